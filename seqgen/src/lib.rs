@@ -1,0 +1,1 @@
+//! Data-flow graphs and Candidate Sequence Search.

@@ -1,0 +1,1 @@
+//! Terms with Java arithmetic, and the solver manager.

@@ -1,0 +1,1 @@
+//! Reads compiled Java classes and writes JUnit suites for them.
