@@ -1,0 +1,97 @@
+//! What it takes to give every call a receiver.
+
+use fixedbitset::FixedBitSet;
+use smallvec::SmallVec;
+
+use crate::{Invokable, InvokableId};
+
+/// Parameter types, as carriers of the return-argument graph.
+pub(crate) type Types = SmallVec<[usize; 4]>;
+
+const UNREACHABLE: usize = usize::MAX;
+
+#[derive(Debug)]
+pub(crate) struct Receivers {
+    /// For each invokable, the types of its receivers.
+    types: Vec<Types>,
+    /// For each type, the length of the shortest chain of calls that returns one.
+    chain_length: Vec<usize>,
+    /// For each type, the types that share a producer with it.
+    overlapping: Vec<FixedBitSet>,
+    /// The invokables that can start a sequence.
+    pub needless: FixedBitSet,
+}
+
+impl Receivers {
+    pub fn new(
+        invokables: &[Invokable],
+        parameter_types: &[Vec<usize>],
+        producers: &[FixedBitSet],
+    ) -> Self {
+        let receiver_types = |(invokable, types): (&Invokable, &Vec<usize>)| {
+            let parameters = invokable.parameters.iter().zip(types);
+            let receivers = parameters.filter(|(parameter, _)| parameter.is_receiver);
+            receivers.map(|(_, &ty)| ty).collect()
+        };
+        let overlapping = |these: &FixedBitSet| {
+            let shares = |&other: &usize| !these.is_disjoint(&producers[other]);
+            (0..producers.len()).filter(shares).collect()
+        };
+        let mut this = Self {
+            types: (invokables.iter().zip(parameter_types))
+                .map(receiver_types)
+                .collect(),
+            chain_length: vec![UNREACHABLE; producers.len()],
+            overlapping: producers.iter().map(overlapping).collect(),
+            needless: FixedBitSet::with_capacity(invokables.len()),
+        };
+        this.needless = this.callable_after(0);
+        for length in 1..=producers.len() {
+            let callable = this.callable_after(length - 1);
+            let mut progress = false;
+            for (known, producers) in this.chain_length.iter_mut().zip(producers) {
+                if *known == UNREACHABLE && !producers.is_disjoint(&callable) {
+                    *known = length;
+                    progress = true;
+                }
+            }
+            if !progress {
+                break;
+            }
+        }
+        this
+    }
+
+    pub fn of(&self, id: InvokableId) -> &[usize] {
+        &self.types[id.index()]
+    }
+
+    pub fn shortest_length(&self, id: InvokableId) -> Option<usize> {
+        self.calls_needed(self.of(id)).checked_add(1)
+    }
+
+    /// A lower bound on the number of calls that return a value of each of these types.
+    pub fn calls_needed(&self, types: &[usize]) -> usize {
+        let mut unrelated = Types::new();
+        for &ty in types {
+            let shares_producer = |&other: &usize| self.overlapping[ty].contains(other);
+            if !unrelated.iter().any(shares_producer) {
+                unrelated.push(ty);
+            }
+        }
+        self.longest_chain(types).max(unrelated.len())
+    }
+
+    fn longest_chain(&self, types: &[usize]) -> usize {
+        let lengths = types.iter().map(|&ty| self.chain_length[ty]);
+        lengths.max().unwrap_or(0)
+    }
+
+    fn callable_after(&self, calls: usize) -> FixedBitSet {
+        let mut callable = FixedBitSet::with_capacity(self.types.len());
+        for (index, types) in self.types.iter().enumerate() {
+            callable.set(index, self.longest_chain(types) <= calls);
+        }
+        callable
+    }
+}

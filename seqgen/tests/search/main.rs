@@ -1,0 +1,5 @@
+//! One test binary, since linking costs more than these tests take.
+
+mod examples;
+mod properties;
+mod reference;

@@ -1,0 +1,127 @@
+//! The search against brute force, on seeded random classes.
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use rayon::iter::ParallelIterator;
+use suitesmith_seqgen::*;
+
+use crate::reference::{Class, LOCATIONS, TYPES};
+
+const TARGET: InvokableId = InvokableId(1);
+
+fn ty() -> impl Strategy<Value = TypeId> {
+    (0..TYPES).prop_map(TypeId)
+}
+
+fn invokable() -> impl Strategy<Value = Invokable> {
+    let locations = || vec((0..LOCATIONS).prop_map(LocationId), 0..3);
+    let parameter = (ty(), prop::bool::weighted(0.4))
+        .prop_map(|(ty, is_receiver)| Parameter { ty, is_receiver });
+    let kind = prop_oneof![7 => Just(Kind::StaticMethod), 1 => Just(Kind::ArrayConstructor)];
+    let result = prop::option::weighted(0.7, ty());
+    (kind, vec(parameter, 0..3), result, locations(), locations()).prop_map(
+        |(kind, parameters, result, reads, writes)| Invokable {
+            name: String::new(),
+            kind,
+            parameters,
+            result,
+            effects: Effects { reads, writes },
+        },
+    )
+}
+
+fn class() -> impl Strategy<Value = Class> {
+    (vec(invokable(), 2..7), vec((ty(), ty()), 0..3)).prop_map(|(invokables, subtypes)| Class {
+        invokables,
+        subtypes,
+    })
+}
+
+fn reductions() -> impl Strategy<Value = Reductions> {
+    any::<[bool; 3]>().prop_map(|[influence, data_flow, partial_order]| Reductions {
+        influence,
+        data_flow,
+        partial_order,
+        grouping: true,
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 2000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn relations_match_their_definitions(class in class()) {
+        let graphs = class.graphs();
+        for (a, b) in class.ids().flat_map(|a| class.ids().map(move |b| (a, b))) {
+            prop_assert_eq!(graphs.influences(a, b), class.influences(a, b));
+            prop_assert_eq!(graphs.commute(a, b), class.commute(a, b));
+        }
+    }
+
+    /// Without partial-order reduction the sets are equal. With it, each class of equivalent
+    /// orders that brute force keeps is there exactly once.
+    #[test]
+    fn the_search_keeps_what_brute_force_keeps(
+        class in class(),
+        reductions in reductions(),
+        one_receiver in prop::bool::weighted(0.25),
+        length in 1..=5usize,
+    ) {
+        let graphs = class.graphs();
+        let mut search = Search::new(&graphs, TARGET).reductions(reductions);
+        if one_receiver {
+            search = search.one_receiver();
+        }
+        let mut found: Vec<_> = search.sequences(length).collect();
+
+        let mut expected = class.executable_sequences(TARGET, length);
+        expected.retain(|calls| {
+            (!one_receiver || class.has_one_receiver(calls))
+                && (!reductions.influence || class.all_influence(calls))
+                && (!reductions.data_flow || class.data_flows(calls))
+        });
+        if reductions.partial_order {
+            for calls in found.iter_mut().chain(&mut expected) {
+                *calls = class.representative(calls);
+            }
+        }
+        found.sort();
+        expected.sort();
+        expected.dedup();
+        prop_assert_eq!(found, expected);
+    }
+
+    #[test]
+    fn batches_and_threads_change_nothing(
+        class in class(),
+        reductions in reductions(),
+        length in 0..=5usize,
+        max_sequences in 1..5usize,
+        max_work in 1..9u64,
+    ) {
+        let graphs = class.graphs();
+        let search = Search::new(&graphs, TARGET).reductions(reductions);
+        let mut whole = search.sequences(length);
+        let expected: Vec<_> = whole.by_ref().collect();
+        prop_assert_eq!(whole.counts().sequences, expected.len() as u64);
+        prop_assert_eq!(search.count(length), whole.counts());
+        prop_assert_eq!(&search.par_sequences(length).collect::<Vec<_>>(), &expected);
+
+        let mut resumed = search.sequences(length);
+        let mut found = Vec::new();
+        while !resumed.is_finished() {
+            let before = resumed.counts().work;
+            let batch = resumed.next_batch(max_sequences, max_work);
+            prop_assert!(batch.len() <= max_sequences);
+            prop_assert!((1..=max_work).contains(&(resumed.counts().work - before)));
+            found.extend(batch);
+        }
+        prop_assert_eq!(found, expected);
+    }
+}
