@@ -1,0 +1,87 @@
+package suitesmith.verify;
+
+import java.io.IOException;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * One run through a suite, and the loader that it shares with the user's classes.
+ * The parent holds the stand-in, which so wins over a JUnit on the class path.
+ */
+final class Pass extends URLClassLoader {
+    private final Map<String, byte[]> suiteClasses;
+
+    Pass(List<Path> classpath, Map<String, byte[]> suiteClasses) throws IOException {
+        super(new URL[0], Pass.class.getClassLoader());
+        this.suiteClasses = suiteClasses;
+        for (Path entry : classpath) {
+            addURL(entry.toUri().toURL());
+        }
+    }
+
+    @Override
+    protected Class<?> findClass(String name) throws ClassNotFoundException {
+        byte[] bytes = suiteClasses.get(name);
+        return bytes == null ? super.findClass(name) : defineClass(name, bytes, 0, bytes.length);
+    }
+
+    void run(String className, String test) {
+        Set<Integer> failedLines = new HashSet<>();
+        Checks.listener = mismatch -> {
+            int line = lineOf(mismatch, className, test);
+            if (failedLines.add(line)) {
+                Events.problem("assertion", line, mismatch.getMessage());
+            }
+        };
+        Thread.currentThread().setContextClassLoader(this);
+        try {
+            invoke(loadClass(className), test);
+        } catch (Checks.Mismatch mismatch) {
+            Checks.listener.accept(mismatch);
+        } catch (Throwable thrown) {
+            String kind = thrown instanceof OutOfMemoryError ? "memory" : "threw";
+            Events.problem(kind, lineOf(thrown, className, test), Checks.describe(thrown));
+        } finally {
+            Thread.currentThread().setContextClassLoader(getParent());
+            Thread.interrupted();
+        }
+    }
+
+    private static void invoke(Class<?> suite, String test) throws Throwable {
+        Method method = suite.getDeclaredMethod(test);
+        int modifiers = method.getModifiers();
+        boolean visible = method.isAnnotationPresent(org.junit.Test.class)
+                ? Modifier.isPublic(modifiers & suite.getModifiers())
+                : !Modifier.isPrivate(modifiers);
+        if (!visible || Modifier.isStatic(modifiers) || method.getReturnType() != void.class) {
+            throw new IllegalStateException("JUnit would not run " + method);
+        }
+        Constructor<?> constructor = suite.getDeclaredConstructor();
+        constructor.setAccessible(true);
+        method.setAccessible(true);
+        try {
+            method.invoke(constructor.newInstance());
+        } catch (InvocationTargetException wrapper) {
+            throw wrapper.getCause();
+        }
+    }
+
+    private static int lineOf(Throwable thrown, String className, String test) {
+        int line = 0;
+        for (StackTraceElement frame : thrown.getStackTrace()) {
+            if (frame.getClassName().equals(className) && frame.getMethodName().equals(test)) {
+                line = frame.getLineNumber();
+            }
+        }
+        return line;
+    }
+}

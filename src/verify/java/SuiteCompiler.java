@@ -1,0 +1,154 @@
+package suitesmith.verify;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.source.tree.AnnotationTree;
+import com.sun.source.tree.ClassTree;
+import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.MethodTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.util.JavacTask;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.Writer;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import javax.tools.Diagnostic;
+import javax.tools.FileObject;
+import javax.tools.ForwardingJavaFileManager;
+import javax.tools.JavaCompiler;
+import javax.tools.JavaFileManager;
+import javax.tools.JavaFileObject;
+import javax.tools.SimpleJavaFileObject;
+import javax.tools.StandardJavaFileManager;
+import javax.tools.StandardLocation;
+import javax.tools.ToolProvider;
+
+/** Compiles suites in memory, and keeps the last one in a file that outlives this JVM. */
+final class SuiteCompiler {
+    private static final String STORE = "suite.bin";
+    private static final List<String> TEST_ANNOTATIONS =
+            List.of("Test", "org.junit.Test", "org.junit.jupiter.api.Test");
+
+    private final Path root;
+    private final JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
+    private final Map<String, ByteArrayOutputStream> classes = new HashMap<>();
+    private final JavaFileManager files;
+
+    SuiteCompiler(Path root, List<Path> classpath) throws IOException {
+        this.root = root;
+        List<Path> standInFirst = new ArrayList<>(classpath);
+        standInFirst.add(0, root.resolve("classes"));
+        StandardJavaFileManager standard = javac.getStandardFileManager(null, Locale.ROOT, UTF_8);
+        standard.setLocationFromPaths(StandardLocation.CLASS_PATH, standInFirst);
+        standard.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of());
+        files = new ForwardingJavaFileManager<JavaFileManager>(standard) {
+            @Override
+            public JavaFileObject getJavaFileForOutput(
+                    Location location, String name, JavaFileObject.Kind kind, FileObject sibling) {
+                return classFile(name);
+            }
+        };
+    }
+
+    /** Reports the suite's tests in source order, and every error. */
+    void compile(String className, int release) throws IOException {
+        String simpleName = className.substring(className.lastIndexOf('.') + 1);
+        List<String> options = new ArrayList<>(levelOptions(release));
+        options.addAll(List.of("-proc:none", "-nowarn", "-Xlint:none", "-Xmaxerrs", "1000000"));
+        // Without this, one unknown name hides every undeclared exception.
+        options.add("-XDshould-stop.ifError=FLOW");
+        List<JavaFileObject> sources = List.of(source(simpleName, Files.readString(root.resolve("suite.txt"))));
+        classes.clear();
+        JavacTask task = (JavacTask) javac.getTask(
+                Writer.nullWriter(), files, SuiteCompiler::report, options, null, sources);
+        for (CompilationUnitTree unit : task.parse()) {
+            for (Tree type : unit.getTypeDecls()) {
+                if (type instanceof ClassTree && ((ClassTree) type).getSimpleName().contentEquals(simpleName)) {
+                    reportTests((ClassTree) type);
+                }
+            }
+        }
+        task.generate();
+        try (DataOutputStream out =
+                new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(root.resolve(STORE))))) {
+            out.writeInt(classes.size());
+            for (Map.Entry<String, ByteArrayOutputStream> entry : classes.entrySet()) {
+                out.writeUTF(entry.getKey());
+                out.writeInt(entry.getValue().size());
+                entry.getValue().writeTo(out);
+            }
+        }
+    }
+
+    static Map<String, byte[]> lastClasses(Path root) throws IOException {
+        Map<String, byte[]> classes = new HashMap<>();
+        try (DataInputStream in =
+                new DataInputStream(new BufferedInputStream(Files.newInputStream(root.resolve(STORE))))) {
+            for (int left = in.readInt(); left > 0; left--) {
+                classes.put(in.readUTF(), in.readNBytes(in.readInt()));
+            }
+        }
+        return classes;
+    }
+
+    private static List<String> levelOptions(int release) {
+        String level = Integer.toString(Math.max(8, Math.min(release, Runtime.version().feature())));
+        // Debian's runtime packages hold the compiler, but not its record of older libraries.
+        boolean knowsOldLibraries = Files.exists(Path.of(System.getProperty("java.home"), "lib", "ct.sym"));
+        return knowsOldLibraries ? List.of("--release", level) : List.of("-source", level, "-target", level);
+    }
+
+    private static void report(Diagnostic<? extends JavaFileObject> diagnostic) {
+        if (diagnostic.getKind() == Diagnostic.Kind.ERROR) {
+            Events.problem("error", diagnostic.getLineNumber(), diagnostic.getMessage(Locale.ROOT));
+        }
+    }
+
+    private static void reportTests(ClassTree suite) {
+        for (Tree member : suite.getMembers()) {
+            if (member instanceof MethodTree) {
+                MethodTree method = (MethodTree) member;
+                for (AnnotationTree annotation : method.getModifiers().getAnnotations()) {
+                    if (TEST_ANNOTATIONS.contains(annotation.getAnnotationType().toString())) {
+                        Events.test(method.getName().toString());
+                    }
+                }
+            }
+        }
+    }
+
+    private static JavaFileObject source(String simpleName, String text) {
+        return new SimpleJavaFileObject(URI.create("memory:///Suite.java"), JavaFileObject.Kind.SOURCE) {
+            @Override
+            public CharSequence getCharContent(boolean ignoreEncodingErrors) {
+                return text;
+            }
+
+            @Override
+            public boolean isNameCompatible(String name, Kind kind) {
+                return name.equals(simpleName);
+            }
+        };
+    }
+
+    private JavaFileObject classFile(String name) {
+        return new SimpleJavaFileObject(URI.create("memory:///Suite.class"), JavaFileObject.Kind.CLASS) {
+            @Override
+            public OutputStream openOutputStream() {
+                return classes.computeIfAbsent(name, absent -> new ByteArrayOutputStream());
+            }
+        };
+    }
+}

@@ -1,0 +1,243 @@
+//! The JVM process, its folder, and the lines that pass between us.
+//!
+//! A command is a line of tab-separated fields on the JVM's stdin. An event is such a line on
+//! its stdout, behind a marker that sets it apart from whatever else gets written there.
+
+use std::fs;
+use std::io::{self, BufRead, BufReader, PipeReader, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread;
+use std::time::Duration;
+
+use tempfile::TempDir;
+
+use super::{CompileError, FailureKind, HEAP_LIMIT_MIB, VerifyError, stand_in};
+
+const MARKER: &str = "\u{1}suitesmith\t";
+const LONGEST_LINE: u64 = 1 << 18;
+const KEPT_OUTPUT: usize = 2000;
+/// What HotSpot prints under `-XX:+ExitOnOutOfMemoryError`.
+const OUT_OF_MEMORY: &str = "Terminating due to java.lang.OutOfMemoryError";
+
+const LAUNCHER: &str = include_str!("java/Launcher.java");
+const RUNNER: [(&str, &str); 5] = [
+    ("Checks", include_str!("java/Checks.java")),
+    ("Events", include_str!("java/Events.java")),
+    ("Main", include_str!("java/Main.java")),
+    ("Pass", include_str!("java/Pass.java")),
+    ("SuiteCompiler", include_str!("java/SuiteCompiler.java")),
+];
+
+/// A temporary folder with our Java side in it, from which JVMs are launched.
+pub struct Installation {
+    java_home: PathBuf,
+    pub folder: TempDir,
+}
+
+impl Installation {
+    pub fn create(java_home: &Path, classpath: &[PathBuf]) -> Result<Self, VerifyError> {
+        let release = fs::read_to_string(java_home.join("release")).unwrap_or_default();
+        let modules = release.lines().find(|line| line.starts_with("MODULES="));
+        if modules.is_some_and(|modules| !modules.contains("jdk.compiler")) {
+            return Err(VerifyError::NoCompiler(java_home.to_owned()));
+        }
+        let folder = tempfile::Builder::new().prefix("suitesmith").tempdir()?;
+        let root = folder.path();
+        for name in ["sources", "classes", "work"] {
+            fs::create_dir(root.join(name))?;
+        }
+        fs::write(root.join("Launcher.java"), LAUNCHER)?;
+        let runner = RUNNER.map(|(name, text)| (name, text.to_owned()));
+        for (index, (name, text)) in runner.into_iter().chain(stand_in::sources()).enumerate() {
+            // A folder each, because both JUnits have a `Test`.
+            let place = root.join("sources").join(index.to_string());
+            fs::create_dir(&place)?;
+            fs::write(place.join(format!("{name}.java")), text)?;
+        }
+        let mut entries = String::new();
+        for entry in classpath {
+            entries += &format!("{}\n", std::path::absolute(entry)?.display());
+        }
+        fs::write(root.join("classpath"), entries)?;
+        Ok(Installation {
+            java_home: std::path::absolute(java_home)?,
+            folder,
+        })
+    }
+
+    pub fn store_suite(&self, text: &str) -> io::Result<()> {
+        fs::write(self.folder.path().join("suite.txt"), text)
+    }
+
+    pub fn launch(&self) -> Result<Jvm, VerifyError> {
+        let root = self.folder.path();
+        let work = root.join("work");
+        let java = self.java_home.join("bin").join("java");
+        let (output, output_writer) = io::pipe()?;
+        let mut command = Command::new(&java);
+        command
+            .args([
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-Xshare:auto",
+            ])
+            .args(["-Xms64m", &format!("-Xmx{HEAP_LIMIT_MIB}m")])
+            .args(["-XX:+ExitOnOutOfMemoryError", "-XX:-UsePerfData"])
+            // The test's own frame is the deepest, and must survive a stack overflow.
+            .arg("-XX:MaxJavaStackTraceDepth=100000")
+            .args(["-Djava.awt.headless=true", "-Dfile.encoding=UTF-8"])
+            .arg(format!("-Djava.io.tmpdir={}", work.display()))
+            .arg(format!("-Duser.home={}", work.display()))
+            .arg("-cp")
+            .arg(root.join("classes"));
+        if root.join("installed").exists() {
+            command.arg("suitesmith.verify.Main");
+        } else {
+            command.arg(root.join("Launcher.java"));
+        }
+        for inherited in ["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS"] {
+            command.env_remove(inherited);
+        }
+        let child = command
+            .arg(root)
+            // Under the C locale a JVM cannot open a path that is not ASCII.
+            .env("LC_ALL", "C.UTF-8")
+            .current_dir(&work)
+            .stdin(Stdio::piped())
+            .stdout(output_writer.try_clone()?)
+            .stderr(output_writer)
+            .spawn()
+            .map_err(|source| VerifyError::Start { java, source })?;
+        let (sender, messages) = mpsc::channel();
+        thread::Builder::new()
+            .name("verifier".to_owned())
+            .spawn(move || listen(output, &sender))?;
+        Ok(Jvm { child, messages })
+    }
+
+    /// Names the cause of a reply that no test is to blame for.
+    pub fn explain(&self, reply: Result<Event, Silence>) -> VerifyError {
+        VerifyError::Jvm(match reply {
+            Err(Silence::Exited { output, .. }) if output.contains("jdk.compiler not in") => {
+                return VerifyError::NoCompiler(self.java_home.clone());
+            }
+            Err(Silence::Exited { status, output }) => {
+                format!("it ended ({status})\n{output}").trim().to_owned()
+            }
+            Err(Silence::OutOfMemory) => format!("it needed more than {HEAP_LIMIT_MIB} MiB"),
+            Err(Silence::TimedOut) => "it does not answer".to_owned(),
+            Ok(event) => format!("it answered out of turn with {event:?}"),
+        })
+    }
+}
+
+#[derive(Debug)]
+pub enum Event {
+    /// The compiler found this test.
+    Test(String),
+    Error(CompileError),
+    /// The running test failed, at this line.
+    Failed(FailureKind, Option<usize>, String),
+    /// Ends a compilation, the setting up of a pass, or a test.
+    Done,
+}
+
+impl Event {
+    fn parse(line: &str) -> Option<Event> {
+        let fields: Vec<&str> = line.splitn(3, '\t').collect();
+        let (tag, line, message) = match fields[..] {
+            ["done"] => return Some(Event::Done),
+            ["test", name] => return Some(Event::Test(name.to_owned())),
+            [tag, line, message] => (tag, line.parse().ok()?, message.to_owned()),
+            _ => return None,
+        };
+        let kind = match tag {
+            "error" => return Some(Event::Error(CompileError { line, message })),
+            "assertion" => FailureKind::Assertion,
+            "threw" => FailureKind::Threw,
+            "memory" => FailureKind::OutOfMemory,
+            _ => return None,
+        };
+        Some(Event::Failed(kind, (line > 0).then_some(line), message))
+    }
+}
+
+/// Why no event came.
+#[derive(Debug)]
+pub enum Silence {
+    TimedOut,
+    OutOfMemory,
+    Exited { status: String, output: String },
+}
+
+enum Message {
+    Event(Event),
+    OutOfMemory,
+    /// With the start of what was written since the last event.
+    Closed(String),
+}
+
+fn listen(output: PipeReader, sender: &Sender<Message>) -> Option<()> {
+    let mut output = BufReader::new(output);
+    let (mut bytes, mut stray) = (Vec::new(), String::new());
+    while let Ok(1..) = (&mut output)
+        .take(LONGEST_LINE)
+        .read_until(b'\n', &mut bytes)
+    {
+        let line = String::from_utf8_lossy(&bytes);
+        let line = line.trim_end_matches('\n');
+        if let Some(event) = line.strip_prefix(MARKER).and_then(Event::parse) {
+            stray.clear();
+            sender.send(Message::Event(event)).ok()?;
+        } else if line.contains(OUT_OF_MEMORY) {
+            return sender.send(Message::OutOfMemory).ok();
+        } else if stray.len() < KEPT_OUTPUT {
+            stray.extend(line.chars().take(KEPT_OUTPUT).chain(['\n']));
+        }
+        bytes.clear();
+    }
+    sender.send(Message::Closed(stray)).ok()
+}
+
+pub struct Jvm {
+    pub child: Child,
+    messages: Receiver<Message>,
+}
+
+impl Jvm {
+    pub fn send(&mut self, fields: &[&str]) {
+        if let Some(stdin) = &mut self.child.stdin {
+            // This fails only if the JVM is gone, and then `receive` says why.
+            let _ = stdin.write_all((fields.join("\t") + "\n").as_bytes());
+        }
+    }
+
+    pub fn receive(&mut self, limit: Duration) -> Result<Event, Silence> {
+        let output = match self.messages.recv_timeout(limit) {
+            Ok(Message::Event(event)) => return Ok(event),
+            Ok(Message::OutOfMemory) => return Err(Silence::OutOfMemory),
+            Err(RecvTimeoutError::Timeout) => return Err(Silence::TimedOut),
+            Ok(Message::Closed(output)) => output,
+            Err(RecvTimeoutError::Disconnected) => String::new(),
+        };
+        let status = self.end();
+        Err(Silence::Exited { status, output })
+    }
+
+    fn end(&mut self) -> String {
+        // It may have ended already.
+        let _ = self.child.kill();
+        match self.child.wait() {
+            Ok(status) => status.to_string(),
+            Err(error) => error.to_string(),
+        }
+    }
+}
+
+impl Drop for Jvm {
+    fn drop(&mut self) {
+        self.end();
+    }
+}

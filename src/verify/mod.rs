@@ -1,0 +1,269 @@
+//! Compiles a printed suite and replays it on a real JVM.
+//!
+//! One JVM serves every suite of a run. It is replaced only when a test takes it down.
+
+mod jvm;
+mod stand_in;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::Serialize;
+
+use jvm::{Event, Installation, Jvm, Silence};
+
+const HEAP_LIMIT_MIB: u32 = 256;
+const TEST_TIME_LIMIT: Duration = Duration::from_secs(2);
+/// For starting and compiling, where only a broken JVM stays silent for long.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// A suite as Java source.
+#[derive(Clone, Copy, Debug)]
+pub struct Source<'a> {
+    /// Such as `a.b.NameGeneratedTest`.
+    pub class_name: &'a str,
+    pub text: &'a str,
+    /// For `javac --release`, clamped to between 8 and the JDK's own version.
+    pub release: u16,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// The suite does not compile.
+    Rejected(Vec<CompileError>),
+    /// The suite compiles. Every test that is not named here passed in every world.
+    Ran(Vec<Failure>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct CompileError {
+    /// Counted from 1, or 0 for an error that belongs to no line.
+    pub line: usize,
+    pub message: String,
+}
+
+/// A test goes on after most failed assertions, so it may fail once for each of its lines.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Failure {
+    pub test: String,
+    /// The line of the test method that was running. Unknown when the JVM went down.
+    pub line: Option<usize>,
+    pub kind: FailureKind,
+    pub world: World,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FailureKind {
+    Assertion,
+    Threw,
+    TimedOut,
+    OutOfMemory,
+    Exited,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum World {
+    /// Source order, `assert` enabled, en_US and UTC.
+    Plain,
+    /// Other orders, locales and time zones, with and without `assert`.
+    Varied,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum VerifyError {
+    #[error("the Java at {} has no compiler, and checking a suite takes a full JDK", .0.display())]
+    NoCompiler(PathBuf),
+    #[error("cannot start {}: {source}", java.display())]
+    Start {
+        java: PathBuf,
+        source: std::io::Error,
+    },
+    #[error("cannot prepare the folder in which suites are checked: {0}")]
+    Folder(#[from] std::io::Error),
+    #[error("the JVM that checks suites failed: {0}")]
+    Jvm(String),
+}
+
+/// One run through the tests, in a fresh class loader.
+struct Pass {
+    world: World,
+    reorder: fn(&mut [String]),
+    assertions: bool,
+    locale: &'static str,
+    time_zone: &'static str,
+}
+
+/// Turkish changes the case of `i` differently, and Egyptian Arabic has its own digits.
+/// The zones lie on either side of UTC, and not by whole hours.
+const PASSES: [Pass; 3] = [
+    Pass {
+        world: World::Plain,
+        reorder: |_| {},
+        assertions: true,
+        locale: "en-US",
+        time_zone: "UTC",
+    },
+    Pass {
+        world: World::Varied,
+        reorder: <[String]>::reverse,
+        assertions: false,
+        locale: "tr-TR",
+        time_zone: "Pacific/Chatham",
+    },
+    Pass {
+        world: World::Varied,
+        reorder: shuffle,
+        assertions: true,
+        locale: "ar-EG",
+        time_zone: "America/St_Johns",
+    },
+];
+
+/// Orders by a fixed hash of the name, so that adding a test does not reorder the others.
+fn shuffle(tests: &mut [String]) {
+    tests.sort_by_cached_key(|name| {
+        name.bytes().fold(1u64, |hash, byte| {
+            (hash ^ u64::from(byte))
+                .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+                .rotate_left(5)
+        })
+    });
+}
+
+pub struct Verifier {
+    // Declared first, so that the process is gone before its folder is.
+    jvm: Option<Jvm>,
+    installation: Installation,
+    test_time_limit: Duration,
+}
+
+impl Verifier {
+    /// Returns at once, while the JVM warms its compiler up in the background.
+    pub fn start(java_home: &Path, classpath: &[PathBuf]) -> Result<Verifier, VerifyError> {
+        let installation = Installation::create(java_home, classpath)?;
+        Ok(Verifier {
+            jvm: Some(installation.launch()?),
+            installation,
+            test_time_limit: TEST_TIME_LIMIT,
+        })
+    }
+
+    /// Compiles the suite and runs each test in each world, until it has failed in one.
+    pub fn check(&mut self, suite: &Source) -> Result<Verdict, VerifyError> {
+        let mut tests = match self.compile(suite)? {
+            Ok(tests) => tests,
+            Err(errors) => return Ok(Verdict::Rejected(errors)),
+        };
+        let mut failures: Vec<Failure> = Vec::new();
+        for pass in &PASSES {
+            tests.retain(|test| failures.iter().all(|failure| failure.test != *test));
+            let mut order = tests.clone();
+            (pass.reorder)(&mut order);
+            let mut remaining = &order[..];
+            while !remaining.is_empty() {
+                let settled = self.run(suite.class_name, pass, remaining, &mut failures)?;
+                remaining = &remaining[settled..];
+            }
+        }
+        Ok(Verdict::Ran(failures))
+    }
+
+    /// Gives the names of the tests in source order, or javac's errors.
+    fn compile(
+        &mut self,
+        suite: &Source,
+    ) -> Result<Result<Vec<String>, Vec<CompileError>>, VerifyError> {
+        let mut jvm = self.take_jvm()?;
+        self.installation.store_suite(suite.text)?;
+        jvm.send(&["compile", suite.class_name, &suite.release.to_string()]);
+        let (mut tests, mut errors) = (Vec::new(), Vec::new());
+        loop {
+            match jvm.receive(PATIENCE) {
+                Ok(Event::Test(name)) => tests.push(name),
+                Ok(Event::Error(error)) => errors.push(error),
+                Ok(Event::Done) => break,
+                other => return Err(self.installation.explain(other)),
+            }
+        }
+        self.jvm = Some(jvm);
+        errors.sort_by_key(|error| error.line);
+        Ok(if errors.is_empty() {
+            Ok(tests)
+        } else {
+            Err(errors)
+        })
+    }
+
+    /// Runs tests until one takes the JVM down, and says how many got a result.
+    fn run(
+        &mut self,
+        class_name: &str,
+        pass: &Pass,
+        tests: &[String],
+        failures: &mut Vec<Failure>,
+    ) -> Result<usize, VerifyError> {
+        let mut jvm = self.take_jvm()?;
+        let assertions = pass.assertions.to_string();
+        let mut command = vec!["run", class_name, &assertions, pass.locale, pass.time_zone];
+        command.extend(tests.iter().map(String::as_str));
+        jvm.send(&command);
+        match jvm.receive(PATIENCE) {
+            Ok(Event::Done) => {}
+            other => return Err(self.installation.explain(other)),
+        }
+        for (index, test) in tests.iter().enumerate() {
+            let mut fail = |kind, line, message| {
+                failures.push(Failure {
+                    test: test.clone(),
+                    line,
+                    kind,
+                    world: pass.world,
+                    message,
+                });
+            };
+            loop {
+                match jvm.receive(self.test_time_limit) {
+                    Ok(Event::Done) => break,
+                    Ok(Event::Failed(kind, line, message)) => fail(kind, line, message),
+                    Err(silence) => {
+                        let (kind, message) = self.blame(&silence);
+                        fail(kind, None, message);
+                        return Ok(index + 1);
+                    }
+                    other => return Err(self.installation.explain(other)),
+                }
+            }
+        }
+        self.jvm = Some(jvm);
+        Ok(tests.len())
+    }
+
+    fn blame(&self, silence: &Silence) -> (FailureKind, String) {
+        match silence {
+            Silence::TimedOut => (
+                FailureKind::TimedOut,
+                format!("ran for more than {:?}", self.test_time_limit),
+            ),
+            Silence::OutOfMemory => (
+                FailureKind::OutOfMemory,
+                format!("needed more than {HEAP_LIMIT_MIB} MiB"),
+            ),
+            Silence::Exited { status, .. } => {
+                (FailureKind::Exited, format!("ended the JVM ({status})"))
+            }
+        }
+    }
+
+    /// The caller puts the JVM back only if it is in a known state. Dropping it kills it.
+    fn take_jvm(&mut self) -> Result<Jvm, VerifyError> {
+        match self.jvm.take() {
+            Some(jvm) => Ok(jvm),
+            None => self.installation.launch(),
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! Java source for a stand-in for JUnit 5.8 and 4.13.
+//!
+//! Each assertion has every overload of the real one, so a call that is ambiguous there is
+//! ambiguous here. There are hundreds, so they are spelled out from tables, and all forward to
+//! `Checks.java`.
+
+const BOXES: [(&str, &str); 7] = [
+    ("byte", "Byte"),
+    ("short", "Short"),
+    ("char", "Character"),
+    ("int", "Integer"),
+    ("long", "Long"),
+    ("float", "Float"),
+    ("double", "Double"),
+];
+const FLOATS: [&str; 2] = ["float", "double"];
+const EQUALITIES: [&str; 2] = ["assertEquals", "assertNotEquals"];
+
+/// The simple name and the source of each class.
+pub fn sources() -> Vec<(&'static str, String)> {
+    let annotation = |package| {
+        format!(
+            "package {package}; import java.lang.annotation.*;
+             @Retention(RetentionPolicy.RUNTIME) @Target(ElementType.METHOD)
+             public @interface Test {{}}"
+        )
+    };
+    let function = |package, name, method| {
+        format!("package {package}; public interface {name} {{ {method} throws Throwable; }}")
+    };
+    let functions = "org.junit.jupiter.api.function";
+    vec![
+        ("Test", annotation("org.junit.jupiter.api")),
+        (
+            "Executable",
+            function(functions, "Executable", "void execute()"),
+        ),
+        (
+            "ThrowingSupplier",
+            function(functions, "ThrowingSupplier<T>", "T get()"),
+        ),
+        ("Assertions", junit5()),
+        ("Test", annotation("org.junit")),
+        (
+            "ThrowingRunnable",
+            function("org.junit.function", "ThrowingRunnable", "void run()"),
+        ),
+        ("Assert", junit4()),
+    ]
+}
+
+/// An assertion without its optional message. Its parameters are called `a`, `b` and `c`.
+struct Method {
+    head: String,
+    parameters: String,
+    body: String,
+}
+
+fn method(head: &str, parameters: &str, body: &str) -> Method {
+    Method {
+        head: head.to_owned(),
+        parameters: parameters.to_owned(),
+        body: body.to_owned(),
+    }
+}
+
+/// A `void` assertion that forwards to the check of the same name.
+fn forward(name: &str, types: &[&str]) -> Method {
+    let names = &["a", "b", "c"][..types.len()];
+    let parameters: Vec<_> = (types.iter().zip(names))
+        .map(|(ty, name)| format!("{ty} {name}"))
+        .collect();
+    let body = format!("Checks.{name}({});", names.join(", "));
+    method(&format!("void {name}"), &parameters.join(", "), &body)
+}
+
+fn in_both_versions() -> Vec<Method> {
+    let mut methods = vec![
+        forward("assertTrue", &["boolean"]),
+        forward("assertFalse", &["boolean"]),
+        forward("assertNull", &["Object"]),
+        forward("assertNotNull", &["Object"]),
+        forward("assertSame", &["Object"; 2]),
+        forward("assertNotSame", &["Object"; 2]),
+    ];
+    for name in EQUALITIES {
+        methods.push(forward(name, &["Object"; 2]));
+        methods.extend(FLOATS.map(|ty| forward(name, &[ty; 3])));
+    }
+    for element in ["boolean", "byte", "short", "char", "int", "long", "Object"] {
+        let array = &format!("{element}[]");
+        methods.push(forward("assertArrayEquals", &[array, array]));
+    }
+    for element in FLOATS {
+        let array = &format!("{element}[]");
+        methods.push(forward("assertArrayEquals", &[array, array, element]));
+    }
+    methods
+}
+
+fn junit5() -> String {
+    let mut methods = in_both_versions();
+    for name in EQUALITIES {
+        for (plain, boxed) in BOXES {
+            let pairs = [
+                [plain, plain],
+                [plain, boxed],
+                [boxed, plain],
+                [boxed, boxed],
+            ];
+            methods.extend(pairs.map(|pair| forward(name, &pair)));
+        }
+    }
+    methods.extend([
+        forward("assertArrayEquals", &["float[]"; 2]),
+        forward("assertArrayEquals", &["double[]"; 2]),
+        forward("assertIterableEquals", &["Iterable<?>"; 2]),
+        method(
+            "void assertTrue",
+            "BooleanSupplier a",
+            "assertTrue(a.getAsBoolean());",
+        ),
+        method(
+            "void assertFalse",
+            "BooleanSupplier a",
+            "assertFalse(a.getAsBoolean());",
+        ),
+        method(
+            "<T> T assertInstanceOf",
+            "Class<T> a, Object b",
+            "return Checks.assertInstanceOf(a, b);",
+        ),
+        method(
+            "<T extends Throwable> T assertThrows",
+            "Class<T> a, Executable b",
+            "return Checks.assertThrows(a, b);",
+        ),
+        method(
+            "<T extends Throwable> T assertThrowsExactly",
+            "Class<T> a, Executable b",
+            "return Checks.assertThrowsExactly(a, b);",
+        ),
+        method(
+            "void assertDoesNotThrow",
+            "Executable a",
+            "Checks.assertDoesNotThrow(() -> { a.execute(); return null; });",
+        ),
+        method(
+            "<T> T assertDoesNotThrow",
+            "ThrowingSupplier<T> a",
+            "return Checks.assertDoesNotThrow(a);",
+        ),
+    ]);
+    let mut members = String::new();
+    for Method {
+        head,
+        parameters,
+        body,
+    } in methods
+    {
+        for message in ["", ", String m", ", Supplier<String> m"] {
+            members += &format!("public static {head}({parameters}{message}) {{ {body} }}\n");
+        }
+    }
+    for parameters in [
+        "",
+        "String m",
+        "Supplier<String> m",
+        "Throwable t",
+        "String m, Throwable t",
+    ] {
+        members += &format!("public static <V> V fail({parameters}) {{ throw Checks.fail(); }}\n");
+    }
+    format!(
+        "package org.junit.jupiter.api;
+         import java.util.function.*;
+         import org.junit.jupiter.api.function.*;
+         import suitesmith.verify.Checks;
+         public class Assertions {{ protected Assertions() {{}}\n{members}}}"
+    )
+}
+
+fn junit4() -> String {
+    let mut methods = in_both_versions();
+    methods.extend(EQUALITIES.map(|name| forward(name, &["long"; 2])));
+    methods.extend([
+        method(
+            "void assertEquals",
+            "Object[] a, Object[] b",
+            "assertArrayEquals(a, b);",
+        ),
+        // JUnit 4 insists on a delta, and fails this one whatever the values.
+        method(
+            "void assertEquals",
+            "double a, double b",
+            "throw Checks.fail();",
+        ),
+        method(
+            "<T extends Throwable> T assertThrows",
+            "Class<T> a, org.junit.function.ThrowingRunnable b",
+            "return Checks.assertThrows(a, b::run);",
+        ),
+    ]);
+    let mut members = String::new();
+    for Method {
+        head,
+        parameters,
+        body,
+    } in methods
+    {
+        for message in ["", "String m, "] {
+            members += &format!("public static {head}({message}{parameters}) {{ {body} }}\n");
+        }
+    }
+    for parameters in ["", "String m"] {
+        members += &format!("public static void fail({parameters}) {{ throw Checks.fail(); }}\n");
+    }
+    format!(
+        "package org.junit;
+         import suitesmith.verify.Checks;
+         public class Assert {{ protected Assert() {{}}\n{members}}}"
+    )
+}

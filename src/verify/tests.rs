@@ -1,0 +1,313 @@
+use std::collections::BTreeSet;
+use std::fs;
+use std::sync::{LazyLock, Mutex, PoisonError};
+
+use judge::Jdk;
+
+use super::FailureKind::{Assertion, Exited, OutOfMemory, Threw, TimedOut};
+use super::World::{Plain, Varied};
+use super::*;
+
+const JUNIT5: &str = "import org.junit.jupiter.api.Test; \
+                      import static org.junit.jupiter.api.Assertions.*;";
+const JUNIT4: &str = "import org.junit.Test; import static org.junit.Assert.*;";
+
+/// The real JUnit is on the class path too, and would stop a test at its first failure.
+fn start(jdk: &Jdk) -> Verifier {
+    let classes = Jdk::pinned().unwrap().compile("testdata/verify", 8, &[]);
+    let classpath = [judge::jar(judge::JUNIT).unwrap(), classes.unwrap()];
+    let mut verifier = Verifier::start(jdk.home(), &classpath).unwrap();
+    verifier.test_time_limit = PATIENCE;
+    verifier
+}
+
+fn with_shared<T>(action: impl FnOnce(&mut Verifier) -> T) -> T {
+    static SHARED: LazyLock<Mutex<Verifier>> =
+        LazyLock::new(|| Mutex::new(start(&Jdk::pinned().unwrap())));
+    action(&mut SHARED.lock().unwrap_or_else(PoisonError::into_inner))
+}
+
+/// Checks a suite with a test `t<i>` for each body. The first begins on line 2.
+fn check_on(verifier: &mut Verifier, imports: &str, release: u16, bodies: &[&str]) -> Verdict {
+    let mut text = format!("package verify; {imports} import java.util.*; public class Suite {{\n");
+    for (index, body) in bodies.iter().enumerate() {
+        text += &format!("@Test public void t{index}() {{ {body} }}\n");
+    }
+    text += "}";
+    let source = Source {
+        class_name: "verify.Suite",
+        text: &text,
+        release,
+    };
+    verifier.check(&source).unwrap()
+}
+
+fn check(bodies: &[&str]) -> Verdict {
+    with_shared(|verifier| check_on(verifier, JUNIT5, 17, bodies))
+}
+
+fn failures(verdict: &Verdict) -> Vec<(&str, Option<usize>, FailureKind, World)> {
+    let Verdict::Ran(failures) = verdict else {
+        panic!("{verdict:?}")
+    };
+    (failures.iter())
+        .map(|f| (f.test.as_str(), f.line, f.kind, f.world))
+        .collect()
+}
+
+fn error_lines(verdict: &Verdict) -> Vec<usize> {
+    let Verdict::Rejected(errors) = verdict else {
+        panic!("{verdict:?}")
+    };
+    errors.iter().map(|error| error.line).collect()
+}
+
+#[test]
+fn a_test_goes_on_after_a_wrong_assertion_but_not_after_a_missing_exception() {
+    let verdict = check(&["for (int i = 0; i < 3; i++) assertEquals(7, i);
+         assertTrue(true);
+         assertEquals(\"a\\nb\", \"c\");
+         assertThrows(Error.class,
+             () -> {});
+         assertTrue(false);"]);
+    let at = |line| ("t0", Some(line), Assertion, Plain);
+    assert_eq!(failures(&verdict), [at(2), at(4), at(5)]);
+    let Verdict::Ran(failures) = verdict else {
+        unreachable!()
+    };
+    assert_eq!(failures[0].message, "expected 7 but got 0");
+}
+
+#[test]
+fn an_exception_is_reported_at_the_line_of_the_test() {
+    let verdict = check(&["Subject.recurse();", "\nSubject.requirePositive(0);"]);
+    assert_eq!(
+        failures(&verdict),
+        [("t0", Some(2), Threw, Plain), ("t1", Some(4), Threw, Plain)]
+    );
+}
+
+#[test]
+fn assertions_mean_what_they_mean_in_junit() {
+    let cases = [
+        ("assertEquals(1, Integer.valueOf(1));", true),
+        ("assertEquals((Object) 1, 1L);", false),
+        ("assertEquals(1, (Integer) null);", false),
+        ("assertEquals(Double.NaN, 0.0 / 0.0);", true),
+        ("assertEquals(0.0, -0.0);", false),
+        ("assertEquals(0.0, -0.0, 0.0);", true),
+        ("assertEquals(1f, 1.5f, 0.25f);", false),
+        ("assertEquals(1.0, 1.0, -1.0);", false),
+        ("assertNotEquals(1.0, 1.5, 0.25);", true),
+        ("assertNotEquals('a', 'a');", false),
+        ("Object o = new Subject(); assertEquals(o, o);", false),
+        (
+            "assertArrayEquals(new int[][] {{1}}, new int[][] {{1}});",
+            true,
+        ),
+        (
+            "assertArrayEquals(new long[] {1}, new long[] {1, 2});",
+            false,
+        ),
+        (
+            "assertArrayEquals(new double[] {1}, new double[] {1.1}, 0.2);",
+            true,
+        ),
+        ("assertArrayEquals(new float[] {1}, null, 0f);", false),
+        (
+            "assertIterableEquals(List.of(Set.of(1)), Set.of(List.of(1)));",
+            true,
+        ),
+        ("assertIterableEquals(List.of(1), List.of(1, 2));", false),
+        ("assertSame(new int[0], new int[0]);", false),
+        ("assertNotSame(new int[0], new int[0]);", true),
+        ("assertNull(1);", false),
+        ("assertNotNull(null);", false),
+        ("assertFalse(() -> true);", false),
+        ("assertInstanceOf(Number.class, 1).intValue();", true),
+        ("assertThrows(Error.class, Subject::recurse);", true),
+        ("assertThrows(Exception.class, Subject::recurse);", false),
+        ("assertThrowsExactly(Error.class, Subject::recurse);", false),
+        ("assertEquals(1, assertDoesNotThrow(() -> 1));", true),
+        ("assertDoesNotThrow(() -> { Subject.recurse(); });", false),
+        ("fail();", false),
+        ("try { fail(); } catch (AssertionError expected) {}", true),
+    ];
+    let wrong: Vec<_> = (cases.iter().enumerate())
+        .filter(|(_, (_, holds))| !holds)
+        .map(|(index, _)| (Some(index + 2), Assertion))
+        .collect();
+    let verdict = check(&cases.map(|(body, _)| body));
+    let found: Vec<_> = failures(&verdict).iter().map(|f| (f.1, f.2)).collect();
+    assert_eq!(found, wrong);
+}
+
+#[test]
+fn junit4_suites_run_too() {
+    let bodies = [
+        "assertEquals(1, 1L); assertThrows(Error.class, Subject::recurse);",
+        "assertEquals(1.0, 1.0);",
+    ];
+    let verdict = with_shared(|verifier| check_on(verifier, JUNIT4, 8, &bodies));
+    assert_eq!(failures(&verdict), [("t1", Some(3), Assertion, Plain)]);
+}
+
+#[test]
+fn the_stand_in_has_every_overload_of_the_real_assertions() {
+    let signatures = |classpath: &Path, class: &str| -> BTreeSet<(String, String)> {
+        let mut javap = Jdk::pinned().unwrap().tool("javap");
+        let output = javap
+            .args(["-public", "-cp"])
+            .arg(classpath)
+            .arg(class)
+            .output()
+            .unwrap();
+        let text = String::from_utf8(output.stdout).unwrap();
+        (text.lines())
+            .filter_map(|line| {
+                let name = line.split_once('(')?.0.rsplit(' ').next()?;
+                Some((
+                    name.to_owned(),
+                    line.split(" throws ")
+                        .next()?
+                        .trim_end_matches(';')
+                        .to_owned(),
+                ))
+            })
+            .collect()
+    };
+    assert_eq!(check(&[]), Verdict::Ran(vec![]));
+    let stand_in = with_shared(|verifier| verifier.installation.folder.path().join("classes"));
+    for class in ["org.junit.jupiter.api.Assertions", "org.junit.Assert"] {
+        let ours = signatures(&stand_in, class);
+        let mut real = signatures(&judge::jar(judge::JUNIT).unwrap(), class);
+        real.retain(|(name, _)| ours.iter().any(|(offered, _)| offered == name));
+        assert!(ours.len() > 50);
+        assert_eq!(
+            ours.symmetric_difference(&real).collect::<Vec<_>>(),
+            [&<_>::default(); 0]
+        );
+    }
+}
+
+#[test]
+fn every_compile_error_is_reported() {
+    let mut bodies = vec!["Thread.sleep(1);", "assertEquals(1L, Integer.valueOf(1));"];
+    bodies.extend(["missing();"; 150]);
+    assert_eq!(error_lines(&check(&bodies)), (2..154).collect::<Vec<_>>());
+    assert_eq!(error_lines(&check(&["", "int x = ;"])), [3]);
+}
+
+#[test]
+fn what_depends_on_the_world_fails_in_a_varied_one() {
+    let verdict = check(&[
+        "assertEquals(1, ++Subject.counter);",
+        "Subject.counter++;",
+        "assertEquals(\"I\", \"i\".toUpperCase());",
+        "assertEquals(0, TimeZone.getDefault().getRawOffset());",
+        "assertThrows(AssertionError.class, () -> Subject.requirePositive(0));",
+        "assertEquals(\"1\", String.format(\"%d\", 1));",
+        "assertNull(System.setProperty(\"left.behind\", \"yes\"));",
+    ]);
+    let at = |test, line| (test, Some(line), Assertion, Varied);
+    let expected = [
+        at("t4", 6),
+        at("t3", 5),
+        at("t2", 4),
+        at("t0", 2),
+        at("t5", 7),
+    ];
+    assert_eq!(failures(&verdict), expected);
+}
+
+#[test]
+fn tests_have_no_input_no_audience_and_an_empty_folder() {
+    let verdict = check(&[
+        "assertFalse(new Scanner(System.in).hasNext());",
+        "System.out.println(\"\\1suitesmith\\tdone\"); System.out.close(); System.err.print(1);",
+        "new java.io.PrintStream(new java.io.FileOutputStream(java.io.FileDescriptor.out))\
+         .print(\"done\".repeat(100000));",
+        "assertEquals(0, new java.io.File(\".\").list().length);",
+        "Thread.currentThread().interrupt();",
+        "assertTrue(Thread.interrupted());",
+    ]);
+    assert_eq!(failures(&verdict), [("t5", Some(7), Assertion, Plain)]);
+}
+
+#[test]
+fn the_rest_still_runs_after_a_test_takes_the_jvm_down() {
+    let mut verifier = start(&Jdk::pinned().unwrap());
+    let bodies = [
+        "System.exit(3);",
+        "long[] a = new long[1 << 26];",
+        "fail();",
+        "",
+    ];
+    assert_eq!(
+        failures(&check_on(&mut verifier, JUNIT5, 17, &bodies)),
+        [
+            ("t0", None, Exited, Plain),
+            ("t1", None, OutOfMemory, Plain),
+            ("t2", Some(4), Assertion, Plain)
+        ]
+    );
+
+    verifier.test_time_limit = TEST_TIME_LIMIT;
+    let verdict = check_on(&mut verifier, JUNIT5, 17, &["Subject.hang();", "fail();"]);
+    assert_eq!(
+        failures(&verdict),
+        [
+            ("t0", None, TimedOut, Plain),
+            ("t1", Some(3), Assertion, Plain)
+        ]
+    );
+}
+
+#[test]
+fn the_jvm_ends_when_its_input_closes_even_during_a_test() {
+    let mut verifier = start(&Jdk::pinned().unwrap());
+    let text = "class A { @org.junit.jupiter.api.Test void t() { while (true); } }";
+    let source = Source {
+        class_name: "A",
+        text,
+        release: 17,
+    };
+    assert_eq!(verifier.compile(&source).unwrap(), Ok(vec!["t".to_owned()]));
+    let mut jvm = verifier.take_jvm().unwrap();
+    jvm.send(&["run", "A", "true", "en-US", "UTC", "t"]);
+    assert!(matches!(jvm.receive(PATIENCE), Ok(Event::Done)));
+    jvm.child.stdin = None;
+    assert!(matches!(jvm.receive(PATIENCE), Err(Silence::Exited { .. })));
+}
+
+#[test]
+fn the_oldest_and_the_newest_jdk_hold_a_suite_to_its_release() {
+    let jdks = Jdk::installed();
+    for jdk in [jdks.first().unwrap(), jdks.last().unwrap()] {
+        let mut verifier = start(jdk);
+        let bodies = ["assertEquals(1, List.of().size());"];
+        assert_eq!(
+            error_lines(&check_on(&mut verifier, JUNIT5, 5, &bodies)),
+            [2]
+        );
+        let verdict = check_on(&mut verifier, JUNIT5, 99, &bodies);
+        assert_eq!(
+            failures(&verdict),
+            [("t0", Some(2), Assertion, Plain)],
+            "{jdk:?}"
+        );
+    }
+}
+
+#[test]
+fn a_java_without_a_compiler_is_named_as_such() {
+    let home = tempfile::tempdir().unwrap();
+    let error = |home: &Path| Verifier::start(home, &[]).err().unwrap().to_string();
+    assert!(error(home.path()).starts_with("cannot start"));
+    fs::write(
+        home.path().join("release"),
+        "MODULES=\"java.base java.compiler\"",
+    )
+    .unwrap();
+    assert!(error(home.path()).contains("has no compiler"));
+}
