@@ -3,6 +3,7 @@
 //! Both of its conditions depend only on the order of calls that do not commute, so they accept or
 //! reject a whole class of equivalent orders, and partial-order reduction may pick any of them.
 
+use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
 use crate::{Graphs, InvokableId, Kind};
@@ -15,6 +16,7 @@ const MAX_CALLS: usize = Positions::BITS as usize - 1;
 
 /// A parameter, or an element of an array: it takes one result.
 struct Slot {
+    ty: usize,
     consumer: Positions,
     producers: Positions,
 }
@@ -29,11 +31,31 @@ pub(crate) fn may_flow(graphs: &Graphs, reversed: &[InvokableId], is_partial: bo
     let future = Positions::from(is_partial) << reversed.len();
     let slots = slots(graphs, reversed, future);
     let static_users = positions(reversed, |id| graphs.static_users.contains(id.index()));
-    let read_only = positions(reversed, |id| {
-        graphs.invokable(id).effects.writes.is_empty()
-    });
     let calls = reversed.len() + usize::from(is_partial);
-    are_all_taken(read_only & !1, &slots) && are_linked(calls, &slots, static_users | future)
+    are_all_taken(must_be_taken(graphs, reversed), slots.iter())
+        && are_linked(calls, &slots, static_users | future)
+}
+
+/// Narrows the calls that may be put in front of `reversed`, all at once: one that writes nothing
+/// needs a slot that the others can spare. This only saves asking [`may_flow`] about each.
+pub(crate) fn narrow(graphs: &Graphs, reversed: &[InvokableId], candidates: &mut FixedBitSet) {
+    if reversed.len() >= MAX_CALLS {
+        return;
+    }
+    let slots = slots(graphs, reversed, 1 << reversed.len());
+    let results = must_be_taken(graphs, reversed);
+    let mut useless = graphs.read_only.clone();
+    for (spare, slot) in slots.iter().enumerate() {
+        if are_all_taken(results, slots[..spare].iter().chain(&slots[spare + 1..])) {
+            useless.difference_with(&graphs.producers[slot.ty]);
+        }
+    }
+    candidates.difference_with(&useless);
+}
+
+/// A call that writes nothing matters only through its result, unless it is the one under test.
+fn must_be_taken(graphs: &Graphs, reversed: &[InvokableId]) -> Positions {
+    positions(reversed, |id| graphs.read_only.contains(id.index())) & !1
 }
 
 fn positions(reversed: &[InvokableId], include: impl Fn(InvokableId) -> bool) -> Positions {
@@ -53,6 +75,7 @@ fn slots(graphs: &Graphs, reversed: &[InvokableId], future: Positions) -> SmallV
                 _ => producers.count_ones().min(1),
             };
             slots.extend((0..capacity).map(|_| Slot {
+                ty,
                 consumer: 1 << position,
                 producers,
             }));
@@ -61,8 +84,8 @@ fn slots(graphs: &Graphs, reversed: &[InvokableId], future: Positions) -> SmallV
     slots
 }
 
-/// A call that writes nothing matters only through its result, so it needs a slot of its own.
-fn are_all_taken(results: Positions, slots: &[Slot]) -> bool {
+/// Whether each of `results` can have a slot of its own.
+fn are_all_taken<'s>(results: Positions, slots: impl Iterator<Item = &'s Slot>) -> bool {
     let mut matching = Matching::new();
     for slot in slots {
         matching.add(slot.producers & results);

@@ -26,6 +26,8 @@ pub struct Graphs {
     pub(crate) conflicts: Vec<FixedBitSet>,
     /// The invokables that read or write a static field.
     pub(crate) static_users: FixedBitSet,
+    /// The invokables that write nothing.
+    pub(crate) read_only: FixedBitSet,
     definers: Vec<FixedBitSet>,
     writers: Vec<Vec<InvokableId>>,
 }
@@ -75,7 +77,9 @@ impl Graphs {
             producers.push(returning);
         }
 
+        let writes_nothing = |&index: &usize| invokables[index].effects.writes.is_empty();
         Self {
+            read_only: (0..count).filter(writes_nothing).collect(),
             receivers: Receivers::new(&invokables, &parameter_types, &producers),
             invokables,
             locations,

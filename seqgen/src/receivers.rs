@@ -18,8 +18,10 @@ pub(crate) struct Receivers {
     chain_length: Vec<usize>,
     /// For each type, the types that share a producer with it.
     overlapping: Vec<FixedBitSet>,
+    /// For each type, the invokables that return it, or whose receiver could be one object with it.
+    related: Vec<FixedBitSet>,
     /// The invokables that can start a sequence.
-    pub needless: FixedBitSet,
+    needless: FixedBitSet,
 }
 
 impl Receivers {
@@ -43,8 +45,14 @@ impl Receivers {
                 .collect(),
             chain_length: vec![UNREACHABLE; producers.len()],
             overlapping: producers.iter().map(overlapping).collect(),
+            related: producers.to_vec(),
             needless: FixedBitSet::with_capacity(invokables.len()),
         };
+        for (index, types) in this.types.iter().enumerate() {
+            for ty in types.iter().flat_map(|&ty| this.overlapping[ty].ones()) {
+                this.related[ty].insert(index);
+            }
+        }
         this.needless = this.callable_after(0);
         for length in 1..=producers.len() {
             let callable = this.callable_after(length - 1);
@@ -72,6 +80,35 @@ impl Receivers {
 
     /// A lower bound on the number of calls that return a value of each of these types.
     pub fn calls_needed(&self, types: &[usize]) -> usize {
+        self.longest_chain(types).max(self.count_unrelated(types))
+    }
+
+    /// Drops the candidates for the last of `room` calls after which `missing` cannot be provided.
+    pub fn narrow(
+        &self,
+        producers: &[FixedBitSet],
+        missing: &[usize],
+        room: usize,
+        candidates: &mut FixedBitSet,
+    ) {
+        let union_of = |sets: &[FixedBitSet], mut union: FixedBitSet| {
+            missing.iter().for_each(|&ty| union.union_with(&sets[ty]));
+            union
+        };
+        if room == 1 {
+            *candidates &= &self.needless;
+            missing.iter().for_each(|&ty| *candidates &= &producers[ty]);
+            return;
+        }
+        match room.saturating_sub(self.count_unrelated(missing)) {
+            0 => *candidates &= union_of(producers, FixedBitSet::new()),
+            1 => *candidates &= union_of(&self.related, self.needless.clone()),
+            _ => {}
+        }
+    }
+
+    /// The size of some set of these types of which no two share a producer.
+    fn count_unrelated(&self, types: &[usize]) -> usize {
         let mut unrelated = Types::new();
         for &ty in types {
             let shares_producer = |&other: &usize| self.overlapping[ty].contains(other);
@@ -79,7 +116,7 @@ impl Receivers {
                 unrelated.push(ty);
             }
         }
-        self.longest_chain(types).max(unrelated.len())
+        unrelated.len()
     }
 
     fn longest_chain(&self, types: &[usize]) -> usize {

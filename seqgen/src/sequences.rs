@@ -222,16 +222,11 @@ impl<'g> Sequences<'g> {
         let frame = &mut self.frames[self.reversed.len()];
         let candidates = &mut frame.untried;
         candidates.clone_from(&frame.allowed);
-        for &ty in &frame.missing {
-            if room == 1 {
-                candidates.intersect_with(&graphs.producers[ty]);
-            } else if graphs.producers[ty].is_disjoint(&frame.allowed) {
-                candidates.clear();
-            }
+        let is_unobtainable = |&ty: &usize| graphs.producers[ty].is_disjoint(&frame.allowed);
+        if frame.missing.iter().any(is_unobtainable) {
+            candidates.clear();
         }
-        if room == 1 {
-            candidates.intersect_with(&graphs.receivers.needless);
-        }
+        (graphs.receivers).narrow(&graphs.producers, &frame.missing, room, candidates);
         if reductions.influence {
             self.counts.cut_by_influence += candidates.difference_count(&frame.influencers) as u64;
             candidates.intersect_with(&frame.influencers);
@@ -239,6 +234,11 @@ impl<'g> Sequences<'g> {
         if reductions.partial_order {
             self.counts.cut_by_partial_order += candidates.intersection_count(&frame.asleep) as u64;
             candidates.difference_with(&frame.asleep);
+        }
+        if reductions.data_flow && !candidates.is_clear() {
+            let before = candidates.count_ones(..);
+            data_flow::narrow(graphs, &self.reversed, candidates);
+            self.counts.cut_by_data_flow += (before - candidates.count_ones(..)) as u64;
         }
     }
 }
