@@ -7,6 +7,8 @@ mod cache;
 mod jars;
 mod javac;
 mod jdk;
+mod junit;
+mod report;
 
 use std::fmt;
 use std::path::Path;
@@ -15,6 +17,8 @@ use std::process::Command;
 pub use jars::{JUNIT, jar, jars};
 pub use javac::{fixtures, join as classpath};
 pub use jdk::{Jdk, PINNED_JDK};
+pub use junit::{Suite, run};
+pub use report::{Coverage, MissedLine, Report};
 
 pub type Result<T> = std::result::Result<T, Error>;
 

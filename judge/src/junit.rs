@@ -1,0 +1,126 @@
+//! Runs suites under JUnit and JaCoCo.
+
+use std::fs;
+use std::path::{self, PathBuf};
+use std::process::Stdio;
+
+use crate::{Error, JUNIT, Jdk, Report, Result, cache, classpath, jars};
+
+const TOOLS: [&str; 6] = [
+    JUNIT,
+    "org.jacoco:org.jacoco.agent:0.8.14:runtime",
+    "org.jacoco:org.jacoco.core:0.8.14",
+    "org.ow2.asm:asm:9.9",
+    "org.ow2.asm:asm-commons:9.9",
+    "org.ow2.asm:asm-tree:9.9",
+];
+/// The oldest JDK that may run the judge.
+const DRIVER_RELEASE: u16 = 11;
+
+/// One file of JUnit 5 or JUnit 4 tests.
+#[derive(Clone, Debug)]
+pub struct Suite {
+    pub source: PathBuf,
+    /// What the suite needs besides JUnit.
+    pub classpath: Vec<PathBuf>,
+    /// The classes whose branches are counted, such as `a.b.Name`.
+    pub measured: Vec<String>,
+    /// For `javac --release`. The JDK's own if `None`.
+    pub release: Option<u16>,
+}
+
+impl Suite {
+    pub fn new(source: impl Into<PathBuf>, class: &str, classpath: &[PathBuf]) -> Suite {
+        Suite {
+            source: source.into(),
+            classpath: classpath.to_vec(),
+            measured: vec![class.to_owned()],
+            release: None,
+        }
+    }
+}
+
+/// Judges suites on the pinned JDK with `assert` enabled, and gives a report for each.
+///
+/// They share a JVM, so hand over as many as you can at once. Each has its own class loader and
+/// its own figures.
+pub fn run(suites: &[Suite]) -> Result<Vec<Report>> {
+    Jdk::pinned()?.judge(suites, &["-ea"])
+}
+
+impl Jdk {
+    /// Like [`run`], on this JDK and with these options, which may also set JUnit's properties.
+    pub fn judge(&self, suites: &[Suite], jvm_options: &[&str]) -> Result<Vec<Report>> {
+        let mut reports = Vec::new();
+        while reports.len() < suites.len() {
+            reports.extend(self.judge_in_one_jvm(&suites[reports.len()..], jvm_options)?);
+        }
+        Ok(reports)
+    }
+
+    /// Reports on at least one suite, and stops after one that ends the JVM.
+    fn judge_in_one_jvm(&self, suites: &[Suite], jvm_options: &[&str]) -> Result<Vec<Report>> {
+        let tools = jars(&TOOLS)?;
+        let (junit, agent) = (&tools[0], &tools[1]);
+        let driver = Jdk::pinned()?.compile("judge/java", DRIVER_RELEASE, &tools)?;
+        let folder = tempfile::tempdir_in(cache::folder("tmp")?)?;
+        let work = folder.path().join("work");
+        fs::create_dir(&work)?;
+        let jobs: Result<String> = suites.iter().map(|suite| self.job(suite)).collect();
+        fs::write(folder.path().join("jobs"), jobs?)?;
+        let includes: Vec<_> = (suites.iter().flat_map(|suite| &suite.measured))
+            .map(|class| format!("{class}:{class}$*"))
+            .collect();
+        let output = self
+            .tool("java")
+            .args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx1g"])
+            .args([
+                "-Duser.language=en",
+                "-Duser.country=US",
+                "-Duser.timezone=UTC",
+            ])
+            .arg(format!(
+                "-javaagent:{}=output=none,includes={}",
+                agent.display(),
+                includes.join(":")
+            ))
+            .args(jvm_options)
+            .args(["-cp", &classpath(tools.iter().chain([&driver]))?, "Judge"])
+            .args([folder.path(), junit])
+            .current_dir(work)
+            .stdout(Stdio::null())
+            .output()?;
+
+        let mut reports: Vec<Report> = Vec::new();
+        let mut finished = 0;
+        let results = fs::read_to_string(folder.path().join("results")).unwrap_or_default();
+        for line in results.lines() {
+            match line {
+                "begin" => reports.push(Report::default()),
+                "end" => finished += 1,
+                _ => (reports.last_mut())
+                    .and_then(|report| report.record(&line.split('\t').collect::<Vec<_>>()))
+                    .ok_or_else(|| Error(format!("the judge wrote `{line}`")))?,
+            }
+        }
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        let death = format!("the JVM ended ({}) {stderr}", output.status);
+        if reports.is_empty() {
+            return Err(Error(death));
+        }
+        if let Some(unfinished) = reports.get_mut(finished) {
+            unfinished.errors.push(death);
+        }
+        Ok(reports)
+    }
+
+    fn job(&self, suite: &Suite) -> Result<String> {
+        let mut fields = vec![
+            path::absolute(&suite.source)?.display().to_string(),
+            suite.release.unwrap_or(self.major()).to_string(),
+            classpath(&suite.classpath)?,
+        ];
+        fields.extend(suite.measured.iter().cloned());
+        Ok(fields.join("\t") + "\n")
+    }
+}
