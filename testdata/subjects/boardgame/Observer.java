@@ -1,0 +1,7 @@
+package boardgame;
+
+public interface Observer {
+    void moved(Move move);
+
+    void stateChanged(Engine.State state);
+}
