@@ -1,4 +1,8 @@
 //! Reads compiled Java classes and writes JUnit suites for them.
 
-#[cfg_attr(not(test), expect(dead_code))]
+#![allow(dead_code, unused_imports)]
+
+mod program;
+#[cfg(test)]
+mod testing;
 mod verify;
