@@ -1,0 +1,186 @@
+//! Generates suites for library classes, has JUnit and JaCoCo judge them, and prints Markdown.
+
+#[path = "corpus/generate.rs"]
+mod generate;
+#[path = "corpus/subjects.rs"]
+mod subjects;
+#[path = "corpus/table.rs"]
+mod table;
+
+use std::error::Error;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+use judge::{Jdk, Report, Suite};
+
+use generate::{Generation, Generator};
+use subjects::Subject;
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+/// Measures suitesmith on library classes. Fails if a class gets no suite, or one that does not pass.
+#[derive(Parser)]
+#[command(bin_name = "cargo bench --bench corpus --")]
+struct Options {
+    /// Search times for each class, with a table for each
+    #[arg(long, value_delimiter = ',', default_value = "10s")]
+    budget: Vec<String>,
+    /// Counted work in place of time, with a table for each
+    #[arg(long, value_delimiter = ',', conflicts_with = "budget")]
+    rounds: Vec<u32>,
+    /// A class's figures are its means over these seeds
+    #[arg(long, value_delimiter = ',', default_value = "1")]
+    seed: Vec<u64>,
+    /// Only the classes whose name contains one of these
+    #[arg(long, value_delimiter = ',')]
+    class: Vec<String>,
+    /// Use the classes that nobody studies
+    #[arg(long)]
+    held_out: bool,
+    /// Switch parts of the search off
+    #[arg(long, value_delimiter = ',', value_parser = ["solver", "graphs", "depth"])]
+    without: Vec<String>,
+    /// List the lines with branches that were missed
+    #[arg(long, conflicts_with = "held_out")]
+    uncovered: bool,
+    /// The suitesmith to measure [default: this build's]
+    #[arg(long)]
+    binary: Option<PathBuf>,
+    /// Where suites and logs are kept [default: target/corpus]
+    #[arg(long)]
+    out: Option<PathBuf>,
+    /// Passed on to `suitesmith generate`
+    #[arg(last = true)]
+    extra: Vec<String>,
+}
+
+/// One class under one limit and one seed.
+struct Trial {
+    seed: u64,
+    generation: Generation,
+    /// Holds the reason if there was no suite to judge.
+    report: Report,
+}
+
+struct Row<'a> {
+    subject: &'a Subject,
+    trials: Vec<Trial>,
+}
+
+fn main() -> ExitCode {
+    let mut arguments: Vec<_> = std::env::args().collect();
+    // `cargo bench` adds `--bench`. With no argument at all, this is `cargo test --all-targets`.
+    if arguments.len() == 1 {
+        return ExitCode::SUCCESS;
+    }
+    arguments.retain(|argument| argument != "--bench");
+    match benchmark(&Options::parse_from(arguments)) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// Says whether every suite passed.
+fn benchmark(options: &Options) -> Result<bool> {
+    let subjects = subjects::load(options.held_out, &options.class)?;
+    let built = option_env!("CARGO_BIN_EXE_suitesmith").map(PathBuf::from);
+    let binary = (options.binary.clone().or(built)).ok_or("name a suitesmith with --binary")?;
+    let out = (options.out.clone()).unwrap_or_else(|| judge::workspace().join("target/corpus"));
+    let limits: Vec<_> = if options.rounds.is_empty() {
+        (options.budget.iter())
+            .map(|budget| format!("--budget={budget}"))
+            .collect()
+    } else {
+        (options.rounds.iter())
+            .map(|rounds| format!("--rounds={rounds}"))
+            .collect()
+    };
+    let mut all_green = true;
+    for limit in limits {
+        let mut flags = vec![limit];
+        flags.extend(
+            options
+                .without
+                .iter()
+                .map(|part| format!("--without={part}")),
+        );
+        flags.extend(options.extra.iter().cloned());
+        let title = flags.join(" ");
+        let generator = Generator {
+            binary: binary.clone(),
+            jdk: Jdk::pinned()?,
+            out: out.join(folder_name(&title)),
+            flags,
+        };
+        let rows = measure(&generator, &subjects, &options.seed)?;
+        println!("## `{title}`, seeds {:?}\n", options.seed);
+        table::print_figures(&rows);
+        table::print_remarks(&rows, options.uncovered);
+        println!("Suites and logs are in `{}`.\n", generator.out.display());
+        all_green &= (rows.iter().flat_map(|row| &row.trials)).all(|trial| trial.report.is_green());
+    }
+    Ok(all_green)
+}
+
+fn folder_name(title: &str) -> String {
+    let words = title.split(|c: char| !c.is_alphanumeric());
+    words
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join("-")
+}
+
+/// Judges only after all generation, so that the two never compete for the processor.
+fn measure<'a>(
+    generator: &Generator,
+    subjects: &'a [Subject],
+    seeds: &[u64],
+) -> Result<Vec<Row<'a>>> {
+    let (mut rows, mut suites) = (Vec::new(), Vec::new());
+    for subject in subjects {
+        let mut trials = Vec::new();
+        for &seed in seeds {
+            let generation = generator.run(subject, seed)?;
+            let mut report = Report::default();
+            let summary = match &generation.suite {
+                Ok(written) => {
+                    suites.push(Suite::new(
+                        &written.file,
+                        &subject.class,
+                        &subject.classpath,
+                    ));
+                    format!(
+                        "{}/{} by its own count",
+                        written.branches_covered, written.branches
+                    )
+                }
+                Err(reason) => {
+                    report.errors.push(reason.clone());
+                    "no suite".to_owned()
+                }
+            };
+            eprintln!(
+                "{} (seed {seed}): {summary}, {:.1} s",
+                subject.name(),
+                generation.seconds
+            );
+            trials.push(Trial {
+                seed,
+                generation,
+                report,
+            });
+        }
+        rows.push(Row { subject, trials });
+    }
+    let judged = (rows.iter_mut().flat_map(|row| &mut row.trials))
+        .filter(|trial| trial.generation.suite.is_ok());
+    for (trial, report) in judged.zip(judge::run(&suites)?) {
+        trial.report = report;
+    }
+    Ok(rows)
+}
