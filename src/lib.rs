@@ -3,6 +3,7 @@
 #![allow(dead_code, unused_imports)]
 
 mod program;
+mod sjvm;
 #[cfg(test)]
 mod testing;
 mod verify;

@@ -1,0 +1,94 @@
+//! `invokedynamic`, linked by the name of its bootstrap method instead of by running it.
+
+use solver::{BinaryOp, Primitive, Sort};
+
+use super::{Reason, Run, Value, Vm};
+use crate::program::{
+    ClassId, Constant, DynamicSite, Kind, MethodRef, MethodSignature, Reg, STRING, Type,
+};
+
+/// In the recipe of a concatenation, these stand for the next argument and the next constant.
+const ARGUMENT: u16 = 1;
+const CONSTANT: u16 = 2;
+
+impl<'p> Vm<'p> {
+    pub(super) fn invoke_dynamic(
+        &mut self,
+        host: ClassId,
+        site: &'p DynamicSite,
+        args: Reg,
+    ) -> Run<Value> {
+        let (kinds, _) = Kind::of_method(&site.descriptor).unwrap_or_default();
+        let arguments = self.arguments(self.base + usize::from(args), &kinds);
+        match site.bootstrap.class.name.as_str() {
+            "java/lang/invoke/LambdaMetafactory" => {
+                let lambda = self.new_object(self.program.lambda_class(host, site)?)?;
+                for (position, &captured) in arguments.iter().enumerate() {
+                    self.heap.set(lambda.element(position), captured);
+                }
+                Ok(lambda.into())
+            }
+            "java/lang/invoke/StringConcatFactory" => self.concatenate(site, &arguments),
+            other => Err(Reason::Unsupported.stop(format!("invokedynamic through {other}"))),
+        }
+    }
+
+    /// A call of a method or variable handle, which takes any descriptor.
+    pub(super) fn invoke_handle(&mut self, _dst: Reg, _args: Reg, method: &MethodRef) -> Run<()> {
+        Err(Reason::Unsupported.stop(format!("{}.{}", method.class.name, method.name)))
+    }
+
+    fn concatenate(&mut self, site: &'p DynamicSite, arguments: &[Value]) -> Run<Value> {
+        let types = MethodSignature::parse(&site.descriptor)
+            .unwrap_or_default()
+            .parameters;
+        let plain_recipe = vec![ARGUMENT; arguments.len()];
+        let mut constants = site.arguments.iter();
+        let recipe = match constants.next() {
+            Some(Constant::String(recipe)) => recipe,
+            _ => &plain_recipe,
+        };
+        let mut arguments = types.iter().zip(arguments);
+        let (mut chars, mut length) = (Vec::new(), Value::from(0));
+        for &unit in recipe {
+            let part = match unit {
+                ARGUMENT => arguments
+                    .next()
+                    .map(|(ty, &value)| self.stringify(ty, value)),
+                CONSTANT => constants.next().map(|constant| self.constant(constant)),
+                _ => None,
+            };
+            let added = match part.transpose()? {
+                Some(part) => {
+                    let part = self.non_null(part)?;
+                    chars.extend(self.string_chars(part)?);
+                    self.string_length(part)?
+                }
+                None => {
+                    chars.push(unit.into());
+                    1.into()
+                }
+            };
+            length = self.binary(BinaryOp::Add, Sort::Int, length, added);
+        }
+        Ok(self.new_string(&chars, length)?.into())
+    }
+
+    /// What a value adds to a concatenation.
+    pub(super) fn stringify(&mut self, ty: &Type, value: Value) -> Run<Value> {
+        let value_of = match ty {
+            Type::Primitive(Primitive::Boolean) => "valueOf(Z)Ljava/lang/String;",
+            Type::Primitive(Primitive::Char) => "valueOf(C)Ljava/lang/String;",
+            Type::Primitive(Primitive::Long) => "valueOf(J)Ljava/lang/String;",
+            Type::Primitive(Primitive::Float) => "valueOf(F)Ljava/lang/String;",
+            Type::Primitive(Primitive::Double) => "valueOf(D)Ljava/lang/String;",
+            Type::Primitive(_) => "valueOf(I)Ljava/lang/String;",
+            _ => "valueOf(Ljava/lang/Object;)Ljava/lang/String;",
+        };
+        match self.invoke(STRING, value_of, &[value])? {
+            // `toString` may return null.
+            text if text.as_object().is_none() => Ok(self.string_from("null")?.into()),
+            text => Ok(text),
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! Objects as runs of slots in one vector, and the trail that undoes writes to them.
+//!
+//! An object is a header, then its fields or elements. Nothing is collected: a path is short, and
+//! backtracking frees everything that it allocated at once.
+
+use std::ops::Range;
+
+use super::{Ref, Value};
+use crate::program::ClassId;
+
+pub struct Heap {
+    slots: Vec<Value>,
+    /// The slots below are older than the last mark, so writes to them go on the trail.
+    floor: usize,
+    trail: Vec<(u32, Value)>,
+    /// The heap may not grow beyond this many slots.
+    pub(super) ceiling: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct HeapMark {
+    slots: usize,
+    trail: usize,
+}
+
+impl Ref {
+    /// The address of a field, by its offset.
+    #[inline]
+    pub fn field(self, offset: u32) -> usize {
+        self.0 as usize + offset as usize
+    }
+
+    #[inline]
+    pub fn element(self, index: usize) -> usize {
+        self.0 as usize + 1 + index
+    }
+}
+
+impl Heap {
+    pub(super) fn new() -> Self {
+        Self {
+            // Address 0 is null.
+            slots: vec![Value::NULL],
+            floor: 0,
+            trail: Vec::new(),
+            ceiling: 0,
+        }
+    }
+
+    pub fn size(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// A zeroed object of `length` fields or elements, or `None` if the heap is full.
+    #[inline]
+    pub(super) fn allocate(&mut self, class: ClassId, length: u32) -> Option<Ref> {
+        let address = self.slots.len();
+        let end = address + 1 + length as usize;
+        if end > self.ceiling {
+            return None;
+        }
+        self.slots.resize(end, Value::NULL);
+        self.slots[address].bits = u64::from(length) << 32 | u64::from(class.0);
+        Some(Ref(address as u32))
+    }
+
+    #[inline]
+    pub fn class_of(&self, object: Ref) -> ClassId {
+        ClassId(self.slots[object.0 as usize].bits as u32)
+    }
+
+    /// The number of elements or fields. An array's length may have a term.
+    #[inline]
+    pub fn length(&self, object: Ref) -> Value {
+        let header = self.slots[object.0 as usize];
+        Value {
+            bits: header.bits >> 32,
+            ..header
+        }
+    }
+
+    /// Makes the length of a new array depend on what `length` depends on.
+    pub(super) fn tie_length(&mut self, array: Ref, length: Value) {
+        self.slots[array.0 as usize].source = length.source;
+    }
+
+    #[inline]
+    pub fn get(&self, address: usize) -> Value {
+        self.slots[address]
+    }
+
+    #[inline]
+    pub fn set(&mut self, address: usize, value: Value) {
+        let old = std::mem::replace(&mut self.slots[address], value);
+        if address < self.floor {
+            self.trail.push((address as u32, old));
+        }
+    }
+
+    /// The fields or elements of an object.
+    #[inline]
+    pub fn contents(&self, object: Ref) -> &[Value] {
+        &self.slots[object.element(0)..object.element(self.length(object).bits as usize)]
+    }
+
+    pub fn copy(&mut self, from: usize, to: usize, count: usize) {
+        self.remember(to..to + count);
+        self.slots.copy_within(from..from + count, to);
+    }
+
+    fn remember(&mut self, range: Range<usize>) {
+        if range.start < self.floor {
+            self.trail
+                .extend(range.map(|address| (address as u32, self.slots[address])));
+        }
+    }
+
+    pub(super) fn mark(&mut self) -> HeapMark {
+        self.floor = self.slots.len();
+        HeapMark {
+            slots: self.slots.len(),
+            trail: self.trail.len(),
+        }
+    }
+
+    pub(super) fn rewind(&mut self, mark: HeapMark) {
+        for (address, old) in self.trail.drain(mark.trail..).rev() {
+            self.slots[address as usize] = old;
+        }
+        self.slots.truncate(mark.slots);
+        self.floor = mark.slots;
+    }
+
+    /// The writes since `mark` to objects older than it: each address with the value it replaced.
+    pub fn writes_since(&self, mark: HeapMark) -> impl Iterator<Item = (usize, Value)> {
+        (self.trail[mark.trail..].iter())
+            .map(|&(address, old)| (address as usize, old))
+            .filter(move |&(address, _)| address < mark.slots)
+    }
+
+    /// Marks all that was written or allocated since `mark` as unstable.
+    pub(super) fn unsettle_since(&mut self, mark: HeapMark) {
+        let written: Vec<usize> = self
+            .writes_since(mark)
+            .map(|(address, _)| address)
+            .collect();
+        for address in written.into_iter().chain(mark.slots..self.slots.len()) {
+            self.set(address, self.slots[address].unstable());
+        }
+    }
+}
+
+impl HeapMark {
+    /// Whether the slot existed when the mark was made.
+    pub fn covers(self, address: usize) -> bool {
+        address < self.slots
+    }
+}

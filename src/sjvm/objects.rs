@@ -1,0 +1,236 @@
+//! Making objects and exceptions, and reaching their fields from Rust.
+
+use solver::Primitive;
+
+use super::{Reason, Ref, Run, Stop, Value, Vm};
+use crate::program::{ClassId, Constant, LinkError, OBJECT, Program, STRING, box_name};
+
+/// The classes and offsets that the machine itself depends on.
+pub struct Known {
+    pub object_array: ClassId,
+    pub byte_array: ClassId,
+    pub class: ClassId,
+    pub string: ClassId,
+    pub string_value: u32,
+    pub string_coder: u32,
+    /// In the order of `Primitive`.
+    boxes: Vec<ClassId>,
+}
+
+impl Known {
+    pub fn find(program: &Program) -> Result<Self, LinkError> {
+        let string = program.load(STRING)?;
+        let offset = |name: &str| match program.find_field(string, name) {
+            Some(field) => Ok(program.field(field).offset),
+            None => Err(LinkError::NoSuchMember(format!("java.lang.String.{name}"))),
+        };
+        let boxes = crate::program::PRIMITIVES
+            .iter()
+            .map(|row| program.load(box_name(row.0)));
+        Ok(Self {
+            object_array: program.array_of(program.load(OBJECT)?),
+            byte_array: program.load("[B")?,
+            class: program.load("java/lang/Class")?,
+            string,
+            string_value: offset("value")?,
+            string_coder: offset("coder")?,
+            boxes: boxes.collect::<Result<_, _>>()?,
+        })
+    }
+}
+
+/// Objects by a small number. Entries are only ever added, so backtracking truncates it.
+#[derive(Default)]
+pub struct RefTable {
+    objects: Vec<u32>,
+    order: Vec<u32>,
+}
+
+impl RefTable {
+    #[inline]
+    pub fn get(&self, key: u32) -> Option<Ref> {
+        self.objects
+            .get(key as usize)
+            .copied()
+            .filter(|&address| address != 0)
+            .map(Ref)
+    }
+
+    pub fn insert(&mut self, key: u32, object: Ref) {
+        if self.objects.len() <= key as usize {
+            self.objects.resize(key as usize + 1, 0);
+        }
+        self.objects[key as usize] = object.0;
+        self.order.push(key);
+    }
+
+    /// Hides an entry for as long as it would have lasted.
+    pub fn revoke(&mut self, key: u32) {
+        self.objects[key as usize] = 0;
+    }
+
+    pub fn len(&self) -> usize {
+        self.order.len()
+    }
+
+    pub fn truncate(&mut self, length: usize) {
+        for key in self.order.drain(length..) {
+            self.objects[key as usize] = 0;
+        }
+    }
+}
+
+/// A box has no other field.
+const BOX_VALUE: u32 = 1;
+
+impl<'p> Vm<'p> {
+    pub(super) fn allocate(&mut self, class: ClassId, length: usize) -> Run<Ref> {
+        let object = u32::try_from(length)
+            .ok()
+            .and_then(|it| self.heap.allocate(class, it));
+        object.ok_or_else(|| Reason::HeapLimit.stop(""))
+    }
+
+    /// An instance on which no constructor has run.
+    pub fn new_object(&mut self, class: ClassId) -> Run<Ref> {
+        let loaded = self.program.class(class);
+        if loaded.flags.is_abstract() || loaded.flags.is_interface() {
+            return Err(self.raise("java/lang/InstantiationError"));
+        }
+        self.initialise(class)?;
+        self.allocate(class, loaded.layout.len())
+    }
+
+    /// The object that a reference points to, for code whose course depends on which it is.
+    #[inline]
+    pub(super) fn object(&mut self, reference: Value) -> Option<Ref> {
+        self.events.unstable_control |= reference.is_unstable();
+        reference.as_object()
+    }
+
+    #[inline]
+    pub(super) fn non_null(&mut self, reference: Value) -> Run<Ref> {
+        match self.object(reference) {
+            Some(object) => Ok(object),
+            None => Err(self.raise("java/lang/NullPointerException")),
+        }
+    }
+
+    pub fn is_instance(&self, object: Ref, class: ClassId) -> bool {
+        self.program.is_subtype(self.heap.class_of(object), class)
+    }
+
+    /// A new exception, ready to be returned as an error.
+    pub(super) fn raise(&mut self, class: &'static str) -> Stop {
+        thrown(self.invoke(class, "<init>()V", &[]))
+    }
+
+    pub(super) fn raise_with(&mut self, class: &'static str, message: &str) -> Stop {
+        let message = self.string_from(message);
+        thrown(
+            message.and_then(|it| self.invoke(class, "<init>(Ljava/lang/String;)V", &[it.into()])),
+        )
+    }
+
+    fn offset_of(&self, class: ClassId, name: &str) -> Run<(ClassId, u32)> {
+        let field = self.program.find_field(class, name).ok_or_else(|| {
+            let class = self.program.class(class).java_name();
+            Reason::Unsupported.stop(format!("this JDK has no field {class}.{name}"))
+        })?;
+        let field = self.program.field(field);
+        Ok((field.class, field.offset))
+    }
+
+    pub fn field(&self, object: Ref, name: &str) -> Run<Value> {
+        let (_, offset) = self.offset_of(self.heap.class_of(object), name)?;
+        Ok(self.heap.get(object.field(offset)))
+    }
+
+    pub fn set_field(&mut self, object: Ref, name: &str, value: impl Into<Value>) -> Run<()> {
+        let (_, offset) = self.offset_of(self.heap.class_of(object), name)?;
+        self.heap.set(object.field(offset), value.into());
+        Ok(())
+    }
+
+    /// The address of a static field, whose class is initialised if need be.
+    pub(super) fn static_address(&mut self, class: &str, name: &str) -> Run<usize> {
+        let (class, offset) = self.offset_of(self.program.load(class)?, name)?;
+        Ok(self.initialise(class)?.field(offset))
+    }
+
+    /// A new box, which is identical to no other.
+    pub(super) fn new_box(&mut self, ty: Primitive, value: Value) -> Run<Ref> {
+        let object = self.new_object(self.known.boxes[ty as usize])?;
+        self.heap.set(object.field(BOX_VALUE), value);
+        Ok(object)
+    }
+
+    /// Boxes a value as Java source does, so that small ones are shared.
+    pub fn boxed(&mut self, ty: Primitive, value: Value) -> Run<Value> {
+        const VALUE_OF: [&str; 8] = [
+            "valueOf(Z)Ljava/lang/Boolean;",
+            "valueOf(B)Ljava/lang/Byte;",
+            "valueOf(C)Ljava/lang/Character;",
+            "valueOf(S)Ljava/lang/Short;",
+            "valueOf(I)Ljava/lang/Integer;",
+            "valueOf(J)Ljava/lang/Long;",
+            "valueOf(F)Ljava/lang/Float;",
+            "valueOf(D)Ljava/lang/Double;",
+        ];
+        self.invoke(box_name(ty), VALUE_OF[ty as usize], &[value])
+    }
+
+    /// What an object holds, if it is a box.
+    pub fn unboxed(&self, object: Ref) -> Option<(Primitive, Value)> {
+        let class = self.heap.class_of(object);
+        let position = self.known.boxes.iter().position(|&known| known == class)?;
+        Some((
+            crate::program::PRIMITIVES[position].0,
+            self.heap.get(object.field(BOX_VALUE)),
+        ))
+    }
+
+    /// The `Class` object of a class. A slot after its fields names the class.
+    pub fn mirror(&mut self, class: ClassId) -> Run<Ref> {
+        if let Some(&mirror) = self.mirrors.get(&class) {
+            return Ok(mirror);
+        }
+        let fields = self.program.class(self.known.class).layout.len();
+        let mirror = self.allocate(self.known.class, fields + 1)?;
+        self.heap
+            .set(mirror.element(fields), Value::concrete(class.0.into()));
+        self.mirrors.insert(class, mirror);
+        super::natives::fill_mirror(self, class, mirror)?;
+        Ok(mirror)
+    }
+
+    /// The class that an object stands for, if it is a `Class`.
+    pub fn mirrored(&self, object: Ref) -> Option<ClassId> {
+        let slot = self.heap.contents(object).last()?;
+        (self.heap.class_of(object) == self.known.class).then_some(ClassId(slot.bits as u32))
+    }
+
+    pub(super) fn identity_hash(&mut self, object: Ref) -> i32 {
+        let seed = u64::from(self.settings.world) << 32 | self.identity_hashes.len() as u64;
+        let fresh = || fastrand::Rng::with_seed(seed).i32(1..);
+        *self.identity_hashes.entry(object).or_insert_with(fresh)
+    }
+
+    pub(super) fn constant(&mut self, constant: &'p Constant) -> Run<Value> {
+        Ok(match constant {
+            Constant::Number(_, bits) => Value::concrete(*bits),
+            Constant::String(text) => self.intern(text)?.into(),
+            Constant::Class(class) => self.mirror(self.program.resolve_class(class)?)?.into(),
+            Constant::MethodType(_) | Constant::Handle(_) | Constant::Dynamic(_) => {
+                return Err(Reason::Unsupported.stop("method handles"));
+            }
+        })
+    }
+}
+
+fn thrown(exception: Run<Value>) -> Stop {
+    exception.map_or_else(
+        |stop| stop,
+        |exception| Stop::Throw(Ref(exception.bits as u32)),
+    )
+}
