@@ -183,10 +183,8 @@ fn the_stand_in_has_every_overload_of_the_real_assertions() {
         let mut real = signatures(&judge::jar(judge::JUNIT).unwrap(), class);
         real.retain(|(name, _)| ours.iter().any(|(offered, _)| offered == name));
         assert!(ours.len() > 50);
-        assert_eq!(
-            ours.symmetric_difference(&real).collect::<Vec<_>>(),
-            [&<_>::default(); 0]
-        );
+        let differences: Vec<_> = ours.symmetric_difference(&real).collect();
+        assert!(differences.is_empty(), "{differences:#?}");
     }
 }
 
