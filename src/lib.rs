@@ -2,6 +2,7 @@
 
 #![allow(dead_code, unused_imports)]
 
+mod analysis;
 mod program;
 mod sjvm;
 #[cfg(test)]

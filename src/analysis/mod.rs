@@ -1,0 +1,3 @@
+//! Static analyses of decoded code.
+
+pub mod effects;
