@@ -46,20 +46,28 @@ impl Default for Config {
             search: true,
             z3: true,
             plain_models: true,
-            z3_rlimit: 100_000,
-            search_effort: 200_000,
+            z3_rlimit: 40_000,
+            search_effort: 400_000,
             dump: None,
         }
     }
 }
 
 impl Config {
+    pub(crate) fn budget(&self, effort: Effort) -> u64 {
+        match effort {
+            Effort::Quick => self.search_effort / 25,
+            Effort::Normal => self.search_effort,
+            Effort::Hard => self.search_effort.saturating_mul(50),
+        }
+    }
+
     pub(crate) fn rlimit(&self, effort: Effort) -> Option<u32> {
         match effort {
             _ if !self.z3 => None,
             Effort::Quick => None,
             Effort::Normal => Some(self.z3_rlimit),
-            Effort::Hard => Some(self.z3_rlimit.saturating_mul(30)),
+            Effort::Hard => Some(self.z3_rlimit.saturating_mul(25)),
         }
     }
 }

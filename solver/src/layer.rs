@@ -8,3 +8,29 @@ pub(crate) enum Verdict {
     Infeasible,
     Unknown,
 }
+
+/// Counts work against a limit. One unit is about 5 ns.
+pub(crate) struct Meter {
+    pub spent: u64,
+    limit: u64,
+}
+
+impl Meter {
+    pub fn new(limit: u64) -> Meter {
+        Meter { spent: 0, limit }
+    }
+
+    #[inline]
+    pub fn charge(&mut self, units: usize) {
+        self.spent += units as u64;
+    }
+
+    #[inline]
+    pub fn is_exhausted(&self) -> bool {
+        self.spent >= self.limit
+    }
+
+    pub fn remaining(&self) -> u64 {
+        self.limit.saturating_sub(self.spent)
+    }
+}

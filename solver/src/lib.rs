@@ -2,25 +2,35 @@
 
 mod bounds;
 mod cache;
+mod chain;
 mod config;
 mod digest;
 mod groups;
+mod intervals;
 mod layer;
+mod linear;
 mod manager;
 mod node;
 mod ops;
+mod orderings;
+mod plain;
+mod point;
 mod query;
+pub mod recording;
+mod search;
 mod smt;
 mod sort;
+mod state;
 mod stats;
 mod terms;
 
 pub use cache::{Cache, Learned};
 pub use config::{Config, Effort};
-pub use manager::{Answer, Model, Solver, StateCondition};
+pub use manager::{Answer, Model, Solver};
 pub use node::{Node, TableId, TermId, VarId};
 pub use ops::{BinaryOp, Relation, UnaryOp};
 pub use smt::z3_version;
 pub use sort::{Primitive, Sort};
+pub use state::StateCondition;
 pub use stats::{LayerStats, Stats};
 pub use terms::{Terms, TermsMark};

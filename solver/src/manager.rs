@@ -1,10 +1,14 @@
 //! The solver manager: the only door to the layers.
 
-use crate::cache::Entry;
+use std::time::Instant;
+
+use crate::chain::Chain;
 use crate::groups::Groups;
 use crate::layer::Verdict;
 use crate::query::{Extractor, Query};
-use crate::{Cache, Config, Effort, Learned, Stats, TermId, Terms, VarId, smt};
+use crate::{
+    Cache, Config, Effort, Learned, StateCondition, Stats, TermId, Terms, VarId, recording,
+};
 
 /// The variables that must leave their witness values.
 #[derive(Clone, PartialEq, Eq, Default, Debug)]
@@ -13,7 +17,16 @@ pub struct Model {
 }
 
 impl Model {
-    /// By rising variable.
+    /// The new value of `variable`, if it changes.
+    pub fn get(&self, variable: VarId) -> Option<u64> {
+        let index = self
+            .changes
+            .binary_search_by_key(&variable, |change| change.0)
+            .ok()?;
+        Some(self.changes[index].1)
+    }
+
+    /// The new values, by rising variable.
     pub fn changes(&self) -> impl Iterator<Item = (VarId, u64)> + '_ {
         self.changes.iter().copied()
     }
@@ -21,115 +34,125 @@ impl Model {
 
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub enum Answer {
+    /// Checked by the evaluator.
     Model(Model),
+    /// Proved under Java's exact semantics.
     Infeasible,
     Unknown,
 }
 
+/// Answers the queries of one task. Its answers depend only on the configuration, the cache and
+/// the calls made to it.
 pub struct Solver<'a> {
-    config: &'a Config,
-    cache: &'a Cache,
-    effort: Effort,
-    learned: Learned,
-    stats: Stats,
-    work: u64,
+    chain: Chain<'a>,
     groups: Groups,
     extractor: Extractor,
+    roots: Vec<TermId>,
+    query: Query,
 }
 
 impl<'a> Solver<'a> {
     pub fn new(config: &'a Config, cache: &'a Cache) -> Self {
         Solver {
-            config,
-            cache,
-            effort: Effort::Normal,
-            learned: Learned::default(),
-            stats: Stats::default(),
-            work: 0,
+            chain: Chain::new(config, cache),
             groups: Groups::default(),
             extractor: Extractor::default(),
+            roots: Vec::new(),
+            query: Query::default(),
         }
     }
 
+    /// Finds values under which `path` and `goal` hold, changing few variables.
+    ///
+    /// Every condition of `path` must hold under the witness. Calls whose paths share a prefix
+    /// share the work on it, and `terms` may be rewound between them.
     pub fn solve(&mut self, terms: &Terms, path: &[TermId], goal: TermId) -> Answer {
-        self.stats.queries += 1;
-        let mut roots = Vec::new();
-        self.work += self.groups.relevant(terms, path, &[goal], &mut roots);
-        if terms.as_constant(goal) == Some(0)
-            || roots.iter().any(|&root| terms.are_opposite(root, goal))
-        {
-            return Answer::Infeasible;
-        }
-        roots.push(goal);
-        let mut query = Query::default();
-        self.extractor.extract(terms, &roots, &mut query);
-        if query.is_satisfied_by(&query.witness()) {
-            return Answer::Model(Model::default());
-        }
-        let key = query.digest();
-        let known = self
-            .learned
-            .get(key)
-            .or(self.cache.get(key))
-            .filter(|entry| entry.serves(self.effort));
-        let verdict = match (known, self.config.rlimit(self.effort)) {
-            (Some(entry), _) => entry.verdict.clone(),
-            (None, Some(rlimit)) if smt::is_affordable(&query, rlimit) => {
-                let (verdict, work) = smt::solve(&query, smt::Strategy::for_query(&query), rlimit);
-                self.work += work;
-                self.learned.insert(
-                    key,
-                    Entry {
-                        verdict: verdict.clone(),
-                        effort: self.effort,
-                    },
-                );
-                verdict
+        self.chain.clock = Instant::now();
+        self.chain.stats.queries += 1;
+        let mut verdict = self.prepare(terms, path, goal);
+        self.chain
+            .stats
+            .simplify
+            .record(&verdict, &mut self.chain.clock);
+        if verdict == Verdict::Unknown {
+            if let Some(folder) = &self.chain.config.dump {
+                self.chain.stats.dump_failures +=
+                    u64::from(recording::dump(folder, &self.query).is_err());
+                self.chain.clock = Instant::now();
             }
-            _ => Verdict::Unknown,
-        };
+            verdict = self.chain.decide(&self.query);
+        }
         match verdict {
-            Verdict::Model(values) if query.is_satisfied_by(&values) => {
-                let all = self.extractor.origins.iter().copied().zip(values);
+            Verdict::Model(inputs) => {
+                let all = self.extractor.origins.iter().copied().zip(inputs);
                 let mut changes: Vec<_> = all
-                    .filter(|&(id, value)| terms.variable_info(id).witness != value)
+                    .filter(|&(id, bits)| terms.variable_info(id).witness != bits)
                     .collect();
                 changes.sort_unstable();
                 Answer::Model(Model { changes })
             }
             Verdict::Infeasible => Answer::Infeasible,
-            _ => Answer::Unknown,
+            Verdict::Unknown => {
+                self.chain.stats.unknowns += 1;
+                Answer::Unknown
+            }
         }
     }
 
-    pub fn set_effort(&mut self, effort: Effort) {
-        self.effort = effort;
+    /// Settles what is obvious, or else leaves the goal's group in `self.query`.
+    fn prepare(&mut self, terms: &Terms, path: &[TermId], goal: TermId) -> Verdict {
+        self.chain.work += 40;
+        match terms.as_constant(goal) {
+            Some(0) => return Verdict::Infeasible,
+            Some(_) => return Verdict::Model(Vec::new()),
+            None => {}
+        }
+        if self.chain.config.groups {
+            self.chain.work += self.groups.relevant(terms, path, &[goal], &mut self.roots);
+        } else {
+            path.clone_into(&mut self.roots);
+        }
+        if self
+            .roots
+            .iter()
+            .any(|&condition| terms.are_opposite(condition, goal))
+        {
+            return Verdict::Infeasible;
+        }
+        self.roots.push(goal);
+        self.extractor.extract(terms, &self.roots, &mut self.query);
+        self.chain.work += 5 * self.query.steps.len() as u64;
+        match self.query.is_satisfied_by(&self.query.witness()) {
+            true => Verdict::Model(Vec::new()),
+            false => Verdict::Unknown,
+        }
     }
 
+    /// True only if it is proved that `wide` allows every tuple of slot values that `narrow` does.
+    pub fn subsumes(&mut self, wide: &StateCondition, narrow: &StateCondition) -> bool {
+        self.chain.stats.subsumption_checks += 1;
+        self.chain.work += wide.comparison_work();
+        wide.obviously_subsumes(narrow).unwrap_or_else(|| {
+            let effort = std::mem::replace(&mut self.chain.effort, Effort::Quick);
+            let (proved, work) = wide.prove_subsumes(narrow, |terms, path, goal| {
+                self.solve(terms, path, goal) == Answer::Infeasible
+            });
+            self.chain.effort = effort;
+            self.chain.work += work;
+            proved
+        })
+    }
+
+    pub fn set_effort(&mut self, effort: Effort) {
+        self.chain.effort = effort;
+    }
+
+    /// The work done so far. It is counted, not timed, and a unit is about 5 ns.
     pub fn work(&self) -> u64 {
-        self.work
+        self.chain.work
     }
 
     pub fn finish(self) -> (Learned, Stats) {
-        (self.learned, self.stats)
-    }
-
-    pub fn subsumes(&mut self, wide: &StateCondition, narrow: &StateCondition) -> bool {
-        wide.0 == narrow.0
-    }
-}
-
-/// What a state knows about its symbolic slots.
-#[derive(Clone, Debug)]
-pub struct StateCondition(crate::digest::Digest);
-
-impl StateCondition {
-    pub fn capture(terms: &Terms, slots: &[TermId], path: &[TermId]) -> Self {
-        let mut roots = Vec::new();
-        Groups::default().relevant(terms, path, slots, &mut roots);
-        roots.extend(slots);
-        let mut query = Query::default();
-        Extractor::default().extract(terms, &roots, &mut query);
-        StateCondition(query.digest())
+        (self.chain.learned, self.chain.stats)
     }
 }

@@ -100,12 +100,12 @@ impl Query {
 
     /// The check that every model passes before it is used.
     pub fn is_satisfied_by(&self, inputs: &[u64]) -> bool {
+        let mut pairs = self.variables.iter().zip(inputs);
+        if !pairs.all(|(variable, &input)| self.admits(variable.term, input)) {
+            return false;
+        }
         let values = self.evaluate(inputs);
-        self.variables
-            .iter()
-            .zip(inputs)
-            .all(|(variable, &input)| self.admits(variable.term, input))
-            && self.roots.iter().all(|root| values[root.index()] != 0)
+        self.roots.iter().all(|root| values[root.index()] != 0)
     }
 
     /// Covers everything but the witness.

@@ -61,6 +61,22 @@ impl Sort {
         }
     }
 
+    /// A float's place among all floats, with -0.0 just below 0.0. An integer is its own key.
+    #[inline]
+    pub(crate) fn key(self, bits: u64) -> i64 {
+        match self {
+            Sort::Double if (bits as i64) < 0 => bits as i64 ^ i64::MAX,
+            Sort::Float if (bits as i32) < 0 => (bits as i32 ^ i32::MAX).into(),
+            _ => bits as i64,
+        }
+    }
+
+    /// The value that has `key`.
+    #[inline]
+    pub(crate) fn at_key(self, key: i64) -> u64 {
+        self.wrap(self.key(key as u64) as u64)
+    }
+
     /// The number that `bits` stand for, rounded if it is a large `Long`.
     #[inline]
     pub(crate) fn decode(self, bits: u64) -> f64 {

@@ -1,8 +1,11 @@
 //! What each layer settled, and its time.
 
 use std::ops::AddAssign;
+use std::time::Instant;
 
 use serde::Serialize;
+
+use crate::layer::Verdict;
 
 #[derive(Clone, Copy, Default, Debug, Serialize)]
 pub struct LayerStats {
@@ -10,6 +13,16 @@ pub struct LayerStats {
     pub unsat: u64,
     /// Includes the queries that the layer passed on.
     pub nanos: u64,
+}
+
+impl LayerStats {
+    /// Counts a verdict, and the time since `clock`, which starts again.
+    pub(crate) fn record(&mut self, verdict: &Verdict, clock: &mut Instant) {
+        self.sat += u64::from(matches!(verdict, Verdict::Model(_)));
+        self.unsat += u64::from(matches!(verdict, Verdict::Infeasible));
+        let started = std::mem::replace(clock, Instant::now());
+        self.nanos += (*clock - started).as_nanos() as u64;
+    }
 }
 
 impl AddAssign for LayerStats {
@@ -38,6 +51,8 @@ pub struct Stats {
     pub linear: LayerStats,
     pub search: LayerStats,
     pub z3: LayerStats,
+    /// The time spent on making models plain.
+    pub plain_nanos: u64,
 }
 
 impl Stats {
@@ -70,6 +85,7 @@ impl AddAssign<&Stats> for Stats {
         self.linear += other.linear;
         self.search += other.search;
         self.z3 += other.z3;
+        self.plain_nanos += other.plain_nanos;
     }
 }
 

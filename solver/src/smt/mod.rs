@@ -1,20 +1,24 @@
 //! The last layer: Z3, in a fresh context and under a resource limit, so that runs repeat.
 
+mod reals;
 mod text;
 
-pub(crate) use text::script;
+use std::sync::Once;
+
 use z3::ast::BV;
 use z3::{Params, SatResult, StatisticsValue, Tactic};
 
+pub(crate) use self::reals::propose;
+pub(crate) use self::text::script;
 use crate::layer::Verdict;
 use crate::query::Query;
 use crate::{BinaryOp, Node, Sort, UnaryOp};
 
 /// What a context and its tactics cost, in units of work.
-const WORK_PER_CALL: u64 = 200_000;
-const WORK_PER_RLIMIT: u64 = 40;
+const WORK_PER_CALL: u64 = 500_000;
+const WORK_PER_RLIMIT: u64 = 150;
 /// Roughly how many gates Z3 builds for each unit of its limit.
-const GATES_PER_RLIMIT: u64 = 1;
+const GATES_PER_RLIMIT: u64 = 2;
 
 /// The version of the Z3 library in use, such as `4.8.12`.
 pub fn z3_version() -> String {
@@ -22,14 +26,17 @@ pub fn z3_version() -> String {
     full.split(['.', ' ']).take(3).collect::<Vec<_>>().join(".")
 }
 
+/// A way to run Z3 on a query.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(crate) enum Strategy {
+pub enum Strategy {
+    /// The `smt` tactic.
     Smt,
+    /// Floats to bit-vectors, those to a circuit, and that to the SAT solver.
     BitBlast,
 }
 
 impl Strategy {
-    pub fn for_query(query: &Query) -> Strategy {
+    pub(crate) fn for_query(query: &Query) -> Strategy {
         let has_floats = query.steps.iter().any(|step| step.sort.is_float());
         if has_floats {
             Strategy::BitBlast
@@ -38,14 +45,11 @@ impl Strategy {
         }
     }
 
-    fn tactic(self) -> Tactic {
-        let names: &[&str] = match self {
+    fn tactics(self) -> &'static [&'static str] {
+        match self {
             Strategy::Smt => &["smt"],
-            Strategy::BitBlast => &["fpa2bv", "simplify", "bit-blast", "sat"],
-        };
-        names.iter().fold(Tactic::new("simplify"), |all, name| {
-            all.and_then(&Tactic::new(name))
-        })
+            Strategy::BitBlast => &["propagate-values", "fpa2bv", "simplify", "bit-blast", "sat"],
+        }
     }
 }
 
@@ -74,26 +78,44 @@ pub(crate) fn is_affordable(query: &Query, rlimit: u32) -> bool {
 
 /// Gives Z3's verdict, and the work it took. A model has yet to be checked.
 pub(crate) fn solve(query: &Query, strategy: Strategy, rlimit: u32) -> (Verdict, u64) {
-    let script = script(query);
+    check(
+        script(query),
+        strategy.tactics(),
+        rlimit,
+        |solver, result| match result {
+            SatResult::Unsat => Verdict::Infeasible,
+            SatResult::Unknown => Verdict::Unknown,
+            SatResult::Sat => read_model(query, solver).map_or(Verdict::Unknown, Verdict::Model),
+        },
+    )
+}
+
+fn check<T: Send + Sync>(
+    script: String,
+    tactics: &[&str],
+    rlimit: u32,
+    read: impl FnOnce(&z3::Solver, SatResult) -> T + Send + Sync,
+) -> (T, u64) {
+    // Otherwise the cases that the script guards against become functions, which no circuit has.
+    static SETUP: Once = Once::new();
+    SETUP.call_once(|| z3::set_global_param("rewriter.hi_fp_unspecified", "true"));
     z3::with_z3_config(&z3::Config::new(), || {
-        let solver = strategy.tactic().solver();
+        let tactic = tactics.iter().fold(Tactic::new("simplify"), |all, name| {
+            all.and_then(&Tactic::new(name))
+        });
+        let solver = tactic.solver();
         let mut params = Params::new();
         // Z3 reads 0 as no limit.
         params.set_u32("rlimit", rlimit.max(1));
         solver.set_params(&params);
-        solver.from_string(script.text);
+        solver.from_string(script);
         debug_assert_eq!(solver.get_assertions().len(), 1, "Z3 rejected the script");
-        let verdict = match solver.check() {
-            SatResult::Unsat => Verdict::Infeasible,
-            SatResult::Unknown => Verdict::Unknown,
-            SatResult::Sat => read_model(query, &solver).map_or(Verdict::Unknown, Verdict::Model),
-        };
+        let answer = read(&solver, solver.check());
         let spent = match solver.get_statistics().value("rlimit count") {
             Some(StatisticsValue::UInt(count)) => count,
             _ => rlimit,
         };
-        let _ = script.is_exact;
-        (verdict, WORK_PER_CALL + WORK_PER_RLIMIT * u64::from(spent))
+        (answer, WORK_PER_CALL + WORK_PER_RLIMIT * u64::from(spent))
     })
 }
 

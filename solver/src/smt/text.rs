@@ -8,18 +8,11 @@ use std::fmt::Write;
 use crate::query::Query;
 use crate::{BinaryOp, Node, Primitive, Relation, Sort, TermId, UnaryOp};
 
-pub(crate) struct Script {
-    pub text: String,
-    /// Whether no operation was replaced by a free value.
-    pub is_exact: bool,
-}
-
-pub(crate) fn script(query: &Query) -> Script {
+pub(crate) fn script(query: &Query) -> String {
     let mut text = String::new();
     let mut body = String::new();
     let mut conditions = String::new();
     let mut depth = 0;
-    let mut is_exact = true;
     let needs_bits = query
         .steps
         .iter()
@@ -39,7 +32,6 @@ pub(crate) fn script(query: &Query) -> Script {
     for term in query.terms() {
         let (name, sort) = (term.raw(), query[term].sort);
         let value = expression(query, term).unwrap_or_else(|| {
-            is_exact = false;
             let _ = writeln!(
                 text,
                 "(declare-const free{name} (_ BitVec {}))",
@@ -62,7 +54,7 @@ pub(crate) fn script(query: &Query) -> Script {
         "(assert\n{body}(and true{conditions}){})",
         ")".repeat(depth)
     );
-    Script { text, is_exact }
+    text
 }
 
 fn literal(sort: Sort, bits: u64) -> String {
@@ -116,9 +108,7 @@ fn expression(query: &Query, term: TermId) -> Option<String> {
         Node::Unary(UnaryOp::ToBits, a) => format!("b{}", a.raw()),
         Node::Unary(op, a) if query[a].sort.is_float() => float_unary(op, query[a].sort, &name(a))?,
         Node::Unary(op, a) => integer_unary(op, query[a].sort, &name(a))?,
-        Node::Binary(op, a, b) if query[a].sort.is_float() => {
-            float_binary(op, sort, &name(a), &name(b))?
-        }
+        Node::Binary(op, a, b) if query[a].sort.is_float() => float_binary(op, &name(a), &name(b))?,
         Node::Binary(op, a, b) => integer_binary(op, query[a].sort, &name(a), &name(b))?,
         Node::Compare(relation, a, b) => comparison(relation, query[a].sort, &name(a), &name(b)),
         Node::Not(a) => format!("(not {})", name(a)),
@@ -195,7 +185,7 @@ fn integer_binary(op: BinaryOp, sort: Sort, a: &str, b: &str) -> Option<String> 
     })
 }
 
-fn float_binary(op: BinaryOp, sort: Sort, a: &str, b: &str) -> Option<String> {
+fn float_binary(op: BinaryOp, a: &str, b: &str) -> Option<String> {
     let choose = |beats: &str, sign: &str| {
         let tie = format!("(and (fp.eq {a} {b}) (fp.is{sign} {a}))");
         format!("(ite (or (fp.isNaN {a}) (fp.{beats} {a} {b}) {tie}) {a} {b})")
@@ -206,8 +196,8 @@ fn float_binary(op: BinaryOp, sort: Sort, a: &str, b: &str) -> Option<String> {
         BinaryOp::Mul => format!("(fp.mul RNE {a} {b})"),
         BinaryOp::Div => format!("(fp.div RNE {a} {b})"),
         BinaryOp::CmpL | BinaryOp::CmpG => three_way(op, Sort::Double, a, b),
-        BinaryOp::Min if sort.is_float() => choose("lt", "Negative"),
-        BinaryOp::Max if sort.is_float() => choose("gt", "Positive"),
+        BinaryOp::Min => choose("lt", "Negative"),
+        BinaryOp::Max => choose("gt", "Positive"),
         _ => return None,
     })
 }

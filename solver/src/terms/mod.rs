@@ -11,7 +11,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use crate::bounds::{self, Bounds};
 use crate::digest::Digest;
 use crate::node::{Table, Variable, look_up};
-use crate::{Node, Primitive, Sort, TableId, TermId, VarId};
+use crate::query::{Extractor, Query};
+use crate::{Model, Node, Primitive, Sort, TableId, TermId, VarId};
 
 struct Entry {
     node: Node,
@@ -141,6 +142,15 @@ impl Terms {
     #[inline]
     pub fn bounds(&self, term: TermId) -> (i64, i64) {
         self.entries[term.index()].bounds
+    }
+
+    /// The value of `term` when the variables have their witnesses, but for the model's changes.
+    pub fn evaluate(&self, term: TermId, model: &Model) -> u64 {
+        let (mut extractor, mut query) = (Extractor::default(), Query::default());
+        extractor.extract(self, &[term], &mut query);
+        let input = |&id: &VarId| model.get(id).unwrap_or(self.variable_info(id).witness);
+        let inputs: Vec<u64> = extractor.origins.iter().map(input).collect();
+        query.evaluate(&inputs)[query.roots[0].index()]
     }
 
     pub fn len(&self) -> usize {

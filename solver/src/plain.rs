@@ -1,0 +1,193 @@
+//! Plain values: small numbers, printable characters and round floats.
+
+use crate::bounds::Bounds;
+use crate::layer::Meter;
+use crate::point::Point;
+use crate::query::{Query, Step};
+use crate::{Primitive, Sort};
+
+/// Every `char`: letters and digits, the rest of printable ASCII, Latin-1 and beyond, and last
+/// the control characters and surrogates.
+const CHARACTERS: [Bounds; 13] = [
+    (0x61, 0x7a),
+    (0x41, 0x5a),
+    (0x30, 0x39),
+    (0x20, 0x2f),
+    (0x3a, 0x40),
+    (0x5b, 0x60),
+    (0x7b, 0x7e),
+    (0xc0, 0xd7ff),
+    (0xa0, 0xbf),
+    (0, 0x1f),
+    (0x7f, 0x9f),
+    (0xe000, 0xffff),
+    (0xd800, 0xdfff),
+];
+const PRINTABLE_CHARACTERS: usize = 95;
+const SMALL_INTEGERS: usize = 8;
+const MODERATE_FLOATS: std::ops::Range<f64> = 1e-3..1e4;
+pub(crate) const FLOATS: [f64; 10] = [0.0, 1.0, -1.0, 2.0, 0.5, 10.0, -2.0, -0.5, 100.0, -10.0];
+
+/// Every integer within some bounds, the plainest first.
+pub(crate) struct Candidates {
+    bounds: Bounds,
+    /// The ranges of characters still to come.
+    ranges: &'static [Bounds],
+    rising: std::ops::RangeInclusive<i64>,
+    falling: std::ops::RangeInclusive<i64>,
+}
+
+pub(crate) fn candidates(ty: Primitive, bounds: Bounds) -> Candidates {
+    let (ranges, (min, max)): (&[Bounds], _) = match ty {
+        Primitive::Char => (&CHARACTERS, (1, 0)),
+        _ => (&[], bounds),
+    };
+    Candidates {
+        bounds,
+        ranges,
+        rising: min.max(0)..=max,
+        falling: min..=max.min(-1),
+    }
+}
+
+impl Iterator for Candidates {
+    type Item = i64;
+
+    fn next(&mut self) -> Option<i64> {
+        while self.rising.is_empty()
+            && let Some((range, rest)) = self.ranges.split_first()
+        {
+            self.rising = range.0.max(self.bounds.0)..=range.1.min(self.bounds.1);
+            self.ranges = rest;
+        }
+        let falls = !self.falling.is_empty()
+            && (self.rising.is_empty() || self.falling.end() + self.rising.start() > 0);
+        if falls {
+            self.falling.next_back()
+        } else {
+            self.rising.next()
+        }
+    }
+}
+
+/// `value` rounded down and up to ever more significant digits.
+pub(crate) fn roundings(value: f64) -> impl Iterator<Item = f64> {
+    let magnitude = value
+        .is_normal()
+        .then(|| libm::log10(value.abs()).floor() as i32);
+    let places = magnitude.map_or(0..0, |magnitude| -magnitude..16 - magnitude);
+    places.flat_map(move |place| {
+        let scale = libm::pow(10.0, place.abs().into());
+        let scaled = if place < 0 {
+            value / scale
+        } else {
+            value * scale
+        };
+        [scaled.trunc(), scaled.trunc() + value.signum()].map(|whole| match place {
+            0..=22 => whole / scale + 0.0,
+            -22..0 => whole * scale + 0.0,
+            // Such powers of ten are not exact doubles.
+            _ => format!("{whole}e{}", -place).parse().unwrap_or(value),
+        })
+    })
+}
+
+/// Returns as many variables of a model to their witness as one pass can.
+pub(crate) fn restore_witness(query: &Query, point: &mut Point, meter: &mut Meter) {
+    for (index, variable) in query.variables.iter().enumerate() {
+        if point.input(index) != variable.witness && !meter.is_exhausted() {
+            point.try_move(index, variable.witness, meter);
+        }
+    }
+}
+
+/// Moves each changed variable of a model to a plainer value.
+pub(crate) fn simplify_values(query: &Query, point: &mut Point, meter: &mut Meter) {
+    for (index, variable) in query.variables.iter().enumerate() {
+        if point.input(index) == variable.witness || meter.is_exhausted() {
+            continue;
+        }
+        let Step { sort, bounds, .. } = query[variable.term];
+        if sort.is_float() {
+            simplify_float(point, index, sort, meter);
+            continue;
+        }
+        let is_char = variable.ty == Primitive::Char;
+        let count = if is_char {
+            PRINTABLE_CHARACTERS
+        } else {
+            SMALL_INTEGERS
+        };
+        let first = candidates(variable.ty, bounds)
+            .take(count)
+            .map(|value| value as u64);
+        if !settle(point, index, first, meter) && !is_char {
+            approach(point, index, sort, 0.clamp(bounds.0, bounds.1), meter);
+        }
+    }
+}
+
+fn simplify_float(point: &mut Point, variable: usize, sort: Sort, meter: &mut Meter) {
+    if settle(
+        point,
+        variable,
+        FLOATS.into_iter().map(|value| sort.encode(value)),
+        meter,
+    ) {
+        return;
+    }
+    let value = sort.decode(point.input(variable));
+    if !value.is_nan() && !MODERATE_FLOATS.contains(&value.abs()) {
+        approach(
+            point,
+            variable,
+            sort,
+            sort.key(sort.encode(value.signum())),
+            meter,
+        );
+    }
+    let rounded = roundings(sort.decode(point.input(variable)));
+    settle(
+        point,
+        variable,
+        rounded.map(|value| sort.encode(value)),
+        meter,
+    );
+}
+
+/// Takes the first of `values` that leaves a model, if there is one.
+fn settle(
+    point: &mut Point,
+    variable: usize,
+    values: impl Iterator<Item = u64>,
+    meter: &mut Meter,
+) -> bool {
+    let current = point.input(variable);
+    for bits in values {
+        point.set(variable, bits, meter);
+        if point.is_model() {
+            return true;
+        }
+        if meter.is_exhausted() {
+            break;
+        }
+    }
+    point.set(variable, current, meter);
+    false
+}
+
+/// Bisects from a variable's value toward the key `target`, which ends on a boundary of the
+/// conditions.
+fn approach(point: &mut Point, variable: usize, sort: Sort, target: i64, meter: &mut Meter) {
+    let (mut good, mut bad) = (sort.key(point.input(variable)), target);
+    while good.abs_diff(bad) > 1 && !meter.is_exhausted() {
+        let middle = good.midpoint(bad);
+        point.set(variable, sort.at_key(middle), meter);
+        *(if point.is_model() {
+            &mut good
+        } else {
+            &mut bad
+        }) = middle;
+    }
+    point.set(variable, sort.at_key(good), meter);
+}

@@ -1,0 +1,134 @@
+//! Reads floats as real numbers and asks Z3's non-linear solver. Rounding is ignored, so the result
+//! is only a starting point for the numeric search.
+
+use std::fmt::Write;
+
+use z3::SatResult;
+use z3::ast::Real;
+
+use crate::query::Query;
+use crate::{BinaryOp, Node, Relation, Sort, TermId, UnaryOp};
+
+/// Z3's limit does not count arithmetic on algebraic numbers, so only small systems are asked.
+const MAX_DEGREE: u32 = 4;
+const MAX_NON_LINEAR_VARIABLES: usize = 4;
+const MAX_STEPS: usize = 400;
+const MAX_RLIMIT: u32 = 20_000;
+
+/// Values for the variables, if there are any, and the work done.
+pub(crate) fn propose(query: &Query, rlimit: u32) -> (Option<Vec<u64>>, u64) {
+    let Some(text) = script(query) else {
+        return (None, 0);
+    };
+    super::check(
+        text,
+        &["qfnra-nlsat"],
+        rlimit.min(MAX_RLIMIT),
+        |solver, result| {
+            let model = (result == SatResult::Sat).then(|| solver.get_model())??;
+            let values = query.variables.iter().enumerate().map(|(index, variable)| {
+                let value = model.eval(&Real::new_const(format!("v{index}")), true)?;
+                Some(variable.ty.sort().encode(value.approx(30).parse().ok()?))
+            });
+            values.collect()
+        },
+    )
+}
+
+fn script(query: &Query) -> Option<String> {
+    if query.steps.len() > MAX_STEPS || query.steps.iter().any(|step| step.sort.is_integer()) {
+        return None;
+    }
+    let max_degree = if query.variables.len() <= MAX_NON_LINEAR_VARIABLES {
+        MAX_DEGREE
+    } else {
+        1
+    };
+    let (mut text, mut body, mut conditions) = (String::new(), String::new(), String::new());
+    let mut degrees: Vec<u32> = Vec::new();
+    for term in query.terms() {
+        let (name, node) = (term.raw(), query[term].node);
+        let degree = |term: TermId| degrees[term.index()];
+        degrees.push(match node {
+            Node::Var(_) => 1,
+            Node::Binary(BinaryOp::Mul, a, b) => degree(a) + degree(b),
+            Node::Binary(BinaryOp::Div, a, b) => degree(a).max(degree(b).min(1)) + degree(b),
+            Node::Unary(UnaryOp::Sqrt, a) => 2 * degree(a),
+            _ => node.operands().map(degree).max().unwrap_or(0),
+        });
+        if degrees[term.index()] > max_degree {
+            return None;
+        }
+        let _ = match node {
+            Node::Var(variable) => writeln!(text, "(declare-const v{} Real)", variable.0),
+            Node::Unary(UnaryOp::Sqrt, a) => {
+                let _ = write!(
+                    conditions,
+                    " (>= t{name} 0.0) (= (* t{name} t{name}) t{})",
+                    a.raw()
+                );
+                writeln!(text, "(declare-const root{name} Real)")
+            }
+            Node::Binary(BinaryOp::Div, _, b) => write!(conditions, " (not (= t{} 0.0))", b.raw()),
+            _ => Ok(()),
+        };
+        let _ = writeln!(body, "(let ((t{name} {}))", expression(query, term)?);
+    }
+    for root in &query.roots {
+        let _ = write!(conditions, " t{}", root.raw());
+    }
+    Some(format!(
+        "{text}(assert {body}(and true{conditions}){})",
+        ")".repeat(query.steps.len())
+    ))
+}
+
+fn number(value: f64) -> Option<String> {
+    let is_moderate = value == 0.0 || (1e-20..1e20).contains(&value.abs());
+    let point = if value.fract() == 0.0 { ".0" } else { "" };
+    let digits = is_moderate.then(|| format!("{}{point}", value.abs()))?;
+    Some(if value < 0.0 {
+        format!("(- {digits})")
+    } else {
+        digits
+    })
+}
+
+fn expression(query: &Query, term: TermId) -> Option<String> {
+    let node = query[term].node;
+    let operands: Vec<String> = node
+        .operands()
+        .map(|operand| format!("t{}", operand.raw()))
+        .collect();
+    let all = operands.join(" ");
+    let operator = match node {
+        Node::Const(bits) if query[term].sort == Sort::Bool => {
+            return Some((bits != 0).to_string());
+        }
+        Node::Const(bits) => return number(query[term].sort.decode(bits)),
+        Node::Var(variable) => return Some(format!("v{}", variable.0)),
+        Node::Unary(UnaryOp::Sqrt, _) => return Some(format!("root{}", term.raw())),
+        Node::Unary(UnaryOp::Convert(_), _) => return Some(all),
+        Node::Unary(UnaryOp::Abs, _) => {
+            return Some(format!("(ite (< {all} 0.0) (- {all}) {all})"));
+        }
+        Node::Binary(BinaryOp::Min, ..) => return Some(format!("(ite (< {all}) {all})")),
+        Node::Binary(BinaryOp::Max, ..) => return Some(format!("(ite (> {all}) {all})")),
+        Node::Unary(UnaryOp::Neg, _) | Node::Binary(BinaryOp::Sub, ..) => "-",
+        Node::Binary(BinaryOp::Add, ..) => "+",
+        Node::Binary(BinaryOp::Mul, ..) => "*",
+        Node::Binary(BinaryOp::Div, ..) => "/",
+        Node::Compare(Relation::Eq, ..) => "=",
+        Node::Compare(Relation::Ne, ..) => "distinct",
+        Node::Compare(Relation::Lt, ..) => "<",
+        Node::Compare(Relation::Le, ..) => "<=",
+        Node::Compare(Relation::Gt, ..) => ">",
+        Node::Compare(Relation::Ge, ..) => ">=",
+        Node::Not(_) => "not",
+        Node::And(..) => "and",
+        Node::Or(..) => "or",
+        Node::Ite(..) => "ite",
+        _ => return None,
+    };
+    Some(format!("({operator} {all})"))
+}
