@@ -6,17 +6,18 @@ use std::time::Instant;
 
 use crate::cache::Entry;
 use crate::intervals::{self, Domain};
-use crate::layer::{Meter, Verdict};
+use crate::layer::{Meter, Verdict, WORK_PER_STEP};
 use crate::orderings::{self, Orderings};
 use crate::point::Point;
 use crate::query::Query;
 use crate::{
-    Cache, Config, Effort, LayerStats, Learned, Node, Sort, Stats, linear, plain, search, smt,
+    BinaryOp, Cache, Config, Effort, LayerStats, Learned, Node, Sort, Stats, linear, plain, search,
+    smt,
 };
 
 const RECENT_MODELS: usize = 8;
 /// The first, short turn of a layer may cost this much for each term of the query.
-const GLANCE_PER_TERM: u64 = 60;
+const GLANCE_PER_TERM: u64 = 120;
 
 type Layer = fn(&mut Stats) -> &mut LayerStats;
 
@@ -60,7 +61,7 @@ impl<'a> Chain<'a> {
         if let Break(verdict) = self.solve_orderings(query) {
             return verdict;
         }
-        self.work += 30 + 3 * query.steps.len() as u64;
+        self.work += 60 + 5 * query.steps.len() as u64;
         let key = self.config.cache.then(|| query.digest());
         let entries = key
             .into_iter()
@@ -125,15 +126,10 @@ impl<'a> Chain<'a> {
         if !self.config.orderings || !orderings::may_apply(query) {
             return Continue(());
         }
-        self.attempt(
-            ORDERINGS,
-            query,
-            self.config.budget(self.effort) / 2,
-            |chain, meter| match chain.orderings.read(query, &query.roots) {
-                true => chain.orderings.solve(query, meter),
-                false => Verdict::Unknown,
-            },
-        )
+        let limit = self.config.budget(self.effort) / 2;
+        self.attempt(ORDERINGS, query, limit, |chain, meter| {
+            chain.orderings.decide(query, meter)
+        })
     }
 
     fn solve_afresh(&mut self, query: &Query) -> ControlFlow<Verdict> {
@@ -144,15 +140,14 @@ impl<'a> Chain<'a> {
         self.attempt(INTERVALS, query, budget / 4, |_, meter| {
             domains = intervals::initial_domains(query);
             match config.intervals {
-                true => intervals::narrow(query, &mut domains, 2 * glance, meter),
+                true => intervals::narrow(query, &mut domains, glance, meter),
                 false => Verdict::Unknown,
             }
         })?;
         let domains = &domains[..];
         if config.orderings && relates_terms(query) {
             self.attempt(ORDERINGS, query, budget / 8, |chain, meter| {
-                chain.orderings.relax(query, domains);
-                chain.orderings.solve(query, meter)
+                chain.orderings.solve_relaxed(query, domains, meter)
             })?;
         }
         self.search_and_split(query, domains, glance, (4 * glance).min(budget / 8))?;
@@ -173,11 +168,14 @@ impl<'a> Chain<'a> {
         // Trying everything is still cheaper than Z3 for a `char` behind a few tables.
         let exhaustive =
             intervals::box_size(query, domains).saturating_mul(query.steps.len() as u64);
-        if config.intervals && self.effort > Effort::Quick && exhaustive <= budget.saturating_mul(8)
+        if config.intervals && self.effort > Effort::Quick && exhaustive <= budget.saturating_mul(4)
         {
-            self.attempt(INTERVALS, query, 2 * exhaustive, |_, meter| {
-                intervals::enumerate(query, domains, meter)
-            })?;
+            self.attempt(
+                INTERVALS,
+                query,
+                2 * WORK_PER_STEP * exhaustive,
+                |_, meter| intervals::enumerate(query, domains, meter),
+            )?;
         }
         self.ask_z3(query, domains)
     }
@@ -287,7 +285,7 @@ impl<'a> Chain<'a> {
 /// Whether some operation has two symbolic numbers as operands, which intervals cannot relate.
 fn relates_terms(query: &Query) -> bool {
     query.steps.iter().any(|step| match step.node {
-        Node::Compare(_, a, b) | Node::Binary(crate::BinaryOp::Sub, a, b) => {
+        Node::Compare(_, a, b) | Node::Binary(BinaryOp::Sub, a, b) => {
             query[a].sort != Sort::Bool
                 && query.constant(a).is_none()
                 && query.constant(b).is_none()

@@ -47,7 +47,7 @@ impl Default for Config {
             z3: true,
             plain_models: true,
             z3_rlimit: 40_000,
-            search_effort: 400_000,
+            search_effort: 800_000,
             dump: None,
         }
     }
@@ -56,9 +56,9 @@ impl Default for Config {
 impl Config {
     pub(crate) fn budget(&self, effort: Effort) -> u64 {
         match effort {
-            Effort::Quick => self.search_effort / 25,
+            Effort::Quick => self.search_effort / 40,
             Effort::Normal => self.search_effort,
-            Effort::Hard => self.search_effort.saturating_mul(50),
+            Effort::Hard => self.search_effort.saturating_mul(40),
         }
     }
 

@@ -9,6 +9,8 @@ pub(crate) enum Verdict {
     Unknown,
 }
 
+pub(crate) const WORK_PER_STEP: u64 = 2;
+
 /// Counts work against a limit. One unit is about 5 ns.
 pub(crate) struct Meter {
     pub spent: u64,
@@ -20,9 +22,10 @@ impl Meter {
         Meter { spent: 0, limit }
     }
 
+    /// A step is about the evaluation of one term.
     #[inline]
-    pub fn charge(&mut self, units: usize) {
-        self.spent += units as u64;
+    pub fn charge(&mut self, steps: usize) {
+        self.spent += WORK_PER_STEP * steps as u64;
     }
 
     #[inline]

@@ -101,7 +101,7 @@ impl<'a> Solver<'a> {
 
     /// Settles what is obvious, or else leaves the goal's group in `self.query`.
     fn prepare(&mut self, terms: &Terms, path: &[TermId], goal: TermId) -> Verdict {
-        self.chain.work += 40;
+        self.chain.work += 100;
         match terms.as_constant(goal) {
             Some(0) => return Verdict::Infeasible,
             Some(_) => return Verdict::Model(Vec::new()),
@@ -121,7 +121,7 @@ impl<'a> Solver<'a> {
         }
         self.roots.push(goal);
         self.extractor.extract(terms, &self.roots, &mut self.query);
-        self.chain.work += 5 * self.query.steps.len() as u64;
+        self.chain.work += 8 * self.query.steps.len() as u64;
         match self.query.is_satisfied_by(&self.query.witness()) {
             true => Verdict::Model(Vec::new()),
             false => Verdict::Unknown,

@@ -70,6 +70,14 @@ impl Iterator for Candidates {
     }
 }
 
+/// Whether a value is plain enough that looking for a plainer one is not worth the time.
+pub(crate) fn is_acceptable(ty: Primitive, value: i64) -> bool {
+    match ty {
+        Primitive::Char => u8::try_from(value).is_ok_and(|byte| byte.is_ascii_alphanumeric()),
+        _ => value.unsigned_abs() < 10_000,
+    }
+}
+
 /// `value` rounded down and up to ever more significant digits.
 pub(crate) fn roundings(value: f64) -> impl Iterator<Item = f64> {
     let magnitude = value

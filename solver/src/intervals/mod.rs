@@ -162,8 +162,7 @@ pub(crate) fn branch(
                 .as_mut()
                 .filter(|_| query[term].sort == Sort::Bool)
             {
-                orderings.relax(query, &domains);
-                match orderings.solve(query, meter) {
+                match orderings.solve_relaxed(query, &domains, meter) {
                     Verdict::Infeasible => continue,
                     Verdict::Model(inputs) if query.is_satisfied_by(&inputs) => {
                         return Verdict::Model(inputs);

@@ -80,6 +80,74 @@ impl Graph {
         self.split(query, 0, meter)
     }
 
+    /// The short way for a graph over variables alone in which the witness breaks one edge: pushes
+    /// one end of that edge, and whatever is in its way.
+    pub fn shift_witness(&self, query: &Query, meter: &mut Meter) -> Verdict {
+        meter.charge(10 + self.edges.len());
+        let witnesses = query
+            .variables
+            .iter()
+            .map(|variable| i128::from(variable.witness as i64));
+        let witness: SmallVec<[i128; 16]> = std::iter::once(0).chain(witnesses).collect();
+        let excess = |values: &[i128], edge: &Difference| {
+            values[edge.left] - values[edge.right] - edge.constant
+        };
+        let mut broken = self.edges.iter().filter(|edge| excess(&witness, edge) > 0);
+        let (Some(broken), None) = (broken.next(), broken.next()) else {
+            return Verdict::Unknown;
+        };
+        let mut best: Option<(usize, Vec<u64>)> = None;
+        // The newer variable is asked to move first.
+        for raise in [broken.right > broken.left, broken.right <= broken.left] {
+            let anchor = if raise { broken.left } else { broken.right };
+            let (mut values, mut has_moved) = (witness.clone(), true);
+            while std::mem::take(&mut has_moved) {
+                meter.charge(2 + self.edges.len() / 2);
+                if meter.is_exhausted() {
+                    return Verdict::Unknown;
+                }
+                for edge in self.edges.iter().rev() {
+                    let excess = excess(&values, edge);
+                    if excess > 0 {
+                        let (vertex, step) = if raise {
+                            (edge.right, excess)
+                        } else {
+                            (edge.left, -excess)
+                        };
+                        // The push came back to where it started, round a negative cycle.
+                        if vertex == anchor {
+                            return Verdict::Infeasible;
+                        }
+                        values[vertex] += step;
+                        has_moved = true;
+                    }
+                }
+            }
+            let moved = || (1..values.len()).filter(|&vertex| values[vertex] != witness[vertex]);
+            let is_plain = |vertex: usize| {
+                plain::is_acceptable(query.variables[vertex - 1].ty, values[vertex] as i64)
+            };
+            let fits = values
+                .iter()
+                .zip(&self.bounds)
+                .all(|(value, bounds)| (bounds.0..=bounds.1).contains(value));
+            if fits
+                && self.holes.iter().all(|hole| excess(&values, hole) != 0)
+                && moved().all(is_plain)
+                && best.as_ref().is_none_or(|best| moved().count() < best.0)
+            {
+                best = Some((
+                    moved().count(),
+                    values[1..].iter().map(|&value| value as u64).collect(),
+                ));
+            }
+            if best.as_ref().is_some_and(|best| best.0 == 1) {
+                break;
+            }
+        }
+        best.map_or(Verdict::Unknown, |best| Verdict::Model(best.1))
+    }
+
     fn skip_holes_at_bounds(&mut self) {
         self.holes
             .sort_unstable_by_key(|hole| (hole.constant, hole.left, hole.right));

@@ -23,7 +23,18 @@ pub(crate) struct Place {
 pub(crate) struct Orderings {
     pub graph: Graph,
     pub places: Vec<Place>,
+    /// Whether the graph leaves out solutions in which an offset wraps.
+    excludes_wrapping: bool,
     asserted: Vec<bool>,
+}
+
+/// What to make of `x + k` where it may overflow.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Wrapping {
+    /// Give it a vertex of its own, which admits too many solutions.
+    Forget,
+    /// Bound `x` so that it cannot, which admits too few.
+    Exclude,
 }
 
 /// Whether the query is made of nothing but what orderings are made of.
@@ -39,9 +50,9 @@ pub(crate) fn may_apply(query: &Query) -> bool {
 }
 
 impl Orderings {
-    /// Reads `conditions`, and tells whether the graph says exactly what they do.
-    pub fn read(&mut self, query: &Query, conditions: &[TermId]) -> bool {
-        self.place_terms(query, |term| query[term].bounds, |_| None);
+    /// Reads `conditions`, and tells whether every solution of the graph satisfies them.
+    pub fn read(&mut self, query: &Query, conditions: &[TermId], wrapping: Wrapping) -> bool {
+        self.place_terms(query, wrapping, |term| query[term].bounds, |_| None);
         let mut is_exact = self.graph.bounds.len() == query.variables.len() + 1;
         self.asserted.clear();
         self.asserted.resize(query.steps.len(), false);
@@ -65,14 +76,14 @@ impl Orderings {
 
     /// Reads what must hold within `domains`: decided comparisons, and how the results of
     /// operators compare with their operands.
-    pub fn relax(&mut self, query: &Query, domains: &[Domain]) {
+    fn relax(&mut self, query: &Query, domains: &[Domain]) {
         let range = |term: TermId| match (query[term].sort.is_float(), domains[term.index()]) {
             (true, domain) if domain.nan => (i64::MIN, i64::MAX),
             (true, domain) => (merge_zeros(domain.min), merge_zeros(domain.max)),
             (false, domain) => domain.range(),
         };
         let truth = |term: TermId| domains[term.index()].truth();
-        self.place_terms(query, range, truth);
+        self.place_terms(query, Wrapping::Forget, range, truth);
         for term in query.terms() {
             match query[term].node {
                 Node::Compare(relation, a, b) => {
@@ -93,6 +104,7 @@ impl Orderings {
     fn place_terms(
         &mut self,
         query: &Query,
+        wrapping: Wrapping,
         range: impl Fn(TermId) -> Bounds,
         truth: impl Fn(TermId) -> Option<bool>,
     ) {
@@ -104,6 +116,7 @@ impl Orderings {
                 .map(|variable| widen(range(variable.term))),
         );
         self.places.clear();
+        self.excludes_wrapping = false;
         for term in query.terms() {
             let sort = query[term].sort;
             let of = |term: TermId| self.places[term.index()];
@@ -132,6 +145,19 @@ impl Orderings {
                         offset: of(a).offset + of(b).offset,
                         ..of(a)
                     }
+                }
+                Node::Binary(BinaryOp::Add, a, b)
+                    if wrapping == Wrapping::Exclude
+                        && sort.is_integer()
+                        && query.constant(b).is_some() =>
+                {
+                    let Place { vertex, offset } = of(a);
+                    let offset = offset + of(b).offset;
+                    let (bounds, (min, max)) =
+                        (&mut self.graph.bounds[vertex], widen(sort.range()));
+                    *bounds = (bounds.0.max(min - offset), bounds.1.min(max - offset));
+                    self.excludes_wrapping = true;
+                    Place { vertex, offset }
                 }
                 Node::Ite(condition, a, _) if truth(condition) == Some(true) => of(a),
                 Node::Ite(condition, _, b) if truth(condition) == Some(false) => of(b),
@@ -212,9 +238,31 @@ impl Orderings {
         }
     }
 
-    /// Solves the graph. "Infeasible" always carries over to the query; a model does if the graph
-    /// is exact.
-    pub fn solve(&mut self, query: &Query, meter: &mut Meter) -> Verdict {
+    /// Solves a query that is nothing but orderings.
+    pub fn decide(&mut self, query: &Query, meter: &mut Meter) -> Verdict {
+        meter.charge(2 * query.steps.len());
+        if !self.read(query, &query.roots, Wrapping::Exclude) {
+            return Verdict::Unknown;
+        }
+        let verdict = match self.graph.shift_witness(query, meter) {
+            Verdict::Unknown => self.graph.solve(query, meter),
+            settled => settled,
+        };
+        match verdict {
+            Verdict::Infeasible if self.excludes_wrapping => Verdict::Unknown,
+            verdict => verdict,
+        }
+    }
+
+    /// Solves the orderings that hold within `domains`.
+    /// "Infeasible" carries over, and a model is a proposal.
+    pub fn solve_relaxed(
+        &mut self,
+        query: &Query,
+        domains: &[Domain],
+        meter: &mut Meter,
+    ) -> Verdict {
+        self.relax(query, domains);
         meter.charge(20 + 2 * query.steps.len());
         let mut verdict = self.graph.solve(query, meter);
         if let Verdict::Model(values) = &mut verdict {

@@ -1,5 +1,7 @@
 //! The orderings among a state's slots, closed and with every other variable projected away.
 
+use smallvec::SmallVec;
+
 use crate::bounds::{Bounds, Wide};
 use crate::orderings::{Difference, Graph, Place};
 
@@ -69,12 +71,12 @@ impl Closure {
         if constant >= self.get(left, right) || constant + self.get(right, left) < 0 {
             return;
         }
-        for i in 0..self.size {
-            let to_right = self.get(i, left) + constant;
-            if to_right < self.get(i, right) {
-                for j in 0..self.size {
-                    self.cells[i * self.size + j] =
-                        self.get(i, j).min(to_right + self.get(right, j));
+        let onward: SmallVec<[i128; 16]> = self.cells[right * self.size..][..self.size].into();
+        for row in self.cells.chunks_exact_mut(self.size) {
+            let to_right = row[left] + constant;
+            if to_right < row[right] {
+                for (cell, onward) in row.iter_mut().zip(&onward) {
+                    *cell = (*cell).min(to_right + onward);
                 }
             }
         }

@@ -9,7 +9,7 @@ use matrix::Matrix;
 use residual::Residual;
 
 use crate::groups::Groups;
-use crate::orderings::{Orderings, Place};
+use crate::orderings::{Orderings, Place, Wrapping};
 use crate::query::{Extractor, Query};
 use crate::{Sort, TermId, Terms};
 
@@ -52,7 +52,7 @@ impl StateCondition {
                 roots.splice(..0, slots.iter().copied());
                 extractor.extract(terms, roots, query);
                 let (slots, conditions) = query.roots.split_at(slots.len());
-                let mut is_exact = orderings.read(query, conditions);
+                let mut is_exact = orderings.read(query, conditions, Wrapping::Forget);
                 let places = slots.iter().map(|&slot| {
                     // Conditions have no vertex of their own.
                     if query[slot].sort == Sort::Bool && query.constant(slot).is_none() {
@@ -75,7 +75,7 @@ impl StateCondition {
     }
 
     pub(crate) fn comparison_work(&self) -> u64 {
-        4 + 2 * self.matrix.slot_count() as u64
+        4 + 4 * self.matrix.slot_count() as u64
     }
 
     /// The answer, unless it takes the solver.

@@ -96,6 +96,35 @@ fn a_branch_that_only_overflow_reaches() {
 }
 
 #[test]
+fn an_ordering_that_only_wrapping_satisfies() {
+    let mut p = Problem::default();
+    let x = p.input(Primitive::Int);
+    let next = p.with(Add, x, 1);
+    p.relate(next, Lt, x);
+    assert_eq!(p.values([x]), [i64::from(i32::MAX)]);
+}
+
+#[test]
+fn a_sorted_array_is_sorted_at_a_symbolic_index() {
+    let mut p = Problem::default();
+    let elements = [(); 12].map(|()| p.input(Primitive::Int));
+    elements
+        .windows(2)
+        .for_each(|pair| p.relate(pair[0], Le, pair[1]));
+    let index = p.terms.bounded_variable(0, 10, 0);
+    let [left, right] = [0, 1].map(|offset| {
+        let index = p.with(Add, index, offset);
+        (0..11).fold(elements[11], |rest, position| {
+            let constant = p.like(index, position);
+            let is_here = p.terms.compare(Eq, index, constant);
+            p.terms.ite(is_here, elements[position as usize], rest)
+        })
+    });
+    p.relate(left, Gt, right);
+    assert_eq!(p.answer(&only("all")), Answer::Infeasible);
+}
+
+#[test]
 fn a_mix_of_shifts_xors_and_multiplications_is_inverted() {
     let mut p = Problem::default();
     let x = p.input(Primitive::Long);

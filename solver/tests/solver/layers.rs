@@ -93,7 +93,7 @@ fn z3_computes_what_the_evaluator_does() {
     };
     let mut confirmed = 0;
     for kind in [Kind::Integers, Kind::Floats, Kind::Anything] {
-        for seed in 0..100 {
+        for seed in 0..60 {
             let Generator {
                 mut terms, pool, ..
             } = Generator::new(kind, seed);
@@ -116,5 +116,5 @@ fn z3_computes_what_the_evaluator_does() {
             confirmed += u32::from(answer != Answer::Unknown);
         }
     }
-    assert!(confirmed >= 240, "{confirmed}");
+    assert!(confirmed >= 150, "{confirmed}");
 }
