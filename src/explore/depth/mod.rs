@@ -1,0 +1,13 @@
+//! The depth search: works from the runs that did something new toward each open goal.
+
+mod compose;
+mod frontier;
+mod mutate;
+mod solve;
+pub mod values;
+mod vary;
+
+pub use compose::Composer;
+pub use frontier::{Callers, Frontier, Start};
+pub use solve::{Flipper, History};
+pub use vary::Climber;

@@ -1,0 +1,14 @@
+//! The search for cases that cover the goals of a class.
+
+pub mod archive;
+pub mod case;
+pub mod depth;
+pub mod goals;
+mod inputs;
+pub mod runner;
+mod scheduler;
+mod search;
+mod workshop;
+
+pub use search::{Options, Search, Statistics};
+pub use workshop::{Subject, Workshop};

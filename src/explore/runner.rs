@@ -1,0 +1,320 @@
+//! Runs cases on one machine. A case resumes where it parts from the one before.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use super::case::{Arg, Case, Step};
+use super::inputs::{Input, MAX_ARRAY, MAX_TEXT, Part};
+use crate::analysis::catalog::{Action, Catalog, Stub};
+use crate::program::ClassId;
+use crate::sjvm::{ChoicePoint, Ending, Limits, Reason, Ref, Run, Stop, Tally, ThrowSite, Value, Vm};
+
+/// Later characters of a string stay concrete.
+const MAX_SYMBOLIC_CHARS: usize = 96;
+/// The work of a step beyond its instructions, and of a term, in the units of `Runner::work`.
+const STEP_WORK: u64 = 60;
+const TERM_WORK: u64 = 12;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Concrete,
+    /// Every number, character and length in the case is an input.
+    Symbolic,
+}
+
+#[derive(Clone, Debug)]
+pub enum End {
+    Returned,
+    /// The last executed step threw.
+    Threw(Ref, Option<ThrowSite>),
+    /// The step after the executed ones has a null receiver, or fails an `assert`.
+    Invalid,
+    /// The step after the executed ones ended the path.
+    Ended(Ending),
+}
+
+pub struct Executed {
+    step: Step,
+    pub result: Value,
+    pub after: ChoicePoint,
+    /// Its course depended on an unstable value.
+    pub is_unstable: bool,
+    /// The steps of the path up to its end.
+    pub spent: u64,
+    /// How many forks, and how many conditions, the trace had at its end.
+    pub forks: usize,
+    pub conditions: usize,
+    tallies: Range<usize>,
+    inputs: usize,
+}
+
+pub struct Runner<'p> {
+    pub vm: Vm<'p>,
+    pub catalog: &'p Catalog,
+    /// Counted work, in units of about one instruction.
+    pub work: u64,
+    /// What each variable of a symbolic run stands for.
+    pub inputs: Vec<Input>,
+    /// The classes that were initialised beneath the paths since the last `reset`.
+    pub initialised: Vec<ClassId>,
+    /// The outcomes that those reached.
+    pub initialiser_outcomes: Vec<u32>,
+    limits: Limits,
+    /// The state that every task of a round starts from, and how many classes it has prepared.
+    shared: (ChoicePoint, usize),
+    base: ChoicePoint,
+    base_size: usize,
+    mode: Mode,
+    executed: Vec<Executed>,
+    /// How many of the executed steps returned, and so can be resumed from.
+    resumable: usize,
+    tallies: Vec<(u32, Tally)>,
+}
+
+impl<'p> Runner<'p> {
+    pub fn new(mut vm: Vm<'p>, catalog: &'p Catalog) -> Self {
+        let base = vm.choice_point();
+        Self {
+            catalog,
+            work: 0,
+            inputs: Vec::new(),
+            initialised: Vec::new(),
+            initialiser_outcomes: Vec::new(),
+            limits: vm.settings.limits,
+            shared: (base, 0),
+            base,
+            base_size: vm.heap.size(),
+            mode: Mode::Concrete,
+            executed: Vec::new(),
+            resumable: 0,
+            tallies: Vec::new(),
+            vm,
+        }
+    }
+
+    /// Forgets all that this runner did, and takes the state in which `prepared` are initialised.
+    /// That list may only grow from one call to the next.
+    pub fn reset(&mut self, prepared: &[ClassId]) {
+        self.base = self.shared.0;
+        self.prepare(&prepared[self.shared.1..]);
+        self.shared = (self.base, prepared.len());
+        self.work = 0;
+        self.initialised.clear();
+        self.initialiser_outcomes.clear();
+    }
+
+    fn prepare(&mut self, classes: &[ClassId]) {
+        self.resume(0);
+        self.vm.settings.limits = self.limits;
+        for &class in classes {
+            self.work += self.vm.initialise_beneath(class);
+        }
+        let reached = self.vm.coverage.drain().filter(|(_, tally)| tally.hits > 0);
+        self.initialiser_outcomes.extend(reached.map(|(outcome, _)| outcome));
+        self.initialised.extend(classes);
+        (self.base, self.base_size) = (self.vm.choice_point(), self.vm.heap.size());
+    }
+
+    /// Returns to the state after the first `steps` executed steps.
+    pub fn resume(&mut self, steps: usize) {
+        self.executed.truncate(steps);
+        self.resumable = self.resumable.min(steps);
+        let last = self.executed.last();
+        self.vm.backtrack(last.map_or(&self.base, |last| &last.after));
+        self.tallies.truncate(last.map_or(0, |last| last.tallies.end));
+        self.inputs.truncate(last.map_or(0, |last| last.inputs));
+    }
+
+    pub fn executed(&self) -> &[Executed] {
+        &self.executed
+    }
+
+    pub fn tallies(&self, step: usize) -> &[(u32, Tally)] {
+        &self.tallies[self.executed[step].tallies.clone()]
+    }
+
+    /// The state before a step.
+    pub fn before(&self, step: usize) -> &ChoicePoint {
+        step.checked_sub(1).map_or(&self.base, |previous| &self.executed[previous].after)
+    }
+
+    pub fn run(&mut self, case: &Case, mode: Mode) -> End {
+        self.run_within(case, mode, u64::MAX)
+    }
+
+    /// Like `run`, but ends the path once a single step takes more than `allowance` instructions,
+    /// or memory to match.
+    pub fn run_within(&mut self, case: &Case, mode: Mode, allowance: u64) -> End {
+        let reusable = if mode == self.mode { self.resumable } else { 0 };
+        let shared = self.executed[..reusable].iter().zip(&case.steps);
+        self.resume(shared.take_while(|(done, step)| done.step == **step).count());
+        self.mode = mode;
+        while let Some(step) = case.steps.get(self.executed.len()) {
+            let (spent, terms) = (self.executed.last().map_or(0, |last| last.spent), self.vm.terms.len());
+            let granted = self.grant(spent, allowance);
+            let result = self.execute(step);
+            let used = granted - self.vm.steps_left();
+            self.work += STEP_WORK + used + TERM_WORK * (self.vm.terms.len() - terms) as u64;
+            if self.settle_initialisers() {
+                continue;
+            }
+            if let Some(end) = self.record(step, result, spent + used) {
+                return end;
+            }
+        }
+        End::Returned
+    }
+
+    /// Grants what is left of the path's limits, and returns the steps among that.
+    pub fn grant(&mut self, spent: u64, allowance: u64) -> u64 {
+        let room = self.limits.heap_slots.saturating_sub(self.vm.heap.size() - self.base_size);
+        self.vm.settings.limits.steps = self.limits.steps.saturating_sub(spent).min(allowance);
+        self.vm.settings.limits.heap_slots = room.min(allowance.saturating_mul(2) as usize);
+        self.vm.begin_path();
+        self.vm.steps_left()
+    }
+
+    /// Moves the initialisers that just ran beneath the path. If there were any, it is undone.
+    pub fn settle_initialisers(&mut self) -> bool {
+        if self.vm.events.initialised.is_empty() {
+            return false;
+        }
+        let events = std::mem::take(&mut self.vm.events);
+        self.work += events.initialiser_steps;
+        self.vm.coverage.drain().for_each(drop);
+        self.prepare(&events.initialised);
+        true
+    }
+
+    fn record(&mut self, step: &Step, result: Run<Option<Value>>, spent: u64) -> Option<End> {
+        let events = std::mem::take(&mut self.vm.events);
+        let first_tally = self.tallies.len();
+        self.tallies.extend(self.vm.coverage.drain());
+        let (mut result, end) = match (result, events.spoiled) {
+            (Err(Stop::End(ending)), _) => return Some(End::Ended(*ending)),
+            (_, Some(ending)) => return Some(End::Ended(ending)),
+            (Ok(None) | Err(Stop::Decline), _) => return Some(End::Invalid),
+            (Ok(Some(result)), _) => (result, None),
+            (Err(Stop::Throw(exception)), _) => {
+                let site = events.throw_site.filter(|site| site.exception == exception);
+                // Such a test would pass only sometimes, or only with `-ea`.
+                if events.unstable_control || site.is_some_and(|site| self.is_assertion(site)) {
+                    return Some(End::Invalid);
+                }
+                (Value::VOID, Some(End::Threw(exception, site)))
+            }
+        };
+        if events.unstable_control {
+            let before = *self.before(self.executed.len());
+            self.vm.unsettle_since(&before);
+            result = result.unstable();
+        }
+        self.executed.push(Executed {
+            step: step.clone(),
+            result,
+            after: self.vm.choice_point(),
+            is_unstable: events.unstable_control,
+            spent,
+            forks: self.vm.trace.forks.len(),
+            conditions: self.vm.trace.path.len(),
+            tallies: first_tally..self.tallies.len(),
+            inputs: self.inputs.len(),
+        });
+        self.resumable += usize::from(end.is_none());
+        end
+    }
+
+    fn is_assertion(&self, site: ThrowSite) -> bool {
+        use crate::analysis::branches::{Standing, standings};
+        let program = self.vm.program;
+        program.class(self.vm.heap.class_of(site.exception)).name == "java/lang/AssertionError"
+            && (program.code(site.method).ok().flatten())
+                .is_some_and(|code| standings(code)[site.insn as usize] == Standing::Assertion)
+    }
+
+    /// Returns `None` if the receiver is null.
+    fn execute(&mut self, step: &Step) -> Run<Option<Value>> {
+        let invokable = self.catalog.invokable(step.call);
+        let mut values = SmallVec::<[Value; 8]>::new();
+        for (position, arg) in step.args.iter().enumerate() {
+            values.push(self.value(position, arg)?);
+        }
+        let receiver = values.first().and_then(|it| it.as_object()).filter(|_| invokable.has_receiver);
+        if invokable.has_receiver && receiver.is_none() {
+            return Ok(None);
+        }
+        let address = |vm: &mut Vm, field| -> Run<usize> {
+            let field = vm.program.field(field);
+            Ok(receiver.map_or_else(|| vm.initialise(field.class), Ok)?.field(field.offset))
+        };
+        Ok(Some(match &invokable.action {
+            Action::Call { method, .. } => self.vm.invoke_method(*method, &values)?,
+            Action::Load(field) => {
+                let address = address(&mut self.vm, *field)?;
+                self.vm.heap.get(address)
+            }
+            Action::Store(field) => {
+                let address = address(&mut self.vm, *field)?;
+                self.vm.heap.set(address, values[values.len() - 1]);
+                Value::VOID
+            }
+            Action::NewArray => {
+                let length = self.length(0, Part::Elements, values.len(), MAX_ARRAY);
+                let class = invokable.result.map(|ty| self.catalog.ty(ty).class);
+                let class = class.ok_or_else(|| Reason::Unsupported.stop("an array of nothing"))?;
+                self.vm.array_of(class, &values, length)?.into()
+            }
+            Action::ClassLiteral(class) => self.vm.mirror(*class)?.into(),
+            Action::Stub(stub) => self.new_stub(stub, &values)?,
+        }))
+    }
+
+    fn new_stub(&mut self, stub: &Stub, values: &[Value]) -> Run<Value> {
+        let (arguments, answers) = values.split_at(stub.constructor_parameters);
+        let object = self.vm.new_object(stub.class)?;
+        for (field, &answers) in self.vm.program.fields_of(stub.class).step_by(2).zip(answers) {
+            self.vm.heap.set(object.field(field.offset), answers);
+        }
+        let with_receiver: Vec<Value> = [object.into()].iter().chain(arguments).copied().collect();
+        self.vm.call(stub.constructor, &with_receiver)?;
+        Ok(object.into())
+    }
+
+    fn value(&mut self, position: usize, arg: &Arg) -> Run<Value> {
+        Ok(match *arg {
+            Arg::Null => Value::NULL,
+            Arg::Result(step) => self.executed[step].result,
+            Arg::Number(ty, bits) => self.number(position, Part::Whole, ty, bits),
+            Arg::Boxed(ty, bits) => {
+                let value = self.number(position, Part::Whole, ty, bits);
+                self.vm.boxed(ty, value)?
+            }
+            Arg::Text(ref text) if self.mode == Mode::Concrete => self.vm.intern(text)?.into(),
+            Arg::Text(ref text) => {
+                let length = self.length(position, Part::Length, text.len(), MAX_TEXT);
+                let char = |(at, &unit): (usize, &u16)| match at < MAX_SYMBOLIC_CHARS {
+                    true => self.number(position, Part::Char(at), solver::Primitive::Char, unit.into()),
+                    false => unit.into(),
+                };
+                let chars: Vec<Value> = text.iter().enumerate().map(char).collect();
+                self.vm.new_string(&chars, length)?.into()
+            }
+        })
+    }
+
+    fn is_input(&mut self, arg: usize, part: Part) -> bool {
+        if self.mode == Mode::Symbolic {
+            self.inputs.push(Input { step: self.executed.len(), arg, part });
+        }
+        self.mode == Mode::Symbolic
+    }
+
+    fn number(&mut self, arg: usize, part: Part, ty: solver::Primitive, bits: u64) -> Value {
+        if self.is_input(arg, part) { self.vm.input(ty, bits) } else { Value::concrete(bits) }
+    }
+
+    fn length(&mut self, arg: usize, part: Part, length: usize, max: usize) -> Value {
+        if self.is_input(arg, part) { self.vm.length_input(length, max) } else { (length as i32).into() }
+    }
+}

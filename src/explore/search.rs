@@ -1,0 +1,227 @@
+//! The search, round by round.
+//!
+//! A round is a fixed list of tasks. Each reads the state as it stood at the round's start and is
+//! bounded by counted work, and their results are merged in order. So the same rounds give the same
+//! archive on any number of threads, and the clock only decides how many rounds there are.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use solver::Solver;
+
+use super::archive::{Archive, Find, Findings, Novelty, Report};
+use super::depth::{Callers, Climber, Composer, Flipper, Frontier, History};
+use super::runner::Runner;
+use super::scheduler::{Scheduler, Strategy};
+use super::workshop::Workshop;
+use crate::sjvm::Ending;
+
+const TASKS: usize = 16;
+/// The first rounds are short, because early finds are many and each opens the way for more.
+const FIRST_WORK: u64 = 40_000;
+const FULL_WORK: u64 = 800_000;
+/// How many new finds wait for a symbolic run, and how many one task takes.
+const MAX_UNSOLVED: usize = 512;
+const FINDS_PER_TASK: usize = 6;
+/// Hard solver queries may take one part in this many of all work.
+const HARD_SHARE: u64 = 8;
+
+/// The parts of the search, which can be switched off to measure what each is worth.
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub seed: u64,
+    pub solver: bool,
+    pub graphs: bool,
+    pub depth: bool,
+    pub solver_config: solver::Config,
+}
+
+#[derive(Default)]
+pub struct Statistics {
+    pub rounds: u64,
+    pub paths: u64,
+    /// Why paths ended without a result, and how often.
+    pub endings: BTreeMap<Ending, u64>,
+    pub solver: solver::Stats,
+    work: u64,
+    hard_work: u64,
+}
+
+pub struct Search<'p> {
+    pub workshop: Workshop<'p>,
+    pub archive: Archive,
+    pub statistics: Statistics,
+    options: Options,
+    scheduler: Scheduler,
+    callers: Callers,
+    rng: fastrand::Rng,
+    /// How often each outcome was aimed at.
+    effort: Vec<u32>,
+    /// The best last.
+    unsolved: Vec<(Novelty, Arc<Find>)>,
+    cache: solver::Cache,
+    history: History,
+}
+
+struct Task {
+    strategy: Strategy,
+    seed: u64,
+    finds: Vec<Arc<Find>>,
+    may_try_hard: bool,
+}
+
+struct Done {
+    strategy: Strategy,
+    report: Report,
+    work: u64,
+    aimed_at: Vec<u32>,
+    history: History,
+    hard_work: u64,
+    solved: (solver::Learned, solver::Stats),
+}
+
+impl<'p> Search<'p> {
+    pub fn new(workshop: Workshop<'p>, options: Options) -> Self {
+        let subject = workshop.subject;
+        let strategies = [(Strategy::Vary, options.depth), (Strategy::Solve, options.depth && options.solver)];
+        Self {
+            archive: Archive::new(&subject.goals),
+            statistics: Statistics::default(),
+            scheduler: Scheduler::new(strategies.into_iter().filter(|it| it.1).map(|it| it.0)),
+            callers: Callers::new(subject),
+            rng: fastrand::Rng::with_seed(options.seed),
+            effort: vec![0; subject.goals.outcomes.len()],
+            unsolved: Vec::new(),
+            cache: solver::Cache::default(),
+            history: History::default(),
+            workshop,
+            options,
+        }
+    }
+
+    /// Whether another round could find anything.
+    pub fn has_open_goals(&self) -> bool {
+        let is_open = |outcome| self.archive.covering(outcome).is_none() && !self.workshop.initialiser_outcomes.contains(&outcome);
+        let mut outcomes = (0..).zip(&self.workshop.subject.goals.outcomes);
+        !self.callers.all.is_empty() && outcomes.any(|(outcome, about)| about.is_goal && is_open(outcome))
+    }
+
+    pub fn branches_covered(&self) -> usize {
+        let outcomes = (0..).zip(&self.workshop.subject.goals.outcomes);
+        outcomes.filter(|(outcome, about)| about.is_counted && self.archive.covering(*outcome).is_some()).count()
+    }
+
+    /// Runs one round. If `should_stop` cuts it short, it adds nothing, and the search is over.
+    pub fn round(&mut self, should_stop: &(impl Fn() -> bool + Sync)) -> Option<()> {
+        let granted = FULL_WORK.min(FIRST_WORK * (1 + self.statistics.rounds));
+        let tasks = self.plan(granted);
+        let subject = self.workshop.subject;
+        let frontier = Frontier::new(subject, &self.archive, &self.effort);
+        let done = self.workshop.round(tasks, |runner, task| {
+            let mut findings = self.archive.findings(&subject.goals);
+            let mut climber = Climber {
+                subject,
+                frontier: &frontier,
+                callers: &self.callers,
+                composer: Composer::new(subject, task.seed),
+                uses_graphs: self.options.graphs,
+            };
+            let mut flipper = Flipper {
+                solver: Solver::new(&self.options.solver_config, &self.cache),
+                earlier: &self.history,
+                history: History::default(),
+                may_try_hard: task.may_try_hard,
+                hard_work: 0,
+            };
+            let mut finds = task.finds.iter();
+            let mut aimed_at = Vec::new();
+            while runner.work < granted {
+                (!should_stop()).then_some(())?;
+                runner.work += 100;
+                if let Some(find) = finds.next() {
+                    flipper.explore(&mut climber, runner, &mut findings, &find.case, granted);
+                } else {
+                    aimed_at.extend(pursue(task.strategy, &mut climber, &mut flipper, runner, &mut findings, granted));
+                }
+            }
+            Some(Done {
+                strategy: task.strategy,
+                report: findings.report,
+                work: runner.work,
+                aimed_at,
+                history: flipper.history,
+                hard_work: flipper.hard_work,
+                solved: flipper.solver.finish(),
+            })
+        })?;
+        for done in done {
+            self.merge(done, granted);
+        }
+        self.unsolved.sort_by_key(|(novelty, _)| *novelty);
+        self.unsolved.drain(..self.unsolved.len().saturating_sub(MAX_UNSOLVED));
+        self.statistics.rounds += 1;
+        Some(())
+    }
+
+    fn plan(&mut self, granted: u64) -> Vec<Task> {
+        let Statistics { work, hard_work, rounds, .. } = self.statistics;
+        let mut may_try_hard = rounds > 20 && hard_work * HARD_SHARE < work;
+        // The first round has nothing to share out yet, and mostly initialises classes.
+        let strategies = self.scheduler.plan(if rounds == 0 { 2 } else { TASKS }, granted);
+        let task = |strategy| {
+            let solves = strategy == Strategy::Solve;
+            let taken = self.unsolved.len().saturating_sub(if solves { FINDS_PER_TASK } else { 0 });
+            Task {
+                strategy,
+                seed: self.rng.u64(..),
+                finds: self.unsolved.drain(taken..).rev().map(|(_, find)| find).collect(),
+                may_try_hard: solves && std::mem::take(&mut may_try_hard),
+            }
+        };
+        let mut tasks: Vec<Task> = strategies.into_iter().map(task).collect();
+        // The tasks that can overrun go first, so that the others fill the time.
+        tasks.sort_by_key(|task| task.strategy == Strategy::Vary);
+        tasks
+    }
+
+    fn merge(&mut self, mut done: Done, granted: u64) {
+        let news = self.archive.merge(&self.workshop.subject.goals, &mut done.report);
+        self.scheduler.book(done.strategy, granted, done.work, news.iter().map(|(novelty, _)| *novelty));
+        self.unsolved.extend(news);
+        for goal in done.aimed_at {
+            self.effort[goal as usize] += 1;
+        }
+        self.history.absorb(&done.history);
+        self.cache.absorb(done.solved.0);
+        let statistics = &mut self.statistics;
+        statistics.solver += done.solved.1;
+        statistics.paths += done.report.paths;
+        statistics.work += done.work;
+        statistics.hard_work += done.hard_work;
+        for (ending, count) in done.report.endings {
+            *statistics.endings.entry(ending).or_default() += count;
+        }
+    }
+}
+
+/// Works from one start on the frontier, and returns the goal that it was after.
+fn pursue(
+    strategy: Strategy,
+    climber: &mut Climber,
+    flipper: &mut Flipper,
+    runner: &mut Runner,
+    findings: &mut Findings,
+    until: u64,
+) -> Option<u32> {
+    let start = climber.frontier.start(&mut climber.composer.rng);
+    match start.find.filter(|_| strategy == Strategy::Solve) {
+        Some(find) => {
+            // The find's own forks have been tried. Those of a neighbour have not.
+            let mut aim = climber.aim(start.goal);
+            let case = climber.mutant(&find.case, &mut aim);
+            flipper.explore(climber, runner, findings, &case, until);
+        }
+        None => climber.climb(runner, findings, &start, until),
+    }
+    start.goal
+}

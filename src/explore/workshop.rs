@@ -1,0 +1,108 @@
+//! Runs a fixed list of tasks in parallel, so that the results do not depend on the threads.
+
+use std::sync::{Mutex, PoisonError};
+
+use indexmap::IndexSet;
+use rayon::prelude::*;
+
+use super::goals::Goals;
+use super::runner::Runner;
+use crate::analysis::catalog::Catalog;
+use crate::analysis::constants::Constants;
+use crate::program::{ClassId, Program};
+use crate::sjvm::{Ending, Settings, Stop, Vm};
+
+/// All that is known about a class before any of it runs.
+pub struct Subject<'p> {
+    pub program: &'p Program,
+    pub catalog: Catalog,
+    pub goals: Goals,
+    pub constants: Constants,
+}
+
+impl<'p> Subject<'p> {
+    /// `methods` names the methods under test. Empty means all.
+    pub fn analyse(program: &'p Program, class: ClassId, methods: &[String]) -> Self {
+        let catalog = Catalog::build(program, class, methods);
+        let goals = Goals::new(program, &catalog, !methods.is_empty());
+        let mut mined = catalog.nest.clone();
+        let inherited = program.supertypes(class).skip(1).filter(|it| it.is_on_class_path());
+        mined.extend(inherited.map(|it| it.id));
+        Self { program, constants: Constants::mine(program, &mined), catalog, goals }
+    }
+}
+
+pub struct Workshop<'p> {
+    pub subject: &'p Subject<'p>,
+    settings: Settings,
+    idle: Mutex<Vec<Runner<'p>>>,
+    /// The classes that every task finds initialised, in the order of their initialisation.
+    prepared: Vec<ClassId>,
+    /// The outcomes that their initialisers reached.
+    pub initialiser_outcomes: IndexSet<u32>,
+}
+
+impl<'p> Workshop<'p> {
+    /// Fails if the machine cannot start on this JDK.
+    pub fn new(subject: &'p Subject<'p>, settings: Settings) -> Result<Self, Ending> {
+        Ok(Self {
+            idle: Mutex::new(vec![Self::new_runner(subject, settings)?]),
+            subject,
+            settings,
+            prepared: Vec::new(),
+            initialiser_outcomes: IndexSet::new(),
+        })
+    }
+
+    fn new_runner(subject: &'p Subject<'p>, settings: Settings) -> Result<Runner<'p>, Ending> {
+        match Vm::new(subject.program, settings, &subject.goals.plan) {
+            Ok(vm) => Ok(Runner::new(vm, &subject.catalog)),
+            Err(Stop::End(ending)) => Err(*ending),
+            Err(Stop::Throw(_) | Stop::Decline) => Err(Ending {
+                reason: crate::sjvm::Reason::FailedInitialiser,
+                detail: "the JDK's core classes".into(),
+            }),
+        }
+    }
+
+    /// A workshop with the same classes initialised, in another world.
+    pub fn in_world(&self, world: u32) -> Self {
+        Self {
+            subject: self.subject,
+            settings: Settings { world, ..self.settings },
+            idle: Mutex::default(),
+            prepared: self.prepared.clone(),
+            initialiser_outcomes: IndexSet::new(),
+        }
+    }
+
+    /// Runs each task from the same state, and returns the results in order. If a task gives up by
+    /// returning `None`, the round leaves no trace.
+    pub fn round<T: Send, R: Send>(
+        &mut self,
+        tasks: Vec<T>,
+        work: impl Fn(&mut Runner<'p>, T) -> Option<R> + Sync,
+    ) -> Option<Vec<R>> {
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let run = |task| {
+            let reused = idle().pop();
+            let mut runner = reused.or_else(|| Self::new_runner(self.subject, self.settings).ok())?;
+            runner.reset(&self.prepared);
+            let result = work(&mut runner, task);
+            let learned = (runner.initialised.clone(), runner.initialiser_outcomes.clone());
+            idle().push(runner);
+            Some((result?, learned))
+        };
+        let done: Option<Vec<_>> = tasks.into_par_iter().with_max_len(1).map(run).collect();
+        let (results, learned): (Vec<R>, Vec<_>) = done?.into_iter().unzip();
+        for (classes, outcomes) in learned {
+            for class in classes {
+                if !self.prepared.contains(&class) {
+                    self.prepared.push(class);
+                }
+            }
+            self.initialiser_outcomes.extend(outcomes);
+        }
+        Some(results)
+    }
+}
