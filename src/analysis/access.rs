@@ -12,7 +12,9 @@ const RESERVED: &str = "_ abstract assert boolean break byte case catch char cla
 /// Other JVM languages and obfuscators make names that Java source cannot spell.
 pub fn is_identifier(name: &str) -> bool {
     name.starts_with(|first: char| !first.is_numeric())
-        && name.chars().all(|char| char.is_alphanumeric() || char == '_' || char == '$')
+        && name
+            .chars()
+            .all(|char| char.is_alphanumeric() || char == '_' || char == '$')
         && !RESERVED.split_whitespace().any(|word| word == name)
 }
 
@@ -24,7 +26,10 @@ pub struct Access<'p> {
 
 impl<'p> Access<'p> {
     pub fn from_package_of(program: &'p Program, class: ClassId) -> Self {
-        Self { program, package: program.class(class).package() }
+        Self {
+            program,
+            package: program.class(class).package(),
+        }
     }
 
     fn allows(self, flags: Flags, owner: ClassId) -> bool {
@@ -43,7 +48,9 @@ impl<'p> Access<'p> {
             (Shape::Primitive(_), _) => return true,
             (Shape::Array(element), _) => return self.class(element),
             (_, Origin::Synthetic) => false,
-            (_, Origin::Jdk) => !["sun/", "jdk/", "com/sun/"].iter().any(|it| class.name.starts_with(it)),
+            (_, Origin::Jdk) => !["sun/", "jdk/", "com/sun/"]
+                .iter()
+                .any(|it| class.name.starts_with(it)),
             (_, Origin::ClassPath(_)) => match class.package() {
                 "" => self.package.is_empty(),
                 package => package.split('/').all(is_identifier),
@@ -53,12 +60,18 @@ impl<'p> Access<'p> {
             && self.allows(class.source_flags(), id)
             && is_identifier(class.simple_name())
             && (class.attributes.nesting.is_none()
-                || self.program.outer_class(id).is_some_and(|outer| self.class(outer)))
+                || self
+                    .program
+                    .outer_class(id)
+                    .is_some_and(|outer| self.class(outer)))
     }
 
     pub fn ty(self, ty: &Type) -> bool {
         !generics::mentions(ty, &|part| match part {
-            Type::Class(class) => !self.program.load(&class.name).is_ok_and(|id| self.class(id)),
+            Type::Class(class) => !self
+                .program
+                .load(&class.name)
+                .is_ok_and(|id| self.class(id)),
             Type::Variable(_) => true,
             _ => false,
         })
@@ -73,7 +86,10 @@ impl<'p> Access<'p> {
             Type::Extends(bound) => self.declarable(bound),
             Type::Variable(_) | Type::Super(_) => Type::object(),
             Type::Class(_) => {
-                let supertypes = generics.class_of(ty).into_iter().flat_map(|it| self.program.supertypes(it));
+                let supertypes = generics
+                    .class_of(ty)
+                    .into_iter()
+                    .flat_map(|it| self.program.supertypes(it));
                 let nearest = supertypes
                     .filter(|class| class.superclass.is_some() && self.class(class.id))
                     .find_map(|class| Some((class, generics.view(ty, class.id)?)));
@@ -81,7 +97,10 @@ impl<'p> Access<'p> {
                     return Type::object();
                 };
                 let arguments = (0..generics.parameters(class.id).len()).map(|at| {
-                    let argument = seen.arguments().get(at).filter(|argument| self.ty(argument));
+                    let argument = seen
+                        .arguments()
+                        .get(at)
+                        .filter(|argument| self.ty(argument));
                     argument.cloned().unwrap_or_else(generics::any)
                 });
                 Type::generic(&class.name, arguments.collect())

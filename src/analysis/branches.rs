@@ -15,7 +15,14 @@ pub enum Standing {
 pub fn ways(insn: &Insn, at: u32) -> Vec<(u32, bool)> {
     let next = insn.falls_through().then_some((at + 1, true));
     let is_call = matches!(insn, Insn::Jsr { .. });
-    next.into_iter().chain(insn.targets().iter().filter(|_| !is_call).map(|&to| (to, false))).collect()
+    next.into_iter()
+        .chain(
+            insn.targets()
+                .iter()
+                .filter(|_| !is_call)
+                .map(|&to| (to, false)),
+        )
+        .collect()
 }
 
 /// Whether the compiler made up the whole method.
@@ -23,8 +30,14 @@ pub fn is_generated(program: &Program, method: &Method, code: &Code) -> bool {
     let class = program.class(method.class);
     let is_enum_helper = class.flags.is_enum()
         && method.flags.is_static()
-        && matches!((method.name.as_str(), method.parameter_descriptor()), ("values", "(") | ("valueOf", "(Ljava/lang/String;"));
-    let only_forbids_instances = method.is_constructor() && method.flags.is_private() && method.descriptor == "()V" && code.insns.len() <= 3;
+        && matches!(
+            (method.name.as_str(), method.parameter_descriptor()),
+            ("values", "(") | ("valueOf", "(Ljava/lang/String;")
+        );
+    let only_forbids_instances = method.is_constructor()
+        && method.flags.is_private()
+        && method.descriptor == "()V"
+        && code.insns.len() <= 3;
     class.flags.is_synthetic()
         || (method.flags.is_synthetic() && !method.name.starts_with("lambda$"))
         || is_enum_helper
@@ -39,10 +52,13 @@ fn calls(insn: &Insn, class: &str, name: &str) -> bool {
 pub fn standings(code: &Code) -> Vec<Standing> {
     let insns = &code.insns;
     let mut standings = vec![Standing::Written; insns.len()];
-    let next = |from: usize, test: fn(&Insn) -> bool| (from..insns.len()).find(|&at| test(&insns[at]));
+    let next =
+        |from: usize, test: fn(&Insn) -> bool| (from..insns.len()).find(|&at| test(&insns[at]));
     for (at, pair) in insns.windows(2).enumerate() {
         match pair {
-            [Insn::GetStatic { field, .. }, Insn::If { .. }] if field.name == "$assertionsDisabled" => {
+            [Insn::GetStatic { field, .. }, Insn::If { .. }]
+                if field.name == "$assertionsDisabled" =>
+            {
                 if let Some(end) = next(at, |insn| matches!(insn, Insn::Throw { .. })) {
                     standings[at + 1..=end].fill(Standing::Assertion);
                 }
@@ -89,10 +105,15 @@ impl<'a> Probes<'a> {
             if code.lines[at] != code.lines[line_start] {
                 line_start = at;
             }
-            starts_line_with_call[line_start] |= matches!(insn, Insn::Invoke { .. } | Insn::InvokeDynamic { .. });
+            starts_line_with_call[line_start] |=
+                matches!(insn, Insn::Invoke { .. } | Insn::InvokeDynamic { .. });
         }
         let is_join = incoming.into_iter().map(|count| count > 1).collect();
-        Self { code, is_join, starts_line_with_call }
+        Self {
+            code,
+            is_join,
+            starts_line_with_call,
+        }
     }
 
     /// The instructions that can throw between one way out of a branch and the next probe.

@@ -22,7 +22,10 @@ impl Constants {
     pub fn mine(program: &Program, classes: &[ClassId]) -> Self {
         let mut found = Self::default();
         for &class in classes {
-            for constant in program.fields_of(class).filter_map(|field| field.constant.as_ref()) {
+            for constant in program
+                .fields_of(class)
+                .filter_map(|field| field.constant.as_ref())
+            {
                 found.add(constant);
             }
             for method in program.methods_of(class) {
@@ -30,7 +33,9 @@ impl Constants {
                     continue;
                 };
                 for (at, insn) in code.insns.iter().enumerate() {
-                    let block = code.insns[at..].iter().find(|it| !it.targets().is_empty() || !it.falls_through());
+                    let block = code.insns[at..]
+                        .iter()
+                        .find(|it| !it.targets().is_empty() || !it.falls_through());
                     if !matches!(block, Some(Insn::Throw { .. })) {
                         found.scan(insn);
                     }
@@ -43,8 +48,16 @@ impl Constants {
     fn scan(&mut self, insn: &Insn) {
         match *insn {
             Insn::Load { ref constant, .. } => self.add(constant),
-            Insn::Binary { sort, b: Operand::Const(bits), .. } => self.add_number(sort, bits),
-            Insn::If { test, b: Operand::Const(bits), .. } if test.kind != Kind::Reference => {
+            Insn::Binary {
+                sort,
+                b: Operand::Const(bits),
+                ..
+            } => self.add_number(sort, bits),
+            Insn::If {
+                test,
+                b: Operand::Const(bits),
+                ..
+            } if test.kind != Kind::Reference => {
                 self.add_number(test.kind.sort(), bits);
                 self.add_char(bits as i64, 1);
             }
@@ -55,7 +68,10 @@ impl Constants {
                 }
             }
             // A move does not say what its bits are, but small ones are integers.
-            Insn::Move { src: Operand::Const(bits), .. } if i32::try_from(bits as i64).is_ok() => {
+            Insn::Move {
+                src: Operand::Const(bits),
+                ..
+            } if i32::try_from(bits as i64).is_ok() => {
                 self.integers.insert(bits as i64);
                 self.add_char(bits as i64, 32);
             }
@@ -84,7 +100,9 @@ impl Constants {
 
     fn add_number(&mut self, sort: Sort, bits: u64) {
         match sort {
-            Sort::Float => self.floats.insert(f64::from(f32::from_bits(bits as u32)).to_bits()),
+            Sort::Float => self
+                .floats
+                .insert(f64::from(f32::from_bits(bits as u32)).to_bits()),
             Sort::Double => self.floats.insert(bits),
             Sort::Bool | Sort::Int | Sort::Long => self.integers.insert(bits as i64),
         };

@@ -19,7 +19,9 @@ pub fn substitute(ty: &Type, bindings: &Bindings) -> Type {
             let bound = bindings.iter().rev().find(|(variable, _)| variable == name);
             bound.map_or(ty, |(_, bound)| bound).clone()
         }
-        Type::Class(class) => Type::generic(&class.name, class.arguments.iter().map(inner).collect()),
+        Type::Class(class) => {
+            Type::generic(&class.name, class.arguments.iter().map(inner).collect())
+        }
         Type::Array(element) => Type::Array(Box::new(upper(inner(element)))),
         Type::Extends(bound) => Type::Extends(Box::new(upper(inner(bound)))),
         Type::Super(bound) => match inner(bound) {
@@ -55,7 +57,10 @@ pub fn mentions(ty: &Type, test: &impl Fn(&Type) -> bool) -> bool {
 }
 
 pub fn mentions_variable(ty: &Type, name: &str) -> bool {
-    mentions(ty, &|ty| matches!(ty, Type::Variable(found) if found == name))
+    mentions(
+        ty,
+        &|ty| matches!(ty, Type::Variable(found) if found == name),
+    )
 }
 
 pub fn has_variables(ty: &Type) -> bool {
@@ -77,7 +82,12 @@ pub fn is_reifiable(ty: &Type) -> bool {
 pub fn depth(ty: &Type) -> usize {
     match ty {
         Type::Primitive(_) | Type::Variable(_) => 0,
-        Type::Class(class) => class.arguments.iter().map(|it| 1 + depth(it)).max().unwrap_or(0),
+        Type::Class(class) => class
+            .arguments
+            .iter()
+            .map(|it| 1 + depth(it))
+            .max()
+            .unwrap_or(0),
         Type::Array(element) => 1 + depth(element),
         Type::Extends(bound) | Type::Super(bound) => depth(bound),
     }
@@ -91,13 +101,22 @@ impl Generics<'_> {
     /// The class whose instance encloses each instance of this one.
     pub fn enclosing_instance(self, class: ClassId) -> Option<ClassId> {
         let flags = self.0.class(class).source_flags();
-        self.0.outer_class(class).filter(|_| !flags.is_static() && !flags.is_interface())
+        self.0
+            .outer_class(class)
+            .filter(|_| !flags.is_static() && !flags.is_interface())
     }
 
     /// The type parameters of a class, after those of the classes that enclose its instances.
     pub fn parameters(self, class: ClassId) -> Vec<TypeParameter> {
-        let outer = self.enclosing_instance(class).map(|outer| self.parameters(outer));
-        let own = self.0.class(class).signature().unwrap_or_default().type_parameters;
+        let outer = self
+            .enclosing_instance(class)
+            .map(|outer| self.parameters(outer));
+        let own = self
+            .0
+            .class(class)
+            .signature()
+            .unwrap_or_default()
+            .type_parameters;
         outer.into_iter().flatten().chain(own).collect()
     }
 
@@ -107,19 +126,31 @@ impl Generics<'_> {
         if loaded.name.starts_with('[') {
             return Type::parse(&loaded.name).unwrap_or_else(Type::object);
         }
-        let variables = self.parameters(class).into_iter().map(|it| Type::Variable(it.name));
+        let variables = self
+            .parameters(class)
+            .into_iter()
+            .map(|it| Type::Variable(it.name));
         Type::generic(&loaded.name, variables.collect())
     }
 
     pub fn is_raw(self, ty: &Type) -> bool {
         ty.class_name().is_some()
             && ty.arguments().is_empty()
-            && self.class_of(ty).is_some_and(|class| !self.parameters(class).is_empty())
+            && self
+                .class_of(ty)
+                .is_some_and(|class| !self.parameters(class).is_empty())
     }
 
     pub fn bindings(self, ty: &Type) -> Bindings {
-        let parameters = self.class_of(ty).map(|class| self.parameters(class)).unwrap_or_default();
-        parameters.into_iter().map(|it| it.name).zip(ty.arguments().iter().cloned()).collect()
+        let parameters = self
+            .class_of(ty)
+            .map(|class| self.parameters(class))
+            .unwrap_or_default();
+        parameters
+            .into_iter()
+            .map(|it| it.name)
+            .zip(ty.arguments().iter().cloned())
+            .collect()
     }
 
     /// A type seen as one of its supertypes: `ArrayList<String>` as `List` is `List<String>`.
@@ -136,11 +167,24 @@ impl Generics<'_> {
             return Some(raw);
         }
         let loaded = self.0.class(class);
-        let direct: Vec<ClassId> = loaded.superclass.iter().chain(&loaded.interfaces).copied().collect();
-        let next = *direct.iter().find(|&&direct| self.0.is_subtype(direct, of))?;
+        let direct: Vec<ClassId> = loaded
+            .superclass
+            .iter()
+            .chain(&loaded.interfaces)
+            .copied()
+            .collect();
+        let next = *direct
+            .iter()
+            .find(|&&direct| self.0.is_subtype(direct, of))?;
         let name = &self.0.class(next).name;
-        let mut declared = loaded.signature().unwrap_or_default().supertypes.into_iter();
-        let supertype = declared.find(|it| it.is_class(name)).unwrap_or_else(|| Type::class(name));
+        let mut declared = loaded
+            .signature()
+            .unwrap_or_default()
+            .supertypes
+            .into_iter();
+        let supertype = declared
+            .find(|it| it.is_class(name))
+            .unwrap_or_else(|| Type::class(name));
         self.view(&substitute(&supertype, &self.bindings(ty)), of)
     }
 
@@ -194,8 +238,14 @@ impl Generics<'_> {
             }
             (Type::Array(pattern), Type::Array(wanted)) => self.infer(pattern, wanted, bindings),
             (Type::Class(_), Type::Class(_)) => {
-                let seen = self.class_of(wanted).and_then(|class| self.view(pattern, class));
-                for (pattern, wanted) in seen.iter().flat_map(Type::arguments).zip(wanted.arguments()) {
+                let seen = self
+                    .class_of(wanted)
+                    .and_then(|class| self.view(pattern, class));
+                for (pattern, wanted) in seen
+                    .iter()
+                    .flat_map(Type::arguments)
+                    .zip(wanted.arguments())
+                {
                     self.infer(pattern, wanted, bindings);
                 }
             }
@@ -213,18 +263,31 @@ impl Generics<'_> {
         others: impl Fn(ClassId) -> Vec<ClassId>,
     ) -> Option<()> {
         let meets = |bounds: &[Type], bindings: &Bindings, candidate: &Type| {
-            bounds.iter().map(|bound| upper(substitute(bound, bindings))).all(|bound| {
-                // A bound over a variable that is still open is checked at the end.
-                let erased = Type::class(bound.class_name().unwrap_or(OBJECT));
-                self.is_assignable(candidate, if has_variables(&bound) { &erased } else { &bound })
-            })
+            bounds
+                .iter()
+                .map(|bound| upper(substitute(bound, bindings)))
+                .all(|bound| {
+                    // A bound over a variable that is still open is checked at the end.
+                    let erased = Type::class(bound.class_name().unwrap_or(OBJECT));
+                    self.is_assignable(
+                        candidate,
+                        if has_variables(&bound) {
+                            &erased
+                        } else {
+                            &bound
+                        },
+                    )
+                })
         };
         for TypeParameter { name, bounds } in parameters {
             if bindings.iter().any(|(bound, _)| bound == name) {
                 continue;
             }
-            let first_bound = bounds.first().map(|bound| upper(substitute(bound, bindings)));
-            let plain = [STRING, "java/lang/RuntimeException", "java/time/DayOfWeek"].map(Type::class);
+            let first_bound = bounds
+                .first()
+                .map(|bound| upper(substitute(bound, bindings)));
+            let plain =
+                [STRING, "java/lang/RuntimeException", "java/time/DayOfWeek"].map(Type::class);
             let proposed = first_bound.iter().filter_map(|bound| self.class_of(bound));
             let mut candidates = std::iter::once(first_choice.clone())
                 .chain(plain)

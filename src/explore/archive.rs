@@ -6,9 +6,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::case::Case;
 use super::goals::{Goals, OutcomeKind};
 use super::runner::{End, Mode, Runner};
+use crate::analysis::catalog::InvokableId;
 use crate::sjvm::Ending;
 
 /// The outcome was reached, and a coverage tool would give credit for it.
@@ -60,11 +63,34 @@ pub struct Findings<'a> {
     pub report: Report,
 }
 
+/// For each invokable that a path has called: `None` once one got through it, else what ended
+/// the first.
+#[derive(Default)]
+pub struct Fates(FxHashMap<InvokableId, Option<Ending>>);
+
+impl Fates {
+    pub fn get(&self, call: InvokableId) -> Option<&Option<Ending>> {
+        self.0.get(&call)
+    }
+
+    fn add(&mut self, call: InvokableId, ending: Option<&Ending>) {
+        let fate = self.0.entry(call).or_insert_with(|| ending.cloned());
+        fate.take_if(|_| ending.is_none());
+    }
+
+    pub fn absorb(&mut self, other: &Self) {
+        for (&call, ending) in &other.0 {
+            self.add(call, ending.as_ref());
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Report {
     claims: Vec<(usize, u64, Arc<Find>)>,
     pub paths: u64,
     pub endings: BTreeMap<Ending, u64>,
+    pub fates: Fates,
 }
 
 fn bucket(hits: u32) -> usize {
@@ -89,7 +115,10 @@ fn novelty(goals: &Goals, slot: usize, old: u64, new: u64) -> Novelty {
 impl Archive {
     pub fn new(goals: &Goals) -> Self {
         let slots = goals.outcomes.len() * SLOTS;
-        Self { ranks: vec![EMPTY; slots], holders: vec![None; slots] }
+        Self {
+            ranks: vec![EMPTY; slots],
+            holders: vec![None; slots],
+        }
     }
 
     /// The smallest case that covers an outcome.
@@ -102,11 +131,20 @@ impl Archive {
         self.holders[outcome as usize * SLOTS + NEAREST].as_ref()
     }
 
+    /// Every case that is kept for an outcome, the one that covers it best first.
+    pub fn holders(&self, outcome: u32) -> impl Iterator<Item = &Arc<Find>> {
+        let slots = self.holders[outcome as usize * SLOTS..][..SLOTS]
+            .iter()
+            .enumerate();
+        slots
+            .filter(|(slot, _)| *slot != NEAREST)
+            .flat_map(|(_, holder)| holder)
+    }
+
     /// Any of the cases that reach an outcome.
     pub fn reaching(&self, outcome: u32, rng: &mut fastrand::Rng) -> Option<&Arc<Find>> {
-        let slots = &self.holders[outcome as usize * SLOTS..][..SLOTS];
-        let held = || slots.iter().enumerate().filter(|(slot, _)| *slot != NEAREST).flat_map(|(_, it)| it);
-        held().nth(rng.usize(..held().count().max(1)))
+        let count = self.holders(outcome).count();
+        self.holders(outcome).nth(rng.usize(..count.max(1)))
     }
 
     pub fn findings<'a>(&self, goals: &'a Goals) -> Findings<'a> {
@@ -152,12 +190,14 @@ impl Findings<'_> {
     /// Keeps whatever is new in the run that the runner has just made.
     pub fn note(&mut self, runner: &mut Runner, case: &Case, end: &End) -> Novelty {
         self.report.paths += 1;
+        let steps = runner.executed().len();
         if let End::Ended(ending) = end {
+            self.report.fates.add(case.steps[steps].call, Some(ending));
             *self.report.endings.entry(ending.clone()).or_default() += 1;
         }
-        let steps = runner.executed().len();
         let mut weight = 0;
         for step in 0..steps {
+            self.report.fates.add(case.steps[step].call, None);
             weight += case.steps[step].weight(runner.catalog);
             let throws = step + 1 == steps && matches!(end, End::Threw(..));
             self.rank_step(runner, case, step, weight + if throws { THROWS } else { 0 });
@@ -187,17 +227,30 @@ impl Findings<'_> {
                 if u64::from(weight) < self.ranks[first + COVERED] {
                     let name = |method| &program.method(method).name;
                     let is_direct = called.is_some_and(|called| name(called) == name(about.method));
-                    offer(COVERED, (weight + if is_direct { 0 } else { INDIRECT }).into());
+                    offer(
+                        COVERED,
+                        (weight + if is_direct { 0 } else { INDIRECT }).into(),
+                    );
                 }
             } else if is_open {
-                let distance = if tally.hits > 0 { 0.0 } else { (tally.distance as f32 + 1.0).min(f32::MAX) };
-                offer(NEAREST, u64::from(distance.to_bits()) << 32 | u64::from(weight));
+                let distance = if tally.hits > 0 {
+                    0.0
+                } else {
+                    (tally.distance as f32 + 1.0).min(f32::MAX)
+                };
+                offer(
+                    NEAREST,
+                    u64::from(distance.to_bits()) << 32 | u64::from(weight),
+                );
             }
             if tally.hits > 0 && about.kind == OutcomeKind::Branch {
                 self.totals[outcome as usize] += tally.hits;
                 offer(IN_ONE_CALL + bucket(tally.hits), weight.into());
                 if about.is_goal {
-                    offer(IN_ALL_CALLS + bucket(self.totals[outcome as usize]), weight.into());
+                    offer(
+                        IN_ALL_CALLS + bucket(self.totals[outcome as usize]),
+                        weight.into(),
+                    );
                 }
             }
         }
@@ -208,7 +261,10 @@ impl Findings<'_> {
         let mut current: Option<(usize, Option<Arc<Find>>)> = None;
         for (slot, rank, step) in self.improved.drain(..) {
             if current.as_ref().is_none_or(|(known, _)| *known != step) {
-                let find = Find { case: case.prefix(step + 1), spent: runner.executed()[step].spent };
+                let find = Find {
+                    case: case.prefix(step + 1),
+                    spent: runner.executed()[step].spent,
+                };
                 let is_printable = find.case.is_printable(runner.vm.program, runner.catalog);
                 current = Some((step, is_printable.then(|| Arc::new(find))));
             }

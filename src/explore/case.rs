@@ -44,7 +44,18 @@ impl Arg {
 
     /// The plainest value of a type that takes no call to make.
     pub fn plain_for(catalog: &Catalog, ty: TypeId) -> Self {
-        catalog.ty(ty).literals.first().map_or(Self::Null, |&literal| Self::plain(literal))
+        catalog
+            .ty(ty)
+            .literals
+            .first()
+            .map_or(Self::Null, |&literal| Self::plain(literal))
+    }
+
+    pub fn result(&self) -> Option<usize> {
+        match self {
+            Self::Result(step) => Some(*step),
+            _ => None,
+        }
     }
 
     pub fn number_mut(&mut self) -> Option<(Primitive, &mut u64)> {
@@ -77,10 +88,7 @@ impl Step {
     }
 
     pub fn results(&self) -> impl Iterator<Item = usize> {
-        self.args.iter().filter_map(|arg| match arg {
-            Arg::Result(step) => Some(*step),
-            _ => None,
-        })
+        self.args.iter().filter_map(Arg::result)
     }
 
     fn renumber(&mut self, new_number: impl Fn(usize) -> usize) {
@@ -92,7 +100,11 @@ impl Step {
     }
 
     pub fn weight(&self, catalog: &Catalog) -> u32 {
-        let call = if catalog.invokable(self.call).role == Role::Target { 16 } else { 18 };
+        let call = if catalog.invokable(self.call).role == Role::Target {
+            16
+        } else {
+            18
+        };
         call + self.args.iter().map(|arg| 1 + arg.weight()).sum::<u32>()
     }
 
@@ -112,11 +124,17 @@ impl Case {
 
     #[must_use]
     pub fn prefix(&self, length: usize) -> Self {
-        Self { steps: self.steps[..length].to_vec() }
+        Self {
+            steps: self.steps[..length].to_vec(),
+        }
     }
 
     pub fn result_type(&self, catalog: &Catalog, step: usize) -> Option<TypeId> {
         catalog.invokable(self.steps[step].call).result
+    }
+
+    pub fn weight(&self, catalog: &Catalog) -> u32 {
+        self.steps.iter().map(|step| step.weight(catalog)).sum()
     }
 
     pub fn is_used(&self, step: usize) -> bool {
@@ -151,7 +169,10 @@ impl Case {
     pub fn remove_with_users(&mut self, at: usize) {
         let mut doomed = vec![at];
         for later in at + 1..self.len() {
-            if self.steps[later].results().any(|used| doomed.contains(&used)) {
+            if self.steps[later]
+                .results()
+                .any(|used| doomed.contains(&used))
+            {
                 doomed.push(later);
             }
         }
@@ -168,7 +189,9 @@ impl Case {
         for step in &mut self.steps[new + 1..] {
             let invokable = catalog.invokable(step.call);
             for (position, arg) in step.args.iter_mut().enumerate() {
-                if *arg == Arg::Result(old) && catalog.fits(result, invokable.parameter(position).ty) {
+                if *arg == Arg::Result(old)
+                    && catalog.fits(result, invokable.parameter(position).ty)
+                {
                     *arg = Arg::Result(new);
                 }
             }
@@ -192,10 +215,20 @@ impl Case {
     /// Whether Java source can say this. The answers of a stub and an array of a generic type
     /// exist in source only as a list of elements, so they can be used once, and only there.
     pub fn is_printable(&self, program: &Program, catalog: &Catalog) -> bool {
-        let is_array = |at: usize| catalog.invokable(self.steps[at].call).action == Action::NewArray;
-        let uses = |at: usize| self.steps.iter().flat_map(Step::results).filter(|&it| it == at).count();
+        let is_array =
+            |at: usize| catalog.invokable(self.steps[at].call).action == Action::NewArray;
+        let uses = |at: usize| {
+            self.steps
+                .iter()
+                .flat_map(Step::results)
+                .filter(|&it| it == at)
+                .count()
+        };
         let is_generic_array = |at: usize| {
-            is_array(at) && self.result_type(catalog, at).is_some_and(|it| !generics::is_reifiable(&catalog.ty(it).ty))
+            is_array(at)
+                && self
+                    .result_type(catalog, at)
+                    .is_some_and(|it| !generics::is_reifiable(&catalog.ty(it).ty))
         };
         let allows = |step: &Step, position: usize, used: usize| {
             let invokable = catalog.invokable(step.call);
@@ -204,17 +237,23 @@ impl Case {
                 Action::Stub(stub) if position >= stub.constructor_parameters => is_own_list(),
                 _ if !is_generic_array(used) => true,
                 Action::Call { method, .. } => {
-                    program.method(*method).flags.is_varargs() && position + 1 == step.args.len() && is_own_list()
+                    program.method(*method).flags.is_varargs()
+                        && position + 1 == step.args.len()
+                        && is_own_list()
                 }
                 _ => false,
             }
         };
         self.steps.iter().enumerate().all(|(at, step)| {
             (!is_generic_array(at) || self.is_used(at))
-                && step.args.iter().enumerate().all(|(position, arg)| match *arg {
-                    Arg::Result(used) => allows(step, position, used),
-                    _ => true,
-                })
+                && step
+                    .args
+                    .iter()
+                    .enumerate()
+                    .all(|(position, arg)| match *arg {
+                        Arg::Result(used) => allows(step, position, used),
+                        _ => true,
+                    })
         })
     }
 }

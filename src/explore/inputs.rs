@@ -38,8 +38,15 @@ impl Case {
             };
             if input.part == Part::Elements {
                 let element = catalog.invokable(step.call).parameter(0).ty;
-                let filler = step.args.last().filter(|last| matches!(last, Arg::Result(_))).cloned();
-                step.args.resize(bits as usize, filler.unwrap_or_else(|| Arg::plain_for(catalog, element)));
+                let filler = step
+                    .args
+                    .last()
+                    .filter(|last| matches!(last, Arg::Result(_)))
+                    .cloned();
+                step.args.resize(
+                    bits as usize,
+                    filler.unwrap_or_else(|| Arg::plain_for(catalog, element)),
+                );
                 continue;
             }
             match (input.part, step.args.get_mut(input.arg)) {
@@ -47,7 +54,11 @@ impl Case {
                 (part, Some(Arg::Text(text))) => {
                     let mut units = text.to_vec();
                     match part {
-                        Part::Char(at) => units.iter_mut().skip(at).take(1).for_each(|it| *it = bits as u16),
+                        Part::Char(at) => units
+                            .iter_mut()
+                            .skip(at)
+                            .take(1)
+                            .for_each(|it| *it = bits as u16),
                         _ => units.resize(bits as usize, b'a'.into()),
                     }
                     *text = units.into();

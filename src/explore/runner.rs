@@ -8,7 +8,9 @@ use super::case::{Arg, Case, Step};
 use super::inputs::{Input, MAX_ARRAY, MAX_TEXT, Part};
 use crate::analysis::catalog::{Action, Catalog, Stub};
 use crate::program::ClassId;
-use crate::sjvm::{ChoicePoint, Ending, Limits, Reason, Ref, Run, Stop, Tally, ThrowSite, Value, Vm};
+use crate::sjvm::{
+    ChoicePoint, Ending, Limits, Reason, Ref, Run, Stop, Tally, ThrowSite, Value, Vm,
+};
 
 /// Later characters of a string stay concrete.
 const MAX_SYMBOLIC_CHARS: usize = 96;
@@ -111,7 +113,8 @@ impl<'p> Runner<'p> {
             self.work += self.vm.initialise_beneath(class);
         }
         let reached = self.vm.coverage.drain().filter(|(_, tally)| tally.hits > 0);
-        self.initialiser_outcomes.extend(reached.map(|(outcome, _)| outcome));
+        self.initialiser_outcomes
+            .extend(reached.map(|(outcome, _)| outcome));
         self.initialised.extend(classes);
         (self.base, self.base_size) = (self.vm.choice_point(), self.vm.heap.size());
     }
@@ -121,8 +124,10 @@ impl<'p> Runner<'p> {
         self.executed.truncate(steps);
         self.resumable = self.resumable.min(steps);
         let last = self.executed.last();
-        self.vm.backtrack(last.map_or(&self.base, |last| &last.after));
-        self.tallies.truncate(last.map_or(0, |last| last.tallies.end));
+        self.vm
+            .backtrack(last.map_or(&self.base, |last| &last.after));
+        self.tallies
+            .truncate(last.map_or(0, |last| last.tallies.end));
         self.inputs.truncate(last.map_or(0, |last| last.inputs));
     }
 
@@ -136,7 +141,8 @@ impl<'p> Runner<'p> {
 
     /// The state before a step.
     pub fn before(&self, step: usize) -> &ChoicePoint {
-        step.checked_sub(1).map_or(&self.base, |previous| &self.executed[previous].after)
+        step.checked_sub(1)
+            .map_or(&self.base, |previous| &self.executed[previous].after)
     }
 
     pub fn run(&mut self, case: &Case, mode: Mode) -> End {
@@ -148,10 +154,17 @@ impl<'p> Runner<'p> {
     pub fn run_within(&mut self, case: &Case, mode: Mode, allowance: u64) -> End {
         let reusable = if mode == self.mode { self.resumable } else { 0 };
         let shared = self.executed[..reusable].iter().zip(&case.steps);
-        self.resume(shared.take_while(|(done, step)| done.step == **step).count());
+        self.resume(
+            shared
+                .take_while(|(done, step)| done.step == **step)
+                .count(),
+        );
         self.mode = mode;
         while let Some(step) = case.steps.get(self.executed.len()) {
-            let (spent, terms) = (self.executed.last().map_or(0, |last| last.spent), self.vm.terms.len());
+            let (spent, terms) = (
+                self.executed.last().map_or(0, |last| last.spent),
+                self.vm.terms.len(),
+            );
             let granted = self.grant(spent, allowance);
             let result = self.execute(step);
             let used = granted - self.vm.steps_left();
@@ -168,7 +181,10 @@ impl<'p> Runner<'p> {
 
     /// Grants what is left of the path's limits, and returns the steps among that.
     pub fn grant(&mut self, spent: u64, allowance: u64) -> u64 {
-        let room = self.limits.heap_slots.saturating_sub(self.vm.heap.size() - self.base_size);
+        let room = self
+            .limits
+            .heap_slots
+            .saturating_sub(self.vm.heap.size() - self.base_size);
         self.vm.settings.limits.steps = self.limits.steps.saturating_sub(spent).min(allowance);
         self.vm.settings.limits.heap_slots = room.min(allowance.saturating_mul(2) as usize);
         self.vm.begin_path();
@@ -240,13 +256,18 @@ impl<'p> Runner<'p> {
         for (position, arg) in step.args.iter().enumerate() {
             values.push(self.value(position, arg)?);
         }
-        let receiver = values.first().and_then(|it| it.as_object()).filter(|_| invokable.has_receiver);
+        let receiver = values
+            .first()
+            .and_then(|it| it.as_object())
+            .filter(|_| invokable.has_receiver);
         if invokable.has_receiver && receiver.is_none() {
             return Ok(None);
         }
         let address = |vm: &mut Vm, field| -> Run<usize> {
             let field = vm.program.field(field);
-            Ok(receiver.map_or_else(|| vm.initialise(field.class), Ok)?.field(field.offset))
+            Ok(receiver
+                .map_or_else(|| vm.initialise(field.class), Ok)?
+                .field(field.offset))
         };
         Ok(Some(match &invokable.action {
             Action::Call { method, .. } => self.vm.invoke_method(*method, &values)?,
@@ -273,7 +294,13 @@ impl<'p> Runner<'p> {
     fn new_stub(&mut self, stub: &Stub, values: &[Value]) -> Run<Value> {
         let (arguments, answers) = values.split_at(stub.constructor_parameters);
         let object = self.vm.new_object(stub.class)?;
-        for (field, &answers) in self.vm.program.fields_of(stub.class).step_by(2).zip(answers) {
+        for (field, &answers) in self
+            .vm
+            .program
+            .fields_of(stub.class)
+            .step_by(2)
+            .zip(answers)
+        {
             self.vm.heap.set(object.field(field.offset), answers);
         }
         let with_receiver: Vec<Value> = [object.into()].iter().chain(arguments).copied().collect();
@@ -294,7 +321,12 @@ impl<'p> Runner<'p> {
             Arg::Text(ref text) => {
                 let length = self.length(position, Part::Length, text.len(), MAX_TEXT);
                 let char = |(at, &unit): (usize, &u16)| match at < MAX_SYMBOLIC_CHARS {
-                    true => self.number(position, Part::Char(at), solver::Primitive::Char, unit.into()),
+                    true => self.number(
+                        position,
+                        Part::Char(at),
+                        solver::Primitive::Char,
+                        unit.into(),
+                    ),
                     false => unit.into(),
                 };
                 let chars: Vec<Value> = text.iter().enumerate().map(char).collect();
@@ -305,16 +337,28 @@ impl<'p> Runner<'p> {
 
     fn is_input(&mut self, arg: usize, part: Part) -> bool {
         if self.mode == Mode::Symbolic {
-            self.inputs.push(Input { step: self.executed.len(), arg, part });
+            self.inputs.push(Input {
+                step: self.executed.len(),
+                arg,
+                part,
+            });
         }
         self.mode == Mode::Symbolic
     }
 
     fn number(&mut self, arg: usize, part: Part, ty: solver::Primitive, bits: u64) -> Value {
-        if self.is_input(arg, part) { self.vm.input(ty, bits) } else { Value::concrete(bits) }
+        if self.is_input(arg, part) {
+            self.vm.input(ty, bits)
+        } else {
+            Value::concrete(bits)
+        }
     }
 
     fn length(&mut self, arg: usize, part: Part, length: usize, max: usize) -> Value {
-        if self.is_input(arg, part) { self.vm.length_input(length, max) } else { (length as i32).into() }
+        if self.is_input(arg, part) {
+            self.vm.length_input(length, max)
+        } else {
+            (length as i32).into()
+        }
     }
 }

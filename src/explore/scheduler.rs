@@ -35,8 +35,15 @@ pub struct Scheduler {
 
 impl Scheduler {
     pub fn new(strategies: impl IntoIterator<Item = Strategy>) -> Self {
-        let record = |strategy| Record { strategy, reward: 0.0, work: 0.0, credit: 0.0 };
-        Self { records: strategies.into_iter().map(record).collect() }
+        let record = |strategy| Record {
+            strategy,
+            reward: 0.0,
+            work: 0.0,
+            credit: 0.0,
+        };
+        Self {
+            records: strategies.into_iter().map(record).collect(),
+        }
     }
 
     /// The strategy of each task in the next round.
@@ -45,7 +52,11 @@ impl Scheduler {
         let rate = |record: &Record| record.reward / (record.work + work);
         // Rewards fade, and once they are below this the base shares decide.
         let all_rates = self.records.iter().map(rate).sum::<f64>() + 0.002 / work;
-        let shares: Vec<f64> = self.records.iter().map(|it| it.strategy.base_share() + rate(it) / all_rates).collect();
+        let shares: Vec<f64> = self
+            .records
+            .iter()
+            .map(|it| it.strategy.base_share() + rate(it) / all_rates)
+            .collect();
         let total: f64 = shares.iter().sum();
         for (record, share) in self.records.iter_mut().zip(shares) {
             record.credit += share / total * tasks as f64 * work;
@@ -53,7 +64,10 @@ impl Scheduler {
             record.work *= MEMORY;
         }
         let next = |_| {
-            let owed = self.records.iter_mut().max_by(|a, b| a.credit.total_cmp(&b.credit))?;
+            let owed = self
+                .records
+                .iter_mut()
+                .max_by(|a, b| a.credit.total_cmp(&b.credit))?;
             owed.credit -= work;
             Some(owed.strategy)
         };
@@ -61,7 +75,13 @@ impl Scheduler {
     }
 
     /// Books a task that was granted `granted` and took `work`.
-    pub fn book(&mut self, strategy: Strategy, granted: u64, work: u64, news: impl Iterator<Item = Novelty>) {
+    pub fn book(
+        &mut self,
+        strategy: Strategy,
+        granted: u64,
+        work: u64,
+        news: impl Iterator<Item = Novelty>,
+    ) {
         let reward: f64 = news
             .map(|novelty| match novelty {
                 Novelty::Goal => 1.0,

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use solver::Solver;
 
-use super::archive::{Archive, Find, Findings, Novelty, Report};
+use super::archive::{Archive, Fates, Find, Findings, Novelty, Report};
 use super::depth::{Callers, Climber, Composer, Flipper, Frontier, History};
 use super::runner::Runner;
 use super::scheduler::{Scheduler, Strategy};
@@ -42,6 +42,7 @@ pub struct Statistics {
     pub paths: u64,
     /// Why paths ended without a result, and how often.
     pub endings: BTreeMap<Ending, u64>,
+    pub fates: Fates,
     pub solver: solver::Stats,
     work: u64,
     hard_work: u64,
@@ -83,7 +84,10 @@ struct Done {
 impl<'p> Search<'p> {
     pub fn new(workshop: Workshop<'p>, options: Options) -> Self {
         let subject = workshop.subject;
-        let strategies = [(Strategy::Vary, options.depth), (Strategy::Solve, options.depth && options.solver)];
+        let strategies = [
+            (Strategy::Vary, options.depth),
+            (Strategy::Solve, options.depth && options.solver),
+        ];
         Self {
             archive: Archive::new(&subject.goals),
             statistics: Statistics::default(),
@@ -101,14 +105,22 @@ impl<'p> Search<'p> {
 
     /// Whether another round could find anything.
     pub fn has_open_goals(&self) -> bool {
-        let is_open = |outcome| self.archive.covering(outcome).is_none() && !self.workshop.initialiser_outcomes.contains(&outcome);
+        let is_open = |outcome| {
+            self.archive.covering(outcome).is_none()
+                && !self.workshop.initialiser_outcomes.contains(&outcome)
+        };
         let mut outcomes = (0..).zip(&self.workshop.subject.goals.outcomes);
-        !self.callers.all.is_empty() && outcomes.any(|(outcome, about)| about.is_goal && is_open(outcome))
+        !self.callers.all.is_empty()
+            && outcomes.any(|(outcome, about)| about.is_goal && is_open(outcome))
     }
 
     pub fn branches_covered(&self) -> usize {
         let outcomes = (0..).zip(&self.workshop.subject.goals.outcomes);
-        outcomes.filter(|(outcome, about)| about.is_counted && self.archive.covering(*outcome).is_some()).count()
+        outcomes
+            .filter(|(outcome, about)| {
+                about.is_counted && self.archive.covering(*outcome).is_some()
+            })
+            .count()
     }
 
     /// Runs one round. If `should_stop` cuts it short, it adds nothing, and the search is over.
@@ -141,7 +153,14 @@ impl<'p> Search<'p> {
                 if let Some(find) = finds.next() {
                     flipper.explore(&mut climber, runner, &mut findings, &find.case, granted);
                 } else {
-                    aimed_at.extend(pursue(task.strategy, &mut climber, &mut flipper, runner, &mut findings, granted));
+                    aimed_at.extend(pursue(
+                        task.strategy,
+                        &mut climber,
+                        &mut flipper,
+                        runner,
+                        &mut findings,
+                        granted,
+                    ));
                 }
             }
             Some(Done {
@@ -158,23 +177,39 @@ impl<'p> Search<'p> {
             self.merge(done, granted);
         }
         self.unsolved.sort_by_key(|(novelty, _)| *novelty);
-        self.unsolved.drain(..self.unsolved.len().saturating_sub(MAX_UNSOLVED));
+        self.unsolved
+            .drain(..self.unsolved.len().saturating_sub(MAX_UNSOLVED));
         self.statistics.rounds += 1;
         Some(())
     }
 
     fn plan(&mut self, granted: u64) -> Vec<Task> {
-        let Statistics { work, hard_work, rounds, .. } = self.statistics;
+        let Statistics {
+            work,
+            hard_work,
+            rounds,
+            ..
+        } = self.statistics;
         let mut may_try_hard = rounds > 20 && hard_work * HARD_SHARE < work;
         // The first round has nothing to share out yet, and mostly initialises classes.
-        let strategies = self.scheduler.plan(if rounds == 0 { 2 } else { TASKS }, granted);
+        let strategies = self
+            .scheduler
+            .plan(if rounds == 0 { 2 } else { TASKS }, granted);
         let task = |strategy| {
             let solves = strategy == Strategy::Solve;
-            let taken = self.unsolved.len().saturating_sub(if solves { FINDS_PER_TASK } else { 0 });
+            let taken = self
+                .unsolved
+                .len()
+                .saturating_sub(if solves { FINDS_PER_TASK } else { 0 });
             Task {
                 strategy,
                 seed: self.rng.u64(..),
-                finds: self.unsolved.drain(taken..).rev().map(|(_, find)| find).collect(),
+                finds: self
+                    .unsolved
+                    .drain(taken..)
+                    .rev()
+                    .map(|(_, find)| find)
+                    .collect(),
                 may_try_hard: solves && std::mem::take(&mut may_try_hard),
             }
         };
@@ -185,8 +220,15 @@ impl<'p> Search<'p> {
     }
 
     fn merge(&mut self, mut done: Done, granted: u64) {
-        let news = self.archive.merge(&self.workshop.subject.goals, &mut done.report);
-        self.scheduler.book(done.strategy, granted, done.work, news.iter().map(|(novelty, _)| *novelty));
+        let news = self
+            .archive
+            .merge(&self.workshop.subject.goals, &mut done.report);
+        self.scheduler.book(
+            done.strategy,
+            granted,
+            done.work,
+            news.iter().map(|(novelty, _)| *novelty),
+        );
         self.unsolved.extend(news);
         for goal in done.aimed_at {
             self.effort[goal as usize] += 1;
@@ -195,6 +237,7 @@ impl<'p> Search<'p> {
         self.cache.absorb(done.solved.0);
         let statistics = &mut self.statistics;
         statistics.solver += done.solved.1;
+        statistics.fates.absorb(&done.report.fates);
         statistics.paths += done.report.paths;
         statistics.work += done.work;
         statistics.hard_work += done.hard_work;

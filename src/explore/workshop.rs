@@ -26,9 +26,17 @@ impl<'p> Subject<'p> {
         let catalog = Catalog::build(program, class, methods);
         let goals = Goals::new(program, &catalog, !methods.is_empty());
         let mut mined = catalog.nest.clone();
-        let inherited = program.supertypes(class).skip(1).filter(|it| it.is_on_class_path());
+        let inherited = program
+            .supertypes(class)
+            .skip(1)
+            .filter(|it| it.is_on_class_path());
         mined.extend(inherited.map(|it| it.id));
-        Self { program, constants: Constants::mine(program, &mined), catalog, goals }
+        Self {
+            program,
+            constants: Constants::mine(program, &mined),
+            catalog,
+            goals,
+        }
     }
 }
 
@@ -69,7 +77,10 @@ impl<'p> Workshop<'p> {
     pub fn in_world(&self, world: u32) -> Self {
         Self {
             subject: self.subject,
-            settings: Settings { world, ..self.settings },
+            settings: Settings {
+                world,
+                ..self.settings
+            },
             idle: Mutex::default(),
             prepared: self.prepared.clone(),
             initialiser_outcomes: IndexSet::new(),
@@ -86,10 +97,14 @@ impl<'p> Workshop<'p> {
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let run = |task| {
             let reused = idle().pop();
-            let mut runner = reused.or_else(|| Self::new_runner(self.subject, self.settings).ok())?;
+            let mut runner =
+                reused.or_else(|| Self::new_runner(self.subject, self.settings).ok())?;
             runner.reset(&self.prepared);
             let result = work(&mut runner, task);
-            let learned = (runner.initialised.clone(), runner.initialiser_outcomes.clone());
+            let learned = (
+                runner.initialised.clone(),
+                runner.initialiser_outcomes.clone(),
+            );
             idle().push(runner);
             Some((result?, learned))
         };

@@ -266,25 +266,35 @@ impl Switch {
     }
 }
 
-impl Insn {
-    /// The register that the instruction writes.
-    pub(super) fn dst_mut(&mut self) -> Option<&mut Reg> {
-        match self {
-            Self::Move { dst, .. }
-            | Self::Load { dst, .. }
-            | Self::Unary { dst, .. }
-            | Self::Binary { dst, .. }
-            | Self::GetField { dst, .. }
-            | Self::GetStatic { dst, .. }
-            | Self::ArrayLoad { dst, .. }
-            | Self::ArrayLength { dst, .. }
-            | Self::New { dst, .. }
-            | Self::NewArray { dst, .. }
-            | Self::InstanceOf { dst, .. }
-            | Self::Invoke { dst, .. }
-            | Self::InvokeDynamic { dst, .. } => Some(dst),
+macro_rules! dst {
+    ($insn:expr) => {
+        match $insn {
+            Insn::Move { dst, .. }
+            | Insn::Load { dst, .. }
+            | Insn::Unary { dst, .. }
+            | Insn::Binary { dst, .. }
+            | Insn::GetField { dst, .. }
+            | Insn::GetStatic { dst, .. }
+            | Insn::ArrayLoad { dst, .. }
+            | Insn::ArrayLength { dst, .. }
+            | Insn::New { dst, .. }
+            | Insn::NewArray { dst, .. }
+            | Insn::InstanceOf { dst, .. }
+            | Insn::Invoke { dst, .. }
+            | Insn::InvokeDynamic { dst, .. } => Some(dst),
             _ => None,
         }
+    };
+}
+
+impl Insn {
+    /// The register that the instruction writes.
+    pub fn dst(&self) -> Option<Reg> {
+        dst!(self).copied()
+    }
+
+    pub(super) fn dst_mut(&mut self) -> Option<&mut Reg> {
+        dst!(self)
     }
 
     /// Where the instruction can jump.

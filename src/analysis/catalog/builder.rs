@@ -7,7 +7,8 @@ use rustc_hash::FxHashSet;
 use solver::Primitive;
 
 use super::{
-    Action, Catalog, Invokable, InvokableId, Literal, Parameter, Role, TypeId, TypeInfo, UNREACHABLE,
+    Action, Catalog, Invokable, InvokableId, Literal, Parameter, Role, TypeId, TypeInfo,
+    UNREACHABLE,
 };
 use crate::analysis::access::Access;
 use crate::analysis::effects::EffectAnalysis;
@@ -46,12 +47,21 @@ pub struct Draft {
 impl Draft {
     /// An invokable that takes nothing.
     pub fn constant(action: Action, result: Type) -> Self {
-        Self { action, parameters: Vec::new(), has_receiver: false, result: Some(result), type_arguments: Vec::new() }
+        Self {
+            action,
+            parameters: Vec::new(),
+            has_receiver: false,
+            result: Some(result),
+            type_arguments: Vec::new(),
+        }
     }
 }
 
 pub fn is_value(ty: &Type) -> bool {
-    matches!(ty, Type::Primitive(_)) || ty.class_name().is_some_and(|name| name == STRING || unboxed(name).is_some())
+    matches!(ty, Type::Primitive(_))
+        || ty
+            .class_name()
+            .is_some_and(|name| name == STRING || unboxed(name).is_some())
 }
 
 impl<'p> Builder<'p> {
@@ -77,12 +87,17 @@ impl<'p> Builder<'p> {
             return Some(TypeId(position as u32));
         }
         let class = self.generics.class_of(ty)?;
-        let is_usable = generics::depth(ty) <= MAX_TYPE_DEPTH && !generics::has_variables(ty) && !generics::is_wildcard(ty);
+        let is_usable = generics::depth(ty) <= MAX_TYPE_DEPTH
+            && !generics::has_variables(ty)
+            && !generics::is_wildcard(ty);
         is_usable.then(|| TypeId(self.types.insert_full(ty.clone(), class).0 as u32))
     }
 
     pub fn type_at(&self, id: TypeId) -> (Type, ClassId) {
-        let (ty, &class) = self.types.get_index(id.0 as usize).expect("types are never removed");
+        let (ty, &class) = self
+            .types
+            .get_index(id.0 as usize)
+            .expect("types are never removed");
         (ty.clone(), class)
     }
 
@@ -97,7 +112,11 @@ impl<'p> Builder<'p> {
         if role != Role::Target && self.invokables.len() >= MAX_INVOKABLES {
             return None;
         }
-        let types: Vec<TypeId> = draft.parameters.iter().map(|(ty, _)| self.intern(ty)).collect::<Option<_>>()?;
+        let types: Vec<TypeId> = draft
+            .parameters
+            .iter()
+            .map(|(ty, _)| self.intern(ty))
+            .collect::<Option<_>>()?;
         let result = match &draft.result {
             Some(ty) => Some(self.intern(&self.access.declarable(ty))?),
             None => None,
@@ -115,32 +134,52 @@ impl<'p> Builder<'p> {
         let invokable = Invokable {
             action: draft.action,
             role,
-            parameters: named.map(|(ty, (_, name))| Parameter { ty, name, hints: Vec::new() }).collect(),
+            parameters: named
+                .map(|(ty, (_, name))| Parameter {
+                    ty,
+                    name,
+                    hints: Vec::new(),
+                })
+                .collect(),
             has_receiver: draft.has_receiver,
             result,
             type_arguments: draft.type_arguments,
             cost: UNREACHABLE,
         };
-        Some(InvokableId(self.invokables.insert_full(key, invokable).0 as u32))
+        Some(InvokableId(
+            self.invokables.insert_full(key, invokable).0 as u32,
+        ))
     }
 
     pub fn literals(&self, ty: &Type) -> Vec<Literal> {
         const BOXES: [Primitive; 7] = [
-            Primitive::Long, Primitive::Double, Primitive::Boolean, Primitive::Char,
-            Primitive::Float, Primitive::Short, Primitive::Byte,
+            Primitive::Long,
+            Primitive::Double,
+            Primitive::Boolean,
+            Primitive::Char,
+            Primitive::Float,
+            Primitive::Short,
+            Primitive::Byte,
         ];
         if let Type::Primitive(primitive) = ty {
             return vec![Literal::Number(*primitive)];
         }
         let boxed = |primitive| (Literal::Boxed(primitive), box_name(primitive));
-        let all = [boxed(Primitive::Int), (Literal::Text, STRING)].into_iter().chain(BOXES.map(boxed));
+        let all = [boxed(Primitive::Int), (Literal::Text, STRING)]
+            .into_iter()
+            .chain(BOXES.map(boxed));
         let fits = |class: &str| self.generics.is_assignable(&Type::class(class), ty);
-        let is_jdk = ty.class_name().is_some_and(|name| name.starts_with("java/"));
-        all.filter(|(_, class)| is_jdk && fits(class)).map(|(literal, _)| literal).collect()
+        let is_jdk = ty
+            .class_name()
+            .is_some_and(|name| name.starts_with("java/"));
+        all.filter(|(_, class)| is_jdk && fits(class))
+            .map(|(literal, _)| literal)
+            .collect()
     }
 
     pub fn finish(mut self) -> Catalog {
-        let mut invokables: Vec<Invokable> = std::mem::take(&mut self.invokables).into_values().collect();
+        let mut invokables: Vec<Invokable> =
+            std::mem::take(&mut self.invokables).into_values().collect();
         let mut types: Vec<TypeInfo> = (self.types.iter())
             .map(|(ty, &class)| TypeInfo {
                 ty: ty.clone(),
@@ -151,17 +190,26 @@ impl<'p> Builder<'p> {
                 methods: Vec::new(),
                 fits: (self.types.iter())
                     .map(|(other, &of)| {
-                        !is_value(ty) && self.program.is_subtype(class, of) && self.generics.is_assignable(ty, other)
+                        !is_value(ty)
+                            && self.program.is_subtype(class, of)
+                            && self.generics.is_assignable(ty, other)
                     })
                     .collect(),
             })
             .collect();
         assign_costs(&mut invokables, &types);
-        let mut by_cost: Vec<_> = (0..).map(InvokableId).zip(&invokables).filter(|(_, it)| it.is_callable()).collect();
+        let mut by_cost: Vec<_> = (0..)
+            .map(InvokableId)
+            .zip(&invokables)
+            .filter(|(_, it)| it.is_callable())
+            .collect();
         by_cost.sort_by_key(|(_, it)| (it.cost, it.has_receiver, it.parameters.len()));
         for (id, invokable) in by_cost {
             for at in 0..types.len() {
-                if invokable.result.is_some_and(|result| types[result.0 as usize].fits[at]) {
+                if invokable
+                    .result
+                    .is_some_and(|result| types[result.0 as usize].fits[at])
+                {
                     types[at].producers.push(id);
                 }
                 if invokable.has_receiver && types[at].fits[invokable.parameters[0].ty.0 as usize] {
@@ -171,29 +219,52 @@ impl<'p> Builder<'p> {
         }
         let (subject, nest) = (self.subject, self.nest.clone());
         let (graphs, definers) = self.link_flows(&invokables, &types);
-        Catalog { subject, nest, invokables, types, graphs, definers }
+        Catalog {
+            subject,
+            nest,
+            invokables,
+            types,
+            graphs,
+            definers,
+        }
     }
 }
 
 /// A receiver must be built. Any other argument may be null, but counts as dear if it has to be.
 fn assign_costs(invokables: &mut [Invokable], types: &[TypeInfo]) {
     const ONLY_NULL: u8 = 4;
-    let mut type_costs: Vec<u8> = types.iter().map(|it| if it.literals.is_empty() { UNREACHABLE } else { 0 }).collect();
+    let mut type_costs: Vec<u8> = types
+        .iter()
+        .map(|it| {
+            if it.literals.is_empty() {
+                UNREACHABLE
+            } else {
+                0
+            }
+        })
+        .collect();
     let mut changed = true;
     while std::mem::take(&mut changed) {
         for invokable in invokables.iter_mut() {
-            let needs = invokable.parameters.iter().enumerate().map(|(at, parameter)| {
-                let cost = type_costs[parameter.ty.0 as usize];
-                match &invokable.action {
-                    _ if at == 0 && invokable.has_receiver => cost,
-                    Action::Stub(stub) if at >= stub.constructor_parameters => 1,
-                    _ => cost.min(ONLY_NULL),
-                }
-            });
+            let needs = invokable
+                .parameters
+                .iter()
+                .enumerate()
+                .map(|(at, parameter)| {
+                    let cost = type_costs[parameter.ty.0 as usize];
+                    match &invokable.action {
+                        _ if at == 0 && invokable.has_receiver => cost,
+                        Action::Stub(stub) if at >= stub.constructor_parameters => 1,
+                        _ => cost.min(ONLY_NULL),
+                    }
+                });
             let cost = needs.max().unwrap_or(0).saturating_add(1);
             if cost < invokable.cost {
                 (invokable.cost, changed) = (cost, true);
-                let fits = invokable.result.iter().flat_map(|result| &types[result.0 as usize].fits);
+                let fits = invokable
+                    .result
+                    .iter()
+                    .flat_map(|result| &types[result.0 as usize].fits);
                 for (known, _) in type_costs.iter_mut().zip(fits).filter(|(_, fits)| **fits) {
                     *known = cost.min(*known);
                 }

@@ -13,13 +13,25 @@ impl Builder<'_> {
         invokables: &[Invokable],
         types: &[TypeInfo],
     ) -> (Graphs, FxHashMap<MethodId, Vec<InvokableId>>) {
-        let nodes = invokables.iter().map(|invokable| self.node(invokable, types)).collect();
-        let methods = self.nest.iter().flat_map(|&class| self.program.methods_of(class));
-        let reads: Vec<_> = methods.map(|it| (it.id, self.effects.read_directly(it.id))).collect();
+        let nodes = invokables
+            .iter()
+            .map(|invokable| self.node(invokable, types))
+            .collect();
+        let methods = self
+            .nest
+            .iter()
+            .flat_map(|&class| self.program.methods_of(class));
+        let reads: Vec<_> = methods
+            .map(|it| (it.id, self.effects.read_directly(it.id)))
+            .collect();
         let fits = |from: TypeId, to: TypeId| types[from.0 as usize].fits[to.0 as usize];
         let graphs = Graphs::new(nodes, self.effects.into_locations(), fits);
         let definers = reads.into_iter().map(|(method, locations)| {
-            let mut writers: Vec<InvokableId> = locations.iter().flat_map(|&it| graphs.writers(it)).copied().collect();
+            let mut writers: Vec<InvokableId> = locations
+                .iter()
+                .flat_map(|&it| graphs.writers(it))
+                .copied()
+                .collect();
             writers.sort_unstable();
             writers.dedup();
             writers.retain(|id| invokables[id.0 as usize].is_callable());
@@ -32,48 +44,87 @@ impl Builder<'_> {
     fn node(&mut self, invokable: &Invokable, types: &[TypeInfo]) -> seqgen::Invokable {
         let program = self.program;
         let info = |id: TypeId| &types[id.0 as usize];
-        let by_receiver = |instance, other| if invokable.has_receiver { instance } else { other };
-        let made = || invokable.result.map_or_else(String::new, |it| short_name(&info(it).ty));
+        let by_receiver = |instance, other| {
+            if invokable.has_receiver {
+                instance
+            } else {
+                other
+            }
+        };
+        let made = || {
+            invokable
+                .result
+                .map_or_else(String::new, |it| short_name(&info(it).ty))
+        };
         let field_name = |field| {
             let field = program.field(field);
-            format!("{}.{}", program.class(field.class).simple_name(), field.name)
+            format!(
+                "{}.{}",
+                program.class(field.class).simple_name(),
+                field.name
+            )
         };
         let mut effects = Effects::default();
         let (name, kind) = match invokable.action {
             Action::Call { method, owner } => {
                 let method = program.method(method);
-                let receiver = (invokable.has_receiver && !method.is_constructor()).then_some(owner);
+                let receiver =
+                    (invokable.has_receiver && !method.is_constructor()).then_some(owner);
                 effects = self.effects.of_call(method.id, receiver).effects;
-                let parameters = invokable.parameters.iter().skip(invokable.has_receiver.into());
-                let parameters: Vec<String> = parameters.map(|it| short_name(&info(it.ty).ty)).collect();
-                let (owner, parameters) = (program.class(owner).simple_name(), parameters.join(", "));
+                let parameters = invokable
+                    .parameters
+                    .iter()
+                    .skip(invokable.has_receiver.into());
+                let parameters: Vec<String> =
+                    parameters.map(|it| short_name(&info(it.ty).ty)).collect();
+                let (owner, parameters) =
+                    (program.class(owner).simple_name(), parameters.join(", "));
                 if method.is_constructor() {
                     (format!("new {owner}({parameters})"), Kind::Constructor)
                 } else {
-                    (format!("{owner}.{}({parameters})", method.name), by_receiver(Kind::InstanceMethod, Kind::StaticMethod))
+                    (
+                        format!("{owner}.{}({parameters})", method.name),
+                        by_receiver(Kind::InstanceMethod, Kind::StaticMethod),
+                    )
                 }
             }
             Action::Load(field) => {
                 effects.reads.push(self.effects.field_location(field));
-                (field_name(field), by_receiver(Kind::InstanceFieldLoad, Kind::StaticFieldLoad))
+                (
+                    field_name(field),
+                    by_receiver(Kind::InstanceFieldLoad, Kind::StaticFieldLoad),
+                )
             }
             Action::Store(field) => {
                 effects.writes.push(self.effects.field_location(field));
-                (format!("{} =", field_name(field)), by_receiver(Kind::InstanceFieldStore, Kind::StaticFieldStore))
+                (
+                    format!("{} =", field_name(field)),
+                    by_receiver(Kind::InstanceFieldStore, Kind::StaticFieldStore),
+                )
             }
             Action::NewArray => (format!("new {}", made()), Kind::ArrayConstructor),
-            Action::ClassLiteral(class) => (format!("{}.class", program.class(class).simple_name()), Kind::StaticFieldLoad),
+            Action::ClassLiteral(class) => (
+                format!("{}.class", program.class(class).simple_name()),
+                Kind::StaticFieldLoad,
+            ),
             Action::Stub(ref stub) => {
                 effects = self.effects.of_call(stub.constructor, None).effects;
                 (format!("new {}() {{}}", made()), Kind::Constructor)
             }
         };
-        let parameters = invokable.parameters.iter().enumerate().filter(|(_, it)| !info(it.ty).is_value);
+        let parameters = invokable
+            .parameters
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| !info(it.ty).is_value);
         seqgen::Invokable {
             name,
             kind,
             parameters: parameters
-                .map(|(at, it)| seqgen::Parameter { ty: it.ty, is_receiver: at == 0 && invokable.has_receiver })
+                .map(|(at, it)| seqgen::Parameter {
+                    ty: it.ty,
+                    is_receiver: at == 0 && invokable.has_receiver,
+                })
                 .collect(),
             result: invokable.result.filter(|&it| !info(it).is_value),
             effects,
@@ -85,6 +136,10 @@ fn short_name(ty: &Type) -> String {
     match ty {
         Type::Primitive(primitive) => crate::program::keyword(*primitive).into(),
         Type::Array(element) => format!("{}[]", short_name(element)),
-        other => other.class_name().and_then(|name| name.rsplit(['/', '$']).next()).unwrap_or("Object").into(),
+        other => other
+            .class_name()
+            .and_then(|name| name.rsplit(['/', '$']).next())
+            .unwrap_or("Object")
+            .into(),
     }
 }

@@ -20,7 +20,11 @@ pub fn instance_methods<'p>(access: Access<'p>, class: ClassId) -> Vec<&'p Metho
     // What an interface declares anew, such as `equals`, counts before `Object`'s.
     owners.sort_by_key(|owner| owner.name == OBJECT);
     for owner in owners {
-        let methods = || program.methods_of(owner.id).filter(|it| !it.flags.is_static() && !it.is_constructor());
+        let methods = || {
+            program
+                .methods_of(owner.id)
+                .filter(|it| !it.flags.is_static() && !it.is_constructor())
+        };
         for method in methods().filter(|it| !it.flags.is_synthetic()) {
             if hidden.insert((&method.name, method.parameter_descriptor())) {
                 found.push(method);
@@ -28,7 +32,9 @@ pub fn instance_methods<'p>(access: Access<'p>, class: ClassId) -> Vec<&'p Metho
         }
         // A bridge hides the method that it overrides, unless it only makes that method public.
         for bridge in methods().filter(|it| it.flags.is_synthetic()) {
-            let is_target = |it: &&Method| it.name == bridge.name && it.arguments.len() == bridge.arguments.len();
+            let is_target = |it: &&Method| {
+                it.name == bridge.name && it.arguments.len() == bridge.arguments.len()
+            };
             if found.iter().any(is_target) {
                 hidden.insert((&bridge.name, bridge.parameter_descriptor()));
             }
@@ -38,17 +44,30 @@ pub fn instance_methods<'p>(access: Access<'p>, class: ClassId) -> Vec<&'p Metho
 }
 
 /// The signature of a member as seen on a receiver, whose type variables it no longer mentions.
-pub fn signature_on(generics: Generics, receiver: &Type, method: &Method) -> Option<MethodSignature> {
-    let owner = generics.view(receiver, method.class).unwrap_or_else(Type::object);
+pub fn signature_on(
+    generics: Generics,
+    receiver: &Type,
+    method: &Method,
+) -> Option<MethodSignature> {
+    let owner = generics
+        .view(receiver, method.class)
+        .unwrap_or_else(Type::object);
     if generics.is_raw(&owner) {
         return Some(method.erased());
     }
     let signature = method.generic();
     let mut bindings = generics.bindings(&owner);
-    bindings.retain(|(name, _)| !signature.type_parameters.iter().any(|own| own.name == *name));
+    bindings.retain(|(name, _)| {
+        !signature
+            .type_parameters
+            .iter()
+            .any(|own| own.name == *name)
+    });
     // Nothing but null can be passed for a captured wildcard.
     let is_captured = |ty: &Type| {
-        (bindings.iter()).any(|(name, bound)| generics::is_wildcard(bound) && generics::mentions_variable(ty, name))
+        (bindings.iter()).any(|(name, bound)| {
+            generics::is_wildcard(bound) && generics::mentions_variable(ty, name)
+        })
     };
     if signature.parameters.iter().any(is_captured) {
         return None;
@@ -56,10 +75,16 @@ pub fn signature_on(generics: Generics, receiver: &Type, method: &Method) -> Opt
     let bind = |ty: &Type| substitute(ty, &bindings);
     Some(MethodSignature {
         type_parameters: (signature.type_parameters.iter())
-            .map(|own| TypeParameter { name: own.name.clone(), bounds: own.bounds.iter().map(bind).collect() })
+            .map(|own| TypeParameter {
+                name: own.name.clone(),
+                bounds: own.bounds.iter().map(bind).collect(),
+            })
             .collect(),
         parameters: signature.parameters.iter().map(bind).collect(),
-        result: signature.result.as_ref().map(|result| generics::upper(bind(result))),
+        result: signature
+            .result
+            .as_ref()
+            .map(|result| generics::upper(bind(result))),
     })
 }
 
@@ -81,21 +106,44 @@ impl Builder<'_> {
             subtypes.retain(|&class| self.access.class(class));
             subtypes
         };
-        self.generics.complete(parameters, &mut bindings, first_choice, subtypes)?;
-        let fits = |wanted| result.is_some_and(|it| self.generics.is_assignable(&substitute(it, &bindings), wanted));
-        (wanted.is_none_or(fits) && bindings.iter().all(|(_, ty)| self.access.ty(ty))).then_some(bindings)
+        self.generics
+            .complete(parameters, &mut bindings, first_choice, subtypes)?;
+        let fits = |wanted| {
+            result.is_some_and(|it| {
+                self.generics
+                    .is_assignable(&substitute(it, &bindings), wanted)
+            })
+        };
+        (wanted.is_none_or(fits) && bindings.iter().all(|(_, ty)| self.access.ty(ty)))
+            .then_some(bindings)
     }
 
     /// The class with type arguments that make it fit `wanted`.
-    pub fn instance_type(&self, class: ClassId, wanted: Option<&Type>, first_choice: &Type) -> Option<Type> {
+    pub fn instance_type(
+        &self,
+        class: ClassId,
+        wanted: Option<&Type>,
+        first_choice: &Type,
+    ) -> Option<Type> {
         let declared = self.generics.declared(class);
-        let bindings = self.choose(&self.generics.parameters(class), Some(&declared), wanted, first_choice)?;
+        let bindings = self.choose(
+            &self.generics.parameters(class),
+            Some(&declared),
+            wanted,
+            first_choice,
+        )?;
         Some(substitute(&declared, &bindings))
     }
 
     /// A call of a method. `on` is the receiver's type, the type to construct, or `None` if the
     /// method is static.
-    pub fn call(&self, method: &Method, on: Option<&Type>, wanted: Option<&Type>, first_choice: &Type) -> Option<Draft> {
+    pub fn call(
+        &self,
+        method: &Method,
+        on: Option<&Type>,
+        wanted: Option<&Type>,
+        first_choice: &Type,
+    ) -> Option<Draft> {
         let mut signature = match on {
             Some(on) => signature_on(self.generics, on, method)?,
             None => method.generic(),
@@ -105,8 +153,14 @@ impl Builder<'_> {
         if method.is_constructor() {
             signature.result = receiver.take();
             if let Some(outer) = self.generics.enclosing_instance(method.class) {
-                let arguments = on?.arguments().iter().take(self.generics.parameters(outer).len());
-                receiver = Some(Type::generic(&self.program.class(outer).name, arguments.cloned().collect()));
+                let arguments = on?
+                    .arguments()
+                    .iter()
+                    .take(self.generics.parameters(outer).len());
+                receiver = Some(Type::generic(
+                    &self.program.class(outer).name,
+                    arguments.cloned().collect(),
+                ));
                 if signature.parameters.len() == names.len() {
                     signature.parameters.drain(..names.len().min(1));
                 }
@@ -121,18 +175,32 @@ impl Builder<'_> {
         let bind = |ty: &Type| substitute(ty, &bindings);
         let parameters = signature.parameters.iter().map(bind).zip(names);
         Some(Draft {
-            action: Action::Call { method: method.id, owner: on.and_then(|on| self.generics.class_of(on)).unwrap_or(method.class) },
+            action: Action::Call {
+                method: method.id,
+                owner: on
+                    .and_then(|on| self.generics.class_of(on))
+                    .unwrap_or(method.class),
+            },
             has_receiver: receiver.is_some(),
-            parameters: receiver.map(|ty| (ty, None)).into_iter().chain(parameters).collect(),
+            parameters: receiver
+                .map(|ty| (ty, None))
+                .into_iter()
+                .chain(parameters)
+                .collect(),
             result: signature.result.as_ref().map(bind),
-            type_arguments: own.iter().map(|it| bind(&Type::Variable(it.name.clone()))).collect(),
+            type_arguments: own
+                .iter()
+                .map(|it| bind(&Type::Variable(it.name.clone())))
+                .collect(),
         })
     }
 
     /// Reading a field, and writing it unless it is final.
     pub fn field_access(&self, field: &Field, receiver: Option<&Type>) -> (Draft, Option<Draft>) {
         let owner = receiver.and_then(|receiver| self.generics.view(receiver, field.class));
-        let bindings = owner.map(|owner| self.generics.bindings(&owner)).unwrap_or_default();
+        let bindings = owner
+            .map(|owner| self.generics.bindings(&owner))
+            .unwrap_or_default();
         let ty = substitute(&field.generic_type(), &bindings);
         let draft = |action, value: Option<&Type>, result| Draft {
             action,
@@ -143,8 +211,16 @@ impl Builder<'_> {
             result,
             type_arguments: Vec::new(),
         };
-        let store = (!field.flags.is_final()).then(|| draft(Action::Store(field.id), Some(&ty), None));
-        (draft(Action::Load(field.id), None, Some(generics::upper(ty.clone()))), store)
+        let store =
+            (!field.flags.is_final()).then(|| draft(Action::Store(field.id), Some(&ty), None));
+        (
+            draft(
+                Action::Load(field.id),
+                None,
+                Some(generics::upper(ty.clone())),
+            ),
+            store,
+        )
     }
 
     pub fn can_call(&self, method: &Method) -> bool {
@@ -153,6 +229,9 @@ impl Builder<'_> {
 
     pub fn can_construct(&self, class: ClassId) -> bool {
         let flags = self.program.class(class).flags;
-        !flags.is_abstract() && !flags.is_interface() && !flags.is_enum() && self.access.class(class)
+        !flags.is_abstract()
+            && !flags.is_interface()
+            && !flags.is_enum()
+            && self.access.class(class)
     }
 }

@@ -48,7 +48,10 @@ pub struct Invokable {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Action {
     /// A method or constructor. A static one is named through `owner`.
-    Call { method: MethodId, owner: ClassId },
+    Call {
+        method: MethodId,
+        owner: ClassId,
+    },
     Load(FieldId),
     Store(FieldId),
     NewArray,
@@ -127,9 +130,12 @@ impl Catalog {
 
     /// The invokables under test that some sequence can call.
     pub fn targets(&self) -> impl Iterator<Item = InvokableId> {
-        (0..).map(InvokableId).zip(&self.invokables).filter_map(|(id, invokable)| {
-            (invokable.role == Role::Target && invokable.is_callable()).then_some(id)
-        })
+        (0..)
+            .map(InvokableId)
+            .zip(&self.invokables)
+            .filter_map(|(id, invokable)| {
+                (invokable.role == Role::Target && invokable.is_callable()).then_some(id)
+            })
     }
 }
 
@@ -137,7 +143,11 @@ impl Invokable {
     /// The parameter that takes the argument at a position.
     #[inline]
     pub fn parameter(&self, position: usize) -> &Parameter {
-        &self.parameters[if self.action == Action::NewArray { 0 } else { position }]
+        &self.parameters[if self.action == Action::NewArray {
+            0
+        } else {
+            position
+        }]
     }
 
     pub fn method(&self) -> Option<MethodId> {

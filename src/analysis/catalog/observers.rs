@@ -6,7 +6,15 @@ use crate::analysis::generics::Generics;
 use crate::program::{FieldId, Method, MethodId, Type};
 
 /// These take nothing and return something, but say nothing that a person would assert.
-const NOT_GETTERS: [&str; 7] = ["getClass", "hashCode", "clone", "iterator", "spliterator", "stream", "parallelStream"];
+const NOT_GETTERS: [&str; 7] = [
+    "getClass",
+    "hashCode",
+    "clone",
+    "iterator",
+    "spliterator",
+    "stream",
+    "parallelStream",
+];
 /// The JDK's getters that mean the same in every release.
 const JDK_GETTERS: &str = "size isEmpty toString length hasNext getKey getValue isPresent get \
     getMessage toByteArray getTime getIndex position name";
@@ -33,27 +41,41 @@ pub fn observers(access: Access, ty: &Type) -> Vec<Observer> {
     };
     let is_getter = |method: &&Method| {
         let is_known = program.class(method.class).is_on_class_path()
-            || JDK_GETTERS.split_whitespace().any(|name| name == method.name);
+            || JDK_GETTERS
+                .split_whitespace()
+                .any(|name| name == method.name);
         method.arguments.len() == 1
             && is_known
             && !NOT_GETTERS.contains(&method.name.as_str())
             && access.member(method.flags, method.class, &method.name)
             && !program.is_deprecated(method.id)
     };
-    let mut methods: Vec<&Method> = instance_methods(access, class).into_iter().filter(is_getter).collect();
+    let mut methods: Vec<&Method> = instance_methods(access, class)
+        .into_iter()
+        .filter(is_getter)
+        .collect();
     methods.sort_by_key(|method| (!method.flags.is_public(), method.name == "toString"));
     let methods = methods.into_iter().filter_map(|method| {
-        let signature = signature_on(generics, ty, method).filter(|it| it.type_parameters.is_empty())?;
+        let signature =
+            signature_on(generics, ty, method).filter(|it| it.type_parameters.is_empty())?;
         let result = access.declarable(&signature.result?);
-        Some(Observer { probe: Probe::Method(method.id), name: method.name.clone(), result })
+        Some(Observer {
+            probe: Probe::Method(method.id),
+            name: method.name.clone(),
+            result,
+        })
     });
-    let fields = (program.class(class).layout.iter().map(|&field| program.field(field)))
-        .filter(|field| access.member(field.flags, field.class, &field.name))
-        .filter(|field| field.flags.is_public() || !program.class(field.class).flags.is_public())
-        .map(|field| Observer {
-            probe: Probe::Field(field.id),
-            name: field.name.clone(),
-            result: access.declarable(&field.erased_type()),
-        });
+    let fields = (program
+        .class(class)
+        .layout
+        .iter()
+        .map(|&field| program.field(field)))
+    .filter(|field| access.member(field.flags, field.class, &field.name))
+    .filter(|field| field.flags.is_public() || !program.class(field.class).flags.is_public())
+    .map(|field| Observer {
+        probe: Probe::Field(field.id),
+        name: field.name.clone(),
+        result: access.declarable(&field.erased_type()),
+    });
     fields.chain(methods).collect()
 }

@@ -90,8 +90,13 @@ pub const MODIFIERS: &[(&str, &str)] = &[
 ];
 
 /// The constructors of other JDK classes are used if they lie in these packages.
-pub const HARMLESS_PACKAGES: [&str; 5] =
-    ["java/lang", "java/math", "java/text", "java/util", "java/util/concurrent/atomic"];
+pub const HARMLESS_PACKAGES: [&str; 5] = [
+    "java/lang",
+    "java/math",
+    "java/text",
+    "java/util",
+    "java/util/concurrent/atomic",
+];
 
 /// What a `Class` parameter is offered, besides the class under test.
 pub const CLASS_LITERALS: [&str; 9] = [

@@ -42,45 +42,91 @@ pub struct StubMethod {
 }
 
 impl Builder<'_> {
-    pub fn stubs(&self, wanted: &Type, class: ClassId, has_others: bool, has_recipe: bool) -> Vec<Draft> {
-        self.try_stubs(wanted, class, has_others, has_recipe).unwrap_or_default()
+    pub fn stubs(
+        &self,
+        wanted: &Type,
+        class: ClassId,
+        has_others: bool,
+        has_recipe: bool,
+    ) -> Vec<Draft> {
+        self.try_stubs(wanted, class, has_others, has_recipe)
+            .unwrap_or_default()
     }
 
-    fn try_stubs(&self, wanted: &Type, class: ClassId, has_others: bool, has_recipe: bool) -> Option<Vec<Draft>> {
+    fn try_stubs(
+        &self,
+        wanted: &Type,
+        class: ClassId,
+        has_others: bool,
+        has_recipe: bool,
+    ) -> Option<Vec<Draft>> {
         let program = self.program;
         let loaded = program.class(class);
         let is_open = loaded.attributes.permitted_subclasses.is_empty()
             && self.access.class(class)
             && self.generics.enclosing_instance(class).is_none()
             && !["java/lang/Enum", "java/lang/Record"].contains(&loaded.name.as_str());
-        let ty = self.instance_type(class, Some(wanted), &plain()).filter(|_| is_open)?;
+        let ty = self
+            .instance_type(class, Some(wanted), &plain())
+            .filter(|_| is_open)?;
         let object = program.load(OBJECT).ok()?;
         let mut open = instance_methods(self.access, class);
-        open.retain(|it| it.flags.is_abstract() && program.declared_method(object, &it.name, &it.descriptor).is_none_or(|found| {
-            !found.flags.is_public() || !loaded.flags.is_interface()
-        }));
+        open.retain(|it| {
+            it.flags.is_abstract()
+                && program
+                    .declared_method(object, &it.name, &it.descriptor)
+                    .is_none_or(|found| !found.flags.is_public() || !loaded.flags.is_interface())
+        });
         let is_functional = loaded.flags.is_interface() && open.len() == 1;
         let is_needed = !has_others || class == self.subject;
-        if open.len() > if is_needed { LARGEST } else { SMALL } || (has_recipe && (!is_functional || ty.is_class("java/lang/Iterable"))) {
+        if open.len() > if is_needed { LARGEST } else { SMALL }
+            || (has_recipe && (!is_functional || ty.is_class("java/lang/Iterable")))
+        {
             return None;
         }
-        let methods: Vec<StubMethod> = open.iter().map(|it| self.stub_method(&ty, it)).collect::<Option<_>>()?;
+        let methods: Vec<StubMethod> = open
+            .iter()
+            .map(|it| self.stub_method(&ty, it))
+            .collect::<Option<_>>()?;
         let stub_class = self.define_stub(class, object, &methods);
-        let superclass = if loaded.flags.is_interface() { object } else { class };
-        let constructors = program.methods_of(superclass).filter(|it| it.is_constructor() && (it.flags.is_protected() || self.can_call(it)));
-        let drafts = constructors.take(MAX_CONSTRUCTORS).filter_map(|constructor| {
-            let mut parameters = match loaded.flags.is_interface() {
-                true => Vec::new(),
-                false => self.call(constructor, Some(&ty), None, &plain())?.parameters,
-            };
-            let constructor_parameters = parameters.len();
-            parameters.extend(methods.iter().map(|method| {
-                let answer = method.result.clone().unwrap_or(Type::Primitive(Primitive::Boolean));
-                (Type::Array(Box::new(answer)), None)
-            }));
-            let stub = Stub { class: stub_class, constructor: constructor.id, constructor_parameters, methods: methods.clone(), is_functional };
-            Some(Draft { parameters, ..Draft::constant(Action::Stub(Box::new(stub)), ty.clone()) })
-        });
+        let superclass = if loaded.flags.is_interface() {
+            object
+        } else {
+            class
+        };
+        let constructors = program
+            .methods_of(superclass)
+            .filter(|it| it.is_constructor() && (it.flags.is_protected() || self.can_call(it)));
+        let drafts = constructors
+            .take(MAX_CONSTRUCTORS)
+            .filter_map(|constructor| {
+                let mut parameters = match loaded.flags.is_interface() {
+                    true => Vec::new(),
+                    false => {
+                        self.call(constructor, Some(&ty), None, &plain())?
+                            .parameters
+                    }
+                };
+                let constructor_parameters = parameters.len();
+                parameters.extend(methods.iter().map(|method| {
+                    let answer = method
+                        .result
+                        .clone()
+                        .unwrap_or(Type::Primitive(Primitive::Boolean));
+                    (Type::Array(Box::new(answer)), None)
+                }));
+                let stub = Stub {
+                    class: stub_class,
+                    constructor: constructor.id,
+                    constructor_parameters,
+                    methods: methods.clone(),
+                    is_functional,
+                };
+                Some(Draft {
+                    parameters,
+                    ..Draft::constant(Action::Stub(Box::new(stub)), ty.clone())
+                })
+            });
         Some(drafts.collect())
     }
 
@@ -90,14 +136,28 @@ impl Builder<'_> {
             // A generic method may be overridden by its erasure.
             signature = method.erased();
         }
-        let is_nameable = signature.parameters.iter().chain(&signature.result).all(|ty| self.access.ty(ty) && !generics::is_wildcard(ty));
-        let may_fail = self.program.declared_exceptions(method.id).iter().any(|it| it == "java/io/IOException");
-        (is_nameable && (method.flags.is_protected() || self.can_call(method))).then_some(StubMethod {
-            method: method.id,
-            parameters: signature.parameters,
-            result: signature.result,
-            throws: if may_fail { "java/io/IOException" } else { "java/lang/IllegalStateException" },
-        })
+        let is_nameable = signature
+            .parameters
+            .iter()
+            .chain(&signature.result)
+            .all(|ty| self.access.ty(ty) && !generics::is_wildcard(ty));
+        let may_fail = self
+            .program
+            .declared_exceptions(method.id)
+            .iter()
+            .any(|it| it == "java/io/IOException");
+        (is_nameable && (method.flags.is_protected() || self.can_call(method))).then_some(
+            StubMethod {
+                method: method.id,
+                parameters: signature.parameters,
+                result: signature.result,
+                throws: if may_fail {
+                    "java/io/IOException"
+                } else {
+                    "java/lang/IllegalStateException"
+                },
+            },
+        )
     }
 
     fn define_stub(&self, class: ClassId, object: ClassId, methods: &[StubMethod]) -> ClassId {
@@ -115,7 +175,11 @@ impl Builder<'_> {
             }
             let method = self.program.method(stub.method);
             let code = answering(method, answers, given, stub.throws);
-            draft.methods.push(MethodDraft::new(&method.name, &method.descriptor, Some(code)));
+            draft.methods.push(MethodDraft::new(
+                &method.name,
+                &method.descriptor,
+                Some(code),
+            ));
         }
         self.program.define_once(&name, || draft)
     }

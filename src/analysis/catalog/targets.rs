@@ -36,8 +36,12 @@ impl Builder<'_> {
     fn add_class(&mut self, class: ClassId, first_choice: &Type, driven: &mut IndexSet<TypeId>) {
         let program = self.program;
         let raw = || Type::class(&program.class(class).name);
-        let ty = self.instance_type(class, None, first_choice).unwrap_or_else(raw);
-        let has_instance_code = program.methods_of(class).any(|it| !it.flags.is_static() && !it.flags.is_private());
+        let ty = self
+            .instance_type(class, None, first_choice)
+            .unwrap_or_else(raw);
+        let has_instance_code = program
+            .methods_of(class)
+            .any(|it| !it.flags.is_static() && !it.flags.is_private());
         self.drive_and_want(has_instance_code.then(|| ty.clone()), driven);
         for method in program.methods_of(class).filter(|it| it.name != "<clinit>") {
             let on = if method.is_constructor() && self.can_construct(class) {
@@ -68,13 +72,22 @@ impl Builder<'_> {
     fn drive(&mut self, id: TypeId, driven: &mut IndexSet<TypeId>) {
         let program = self.program;
         let (ty, class) = self.type_at(id);
-        let implementers: Vec<ClassId> = self.nest.iter().copied().filter(|&it| program.is_subtype(it, class)).collect();
+        let implementers: Vec<ClassId> = self
+            .nest
+            .iter()
+            .copied()
+            .filter(|&it| program.is_subtype(it, class))
+            .collect();
         for method in instance_methods(self.access, class) {
             let owner = program.class(method.class);
-            let is_ours = |it: &ClassId| self.nest.contains(&program.method(program.select(*it, method.id)).class);
+            let is_ours = |it: &ClassId| {
+                self.nest
+                    .contains(&program.method(program.select(*it, method.id)).class)
+            };
             // The JDK's default methods differ from one release to the next.
             let is_worth_driving = owner.is_on_class_path()
-                || (owner.name != OBJECT && (method.flags.is_abstract() || !owner.flags.is_interface()));
+                || (owner.name != OBJECT
+                    && (method.flags.is_abstract() || !owner.flags.is_interface()));
             let role = if implementers.iter().any(is_ours) {
                 Role::Target
             } else if is_worth_driving {
@@ -92,7 +105,10 @@ impl Builder<'_> {
                 let (load, store) = self.field_access(field, Some(&ty));
                 // A test that pokes at a field which only its package sees would break invariants.
                 let has_api = self.program.class(field.class).flags.is_public();
-                self.add_field((load, store.filter(|_| field.flags.is_public() || !has_api)), driven);
+                self.add_field(
+                    (load, store.filter(|_| field.flags.is_public() || !has_api)),
+                    driven,
+                );
             }
         }
     }
@@ -107,18 +123,29 @@ impl Builder<'_> {
         }
     }
 
-    fn add_method(&mut self, method: &Method, on: Option<&Type>, mut role: Role, driven: &mut IndexSet<TypeId>) {
+    fn add_method(
+        &mut self,
+        method: &Method,
+        on: Option<&Type>,
+        mut role: Role,
+        driven: &mut IndexSet<TypeId>,
+    ) {
         if !self.is_chosen(method) {
             role = Role::Driver;
         }
         let receiver = on.and_then(|on| self.generics.class_of(on));
-        let tested = self.effects.of_call(method.id, receiver.filter(|_| !method.is_constructor())).tested_types;
+        let tested = self
+            .effects
+            .of_call(method.id, receiver.filter(|_| !method.is_constructor()))
+            .tested_types;
         let mut choices = vec![plain()];
         if role == Role::Target && self.tests_variables(method, &tested) {
             choices.push(Type::object());
         }
         for first_choice in choices {
-            let id = self.call(method, on, None, &first_choice).and_then(|draft| self.add(draft, role, 0));
+            let id = self
+                .call(method, on, None, &first_choice)
+                .and_then(|draft| self.add(draft, role, 0));
             if let Some(id) = id {
                 self.add_hints(id, &tested);
             }
@@ -128,7 +155,9 @@ impl Builder<'_> {
 
     fn is_chosen(&self, method: &Method) -> bool {
         let constructed = self.program.class(method.class).simple_name();
-        let is_named = |name: &String| *name == method.name || (method.is_constructor() && name == constructed);
+        let is_named = |name: &String| {
+            *name == method.name || (method.is_constructor() && name == constructed)
+        };
         self.chosen_methods.is_empty() || self.chosen_methods.iter().any(is_named)
     }
 
@@ -152,25 +181,42 @@ impl Builder<'_> {
         let integer = self.generics.class_of(&plain());
         parameters.iter().any(|it| matches!(it, Type::Variable(_)))
             && !parameters.iter().any(|it| it.is_class(OBJECT))
-            && tested.iter().any(|&class| !integer.is_some_and(|it| self.program.is_subtype(it, class)))
+            && tested
+                .iter()
+                .any(|&class| !integer.is_some_and(|it| self.program.is_subtype(it, class)))
     }
 
     fn tests_its_elements(&mut self, class: ClassId) -> bool {
         let program = self.program;
         !self.generics.parameters(class).is_empty()
-            && program.methods_of(class).filter(|it| it.flags.is_public() && !it.flags.is_static()).any(|method| {
-                let tested = self.effects.of_call(method.id, Some(class)).tested_types;
-                self.tests_variables(method, &tested)
-            })
+            && program
+                .methods_of(class)
+                .filter(|it| it.flags.is_public() && !it.flags.is_static())
+                .any(|method| {
+                    let tested = self.effects.of_call(method.id, Some(class)).tested_types;
+                    self.tests_variables(method, &tested)
+                })
     }
 
     /// Offers the types that a method tests for to each parameter that can take them.
     fn add_hints(&mut self, id: InvokableId, tested: &[ClassId]) {
         let invokable = self.invokables[id.0 as usize].clone();
-        let receiver = invokable.parameters.first().filter(|_| invokable.has_receiver).map(|it| it.ty);
-        for (at, parameter) in invokable.parameters.iter().enumerate().skip(receiver.iter().len()) {
+        let receiver = invokable
+            .parameters
+            .first()
+            .filter(|_| invokable.has_receiver)
+            .map(|it| it.ty);
+        for (at, parameter) in invokable
+            .parameters
+            .iter()
+            .enumerate()
+            .skip(receiver.iter().len())
+        {
             let (wanted, class) = self.type_at(parameter.ty);
-            let narrower = tested.iter().copied().filter(|&it| it != class && self.program.is_subtype(it, class));
+            let narrower = tested
+                .iter()
+                .copied()
+                .filter(|&it| it != class && self.program.is_subtype(it, class));
             let types: Vec<Type> = narrower
                 .filter_map(|it| self.instance_type(it, Some(&wanted), &plain()))
                 .map(|ty| self.access.declarable(&ty))

@@ -26,8 +26,14 @@ impl Callers {
                 continue;
             };
             let is_virtual = !method.is_constructor() && !method.flags.is_static();
-            let implementers = catalog.nest.iter().filter(|&&it| is_virtual && program.is_subtype(it, method.class));
-            for selected in implementers.map(|&it| program.select(it, method.id)).chain([method.id]) {
+            let implementers = catalog
+                .nest
+                .iter()
+                .filter(|&&it| is_virtual && program.is_subtype(it, method.class));
+            for selected in implementers
+                .map(|&it| program.select(it, method.id))
+                .chain([method.id])
+            {
                 by_method.entry(selected).or_default().push(id);
             }
         }
@@ -59,10 +65,22 @@ pub struct Start<'a> {
 impl<'a> Frontier<'a> {
     /// `effort` counts how often each outcome was aimed at.
     pub fn new(subject: &'a Subject<'a>, archive: &'a Archive, effort: &[u32]) -> Self {
-        let mut frontier = Self { archive, subject, adjacent: Vec::new(), distant: Vec::new(), covered: Vec::new() };
+        let mut frontier = Self {
+            archive,
+            subject,
+            adjacent: Vec::new(),
+            distant: Vec::new(),
+            covered: Vec::new(),
+        };
         let mut total = 0.0;
         for (outcome, about) in (0..).zip(&subject.goals.outcomes) {
-            let is_adjacent = || archive.nearest(outcome).is_some() || about.siblings.clone().any(|it| archive.covering(it).is_some());
+            let is_adjacent = || {
+                archive.nearest(outcome).is_some()
+                    || about
+                        .siblings
+                        .clone()
+                        .any(|it| archive.covering(it).is_some())
+            };
             if archive.covering(outcome).is_some() {
                 frontier.covered.push(outcome);
             } else if is_adjacent() {
@@ -78,11 +96,13 @@ impl<'a> Frontier<'a> {
     }
 
     pub fn any_find(&self, rng: &mut Rng) -> Option<&'a Arc<Find>> {
-        self.archive.reaching(rng.choice(&self.covered).copied()?, rng)
+        self.archive
+            .reaching(rng.choice(&self.covered).copied()?, rng)
     }
 
     pub fn start(&self, rng: &mut Rng) -> Start<'a> {
-        let distant_share = 20 * self.distant.len() / (self.distant.len() + self.adjacent.len()).max(1);
+        let distant_share =
+            20 * self.distant.len() / (self.distant.len() + self.adjacent.len()).max(1);
         let draw = rng.usize(..100);
         if draw < 60
             && let Some(&(_, total)) = self.adjacent.last()
@@ -92,11 +112,20 @@ impl<'a> Frontier<'a> {
             let goal = self.adjacent[at.min(self.adjacent.len() - 1)].0;
             let sibling = rng.u32(self.subject.goals.outcomes[goal as usize].siblings.clone());
             let nearest = self.archive.nearest(goal);
-            let find = nearest.filter(|_| rng.bool()).or_else(|| self.archive.reaching(sibling, rng)).or(nearest);
-            return Start { find: find.or_else(|| self.any_find(rng)), goal: Some(goal) };
+            let find = nearest
+                .filter(|_| rng.bool())
+                .or_else(|| self.archive.reaching(sibling, rng))
+                .or(nearest);
+            return Start {
+                find: find.or_else(|| self.any_find(rng)),
+                goal: Some(goal),
+            };
         }
         Start {
-            goal: rng.choice(&self.distant).copied().filter(|_| draw < 65 + distant_share),
+            goal: rng
+                .choice(&self.distant)
+                .copied()
+                .filter(|_| draw < 65 + distant_share),
             find: self.any_find(rng).filter(|_| rng.u8(..8) > 0),
         }
     }

@@ -48,7 +48,11 @@ impl Composer<'_> {
 
     /// A step, and the last one most often.
     fn step(&mut self, case: &Case) -> usize {
-        if self.percent(30) { case.len() - 1 } else { self.rng.usize(..case.len()) }
+        if self.percent(30) {
+            case.len() - 1
+        } else {
+            self.rng.usize(..case.len())
+        }
     }
 
     fn position(&mut self, case: &Case, wanted: impl Fn(&Arg) -> bool) -> Option<(usize, usize)> {
@@ -56,18 +60,26 @@ impl Composer<'_> {
             let step = self.step(case);
             let args = &case.steps[step].args;
             let position = self.rng.usize(..args.len().max(1));
-            args.get(position).is_some_and(&wanted).then_some((step, position))
+            args.get(position)
+                .is_some_and(&wanted)
+                .then_some((step, position))
         })
     }
 
     fn vary_literal(&mut self, case: &mut Case) -> Option<()> {
-        let (step, position) = self.position(case, |arg| !matches!(arg, Arg::Null | Arg::Result(_)))?;
+        let (step, position) =
+            self.position(case, |arg| !matches!(arg, Arg::Null | Arg::Result(_)))?;
         let old = case.steps[step].args[position].clone();
         let mut new = old.clone();
         self.values().vary(&mut new, case);
         // Values that are equal often have to stay so.
         if self.percent(12) {
-            for arg in case.steps.iter_mut().flat_map(|step| &mut step.args).filter(|arg| **arg == old) {
+            for arg in case
+                .steps
+                .iter_mut()
+                .flat_map(|step| &mut step.args)
+                .filter(|arg| **arg == old)
+            {
                 *arg = new.clone();
             }
         }
@@ -86,12 +98,20 @@ impl Composer<'_> {
     /// Moves a number by as much as the branch missed by.
     fn match_operands(&mut self, case: &mut Case, (a, b): (u64, u64)) -> Option<()> {
         let is_operand = |arg: &Arg| matches!(arg, Arg::Number(_, bits) | Arg::Boxed(_, bits) if [a, b].contains(bits));
-        let (step, position) = (self.position(case, is_operand))
-            .or_else(|| self.position(case, |arg| matches!(arg, Arg::Number(..) | Arg::Boxed(..))))?;
+        let (step, position) = (self.position(case, is_operand)).or_else(|| {
+            self.position(case, |arg| matches!(arg, Arg::Number(..) | Arg::Boxed(..)))
+        })?;
         let (ty, bits) = case.steps[step].args[position].number_mut()?;
         ty.sort().is_integer().then_some(())?;
-        let gap = if *bits == a || (*bits != b && self.rng.bool()) { b.wrapping_sub(a) } else { a.wrapping_sub(b) };
-        *bits = from_integer(ty, (bits.wrapping_add(gap) as i64).wrapping_add(self.rng.i64(-1..=1)));
+        let gap = if *bits == a || (*bits != b && self.rng.bool()) {
+            b.wrapping_sub(a)
+        } else {
+            a.wrapping_sub(b)
+        };
+        *bits = from_integer(
+            ty,
+            (bits.wrapping_add(gap) as i64).wrapping_add(self.rng.i64(-1..=1)),
+        );
         Some(())
     }
 
@@ -111,10 +131,17 @@ impl Composer<'_> {
 
     /// Inserts a call before the last, and returns its position.
     fn insert(&mut self, case: &mut Case, aim: &Aim) -> Option<usize> {
-        let mut at = if self.percent(40) { case.len() - 1 } else { self.rng.usize(..case.len()) };
+        let mut at = if self.percent(40) {
+            case.len() - 1
+        } else {
+            self.rng.usize(..case.len())
+        };
         let has_receiver = |composer: &mut Self, call: InvokableId| {
             let invokable = composer.catalog.invokable(call);
-            let receiver = invokable.parameters.first().filter(|_| invokable.has_receiver);
+            let receiver = invokable
+                .parameters
+                .first()
+                .filter(|_| invokable.has_receiver);
             receiver.map(|it| composer.existing(case, at, it.ty))
         };
         let definer = self.percent(55).then(|| {
@@ -128,7 +155,9 @@ impl Composer<'_> {
         });
         let (call, receiver) = match definer.flatten() {
             Some(found) => found,
-            None => self.method_on_object(case, at).map(|(call, receiver)| (call, Some(receiver)))?,
+            None => self
+                .method_on_object(case, at)
+                .map(|(call, receiver)| (call, Some(receiver)))?,
         };
         let step = self.call(case, &mut at, call, receiver, MAX_NESTING)?;
         // An immutable object passes a change on through its result.
@@ -140,21 +169,29 @@ impl Composer<'_> {
 
     pub fn append(&mut self, case: &mut Case, aim: &Aim) -> Option<()> {
         let mut at = case.len();
-        let on_object = (at > 0 && self.percent(65)).then(|| self.method_on_object(case, at)).flatten();
+        let on_object = (at > 0 && self.percent(65))
+            .then(|| self.method_on_object(case, at))
+            .flatten();
         let (call, receiver) = match on_object {
             Some((call, receiver)) => (call, Some(receiver)),
             None => (self.pick(aim.callers)?, None),
         };
-        self.call(case, &mut at, call, receiver, MAX_NESTING).map(drop)
+        self.call(case, &mut at, call, receiver, MAX_NESTING)
+            .map(drop)
     }
 
     /// Calls a step again, many times: with the same numbers, rising or falling ones, or new ones.
     fn repeat(&mut self, case: &mut Case, step: usize) -> Option<()> {
         let receiver = case.steps[step].receiver(self.catalog)?;
         let most = [1, 2, 4, 8, 8, 16, 40, 70][self.rng.usize(..8)];
-        let times = self.rng.usize(1..=most).min(MAX_STEPS.saturating_sub(case.len()));
+        let times = self
+            .rng
+            .usize(1..=most)
+            .min(MAX_STEPS.saturating_sub(case.len()));
         let stride = [Some(0), Some(1), Some(1), Some(-1), None][self.rng.usize(..5)];
-        let chains = case.result_type(self.catalog, step) == case.result_type(self.catalog, receiver) && self.rng.bool();
+        let chains = case.result_type(self.catalog, step)
+            == case.result_type(self.catalog, receiver)
+            && self.rng.bool();
         let mut previous = step;
         for _ in 0..times {
             let mut at = previous + 1;
@@ -189,7 +226,9 @@ impl Composer<'_> {
             case.redirect(self.catalog, old, new);
         } else {
             let receiver = case.steps[old].receiver(self.catalog);
-            let methods = receiver.and_then(|it| case.result_type(self.catalog, it)).map(|ty| &self.catalog.ty(ty).methods[..]);
+            let methods = receiver
+                .and_then(|it| case.result_type(self.catalog, it))
+                .map(|ty| &self.catalog.ty(ty).methods[..]);
             let call = self.pick(methods.unwrap_or(aim.callers))?;
             let new = self.call(case, &mut at, call, receiver, MAX_NESTING)?;
             self.inherit_arguments(case, old, new);
@@ -205,7 +244,12 @@ impl Composer<'_> {
         let [from, to] = [old, new].map(|step| self.catalog.invokable(case.steps[step].call));
         for (position, (had, wants)) in from.parameters.iter().zip(&to.parameters).enumerate() {
             let is_optional = position > 0 || !to.has_receiver;
-            if had.ty == wants.ty && is_optional && from.method().is_some() && to.method().is_some() && self.percent(70) {
+            if had.ty == wants.ty
+                && is_optional
+                && from.method().is_some()
+                && to.method().is_some()
+                && self.percent(70)
+            {
                 case.steps[new].args[position] = case.steps[old].args[position].clone();
             }
         }
@@ -226,7 +270,9 @@ impl Composer<'_> {
     }
 
     fn resize_array(&mut self, case: &mut Case) -> Option<()> {
-        let is_array = |&step: &usize| self.catalog.invokable(case.steps[step].call).action == Action::NewArray;
+        let is_array = |&step: &usize| {
+            self.catalog.invokable(case.steps[step].call).action == Action::NewArray
+        };
         let arrays: Vec<usize> = (0..case.len()).filter(is_array).collect();
         let mut step = self.pick(&arrays)?;
         let (call, length) = (case.steps[step].call, case.steps[step].args.len());
@@ -235,9 +281,15 @@ impl Composer<'_> {
             return Some(());
         }
         let most = [1, 1, 1, 4, 20][self.rng.usize(..5)];
-        for added in 0..self.rng.usize(1..=most).min(crate::explore::inputs::MAX_ARRAY.saturating_sub(length)) {
+        for added in 0..self
+            .rng
+            .usize(1..=most)
+            .min(crate::explore::inputs::MAX_ARRAY.saturating_sub(length))
+        {
             let element = self.argument_of(case, &mut step, call, 0, 4)?;
-            case.steps[step].args.insert(self.rng.usize(..=length + added), element);
+            case.steps[step]
+                .args
+                .insert(self.rng.usize(..=length + added), element);
         }
         Some(())
     }
@@ -261,9 +313,11 @@ impl Composer<'_> {
         let at = case.len() - 1;
         if self.catalog.ty(wanted).is_value {
             let same_type = |step: &&crate::explore::case::Step| {
-                step.args.len() > position && self.catalog.invokable(step.call).parameter(position).ty == wanted
+                step.args.len() > position
+                    && self.catalog.invokable(step.call).parameter(position).ty == wanted
             };
-            case.steps[at].args[position] = donor.steps.iter().rev().find(same_type)?.args[position].clone();
+            case.steps[at].args[position] =
+                donor.steps.iter().rev().find(same_type)?.args[position].clone();
             return Some(());
         }
         let offered = self.existing(donor, donor.len(), wanted)?;
@@ -279,7 +333,9 @@ impl Composer<'_> {
 /// The next value in a run of calls.
 fn advance(arg: &mut Arg, stride: i64) {
     match arg {
-        Arg::Number(ty, bits) | Arg::Boxed(ty, bits) if ty.sort().is_integer() && *ty != solver::Primitive::Boolean => {
+        Arg::Number(ty, bits) | Arg::Boxed(ty, bits)
+            if ty.sort().is_integer() && *ty != solver::Primitive::Boolean =>
+        {
             *bits = from_integer(*ty, (*bits as i64).wrapping_add(stride));
         }
         Arg::Text(text) if stride != 0 => {

@@ -33,7 +33,11 @@ impl History {
     pub fn absorb(&mut self, other: &Self) {
         for (&site, added) in &other.0 {
             let tries = self.0.entry(site).or_default();
-            (tries.all, tries.unknown, tries.hard) = (tries.all + added.all, tries.unknown + added.unknown, tries.hard + added.hard);
+            (tries.all, tries.unknown, tries.hard) = (
+                tries.all + added.all,
+                tries.unknown + added.unknown,
+                tries.hard + added.hard,
+            );
         }
     }
 }
@@ -49,11 +53,23 @@ pub struct Flipper<'a> {
 
 impl Flipper<'_> {
     fn tries(&self, site: u64) -> Tries {
-        let [a, b] = [self.earlier, &self.history].map(|it| it.0.get(&site).copied().unwrap_or_default());
-        Tries { all: a.all + b.all, unknown: a.unknown + b.unknown, hard: a.hard + b.hard }
+        let [a, b] =
+            [self.earlier, &self.history].map(|it| it.0.get(&site).copied().unwrap_or_default());
+        Tries {
+            all: a.all + b.all,
+            unknown: a.unknown + b.unknown,
+            hard: a.hard + b.hard,
+        }
     }
 
-    pub fn explore(&mut self, climber: &mut Climber, runner: &mut Runner, findings: &mut Findings, case: &Case, until: u64) {
+    pub fn explore(
+        &mut self,
+        climber: &mut Climber,
+        runner: &mut Runner,
+        findings: &mut Findings,
+        case: &Case,
+        until: u64,
+    ) {
         let mut pending = vec![(case.clone(), 0)];
         for _ in 0..MAX_FOLLOW_UPS {
             let Some((case, settled)) = pending.pop().filter(|_| runner.work < until) else {
@@ -67,14 +83,19 @@ impl Flipper<'_> {
                 if runner.work < until
                     && let Some(model) = self.solve(runner, &fork, site, is_goal)
                 {
-                    children.push((case.solved(runner.catalog, &runner.inputs, &model), fork, site));
+                    children.push((
+                        case.solved(runner.catalog, &runner.inputs, &model),
+                        fork,
+                        site,
+                    ));
                 }
                 runner.work += self.solver.work() - before;
             }
             for (child, fork, site) in children.into_iter().rev() {
                 let novelty = climber.run(runner, findings, &child, spent);
                 // One fork in a library, such as equal lengths, often only leads to the next.
-                let is_step_on_the_way = self.tries(site).all <= SURE_TRIES || climber.composer.percent(25);
+                let is_step_on_the_way =
+                    self.tries(site).all <= SURE_TRIES || climber.composer.percent(25);
                 if novelty >= Novelty::Guide || (fork.outcome.is_none() && is_step_on_the_way) {
                     pending.push((child, fork.position));
                 }
@@ -84,13 +105,28 @@ impl Flipper<'_> {
 
     /// The forks from position `settled` on that are worth a query, the best first. Each comes with
     /// its site, which tells the first rounds of a loop apart, and whether its outcome is open.
-    fn choose(&self, climber: &mut Climber, runner: &Runner, findings: &Findings, settled: usize) -> Vec<(Fork, u64, bool)> {
+    fn choose(
+        &self,
+        climber: &mut Climber,
+        runner: &Runner,
+        findings: &Findings,
+        settled: usize,
+    ) -> Vec<(Fork, u64, bool)> {
         let mut seen: FxHashMap<u64, u32> = FxHashMap::default();
         let mut chosen = Vec::new();
         for fork in &runner.vm.trace.forks {
-            let occurrence = seen.entry(fork.site).and_modify(|count| *count += 1).or_insert(1);
-            let is_open = fork.outcome.is_some_and(|outcome| !findings.is_covered(outcome));
-            let site = fork.site.wrapping_add(if is_open { 0 } else { occurrence.ilog2().into() });
+            let occurrence = seen
+                .entry(fork.site)
+                .and_modify(|count| *count += 1)
+                .or_insert(1);
+            let is_open = fork
+                .outcome
+                .is_some_and(|outcome| !findings.is_covered(outcome));
+            let site = fork.site.wrapping_add(if is_open {
+                0
+            } else {
+                occurrence.ilog2().into()
+            });
             let tries = self.tries(site).all;
             let odds = match fork.kind {
                 _ if is_open => (1 + tries / 32) * occurrence.div_ceil(4),
@@ -104,12 +140,24 @@ impl Flipper<'_> {
             }
         }
         chosen.sort_by_key(|(rank, _)| *rank);
-        chosen.into_iter().take(MAX_FORKS).map(|(_, fork)| fork).collect()
+        chosen
+            .into_iter()
+            .take(MAX_FORKS)
+            .map(|(_, fork)| fork)
+            .collect()
     }
 
-    fn solve(&mut self, runner: &Runner, fork: &Fork, site: u64, is_open: bool) -> Option<solver::Model> {
+    fn solve(
+        &mut self,
+        runner: &Runner,
+        fork: &Fork,
+        site: u64,
+        is_open: bool,
+    ) -> Option<solver::Model> {
         let tries = self.tries(site);
-        let is_hard = is_open && self.may_try_hard && tries.unknown >= UNKNOWNS_BEFORE_HARD << (3 * tries.hard.min(8));
+        let is_hard = is_open
+            && self.may_try_hard
+            && tries.unknown >= UNKNOWNS_BEFORE_HARD << (3 * tries.hard.min(8));
         // Z3 is asked less and less often where it has not helped.
         let is_normal = is_open && (tries.all < 4 || tries.all.is_power_of_two());
         self.solver.set_effort(match (is_hard, is_normal) {
@@ -135,16 +183,26 @@ impl Flipper<'_> {
         // Inputs that leave the path earlier may still get there, and a concrete run will tell.
         self.solver.set_effort(Effort::Quick);
         let mut is_kept = vec![true; path.len()];
-        for earlier in trace.forks.iter().take_while(|it| it.position < fork.position) {
+        for earlier in trace
+            .forks
+            .iter()
+            .take_while(|it| it.position < fork.position)
+        {
             is_kept[earlier.position] = earlier.kind != ForkKind::Pin;
         }
-        let unpinned: Vec<TermId> = path.iter().zip(is_kept).filter_map(|(&it, is_kept)| is_kept.then_some(it)).collect();
+        let unpinned: Vec<TermId> = path
+            .iter()
+            .zip(is_kept)
+            .filter_map(|(&it, is_kept)| is_kept.then_some(it))
+            .collect();
         if unpinned.len() < path.len() {
             answer = self.solver.solve(terms, &unpinned, fork.condition);
         }
         if is_open && !matches!(answer, Answer::Model(_)) && !unpinned.is_empty() {
             let recent = (tries.all as usize % 4).min(unpinned.len() - 1);
-            answer = self.solver.solve(terms, &unpinned[unpinned.len() - recent..], fork.condition);
+            answer = self
+                .solver
+                .solve(terms, &unpinned[unpinned.len() - recent..], fork.condition);
         }
         model(answer)
     }

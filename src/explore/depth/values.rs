@@ -10,10 +10,22 @@ use crate::explore::case::{Arg, Case};
 use crate::explore::inputs::MAX_TEXT;
 
 const SPECIAL_FLOATS: [f64; 12] = [
-    0.0, -0.0, 1.0, -1.0, 0.5, f64::NAN, f64::INFINITY, f64::NEG_INFINITY, f64::MAX, f64::MIN,
-    f64::MIN_POSITIVE, 5e-324,
+    0.0,
+    -0.0,
+    1.0,
+    -1.0,
+    0.5,
+    f64::NAN,
+    f64::INFINITY,
+    f64::NEG_INFINITY,
+    f64::MAX,
+    f64::MIN,
+    f64::MIN_POSITIVE,
+    5e-324,
 ];
-const ODD_CHARS: [u16; 12] = [0, 9, 10, 13, 32, 0x7F, 0xE9, 0x100, 0x2028, 0xD83D, 0xDE00, 0xFFFF];
+const ODD_CHARS: [u16; 12] = [
+    0, 9, 10, 13, 32, 0x7F, 0xE9, 0x100, 0x2028, 0xD83D, 0xDE00, 0xFFFF,
+];
 
 pub struct Values<'a> {
     pub constants: &'a Constants,
@@ -36,11 +48,19 @@ pub fn from_integer(ty: Primitive, value: i64) -> u64 {
 }
 
 pub fn from_float(ty: Primitive, value: f64) -> u64 {
-    if ty == Primitive::Float { (value as f32).to_bits().into() } else { value.to_bits() }
+    if ty == Primitive::Float {
+        (value as f32).to_bits().into()
+    } else {
+        value.to_bits()
+    }
 }
 
 pub fn to_float(ty: Primitive, bits: u64) -> f64 {
-    if ty == Primitive::Float { f32::from_bits(bits as u32).into() } else { f64::from_bits(bits) }
+    if ty == Primitive::Float {
+        f32::from_bits(bits as u32).into()
+    } else {
+        f64::from_bits(bits)
+    }
 }
 
 impl Values<'_> {
@@ -69,8 +89,16 @@ impl Values<'_> {
             let args = &case.steps[self.rng.usize(..case.len())].args;
             match (literal, args.get(self.rng.usize(..args.len().max(1)))?) {
                 (Literal::Text, text @ Arg::Text(_)) => Some(text.clone()),
-                (Literal::Number(ty), &(Arg::Number(found, bits) | Arg::Boxed(found, bits))) if found == ty => Some(Arg::Number(ty, bits)),
-                (Literal::Boxed(ty), &(Arg::Number(found, bits) | Arg::Boxed(found, bits))) if found == ty => Some(Arg::Boxed(ty, bits)),
+                (Literal::Number(ty), &(Arg::Number(found, bits) | Arg::Boxed(found, bits)))
+                    if found == ty =>
+                {
+                    Some(Arg::Number(ty, bits))
+                }
+                (Literal::Boxed(ty), &(Arg::Number(found, bits) | Arg::Boxed(found, bits)))
+                    if found == ty =>
+                {
+                    Some(Arg::Boxed(ty, bits))
+                }
                 _ => None,
             }
         })
@@ -94,7 +122,8 @@ impl Values<'_> {
             0..=4 => self.rng.i64(0..4),
             5..=9 => self.rng.i64(-2..13),
             10..=12 => sign * self.rng.i64(0..100),
-            13..=15 => pick(self.rng, &self.constants.integers).map_or(0, |it| it.wrapping_add([0, 0, 1, -1][self.rng.usize(..4)])),
+            13..=15 => pick(self.rng, &self.constants.integers)
+                .map_or(0, |it| it.wrapping_add([0, 0, 1, -1][self.rng.usize(..4)])),
             16 => [min, max, min + 1, max - 1][self.rng.usize(..4)],
             17 => sign * ((1 << self.rng.u32(..width)) + self.rng.i64(-1..=1)),
             _ => sign * (self.rng.i64(0..=max) >> self.rng.u32(..width)),
@@ -113,7 +142,9 @@ impl Values<'_> {
 
     fn char(&mut self) -> u16 {
         match self.rng.u8(..20) {
-            0..=8 => pick(self.rng, &self.constants.chars).copied().unwrap_or(b'a'.into()),
+            0..=8 => pick(self.rng, &self.constants.chars)
+                .copied()
+                .unwrap_or(b'a'.into()),
             9..=11 => self.rng.u16(0x61..0x64),
             12 | 13 => self.rng.alphabetic() as u16,
             14 | 15 => self.rng.digit(10) as u16,
@@ -126,7 +157,9 @@ impl Values<'_> {
     fn token(&mut self) -> Vec<u16> {
         let written = |text: String| text.encode_utf16().collect();
         match self.rng.u8(..12) {
-            0..=2 if !self.constants.texts.is_empty() => pick(self.rng, &self.constants.texts).cloned().unwrap_or_default(),
+            0..=2 if !self.constants.texts.is_empty() => pick(self.rng, &self.constants.texts)
+                .cloned()
+                .unwrap_or_default(),
             3 => written(self.integer(Primitive::Long).to_string()),
             4 if self.rng.u8(..3) == 0 => written(format!("{:?}", self.float())),
             _ => vec![self.char()],
@@ -169,19 +202,32 @@ impl Values<'_> {
             return from_float(ty, if changed.is_nan() { f64::NAN } else { changed });
         }
         let (value, sign) = (bits as i64, i64::from(sign));
-        from_integer(ty, match self.rng.u8(..10) {
-            0..=3 => value.wrapping_add(sign),
-            4 | 5 => value.wrapping_add(sign * self.rng.i64(2..20)),
-            6 => value.wrapping_add(sign << self.rng.u32(..63)),
-            7 => value.wrapping_neg(),
-            8 => value.wrapping_mul(self.rng.i64(2..5)),
-            _ => value / 2,
-        })
+        from_integer(
+            ty,
+            match self.rng.u8(..10) {
+                0..=3 => value.wrapping_add(sign),
+                4 | 5 => value.wrapping_add(sign * self.rng.i64(2..20)),
+                6 => value.wrapping_add(sign << self.rng.u32(..63)),
+                7 => value.wrapping_neg(),
+                8 => value.wrapping_mul(self.rng.i64(2..5)),
+                _ => value / 2,
+            },
+        )
     }
 
     fn edit(&mut self, text: &mut Vec<u16>, case: &Case) {
-        let at = if self.rng.u8(..3) == 0 { text.len() } else { self.rng.usize(..=text.len()) };
-        let end = text.len().min(at + if self.rng.bool() { 1 } else { self.rng.usize(1..=8) });
+        let at = if self.rng.u8(..3) == 0 {
+            text.len()
+        } else {
+            self.rng.usize(..=text.len())
+        };
+        let end = text.len().min(
+            at + if self.rng.bool() {
+                1
+            } else {
+                self.rng.usize(1..=8)
+            },
+        );
         let (removed, inserted) = match self.rng.u8(..32) {
             0..=13 => (at..at, self.token()),
             14..=19 => (at..text.len().min(at + 1), self.token()),
@@ -189,9 +235,13 @@ impl Values<'_> {
             24 | 25 => (at..text.len(), Vec::new()),
             26 | 27 => (at..at, text[at..end].repeat(self.rng.usize(1..4))),
             28 => {
-                let times = pick(self.rng, &self.constants.integers).map_or(20, |&it| it.clamp(2, MAX_TEXT as i64));
+                let times = pick(self.rng, &self.constants.integers)
+                    .map_or(20, |&it| it.clamp(2, MAX_TEXT as i64));
                 let piece = text.get(at).copied().unwrap_or_else(|| self.char());
-                (at..at, vec![piece; (times as usize).saturating_sub(self.rng.usize(..=at.min(4)))])
+                (
+                    at..at,
+                    vec![piece; (times as usize).saturating_sub(self.rng.usize(..=at.min(4)))],
+                )
             }
             _ => match self.borrowed(Literal::Text, case) {
                 Some(Arg::Text(other)) => (at..at, other.to_vec()),

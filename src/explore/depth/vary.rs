@@ -3,10 +3,10 @@
 use super::compose::Composer;
 use super::frontier::{Callers, Frontier, Start};
 use super::mutate::Aim;
+use crate::explore::Subject;
 use crate::explore::archive::{Findings, Novelty};
 use crate::explore::case::Case;
 use crate::explore::runner::{End, Mode, Runner};
-use crate::explore::Subject;
 use crate::sjvm::Reason;
 
 /// How many changes are tried from one start, unless they keep paying.
@@ -36,7 +36,9 @@ struct Approach {
 impl<'a> Climber<'a> {
     pub fn aim(&mut self, goal: Option<u32>) -> Aim<'a> {
         let method = goal.map(|goal| self.subject.goals.outcomes[goal as usize].method);
-        let definers = method.and_then(|it| self.subject.catalog.definers.get(&it)).filter(|_| self.uses_graphs);
+        let definers = method
+            .and_then(|it| self.subject.catalog.definers.get(&it))
+            .filter(|_| self.uses_graphs);
         Aim {
             definers: definers.map_or(&[], Vec::as_slice),
             callers: method.map_or(&self.callers.all, |it| self.callers.of(it)),
@@ -50,7 +52,10 @@ impl<'a> Climber<'a> {
         let mut case = parent.clone();
         let mut changes = [1, 1, 1, 1, 2, 2, 3, 5][self.composer.rng.usize(..8)];
         for _ in 0..12 {
-            aim.donor = self.frontier.any_find(&mut self.composer.rng).map(|find| &find.case);
+            aim.donor = self
+                .frontier
+                .any_find(&mut self.composer.rng)
+                .map(|find| &find.case);
             changes -= usize::from(self.composer.mutate(&mut case, aim).is_some());
             if changes == 0 {
                 break;
@@ -61,22 +66,44 @@ impl<'a> Climber<'a> {
     }
 
     /// Runs a case, and gives up early on most of those that run far longer than their parent.
-    pub fn run(&mut self, runner: &mut Runner, findings: &mut Findings, case: &Case, parent_steps: u64) -> Novelty {
+    pub fn run(
+        &mut self,
+        runner: &mut Runner,
+        findings: &mut Findings,
+        case: &Case,
+        parent_steps: u64,
+    ) -> Novelty {
         runner.work += MUTATION_WORK * (8 + case.len() as u64);
         let mut end = runner.run_within(case, Mode::Concrete, ALLOWANCE + 2 * parent_steps);
-        if matches!(&end, End::Ended(ending) if matches!(ending.reason, Reason::StepLimit | Reason::HeapLimit)) {
-            end = if self.composer.rng.u8(..48) == 0 { runner.run(case, Mode::Concrete) } else { End::Invalid };
+        if matches!(&end, End::Ended(ending) if matches!(ending.reason, Reason::StepLimit | Reason::HeapLimit))
+        {
+            end = if self.composer.rng.u8(..48) == 0 {
+                runner.run(case, Mode::Concrete)
+            } else {
+                End::Invalid
+            };
         }
         findings.note(runner, case, &end)
     }
 
-    pub fn climb(&mut self, runner: &mut Runner, findings: &mut Findings, start: &Start, until: u64) {
+    pub fn climb(
+        &mut self,
+        runner: &mut Runner,
+        findings: &mut Findings,
+        start: &Start,
+        until: u64,
+    ) {
         let mut aim = self.aim(start.goal);
-        let (mut parent, spent) = start.find.map_or((Case::default(), 0), |find| (find.case.clone(), find.spent));
+        let (mut parent, spent) = start
+            .find
+            .map_or((Case::default(), 0), |find| (find.case.clone(), find.spent));
         runner.run(&parent, Mode::Concrete);
         let mut best = start.goal.and_then(|goal| approach(runner, goal));
         let mut tries = 0;
-        while tries < TRIES && runner.work < until && !start.goal.is_some_and(|goal| findings.is_covered(goal)) {
+        while tries < TRIES
+            && runner.work < until
+            && !start.goal.is_some_and(|goal| findings.is_covered(goal))
+        {
             tries += 1;
             aim.operands = best.and_then(|best| best.operands);
             let case = self.mutant(&parent, &mut aim);
@@ -85,10 +112,13 @@ impl<'a> Climber<'a> {
             let gain = near.map(|near| best.map_or(1.0, |best| best.distance - near.distance));
             if let Some(near) = near.filter(|_| gain.is_some_and(|gain| gain > 0.0)) {
                 (parent, best, tries) = (case.prefix(near.steps), Some(near), tries / 2);
-            } else if let Some(near) = near.filter(|_| gain == Some(0.0) && self.composer.percent(25)) {
+            } else if let Some(near) =
+                near.filter(|_| gain == Some(0.0) && self.composer.percent(25))
+            {
                 // On a plateau, drifting is the only way to get anywhere.
                 (parent, best) = (case.prefix(near.steps), Some(near));
-            } else if best.is_none() && (novelty >= Novelty::Progress || self.composer.percent(15)) {
+            } else if best.is_none() && (novelty >= Novelty::Progress || self.composer.percent(15))
+            {
                 parent = case.prefix(runner.executed().len());
             }
         }
@@ -97,7 +127,10 @@ impl<'a> Climber<'a> {
 
 fn approach(runner: &Runner, goal: u32) -> Option<Approach> {
     let approaches = (0..runner.executed().len()).rev().filter_map(|step| {
-        let (_, tally) = runner.tallies(step).iter().find(|(outcome, _)| *outcome == goal)?;
+        let (_, tally) = runner
+            .tallies(step)
+            .iter()
+            .find(|(outcome, _)| *outcome == goal)?;
         let missed = tally.hits == 0;
         Some(Approach {
             distance: if missed { tally.distance + 1.0 } else { 0.0 },

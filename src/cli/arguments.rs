@@ -1,0 +1,183 @@
+//! The command line.
+
+use std::ffi::OsString;
+use std::num::{NonZeroU64, NonZeroUsize};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::junit::Framework;
+use crate::pipeline::{Budget, Settings};
+use crate::{explore, sjvm};
+
+/// Reads compiled Java classes and writes JUnit suites for them.
+#[derive(Parser)]
+#[command(name = "suitesmith", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Write a JUnit suite for each class
+    #[command(
+        after_help = "Exit codes: 0 suites written, 1 some class got none, 2 the input cannot be used."
+    )]
+    Generate(Generate),
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Input")]
+pub struct Input {
+    /// Folders and jars, separated as for `java -cp`
+    #[arg(long, value_name = "PATH", required = true)]
+    classpath: Vec<OsString>,
+    /// A class to test, such as com.example.Account; repeatable
+    #[arg(long = "class", value_name = "NAME", required = true)]
+    pub classes: Vec<String>,
+    /// Test only the methods of this name; repeatable
+    #[arg(long = "method", value_name = "NAME")]
+    pub methods: Vec<String>,
+    /// The JDK to use [default: JAVA_HOME, else the `java` on the path]
+    #[arg(long, value_name = "DIR")]
+    pub java_home: Option<PathBuf>,
+    /// Threads to use, which changes no result [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = jobs)]
+    pub jobs: Option<NonZeroUsize>,
+}
+
+#[derive(Args)]
+pub struct Generate {
+    #[command(flatten)]
+    pub input: Input,
+
+    /// The root of the test sources
+    #[arg(
+        long,
+        value_name = "DIR",
+        default_value = "src/test/java",
+        help_heading = "Output"
+    )]
+    pub out: PathBuf,
+    /// The JUnit version to write for
+    #[arg(long, value_enum, default_value_t, help_heading = "Output")]
+    framework: Framework,
+    /// Replace suites that were edited, or not written by suitesmith
+    #[arg(long, help_heading = "Output")]
+    force: bool,
+    /// Print one JSON object instead of a line for each class
+    #[arg(long, help_heading = "Output")]
+    pub json: bool,
+
+    /// Search time for each class, such as 500ms, 10s or 2m
+    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = duration, help_heading = "Search")]
+    budget: Duration,
+    /// Rounds of counted work in place of time, for the same suite on every run
+    #[arg(
+        long,
+        value_name = "N",
+        conflicts_with = "budget",
+        help_heading = "Search"
+    )]
+    rounds: Option<u64>,
+    /// The seed of all random choices
+    #[arg(long, value_name = "N", default_value_t = 0, help_heading = "Search")]
+    pub seed: u64,
+    /// The instructions that one path may run
+    #[arg(long, value_name = "N", help_heading = "Search", default_value_t = NonZeroU64::new(sjvm::Limits::default().steps).unwrap_or(NonZeroU64::MIN))]
+    max_steps: NonZeroU64,
+
+    /// Print what each layer of the solver settled, and its time
+    #[arg(long, help_heading = "Measuring")]
+    stats: bool,
+    /// Write each distinct solver query into this folder, as SMT-LIB
+    #[arg(long, value_name = "DIR", help_heading = "Measuring")]
+    dump_queries: Option<PathBuf>,
+    /// Switch a part of the search off; repeatable
+    #[arg(
+        long,
+        value_enum,
+        value_name = "PART",
+        value_delimiter = ',',
+        help_heading = "Measuring"
+    )]
+    without: Vec<Part>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Part {
+    Solver,
+    Graphs,
+    Depth,
+    /// Fork over the values of a symbolic array index instead
+    HeapReasoning,
+}
+
+fn duration(text: &str) -> Result<Duration, String> {
+    let seconds = text
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let parsed = seconds.or_else(|| humantime::parse_duration(text).ok());
+    parsed
+        .filter(|time| !time.is_zero())
+        .ok_or_else(|| "expected a time above zero, such as 500ms, 10s or 2m".into())
+}
+
+fn jobs(text: &str) -> Result<NonZeroUsize, String> {
+    const MAX: usize = 1024;
+    text.parse()
+        .ok()
+        .filter(|jobs: &NonZeroUsize| jobs.get() <= MAX)
+        .ok_or_else(|| format!("expected a number from 1 to {MAX}"))
+}
+
+impl Input {
+    pub fn classpath(&self) -> Vec<PathBuf> {
+        self.classpath
+            .iter()
+            .flat_map(std::env::split_paths)
+            .filter(|entry| !entry.as_os_str().is_empty())
+            .collect()
+    }
+}
+
+impl Generate {
+    pub fn settings(&self) -> Settings {
+        let has = |part| !self.without.contains(&part);
+        Settings {
+            methods: self.input.methods.clone(),
+            out: self.out.clone(),
+            budget: self
+                .rounds
+                .map_or(Budget::Time(self.budget), Budget::Rounds),
+            framework: self.framework,
+            force: self.force,
+            solver_stats: self.stats,
+            machine: sjvm::Settings {
+                limits: sjvm::Limits {
+                    steps: self.max_steps.get(),
+                    ..sjvm::Limits::default()
+                },
+                symbolic_index: if has(Part::HeapReasoning) {
+                    sjvm::SymbolicIndex::Reason
+                } else {
+                    sjvm::SymbolicIndex::Simulate
+                },
+                ..sjvm::Settings::default()
+            },
+            search: explore::Options {
+                seed: self.seed,
+                solver: has(Part::Solver),
+                graphs: has(Part::Graphs),
+                depth: has(Part::Depth),
+                solver_config: solver::Config {
+                    dump: self.dump_queries.clone(),
+                    ..solver::Config::default()
+                },
+            },
+        }
+    }
+}

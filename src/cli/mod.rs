@@ -1,0 +1,86 @@
+//! Arguments and exit codes.
+
+mod arguments;
+
+use std::error::Error;
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::pipeline;
+use crate::program::{ClassId, Jdk, Program};
+use crate::project::{output, selection};
+use crate::report::{Report, Status, terminal};
+use crate::verify::Verifier;
+use arguments::{Cli, Command, Generate, Input};
+
+const SOME_CLASS_FAILED: u8 = 1;
+const BAD_INPUT: u8 = 2;
+
+/// Natives call back into Java, so a deep Java stack can be a deep Rust stack.
+const STACK_BYTES: usize = 128 << 20;
+
+type Outcome = Result<ExitCode, Box<dyn Error + Send + Sync>>;
+
+/// Runs the `suitesmith` command on the arguments of this process.
+pub fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Generate(arguments) => with_input(&arguments.input, |program, classes| {
+            generate(&arguments, program, classes)
+        }),
+    };
+    outcome.unwrap_or_else(|error| {
+        eprintln!("error: {error}");
+        ExitCode::from(BAD_INPUT)
+    })
+}
+
+/// Loads the chosen classes, and runs a command on the worker threads.
+fn with_input(
+    input: &Input,
+    command: impl FnOnce(&Program, &[ClassId]) -> Outcome + Send,
+) -> Outcome {
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(input.jobs.map_or(0, usize::from));
+    threads.stack_size(STACK_BYTES).build()?.install(|| {
+        let program = Program::open(Jdk::locate(input.java_home.as_deref())?, &input.classpath())?;
+        command(
+            &program,
+            &selection::find_classes(&program, &input.classes, &input.methods)?,
+        )
+    })
+}
+
+/// A reader that has gone away, such as `head`, is no reason to stop writing suites.
+fn print(text: &str) {
+    _ = writeln!(std::io::stdout(), "{text}");
+}
+
+fn generate(arguments: &Generate, program: &Program, classes: &[ClassId]) -> Outcome {
+    let settings = arguments.settings();
+    output::check_folder(&settings.out)?;
+    let mut verifier = Verifier::start(program.jdk().home(), &arguments.input.classpath())?;
+    let mut report = Report::new(program.jdk().version(), arguments.seed);
+    for &class in classes {
+        let class = pipeline::generate(program, class, &settings, &mut verifier);
+        match class.status {
+            Status::Failed => eprintln!("{}", terminal::summary(&class)),
+            _ if arguments.json => {}
+            _ => print(&terminal::summary(&class)),
+        }
+        eprint!("{}", terminal::notes(&class));
+        report.classes.push(class);
+    }
+    if arguments.json {
+        print(&serde_json::to_string_pretty(&report)?);
+    }
+    let has_failed = report
+        .classes
+        .iter()
+        .any(|class| class.status == Status::Failed);
+    Ok(if has_failed {
+        ExitCode::from(SOME_CLASS_FAILED)
+    } else {
+        ExitCode::SUCCESS
+    })
+}

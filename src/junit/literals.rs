@@ -1,0 +1,138 @@
+//! Numbers, characters and strings as Java source, in ASCII.
+
+use std::fmt::Write;
+
+use solver::Primitive;
+
+use super::imports::Imports;
+use crate::explore::depth::values::to_float;
+use crate::program::box_name;
+
+/// A run of one character this long is written as a repetition.
+const LONG_RUN: usize = 48;
+
+/// A literal of exactly this type.
+pub fn typed_number(imports: &mut Imports, ty: Primitive, bits: u64) -> String {
+    let text = number(imports, ty, bits);
+    match ty {
+        Primitive::Byte | Primitive::Short if !text.contains('.') => {
+            format!("({}) {text}", crate::program::keyword(ty))
+        }
+        _ => text,
+    }
+}
+
+/// A literal that can be assigned to this type.
+pub fn number(imports: &mut Imports, ty: Primitive, bits: u64) -> String {
+    let mut constant = |name: &str| format!("{}.{name}", imports.named(box_name(ty)));
+    let (value, suffix) = (bits as i64, if ty == Primitive::Long { "L" } else { "" });
+    match (ty, ty.range()) {
+        (Primitive::Boolean, _) => (bits != 0).to_string(),
+        (Primitive::Char, _) => format!("'{}'", escape(bits as u16, b'\'')),
+        (Primitive::Float | Primitive::Double, _) => float(ty, bits, constant),
+        (_, Some((min, _))) if value == min => constant("MIN_VALUE"),
+        (_, Some((_, max))) if value == max => constant("MAX_VALUE"),
+        (Primitive::Int | Primitive::Long, Some((min, _))) if value.abs_diff(min) <= 2 => {
+            format!("{} + {}", constant("MIN_VALUE"), value - min)
+        }
+        (Primitive::Int | Primitive::Long, Some((_, max))) if value.abs_diff(max) <= 2 => {
+            format!("{} - {}", constant("MAX_VALUE"), max - value)
+        }
+        _ => format!("{value}{suffix}"),
+    }
+}
+
+fn float(ty: Primitive, bits: u64, mut constant: impl FnMut(&str) -> String) -> String {
+    let value = to_float(ty, bits);
+    let sign = if value < 0.0 { "-" } else { "" };
+    let (max, min) = match ty {
+        Primitive::Float => (f32::MAX.into(), f32::from_bits(1).into()),
+        _ => (f64::MAX, f64::from_bits(1)),
+    };
+    match value {
+        _ if value.is_nan() => constant("NaN"),
+        f64::INFINITY => constant("POSITIVE_INFINITY"),
+        f64::NEG_INFINITY => constant("NEGATIVE_INFINITY"),
+        _ if value.abs() == max => format!("{sign}{}", constant("MAX_VALUE")),
+        _ if value.abs() == min => format!("{sign}{}", constant("MIN_VALUE")),
+        _ if ty == Primitive::Float => format!("{:?}f", value as f32),
+        _ => format!("{value:?}"),
+    }
+}
+
+/// How far a result may be off, if it is not a round number. `Math` may differ in the last digit.
+pub fn tolerance(ty: Primitive, bits: u64) -> Option<String> {
+    let value = ty
+        .sort()
+        .is_float()
+        .then(|| to_float(ty, bits))
+        .filter(|it| it.is_finite())?;
+    let (digits, least, suffix) = if ty == Primitive::Float {
+        (5, -37, "f")
+    } else {
+        (12, -307, "")
+    };
+    let is_round = value.to_bits().trailing_zeros() >= if ty == Primitive::Float { 40 } else { 24 };
+    (!is_round).then(|| {
+        format!(
+            "1e{}{suffix}",
+            (value.abs().log10().floor() as i32 - digits).max(least)
+        )
+    })
+}
+
+pub fn string(imports: &mut Imports, text: &[u16]) -> String {
+    let quoted = |units: &[u16]| {
+        format!(
+            "\"{}\"",
+            units
+                .iter()
+                .map(|&unit| escape(unit, b'"'))
+                .collect::<String>()
+        )
+    };
+    let (mut parts, mut plain) = (Vec::new(), Vec::new());
+    for run in text.chunk_by(|a, b| a == b) {
+        if run.len() < LONG_RUN {
+            plain.extend(run);
+            continue;
+        }
+        parts.extend((!plain.is_empty()).then(|| quoted(&std::mem::take(&mut plain))));
+        let (piece, count) = (quoted(&run[..1]), run.len());
+        parts.push(match imports.release >= 11 {
+            true => format!("{piece}.repeat({count})"),
+            false => format!(
+                "{}.join(\"\", {}.nCopies({count}, {piece}))",
+                imports.named("java/lang/String"),
+                imports.named("java/util/Collections")
+            ),
+        });
+    }
+    parts.extend((!plain.is_empty() || parts.is_empty()).then(|| quoted(&plain)));
+    parts.join(" + ")
+}
+
+/// A line break, quote or backslash must not be a Unicode escape, which javac reads first.
+fn escape(unit: u16, quote: u8) -> String {
+    match u8::try_from(unit) {
+        Ok(b'\n') => "\\n".into(),
+        Ok(b'\r') => "\\r".into(),
+        Ok(b'\t') => "\\t".into(),
+        Ok(8) => "\\b".into(),
+        Ok(12) => "\\f".into(),
+        Ok(byte) if byte == quote || byte == b'\\' => format!("\\{}", char::from(byte)),
+        Ok(byte @ b' '..=b'~') => char::from(byte).into(),
+        _ => format!("\\u{unit:04x}"),
+    }
+}
+
+/// Escapes what names brought into a line.
+pub fn ascii(line: &str) -> String {
+    line.encode_utf16().fold(String::new(), |mut text, unit| {
+        match u8::try_from(unit).ok().filter(u8::is_ascii) {
+            Some(byte) => text.push(byte.into()),
+            None => drop(write!(text, "\\u{unit:04x}")),
+        }
+        text
+    })
+}

@@ -1,0 +1,220 @@
+//! Drives one class through the stages.
+
+mod verification;
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use crate::analysis::access::Access;
+use crate::explore::{self, Search, Statistics, Subject, Workshop};
+use crate::junit::{self, Framework};
+use crate::program::{ClassId, Program};
+use crate::project::output;
+use crate::report::terminal::Progress;
+use crate::report::{BlockedMethod, ClassReport, EndingCount, Status};
+use crate::sjvm;
+use crate::suite;
+use crate::verify::Verifier;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Budget {
+    Time(Duration),
+    Rounds(u64),
+}
+
+pub struct Settings {
+    /// The names of the methods under test. Empty means all.
+    pub methods: Vec<String>,
+    pub out: PathBuf,
+    pub budget: Budget,
+    pub framework: Framework,
+    pub force: bool,
+    pub solver_stats: bool,
+    pub machine: sjvm::Settings,
+    pub search: explore::Options,
+}
+
+pub fn generate(
+    program: &Program,
+    class: ClassId,
+    settings: &Settings,
+    verifier: &mut Verifier,
+) -> ClassReport {
+    let started = Instant::now();
+    let mut report = ClassReport {
+        class: program.class(class).java_name(),
+        ..ClassReport::default()
+    };
+    match run_stages(program, class, settings, verifier, &mut report) {
+        Ok(status) => report.status = status,
+        Err(reason) => report.reason = Some(reason.to_string()),
+    }
+    report.seconds = (started.elapsed().as_secs_f64() * 1000.0).round() / 1000.0;
+    report
+}
+
+fn run_stages(
+    program: &Program,
+    class: ClassId,
+    settings: &Settings,
+    verifier: &mut Verifier,
+    report: &mut ClassReport,
+) -> Result<Status, Box<dyn std::error::Error>> {
+    let progress = Progress::start(&report.class);
+    let subject = Subject::analyse(program, class, &settings.methods);
+    report.branches = subject.goals.branch_count();
+    if let Some(reason) = nothing_to_test(&subject, settings) {
+        report.reason = Some(reason.into());
+        return Ok(Status::Skipped);
+    }
+    let folder = program
+        .class(class)
+        .package()
+        .split('/')
+        .fold(settings.out.clone(), |path, part| path.join(part));
+    let file = folder.join(junit::suite_name(program, class) + ".java");
+    let check_replaceable = || {
+        if settings.force {
+            Ok(())
+        } else {
+            output::check_replaceable(&file)
+        }
+    };
+    check_replaceable()?;
+
+    let workshop = Workshop::new(&subject, settings.machine).map_err(|ending| {
+        format!(
+            "the SJVM cannot start on this JDK: {}: {}",
+            ending.reason.describe(),
+            ending.detail
+        )
+    })?;
+    let mut search = Search::new(workshop, settings.search.clone());
+    run_search(&mut search, settings.budget, &progress, report.branches);
+    record(&subject, &search.statistics, settings, report);
+
+    progress.checking();
+    let (tests, printed) =
+        verification::verified_suite(&mut search, verifier, settings.framework, report)?;
+    if tests.is_empty() {
+        return Err(why_no_tests(&subject, report).into());
+    }
+    check_replaceable()?;
+    output::write_suite(&file, &printed.text)?;
+    report.tests = tests.len();
+    report.branches_covered = suite::branches_covered(&search.workshop, &tests);
+    report.file = Some(file);
+    Ok(Status::Written)
+}
+
+fn nothing_to_test(subject: &Subject, settings: &Settings) -> Option<&'static str> {
+    let (program, class) = (subject.program, subject.catalog.subject);
+    let access = Access::from_package_of(program, class);
+    let mut methods = subject
+        .catalog
+        .nest
+        .iter()
+        .flat_map(|&class| program.methods_of(class));
+    let is_enum = program.class(class).flags.is_enum();
+    // An enum's constructor and a default constructor alone are not code that anyone wrote.
+    let has_code = methods.any(|method| {
+        let is_watched =
+            subject.goals.plan.methods.contains_key(&method.id) && method.name != "<clinit>";
+        let is_trivial = || {
+            program
+                .code(method.id)
+                .ok()
+                .flatten()
+                .is_some_and(|code| code.insns.len() <= if is_enum { 5 } else { 3 })
+        };
+        is_watched && !(method.is_constructor() && is_trivial())
+    });
+    if !has_code {
+        Some("it has no code to test")
+    } else if !subject.goals.outcomes.iter().any(|outcome| outcome.is_goal)
+        && !settings.methods.is_empty()
+    {
+        Some("it has none of the chosen methods that a test can call")
+    } else if subject.catalog.targets().next().is_none() && !access.class(class) {
+        Some("no test can name it; choose the class around it")
+    } else {
+        None
+    }
+}
+
+fn run_search(search: &mut Search, budget: Budget, progress: &Progress, branches: usize) {
+    let started = Instant::now();
+    let is_late = || matches!(budget, Budget::Time(limit) if started.elapsed() >= limit);
+    while search.has_open_goals() {
+        let rounds = search.statistics.rounds;
+        let done = match budget {
+            Budget::Time(limit) => started.elapsed().as_secs_f64() / limit.as_secs_f64(),
+            Budget::Rounds(limit) => rounds as f64 / limit as f64,
+        };
+        progress.searching(done, search.branches_covered(), branches);
+        // However short the time, the first round runs to its end.
+        if matches!(budget, Budget::Rounds(limit) if rounds >= limit)
+            || search.round(&|| rounds > 0 && is_late()).is_none()
+        {
+            break;
+        }
+    }
+}
+
+fn record(
+    subject: &Subject,
+    statistics: &Statistics,
+    settings: &Settings,
+    report: &mut ClassReport,
+) {
+    (report.rounds, report.paths) = (statistics.rounds, statistics.paths);
+    report.endings = (statistics.endings.iter())
+        .map(|(ending, &paths)| EndingCount {
+            reason: ending.reason,
+            detail: ending.detail.clone(),
+            paths,
+        })
+        .collect();
+    report
+        .endings
+        .sort_by_key(|ending| std::cmp::Reverse(ending.paths));
+    let tried = || {
+        subject
+            .catalog
+            .targets()
+            .filter_map(|id| Some((id, statistics.fates.get(id)?)))
+    };
+    report.methods.tried = tried().count();
+    report.methods.blocked = tried()
+        .filter_map(|(id, fate)| {
+            let (method, ending) = (
+                subject.catalog.graphs.invokable(id).name.clone(),
+                fate.as_ref()?,
+            );
+            Some(BlockedMethod {
+                method,
+                reason: ending.reason,
+                detail: ending.detail.clone(),
+            })
+        })
+        .collect();
+    report.solver = settings.solver_stats.then(|| statistics.solver.clone());
+}
+
+fn why_no_tests(subject: &Subject, report: &ClassReport) -> String {
+    if subject.catalog.targets().next().is_none() {
+        "a test can call none of its methods, or cannot make an instance".into()
+    } else if !report.left_out.is_empty() {
+        "none of its tests passed on the real JVM".into()
+    } else if let Some(ending) = report.endings.first() {
+        format!(
+            "no path finished; most ended by {} {}",
+            ending.reason.describe(),
+            ending.detail
+        )
+        .trim_end()
+        .into()
+    } else {
+        "no path got into its code".into()
+    }
+}

@@ -1,0 +1,125 @@
+//! Takes a suite to the real JVM until what remains of it passes there.
+
+use indexmap::IndexMap;
+use rustc_hash::FxHashSet;
+
+use crate::explore::Search;
+use crate::explore::case::Case;
+use crate::junit::{self, Framework, Printed};
+use crate::report::{Cause, ClassReport, LeftOut};
+use crate::suite::{self, Test};
+use crate::verify::{Failure, FailureKind, Source, Verdict, Verifier, VerifyError, World};
+
+/// How often tests that were left out are replaced by others for the same goals.
+const REPLACEMENTS: usize = 1;
+/// Each check drops something, but tests that disturb each other could go on for long.
+const MAX_CHECKS: usize = 10;
+
+#[derive(Debug, thiserror::Error)]
+pub enum VerificationError {
+    #[error(transparent)]
+    Jvm(#[from] VerifyError),
+    #[error("javac rejects the suite as a whole: {0}")]
+    Rejected(String),
+    #[error("its tests keep failing on the real JVM, each time others")]
+    Unsettled,
+}
+
+/// The tests that passed, and their source.
+pub fn verified_suite(
+    search: &mut Search,
+    verifier: &mut Verifier,
+    framework: Framework,
+    report: &mut ClassReport,
+) -> Result<(Vec<Test>, Printed), VerificationError> {
+    let subject = search.workshop.subject;
+    let (mut tests, mut banned) = (Vec::new(), FxHashSet::<Case>::default());
+    let (mut selections, mut needs_more) = (0, true);
+    for _ in 0..MAX_CHECKS {
+        if needs_more && selections <= REPLACEMENTS {
+            let more = suite::more_tests(&mut search.workshop, &search.archive, &tests, &banned);
+            report.tests_checked += more.len();
+            tests.extend(more);
+            selections += 1;
+        }
+        suite::assign_names(subject, &mut tests);
+        let printed = junit::print(subject, &tests, framework);
+        if tests.is_empty() {
+            return Ok((tests, printed));
+        }
+        let source = Source {
+            class_name: &printed.class_name,
+            text: &printed.text,
+            release: printed.release,
+        };
+        let dropped = match verifier.check(&source)? {
+            Verdict::Ran(failures) if failures.is_empty() => return Ok((tests, printed)),
+            Verdict::Ran(failures) => judge_failures(&mut tests, &printed, failures),
+            Verdict::Rejected(errors) => {
+                let mut faulty = IndexMap::new();
+                for error in errors {
+                    let (test, _) = printed
+                        .origin(error.line)
+                        .ok_or_else(|| VerificationError::Rejected(error.message.clone()))?;
+                    faulty
+                        .entry(test)
+                        .or_insert((Cause::DoesNotCompile, error.message));
+                }
+                // Each test gets a second chance, with nothing left to inference.
+                faulty.retain(|&test, _| std::mem::replace(&mut tests[test].is_explicit, true));
+                faulty
+            }
+        };
+        needs_more = !dropped.is_empty();
+        let mut dropped: Vec<_> = dropped.into_iter().collect();
+        dropped.sort_by_key(|(test, _)| std::cmp::Reverse(*test));
+        for (at, (cause, message)) in dropped {
+            let test = tests.remove(at);
+            report.left_out.push(LeftOut {
+                test: test.name,
+                cause,
+                message,
+                source: printed.source_of(at),
+            });
+            banned.extend([test.chosen.origin, test.chosen.case]);
+        }
+    }
+    Err(VerificationError::Unsettled)
+}
+
+/// Removes the checks that depend on the environment, and returns the tests that have to go.
+fn judge_failures(
+    tests: &mut [Test],
+    printed: &Printed,
+    failures: Vec<Failure>,
+) -> IndexMap<usize, (Cause, String)> {
+    let mut dropped = IndexMap::new();
+    let mut unstable_checks = FxHashSet::default();
+    for failure in failures {
+        let Some(test) = tests.iter().position(|test| test.name == failure.test) else {
+            continue;
+        };
+        let check = failure.line.and_then(|line| printed.origin(line)?.1);
+        let cause = match (failure.kind, failure.world, check) {
+            (FailureKind::Assertion, World::Varied, Some(check)) => {
+                unstable_checks.insert((test, check));
+                continue;
+            }
+            (FailureKind::TimedOut, ..) => Cause::TimedOut,
+            (FailureKind::OutOfMemory, ..) => Cause::OutOfMemory,
+            (FailureKind::Exited, ..) => Cause::Exited,
+            (_, World::Varied, _) => Cause::Unstable,
+            (_, World::Plain, _) => Cause::Differs,
+        };
+        dropped.entry(test).or_insert((cause, failure.message));
+    }
+    for (at, test) in tests.iter_mut().enumerate() {
+        let mut positions = 0..;
+        test.checks.retain(|_| {
+            positions
+                .next()
+                .is_some_and(|check| !unstable_checks.contains(&(at, check)))
+        });
+    }
+    dropped
+}

@@ -1,0 +1,4 @@
+//! The user's side of a run: the classes that they name, and the files that they get.
+
+pub mod output;
+pub mod selection;

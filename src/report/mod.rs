@@ -1,0 +1,112 @@
+//! What a run tells its user, as data.
+
+pub mod terminal;
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use crate::sjvm::Reason;
+
+/// Fields may be added within a version. None is removed or changes its meaning.
+const FORMAT_VERSION: u32 = 1;
+
+#[derive(Debug, Serialize)]
+pub struct Report {
+    pub version: u32,
+    pub suitesmith: &'static str,
+    pub java: String,
+    pub z3: String,
+    pub seed: u64,
+    pub classes: Vec<ClassReport>,
+}
+
+impl Report {
+    pub fn new(java: &str, seed: u64) -> Self {
+        Self {
+            version: FORMAT_VERSION,
+            suitesmith: env!("CARGO_PKG_VERSION"),
+            java: java.into(),
+            z3: solver::z3_version(),
+            seed,
+            classes: Vec::new(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Written,
+    /// The type has no code to test.
+    Skipped,
+    #[default]
+    Failed,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct ClassReport {
+    pub class: String,
+    pub status: Status,
+    /// Why there is no suite.
+    pub reason: Option<String>,
+    pub file: Option<PathBuf>,
+    pub tests: usize,
+    pub branches: usize,
+    pub branches_covered: usize,
+    pub rounds: u64,
+    pub paths: u64,
+    pub seconds: f64,
+    /// What ended paths early, the most frequent first.
+    pub endings: Vec<EndingCount>,
+    pub methods: MethodCounts,
+    /// How many tests went to the real JVM.
+    pub tests_checked: usize,
+    pub left_out: Vec<LeftOut>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub solver: Option<solver::Stats>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct EndingCount {
+    pub reason: Reason,
+    pub detail: String,
+    pub paths: u64,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct MethodCounts {
+    /// The methods under test that some path called.
+    pub tried: usize,
+    /// Those of them that no path got through.
+    pub blocked: Vec<BlockedMethod>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct BlockedMethod {
+    pub method: String,
+    pub reason: Reason,
+    pub detail: String,
+}
+
+/// A test that the real JVM did not pass.
+#[derive(Debug, Serialize)]
+pub struct LeftOut {
+    pub test: String,
+    pub cause: Cause,
+    pub message: String,
+    pub source: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    DoesNotCompile,
+    /// The SJVM and the real JVM disagree.
+    Differs,
+    /// It passes only in some orders, locales or time zones.
+    Unstable,
+    TimedOut,
+    OutOfMemory,
+    Exited,
+}

@@ -1,0 +1,404 @@
+//! Drops the calls that do not matter, and makes the values as plain as the test's duties allow.
+
+use rustc_hash::FxHashSet;
+use solver::Primitive;
+
+use super::select::{Candidate, Merit, merits};
+use crate::analysis::catalog::{Action, Catalog};
+use crate::explore::case::{Arg, Case, Step};
+use crate::explore::depth::values::{from_float, from_integer, to_float};
+use crate::explore::runner::Runner;
+
+/// The work that one test may take.
+const WORK: u64 = 3_000_000;
+/// So many like calls in a row are worth making regular, for a loop.
+const LOOP: usize = 4;
+
+struct Shrinker<'a, 'p> {
+    runner: &'a mut Runner<'p>,
+    catalog: &'p Catalog,
+    banned: &'a FxHashSet<Case>,
+    best: Candidate,
+    throws: bool,
+    allowance: u64,
+}
+
+pub fn shrink(runner: &mut Runner, candidate: Candidate, banned: &FxHashSet<Case>) -> Candidate {
+    let throws = merits(runner, &candidate.case, u64::MAX).is_some_and(|(_, throws)| throws);
+    let allowance = 10_000 + 2 * runner.executed().last().map_or(0, |last| last.spent);
+    runner.work = 0;
+    let mut shrinker = Shrinker {
+        catalog: runner.catalog,
+        runner,
+        banned,
+        best: candidate,
+        throws,
+        allowance,
+    };
+    for _ in 0..3 {
+        let before = shrinker.best.case.clone();
+        shrinker.remove_steps();
+        shrinker.simplify_producers();
+        shrinker.simplify_values();
+        if shrinker.best.case == before {
+            break;
+        }
+    }
+    let mut best = shrinker.best;
+    merits(runner, &best.case, u64::MAX);
+    let tallies = (0..runner.executed().len()).flat_map(|step| runner.tallies(step));
+    best.covers = tallies
+        .filter(|(_, tally)| tally.hits > tally.voided)
+        .map(|(outcome, _)| *outcome)
+        .collect();
+    best
+}
+
+impl Shrinker<'_, '_> {
+    fn case(&self) -> &Case {
+        &self.best.case
+    }
+
+    /// Keeps a change if the test still does its duties. Changing nothing succeeds.
+    fn attempt(&mut self, change: impl FnOnce(&mut Case)) -> bool {
+        let mut case = self.best.case.clone();
+        change(&mut case);
+        if case == self.best.case {
+            return true;
+        }
+        case.drop_unused(self.catalog);
+        self.runner.work += 40 * case.len() as u64;
+        if self.runner.work > WORK || self.banned.contains(&case) {
+            return false;
+        }
+        let does_duties =
+            |found: &[Merit]| self.best.duties.iter().all(|duty| found.contains(duty));
+        match merits(self.runner, &case, self.allowance) {
+            Some((found, throws))
+                if throws == self.throws
+                    && does_duties(&found)
+                    && case.is_printable(self.runner.vm.program, self.catalog) =>
+            {
+                (self.best.case, self.best.merits) = (case, found);
+                true
+            }
+            _ => false,
+        }
+    }
+
+    fn remove_steps(&mut self) {
+        let catalog = self.catalog;
+        let mut size = (self.case().len() / 2).max(1);
+        while size > 0 {
+            let mut end = self.case().len() - 1;
+            while end > 0 {
+                let start = end.saturating_sub(size);
+                self.attempt(|case| {
+                    for step in (start..end).rev() {
+                        if let Some(receiver) = case.steps[step].receiver(catalog) {
+                            case.redirect(catalog, step, receiver);
+                        }
+                        if !case.is_used(step) {
+                            case.remove(step);
+                        }
+                    }
+                });
+                end = start.min(self.case().len() - 1);
+            }
+            size /= 2;
+        }
+    }
+
+    /// Tries, for each object, an earlier one or a cheaper way to make it.
+    fn simplify_producers(&mut self) {
+        let catalog = self.catalog;
+        let mut step = self.case().len() - 1;
+        while step > 0 {
+            step -= 1;
+            let old = self.case().steps[step].clone();
+            let Some(user) = self.case().steps[step + 1..]
+                .iter()
+                .find(|user| user.uses(step))
+            else {
+                continue;
+            };
+            let position = user
+                .args
+                .iter()
+                .position(|arg| *arg == Arg::Result(step))
+                .unwrap_or(0);
+            let wanted = catalog.invokable(user.call).parameter(position).ty;
+            let producers = catalog
+                .ty(wanted)
+                .producers
+                .iter()
+                .take_while(|&&it| it != old.call);
+            for &call in producers
+                .filter(|&&it| catalog.invokable(it).cost == 1)
+                .take(4)
+            {
+                let invokable = catalog.invokable(call);
+                let count = if invokable.action == Action::NewArray {
+                    0
+                } else {
+                    invokable.parameters.len()
+                };
+                let args = (0..count)
+                    .map(|at| Arg::plain_for(catalog, invokable.parameter(at).ty))
+                    .collect();
+                let replaced = self.attempt(|case| {
+                    case.insert(step + 1, Step { call, args });
+                    case.redirect(catalog, step, step + 1);
+                    if !case.is_used(step) {
+                        case.remove(step);
+                    } else {
+                        case.remove_with_users(step + 1);
+                    }
+                });
+                if replaced {
+                    break;
+                }
+            }
+            step = step.min(self.case().len() - 1);
+        }
+    }
+
+    fn simplify_values(&mut self) {
+        let mut step = 0;
+        while step < self.case().len() {
+            let steps = &self.case().steps[step..];
+            let is_alike = |other: &&Step| {
+                other.call == steps[0].call && other.results().eq(steps[0].results())
+            };
+            let run = steps.iter().take_while(is_alike).count();
+            if run >= LOOP && self.regularise(step, run) {
+                step += run;
+                continue;
+            }
+            let length = self.case().len();
+            self.shorten_array(step);
+            let mut position = 0;
+            // Dropping an argument's producer moves the steps, which the next pass sorts out.
+            while self.case().len() == length && position < self.case().steps[step].args.len() {
+                self.simplify_arg(step, position);
+                position += 1;
+            }
+            step += 1;
+        }
+    }
+
+    /// Gives a run of calls equal or rising values.
+    fn regularise(&mut self, first: usize, count: usize) -> bool {
+        let forms = [
+            (Some(1), 0),
+            (Some(0), 1),
+            (Some(1), 1),
+            (None, 0),
+            (Some(count as i64), -1),
+            (None, 1),
+        ];
+        forms.into_iter().any(|(start, stride)| {
+            self.attempt(|case| {
+                let model = case.steps[first].clone();
+                for (offset, step) in (0..).zip(&mut case.steps[first..first + count]) {
+                    step.args.clone_from(&model.args);
+                    let numbers = step.args.iter_mut().filter_map(Arg::number_mut);
+                    for (ty, bits) in
+                        numbers.filter(|(ty, _)| matches!(ty, Primitive::Int | Primitive::Long))
+                    {
+                        *bits = from_integer(
+                            ty,
+                            start.unwrap_or(*bits as i64).wrapping_add(stride * offset),
+                        );
+                    }
+                }
+            })
+        })
+    }
+
+    fn shorten_array(&mut self, step: usize) {
+        if self.catalog.invokable(self.case().steps[step].call).action != Action::NewArray {
+            return;
+        }
+        let (length, mut size) = (
+            self.case().len(),
+            self.case().steps[step].args.len().div_ceil(2),
+        );
+        while size > 0 {
+            let mut at = 0;
+            // One element says more than none, unless the test is about none.
+            while self.case().len() == length
+                && at + size <= self.case().steps[step].args.len()
+                && size < self.case().steps[step].args.len()
+            {
+                if !self.attempt(|case| drop(case.steps[step].args.drain(at..at + size))) {
+                    at += size;
+                }
+            }
+            size /= 2;
+        }
+    }
+
+    /// Sets one argument, alone or together with all that equal it.
+    fn set(&mut self, step: usize, position: usize, new: &Arg) -> bool {
+        let old = self.case().steps[step].args[position].clone();
+        let has_twins = !matches!(old, Arg::Null | Arg::Result(_))
+            && self
+                .case()
+                .steps
+                .iter()
+                .flat_map(|it| &it.args)
+                .filter(|arg| **arg == old)
+                .count()
+                > 1;
+        self.attempt(|case| case.steps[step].args[position] = new.clone())
+            || (has_twins
+                && self.attempt(|case| {
+                    let args = case.steps[step..].iter_mut().flat_map(|it| &mut it.args);
+                    args.filter(|arg| **arg == old)
+                        .for_each(|arg| *arg = new.clone());
+                }))
+    }
+
+    fn simplify_arg(&mut self, step: usize, position: usize) {
+        let invokable = self.catalog.invokable(self.case().steps[step].call);
+        if let Action::Stub(stub) = &invokable.action
+            && position >= stub.constructor_parameters
+        {
+            self.set(step, position, &Arg::Null);
+            return;
+        }
+        let (length, plain) = (
+            self.case().len(),
+            Arg::plain_for(self.catalog, invokable.parameter(position).ty),
+        );
+        let is_receiver = position == 0 && invokable.has_receiver;
+        let is_other_kind = match (&self.case().steps[step].args[position], &plain) {
+            (Arg::Boxed(ty, _), Arg::Boxed(plain, _)) => ty != plain,
+            (arg, plain) => std::mem::discriminant(arg) != std::mem::discriminant(plain),
+        };
+        if is_other_kind && plain != Arg::Null && !is_receiver {
+            self.set(step, position, &plain);
+        }
+        match self
+            .case()
+            .steps
+            .get(step)
+            .filter(|_| self.case().len() == length)
+            .map(|it| it.args[position].clone())
+        {
+            Some(Arg::Number(ty, bits)) => {
+                self.simplify_number(step, position, ty, bits, Arg::Number)
+            }
+            Some(Arg::Boxed(ty, bits)) => {
+                self.simplify_number(step, position, ty, bits, Arg::Boxed)
+            }
+            Some(Arg::Text(text)) => self.simplify_text(step, position, text.to_vec()),
+            _ => {}
+        }
+    }
+
+    fn simplify_number(
+        &mut self,
+        step: usize,
+        position: usize,
+        ty: Primitive,
+        bits: u64,
+        arg: fn(Primitive, u64) -> Arg,
+    ) {
+        // Distinct values that are not a field's default make assertions say something.
+        let earlier = self.case().steps[..step]
+            .iter()
+            .flat_map(|it| &it.args)
+            .chain(&self.case().steps[step].args[..position]);
+        let own = 1 + earlier
+            .filter(|it| matches!(it, Arg::Number(of, _) | Arg::Boxed(of, _) if *of == ty))
+            .count() as i64
+            % 9;
+        let mut set = |bits| self.set(step, position, &arg(ty, bits));
+        let plainest: Vec<u64> = match ty {
+            Primitive::Boolean => vec![1],
+            Primitive::Char => PLAIN_CHARS.iter().map(|&char| char.into()).collect(),
+            _ => [own, 1, 0, 2, -1, 3]
+                .iter()
+                .map(|&value| from_integer(ty, value))
+                .collect(),
+        };
+        if plainest.into_iter().any(&mut set) || matches!(ty, Primitive::Boolean | Primitive::Char)
+        {
+            return;
+        }
+        if ty.sort().is_float() {
+            let value = to_float(ty, bits);
+            let rounded = (0..17).filter_map(|digits| format!("{value:.digits$e}").parse().ok());
+            [0.5, 10.0, -2.0, 100.0]
+                .into_iter()
+                .chain(rounded)
+                .any(|value| set(from_float(ty, value)));
+            return;
+        }
+        // Bisection ends on a boundary. Far out, an extreme is easier to read than a boundary.
+        let (mut failed, mut works) = (0, bits as i64);
+        if (4..=16)
+            .map(|value| value * works.signum())
+            .take_while(|value| value.unsigned_abs() <= works.unsigned_abs())
+            .any(|value| set(value as u64))
+        {
+            return;
+        }
+        while works.abs_diff(failed) > 1 {
+            let middle = failed.midpoint(works);
+            if set(middle as u64) {
+                works = middle
+            } else {
+                failed = middle
+            }
+        }
+        if let Some((min, max)) = ty.range().filter(|_| works.unsigned_abs() > 1 << 20) {
+            set(if works < 0 { min } else { max } as u64);
+        }
+    }
+
+    fn simplify_text(&mut self, step: usize, position: usize, mut text: Vec<u16>) {
+        let earlier = self.case().steps[..step]
+            .iter()
+            .flat_map(|it| &it.args)
+            .chain(&self.case().steps[step].args[..position]);
+        let own =
+            u16::from(b'a') + earlier.filter(|it| matches!(it, Arg::Text(_))).count() as u16 % 26;
+        let mut set = |text: &[u16]| self.set(step, position, &Arg::Text(text.into()));
+        if set(&[own]) || set(&[b'a'.into()]) || set(&[]) {
+            return;
+        }
+        let mut size = text.len().div_ceil(2);
+        while size > 0 {
+            let mut at = 0;
+            // A long string is mostly filler, and one try at each size finds how much it needs.
+            while at + size <= text.len() && at < 24 * size {
+                let shorter = [&text[..at], &text[at + size..]].concat();
+                if set(&shorter) {
+                    text = shorter
+                } else {
+                    at += size
+                }
+            }
+            size /= 2;
+        }
+        for at in 0..text.len().min(40) {
+            let old = text[at];
+            let is_plain = u8::try_from(old).is_ok_and(|byte| byte.is_ascii_graphic());
+            let options = PLAIN_CHARS
+                .iter()
+                .take(if is_plain { 3 } else { PLAIN_CHARS.len() });
+            let mut with = |char: u16| {
+                text[at] = char;
+                set(&text)
+            };
+            if !options.map(|&char| char.into()).any(&mut with) {
+                text[at] = old;
+            }
+        }
+    }
+}
+
+const PLAIN_CHARS: &[u8] = b"a1Ab0 -\n";
