@@ -14,6 +14,7 @@ mod jdk;
 mod lambda;
 mod parse;
 mod pool;
+mod reflection;
 mod synthetic;
 mod types;
 

@@ -45,7 +45,7 @@ impl<'a> Pool<'a> {
         Ok(ClassRef::new(&self.class_name(index)?))
     }
 
-    fn name_and_type(self, index: u16) -> Parsed<(String, String)> {
+    pub fn name_and_type(self, index: u16) -> Parsed<(String, String)> {
         match self.entry(index)? {
             Entry::NameAndType {
                 name_index,

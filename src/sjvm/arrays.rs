@@ -12,6 +12,15 @@ const MAX_TABLE: usize = 1024;
 /// The longest array whose elements each get a case in a term.
 const MAX_CASES: usize = 32;
 
+pub fn size_of_primitive(primitive: Primitive) -> u64 {
+    match primitive {
+        Primitive::Boolean | Primitive::Byte => 1,
+        Primitive::Char | Primitive::Short => 2,
+        Primitive::Int | Primitive::Float => 4,
+        Primitive::Long | Primitive::Double => 8,
+    }
+}
+
 impl Vm<'_> {
     pub fn new_array(&mut self, class: ClassId, length: Value) -> Run<Ref> {
         self.check_length(length)?;
@@ -30,9 +39,42 @@ impl Vm<'_> {
         Ok(array)
     }
 
+    pub(super) fn object_array(&mut self, element: &str, elements: &[Value]) -> Run<Value> {
+        let class = self.program.array_of(self.program.load(element)?);
+        Ok(self
+            .array_of(class, elements, (elements.len() as i32).into())?
+            .into())
+    }
+
+    pub(super) fn byte_array(&mut self, bytes: &[u8]) -> Run<Value> {
+        let bytes: Vec<Value> = bytes
+            .iter()
+            .map(|&byte| i32::from(byte as i8).into())
+            .collect();
+        Ok(self
+            .array_of(self.known.byte_array, &bytes, (bytes.len() as i32).into())?
+            .into())
+    }
+
+    /// The elements of an array, which is pinned to its length. Throws on null.
+    pub(super) fn elements(&mut self, array: Value) -> Run<Vec<Value>> {
+        let array = self.non_null(array)?;
+        let length = self.pin(self.heap.length(array));
+        self.charge(length as usize / SLOTS_PER_STEP)?;
+        Ok(self.heap.contents(array).to_vec())
+    }
+
+    /// How many bytes `Unsafe` takes an element of this class of array to have.
+    pub(super) fn element_size(&self, array: ClassId) -> Option<u64> {
+        Some(match self.program.class(self.element_class(array)?).shape {
+            Shape::Primitive(Some(primitive)) => size_of_primitive(primitive),
+            _ => 4,
+        })
+    }
+
     fn check_length(&mut self, length: Value) -> Run<()> {
         if self.check(Relation::Lt, Sort::Int, length, 0.into()) {
-            return Err(self.raise("java/lang/NegativeArraySizeException"));
+            return Err(self.raise_vaguely("java/lang/NegativeArraySizeException"));
         }
         Ok(())
     }
@@ -73,7 +115,7 @@ impl Vm<'_> {
     fn checked_array(&mut self, array: Value, index: Value) -> Run<Ref> {
         let array = self.non_null(array)?;
         if !self.is_in_bounds(index, self.heap.length(array)) {
-            return Err(self.raise("java/lang/ArrayIndexOutOfBoundsException"));
+            return Err(self.raise_vaguely("java/lang/ArrayIndexOutOfBoundsException"));
         }
         Ok(array)
     }
@@ -185,7 +227,7 @@ impl Vm<'_> {
         let element = self.element_class(self.heap.class_of(array));
         match (value.as_object(), element) {
             (Some(object), Some(element)) if !self.is_instance(object, element) => {
-                Err(self.raise("java/lang/ArrayStoreException"))
+                Err(self.raise_vaguely("java/lang/ArrayStoreException"))
             }
             _ => Ok(()),
         }

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::natives::Natives;
 use super::op::Op;
 use super::{Ending, Reason, Ref, Run, Stop, ThrowSite, Value, Vm};
 use crate::program::{CallKind, ClassId, Method, MethodId, MethodRef, Reg};
@@ -44,6 +45,7 @@ impl<'p> Vm<'p> {
             dst: 0,
         });
         (self.pc, self.base) = (HOST, base + in_use);
+        self.registers[self.base] = Value::VOID;
         let mut register = self.base + 1;
         for (&value, kind) in arguments.iter().zip(&declared.arguments) {
             self.registers[register] = value;
@@ -118,6 +120,12 @@ impl<'p> Vm<'p> {
             .map(|(it, insn)| (it.method, insn))
     }
 
+    /// The method whose native is running.
+    pub(super) fn running(&self) -> &'p Method {
+        let place = self.linked.place(self.pc);
+        place.expect("natives belong to methods").0.method
+    }
+
     pub(super) fn pcs(&self) -> impl Iterator<Item = usize> {
         std::iter::once(self.pc).chain(self.frames.iter().rev().map(|frame| frame.pc as usize))
     }
@@ -148,13 +156,15 @@ impl<'p> Vm<'p> {
             .place(self.pc)
             .expect("natives belong to methods");
         let (method, has_code) = (linked.method, linked.code.is_some());
-        let result = match linked.native {
-            Some(native) => {
-                let arguments = self.arguments(self.base, &method.arguments);
-                native(self, &arguments)
-            }
-            None => Err(Stop::Decline),
+        let Natives { symbolic, always } = linked.natives;
+        let arguments = self.arguments(self.base, &method.arguments);
+        let mut result = match symbolic {
+            Some(native) if self.terms.variable_count() > 0 => native(self, &arguments),
+            _ => Err(Stop::Decline),
         };
+        if let (Err(Stop::Decline), Some(native)) = (&result, always) {
+            result = native(self, &arguments);
+        }
         match result {
             Ok(value) => self.leave(Some(value)),
             Err(Stop::Decline) if has_code => self.pc += 1,

@@ -22,7 +22,12 @@ impl<'p> Vm<'p> {
         let arguments = self.arguments(self.base + usize::from(args), &kinds);
         match site.bootstrap.class.name.as_str() {
             "java/lang/invoke/LambdaMetafactory" => {
-                let lambda = self.new_object(self.program.lambda_class(host, site)?)?;
+                let class = self.program.lambda_class(host, site)?;
+                if arguments.is_empty() {
+                    // The holder of the class's statics is as good as its one instance.
+                    return Ok(self.initialise(class)?.into());
+                }
+                let lambda = self.new_object(class)?;
                 for (position, &captured) in arguments.iter().enumerate() {
                     self.heap.set(lambda.element(position), captured);
                 }

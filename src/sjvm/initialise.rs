@@ -89,7 +89,11 @@ impl Vm<'_> {
     fn run_initialiser(&mut self, class: ClassId) -> Run<Ref> {
         let statics = self.allocate(class, self.program.class(class).static_count as usize)?;
         self.statics.insert(class.0, statics);
-        let exception = match self.fill_statics(class, statics) {
+        let own_draws = self.program.class(class).fingerprint << 32;
+        let draws = std::mem::replace(&mut self.draws, own_draws);
+        let filled = self.fill_statics(class, statics);
+        self.draws = draws;
+        let exception = match filled {
             Ok(()) => return Ok(statics),
             Err(Stop::Throw(exception)) => exception,
             Err(stop) => return Err(stop),

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::natives::{self, Native, When};
+use super::natives::{self, Natives};
 use super::op::Op;
 use super::{Run, Vm, WatchPlan, WatchedMethod};
 use crate::program::{ClassId, Code, Comparison, Insn, Method, MethodId, Operand, Reg, Switch};
@@ -28,7 +28,7 @@ pub struct Linked<'p> {
 pub struct LinkedMethod<'p> {
     pub method: &'p Method,
     pub code: Option<&'p Code>,
-    pub native: Option<Native>,
+    pub natives: Natives,
     pub watched: Option<&'p WatchedMethod>,
     pub is_on_class_path: bool,
     /// The first op of each instruction.
@@ -139,20 +139,20 @@ impl Vm<'_> {
         }
         let (method, code) = (self.program.method(id), self.program.code(id)?);
         let class = self.program.class(method.class);
-        let native = natives::find(class, method);
+        let natives = natives::find(class, method);
         let linked = &mut self.linked;
         let entry = linked.ops.len() as u32;
-        match (native, code) {
-            (Some((_, When::Symbolic)), Some(_)) => linked.push(Op::Intrinsic, 0),
-            (Some(_), _) | (None, None) => linked.push(Op::Native, 0),
-            (None, Some(_)) => {}
+        if natives.always.is_some() || code.is_none() {
+            linked.push(Op::Native, 0);
+        } else if natives.symbolic.is_some() {
+            linked.push(Op::Intrinsic, 0);
         }
         let watched = linked.plan.methods.get(&id);
         let starts = code.map_or_else(Vec::new, |code| linked.append(code, watched));
         linked.methods.push(LinkedMethod {
             method,
             code,
-            native: native.map(|(native, _)| native),
+            natives,
             watched,
             is_on_class_path: class.is_on_class_path(),
             starts,

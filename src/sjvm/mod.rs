@@ -18,6 +18,8 @@ mod step;
 mod stop;
 mod strings;
 mod symbolic;
+#[cfg(test)]
+mod tests;
 mod value;
 mod watch;
 
@@ -123,6 +125,8 @@ pub struct Vm<'p> {
     fuel: u64,
     /// How many initialisers are running.
     initialising: usize,
+    /// Counts identity hashes and readings of the clock.
+    draws: u64,
 
     /// The object that holds the static fields of each initialised class.
     statics: RefTable,
@@ -142,6 +146,7 @@ pub struct ChoicePoint {
     pub heap: HeapMark,
     ceiling: usize,
     fuel: u64,
+    draws: u64,
     terms: TermsMark,
     trace: TraceMark,
     tables: [usize; 7],
@@ -165,6 +170,7 @@ impl<'p> Vm<'p> {
             base: 0,
             fuel: 0,
             initialising: 0,
+            draws: 0,
             statics: RefTable::default(),
             failed: Stack::default(),
             constants: RefTable::default(),
@@ -206,6 +212,7 @@ impl<'p> Vm<'p> {
             heap: self.heap.mark(),
             ceiling: self.heap.ceiling,
             fuel: self.fuel,
+            draws: self.draws,
             terms: self.terms.mark(),
             trace: self.trace.mark(),
             tables: [
@@ -225,6 +232,7 @@ impl<'p> Vm<'p> {
         self.heap.rewind(to.heap);
         self.heap.ceiling = to.ceiling;
         self.fuel = to.fuel;
+        self.draws = to.draws;
         self.terms.rewind(to.terms);
         self.trace.rewind(to.trace);
         let [

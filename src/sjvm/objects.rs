@@ -3,7 +3,9 @@
 use solver::Primitive;
 
 use super::{Reason, Ref, Run, Stop, Value, Vm};
-use crate::program::{ClassId, Constant, LinkError, OBJECT, Program, STRING, box_name};
+use crate::program::{
+    ClassId, Constant, LinkError, OBJECT, Origin, Program, STRING, Shape, box_name,
+};
 
 /// The classes and offsets that the machine itself depends on.
 pub struct Known {
@@ -80,6 +82,22 @@ impl RefTable {
     }
 }
 
+/// In the order of `Primitive`.
+pub const VALUE_OF: [&str; 8] = [
+    "valueOf(Z)Ljava/lang/Boolean;",
+    "valueOf(B)Ljava/lang/Byte;",
+    "valueOf(C)Ljava/lang/Character;",
+    "valueOf(S)Ljava/lang/Short;",
+    "valueOf(I)Ljava/lang/Integer;",
+    "valueOf(J)Ljava/lang/Long;",
+    "valueOf(F)Ljava/lang/Float;",
+    "valueOf(D)Ljava/lang/Double;",
+];
+
+const NULL_POINTER: &str = "java/lang/NullPointerException";
+/// From this release on, the JVM says in the message what was null.
+const HELPFUL_NULL_POINTERS: u16 = 15;
+
 /// A box has no other field.
 const BOX_VALUE: u32 = 1;
 
@@ -112,7 +130,10 @@ impl<'p> Vm<'p> {
     pub(super) fn non_null(&mut self, reference: Value) -> Run<Ref> {
         match self.object(reference) {
             Some(object) => Ok(object),
-            None => Err(self.raise("java/lang/NullPointerException")),
+            None if self.program.jdk().major() < HELPFUL_NULL_POINTERS => {
+                Err(self.raise(NULL_POINTER))
+            }
+            None => Err(self.raise_vaguely(NULL_POINTER)),
         }
     }
 
@@ -130,6 +151,55 @@ impl<'p> Vm<'p> {
         thrown(
             message.and_then(|it| self.invoke(class, "<init>(Ljava/lang/String;)V", &[it.into()])),
         )
+    }
+
+    /// An exception whose message a real JVM words in its own way.
+    pub(super) fn raise_vaguely(&mut self, class: &'static str) -> Stop {
+        let message = self.vague_string("raised by the JVM");
+        thrown(
+            message.and_then(|it| self.invoke(class, "<init>(Ljava/lang/String;)V", &[it.into()])),
+        )
+    }
+
+    /// An instance on which no constructor has run, for natives that stand in for one.
+    pub(super) fn bare_object(&mut self, class: &str) -> Run<Ref> {
+        self.new_object(self.program.load(class)?)
+    }
+
+    pub(super) fn set_static(
+        &mut self,
+        class: &str,
+        name: &str,
+        value: impl Into<Value>,
+    ) -> Run<()> {
+        let address = self.static_address(class, name)?;
+        self.heap.set(address, value.into());
+        Ok(())
+    }
+
+    pub(super) fn get_static(&mut self, class: &str, name: &str) -> Run<Value> {
+        let address = self.static_address(class, name)?;
+        Ok(self.heap.get(address))
+    }
+
+    /// The class that a `Class` argument stands for. Throws on null.
+    pub(super) fn class_argument(&mut self, mirror: Value) -> Run<ClassId> {
+        let mirror = self.non_null(mirror)?;
+        self.mirrored(mirror)
+            .ok_or_else(|| Reason::Unsupported.stop("a Class that the JVM did not make"))
+    }
+
+    /// Whether a class is the JDK's, or was made up for it.
+    pub(super) fn is_jdk(&self, class: ClassId) -> bool {
+        let class = self.program.class(class);
+        match (class.origin, class.shape) {
+            (_, Shape::Array(element)) => self.is_jdk(element),
+            (Origin::Jdk, _) | (_, Shape::Primitive(_)) => true,
+            (Origin::ClassPath(_), _) => false,
+            (Origin::Synthetic, _) => ["java/", "jdk/", "sun/"]
+                .iter()
+                .any(|it| class.name.starts_with(it)),
+        }
     }
 
     fn offset_of(&self, class: ClassId, name: &str) -> Run<(ClassId, u32)> {
@@ -167,16 +237,6 @@ impl<'p> Vm<'p> {
 
     /// Boxes a value as Java source does, so that small ones are shared.
     pub fn boxed(&mut self, ty: Primitive, value: Value) -> Run<Value> {
-        const VALUE_OF: [&str; 8] = [
-            "valueOf(Z)Ljava/lang/Boolean;",
-            "valueOf(B)Ljava/lang/Byte;",
-            "valueOf(C)Ljava/lang/Character;",
-            "valueOf(S)Ljava/lang/Short;",
-            "valueOf(I)Ljava/lang/Integer;",
-            "valueOf(J)Ljava/lang/Long;",
-            "valueOf(F)Ljava/lang/Float;",
-            "valueOf(D)Ljava/lang/Double;",
-        ];
         self.invoke(box_name(ty), VALUE_OF[ty as usize], &[value])
     }
 
@@ -211,9 +271,33 @@ impl<'p> Vm<'p> {
     }
 
     pub(super) fn identity_hash(&mut self, object: Ref) -> i32 {
-        let seed = u64::from(self.settings.world) << 32 | self.identity_hashes.len() as u64;
-        let fresh = || fastrand::Rng::with_seed(seed).i32(1..);
-        *self.identity_hashes.entry(object).or_insert_with(fresh)
+        if let Some(&hash) = self.identity_hashes.get(&object) {
+            return hash;
+        }
+        let seed = self.lasting_identity(object).unwrap_or_else(|| self.draw());
+        let world = u64::from(self.settings.world) << 48;
+        let hash = fastrand::Rng::with_seed(seed ^ world).i32(1..);
+        self.identity_hashes.insert(object, hash);
+        hash
+    }
+
+    /// Names a class or an enum constant, which any initialiser may be the first to hash.
+    fn lasting_identity(&self, object: Ref) -> Option<u64> {
+        if let Some(class) = self.mirrored(object) {
+            return Some(self.program.class(class).fingerprint);
+        }
+        let class = self.program.class(self.heap.class_of(object));
+        let ordinal = class
+            .flags
+            .is_enum()
+            .then(|| self.field(object, "ordinal").ok())??;
+        Some(!class.fingerprint ^ ordinal.bits)
+    }
+
+    /// A new number on each call, which does not depend on the initialisers that ran before.
+    pub(super) fn draw(&mut self) -> u64 {
+        self.draws = self.draws.wrapping_add(1);
+        self.draws
     }
 
     pub(super) fn constant(&mut self, constant: &'p Constant) -> Run<Value> {
@@ -228,7 +312,7 @@ impl<'p> Vm<'p> {
     }
 }
 
-fn thrown(exception: Run<Value>) -> Stop {
+pub fn thrown(exception: Run<Value>) -> Stop {
     exception.map_or_else(
         |stop| stop,
         |exception| Stop::Throw(Ref(exception.bits as u32)),

@@ -195,7 +195,7 @@ impl<'p> Vm<'p> {
                         passed: class,
                     });
                     if !self.program.is_subtype(found, class) {
-                        return Err(self.raise("java/lang/ClassCastException"));
+                        return Err(self.raise_vaguely("java/lang/ClassCastException"));
                     }
                 }
             }

@@ -48,6 +48,19 @@ impl Vm<'_> {
         Ok(string)
     }
 
+    pub(super) fn literal(&mut self, text: &str) -> Run<Ref> {
+        self.intern(&text.encode_utf16().collect::<Vec<_>>())
+    }
+
+    /// Text that a real JVM words differently. Code can pass it on without taking an unstable
+    /// branch, because it is the worlds that disagree on its length.
+    pub(super) fn vague_string(&mut self, text: &str) -> Run<Ref> {
+        let padding = std::iter::repeat_n(u16::from(b'?'), self.settings.world as usize % 4);
+        let units = text.encode_utf16().chain(padding);
+        let chars: Vec<Value> = units.map(|unit| Value::from(unit).unstable()).collect();
+        self.new_string(&chars, (chars.len() as i32).into())
+    }
+
     pub fn is_string(&self, object: Ref) -> bool {
         self.heap.class_of(object) == self.known.string
     }

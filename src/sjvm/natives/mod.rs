@@ -1,22 +1,25 @@
 //! Methods that Rust code implements, in files named after their Java package.
 
 mod java_lang;
+mod jdk_internal;
+mod once;
 
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
 use super::{Reason, Ref, Run, Stop, Value, Vm};
-use crate::program::{Class, ClassId, Method, Program, STRING};
+use crate::program::{Class, ClassId, Method, Origin, Program, STRING};
 
 /// Takes one value for the receiver and for each parameter. It may return `Stop::Decline`.
 pub type Native = fn(&mut Vm<'_>, &[Value]) -> Run<Value>;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum When {
-    Always,
+/// What stands in for one method. Each may decline in favour of the next, and of the bytecode.
+#[derive(Clone, Copy, Default)]
+pub struct Natives {
     /// Only on a path with symbolic inputs, where it gives better terms than the bytecode would.
-    Symbolic,
+    pub symbolic: Option<Native>,
+    pub always: Option<Native>,
 }
 
 /// Natives by class, then by name, or by name and descriptor where overloads differ.
@@ -24,7 +27,11 @@ pub enum When {
 struct Table(FxHashMap<&'static str, Methods>);
 
 #[derive(Default)]
-struct Methods(FxHashMap<&'static str, (Native, When)>);
+struct Methods {
+    always: FxHashMap<&'static str, Native>,
+    symbolic: FxHashMap<&'static str, Native>,
+    others: Option<fn(&Method) -> Option<Native>>,
+}
 
 impl Table {
     fn class(&mut self, name: &'static str) -> &mut Methods {
@@ -34,12 +41,24 @@ impl Table {
 
 impl Methods {
     fn add(&mut self, method: &'static str, native: Native) -> &mut Self {
-        self.0.insert(method, (native, When::Always));
+        self.always.insert(method, native);
+        self
+    }
+
+    /// Adds one native for several methods, which are separated by spaces.
+    fn each(&mut self, methods: &'static str, native: Native) -> &mut Self {
+        (self.always).extend(methods.split_whitespace().map(|method| (method, native)));
+        self
+    }
+
+    /// Picks natives for the methods that have no entry of their own.
+    fn others(&mut self, pick: fn(&Method) -> Option<Native>) -> &mut Self {
+        self.others = Some(pick);
         self
     }
 
     fn symbolic(&mut self, method: &'static str, native: Native) -> &mut Self {
-        self.0.insert(method, (native, When::Symbolic));
+        self.symbolic.insert(method, native);
         self
     }
 }
@@ -47,32 +66,78 @@ impl Methods {
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
     let mut table = Table::default();
     java_lang::register(&mut table);
+    jdk_internal::register(&mut table);
     table
 });
 
-pub fn find(class: &Class, method: &Method) -> Option<(Native, When)> {
-    if method.flags.is_native() && method.name == "registerNatives" {
-        return Some((nothing, When::Always));
+pub fn find(class: &Class, method: &Method) -> Natives {
+    let only = |native: Native| Natives {
+        always: Some(native),
+        symbolic: None,
+    };
+    if class.origin == Origin::Synthetic && class.name.starts_with(once::PREFIX) {
+        return only(once::initialise);
     }
-    let Methods(methods) = TABLE.0.get(class.name.as_str())?;
-    let exact = methods.get(format!("{}{}", method.name, method.descriptor).as_str());
-    exact.or_else(|| methods.get(method.name.as_str())).copied()
+    if class.origin == Origin::Jdk
+        && method.flags.is_native()
+        && ["registerNatives", "initIDs", "initNative"].contains(&method.name.as_str())
+    {
+        return only(nothing);
+    }
+    let Some(methods) = TABLE.0.get(class.name.as_str()) else {
+        return Natives::default();
+    };
+    let signature = format!("{}{}", method.name, method.descriptor);
+    let look_in = |natives: &FxHashMap<&str, Native>| {
+        let exact = natives.get(signature.as_str());
+        exact.or_else(|| natives.get(method.name.as_str())).copied()
+    };
+    Natives {
+        symbolic: look_in(&methods.symbolic),
+        always: look_in(&methods.always).or_else(|| methods.others?(method)),
+    }
 }
+
+/// The natives of these packages all talk to the operating system.
+const SYSTEM_PACKAGES: [&str; 12] = [
+    "java/io/",
+    "java/net/",
+    "java/nio/",
+    "java/awt/",
+    "java/lang/Process",
+    "java/util/prefs/",
+    "sun/nio/",
+    "sun/net/",
+    "sun/awt/",
+    "sun/java2d/",
+    "sun/management/",
+    "jdk/net/",
+];
 
 /// Why a path ends at a native method that has no implementation.
 pub fn missing(program: &Program, method: &Method) -> Stop {
-    Reason::MissingNative.stop(format!(
-        "{}.{}",
-        program.class(method.class).java_name(),
-        method.name
-    ))
+    let class = &program.class(method.class).name;
+    let is_system = SYSTEM_PACKAGES.iter().any(|it| class.starts_with(it));
+    let reason = if is_system {
+        Reason::OutsideWorld
+    } else {
+        Reason::MissingNative
+    };
+    reason.stop(describe(program, method))
+}
+
+fn describe(program: &Program, method: &Method) -> String {
+    let class = program.class(method.class).java_name();
+    match method.name.as_str() {
+        "<init>" => format!("new {class}"),
+        "<clinit>" => class,
+        name => format!("{class}.{name}"),
+    }
 }
 
 /// Stands in for the JDK's boot sequence.
 pub fn boot(vm: &mut Vm) -> Run<()> {
-    let compact = vm.static_address(STRING, "COMPACT_STRINGS")?;
-    vm.heap.set(compact, false.into());
-    Ok(())
+    vm.set_static(STRING, "COMPACT_STRINGS", false)
 }
 
 /// Sets the fields of a new `Class` object that a JVM fills in.
@@ -84,6 +149,28 @@ pub fn fill_mirror(vm: &mut Vm, class: ClassId, mirror: Ref) -> Run<()> {
     Ok(())
 }
 
+/// Does nothing, and returns zero, `false` or null.
 fn nothing(_: &mut Vm, _: &[Value]) -> Run<Value> {
     Ok(Value::VOID)
+}
+
+fn yes(_: &mut Vm, _: &[Value]) -> Run<Value> {
+    Ok(true.into())
+}
+
+/// Leaves a method to its bytecode, although `others` would pick a native.
+fn bytecode(_: &mut Vm, _: &[Value]) -> Run<Value> {
+    Err(Stop::Decline)
+}
+
+fn outside_world(vm: &mut Vm, _: &[Value]) -> Run<Value> {
+    Err(Reason::OutsideWorld.stop(describe(vm.program, vm.running())))
+}
+
+fn threads(vm: &mut Vm, _: &[Value]) -> Run<Value> {
+    Err(Reason::Threads.stop(describe(vm.program, vm.running())))
+}
+
+fn unsupported(vm: &mut Vm, _: &[Value]) -> Run<Value> {
+    Err(Reason::Unsupported.stop(describe(vm.program, vm.running())))
 }

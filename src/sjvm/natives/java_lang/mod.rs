@@ -1,5 +1,8 @@
 //! `java.lang`: objects, classes, arrays, numbers and strings.
 
+mod class;
+mod numbers;
+
 use solver::{BinaryOp, Primitive, Relation, Sort, UnaryOp};
 
 use super::{Table, nothing};
@@ -23,37 +26,11 @@ pub fn register(table: &mut Table) {
         .add("fillInStackTrace()Ljava/lang/Throwable;", |_, args| {
             Ok(args[0])
         });
-    (table.class("java/lang/Class"))
-        .add("desiredAssertionStatus", |vm, args| {
-            let class = args[0].as_object().and_then(|mirror| vm.mirrored(mirror));
-            let is_ours = class.is_some_and(|class| vm.program.class(class).is_on_class_path());
-            Ok((is_ours && !vm.settings.skip_assertions).into())
-        })
-        .add("getPrimitiveClass", |vm, args| {
-            let name = vm.text(args[0])?;
-            let primitive = PRIMITIVES.iter().find(|row| row.2 == name).map(|row| row.0);
-            Ok(vm.mirror(vm.program.primitive(primitive))?.into())
-        });
-    (table.class("java/lang/Float"))
-        .add("floatToRawIntBits", |vm, args| {
-            Ok(vm.unary(UnaryOp::ToBits, Sort::Float, args[0]))
-        })
-        .add("intBitsToFloat", |vm, args| {
-            Ok(vm.unary(UnaryOp::FromBits, Sort::Int, args[0]))
-        });
-    (table.class("java/lang/Double"))
-        .add("doubleToRawLongBits", |vm, args| {
-            Ok(vm.unary(UnaryOp::ToBits, Sort::Double, args[0]))
-        })
-        .add("longBitsToDouble", |vm, args| {
-            Ok(vm.unary(UnaryOp::FromBits, Sort::Long, args[0]))
-        });
-    table
-        .class("java/lang/Integer")
-        .symbolic("valueOf(I)Ljava/lang/Integer;", |vm, args| {
-            args[0].term().ok_or(Stop::Decline)?;
-            Ok(vm.new_box(Primitive::Int, args[0])?.into())
-        });
+    (table.class("java/lang/NullPointerException")).add("getExtendedNPEMessage", nothing);
+    (table.class("jdk/internal/reflect/Reflection")).add("getCallerClass", |vm, _| {
+        let caller = vm.stack().nth(2).map(|(method, _)| method.class);
+        class::optional(vm, caller)
+    });
     (table.class("java/lang/StringUTF16"))
         .add("isBigEndian", nothing)
         .add("getChar", |vm, args| {
@@ -65,14 +42,8 @@ pub fn register(table: &mut Table) {
             vm.put_char(bytes, index as usize, args[2]);
             Ok(Value::VOID)
         });
-    table
-        .class("jdk/internal/misc/CDS")
-        .add("<clinit>", nothing)
-        .add("initializeFromArchive", nothing);
-    table
-        .class("jdk/internal/misc/VM")
-        .add("<clinit>", nothing)
-        .add("getSavedProperty", nothing);
+    class::register(table);
+    numbers::register(table);
 }
 
 fn identity_hash(vm: &mut Vm, args: &[Value]) -> Run<Value> {
@@ -86,7 +57,8 @@ fn clone(vm: &mut Vm, args: &[Value]) -> Run<Value> {
     let original = vm.non_null(args[0])?;
     let (class, length) = (vm.heap.class_of(original), vm.heap.length(original));
     if !vm.program.extends(class, "java/lang/Cloneable") {
-        return Err(vm.raise("java/lang/CloneNotSupportedException"));
+        let name = vm.program.class(class).java_name();
+        return Err(vm.raise_with("java/lang/CloneNotSupportedException", &name));
     }
     let copy = vm.new_array(class, length)?;
     vm.heap
@@ -102,7 +74,7 @@ fn array_copy(vm: &mut Vm, args: &[Value]) -> Run<Value> {
         (Some(from), Some(to)) if from == to || !(is_primitive(from) || is_primitive(to)) => {
             (from, to)
         }
-        _ => return Err(vm.raise("java/lang/ArrayStoreException")),
+        _ => return Err(vm.raise_vaguely("java/lang/ArrayStoreException")),
     };
     let count = args[4];
     for (array, start) in [(source, args[1]), (target, args[3])] {
@@ -111,7 +83,7 @@ fn array_copy(vm: &mut Vm, args: &[Value]) -> Run<Value> {
             || vm.check(Relation::Lt, Sort::Int, count, 0.into())
             || vm.check(Relation::Gt, Sort::Int, count, room)
         {
-            return Err(vm.raise("java/lang/ArrayIndexOutOfBoundsException"));
+            return Err(vm.raise_vaguely("java/lang/ArrayIndexOutOfBoundsException"));
         }
     }
     let [start, destination, count] = [args[1], args[3], count].map(|it| vm.pin(it) as usize);

@@ -1,0 +1,139 @@
+//! Runs the cases in `testdata/differential` on the SJVM and on `java`.
+//!
+//! A case is a public static method without parameters that returns an object. Each folder is
+//! named after the release that its files need.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::{describe, on_large_stack, open, settled};
+use crate::sjvm::{Settings, Vm, WatchPlan};
+
+const FOLDER: &str = "testdata/differential";
+
+/// What each case of these classes gives on a real JVM, by `Class.method`.
+pub fn real_results(
+    jdk: &judge::Jdk,
+    classpath: &[PathBuf],
+    classes: &[String],
+) -> BTreeMap<String, String> {
+    let runner = judge::Jdk::pinned()
+        .unwrap()
+        .compile(format!("{FOLDER}/runner"), 11, &[])
+        .unwrap();
+    let output = (jdk.tool("java"))
+        .args([
+            "-ea",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "-Dfile.encoding=UTF-8",
+        ])
+        .args([
+            "-Duser.language=en",
+            "-Duser.country=US",
+            "-Duser.timezone=UTC",
+            "-cp",
+        ])
+        .arg(std::env::join_paths(classpath.iter().chain([&runner])).unwrap())
+        .arg("Runner")
+        .args(classes)
+        .output()
+        .unwrap();
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    let printed = String::from_utf8(output.stdout).unwrap();
+    let cases = printed
+        .split_terminator('\u{1e}')
+        .map(|case| case.split_once('=').unwrap());
+    cases
+        .map(|(name, result)| (name.into(), result.into()))
+        .collect()
+}
+
+/// Fails unless the SJVM agrees with a real JVM on every case of these classes.
+pub fn compare(jdk: &judge::Jdk, classpath: &[PathBuf], classes: &[String]) {
+    let expected = real_results(jdk, classpath, classes);
+    for class in classes {
+        let prefix = format!("{class}.");
+        assert!(
+            expected.keys().any(|case| case.starts_with(&prefix)),
+            "{class} has no case"
+        );
+    }
+    let (program, plan) = (open(jdk, classpath), WatchPlan::default());
+    let differences = on_large_stack(|| {
+        let mut vm = Vm::new(&program, Settings::default(), &plan).unwrap();
+        let mut differences = String::new();
+        for (case, expected) in &expected {
+            let (class, name) = case.split_once('.').unwrap();
+            let mut methods = program.methods_of(program.load(class).unwrap());
+            let method = methods
+                .find(|it| it.name == name && it.arguments.is_empty())
+                .unwrap();
+            let actual = settled(
+                &mut vm,
+                |vm| vm.call(method.id, &[]),
+                |vm, result| {
+                    let is_unstable = vm.events.unstable_control;
+                    describe(vm, result) + if is_unstable { " (unstable)" } else { "" }
+                },
+            );
+            if actual != *expected {
+                differences += &format!("{case}\n  java: {expected}\n  SJVM: {actual}\n");
+            }
+        }
+        differences
+    });
+    assert!(
+        differences.is_empty(),
+        "on JDK {}:\n{differences}",
+        jdk.major()
+    );
+}
+
+fn names_in(folder: &Path) -> impl Iterator<Item = String> + use<> {
+    let entries = fs::read_dir(judge::workspace().join(folder)).unwrap();
+    entries.map(|entry| entry.unwrap().file_name().into_string().unwrap())
+}
+
+fn check(jdk: &judge::Jdk) {
+    let (mut classpath, mut classes) = (Vec::new(), Vec::new());
+    let releases = names_in(FOLDER.as_ref()).filter_map(|name| name.parse::<u16>().ok());
+    for release in releases.filter(|&release| release <= jdk.major()) {
+        let folder = Path::new(FOLDER).join(release.to_string());
+        let major = if release <= 17 { 17 } else { 25 };
+        classpath.push(
+            judge::Jdk::find(major)
+                .unwrap()
+                .compile(&folder, release, &[])
+                .unwrap(),
+        );
+        classes
+            .extend(names_in(&folder).filter_map(|name| Some(name.strip_suffix(".java")?.into())));
+    }
+    classpath.push(judge::workspace().join(FOLDER).join("resources"));
+    compare(jdk, &classpath, &classes);
+}
+
+#[test]
+fn agrees_with_jdk_17() {
+    check(&judge::Jdk::find(17).unwrap());
+}
+
+#[test]
+fn agrees_with_jdk_25() {
+    check(&judge::Jdk::find(25).unwrap());
+}
+
+#[test]
+fn agrees_with_the_other_installed_jdks() {
+    for jdk in judge::Jdk::installed() {
+        if ![17, 25].contains(&jdk.major()) {
+            check(&jdk);
+        }
+    }
+}
