@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
-use super::goals::Goals;
+use super::goals::{Criteria, Goals};
 use super::runner::Runner;
 use crate::analysis::catalog::Catalog;
 use crate::analysis::constants::Constants;
@@ -16,6 +16,7 @@ use crate::sjvm::{Ending, Settings, Stop, Vm};
 pub struct Subject<'p> {
     pub program: &'p Program,
     pub catalog: Catalog,
+    pub criteria: Criteria,
     pub goals: Goals,
     pub constants: Constants,
 }
@@ -23,6 +24,15 @@ pub struct Subject<'p> {
 impl<'p> Subject<'p> {
     /// `methods` names the methods under test. Empty means all.
     pub fn analyse(program: &'p Program, class: ClassId, methods: &[String]) -> Self {
+        Self::with_criteria(program, class, methods, Criteria::default())
+    }
+
+    pub fn with_criteria(
+        program: &'p Program,
+        class: ClassId,
+        methods: &[String],
+        criteria: Criteria,
+    ) -> Self {
         let catalog = Catalog::build(program, class, methods);
         let goals = Goals::new(program, &catalog, !methods.is_empty());
         let mut mined = catalog.nest.clone();
@@ -35,6 +45,7 @@ impl<'p> Subject<'p> {
             program,
             constants: Constants::mine(program, &mined),
             catalog,
+            criteria,
             goals,
         }
     }

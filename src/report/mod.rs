@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use crate::explore::goals::Criterion;
 use crate::sjvm::Reason;
 
 /// Fields may be added within a version. None is removed or changes its meaning.
@@ -54,6 +55,7 @@ pub struct ClassReport {
     pub tests: usize,
     pub branches: usize,
     pub branches_covered: usize,
+    pub criteria: Vec<CriterionReport>,
     pub rounds: u64,
     pub paths: u64,
     pub seconds: f64,
@@ -65,6 +67,16 @@ pub struct ClassReport {
     pub left_out: Vec<LeftOut>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub solver: Option<solver::Stats>,
+}
+
+/// How the goals of one criterion stand.
+#[derive(Debug, PartialEq, Eq, Serialize)]
+pub struct CriterionReport {
+    pub criterion: Criterion,
+    pub covered: usize,
+    /// Proved to be out of any test's reach.
+    pub infeasible: usize,
+    pub open: usize,
 }
 
 #[derive(Debug, Serialize)]

@@ -1,11 +1,14 @@
 //! What there is to cover, and what else is watched because it guides the search.
 
+mod criterion;
+
 use indexmap::IndexSet;
 
 use crate::analysis::branches::{self, Standing};
 use crate::analysis::catalog::Catalog;
 use crate::program::{Code, Handle, Insn, Method, MethodId, Program};
 use crate::sjvm::{WatchPlan, WatchedMethod};
+pub use criterion::{Criteria, Criterion};
 
 /// How far, and how many, methods that the class under test calls are watched for guidance.
 const GUIDE_DEPTH: usize = 3;
