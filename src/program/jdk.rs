@@ -80,7 +80,7 @@ impl Jdk {
             let value = release.lines().find_map(|line| line.strip_prefix(key));
             value.map(|value| value.trim().trim_matches('"'))
         };
-        let listed = property("MODULES=").unwrap_or("java.logging java.sql java.xml java.desktop");
+        let listed = property("MODULES=").unwrap_or("java.logging java.sql java.xml java.desktop jdk.unsupported jdk.localedata jdk.charsets");
         let others = listed.split(' ').filter(|&module| module != "java.base");
         Ok(Self {
             modules: std::iter::once("java.base")
@@ -115,6 +115,23 @@ impl Jdk {
         self.modules.iter().find_map(|module| {
             let resource = self.image.get_resource(&format!("/{module}/{name}")).ok()?;
             Some(resource.data().to_vec())
+        })
+    }
+
+    /// One of the data files that the library reads, by its path below the JDK's home.
+    pub fn data_file(&self, path: &str) -> Option<Vec<u8>> {
+        let name = path.strip_prefix("/lib/")?;
+        let is_data = ["tzdb.dat", "currency.data"].contains(&name);
+        is_data.then(|| fs::read(self.home.join("lib").join(name)).ok())?
+    }
+
+    /// The descriptor of each module.
+    pub(super) fn module_infos(&self) -> impl Iterator<Item = Vec<u8>> {
+        self.modules.iter().filter_map(|module| {
+            let info = self
+                .image
+                .get_resource(&format!("/{module}/module-info.class"));
+            Some(info.ok()?.data().to_vec())
         })
     }
 

@@ -64,11 +64,22 @@ impl Vm<'_> {
         Ok(self.heap.contents(array).to_vec())
     }
 
+    pub(super) fn optional_bytes(&mut self, bytes: Option<Vec<u8>>) -> Run<Value> {
+        bytes.map_or(Ok(Value::NULL), |bytes| self.byte_array(&bytes))
+    }
+
+    pub(super) fn primitive_of(&self, class: ClassId) -> Option<Primitive> {
+        match self.program.class(class).shape {
+            Shape::Primitive(primitive) => primitive,
+            Shape::Instance | Shape::Array(_) => None,
+        }
+    }
+
     /// How many bytes `Unsafe` takes an element of this class of array to have.
     pub(super) fn element_size(&self, array: ClassId) -> Option<u64> {
         Some(match self.program.class(self.element_class(array)?).shape {
             Shape::Primitive(Some(primitive)) => size_of_primitive(primitive),
-            _ => 4,
+            _ => super::access::REFERENCE_SIZE,
         })
     }
 

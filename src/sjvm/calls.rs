@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::natives::Natives;
 use super::op::Op;
 use super::{Ending, Reason, Ref, Run, Stop, ThrowSite, Value, Vm};
-use crate::program::{CallKind, ClassId, Method, MethodId, MethodRef, Reg};
+use crate::program::{CallKind, ClassId, Insn, Method, MethodId, MethodRef, Reg};
 
 /// The registers of all frames together.
 pub const REGISTERS: usize = 1 << 16;
@@ -124,6 +124,35 @@ impl<'p> Vm<'p> {
     pub(super) fn running(&self) -> &'p Method {
         let place = self.linked.place(self.pc);
         place.expect("natives belong to methods").0.method
+    }
+
+    /// Whether a running method has locked an object. Nothing records that, but compilers keep the
+    /// object in a register for the handler that unlocks it.
+    pub(super) fn holds_monitor(&self, object: Ref) -> bool {
+        const SYNCHRONIZED: u16 = 0x20;
+        self.frames.iter().any(|frame| {
+            let Some((linked, insn)) = self.linked.place(frame.pc as usize) else {
+                return false;
+            };
+            let holds = |register: Reg| {
+                self.registers[frame.base as usize + usize::from(register)].as_object()
+                    == Some(object)
+            };
+            let method = linked.method;
+            let is_own = if method.flags.is_static() {
+                self.mirrored(object) == Some(method.class)
+            } else {
+                holds(0)
+            };
+            let in_block = linked.code.is_some_and(|code| {
+                (code.handlers.iter().filter(|it| it.range.contains(&insn)))
+                    .flat_map(|handler| code.insns[handler.target as usize..].iter().take(2))
+                    .any(
+                        |it| matches!(*it, Insn::Monitor { enter: false, object } if holds(object)),
+                    )
+            });
+            in_block || (method.flags.0 & SYNCHRONIZED != 0 && is_own)
+        })
     }
 
     pub(super) fn pcs(&self) -> impl Iterator<Item = usize> {

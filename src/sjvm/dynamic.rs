@@ -2,7 +2,7 @@
 
 use solver::{BinaryOp, Primitive, Sort};
 
-use super::{Reason, Run, Value, Vm};
+use super::{Reason, Ref, Run, Value, Vm};
 use crate::program::{
     ClassId, Constant, DynamicSite, Kind, MethodRef, MethodSignature, Reg, STRING, Type,
 };
@@ -34,13 +34,10 @@ impl<'p> Vm<'p> {
                 Ok(lambda.into())
             }
             "java/lang/invoke/StringConcatFactory" => self.concatenate(site, &arguments),
+            "java/lang/runtime/ObjectMethods" => self.record_method(site, &arguments),
+            "java/lang/runtime/SwitchBootstraps" => self.pattern_switch(site, &arguments),
             other => Err(Reason::Unsupported.stop(format!("invokedynamic through {other}"))),
         }
-    }
-
-    /// A call of a method or variable handle, which takes any descriptor.
-    pub(super) fn invoke_handle(&mut self, _dst: Reg, _args: Reg, method: &MethodRef) -> Run<()> {
-        Err(Reason::Unsupported.stop(format!("{}.{}", method.class.name, method.name)))
     }
 
     fn concatenate(&mut self, site: &'p DynamicSite, arguments: &[Value]) -> Run<Value> {
@@ -74,6 +71,16 @@ impl<'p> Vm<'p> {
                     1.into()
                 }
             };
+            length = self.binary(BinaryOp::Add, Sort::Int, length, added);
+        }
+        Ok(self.new_string(&chars, length)?.into())
+    }
+
+    pub(super) fn join(&mut self, strings: &[Ref]) -> Run<Value> {
+        let (mut chars, mut length) = (Vec::new(), Value::from(0));
+        for &string in strings {
+            chars.extend(self.string_chars(string)?);
+            let added = self.string_length(string)?;
             length = self.binary(BinaryOp::Add, Sort::Int, length, added);
         }
         Ok(self.new_string(&chars, length)?.into())

@@ -4,8 +4,10 @@ use std::ops::{BitAnd, BitOr, BitXor};
 
 use solver::{BinaryOp, Primitive, Sort, UnaryOp};
 
+use super::arrays::SLOTS_PER_STEP;
 use super::calls::Frame;
 use super::op::Op;
+use super::quick::Call;
 use super::{Ref, Value, Vm};
 use crate::program::{Operand, Reg, Shape};
 
@@ -129,6 +131,14 @@ impl Vm<'_> {
             match ops[pc] {
                 Op::Slow | Op::Exit | Op::Native => break,
                 Op::Intrinsic => if has_inputs { break },
+                Op::Quick(quick) => {
+                    let mut call = Call { heap, known, args: or_give_up!(r.first_chunk()), slots: 0 };
+                    if let Some(value) = quick(&mut call) {
+                        fuel = fuel.saturating_sub((call.slots / SLOTS_PER_STEP) as u64).max(1);
+                        let dst = leave!();
+                        reg!(dst) = value;
+                    }
+                }
                 Op::Mark { outcome } => coverage.hit(outcome),
                 Op::Watched { branch } => {
                     let branch = &linked.branches[branch as usize];
@@ -245,7 +255,7 @@ impl Vm<'_> {
                 Op::NewArray { dst, length, class } => {
                     let length = plain!(length);
                     // A large array costs steps, which the general interpreter counts.
-                    or_give_up!((length < super::arrays::SLOTS_PER_STEP as u64).then_some(()));
+                    or_give_up!((length < SLOTS_PER_STEP as u64).then_some(()));
                     reg!(dst) = or_give_up!(heap.allocate(class, length as u32)).into();
                 }
                 Op::CheckCast { object, class, passed } => {

@@ -142,6 +142,9 @@ impl Vm<'_> {
         let natives = natives::find(class, method);
         let linked = &mut self.linked;
         let entry = linked.ops.len() as u32;
+        if let Some(quick) = super::quick::find(&class.name, &method.name, &method.descriptor) {
+            linked.push(Op::Quick(quick), 0);
+        }
         if natives.always.is_some() || code.is_none() {
             linked.push(Op::Native, 0);
         } else if natives.symbolic.is_some() {

@@ -4,16 +4,20 @@
 //! already linked and whose operands are concrete, and falls back on `step` for all else. Both
 //! count the same steps, so what a machine ran earlier never shows in a result.
 
+mod access;
 mod arrays;
+mod bootstraps;
 mod calls;
 mod dynamic;
 mod fast;
+mod handles;
 mod heap;
 mod initialise;
 mod link;
 mod natives;
 mod objects;
 mod op;
+mod quick;
 mod step;
 mod stop;
 mod strings;

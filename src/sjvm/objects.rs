@@ -11,10 +11,13 @@ use crate::program::{
 pub struct Known {
     pub object_array: ClassId,
     pub byte_array: ClassId,
+    pub common_arrays: [ClassId; 4],
     pub class: ClassId,
     pub string: ClassId,
     pub string_value: u32,
     pub string_coder: u32,
+    pub builder_value: u32,
+    pub builder_count: u32,
     /// In the order of `Primitive`.
     boxes: Vec<ClassId>,
 }
@@ -22,20 +25,29 @@ pub struct Known {
 impl Known {
     pub fn find(program: &Program) -> Result<Self, LinkError> {
         let string = program.load(STRING)?;
-        let offset = |name: &str| match program.find_field(string, name) {
+        let builder = program.load("java/lang/AbstractStringBuilder")?;
+        let offset = |class, name: &str| match program.find_field(class, name) {
             Some(field) => Ok(program.field(field).offset),
-            None => Err(LinkError::NoSuchMember(format!("java.lang.String.{name}"))),
+            None => Err(LinkError::NoSuchMember(format!(
+                "{}.{name}",
+                program.class(class).java_name()
+            ))),
         };
+        let [byte_array, char_array, int_array] = ["[B", "[C", "[I"].map(|name| program.load(name));
+        let (byte_array, object_array) = (byte_array?, program.array_of(program.load(OBJECT)?));
         let boxes = crate::program::PRIMITIVES
             .iter()
             .map(|row| program.load(box_name(row.0)));
         Ok(Self {
-            object_array: program.array_of(program.load(OBJECT)?),
-            byte_array: program.load("[B")?,
+            object_array,
+            byte_array,
+            common_arrays: [byte_array, object_array, char_array?, int_array?],
             class: program.load("java/lang/Class")?,
             string,
-            string_value: offset("value")?,
-            string_coder: offset("coder")?,
+            string_value: offset(string, "value")?,
+            string_coder: offset(string, "coder")?,
+            builder_value: offset(builder, "value")?,
+            builder_count: offset(builder, "count")?,
             boxes: boxes.collect::<Result<_, _>>()?,
         })
     }
@@ -305,7 +317,8 @@ impl<'p> Vm<'p> {
             Constant::Number(_, bits) => Value::concrete(*bits),
             Constant::String(text) => self.intern(text)?.into(),
             Constant::Class(class) => self.mirror(self.program.resolve_class(class)?)?.into(),
-            Constant::MethodType(_) | Constant::Handle(_) | Constant::Dynamic(_) => {
+            Constant::Dynamic(site) => self.dynamic_constant(site)?,
+            Constant::MethodType(_) | Constant::Handle(_) => {
                 return Err(Reason::Unsupported.stop("method handles"));
             }
         })

@@ -2,6 +2,7 @@
 
 use solver::{BinaryOp, Primitive, Relation, Sort, UnaryOp};
 
+use super::quick::Quick;
 use crate::program::{ClassId, Comparison, Insn, Kind, Operand, Reg};
 
 /// Targets and entries are positions in the machine's one vector of ops. A name that ends in `K`
@@ -17,6 +18,8 @@ pub enum Op {
     Native,
     /// The same, but only on a path with symbolic inputs.
     Intrinsic,
+    /// The common case of a library method, which returns at once or goes on to the next op.
+    Quick(Quick),
     Mark { outcome: u32 },
     /// A conditional jump whose outcomes are counted.
     Watched { branch: u32 },

@@ -1,7 +1,11 @@
 //! Methods that Rust code implements, in files named after their Java package.
 
+mod java_io;
 mod java_lang;
+mod java_security;
+mod java_util;
 mod jdk_internal;
+mod logging;
 mod once;
 
 use std::sync::LazyLock;
@@ -10,6 +14,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Reason, Ref, Run, Stop, Value, Vm};
 use crate::program::{Class, ClassId, Method, Origin, Program, STRING};
+pub use java_lang::class::convert;
+pub use once::subclass;
 
 /// Takes one value for the receiver and for each parameter. It may return `Stop::Decline`.
 pub type Native = fn(&mut Vm<'_>, &[Value]) -> Run<Value>;
@@ -65,8 +71,12 @@ impl Methods {
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
     let mut table = Table::default();
+    java_io::register(&mut table);
     java_lang::register(&mut table);
+    java_security::register(&mut table);
+    java_util::register(&mut table);
     jdk_internal::register(&mut table);
+    logging::register(&mut table);
     table
 });
 
@@ -83,6 +93,11 @@ pub fn find(class: &Class, method: &Method) -> Natives {
         && ["registerNatives", "initIDs", "initNative"].contains(&method.name.as_str())
     {
         return only(nothing);
+    }
+    if class.name.starts_with("sun/nio/cs/")
+        && ["initb2c", "initc2b"].contains(&method.name.as_str())
+    {
+        return only(once::warm);
     }
     let Some(methods) = TABLE.0.get(class.name.as_str()) else {
         return Natives::default();

@@ -179,13 +179,6 @@ pub fn illegal_argument(vm: &mut Vm) -> Stop {
     vm.raise_vaguely("java/lang/IllegalArgumentException")
 }
 
-pub fn primitive_of(vm: &Vm, class: ClassId) -> Option<Primitive> {
-    match vm.program.class(class).shape {
-        Shape::Primitive(primitive) => primitive,
-        Shape::Instance | Shape::Array(_) => None,
-    }
-}
-
 /// Converts as reflection does, by boxing, unboxing and widening. `None` is a reference.
 pub fn convert(
     vm: &mut Vm,
@@ -213,7 +206,7 @@ pub fn convert(
 
 /// Converts a value for a variable of a class.
 pub fn assign(vm: &mut Vm, value: Value, from: Option<Primitive>, to: ClassId) -> Run<Value> {
-    let primitive = primitive_of(vm, to);
+    let primitive = vm.primitive_of(to);
     let fits = |it| vm.is_instance(it, to);
     if primitive.is_none() && (from.is_some() || !value.as_object().is_none_or(fits)) {
         return Err(illegal_argument(vm));
@@ -254,7 +247,7 @@ fn new_array(vm: &mut Vm, element: Value, lengths: &[Value]) -> Run<Value> {
 
 fn get_element(vm: &mut Vm, args: &[Value]) -> Run<Value> {
     let (_, element) = array_argument(vm, args[0])?;
-    let (from, to) = (primitive_of(vm, element), named_primitive(vm));
+    let (from, to) = (vm.primitive_of(element), named_primitive(vm));
     if from.is_none() && to.is_some() {
         return Err(illegal_argument(vm));
     }
@@ -265,6 +258,6 @@ fn get_element(vm: &mut Vm, args: &[Value]) -> Run<Value> {
 fn set_element(vm: &mut Vm, args: &[Value]) -> Run<Value> {
     let (_, element) = array_argument(vm, args[0])?;
     let value = assign(vm, args[2], named_primitive(vm), element)?;
-    vm.array_store(primitive_of(vm, element), args[0], args[1], value)?;
+    vm.array_store(vm.primitive_of(element), args[0], args[1], value)?;
     Ok(Value::VOID)
 }

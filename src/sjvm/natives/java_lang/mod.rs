@@ -1,14 +1,19 @@
 //! `java.lang`: objects, classes, arrays, numbers and strings.
 
-mod class;
+pub mod class;
+mod invoke;
+pub mod loader;
 mod numbers;
+pub mod reflect;
+pub mod system;
+pub mod thread;
 
 use solver::{BinaryOp, Primitive, Relation, Sort, UnaryOp};
 
 use super::{Table, nothing};
 use crate::program::{PRIMITIVES, Shape};
 use crate::sjvm::arrays::SLOTS_PER_STEP;
-use crate::sjvm::{Run, Stop, Value, Vm};
+use crate::sjvm::{Ref, Run, Stop, Value, Vm};
 
 pub fn register(table: &mut Table) {
     (table.class("java/lang/Object"))
@@ -21,29 +26,38 @@ pub fn register(table: &mut Table) {
     (table.class("java/lang/System"))
         .add("arraycopy", array_copy)
         .add("identityHashCode", identity_hash);
-    table
-        .class("java/lang/Throwable")
-        .add("fillInStackTrace()Ljava/lang/Throwable;", |_, args| {
-            Ok(args[0])
-        });
-    (table.class("java/lang/NullPointerException")).add("getExtendedNPEMessage", nothing);
-    (table.class("jdk/internal/reflect/Reflection")).add("getCallerClass", |vm, _| {
-        let caller = vm.stack().nth(2).map(|(method, _)| method.class);
-        class::optional(vm, caller)
+    (table.class("java/lang/String")).add("intern", |vm, args| {
+        let string = vm.non_null(args[0])?;
+        let units = vm.string_units(string)?;
+        vm.charge(units.len() / SLOTS_PER_STEP)?;
+        Ok((*vm.interned.entry(units.into()).or_insert(string)).into())
     });
     (table.class("java/lang/StringUTF16"))
         .add("isBigEndian", nothing)
         .add("getChar", |vm, args| {
-            let (bytes, index) = (vm.non_null(args[0])?, vm.pin(args[1]));
-            Ok(vm.get_char(bytes, index as usize))
+            let (bytes, index) = char_position(vm, args)?;
+            Ok(vm.get_char(bytes, index))
         })
         .add("putChar", |vm, args| {
-            let (bytes, index) = (vm.non_null(args[0])?, vm.pin(args[1]));
-            vm.put_char(bytes, index as usize, args[2]);
+            let (bytes, index) = char_position(vm, args)?;
+            vm.put_char(bytes, index, args[2]);
             Ok(Value::VOID)
         });
+    invoke::register(table);
     class::register(table);
+    loader::register(table);
     numbers::register(table);
+    reflect::register(table);
+    system::register(table);
+    thread::register(table);
+}
+
+fn char_position(vm: &mut Vm, args: &[Value]) -> Run<(Ref, usize)> {
+    let (bytes, index) = (vm.non_null(args[0])?, vm.pin(args[1]));
+    if index >= vm.heap.length(bytes).bits / 2 {
+        return Err(Stop::Decline);
+    }
+    Ok((bytes, index as usize))
 }
 
 fn identity_hash(vm: &mut Vm, args: &[Value]) -> Run<Value> {

@@ -1,5 +1,7 @@
 //! `jdk.internal`: what the boot sequence would have set up.
 
+mod memory;
+
 use solver::{BinaryOp, Sort};
 
 use super::{Table, nothing, outside_world, yes};
@@ -11,6 +13,7 @@ const VM: &str = "jdk/internal/misc/VM";
 const BOOTED: i32 = 4;
 
 pub fn register(table: &mut Table) {
+    memory::register(table);
     (table.class("jdk/internal/misc/CDS")).each(
         "<clinit> initializeFromArchive getRandomSeedForDumping",
         nothing,
@@ -30,7 +33,18 @@ pub fn register(table: &mut Table) {
         "jdk/internal/misc/SharedSecrets",
     ] {
         (table.class(secrets))
-            .add("<clinit>", start_secrets)
+            .add("<clinit>", |vm, _| {
+                // JDK 11 initialises classes through `Unsafe`. Later ones would start method handles.
+                if vm.program.jdk().major() < 12 {
+                    Err(Stop::Decline)
+                } else {
+                    Ok(Value::VOID)
+                }
+            })
+            .add("getJavaLangAccess", |vm, _| {
+                vm.initialise(vm.program.load("java/lang/System")?)?;
+                Err(Stop::Decline)
+            })
             .add("ensureClassInitialized", |vm, args| {
                 let class = vm.class_argument(args[0])?;
                 vm.initialise(class).map(|_| Value::VOID)
@@ -40,16 +54,10 @@ pub fn register(table: &mut Table) {
             });
     }
     (table.class("jdk/internal/util/ArraysSupport")).add("vectorizedMismatch", skip_equal_elements);
+    table
+        .class("jdk/internal/misc/PreviewFeatures")
+        .add("isPreviewEnabled", nothing);
     (table.class("jdk/internal/misc/Signal")).each("handle raise", outside_world);
-}
-
-fn start_secrets(vm: &mut Vm, _: &[Value]) -> Run<Value> {
-    vm.invoke("java/lang/System", "setJavaLangAccess()V", &[])?;
-    // JDK 11 initialises classes through `Unsafe`. Later ones would start method handles.
-    if vm.program.jdk().major() < 12 {
-        return Err(Stop::Decline);
-    }
-    Ok(Value::VOID)
 }
 
 /// Skips the elements that are plainly equal, and leaves the rest to the caller's loop.
