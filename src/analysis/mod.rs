@@ -6,3 +6,4 @@ pub mod catalog;
 pub mod constants;
 pub mod effects;
 pub mod generics;
+pub mod mutants;

@@ -46,6 +46,8 @@ pub enum Novelty {
     Progress,
     /// An outcome that only guides the search.
     Guide,
+    /// A mutant died.
+    Kill,
     Goal,
 }
 

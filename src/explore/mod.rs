@@ -5,6 +5,8 @@ pub mod case;
 pub mod depth;
 pub mod goals;
 mod inputs;
+pub mod mutation;
+pub mod observe;
 pub mod runner;
 mod scheduler;
 mod search;

@@ -9,6 +9,8 @@ const MEMORY: f64 = 0.95;
 pub enum Strategy {
     Vary,
     Solve,
+    /// Looks for cases that notice the surviving mutants.
+    Kill,
 }
 
 impl Strategy {
@@ -17,6 +19,7 @@ impl Strategy {
         match self {
             Self::Vary => 0.5,
             Self::Solve => 0.2,
+            Self::Kill => 0.2,
         }
     }
 }
@@ -85,6 +88,7 @@ impl Scheduler {
         let reward: f64 = news
             .map(|novelty| match novelty {
                 Novelty::Goal => 1.0,
+                Novelty::Kill => 0.15,
                 Novelty::Guide => 0.1,
                 _ => 0.01,
             })

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use solver::Solver;
 
 use super::archive::{Archive, Fates, Find, Findings, Novelty, Report};
-use super::depth::{Callers, Climber, Composer, Flipper, Frontier, History};
+use super::depth::{Callers, Catch, Climber, Composer, Flipper, Frontier, History, Hunter, Kills};
 use super::runner::Runner;
 use super::scheduler::{Scheduler, Strategy};
 use super::workshop::Workshop;
@@ -51,6 +51,7 @@ pub struct Statistics {
 pub struct Search<'p> {
     pub workshop: Workshop<'p>,
     pub archive: Archive,
+    pub kills: Kills,
     pub statistics: Statistics,
     options: Options,
     scheduler: Scheduler,
@@ -68,6 +69,7 @@ struct Task {
     strategy: Strategy,
     seed: u64,
     finds: Vec<Arc<Find>>,
+    mutants: Vec<u32>,
     may_try_hard: bool,
 }
 
@@ -76,6 +78,7 @@ struct Done {
     report: Report,
     work: u64,
     aimed_at: Vec<u32>,
+    catch: Catch,
     history: History,
     hard_work: u64,
     solved: (solver::Learned, solver::Stats),
@@ -87,9 +90,14 @@ impl<'p> Search<'p> {
         let strategies = [
             (Strategy::Vary, options.depth),
             (Strategy::Solve, options.depth && options.solver),
+            (
+                Strategy::Kill,
+                options.depth && !subject.mutants.all.is_empty(),
+            ),
         ];
         Self {
             archive: Archive::new(&subject.goals),
+            kills: Kills::new(subject),
             statistics: Statistics::default(),
             scheduler: Scheduler::new(strategies.into_iter().filter(|it| it.1).map(|it| it.0)),
             callers: Callers::new(subject),
@@ -110,8 +118,15 @@ impl<'p> Search<'p> {
                 && !self.workshop.initialiser_outcomes.contains(&outcome)
         };
         let mut outcomes = (0..).zip(&self.workshop.subject.goals.outcomes);
+        let hunts = || {
+            let survivors = self.kills.survivors(self.workshop.subject, &self.archive);
+            self.options.depth
+                && survivors
+                    .first()
+                    .is_some_and(|&it| self.kills.is_worth_hunting(it))
+        };
         !self.callers.all.is_empty()
-            && outcomes.any(|(outcome, about)| about.is_goal && is_open(outcome))
+            && (outcomes.any(|(outcome, about)| about.is_goal && is_open(outcome)) || hunts())
     }
 
     pub fn branches_covered(&self) -> usize {
@@ -147,11 +162,16 @@ impl<'p> Search<'p> {
             };
             let mut finds = task.finds.iter();
             let mut aimed_at = Vec::new();
+            let mut hunter = Hunter::new(subject, &self.archive, &self.kills);
+            let mut mutants = task.mutants.iter().cycle();
             while runner.work < granted {
                 (!should_stop()).then_some(())?;
                 runner.work += 100;
                 if let Some(find) = finds.next() {
                     flipper.explore(&mut climber, runner, &mut findings, &find.case, granted);
+                } else if let Some(&mutant) = mutants.next() {
+                    let solver = Some(&mut flipper.solver).filter(|_| self.options.solver);
+                    hunter.hunt(&mut climber, runner, &mut findings, solver, mutant);
                 } else {
                     aimed_at.extend(pursue(
                         task.strategy,
@@ -168,6 +188,7 @@ impl<'p> Search<'p> {
                 report: findings.report,
                 work: runner.work,
                 aimed_at,
+                catch: hunter.catch,
                 history: flipper.history,
                 hard_work: flipper.hard_work,
                 solved: flipper.solver.finish(),
@@ -195,6 +216,19 @@ impl<'p> Search<'p> {
         let strategies = self
             .scheduler
             .plan(if rounds == 0 { 2 } else { TASKS }, granted);
+        let survivors = self.kills.survivors(self.workshop.subject, &self.archive);
+        let hunters = strategies
+            .iter()
+            .filter(|&&it| it == Strategy::Kill)
+            .count();
+        let mut shares = (0..hunters).map(|first| {
+            survivors
+                .iter()
+                .copied()
+                .skip(first)
+                .step_by(hunters)
+                .collect()
+        });
         let task = |strategy| {
             let solves = strategy == Strategy::Solve;
             let taken = self
@@ -210,6 +244,10 @@ impl<'p> Search<'p> {
                     .rev()
                     .map(|(_, find)| find)
                     .collect(),
+                mutants: (strategy == Strategy::Kill)
+                    .then(|| shares.next())
+                    .flatten()
+                    .unwrap_or_default(),
                 may_try_hard: solves && std::mem::take(&mut may_try_hard),
             }
         };
@@ -223,12 +261,13 @@ impl<'p> Search<'p> {
         let news = self
             .archive
             .merge(&self.workshop.subject.goals, &mut done.report);
-        self.scheduler.book(
-            done.strategy,
-            granted,
-            done.work,
-            news.iter().map(|(novelty, _)| *novelty),
-        );
+        let died = self.kills.absorb(self.workshop.subject, done.catch);
+        let novelties = news
+            .iter()
+            .map(|(novelty, _)| *novelty)
+            .chain(std::iter::repeat_n(Novelty::Kill, died));
+        self.scheduler
+            .book(done.strategy, granted, done.work, novelties);
         self.unsolved.extend(news);
         for goal in done.aimed_at {
             self.effort[goal as usize] += 1;

@@ -5,7 +5,9 @@ use std::sync::{Mutex, PoisonError};
 use indexmap::IndexSet;
 use rayon::prelude::*;
 
+use super::goals::Criterion;
 use super::goals::{Criteria, Goals};
+use super::mutation::Mutants;
 use super::runner::Runner;
 use crate::analysis::catalog::Catalog;
 use crate::analysis::constants::Constants;
@@ -19,6 +21,8 @@ pub struct Subject<'p> {
     pub criteria: Criteria,
     pub goals: Goals,
     pub constants: Constants,
+    /// Empty unless mutation is among the criteria.
+    pub mutants: Mutants,
 }
 
 impl<'p> Subject<'p> {
@@ -35,6 +39,10 @@ impl<'p> Subject<'p> {
     ) -> Self {
         let catalog = Catalog::build(program, class, methods);
         let goals = Goals::new(program, &catalog, !methods.is_empty());
+        let mutants = match criteria.contains(Criterion::Mutation) {
+            true => Mutants::new(program, &catalog.nest, &goals),
+            false => Mutants::default(),
+        };
         let mut mined = catalog.nest.clone();
         let inherited = program
             .supertypes(class)
@@ -44,6 +52,7 @@ impl<'p> Subject<'p> {
         Self {
             program,
             constants: Constants::mine(program, &mined),
+            mutants,
             catalog,
             criteria,
             goals,

@@ -25,7 +25,10 @@ impl Body<'_, '_> {
                 } else {
                     ""
                 };
-                (format!("{object}.{}{call}", via.name), via.result.clone())
+                (
+                    format!("{object}.{}{call}", via.name),
+                    Type::clone(&via.result),
+                )
             }
         };
         let is_box = ty.class_name().and_then(unboxed).is_some();

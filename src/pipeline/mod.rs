@@ -11,7 +11,7 @@ use crate::junit::{self, Framework};
 use crate::program::{ClassId, Program};
 use crate::project::output;
 use crate::report::terminal::Progress;
-use crate::report::{BlockedMethod, ClassReport, EndingCount, Status};
+use crate::report::{BlockedMethod, ClassReport, EndingCount, Place, Status};
 use crate::sjvm;
 use crate::suite;
 use crate::verify::Verifier;
@@ -102,7 +102,14 @@ fn run_stages(
     check_replaceable()?;
     output::write_suite(&file, &printed.text)?;
     report.tests = tests.len();
-    report.branches_covered = suite::branches_covered(&search.workshop, &tests);
+    let open = suite::open_branches(&search.workshop, &tests);
+    report.branches_covered = report.branches - open.len();
+    report.open_branches = open
+        .iter()
+        .map(|it| Place::of(program, it.method, it.insn))
+        .collect();
+    (report.mutants, report.mutants_killed) =
+        (subject.mutants.all.len(), suite::mutants_killed(&tests));
     report.file = Some(file);
     Ok(Status::Written)
 }

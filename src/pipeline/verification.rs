@@ -37,7 +37,7 @@ pub fn verified_suite(
     let (mut selections, mut needs_more) = (0, true);
     for _ in 0..MAX_CHECKS {
         if needs_more && selections <= REPLACEMENTS {
-            let more = suite::more_tests(&mut search.workshop, &search.archive, &tests, &banned);
+            let more = suite::more_tests(search, &tests, &banned);
             report.tests_checked += more.len();
             tests.extend(more);
             selections += 1;

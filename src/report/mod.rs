@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use crate::explore::goals::Criterion;
+use crate::program::{MethodId, Program};
 use crate::sjvm::Reason;
 
 /// Fields may be added within a version. None is removed or changes its meaning.
@@ -56,6 +57,10 @@ pub struct ClassReport {
     pub branches: usize,
     pub branches_covered: usize,
     pub criteria: Vec<CriterionReport>,
+    /// The branches that the suite does not cover.
+    pub open_branches: Vec<Place>,
+    pub mutants: usize,
+    pub mutants_killed: usize,
     pub rounds: u64,
     pub paths: u64,
     pub seconds: f64,
@@ -77,6 +82,28 @@ pub struct CriterionReport {
     /// Proved to be out of any test's reach.
     pub infeasible: usize,
     pub open: usize,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Place {
+    pub class: String,
+    pub method: String,
+    /// `None` if the class has no line numbers.
+    pub line: Option<u16>,
+}
+
+impl Place {
+    pub fn of(program: &Program, method: MethodId, insn: u32) -> Self {
+        let code = program.code(method).ok().flatten();
+        let method = program.method(method);
+        Self {
+            class: program.class(method.class).java_name(),
+            method: method.name.clone(),
+            line: code
+                .map(|code| code.lines[insn as usize])
+                .filter(|&line| line != 0),
+        }
+    }
 }
 
 #[derive(Debug, Serialize)]

@@ -138,6 +138,10 @@ impl Heap {
             .filter(move |&(address, _)| address < mark.slots)
     }
 
+    pub fn allocated_since(&self, mark: HeapMark) -> &[Value] {
+        &self.slots[mark.slots..]
+    }
+
     /// Marks all that was written or allocated since `mark` as unstable.
     pub(super) fn unsettle_since(&mut self, mark: HeapMark) {
         let written: Vec<usize> = self

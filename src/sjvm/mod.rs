@@ -14,6 +14,7 @@ mod handles;
 mod heap;
 mod initialise;
 mod link;
+mod mutation;
 mod natives;
 mod objects;
 mod op;
@@ -120,6 +121,7 @@ pub struct Vm<'p> {
     pub events: Events,
     known: Known,
     linked: Linked<'p>,
+    planted: Option<mutation::Planted<'p>>,
 
     registers: Vec<Value>,
     frames: Vec<Frame>,
@@ -168,6 +170,7 @@ impl<'p> Vm<'p> {
             events: Events::default(),
             known: Known::find(program)?,
             linked: Linked::new(plan),
+            planted: None,
             registers: vec![Value::NULL; calls::REGISTERS + fast::WINDOW],
             frames: Vec::new(),
             pc: calls::HOST,

@@ -48,8 +48,9 @@ impl<'p> Vm<'p> {
             linked.code.expect("natives have no instructions"),
             linked.method.class,
         );
-        let first_outcome = || linked.watched.and_then(|it| it.branches.get(&at).copied());
-        match &code.insns[at as usize] {
+        let watched = linked.watched;
+        let first_outcome = || watched.and_then(|it| it.branches.get(&at).copied());
+        match self.mutated(&code.insns[at as usize])? {
             &Insn::Move { dst, src } => self.set(dst, self.operand(src)),
             Insn::Load { dst, constant } => self.load_constant(*dst, constant)?,
             &Insn::Unary { op, sort, dst, a } => {

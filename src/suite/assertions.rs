@@ -1,178 +1,190 @@
-//! Decides what a test asserts: what its last call returned or changed, in every world alike.
+//! Decides what a test asserts: what its last call returned or changed, and whatever else it takes
+//! to notice the mutants that are its duty.
 
-use rayon::prelude::*;
+use std::collections::BTreeSet;
 
-use super::observe::{self, Sight, View};
-use super::{Candidate, Check, Expected, Test};
+use solver::Primitive;
+
+use super::examine::Examined;
+use super::select::Merit;
+use super::{Check, Expected, Test};
 use crate::analysis::access::Access;
-use crate::analysis::catalog::Catalog;
-use crate::explore::Workshop;
-use crate::explore::case::Case;
+use crate::explore::Subject;
+use crate::explore::mutation::Verdict;
 
-/// Besides the plain one. Two hash orders can agree by chance, so a third helps.
-const OTHER_WORLDS: u32 = 3;
-const CHECKS_PER_OBJECT: usize = 3;
-const TESTS_PER_TASK: usize = 8;
+/// How many observers describe a result, and an object that the call changed. Mutants ask for the
+/// others that matter. Without them, more are kept.
+const FOR_RESULT: usize = 2;
+const FOR_CHANGE: usize = 1;
+const WITHOUT_MUTANTS: usize = 3;
 
-pub fn complete(workshop: &mut Workshop, candidates: Vec<Candidate>) -> Vec<Test> {
-    let subject = workshop.subject;
-    let plain = workshop.round(
-        candidates.chunks(TESTS_PER_TASK).collect(),
-        |runner, chunk| {
-            let look = |candidate: &Candidate| {
-                let views = observe::views(runner, &candidate.case);
-                let sight = observe::look(runner, &candidate.case, &views, u64::MAX);
-                (views, sight)
-            };
-            Some(chunk.iter().map(look).collect::<Vec<_>>())
-        },
-    );
-    let mut seen: Vec<(Vec<View>, Option<Sight>)> = plain.into_iter().flatten().flatten().collect();
-    let elsewhere: Vec<_> = (1..=OTHER_WORLDS)
-        .into_par_iter()
-        .map(|world| {
-            workshop.in_world(world).round(vec![()], |runner, ()| {
-                let pairs = candidates.iter().zip(&seen);
-                Some(
-                    pairs
-                        .map(|(it, (views, _))| {
-                            observe::look_after(runner, &it.case, views, u64::MAX)
-                        })
-                        .collect::<Vec<_>>(),
-                )
-            })
+pub fn complete(subject: &Subject, examined: Examined) -> Test {
+    let (mut chosen, changes_state) = plain_views(subject, &examined);
+    let Examined {
+        candidate,
+        views,
+        sight,
+        kills,
+    } = &examined;
+    let mut open: Vec<&[u16]> = (kills.iter())
+        .filter(|(mutant, _)| candidate.duties.contains(&Merit::Kills(*mutant)))
+        .filter_map(|(_, verdict)| match verdict {
+            Verdict::Shows(views) => Some(&views[..]),
+            _ => None,
         })
         .collect();
-    for world in elsewhere.into_iter().flatten().flatten() {
-        for ((_, sight), other) in seen.iter_mut().zip(world) {
-            *sight = sight
-                .take()
-                .zip(other)
-                .filter(|(sight, other)| sight.throws == other.0)
-                .map(|(mut sight, other)| {
-                    for (value, other) in sight.after.iter_mut().zip(other.1) {
-                        value.take_if(|value| Some(&*value) != other.as_ref());
-                    }
-                    sight
-                });
-        }
-    }
-    let access = Access::from_package_of(subject.program, subject.catalog.subject);
-    let tests = candidates
-        .into_iter()
-        .zip(seen)
-        .filter_map(|(chosen, (views, sight))| {
-            let sight = sight?;
-            let nameable = |class| {
-                subject
-                    .program
-                    .supertypes(class)
-                    .map(|it| it.id)
-                    .find(|&it| access.class(it))
-            };
-            let (checks, changes_state) = pick(&subject.catalog, &chosen.case, &views, &sight);
-            Some(Test {
-                name: String::new(),
-                chosen,
-                throws: sight.throws.and_then(nameable),
-                checks,
-                changes_state,
-                is_explicit: false,
-            })
+    loop {
+        open.retain(|views| {
+            !views
+                .iter()
+                .any(|&view| chosen.contains(&usize::from(view)))
         });
-    tests.collect()
-}
-
-/// Whether a value is more than what a field starts with.
-fn is_telling(expected: &Expected) -> bool {
-    !matches!(
-        expected,
-        Expected::Null | Expected::NotNull | Expected::Number(_, 0)
-    )
-}
-
-/// The checks, and whether they show a change.
-fn pick(catalog: &Catalog, case: &Case, views: &[View], sight: &Sight) -> (Vec<Check>, bool) {
-    let last = case.len() - 1;
-    let all: Vec<(Check, bool)> = (views.iter().zip(sight.after.iter().zip(&sight.before)))
-        .filter_map(|(view, (after, before))| {
-            let check = Check {
-                step: view.step,
-                via: view.via.clone(),
-                expected: after.clone()?,
-            };
-            Some((
-                check,
-                view.step == last || (before.is_some() && before != after),
-            ))
-        })
-        .collect();
-    let mut checks = Vec::new();
-    for object in all.chunk_by(|a, b| a.0.step == b.0.step) {
-        let changed = object
+        let kills = |view: &u16| open.iter().filter(|views| views.contains(view)).count();
+        let Some(best) = open
             .iter()
-            .filter(|(_, is_changed)| *is_changed)
-            .map(|(check, _)| check);
-        checks.extend(describe(
-            changed.collect(),
-            object[0].0.step == last,
-            CHECKS_PER_OBJECT,
+            .copied()
+            .flatten()
+            .min_by_key(|view| (std::cmp::Reverse(kills(view)), **view))
+        else {
+            break;
+        };
+        chosen.insert(usize::from(*best));
+    }
+    let check = |at: usize| {
+        Some(Check {
+            step: views[at].step,
+            via: views[at].via.clone(),
+            expected: sight.after[at].clone()?,
+        })
+    };
+    let mut checks: Vec<Check> = chosen.into_iter().filter_map(check).collect();
+    let is_implied = |check: &Check, all: &[Check]| {
+        check.expected == Expected::NotNull
+            && check.via.is_none()
+            && all
+                .iter()
+                .any(|it| it.step == check.step && it.via.is_some())
+    };
+    let all = checks.clone();
+    checks.retain(|check| !is_implied(check, &all));
+    let access = Access::from_package_of(subject.program, subject.catalog.subject);
+    let nameable = |class| {
+        subject
+            .program
+            .supertypes(class)
+            .map(|it| it.id)
+            .find(|&it| access.class(it))
+    };
+    Test {
+        name: String::new(),
+        throws: sight.throws.and_then(nameable),
+        checks,
+        changes_state,
+        is_explicit: false,
+        chosen: examined.candidate,
+    }
+}
+
+/// The views that a person would assert on, and whether they show a change.
+pub fn plain_views(subject: &Subject, examined: &Examined) -> (BTreeSet<usize>, bool) {
+    let Examined {
+        candidate,
+        views,
+        sight,
+        ..
+    } = examined;
+    let last = candidate.case.len() - 1;
+    let known: Vec<usize> = (0..views.len())
+        .filter(|&at| sight.after[at].is_some())
+        .collect();
+    let mut chosen = BTreeSet::new();
+    for object in known.chunk_by(|&a, &b| views[a].step == views[b].step) {
+        let is_result = views[object[0]].step == last;
+        let is_changed = |&at: &usize| {
+            is_result || (sight.before[at].is_some() && sight.before[at] != sight.after[at])
+        };
+        let limit = match is_result {
+            _ if subject.mutants.all.is_empty() => WITHOUT_MUTANTS,
+            true => FOR_RESULT,
+            false => FOR_CHANGE,
+        };
+        chosen.extend(describe(
+            examined,
+            object.iter().copied().filter(is_changed).collect(),
+            is_result,
+            limit,
         ));
     }
     // Where a call that could have changed its receiver did not, that is what it does.
-    let may_write = !catalog
+    let call = &candidate.case.steps[last];
+    let may_write = !subject
+        .catalog
         .graphs
-        .invokable(case.steps[last].call)
+        .invokable(call.call)
         .effects
         .writes
         .is_empty();
-    if checks.is_empty() && (sight.throws.is_none() || may_write) {
-        let receiver = case.steps[last].results().next();
-        let unchanged = all
-            .iter()
-            .map(|(check, _)| check)
-            .filter(|check| Some(check.step) == receiver);
-        return (describe(unchanged.collect(), false, 1), false);
+    let is_void = subject.catalog.invokable(call.call).result.is_none();
+    if chosen.is_empty() && (sight.throws.is_none() || (may_write && is_void)) {
+        let unchanged = known
+            .into_iter()
+            .filter(|&at| Some(views[at].step) == call.results().next());
+        return (
+            describe(examined, unchanged.collect(), false, 1)
+                .into_iter()
+                .collect(),
+            false,
+        );
     }
-    (checks, true)
+    (chosen, true)
 }
 
-/// The few among one object's checks that say the most.
-fn describe(mut checks: Vec<&Check>, is_result: bool, limit: usize) -> Vec<Check> {
-    let whole = checks.iter().copied().find(|check| check.via.is_none());
-    if let Some(whole) = whole.filter(|whole| match whole.expected {
+/// The few among one object's views that say the most.
+fn describe(
+    examined: &Examined,
+    mut views: Vec<usize>,
+    is_result: bool,
+    limit: usize,
+) -> Vec<usize> {
+    let via = |at: usize| examined.views[at].via.as_ref();
+    let value = |at: usize| {
+        examined.sight.after[at]
+            .as_ref()
+            .unwrap_or(&Expected::NotNull)
+    };
+    let whole = views.iter().copied().find(|&at| via(at).is_none());
+    let says_all = |&at: &usize| match value(at) {
         Expected::NotNull => false,
         Expected::Array(_) | Expected::List(_) => true,
         _ => is_result,
-    }) {
-        return vec![whole.clone()];
-    }
-    checks.retain(|check| check.via.is_some() && check.expected != Expected::NotNull);
-    let is_text = |check: &Check| check.via.as_ref().is_some_and(|via| via.name == "toString");
-    let is_flag = |check: &Check| {
-        matches!(
-            check.expected,
-            Expected::Number(solver::Primitive::Boolean, _)
-        )
     };
-    let mut ranked: Vec<usize> = (0..checks.len()).collect();
-    ranked.sort_by_key(|&at| {
+    if let Some(whole) = whole.filter(says_all) {
+        return vec![whole];
+    }
+    views.retain(|&at| via(at).is_some() && *value(at) != Expected::NotNull);
+    // A value that every new object has says little about this one.
+    let is_dull =
+        |at: usize| is_result && matches!(value(at), Expected::Null | Expected::Number(_, 0));
+    let is_flag = |at: usize| matches!(value(at), Expected::Number(Primitive::Boolean, _));
+    views.sort_by_key(|&at| {
         (
-            is_result && !is_telling(&checks[at].expected),
-            is_flag(checks[at]),
-            is_text(checks[at]),
+            is_dull(at),
+            is_flag(at),
+            via(at).is_some_and(|via| &*via.name == "toString"),
         )
     });
-    let telling = checks
-        .iter()
-        .filter(|check| !is_result || is_telling(&check.expected))
-        .count();
-    ranked.truncate(limit.min(telling.max(1)));
-    ranked.sort_unstable();
-    let picked: Vec<Check> = ranked.into_iter().map(|at| checks[at].clone()).collect();
-    if picked.is_empty() && is_result {
-        whole.into_iter().cloned().collect()
+    views.truncate(
+        limit.min(
+            views
+                .iter()
+                .filter(|&&at| !is_dull(at) && !is_flag(at))
+                .count()
+                .max(1),
+        ),
+    );
+    if views.is_empty() && is_result {
+        whole.into_iter().collect()
     } else {
-        picked
+        views
     }
 }

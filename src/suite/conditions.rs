@@ -29,12 +29,22 @@ pub fn describe(program: &Program, outcome: &Outcome, way: u32) -> Option<String
     } else {
         test.relation.negated()
     };
+    if matches!(b, Operand::Reg(b) if test.kind == Kind::Reference && !method.flags.is_static() && (a == 0 || b == 0))
+    {
+        let other = name(if let (0, Operand::Reg(b)) = (a, b) {
+            b
+        } else {
+            a
+        })?;
+        return (relation == Relation::Eq).then(|| other.words + "IsItself");
+    }
     let left = name(a)?;
     let is = |rest: &str| Some(format!("{}Is{rest}", left.words));
     let right = match (b, relation) {
         (Operand::Reg(b), _) => name(b)?.words,
         (_, Relation::Eq) if test.kind == Kind::Reference => return is("Null"),
         (_, _) if test.kind == Kind::Reference => return None,
+        (Operand::Const(_), Relation::Ne) if !left.is_flag => return None,
         (Operand::Const(0), Relation::Ne) if left.is_flag => return Some(left.words),
         (Operand::Const(0), Relation::Eq) if left.is_flag => return Some(negate(&left.words)),
         (Operand::Const(0), Relation::Lt) => return is("Negative"),
@@ -45,9 +55,8 @@ pub fn describe(program: &Program, outcome: &Outcome, way: u32) -> Option<String
     };
     let verb = match relation {
         Relation::Eq if matches!(b, Operand::Reg(_)) => "Equals",
-        Relation::Ne if matches!(b, Operand::Reg(_)) => "DiffersFrom",
+        Relation::Ne => "DiffersFrom",
         Relation::Eq => "Is",
-        Relation::Ne => "IsNot",
         Relation::Lt => "IsBelow",
         Relation::Le => "IsAtMost",
         Relation::Gt => "Exceeds",
@@ -57,6 +66,9 @@ pub fn describe(program: &Program, outcome: &Outcome, way: u32) -> Option<String
 }
 
 fn negate(words: &str) -> String {
+    if words.contains("Has") {
+        return words.replacen("Has", "HasNo", 1);
+    }
     if words.contains("Is") && !words.starts_with("Is") {
         words.replacen("Is", "IsNot", 1)
     } else {
@@ -91,6 +103,9 @@ fn name_of(
     at: usize,
     register: Reg,
 ) -> Option<Named> {
+    if register == 0 && !method.flags.is_static() {
+        return None;
+    }
     if register < code.locals {
         return parameter(program, method, register);
     }

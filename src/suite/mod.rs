@@ -2,21 +2,22 @@
 
 mod assertions;
 mod conditions;
+mod examine;
 mod names;
-mod observe;
 mod select;
 mod shrink;
 
 use rustc_hash::FxHashSet;
 
 use crate::analysis::catalog::Observer;
-use crate::explore::Workshop;
-use crate::explore::archive::Archive;
 use crate::explore::case::Case;
-use crate::program::{ClassId, FieldId};
+use crate::explore::goals::Outcome;
+pub use crate::explore::observe::Expected;
+use crate::explore::{Search, Workshop};
+use crate::program::ClassId;
+use examine::Examiner;
 pub use names::{assign_names, capitalise, words};
 pub use select::Candidate;
-use solver::Primitive;
 
 /// A case whose last call is under test.
 #[derive(Clone, Debug)]
@@ -42,52 +43,56 @@ pub struct Check {
     pub expected: Expected,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub enum Expected {
-    Null,
-    NotNull,
-    Number(Primitive, u64),
-    Boxed(Primitive, u64),
-    Text(Vec<u16>),
-    /// The very object that a step returned.
-    Same(usize),
-    /// The value of a static final field, such as an enum's constant.
-    Constant(FieldId),
-    Class(ClassId),
-    Array(Vec<Expected>),
-    List(Vec<Expected>),
-}
-
-/// Chooses, shrinks and completes tests for the goals that `kept` leaves uncovered. No case in
-/// `banned` is used.
-pub fn more_tests(
-    workshop: &mut Workshop,
-    archive: &Archive,
+/// Chooses, shrinks and completes tests for the goals that `kept` leaves uncovered, and for the
+/// mutants that it leaves alive. No case in `banned` is used.
+pub fn more_tests<'p>(
+    search: &mut Search<'p>,
     kept: &[Test],
     banned: &FxHashSet<Case>,
 ) -> Vec<Test> {
-    let chosen = select::choose(workshop, archive, kept, banned);
-    let shrunk = workshop.round(chosen, |runner, candidate| {
-        Some(shrink::shrink(runner, candidate, banned))
-    });
-    let needed = select::drop_redundant(workshop.subject, shrunk.unwrap_or_default(), kept);
-    assertions::complete(workshop, needed)
+    let subject = search.workshop.subject;
+    let mut examiner = Examiner::new(&mut search.workshop);
+    let prepare = |examiner: &mut Examiner<'_, 'p>, candidates| {
+        let shrunk = examiner.workshop.round(candidates, |runner, candidate| {
+            Some(shrink::shrink(subject, runner, candidate, banned))
+        });
+        examiner.examine(shrunk.unwrap_or_default())
+    };
+    let covering = select::covering(examiner.workshop, &search.archive, kept, banned);
+    let mut examined = prepare(&mut examiner, covering);
+    let chosen = examined
+        .iter()
+        .map(|it| &it.candidate)
+        .chain(kept.iter().map(|it| &it.chosen));
+    let killing = select::killing(examiner.workshop, &search.kills, chosen, banned);
+    examined.extend(prepare(&mut examiner, killing));
+    let needed = select::drop_redundant(subject, examined, kept);
+    needed
+        .into_iter()
+        .map(|examined| assertions::complete(subject, examined))
+        .collect()
 }
 
-/// How many of the counted branches a run of these tests covers.
-pub fn branches_covered(workshop: &Workshop, tests: &[Test]) -> usize {
-    let by_initialisers = workshop
-        .initialiser_outcomes
+/// How many mutants these tests kill.
+pub fn mutants_killed(tests: &[Test]) -> usize {
+    tests
         .iter()
-        .filter(|_| !tests.is_empty());
-    let covered: FxHashSet<u32> = tests
-        .iter()
-        .flat_map(|test| &test.chosen.covers)
-        .chain(by_initialisers)
+        .flat_map(|test| &test.chosen.duties)
+        .filter_map(|duty| duty.mutant())
+        .collect::<FxHashSet<_>>()
+        .len()
+}
+
+/// The counted branches that a run of these tests does not cover.
+pub fn open_branches<'p>(workshop: &Workshop<'p>, tests: &[Test]) -> Vec<&'p Outcome> {
+    let by_tests = tests.iter().flat_map(|test| &test.chosen.covers);
+    let covered: FxHashSet<u32> = by_tests
+        .chain(&workshop.initialiser_outcomes)
         .copied()
         .collect();
-    covered
-        .iter()
-        .filter(|&&outcome| workshop.subject.goals.outcomes[outcome as usize].is_counted)
-        .count()
+    let outcomes = (0..).zip(&workshop.subject.goals.outcomes);
+    outcomes
+        .filter(|(outcome, about)| about.is_counted && !covered.contains(outcome))
+        .map(|(_, about)| about)
+        .collect()
 }

@@ -86,6 +86,10 @@ pub fn assign_names(subject: &Subject, tests: &mut [Test]) {
                 || stem.ends_with("True")
                 || stem.ends_with("False")
                 || stem.ends_with("Null");
+            let explains = explains
+                && clauses[position]
+                    .first()
+                    .is_some_and(|it| it.starts_with("When"));
             let name = distinguish(&stem, &clauses[position], rivals.collect(), explains);
             let numbered = (1..).map(|number| {
                 if number == 1 {
@@ -208,19 +212,25 @@ fn stem(subject: &Subject, test: &Test) -> String {
             value_words(subject, case, expected).unwrap_or(ty)
         ),
         (None, Some(_)) if action.ends_with("Constructor") => {
-            getter(true).map_or("Succeeds".into(), |it| format!("Sets{it}"))
+            getter(true).map_or("Succeeds".into(), |it| match it.strip_prefix("Is") {
+                Some(state) => format!("Starts{state}"),
+                None => format!("Sets{it}"),
+            })
         }
         (None, Some(ty)) => format!("Returns{ty}"),
         (_, None) if test.checks.is_empty() => "Succeeds".into(),
-        (_, None) => format!(
-            "{}{}",
-            if test.changes_state {
-                "Changes"
-            } else {
-                "Keeps"
-            },
-            getter(false).unwrap_or("State".into())
-        ),
+        (_, None) => {
+            let state = getter(false).filter(|it| !it.starts_with("Is") && !it.starts_with("Has"));
+            format!(
+                "{}{}",
+                if test.changes_state {
+                    "Changes"
+                } else {
+                    "Keeps"
+                },
+                state.unwrap_or("State".into())
+            )
+        }
     };
     let mut chars = action.chars();
     chars
@@ -297,13 +307,20 @@ fn clauses(subject: &Subject, test: &Test) -> IndexSet<String> {
         .map(|method| &subject.program.method(method).name);
     let mut branches: Vec<u32> = test
         .chosen
-        .duties
+        .merits
         .iter()
-        .filter_map(|duty| duty.outcome())
+        .filter_map(|merit| merit.outcome())
         .collect();
+    branches.dedup();
     branches.sort_by_key(|&outcome| {
         let about = &subject.goals.outcomes[outcome as usize];
+        let is_duty = test
+            .chosen
+            .duties
+            .iter()
+            .any(|duty| duty.outcome() == Some(outcome));
         (
+            !is_duty,
             Some(&subject.program.method(about.method).name) != called,
             std::cmp::Reverse(about.insn),
         )
@@ -318,8 +335,19 @@ fn clauses(subject: &Subject, test: &Test) -> IndexSet<String> {
             .filter_map(|it| it.outcome())
             .any(|it| it != *outcome && siblings.contains(&it))
     };
+    // What a helper compares tells a reader little, unless it is the check that threw.
+    let is_own = |outcome: &u32| {
+        test.throws.is_some()
+            || Some(
+                &subject
+                    .program
+                    .method(subject.goals.outcomes[*outcome as usize].method)
+                    .name,
+            ) == called
+    };
     let conditions = branches
         .into_iter()
+        .filter(is_own)
         .filter(is_one_sided)
         .filter_map(|outcome| {
             let about = &subject.goals.outcomes[outcome as usize];

@@ -2,18 +2,25 @@
 //!
 //! A goal counts only in a case's last call, which is the one that the test asserts on.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Test;
+use super::examine::{Examined, for_each};
+use super::{Test, assertions};
 use crate::analysis::catalog::Role;
 use crate::explore::archive::Archive;
 use crate::explore::case::Case;
+use crate::explore::depth::Kills;
+use crate::explore::mutation::Original;
 use crate::explore::runner::{End, Mode, Runner};
 use crate::explore::{Subject, Workshop};
 use crate::program::MethodId;
+
+/// How many other mutants a case that kills one is tried on.
+const MAX_SHARED_KILLS: usize = 40;
 
 /// A reason to have a test.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,6 +30,8 @@ pub enum Merit {
     Reaches(u32),
     /// Calls a method under test directly, and sees it return.
     Calls(MethodId),
+    /// Notices a mutant.
+    Kills(u32),
 }
 
 #[derive(Clone, Debug)]
@@ -63,7 +72,14 @@ impl Merit {
     pub fn outcome(self) -> Option<u32> {
         match self {
             Self::Covers(outcome) | Self::Reaches(outcome) => Some(outcome),
-            Self::Calls(_) => None,
+            Self::Calls(_) | Self::Kills(_) => None,
+        }
+    }
+
+    pub fn mutant(self) -> Option<u32> {
+        match self {
+            Self::Kills(mutant) => Some(mutant),
+            _ => None,
         }
     }
 
@@ -75,7 +91,7 @@ impl Merit {
     }
 }
 
-pub fn choose(
+pub fn covering(
     workshop: &mut Workshop,
     archive: &Archive,
     kept: &[Test],
@@ -99,17 +115,10 @@ pub fn choose(
     }
     let mut cases: Vec<&Case> = finds.values().map(|find| &find.case).collect();
     cases.sort_by_key(|case| case.weight(&subject.catalog));
-    let measured = workshop.round(cases.chunks(16).collect(), |runner, cases| {
-        Some(
-            cases
-                .iter()
-                .map(|&case| (case, merits(runner, case, u64::MAX)))
-                .collect::<Vec<_>>(),
-        )
+    let measured = for_each(workshop, cases, |runner, case| {
+        Some((case, merits(runner, case, u64::MAX)?))
     });
-    let mut measured: Vec<_> = (measured.into_iter().flatten().flatten())
-        .filter_map(|(case, run)| Some((case, run?)))
-        .collect();
+    let mut measured: Vec<_> = measured.into_iter().flatten().collect();
     // What a test that returns can show should not be left to one that throws.
     measured.sort_by_key(|(_, (_, throws))| *throws);
     let mut chosen = Vec::new();
@@ -132,44 +141,134 @@ pub fn choose(
     chosen
 }
 
-/// Drops the candidates whose merits all the others have too, the heaviest first. Those that stay
-/// get as duties the merits that only they have.
+/// Cases for the mutants that the search killed and the `chosen` candidates do not.
+pub fn killing<'a>(
+    workshop: &mut Workshop,
+    kills: &Kills,
+    chosen: impl Iterator<Item = &'a Candidate>,
+    banned: &FxHashSet<Case>,
+) -> Vec<Candidate> {
+    let subject = workshop.subject;
+    let mut dead: FxHashSet<u32> = chosen
+        .flat_map(|it| &it.merits)
+        .filter_map(|merit| merit.mutant())
+        .collect();
+    let is_wanted =
+        |mutant: &u32| !dead.contains(mutant) && kills.killers[*mutant as usize].is_some();
+    let mut cases: IndexMap<&Case, Vec<u32>> = IndexMap::new();
+    for (mutant, killer) in (0..)
+        .zip(&kills.killers)
+        .filter(|(mutant, _)| is_wanted(mutant))
+    {
+        if let Some(case) = killer.as_deref().filter(|case| !banned.contains(case)) {
+            cases.entry(case).or_default().push(mutant);
+        }
+    }
+    let mut measured = for_each(
+        workshop,
+        cases.into_iter().collect(),
+        |runner, (case, mut killed)| {
+            let end = runner.run(case, Mode::Concrete);
+            let mut others = subject.mutants.reached(runner, 0);
+            others.retain(|other| is_wanted(other) && !killed.contains(other));
+            others.truncate(MAX_SHARED_KILLS);
+            if let Some(mut original) = Original::of_run(runner, case, &end) {
+                killed.extend(others.into_iter().filter(|&it| {
+                    original
+                        .against(runner, &subject.mutants.all[it as usize])
+                        .kills()
+                }));
+            }
+            (case, killed)
+        },
+    );
+    measured
+        .sort_by_cached_key(|(case, killed)| case.weight(&subject.catalog) / killed.len() as u32);
+    let candidate = |(case, killed): (&Case, Vec<u32>)| {
+        let duties: Vec<Merit> = killed
+            .into_iter()
+            .filter(|&mutant| dead.insert(mutant))
+            .map(Merit::Kills)
+            .collect();
+        (!duties.is_empty()).then(|| Candidate {
+            case: case.clone(),
+            origin: case.clone(),
+            merits: Vec::new(),
+            duties,
+            covers: Vec::new(),
+        })
+    };
+    measured.into_iter().filter_map(candidate).collect()
+}
+
+/// Drops the candidates whose merits the others have too, the heaviest first. Each mutant then
+/// becomes the duty of the lightest one that kills it.
 pub fn drop_redundant(
     subject: &Subject,
-    mut candidates: Vec<Candidate>,
+    mut examined: Vec<Examined>,
     kept: &[Test],
-) -> Vec<Candidate> {
+) -> Vec<Examined> {
     let mut holders: FxHashMap<Merit, usize> = FxHashMap::default();
-    for merit in candidates
+    let mut coverers: FxHashMap<u32, usize> = FxHashMap::default();
+    for candidate in examined
         .iter()
+        .map(|it| &it.candidate)
         .chain(kept.iter().map(|test| &test.chosen))
-        .flat_map(|it| &it.merits)
     {
-        *holders.entry(*merit).or_default() += 1;
-    }
-    candidates.sort_by_key(|it| std::cmp::Reverse(it.case.weight(&subject.catalog)));
-    candidates.retain(|candidate| {
-        let is_needed = candidate
+        candidate
             .merits
             .iter()
-            .any(|merit| merit.matters(subject) && holders[merit] == 1);
-        for merit in candidate.merits.iter().filter(|_| !is_needed) {
-            holders.entry(*merit).and_modify(|count| *count -= 1);
+            .for_each(|&merit| *holders.entry(merit).or_default() += 1);
+        candidate
+            .covers
+            .iter()
+            .for_each(|&outcome| *coverers.entry(outcome).or_default() += 1);
+    }
+    let is_mute = |it: &Examined| {
+        it.sight.throws.is_none() && assertions::plain_views(subject, it).0.is_empty()
+    };
+    examined.sort_by_cached_key(|it| {
+        (
+            is_mute(it),
+            Reverse(it.candidate.case.weight(&subject.catalog)),
+        )
+    });
+    examined.retain(|examined| {
+        let Candidate { merits, covers, .. } = &examined.candidate;
+        // A call with nothing to assert is as well tested by being another test's set-up.
+        let is_mute = is_mute(examined);
+        let is_set_up = |merit: &Merit| match *merit {
+            Merit::Calls(_) => true,
+            _ => merit
+                .outcome()
+                .is_some_and(|outcome| coverers.get(&outcome).is_some_and(|&count| count > 1)),
+        };
+        let is_needed = merits.iter().any(|merit| {
+            merit.matters(subject) && holders[merit] == 1 && !(is_mute && is_set_up(merit))
+        });
+        if !is_needed {
+            merits
+                .iter()
+                .for_each(|merit| *holders.entry(*merit).or_default() -= 1);
+            covers
+                .iter()
+                .for_each(|outcome| *coverers.entry(*outcome).or_default() -= 1);
         }
         is_needed
     });
-    for candidate in &mut candidates {
-        let unique = candidate
-            .merits
-            .iter()
-            .filter(|merit| merit.matters(subject) && holders[merit] == 1);
-        candidate.duties = unique
-            .chain(&candidate.duties)
-            .copied()
-            .collect::<IndexSet<_>>()
-            .into_iter()
-            .collect();
+    examined.reverse();
+    let mut assigned: FxHashSet<Merit> = kept
+        .iter()
+        .flat_map(|test| &test.chosen.duties)
+        .copied()
+        .collect();
+    for Examined { candidate, .. } in &mut examined {
+        let Candidate { merits, duties, .. } = candidate;
+        let is_own = |merit: &Merit| match merit {
+            Merit::Kills(_) => assigned.insert(*merit),
+            _ => merit.matters(subject) && (holders[merit] == 1 || duties.contains(merit)),
+        };
+        *duties = merits.iter().copied().filter(is_own).collect();
     }
-    candidates.reverse();
-    candidates
+    examined
 }

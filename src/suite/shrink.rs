@@ -5,17 +5,20 @@ use solver::Primitive;
 
 use super::select::{Candidate, Merit, merits};
 use crate::analysis::catalog::{Action, Catalog};
+use crate::explore::Subject;
 use crate::explore::case::{Arg, Case, Step};
 use crate::explore::depth::values::{from_float, from_integer, to_float};
-use crate::explore::runner::Runner;
+use crate::explore::mutation::Original;
+use crate::explore::runner::{Mode, Runner};
 
 /// The work that one test may take.
-const WORK: u64 = 3_000_000;
+const WORK: u64 = 1_500_000;
 /// So many like calls in a row are worth making regular, for a loop.
 const LOOP: usize = 4;
 
 struct Shrinker<'a, 'p> {
     runner: &'a mut Runner<'p>,
+    subject: &'p Subject<'p>,
     catalog: &'p Catalog,
     banned: &'a FxHashSet<Case>,
     best: Candidate,
@@ -23,11 +26,17 @@ struct Shrinker<'a, 'p> {
     allowance: u64,
 }
 
-pub fn shrink(runner: &mut Runner, candidate: Candidate, banned: &FxHashSet<Case>) -> Candidate {
+pub fn shrink<'p>(
+    subject: &'p Subject<'p>,
+    runner: &mut Runner<'p>,
+    candidate: Candidate,
+    banned: &FxHashSet<Case>,
+) -> Candidate {
     let throws = merits(runner, &candidate.case, u64::MAX).is_some_and(|(_, throws)| throws);
     let allowance = 10_000 + 2 * runner.executed().last().map_or(0, |last| last.spent);
     runner.work = 0;
     let mut shrinker = Shrinker {
+        subject,
         catalog: runner.catalog,
         runner,
         banned,
@@ -45,12 +54,14 @@ pub fn shrink(runner: &mut Runner, candidate: Candidate, banned: &FxHashSet<Case
         }
     }
     let mut best = shrinker.best;
-    merits(runner, &best.case, u64::MAX);
+    best.merits = merits(runner, &best.case, u64::MAX).unwrap_or_default().0;
     let tallies = (0..runner.executed().len()).flat_map(|step| runner.tallies(step));
     best.covers = tallies
         .filter(|(_, tally)| tally.hits > tally.voided)
         .map(|(outcome, _)| *outcome)
         .collect();
+    best.covers.sort_unstable();
+    best.covers.dedup();
     best
 }
 
@@ -71,23 +82,42 @@ impl Shrinker<'_, '_> {
         if self.runner.work > WORK || self.banned.contains(&case) {
             return false;
         }
-        let does_duties =
-            |found: &[Merit]| self.best.duties.iter().all(|duty| found.contains(duty));
-        match merits(self.runner, &case, self.allowance) {
-            Some((found, throws))
-                if throws == self.throws
-                    && does_duties(&found)
-                    && case.is_printable(self.runner.vm.program, self.catalog) =>
-            {
-                (self.best.case, self.best.merits) = (case, found);
-                true
-            }
-            _ => false,
+        let is_kept =
+            self.does_duties(&case) && case.is_printable(self.subject.program, self.catalog);
+        if is_kept {
+            self.best.case = case;
+        }
+        is_kept
+    }
+
+    fn does_duties(&mut self, case: &Case) -> bool {
+        let duties = &self.best.duties;
+        let is_met = |found: &[Merit]| {
+            duties
+                .iter()
+                .all(|duty| duty.mutant().is_some() || found.contains(duty))
+        };
+        if !merits(self.runner, case, self.allowance)
+            .is_some_and(|(found, throws)| throws == self.throws && is_met(&found))
+        {
+            return false;
+        }
+        let mut mutants = duties.iter().filter_map(|duty| duty.mutant()).peekable();
+        mutants.peek().is_none() || {
+            let end = self.runner.run(case, Mode::Concrete);
+            Original::of_run(self.runner, case, &end).is_some_and(|mut original| {
+                mutants.all(|mutant| {
+                    original
+                        .against(self.runner, &self.subject.mutants.all[mutant as usize])
+                        .kills()
+                })
+            })
         }
     }
 
     fn remove_steps(&mut self) {
         let catalog = self.catalog;
+        while self.case().len() > 1 && self.attempt(|case| drop(case.steps.pop())) {}
         let mut size = (self.case().len() / 2).max(1);
         while size > 0 {
             let mut end = self.case().len() - 1;

@@ -188,6 +188,7 @@ impl<'p> Builder<'p> {
                 is_value: is_value(ty),
                 producers: Vec::new(),
                 methods: Vec::new(),
+                observers: std::sync::OnceLock::new(),
                 fits: (self.types.iter())
                     .map(|(other, &of)| {
                         !is_value(ty)

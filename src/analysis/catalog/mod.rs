@@ -12,12 +12,15 @@ mod recipes;
 mod stubs;
 mod targets;
 
+use std::sync::OnceLock;
+
 use seqgen::Graphs;
 pub use seqgen::{InvokableId, TypeId};
 use solver::Primitive;
 
+use super::access::Access;
 use crate::program::{ClassId, FieldId, MethodId, Program, Type};
-pub use observers::{Observer, Probe, observers};
+pub use observers::{Observer, Probe};
 pub use stubs::{Stub, StubMethod};
 
 pub struct Catalog {
@@ -99,6 +102,19 @@ pub struct TypeInfo {
     pub methods: Vec<InvokableId>,
     /// By type, whether a result of this type may be passed as that one.
     fits: Vec<bool>,
+    observers: OnceLock<Vec<Observer>>,
+}
+
+impl TypeInfo {
+    pub fn observers(&self, access: Access) -> &[Observer] {
+        self.observers.get_or_init(|| {
+            if self.is_value {
+                Vec::new()
+            } else {
+                observers::of_type(access, &self.ty)
+            }
+        })
+    }
 }
 
 /// The cost of an invokable that no sequence can call.

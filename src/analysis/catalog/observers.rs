@@ -1,5 +1,7 @@
 //! The getters and fields through which a test can look at an object.
 
+use std::sync::Arc;
+
 use super::members::{instance_methods, signature_on};
 use crate::analysis::access::Access;
 use crate::analysis::generics::Generics;
@@ -22,8 +24,8 @@ const JDK_GETTERS: &str = "size isEmpty toString length hasNext getKey getValue 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Observer {
     pub probe: Probe,
-    pub name: String,
-    pub result: Type,
+    pub name: Arc<str>,
+    pub result: Arc<Type>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,7 +36,7 @@ pub enum Probe {
 
 /// The candidates for a variable of this type, the most telling first. Whether one changes state
 /// is found out by running it.
-pub fn observers(access: Access, ty: &Type) -> Vec<Observer> {
+pub fn of_type(access: Access, ty: &Type) -> Vec<Observer> {
     let (program, generics) = (access.program, Generics(access.program));
     let Some(class) = generics.class_of(ty).filter(|_| ty.class_name().is_some()) else {
         return Vec::new();
@@ -61,8 +63,8 @@ pub fn observers(access: Access, ty: &Type) -> Vec<Observer> {
         let result = access.declarable(&signature.result?);
         Some(Observer {
             probe: Probe::Method(method.id),
-            name: method.name.clone(),
-            result,
+            name: method.name.as_str().into(),
+            result: result.into(),
         })
     });
     let fields = (program
@@ -74,8 +76,8 @@ pub fn observers(access: Access, ty: &Type) -> Vec<Observer> {
     .filter(|field| field.flags.is_public() || !program.class(field.class).flags.is_public())
     .map(|field| Observer {
         probe: Probe::Field(field.id),
-        name: field.name.clone(),
-        result: access.declarable(&field.erased_type()),
+        name: field.name.as_str().into(),
+        result: access.declarable(&field.erased_type()).into(),
     });
     fields.chain(methods).collect()
 }

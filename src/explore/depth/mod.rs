@@ -2,6 +2,7 @@
 
 mod compose;
 mod frontier;
+mod kill;
 mod mutate;
 mod solve;
 pub mod values;
@@ -9,5 +10,6 @@ mod vary;
 
 pub use compose::Composer;
 pub use frontier::{Callers, Frontier, Start};
+pub use kill::{Catch, Hunter, Kills};
 pub use solve::{Flipper, History};
 pub use vary::Climber;

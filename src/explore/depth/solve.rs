@@ -92,7 +92,7 @@ impl Flipper<'_> {
                 runner.work += self.solver.work() - before;
             }
             for (child, fork, site) in children.into_iter().rev() {
-                let novelty = climber.run(runner, findings, &child, spent);
+                let (novelty, _) = climber.run(runner, findings, &child, spent);
                 // One fork in a library, such as equal lengths, often only leads to the next.
                 let is_step_on_the_way =
                     self.tries(site).all <= SURE_TRIES || climber.composer.percent(25);

@@ -72,7 +72,7 @@ impl<'a> Climber<'a> {
         findings: &mut Findings,
         case: &Case,
         parent_steps: u64,
-    ) -> Novelty {
+    ) -> (Novelty, End) {
         runner.work += MUTATION_WORK * (8 + case.len() as u64);
         let mut end = runner.run_within(case, Mode::Concrete, ALLOWANCE + 2 * parent_steps);
         if matches!(&end, End::Ended(ending) if matches!(ending.reason, Reason::StepLimit | Reason::HeapLimit))
@@ -83,7 +83,7 @@ impl<'a> Climber<'a> {
                 End::Invalid
             };
         }
-        findings.note(runner, case, &end)
+        (findings.note(runner, case, &end), end)
     }
 
     pub fn climb(
@@ -107,7 +107,7 @@ impl<'a> Climber<'a> {
             tries += 1;
             aim.operands = best.and_then(|best| best.operands);
             let case = self.mutant(&parent, &mut aim);
-            let novelty = self.run(runner, findings, &case, spent);
+            let (novelty, _) = self.run(runner, findings, &case, spent);
             let near = start.goal.and_then(|goal| approach(runner, goal));
             let gain = near.map(|near| best.map_or(1.0, |best| best.distance - near.distance));
             if let Some(near) = near.filter(|_| gain.is_some_and(|gain| gain > 0.0)) {

@@ -1,13 +1,13 @@
 //! Looks at what a case leaves behind, as a test could.
 
 use indexmap::IndexSet;
+use solver::Primitive;
 
-use super::Expected;
 use crate::analysis::access::Access;
-use crate::analysis::catalog::{Action, Observer, Probe, observers};
+use crate::analysis::catalog::{Action, Observer, Probe};
 use crate::explore::case::Case;
 use crate::explore::runner::{End, Mode, Runner};
-use crate::program::{ClassId, Shape, Type};
+use crate::program::{ClassId, FieldId, Shape, Type};
 use crate::sjvm::{Ref, Value};
 
 /// Longer values make an assertion that nobody reads.
@@ -16,6 +16,30 @@ const MAX_ELEMENTS: usize = 16;
 const MAX_OBJECTS: usize = 5;
 const MAX_OBSERVERS: usize = 24;
 const OBSERVER_STEPS: u64 = 100_000;
+
+/// What a test can assert of a value.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Expected {
+    Null,
+    NotNull,
+    Number(Primitive, u64),
+    Boxed(Primitive, u64),
+    Text(Vec<u16>),
+    /// The very object that a step returned.
+    Same(usize),
+    /// The value of a static final field, such as an enum's constant.
+    Constant(FieldId),
+    Class(ClassId),
+    Array(Vec<Expected>),
+    List(Vec<Expected>),
+}
+
+impl Expected {
+    /// Whether an assertion of this passes on that.
+    pub fn admits(&self, found: &Self) -> bool {
+        self == found || (*self == Self::NotNull && *found != Self::Null)
+    }
+}
 
 /// A place where a test can look.
 #[derive(Clone, Debug)]
@@ -66,15 +90,17 @@ pub fn views(runner: &Runner, case: &Case) -> Vec<View> {
             continue;
         }
         views.push(View { step, via: None });
-        let observers = if ty.is_value {
-            Vec::new()
-        } else {
-            observers(access, &ty.ty)
-        };
-        views.extend(observers.into_iter().take(MAX_OBSERVERS).map(|via| View {
-            step,
-            via: Some(via),
-        }));
+        let observers = ty.observers(access);
+        views.extend(
+            observers
+                .iter()
+                .take(MAX_OBSERVERS)
+                .cloned()
+                .map(|via| View {
+                    step,
+                    via: Some(via),
+                }),
+        );
     }
     views
 }
@@ -136,7 +162,10 @@ impl Looker<'_, '_> {
         let vm = &self.runner.vm;
         let start = self.runner.before(self.case.len()).heap;
         // Many classes keep what `toString` returns, which no later assertion can tell.
-        let is_pure = view.via.as_ref().is_some_and(|via| via.name == "toString")
+        let is_pure = view
+            .via
+            .as_ref()
+            .is_some_and(|via| &*via.name == "toString")
             || vm
                 .heap
                 .writes_since(start)

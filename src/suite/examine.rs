@@ -1,0 +1,146 @@
+//! Finds out what a candidate could assert: what it shows in every world alike, and which mutants
+//! that gives away.
+
+use rayon::prelude::*;
+
+use super::select::{Candidate, Merit};
+use crate::explore::mutation::{Original, Verdict};
+use crate::explore::observe::{self, Sight, View};
+use crate::explore::runner::{Mode, Runner};
+use crate::explore::{Subject, Workshop};
+
+/// Besides the plain one. Two hash orders can agree by chance, so a third helps.
+const OTHER_WORLDS: u32 = 3;
+const TESTS_PER_TASK: usize = 8;
+/// The work that one candidate may spend on mutants that are not its duty.
+const MUTANT_WORK: u64 = 600_000;
+
+pub struct Examined {
+    pub candidate: Candidate,
+    pub views: Vec<View>,
+    pub sight: Sight,
+    /// The mutants that it kills, and how.
+    pub kills: Vec<(u32, Verdict)>,
+}
+
+pub struct Examiner<'a, 'p> {
+    pub workshop: &'a mut Workshop<'p>,
+    other_worlds: Vec<Workshop<'p>>,
+}
+
+/// Runs a function on each item, some items to a task.
+pub fn for_each<'p, T: Send, R: Send>(
+    workshop: &mut Workshop<'p>,
+    items: Vec<T>,
+    work: impl Fn(&mut Runner<'p>, T) -> R + Sync,
+) -> Vec<R> {
+    let mut items = items.into_iter().peekable();
+    let tasks = std::iter::from_fn(|| {
+        items
+            .peek()
+            .is_some()
+            .then(|| items.by_ref().take(TESTS_PER_TASK).collect::<Vec<T>>())
+    });
+    let done = workshop.round(tasks.collect(), |runner, task| {
+        Some(
+            task.into_iter()
+                .map(|item| work(runner, item))
+                .collect::<Vec<R>>(),
+        )
+    });
+    done.into_iter().flatten().flatten().collect()
+}
+
+impl<'a, 'p> Examiner<'a, 'p> {
+    pub fn new(workshop: &'a mut Workshop<'p>) -> Self {
+        let other_worlds = (1..=OTHER_WORLDS)
+            .map(|world| workshop.in_world(world))
+            .collect();
+        Self {
+            workshop,
+            other_worlds,
+        }
+    }
+
+    /// Leaves out the candidates that end differently in some world.
+    pub fn examine(&mut self, candidates: Vec<Candidate>) -> Vec<Examined> {
+        let seen = for_each(self.workshop, candidates, |runner, candidate| {
+            let views = observe::views(runner, &candidate.case);
+            let sight = observe::look(runner, &candidate.case, &views, u64::MAX)?;
+            Some(Examined {
+                candidate,
+                views,
+                sight,
+                kills: Vec::new(),
+            })
+        });
+        let mut examined: Vec<Examined> = seen.into_iter().flatten().collect();
+        let elsewhere = self.other_worlds.par_iter_mut().filter_map(|world| {
+            let looks = world.round(vec![&examined], |runner, examined| {
+                let look = |it: &Examined| {
+                    observe::look_after(runner, &it.candidate.case, &it.views, u64::MAX)
+                };
+                Some(examined.iter().map(look).collect::<Vec<_>>())
+            });
+            looks?.pop()
+        });
+        let mut is_stable = vec![true; examined.len()];
+        for world in elsewhere.collect::<Vec<_>>() {
+            for ((Examined { sight, .. }, other), is_stable) in
+                examined.iter_mut().zip(world).zip(&mut is_stable)
+            {
+                let other = other.filter(|(throws, _)| *throws == sight.throws);
+                *is_stable &= other.is_some();
+                for (value, other) in sight
+                    .after
+                    .iter_mut()
+                    .zip(other.into_iter().flat_map(|it| it.1))
+                {
+                    value.take_if(|value| Some(&*value) != other.as_ref());
+                }
+            }
+        }
+        let stable = examined
+            .into_iter()
+            .zip(is_stable)
+            .filter_map(|(it, is_stable)| is_stable.then_some(it));
+        let subject = self.workshop.subject;
+        for_each(self.workshop, stable.collect(), |runner, mut examined| {
+            examined.kills = kills(subject, runner, &examined);
+            let killed = examined
+                .kills
+                .iter()
+                .map(|(mutant, _)| Merit::Kills(*mutant));
+            examined.candidate.merits.extend(killed);
+            examined
+        })
+    }
+}
+
+fn kills<'p>(
+    subject: &'p Subject<'p>,
+    runner: &mut Runner<'p>,
+    examined: &Examined,
+) -> Vec<(u32, Verdict)> {
+    let Candidate { case, duties, .. } = &examined.candidate;
+    let end = runner.run(case, Mode::Concrete);
+    let mut mutants: indexmap::IndexSet<u32> =
+        duties.iter().filter_map(|duty| duty.mutant()).collect();
+    let required = mutants.len();
+    mutants.extend(subject.mutants.reached(runner, case.len() - 1));
+    mutants.extend(subject.mutants.reached(runner, 0));
+    let Some(original) = Original::of_run(runner, case, &end) else {
+        return Vec::new();
+    };
+    let mut original = original.seeing(examined.views.clone(), examined.sight.after.clone());
+    let until = runner.work + MUTANT_WORK;
+    let verdicts = mutants.into_iter().enumerate().map_while(|(at, mutant)| {
+        (at < required || runner.work < until).then(|| {
+            (
+                mutant,
+                original.against(runner, &subject.mutants.all[mutant as usize]),
+            )
+        })
+    });
+    verdicts.filter(|(_, verdict)| verdict.kills()).collect()
+}
