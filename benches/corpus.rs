@@ -1,4 +1,4 @@
-//! Generates suites for library classes, has JUnit and JaCoCo judge them, and prints Markdown.
+//! Generates suites for library classes, has JUnit, JaCoCo and PIT judge them, and prints Markdown.
 
 #[path = "corpus/generate.rs"]
 mod generate;
@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
-use judge::{Jdk, Report, Suite};
+use judge::{Jdk, Mutation, Report, Suite};
 
 use generate::{Generation, Generator};
 use subjects::Subject;
@@ -44,6 +44,18 @@ struct Options {
     /// List the lines with branches that were missed
     #[arg(long, conflicts_with = "held_out")]
     uncovered: bool,
+    /// Have PIT measure the mutation score
+    #[arg(long)]
+    mutation: bool,
+    /// List the mutants that were not killed
+    #[arg(long, requires = "mutation", conflicts_with = "held_out")]
+    survivors: bool,
+    /// Run each suite this often in random order, on two JDKs, locales and time zones
+    #[arg(long, value_name = "N")]
+    repeat: Option<usize>,
+    /// Judge the suites that a run with the same options left, and generate none
+    #[arg(long)]
+    kept: bool,
     /// The suitesmith to measure [default: this build's]
     #[arg(long)]
     binary: Option<PathBuf>,
@@ -61,6 +73,14 @@ struct Trial {
     generation: Generation,
     /// Holds the reason if there was no suite to judge.
     report: Report,
+    mutation: Option<Mutation>,
+    repeated: Option<Report>,
+}
+
+impl Trial {
+    fn is_green(&self) -> bool {
+        self.report.is_green() && self.repeated.as_ref().is_none_or(Report::is_green)
+    }
 }
 
 struct Row<'a> {
@@ -117,12 +137,12 @@ fn benchmark(options: &Options) -> Result<bool> {
             out: out.join(folder_name(&title)),
             flags,
         };
-        let rows = measure(&generator, &subjects, &options.seed)?;
+        let rows = measure(&generator, &subjects, options)?;
         println!("## `{title}`, seeds {:?}\n", options.seed);
         table::print_figures(&rows);
-        table::print_remarks(&rows, options.uncovered);
+        table::print_remarks(&rows, options);
         println!("Suites and logs are in `{}`.\n", generator.out.display());
-        all_green &= (rows.iter().flat_map(|row| &row.trials)).all(|trial| trial.report.is_green());
+        all_green &= (rows.iter().flat_map(|row| &row.trials)).all(Trial::is_green);
     }
     Ok(all_green)
 }
@@ -139,13 +159,17 @@ fn folder_name(title: &str) -> String {
 fn measure<'a>(
     generator: &Generator,
     subjects: &'a [Subject],
-    seeds: &[u64],
+    options: &Options,
 ) -> Result<Vec<Row<'a>>> {
     let (mut rows, mut suites) = (Vec::new(), Vec::new());
     for subject in subjects {
         let mut trials = Vec::new();
-        for &seed in seeds {
-            let generation = generator.run(subject, seed)?;
+        for &seed in &options.seed {
+            let generation = if options.kept {
+                generator.kept(subject, seed)
+            } else {
+                generator.run(subject, seed)?
+            };
             let mut report = Report::default();
             let summary = match &generation.suite {
                 Ok(written) => {
@@ -173,14 +197,30 @@ fn measure<'a>(
                 seed,
                 generation,
                 report,
+                mutation: None,
+                repeated: None,
             });
         }
         rows.push(Row { subject, trials });
     }
     let judged = (rows.iter_mut().flat_map(|row| &mut row.trials))
         .filter(|trial| trial.generation.suite.is_ok());
-    for (trial, report) in judged.zip(judge::run(&suites)?) {
+    let reports = judge::run(&suites)?;
+    let repeated = options.repeat.map(|times| judge::repeat(&suites, times));
+    let mut repeated = repeated.transpose()?.into_iter().flatten();
+    for ((trial, report), suite) in judged.zip(reports).zip(&suites) {
+        if options.mutation && report.is_green() {
+            let mutation = judge::mutate(suite)?;
+            eprintln!(
+                "{}: {:.1}% of {} mutants",
+                suite.measured[0],
+                mutation.percent(),
+                mutation.total
+            );
+            trial.mutation = Some(mutation);
+        }
         trial.report = report;
+        trial.repeated = repeated.next();
     }
     Ok(rows)
 }

@@ -47,10 +47,26 @@ struct Output {
 }
 
 impl Generator {
-    pub fn run(&self, subject: &Subject, seed: u64) -> Result<Generation> {
+    /// The folder of a seed's suites, and a class's JSON in it.
+    fn paths(&self, subject: &Subject, seed: u64) -> (PathBuf, PathBuf) {
         let out = self.out.join(format!("seed-{seed}"));
-        fs::create_dir_all(&out)?;
         let json = out.join(format!("{}.json", subject.name()));
+        (out, json)
+    }
+
+    /// What an earlier run left. Its time and memory are unknown.
+    pub fn kept(&self, subject: &Subject, seed: u64) -> Generation {
+        Generation {
+            seconds: f64::NAN,
+            own_mib: f64::NAN,
+            jvm_mib: f64::NAN,
+            suite: suite_in(&self.paths(subject, seed).1),
+        }
+    }
+
+    pub fn run(&self, subject: &Subject, seed: u64) -> Result<Generation> {
+        let (out, json) = self.paths(subject, seed);
+        fs::create_dir_all(&out)?;
         let log = json.with_extension("log");
         // What an earlier run left must not count as this one's work.
         let earlier = out.join(subject.class.replace('.', "/") + "GeneratedTest.java");
@@ -82,7 +98,7 @@ impl Generator {
         };
         let seconds = start.elapsed().as_secs_f64();
         let suite = if status.success() {
-            read_suite(&json).map_err(|error| format!("no suite in {}: {error}", json.display()))
+            suite_in(&json)
         } else {
             Err(format!("no suite ({status}), see {}", log.display()))
         };
@@ -93,6 +109,10 @@ impl Generator {
             suite,
         })
     }
+}
+
+fn suite_in(json: &Path) -> std::result::Result<Written, String> {
+    read_suite(json).map_err(|error| format!("no suite in {}: {error}", json.display()))
 }
 
 fn read_suite(json: &Path) -> Result<Written> {

@@ -1,10 +1,13 @@
 //! The results as Markdown.
 
+use judge::Mutation;
+
 use crate::generate::Written;
 use crate::subjects::EvoSuite;
-use crate::{Row, Trial};
+use crate::{Options, Row, Trial};
 
 const SHOWN_PROBLEMS: usize = 5;
+const KILLED: &str = "Killed %";
 
 /// A figure is NaN where it is unknown.
 struct Column {
@@ -33,7 +36,7 @@ const fn count(title: &'static str, figure: fn(&Row) -> f64) -> Column {
     }
 }
 
-const COLUMNS: [Column; 14] = [
+const COLUMNS: [Column; 19] = [
     count("Branches", |row| ours(row, branches)),
     column("Covered %", 1, |row| ours(row, percent)),
     column("EvoSuite %", 1, |row| theirs(row, |e| e.percent)),
@@ -45,6 +48,9 @@ const COLUMNS: [Column; 14] = [
             100.0 * w.branches_covered as f64 / w.branches as f64
         })
     }),
+    count("Mutants", |row| mutants(row, |m| m.total)),
+    column(KILLED, 1, |row| ours(row, killed)),
+    count("Timed out", |row| mutants(row, |m| m.timed_out)),
     column("Rounds", 0, |row| written(row, |w| w.rounds as f64)),
     column("Time s", 1, |row| ours(row, |t| t.generation.seconds)),
     column("EvoSuite s", 0, |row| theirs(row, |e| e.seconds)),
@@ -54,6 +60,10 @@ const COLUMNS: [Column; 14] = [
     count("EvoSuite tests", |row| theirs(row, |e| e.tests)),
     count("Lines", |row| written(row, |w| w.lines as f64)),
     count("EvoSuite lines", |row| theirs(row, |e| e.lines)),
+    count("Warnings", |row| {
+        ours(row, |t| t.report.warnings.len() as f64)
+    }),
+    count("Flaked", |row| ours(row, flaked)),
 ];
 
 fn branches(trial: &Trial) -> f64 {
@@ -65,6 +75,29 @@ fn percent(trial: &Trial) -> f64 {
         Some(coverage) if trial.report.is_green() => coverage.percent(),
         _ => 0.0,
     }
+}
+
+fn killed(trial: &Trial) -> f64 {
+    match &trial.mutation {
+        Some(mutation) => mutation.percent(),
+        None if trial.report.is_green() => f64::NAN,
+        None => 0.0,
+    }
+}
+
+fn flaked(trial: &Trial) -> f64 {
+    (trial.repeated.as_ref()).map_or(f64::NAN, |runs| {
+        (runs.failed.len() + runs.errors.len()) as f64
+    })
+}
+
+fn mutants(row: &Row, figure: fn(&Mutation) -> usize) -> f64 {
+    ours(row, |trial| {
+        trial
+            .mutation
+            .as_ref()
+            .map_or(f64::NAN, |m| figure(m) as f64)
+    })
 }
 
 fn ours(row: &Row, figure: impl Fn(&Trial) -> f64) -> f64 {
@@ -91,8 +124,10 @@ fn mean(figures: &[f64]) -> f64 {
 
 pub fn print_figures(rows: &[Row]) {
     let figures = |column: &Column| known(rows.iter().map(column.figure));
+    let mutated = (rows.iter().flat_map(|row| &row.trials)).any(|trial| trial.mutation.is_some());
     let columns: Vec<_> = COLUMNS
         .iter()
+        .filter(|column| mutated || column.title != KILLED)
         .filter(|column| !figures(column).is_empty())
         .collect();
     let width = rows
@@ -130,18 +165,24 @@ pub fn print_figures(rows: &[Row]) {
         "\nBranches are JaCoCo's, for the class with its nested classes. A suite that is missing or \
          fails counts as 0%.\nTime is from start to end. MiB is suitesmith's peak resident memory, \
          and JVM MiB that of its verifier, which comes on top.\n\
-         EvoSuite's lines include its scaffolding files.\n"
+         EvoSuite's lines include its scaffolding files. Warnings are those of `javac -Xlint:all` \
+         other than deprecation.\nKilled is PIT's mutation score, with the mutants that timed out. \
+         Flaked counts failures in repeated runs.\n"
     );
 }
 
-pub fn print_remarks(rows: &[Row], uncovered: bool) {
+pub fn print_remarks(rows: &[Row], options: &Options) {
     for row in rows {
-        for Trial { seed, report, .. } in &row.trials {
+        for trial in &row.trials {
+            let Trial { seed, report, .. } = trial;
+            let repeated = trial.repeated.clone().unwrap_or_default();
             let mut remarks = Vec::new();
             for (kind, problems) in [
                 ("error", &report.errors),
                 ("failed", &report.failed),
                 ("warning", &report.warnings),
+                ("error when repeated", &repeated.errors),
+                ("flaked", &repeated.failed),
             ] {
                 let shown = problems.iter().take(SHOWN_PROBLEMS);
                 remarks.extend(shown.map(|problem| format!("{kind}: {problem}")));
@@ -152,9 +193,16 @@ pub fn print_remarks(rows: &[Row], uncovered: bool) {
             if remarks.is_empty() && report.passed == 0 {
                 remarks.push("error: the suite has no tests".to_owned());
             }
-            if uncovered {
+            if options.uncovered {
                 let missed = report.coverage.iter().flat_map(|coverage| &coverage.missed);
                 remarks.extend(missed.map(ToString::to_string));
+            }
+            if options.survivors {
+                let survivors = trial
+                    .mutation
+                    .iter()
+                    .flat_map(|mutation| &mutation.survivors);
+                remarks.extend(survivors.map(ToString::to_string));
             }
             if !remarks.is_empty() {
                 println!(

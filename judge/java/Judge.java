@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.StringJoiner;
 import java.util.Timer;
 import java.util.TimerTask;
@@ -32,6 +33,7 @@ import org.junit.platform.launcher.core.LauncherFactory;
  */
 final class Judge {
     private static final long SUITE_LIMIT_MILLIS = 300_000;
+    private static final int SHUFFLED_RUNS = Integer.getInteger("judge.shuffled", 0);
 
     private static PrintStream results;
 
@@ -120,25 +122,36 @@ final class Judge {
         for (Path entry : classpath) {
             urls.add(entry.toUri().toURL());
         }
+        for (int number = 0; number < Math.max(SHUFFLED_RUNS, 1); number++) {
+            try (URLClassLoader loader = new URLClassLoader(urls.toArray(new URL[0]))) {
+                Thread.currentThread().setContextClassLoader(loader);
+                if (SHUFFLED_RUNS > 0) {
+                    Shuffled.run(number, suite, loader);
+                } else {
+                    launch(loader.loadClass(suite), "", Map.of());
+                }
+            } finally {
+                Thread.currentThread().setContextClassLoader(Judge.class.getClassLoader());
+            }
+        }
+    }
+
+    static void launch(Class<?> suite, String label, Map<String, String> configuration) {
         TestExecutionListener listener = new TestExecutionListener() {
             @Override
             public void executionFinished(TestIdentifier test, TestExecutionResult result) {
                 if (result.getStatus() != TestExecutionResult.Status.SUCCESSFUL) {
-                    emit("failed", test.getDisplayName() + ": " + result.getThrowable().orElse(null));
+                    emit("failed", label + test.getDisplayName() + ": " + result.getThrowable().orElse(null));
                 } else if (test.isTest()) {
                     emit("passed");
                 }
             }
         };
-        try (URLClassLoader loader = new URLClassLoader(urls.toArray(new URL[0]))) {
-            Thread.currentThread().setContextClassLoader(loader);
-            LauncherFactory.create().execute(
-                    LauncherDiscoveryRequestBuilder.request()
-                            .selectors(DiscoverySelectors.selectClass(loader.loadClass(suite)))
-                            .build(),
-                    listener);
-        } finally {
-            Thread.currentThread().setContextClassLoader(Judge.class.getClassLoader());
-        }
+        LauncherFactory.create().execute(
+                LauncherDiscoveryRequestBuilder.request()
+                        .selectors(DiscoverySelectors.selectClass(suite))
+                        .configurationParameters(configuration)
+                        .build(),
+                listener);
     }
 }

@@ -9,7 +9,7 @@ use crate::{Error, Result, workspace};
 /// The major version that snapshots and coverage figures hold for.
 pub const PINNED_JDK: u16 = 17;
 const OLDEST_JDK: u16 = 11;
-const NEWEST_JDK: u16 = 25;
+pub(crate) const NEWEST_JDK: u16 = 25;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Jdk {

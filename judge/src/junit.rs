@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{self, PathBuf};
 use std::process::Stdio;
 
+use crate::jdk::{NEWEST_JDK, PINNED_JDK};
 use crate::{Error, JUNIT, Jdk, Report, Result, cache, classpath, jars};
 
 const TOOLS: [&str; 6] = [
@@ -46,6 +47,37 @@ impl Suite {
 /// its own figures.
 pub fn run(suites: &[Suite]) -> Result<Vec<Report>> {
     Jdk::pinned()?.judge(suites, &["-ea"])
+}
+
+/// Runs each suite `times` times in random order, shared between the pinned JDK and the newest,
+/// in two locales, time zones and default charsets, with and without `assert`.
+///
+/// A report sums up all runs of its suite, and has no coverage.
+pub fn repeat(suites: &[Suite], times: usize) -> Result<Vec<Report>> {
+    let unmeasured = |suite: &Suite| Suite {
+        measured: Vec::new(),
+        ..suite.clone()
+    };
+    let suites: Vec<_> = suites.iter().map(unmeasured).collect();
+    let mut sums = vec![Report::default(); suites.len()];
+    for (major, charset, runs) in [
+        (PINNED_JDK, "ISO-8859-1", times.div_ceil(2)),
+        (NEWEST_JDK, "UTF-8", times / 2),
+    ] {
+        if runs == 0 {
+            continue;
+        }
+        let runs = format!("-Djudge.shuffled={runs}");
+        let charset = format!("-Dfile.encoding={charset}");
+        let reports = Jdk::find(major)?.judge(&suites, &[&runs, &charset])?;
+        for (sum, report) in sums.iter_mut().zip(reports) {
+            sum.errors.extend(report.errors);
+            sum.warnings.extend(report.warnings);
+            sum.failed.extend(report.failed);
+            sum.passed += report.passed;
+        }
+    }
+    Ok(sums)
 }
 
 impl Jdk {

@@ -1,4 +1,4 @@
-//! Has the real javac, JUnit and JaCoCo judge suites, for tests and benchmarks.
+//! Has the real javac, JUnit, JaCoCo and PIT judge suites, for tests and benchmarks.
 //!
 //! What is fetched or compiled is kept under the workspace's `target/`, and may be asked for
 //! by many threads and processes at once.
@@ -8,6 +8,7 @@ mod jars;
 mod javac;
 mod jdk;
 mod junit;
+mod pit;
 mod report;
 
 use std::fmt;
@@ -17,7 +18,8 @@ use std::process::Command;
 pub use jars::{JUNIT, jar, jars};
 pub use javac::{fixtures, join as classpath};
 pub use jdk::{Jdk, PINNED_JDK};
-pub use junit::{Suite, run};
+pub use junit::{Suite, repeat, run};
+pub use pit::{Mutation, Survivor, mutate};
 pub use report::{Coverage, MissedLine, Report};
 
 pub type Result<T> = std::result::Result<T, Error>;
