@@ -107,12 +107,37 @@ pub struct Generate {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Part {
+pub enum Part {
     Solver,
+    /// Includes influence, data-flow and partial-order
     Graphs,
     Depth,
+    Breadth,
+    /// Keep calls that influence no later one
+    Influence,
+    /// Keep candidates whose calls no choice of arguments can link
+    DataFlow,
+    /// Keep every order of calls that commute
+    PartialOrder,
+    /// Explore a common prefix once for each candidate
+    Grouping,
+    /// Go on with executed paths on which a call had no influence
+    PathCriteria,
     /// Fork over the values of a symbolic array index instead
     HeapReasoning,
+}
+
+pub fn reductions(without: &[Part]) -> explore::breadth::Reductions {
+    let has = |part| !without.contains(&part);
+    explore::breadth::Reductions {
+        generation: seqgen::Reductions {
+            influence: has(Part::Graphs) && has(Part::Influence),
+            data_flow: has(Part::Graphs) && has(Part::DataFlow),
+            partial_order: has(Part::Graphs) && has(Part::PartialOrder),
+            grouping: has(Part::Grouping),
+        },
+        path_criteria: has(Part::PathCriteria),
+    }
 }
 
 fn duration(text: &str) -> Result<Duration, String> {
@@ -173,6 +198,8 @@ impl Generate {
                 solver: has(Part::Solver),
                 graphs: has(Part::Graphs),
                 depth: has(Part::Depth),
+                breadth: has(Part::Breadth),
+                reductions: reductions(&self.without),
                 solver_config: solver::Config {
                     dump: self.dump_queries.clone(),
                     ..solver::Config::default()

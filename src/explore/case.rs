@@ -129,6 +129,13 @@ impl Case {
         }
     }
 
+    #[must_use]
+    pub fn with(&self, last: Step) -> Self {
+        Self {
+            steps: self.steps.iter().cloned().chain([last]).collect(),
+        }
+    }
+
     pub fn result_type(&self, catalog: &Catalog, step: usize) -> Option<TypeId> {
         catalog.invokable(self.steps[step].call).result
     }

@@ -1,12 +1,14 @@
 //! The search for cases that cover the goals of a class.
 
 pub mod archive;
+pub mod breadth;
 pub mod case;
 pub mod depth;
 pub mod goals;
 mod inputs;
 pub mod mutation;
 pub mod observe;
+pub mod paths;
 pub mod runner;
 mod scheduler;
 mod search;

@@ -11,6 +11,7 @@ pub enum Strategy {
     Solve,
     /// Looks for cases that notice the surviving mutants.
     Kill,
+    Breadth,
 }
 
 impl Strategy {
@@ -20,6 +21,7 @@ impl Strategy {
             Self::Vary => 0.5,
             Self::Solve => 0.2,
             Self::Kill => 0.2,
+            Self::Breadth => 0.1,
         }
     }
 }
@@ -47,6 +49,15 @@ impl Scheduler {
         Self {
             records: strategies.into_iter().map(record).collect(),
         }
+    }
+
+    /// Gives the share of a strategy that has nothing left to do to the others.
+    pub fn retire(&mut self, strategy: Strategy) {
+        self.records.retain(|it| it.strategy != strategy);
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.records.is_empty()
     }
 
     /// The strategy of each task in the next round.

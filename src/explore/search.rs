@@ -10,7 +10,9 @@ use std::sync::Arc;
 use solver::Solver;
 
 use super::archive::{Archive, Fates, Find, Findings, Novelty, Report};
+use super::breadth::{Backlog, Reductions};
 use super::depth::{Callers, Catch, Climber, Composer, Flipper, Frontier, History, Hunter, Kills};
+use super::paths::{Bounds, Explorer, Inputs};
 use super::runner::Runner;
 use super::scheduler::{Scheduler, Strategy};
 use super::workshop::Workshop;
@@ -33,6 +35,8 @@ pub struct Options {
     pub solver: bool,
     pub graphs: bool,
     pub depth: bool,
+    pub breadth: bool,
+    pub reductions: Reductions,
     pub solver_config: solver::Config,
 }
 
@@ -63,17 +67,20 @@ pub struct Search<'p> {
     unsolved: Vec<(Novelty, Arc<Find>)>,
     cache: solver::Cache,
     history: History,
+    backlog: Backlog<'p>,
 }
 
-struct Task {
+struct Task<'p> {
     strategy: Strategy,
     seed: u64,
     finds: Vec<Arc<Find>>,
     mutants: Vec<u32>,
     may_try_hard: bool,
+    backlog: Option<Backlog<'p>>,
 }
 
-struct Done {
+struct Done<'p> {
+    backlog: Option<Backlog<'p>>,
     strategy: Strategy,
     report: Report,
     work: u64,
@@ -94,6 +101,7 @@ impl<'p> Search<'p> {
                 Strategy::Kill,
                 options.depth && !subject.mutants.all.is_empty(),
             ),
+            (Strategy::Breadth, options.breadth),
         ];
         Self {
             archive: Archive::new(&subject.goals),
@@ -106,6 +114,7 @@ impl<'p> Search<'p> {
             unsolved: Vec::new(),
             cache: solver::Cache::default(),
             history: History::default(),
+            backlog: Backlog::of(subject, options.reductions),
             workshop,
             options,
         }
@@ -126,6 +135,7 @@ impl<'p> Search<'p> {
                     .is_some_and(|&it| self.kills.is_worth_hunting(it))
         };
         !self.callers.all.is_empty()
+            && !self.scheduler.is_idle()
             && (outcomes.any(|(outcome, about)| about.is_goal && is_open(outcome)) || hunts())
     }
 
@@ -144,7 +154,7 @@ impl<'p> Search<'p> {
         let tasks = self.plan(granted);
         let subject = self.workshop.subject;
         let frontier = Frontier::new(subject, &self.archive, &self.effort);
-        let done = self.workshop.round(tasks, |runner, task| {
+        let done = self.workshop.round(tasks, |runner, mut task| {
             let mut findings = self.archive.findings(&subject.goals);
             let mut climber = Climber {
                 subject,
@@ -164,7 +174,13 @@ impl<'p> Search<'p> {
             let mut aimed_at = Vec::new();
             let mut hunter = Hunter::new(subject, &self.archive, &self.kills);
             let mut mutants = task.mutants.iter().cycle();
-            while runner.work < granted {
+            if let Some(backlog) = &mut task.backlog {
+                let how = (Inputs::symbolic(self.options.solver), Bounds::BRISK);
+                let solver = &mut flipper.solver;
+                let mut explorer = Explorer::new(runner, &mut findings, solver, how, should_stop);
+                backlog.work(&mut explorer, granted)?;
+            }
+            while runner.work < granted && task.backlog.is_none() {
                 (!should_stop()).then_some(())?;
                 runner.work += 100;
                 if let Some(find) = finds.next() {
@@ -184,6 +200,7 @@ impl<'p> Search<'p> {
                 }
             }
             Some(Done {
+                backlog: task.backlog,
                 strategy: task.strategy,
                 report: findings.report,
                 work: runner.work,
@@ -197,6 +214,11 @@ impl<'p> Search<'p> {
         for done in done {
             self.merge(done, granted);
         }
+        self.backlog
+            .drop_covered(subject, &self.callers, &self.archive);
+        if self.backlog.is_empty() {
+            self.scheduler.retire(Strategy::Breadth);
+        }
         self.unsolved.sort_by_key(|(novelty, _)| *novelty);
         self.unsolved
             .drain(..self.unsolved.len().saturating_sub(MAX_UNSOLVED));
@@ -204,7 +226,7 @@ impl<'p> Search<'p> {
         Some(())
     }
 
-    fn plan(&mut self, granted: u64) -> Vec<Task> {
+    fn plan(&mut self, granted: u64) -> Vec<Task<'p>> {
         let Statistics {
             work,
             hard_work,
@@ -229,6 +251,10 @@ impl<'p> Search<'p> {
                 .step_by(hunters)
                 .collect()
         });
+        let is_breadth = |strategy: &Strategy| *strategy == Strategy::Breadth;
+        let mut backlogs = (self.backlog)
+            .deal(strategies.iter().copied().filter(is_breadth).count())
+            .into_iter();
         let task = |strategy| {
             let solves = strategy == Strategy::Solve;
             let taken = self
@@ -237,6 +263,7 @@ impl<'p> Search<'p> {
                 .saturating_sub(if solves { FINDS_PER_TASK } else { 0 });
             Task {
                 strategy,
+                backlog: is_breadth(&strategy).then(|| backlogs.next()).flatten(),
                 seed: self.rng.u64(..),
                 finds: self
                     .unsolved
@@ -257,7 +284,10 @@ impl<'p> Search<'p> {
         tasks
     }
 
-    fn merge(&mut self, mut done: Done, granted: u64) {
+    fn merge(&mut self, mut done: Done<'p>, granted: u64) {
+        if let Some(share) = done.backlog {
+            self.backlog.take_back(share);
+        }
         let news = self
             .archive
             .merge(&self.workshop.subject.goals, &mut done.report);

@@ -3,6 +3,7 @@
 //! An object is a header, then its fields or elements. Nothing is collected: a path is short, and
 //! backtracking frees everything that it allocated at once.
 
+use std::cell::RefCell;
 use std::ops::Range;
 
 use super::{Ref, Value};
@@ -13,6 +14,9 @@ pub struct Heap {
     /// The slots below are older than the last mark, so writes to them go on the trail.
     floor: usize,
     trail: Vec<(u32, Value)>,
+    /// Reads of the slots below go into `reads`. It is the floor if reads are logged, else 0.
+    logged_below: usize,
+    reads: RefCell<Vec<u32>>,
     /// The heap may not grow beyond this many slots.
     pub(super) ceiling: usize,
 }
@@ -21,6 +25,7 @@ pub struct Heap {
 pub struct HeapMark {
     slots: usize,
     trail: usize,
+    reads: usize,
 }
 
 impl Ref {
@@ -43,6 +48,8 @@ impl Heap {
             slots: vec![Value::NULL],
             floor: 0,
             trail: Vec::new(),
+            logged_below: 0,
+            reads: RefCell::default(),
             ceiling: 0,
         }
     }
@@ -86,6 +93,7 @@ impl Heap {
 
     #[inline]
     pub fn get(&self, address: usize) -> Value {
+        self.note_read(address..address + 1);
         self.slots[address]
     }
 
@@ -100,10 +108,13 @@ impl Heap {
     /// The fields or elements of an object.
     #[inline]
     pub fn contents(&self, object: Ref) -> &[Value] {
-        &self.slots[object.element(0)..object.element(self.length(object).bits as usize)]
+        let range = object.element(0)..object.element(self.length(object).bits as usize);
+        self.note_read(range.clone());
+        &self.slots[range]
     }
 
     pub fn copy(&mut self, from: usize, to: usize, count: usize) {
+        self.note_read(from..from + count);
         self.remember(to..to + count);
         self.slots.copy_within(from..from + count, to);
     }
@@ -115,11 +126,60 @@ impl Heap {
         }
     }
 
+    #[inline]
+    fn note_read(&self, range: Range<usize>) {
+        if range.start < self.logged_below {
+            self.log(range);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn log(&self, range: Range<usize>) {
+        /// Natives may look at a large array again and again, for few steps.
+        const MAX_READS: usize = 4 << 20;
+        let mut reads = self.reads.borrow_mut();
+        if reads.len() < MAX_READS {
+            reads.extend(range.map(|address| address as u32));
+        } else if reads.last() != Some(&Self::ANY_SLOT) {
+            reads.push(Self::ANY_SLOT);
+        }
+    }
+
+    /// Stands at the end of a read log that was full.
+    const ANY_SLOT: u32 = u32::MAX;
+
+    /// Starts or stops the log of the reads of slots that are older than the last mark.
+    pub fn log_reads(&mut self, is_on: bool) {
+        self.logged_below = if is_on { self.floor } else { 0 };
+    }
+
+    /// Whether the log holds every read since it was started.
+    pub fn has_all_reads(&self) -> bool {
+        self.reads.borrow().last() != Some(&Self::ANY_SLOT)
+    }
+
+    /// The addresses that were logged between two marks.
+    pub fn reads_between(&self, from: HeapMark, to: HeapMark) -> std::cell::Ref<'_, [u32]> {
+        std::cell::Ref::map(self.reads.borrow(), |reads| &reads[from.reads..to.reads])
+    }
+
+    /// The addresses older than `from` that were written between two marks.
+    pub fn writes_between(&self, from: HeapMark, to: HeapMark) -> impl Iterator<Item = u32> {
+        self.trail[from.trail..to.trail].iter().map(|write| write.0)
+    }
+
+    fn set_floor(&mut self, floor: usize) {
+        self.floor = floor;
+        self.log_reads(self.logged_below > 0);
+    }
+
     pub(super) fn mark(&mut self) -> HeapMark {
-        self.floor = self.slots.len();
+        self.set_floor(self.slots.len());
         HeapMark {
             slots: self.slots.len(),
             trail: self.trail.len(),
+            reads: self.reads.get_mut().len(),
         }
     }
 
@@ -128,7 +188,8 @@ impl Heap {
             self.slots[address as usize] = old;
         }
         self.slots.truncate(mark.slots);
-        self.floor = mark.slots;
+        self.reads.get_mut().truncate(mark.reads);
+        self.set_floor(mark.slots);
     }
 
     /// The writes since `mark` to objects older than it: each address with the value it replaced.
