@@ -23,7 +23,7 @@ pub struct Cli {
 pub enum Command {
     /// Write a JUnit suite for each class
     #[command(
-        after_help = "Exit codes: 0 suites written, 1 some class got none, 2 the input cannot be used."
+        after_help = "Exit codes: 0 suites written, 1 some class got none, 2 the input cannot be used, 3 findings with --fail-on-findings."
     )]
     Generate(Generate),
 }
@@ -70,6 +70,9 @@ pub struct Generate {
     /// Print one JSON object instead of a line for each class
     #[arg(long, help_heading = "Output")]
     pub json: bool,
+    /// Exit with code 3 if a likely bug is found
+    #[arg(long, help_heading = "Output")]
+    pub fail_on_findings: bool,
 
     /// Search time for each class, such as 500ms, 10s or 2m
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = duration, help_heading = "Search")]

@@ -17,6 +17,7 @@ use arguments::{Cli, Command, Generate, Input};
 
 const SOME_CLASS_FAILED: u8 = 1;
 const BAD_INPUT: u8 = 2;
+const HAS_FINDINGS: u8 = 3;
 
 /// Natives call back into Java, so a deep Java stack can be a deep Rust stack.
 const STACK_BYTES: usize = 128 << 20;
@@ -78,7 +79,10 @@ fn generate(arguments: &Generate, program: &Program, classes: &[ClassId]) -> Out
         .classes
         .iter()
         .any(|class| class.status == Status::Failed);
-    Ok(if has_failed {
+    let has_findings = report.classes.iter().any(|it| !it.findings.is_empty());
+    Ok(if has_findings && arguments.fail_on_findings {
+        ExitCode::from(HAS_FINDINGS)
+    } else if has_failed {
         ExitCode::from(SOME_CLASS_FAILED)
     } else {
         ExitCode::SUCCESS

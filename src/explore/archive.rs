@@ -9,6 +9,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::case::Case;
+use super::findings::Suspects;
 use super::goals::{Goals, OutcomeKind};
 use super::runner::{End, Mode, Runner};
 use crate::analysis::catalog::InvokableId;
@@ -93,6 +94,7 @@ pub struct Report {
     pub paths: u64,
     pub endings: BTreeMap<Ending, u64>,
     pub fates: Fates,
+    pub suspects: Suspects,
 }
 
 fn bucket(hits: u32) -> usize {
@@ -192,6 +194,7 @@ impl Findings<'_> {
     /// Keeps whatever is new in the run that the runner has just made.
     pub fn note(&mut self, runner: &mut Runner, case: &Case, end: &End) -> Novelty {
         self.report.paths += 1;
+        self.report.suspects.note(runner, case, end);
         let steps = runner.executed().len();
         if let End::Ended(ending) = end {
             self.report.fates.add(case.steps[steps].call, Some(ending));

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::case::{Arg, Case, Step};
 use super::inputs::{Input, MAX_ARRAY, MAX_TEXT, Part};
 use crate::analysis::catalog::{Action, Catalog, Stub};
-use crate::program::ClassId;
+use crate::program::{ClassId, MethodId};
 use crate::sjvm::{
     ChoicePoint, Ending, Limits, Reason, Ref, Run, Stop, Tally, ThrowSite, Value, Vm,
 };
@@ -36,6 +36,14 @@ pub enum End {
     Ended(Ending),
 }
 
+/// What went wrong in a step that did not finish.
+#[derive(Clone, Copy, Debug)]
+pub enum Failure {
+    Assertion(ThrowSite),
+    /// The stack overflowed in a cycle through this call.
+    Recursion(MethodId, u32),
+}
+
 pub struct Executed {
     step: Step,
     pub result: Value,
@@ -62,6 +70,8 @@ pub struct Runner<'p> {
     pub initialised: Vec<ClassId>,
     /// The outcomes that those reached.
     pub initialiser_outcomes: Vec<u32>,
+    /// Of the last run.
+    pub failure: Option<Failure>,
     limits: Limits,
     /// The state that every task of a round starts from, and how many classes it has prepared.
     shared: (ChoicePoint, usize),
@@ -83,6 +93,7 @@ impl<'p> Runner<'p> {
             inputs: Vec::new(),
             initialised: Vec::new(),
             initialiser_outcomes: Vec::new(),
+            failure: None,
             limits: vm.settings.limits,
             shared: (base, 0),
             base,
@@ -121,6 +132,7 @@ impl<'p> Runner<'p> {
 
     /// Returns to the state after the first `steps` executed steps.
     pub fn resume(&mut self, steps: usize) {
+        self.failure = None;
         self.executed.truncate(steps);
         self.resumable = self.resumable.min(steps);
         let last = self.executed.last();
@@ -137,6 +149,11 @@ impl<'p> Runner<'p> {
 
     pub fn tallies(&self, step: usize) -> &[(u32, Tally)] {
         &self.tallies[self.executed[step].tallies.clone()]
+    }
+
+    /// What the step that ended the last run did before that.
+    pub fn unfinished_tallies(&self) -> &[(u32, Tally)] {
+        &self.tallies[self.executed.last().map_or(0, |last| last.tallies.end)..]
     }
 
     /// The state before a step.
@@ -207,6 +224,8 @@ impl<'p> Runner<'p> {
         let events = std::mem::take(&mut self.vm.events);
         let first_tally = self.tallies.len();
         self.tallies.extend(self.vm.coverage.drain());
+        let cycle = events.cycle.filter(|_| !events.unstable_control);
+        self.failure = cycle.map(|(method, insn)| Failure::Recursion(method, insn));
         let (mut result, end) = match (result, events.spoiled) {
             (Err(Stop::End(ending)), _) => return Some(End::Ended(*ending)),
             (_, Some(ending)) => return Some(End::Ended(ending)),
@@ -216,6 +235,9 @@ impl<'p> Runner<'p> {
                 let site = events.throw_site.filter(|site| site.exception == exception);
                 // Such a test would pass only sometimes, or only with `-ea`.
                 if events.unstable_control || site.is_some_and(|site| self.is_assertion(site)) {
+                    self.failure = site
+                        .filter(|_| !events.unstable_control)
+                        .map(Failure::Assertion);
                     return Some(End::Invalid);
                 }
                 (Value::VOID, Some(End::Threw(exception, site)))
@@ -308,7 +330,7 @@ impl<'p> Runner<'p> {
         Ok(object.into())
     }
 
-    fn value(&mut self, position: usize, arg: &Arg) -> Run<Value> {
+    pub fn value(&mut self, position: usize, arg: &Arg) -> Run<Value> {
         Ok(match *arg {
             Arg::Null => Value::NULL,
             Arg::Result(step) => self.executed[step].result,

@@ -12,6 +12,7 @@ use solver::Solver;
 use super::archive::{Archive, Fates, Find, Findings, Novelty, Report};
 use super::breadth::{Backlog, Reductions};
 use super::depth::{Callers, Catch, Climber, Composer, Flipper, Frontier, History, Hunter, Kills};
+use super::findings::{self, Finding, Suspects};
 use super::paths::{Bounds, Explorer, Inputs};
 use super::runner::Runner;
 use super::scheduler::{Scheduler, Strategy};
@@ -27,6 +28,8 @@ const MAX_UNSOLVED: usize = 512;
 const FINDS_PER_TASK: usize = 6;
 /// Hard solver queries may take one part in this many of all work.
 const HARD_SHARE: u64 = 8;
+/// Covered code can still fail, so the search goes on for this many rounds in any case.
+const ROUNDS_FOR_FINDINGS: u64 = 6;
 
 /// The parts of the search, which can be switched off to measure what each is worth.
 #[derive(Clone, Debug)]
@@ -68,6 +71,7 @@ pub struct Search<'p> {
     cache: solver::Cache,
     history: History,
     backlog: Backlog<'p>,
+    suspects: Suspects,
 }
 
 struct Task<'p> {
@@ -115,6 +119,7 @@ impl<'p> Search<'p> {
             cache: solver::Cache::default(),
             history: History::default(),
             backlog: Backlog::of(subject, options.reductions),
+            suspects: Suspects::default(),
             workshop,
             options,
         }
@@ -137,6 +142,17 @@ impl<'p> Search<'p> {
         !self.callers.all.is_empty()
             && !self.scheduler.is_idle()
             && (outcomes.any(|(outcome, about)| about.is_goal && is_open(outcome)) || hunts())
+    }
+
+    /// Whether it is too early to say that covered code has no findings.
+    pub fn seeks_findings(&self) -> bool {
+        self.statistics.rounds < ROUNDS_FOR_FINDINGS
+            && !self.callers.all.is_empty()
+            && findings::can_fail(self.workshop.subject)
+    }
+
+    pub fn findings(&mut self) -> Vec<Finding> {
+        findings::conclude(&mut self.workshop, &self.archive, &self.suspects)
     }
 
     pub fn branches_covered(&self) -> usize {
@@ -302,6 +318,7 @@ impl<'p> Search<'p> {
         for goal in done.aimed_at {
             self.effort[goal as usize] += 1;
         }
+        self.suspects.absorb(done.report.suspects);
         self.history.absorb(&done.history);
         self.cache.absorb(done.solved.0);
         let statistics = &mut self.statistics;

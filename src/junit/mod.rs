@@ -10,6 +10,7 @@ mod stubs;
 
 use crate::analysis::access::Access;
 use crate::explore::Subject;
+use crate::explore::findings::Fault;
 use crate::program::{ClassId, Program};
 use crate::suite::Test;
 use body::Body;
@@ -106,6 +107,8 @@ pub fn print(subject: &Subject, tests: &[Test], framework: Framework) -> Printed
             [String::new(), format!("    @{annotation}"), header]
                 .map(|text| (text, Some((at, None)))),
         );
+        let warning = |fault: Fault| format!("        // Pins a likely bug: {}.", fault.describe());
+        lines.extend(test.pins.map(|it| (warning(it), Some((at, None)))));
         for Line { text, check } in body.lines() {
             lines.extend(
                 text.split('\n')

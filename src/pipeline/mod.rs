@@ -1,5 +1,6 @@
 //! Drives one class through the stages.
 
+mod findings;
 mod verification;
 
 use std::path::PathBuf;
@@ -93,9 +94,15 @@ fn run_stages(
     run_search(&mut search, settings.budget, &progress, report.branches);
     record(&subject, &search.statistics, settings, report);
 
+    let found = search.findings();
+    report.findings = found
+        .iter()
+        .map(|it| findings::report(&subject, it))
+        .collect();
+
     progress.checking();
     let (tests, printed) =
-        verification::verified_suite(&mut search, verifier, settings.framework, report)?;
+        verification::verified_suite(&mut search, &found, verifier, settings.framework, report)?;
     if tests.is_empty() {
         return Err(why_no_tests(&subject, report).into());
     }
@@ -152,7 +159,7 @@ fn nothing_to_test(subject: &Subject, settings: &Settings) -> Option<&'static st
 fn run_search(search: &mut Search, budget: Budget, progress: &Progress, branches: usize) {
     let started = Instant::now();
     let is_late = || matches!(budget, Budget::Time(limit) if started.elapsed() >= limit);
-    while search.has_open_goals() {
+    while search.has_open_goals() || search.seeks_findings() {
         let rounds = search.statistics.rounds;
         let done = match budget {
             Budget::Time(limit) => started.elapsed().as_secs_f64() / limit.as_secs_f64(),

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use crate::explore::Search;
 use crate::explore::case::Case;
+use crate::explore::findings::Finding;
 use crate::junit::{self, Framework, Printed};
 use crate::report::{Cause, ClassReport, LeftOut};
 use crate::suite::{self, Test};
@@ -28,6 +29,7 @@ pub enum VerificationError {
 /// The tests that passed, and their source.
 pub fn verified_suite(
     search: &mut Search,
+    findings: &[Finding],
     verifier: &mut Verifier,
     framework: Framework,
     report: &mut ClassReport,
@@ -37,7 +39,8 @@ pub fn verified_suite(
     let (mut selections, mut needs_more) = (0, true);
     for _ in 0..MAX_CHECKS {
         if needs_more && selections <= REPLACEMENTS {
-            let more = suite::more_tests(search, &tests, &banned);
+            let mut more = suite::more_tests(search, &tests, &banned);
+            super::findings::mark(&mut search.workshop, findings, &mut more);
             report.tests_checked += more.len();
             tests.extend(more);
             selections += 1;

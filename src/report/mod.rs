@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use crate::explore::findings::Fault;
 use crate::explore::goals::Criterion;
 use crate::program::{MethodId, Program};
 use crate::sjvm::Reason;
@@ -61,6 +62,7 @@ pub struct ClassReport {
     pub open_branches: Vec<Place>,
     pub mutants: usize,
     pub mutants_killed: usize,
+    pub findings: Vec<FindingReport>,
     pub rounds: u64,
     pub paths: u64,
     pub seconds: f64,
@@ -82,6 +84,18 @@ pub struct CriterionReport {
     /// Proved to be out of any test's reach.
     pub infeasible: usize,
     pub open: usize,
+}
+
+/// A likely bug.
+#[derive(Debug, Serialize)]
+pub struct FindingReport {
+    pub kind: Fault,
+    pub message: &'static str,
+    pub class: String,
+    pub method: String,
+    pub line: Option<u16>,
+    /// The lines of the shortest Java code that was found to show it.
+    pub sequence: Vec<String>,
 }
 
 #[derive(Debug, Serialize)]

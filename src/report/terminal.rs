@@ -100,6 +100,19 @@ pub fn notes(report: &ClassReport) -> String {
             );
         }
     }
+    for finding in &report.findings {
+        let line = finding
+            .line
+            .map_or(String::new(), |it| format!(", line {it}"));
+        _ = writeln!(
+            text,
+            "  likely bug in {}.{}{line}: {}",
+            finding.class, finding.method, finding.message
+        );
+        for statement in &finding.sequence {
+            _ = writeln!(text, "      {statement}");
+        }
+    }
     for test in &report.left_out {
         let cause = match test.cause {
             Cause::DoesNotCompile => "does not compile",

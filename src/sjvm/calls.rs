@@ -281,6 +281,9 @@ impl<'p> Vm<'p> {
         if self.frames.len() < self.settings.limits.stack_depth && base <= REGISTERS {
             return Ok(());
         }
+        if self.events.spoiled.is_none() {
+            self.events.cycle = self.cycle();
+        }
         self.events.spoiled = Some(Ending {
             reason: Reason::StackLimit,
             detail: String::new(),
@@ -326,10 +329,12 @@ impl<'p> Vm<'p> {
                 .is_none_or(|site| site.exception != exception)
             {
                 let method = linked.method.id;
+                let is_called_by_host = self.stack().skip(1).all(|(it, _)| it.flags.is_bridge());
                 self.events.throw_site = Some(ThrowSite {
                     exception,
                     method,
                     insn,
+                    is_called_by_host,
                 });
             }
             let voided = linked

@@ -8,6 +8,7 @@ mod access;
 mod arrays;
 mod bootstraps;
 mod calls;
+mod cycle;
 mod dynamic;
 mod fast;
 mod handles;
@@ -94,6 +95,8 @@ pub struct ThrowSite {
     pub exception: Ref,
     pub method: MethodId,
     pub insn: u32,
+    /// Only bridges lie between the method and the Rust code that started the call.
+    pub is_called_by_host: bool,
 }
 
 /// What happened since the caller last took these, besides the result.
@@ -109,6 +112,8 @@ pub struct Events {
     /// Java code saw it as an exception, but the path must not become a test.
     pub spoiled: Option<Ending>,
     pub throw_site: Option<ThrowSite>,
+    /// A call in the cycle that overflowed the stack, if its rounds take the same objects.
+    pub cycle: Option<(MethodId, u32)>,
 }
 
 pub struct Vm<'p> {

@@ -81,6 +81,7 @@ pub fn complete(subject: &Subject, examined: Examined) -> Test {
         checks,
         changes_state,
         is_explicit: false,
+        pins: None,
         chosen: examined.candidate,
     }
 }

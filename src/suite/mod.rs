@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 
 use crate::analysis::catalog::Observer;
 use crate::explore::case::Case;
+use crate::explore::findings::Fault;
 use crate::explore::goals::Outcome;
 pub use crate::explore::observe::Expected;
 use crate::explore::{Search, Workshop};
@@ -31,6 +32,8 @@ pub struct Test {
     pub changes_state: bool,
     /// Whether its source needs every cast and type argument spelled out.
     pub is_explicit: bool,
+    /// The likely bug whose behaviour it asserts.
+    pub pins: Option<Fault>,
 }
 
 /// An assertion after the last call.

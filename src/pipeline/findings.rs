@@ -1,0 +1,57 @@
+//! Puts findings into words, and marks the tests that pin them.
+
+use crate::explore::findings::{self, Finding};
+use crate::explore::{Subject, Workshop};
+use crate::junit::{self, Framework};
+use crate::report::FindingReport;
+use crate::suite::{Candidate, Test};
+
+pub fn report(subject: &Subject, finding: &Finding) -> FindingReport {
+    let (program, site) = (subject.program, finding.site);
+    let method = program.method(site.method);
+    FindingReport {
+        kind: site.fault,
+        message: site.fault.describe(),
+        class: program.class(method.class).java_name(),
+        method: method.name.clone(),
+        line: site.line(program),
+        sequence: statements(subject, finding),
+    }
+}
+
+/// The body of a JUnit 4 test without checks is the bare calls.
+fn statements(subject: &Subject, finding: &Finding) -> Vec<String> {
+    let test = Test {
+        name: "finding".into(),
+        chosen: Candidate {
+            case: finding.case.clone(),
+            origin: finding.case.clone(),
+            merits: Vec::new(),
+            duties: Vec::new(),
+            covers: Vec::new(),
+        },
+        throws: None,
+        checks: Vec::new(),
+        changes_state: false,
+        is_explicit: false,
+        pins: None,
+    };
+    let source = junit::print(subject, &[test], Framework::Junit4).source_of(0);
+    let body = source
+        .lines()
+        .filter_map(|line| line.strip_prefix("        "));
+    body.map(String::from).collect()
+}
+
+pub fn mark(workshop: &mut Workshop, found: &[Finding], tests: &mut [Test]) {
+    let subject = workshop.subject;
+    if !found.is_empty() {
+        workshop.round(vec![tests], |runner, tests| {
+            for test in tests {
+                test.pins = findings::pinned_by(subject, runner, found, &test.chosen.case)
+                    .map(|it| it.fault);
+            }
+            Some(())
+        });
+    }
+}

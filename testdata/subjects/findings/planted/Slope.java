@@ -1,0 +1,9 @@
+package findings.planted;
+
+/** Has no branch that leads to its bug, so only the division's own check does. */
+public class Slope {
+    public static long perMille(int rise, int from, int to) {
+        long run = (long) to - 3L * from - 7919;
+        return 1000L * rise / run;
+    }
+}

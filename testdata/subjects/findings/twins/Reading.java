@@ -1,0 +1,18 @@
+package findings.twins;
+
+/** Readings that differ by no more than the noise count as the same. */
+public class Reading implements Comparable<Reading> {
+    private final int value;
+
+    public Reading(int value) {
+        this.value = value;
+    }
+
+    @Override
+    public int compareTo(Reading other) {
+        if (value / 2 == other.value / 2) {
+            return 0;
+        }
+        return value < other.value ? -1 : 1;
+    }
+}
