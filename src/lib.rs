@@ -18,3 +18,10 @@ mod verify;
 
 #[doc(hidden)]
 pub use cli::main;
+
+/// What the benchmarks need. It is no part of the API.
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::program::{Jdk, Program};
+    pub use crate::sjvm::{Limits, Settings, Vm, WatchPlan};
+}

@@ -112,6 +112,11 @@ impl Jdk {
         if !PREFIXES.iter().any(|prefix| name.starts_with(prefix)) {
             return None;
         }
+        // The image reader's index misses the few names without an extension.
+        if name.contains("BreakIteratorData") {
+            let found = self.image.iter().flatten().find(|it| it.name() == name);
+            return found.map(|resource| resource.data().to_vec());
+        }
         self.modules.iter().find_map(|module| {
             let resource = self.image.get_resource(&format!("/{module}/{name}")).ok()?;
             Some(resource.data().to_vec())

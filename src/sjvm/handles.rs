@@ -116,7 +116,7 @@ impl Vm<'_> {
         Ok(())
     }
 
-    fn cast(&mut self, value: Value, class: ClassId) -> Run<()> {
+    pub(super) fn cast(&mut self, value: Value, class: ClassId) -> Run<()> {
         if value
             .as_object()
             .is_some_and(|object| !self.is_instance(object, class))

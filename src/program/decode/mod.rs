@@ -1,5 +1,6 @@
 //! Turns a method's stack bytecode into register code, and checks its operand stack on the way.
 
+mod locals;
 mod opcodes;
 mod operands;
 mod translate;
@@ -59,6 +60,14 @@ pub fn method(class: &Class, method: &Method) -> Parsed<Option<Code>> {
     }
     while let Some(start) = decoder.pending.pop() {
         decoder.block(start)?;
+    }
+    if class.is_on_class_path() {
+        locals::check(
+            code,
+            exception_table,
+            &method.arguments,
+            (*max_locals).into(),
+        )?;
     }
     decoder.lay_out(exception_table).map(Some)
 }

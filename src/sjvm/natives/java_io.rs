@@ -1,6 +1,6 @@
 //! `java.io`, `java.nio` and `java.net`: printing goes nowhere, and the doors are shut.
 
-use super::java_lang::system::JAVA_HOME;
+use super::java_lang::system::{JAVA_HOME, working_folder};
 use super::{Table, nothing, outside_world};
 use crate::program::Method;
 use crate::sjvm::{Ref, Run, Stop, Value, Vm};
@@ -40,16 +40,25 @@ pub fn register(table: &mut Table) {
             outside_world,
         );
     // Paths are only text until something asks the disk.
-    (table.class("sun/nio/fs/UnixNativeDispatcher")).add("<clinit>", nothing);
+    (table.class("sun/nio/fs/UnixNativeDispatcher"))
+        .add("<clinit>", nothing)
+        .add("getcwd", |vm, _| {
+            vm.byte_array(working_folder(vm).as_bytes())
+        });
     table
         .class("java/nio/file/Files")
         .others(|method| is_api(method).then_some(outside_world));
     table
         .class("java/net/URL")
         .each("openConnection openStream getContent", outside_world);
-    table
-        .class("java/net/InetAddress")
-        .add("<clinit>", outside_world);
+    // An address is a value, and a name needs the network.
+    (table.class("java/net/InetAddress")).add("<clinit>", nothing).each(
+        "getByName getAllByName getLocalHost getLoopbackAddress anyLocalAddress getHostFromNameService isReachable",
+        outside_world,
+    );
+    for class in ["java/net/Inet4Address", "java/net/Inet6Address"] {
+        table.class(class).add("init()V", nothing);
+    }
     for class in [
         "java/io/FileOutputStream",
         "java/io/RandomAccessFile",

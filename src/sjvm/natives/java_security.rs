@@ -100,9 +100,7 @@ fn digest(vm: &mut Vm, args: &[Value]) -> Run<Value> {
         let message = format!("{name} MessageDigest not available");
         return Err(vm.raise_with("java/security/NoSuchAlgorithmException", &message));
     };
-    let constructor =
-        crate::program::MethodRef::new(&format!("sun/security/provider/{class}"), "<init>", "()V");
-    let engine = vm.invoke_method(vm.program.resolve_method(&constructor)?, &[])?;
+    let engine = super::once::instantiate(vm, &format!("sun/security/provider/{class}"))?;
     let is_old = vm.program.jdk().major() < 15;
     let delegate = vm.bare_object(if is_old {
         "java/security/MessageDigest$Delegate"

@@ -88,6 +88,9 @@ pub fn find(class: &Class, method: &Method) -> Natives {
     if class.origin == Origin::Synthetic && class.name.starts_with(once::PREFIX) {
         return only(once::initialise);
     }
+    if class.origin == Origin::Synthetic && class.name.starts_with(java_lang::proxy::PREFIX) {
+        return only(java_lang::proxy::dispatch);
+    }
     if class.origin == Origin::Jdk
         && method.flags.is_native()
         && ["registerNatives", "initIDs", "initNative"].contains(&method.name.as_str())

@@ -13,7 +13,8 @@ pub const PREFIX: &str = "suitesmith;";
 /// Makes an object from a key.
 type Recipe = fn(&mut Vm, &str) -> Run<Value>;
 
-const RECIPES: [(&str, Recipe); 6] = [
+const RECIPES: [(&str, Recipe); 7] = [
+    ("instance", instantiate),
     ("call", repeat_call),
     ("loader", loader::make_loader),
     ("module", loader::make_module),
@@ -66,10 +67,16 @@ pub fn subclass(vm: &Vm, superclass: &str, name: &str, fields: &[&str]) -> Run<C
     }))
 }
 
-/// Makes the running static call once in an initialiser, so that it finds the JDK's caches full.
+pub fn instantiate(vm: &mut Vm, class: &str) -> Run<Value> {
+    let constructor = MethodRef::new(class, "<init>", "()V");
+    vm.invoke_method(vm.program.resolve_method(&constructor)?, &[])
+}
+
+/// Makes the running call once in an initialiser, so that it finds the JDK's caches full. A new
+/// instance stands in for the receiver.
 pub fn warm(vm: &mut Vm, args: &[Value]) -> Run<Value> {
     let method = vm.running();
-    if vm.initialising == 0 && method.flags.is_static() {
+    if vm.initialising == 0 {
         let mut key = [
             &vm.program.class(method.class).name,
             &method.name,
@@ -77,7 +84,11 @@ pub fn warm(vm: &mut Vm, args: &[Value]) -> Run<Value> {
         ]
         .map(String::as_str)
         .join("\0");
-        for (&value, &kind) in args.iter().zip(&method.arguments) {
+        for (&value, &kind) in args
+            .iter()
+            .zip(&method.arguments)
+            .skip(usize::from(!method.flags.is_static()))
+        {
             key.push(SEPARATOR);
             key += &encode(vm, value, kind).ok_or(Stop::Decline)?;
         }
@@ -95,7 +106,15 @@ fn encode(vm: &mut Vm, value: Value, kind: Kind) -> Option<String> {
     if let Some(class) = vm.mirrored(object) {
         return Some(format!("C{}", vm.program.class(class).name));
     }
-    if vm.program.class(vm.heap.class_of(object)).name != LOCALE {
+    let class = vm.program.class(vm.heap.class_of(object));
+    if class.flags.is_enum() {
+        let name = vm
+            .invoke("java/lang/Enum", "name()Ljava/lang/String;", &[value])
+            .ok()?
+            .as_object()?;
+        return Some(format!("E{}.{}", class.name, plain_text(vm, name)?));
+    }
+    if class.name != LOCALE {
         return Some(format!("S{}", plain_text(vm, object)?));
     }
     let base = vm.field(object, "baseLocale").ok()?.as_object()?;
@@ -122,10 +141,17 @@ fn repeat_call(vm: &mut Vm, key: &str) -> Run<Value> {
         .program
         .resolve_method(&MethodRef::new(parts[0], parts[1], parts[2]))?;
     let mut arguments = Vec::new();
+    if !vm.program.method(method).flags.is_static() {
+        arguments.push(instantiate(vm, parts[0])?);
+    }
     for part in &parts[3..] {
         arguments.push(match part.split_at(1) {
             ("N", bits) => Value::concrete(bits.parse().unwrap_or(0)),
             ("C", name) => vm.mirror(vm.program.load(name)?)?.into(),
+            ("E", constant) => {
+                let (class, name) = constant.split_once('.').unwrap_or_default();
+                vm.get_static(class, name)?
+            }
             ("S", text) => vm.literal(text)?.into(),
             (_, tag) => {
                 let tag = vm.literal(tag)?.into();

@@ -131,9 +131,11 @@ fn agrees_with_jdk_25() {
 
 #[test]
 fn agrees_with_the_other_installed_jdks() {
-    for jdk in judge::Jdk::installed() {
-        if ![17, 25].contains(&jdk.major()) {
-            check(&jdk);
+    std::thread::scope(|scope| {
+        for jdk in judge::Jdk::installed() {
+            if ![17, 25].contains(&jdk.major()) {
+                scope.spawn(move || check(&jdk));
+            }
         }
-    }
+    });
 }

@@ -1,6 +1,10 @@
 //! Judges the machine by a real JVM, and checks what only it does.
 
+mod assembled;
+mod backtracking;
 mod differential;
+mod endings;
+mod generated;
 
 use super::{Run, Settings, Stop, Value, Vm, WatchPlan};
 use crate::program::{Jdk, Program};
@@ -59,7 +63,9 @@ fn describe(vm: &mut Vm, result: Run<Value>) -> String {
                 .throw_site
                 .map(|site| vm.program.method(site.method));
             let place = site.map(|it| (&vm.program.class(it.class).name, &it.name));
-            format!("threw {} in {place:?}", text(vm, exception.into()))
+            let cause = vm.field(exception, "cause").unwrap();
+            let (exception, cause) = (text(vm, exception.into()), text(vm, cause));
+            format!("threw {exception} in {place:?}, caused by {cause}")
         }
         Err(stop) => format!("{stop:?}"),
     }

@@ -3,7 +3,6 @@
 //! The JDK is one module with no loader. The class path is the unnamed module of one loader.
 
 use super::class::{self, this};
-use crate::program::STRING;
 use crate::sjvm::natives::once::once;
 use crate::sjvm::natives::{Table, java_io, nothing, outside_world, unsupported, yes};
 use crate::sjvm::{Reason, Run, Value, Vm};

@@ -4,7 +4,9 @@ pub mod class;
 mod invoke;
 pub mod loader;
 mod numbers;
+pub mod proxy;
 pub mod reflect;
+mod strict_math;
 pub mod system;
 pub mod thread;
 
@@ -47,6 +49,8 @@ pub fn register(table: &mut Table) {
     class::register(table);
     loader::register(table);
     numbers::register(table);
+    proxy::register(table);
+    strict_math::register(table);
     reflect::register(table);
     system::register(table);
     thread::register(table);

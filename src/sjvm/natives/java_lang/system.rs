@@ -14,7 +14,8 @@ const MILLIS_PER_WORLD: i64 = 34_912_345_679;
 
 /// These read the clock for expiry or as a default that callers overwrite. Where it shows all the
 /// same, the worlds disagree.
-const HARMLESS_CLOCK_READERS: [&str; 7] = [
+const HARMLESS_CLOCK_READERS: [&str; 8] = [
+    "java/util/Formatter",
     "java/util/ImmutableCollections",
     "java/util/ResourceBundle",
     "java/util/Currency",
@@ -129,6 +130,10 @@ fn line_separator(vm: &Vm) -> &'static str {
     ["\n", "\r\n"][vm.settings.world as usize % 2]
 }
 
+pub fn working_folder(vm: &Vm) -> &'static str {
+    ["/project", "/home/user/work"][vm.settings.world as usize % 2]
+}
+
 fn default_charset(vm: &Vm) -> &'static str {
     ["UTF-8", "ISO-8859-1", "US-ASCII", "UTF-8"][vm.settings.world as usize % 4]
 }
@@ -165,7 +170,7 @@ fn properties(vm: &Vm) -> Vec<(&'static str, String)> {
         ("os.version", "1.0"),
         ("user.name", "user"),
         ("user.home", "/home/user"),
-        ("user.dir", "/home/user"),
+        ("user.dir", working_folder(vm)),
         ("user.language", "en"),
         ("user.country", "US"),
         ("user.timezone", "UTC"),
