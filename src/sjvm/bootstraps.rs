@@ -1,11 +1,9 @@
 //! What the JDK's bootstrap methods make for records, switches and dynamic constants.
 
-use solver::{BinaryOp, Primitive, Relation, Sort};
+use solver::{BinaryOp, Relation, Sort};
 
 use super::{Reason, Ref, Run, Stop, Value, Vm};
-use crate::program::{
-    CallKind, Constant, DynamicSite, Field, Handle, PRIMITIVES, STRING, Type, box_name,
-};
+use crate::program::{Constant, DynamicSite, Field, Handle, PRIMITIVES, STRING, Type};
 
 const OBJECTS: &str = "java/util/Objects";
 

@@ -3,9 +3,7 @@
 use solver::{BinaryOp, Primitive, Sort};
 
 use super::{Reason, Ref, Run, Value, Vm};
-use crate::program::{
-    ClassId, Constant, DynamicSite, Kind, MethodRef, MethodSignature, Reg, STRING, Type,
-};
+use crate::program::{ClassId, Constant, DynamicSite, Kind, MethodSignature, Reg, STRING, Type};
 
 /// In the recipe of a concatenation, these stand for the next argument and the next constant.
 const ARGUMENT: u16 = 1;

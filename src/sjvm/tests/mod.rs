@@ -6,7 +6,7 @@ mod differential;
 mod endings;
 mod generated;
 
-use super::{Run, Settings, Stop, Value, Vm, WatchPlan};
+use super::{Run, Stop, Value, Vm};
 use crate::program::{Jdk, Program};
 
 /// Natives that call Java recurse, and a test's own stack is too small for that.

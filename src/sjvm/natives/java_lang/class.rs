@@ -1,6 +1,6 @@
 //! `Class` and `reflect.Array`.
 
-use solver::{Primitive, Relation, Sort, UnaryOp};
+use solver::{Primitive, UnaryOp};
 
 use crate::program::{Class, ClassId, Flags, OBJECT, Origin, PRIMITIVES, Shape};
 use crate::sjvm::natives::{Table, nothing, outside_world};
@@ -186,7 +186,7 @@ pub fn convert(
     from: Option<Primitive>,
     to: Option<Primitive>,
 ) -> Run<Value> {
-    use Primitive::{Boolean, Byte, Char, Int, Short};
+    use Primitive::{Boolean, Byte, Int, Short};
     match (from, to) {
         _ if from == to => Ok(value),
         (Some(from), None) => vm.boxed(from, value),

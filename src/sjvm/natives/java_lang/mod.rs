@@ -10,10 +10,10 @@ mod strict_math;
 pub mod system;
 pub mod thread;
 
-use solver::{BinaryOp, Primitive, Relation, Sort, UnaryOp};
+use solver::{BinaryOp, Relation, Sort};
 
 use super::{Table, nothing};
-use crate::program::{PRIMITIVES, Shape};
+use crate::program::Shape;
 use crate::sjvm::arrays::SLOTS_PER_STEP;
 use crate::sjvm::{Ref, Run, Stop, Value, Vm};
 

@@ -1,6 +1,6 @@
 //! `Math` and the boxes.
 
-use solver::{BinaryOp, Primitive, Sort, UnaryOp};
+use solver::{BinaryOp, Sort, UnaryOp};
 
 use crate::program::{PRIMITIVES, unboxed};
 use crate::sjvm::natives::Table;

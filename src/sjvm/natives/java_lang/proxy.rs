@@ -1,6 +1,6 @@
 //! Proxies, and the annotations that the JDK builds on them.
 
-use super::class::{assign, convert, illegal_argument, this};
+use super::class::{convert, illegal_argument, this};
 use super::reflect::method_object;
 use crate::program::{ClassDraft, Constant, Flags, MethodDraft, OBJECT, Type};
 use crate::sjvm::natives::java_security::is_checked;

@@ -28,7 +28,10 @@ pub fn register(table: &mut Table) {
 }
 
 fn evaluate(vm: &mut Vm, args: &[Value]) -> Run<Value> {
-    // Terms are the business of the symbolic natives, so an operand is concrete or unstable here.
+    // A term gets here only where the solver has no operator for the function.
+    for &operand in args.iter().filter(|it| it.term().is_some()) {
+        vm.pin(operand);
+    }
     let (x, y) = (args[0].as_double(), args[args.len() - 1].as_double());
     let huge_angle =
         || Reason::Unsupported.stop("StrictMath.sin and cos of huge angles before JDK 21");
