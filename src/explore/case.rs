@@ -193,7 +193,7 @@ impl Case {
         let Some(result) = self.result_type(catalog, new) else {
             return;
         };
-        for step in &mut self.steps[new + 1..] {
+        for step in &mut self.steps[new.max(old) + 1..] {
             let invokable = catalog.invokable(step.call);
             for (position, arg) in step.args.iter_mut().enumerate() {
                 if *arg == Arg::Result(old)

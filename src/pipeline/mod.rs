@@ -3,6 +3,7 @@
 mod findings;
 mod verification;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -46,9 +47,13 @@ pub fn generate(
         class: program.class(class).java_name(),
         ..ClassReport::default()
     };
-    match run_stages(program, class, settings, verifier, &mut report) {
-        Ok(status) => report.status = status,
-        Err(reason) => report.reason = Some(reason.to_string()),
+    // A defect of ours on one class should not cost the others their suites.
+    match catch_unwind(AssertUnwindSafe(|| {
+        run_stages(program, class, settings, verifier, &mut report)
+    })) {
+        Ok(Ok(status)) => report.status = status,
+        Ok(Err(reason)) => report.reason = Some(reason.to_string()),
+        Err(_) => report.reason = Some("internal error; please report the message above".into()),
     }
     report.seconds = (started.elapsed().as_secs_f64() * 1000.0).round() / 1000.0;
     report

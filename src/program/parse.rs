@@ -228,6 +228,13 @@ pub fn method_attributes<'a>(
     Some((Pool(file), &file.methods[method.position].attributes))
 }
 
+fn code_attributes(of_method: &[Attribute]) -> impl Iterator<Item = &Attribute> {
+    of_method.iter().flat_map(|attribute| match attribute {
+        Attribute::Code { attributes, .. } => attributes.as_slice(),
+        _ => &[],
+    })
+}
+
 impl Program {
     /// The name of each parameter, where the class file has it.
     pub fn parameter_names(&self, method: MethodId) -> Vec<Option<String>> {
@@ -242,11 +249,7 @@ impl Program {
             Some(*next - kind.width())
         });
         let slots: Vec<u16> = slots.skip(receivers).collect();
-        let nested = attributes.iter().flat_map(|attribute| match attribute {
-            Attribute::Code { attributes, .. } => attributes.as_slice(),
-            _ => &[],
-        });
-        for attribute in attributes.iter().chain(nested) {
+        for attribute in attributes.iter().chain(code_attributes(attributes)) {
             match attribute {
                 Attribute::MethodParameters { parameters, .. } => {
                     for (name, parameter) in names.iter_mut().zip(parameters) {
@@ -264,6 +267,23 @@ impl Program {
             }
         }
         names
+    }
+
+    /// The name of a local variable, if the class file has it and no other shares its slot.
+    pub fn local_name(&self, method: MethodId, slot: u16) -> Option<String> {
+        let method = self.method(method);
+        let (pool, attributes) = method_attributes(self.class(method.class), method)?;
+        let variables = code_attributes(attributes).flat_map(|attribute| match attribute {
+            Attribute::LocalVariableTable { variables, .. } => variables.as_slice(),
+            _ => &[],
+        });
+        let mut names = variables
+            .filter(|it| it.index == slot)
+            .map(|it| it.name_index);
+        let first = names.next()?;
+        pool.text(first)
+            .ok()
+            .filter(|_| names.all(|name| name == first))
     }
 
     /// The classes in a method's `throws` clause.

@@ -174,6 +174,10 @@ fn describe(
             via(at).is_some_and(|via| &*via.name == "toString"),
         )
     });
+    views.dedup_by(|a, b| match (value(*a), value(*b)) {
+        (Expected::Array(a) | Expected::List(a), Expected::Array(b) | Expected::List(b)) => a == b,
+        _ => false,
+    });
     views.truncate(
         limit.min(
             views

@@ -2,7 +2,7 @@
 
 use solver::Relation;
 
-use super::names::words;
+use super::phrases::words;
 use crate::explore::goals::{Outcome, OutcomeKind};
 use crate::program::{Code, Insn, Kind, Method, Operand, Program, Reg, Type};
 
@@ -107,7 +107,16 @@ fn name_of(
         return None;
     }
     if register < code.locals {
-        return parameter(program, method, register);
+        let local = || {
+            let name = program
+                .local_name(method.id, register)
+                .filter(|name| name.len() > 1)?;
+            Some(Named {
+                is_flag: name.starts_with("is") || name.starts_with("has"),
+                words: words(&name),
+            })
+        };
+        return parameter(program, method, register).or_else(local);
     }
     let block = code.insns[..at].iter().enumerate().rev();
     let mut block = block.take_while(|(_, insn)| insn.targets().is_empty() && insn.falls_through());
@@ -152,12 +161,25 @@ fn name_of(
         } if !callee.name.contains('$') => {
             let is_flag = callee.descriptor.ends_with('Z');
             let (name, owner) = (words(&callee.name), inner(*args).map(|it| it.words));
+            let is_own = code.insns[..at]
+                .iter()
+                .rfind(|it| it.dst() == Some(*args))
+                .is_some_and(|it| {
+                    matches!(
+                        it,
+                        Insn::Move {
+                            src: Operand::Reg(0),
+                            ..
+                        }
+                    )
+                })
+                && !method.flags.is_static();
             let is_question = name.starts_with("Is") || name.starts_with("Has");
             let words = match owner {
                 Some(owner) if is_question || (!is_flag && callee.descriptor.starts_with("()")) => {
                     owner + name.trim_start_matches("Get")
                 }
-                None if is_question || callee.descriptor.starts_with("()") => name
+                None if is_own && (is_question || callee.descriptor.starts_with("()")) => name
                     .trim_start_matches("Get")
                     .trim_start_matches("Is")
                     .into(),

@@ -1,9 +1,11 @@
 //! A suite as data: which cases become tests, how plain they can be, what they assert, their names.
 
 mod assertions;
+mod clauses;
 mod conditions;
 mod examine;
 mod names;
+mod phrases;
 mod select;
 mod shrink;
 
@@ -17,7 +19,8 @@ pub use crate::explore::observe::Expected;
 use crate::explore::{Search, Workshop};
 use crate::program::ClassId;
 use examine::Examiner;
-pub use names::{assign_names, capitalise, words};
+pub use names::assign_names;
+pub use phrases::{capitalise, words};
 pub use select::Candidate;
 
 /// A case whose last call is under test.

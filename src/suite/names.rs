@@ -1,42 +1,18 @@
 //! Names each test after what it shows, and puts the tests in the order of the class's methods.
 
 use indexmap::{IndexMap, IndexSet};
-use solver::Primitive;
 
-use super::{Expected, Test, conditions};
-use crate::analysis::catalog::{Action, Invokable};
+use super::Test;
+use super::clauses::clauses;
+use super::phrases::{action_name, type_words, value_words, words};
+use crate::analysis::catalog::Action;
 use crate::explore::Subject;
-use crate::explore::case::{Arg, Case};
-use crate::explore::depth::values::to_float;
-use crate::program::{Kind, Type};
+use crate::explore::case::Case;
 
 const MAX_CLAUSES: usize = 3;
-const MAX_LENGTH: usize = 72;
-
-pub fn capitalise(name: &str) -> String {
-    let mut chars = name.chars();
-    chars
-        .next()
-        .into_iter()
-        .flat_map(char::to_uppercase)
-        .chain(chars)
-        .collect()
-}
-
-/// A name as capitalised words, with only what is safe in any identifier.
-pub fn words(name: &str) -> String {
-    let is_constant = !name.chars().any(char::is_lowercase);
-    let parts = name.split(|char: char| !char.is_alphanumeric());
-    parts
-        .map(|part| {
-            capitalise(&if is_constant {
-                part.to_lowercase()
-            } else {
-                part.into()
-            })
-        })
-        .collect()
-}
+/// The clauses after so many are a last resort.
+const EARLY_CLAUSES: usize = 5;
+const MAX_LENGTH: usize = 80;
 
 pub fn assign_names(subject: &Subject, tests: &mut [Test]) {
     let catalog = &subject.catalog;
@@ -114,7 +90,18 @@ fn distinguish(
     explains: bool,
 ) -> String {
     let mut chosen: Vec<&str> = Vec::new();
-    for clause in clauses {
+    // One clause that no rival has is better than several that add up.
+    let is_unique = |clause: &&String| {
+        !rivals.is_empty() && !rivals.iter().any(|rival| rival.contains(*clause))
+    };
+    let unique = clauses.iter().take(EARLY_CLAUSES).find(is_unique);
+    for clause in clauses
+        .first()
+        .filter(|_| explains)
+        .into_iter()
+        .chain(unique)
+        .chain(clauses)
+    {
         let tells_apart = rivals.iter().any(|rival| !rival.contains(clause));
         let length = stem.len() + clause.len() + chosen.iter().map(|it| it.len()).sum::<usize>();
         if (tells_apart || (explains && chosen.is_empty()))
@@ -146,20 +133,8 @@ fn distinguish(
     }
 }
 
-fn action_name(subject: &Subject, invokable: &Invokable) -> String {
-    let program = subject.program;
-    match invokable.action {
-        Action::Call { method, .. } if program.method(method).is_constructor() => {
-            "Constructor".into()
-        }
-        Action::Call { method, .. } => words(&program.method(method).name),
-        Action::Load(field) | Action::Store(field) => words(&program.field(field).name),
-        Action::NewArray | Action::ClassLiteral(_) | Action::Stub(_) => "Constructor".into(),
-    }
-}
-
 /// Where the last call's receiver comes from, unless it is the class under test itself.
-fn prefix(subject: &Subject, case: &Case) -> String {
+pub fn prefix(subject: &Subject, case: &Case) -> String {
     let catalog = &subject.catalog;
     let last = &case.steps[case.len() - 1];
     let owner = match catalog.invokable(last.call).action {
@@ -240,173 +215,4 @@ fn stem(subject: &Subject, test: &Test) -> String {
         .chain(chars)
         .collect::<String>()
         + &outcome
-}
-
-fn type_words(ty: &Type) -> String {
-    match ty {
-        Type::Primitive(primitive) => capitalise(crate::program::keyword(*primitive)),
-        Type::Array(element) => type_words(element) + "Array",
-        other => words(
-            other
-                .class_name()
-                .and_then(|name| name.rsplit(['/', '$']).next())
-                .unwrap_or("Object"),
-        ),
-    }
-}
-
-fn value_words(subject: &Subject, case: &Case, expected: &Expected) -> Option<String> {
-    Some(match *expected {
-        Expected::Null => "Null".into(),
-        Expected::Number(Primitive::Boolean, bits) | Expected::Boxed(Primitive::Boolean, bits) => {
-            if bits == 0 { "False" } else { "True" }.into()
-        }
-        Expected::Number(Primitive::Char, _) | Expected::Boxed(Primitive::Char, _) => return None,
-        Expected::Number(ty, bits) | Expected::Boxed(ty, bits) => special_float(ty, bits)
-            .map(String::from)
-            .or_else(|| conditions::number(Kind::of_sort(ty.sort()), bits))?,
-        Expected::Text(ref text) if text.is_empty() => "EmptyString".into(),
-        Expected::Text(ref text) => {
-            let text = String::from_utf16(text)
-                .ok()
-                .filter(|it| (3..=16).contains(&it.len()))?;
-            text.chars()
-                .all(|it| it.is_ascii_alphabetic() || it == ' ')
-                .then(|| words(&text))?
-        }
-        Expected::Array(ref elements) | Expected::List(ref elements) if elements.is_empty() => {
-            "Empty".into()
-        }
-        Expected::Same(step)
-            if case.steps[case.len() - 1].receiver(&subject.catalog) == Some(step) =>
-        {
-            "Itself".into()
-        }
-        Expected::Same(step) if case.steps[case.len() - 1].uses(step) => "ItsArgument".into(),
-        Expected::Constant(field) => words(&subject.program.field(field).name),
-        _ => return None,
-    })
-}
-
-fn special_float(ty: Primitive, bits: u64) -> Option<&'static str> {
-    let value = ty.sort().is_float().then(|| to_float(ty, bits))?;
-    if value.is_nan() {
-        Some("NaN")
-    } else {
-        value.is_infinite().then_some("Infinite")
-    }
-}
-
-/// Things that are true of a test, the most telling first.
-fn clauses(subject: &Subject, test: &Test) -> IndexSet<String> {
-    let (catalog, case) = (&subject.catalog, &test.chosen.case);
-    let last = &case.steps[case.len() - 1];
-    let invokable = catalog.invokable(last.call);
-    let called = invokable
-        .method()
-        .map(|method| &subject.program.method(method).name);
-    let mut branches: Vec<u32> = test
-        .chosen
-        .merits
-        .iter()
-        .filter_map(|merit| merit.outcome())
-        .collect();
-    branches.dedup();
-    branches.sort_by_key(|&outcome| {
-        let about = &subject.goals.outcomes[outcome as usize];
-        let is_duty = test
-            .chosen
-            .duties
-            .iter()
-            .any(|duty| duty.outcome() == Some(outcome));
-        (
-            !is_duty,
-            Some(&subject.program.method(about.method).name) != called,
-            std::cmp::Reverse(about.insn),
-        )
-    });
-    // In a loop a branch goes both ways, and says nothing about the input.
-    let is_one_sided = |outcome: &u32| {
-        let siblings = subject.goals.outcomes[*outcome as usize].siblings.clone();
-        !test
-            .chosen
-            .merits
-            .iter()
-            .filter_map(|it| it.outcome())
-            .any(|it| it != *outcome && siblings.contains(&it))
-    };
-    // What a helper compares tells a reader little, unless it is the check that threw.
-    let is_own = |outcome: &u32| {
-        test.throws.is_some()
-            || Some(
-                &subject
-                    .program
-                    .method(subject.goals.outcomes[*outcome as usize].method)
-                    .name,
-            ) == called
-    };
-    let conditions = branches
-        .into_iter()
-        .filter(is_own)
-        .filter(is_one_sided)
-        .filter_map(|outcome| {
-            let about = &subject.goals.outcomes[outcome as usize];
-            conditions::describe(subject.program, about, outcome - about.siblings.start)
-        });
-    let mut clauses: IndexSet<String> = conditions.take(2).map(|it| format!("When{it}")).collect();
-    let arguments = || {
-        last.args
-            .iter()
-            .zip(&invokable.parameters)
-            .skip(invokable.has_receiver.into())
-    };
-    for (arg, parameter) in arguments().filter(|_| invokable.method().is_some()) {
-        let name = parameter
-            .name
-            .as_deref()
-            .map_or_else(|| type_words(&catalog.ty(parameter.ty).ty), words);
-        let is_said = clauses
-            .iter()
-            .any(|clause| clause.starts_with(&format!("When{name}")));
-        clauses.extend(
-            arg_words(subject, case, arg)
-                .filter(|_| !is_said)
-                .map(|it| format!("When{name}Is{it}")),
-        );
-    }
-    let earlier = case.steps[..case.len() - 1]
-        .iter()
-        .rev()
-        .map(|step| catalog.invokable(step.call));
-    let mut earlier =
-        earlier.filter(|it| it.has_receiver && it.role != crate::analysis::catalog::Role::Support);
-    let previous = earlier.find(|it| action_name(subject, it) != prefix(subject, case));
-    clauses.extend(previous.map(|it| format!("After{}", action_name(subject, it))));
-    let types: String = arguments()
-        .map(|(_, parameter)| type_words(&catalog.ty(parameter.ty).ty))
-        .collect::<IndexSet<_>>()
-        .into_iter()
-        .collect();
-    clauses.extend((!types.is_empty()).then(|| format!("With{types}")));
-    clauses
-}
-
-fn arg_words(subject: &Subject, case: &Case, arg: &Arg) -> Option<String> {
-    Some(match *arg {
-        Arg::Null => "Null".into(),
-        Arg::Text(ref text) if text.is_empty() => "Empty".into(),
-        Arg::Text(ref text) => value_words(subject, case, &Expected::Text(text.to_vec()))?,
-        Arg::Number(ty, bits) | Arg::Boxed(ty, bits) => {
-            match value_words(subject, case, &Expected::Number(ty, bits))? {
-                words if words.starts_with("Minus") => "Negative".into(),
-                words => Some(words)
-                    .filter(|it| !it.starts_with(|first: char| first.is_ascii_digit()))?,
-            }
-        }
-        Arg::Result(step) => match subject.catalog.invokable(case.steps[step].call).action {
-            Action::NewArray if case.steps[step].args.is_empty() => "Empty".into(),
-            Action::Load(field) => words(&subject.program.field(field).name),
-            _ => return None,
-        },
-    })
 }

@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::examine::{Examined, for_each};
-use super::{Test, assertions};
+use super::{Expected, Test, assertions};
 use crate::analysis::catalog::Role;
 use crate::explore::archive::Archive;
 use crate::explore::case::Case;
@@ -225,7 +225,11 @@ pub fn drop_redundant(
             .for_each(|&outcome| *coverers.entry(outcome).or_default() += 1);
     }
     let is_mute = |it: &Examined| {
-        it.sight.throws.is_none() && assertions::plain_views(subject, it).0.is_empty()
+        let views = assertions::plain_views(subject, it).0;
+        it.sight.throws.is_none()
+            && views
+                .iter()
+                .all(|&view| it.sight.after[view] == Some(Expected::NotNull))
     };
     examined.sort_by_cached_key(|it| {
         (

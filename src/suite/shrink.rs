@@ -146,6 +146,10 @@ impl Shrinker<'_, '_> {
         while step > 0 {
             step -= 1;
             let old = self.case().steps[step].clone();
+            // A fluent call returns its receiver, which needs no second name.
+            if let Some(receiver) = old.receiver(catalog) {
+                self.attempt(|case| case.redirect(catalog, step, receiver));
+            }
             let Some(user) = self.case().steps[step + 1..]
                 .iter()
                 .find(|user| user.uses(step))

@@ -97,7 +97,11 @@ impl Builder<'_> {
         };
         let takes_literals = !self.literals(wanted).is_empty();
         if takes_literals {
-            drafts.truncate(if wanted.is_class(OBJECT) { 1 } else { 2 });
+            drafts.truncate(if wanted.is_class(OBJECT) {
+                1
+            } else {
+                per_class / 2
+            });
             return drafts;
         }
         let has_recipe = !drafts.is_empty();
@@ -262,7 +266,7 @@ impl Builder<'_> {
     }
 
     fn from_recipes(&self, wanted: &Type, class: ClassId) -> Vec<Draft> {
-        const MAX_RECIPES: usize = 6;
+        const MAX_RECIPES: usize = 8;
         let makers = recipes::PRODUCERS
             .iter()
             .filter_map(|&(name, members)| Some((self.program.load(name).ok()?, members)));

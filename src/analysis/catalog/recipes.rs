@@ -78,6 +78,7 @@ pub const PRODUCERS: &[(&str, &[&str])] = &[
     ("java/time/temporal/ChronoUnit", &["DAYS", "SECONDS"]),
     ("java/time/temporal/ChronoField", &["YEAR", "HOUR_OF_DAY"]),
     ("java/util/concurrent/atomic/AtomicInteger", &["<init>(I"]),
+    ("java/util/concurrent/atomic/AtomicLong", &["<init>(J"]),
 ];
 
 /// The methods that fill a value after it is made.

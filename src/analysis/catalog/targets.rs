@@ -26,6 +26,31 @@ impl Builder<'_> {
                 self.drive_and_want(ty.map(|ty| self.access.declarable(&ty)), &mut driven);
             }
         }
+        // A hidden class may be all that stands behind a constant of its supertype.
+        for class in self
+            .nest
+            .clone()
+            .into_iter()
+            .filter(|&class| !self.access.class(class))
+            .collect::<Vec<_>>()
+        {
+            let declared = self.access.declarable(&self.generics.declared(class));
+            let owner = self
+                .generics
+                .class_of(&declared)
+                .filter(|&it| self.program.class(it).is_on_class_path());
+            for field in owner
+                .into_iter()
+                .flat_map(|it| self.program.fields_of(it))
+                .filter(|it| it.flags.is_static())
+            {
+                if field.generic_type() == declared
+                    && self.access.member(field.flags, field.class, &field.name)
+                {
+                    self.add_field((self.field_access(field, None).0, None), &mut driven);
+                }
+            }
+        }
         let mut next = 0;
         while let Some(&ty) = driven.get_index(next).filter(|_| next < MAX_DRIVEN_TYPES) {
             next += 1;
