@@ -23,7 +23,11 @@ const NEAREST: usize = 1;
 const IN_ONE_CALL: usize = 2;
 const IN_ALL_CALLS: usize = IN_ONE_CALL + BUCKETS;
 const BUCKETS: usize = 7;
-const SLOTS: usize = IN_ALL_CALLS + BUCKETS;
+/// It was reached from a certain invokable. A helper that many methods share means something else
+/// in each.
+const BY_CALLER: usize = IN_ALL_CALLS + BUCKETS;
+const CALLERS: usize = 8;
+const SLOTS: usize = BY_CALLER + CALLERS;
 
 const EMPTY: u64 = u64::MAX;
 /// What a test costs on top if its last call throws, or is not the method that has the outcome.
@@ -252,6 +256,10 @@ impl Findings<'_> {
                 self.totals[outcome as usize] += tally.hits;
                 offer(IN_ONE_CALL + bucket(tally.hits), weight.into());
                 if about.is_goal {
+                    offer(
+                        BY_CALLER + case.steps[step].call.0 as usize % CALLERS,
+                        weight.into(),
+                    );
                     offer(
                         IN_ALL_CALLS + bucket(self.totals[outcome as usize]),
                         weight.into(),

@@ -200,7 +200,14 @@ impl<'p> Search<'p> {
                 (!should_stop()).then_some(())?;
                 runner.work += 100;
                 if let Some(find) = finds.next() {
-                    flipper.explore(&mut climber, runner, &mut findings, &find.case, granted);
+                    flipper.explore(
+                        &mut climber,
+                        runner,
+                        &mut findings,
+                        &find.case,
+                        true,
+                        granted,
+                    );
                 } else if let Some(&mutant) = mutants.next() {
                     let solver = Some(&mut flipper.solver).filter(|_| self.options.solver);
                     hunter.hunt(&mut climber, runner, &mut findings, solver, mutant);
@@ -348,7 +355,7 @@ fn pursue(
             // The find's own forks have been tried. Those of a neighbour have not.
             let mut aim = climber.aim(start.goal);
             let case = climber.mutant(&find.case, &mut aim);
-            flipper.explore(climber, runner, findings, &case, until);
+            flipper.explore(climber, runner, findings, &case, false, until);
         }
         None => climber.climb(runner, findings, &start, until),
     }

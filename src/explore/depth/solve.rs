@@ -68,17 +68,19 @@ impl Flipper<'_> {
         runner: &mut Runner,
         findings: &mut Findings,
         case: &Case,
+        is_new: bool,
         until: u64,
     ) {
-        let mut pending = vec![(case.clone(), 0)];
+        let mut pending = vec![(case.clone(), 0, is_new)];
         for _ in 0..MAX_FOLLOW_UPS {
-            let Some((case, settled)) = pending.pop().filter(|_| runner.work < until) else {
+            let Some((case, settled, is_new)) = pending.pop().filter(|_| runner.work < until)
+            else {
                 return;
             };
             runner.run_within(&case, Mode::Symbolic, ALLOWANCE);
             let spent = runner.executed().last().map_or(0, |last| last.spent);
             let mut children = Vec::new();
-            for (fork, site, is_goal) in self.choose(climber, runner, findings, settled) {
+            for (fork, site, is_goal) in self.choose(climber, runner, findings, settled, is_new) {
                 let before = self.solver.work();
                 if runner.work < until
                     && let Some(model) = self.solve(runner, &fork, site, is_goal)
@@ -96,8 +98,8 @@ impl Flipper<'_> {
                 // One fork in a library, such as equal lengths, often only leads to the next.
                 let is_step_on_the_way =
                     self.tries(site).all <= SURE_TRIES || climber.composer.percent(25);
-                if novelty >= Novelty::Guide || (fork.outcome.is_none() && is_step_on_the_way) {
-                    pending.push((child, fork.position));
+                if novelty >= Novelty::Progress || (fork.outcome.is_none() && is_step_on_the_way) {
+                    pending.push((child, fork.position, novelty >= Novelty::Progress));
                 }
             }
         }
@@ -111,7 +113,14 @@ impl Flipper<'_> {
         runner: &Runner,
         findings: &Findings,
         settled: usize,
+        is_new: bool,
     ) -> Vec<(Fork, u64, bool)> {
+        // Where a call did something new, the other ways through it may too.
+        let last_call = runner
+            .executed()
+            .iter()
+            .nth_back(1)
+            .map_or(0, |previous| previous.conditions);
         let mut seen: FxHashMap<u64, u32> = FxHashMap::default();
         let mut chosen = Vec::new();
         for fork in &runner.vm.trace.forks {
@@ -130,6 +139,9 @@ impl Flipper<'_> {
             let tries = self.tries(site).all;
             let odds = match fork.kind {
                 _ if is_open => (1 + tries / 32) * occurrence.div_ceil(4),
+                ForkKind::Branch if is_new && !fork.in_library && fork.position >= last_call => {
+                    *occurrence
+                }
                 _ if tries < SURE_TRIES && fork.kind != ForkKind::Pin => *occurrence,
                 ForkKind::Pin => 8 + 4 * tries,
                 _ if fork.in_library => 4 + tries,
