@@ -231,10 +231,10 @@ impl Generics<'_> {
             (_, Type::Extends(bound)) if bound.is_class(OBJECT) => {}
             (_, Type::Extends(bound) | Type::Super(bound)) => self.infer(pattern, bound, bindings),
             (Type::Extends(bound) | Type::Super(bound), _) => self.infer(bound, wanted, bindings),
-            (Type::Variable(name), Type::Class(_) | Type::Array(_)) => {
-                if !bindings.iter().any(|(bound, _)| bound == name) {
-                    bindings.push((name.clone(), wanted.clone()));
-                }
+            (Type::Variable(name), Type::Class(_) | Type::Array(_))
+                if !bindings.iter().any(|(bound, _)| bound == name) =>
+            {
+                bindings.push((name.clone(), wanted.clone()));
             }
             (Type::Array(pattern), Type::Array(wanted)) => self.infer(pattern, wanted, bindings),
             (Type::Class(_), Type::Class(_)) => {

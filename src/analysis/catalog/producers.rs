@@ -93,7 +93,7 @@ impl Builder<'_> {
         let mut drafts = if loaded.is_on_class_path() {
             Vec::new()
         } else {
-            self.from_recipes(wanted, class)
+            self.by_recipes(wanted, class)
         };
         let takes_literals = !self.literals(wanted).is_empty();
         if takes_literals {
@@ -130,7 +130,7 @@ impl Builder<'_> {
         if loaded.is_on_class_path()
             && (is_abstract || !drafts.iter().any(|it| self.constructs(it)))
         {
-            drafts.extend(self.from_providers(wanted, class, per_class));
+            drafts.extend(self.by_providers(wanted, class, per_class));
         }
         if is_abstract && (distance <= 1 || drafts.is_empty()) {
             drafts.extend(self.stubs(wanted, class, !drafts.is_empty(), has_recipe));
@@ -225,7 +225,7 @@ impl Builder<'_> {
     }
 
     /// Factories in other classes, builders, and other objects that hand one out.
-    fn from_providers(&self, wanted: &Type, class: ClassId, limit: usize) -> Vec<Draft> {
+    fn by_providers(&self, wanted: &Type, class: ClassId, limit: usize) -> Vec<Draft> {
         let mut providers = self.program.providers(class, self.subject);
         providers.retain(|&it| it != class && self.access.class(it));
         providers.sort_by_key(|&it| {
@@ -265,7 +265,7 @@ impl Builder<'_> {
         })
     }
 
-    fn from_recipes(&self, wanted: &Type, class: ClassId) -> Vec<Draft> {
+    fn by_recipes(&self, wanted: &Type, class: ClassId) -> Vec<Draft> {
         const MAX_RECIPES: usize = 8;
         let makers = recipes::PRODUCERS
             .iter()

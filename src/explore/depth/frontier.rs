@@ -96,8 +96,12 @@ impl<'a> Frontier<'a> {
     }
 
     pub fn any_find(&self, rng: &mut Rng) -> Option<&'a Arc<Find>> {
-        self.archive
-            .reaching(rng.choice(&self.covered).copied()?, rng)
+        let outcome = *rng.choice(&self.covered)?;
+        if rng.u8(..3) == 0 {
+            self.archive.covering(outcome)
+        } else {
+            self.archive.reaching(outcome, rng)
+        }
     }
 
     pub fn start(&self, rng: &mut Rng) -> Start<'a> {
@@ -116,6 +120,8 @@ impl<'a> Frontier<'a> {
                 .filter(|_| rng.bool())
                 .or_else(|| self.archive.reaching(sibling, rng))
                 .or(nearest);
+            // The state that the branch needs may already exist, in a case that calls something else.
+            let find = find.filter(|_| rng.u8(..5) > 0);
             return Start {
                 find: find.or_else(|| self.any_find(rng)),
                 goal: Some(goal),

@@ -167,6 +167,15 @@ impl Composer<'_> {
         Some(step)
     }
 
+    /// The case with one of these calls at its end, on its own objects where they fit.
+    pub fn followed_by(&mut self, case: &Case, calls: &[InvokableId]) -> Case {
+        let (mut case, mut at) = (case.clone(), case.len());
+        if let Some(call) = self.pick(calls) {
+            self.call(&mut case, &mut at, call, None, MAX_NESTING);
+        }
+        case
+    }
+
     pub fn append(&mut self, case: &mut Case, aim: &Aim) -> Option<()> {
         let mut at = case.len();
         let on_object = (at > 0 && self.percent(65))

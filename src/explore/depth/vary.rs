@@ -106,7 +106,12 @@ impl<'a> Climber<'a> {
         {
             tries += 1;
             aim.operands = best.and_then(|best| best.operands);
-            let case = self.mutant(&parent, &mut aim);
+            let lacks_the_call = start.goal.is_some() && best.is_none() && tries % 2 == 1;
+            let case = if lacks_the_call {
+                self.composer.followed_by(&parent, aim.callers)
+            } else {
+                self.mutant(&parent, &mut aim)
+            };
             let (novelty, _) = self.run(runner, findings, &case, spent);
             let near = start.goal.and_then(|goal| approach(runner, goal));
             let gain = near.map(|near| best.map_or(1.0, |best| best.distance - near.distance));

@@ -1,0 +1,197 @@
+//! Drops the calls that do not matter, and makes the values as plain as the test's duties allow.
+
+mod values;
+
+use rustc_hash::FxHashSet;
+
+use super::select::{Candidate, Merit, merits};
+use crate::analysis::catalog::{Action, Catalog};
+use crate::explore::Subject;
+use crate::explore::case::{Arg, Case, Step};
+use crate::explore::mutation::Original;
+use crate::explore::runner::{Mode, Runner};
+
+/// The work that one test may take.
+const WORK: u64 = 1_500_000;
+
+struct Shrinker<'a, 'p> {
+    runner: &'a mut Runner<'p>,
+    subject: &'p Subject<'p>,
+    catalog: &'p Catalog,
+    banned: &'a FxHashSet<Case>,
+    best: Candidate,
+    throws: bool,
+    allowance: u64,
+}
+
+pub fn shrink<'p>(
+    subject: &'p Subject<'p>,
+    runner: &mut Runner<'p>,
+    candidate: Candidate,
+    banned: &FxHashSet<Case>,
+) -> Candidate {
+    let throws = merits(runner, &candidate.case, u64::MAX).is_some_and(|(_, throws)| throws);
+    let allowance = 10_000 + 2 * runner.executed().last().map_or(0, |last| last.spent);
+    runner.work = 0;
+    let mut shrinker = Shrinker {
+        subject,
+        catalog: runner.catalog,
+        runner,
+        banned,
+        best: candidate,
+        throws,
+        allowance,
+    };
+    for _ in 0..3 {
+        let before = shrinker.best.case.clone();
+        shrinker.remove_steps();
+        shrinker.simplify_producers();
+        shrinker.simplify_values();
+        if shrinker.best.case == before {
+            break;
+        }
+    }
+    let mut best = shrinker.best;
+    best.merits = merits(runner, &best.case, u64::MAX).unwrap_or_default().0;
+    let tallies = (0..runner.executed().len()).flat_map(|step| runner.tallies(step));
+    best.covers = tallies
+        .filter(|(_, tally)| tally.hits > tally.voided)
+        .map(|(outcome, _)| *outcome)
+        .collect();
+    best.covers.sort_unstable();
+    best.covers.dedup();
+    best
+}
+
+impl Shrinker<'_, '_> {
+    fn case(&self) -> &Case {
+        &self.best.case
+    }
+
+    /// Keeps a change if the test still does its duties. Changing nothing succeeds.
+    fn attempt(&mut self, change: impl FnOnce(&mut Case)) -> bool {
+        let mut case = self.best.case.clone();
+        change(&mut case);
+        if case == self.best.case {
+            return true;
+        }
+        case.drop_unused(self.catalog);
+        self.runner.work += 40 * case.len() as u64;
+        if self.runner.work > WORK || self.banned.contains(&case) {
+            return false;
+        }
+        let is_kept =
+            self.does_duties(&case) && case.is_printable(self.subject.program, self.catalog);
+        if is_kept {
+            self.best.case = case;
+        }
+        is_kept
+    }
+
+    fn does_duties(&mut self, case: &Case) -> bool {
+        let duties = &self.best.duties;
+        let is_met = |found: &[Merit]| {
+            duties
+                .iter()
+                .all(|duty| duty.mutant().is_some() || found.contains(duty))
+        };
+        if !merits(self.runner, case, self.allowance)
+            .is_some_and(|(found, throws)| throws == self.throws && is_met(&found))
+        {
+            return false;
+        }
+        let mut mutants = duties.iter().filter_map(|duty| duty.mutant()).peekable();
+        mutants.peek().is_none() || {
+            let end = self.runner.run(case, Mode::Concrete);
+            Original::of_run(self.runner, case, &end).is_some_and(|mut original| {
+                mutants.all(|mutant| {
+                    original
+                        .against(self.runner, &self.subject.mutants.all[mutant as usize])
+                        .kills()
+                })
+            })
+        }
+    }
+
+    fn remove_steps(&mut self) {
+        let catalog = self.catalog;
+        while self.case().len() > 1 && self.attempt(|case| drop(case.steps.pop())) {}
+        let mut size = (self.case().len() / 2).max(1);
+        while size > 0 {
+            let mut end = self.case().len() - 1;
+            while end > 0 {
+                let start = end.saturating_sub(size);
+                self.attempt(|case| {
+                    for step in (start..end).rev() {
+                        if let Some(receiver) = case.steps[step].receiver(catalog) {
+                            case.redirect(catalog, step, receiver);
+                        }
+                        if !case.is_used(step) {
+                            case.remove(step);
+                        }
+                    }
+                });
+                end = start.min(self.case().len() - 1);
+            }
+            size /= 2;
+        }
+    }
+
+    /// Tries, for each object, an earlier one or a cheaper way to make it.
+    fn simplify_producers(&mut self) {
+        let catalog = self.catalog;
+        let mut step = self.case().len() - 1;
+        while step > 0 {
+            step -= 1;
+            let old = self.case().steps[step].clone();
+            // A fluent call returns its receiver, which needs no second name.
+            if let Some(receiver) = old.receiver(catalog) {
+                self.attempt(|case| case.redirect(catalog, step, receiver));
+            }
+            let Some(user) = self.case().steps[step + 1..]
+                .iter()
+                .find(|user| user.uses(step))
+            else {
+                continue;
+            };
+            let position = user
+                .args
+                .iter()
+                .position(|arg| *arg == Arg::Result(step))
+                .unwrap_or(0);
+            let wanted = catalog.invokable(user.call).parameter(position).ty;
+            let producers = catalog
+                .ty(wanted)
+                .producers
+                .iter()
+                .take_while(|&&it| it != old.call);
+            for &call in producers
+                .filter(|&&it| catalog.invokable(it).cost == 1)
+                .take(4)
+            {
+                let invokable = catalog.invokable(call);
+                let count = if invokable.action == Action::NewArray {
+                    0
+                } else {
+                    invokable.parameters.len()
+                };
+                let args = (0..count)
+                    .map(|at| Arg::plain_for(catalog, invokable.parameter(at).ty))
+                    .collect();
+                let replaced = self.attempt(|case| {
+                    case.insert(step + 1, Step { call, args });
+                    case.redirect(catalog, step, step + 1);
+                    if !case.is_used(step) {
+                        case.remove(step);
+                    } else {
+                        case.remove_with_users(step + 1);
+                    }
+                });
+                if replaced {
+                    break;
+                }
+            }
+            step = step.min(self.case().len() - 1);
+        }
+    }
+}
