@@ -11,6 +11,8 @@ use crate::junit::Framework;
 use crate::pipeline::{Budget, Settings};
 use crate::{explore, sjvm};
 
+const DEFAULT_BUDGET: Duration = Duration::from_secs(10);
+
 /// Reads compiled Java classes and writes JUnit suites for them.
 #[derive(Parser)]
 #[command(name = "suitesmith", version)]
@@ -25,7 +27,11 @@ pub enum Command {
     #[command(
         after_help = "Exit codes: 0 suites written, 1 some class got none, 2 the input cannot be used, 3 findings with --fail-on-findings."
     )]
-    Generate(Generate),
+    Generate(Box<Generate>),
+    /// List the candidate sequences for each method, and what each reduction removed
+    Sequences(super::inspect::Sequences),
+    /// Write the define-use, store-load and return-argument graphs
+    Graph(super::inspect::Graph),
 }
 
 #[derive(Args)]
@@ -74,9 +80,9 @@ pub struct Generate {
     #[arg(long, help_heading = "Output")]
     pub fail_on_findings: bool,
 
-    /// Search time for each class, such as 500ms, 10s or 2m
-    #[arg(long, value_name = "TIME", default_value = "10s", value_parser = duration, help_heading = "Search")]
-    budget: Duration,
+    /// Search time for each class, such as 500ms, 10s or 2m [default: 10s]
+    #[arg(long, value_name = "TIME", value_parser = duration, help_heading = "Search")]
+    budget: Option<Duration>,
     /// Rounds of counted work in place of time, for the same suite on every run
     #[arg(
         long,
@@ -91,6 +97,9 @@ pub struct Generate {
     /// The instructions that one path may run
     #[arg(long, value_name = "N", help_heading = "Search", default_value_t = NonZeroU64::new(sjvm::Limits::default().steps).unwrap_or(NonZeroU64::MIN))]
     max_steps: NonZeroU64,
+
+    #[command(flatten)]
+    pub exhaustive: super::exhaustive::Exhaustive,
 
     /// Print what each layer of the solver settled, and its time
     #[arg(long, help_heading = "Measuring")]
@@ -154,6 +163,12 @@ fn duration(text: &str) -> Result<Duration, String> {
         .ok_or_else(|| "expected a time above zero, such as 500ms, 10s or 2m".into())
 }
 
+pub fn max_calls(text: &str) -> Result<usize, String> {
+    const MAX: usize = explore::breadth::MAX_STEPS - 1;
+    let calls = text.parse().ok().filter(|&calls| calls <= MAX);
+    calls.ok_or_else(|| format!("expected a number from 0 to {MAX}"))
+}
+
 fn jobs(text: &str) -> Result<NonZeroUsize, String> {
     const MAX: usize = 1024;
     text.parse()
@@ -175,12 +190,17 @@ impl Input {
 impl Generate {
     pub fn settings(&self) -> Settings {
         let has = |part| !self.without.contains(&part);
+        let exhaustive = self.exhaustive.extent(!self.input.methods.is_empty());
         Settings {
             methods: self.input.methods.clone(),
             out: self.out.clone(),
-            budget: self
-                .rounds
-                .map_or(Budget::Time(self.budget), Budget::Rounds),
+            budget: match (self.rounds, self.budget) {
+                (Some(rounds), _) => Budget::Rounds(rounds),
+                (None, Some(time)) => Budget::Time(time),
+                (None, None) if exhaustive.is_some() => Budget::Rounds(u64::MAX),
+                (None, None) => Budget::Time(DEFAULT_BUDGET),
+            },
+            exhaustive,
             framework: self.framework,
             force: self.force,
             solver_stats: self.stats,

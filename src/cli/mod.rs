@@ -1,6 +1,8 @@
 //! Arguments and exit codes.
 
 mod arguments;
+mod exhaustive;
+mod inspect;
 
 use std::error::Error;
 use std::io::Write;
@@ -30,6 +32,12 @@ pub fn main() -> ExitCode {
         Command::Generate(arguments) => with_input(&arguments.input, |program, classes| {
             generate(&arguments, program, classes)
         }),
+        Command::Sequences(arguments) => with_input(&arguments.input, |program, classes| {
+            inspect::sequences(&arguments, program, classes)
+        }),
+        Command::Graph(arguments) => with_input(&arguments.input, |program, classes| {
+            inspect::graph(&arguments, program, classes)
+        }),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error}");
@@ -58,6 +66,7 @@ fn print(text: &str) {
 }
 
 fn generate(arguments: &Generate, program: &Program, classes: &[ClassId]) -> Outcome {
+    arguments.exhaustive.check()?;
     let settings = arguments.settings();
     output::check_folder(&settings.out)?;
     let mut verifier = Verifier::start(program.jdk().home(), &arguments.input.classpath())?;

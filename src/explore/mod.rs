@@ -4,6 +4,7 @@ pub mod archive;
 pub mod breadth;
 pub mod case;
 pub mod depth;
+pub mod exhaustive;
 pub mod findings;
 pub mod goals;
 mod inputs;

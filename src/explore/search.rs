@@ -55,6 +55,20 @@ pub struct Statistics {
     hard_work: u64,
 }
 
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            seed: 0,
+            solver: true,
+            graphs: true,
+            depth: true,
+            breadth: true,
+            reductions: Reductions::default(),
+            solver_config: solver::Config::default(),
+        }
+    }
+}
+
 pub struct Search<'p> {
     pub workshop: Workshop<'p>,
     pub archive: Archive,
@@ -325,16 +339,21 @@ impl<'p> Search<'p> {
         for goal in done.aimed_at {
             self.effort[goal as usize] += 1;
         }
-        self.suspects.absorb(done.report.suspects);
         self.history.absorb(&done.history);
         self.cache.absorb(done.solved.0);
+        self.statistics.work += done.work;
+        self.statistics.hard_work += done.hard_work;
+        self.record(done.report, done.solved.1);
+    }
+
+    /// Takes in what a task reports besides its claims.
+    pub(super) fn record(&mut self, report: Report, solver: solver::Stats) {
+        self.suspects.absorb(report.suspects);
         let statistics = &mut self.statistics;
-        statistics.solver += done.solved.1;
-        statistics.fates.absorb(&done.report.fates);
-        statistics.paths += done.report.paths;
-        statistics.work += done.work;
-        statistics.hard_work += done.hard_work;
-        for (ending, count) in done.report.endings {
+        statistics.solver += solver;
+        statistics.fates.absorb(&report.fates);
+        statistics.paths += report.paths;
+        for (ending, count) in report.endings {
             *statistics.endings.entry(ending).or_default() += count;
         }
     }

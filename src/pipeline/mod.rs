@@ -1,5 +1,7 @@
 //! Drives one class through the stages.
 
+pub mod candidates;
+mod exhaustive;
 mod findings;
 mod verification;
 
@@ -29,6 +31,7 @@ pub struct Settings {
     pub methods: Vec<String>,
     pub out: PathBuf,
     pub budget: Budget,
+    pub exhaustive: Option<explore::exhaustive::Extent>,
     pub framework: Framework,
     pub force: bool,
     pub solver_stats: bool,
@@ -96,7 +99,12 @@ fn run_stages(
         )
     })?;
     let mut search = Search::new(workshop, settings.search.clone());
-    run_search(&mut search, settings.budget, &progress, report.branches);
+    match &settings.exhaustive {
+        Some(extent) => {
+            report.exhaustive = Some(exhaustive::run(&mut search, extent, settings, &progress))
+        }
+        None => run_search(&mut search, settings.budget, &progress, report.branches),
+    }
     record(&subject, &search.statistics, settings, report);
 
     let found = search.findings();
@@ -186,7 +194,8 @@ fn record(
     settings: &Settings,
     report: &mut ClassReport,
 ) {
-    (report.rounds, report.paths) = (statistics.rounds, statistics.paths);
+    report.rounds = statistics.rounds;
+    report.paths = (report.exhaustive.as_ref()).map_or(statistics.paths, |it| it.summary.paths);
     report.endings = (statistics.endings.iter())
         .map(|(ending, &paths)| EndingCount {
             reason: ending.reason,

@@ -1,5 +1,6 @@
 //! What a run tells its user, as data.
 
+pub mod candidates;
 pub mod terminal;
 
 use std::path::PathBuf;
@@ -65,6 +66,8 @@ pub struct ClassReport {
     pub findings: Vec<FindingReport>,
     pub rounds: u64,
     pub paths: u64,
+    #[serde(flatten)]
+    pub exhaustive: Option<ExhaustiveReport>,
     pub seconds: f64,
     /// What ended paths early, the most frequent first.
     pub endings: Vec<EndingCount>,
@@ -74,6 +77,13 @@ pub struct ClassReport {
     pub left_out: Vec<LeftOut>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub solver: Option<solver::Stats>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct ExhaustiveReport {
+    #[serde(flatten)]
+    pub summary: crate::explore::exhaustive::Summary,
+    pub search_seconds: f64,
 }
 
 /// How the goals of one criterion stand.

@@ -76,6 +76,18 @@ pub fn summary(report: &ClassReport) -> String {
 /// What held the coverage back, and what was left out. Empty if there is nothing to say.
 pub fn notes(report: &ClassReport) -> String {
     let mut text = String::new();
+    if let Some(super::ExhaustiveReport { summary, .. }) = &report.exhaustive {
+        let (states, paths) = (
+            plural(summary.states, "state"),
+            plural(summary.paths, "path"),
+        );
+        let verdict = if summary.complete {
+            "complete"
+        } else {
+            "not complete"
+        };
+        _ = writeln!(text, "  {states}, {paths}, {verdict}");
+    }
     let mut by_reason: IndexMap<_, (u64, Vec<&str>)> = IndexMap::new();
     for ending in &report.endings {
         let (paths, details) = by_reason.entry(ending.reason).or_default();

@@ -219,13 +219,14 @@ impl<'p> Builder<'p> {
             }
         }
         let (subject, nest) = (self.subject, self.nest.clone());
-        let (graphs, definers) = self.link_flows(&invokables, &types);
+        let (graphs, definers, has_all_flows) = self.link_flows(&invokables, &types);
         Catalog {
             subject,
             nest,
             invokables,
             types,
             graphs,
+            has_all_flows,
             definers,
         }
     }

@@ -12,7 +12,7 @@ impl Builder<'_> {
         mut self,
         invokables: &[Invokable],
         types: &[TypeInfo],
-    ) -> (Graphs, FxHashMap<MethodId, Vec<InvokableId>>) {
+    ) -> (Graphs, FxHashMap<MethodId, Vec<InvokableId>>, bool) {
         let nodes = invokables
             .iter()
             .map(|invokable| self.node(invokable, types))
@@ -25,6 +25,7 @@ impl Builder<'_> {
             .map(|it| (it.id, self.effects.read_directly(it.id)))
             .collect();
         let fits = |from: TypeId, to: TypeId| types[from.0 as usize].fits[to.0 as usize];
+        let has_all_flows = self.effects.is_complete();
         let graphs = Graphs::new(nodes, self.effects.into_locations(), fits);
         let definers = reads.into_iter().map(|(method, locations)| {
             let mut writers: Vec<InvokableId> = locations
@@ -38,7 +39,7 @@ impl Builder<'_> {
             (method, writers)
         });
         let definers = definers.collect();
-        (graphs, definers)
+        (graphs, definers, has_all_flows)
     }
 
     fn node(&mut self, invokable: &Invokable, types: &[TypeInfo]) -> seqgen::Invokable {

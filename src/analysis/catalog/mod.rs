@@ -30,6 +30,8 @@ pub struct Catalog {
     pub invokables: Vec<Invokable>,
     pub types: Vec<TypeInfo>,
     pub graphs: Graphs,
+    /// If not, the analysis left far classes out, and the graphs may lack an edge.
+    pub has_all_flows: bool,
     /// For each method of the nest, the invokables that may write what it reads.
     pub definers: rustc_hash::FxHashMap<MethodId, Vec<InvokableId>>,
 }

@@ -36,13 +36,26 @@ pub struct Reductions {
     pub path_criteria: bool,
 }
 
+impl Default for Reductions {
+    fn default() -> Self {
+        Self {
+            generation: seqgen::Reductions::default(),
+            path_criteria: true,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Finished {
+    pub returned: u64,
+    pub threw: u64,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Totals {
     pub sequences: u64,
     /// For each method under test, the finished paths through it as the last call.
-    pub paths: BTreeMap<InvokableId, u64>,
-    pub cut_by_criteria: u64,
-    pub cut_by_order: u64,
+    pub paths: BTreeMap<InvokableId, Finished>,
 }
 
 /// The candidates of one method under test.
@@ -158,10 +171,10 @@ impl<'g> Backlog<'g> {
             self.slices.insert(at, slice);
         }
         self.totals.sequences += share.totals.sequences;
-        self.totals.cut_by_criteria += share.totals.cut_by_criteria;
-        self.totals.cut_by_order += share.totals.cut_by_order;
         for (target, paths) in share.totals.paths {
-            *self.totals.paths.entry(target).or_default() += paths;
+            let all = self.totals.paths.entry(target).or_default();
+            all.returned += paths.returned;
+            all.threw += paths.threw;
         }
     }
 

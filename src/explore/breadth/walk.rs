@@ -64,7 +64,6 @@ impl Walk {
         } else if let Some(step) = assignments.next() {
             let is_last = self.tree[node].children.is_empty();
             let is_idle = is_last && !takes_all(&step, frame.must_be_taken);
-            totals.cut_by_criteria += u64::from(is_idle);
             frame.current = (!is_idle).then(|| ConstraintTree::new(frame.prefix.with(step)));
         } else {
             frame.current = None;
@@ -81,18 +80,17 @@ impl Walk {
         totals: &mut Totals,
     ) {
         if self.tree[node].ends_sequence && path.is_finished() {
-            *totals.paths.entry(self.tree[node].call).or_default() += 1;
+            let finished = totals.paths.entry(self.tree[node].call).or_default();
+            finished.returned += u64::from(path.returned());
+            finished.threw += u64::from(!path.returned());
         }
         if path.returned() && !self.tree[node].children.is_empty() {
             let verdict = match reductions.path_criteria {
                 true => criteria::judge(explorer.runner, &path.case),
                 false => criteria::Verdict::default(),
             };
-            if verdict.has_idle_call {
-                totals.cut_by_criteria += 1;
-            } else if verdict.is_out_of_order && reductions.generation.partial_order {
-                totals.cut_by_order += 1;
-            } else {
+            let is_duplicate = verdict.is_out_of_order && reductions.generation.partial_order;
+            if !verdict.has_idle_call && !is_duplicate {
                 self.enter(
                     explorer,
                     Some(node),

@@ -50,6 +50,13 @@ pub struct Assignments {
 impl Assignments {
     /// The runner must stand at the end of `prefix`.
     pub fn new(explorer: &mut Explorer, prefix: &Case, call: InvokableId) -> Self {
+        if explorer.scope.is_some_and(|it| !it.allows(prefix, call)) {
+            return Self {
+                call,
+                choices: Vec::new(),
+                remaining: 0..0,
+            };
+        }
         let invokable = explorer.runner.catalog.invokable(call);
         let is_array = invokable.action == Action::NewArray;
         let choices: Vec<Vec<Args>> = (invokable.parameters.iter().enumerate())
@@ -57,6 +64,11 @@ impl Assignments {
                 let mut args = results(explorer.runner, prefix, parameter);
                 if position > 0 || !invokable.has_receiver {
                     add_literals(explorer, parameter, &mut args);
+                } else if let Some(scope) = explorer.scope {
+                    args.retain(|it| {
+                        it.result()
+                            .is_some_and(|it| scope.may_receive(prefix, call, it))
+                    });
                 }
                 match is_array {
                     true => arrays(&args, explorer.inputs),

@@ -1,6 +1,7 @@
 //! Every path through one call after a given path, for the searches that go by length.
 
 mod arguments;
+mod scope;
 mod tree;
 
 use std::ops::AddAssign;
@@ -12,8 +13,11 @@ use solver::{Answer, Effort, Solver, TermId};
 use super::archive::Findings;
 use super::case::Case;
 use super::runner::{End, Mode, Runner};
+use crate::analysis::catalog::InvokableId;
+use crate::program::MethodId;
 use crate::sjvm::Fork;
 pub use arguments::{Assignments, Pool, offered_object};
+pub use scope::Scope;
 pub use tree::ConstraintTree;
 
 /// In a timed run, how often one task may give normal effort to one fork.
@@ -119,10 +123,14 @@ pub struct Explorer<'a, 'p, 's> {
     pub solver: &'a mut Solver<'s>,
     pub inputs: Inputs<'a>,
     pub bounds: Bounds,
+    /// What an exhaustive search keeps to.
+    pub scope: Option<&'a Scope>,
     pub should_stop: &'a dyn Fn() -> bool,
     pub leaves: Leaves,
     /// How often each site got normal effort.
     tries: FxHashMap<u64, u32>,
+    /// How often each call failed at each place. Some failures are run again, as they may be bugs.
+    failures: FxHashMap<(InvokableId, Option<(MethodId, u32)>), u32>,
 }
 
 /// Where numbers and strings come from.
@@ -158,9 +166,11 @@ impl<'a, 'p, 's> Explorer<'a, 'p, 's> {
             solver,
             inputs,
             bounds,
+            scope: None,
             should_stop,
             leaves: Leaves::default(),
             tries: FxHashMap::default(),
+            failures: FxHashMap::default(),
         }
     }
 
@@ -201,16 +211,23 @@ impl<'a, 'p, 's> Explorer<'a, 'p, 's> {
     /// runner no longer stands at the path's end afterwards.
     pub fn offer(&mut self, path: &Path) {
         let last = path.case.len() - 1;
-        let fate = self.findings.report.fates.get(path.case.steps[last].call);
-        let is_new = if path.is_finished() {
+        let call = path.case.steps[last].call;
+        let mut is_new = path.is_finished() && {
             let mut tallies = self.runner.tallies(last).iter();
-            !matches!(fate, Some(None))
+            !matches!(self.findings.report.fates.get(call), Some(None))
                 || tallies.any(|(outcome, tally)| {
                     tally.hits > tally.voided && !self.findings.is_covered(*outcome)
                 })
-        } else {
-            fate.is_none() && matches!(path.end, End::Ended(_))
         };
+        if !path.returned() {
+            let site = match path.end {
+                End::Threw(_, site) => site.map(|it| (it.method, it.insn)),
+                _ => None,
+            };
+            let failures = self.failures.entry((call, site)).or_default();
+            *failures += 1;
+            is_new |= failures.is_power_of_two();
+        }
         if is_new {
             self.findings.try_case(self.runner, &path.case);
             return;

@@ -1,0 +1,225 @@
+//! The search of everything up to a number of calls, with or without state matching.
+
+mod forward;
+mod shape;
+mod states;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use solver::Solver;
+
+use super::breadth::Backlog;
+use super::paths::{Bounds, Explorer, Inputs, Leaves, Pool, Scope};
+use super::{Options, Search, Subject};
+use forward::Forward;
+
+const UNMATCHED_TASKS: usize = 16;
+const UNMATCHED_WORK: u64 = 2_000_000;
+
+/// Which states count as the same.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Prune {
+    /// None do: this is Candidate Sequence Search with its reductions.
+    None,
+    /// Equal heaps up to isomorphism, with these values as inputs.
+    Concrete(Pool),
+    /// Isomorphic heaps, where the constraints of one imply those of the other.
+    Symbolic,
+}
+
+#[derive(Clone, Debug)]
+pub struct Extent {
+    pub max_calls: usize,
+    pub prune: Prune,
+    /// Whether only the methods under test are called on the receiver.
+    pub only_targets: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Summary {
+    pub states: u64,
+    /// The report has a field of this name in every mode.
+    #[serde(skip)]
+    pub paths: u64,
+    /// The candidates that were explored, if states are not matched.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sequences: Option<u64>,
+    pub complete: bool,
+    pub leaves: Leaves,
+}
+
+pub struct Exhaustive<'p> {
+    rounds: Rounds,
+    method: Method<'p>,
+    leaves: Leaves,
+    /// Whether the reductions rest on graphs that may lack an edge.
+    may_miss_flows: bool,
+}
+
+enum Method<'p> {
+    Unmatched(Backlog<'p>),
+    Matched(Forward),
+}
+
+type Stop<'a> = &'a (dyn Fn() -> bool + Sync);
+
+/// What the tasks of every round explore with.
+struct Rounds {
+    scope: Arc<Scope>,
+    options: Options,
+    pool: Option<Pool>,
+    cache: solver::Cache,
+}
+
+/// The candidates of an exhaustive search for one method.
+pub fn candidates<'g>(
+    subject: &'g Subject,
+    scope: &Scope,
+    target: seqgen::InvokableId,
+) -> seqgen::Search<'g> {
+    let search = seqgen::Search::new(&subject.catalog.graphs, target);
+    let search = search.only(|call| scope.calls.contains(&call));
+    match scope.is_on_receiver(target) && !scope.takes_instances {
+        true => search.one_receiver(),
+        false => search,
+    }
+}
+
+impl<'p> Exhaustive<'p> {
+    pub fn new(subject: &'p Subject, options: &Options, extent: &Extent) -> Self {
+        let is_matched = extent.prune != Prune::None;
+        let scope = Scope::new(subject, extent.only_targets, extent.max_calls, is_matched);
+        let method = if is_matched {
+            Method::Matched(Forward::new())
+        } else {
+            let mut backlog = Backlog::new(options.reductions);
+            let max_length = extent.max_calls + usize::from(scope.has_receiver());
+            for target in subject.catalog.targets() {
+                backlog.add(target, candidates(subject, &scope, target), max_length);
+            }
+            Method::Unmatched(backlog)
+        };
+        let graphs = options.reductions.generation;
+        Self {
+            rounds: Rounds {
+                scope: Arc::new(scope),
+                options: options.clone(),
+                pool: match &extent.prune {
+                    Prune::Concrete(pool) => Some(pool.clone()),
+                    Prune::None | Prune::Symbolic => None,
+                },
+                cache: solver::Cache::default(),
+            },
+            method,
+            leaves: Leaves::default(),
+            may_miss_flows: !is_matched
+                && (graphs.influence || graphs.data_flow || graphs.partial_order)
+                && !subject.catalog.has_all_flows,
+        }
+    }
+
+    pub fn is_finished(&self) -> bool {
+        match &self.method {
+            Method::Unmatched(backlog) => backlog.is_empty(),
+            Method::Matched(forward) => forward.is_finished(),
+        }
+    }
+
+    /// How far the lengths have come, from 0 to 1.
+    pub fn progress(&self) -> f64 {
+        let calls = self.rounds.scope.max_calls;
+        let length = match &self.method {
+            Method::Unmatched(backlog) => backlog.length().map_or(calls, |it| it - 1),
+            Method::Matched(forward) => forward.level,
+        };
+        length as f64 / (calls + 1) as f64
+    }
+
+    /// Runs one round into the archive of `search`. If `stop` cuts it short, it adds nothing, and
+    /// the search is over.
+    pub fn round(&mut self, search: &mut Search, stop: Stop) -> Option<()> {
+        // Until the round is through, its work counts as a part that was left out.
+        self.leaves.unexplored += 1;
+        self.leaves += match &mut self.method {
+            Method::Matched(forward) => forward.round(&mut self.rounds, search, stop)?,
+            Method::Unmatched(backlog) => {
+                let mut shares = backlog.deal(UNMATCHED_TASKS);
+                shares.retain(|share| !share.is_empty());
+                let (shares, leaves) =
+                    self.rounds.run(search, shares, stop, |explorer, mut it| {
+                        it.work(explorer, UNMATCHED_WORK).map(|()| it)
+                    })?;
+                shares.into_iter().for_each(|it| backlog.take_back(it));
+                leaves
+            }
+        };
+        self.leaves.unexplored -= 1;
+        Some(())
+    }
+
+    pub fn summary(&self) -> Summary {
+        let (states, paths, sequences) = match &self.method {
+            Method::Matched(forward) => (forward.states(), forward.paths, None),
+            Method::Unmatched(backlog) => {
+                let all = backlog.totals.paths.iter();
+                let counted = all.filter(|(call, _)| !self.rounds.scope.is_creator(**call));
+                let (returned, threw) = counted.fold((0, 0), |sum, (_, it)| {
+                    (sum.0 + it.returned, sum.1 + it.threw)
+                });
+                (
+                    1 + returned,
+                    returned + threw,
+                    Some(backlog.totals.sequences),
+                )
+            }
+        };
+        Summary {
+            states,
+            paths,
+            sequences,
+            complete: self.is_finished() && self.leaves.is_complete() && !self.may_miss_flows,
+            leaves: self.leaves,
+        }
+    }
+}
+
+impl Rounds {
+    fn solver(&self) -> Solver<'_> {
+        Solver::new(&self.options.solver_config, &self.cache)
+    }
+
+    fn run<T: Send, R: Send>(
+        &mut self,
+        search: &mut Search,
+        tasks: Vec<T>,
+        stop: Stop,
+        work: impl Fn(&mut Explorer, T) -> Option<R> + Sync,
+    ) -> Option<(Vec<R>, Leaves)> {
+        let goals = &search.workshop.subject.goals;
+        let inputs =
+            (self.pool.as_ref()).map_or(Inputs::symbolic(self.options.solver), Inputs::From);
+        let done = search.workshop.round(tasks, |runner, task| {
+            let (mut findings, mut solver) = (search.archive.findings(goals), self.solver());
+            let how = (inputs, Bounds::THOROUGH);
+            let mut explorer = Explorer::new(runner, &mut findings, &mut solver, how, stop);
+            explorer.scope = Some(&self.scope);
+            let result = work(&mut explorer, task)?;
+            let leaves = explorer.leaves;
+            Some((result, leaves, findings.report, solver.finish()))
+        })?;
+        let mut all_leaves = Leaves::default();
+        let mut results = Vec::new();
+        for (result, leaves, mut report, (learned, stats)) in done {
+            search.archive.merge(goals, &mut report);
+            search.record(report, stats);
+            self.cache.absorb(learned);
+            all_leaves += leaves;
+            results.push(result);
+        }
+        search.statistics.rounds += 1;
+        Some((results, all_leaves))
+    }
+}
