@@ -8,6 +8,8 @@ use crate::analysis::catalog::Catalog;
 /// The longest array and the longest string that the solver may ask for.
 pub const MAX_ARRAY: usize = 128;
 pub const MAX_TEXT: usize = 1100;
+/// What a string is lengthened with.
+pub const FILLER: u16 = b'a' as u16;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Input {
@@ -59,7 +61,7 @@ impl Case {
                             .skip(at)
                             .take(1)
                             .for_each(|it| *it = bits as u16),
-                        _ => units.resize(bits as usize, b'a'.into()),
+                        _ => units.resize(bits as usize, FILLER),
                     }
                     *text = units.into();
                 }

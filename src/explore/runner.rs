@@ -5,7 +5,7 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::case::{Arg, Case, Step};
-use super::inputs::{Input, MAX_ARRAY, MAX_TEXT, Part};
+use super::inputs::{FILLER, Input, MAX_ARRAY, MAX_TEXT, Part};
 use crate::analysis::catalog::{Action, Catalog, Stub};
 use crate::program::{ClassId, MethodId};
 use crate::sjvm::{
@@ -14,6 +14,8 @@ use crate::sjvm::{
 
 /// Later characters of a string stay concrete.
 const MAX_SYMBOLIC_CHARS: usize = 96;
+/// A string has inputs for this many characters past its end, so one query can lengthen and fill it.
+const SPARE_CHARS: usize = 16;
 /// The work of a step beyond its instructions, and of a term, in the units of `Runner::work`.
 const STEP_WORK: u64 = 60;
 const TERM_WORK: u64 = 12;
@@ -351,7 +353,9 @@ impl<'p> Runner<'p> {
                     ),
                     false => unit.into(),
                 };
-                let chars: Vec<Value> = text.iter().enumerate().map(char).collect();
+                let spare = SPARE_CHARS.min(MAX_SYMBOLIC_CHARS.saturating_sub(text.len()));
+                let units = text.iter().chain(std::iter::repeat_n(&FILLER, spare));
+                let chars: Vec<Value> = units.enumerate().map(char).collect();
                 self.vm.new_string(&chars, length)?.into()
             }
         })

@@ -1,6 +1,6 @@
 //! `invokedynamic`, linked by the name of its bootstrap method instead of by running it.
 
-use solver::{BinaryOp, Primitive, Sort};
+use solver::Primitive;
 
 use super::{Reason, Ref, Run, Value, Vm};
 use crate::program::{ClassId, Constant, DynamicSite, Kind, MethodSignature, Reg, STRING, Type};
@@ -69,7 +69,7 @@ impl<'p> Vm<'p> {
                     1.into()
                 }
             };
-            length = self.binary(BinaryOp::Add, Sort::Int, length, added);
+            length = self.joined_length(length, added);
         }
         Ok(self.new_string(&chars, length)?.into())
     }
@@ -79,7 +79,7 @@ impl<'p> Vm<'p> {
         for &string in strings {
             chars.extend(self.string_chars(string)?);
             let added = self.string_length(string)?;
-            length = self.binary(BinaryOp::Add, Sort::Int, length, added);
+            length = self.joined_length(length, added);
         }
         Ok(self.new_string(&chars, length)?.into())
     }

@@ -127,6 +127,7 @@ pub struct Vm<'p> {
     known: Known,
     linked: Linked<'p>,
     planted: Option<mutation::Planted<'p>>,
+    memo: natives::Memo,
 
     registers: Vec<Value>,
     frames: Vec<Frame>,
@@ -176,6 +177,7 @@ impl<'p> Vm<'p> {
             known: Known::find(program)?,
             linked: Linked::new(plan),
             planted: None,
+            memo: natives::Memo::default(),
             registers: vec![Value::NULL; calls::REGISTERS + fast::WINDOW],
             frames: Vec::new(),
             pc: calls::HOST,

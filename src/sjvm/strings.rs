@@ -10,19 +10,39 @@ use super::{Ref, Run, Value, Vm};
 const UTF16: i32 = 1;
 
 impl Vm<'_> {
-    /// A string of these characters. `length` is their number, and may have a term.
+    /// A string of the first `length` characters. If `length` has a term, the rest are spare: those
+    /// that the string would have if it were longer. They lie in slots after its fields.
     pub fn new_string(&mut self, chars: &[Value], length: Value) -> Run<Ref> {
+        let (chars, spare) = chars.split_at(length.bits as usize);
+        let spare = if length.term().is_some() { spare } else { &[] };
         let size = self.binary(BinaryOp::Shl, Sort::Int, length, 1.into());
-        let bytes = self.new_array(self.known.byte_array, size)?;
+        let bytes = self.new_array(self.known.byte_array, Value::concrete(size.bits))?;
+        self.heap.tie_length(bytes, size);
         for (index, &char) in chars.iter().enumerate() {
             self.put_char(bytes, index, char);
         }
-        let string = self.new_object(self.known.string)?;
+        self.initialise(self.known.string)?;
+        let fields = self.program.class(self.known.string).layout.len();
+        let string = self.allocate(self.known.string, fields + spare.len())?;
+        for (index, &char) in spare.iter().enumerate() {
+            self.heap.set(string.element(fields + index), char);
+        }
         self.heap
             .set(string.field(self.known.string_value), bytes.into());
         self.heap
             .set(string.field(self.known.string_coder), UTF16.into());
         Ok(string)
+    }
+
+    pub(super) fn spare_chars(&self, string: Ref) -> &[Value] {
+        &self.heap.contents(string)[self.program.class(self.known.string).layout.len()..]
+    }
+
+    /// The length of two texts in a row. The second stays where the witness puts it, since a pin on
+    /// the first one's length would stand in the way of later forks.
+    pub(super) fn joined_length(&mut self, first: Value, second: Value) -> Value {
+        self.trace.is_cut |= first.term().is_some() && second != 0.into();
+        self.binary(BinaryOp::Add, Sort::Int, first, second)
     }
 
     pub(super) fn string_from_units(&mut self, units: &[u16]) -> Run<Ref> {

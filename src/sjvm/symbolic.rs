@@ -20,7 +20,7 @@ pub struct Trace {
     pub forks: Vec<Fork>,
     /// Some dependence on the inputs was dropped, so the path condition is too weak.
     pub is_cut: bool,
-    asserted: FxHashSet<TermId>,
+    pub(super) asserted: FxHashSet<TermId>,
 }
 
 #[derive(Clone, Copy)]
@@ -99,8 +99,9 @@ impl Vm<'_> {
         {
             return false;
         }
-        self.trace.is_cut |= self.trace.path.len() > MAX_CONDITIONS || self.terms.len() > MAX_TERMS;
-        !self.trace.is_cut
+        let is_full = self.trace.path.len() > MAX_CONDITIONS || self.terms.len() > MAX_TERMS;
+        self.trace.is_cut |= is_full;
+        !is_full
     }
 
     /// A result that is `bits` under the witness, and `term` in general if an operand has one.
@@ -235,7 +236,13 @@ impl Vm<'_> {
         }
     }
 
-    fn fork(&mut self, condition: TermId, way: u64, kind: ForkKind, outcome: Option<u32>) {
+    pub(super) fn fork(
+        &mut self,
+        condition: TermId,
+        way: u64,
+        kind: ForkKind,
+        outcome: Option<u32>,
+    ) {
         let mut site = way;
         let mut in_library = None;
         for (linked, insn) in self.pcs().filter_map(|pc| self.linked.place(pc)) {

@@ -7,6 +7,7 @@ mod java_util;
 mod jdk_internal;
 mod logging;
 mod once;
+mod symbolic;
 
 use std::sync::LazyLock;
 
@@ -16,6 +17,7 @@ use super::{Reason, Ref, Run, Stop, Value, Vm};
 use crate::program::{Class, ClassId, Method, Origin, Program, STRING};
 pub use java_lang::class::convert;
 pub use once::subclass;
+pub use symbolic::Memo;
 
 /// Takes one value for the receiver and for each parameter. It may return `Stop::Decline`.
 pub type Native = fn(&mut Vm<'_>, &[Value]) -> Run<Value>;
@@ -77,6 +79,7 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
     java_util::register(&mut table);
     jdk_internal::register(&mut table);
     logging::register(&mut table);
+    symbolic::register(&mut table);
     table
 });
 

@@ -10,7 +10,7 @@ use super::{Run, Stop, Value, Vm};
 use crate::program::{Jdk, Program};
 
 /// Natives that call Java recurse, and a test's own stack is too small for that.
-fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+pub(super) fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(256 << 20);
         let joined = thread.spawn_scoped(scope, work).unwrap().join();
@@ -24,7 +24,7 @@ fn open(jdk: &judge::Jdk, classpath: &[std::path::PathBuf]) -> Program {
 
 /// Runs a call as a search would: until it needs no initialiser that is not beneath the trail.
 /// What `observe` makes of the last run is returned, and the run is undone.
-fn settled<T>(
+pub(super) fn settled<T>(
     vm: &mut Vm,
     mut call: impl FnMut(&mut Vm) -> Run<Value>,
     observe: impl FnOnce(&mut Vm, Run<Value>) -> T,
