@@ -11,10 +11,12 @@ const RESERVED: &str = "_ abstract assert boolean break byte case catch char cla
 
 /// Other JVM languages and obfuscators make names that Java source cannot spell.
 pub fn is_identifier(name: &str) -> bool {
-    name.starts_with(|first: char| !first.is_numeric())
+    let is_currency = |char| matches!(char, '$' | '\u{a2}'..='\u{a5}' | '\u{20a0}'..='\u{20b9}');
+    let is_letter = |char: char| char.is_alphabetic() || char == '_' || is_currency(char);
+    name.starts_with(is_letter)
         && name
             .chars()
-            .all(|char| char.is_alphanumeric() || char == '_' || char == '$')
+            .all(|char| is_letter(char) || char.is_ascii_digit())
         && !RESERVED.split_whitespace().any(|word| word == name)
 }
 

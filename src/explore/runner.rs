@@ -132,6 +132,13 @@ impl<'p> Runner<'p> {
         (self.base, self.base_size) = (self.vm.choice_point(), self.vm.heap.size());
     }
 
+    /// Makes cases start from this state, until the next `reset`.
+    pub fn rebase(&mut self, base: ChoicePoint) {
+        self.base = base;
+        self.resume(0);
+        self.base_size = self.vm.heap.size();
+    }
+
     /// Returns to the state after the first `steps` executed steps.
     pub fn resume(&mut self, steps: usize) {
         self.failure = None;

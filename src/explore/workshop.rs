@@ -99,6 +99,8 @@ impl<'p> Workshop<'p> {
             subject: self.subject,
             settings: Settings {
                 world,
+                // A suite has to pass without `-ea` too.
+                skip_assertions: world == 2,
                 ..self.settings
             },
             idle: Mutex::default(),

@@ -6,105 +6,42 @@ use super::body::Body;
 use super::expressions::Context;
 use super::{Framework, literals};
 use crate::analysis::catalog::Probe;
+use crate::analysis::generics;
 use crate::program::{Type, unboxed};
 use crate::suite::{Check, Expected};
 
 impl Body<'_, '_> {
     pub fn check(&mut self, check: &Check) -> String {
-        let object = self.reference(check.step, Context::Untyped);
-        let (actual, ty) = match &check.via {
-            None => (
-                object,
-                self.result_type(check.step)
-                    .cloned()
-                    .unwrap_or_else(Type::object),
-            ),
-            Some(via) => {
-                let call = if matches!(via.probe, Probe::Method(_)) {
-                    "()"
-                } else {
-                    ""
-                };
-                (
-                    format!("{object}.{}{call}", via.name),
-                    Type::clone(&via.result),
-                )
-            }
-        };
+        let (actual, ty) = self.actual(check);
         let is_box = ty.class_name().and_then(unboxed).is_some();
-        let is_junit4 = self.framework == Framework::Junit4;
-        let (assertion, expected, tolerance) = match check.expected {
-            Expected::Null => ("assertNull", None, None),
-            Expected::NotNull => ("assertNotNull", None, None),
-            Expected::Number(Primitive::Boolean, bits) => (
-                if bits == 0 {
-                    "assertFalse"
-                } else {
-                    "assertTrue"
-                },
-                None,
-                None,
-            ),
-            Expected::Boxed(Primitive::Boolean, bits) if is_box => (
-                if bits == 0 {
-                    "assertFalse"
-                } else {
-                    "assertTrue"
-                },
-                None,
-                None,
-            ),
-            Expected::Number(primitive, bits) => {
-                let exact = (is_junit4 && primitive.sort().is_float())
-                    .then(|| literals::number(self.imports, primitive, 0));
-                (
-                    "assertEquals",
-                    Some(literals::number(self.imports, primitive, bits)),
-                    literals::tolerance(primitive, bits).or(exact),
-                )
+        let is_enum = |field| self.subject.program.field(field).flags.is_enum();
+        let truth = |bits| {
+            if bits == 0 {
+                "assertFalse"
+            } else {
+                "assertTrue"
             }
-            Expected::Boxed(primitive, bits) if is_box => {
-                match literals::tolerance(primitive, bits) {
-                    None if is_junit4 => ("assertEquals", Some(self.boxed(primitive, bits)), None),
-                    tolerance => (
-                        "assertEquals",
-                        Some(literals::typed_number(self.imports, primitive, bits)),
-                        tolerance,
-                    ),
-                }
-            }
-            Expected::Same(_) => ("assertSame", Some(self.value(&check.expected, &ty)), None),
-            Expected::Constant(field) if !self.subject.program.field(field).flags.is_enum() => {
-                ("assertSame", Some(self.value(&check.expected, &ty)), None)
-            }
-            Expected::Array(ref elements) => {
-                let numbers = elements.iter().filter_map(|it| match *it {
-                    Expected::Number(primitive, bits) => literals::tolerance(primitive, bits),
-                    _ => None,
-                });
-                let widest = numbers.max_by_key(|it| {
-                    it.trim_start_matches("1e")
-                        .trim_end_matches('f')
-                        .parse::<i32>()
-                        .ok()
-                });
-                let exact = match &ty {
-                    Type::Array(element) if is_junit4 => match **element {
-                        Type::Primitive(it) if it.sort().is_float() => {
-                            Some(literals::number(self.imports, it, 0))
-                        }
-                        _ => None,
-                    },
-                    _ => None,
-                };
-                (
-                    "assertArrayEquals",
-                    Some(self.value(&check.expected, &ty)),
-                    widest.or(exact),
-                )
-            }
-            _ => ("assertEquals", Some(self.value(&check.expected, &ty)), None),
         };
+        let (assertion, takes_value) = match check.expected {
+            Expected::Null => ("assertNull", false),
+            Expected::NotNull => ("assertNotNull", false),
+            Expected::Number(Primitive::Boolean, bits) => (truth(bits), false),
+            Expected::Boxed(Primitive::Boolean, bits) if is_box => (truth(bits), false),
+            Expected::Same(_) => ("assertSame", true),
+            Expected::Constant(field) if !is_enum(field) => ("assertSame", true),
+            Expected::Array(_) => ("assertArrayEquals", true),
+            _ => ("assertEquals", true),
+        };
+        let tolerance = self.tolerance(&check.expected, &ty);
+        let mut expected = takes_value.then(|| self.value(&check.expected, &ty));
+        // JUnit 4 cannot choose between two numbers and two objects.
+        if let Expected::Boxed(primitive, _) = check.expected
+            && is_box
+            && tolerance.is_none()
+            && self.framework == Framework::Junit4
+        {
+            expected = expected.map(|value| self.boxed(primitive, &value));
+        }
         let arguments: Vec<String> = expected
             .into_iter()
             .chain([actual])
@@ -115,6 +52,44 @@ impl Body<'_, '_> {
             self.imports.assertion(assertion),
             arguments.join(", ")
         )
+    }
+
+    fn actual(&mut self, check: &Check) -> (String, Type) {
+        let object = self.reference(check.step, Context::Untyped);
+        let Some(via) = &check.via else {
+            return (
+                object,
+                self.result_type(check.step)
+                    .cloned()
+                    .unwrap_or_else(Type::object),
+            );
+        };
+        let text = match via.probe {
+            Probe::Method(_) => format!("{object}.{}()", via.name),
+            Probe::Field(_) => format!("{object}.{}", via.name),
+        };
+        (text, Type::clone(&via.result))
+    }
+
+    /// The last argument of an assertion on floating-point numbers, which JUnit 4 always wants.
+    fn tolerance(&mut self, expected: &Expected, ty: &Type) -> Option<String> {
+        let number = |expected: &Expected| match *expected {
+            Expected::Number(_, bits) | Expected::Boxed(_, bits) => Some(bits),
+            _ => None,
+        };
+        let (primitive, values): (Primitive, Vec<u64>) = match (ty, expected) {
+            (Type::Primitive(primitive), _) => (*primitive, vec![number(expected)?]),
+            (Type::Array(element), Expected::Array(elements)) => match **element {
+                Type::Primitive(primitive) => {
+                    (primitive, elements.iter().filter_map(number).collect())
+                }
+                _ => return None,
+            },
+            _ => return literals::tolerance(unboxed(ty.class_name()?)?, &[number(expected)?]),
+        };
+        let is_required = self.framework == Framework::Junit4 && primitive.sort().is_float();
+        literals::tolerance(primitive, &values)
+            .or_else(|| is_required.then(|| literals::number(self.imports, primitive, 0)))
     }
 
     fn value(&mut self, expected: &Expected, ty: &Type) -> String {
@@ -131,41 +106,43 @@ impl Body<'_, '_> {
                 format!("{}.{}", self.imports.class(field.class), field.name)
             }
             Expected::Class(class) => format!("{}.class", self.imports.class(class)),
-            Expected::List(ref elements) if elements.is_empty() => format!(
-                "{}.emptyList()",
-                self.imports.named("java/util/Collections")
-            ),
             Expected::List(ref elements) => {
-                let elements = self.values(elements, &Type::object());
+                let (class, method) = match elements.len() {
+                    0 => ("java/util/Collections", "emptyList"),
+                    1 => ("java/util/Collections", "singletonList"),
+                    _ => ("java/util/Arrays", "asList"),
+                };
                 format!(
-                    "{}.asList({elements})",
-                    self.imports.named("java/util/Arrays")
+                    "{}.{method}({})",
+                    self.imports.named(class),
+                    self.values(elements, &Type::object())
                 )
             }
-            Expected::Array(ref elements) => {
-                let element = match ty {
-                    Type::Array(element)
-                        if crate::analysis::generics::is_reifiable(element)
-                            && !elements.iter().any(|it| matches!(it, Expected::Same(_))) =>
-                    {
-                        (**element).clone()
-                    }
-                    _ => Type::object(),
-                };
-                let name = self.imports.ty(&element) + "[]";
-                match elements.is_empty() {
-                    true => format!("new {}", name.replacen("[]", "[0]", 1)),
-                    false => format!("new {name} {{{}}}", self.values(elements, &element)),
-                }
+            Expected::Array(ref elements) => self.array(elements, ty),
+        }
+    }
+
+    fn array(&mut self, elements: &[Expected], ty: &Type) -> String {
+        // A variable may be declared with a wider type than the elements have.
+        let has_variables = elements.iter().any(|it| matches!(it, Expected::Same(_)));
+        let element = match ty {
+            Type::Array(element) if generics::is_reifiable(element) && !has_variables => {
+                (**element).clone()
             }
+            _ => Type::object(),
+        };
+        let name = self.imports.ty(&element) + "[]";
+        match elements {
+            [] => format!("new {}", name.replacen("[]", "[0]", 1)),
+            _ => format!("new {name} {{{}}}", self.values(elements, &element)),
         }
     }
 
     fn values(&mut self, elements: &[Expected], ty: &Type) -> String {
-        elements
+        let values: Vec<String> = elements
             .iter()
             .map(|element| self.value(element, ty))
-            .collect::<Vec<_>>()
-            .join(", ")
+            .collect();
+        values.join(", ")
     }
 }

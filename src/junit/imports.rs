@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::analysis::generics::Generics;
 use crate::program::{ClassId, OBJECT, Program, Shape, Type, keyword};
 
+#[derive(Clone)]
 pub struct Imports<'p> {
     program: &'p Program,
     package: &'p str,

@@ -6,10 +6,13 @@ use solver::Primitive;
 
 use super::imports::Imports;
 use crate::explore::depth::values::to_float;
-use crate::program::box_name;
+use crate::program::{STRING, box_name};
 
 /// A run of one character this long is written as a repetition.
 const LONG_RUN: usize = 48;
+const LONGEST_LITERAL: usize = 92;
+/// A constant has at most 65,535 bytes, and a character takes up to three.
+const LONGEST_CONSTANT: usize = 65_535 / 3;
 
 /// A literal of exactly this type.
 pub fn typed_number(imports: &mut Imports, ty: Primitive, bits: u64) -> String {
@@ -60,56 +63,71 @@ fn float(ty: Primitive, bits: u64, mut constant: impl FnMut(&str) -> String) -> 
     }
 }
 
-/// How far a result may be off, if it is not a round number. `Math` may differ in the last digit.
-pub fn tolerance(ty: Primitive, bits: u64) -> Option<String> {
-    let value = ty
-        .sort()
-        .is_float()
-        .then(|| to_float(ty, bits))
-        .filter(|it| it.is_finite())?;
-    let (digits, least, suffix) = if ty == Primitive::Float {
-        (5, -37, "f")
-    } else {
-        (12, -307, "")
+/// How far results may be off, unless all are round. `Math` may differ in the last digit.
+pub fn tolerance(ty: Primitive, values: &[u64]) -> Option<String> {
+    let (digits, least, round_bits, suffix) = match ty {
+        Primitive::Float => (5, -37, 40, "f"),
+        Primitive::Double => (12, -307, 24, ""),
+        _ => return None,
     };
-    let is_round = value.to_bits().trailing_zeros() >= if ty == Primitive::Float { 40 } else { 24 };
-    (!is_round).then(|| {
-        format!(
-            "1e{}{suffix}",
-            (value.abs().log10().floor() as i32 - digits).max(least)
-        )
-    })
+    let values = values.iter().map(|&bits| to_float(ty, bits).abs());
+    let inexact = values.filter(|it| it.is_finite() && it.to_bits().trailing_zeros() < round_bits);
+    let magnitude = inexact.reduce(f64::max)?.log10().floor() as i32;
+    Some(format!("1e{}{suffix}", (magnitude - digits).max(least)))
 }
 
 pub fn string(imports: &mut Imports, text: &[u16]) -> String {
-    let quoted = |units: &[u16]| {
-        format!(
-            "\"{}\"",
-            units
-                .iter()
-                .map(|&unit| escape(unit, b'"'))
-                .collect::<String>()
-        )
-    };
     let (mut parts, mut plain) = (Vec::new(), Vec::new());
     for run in text.chunk_by(|a, b| a == b) {
         if run.len() < LONG_RUN {
             plain.extend(run);
-            continue;
+        } else {
+            parts.extend(quoted(&std::mem::take(&mut plain)));
+            parts.push(repeated(imports, run[0], run.len()));
         }
-        parts.extend((!plain.is_empty()).then(|| quoted(&std::mem::take(&mut plain))));
-        let (piece, count) = (quoted(&run[..1]), run.len());
-        parts.push(match imports.release >= 11 {
-            true => format!("{piece}.repeat({count})"),
-            false => format!(
-                "{}.join(\"\", {}.nCopies({count}, {piece}))",
-                imports.named("java/lang/String"),
-                imports.named("java/util/Collections")
-            ),
-        });
     }
-    parts.extend((!plain.is_empty() || parts.is_empty()).then(|| quoted(&plain)));
-    parts.join(" + ")
+    parts.extend(quoted(&plain));
+    match parts[..] {
+        [] => "\"\"".into(),
+        // javac would fold a sum of literals into one constant again.
+        _ if text.len() > LONGEST_CONSTANT => {
+            format!("{}.join(\"\", {})", imports.named(STRING), parts.join(", "))
+        }
+        _ => parts.join(" + "),
+    }
+}
+
+/// Literals that each fit a line, and that end after a space where they can.
+fn quoted(mut units: &[u16]) -> Vec<String> {
+    let mut pieces = Vec::new();
+    while !units.is_empty() {
+        let (mut escaped, mut width) = (Vec::new(), 0);
+        for &unit in units {
+            let text = escape(unit, b'"');
+            width += text.len();
+            if width > LONGEST_LITERAL {
+                let space = escaped.iter().rposition(|it| it == " ");
+                escaped.truncate(space.map_or(escaped.len(), |at| at + 1));
+                break;
+            }
+            escaped.push(text);
+        }
+        units = &units[escaped.len()..];
+        pieces.push(format!("\"{}\"", escaped.concat()));
+    }
+    pieces
+}
+
+fn repeated(imports: &mut Imports, unit: u16, count: usize) -> String {
+    let piece = format!("\"{}\"", escape(unit, b'"'));
+    if imports.release >= 11 {
+        return format!("{piece}.repeat({count})");
+    }
+    let (string, collections) = (
+        imports.named(STRING),
+        imports.named("java/util/Collections"),
+    );
+    format!("{string}.join(\"\", {collections}.nCopies({count}, {piece}))")
 }
 
 /// A line break, quote or backslash must not be a Unicode escape, which javac reads first.

@@ -1,22 +1,30 @@
 //! Prints a suite as Java source.
 
+mod arguments;
 mod body;
 mod checks;
 mod expressions;
 mod imports;
 mod literals;
+mod loops;
+mod naming;
 mod overloads;
 mod stubs;
+#[cfg(test)]
+mod tests;
+mod variables;
+mod wrap;
 
-use crate::analysis::access::Access;
+use std::collections::{BTreeMap, BTreeSet};
+
 use crate::explore::Subject;
-use crate::explore::findings::Fault;
 use crate::program::{ClassId, Program};
 use crate::suite::Test;
 use body::Body;
 use imports::Imports;
 
 const OLDEST_RELEASE: u16 = 8;
+const INDENT: &str = "    ";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Framework {
@@ -31,14 +39,32 @@ pub struct Printed {
     pub text: String,
     /// The Java release that the text fits.
     pub release: u16,
-    /// For each line, the test that it belongs to and the check that it is.
-    origins: Vec<Option<(usize, Option<usize>)>>,
+    /// One for each line.
+    origins: Vec<Option<Origin>>,
+    /// How `SuppressWarnings` is spelled in this package.
+    suppression: String,
 }
 
+/// The test that a line belongs to, and the check that it is.
+type Origin = (usize, Option<usize>);
+
 /// One statement, which may span lines.
+#[derive(Clone, Default)]
 struct Line {
     text: String,
+    /// The step that is written in it.
+    step: Option<usize>,
     check: Option<usize>,
+}
+
+impl Line {
+    fn of_step(text: String, step: usize) -> Self {
+        Self {
+            text,
+            step: Some(step),
+            check: None,
+        }
+    }
 }
 
 impl Printed {
@@ -52,8 +78,35 @@ impl Printed {
             .into()
     }
 
+    /// Annotates the tests in which javac warns, given each warning's line and category. Some
+    /// cannot be avoided, as with a raw type in a method that a stub overrides.
+    pub fn suppress<'a>(&mut self, warnings: impl IntoIterator<Item = (usize, &'a str)>) {
+        let mut categories: BTreeMap<usize, BTreeSet<String>> = BTreeMap::new();
+        for (line, category) in warnings {
+            if let Some((test, _)) = self.origin(line) {
+                categories
+                    .entry(test)
+                    .or_default()
+                    .insert(format!("\"{category}\""));
+            }
+        }
+        let mut lines: Vec<String> = self.text.lines().map(String::from).collect();
+        for (test, categories) in categories {
+            let list = match Vec::from_iter(categories).as_slice() {
+                [only] => only.clone(),
+                several => format!("{{{}}}", several.join(", ")),
+            };
+            let origin = Some((test, None));
+            if let Some(blank) = self.origins.iter().position(|it| *it == origin) {
+                lines.insert(blank + 2, format!("    @{}({list})", self.suppression));
+                self.origins.insert(blank + 2, origin);
+            }
+        }
+        self.text = lines.join("\n") + "\n";
+    }
+
     /// Lines count from 1.
-    pub fn origin(&self, line: usize) -> Option<(usize, Option<usize>)> {
+    pub fn origin(&self, line: usize) -> Option<Origin> {
         *self.origins.get(line.checked_sub(1)?)?
     }
 }
@@ -87,35 +140,32 @@ pub fn print(subject: &Subject, tests: &[Test], framework: Framework) -> Printed
     let mut lines = vec![(format!("{visibility}class {name} {{"), None)];
     for (at, test) in tests.iter().enumerate() {
         let annotation = imports.named(annotation);
-        let mut body = Body {
-            subject,
-            access: Access::from_package_of(program, class.id),
-            imports: &mut imports,
-            framework,
-            test,
-            case: &test.chosen.case,
-            is_explicit: test.is_explicit,
-            variables: vec![None; test.chosen.case.len()],
-            counters: rustc_hash::FxHashMap::default(),
-        };
+        let mut body = Body::new(subject, &mut imports, framework, test);
+        let statements = body.lines();
         let header = format!(
-            "    {visibility}void {}(){} {{",
+            "{visibility}void {}(){} {{",
             test.name,
             body.throws_clause()
         );
-        lines.extend(
-            [String::new(), format!("    @{annotation}"), header]
-                .map(|text| (text, Some((at, None)))),
-        );
-        let warning = |fault: Fault| format!("        // Pins a likely bug: {}.", fault.describe());
-        lines.extend(test.pins.map(|it| (warning(it), Some((at, None)))));
-        for Line { text, check } in body.lines() {
-            lines.extend(
-                text.split('\n')
-                    .map(|line| (format!("        {line}"), Some((at, check)))),
+        let mut add = |indentation: &str, text: &str, check| {
+            let indented = text.split('\n').map(|line| format!("{indentation}{line}"));
+            lines.extend(indented.map(|line| (line, Some((at, check)))));
+        };
+        add(INDENT, &format!("\n@{annotation}\n{header}"), None);
+        if let Some(fault) = test.pins {
+            add(
+                &INDENT.repeat(2),
+                &format!("// Pins a likely bug: {}.", fault.describe()),
+                None,
             );
         }
-        lines.push(("    }".into(), Some((at, None))));
+        for statement in statements {
+            add(&INDENT.repeat(2), &statement.text, statement.check);
+        }
+        add(INDENT, "}", None);
+        for helper in body.helpers {
+            add(INDENT, &format!("\n{helper}"), None);
+        }
     }
     lines.push(("}".into(), None));
     let package = class.package().replace('/', ".");
@@ -136,6 +186,7 @@ pub fn print(subject: &Subject, tests: &[Test], framework: Framework) -> Printed
             .map(|(line, _)| literals::ascii(line.trim_end()) + "\n")
             .collect(),
         release,
+        suppression: imports.named("java/lang/SuppressWarnings"),
         origins: lines.into_iter().map(|(_, origin)| origin).collect(),
     }
 }

@@ -2,6 +2,7 @@
 
 use super::body::Body;
 use super::literals;
+use super::naming::ORDINALS;
 use crate::analysis::catalog::{Action, Stub, StubMethod};
 use crate::explore::case::Arg;
 use crate::program::Type;
@@ -83,11 +84,10 @@ impl Body<'_, '_> {
         let declared = self.subject.program.parameter_names(method.method);
         let mut names: Vec<String> = Vec::new();
         for (position, declared) in declared.into_iter().enumerate() {
-            let fallback = if method.parameters.len() == 1 {
-                "value".into()
-            } else {
-                format!("arg{position}")
-            };
+            let ordinal = ORDINALS
+                .get(position)
+                .filter(|_| method.parameters.len() > 1);
+            let fallback = ordinal.unwrap_or(&"value").to_string();
             let wanted = declared
                 .filter(|it| it.len() > 1 && it != "o1" && it != "o2")
                 .unwrap_or(fallback);
@@ -128,55 +128,58 @@ impl Body<'_, '_> {
             .as_ref()
             .map_or("void".into(), |ty| self.imports.ty(ty));
         let (mut field, mut throws) = (String::new(), String::new());
-        let statements =
-            match self.behaviour(step, position, method) {
-                Behaviour::Throws => {
-                    if method.throws.starts_with("java/io/") {
-                        throws = format!(" throws {}", self.imports.named(method.throws));
-                    }
-                    vec![self.throw(method)]
+        let statements = match self.behaviour(step, position, method) {
+            Behaviour::Throws => {
+                if method.throws.starts_with("java/io/") {
+                    throws = format!(" throws {}", self.imports.named(method.throws));
                 }
-                Behaviour::Answers(answers) if answers.len() <= 1 => {
-                    answers.iter().map(|it| format!("return {it};")).collect()
-                }
-                Behaviour::Answers(answers) => {
-                    let is_overloaded = self
-                        .subject
-                        .program
-                        .methods_of(self.subject.program.method(method.method).class)
-                        .filter(|it| it.name == *name)
-                        .count()
-                        > 1;
-                    let counter = format!(
-                        "{name}Calls{}",
-                        if is_overloaded {
-                            position.to_string()
-                        } else {
-                            String::new()
-                        }
-                    );
+                vec![self.throw(method)]
+            }
+            Behaviour::Answers(answers) => match &answers[..] {
+                [] => Vec::new(),
+                [only] => vec![format!("return {only};")],
+                [earlier @ .., last] => {
+                    let counter = self.counter_name(step, position, name);
                     field = format!("private int {counter};\n\n");
-                    let cases = answers.iter().enumerate().map(|(at, answer)| {
-                        match at + 1 == answers.len() {
-                            true => format!("    default: return {answer};"),
-                            false => format!("    case {at}: return {answer};"),
-                        }
-                    });
-                    [format!("switch ({counter}++) {{")]
-                        .into_iter()
-                        .chain(cases)
-                        .chain(["}".into()])
-                        .collect()
+                    in_turn(&counter, earlier, last)
                 }
-            };
+            },
+        };
         let body: String = statements
             .iter()
             .map(|statement| format!("    {statement}\n"))
             .collect();
-        let annotation = self.imports.named("java/lang/Override");
-        format!(
-            "{field}@{annotation}\npublic {result} {name}({}){throws} {{\n{body}}}",
-            parameters.join(", ")
-        )
+        let (annotation, parameters) = (
+            self.imports.named("java/lang/Override"),
+            parameters.join(", "),
+        );
+        format!("{field}@{annotation}\npublic {result} {name}({parameters}){throws} {{\n{body}}}")
     }
+
+    fn counter_name(&self, step: usize, position: usize, method: &str) -> String {
+        let methods = match &self.invokable(step).action {
+            Action::Stub(stub) => &stub.methods[..],
+            _ => &[],
+        };
+        let namesakes = methods
+            .iter()
+            .filter(|it| self.subject.program.method(it.method).name == method);
+        match namesakes.count() {
+            1 => format!("{method}Calls"),
+            _ => format!("{method}Calls{position}"),
+        }
+    }
+}
+
+/// Statements that return each of the earlier answers once, and then the last for good.
+fn in_turn(counter: &str, earlier: &[String], last: &str) -> Vec<String> {
+    let cases = earlier
+        .iter()
+        .enumerate()
+        .map(|(at, answer)| format!("    case {at}: return {answer};"));
+    let end = [format!("    default: return {last};"), "}".into()];
+    std::iter::once(format!("switch ({counter}++) {{"))
+        .chain(cases)
+        .chain(end)
+        .collect()
 }

@@ -38,15 +38,21 @@ pub fn verified_suite(
     let (mut tests, mut banned) = (Vec::new(), FxHashSet::<Case>::default());
     let (mut selections, mut needs_more) = (0, true);
     for _ in 0..MAX_CHECKS {
-        if needs_more && selections <= REPLACEMENTS {
+        while needs_more && selections <= REPLACEMENTS {
             let mut more = suite::more_tests(search, &tests, &banned);
             super::findings::mark(&mut search.workshop, findings, &mut more);
             report.tests_checked += more.len();
             tests.extend(more);
             selections += 1;
+            let dependent = suite::isolate(&mut search.workshop, &mut tests);
+            needs_more = !dependent.is_empty();
+            report.tests_checked -= dependent.len();
+            for test in dependent {
+                banned.extend([test.chosen.origin, test.chosen.case]);
+            }
         }
         suite::assign_names(subject, &mut tests);
-        let printed = junit::print(subject, &tests, framework);
+        let mut printed = junit::print(subject, &tests, framework);
         if tests.is_empty() {
             return Ok((tests, printed));
         }
@@ -56,8 +62,11 @@ pub fn verified_suite(
             release: printed.release,
         };
         let dropped = match verifier.check(&source)? {
-            Verdict::Ran(failures) if failures.is_empty() => return Ok((tests, printed)),
-            Verdict::Ran(failures) => judge_failures(&mut tests, &printed, failures),
+            Verdict::Ran(failures, warnings) if failures.is_empty() => {
+                printed.suppress(warnings.iter().map(|it| (it.line, it.category.as_str())));
+                return Ok((tests, printed));
+            }
+            Verdict::Ran(failures, _) => judge_failures(&mut tests, &printed, failures),
             Verdict::Rejected(errors) => {
                 let mut faulty = IndexMap::new();
                 for error in errors {
@@ -67,6 +76,11 @@ pub fn verified_suite(
                     faulty
                         .entry(test)
                         .or_insert((Cause::DoesNotCompile, error.message));
+                }
+                if std::env::var_os("PRDEBUG").is_some() {
+                    for (t, m) in &faulty {
+                        eprintln!("RETRY {}\n{}", m.1, printed.source_of(*t));
+                    }
                 }
                 // Each test gets a second chance, with nothing left to inference.
                 faulty.retain(|&test, _| std::mem::replace(&mut tests[test].is_explicit, true));

@@ -7,6 +7,7 @@ mod examine;
 mod names;
 mod phrases;
 mod select;
+mod shared_state;
 mod shrink;
 
 use rustc_hash::FxHashSet;
@@ -22,6 +23,7 @@ use examine::Examiner;
 pub use names::assign_names;
 pub use phrases::{capitalise, words};
 pub use select::Candidate;
+pub use shared_state::isolate;
 
 /// A case whose last call is under test.
 #[derive(Clone, Debug)]

@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-use super::{CompileError, FailureKind, HEAP_LIMIT_MIB, VerifyError, stand_in};
+use super::{CompileError, FailureKind, HEAP_LIMIT_MIB, VerifyError, Warning, stand_in};
 
 const MARKER: &str = "\u{1}suitesmith\t";
 const LONGEST_LINE: u64 = 1 << 18;
@@ -138,6 +138,7 @@ pub enum Event {
     /// The compiler found this test.
     Test(String),
     Error(CompileError),
+    Warning(Warning),
     /// The running test failed, at this line.
     Failed(FailureKind, Option<usize>, String),
     /// Ends a compilation, the setting up of a pass, or a test.
@@ -155,6 +156,12 @@ impl Event {
         };
         let kind = match tag {
             "error" => return Some(Event::Error(CompileError { line, message })),
+            "warning" => {
+                return Some(Event::Warning(Warning {
+                    line,
+                    category: message,
+                }));
+            }
             "assertion" => FailureKind::Assertion,
             "threw" => FailureKind::Threw,
             "memory" => FailureKind::OutOfMemory,

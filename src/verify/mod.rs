@@ -34,7 +34,23 @@ pub enum Verdict {
     /// The suite does not compile.
     Rejected(Vec<CompileError>),
     /// The suite compiles. Every test that is not named here passed in every world.
-    Ran(Vec<Failure>),
+    Ran(Vec<Failure>, Vec<Warning>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning {
+    pub line: usize,
+    /// As `@SuppressWarnings` takes it.
+    pub category: String,
+}
+
+/// What javac says about a suite.
+#[derive(Default)]
+struct Compilation {
+    /// In the order of the source.
+    tests: Vec<String>,
+    errors: Vec<CompileError>,
+    warnings: Vec<Warning>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -155,10 +171,14 @@ impl Verifier {
 
     /// Compiles the suite and runs each test in each world, until it has failed in one.
     pub fn check(&mut self, suite: &Source) -> Result<Verdict, VerifyError> {
-        let mut tests = match self.compile(suite)? {
-            Ok(tests) => tests,
-            Err(errors) => return Ok(Verdict::Rejected(errors)),
-        };
+        let Compilation {
+            mut tests,
+            errors,
+            warnings,
+        } = self.compile(suite)?;
+        if !errors.is_empty() {
+            return Ok(Verdict::Rejected(errors));
+        }
         let mut failures: Vec<Failure> = Vec::new();
         for pass in &PASSES {
             tests.retain(|test| failures.iter().all(|failure| failure.test != *test));
@@ -170,33 +190,26 @@ impl Verifier {
                 remaining = &remaining[settled..];
             }
         }
-        Ok(Verdict::Ran(failures))
+        Ok(Verdict::Ran(failures, warnings))
     }
 
-    /// Gives the names of the tests in source order, or javac's errors.
-    fn compile(
-        &mut self,
-        suite: &Source,
-    ) -> Result<Result<Vec<String>, Vec<CompileError>>, VerifyError> {
+    fn compile(&mut self, suite: &Source) -> Result<Compilation, VerifyError> {
         let mut jvm = self.take_jvm()?;
         self.installation.store_suite(suite.text)?;
         jvm.send(&["compile", suite.class_name, &suite.release.to_string()]);
-        let (mut tests, mut errors) = (Vec::new(), Vec::new());
+        let mut compilation = Compilation::default();
         loop {
             match jvm.receive(PATIENCE) {
-                Ok(Event::Test(name)) => tests.push(name),
-                Ok(Event::Error(error)) => errors.push(error),
+                Ok(Event::Test(name)) => compilation.tests.push(name),
+                Ok(Event::Error(error)) => compilation.errors.push(error),
+                Ok(Event::Warning(warning)) => compilation.warnings.push(warning),
                 Ok(Event::Done) => break,
                 other => return Err(self.installation.explain(other)),
             }
         }
         self.jvm = Some(jvm);
-        errors.sort_by_key(|error| error.line);
-        Ok(if errors.is_empty() {
-            Ok(tests)
-        } else {
-            Err(errors)
-        })
+        compilation.errors.sort_by_key(|error| error.line);
+        Ok(compilation)
     }
 
     /// Runs tests until one takes the JVM down, and says how many got a result.

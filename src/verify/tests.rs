@@ -47,7 +47,7 @@ fn check(bodies: &[&str]) -> Verdict {
 }
 
 fn failures(verdict: &Verdict) -> Vec<(&str, Option<usize>, FailureKind, World)> {
-    let Verdict::Ran(failures) = verdict else {
+    let Verdict::Ran(failures, _) = verdict else {
         panic!("{verdict:?}")
     };
     (failures.iter())
@@ -72,7 +72,7 @@ fn a_test_goes_on_after_a_wrong_assertion_but_not_after_a_missing_exception() {
          assertTrue(false);"]);
     let at = |line| ("t0", Some(line), Assertion, Plain);
     assert_eq!(failures(&verdict), [at(2), at(4), at(5)]);
-    let Verdict::Ran(failures) = verdict else {
+    let Verdict::Ran(failures, _) = verdict else {
         unreachable!()
     };
     assert_eq!(failures[0].message, "expected 7 but got 0");
@@ -176,7 +176,7 @@ fn the_stand_in_has_every_overload_of_the_real_assertions() {
             })
             .collect()
     };
-    assert_eq!(check(&[]), Verdict::Ran(vec![]));
+    assert_eq!(check(&[]), Verdict::Ran(vec![], vec![]));
     let stand_in = with_shared(|verifier| verifier.installation.folder.path().join("classes"));
     for class in ["org.junit.jupiter.api.Assertions", "org.junit.Assert"] {
         let ours = signatures(&stand_in, class);
@@ -270,7 +270,10 @@ fn the_jvm_ends_when_its_input_closes_even_during_a_test() {
         text,
         release: 17,
     };
-    assert_eq!(verifier.compile(&source).unwrap(), Ok(vec!["t".to_owned()]));
+    assert_eq!(
+        verifier.compile(&source).unwrap().tests,
+        vec!["t".to_owned()]
+    );
     let mut jvm = verifier.take_jvm().unwrap();
     jvm.send(&["run", "A", "true", "en-US", "UTC", "t"]);
     assert!(matches!(jvm.receive(PATIENCE), Ok(Event::Done)));

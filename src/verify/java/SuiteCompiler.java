@@ -24,6 +24,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import javax.tools.Diagnostic;
 import javax.tools.FileObject;
 import javax.tools.ForwardingJavaFileManager;
@@ -38,6 +40,9 @@ import javax.tools.ToolProvider;
 /** Compiles suites in memory, and keeps the last one in a file that outlives this JVM. */
 final class SuiteCompiler {
     private static final String STORE = "suite.bin";
+    /** The warnings that using someone's API can force on a test. */
+    private static final String LINT = "-Xlint:rawtypes,unchecked,auxiliaryclass,serial,overloads,varargs";
+    private static final Pattern CATEGORY = Pattern.compile("warning: \\[([a-z]+)]");
     private static final List<String> TEST_ANNOTATIONS =
             List.of("Test", "org.junit.Test", "org.junit.jupiter.api.Test");
 
@@ -62,11 +67,11 @@ final class SuiteCompiler {
         };
     }
 
-    /** Reports the suite's tests in source order, and every error. */
+    /** Reports the suite's tests in source order, every error, and the warnings other than deprecation. */
     void compile(String className, int release) throws IOException {
         String simpleName = className.substring(className.lastIndexOf('.') + 1);
         List<String> options = new ArrayList<>(levelOptions(release));
-        options.addAll(List.of("-proc:none", "-nowarn", "-Xlint:none", "-Xmaxerrs", "1000000"));
+        options.addAll(List.of("-proc:none", LINT, "-Xmaxerrs", "1000000", "-Xmaxwarns", "1000000"));
         // Without this, one unknown name hides every undeclared exception.
         options.add("-XDshould-stop.ifError=FLOW");
         List<JavaFileObject> sources = List.of(source(simpleName, Files.readString(root.resolve("suite.txt"))));
@@ -113,6 +118,11 @@ final class SuiteCompiler {
     private static void report(Diagnostic<? extends JavaFileObject> diagnostic) {
         if (diagnostic.getKind() == Diagnostic.Kind.ERROR) {
             Events.problem("error", diagnostic.getLineNumber(), diagnostic.getMessage(Locale.ROOT));
+        } else if (diagnostic.getLineNumber() != Diagnostic.NOPOS && !diagnostic.getCode().contains("deprecated")) {
+            Matcher category = CATEGORY.matcher(diagnostic.toString());
+            if (category.find()) {
+                Events.problem("warning", diagnostic.getLineNumber(), category.group(1));
+            }
         }
     }
 

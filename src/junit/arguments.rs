@@ -1,0 +1,180 @@
+//! The arguments of a call, with no more casts than it takes to select the overload.
+
+use solver::Primitive;
+
+use super::body::Body;
+use super::expressions::Context;
+use super::literals;
+use super::overloads::{self, Known};
+use crate::analysis::catalog::Action;
+use crate::analysis::generics::{self, Generics};
+use crate::explore::case::Arg;
+use crate::program::{ClassId, Method, STRING, Type, box_name};
+
+/// Whether a cast in front of this expression would not apply to all of it.
+fn is_compound(expression: &str) -> bool {
+    let outside_strings = expression.replace("\\\\", "").replace("\\\"", "");
+    let mut code = outside_strings.split('"').step_by(2);
+    expression.starts_with('-') || code.any(|code| code.contains(" + ") || code.contains(" - "))
+}
+
+impl Body<'_, '_> {
+    pub fn argument(&mut self, step: usize, position: usize) -> String {
+        match self.stand_ins.get(&(step, position)) {
+            Some(stand_in) => stand_in.clone(),
+            None => self.literal(step, position),
+        }
+    }
+
+    /// An argument in full, even if something stands in for it.
+    pub fn literal(&mut self, step: usize, position: usize) -> String {
+        match self.case.steps[step].args[position] {
+            Arg::Null => "null".into(),
+            Arg::Result(used) => self.reference(used, Context::Typed),
+            Arg::Number(ty, bits) | Arg::Boxed(ty, bits) => {
+                literals::typed_number(self.imports, ty, bits)
+            }
+            Arg::Text(ref text) => literals::string(self.imports, text),
+        }
+    }
+
+    /// The arguments of a call, after its receiver and up to position `end`.
+    pub fn arguments(
+        &mut self,
+        step: usize,
+        method: &Method,
+        owner: ClassId,
+        end: usize,
+    ) -> String {
+        let first = usize::from(self.invokable(step).has_receiver);
+        let args = &self.case.steps[step].args[..end];
+        let rivals = overloads::rivals(self.access, owner, method);
+        let casts = self.casts(step, method, &rivals, first..end);
+        let mut printed = Vec::new();
+        for (position, is_cast) in (first..end).zip(casts) {
+            let ty = self.parameter_type(step, position);
+            let is_varargs = method.flags.is_varargs() && position + 1 == end;
+            let array = args[position]
+                .result()
+                .filter(|&array| is_varargs && self.can_spread(array, ty, rivals.is_empty()));
+            match array {
+                Some(array) => printed.extend(self.spread(array)),
+                None if is_cast => printed.push(self.cast(step, position)),
+                None => printed.push(self.argument(step, position)),
+            }
+        }
+        printed.join(", ")
+    }
+
+    /// Starts with every cast that is possible, and takes away each that javac can do without.
+    fn casts(
+        &self,
+        step: usize,
+        method: &Method,
+        rivals: &[&Method],
+        positions: std::ops::Range<usize>,
+    ) -> Vec<bool> {
+        let args = &self.case.steps[step].args[positions.clone()];
+        let types: Vec<&Type> = positions
+            .map(|position| self.parameter_type(step, position))
+            .collect();
+        let plain: Vec<Known> = args.iter().map(|arg| self.known(arg)).collect();
+        let is_castable = |(known, ty): (&Known, &&Type)| {
+            self.access.ty(ty)
+                && !matches!(known, Known::Typed(known) if known.descriptor() == ty.descriptor())
+        };
+        let mut casts: Vec<bool> = plain.iter().zip(&types).map(is_castable).collect();
+        let generics = Generics(self.subject.program);
+        let is_contested = |casts: &[bool]| {
+            let known = |at: usize| match casts[at] {
+                true => Known::Typed(types[at].clone()),
+                false => plain[at].clone(),
+            };
+            overloads::is_contested(
+                generics,
+                method,
+                rivals,
+                &Vec::from_iter((0..casts.len()).map(known)),
+            )
+        };
+        let is_clear = !is_contested(&vec![false; args.len()]);
+        for at in (0..args.len()).rev() {
+            let could_be_element = method.flags.is_varargs() && at + 1 == args.len();
+            // Only a functional interface can be a lambda's target.
+            let lacks_target = plain[at] == Known::Lambda
+                && args[at]
+                    .result()
+                    .and_then(|it| self.result_type(it))
+                    .map(Type::descriptor)
+                    != Some(types[at].descriptor());
+            if casts[at] && !(self.test.is_explicit || could_be_element || lacks_target) {
+                casts[at] = false;
+                casts[at] = !is_clear && is_contested(&casts);
+            }
+        }
+        casts
+    }
+
+    fn known(&self, arg: &Arg) -> Known {
+        match *arg {
+            Arg::Null => Known::Null,
+            Arg::Number(ty, _) | Arg::Boxed(ty, _) => Known::Typed(Type::Primitive(ty)),
+            Arg::Text(_) => Known::Typed(Type::class(STRING)),
+            Arg::Result(used) if self.variables[used].is_none() && self.is_lambda(used) => {
+                Known::Lambda
+            }
+            Arg::Result(used) => {
+                Known::Typed(self.result_type(used).cloned().unwrap_or_else(Type::object))
+            }
+        }
+    }
+
+    fn cast(&mut self, step: usize, position: usize) -> String {
+        let (arg, text) = (
+            &self.case.steps[step].args[position],
+            self.argument(step, position),
+        );
+        let mut ty = self.parameter_type(step, position);
+        match *arg {
+            Arg::Boxed(primitive, _) if ty.is_class(box_name(primitive)) => {
+                return self.boxed(primitive, &text);
+            }
+            Arg::Result(used) if self.known(arg) == Known::Lambda => {
+                ty = self.result_type(used).unwrap_or(ty)
+            }
+            Arg::Boxed(..) | Arg::Text(_) if is_compound(&text) => {
+                return format!("({}) ({text})", self.imports.ty(ty));
+            }
+            _ => {}
+        }
+        format!("({}) {text}", self.imports.ty(ty))
+    }
+
+    pub fn boxed(&mut self, ty: Primitive, value: &str) -> String {
+        format!("{}.valueOf({value})", self.imports.named(box_name(ty)))
+    }
+
+    /// Whether an array's elements can stand for it in a call with variable arity.
+    fn can_spread(&self, array: usize, parameter: &Type, is_only_overload: bool) -> bool {
+        if self.variables[array].is_some() || self.invokable(array).action != Action::NewArray {
+            return false;
+        }
+        let ty = self.result_type(array);
+        let holds_one_array = match self.case.steps[array].args[..] {
+            [Arg::Result(only)] => matches!(self.result_type(only), Some(Type::Array(_))),
+            _ => false,
+        };
+        let is_unambiguous = is_only_overload && ty == Some(parameter) && !holds_one_array;
+        !ty.is_some_and(generics::is_reifiable)
+            || (is_unambiguous && !self.test.is_explicit && !self.is_huge())
+    }
+
+    fn spread(&mut self, array: usize) -> Vec<String> {
+        match self.case.steps[array].args[..] {
+            [Arg::Null] => vec![self.cast(array, 0)],
+            ref args => (0..args.len())
+                .map(|position| self.argument(array, position))
+                .collect(),
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Prints like calls in a row as a loop.
+
+use solver::Primitive;
+
+use super::body::Body;
+use crate::explore::case::{Arg, Step};
+
+/// So many like calls in a row become a loop.
+const SHORTEST_LOOP: usize = 4;
+
+/// How an argument changes from one call to the next, if a loop can say that.
+fn stride(from: &Arg, to: &Arg) -> Option<i64> {
+    match (from, to) {
+        _ if from == to => Some(0),
+        (Arg::Number(ty, from), Arg::Number(other, to))
+        | (Arg::Boxed(ty, from), Arg::Boxed(other, to)) => {
+            let is_countable = ty == other && matches!(ty, Primitive::Int | Primitive::Long);
+            let is_small = (*from as i64).unsigned_abs() < 1 << 30;
+            let stride = to.wrapping_sub(*from) as i64;
+            (is_countable && is_small && stride.unsigned_abs() == 1).then_some(stride)
+        }
+        _ => None,
+    }
+}
+
+fn strides(from: &Step, to: &Step) -> Option<Vec<i64>> {
+    (from.call == to.call && from.args.len() == to.args.len()).then_some(())?;
+    let pairs = from.args.iter().zip(&to.args);
+    pairs.map(|(from, to)| stride(from, to)).collect()
+}
+
+fn counter(ty: Primitive, start: i64, stride: i64) -> String {
+    let suffix = if ty == Primitive::Long { "L" } else { "" };
+    match (start, stride) {
+        (0, 1) if suffix.is_empty() => "i".into(),
+        (0, _) if suffix.is_empty() => "-i".into(),
+        (0.., 1) => format!("i + {start}{suffix}"),
+        (_, 1) => format!("i - {}{suffix}", -start),
+        _ => format!("{start}{suffix} - i"),
+    }
+}
+
+impl Body<'_, '_> {
+    /// A loop over the like calls from `first` on, and how many steps it stands for.
+    pub fn repetition(&mut self, first: usize) -> Option<(String, usize)> {
+        let steps = &self.case.steps[first..self.case.len() - 1];
+        let wanted = strides(steps.first()?, steps.get(1)?)?;
+        let alike = steps
+            .windows(2)
+            .take_while(|pair| strides(&pair[0], &pair[1]).as_ref() == Some(&wanted));
+        let count = (first..=first + alike.count())
+            .take_while(|&step| self.mentions(step) == 0)
+            .count();
+        if count < SHORTEST_LOOP {
+            return None;
+        }
+        for (position, (arg, stride)) in steps[0].args.iter().zip(wanted).enumerate() {
+            if let (Arg::Number(ty, start) | Arg::Boxed(ty, start), -1 | 1) = (arg, stride) {
+                self.stand_ins
+                    .insert((first, position), counter(*ty, *start as i64, stride));
+            }
+        }
+        let statement = self.statement(first)?.replace('\n', "\n    ");
+        Some((
+            format!("for (int i = 0; i < {count}; i++) {{\n    {statement}\n}}"),
+            count,
+        ))
+    }
+}

@@ -1,0 +1,172 @@
+//! Names variables after the getter, the parameter or the type that says most about them.
+
+use super::body::{Body, Place};
+use crate::analysis::access::is_identifier;
+use crate::analysis::catalog::Action;
+use crate::program::{OBJECT, STRING, Type, keyword, unboxed};
+use crate::suite::{capitalise, words};
+
+/// A longer name of a type is cut to its last word: a `CircularFifoQueue` is a queue.
+const LONGEST_TYPE_NAME: usize = 14;
+/// The counter of loops, words that are keywords in some places, and roots of packages, which a
+/// variable would hide.
+const UNUSABLE: [&str; 9] = [
+    "i", "record", "var", "yield", "com", "java", "javax", "net", "org",
+];
+pub const ORDINALS: [&str; 10] = [
+    "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth",
+];
+
+/// Capitalised, like all names until they are final.
+fn noun(ty: &Type) -> String {
+    match ty {
+        Type::Array(element) => match **element {
+            Type::Primitive(primitive) => capitalise(keyword(primitive)) + "s",
+            _ => match noun(element) {
+                plural if plural.ends_with('s') => plural,
+                singular => match singular.strip_suffix("ry") {
+                    Some(stem) => format!("{stem}ries"),
+                    None => singular + "s",
+                },
+            },
+        },
+        _ => match ty.class_name() {
+            Some(STRING) => "Text".into(),
+            Some("java/lang/Class") => "Type".into(),
+            Some(name) if unboxed(name).is_none() => {
+                let name = words(name.rsplit(['/', '$']).next().unwrap_or_default());
+                let mut starts = name.match_indices(char::is_uppercase).map(|(at, _)| at);
+                let last_word =
+                    starts.rfind(|&at| name.len() > LONGEST_TYPE_NAME && name.len() - at > 2);
+                name[last_word.unwrap_or(0)..].into()
+            }
+            _ => "Value".into(),
+        },
+    }
+}
+
+/// `URLDecoder` becomes `urlDecoder`.
+fn decapitalise(name: &str) -> String {
+    let capitals = name.chars().take_while(|it| it.is_uppercase()).count();
+    let starts_next_word = capitals > 1 && capitals < name.chars().count();
+    let lowered = capitals - usize::from(starts_next_word);
+    let head = name.chars().take(lowered).flat_map(char::to_lowercase);
+    head.chain(name.chars().skip(lowered)).collect()
+}
+
+impl Body<'_, '_> {
+    /// Two of a kind are `queue` and `otherQueue`. More are counted: `firstQueue`, `secondQueue`.
+    pub fn name_variables(&mut self) {
+        let steps: Vec<usize> = (0..self.case.len())
+            .filter(|&step| self.variables[step].is_some())
+            .collect();
+        let mut nouns: Vec<String> = Vec::new();
+        for &step in &steps {
+            nouns.push(self.noun_for(step, &nouns));
+        }
+        for (at, (&step, noun)) in steps.iter().zip(&nouns).enumerate() {
+            let count = |nouns: &[String]| nouns.iter().filter(|it| *it == noun).count();
+            let wanted = match (count(&nouns), count(&nouns[..at])) {
+                (..=2, _) => decapitalise(noun),
+                (all, earlier) if all <= ORDINALS.len() => format!("{}{noun}", ORDINALS[earlier]),
+                (_, earlier) => format!("{}{}", decapitalise(noun), earlier + 1),
+            };
+            self.variables[step] = Some(self.unused_name(&wanted, &[]));
+        }
+        for place in self.long_texts.clone() {
+            let wanted = self
+                .parameter_noun(place)
+                .map_or("text".into(), |it| decapitalise(&it));
+            self.stand_ins.insert(place, self.unused_name(&wanted, &[]));
+        }
+    }
+
+    fn noun_for(&self, step: usize, earlier: &[String]) -> String {
+        let (invokable, ty) = (self.invokable(step), self.result_type(step));
+        let by_type = ty.map_or("Value".into(), noun);
+        let method = invokable.method().map(|it| self.subject.program.method(it));
+        let method = method.filter(|it| !it.is_constructor());
+        if let Some(name) = method
+            .filter(|_| invokable.has_receiver)
+            .map(|it| words(&it.name))
+        {
+            let thing = ["Get", "To", "As", "New", "Create"]
+                .iter()
+                .find_map(|verb| {
+                    name.strip_prefix(verb)
+                        .filter(|rest| rest.starts_with(char::is_uppercase))
+                });
+            let is_view = name.ends_with("Set") || name == "Values" || name.ends_with("Iterator");
+            match thing {
+                Some(thing)
+                    if thing.ends_with(&by_type) && !earlier.iter().any(|it| it == thing) =>
+                {
+                    return thing.into();
+                }
+                None if is_view
+                    || ["Sub", "Head", "Tail"]
+                        .iter()
+                        .any(|part| name == format!("{part}{by_type}")) =>
+                {
+                    return name;
+                }
+                _ => {}
+            }
+        }
+        if step + 1 == self.case.len() && method.is_some() {
+            let says_little =
+                ty.is_none_or(|ty| ty.is_class(OBJECT)) || by_type == "Value" || by_type == "Text";
+            return if says_little || earlier.contains(&by_type) {
+                "Result".into()
+            } else {
+                by_type
+            };
+        }
+        let is_receiver =
+            (self.case.steps.iter()).any(|it| it.receiver(&self.subject.catalog) == Some(step));
+        let place = self.user(step).filter(|_| !is_receiver);
+        place
+            .and_then(|place| self.parameter_noun(place))
+            .unwrap_or(by_type)
+    }
+
+    fn parameter_noun(&self, (step, position): Place) -> Option<String> {
+        let invokable = self.invokable(step);
+        let name = invokable.parameter(position).name.as_deref()?;
+        (name.len() > 3 && invokable.action != Action::NewArray).then(|| words(name))
+    }
+
+    pub fn unused_name(&self, wanted: &str, also_taken: &[String]) -> String {
+        let is_usable =
+            is_identifier(wanted) && !UNUSABLE.contains(&wanted) && !self.hides_package(wanted);
+        let wanted = if is_usable { wanted } else { "value" };
+        let is_free = |name: &String| {
+            let variables = self
+                .variables
+                .iter()
+                .flatten()
+                .chain(self.stand_ins.values());
+            !variables.chain(also_taken).any(|taken| taken == name)
+        };
+        let prefixed = ["other"]
+            .iter()
+            .chain(&ORDINALS[2..])
+            .map(|prefix| format!("{prefix}{}", capitalise(wanted)));
+        let numbered = (ORDINALS.len() + 1..).map(|number| format!("{wanted}{number}"));
+        let mut names = std::iter::once(wanted.into())
+            .chain(prefixed)
+            .chain(numbered);
+        names.find(is_free).unwrap_or_default()
+    }
+
+    /// Whether the full name of a type that the test may have to spell starts with this word.
+    fn hides_package(&self, word: &str) -> bool {
+        let mut types = self
+            .subject
+            .catalog
+            .types
+            .iter()
+            .filter_map(|it| it.ty.class_name());
+        types.any(|name| name.split('/').next() == Some(word))
+    }
+}

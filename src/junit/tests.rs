@@ -1,0 +1,94 @@
+//! Tests larger than any that a short search finds, made by hand.
+
+use solver::Primitive;
+
+use super::{Framework, print};
+use crate::analysis::catalog::{Action, Invokable, InvokableId};
+use crate::explore::Subject;
+use crate::explore::case::{Arg, Case, Step};
+use crate::suite::{Candidate, Check, Expected, Test};
+use crate::testing;
+
+fn step(subject: &Subject, is_wanted: impl Fn(&Invokable) -> bool, args: Vec<Arg>) -> Step {
+    let position = subject.catalog.invokables.iter().position(is_wanted);
+    Step {
+        call: InvokableId(position.unwrap() as u32),
+        args: args.into(),
+    }
+}
+
+fn call(subject: &Subject, name: &str, arg: Arg) -> Step {
+    let is_named = |it: &Invokable| {
+        it.method()
+            .is_some_and(|it| subject.program.method(it).name == name)
+    };
+    step(subject, is_named, vec![arg])
+}
+
+/// A test that expects this `long` of its last call.
+fn test(name: &str, steps: Vec<Step>, expected: u64) -> Test {
+    let check = Check {
+        step: steps.len() - 1,
+        via: None,
+        expected: Expected::Number(Primitive::Long, expected),
+    };
+    Test {
+        name: name.into(),
+        chosen: Candidate {
+            case: Case { steps },
+            origin: Case::default(),
+            merits: Vec::new(),
+            duties: Vec::new(),
+            covers: Vec::new(),
+        },
+        throws: None,
+        checks: vec![check],
+        changes_state: false,
+        is_explicit: false,
+        pins: None,
+    }
+}
+
+#[test]
+fn tests_beyond_the_limits_of_a_class_file_compile() {
+    let program = testing::program("subjects/compiling");
+    let subject = Subject::analyse(&program, program.load("compiling/Large").unwrap(), &[]);
+    let mut steps = Vec::new();
+    for array in 0..80 {
+        let elements = (0..128).map(|at| Arg::Number(Primitive::Long, 1000 + array + at));
+        steps.push(step(
+            &subject,
+            |it| it.action == Action::NewArray,
+            elements.collect(),
+        ));
+        steps.push(call(&subject, "count", Arg::Result(steps.len() - 1)));
+    }
+    let text = (0..70_000).map(|at| [0x22, 0x5c, 0x75, 0xd800, 0x20, 0][at % 6]);
+    let measure = call(&subject, "length", Arg::Text(text.collect()));
+    let tests = [
+        test("arrays", steps, 128),
+        test("text", vec![measure], 70_000),
+    ];
+    let printed = print(&subject, &tests, Framework::Junit5);
+
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("LargeGeneratedTest.java");
+    std::fs::write(&file, &printed.text).unwrap();
+    let classes = [judge::fixtures("testdata/subjects/compiling").unwrap()];
+    let report = judge::run(&[judge::Suite::new(file, "compiling.Large", &classes)])
+        .unwrap()
+        .remove(0);
+    assert!(report.is_green() && report.passed == 2, "{report:?}");
+    assert_eq!(printed.text.lines().find(|line| line.len() > 120), None);
+}
+
+#[test]
+fn a_long_line_breaks_at_its_outermost_comma_and_never_in_a_string() {
+    let text = "a, \\\", ".repeat(11);
+    assert_eq!(
+        super::wrap::statement(&format!(
+            "assertEquals(\"{text}\", joiner.join(first, second));"
+        )),
+        format!("assertEquals(\"{text}\",\n        joiner.join(first, second));")
+    );
+}

@@ -1,0 +1,164 @@
+//! Which results get a variable, and which are written where they are used.
+
+use super::body::{Body, Place};
+use crate::analysis::catalog::{Action, Role};
+use crate::analysis::generics;
+use crate::explore::case::{Arg, Step};
+use crate::suite::Expected;
+
+/// An argument that takes more weight than this to write gets a variable.
+const MAX_INLINE_WEIGHT: u32 = 60;
+/// A variable would hardly be shorter than a string below this length.
+const LONG_TEXT: usize = 24;
+
+fn occurrences(expected: &Expected, step: usize) -> usize {
+    match expected {
+        Expected::Array(elements) | Expected::List(elements) => {
+            elements.iter().map(|it| occurrences(it, step)).sum()
+        }
+        other => usize::from(*other == Expected::Same(step)),
+    }
+}
+
+impl Body<'_, '_> {
+    pub fn assign_variables(&mut self) {
+        self.variables = vec![None; self.case.len()];
+        self.stand_ins.clear();
+        for step in 0..self.case.len() {
+            self.variables[step] = self.needs_variable(step).then(String::new);
+        }
+        self.name_variables();
+    }
+
+    /// How often a step's result is named after the step itself.
+    pub fn mentions(&self, step: usize) -> usize {
+        let in_steps = self.case.steps.iter().flat_map(Step::results);
+        let in_checks = (self.test.checks.iter())
+            .map(|check| usize::from(check.step == step) + occurrences(&check.expected, step));
+        in_steps.filter(|&used| used == step).count() + in_checks.sum::<usize>()
+    }
+
+    /// Where a result is first taken.
+    pub fn user(&self, step: usize) -> Option<Place> {
+        let position = |user: &Step| user.args.iter().position(|arg| *arg == Arg::Result(step));
+        let mut later = self.case.steps.iter().enumerate().skip(step + 1);
+        later.find_map(|(at, user)| Some((at, position(user)?)))
+    }
+
+    /// The step in whose statement this one is written.
+    pub fn statement_of(&self, step: usize) -> usize {
+        match self.user(step) {
+            Some((user, _)) if self.variables[step].is_none() => self.statement_of(user),
+            _ => step,
+        }
+    }
+
+    /// Gives the longest part of a step's statement a variable, if one can have it.
+    pub fn shorten(&mut self, step: usize) -> bool {
+        let inlined = (0..=step).filter(|&it| self.statement_of(it) == step);
+        let inlined: Vec<usize> = inlined.collect();
+        let parts = inlined
+            .iter()
+            .copied()
+            .filter(|&it| it != step && self.can_have_variable(it));
+        let part = parts.max_by_key(|&it| self.inline_weight(it));
+        let places = inlined.iter().flat_map(|&at| {
+            (0..self.case.steps[at].args.len()).map(move |position| (at, position))
+        });
+        let texts = places.filter_map(|place| match &self.case.steps[place.0].args[place.1] {
+            Arg::Text(text) if text.len() >= LONG_TEXT && !self.long_texts.contains(&place) => {
+                Some((text.len(), place))
+            }
+            _ => None,
+        });
+        match (texts.max(), part) {
+            (Some((_, place)), _) => self.long_texts.insert(place),
+            (_, Some(part)) => self.long_steps.insert(part),
+            _ => self.can_have_variable(step) && self.long_steps.insert(step),
+        }
+    }
+
+    fn is_constant(&self, step: usize) -> bool {
+        let invokable = self.invokable(step);
+        match invokable.action {
+            Action::ClassLiteral(_) => true,
+            Action::Load(field) => {
+                !invokable.has_receiver && self.subject.program.field(field).flags.is_final()
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether a step lists the answers of a stub.
+    fn is_answers(&self, step: usize) -> bool {
+        self.user(step)
+            .is_some_and(|(user, position)| match &self.invokable(user).action {
+                Action::Stub(stub) => position >= stub.constructor_parameters,
+                _ => false,
+            })
+    }
+
+    /// Answers, and arrays of a generic type, exist in source only as a list of their elements.
+    fn can_have_variable(&self, step: usize) -> bool {
+        let is_generic_array = self.invokable(step).action == Action::NewArray
+            && !self.result_type(step).is_some_and(generics::is_reifiable);
+        self.mentions(step) > 0
+            && !self.is_constant(step)
+            && !self.is_answers(step)
+            && !is_generic_array
+    }
+
+    fn needs_variable(&self, step: usize) -> bool {
+        if !self.can_have_variable(step) {
+            return false;
+        }
+        if self.mentions(step) > 1 || self.long_steps.contains(&step) {
+            return true;
+        }
+        if step + 1 == self.case.len() {
+            // The call has to run before anything else is looked at.
+            let is_checked_first = (self.test.checks.first())
+                .is_some_and(|check| check.step == step && check.via.is_none());
+            return !is_checked_first || matches!(self.invokable(step).action, Action::Stub(_));
+        }
+        !self
+            .user(step)
+            .is_some_and(|place| self.can_inline(step, place))
+    }
+
+    fn can_inline(&self, step: usize, (user, position): Place) -> bool {
+        let is_receiver = position == 0 && self.invokable(user).has_receiver;
+        // A stub returns the same object each time.
+        let is_answer = self.is_answers(user);
+        // What is inlined runs late, so nothing in between may have changed what it takes.
+        let between = &self.case.steps[step + 1..user];
+        let takes_shared = (self.case.steps[step].results())
+            .any(|used| self.variables[used].is_some() && between.iter().any(|it| it.uses(used)));
+        self.only_makes(step)
+            && self.inline_weight(step) <= MAX_INLINE_WEIGHT
+            && !(is_receiver || is_answer || takes_shared || self.test.is_explicit)
+    }
+
+    /// Whether a step makes a value and does nothing else.
+    fn only_makes(&self, step: usize) -> bool {
+        let invokable = self.invokable(step);
+        match invokable.action {
+            Action::NewArray => true,
+            Action::Stub(_) => self.is_lambda(step),
+            Action::Call { .. } if invokable.has_receiver => false,
+            Action::Call { .. } => {
+                invokable.role == Role::Support || self.case.steps[step].results().next().is_none()
+            }
+            _ => false,
+        }
+    }
+
+    fn inline_weight(&self, step: usize) -> u32 {
+        let step = &self.case.steps[step];
+        let inlined = step
+            .results()
+            .filter(|&used| self.variables[used].is_none());
+        step.weight(&self.subject.catalog)
+            + inlined.map(|used| self.inline_weight(used)).sum::<u32>()
+    }
+}

@@ -1,0 +1,61 @@
+package compiling;
+
+import compiling.other.Factory;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Results, parameters and exceptions of types that a test cannot name. */
+public class HiddenTypes {
+    private static class Secret {
+        @Override
+        public String toString() {
+            return "secret";
+        }
+    }
+
+    private static class Refusal extends IllegalStateException {}
+
+    private static class Checked extends Exception {}
+
+    static class Local {}
+
+    public Secret secret(boolean present) {
+        return present ? new Secret() : null;
+    }
+
+    public Secret[] secrets(boolean any) {
+        return any ? new Secret[] {new Secret()} : new Secret[0];
+    }
+
+    public List<Secret> list(boolean any) {
+        List<Secret> list = new ArrayList<>();
+        if (any) {
+            list.add(new Secret());
+        }
+        return list;
+    }
+
+    public Local local(boolean present) {
+        return present ? new Local() : null;
+    }
+
+    public boolean isMissing(Secret secret) {
+        return secret == null;
+    }
+
+    public void refuse(int code) throws Checked {
+        if (code == 1) {
+            throw new Refusal();
+        } else if (code == 2) {
+            throw new Checked();
+        }
+    }
+
+    public Object foreign(boolean fail) {
+        return fail ? Factory.fail() : Factory.make();
+    }
+
+    public Class<?> type(boolean hidden) {
+        return hidden ? Secret.class : Local.class;
+    }
+}

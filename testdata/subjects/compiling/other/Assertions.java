@@ -1,0 +1,3 @@
+package compiling.other;
+
+public class Assertions {}

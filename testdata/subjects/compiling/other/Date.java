@@ -1,0 +1,5 @@
+package compiling.other;
+
+public class Date {
+    public static class Entry {}
+}

@@ -1,0 +1,3 @@
+package compiling.shadow;
+
+public class Override {}
