@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::explore::goals::{Criteria, Criterion};
 use crate::junit::Framework;
 use crate::pipeline::{Budget, Settings};
 use crate::{explore, sjvm};
@@ -80,6 +81,15 @@ pub struct Generate {
     #[arg(long, help_heading = "Output")]
     pub fail_on_findings: bool,
 
+    /// What the suite should cover; repeatable [default: branch,exit,mutation]
+    #[arg(
+        long = "criterion",
+        value_enum,
+        value_name = "NAME",
+        value_delimiter = ',',
+        help_heading = "Search"
+    )]
+    pub criteria: Vec<Criterion>,
     /// Search time for each class, such as 500ms, 10s or 2m [default: 10s]
     #[arg(long, value_name = "TIME", value_parser = duration, help_heading = "Search")]
     budget: Option<Duration>,
@@ -193,6 +203,10 @@ impl Generate {
         let exhaustive = self.exhaustive.extent(!self.input.methods.is_empty());
         Settings {
             methods: self.input.methods.clone(),
+            criteria: match self.criteria.is_empty() {
+                true => Criteria::default(),
+                false => self.criteria.iter().copied().collect(),
+            },
             out: self.out.clone(),
             budget: match (self.rounds, self.budget) {
                 (Some(rounds), _) => Budget::Rounds(rounds),

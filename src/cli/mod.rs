@@ -76,7 +76,8 @@ fn generate(arguments: &Generate, program: &Program, classes: &[ClassId]) -> Out
         match class.status {
             Status::Failed => eprintln!("{}", terminal::summary(&class)),
             _ if arguments.json => {}
-            _ => print(&terminal::summary(&class)),
+            _ if arguments.criteria.is_empty() => print(&terminal::summary(&class)),
+            _ => print(&(terminal::summary(&class) + &terminal::criteria(&class))),
         }
         eprint!("{}", terminal::notes(&class));
         report.classes.push(class);

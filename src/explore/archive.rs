@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::case::Case;
 use super::findings::Suspects;
@@ -59,6 +59,8 @@ pub enum Novelty {
 pub struct Archive {
     ranks: Vec<u64>,
     holders: Vec<Option<Arc<Find>>>,
+    /// The outcomes that were proved to be out of reach.
+    pub infeasible: FxHashSet<u32>,
 }
 
 /// What one task adds to the archive.
@@ -126,12 +128,17 @@ impl Archive {
         Self {
             ranks: vec![EMPTY; slots],
             holders: vec![None; slots],
+            infeasible: FxHashSet::default(),
         }
     }
 
     /// The smallest case that covers an outcome.
     pub fn covering(&self, outcome: u32) -> Option<&Arc<Find>> {
         self.holders[outcome as usize * SLOTS + COVERED].as_ref()
+    }
+
+    pub fn is_open(&self, outcome: u32) -> bool {
+        self.covering(outcome).is_none() && !self.infeasible.contains(&outcome)
     }
 
     /// The case that came nearest to an outcome, or reached it without credit.

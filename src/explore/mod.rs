@@ -11,6 +11,7 @@ mod inputs;
 pub mod mutation;
 pub mod observe;
 pub mod paths;
+mod proof;
 pub mod runner;
 mod scheduler;
 mod search;

@@ -14,6 +14,7 @@ use super::breadth::{Backlog, Reductions};
 use super::depth::{Callers, Catch, Climber, Composer, Flipper, Frontier, History, Hunter, Kills};
 use super::findings::{self, Finding, Suspects};
 use super::paths::{Bounds, Explorer, Inputs};
+use super::proof;
 use super::runner::Runner;
 use super::scheduler::{Scheduler, Strategy};
 use super::workshop::Workshop;
@@ -30,6 +31,8 @@ const FINDS_PER_TASK: usize = 6;
 const HARD_SHARE: u64 = 8;
 /// Covered code can still fail, so the search goes on for this many rounds in any case.
 const ROUNDS_FOR_FINDINGS: u64 = 6;
+/// The goals that are open after so many rounds are worth an attempt at a proof.
+const ROUNDS_BEFORE_PROOF: u64 = 5;
 
 /// The parts of the search, which can be switched off to measure what each is worth.
 #[derive(Clone, Debug)]
@@ -142,8 +145,7 @@ impl<'p> Search<'p> {
     /// Whether another round could find anything.
     pub fn has_open_goals(&self) -> bool {
         let is_open = |outcome| {
-            self.archive.covering(outcome).is_none()
-                && !self.workshop.initialiser_outcomes.contains(&outcome)
+            self.archive.is_open(outcome) && !self.workshop.initialiser_outcomes.contains(&outcome)
         };
         let mut outcomes = (0..).zip(&self.workshop.subject.goals.outcomes);
         let hunts = || {
@@ -260,7 +262,19 @@ impl<'p> Search<'p> {
         self.unsolved
             .drain(..self.unsolved.len().saturating_sub(MAX_UNSOLVED));
         self.statistics.rounds += 1;
+        if self.statistics.rounds == ROUNDS_BEFORE_PROOF && self.options.solver {
+            self.rule_out_goals();
+        }
         Some(())
+    }
+
+    fn rule_out_goals(&mut self) {
+        let outcomes = (0..).zip(&self.workshop.subject.goals.outcomes);
+        let open =
+            outcomes.filter(|(outcome, about)| about.is_goal && self.archive.is_open(*outcome));
+        let open: Vec<u32> = open.map(|(outcome, _)| outcome).collect();
+        let proved = proof::infeasible(&mut self.workshop, &self.options.solver_config, &open);
+        self.archive.infeasible.extend(proved);
     }
 
     fn plan(&mut self, granted: u64) -> Vec<Task<'p>> {

@@ -38,7 +38,7 @@ impl<'p> Subject<'p> {
         criteria: Criteria,
     ) -> Self {
         let catalog = Catalog::build(program, class, methods);
-        let goals = Goals::new(program, &catalog, !methods.is_empty());
+        let goals = Goals::new(program, &catalog, !methods.is_empty(), criteria);
         let mutants = match criteria.contains(Criterion::Mutation) {
             true => Mutants::new(program, &catalog.nest, &goals),
             false => Mutants::default(),

@@ -1,6 +1,7 @@
 //! Drives one class through the stages.
 
 pub mod candidates;
+mod criteria;
 mod exhaustive;
 mod findings;
 mod verification;
@@ -10,6 +11,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use crate::analysis::access::Access;
+use crate::explore::goals::{Criteria, OutcomeKind};
 use crate::explore::{self, Search, Statistics, Subject, Workshop};
 use crate::junit::{self, Framework};
 use crate::program::{ClassId, Program};
@@ -29,6 +31,7 @@ pub enum Budget {
 pub struct Settings {
     /// The names of the methods under test. Empty means all.
     pub methods: Vec<String>,
+    pub criteria: Criteria,
     pub out: PathBuf,
     pub budget: Budget,
     pub exhaustive: Option<explore::exhaustive::Extent>,
@@ -70,7 +73,7 @@ fn run_stages(
     report: &mut ClassReport,
 ) -> Result<Status, Box<dyn std::error::Error>> {
     let progress = Progress::start(&report.class);
-    let subject = Subject::analyse(program, class, &settings.methods);
+    let subject = Subject::with_criteria(program, class, &settings.methods, settings.criteria);
     report.branches = subject.goals.branch_count();
     if let Some(reason) = nothing_to_test(&subject, settings) {
         report.reason = Some(reason.into());
@@ -130,6 +133,7 @@ fn run_stages(
         .collect();
     (report.mutants, report.mutants_killed) =
         (subject.mutants.all.len(), suite::mutants_killed(&tests));
+    report.criteria = criteria::report(&search, &tests);
     report.file = Some(file);
     Ok(Status::Written)
 }
@@ -158,7 +162,11 @@ fn nothing_to_test(subject: &Subject, settings: &Settings) -> Option<&'static st
     });
     if !has_code {
         Some("it has no code to test")
-    } else if !subject.goals.outcomes.iter().any(|outcome| outcome.is_goal)
+    } else if !subject
+        .goals
+        .outcomes
+        .iter()
+        .any(|outcome| outcome.kind == OutcomeKind::Reach)
         && !settings.methods.is_empty()
     {
         Some("it has none of the chosen methods that a test can call")

@@ -73,6 +73,19 @@ pub fn summary(report: &ClassReport) -> String {
     }
 }
 
+/// A line for each criterion, to follow the summary.
+pub fn criteria(report: &ClassReport) -> String {
+    let mut text = String::new();
+    for it in &report.criteria {
+        _ = write!(
+            text,
+            "\n  {}: {} covered, {} proved infeasible, {} open",
+            it.criterion, it.covered, it.infeasible, it.open
+        );
+    }
+    text
+}
+
 /// What held the coverage back, and what was left out. Empty if there is nothing to say.
 pub fn notes(report: &ClassReport) -> String {
     let mut text = String::new();

@@ -169,6 +169,10 @@ impl<'p> Vm<'p> {
             self.charge(1)?;
             let stepped = match op {
                 Op::Native | Op::Intrinsic => self.run_native(),
+                Op::Probe(moment) => {
+                    self.run_probes(moment);
+                    Ok(())
+                }
                 _ => self.step(),
             };
             match stepped {

@@ -129,7 +129,7 @@ impl Vm<'_> {
             }
 
             match ops[pc] {
-                Op::Slow | Op::Exit | Op::Native => break,
+                Op::Slow | Op::Exit | Op::Native | Op::Probe(_) => break,
                 Op::Intrinsic => if has_inputs { break },
                 Op::Quick(quick) => {
                     let mut call = Call { heap, known, args: or_give_up!(r.first_chunk()), slots: 0 };

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::natives::{self, Natives};
 use super::op::Op;
+use super::probe::Moment;
 use super::{Run, Vm, WatchPlan, WatchedMethod};
 use crate::program::{ClassId, Code, Comparison, Insn, Method, MethodId, Operand, Reg, Switch};
 
@@ -83,11 +84,26 @@ impl<'p> Linked<'p> {
 
     fn append(&mut self, code: &'p Code, watched: Option<&WatchedMethod>) -> Vec<u32> {
         let mark = |at: u32| watched.and_then(|watched| watched.marks.get(&at).copied());
+        let probe = |at: u32, moment| {
+            let probes = watched.map(|it| &it.probes).filter(|it| !it.is_empty())?;
+            probes
+                .contains_key(&(at, moment))
+                .then_some(Op::Probe(moment))
+        };
+        let probes = |at| {
+            [Moment::Before, Moment::After]
+                .into_iter()
+                .filter_map(|it| probe(at, it))
+                .count() as u32
+        };
+        if let Some(op) = probe(0, Moment::Entry) {
+            self.push(op, 0);
+        }
         let starts: Vec<u32> = (0..code.insns.len() as u32)
             .scan(self.ops.len() as u32, |next, at| {
                 Some(std::mem::replace(
                     next,
-                    *next + 1 + u32::from(mark(at).is_some()),
+                    *next + 1 + u32::from(mark(at).is_some()) + probes(at),
                 ))
             })
             .collect();
@@ -95,6 +111,9 @@ impl<'p> Linked<'p> {
         for (at, insn) in (0..).zip(&code.insns) {
             if let Some(outcome) = mark(at) {
                 self.push(Op::Mark { outcome }, at);
+            }
+            if let Some(op) = probe(at, Moment::Before) {
+                self.push(op, at);
             }
             let first_outcome = watched.and_then(|watched| watched.branches.get(&at).copied());
             let op = match (insn, first_outcome) {
@@ -126,6 +145,9 @@ impl<'p> Linked<'p> {
                 _ => Op::of(insn, self.ops.len() as u32, place),
             };
             self.push(op, at);
+            if let Some(op) = probe(at, Moment::After) {
+                self.push(op, at);
+            }
         }
         starts
     }

@@ -19,6 +19,7 @@ mod mutation;
 mod natives;
 mod objects;
 mod op;
+mod probe;
 mod quick;
 mod step;
 mod stop;
@@ -39,6 +40,7 @@ pub use heap::{Heap, HeapMark};
 use initialise::Failure;
 use link::Linked;
 use objects::{Known, RefTable};
+pub use probe::{Moment, Probe, Track};
 pub use stop::{Ending, Reason, Run, Stop};
 use symbolic::TraceMark;
 pub use symbolic::{Fork, ForkKind, Trace};
@@ -124,6 +126,7 @@ pub struct Vm<'p> {
     pub trace: Trace,
     pub coverage: Coverage,
     pub events: Events,
+    notes: probe::Notes,
     known: Known,
     linked: Linked<'p>,
     planted: Option<mutation::Planted<'p>>,
@@ -161,6 +164,7 @@ pub struct ChoicePoint {
     draws: u64,
     terms: TermsMark,
     trace: TraceMark,
+    notes: usize,
     tables: [usize; 7],
 }
 
@@ -174,6 +178,7 @@ impl<'p> Vm<'p> {
             trace: Trace::default(),
             coverage: Coverage::new(plan),
             events: Events::default(),
+            notes: probe::Notes::default(),
             known: Known::find(program)?,
             linked: Linked::new(plan),
             planted: None,
@@ -229,6 +234,7 @@ impl<'p> Vm<'p> {
             draws: self.draws,
             terms: self.terms.mark(),
             trace: self.trace.mark(),
+            notes: self.notes.mark(),
             tables: [
                 self.statics.len(),
                 self.failed.len(),
@@ -249,6 +255,7 @@ impl<'p> Vm<'p> {
         self.draws = to.draws;
         self.terms.rewind(to.terms);
         self.trace.rewind(to.trace);
+        self.notes.rewind(to.notes);
         let [
             statics,
             failed,

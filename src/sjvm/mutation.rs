@@ -26,10 +26,9 @@ impl<'p> Vm<'p> {
             .linked
             .place(entry)
             .map_or(entry, |(it, _)| it.starts[mutant.insn as usize] as usize);
-        // Ops that only watch an instruction come before its own.
         let pc = (first..ops.len())
             .take_while(is_its_op)
-            .last()
+            .find(|&pc| !matches!(ops[pc], Op::Mark { .. } | Op::Probe(_)))
             .unwrap_or(first);
         let displaced = std::mem::replace(&mut self.linked.ops[pc], Op::Slow);
         self.planted = Some(Planted {

@@ -2,6 +2,7 @@
 
 use solver::{BinaryOp, Primitive, Relation, Sort, UnaryOp};
 
+use super::probe::Moment;
 use super::quick::Quick;
 use crate::program::{ClassId, Comparison, Insn, Kind, Operand, Reg};
 
@@ -21,6 +22,7 @@ pub enum Op {
     /// The common case of a library method, which returns at once or goes on to the next op.
     Quick(Quick),
     Mark { outcome: u32 },
+    Probe(Moment),
     /// A conditional jump whose outcomes are counted.
     Watched { branch: u32 },
 

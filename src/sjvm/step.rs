@@ -17,7 +17,7 @@ impl<'p> Vm<'p> {
         self.registers[self.base + usize::from(register)] = value;
     }
 
-    fn operand(&self, operand: Operand) -> Value {
+    pub(super) fn operand(&self, operand: Operand) -> Value {
         match operand {
             Operand::Reg(register) => self.get(register),
             Operand::Const(bits) => Value::concrete(bits),

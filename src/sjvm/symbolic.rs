@@ -18,6 +18,8 @@ pub struct Trace {
     /// Each holds under the witness.
     pub path: Vec<TermId>,
     pub forks: Vec<Fork>,
+    /// What would reach the outcomes of probes. These inputs need not part from the path.
+    pub asides: Vec<Fork>,
     /// Some dependence on the inputs was dropped, so the path condition is too weak.
     pub is_cut: bool,
     pub(super) asserted: FxHashSet<TermId>,
@@ -27,6 +29,7 @@ pub struct Trace {
 pub struct TraceMark {
     path: usize,
     forks: usize,
+    asides: usize,
     is_cut: bool,
 }
 
@@ -58,6 +61,7 @@ impl Trace {
         TraceMark {
             path: self.path.len(),
             forks: self.forks.len(),
+            asides: self.asides.len(),
             is_cut: self.is_cut,
         }
     }
@@ -67,6 +71,7 @@ impl Trace {
             self.asserted.remove(&condition);
         }
         self.forks.truncate(mark.forks);
+        self.asides.truncate(mark.asides);
         self.is_cut = mark.is_cut;
     }
 }
@@ -236,6 +241,19 @@ impl Vm<'_> {
         }
     }
 
+    pub(super) fn aside(&mut self, condition: TermId, outcome: u32) {
+        self.trace.is_cut |= self.trace.asides.len() > MAX_TERMS;
+        if self.terms.as_constant(condition) != Some(0) {
+            self.fork(
+                condition,
+                !u64::from(outcome),
+                ForkKind::Check,
+                Some(outcome),
+            );
+            self.trace.asides.extend(self.trace.forks.pop());
+        }
+    }
+
     pub(super) fn fork(
         &mut self,
         condition: TermId,
@@ -280,19 +298,24 @@ impl Vm<'_> {
             None => test.holds(a.bits, b.bits),
         };
         if self.is_decision(&[a, b]) {
-            let is_float = matches!(test.kind, Kind::Float | Kind::Double);
-            // On NaN only `!=` holds, so the other relations reach it through their negation.
-            let negates = is_float && test.on_nan != (test.relation == Relation::Ne);
-            let relation = if negates {
-                test.relation.negated()
-            } else {
-                test.relation
-            };
-            let condition = self.relation(relation, test.kind.sort(), a, b);
+            let (condition, negates) = self.comparison(test, a, b);
             let other = first_outcome.map(|first| first + u32::from(!taken));
             self.decide(condition, taken != negates, ForkKind::Branch, other);
         }
         taken
+    }
+
+    /// The condition that a jump tests, and whether the jump is taken where that is false.
+    pub(super) fn comparison(&mut self, test: Comparison, a: Value, b: Value) -> (TermId, bool) {
+        let is_float = matches!(test.kind, Kind::Float | Kind::Double);
+        // On NaN only `!=` holds, so the other relations reach it through their negation.
+        let negates = is_float && test.on_nan != (test.relation == Relation::Ne);
+        let relation = if negates {
+            test.relation.negated()
+        } else {
+            test.relation
+        };
+        (self.relation(relation, test.kind.sort(), a, b), negates)
     }
 
     /// Returns the arm of a switch that is taken.

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::probe::{Moment, Probe};
 use crate::program::{Comparison, Kind, MethodId};
 
 #[derive(Debug, Default)]
@@ -10,7 +11,7 @@ pub struct WatchPlan {
     pub outcomes: u32,
 }
 
-/// Each map is keyed by instruction.
+/// The maps are keyed by instruction.
 #[derive(Debug, Default)]
 pub struct WatchedMethod {
     /// The first outcome of a branch: falling through, then jumping; or one for each switch arm.
@@ -19,6 +20,9 @@ pub struct WatchedMethod {
     pub marks: FxHashMap<u32, u32>,
     /// The outcomes that do not count if the instruction throws.
     pub voided_by_throw: FxHashMap<u32, Vec<u32>>,
+    pub probes: FxHashMap<(u32, Moment), Vec<Probe>>,
+    /// The outcomes of each route that probes follow.
+    pub routes: Vec<Vec<u32>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -66,6 +70,16 @@ impl Coverage {
         self.touch(outcome).hits += 1;
     }
 
+    /// Records how far a probe is from its outcome. No distance is a hit.
+    pub(super) fn observe(&mut self, outcome: u32, distance: f64, operands: (u64, u64)) {
+        let tally = self.touch(outcome);
+        if distance == 0.0 {
+            tally.hits += 1;
+        } else if distance < tally.distance {
+            (tally.distance, tally.operands) = (distance, operands);
+        }
+    }
+
     pub(super) fn void(&mut self, outcome: u32) {
         let tally = &mut self.tallies[outcome as usize];
         tally.voided = tally.hits.min(tally.voided + 1);
@@ -100,7 +114,7 @@ impl Coverage {
 }
 
 #[inline]
-fn distance(kind: Kind, a: u64, b: u64) -> f64 {
+pub(super) fn distance(kind: Kind, a: u64, b: u64) -> f64 {
     let gap = match kind {
         Kind::Reference => 1.0,
         Kind::Int | Kind::Long => (a as i64).abs_diff(b as i64) as f64,

@@ -14,6 +14,7 @@ use crate::analysis::catalog::Role;
 use crate::explore::archive::Archive;
 use crate::explore::case::Case;
 use crate::explore::depth::Kills;
+use crate::explore::goals::Criterion;
 use crate::explore::mutation::Original;
 use crate::explore::runner::{End, Mode, Runner};
 use crate::explore::{Subject, Workshop};
@@ -86,7 +87,7 @@ impl Merit {
     fn matters(self, subject: &Subject) -> bool {
         self.outcome().is_none_or(|outcome| {
             let about = &subject.goals.outcomes[outcome as usize];
-            about.is_goal || about.is_counted
+            about.is_goal || (about.is_counted && subject.criteria.contains(Criterion::Branch))
         })
     }
 }

@@ -125,7 +125,7 @@ impl<'g> Backlog<'g> {
     pub fn drop_covered(&mut self, subject: &Subject, callers: &Callers, archive: &Archive) {
         let outcomes = (0..).zip(&subject.goals.outcomes);
         let mut methods: Vec<_> = outcomes
-            .filter(|(outcome, about)| about.is_goal && archive.covering(*outcome).is_none())
+            .filter(|(outcome, about)| about.is_goal && archive.is_open(*outcome))
             .map(|(_, about)| about.method)
             .collect();
         methods.dedup();

@@ -83,9 +83,15 @@ impl<'a> Frontier<'a> {
             };
             if archive.covering(outcome).is_some() {
                 frontier.covered.push(outcome);
+            } else if archive.infeasible.contains(&outcome) {
+                continue;
             } else if is_adjacent() {
                 // Many goals are infeasible, so one that resists gets less, but never nothing.
-                let weight = if about.is_goal { 1.0 } else { 0.05 };
+                let weight = if about.is_goal || about.is_counted {
+                    1.0
+                } else {
+                    0.05
+                };
                 total += weight / (4.0 + f64::from(effort[outcome as usize])).sqrt();
                 frontier.adjacent.push((outcome, total));
             } else if about.is_goal {

@@ -123,7 +123,10 @@ impl Flipper<'_> {
             .map_or(0, |previous| previous.conditions);
         let mut seen: FxHashMap<u64, u32> = FxHashMap::default();
         let mut chosen = Vec::new();
-        for fork in &runner.vm.trace.forks {
+        let trace = &runner.vm.trace;
+        let asides = (trace.asides.iter())
+            .filter(|it| it.outcome.is_some_and(|it| !findings.is_covered(it)));
+        for fork in trace.forks.iter().chain(asides) {
             let occurrence = seen
                 .entry(fork.site)
                 .and_modify(|count| *count += 1)

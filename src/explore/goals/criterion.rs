@@ -28,10 +28,24 @@ pub enum Criterion {
     Mutation,
 }
 
+impl std::fmt::Display for Criterion {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.to_possible_value()
+            .map_or(Ok(()), |it| f.write_str(it.get_name()))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Criteria(u16);
 
 impl Criteria {
+    pub const NONE: Self = Self(0);
+
+    #[must_use]
+    pub fn with(self, criterion: Criterion) -> Self {
+        Self(self.0 | (1 << criterion as u16))
+    }
+
     pub fn contains(self, criterion: Criterion) -> bool {
         self.0 & (1 << criterion as u16) != 0
     }
@@ -50,6 +64,6 @@ impl Default for Criteria {
 
 impl FromIterator<Criterion> for Criteria {
     fn from_iter<I: IntoIterator<Item = Criterion>>(chosen: I) -> Self {
-        Self((chosen.into_iter()).fold(0, |set, it| set | (1 << it as u16)))
+        chosen.into_iter().fold(Self::NONE, Self::with)
     }
 }

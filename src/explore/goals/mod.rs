@@ -1,13 +1,24 @@
 //! What there is to cover, and what else is watched because it guides the search.
 
+mod body;
+mod boundary;
+mod branch;
 mod criterion;
+mod def_use;
+mod exception;
+mod instruction;
+mod mcdc;
+mod overflow;
+mod path;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
-use crate::analysis::branches::{self, Standing};
+use crate::analysis::branches;
 use crate::analysis::catalog::Catalog;
-use crate::program::{Code, Handle, Insn, Method, MethodId, Program};
+use crate::analysis::def_use::{Chains, chains};
+use crate::program::{Handle, Insn, MethodId, Program};
 use crate::sjvm::{WatchPlan, WatchedMethod};
+use body::Body;
 pub use criterion::{Criteria, Criterion};
 
 /// How far, and how many, methods that the class under test calls are watched for guidance.
@@ -24,6 +35,8 @@ pub struct Outcome {
     pub method: MethodId,
     pub insn: u32,
     pub kind: OutcomeKind,
+    /// The criteria that it is a goal of.
+    pub criteria: Criteria,
     /// The suite should have a test for it.
     pub is_goal: bool,
     /// It is one of the branches that reports count.
@@ -35,12 +48,21 @@ pub struct Outcome {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum OutcomeKind {
     Branch,
-    /// A `return`, a `throw` or a handler is reached. These give code without branches its tests.
+    /// An instruction is reached. Exits give code without branches its tests.
     Reach,
+    /// An instruction meets certain values.
+    Operands,
+    /// An instruction is reached in a certain way.
+    History,
 }
 
 impl Goals {
-    pub fn new(program: &Program, catalog: &Catalog, only_chosen_methods: bool) -> Self {
+    pub fn new(
+        program: &Program,
+        catalog: &Catalog,
+        only_chosen_methods: bool,
+        criteria: Criteria,
+    ) -> Self {
         let mut goals = Self {
             plan: WatchPlan::default(),
             outcomes: Vec::new(),
@@ -51,11 +73,22 @@ impl Goals {
             .flat_map(|&class| program.methods_of(class));
         let mut methods: IndexSet<MethodId> = all.map(|method| method.id).collect();
         let chosen = only_chosen_methods.then(|| reachable_from_targets(program, catalog));
+        let is_written = |&it: &MethodId| matches!(program.code(it), Ok(Some(code)) if !branches::is_generated(program, program.method(it), code));
+        let mut chains = match criteria.contains(Criterion::DefUse) {
+            true => chains(program, methods.iter().copied().filter(is_written)),
+            false => IndexMap::new(),
+        };
         for &method in &methods {
             let is_chosen = chosen
                 .as_ref()
                 .is_none_or(|chosen| chosen.contains(&method));
-            goals.watch(program, program.method(method), is_chosen);
+            goals.watch(
+                program,
+                method,
+                is_chosen,
+                criteria,
+                chains.swap_remove(&method),
+            );
         }
         let own = methods.len();
         let driven = catalog
@@ -80,60 +113,52 @@ impl Goals {
             .skip(own)
             .filter(|&&it| is_on_class_path(program, it))
         {
-            goals.watch(program, program.method(method), false);
+            goals.watch(program, method, false, criteria, None);
         }
         goals.plan.outcomes = goals.outcomes.len() as u32;
         goals
     }
 
-    fn watch(&mut self, program: &Program, method: &Method, is_chosen: bool) {
-        let Ok(Some(code)) = program.code(method.id) else {
+    fn watch(
+        &mut self,
+        program: &Program,
+        method: MethodId,
+        is_chosen: bool,
+        criteria: Criteria,
+        chains: Option<Chains>,
+    ) {
+        let (method, Ok(Some(code))) = (program.method(method), program.code(method)) else {
             return;
         };
         if branches::is_generated(program, method, code) {
             return;
         }
-        let standings = branches::standings(code);
-        let probes = branches::Probes::of(code);
-        let mut watched = WatchedMethod::default();
-        for (at, insn) in (0..).zip(&code.insns) {
-            let standing = standings[at as usize];
-            let mut add = |kind, count: usize| {
-                let first = self.outcomes.len() as u32;
-                let outcome = Outcome {
-                    method: method.id,
-                    insn: at,
-                    kind,
-                    is_goal: is_chosen
-                        && standing == Standing::Written
-                        && method.name != "<clinit>",
-                    is_counted: is_chosen
-                        && kind == OutcomeKind::Branch
-                        && standing != Standing::Generated,
-                    siblings: first..first + count as u32,
-                };
-                self.outcomes.extend(std::iter::repeat_n(outcome, count));
-                first
-            };
-            if is_chosen && is_landmark(code, at, insn) {
-                watched.marks.insert(at, add(OutcomeKind::Reach, 1));
-            }
-            let ways = branches::ways(insn, at);
-            if ways.len() > 1 {
-                let first = add(OutcomeKind::Branch, ways.len());
-                watched.branches.insert(at, first);
-                for (outcome, way) in (first..).zip(ways).filter(|_| is_chosen) {
-                    for thrower in probes.unprobed_after(way) {
-                        watched
-                            .voided_by_throw
-                            .entry(thrower)
-                            .or_default()
-                            .push(outcome);
-                    }
-                }
+        let mut body = Body {
+            program,
+            method,
+            code,
+            standings: branches::standings(code),
+            is_chosen,
+            criteria,
+            watched: WatchedMethod::default(),
+            outcomes: &mut self.outcomes,
+        };
+        branch::add(&mut body);
+        if let Some(chains) = chains {
+            def_use::add(&mut body, chains);
+        }
+        for criterion in criteria.iter().filter(|_| is_chosen) {
+            match criterion {
+                Criterion::Instruction => instruction::add(&mut body),
+                Criterion::Exception => exception::add(&mut body),
+                Criterion::Boundary => boundary::add(&mut body),
+                Criterion::Overflow => overflow::add(&mut body),
+                Criterion::Mcdc => mcdc::add(&mut body),
+                Criterion::Path => path::add(&mut body),
+                Criterion::Branch | Criterion::Exit | Criterion::DefUse | Criterion::Mutation => {}
             }
         }
-        self.plan.methods.insert(method.id, watched);
+        self.plan.methods.insert(method.id, body.watched);
     }
 
     pub fn branch_count(&self) -> usize {
@@ -142,14 +167,6 @@ impl Goals {
             .filter(|outcome| outcome.is_counted)
             .count()
     }
-}
-
-fn is_landmark(code: &Code, at: u32, insn: &Insn) -> bool {
-    matches!(insn, Insn::Return { .. } | Insn::Throw { .. })
-        || code
-            .handlers
-            .iter()
-            .any(|handler| handler.target == at && handler.catches.is_some())
 }
 
 fn is_on_class_path(program: &Program, method: MethodId) -> bool {

@@ -28,7 +28,9 @@ enum Outcome {
 
 impl Inputs {
     fn random(rng: &mut Rng) -> Self {
-        let alphabet: Vec<u16> = ALPHABETS[rng.usize(..ALPHABETS.len())].encode_utf16().collect();
+        let alphabet: Vec<u16> = ALPHABETS[rng.usize(..ALPHABETS.len())]
+            .encode_utf16()
+            .collect();
         let mut values = Vec::new();
         for longest in [5, 2] {
             values.push(rng.u64(..=longest));
@@ -40,14 +42,24 @@ impl Inputs {
 
     fn under(&self, model: &Model) -> Self {
         let values = self.0.iter().zip(0..);
-        Self(values.map(|(&old, id)| model.get(VarId(id)).unwrap_or(old)).collect())
+        Self(
+            values
+                .map(|(&old, id)| model.get(VarId(id)).unwrap_or(old))
+                .collect(),
+        )
     }
 
     fn concrete(&self, vm: &mut Vm) -> Run<Vec<Value>> {
         let mut args = Vec::new();
         for row in self.0.chunks_exact(ROW) {
-            let units = row[1..].iter().map(|&unit| unit as u16).chain(std::iter::repeat(97));
-            args.push(vm.string_from_units(&units.take(row[0] as usize).collect::<Vec<_>>())?.into());
+            let units = row[1..]
+                .iter()
+                .map(|&unit| unit as u16)
+                .chain(std::iter::repeat(97));
+            args.push(
+                vm.string_from_units(&units.take(row[0] as usize).collect::<Vec<_>>())?
+                    .into(),
+            );
         }
         args.push(Value::concrete(self.0[2 * ROW]));
         Ok(args)
@@ -57,7 +69,10 @@ impl Inputs {
         let mut args = Vec::new();
         for row in self.0.chunks_exact(ROW) {
             let length = vm.length_input(row[0] as usize, MAX_LENGTH);
-            let chars: Vec<Value> = row[1..].iter().map(|&it| vm.input(Primitive::Char, it)).collect();
+            let chars: Vec<Value> = row[1..]
+                .iter()
+                .map(|&it| vm.input(Primitive::Char, it))
+                .collect();
             args.push(vm.new_string(&chars, length)?.into());
         }
         args.push(vm.input(Primitive::Int, self.0[2 * ROW]));
@@ -108,7 +123,12 @@ fn models(vm: &mut Vm, rng: &mut Rng, outcome: &Outcome, variables: &[Value]) ->
     let mut goals = Vec::new();
     for _ in 0..MODELS {
         let (at, other) = (rng.usize(..variables.len()), Inputs::random(rng));
-        goals.push(vm.relation(Relation::Eq, Sort::Int, variables[at], Value::concrete(other.0[at])));
+        goals.push(vm.relation(
+            Relation::Eq,
+            Sort::Int,
+            variables[at],
+            Value::concrete(other.0[at]),
+        ));
     }
     goals.push(vm.relation(Relation::Ge, Sort::Int, variables[0], (ROW as i32).into()));
     if let Outcome::Returned(values) = outcome
@@ -117,7 +137,9 @@ fn models(vm: &mut Vm, rng: &mut Rng, outcome: &Outcome, variables: &[Value]) ->
         let sort = vm.terms.sort(term);
         goals.push(vm.relation(Relation::Ne, sort, values[0], super::witness(values[0])));
     }
-    let answers = goals.into_iter().map(|goal| solver.solve(&vm.terms, &vm.trace.path, goal));
+    let answers = goals
+        .into_iter()
+        .map(|goal| solver.solve(&vm.terms, &vm.trace.path, goal));
     (answers.filter_map(|answer| match answer {
         Answer::Model(model) if model.changes().next().is_some() => Some(model),
         _ => None,
@@ -136,13 +158,22 @@ fn predictions(vm: &mut Vm, method: MethodId, rng: &mut Rng) -> Vec<(Inputs, Out
     settled(vm, call, |vm, result| {
         let (outcome, unchanged) = (outcome(vm, result), Model::default());
         for &condition in &vm.trace.path {
-            assert_eq!(vm.terms.evaluate(condition, &unchanged), 1, "{name} {inputs:?}");
+            assert_eq!(
+                vm.terms.evaluate(condition, &unchanged),
+                1,
+                "{name} {inputs:?}"
+            );
         }
         let witness = predicted(vm, &outcome, None);
-        assert_eq!(predicted(vm, &outcome, Some(&unchanged)), witness, "{name} {inputs:?}");
+        assert_eq!(
+            predicted(vm, &outcome, Some(&unchanged)),
+            witness,
+            "{name} {inputs:?}"
+        );
         let mut all = vec![(inputs.clone(), witness)];
         // What an exception's message says is dropped, but that it is thrown is not.
-        if !vm.trace.is_cut || (matches!(outcome, Outcome::Threw(_)) && name.starts_with("parseI")) {
+        if !vm.trace.is_cut || (matches!(outcome, Outcome::Threw(_)) && name.starts_with("parseI"))
+        {
             let arguments = arguments.borrow();
             let mut variables = Vec::new();
             for &string in &arguments[..2] {
@@ -173,7 +204,10 @@ fn check_probes(jdk: &judge::Jdk, classes: std::path::PathBuf) -> Vec<String> {
                 let call = |vm: &mut Vm| inputs.concrete(vm).and_then(|it| vm.call(probe.id, &it));
                 let actual = settled(&mut vm, call, outcome);
                 (!agree(predicted, &actual)).then(|| {
-                    format!("{name}: {inputs:?} from {:?} gives {actual:?}, not {predicted:?}", all[0].0)
+                    format!(
+                        "{name}: {inputs:?} from {:?} gives {actual:?}, not {predicted:?}",
+                        all[0].0
+                    )
                 })
             })
         });
@@ -187,8 +221,12 @@ fn check_probes(jdk: &judge::Jdk, classes: std::path::PathBuf) -> Vec<String> {
 fn terms_predict_what_the_bytecode_does() {
     let pinned = judge::Jdk::pinned().unwrap();
     let classes = pinned.compile("testdata/symbolic", 11, &[]).unwrap();
-    let jdks = judge::Jdk::installed().into_iter().filter(|jdk| jdk.major() >= 11);
-    let faults: Vec<String> =
-        on_large_stack(|| jdks.flat_map(|jdk| check_probes(&jdk, classes.clone())).collect());
+    let jdks = judge::Jdk::installed()
+        .into_iter()
+        .filter(|jdk| jdk.major() >= 11);
+    let faults: Vec<String> = on_large_stack(|| {
+        jdks.flat_map(|jdk| check_probes(&jdk, classes.clone()))
+            .collect()
+    });
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
