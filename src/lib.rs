@@ -1,9 +1,8 @@
 //! Reads compiled Java classes and writes JUnit suites for them.
 
-#![allow(dead_code, unused_imports)]
-
 mod analysis;
 mod cli;
+mod explain;
 mod explore;
 mod junit;
 mod pipeline;

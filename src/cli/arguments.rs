@@ -33,6 +33,10 @@ pub enum Command {
     Sequences(super::inspect::Sequences),
     /// Write the define-use, store-load and return-argument graphs
     Graph(super::inspect::Graph),
+    #[command(flatten)]
+    Explain(Box<super::explain::Command>),
+    #[command(flatten)]
+    Reporting(super::reporting::Command),
 }
 
 #[derive(Args)]
@@ -73,13 +77,15 @@ pub struct Generate {
     framework: Framework,
     /// Replace suites that were edited, or not written by suitesmith
     #[arg(long, help_heading = "Output")]
-    force: bool,
+    pub force: bool,
     /// Print one JSON object instead of a line for each class
     #[arg(long, help_heading = "Output")]
     pub json: bool,
     /// Exit with code 3 if a likely bug is found
     #[arg(long, help_heading = "Output")]
     pub fail_on_findings: bool,
+    #[command(flatten)]
+    pub reporting: super::reporting::Reporting,
 
     /// What the suite should cover; repeatable [default: branch,exit,mutation]
     #[arg(
@@ -107,6 +113,12 @@ pub struct Generate {
     /// The instructions that one path may run
     #[arg(long, value_name = "N", help_heading = "Search", default_value_t = NonZeroU64::new(sjvm::Limits::default().steps).unwrap_or(NonZeroU64::MIN))]
     max_steps: NonZeroU64,
+
+    /// A static factory of your own, such as a.b.Fixtures#account, that tests may call; repeatable
+    #[arg(long = "setup", value_name = "CLASS#METHOD", help_heading = "Search")]
+    pub setups: Vec<String>,
+    #[command(flatten)]
+    pub steering: super::explain::Steering,
 
     #[command(flatten)]
     pub exhaustive: super::exhaustive::Exhaustive,
@@ -207,7 +219,8 @@ impl Generate {
                 true => Criteria::default(),
                 false => self.criteria.iter().copied().collect(),
             },
-            out: self.out.clone(),
+            guidance: self.steering.guidance(),
+            setups: self.setups.clone(),
             budget: match (self.rounds, self.budget) {
                 (Some(rounds), _) => Budget::Rounds(rounds),
                 (None, Some(time)) => Budget::Time(time),
@@ -216,7 +229,7 @@ impl Generate {
             },
             exhaustive,
             framework: self.framework,
-            force: self.force,
+            wants_details: self.reporting.wants_details(),
             solver_stats: self.stats,
             machine: sjvm::Settings {
                 limits: sjvm::Limits {

@@ -2,7 +2,9 @@
 
 mod arguments;
 mod exhaustive;
+mod explain;
 mod inspect;
+mod reporting;
 
 use std::error::Error;
 use std::io::Write;
@@ -38,6 +40,8 @@ pub fn main() -> ExitCode {
         Command::Graph(arguments) => with_input(&arguments.input, |program, classes| {
             inspect::graph(&arguments, program, classes)
         }),
+        Command::Explain(command) => command.run(),
+        Command::Reporting(command) => command.run(),
     };
     outcome.unwrap_or_else(|error| {
         eprintln!("error: {error}");
@@ -68,11 +72,21 @@ fn print(text: &str) {
 fn generate(arguments: &Generate, program: &Program, classes: &[ClassId]) -> Outcome {
     arguments.exhaustive.check()?;
     let settings = arguments.settings();
-    output::check_folder(&settings.out)?;
+    arguments
+        .steering
+        .check(program, classes, &settings.methods)?;
+    arguments.reporting.check()?;
+    output::check_folder(&arguments.out)?;
     let mut verifier = Verifier::start(program.jdk().home(), &arguments.input.classpath())?;
     let mut report = Report::new(program.jdk().version(), arguments.seed);
     for &class in classes {
-        let class = pipeline::generate(program, class, &settings, &mut verifier);
+        let file = output::suite_path(&arguments.out, program, class);
+        let class = output::write_generated(
+            &file,
+            arguments.force,
+            program.class(class).java_name(),
+            || pipeline::generate(program, class, &settings, &mut verifier),
+        );
         match class.status {
             Status::Failed => eprintln!("{}", terminal::summary(&class)),
             _ if arguments.json => {}
@@ -82,6 +96,7 @@ fn generate(arguments: &Generate, program: &Program, classes: &[ClassId]) -> Out
         eprint!("{}", terminal::notes(&class));
         report.classes.push(class);
     }
+    arguments.reporting.write(&mut report)?;
     if arguments.json {
         print(&serde_json::to_string_pretty(&report)?);
     }

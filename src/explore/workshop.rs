@@ -27,11 +27,7 @@ pub struct Subject<'p> {
 
 impl<'p> Subject<'p> {
     /// `methods` names the methods under test. Empty means all.
-    pub fn analyse(program: &'p Program, class: ClassId, methods: &[String]) -> Self {
-        Self::with_criteria(program, class, methods, Criteria::default())
-    }
-
-    pub fn with_criteria(
+    pub fn analyse(
         program: &'p Program,
         class: ClassId,
         methods: &[String],

@@ -52,7 +52,12 @@ fn test(name: &str, steps: Vec<Step>, expected: u64) -> Test {
 #[test]
 fn tests_beyond_the_limits_of_a_class_file_compile() {
     let program = testing::program("subjects/compiling");
-    let subject = Subject::analyse(&program, program.load("compiling/Large").unwrap(), &[]);
+    let subject = Subject::analyse(
+        &program,
+        program.load("compiling/Large").unwrap(),
+        &[],
+        Default::default(),
+    );
     let mut steps = Vec::new();
     for array in 0..80 {
         let elements = (0..128).map(|at| Arg::Number(Primitive::Long, 1000 + array + at));

@@ -2,24 +2,25 @@
 
 pub mod candidates;
 mod criteria;
+mod details;
 mod exhaustive;
 mod findings;
 mod verification;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
+
 use std::time::{Duration, Instant};
 
 use crate::analysis::access::Access;
 use crate::explore::goals::{Criteria, OutcomeKind};
 use crate::explore::{self, Search, Statistics, Subject, Workshop};
-use crate::junit::{self, Framework};
+use crate::junit::Framework;
 use crate::program::{ClassId, Program};
-use crate::project::output;
+
 use crate::report::terminal::Progress;
-use crate::report::{BlockedMethod, ClassReport, EndingCount, Place, Status};
+use crate::report::{BlockedMethod, ClassReport, EndingCount, Status};
 use crate::sjvm;
-use crate::suite;
+
 use crate::verify::Verifier;
 
 #[derive(Clone, Copy, Debug)]
@@ -32,11 +33,13 @@ pub struct Settings {
     /// The names of the methods under test. Empty means all.
     pub methods: Vec<String>,
     pub criteria: Criteria,
-    pub out: PathBuf,
+    pub guidance: crate::explain::Guidance,
+    /// The names of the factories that the user wrote, as `Class#method`.
+    pub setups: Vec<String>,
     pub budget: Budget,
     pub exhaustive: Option<explore::exhaustive::Extent>,
     pub framework: Framework,
-    pub force: bool,
+    pub wants_details: bool,
     pub solver_stats: bool,
     pub machine: sjvm::Settings,
     pub search: explore::Options,
@@ -73,27 +76,12 @@ fn run_stages(
     report: &mut ClassReport,
 ) -> Result<Status, Box<dyn std::error::Error>> {
     let progress = Progress::start(&report.class);
-    let subject = Subject::with_criteria(program, class, &settings.methods, settings.criteria);
+    let subject = Subject::analyse(program, class, &settings.methods, settings.criteria);
     report.branches = subject.goals.branch_count();
     if let Some(reason) = nothing_to_test(&subject, settings) {
         report.reason = Some(reason.into());
         return Ok(Status::Skipped);
     }
-    let folder = program
-        .class(class)
-        .package()
-        .split('/')
-        .fold(settings.out.clone(), |path, part| path.join(part));
-    let file = folder.join(junit::suite_name(program, class) + ".java");
-    let check_replaceable = || {
-        if settings.force {
-            Ok(())
-        } else {
-            output::check_replaceable(&file)
-        }
-    };
-    check_replaceable()?;
-
     let workshop = Workshop::new(&subject, settings.machine).map_err(|ending| {
         format!(
             "the SJVM cannot start on this JDK: {}: {}",
@@ -119,22 +107,11 @@ fn run_stages(
     progress.checking();
     let (tests, printed) =
         verification::verified_suite(&mut search, &found, verifier, settings.framework, report)?;
+    details::record(&mut search, (&tests, &printed), settings, &progress, report);
     if tests.is_empty() {
         return Err(why_no_tests(&subject, report).into());
     }
-    check_replaceable()?;
-    output::write_suite(&file, &printed.text)?;
-    report.tests = tests.len();
-    let open = suite::open_branches(&search.workshop, &tests);
-    report.branches_covered = report.branches - open.len();
-    report.open_branches = open
-        .iter()
-        .map(|it| Place::of(program, it.method, it.insn))
-        .collect();
-    (report.mutants, report.mutants_killed) =
-        (subject.mutants.all.len(), suite::mutants_killed(&tests));
-    report.criteria = criteria::report(&search, &tests);
-    report.file = Some(file);
+    report.source = Some(printed.text);
     Ok(Status::Written)
 }
 

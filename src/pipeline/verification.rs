@@ -77,11 +77,6 @@ pub fn verified_suite(
                         .entry(test)
                         .or_insert((Cause::DoesNotCompile, error.message));
                 }
-                if std::env::var_os("PRDEBUG").is_some() {
-                    for (t, m) in &faulty {
-                        eprintln!("RETRY {}\n{}", m.1, printed.source_of(*t));
-                    }
-                }
                 // Each test gets a second chance, with nothing left to inference.
                 faulty.retain(|&test, _| std::mem::replace(&mut tests[test].is_explicit, true));
                 faulty

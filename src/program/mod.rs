@@ -35,8 +35,7 @@ use index::EntryIndex;
 pub use jdk::Jdk;
 pub use synthetic::{ClassDraft, MethodDraft};
 pub use types::{
-    ClassSignature, ClassType, MethodSignature, OBJECT, PRIMITIVES, STRING, Type, TypeParameter,
-    box_name, keyword, unboxed,
+    MethodSignature, OBJECT, PRIMITIVES, STRING, Type, TypeParameter, box_name, keyword, unboxed,
 };
 
 /// A hierarchy deeper than this is taken for damage.

@@ -55,6 +55,9 @@ pub struct ClassReport {
     /// Why there is no suite.
     pub reason: Option<String>,
     pub file: Option<PathBuf>,
+    /// The suite, until it is written.
+    #[serde(skip)]
+    pub source: Option<String>,
     pub tests: usize,
     pub branches: usize,
     pub branches_covered: usize,
@@ -64,6 +67,8 @@ pub struct ClassReport {
     pub mutants: usize,
     pub mutants_killed: usize,
     pub findings: Vec<FindingReport>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub user_goals: Vec<UserGoalReport>,
     pub rounds: u64,
     pub paths: u64,
     #[serde(flatten)]
@@ -94,6 +99,16 @@ pub struct CriterionReport {
     /// Proved to be out of any test's reach.
     pub infeasible: usize,
     pub open: usize,
+}
+
+/// How a goal of `--cover` stands.
+#[derive(Debug, Serialize)]
+pub struct UserGoalReport {
+    pub goal: String,
+    /// The name of the test that reaches it.
+    pub test: Option<String>,
+    /// Why there is none.
+    pub reason: Option<String>,
 }
 
 /// A likely bug.

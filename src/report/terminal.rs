@@ -125,6 +125,17 @@ pub fn notes(report: &ClassReport) -> String {
             );
         }
     }
+    for it in &report.user_goals {
+        _ = match (&it.test, &it.reason) {
+            (Some(test), _) => writeln!(text, "  {}: covered by {test}", it.goal),
+            (None, reason) => writeln!(
+                text,
+                "  {}: no test: {}",
+                it.goal,
+                reason.as_deref().unwrap_or_default()
+            ),
+        };
+    }
     for finding in &report.findings {
         let line = finding
             .line

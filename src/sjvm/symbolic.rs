@@ -154,20 +154,6 @@ impl Vm<'_> {
         })
     }
 
-    /// A Java `boolean` that is true where `condition` holds.
-    pub(super) fn boolean(
-        &mut self,
-        holds: bool,
-        operands: &[Value],
-        condition: impl FnOnce(&mut Self) -> TermId,
-    ) -> Value {
-        self.derive(holds.into(), operands, |vm| {
-            let condition = condition(vm);
-            let [no, yes] = [0, 1].map(|bits| vm.terms.constant(Sort::Int, bits));
-            vm.terms.ite(condition, yes, no)
-        })
-    }
-
     pub(super) fn relation(
         &mut self,
         relation: Relation,

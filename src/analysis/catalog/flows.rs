@@ -5,7 +5,7 @@ use seqgen::{Effects, Graphs, Kind};
 
 use super::builder::Builder;
 use super::{Action, Invokable, InvokableId, TypeId, TypeInfo};
-use crate::program::{MethodId, Type};
+use crate::program::{ClassId, MethodId, Type};
 
 impl Builder<'_> {
     pub fn link_flows(
@@ -13,6 +13,13 @@ impl Builder<'_> {
         invokables: &[Invokable],
         types: &[TypeInfo],
     ) -> (Graphs, FxHashMap<MethodId, Vec<InvokableId>>, bool) {
+        for (method, receiver) in invokables
+            .iter()
+            .filter_map(|it| self.call_of(it))
+            .collect::<Vec<_>>()
+        {
+            self.effects.expect_call(method, receiver);
+        }
         let nodes = invokables
             .iter()
             .map(|invokable| self.node(invokable, types))
@@ -42,6 +49,19 @@ impl Builder<'_> {
         (graphs, definers, has_all_flows)
     }
 
+    /// The method that an invokable runs, and the static type of its receiver.
+    fn call_of(&self, invokable: &Invokable) -> Option<(MethodId, Option<ClassId>)> {
+        match invokable.action {
+            Action::Call { method, owner } => {
+                let has_receiver =
+                    invokable.has_receiver && !self.program.method(method).is_constructor();
+                Some((method, has_receiver.then_some(owner)))
+            }
+            Action::Stub(ref stub) => Some((stub.constructor, None)),
+            _ => None,
+        }
+    }
+
     fn node(&mut self, invokable: &Invokable, types: &[TypeInfo]) -> seqgen::Invokable {
         let program = self.program;
         let info = |id: TypeId| &types[id.0 as usize];
@@ -65,13 +85,14 @@ impl Builder<'_> {
                 field.name
             )
         };
-        let mut effects = Effects::default();
+        let mut effects = self
+            .call_of(invokable)
+            .map_or_else(Effects::default, |(method, receiver)| {
+                self.effects.of_call(method, receiver).effects
+            });
         let (name, kind) = match invokable.action {
-            Action::Call { method, owner } => {
+            Action::Call { method, .. } => {
                 let method = program.method(method);
-                let receiver =
-                    (invokable.has_receiver && !method.is_constructor()).then_some(owner);
-                effects = self.effects.of_call(method.id, receiver).effects;
                 let parameters = invokable
                     .parameters
                     .iter()
@@ -108,10 +129,7 @@ impl Builder<'_> {
                 format!("{}.class", program.class(class).simple_name()),
                 Kind::StaticFieldLoad,
             ),
-            Action::Stub(ref stub) => {
-                effects = self.effects.of_call(stub.constructor, None).effects;
-                (format!("new {}() {{}}", made()), Kind::Constructor)
-            }
+            Action::Stub(_) => (format!("new {}() {{}}", made()), Kind::Constructor),
         };
         let parameters = invokable
             .parameters

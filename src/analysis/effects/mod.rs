@@ -23,7 +23,7 @@ mod value;
 use seqgen::{Effects, Location, LocationId};
 
 use crate::program::{ClassId, FieldId, MethodId, Program};
-use families::Families;
+
 use fixpoint::{Fixpoint, Node};
 use value::Mode;
 
@@ -55,7 +55,8 @@ impl<'p> EffectAnalysis<'p> {
     }
 
     /// Sets the number of methods beyond which far classes are left out.
-    pub fn with_method_limit(mut self, methods: usize) -> Self {
+    #[cfg(test)]
+    fn with_method_limit(mut self, methods: usize) -> Self {
         self.fixpoint.max_bodies = methods;
         self
     }
@@ -84,9 +85,10 @@ impl<'p> EffectAnalysis<'p> {
 
     /// Every load from an array of this class reads this location. Arrays of references share one,
     /// since they are covariant.
-    pub fn array_location(&mut self, array_class: ClassId) -> LocationId {
+    #[cfg(test)]
+    fn array_location(&mut self, array_class: ClassId) -> LocationId {
         let descriptor = &self.fixpoint.program.class(array_class).name;
-        let family = Families::of_array(descriptor);
+        let family = families::Families::of_array(descriptor);
         self.fixpoint.locations.any_of(family)
     }
 

@@ -9,7 +9,7 @@ pub mod values;
 mod vary;
 
 pub use compose::Composer;
-pub use frontier::{Callers, Frontier, Start};
+pub use frontier::{Callers, Frontier};
 pub use kill::{Catch, Hunter, Kills};
 pub use solve::{Flipper, History};
 pub use vary::Climber;

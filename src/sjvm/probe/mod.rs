@@ -109,7 +109,7 @@ impl Vm<'_> {
             Probe::Gap { outcome, gap } => self.gap(outcome, gap, insn),
             Probe::Overflow { outcome } => self.overflow(outcome, insn),
             Probe::Fails { outcome, check } => self.fails(outcome, check, insn),
-            Probe::Write(variable) => self.write(variable, here),
+            Probe::Write(variable) => self.define(variable, here),
             Probe::Read {
                 first,
                 variable,
@@ -156,7 +156,7 @@ impl Vm<'_> {
         Some(holder?.field(field.offset))
     }
 
-    fn write(&mut self, variable: Variable, here: Definition) {
+    fn define(&mut self, variable: Variable, here: Definition) {
         if let Variable::Local(local) = variable {
             *slot(&mut self.notes.locals, self.base + usize::from(local)) = here.1;
         } else if let Some(address) = self.address_of(variable) {

@@ -10,7 +10,12 @@ use crate::sjvm::Settings;
 
 fn analyse<'p>(program: &'p Program, class: &str, methods: &[&str]) -> Subject<'p> {
     let methods: Vec<String> = methods.iter().map(|&it| it.into()).collect();
-    Subject::analyse(program, program.load(class).unwrap(), &methods)
+    Subject::analyse(
+        program,
+        program.load(class).unwrap(),
+        &methods,
+        Default::default(),
+    )
 }
 
 fn workshop<'p>(subject: &'p Subject) -> Workshop<'p> {
