@@ -91,7 +91,7 @@ impl Builder<'_> {
                 self.effects.of_call(method, receiver).effects
             });
         let (name, kind) = match invokable.action {
-            Action::Call { method, .. } => {
+            Action::Call { method, owner } => {
                 let method = program.method(method);
                 let parameters = invokable
                     .parameters
