@@ -75,6 +75,7 @@ fn generate(arguments: &Generate, program: &Program, classes: &[ClassId]) -> Out
     arguments
         .steering
         .check(program, classes, &settings.methods)?;
+    crate::analysis::catalog::setups::find(program, &settings.setups)?;
     arguments.reporting.check()?;
     output::check_folder(&arguments.out)?;
     let mut verifier = Verifier::start(program.jdk().home(), &arguments.input.classpath())?;

@@ -11,7 +11,7 @@ use super::mutation::Mutants;
 use super::runner::Runner;
 use crate::analysis::catalog::Catalog;
 use crate::analysis::constants::Constants;
-use crate::program::{ClassId, Program};
+use crate::program::{ClassId, MethodId, Program};
 use crate::sjvm::{Ending, Settings, Stop, Vm};
 
 /// All that is known about a class before any of it runs.
@@ -31,9 +31,10 @@ impl<'p> Subject<'p> {
         program: &'p Program,
         class: ClassId,
         methods: &[String],
+        setups: &[MethodId],
         criteria: Criteria,
     ) -> Self {
-        let catalog = Catalog::build(program, class, methods);
+        let catalog = Catalog::with_setups(program, class, methods, setups);
         let goals = Goals::new(program, &catalog, !methods.is_empty(), criteria);
         let mutants = match criteria.contains(Criterion::Mutation) {
             true => Mutants::new(program, &catalog.nest, &goals),

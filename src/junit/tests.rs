@@ -56,6 +56,7 @@ fn tests_beyond_the_limits_of_a_class_file_compile() {
         &program,
         program.load("compiling/Large").unwrap(),
         &[],
+        &[],
         Default::default(),
     );
     let mut steps = Vec::new();

@@ -76,7 +76,14 @@ fn run_stages(
     report: &mut ClassReport,
 ) -> Result<Status, Box<dyn std::error::Error>> {
     let progress = Progress::start(&report.class);
-    let subject = Subject::analyse(program, class, &settings.methods, settings.criteria);
+    let setups = crate::analysis::catalog::setups::find(program, &settings.setups)?;
+    let subject = Subject::analyse(
+        program,
+        class,
+        &settings.methods,
+        &setups,
+        settings.criteria,
+    );
     report.branches = subject.goals.branch_count();
     if let Some(reason) = nothing_to_test(&subject, settings) {
         report.reason = Some(reason.into());

@@ -9,6 +9,7 @@ mod members;
 mod observers;
 mod producers;
 mod recipes;
+pub mod setups;
 mod stubs;
 mod targets;
 
@@ -125,8 +126,17 @@ const UNREACHABLE: u8 = u8::MAX;
 impl Catalog {
     /// `methods` names the methods under test. Empty means all.
     pub fn build(program: &Program, subject: ClassId, methods: &[String]) -> Self {
+        Self::with_setups(program, subject, methods, &[])
+    }
+
+    pub fn with_setups(
+        program: &Program,
+        subject: ClassId,
+        methods: &[String],
+        setups: &[MethodId],
+    ) -> Self {
         let mut builder = builder::Builder::new(program, subject, methods);
-        builder.add_targets();
+        builder.add_targets(setups);
         builder.add_producers();
         builder.finish()
     }

@@ -5,14 +5,14 @@ use indexmap::IndexSet;
 use super::builder::{Builder, Draft, is_value};
 use super::members::{instance_methods, plain};
 use super::{InvokableId, Role, TypeId};
-use crate::program::{ClassId, Method, OBJECT, Type};
+use crate::program::{ClassId, Method, MethodId, OBJECT, Type};
 
 /// A view of a view may have ever new type arguments.
 const MAX_DRIVEN_TYPES: usize = 60;
 const MAX_HINTS: usize = 12;
 
 impl Builder<'_> {
-    pub fn add_targets(&mut self) {
+    pub fn add_targets(&mut self, setups: &[MethodId]) {
         let mut driven = IndexSet::new();
         for class in self.nest.clone() {
             if self.access.class(class) {
@@ -51,6 +51,7 @@ impl Builder<'_> {
                 }
             }
         }
+        self.add_setups(setups, &mut driven);
         let mut next = 0;
         while let Some(&ty) = driven.get_index(next).filter(|_| next < MAX_DRIVEN_TYPES) {
             next += 1;
@@ -186,7 +187,7 @@ impl Builder<'_> {
         self.chosen_methods.is_empty() || self.chosen_methods.iter().any(is_named)
     }
 
-    fn drive_result(&self, id: Option<InvokableId>, driven: &mut IndexSet<TypeId>) {
+    pub fn drive_result(&self, id: Option<InvokableId>, driven: &mut IndexSet<TypeId>) {
         let Some(result) = id.and_then(|id| self.invokables[id.0 as usize].result) else {
             return;
         };

@@ -14,6 +14,7 @@ fn analyse<'p>(program: &'p Program, class: &str, methods: &[&str]) -> Subject<'
         program,
         program.load(class).unwrap(),
         &methods,
+        &[],
         Default::default(),
     )
 }
