@@ -3,11 +3,11 @@
 use std::ops::AddAssign;
 use std::time::Instant;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::layer::Verdict;
 
-#[derive(Clone, Copy, Default, Debug, Serialize)]
+#[derive(Clone, Copy, Default, Debug, Serialize, Deserialize)]
 pub struct LayerStats {
     pub sat: u64,
     pub unsat: u64,
@@ -33,7 +33,7 @@ impl AddAssign for LayerStats {
     }
 }
 
-#[derive(Clone, Default, Debug, Serialize)]
+#[derive(Clone, Default, Debug, Serialize, Deserialize)]
 pub struct Stats {
     pub queries: u64,
     pub unknowns: u64,

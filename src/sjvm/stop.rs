@@ -1,6 +1,6 @@
 //! Why running code stops short of a result.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Ref;
 use crate::program::LinkError;
@@ -24,7 +24,7 @@ pub struct Ending {
     pub detail: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Reason {
     StepLimit,

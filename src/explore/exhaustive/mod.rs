@@ -8,7 +8,7 @@ mod tests;
 
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use solver::Solver;
 
 use super::breadth::Backlog;
@@ -38,7 +38,7 @@ pub struct Extent {
     pub only_targets: bool,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Summary {
     pub states: u64,
     /// The report has a field of this name in every mode.

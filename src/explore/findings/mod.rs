@@ -8,7 +8,7 @@ mod shorten;
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::archive::Archive;
 use super::case::Case;
@@ -20,7 +20,7 @@ pub use failures::can_fail;
 /// Deep recursion can look endless until it is confirmed, so a site keeps a few cases.
 const CASES_PER_SITE: usize = 4;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Fault {
     FailedAssert,

@@ -7,7 +7,7 @@ mod tree;
 use std::ops::AddAssign;
 
 use rustc_hash::FxHashMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use solver::{Answer, Effort, Solver, TermId};
 
 use super::archive::Findings;
@@ -65,7 +65,7 @@ impl Bounds {
 }
 
 /// The leaves of constraint trees by kind, and what else kept a search from seeing everything.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Leaves {
     /// A call returned or threw.
     pub terminal: u64,
