@@ -11,7 +11,7 @@ pub fn report(subject: &Subject, finding: &Finding) -> FindingReport {
     let method = program.method(site.method);
     FindingReport {
         kind: site.fault,
-        message: site.fault.describe(),
+        message: site.fault.describe().into(),
         class: program.class(method.class).java_name(),
         method: method.name.clone(),
         line: site.line(program),

@@ -5,7 +5,7 @@ pub mod terminal;
 
 use std::path::PathBuf;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::explore::findings::Fault;
 use crate::explore::goals::Criterion;
@@ -15,10 +15,10 @@ use crate::sjvm::Reason;
 /// Fields may be added within a version. None is removed or changes its meaning.
 const FORMAT_VERSION: u32 = 1;
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Report {
     pub version: u32,
-    pub suitesmith: &'static str,
+    pub suitesmith: String,
     pub java: String,
     pub z3: String,
     pub seed: u64,
@@ -29,7 +29,7 @@ impl Report {
     pub fn new(java: &str, seed: u64) -> Self {
         Self {
             version: FORMAT_VERSION,
-            suitesmith: env!("CARGO_PKG_VERSION"),
+            suitesmith: env!("CARGO_PKG_VERSION").into(),
             java: java.into(),
             z3: solver::z3_version(),
             seed,
@@ -38,7 +38,7 @@ impl Report {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     Written,
@@ -48,7 +48,7 @@ pub enum Status {
     Failed,
 }
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ClassReport {
     pub class: String,
     pub status: Status,
@@ -84,7 +84,7 @@ pub struct ClassReport {
     pub solver: Option<solver::Stats>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ExhaustiveReport {
     #[serde(flatten)]
     pub summary: crate::explore::exhaustive::Summary,
@@ -92,7 +92,7 @@ pub struct ExhaustiveReport {
 }
 
 /// How the goals of one criterion stand.
-#[derive(Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CriterionReport {
     pub criterion: Criterion,
     pub covered: usize,
@@ -102,7 +102,7 @@ pub struct CriterionReport {
 }
 
 /// How a goal of `--cover` stands.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct UserGoalReport {
     pub goal: String,
     /// The name of the test that reaches it.
@@ -112,10 +112,10 @@ pub struct UserGoalReport {
 }
 
 /// A likely bug.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FindingReport {
     pub kind: Fault,
-    pub message: &'static str,
+    pub message: String,
     pub class: String,
     pub method: String,
     pub line: Option<u16>,
@@ -123,7 +123,7 @@ pub struct FindingReport {
     pub sequence: Vec<String>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Place {
     pub class: String,
     pub method: String,
@@ -145,14 +145,14 @@ impl Place {
     }
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct EndingCount {
     pub reason: Reason,
     pub detail: String,
     pub paths: u64,
 }
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct MethodCounts {
     /// The methods under test that some path called.
     pub tried: usize,
@@ -160,7 +160,7 @@ pub struct MethodCounts {
     pub blocked: Vec<BlockedMethod>,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct BlockedMethod {
     pub method: String,
     pub reason: Reason,
@@ -168,7 +168,7 @@ pub struct BlockedMethod {
 }
 
 /// A test that the real JVM did not pass.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct LeftOut {
     pub test: String,
     pub cause: Cause,
@@ -176,7 +176,7 @@ pub struct LeftOut {
     pub source: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Cause {
     DoesNotCompile,
