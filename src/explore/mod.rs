@@ -10,6 +10,7 @@ pub mod goals;
 mod inputs;
 pub mod mutation;
 pub mod observe;
+pub mod obstacles;
 pub mod paths;
 mod proof;
 pub mod runner;

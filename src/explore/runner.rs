@@ -6,10 +6,11 @@ use smallvec::SmallVec;
 
 use super::case::{Arg, Case, Step};
 use super::inputs::{FILLER, Input, MAX_ARRAY, MAX_TEXT, Part};
+use super::obstacles::{Loss, Obstacles};
 use crate::analysis::catalog::{Action, Catalog, Stub};
 use crate::program::{ClassId, MethodId};
 use crate::sjvm::{
-    ChoicePoint, Ending, Limits, Reason, Ref, Run, Stop, Tally, ThrowSite, Value, Vm,
+    ChoicePoint, Ending, Events, Limits, Reason, Ref, Run, Stop, Tally, ThrowSite, Value, Vm,
 };
 
 /// Later characters of a string stay concrete.
@@ -74,6 +75,8 @@ pub struct Runner<'p> {
     pub initialiser_outcomes: Vec<u32>,
     /// Of the last run.
     pub failure: Option<Failure>,
+    /// Those of the current task.
+    pub obstacles: Obstacles,
     limits: Limits,
     /// The state that every task of a round starts from, and how many classes it has prepared.
     shared: (ChoicePoint, usize),
@@ -96,6 +99,7 @@ impl<'p> Runner<'p> {
             initialised: Vec::new(),
             initialiser_outcomes: Vec::new(),
             failure: None,
+            obstacles: Obstacles::default(),
             limits: vm.settings.limits,
             shared: (base, 0),
             base,
@@ -198,7 +202,12 @@ impl<'p> Runner<'p> {
             if self.settle_initialisers() {
                 continue;
             }
-            if let Some(end) = self.record(step, result, spent + used) {
+            let events = std::mem::take(&mut self.vm.events);
+            let end = self.record(step, result, spent + used, &events);
+            if !self.vm.has_mutant() {
+                self.note_obstacles(end.as_ref(), &events, granted < allowance);
+            }
+            if let Some(end) = end {
                 return end;
             }
         }
@@ -229,15 +238,37 @@ impl<'p> Runner<'p> {
         true
     }
 
-    fn record(&mut self, step: &Step, result: Run<Option<Value>>, spent: u64) -> Option<End> {
-        let events = std::mem::take(&mut self.vm.events);
+    /// A limit is an obstacle only if it is the path's own, and not a smaller allowance.
+    fn note_obstacles(&mut self, end: Option<&End>, events: &Events, has_full_limits: bool) {
+        self.obstacles.unstable.extend(&events.unstable_branches);
+        let is_allowance = |reason| matches!(reason, Reason::StepLimit | Reason::HeapLimit);
+        let loss = match end {
+            Some(End::Ended(it)) if has_full_limits || !is_allowance(it.reason) => {
+                Loss::Ended(it.clone())
+            }
+            Some(End::Invalid) if events.unstable_control => Loss::Unstable,
+            Some(End::Invalid) => Loss::FailedAssertion,
+            _ => return,
+        };
+        let finished = self.executed.last().map_or(0, |last| last.tallies.end);
+        self.obstacles
+            .lose(&loss, &self.tallies[finished..], events);
+    }
+
+    fn record(
+        &mut self,
+        step: &Step,
+        result: Run<Option<Value>>,
+        spent: u64,
+        events: &Events,
+    ) -> Option<End> {
         let first_tally = self.tallies.len();
         self.tallies.extend(self.vm.coverage.drain());
         let cycle = events.cycle.filter(|_| !events.unstable_control);
         self.failure = cycle.map(|(method, insn)| Failure::Recursion(method, insn));
-        let (mut result, end) = match (result, events.spoiled) {
+        let (mut result, end) = match (result, &events.spoiled) {
             (Err(Stop::End(ending)), _) => return Some(End::Ended(*ending)),
-            (_, Some(ending)) => return Some(End::Ended(ending)),
+            (_, Some(ending)) => return Some(End::Ended(ending.clone())),
             (Ok(None) | Err(Stop::Decline), _) => return Some(End::Invalid),
             (Ok(Some(result)), _) => (result, None),
             (Err(Stop::Throw(exception)), _) => {

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use super::goals::Criterion;
 use super::goals::{Criteria, Goals};
 use super::mutation::Mutants;
+use super::obstacles::Obstacles;
 use super::runner::Runner;
 use crate::analysis::catalog::Catalog;
 use crate::analysis::constants::Constants;
@@ -59,12 +60,13 @@ impl<'p> Subject<'p> {
 
 pub struct Workshop<'p> {
     pub subject: &'p Subject<'p>,
-    settings: Settings,
+    pub settings: Settings,
     idle: Mutex<Vec<Runner<'p>>>,
     /// The classes that every task finds initialised, in the order of their initialisation.
     prepared: Vec<ClassId>,
     /// The outcomes that their initialisers reached.
     pub initialiser_outcomes: IndexSet<u32>,
+    pub obstacles: Obstacles,
 }
 
 impl<'p> Workshop<'p> {
@@ -76,6 +78,7 @@ impl<'p> Workshop<'p> {
             settings,
             prepared: Vec::new(),
             initialiser_outcomes: IndexSet::new(),
+            obstacles: Obstacles::default(),
         })
     }
 
@@ -103,6 +106,7 @@ impl<'p> Workshop<'p> {
             idle: Mutex::default(),
             prepared: self.prepared.clone(),
             initialiser_outcomes: IndexSet::new(),
+            obstacles: Obstacles::default(),
         }
     }
 
@@ -123,13 +127,15 @@ impl<'p> Workshop<'p> {
             let learned = (
                 runner.initialised.clone(),
                 runner.initialiser_outcomes.clone(),
+                std::mem::take(&mut runner.obstacles),
             );
             idle().push(runner);
             Some((result?, learned))
         };
         let done: Option<Vec<_>> = tasks.into_par_iter().with_max_len(1).map(run).collect();
         let (results, learned): (Vec<R>, Vec<_>) = done?.into_iter().unzip();
-        for (classes, outcomes) in learned {
+        for (classes, outcomes, obstacles) in learned {
+            self.obstacles.absorb(obstacles);
             for class in classes {
                 if !self.prepared.contains(&class) {
                     self.prepared.push(class);

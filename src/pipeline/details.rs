@@ -20,6 +20,7 @@ pub fn record(
     report.branches_covered = report.branches - open.len();
     report.open_branches = open
         .iter()
+        .map(|&it| &subject.goals.outcomes[it as usize])
         .map(|it| Place::of(subject.program, it.method, it.insn))
         .collect();
     (report.mutants, report.mutants_killed) =

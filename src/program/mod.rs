@@ -6,6 +6,7 @@
 mod class;
 mod classpath;
 mod code;
+mod debug_info;
 mod decode;
 mod error;
 mod hierarchy;
@@ -30,6 +31,7 @@ pub use code::{
     CallKind, ClassRef, Code, Comparison, Constant, DynamicSite, FieldRef, Handle, Handler, Insn,
     Kind, MethodRef, Operand, Reg, Switch,
 };
+pub use debug_info::Local;
 pub use error::{InputError, LinkError};
 use index::EntryIndex;
 pub use jdk::Jdk;

@@ -53,6 +53,13 @@ impl<'p> Vm<'p> {
         }
         self.enter(entry, 0, 1);
         let result = self.run().map(|()| self.registers[base + in_use]);
+        if matches!(result, Err(Stop::End(_))) && self.events.ended_in.is_empty() {
+            const MAX_PLACES: usize = 16;
+            let places = self.pcs().filter_map(|pc| self.linked.place(pc));
+            let watched = places.filter(|(it, _)| it.watched.is_some());
+            let named = watched.map(|(it, insn)| (it.method.id, insn));
+            self.events.ended_in = named.take(MAX_PLACES).collect();
+        }
         self.frames.truncate(depth);
         (self.pc, self.base) = (pc, base);
         result

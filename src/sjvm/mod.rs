@@ -116,6 +116,10 @@ pub struct Events {
     pub throw_site: Option<ThrowSite>,
     /// A call in the cycle that overflowed the stack, if its rounds take the same objects.
     pub cycle: Option<(MethodId, u32)>,
+    /// The innermost instructions of watched methods that were running when the path ended.
+    pub ended_in: Vec<(MethodId, u32)>,
+    /// The first outcome of each watched branch that tested an unstable value.
+    pub unstable_branches: Vec<u32>,
 }
 
 pub struct Vm<'p> {

@@ -40,6 +40,10 @@ impl<'p> Vm<'p> {
         Ok(())
     }
 
+    pub fn has_mutant(&self) -> bool {
+        self.planted.is_some()
+    }
+
     /// Returns whether the mutant has run.
     pub fn remove_mutant(&mut self) -> bool {
         self.planted.take().is_some_and(|planted| {

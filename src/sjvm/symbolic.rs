@@ -271,6 +271,13 @@ impl Vm<'_> {
         });
     }
 
+    fn note_unstable(&mut self, first_outcome: Option<u32>, is_unstable: bool) {
+        let known = &mut self.events.unstable_branches;
+        if let Some(first) = first_outcome.filter(|it| is_unstable && !known.contains(it)) {
+            known.push(first);
+        }
+    }
+
     /// Returns whether a conditional jump is taken.
     pub(super) fn branch(
         &mut self,
@@ -283,6 +290,7 @@ impl Vm<'_> {
             Some(first) => self.coverage.branch(first, test, a.bits, b.bits),
             None => test.holds(a.bits, b.bits),
         };
+        self.note_unstable(first_outcome, a.is_unstable() || b.is_unstable());
         if self.is_decision(&[a, b]) {
             let (condition, negates) = self.comparison(test, a, b);
             let other = first_outcome.map(|first| first + u32::from(!taken));
@@ -315,6 +323,7 @@ impl Vm<'_> {
         if let Some(first) = first_outcome {
             self.coverage.hit(first + taken as u32);
         }
+        self.note_unstable(first_outcome, key.is_unstable());
         if !self.is_decision(&[key]) {
             return taken;
         }

@@ -15,7 +15,6 @@ use rustc_hash::FxHashSet;
 use crate::analysis::catalog::Observer;
 use crate::explore::case::Case;
 use crate::explore::findings::Fault;
-use crate::explore::goals::Outcome;
 pub use crate::explore::observe::Expected;
 use crate::explore::{Search, Workshop};
 use crate::program::ClassId;
@@ -92,7 +91,7 @@ pub fn mutants_killed(tests: &[Test]) -> usize {
 }
 
 /// The counted branches that a run of these tests does not cover.
-pub fn open_branches<'p>(workshop: &Workshop<'p>, tests: &[Test]) -> Vec<&'p Outcome> {
+pub fn open_branches(workshop: &Workshop, tests: &[Test]) -> Vec<u32> {
     let by_tests = tests.iter().flat_map(|test| &test.chosen.covers);
     let covered: FxHashSet<u32> = by_tests
         .chain(&workshop.initialiser_outcomes)
@@ -101,6 +100,6 @@ pub fn open_branches<'p>(workshop: &Workshop<'p>, tests: &[Test]) -> Vec<&'p Out
     let outcomes = (0..).zip(&workshop.subject.goals.outcomes);
     outcomes
         .filter(|(outcome, about)| about.is_counted && !covered.contains(outcome))
-        .map(|(_, about)| about)
+        .map(|(outcome, _)| outcome)
         .collect()
 }

@@ -164,7 +164,7 @@ impl Flipper<'_> {
 
     fn solve(
         &mut self,
-        runner: &Runner,
+        runner: &mut Runner,
         fork: &Fork,
         site: u64,
         is_open: bool,
@@ -187,6 +187,9 @@ impl Flipper<'_> {
         let record = self.history.0.entry(site).or_default();
         record.all += 1;
         record.unknown += u32::from(matches!(answer, Answer::Unknown));
+        if answer == Answer::Unknown && (is_normal || is_hard) {
+            runner.obstacles.unknown.extend(fork.outcome);
+        }
         if is_hard {
             record.hard += 1;
             self.may_try_hard = false;

@@ -203,6 +203,9 @@ impl<'a, 'p, 's> Explorer<'a, 'p, 's> {
                 break;
             }
         }
+        if answer == Answer::Unknown && efforts.len() > 1 {
+            self.runner.obstacles.unknown.extend(fork.outcome);
+        }
         self.runner.work += self.solver.work() - before;
         answer
     }
