@@ -5,7 +5,7 @@ use indexmap::{IndexMap, IndexSet};
 use solver::{Answer, Cache, Config, Effort, Primitive, Solver};
 
 use super::Workshop;
-use super::goals::OutcomeKind;
+use super::goals::{Criteria, OutcomeKind};
 use super::runner::Runner;
 use crate::program::{CallKind, Code, Insn, MethodId, Operand, Program, Type};
 use crate::sjvm::{Fork, ForkKind, Stop, Value};
@@ -20,7 +20,9 @@ const WORK: u64 = 2_000_000;
 pub fn infeasible(workshop: &mut Workshop, config: &Config, open: &[u32]) -> Vec<u32> {
     let (program, outcomes) = (workshop.subject.program, &workshop.subject.goals.outcomes);
     let mut by_method: IndexMap<MethodId, IndexSet<u32>> = IndexMap::new();
-    for &outcome in open {
+    // The user's own goals belong to no criterion, and only the runner sees them met.
+    let is_provable = |&&it: &&u32| outcomes[it as usize].criteria != Criteria::NONE;
+    for &outcome in open.iter().filter(is_provable) {
         by_method
             .entry(outcomes[outcome as usize].method)
             .or_default()

@@ -26,7 +26,7 @@ pub enum SelectionError {
     },
 }
 
-fn suggest(nearest: &[String]) -> String {
+pub fn suggest(nearest: &[String]) -> String {
     if nearest.is_empty() {
         String::new()
     } else {
@@ -35,7 +35,7 @@ fn suggest(nearest: &[String]) -> String {
 }
 
 /// The candidates that are most like `name`, if any is like it at all.
-fn nearest(name: &str, candidates: impl Iterator<Item = String>) -> Vec<String> {
+pub fn nearest(name: &str, candidates: impl Iterator<Item = String>) -> Vec<String> {
     let simple = |name: &str| {
         name.rsplit(['.', '$'])
             .next()
@@ -58,7 +58,7 @@ fn nearest(name: &str, candidates: impl Iterator<Item = String>) -> Vec<String> 
 }
 
 /// Takes `a.b.C`, `a/b/C.class`, and `a.b.Outer.Inner` or `a.b.Outer$Inner`.
-fn find_class(program: &Program, name: &str) -> Result<ClassId, SelectionError> {
+pub fn find_class(program: &Program, name: &str) -> Result<ClassId, SelectionError> {
     let mut internal = name
         .strip_suffix(".class")
         .unwrap_or(name)

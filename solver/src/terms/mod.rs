@@ -188,6 +188,11 @@ impl Terms {
         self.variables[variable.index()]
     }
 
+    /// The values of the table that a [`Node::Select`] names.
+    pub fn table_values(&self, table: TableId) -> &[u64] {
+        &self.table(table).values
+    }
+
     pub(crate) fn table(&self, table: TableId) -> &Table {
         &self.tables[table.0 as usize]
     }
