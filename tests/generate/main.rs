@@ -2,6 +2,10 @@
 
 mod command_line;
 mod coverage;
+mod criteria;
 mod determinism;
+mod findings;
 mod run;
+mod setup;
 mod snapshots;
+mod solving;

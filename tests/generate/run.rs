@@ -67,6 +67,13 @@ impl Generated {
         self.report["classes"].as_array().unwrap()
     }
 
+    pub fn class(&self, name: &str) -> &Value {
+        self.classes()
+            .iter()
+            .find(|it| it["class"] == name)
+            .unwrap()
+    }
+
     pub fn source(&self, class: usize) -> String {
         fs::read_to_string(self.classes()[class]["file"].as_str().unwrap()).unwrap()
     }
