@@ -13,6 +13,7 @@ mod hierarchy;
 mod index;
 mod jdk;
 mod lambda;
+mod mentions;
 mod parse;
 mod pool;
 mod reflection;
@@ -35,6 +36,7 @@ pub use debug_info::Local;
 pub use error::{InputError, LinkError};
 use index::EntryIndex;
 pub use jdk::Jdk;
+pub use mentions::mentioned_classes;
 pub use synthetic::{ClassDraft, MethodDraft};
 pub use types::{
     MethodSignature, OBJECT, PRIMITIVES, STRING, Type, TypeParameter, box_name, keyword, unboxed,
