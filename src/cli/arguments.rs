@@ -10,6 +10,8 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use crate::explore::goals::{Criteria, Criterion};
 use crate::junit::Framework;
 use crate::pipeline::{Budget, Settings};
+use crate::project::pattern::Pattern;
+use crate::project::shard::Shard;
 use crate::{explore, sjvm};
 
 const DEFAULT_BUDGET: Duration = Duration::from_secs(10);
@@ -45,9 +47,22 @@ pub struct Input {
     /// Folders and jars, separated as for `java -cp`
     #[arg(long, value_name = "PATH", required = true)]
     classpath: Vec<OsString>,
-    /// A class to test, such as com.example.Account; repeatable
-    #[arg(long = "class", value_name = "NAME", required = true)]
+    /// A class: its full or simple name, its file, or a glob such as 'a.b.*Service'; repeatable
+    #[arg(
+        long = "class",
+        value_name = "NAME",
+        required_unless_present = "packages"
+    )]
     pub classes: Vec<String>,
+    /// Every class in this package and below it; repeatable
+    #[arg(long = "package", value_name = "NAME")]
+    pub packages: Vec<Pattern>,
+    /// Leave out the classes or packages that match, such as '*Dto'; repeatable
+    #[arg(long = "exclude", value_name = "GLOB")]
+    pub excluded: Vec<Pattern>,
+    /// Take only the I-th of N stable shares of the classes, such as 1/4
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
     /// Test only the methods of this name; repeatable
     #[arg(long = "method", value_name = "NAME")]
     pub methods: Vec<String>,

@@ -57,10 +57,26 @@ fn with_input(
     let threads = rayon::ThreadPoolBuilder::new().num_threads(input.jobs.map_or(0, usize::from));
     threads.stack_size(STACK_BYTES).build()?.install(|| {
         let program = Program::open(Jdk::locate(input.java_home.as_deref())?, &input.classpath())?;
-        command(
-            &program,
-            &selection::find_classes(&program, &input.classes, &input.methods)?,
-        )
+        let choice = selection::Choice {
+            classes: &input.classes,
+            packages: &input.packages,
+            excluded: &input.excluded,
+        };
+        let (mut classes, mut methods) = (Vec::new(), Vec::new());
+        for chosen in choice.among(&[&program])? {
+            match selection::load(&program, &chosen.name) {
+                Ok(class) => {
+                    methods.extend(selection::method_names(&program, class));
+                    if input.shard.is_none_or(|shard| shard.holds(&chosen.name)) {
+                        classes.push(class);
+                    }
+                }
+                Err(error) if chosen.is_named => return Err(error.into()),
+                Err(error) => eprintln!("warning: {error}"),
+            }
+        }
+        selection::check_methods(&input.methods, &methods)?;
+        command(&program, &classes)
     })
 }
 

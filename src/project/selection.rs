@@ -1,141 +1,246 @@
-//! Finds the classes and methods that the user named.
+//! Finds the classes that the user chose, by name alone.
 
-use indexmap::IndexSet;
+use std::cell::OnceCell;
+use std::path::Path;
 
-use crate::program::{ClassId, LinkError, Program};
+use indexmap::IndexMap;
 
-const MAX_SUGGESTIONS: usize = 3;
+use super::pattern::{Pattern, is_glob};
+use super::suggestion::did_you_mean;
+pub use super::suggestion::{nearest, suggest};
+use crate::program::{ClassId, Program};
 
-#[derive(Debug, thiserror::Error)]
-pub enum SelectionError {
-    #[error("class {name} is not on the class path{}", suggest(.nearest))]
-    NoSuchClass { name: String, nearest: Vec<String> },
-    #[error("{0} is a class of the JDK; only classes on the class path can be tested")]
-    InJdk(String),
-    #[error("cannot load class {name}: {cause}")]
-    Unusable { name: String, cause: LinkError },
-    #[error("no chosen class has a method named {name}{}", suggest(.nearest))]
-    NoSuchMethod { name: String, nearest: Vec<String> },
-    #[error(
-        "class {name} is compiled for Java {release}, but the JDK is Java {jdk}; pass a newer one with --java-home"
-    )]
-    NewerThanJdk {
-        name: String,
-        release: u16,
-        jdk: u16,
-    },
+const MAX_LISTED: usize = 10;
+
+/// With no class and no package, every class is chosen.
+pub struct Choice<'a> {
+    pub classes: &'a [String],
+    pub packages: &'a [Pattern],
+    pub excluded: &'a [Pattern],
 }
 
-pub fn suggest(nearest: &[String]) -> String {
-    if nearest.is_empty() {
-        String::new()
-    } else {
-        format!("; did you mean {}?", nearest.join(" or "))
-    }
+#[derive(Clone, Debug)]
+pub struct Chosen {
+    /// The position of the program that holds it.
+    pub module: usize,
+    /// As in `a/b/Outer$Inner`.
+    pub name: String,
+    /// Whether the user named this very class, so that it is bad input if it cannot be used.
+    pub is_named: bool,
 }
 
-/// The candidates that are most like `name`, if any is like it at all.
-pub fn nearest(name: &str, candidates: impl Iterator<Item = String>) -> Vec<String> {
-    let simple = |name: &str| {
-        name.rsplit(['.', '$'])
-            .next()
-            .unwrap_or_default()
-            .to_lowercase()
-    };
-    let wanted = simple(name);
-    let mut scored: Vec<_> = candidates
-        .map(|it| (strsim::osa_distance(&simple(&it), &wanted), it))
-        .filter(|(distance, _)| *distance <= wanted.len().div_ceil(4))
-        .map(|(distance, it)| (distance, strsim::osa_distance(&it, name), it))
-        .collect();
-    scored.sort();
-    scored.dedup();
-    scored
-        .into_iter()
-        .take(MAX_SUGGESTIONS)
-        .map(|(.., name)| name)
-        .collect()
+/// The classes that can be chosen. Listing them is put off, since a full name needs no list.
+struct Inventory<'a> {
+    modules: &'a [&'a Program],
+    names: OnceCell<Vec<(usize, String)>>,
 }
 
-/// Takes `a.b.C`, `a/b/C.class`, and `a.b.Outer.Inner` or `a.b.Outer$Inner`.
-pub fn find_class(program: &Program, name: &str) -> Result<ClassId, SelectionError> {
-    let mut internal = name
-        .strip_suffix(".class")
-        .unwrap_or(name)
-        .replace(['.', '\\'], "/");
-    loop {
-        match program.load(&internal) {
-            Ok(class) if program.class(class).is_on_class_path() => return Ok(class),
-            Ok(_) => return Err(SelectionError::InJdk(name.into())),
-            Err(LinkError::Missing(missing)) if missing == internal.replace('/', ".") => {}
-            Err(cause) => {
-                return Err(SelectionError::Unusable {
-                    name: name.into(),
-                    cause,
-                });
+pub fn java_name(internal: &str) -> String {
+    internal.replace('/', ".")
+}
+
+impl Choice<'_> {
+    pub fn among(&self, modules: &[&Program]) -> Result<Vec<Chosen>, String> {
+        let inventory = Inventory {
+            modules,
+            names: OnceCell::new(),
+        };
+        let mut chosen = IndexMap::new();
+        for name in self.classes {
+            if is_glob(name) {
+                let pattern: Pattern = name.parse()?;
+                let found = inventory.top_level(|it| pattern.matches_class(it));
+                if found.is_empty() {
+                    return Err(format!("no class matches {name}"));
+                }
+                self.add(&mut chosen, found);
+            } else {
+                chosen.insert(inventory.find(name.trim())?, true);
             }
         }
-        let Some(slash) = internal.rfind('/') else {
-            let known = program
-                .class_names()
-                .into_iter()
-                .map(|it| it.replace('/', "."));
-            return Err(SelectionError::NoSuchClass {
-                name: name.into(),
-                nearest: nearest(name, known),
-            });
-        };
-        internal.replace_range(slash..=slash, "$");
+        for package in self.packages {
+            let found = inventory.top_level(|it| package.matches_package_of(it));
+            if found.is_empty() {
+                return Err(inventory.no_such_package(package.text()));
+            }
+            self.add(&mut chosen, found);
+        }
+        if self.classes.is_empty() && self.packages.is_empty() {
+            let found = inventory.top_level(|_| true);
+            if found.is_empty() {
+                return Err("there are no compiled classes to test".into());
+            }
+            self.add(&mut chosen, found);
+        }
+        if chosen.is_empty() {
+            return Err("--exclude leaves no class".into());
+        }
+        let chosen = chosen.into_iter().map(|((module, name), is_named)| Chosen {
+            module,
+            name,
+            is_named,
+        });
+        Ok(chosen.collect())
+    }
+
+    pub fn excludes(&self, class: &str) -> bool {
+        (self.excluded.iter()).any(|it| it.matches_class(class) || it.matches_package_of(class))
+    }
+
+    fn add(&self, chosen: &mut IndexMap<(usize, String), bool>, found: Vec<(usize, String)>) {
+        for class in found.into_iter().filter(|(_, name)| !self.excludes(name)) {
+            chosen.entry(class).or_insert(false);
+        }
     }
 }
 
-pub fn find_classes(
-    program: &Program,
-    names: &[String],
-    methods: &[String],
-) -> Result<Vec<ClassId>, SelectionError> {
-    let classes: IndexSet<ClassId> = names
-        .iter()
-        .map(|name| find_class(program, name))
-        .collect::<Result<_, _>>()?;
-    for class in classes.iter().map(|&class| program.class(class)) {
-        let (name, release, jdk) = (
-            class.java_name(),
-            class.attributes.release,
-            program.jdk().major(),
-        );
-        if release > jdk {
-            return Err(SelectionError::NewerThanJdk { name, release, jdk });
-        }
-        if let Some(cause) = class
-            .methods
-            .iter()
-            .find_map(|&method| program.code(method).err())
-        {
-            return Err(SelectionError::Unusable { name, cause });
+impl Inventory<'_> {
+    /// Sorted by module, then by name.
+    fn names(&self) -> &[(usize, String)] {
+        self.names.get_or_init(|| {
+            let mut names = Vec::new();
+            for (module, program) in self.modules.iter().enumerate() {
+                names.extend(program.class_names().into_iter().map(|name| (module, name)));
+            }
+            names.sort_unstable();
+            names.dedup();
+            names
+        })
+    }
+
+    /// A nested class is tested with the class around it.
+    fn top_level(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<(usize, String)> {
+        let names = self.names();
+        let is_nested = |module: usize, name: &str| {
+            (name.match_indices('$'))
+                .any(|(end, _)| names.binary_search(&(module, name[..end].into())).is_ok())
+        };
+        (names.iter())
+            .filter(|(module, name)| is_wanted(name) && !is_nested(*module, name))
+            .cloned()
+            .collect()
+    }
+
+    /// Takes `a/b/C`, where the last slashes may stand for `$`.
+    fn exactly(&self, path: &str) -> Option<(usize, String)> {
+        let mut name = path.to_string();
+        loop {
+            // A damaged class is there too: loading it will say what is wrong.
+            let holds = |program: &&Program| match program.load(&name) {
+                Ok(class) => program.class(class).is_on_class_path(),
+                Err(crate::program::LinkError::Missing(it)) => it != java_name(&name),
+                Err(_) => true,
+            };
+            if let Some(module) = self.modules.iter().position(holds) {
+                return Some((module, name));
+            }
+            let slash = name.rfind('/')?;
+            name.replace_range(slash..=slash, "$");
         }
     }
-    let declared = || {
-        let nests = classes.iter().flat_map(|&class| program.nest(class));
-        nests
-            .flat_map(|class| program.methods_of(class))
-            .filter(|it| !it.flags.is_synthetic())
-            .map(|method| {
-                if method.is_constructor() {
-                    program.class(method.class).simple_name()
-                } else {
-                    &method.name
-                }
-            })
+
+    /// Takes `a.b.C`, `a.b.Outer.Inner`, the end of such a name, or the path of a source or class.
+    fn find(&self, typed: &str) -> Result<(usize, String), String> {
+        let stem = [".class", ".java"]
+            .iter()
+            .find_map(|extension| typed.strip_suffix(extension));
+        let mut path = stem.unwrap_or(typed).replace(['.', '\\'], "/");
+        if let Some(found) = self.exactly(&path) {
+            return Ok(found);
+        }
+        if stem.is_some() {
+            let below_root = (self.names().iter())
+                .filter(|(_, name)| path.ends_with(&format!("/{name}")))
+                .max_by_key(|(_, name)| name.len());
+            if let Some(found) = below_root {
+                return Ok(found.clone());
+            }
+            // A source need not lie in the folder of its package.
+            if Path::new(typed).is_file() {
+                path = path.rsplit('/').next().unwrap_or_default().into();
+            }
+        }
+        let is_in_jdk = |it: &&Program| it.jdk().read(&format!("{path}.class")).is_some();
+        if self.modules.iter().any(is_in_jdk) {
+            return Err(format!(
+                "{typed} is a class of the JDK; only classes on the class path can be tested"
+            ));
+        }
+        let ending = format!("/{path}").replace('$', "/");
+        let matches: Vec<_> = (self.names().iter())
+            .filter(|(_, name)| name.replace('$', "/").ends_with(&ending))
+            .collect();
+        match matches[..] {
+            [only] => Ok(only.clone()),
+            [] => {
+                let known = self.names().iter().map(|(_, name)| java_name(name));
+                let hint = did_you_mean(&java_name(&path), known);
+                Err(format!("class {typed} is not on the class path{hint}"))
+            }
+            _ => {
+                let listed = matches.iter().take(MAX_LISTED);
+                let names: Vec<_> = listed.map(|(_, name)| java_name(name)).collect();
+                let (count, names) = (matches.len(), names.join(", "));
+                Err(format!("{count} classes are named {typed}: {names}"))
+            }
+        }
+    }
+
+    fn no_such_package(&self, package: &str) -> String {
+        let packages = self.names().iter().flat_map(|(_, name)| {
+            (name.match_indices('/')).map(|(end, _)| java_name(&name[..end]))
+        });
+        let hint = did_you_mean(package, packages.collect::<indexmap::IndexSet<_>>());
+        format!("package {package} has no class on the class path{hint}")
+    }
+}
+
+/// Finds and loads one class, named in any way that `--class` takes.
+pub fn find_class(program: &Program, typed: &str) -> Result<ClassId, String> {
+    let inventory = Inventory {
+        modules: &[program],
+        names: OnceCell::new(),
     };
-    match methods
-        .iter()
-        .find(|name| *name != "<init>" && !declared().any(|it| it == *name))
-    {
-        Some(name) => Err(SelectionError::NoSuchMethod {
-            name: name.clone(),
-            nearest: nearest(name, declared().map(String::from)),
-        }),
-        None => Ok(classes.into_iter().collect()),
+    load(program, &inventory.find(typed)?.1)
+}
+
+/// Loads a chosen class, and all its code.
+pub fn load(program: &Program, internal: &str) -> Result<ClassId, String> {
+    let name = java_name(internal);
+    let unusable = |cause| format!("cannot load class {name}: {cause}");
+    let class = program.class(program.load(internal).map_err(unusable)?);
+    let (release, jdk) = (class.attributes.release, program.jdk().major());
+    if !class.is_on_class_path() {
+        return Err(format!("the JDK's own {name} hides the class of that name"));
+    }
+    if release > jdk {
+        return Err(format!(
+            "class {name} is compiled for Java {release}, but the JDK is Java {jdk}; pass a newer one with --java-home"
+        ));
+    }
+    for &method in &class.methods {
+        program.code(method).map_err(unusable)?;
+    }
+    Ok(class.id)
+}
+
+/// The names by which `--method` can choose in a class.
+pub fn method_names(program: &Program, class: ClassId) -> impl Iterator<Item = String> {
+    (program.nest(class).into_iter())
+        .flat_map(|class| program.methods_of(class))
+        .filter(|method| !method.flags.is_synthetic())
+        .map(|method| match method.is_constructor() {
+            true => program.class(method.class).simple_name().into(),
+            false => method.name.clone(),
+        })
+}
+
+pub fn check_methods(wanted: &[String], declared: &[String]) -> Result<(), String> {
+    match (wanted.iter()).find(|name| *name != "<init>" && !declared.contains(name)) {
+        Some(name) => Err(format!(
+            "no chosen class has a method named {name}{}",
+            did_you_mean(name, declared.iter().cloned())
+        )),
+        None => Ok(()),
     }
 }
