@@ -168,7 +168,7 @@ fn takes(runner: &Runner, case: &Case, call: InvokableId, position: usize, arg: 
 fn slice(case: &Case, wanted: std::ops::Range<usize>, end: usize) -> Case {
     let mut is_kept: Vec<bool> = (0..case.len()).map(|at| wanted.contains(&at)).collect();
     for _ in 0..2 {
-        for at in (0..end).rev() {
+        for at in (0..end.max(wanted.end)).rev() {
             let step = &case.steps[at];
             is_kept[at] |= step
                 .args
