@@ -1,29 +1,115 @@
 //! What a finished suite covers, and why not the rest.
 
+mod approach;
+mod conditions;
+mod flows;
+mod reasons;
+mod replay;
+mod spelling;
+
+use indexmap::IndexMap;
+
 use super::{Settings, criteria};
 use crate::explore::Search;
 use crate::junit::Printed;
+use crate::program::{ClassId, Program};
+use crate::report::details::{Branch, Details, TestDetails};
+use crate::report::open::OpenBranch;
 use crate::report::terminal::Progress;
 use crate::report::{ClassReport, Place};
 use crate::suite::{self, Test};
+use conditions::Conditions;
+use reasons::Reasons;
 
 pub fn record(
     search: &mut Search,
-    (tests, _): (&[Test], &Printed),
-    _: &Settings,
-    _: &Progress,
+    (tests, printed): (&[Test], &Printed),
+    settings: &Settings,
+    progress: &Progress,
     report: &mut ClassReport,
 ) {
     let subject = search.workshop.subject;
     report.tests = tests.len();
     let open = suite::open_branches(&search.workshop, tests);
     report.branches_covered = report.branches - open.len();
-    report.open_branches = open
-        .iter()
-        .map(|&it| &subject.goals.outcomes[it as usize])
-        .map(|it| Place::of(subject.program, it.method, it.insn))
-        .collect();
     (report.mutants, report.mutants_killed) =
         (subject.mutants.all.len(), suite::mutants_killed(tests));
     report.criteria = criteria::report(search, tests);
+
+    let is_complete = (report.exhaustive.as_ref()).is_some_and(|it| it.summary.complete);
+    let conditions = Conditions::new(subject);
+    let mut reasons = Reasons::new(search, settings, &conditions, is_complete);
+    let explain = |&outcome: &u32| {
+        let about = &subject.goals.outcomes[outcome as usize];
+        OpenBranch {
+            place: Place::of(subject.program, about.method, about.insn),
+            condition: conditions.describe(outcome),
+            explanation: reasons.explain(outcome),
+        }
+    };
+    report.open_branches = open.iter().map(explain).collect();
+    if settings.wants_details {
+        report.details = details(search, (tests, printed), &conditions, &open, progress);
+    }
+}
+
+/// `open` is sorted.
+fn details(
+    search: &Search,
+    (tests, printed): (&[Test], &Printed),
+    conditions: &Conditions,
+    open: &[u32],
+    progress: &Progress,
+) -> Option<Details> {
+    let subject = search.workshop.subject;
+    let (program, catalog) = (subject.program, &subject.catalog);
+    let outcomes = (0..).zip(&subject.goals.outcomes);
+    let branches: IndexMap<u32, Branch> = outcomes
+        .filter(|(_, about)| about.is_counted)
+        .map(|(outcome, about)| {
+            let branch = Branch {
+                line: Place::of(program, about.method, about.insn).line,
+                decision: about.siblings.start,
+                condition: conditions.describe(outcome),
+                open: open.binary_search(&outcome).ok(),
+            };
+            (outcome, branch)
+        })
+        .collect();
+    let (lines, paths) = replay::run(&search.workshop, tests)?;
+    let describe = |(at, (test, path)): (usize, (&Test, Vec<u32>))| {
+        let call = test.chosen.case.steps.last()?.call;
+        let source = printed.source_of(at).replace("\n    ", "\n");
+        Some(TestDetails {
+            name: test.name.clone(),
+            source,
+            call: catalog.graphs.invokable(call).name.clone(),
+            throws: test.throws.map(|it| program.class(it).java_name()),
+            path: path
+                .iter()
+                .filter_map(|it| branches.get_index_of(it))
+                .collect(),
+        })
+    };
+    let tests = tests.iter().zip(paths).enumerate().map(describe);
+    Some(Details {
+        source_file: source_file(program, catalog.subject),
+        tests: tests.collect::<Option<_>>()?,
+        branches: branches.into_values().collect(),
+        lines,
+        timeline: progress.timeline(search.statistics.rounds, search.branches_covered()),
+        graphs: flows::graphs(subject),
+    })
+}
+
+fn source_file(program: &Program, class: ClassId) -> String {
+    let class = program.class(class);
+    let name = class.source_file().unwrap_or_else(|| {
+        let own = class.name.rsplit('/').next().unwrap_or_default();
+        format!("{}.java", own.split('$').next().unwrap_or_default())
+    });
+    match class.package() {
+        "" => name,
+        package => format!("{package}/{name}"),
+    }
 }

@@ -1,11 +1,19 @@
 //! What a run tells its user, as data.
 
 pub mod candidates;
+pub mod details;
+pub mod files;
+mod markup;
+pub mod merge;
+pub mod open;
+mod page;
+pub mod sources;
 pub mod terminal;
+mod xml;
 
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::explore::findings::Fault;
 use crate::explore::goals::Criterion;
@@ -54,6 +62,7 @@ pub struct ClassReport {
     pub status: Status,
     /// Why there is no suite.
     pub reason: Option<String>,
+    #[serde(serialize_with = "lossy")]
     pub file: Option<PathBuf>,
     /// The suite, until it is written.
     #[serde(skip)]
@@ -63,7 +72,7 @@ pub struct ClassReport {
     pub branches_covered: usize,
     pub criteria: Vec<CriterionReport>,
     /// The branches that the suite does not cover.
-    pub open_branches: Vec<Place>,
+    pub open_branches: Vec<open::OpenBranch>,
     pub mutants: usize,
     pub mutants_killed: usize,
     pub findings: Vec<FindingReport>,
@@ -82,6 +91,22 @@ pub struct ClassReport {
     pub left_out: Vec<LeftOut>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub solver: Option<solver::Stats>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub details: Option<details::Details>,
+}
+
+/// JSON cannot hold a path that is not Unicode.
+fn lossy<S: Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {
+    let text = path.as_ref().map(|it| it.to_string_lossy());
+    text.serialize(serializer)
+}
+
+/// The name that JSON has for a variant of an enum.
+fn name_of(variant: impl Serialize) -> String {
+    match serde_json::to_value(variant) {
+        Ok(serde_json::Value::String(name)) => name,
+        _ => String::new(),
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -187,4 +212,18 @@ pub enum Cause {
     TimedOut,
     OutOfMemory,
     Exited,
+}
+
+impl Cause {
+    /// Follows "it".
+    fn describe(self) -> &'static str {
+        match self {
+            Self::DoesNotCompile => "does not compile",
+            Self::Differs => "behaves differently on the real JVM",
+            Self::Unstable => "depends on test order, locale or time zone",
+            Self::TimedOut => "passed the time limit",
+            Self::OutOfMemory => "ran out of memory",
+            Self::Exited => "exited the JVM",
+        }
+    }
 }

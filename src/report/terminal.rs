@@ -1,49 +1,90 @@
 //! Progress on stderr, and a few lines for each class.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
+use std::path::Path;
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::Instant;
 
 use indexmap::IndexMap;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{Cause, ClassReport, Status};
+use super::details::Moment;
+use super::markup::visible;
+use super::open::OpenBranch;
+use super::{ClassReport, Status};
 
 const BAR_LENGTH: u64 = 1000;
 /// An ending is worth a line if it takes one path in this many, or blocks a method.
 const NOTABLE: u64 = 100;
+/// How many lines are named for each reason of open branches.
+const MAX_LINES: usize = 6;
 
-/// Draws nothing unless stderr is a terminal.
-pub struct Progress(ProgressBar);
+/// Draws nothing unless stderr is a terminal. It also remembers how the coverage rose.
+pub struct Progress {
+    bar: ProgressBar,
+    started: Instant,
+    /// The seconds and the covered branches before each round.
+    rounds: Mutex<Vec<(f64, usize)>>,
+    search_seconds: OnceLock<f64>,
+}
 
 impl Progress {
     pub fn start(class: &str) -> Self {
         let style = ProgressStyle::with_template("{prefix} [{bar:24}] {wide_msg}")
             .unwrap_or_else(|_| ProgressStyle::default_bar());
-        Self(
-            ProgressBar::new(BAR_LENGTH)
+        Self {
+            bar: ProgressBar::new(BAR_LENGTH)
                 .with_style(style.progress_chars("=> "))
-                .with_prefix(class.to_string()),
-        )
+                .with_prefix(visible(class)),
+            started: Instant::now(),
+            rounds: Mutex::default(),
+            search_seconds: OnceLock::new(),
+        }
     }
 
-    /// `done` runs from 0 to 1.
+    fn seconds(&self) -> f64 {
+        self.started.elapsed().as_millis() as f64 / 1000.0
+    }
+
+    /// Called before each round. `done` runs from 0 to 1.
     pub fn searching(&self, done: f64, covered: usize, branches: usize) {
-        self.0.set_position((done * BAR_LENGTH as f64) as u64);
-        self.0.set_message(format!("{covered}/{branches} branches"));
+        self.bar.set_position((done * BAR_LENGTH as f64) as u64);
+        self.bar
+            .set_message(format!("{covered}/{branches} branches"));
+        let mut rounds = self.rounds.lock().unwrap_or_else(PoisonError::into_inner);
+        rounds.push((self.seconds(), covered));
     }
 
     pub fn checking(&self) {
-        self.0.set_position(BAR_LENGTH);
-        self.0.set_message("checking the tests on a real JVM");
+        self.search_seconds.get_or_init(|| self.seconds());
+        self.bar.set_position(BAR_LENGTH);
+        self.bar.set_message("checking the tests on a real JVM");
+    }
+
+    /// The start of the search, each rise, and its end after so many rounds.
+    pub fn timeline(&self, rounds: u64, covered: usize) -> Vec<Moment> {
+        let moment = |(round, &(seconds, branches_covered))| Moment {
+            round,
+            seconds,
+            branches_covered,
+        };
+        let known = self.rounds.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut moments: Vec<Moment> = (0..rounds).zip(known.iter()).map(moment).collect();
+        moments.dedup_by_key(|it| it.branches_covered);
+        let end = (*self.search_seconds.get_or_init(|| self.seconds()), covered);
+        moments.push(moment((rounds, known.get(rounds as usize).unwrap_or(&end))));
+        moments
     }
 }
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        self.0.finish_and_clear();
+        self.bar.finish_and_clear();
     }
 }
 
-fn plural(count: u64, noun: &str) -> String {
+pub fn plural(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
@@ -57,7 +98,7 @@ pub fn summary(report: &ClassReport) -> String {
         ..
     } = report;
     let reason = report.reason.as_deref().unwrap_or_default();
-    match (report.status, &report.file) {
+    let text = match (report.status, &report.file) {
         (Status::Written, Some(file)) => {
             let share = (100 * branches_covered)
                 .checked_div(*branches)
@@ -70,7 +111,8 @@ pub fn summary(report: &ClassReport) -> String {
         }
         (Status::Skipped, _) => format!("{class}: skipped: {reason}"),
         _ => format!("error: {class} got no suite: {reason}"),
-    }
+    };
+    visible(&text)
 }
 
 /// A line for each criterion, to follow the summary.
@@ -92,7 +134,7 @@ pub fn notes(report: &ClassReport) -> String {
     if let Some(super::ExhaustiveReport { summary, .. }) = &report.exhaustive {
         let (states, paths) = (
             plural(summary.states, "state"),
-            plural(summary.paths, "path"),
+            plural(report.paths, "path"),
         );
         let verdict = if summary.complete {
             "complete"
@@ -125,6 +167,7 @@ pub fn notes(report: &ClassReport) -> String {
             );
         }
     }
+    text += &open_branches(&report.open_branches);
     for it in &report.user_goals {
         _ = match (&it.test, &it.reason) {
             (Some(test), _) => writeln!(text, "  {}: covered by {test}", it.goal),
@@ -150,14 +193,7 @@ pub fn notes(report: &ClassReport) -> String {
         }
     }
     for test in &report.left_out {
-        let cause = match test.cause {
-            Cause::DoesNotCompile => "does not compile",
-            Cause::Differs => "behaves differently on the real JVM",
-            Cause::Unstable => "depends on test order, locale or time zone",
-            Cause::TimedOut => "passed the time limit",
-            Cause::OutOfMemory => "ran out of memory",
-            Cause::Exited => "exited the JVM",
-        };
+        let cause = test.cause.describe();
         _ = writeln!(
             text,
             "  left out {}: it {cause}: {}",
@@ -193,5 +229,49 @@ pub fn notes(report: &ClassReport) -> String {
             );
         }
     }
+    visible(&text)
+}
+
+/// A line for each reason.
+fn open_branches(all: &[OpenBranch]) -> String {
+    let mut by_reason: BTreeMap<_, Vec<&OpenBranch>> = BTreeMap::new();
+    for branch in all {
+        by_reason
+            .entry(branch.explanation.reason)
+            .or_default()
+            .push(branch);
+    }
+    let mut text = String::new();
+    for (reason, branches) in by_reason {
+        let lines: BTreeSet<u16> = branches.iter().filter_map(|it| it.place.line).collect();
+        let named: Vec<String> = lines.iter().take(MAX_LINES).map(u16::to_string).collect();
+        let place = match lines.len() {
+            0 => String::new(),
+            1 => format!(" in line {}", named[0]),
+            2..=MAX_LINES => format!(" in lines {}", named.join(", ")),
+            _ => format!(" in lines {}, ...", named.join(", ")),
+        };
+        let help = branches.iter().find_map(|it| it.explanation.help.as_ref());
+        let help = help.map_or(String::new(), |it| format!("; {it}"));
+        _ = writeln!(
+            text,
+            "  {} open{place}: {}{help}",
+            branches.len(),
+            reason.describe()
+        );
+    }
     text
+}
+
+/// Where the page is, and which source files it lacks.
+pub fn report_written(page: &Path, missing: &[String]) -> String {
+    let warning = match missing {
+        [] => String::new(),
+        [only] => format!("warning: --sources has no {only} that fits its class\n"),
+        [first, rest @ ..] => format!(
+            "warning: --sources has no {first} that fits its class, and lacks {} more\n",
+            rest.len()
+        ),
+    };
+    visible(&format!("{warning}report: {}\n", page.display()))
 }

@@ -1,0 +1,71 @@
+//! The files of `--report`. Each is replaced atomically, and only if it is one of ours.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use super::sources::Sources;
+use super::{Report, page, xml};
+
+pub const JSON: &str = "report.json";
+pub const PAGE: &str = "index.html";
+
+/// Each name, and what such a file has in its first bytes if we wrote it.
+const FILES: [(&str, &str); 4] = [
+    (JSON, "\"suitesmith\":"),
+    ("report.xml", "<suitesmith-report "),
+    ("report.xsd", "schema of suitesmith-report"),
+    (PAGE, "<meta name=\"generator\" content=\"suitesmith"),
+];
+const FIRST_BYTES: u64 = 256;
+
+/// Fails unless a report can go into a folder, which need not exist yet.
+pub fn check(folder: &Path) -> Result<(), String> {
+    let existing = folder.ancestors().find(|it| it.exists());
+    tempfile::tempfile_in(existing.unwrap_or(Path::new(".")))
+        .map_err(|it| cannot_write(folder, it))?;
+    for (name, mark) in FILES {
+        let (path, mut start) = (folder.join(name), Vec::new());
+        if path.is_file() {
+            let read =
+                File::open(&path).and_then(|it| it.take(FIRST_BYTES).read_to_end(&mut start));
+            read.map_err(|it| cannot_write(&path, it))?;
+        }
+        let is_ours = start.is_empty() || String::from_utf8_lossy(&start).contains(mark);
+        if path.exists() && !(path.is_file() && is_ours) {
+            let path = path.display();
+            return Err(format!(
+                "{path} was not written by suitesmith; move it, or give --report another folder"
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// Returns the source files that were not found, or do not fit their classes.
+pub fn write(folder: &Path, report: &Report, sources: &mut Sources) -> Result<Vec<String>, String> {
+    check(folder)?;
+    let mut report = report.clone();
+    report.classes.sort_by(|a, b| a.class.cmp(&b.class));
+    let json = serde_json::to_string(&report).map_err(|error| error.to_string())? + "\n";
+    let (page, missing) = page::write(&report, sources);
+    let texts = [json, xml::write(&report), xml::SCHEMA.into(), page];
+    fs::create_dir_all(folder).map_err(|it| cannot_write(folder, it))?;
+    for ((name, _), text) in FILES.into_iter().zip(texts) {
+        replace(folder, name, &text).map_err(|it| cannot_write(&folder.join(name), it))?;
+    }
+    Ok(missing)
+}
+
+fn replace(folder: &Path, name: &str, text: &str) -> io::Result<()> {
+    // Unlike the builder's own, a file made this way has the usual permissions.
+    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    file.write_all(text.as_bytes())?;
+    file.as_file().sync_all()?;
+    file.persist(folder.join(name))?;
+    Ok(())
+}
+
+fn cannot_write(path: &Path, error: io::Error) -> String {
+    format!("cannot write {}: {error}", path.display())
+}

@@ -1,0 +1,102 @@
+//! Joins the reports of shards into the one that a single run would have given.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::{ClassReport, FORMAT_VERSION, Report, files};
+
+/// What every version of the format starts with.
+#[derive(Deserialize)]
+struct Header {
+    version: u64,
+    suitesmith: String,
+}
+
+/// Each path is a JSON report, or a folder of `--report`.
+pub fn merge(paths: &[PathBuf]) -> Result<Report, String> {
+    let mut first: Option<(&Path, Report)> = None;
+    let mut classes: BTreeMap<String, (&Path, ClassReport)> = BTreeMap::new();
+    for path in paths {
+        let mut report = read(path)?;
+        let own = std::mem::take(&mut report.classes);
+        match &first {
+            Some((first_path, first)) => check_alike((first_path, first), (path, &report))?,
+            None => first = Some((path, report)),
+        }
+        for class in own {
+            if let Some((other, class)) = classes.insert(class.class.clone(), (path, class)) {
+                let (class, other, path) = (class.class, other.display(), path.display());
+                return Err(format!(
+                    "{class} is in both {other} and {path}; shards share no class"
+                ));
+            }
+        }
+    }
+    let (_, report) = first.ok_or("there are no reports to merge")?;
+    Ok(Report {
+        classes: classes.into_values().map(|(_, class)| class).collect(),
+        ..report
+    })
+}
+
+fn read(path: &Path) -> Result<Report, String> {
+    let path = if path.is_dir() {
+        &path.join(files::JSON)
+    } else {
+        path
+    };
+    let name = path.display();
+    let bytes = fs::read(path).map_err(|error| format!("cannot read {name}: {error}"))?;
+    let text = decode(&bytes);
+    let damaged =
+        |error| format!("{name} is damaged, or is no report of `suitesmith generate`: {error}");
+    let Header {
+        version,
+        suitesmith,
+    } = serde_json::from_str(&text).map_err(damaged)?;
+    if version != u64::from(FORMAT_VERSION) {
+        return Err(format!(
+            "{name} has format version {version}, but this suitesmith reads only version \
+             {FORMAT_VERSION}; merge it with suitesmith {suitesmith}, which wrote it"
+        ));
+    }
+    serde_json::from_str(&text).map_err(damaged)
+}
+
+/// PowerShell puts a byte order mark before redirected output, and may turn it into UTF-16.
+fn decode(bytes: &[u8]) -> String {
+    match bytes {
+        [0xff, 0xfe, rest @ ..] => {
+            let units = rest
+                .as_chunks()
+                .0
+                .iter()
+                .map(|&pair| u16::from_le_bytes(pair));
+            String::from_utf16_lossy(&units.collect::<Vec<_>>())
+        }
+        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest).into(),
+    }
+}
+
+/// One report can name only one of each, and suites that differ in them are not one run's.
+fn check_alike((a_path, a): (&Path, &Report), (b_path, b): (&Path, &Report)) -> Result<(), String> {
+    let facts = |it: &Report| {
+        [
+            format!("suitesmith {}", it.suitesmith),
+            format!("Java {}", it.java),
+            format!("Z3 {}", it.z3),
+            format!("seed {}", it.seed),
+        ]
+    };
+    match facts(a).into_iter().zip(facts(b)).find(|(a, b)| a != b) {
+        Some((a, b)) => Err(format!(
+            "{} was made with {a}, but {} with {b}; shards have to agree",
+            a_path.display(),
+            b_path.display()
+        )),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,191 @@
+//! A class's source, with what is covered on each line and by which tests.
+
+use std::collections::BTreeMap;
+
+use super::highlight::{self, Style};
+use super::{Anchor, reason_tag};
+use crate::report::ClassReport;
+use crate::report::details::{Branch, Details, Line};
+use crate::report::markup::put;
+use crate::report::terminal::plural;
+
+/// Every test reaches the lines of a constructor, and a list of them all would fill the page.
+const MAX_TESTS: usize = 12;
+/// A run of comments and blank lines is folded from this length on.
+const FOLDED: usize = 7;
+
+struct Listing<'a> {
+    anchor: Anchor,
+    class: &'a ClassReport,
+    details: &'a Details,
+    lines: BTreeMap<usize, (&'a Line, Vec<&'a Branch>)>,
+}
+
+pub fn write(
+    out: &mut String,
+    anchor: Anchor,
+    class: &ClassReport,
+    details: &Details,
+    source: Option<&str>,
+) {
+    let lines = details
+        .lines
+        .iter()
+        .map(|it| (it.line.into(), (it, Vec::new())));
+    let mut listing = Listing {
+        anchor,
+        class,
+        details,
+        lines: lines.collect(),
+    };
+    for branch in &details.branches {
+        if let Some((_, branches)) = branch.line.and_then(|it| listing.lines.get_mut(&it.into())) {
+            branches.push(branch);
+        }
+    }
+    if listing.lines.is_empty() {
+        put!(
+            out,
+            "<p class=\"note\">The class has no line numbers. Compile it with <code>javac -g</code>.</p>\n"
+        );
+        return;
+    }
+    put!(
+        out,
+        "<p class=\"note\"><code>{}</code> ",
+        details.source_file
+    );
+    if source.is_none() {
+        put!(
+            out,
+            "is not shown: give <code>--sources</code> the folder or jar that it is in. "
+        );
+    }
+    put!(
+        out,
+        "<span class=\"tag covered\">reached</span> <span class=\"tag partly\">has open branches</span>"
+    );
+    put!(
+        out,
+        " <span class=\"tag missed\">not reached</span></p>\n<div class=\"card listing\">\n"
+    );
+    match source {
+        Some(source) => listing.source(out, source),
+        None => listing.conditions(out),
+    }
+    put!(out, "</div>\n");
+}
+
+impl Listing<'_> {
+    fn source(&self, out: &mut String, source: &str) {
+        let is_prose = |(number, line): &(usize, highlight::Line)| {
+            let is_blank =
+                |(style, text): &(Style, &str)| *style == Style::Comment || text.trim().is_empty();
+            line.iter().all(is_blank) && !self.lines.contains_key(number)
+        };
+        let lines: Vec<_> = (1..).zip(highlight::lines(source)).collect();
+        for run in lines.chunk_by(|a, b| is_prose(a) && is_prose(b)) {
+            if run.len() < FOLDED {
+                run.iter()
+                    .for_each(|(number, code)| self.line(out, *number, code));
+                continue;
+            }
+            put!(
+                out,
+                "<details class=\"fold\"><summary>{} lines of comment</summary><pre><code>",
+                run.len()
+            );
+            for (_, code) in run {
+                highlight::line(out, code);
+                out.push('\n');
+            }
+            put!(out, "</code></pre></details>\n");
+        }
+    }
+
+    /// Stands in for the source.
+    fn conditions(&self, out: &mut String) {
+        for (&number, (_, branches)) in &self.lines {
+            let decisions = branches.chunk_by(|a, b| a.decision == b.decision);
+            let text: Vec<&str> = decisions.map(|ways| ways[0].condition.as_str()).collect();
+            self.line(out, number, &vec![(Style::Comment, &text.join(", "))]);
+        }
+    }
+
+    fn line(&self, out: &mut String, number: usize, code: &highlight::Line) {
+        let Some((line, branches)) = self.lines.get(&number) else {
+            put!(out, "<div><span>{}</span><code>", number);
+            highlight::line(out, code);
+            put!(out, "</code></div>\n");
+            return;
+        };
+        let open: Vec<usize> = branches.iter().filter_map(|it| it.open).collect();
+        let tone = match (line.reached, open.is_empty()) {
+            (true, true) => "covered",
+            (true, false) => "partly",
+            (false, _) => "missed",
+        };
+        put!(
+            out,
+            "<div class=\"{0}\" id=\"{1}-l{2}\"><span>{2}</span>",
+            tone,
+            self.anchor,
+            number
+        );
+        if !branches.is_empty() {
+            let covered = branches.len() - open.len();
+            put!(
+                out,
+                "<small title=\"branches covered\">{}/{}</small>",
+                covered,
+                branches.len()
+            );
+        }
+        put!(out, "<code>");
+        highlight::line(out, code);
+        put!(out, "</code>");
+        self.tests(out, &line.tests);
+        // Where no test gets to the line, the branch that leads there says why.
+        for at in open.into_iter().filter(|_| line.reached) {
+            if let Some(branch) = self.class.open_branches.get(at) {
+                put!(
+                    out,
+                    "<p><a href=\"#{}-o{}\">open: {}</a> ",
+                    self.anchor,
+                    at,
+                    branch.condition
+                );
+                reason_tag(out, branch.explanation.reason);
+                put!(out, "</p>");
+            }
+        }
+        put!(out, "</div>\n");
+    }
+
+    fn tests(&self, out: &mut String, tests: &[usize]) {
+        if tests.is_empty() {
+            return;
+        }
+        let count = plural(tests.len() as u64, "test");
+        put!(
+            out,
+            "<details name=\"tests\"><summary>{}</summary><div>",
+            count
+        );
+        for &at in tests.iter().take(MAX_TESTS) {
+            if let Some(test) = self.details.tests.get(at) {
+                put!(
+                    out,
+                    "<a href=\"#{}-t{}\">{}</a>",
+                    self.anchor,
+                    at,
+                    test.name
+                );
+            }
+        }
+        if tests.len() > MAX_TESTS {
+            put!(out, "and {} more", tests.len() - MAX_TESTS);
+        }
+        put!(out, "</div></details>");
+    }
+}
