@@ -1,0 +1,16 @@
+package reports;
+
+public class Counter {
+    private int count;
+
+    public void add() {
+        count++;
+    }
+
+    public int level() {
+        if (count > 3) {
+            return count < 0 ? 2 : 1;
+        }
+        return 0;
+    }
+}
