@@ -94,7 +94,7 @@ fn an_exhaustive_search_is_the_same_on_any_number_of_threads() {
     for (mode, states, paths) in [
         ("--max-calls 6", 197, 1274),
         ("--max-calls 5 --prune concrete --values -4,0,9", 15, 90),
-        ("--max-calls 3 --prune none", 0, 0),
+        ("--max-calls 3 --prune none", 31, 30),
     ] {
         let [one, two] = [1, 2].map(|jobs| {
             let (class, suite) = class(&format!("{TREE} --exhaustive {mode} --jobs {jobs}"));

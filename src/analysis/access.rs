@@ -1,7 +1,7 @@
 //! What a test in the package of the class under test may name.
 
 use super::generics::{self, Generics};
-use crate::program::{ClassId, Flags, Origin, Program, Shape, Type};
+use crate::program::{ClassId, Flags, Method, Origin, Program, Shape, Type};
 
 const RESERVED: &str = "_ abstract assert boolean break byte case catch char class const continue \
     default do double else enum extends false final finally float for goto if implements import \
@@ -42,6 +42,18 @@ impl<'p> Access<'p> {
 
     pub fn member(self, flags: Flags, owner: ClassId, name: &str) -> bool {
         self.allows(flags, owner) && (name == "<init>" || is_identifier(name))
+    }
+
+    /// javac does not even find the file of a class whose name is no identifier.
+    pub fn method(self, method: &Method) -> bool {
+        let is_unspeakable = |ty: &Type| {
+            ty.class_name()
+                .is_some_and(|name| !name.rsplit('/').next().is_some_and(is_identifier))
+        };
+        let signature = method.erased();
+        let mut types = signature.parameters.iter().chain(&signature.result);
+        self.member(method.flags, method.class, &method.name)
+            && !types.any(|ty| generics::mentions(ty, &is_unspeakable))
     }
 
     pub fn class(self, id: ClassId) -> bool {

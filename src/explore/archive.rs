@@ -3,7 +3,7 @@
 //! Each outcome has a fixed set of slots, so memory does not grow with time. A slot is held by the
 //! case with the lowest rank.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -28,6 +28,8 @@ const BUCKETS: usize = 7;
 const BY_CALLER: usize = IN_ALL_CALLS + BUCKETS;
 const CALLERS: usize = 8;
 const SLOTS: usize = BY_CALLER + CALLERS;
+
+const RECENT: usize = 24;
 
 const EMPTY: u64 = u64::MAX;
 /// What a test costs on top if its last call throws, or is not the method that has the outcome.
@@ -59,6 +61,8 @@ pub enum Novelty {
 pub struct Archive {
     ranks: Vec<u64>,
     holders: Vec<Option<Arc<Find>>>,
+    /// The latest finds that were more than smaller. Little has been tried from them yet.
+    pub recent: VecDeque<Arc<Find>>,
     /// The outcomes that were proved to be out of reach.
     pub infeasible: FxHashSet<u32>,
 }
@@ -128,6 +132,7 @@ impl Archive {
         Self {
             ranks: vec![EMPTY; slots],
             holders: vec![None; slots],
+            recent: VecDeque::new(),
             infeasible: FxHashSet::default(),
         }
     }
@@ -187,6 +192,10 @@ impl Archive {
             }
             (self.ranks[slot], self.holders[slot]) = (rank, Some(find));
         }
+        self.recent
+            .extend(news.iter().map(|(_, find)| find.clone()));
+        self.recent
+            .drain(..self.recent.len().saturating_sub(RECENT));
         news
     }
 }

@@ -113,7 +113,11 @@ impl<'p> Body<'_, 'p> {
 
     fn field(&mut self, step: usize, field: FieldId) -> String {
         let field = self.subject.program.field(field);
-        format!("{}.{}", self.qualifier(step, field.class), field.name)
+        format!(
+            "{}.{}",
+            self.holder(step, field.class, field.flags.is_public()),
+            field.name
+        )
     }
 
     fn qualifier(&mut self, step: usize, owner: ClassId) -> String {
@@ -123,8 +127,30 @@ impl<'p> Body<'_, 'p> {
         }
     }
 
-    fn call(&mut self, step: usize, method: &Method, owner: ClassId, context: Context) -> String {
+    /// A subclass in another package hides the members that are not public.
+    fn holder(&mut self, step: usize, owner: ClassId, is_public: bool) -> String {
+        let (program, catalog) = (self.subject.program, &self.subject.catalog);
         let qualifier = self.qualifier(step, owner);
+        let actual = self.case.steps[step]
+            .receiver(catalog)
+            .and_then(|it| self.invokable(it).result);
+        let hides = |class: ClassId| {
+            let mut between = program
+                .supertypes(class)
+                .filter(|it| program.is_subtype(it.id, owner));
+            between.any(|it| it.package() != program.class(owner).package())
+        };
+        match actual {
+            Some(actual) if !is_public && hides(catalog.ty(actual).class) => format!(
+                "(({}) {qualifier})",
+                self.imports.ty(self.parameter_type(step, 0))
+            ),
+            _ => qualifier,
+        }
+    }
+
+    fn call(&mut self, step: usize, method: &Method, owner: ClassId, context: Context) -> String {
+        let qualifier = self.holder(step, owner, method.flags.is_public());
         let arguments = self.arguments(step, method, owner, self.case.steps[step].args.len());
         let needs_witness = self.test.is_explicit
             || (context == Context::Untyped && self.is_result_open(step, method));

@@ -9,6 +9,7 @@ use super::examine::Examined;
 use super::select::Merit;
 use super::{Check, Expected, Test};
 use crate::analysis::access::Access;
+use crate::analysis::catalog::Probe;
 use crate::explore::Subject;
 use crate::explore::mutation::Verdict;
 
@@ -95,8 +96,20 @@ pub fn plain_views(subject: &Subject, examined: &Examined) -> (BTreeSet<usize>, 
         ..
     } = examined;
     let last = candidate.case.len() - 1;
+    let call = &candidate.case.steps[last];
+    let repeats_the_call = |at: usize| {
+        let probe = views[at].via.as_ref().map(|it| it.probe);
+        call.receiver(&subject.catalog) == Some(views[at].step)
+            && probe.is_some()
+            && probe
+                == subject
+                    .catalog
+                    .invokable(call.call)
+                    .method()
+                    .map(Probe::Method)
+    };
     let known: Vec<usize> = (0..views.len())
-        .filter(|&at| sight.after[at].is_some())
+        .filter(|&at| sight.after[at].is_some() && !repeats_the_call(at))
         .collect();
     let mut chosen = BTreeSet::new();
     for object in known.chunk_by(|&a, &b| views[a].step == views[b].step) {
@@ -117,7 +130,6 @@ pub fn plain_views(subject: &Subject, examined: &Examined) -> (BTreeSet<usize>, 
         ));
     }
     // Where a call that could have changed its receiver did not, that is what it does.
-    let call = &candidate.case.steps[last];
     let may_write = !subject
         .catalog
         .graphs

@@ -9,6 +9,7 @@ use super::{Expected, Test, conditions};
 use crate::analysis::catalog::{Action, Role};
 use crate::explore::Subject;
 use crate::explore::case::{Arg, Case};
+use crate::explore::goals::OutcomeKind;
 
 /// The most telling first.
 pub fn clauses(subject: &Subject, test: &Test) -> IndexSet<String> {
@@ -98,7 +99,12 @@ fn branch_clauses(subject: &Subject, test: &Test) -> (Vec<String>, Vec<String>) 
             .clone()
             .all(|it| it == outcome || !reached.contains(&it))
     };
-    let mut branches: Vec<u32> = reached.iter().copied().filter(is_one_sided).collect();
+    let mut branches: Vec<u32> = reached
+        .iter()
+        .copied()
+        .filter(|&it| about(it).kind == OutcomeKind::Branch)
+        .filter(is_one_sided)
+        .collect();
     if test.throws.is_some() {
         // The last branch before the throw is its cause.
         branches.reverse();

@@ -53,6 +53,20 @@ pub fn describe(program: &Program, outcome: &Outcome, way: u32) -> Option<String
         (Operand::Const(0), Relation::Ge) => return is("NotNegative"),
         (Operand::Const(bits), _) => number(test.kind, bits)?,
     };
+    if left.words == right {
+        // The same field of two objects.
+        return Some(
+            right
+                + match relation {
+                    Relation::Eq => "IsTheSame",
+                    Relation::Ne => "Differs",
+                    Relation::Lt => "IsLower",
+                    Relation::Le => "IsNoHigher",
+                    Relation::Gt => "IsHigher",
+                    Relation::Ge => "IsNoLower",
+                },
+        );
+    }
     let verb = match relation {
         Relation::Eq if matches!(b, Operand::Reg(_)) => "Equals",
         Relation::Ne => "DiffersFrom",
@@ -62,7 +76,7 @@ pub fn describe(program: &Program, outcome: &Outcome, way: u32) -> Option<String
         Relation::Gt => "Exceeds",
         Relation::Ge => "IsAtLeast",
     };
-    (left.words != right).then(|| format!("{}{verb}{right}", left.words))
+    Some(format!("{}{verb}{right}", left.words))
 }
 
 fn negate(words: &str) -> String {

@@ -2,12 +2,13 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::Test;
 use super::clauses::clauses;
 use super::phrases::{action_name, type_words, value_words, words};
+use super::{Expected, Test};
 use crate::analysis::catalog::Action;
 use crate::explore::Subject;
 use crate::explore::case::Case;
+use crate::program::ClassId;
 
 const MAX_CLAUSES: usize = 3;
 /// The clauses after so many are a last resort.
@@ -66,6 +67,10 @@ pub fn assign_names(subject: &Subject, tests: &mut [Test]) {
                 && clauses[position]
                     .first()
                     .is_some_and(|it| it.starts_with("When"));
+            let stem = match tests[at].throws.filter(|_| !explains) {
+                Some(class) => stem.clone() + &exception_words(subject, class),
+                None => stem.clone(),
+            };
             let name = distinguish(&stem, &clauses[position], rivals.collect(), explains);
             let numbered = (1..).map(|number| {
                 if number == 1 {
@@ -80,6 +85,11 @@ pub fn assign_names(subject: &Subject, tests: &mut [Test]) {
                 .unwrap_or(name);
         }
     }
+}
+
+fn exception_words(subject: &Subject, class: ClassId) -> String {
+    let name = words(subject.program.class(class).simple_name());
+    name.strip_suffix("Exception").unwrap_or(&name).into()
 }
 
 /// Adds clauses until no rival has them all.
@@ -177,6 +187,21 @@ fn stem(subject: &Subject, test: &Test) -> String {
         Some(words(&via.name).trim_start_matches("Get").to_string())
             .filter(|it| !it.is_empty() && it != "ToString")
     };
+    let flag = |getter: &str| {
+        let is_false = test.checks.iter().any(|it| {
+            matches!(it.expected, Expected::Number(_, 0))
+                && it
+                    .via
+                    .as_ref()
+                    .is_some_and(|via| words(&via.name) == getter)
+        });
+        let state = getter.strip_prefix("Is")?;
+        Some(if is_false {
+            format!("Not{state}")
+        } else {
+            state.into()
+        })
+    };
     let result_type = invokable
         .result
         .map(|ty| type_words(&subject.catalog.ty(ty).ty));
@@ -187,13 +212,19 @@ fn stem(subject: &Subject, test: &Test) -> String {
             value_words(subject, case, expected).unwrap_or(ty)
         ),
         (None, Some(_)) if action.ends_with("Constructor") => {
-            getter(true).map_or("Succeeds".into(), |it| match it.strip_prefix("Is") {
+            getter(true).map_or("Succeeds".into(), |it| match flag(&it) {
                 Some(state) => format!("Starts{state}"),
                 None => format!("Sets{it}"),
             })
         }
         (None, Some(ty)) => format!("Returns{ty}"),
         (_, None) if test.checks.is_empty() => "Succeeds".into(),
+        (_, None)
+            if test.changes_state
+                && let Some(state) = getter(false).and_then(|it| flag(&it)) =>
+        {
+            format!("MakesIt{state}")
+        }
         (_, None) => {
             let state = getter(false).filter(|it| !it.starts_with("Is") && !it.starts_with("Has"));
             format!(

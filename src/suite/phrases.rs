@@ -73,7 +73,7 @@ pub fn value_words(subject: &Subject, case: &Case, expected: &Expected) -> Optio
         Expected::Text(ref text) => {
             let text = String::from_utf16(text)
                 .ok()
-                .filter(|it| (3..=16).contains(&it.len()))?;
+                .filter(|it| (3..=16).contains(&it.len()) && !it.to_lowercase().contains("aa"))?;
             text.chars()
                 .all(|it| it.is_ascii_alphabetic() || it == ' ')
                 .then(|| words(&text))?

@@ -1,4 +1,5 @@
 //! Each criterion's goals, against counts that were worked out from the fixtures' source.
+//! A default constructor has one path, and two runs of instructions.
 
 use serde_json::json;
 
@@ -26,7 +27,7 @@ fn a_branch_is_infeasible_only_where_that_is_proved() {
 
 #[test]
 fn instructions() {
-    check("instruction", &[("Digits", [4, 0, 0]), ("Fare", [7, 0, 0])]);
+    check("instruction", &[("Digits", [6, 0, 0]), ("Fare", [9, 0, 0])]);
 }
 
 #[test]
@@ -63,7 +64,7 @@ fn conditions_that_decide() {
 
 #[test]
 fn paths() {
-    check("path", &[("Fare", [7, 3, 0])]);
+    check("path", &[("Fare", [8, 3, 0])]);
 }
 
 #[test]

@@ -6,12 +6,13 @@ use judge::Jdk;
 use crate::{generate, source};
 
 /// Each class, with what its suite has to spell. Every awkward member has a branch.
-const CLASSES: [(&str, &[&str]); 14] = [
+const CLASSES: [(&str, &[&str]); 15] = [
     ("Unpackaged", &["new Unpackaged.Part()"]),
     ("compiling.Bounds", &["Bounds<Integer>"]),
     ("compiling.Bridges", &[".new Grower()"]),
     ("compiling.CheckedExceptions", &["throws IOException"]),
     ("compiling.Enums", &["Enums.Operator.HALF"]),
+    ("compiling.Guarded", &[".rank("]),
     (
         "compiling.HiddenTypes",
         &[

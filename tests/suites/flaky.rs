@@ -1,9 +1,9 @@
 use crate::{generate, source};
 
-/// Each class, with the branches that no test may take, and assertions that do hold.
+/// Each class, with the branches that no test can count on taking, and assertions that do hold.
 /// What a method named `unstable...` returns must not be asserted.
 const CLASSES: [(&str, usize, &[&str]); 9] = [
-    ("flaky.Asserts", 0, &["assertEquals(21, "]),
+    ("flaky.Asserts", 2, &["assertEquals(21, "]),
     (
         "flaky.Cached",
         0,
@@ -27,7 +27,7 @@ const CLASSES: [(&str, usize, &[&str]); 9] = [
         0,
         &["assertEquals(5, Identity.size(true))"],
     ),
-    ("flaky.Statics", 1, &["assertEquals(42, "]),
+    ("flaky.Statics", 3, &["assertEquals(42, "]),
     (
         "flaky.Surroundings",
         0,

@@ -224,7 +224,7 @@ impl Builder<'_> {
     }
 
     pub fn can_call(&self, method: &Method) -> bool {
-        self.access.member(method.flags, method.class, &method.name)
+        self.access.method(method)
     }
 
     pub fn can_construct(&self, class: ClassId) -> bool {

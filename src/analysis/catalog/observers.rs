@@ -46,10 +46,17 @@ pub fn of_type(access: Access, ty: &Type) -> Vec<Observer> {
             || JDK_GETTERS
                 .split_whitespace()
                 .any(|name| name == method.name);
+        // The JDK does not promise how an optional prints.
+        let is_wording = method.name == "toString"
+            && program
+                .class(method.class)
+                .name
+                .starts_with("java/util/Optional");
         method.arguments.len() == 1
             && is_known
+            && !is_wording
             && !NOT_GETTERS.contains(&method.name.as_str())
-            && access.member(method.flags, method.class, &method.name)
+            && access.method(method)
             && !program.is_deprecated(method.id)
     };
     let mut methods: Vec<&Method> = instance_methods(access, class)

@@ -103,7 +103,9 @@ impl<'a> Frontier<'a> {
 
     pub fn any_find(&self, rng: &mut Rng) -> Option<&'a Arc<Find>> {
         let outcome = *rng.choice(&self.covered)?;
-        if rng.u8(..3) == 0 {
+        if rng.u8(..5) == 0 {
+            rng.choice(&self.archive.recent)
+        } else if rng.u8(..3) == 0 {
             self.archive.covering(outcome)
         } else {
             self.archive.reaching(outcome, rng)

@@ -6,7 +6,7 @@ use solver::{Answer, Effort, Solver, TermId};
 use super::vary::Climber;
 use crate::explore::archive::{Findings, Novelty};
 use crate::explore::case::Case;
-use crate::explore::runner::{Mode, Runner};
+use crate::explore::runner::{End, Mode, Runner};
 use crate::sjvm::{Fork, ForkKind};
 
 /// The forks of one run that are tried, and how many runs may follow from one start.
@@ -77,7 +77,11 @@ impl Flipper<'_> {
             else {
                 return;
             };
-            runner.run_within(&case, Mode::Symbolic, ALLOWANCE);
+            let end = runner.run_within(&case, Mode::Symbolic, ALLOWANCE);
+            let (is_refused, last_call) = (
+                is_new && matches!(end, End::Threw(..)),
+                start_of_last_call(runner),
+            );
             let spent = runner.executed().last().map_or(0, |last| last.spent);
             let mut children = Vec::new();
             for (fork, site, is_goal) in self.choose(climber, runner, findings, settled, is_new) {
@@ -94,12 +98,16 @@ impl Flipper<'_> {
                 runner.work += self.solver.work() - before;
             }
             for (child, fork, site) in children.into_iter().rev() {
-                let (novelty, _) = climber.run(runner, findings, &child, spent);
+                let (novelty, end) = climber.run(runner, findings, &child, spent);
                 // One fork in a library, such as equal lengths, often only leads to the next.
                 let is_step_on_the_way =
                     self.tries(site).all <= SURE_TRIES || climber.composer.percent(25);
                 if novelty >= Novelty::Progress || (fork.outcome.is_none() && is_step_on_the_way) {
                     pending.push((child, fork.position, novelty >= Novelty::Progress));
+                } else if is_refused && matches!(end, End::Threw(..)) && fork.position >= last_call
+                {
+                    // A call in a new state may have several guards to pass, none of them new.
+                    pending.insert(0, (child, fork.position + 1, true));
                 }
             }
         }
@@ -116,11 +124,7 @@ impl Flipper<'_> {
         is_new: bool,
     ) -> Vec<(Fork, u64, bool)> {
         // Where a call did something new, the other ways through it may too.
-        let last_call = runner
-            .executed()
-            .iter()
-            .nth_back(1)
-            .map_or(0, |previous| previous.conditions);
+        let last_call = start_of_last_call(runner);
         let mut seen: FxHashMap<u64, u32> = FxHashMap::default();
         let mut chosen = Vec::new();
         let trace = &runner.vm.trace;
@@ -224,6 +228,12 @@ impl Flipper<'_> {
         }
         model(answer)
     }
+}
+
+/// Its position in the path condition.
+fn start_of_last_call(runner: &Runner) -> usize {
+    let previous = runner.executed().iter().nth_back(1);
+    previous.map_or(0, |it| it.conditions)
 }
 
 fn model(answer: Answer) -> Option<solver::Model> {

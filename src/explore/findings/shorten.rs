@@ -76,6 +76,9 @@ fn lighter_cases(runner: &Runner, case: &Case) -> Vec<Case> {
 /// Orders the cases that weigh the same.
 fn magnitude(case: &Case) -> u128 {
     let of = |arg: &Arg| match arg {
+        Arg::Number(Primitive::Char, unit) | Arg::Boxed(Primitive::Char, unit) => {
+            unit.abs_diff(b'a'.into()).into()
+        }
         Arg::Number(_, bits) | Arg::Boxed(_, bits) => {
             2 * u128::from((*bits as i64).unsigned_abs()) + u128::from(*bits >> 63)
         }

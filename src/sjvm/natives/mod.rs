@@ -8,6 +8,7 @@ mod jdk_internal;
 mod logging;
 mod once;
 mod symbolic;
+mod wording;
 
 use std::sync::LazyLock;
 
@@ -80,6 +81,7 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
     jdk_internal::register(&mut table);
     logging::register(&mut table);
     symbolic::register(&mut table);
+    wording::register(&mut table);
     table
 });
 

@@ -197,7 +197,8 @@ impl Vm<'_> {
                 // The other way leads to many routes, and the first stands for them all.
                 let other = route + turns[usize::from(!taken)].0;
                 let distance = super::watch::distance(test.kind, a.bits, b.bits) + 1.0;
-                for &outcome in &watched.routes[other as usize] {
+                // A mutated branch can go another way than its probe saw, and leave the routes.
+                for &outcome in watched.routes.get(other as usize).into_iter().flatten() {
                     self.aim(outcome, distance, (a.bits, b.bits), &[a, b], |vm| {
                         let (condition, negates) = vm.comparison(test, a, b);
                         if taken == negates {
@@ -219,7 +220,11 @@ impl Vm<'_> {
 
     fn finish(&mut self, track: Track, watched: &WatchedMethod) {
         let route = self.route(track).take();
-        for &outcome in route.iter().flat_map(|&it| &watched.routes[it as usize]) {
+        for &outcome in route
+            .and_then(|it| watched.routes.get(it as usize))
+            .into_iter()
+            .flatten()
+        {
             self.coverage.hit(outcome);
         }
     }

@@ -14,8 +14,12 @@ public class Names {
         return 3;
     }
 
-    public Odd_dash_Type odd(boolean present) {
-        return present ? new Odd_dash_Type() : null;
+    public Odd_dash_Type odd() {
+        return new Odd_dash_Type();
+    }
+
+    public Object disguised(boolean present) {
+        return present ? odd() : null;
     }
 
     public int append(StringBuilder a_dash_b) {

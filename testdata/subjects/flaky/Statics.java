@@ -18,7 +18,7 @@ public class Statics {
         loud = level > 3;
     }
 
-    public static String unstableGreeting(boolean formal) {
+    public static String greeting(boolean formal) {
         return (formal ? "Good day" : "Hi") + (loud ? "!" : ".");
     }
 

@@ -4,15 +4,25 @@ import java.util.ArrayList;
 
 /** What differs from one JDK or processor to the next. */
 public class Wording {
-    public static String unstableMessage(int kind) {
+    private static String messageOf(Runnable failing) {
         try {
-            return kind == 0 ? new ArrayList<String>().get(3)
-                    : kind == 1 ? "abc".substring(5)
-                    : kind == 2 ? "" + Integer.parseInt("x")
-                    : "" + (new int[0])[1];
+            failing.run();
         } catch (RuntimeException problem) {
             return problem.getMessage();
         }
+        return null;
+    }
+
+    public static String unstableListMessage() {
+        return messageOf(() -> new ArrayList<String>().get(3));
+    }
+
+    public static String unstableNumberMessage() {
+        return messageOf(() -> Integer.parseInt("x"));
+    }
+
+    public static String unstableArrayMessage() {
+        return messageOf(() -> (new int[0])[1]++);
     }
 
     public static String ownMessage(boolean wanted) {

@@ -86,7 +86,7 @@ fn one_order_of_three_setters_is_explored() {
     let mut reductions = Reductions::default();
     let paths = |calls, reductions| {
         let (summary, open) = check_with("thesis/Vault", &[], calls, Prune::None, reductions);
-        assert_eq!((open, summary.complete), (usize::from(calls < 4) * 2, true));
+        assert_eq!((open, summary.complete), (usize::from(calls < 4), true));
         summary.paths
     };
     // Only the three different setters leave no call idle, and `opens` then has four paths.

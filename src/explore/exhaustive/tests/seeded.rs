@@ -83,6 +83,8 @@ impl Method<'_> {
         let (left, right) = (self.place(), self.value());
         // An arm with no code would leave nothing to tell the two outcomes apart.
         let (then, otherwise) = (self.statement(depth - 1), self.statement(depth - 1));
-        format!("if ({left} {relation} {right}) {{ int t = 0; {then} }} else {{ {otherwise} }}")
+        format!(
+            "if ({left} {relation} {right}) {{ {{ int t = 0; }} {then} }} else {{ {otherwise} }}"
+        )
     }
 }

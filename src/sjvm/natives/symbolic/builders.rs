@@ -101,7 +101,10 @@ fn set_length(vm: &mut Vm, args: &[Value]) -> Run<Value> {
     require_symbolic(vm, &[], &[count, length])?;
     let bounds = [vm.at_most(0.into(), length), vm.at_most(length, count)];
     let shrinks = vm.all(&bounds);
-    require(vm.settle(shrinks))?;
+    let shrinks = vm.settle(shrinks);
+    // The padding starts where the witness puts it.
+    vm.trace.is_cut |= !shrinks;
+    require(shrinks)?;
     vm.set_field(builder, "count", length)?;
     Ok(Value::VOID)
 }
