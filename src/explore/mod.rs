@@ -16,6 +16,7 @@ mod proof;
 pub mod runner;
 mod scheduler;
 mod search;
+mod task;
 mod workshop;
 
 pub use search::{Options, Search, Statistics};

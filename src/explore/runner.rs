@@ -20,6 +20,7 @@ const SPARE_CHARS: usize = 16;
 /// The work of a step beyond its instructions, and of a term, in the units of `Runner::work`.
 const STEP_WORK: u64 = 60;
 const TERM_WORK: u64 = 12;
+const SHORT_INITIALISER: u64 = 200_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -77,6 +78,8 @@ pub struct Runner<'p> {
     pub failure: Option<Failure>,
     /// Those of the current task.
     pub obstacles: Obstacles,
+    /// Whether paths that need a long initialiser end, until the next `reset` has run it.
+    pub puts_off_initialisers: bool,
     limits: Limits,
     /// The state that every task of a round starts from, and how many classes it has prepared.
     shared: (ChoicePoint, usize),
@@ -100,6 +103,7 @@ impl<'p> Runner<'p> {
             initialiser_outcomes: Vec::new(),
             failure: None,
             obstacles: Obstacles::default(),
+            puts_off_initialisers: false,
             limits: vm.settings.limits,
             shared: (base, 0),
             base,
@@ -116,19 +120,26 @@ impl<'p> Runner<'p> {
     /// That list may only grow from one call to the next.
     pub fn reset(&mut self, prepared: &[ClassId]) {
         self.base = self.shared.0;
+        self.puts_off_initialisers = false;
+        self.initialiser_outcomes.clear();
         self.prepare(&prepared[self.shared.1..]);
         self.shared = (self.base, prepared.len());
         self.work = 0;
         self.initialised.clear();
-        self.initialiser_outcomes.clear();
     }
 
     fn prepare(&mut self, classes: &[ClassId]) {
         self.resume(0);
         self.vm.settings.limits = self.limits;
+        self.vm.initialiser_allowance = match self.puts_off_initialisers {
+            true => SHORT_INITIALISER,
+            false => crate::sjvm::INITIALISER_STEPS,
+        };
         for &class in classes {
             self.work += self.vm.initialise_beneath(class);
         }
+        // One that a path meets is run again beneath it, so a long one need not get to its end.
+        self.vm.initialiser_allowance = SHORT_INITIALISER;
         let reached = self.vm.coverage.drain().filter(|(_, tally)| tally.hits > 0);
         self.initialiser_outcomes
             .extend(reached.map(|(outcome, _)| outcome));

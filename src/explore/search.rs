@@ -7,16 +7,14 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use solver::Solver;
-
-use super::archive::{Archive, Fates, Find, Findings, Novelty, Report};
+use super::archive::{Archive, Fates, Find, Novelty, Report};
 use super::breadth::{Backlog, Reductions};
-use super::depth::{Callers, Catch, Climber, Composer, Flipper, Frontier, History, Hunter, Kills};
+use super::depth::{Callers, Frontier, History, Kills};
 use super::findings::{self, Finding, Suspects};
-use super::paths::{Bounds, Explorer, Inputs};
+
 use super::proof;
-use super::runner::Runner;
 use super::scheduler::{Scheduler, Strategy};
+use super::task::{Done, Round, Task};
 use super::workshop::Workshop;
 use crate::sjvm::Ending;
 
@@ -89,27 +87,6 @@ pub struct Search<'p> {
     history: History,
     backlog: Backlog<'p>,
     suspects: Suspects,
-}
-
-struct Task<'p> {
-    strategy: Strategy,
-    seed: u64,
-    finds: Vec<Arc<Find>>,
-    mutants: Vec<u32>,
-    may_try_hard: bool,
-    backlog: Option<Backlog<'p>>,
-}
-
-struct Done<'p> {
-    backlog: Option<Backlog<'p>>,
-    strategy: Strategy,
-    report: Report,
-    work: u64,
-    aimed_at: Vec<u32>,
-    catch: Catch,
-    history: History,
-    hard_work: u64,
-    solved: (solver::Learned, solver::Stats),
 }
 
 impl<'p> Search<'p> {
@@ -185,70 +162,22 @@ impl<'p> Search<'p> {
         let granted = FULL_WORK.min(FIRST_WORK * (1 + self.statistics.rounds));
         let tasks = self.plan(granted);
         let subject = self.workshop.subject;
-        let frontier = Frontier::new(subject, &self.archive, &self.effort);
-        let done = self.workshop.round(tasks, |runner, mut task| {
-            let mut findings = self.archive.findings(&subject.goals);
-            let mut climber = Climber {
-                subject,
-                frontier: &frontier,
-                callers: &self.callers,
-                composer: Composer::new(subject, task.seed),
-                uses_graphs: self.options.graphs,
-            };
-            let mut flipper = Flipper {
-                solver: Solver::new(&self.options.solver_config, &self.cache),
-                earlier: &self.history,
-                history: History::default(),
-                may_try_hard: task.may_try_hard,
-                hard_work: 0,
-            };
-            let mut finds = task.finds.iter();
-            let mut aimed_at = Vec::new();
-            let mut hunter = Hunter::new(subject, &self.archive, &self.kills);
-            let mut mutants = task.mutants.iter().cycle();
-            if let Some(backlog) = &mut task.backlog {
-                let how = (Inputs::symbolic(self.options.solver), Bounds::BRISK);
-                let solver = &mut flipper.solver;
-                let mut explorer = Explorer::new(runner, &mut findings, solver, how, should_stop);
-                backlog.work(&mut explorer, granted)?;
-            }
-            while runner.work < granted && task.backlog.is_none() {
-                (!should_stop()).then_some(())?;
-                runner.work += 100;
-                if let Some(find) = finds.next() {
-                    flipper.explore(
-                        &mut climber,
-                        runner,
-                        &mut findings,
-                        &find.case,
-                        true,
-                        granted,
-                    );
-                } else if let Some(&mutant) = mutants.next() {
-                    let solver = Some(&mut flipper.solver).filter(|_| self.options.solver);
-                    hunter.hunt(&mut climber, runner, &mut findings, solver, mutant);
-                } else {
-                    aimed_at.extend(pursue(
-                        task.strategy,
-                        &mut climber,
-                        &mut flipper,
-                        runner,
-                        &mut findings,
-                        granted,
-                    ));
-                }
-            }
-            Some(Done {
-                backlog: task.backlog,
-                strategy: task.strategy,
-                report: findings.report,
-                work: runner.work,
-                aimed_at,
-                catch: hunter.catch,
-                history: flipper.history,
-                hard_work: flipper.hard_work,
-                solved: flipper.solver.finish(),
-            })
+        let round = Round {
+            subject,
+            options: &self.options,
+            archive: &self.archive,
+            kills: &self.kills,
+            frontier: Frontier::new(subject, &self.archive, &self.effort),
+            callers: &self.callers,
+            history: &self.history,
+            cache: &self.cache,
+            granted,
+        };
+        let is_first = self.statistics.rounds == 0;
+        let done = self.workshop.round(tasks, |runner, task| {
+            // Each task would pay for a long initialiser. Before the next round, each thread does.
+            runner.puts_off_initialisers = !is_first;
+            round.run(runner, task, should_stop)
         })?;
         for done in done {
             self.merge(done, granted);
@@ -371,26 +300,4 @@ impl<'p> Search<'p> {
             *statistics.endings.entry(ending).or_default() += count;
         }
     }
-}
-
-/// Works from one start on the frontier, and returns the goal that it was after.
-fn pursue(
-    strategy: Strategy,
-    climber: &mut Climber,
-    flipper: &mut Flipper,
-    runner: &mut Runner,
-    findings: &mut Findings,
-    until: u64,
-) -> Option<u32> {
-    let start = climber.frontier.start(&mut climber.composer.rng);
-    match start.find.filter(|_| strategy == Strategy::Solve) {
-        Some(find) => {
-            // The find's own forks have been tried. Those of a neighbour have not.
-            let mut aim = climber.aim(start.goal);
-            let case = climber.mutant(&find.case, &mut aim);
-            flipper.explore(climber, runner, findings, &case, false, until);
-        }
-        None => climber.climb(runner, findings, &start, until),
-    }
-    start.goal
 }

@@ -93,7 +93,7 @@ impl<'p> Workshop<'p> {
         }
     }
 
-    /// A workshop with the same classes initialised, in another world.
+    /// A workshop in another world, which initialises only the classes that it comes to need.
     pub fn in_world(&self, world: u32) -> Self {
         Self {
             subject: self.subject,
@@ -104,7 +104,7 @@ impl<'p> Workshop<'p> {
                 ..self.settings
             },
             idle: Mutex::default(),
-            prepared: self.prepared.clone(),
+            prepared: Vec::new(),
             initialiser_outcomes: IndexSet::new(),
             obstacles: Obstacles::default(),
         }

@@ -8,7 +8,7 @@ use super::{Ending, Limits, Reason, Ref, Run, Stop, Value, Vm};
 use crate::program::ClassId;
 
 /// Initialisers fill tables and caches, so they get limits of their own.
-const STEPS: u64 = 50_000_000;
+pub const STEPS: u64 = 50_000_000;
 const HEAP_SLOTS: usize = 4 << 20;
 
 /// Why a class can never be used.
@@ -64,14 +64,14 @@ impl Vm<'_> {
         };
         let unstable_control = self.events.unstable_control;
         self.grant(Limits {
-            steps: STEPS,
+            steps: self.initialiser_allowance,
             heap_slots: HEAP_SLOTS,
             ..limits
         });
         self.initialising += 1;
         let result = self.run_initialiser(class);
         self.initialising -= 1;
-        self.events.initialiser_steps += STEPS - self.fuel;
+        self.events.initialiser_steps += self.initialiser_allowance - self.fuel;
         self.events.unstable_control = unstable_control;
         self.grant(limits);
         result

@@ -38,6 +38,7 @@ use crate::program::{ClassId, MethodId, Program};
 use calls::Frame;
 pub use heap::{Heap, HeapMark};
 use initialise::Failure;
+pub use initialise::STEPS as INITIALISER_STEPS;
 use link::Linked;
 use objects::{Known, RefTable};
 pub use probe::{Moment, Probe, Track};
@@ -144,6 +145,8 @@ pub struct Vm<'p> {
     fuel: u64,
     /// How many initialisers are running.
     initialising: usize,
+    /// The steps that an initialiser gets.
+    pub initialiser_allowance: u64,
     /// Counts identity hashes and readings of the clock.
     draws: u64,
 
@@ -193,6 +196,7 @@ impl<'p> Vm<'p> {
             base: 0,
             fuel: 0,
             initialising: 0,
+            initialiser_allowance: INITIALISER_STEPS,
             draws: 0,
             statics: RefTable::default(),
             failed: Stack::default(),
