@@ -53,7 +53,7 @@ fn each_planted_bug_is_found() {
         ])
     );
     assert!(
-        generated.source(7).contains("// Likely bug"),
+        generated.source(7).contains("// Pins a likely bug"),
         "{}",
         generated.source(7)
     );
