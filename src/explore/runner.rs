@@ -78,11 +78,14 @@ pub struct Runner<'p> {
     pub failure: Option<Failure>,
     /// Those of the current task.
     pub obstacles: Obstacles,
-    /// Whether paths that need a long initialiser end, until the next `reset` has run it.
+    /// Whether paths that need a long initialiser end, and the classes for which some did.
     pub puts_off_initialisers: bool,
+    pub put_off: Vec<ClassId>,
+    /// The work of the initialisers that every task finds done.
+    pub shared_work: u64,
     limits: Limits,
-    /// The state that every task of a round starts from, and how many classes it has prepared.
-    shared: (ChoicePoint, usize),
+    /// The state that every task of a round starts from, and how many classes and outcomes that took.
+    shared: (ChoicePoint, usize, usize),
     base: ChoicePoint,
     base_size: usize,
     mode: Mode,
@@ -104,8 +107,10 @@ impl<'p> Runner<'p> {
             failure: None,
             obstacles: Obstacles::default(),
             puts_off_initialisers: false,
+            put_off: Vec::new(),
+            shared_work: 0,
             limits: vm.settings.limits,
-            shared: (base, 0),
+            shared: (base, 0, 0),
             base,
             base_size: vm.heap.size(),
             mode: Mode::Concrete,
@@ -121,9 +126,12 @@ impl<'p> Runner<'p> {
     pub fn reset(&mut self, prepared: &[ClassId]) {
         self.base = self.shared.0;
         self.puts_off_initialisers = false;
-        self.initialiser_outcomes.clear();
+        self.initialiser_outcomes.truncate(self.shared.2);
+        self.work = 0;
+        self.put_off.clear();
         self.prepare(&prepared[self.shared.1..]);
-        self.shared = (self.base, prepared.len());
+        self.shared_work += self.work;
+        self.shared = (self.base, prepared.len(), self.initialiser_outcomes.len());
         self.work = 0;
         self.initialised.clear();
     }
@@ -136,14 +144,19 @@ impl<'p> Runner<'p> {
             false => crate::sjvm::INITIALISER_STEPS,
         };
         for &class in classes {
-            self.work += self.vm.initialise_beneath(class);
+            let steps = self.vm.initialise_beneath(class);
+            self.work += steps;
+            match self.puts_off_initialisers && self.vm.has_ended_at_limit(class) {
+                true => self.put_off.push(class),
+                false => self.initialised.push(class),
+            }
         }
         // One that a path meets is run again beneath it, so a long one need not get to its end.
         self.vm.initialiser_allowance = SHORT_INITIALISER;
         let reached = self.vm.coverage.drain().filter(|(_, tally)| tally.hits > 0);
         self.initialiser_outcomes
             .extend(reached.map(|(outcome, _)| outcome));
-        self.initialised.extend(classes);
+
         (self.base, self.base_size) = (self.vm.choice_point(), self.vm.heap.size());
     }
 

@@ -27,6 +27,9 @@ const MAX_UNSOLVED: usize = 512;
 const FINDS_PER_TASK: usize = 6;
 /// Hard solver queries may take one part in this many of all work.
 const HARD_SHARE: u64 = 8;
+/// So may long initialisers, beyond a first allowance.
+const INITIALISER_SHARE: u64 = 4;
+const FIRST_INITIALISER_WORK: u64 = 10_000_000;
 /// Covered code can still fail, so the search goes on for this many rounds in any case.
 const ROUNDS_FOR_FINDINGS: u64 = 6;
 /// The goals that are open after so many rounds are worth an attempt at a proof.
@@ -175,7 +178,7 @@ impl<'p> Search<'p> {
         };
         let is_first = self.statistics.rounds == 0;
         let done = self.workshop.round(tasks, |runner, task| {
-            // Each task would pay for a long initialiser. Before the next round, each thread does.
+            // Each task would pay for a long initialiser. Between rounds, each thread does.
             runner.puts_off_initialisers = !is_first;
             round.run(runner, task, should_stop)
         })?;
@@ -190,6 +193,12 @@ impl<'p> Search<'p> {
         self.unsolved.sort_by_key(|(novelty, _)| *novelty);
         self.unsolved
             .drain(..self.unsolved.len().saturating_sub(MAX_UNSOLVED));
+        // Code that takes a locale has a long initialiser for each, and would do nothing else.
+        if self.workshop.initialiser_work
+            <= FIRST_INITIALISER_WORK + self.statistics.work / INITIALISER_SHARE
+        {
+            self.workshop.admit_initialiser();
+        }
         self.statistics.rounds += 1;
         if self.statistics.rounds == ROUNDS_BEFORE_PROOF && self.options.solver {
             self.rule_out_goals();

@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 
 use super::goals::Criterion;
@@ -64,6 +64,10 @@ pub struct Workshop<'p> {
     idle: Mutex<Vec<Runner<'p>>>,
     /// The classes that every task finds initialised, in the order of their initialisation.
     prepared: Vec<ClassId>,
+    /// The work that those took.
+    pub initialiser_work: u64,
+    /// The classes with long initialisers that paths have ended for, and in how many tasks.
+    waiting: IndexMap<ClassId, u32>,
     /// The outcomes that their initialisers reached.
     pub initialiser_outcomes: IndexSet<u32>,
     pub obstacles: Obstacles,
@@ -77,6 +81,8 @@ impl<'p> Workshop<'p> {
             subject,
             settings,
             prepared: Vec::new(),
+            initialiser_work: 0,
+            waiting: IndexMap::new(),
             initialiser_outcomes: IndexSet::new(),
             obstacles: Obstacles::default(),
         })
@@ -105,8 +111,22 @@ impl<'p> Workshop<'p> {
             },
             idle: Mutex::default(),
             prepared: Vec::new(),
+            initialiser_work: 0,
+            waiting: IndexMap::new(),
             initialiser_outcomes: IndexSet::new(),
             obstacles: Obstacles::default(),
+        }
+    }
+
+    /// Has the next round begin with the long initialiser that most tasks have waited for.
+    pub fn admit_initialiser(&mut self) {
+        let most_wanted = self
+            .waiting
+            .iter()
+            .min_by_key(|it| std::cmp::Reverse(*it.1));
+        if let Some((&class, _)) = most_wanted {
+            self.waiting.shift_remove(&class);
+            self.prepared.push(class);
         }
     }
 
@@ -128,13 +148,18 @@ impl<'p> Workshop<'p> {
                 runner.initialised.clone(),
                 runner.initialiser_outcomes.clone(),
                 std::mem::take(&mut runner.obstacles),
+                (runner.put_off.clone(), runner.shared_work),
             );
             idle().push(runner);
             Some((result?, learned))
         };
         let done: Option<Vec<_>> = tasks.into_par_iter().with_max_len(1).map(run).collect();
         let (results, learned): (Vec<R>, Vec<_>) = done?.into_iter().unzip();
-        for (classes, outcomes, obstacles) in learned {
+        for (classes, outcomes, obstacles, (put_off, work)) in learned {
+            self.initialiser_work = work;
+            for class in put_off {
+                *self.waiting.entry(class).or_default() += 1;
+            }
             self.obstacles.absorb(obstacles);
             for class in classes {
                 if !self.prepared.contains(&class) {

@@ -46,6 +46,11 @@ impl Vm<'_> {
         std::mem::take(&mut self.events).initialiser_steps
     }
 
+    /// Whether a class's initialiser ran out of steps.
+    pub fn has_ended_at_limit(&self, class: ClassId) -> bool {
+        matches!(self.failed.get(&class), Some(Failure::Ended(it)) if it.reason == Reason::StepLimit)
+    }
+
     fn initialise_now(&mut self, class: ClassId) -> Run<Ref> {
         match self.failed.get(&class).cloned() {
             Some(Failure::Ended(ending)) => return Err(Stop::End(Box::new(ending))),

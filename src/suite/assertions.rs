@@ -138,10 +138,15 @@ pub fn plain_views(subject: &Subject, examined: &Examined) -> (BTreeSet<usize>, 
         .writes
         .is_empty();
     let is_void = subject.catalog.invokable(call.call).result.is_none();
+    let could_show = |at: usize| match views[at].via.as_ref().map(|it| it.probe) {
+        Some(Probe::Method(getter)) => (subject.catalog.definers.get(&getter))
+            .is_none_or(|writers| writers.contains(&call.call)),
+        _ => true,
+    };
     if chosen.is_empty() && (sight.throws.is_none() || (may_write && is_void)) {
-        let unchanged = known
-            .into_iter()
-            .filter(|&at| Some(views[at].step) == call.results().next());
+        let unchanged = known.into_iter().filter(|&at| {
+            Some(views[at].step) == call.results().next() && (!may_write || could_show(at))
+        });
         return (
             describe(examined, unchanged.collect(), false, 1)
                 .into_iter()

@@ -83,10 +83,9 @@ fn negate(words: &str) -> String {
     if words.contains("Has") {
         return words.replacen("Has", "HasNo", 1);
     }
-    if words.contains("Is") && !words.starts_with("Is") {
-        words.replacen("Is", "IsNot", 1)
-    } else {
-        format!("Not{words}")
+    match words.strip_prefix("Is") {
+        None if words.contains("Is") => words.replacen("Is", "IsNot", 1),
+        rest => format!("Not{}", rest.unwrap_or(words)),
     }
 }
 
@@ -126,7 +125,9 @@ fn name_of(
                 .local_name(method.id, register)
                 .filter(|name| name.len() > 1)?;
             Some(Named {
-                is_flag: name.starts_with("is") || name.starts_with("has"),
+                is_flag: name.starts_with("is")
+                    || name.starts_with("has")
+                    || holds_only_flags(code, register),
                 words: words(&name),
             })
         };
@@ -152,6 +153,16 @@ fn name_of(
             a,
             ..
         } => inner(*a),
+        Insn::GetField { field, object, .. }
+            if field.descriptor == "Z" && field.name.starts_with("is") =>
+        {
+            let owner = inner(*object).map_or(String::new(), |it| it.words);
+            let words = owner + &words(&field.name);
+            Some(Named {
+                words: words.strip_prefix("Is").unwrap_or(&words).into(),
+                is_flag: true,
+            })
+        }
         Insn::GetField { field, .. } | Insn::GetStatic { field, .. }
             if !field.name.contains('$') =>
         {
@@ -203,6 +214,20 @@ fn name_of(
         }
         _ => None,
     }
+}
+
+/// Bytecode has no booleans, but these are only ever copied, and somewhere set to 0 or 1.
+fn holds_only_flags(code: &Code, local: Reg) -> bool {
+    let writes = || code.insns.iter().filter(|it| it.dst() == Some(local));
+    let constant = |insn: &Insn| match *insn {
+        Insn::Move {
+            src: Operand::Const(bits),
+            ..
+        } => Some(bits),
+        _ => None,
+    };
+    writes().all(|it| matches!(it, Insn::Move { .. }))
+        && writes().filter_map(constant).max() == Some(1)
 }
 
 fn parameter(program: &Program, method: &Method, register: Reg) -> Option<Named> {

@@ -12,8 +12,9 @@ use crate::explore::{Subject, Workshop};
 /// Besides the plain one. Two hash orders can agree by chance, so a third helps.
 const OTHER_WORLDS: u32 = 3;
 const TESTS_PER_TASK: usize = 8;
-/// The work that one candidate may spend on mutants that are not its duty.
+/// The work that one candidate, and all together, may spend on mutants that are not their duty.
 const MUTANT_WORK: u64 = 600_000;
+const ALL_MUTANT_WORK: u64 = 40_000_000;
 
 pub struct Examined {
     pub candidate: Candidate,
@@ -105,8 +106,10 @@ impl<'a, 'p> Examiner<'a, 'p> {
             .zip(is_stable)
             .filter_map(|(it, is_stable)| is_stable.then_some(it));
         let subject = self.workshop.subject;
-        for_each(self.workshop, stable.collect(), |runner, mut examined| {
-            examined.kills = kills(subject, runner, &examined);
+        let stable: Vec<Examined> = stable.collect();
+        let work = MUTANT_WORK.min(ALL_MUTANT_WORK / stable.len().max(1) as u64);
+        for_each(self.workshop, stable, |runner, mut examined| {
+            examined.kills = kills(subject, runner, &examined, work);
             let killed = examined
                 .kills
                 .iter()
@@ -121,6 +124,7 @@ fn kills<'p>(
     subject: &'p Subject<'p>,
     runner: &mut Runner<'p>,
     examined: &Examined,
+    work: u64,
 ) -> Vec<(u32, Verdict)> {
     let Candidate { case, duties, .. } = &examined.candidate;
     let end = runner.run(case, Mode::Concrete);
@@ -133,7 +137,7 @@ fn kills<'p>(
         return Vec::new();
     };
     let mut original = original.seeing(examined.views.clone(), examined.sight.after.clone());
-    let until = runner.work + MUTANT_WORK;
+    let until = runner.work + work;
     let verdicts = mutants.into_iter().enumerate().map_while(|(at, mutant)| {
         (at < required || runner.work < until).then(|| {
             (

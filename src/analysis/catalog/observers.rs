@@ -63,7 +63,15 @@ pub fn of_type(access: Access, ty: &Type) -> Vec<Observer> {
         .into_iter()
         .filter(is_getter)
         .collect();
-    methods.sort_by_key(|method| (!method.flags.is_public(), method.name == "toString"));
+    // What only reads a field says more plainly what an object holds than what is computed from it.
+    let computes = |method: &Method| !matches!(program.code(method.id), Ok(Some(code)) if code.insns.len() <= 2);
+    methods.sort_by_cached_key(|method| {
+        (
+            !method.flags.is_public(),
+            method.name == "toString",
+            method.name != "size" && computes(method),
+        )
+    });
     let methods = methods.into_iter().filter_map(|method| {
         let signature =
             signature_on(generics, ty, method).filter(|it| it.type_parameters.is_empty())?;

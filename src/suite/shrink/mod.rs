@@ -11,8 +11,9 @@ use crate::explore::case::{Arg, Case, Step};
 use crate::explore::mutation::Original;
 use crate::explore::runner::{Mode, Runner};
 
-/// The work that one test may take.
-const WORK: u64 = 1_500_000;
+/// The work that one test may take, and how much more for each of the calls that it starts with.
+const WORK: u64 = 1_200_000;
+const WORK_PER_CALL: u64 = 100_000;
 
 struct Shrinker<'a, 'p> {
     runner: &'a mut Runner<'p>,
@@ -22,6 +23,7 @@ struct Shrinker<'a, 'p> {
     best: Candidate,
     throws: bool,
     allowance: u64,
+    work: u64,
 }
 
 pub fn shrink<'p>(
@@ -33,15 +35,18 @@ pub fn shrink<'p>(
     let throws = merits(runner, &candidate.case, u64::MAX).is_some_and(|(_, throws)| throws);
     let allowance = 10_000 + 2 * runner.executed().last().map_or(0, |last| last.spent);
     runner.work = 0;
+    runner.puts_off_initialisers = true;
     let mut shrinker = Shrinker {
         subject,
         catalog: runner.catalog,
         runner,
         banned,
+        work: WORK + WORK_PER_CALL * candidate.case.len().min(60) as u64,
         best: candidate,
         throws,
         allowance,
     };
+    shrinker.drop_idle_duties();
     for _ in 0..3 {
         let before = shrinker.best.case.clone();
         shrinker.remove_steps();
@@ -77,7 +82,7 @@ impl Shrinker<'_, '_> {
         }
         case.drop_unused(self.catalog);
         self.runner.work += 40 * case.len() as u64;
-        if self.runner.work > WORK || self.banned.contains(&case) {
+        if self.runner.work > self.work || self.banned.contains(&case) {
             return false;
         }
         let is_kept =
@@ -86,6 +91,22 @@ impl Shrinker<'_, '_> {
             self.best.case = case;
         }
         is_kept
+    }
+
+    /// A mutant that the case no longer kills would forbid every change.
+    fn drop_idle_duties(&mut self) {
+        let Candidate { case, duties, .. } = &mut self.best;
+        if duties.iter().any(|duty| duty.mutant().is_some()) {
+            let end = self.runner.run(case, Mode::Concrete);
+            let mut original = Original::of_run(self.runner, case, &end);
+            let mut kills = |mutant: u32| {
+                let mutant = &self.subject.mutants.all[mutant as usize];
+                original
+                    .as_mut()
+                    .is_some_and(|it| it.against(self.runner, mutant).kills())
+            };
+            duties.retain(|duty| duty.mutant().is_none_or(&mut kills));
+        }
     }
 
     fn does_duties(&mut self, case: &Case) -> bool {
