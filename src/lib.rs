@@ -1,6 +1,21 @@
 //! Reads compiled Java classes and writes JUnit suites for them.
+//!
+//! [`Generator`] does what `suitesmith generate` does, and returns the suite. The same rounds give
+//! the same text, so it suits a snapshot test, such as `insta::assert_snapshot!(suite.source)`.
+//!
+//! ```
+//! # let classes = judge::fixtures("testdata/example")?;
+//! let suite = suitesmith::Generator::new([classes])
+//!     .flags(["--rounds", "10"])
+//!     .generate("com.example.Account")?;
+//!
+//! assert_eq!(suite.branches_covered, suite.branches);
+//! assert!(suite.source.contains("class AccountGeneratedTest"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod analysis;
+mod api;
 mod cli;
 mod explain;
 mod explore;
@@ -15,6 +30,7 @@ mod suite;
 mod testing;
 mod verify;
 
+pub use api::{Error, Generator, Suite};
 #[doc(hidden)]
 pub use cli::main;
 

@@ -31,6 +31,11 @@ pub enum Command {
         after_help = "Exit codes: 0 suites written, 1 some class got none, 2 the input cannot be used, 3 findings with --fail-on-findings."
     )]
     Generate(Box<Generate>),
+    /// Generate each suite again as its header records, and show what differs
+    #[command(
+        after_help = "Exit codes: 0 all suites are up to date, 1 some suite is not, 2 the input cannot be used."
+    )]
+    Check(Box<super::check::Check>),
     /// List the candidate sequences for each method, and what each reduction removed
     Sequences(super::inspect::Sequences),
     /// Write the define-use, store-load and return-argument graphs
@@ -39,20 +44,18 @@ pub enum Command {
     Explain(Box<super::explain::Command>),
     #[command(flatten)]
     Reporting(super::reporting::Command),
+    #[command(flatten)]
+    Install(super::install::Command),
 }
 
 #[derive(Args)]
 #[command(next_help_heading = "Input")]
 pub struct Input {
-    /// Folders and jars, separated as for `java -cp`
-    #[arg(long, value_name = "PATH", required = true)]
-    classpath: Vec<OsString>,
+    /// Folders, jars, 'lib/*' or @FILE, separated as for `java -cp` [default: ask Maven or Gradle]
+    #[arg(long, value_name = "PATH")]
+    pub classpath: Vec<OsString>,
     /// A class: its full or simple name, its file, or a glob such as 'a.b.*Service'; repeatable
-    #[arg(
-        long = "class",
-        value_name = "NAME",
-        required_unless_present = "packages"
-    )]
+    #[arg(long = "class", value_name = "NAME")]
     pub classes: Vec<String>,
     /// Every class in this package and below it; repeatable
     #[arg(long = "package", value_name = "NAME")]
@@ -60,6 +63,9 @@ pub struct Input {
     /// Leave out the classes or packages that match, such as '*Dto'; repeatable
     #[arg(long = "exclude", value_name = "GLOB")]
     pub excluded: Vec<Pattern>,
+    /// Take only the classes whose sources changed since this branch left a git revision
+    #[arg(long, value_name = "REVISION")]
+    pub changed: Option<String>,
     /// Take only the I-th of N stable shares of the classes, such as 1/4
     #[arg(long, value_name = "I/N")]
     pub shard: Option<Shard>,
@@ -72,6 +78,9 @@ pub struct Input {
     /// Threads to use, which changes no result [default: one for each core]
     #[arg(long, value_name = "N", value_parser = jobs)]
     pub jobs: Option<NonZeroUsize>,
+    /// The file with more flags [default: the nearest suitesmith.toml]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -79,18 +88,19 @@ pub struct Generate {
     #[command(flatten)]
     pub input: Input,
 
-    /// The root of the test sources
+    /// The root of the test sources [default: as the build says, else src/test/java]
+    #[arg(long, value_name = "DIR", help_heading = "Output")]
+    pub out: Option<PathBuf>,
+    /// The JUnit version to write for [default: as the build says, else junit5]
     #[arg(
         long,
-        value_name = "DIR",
-        default_value = "src/test/java",
+        value_enum,
+        default_value_t,
+        hide_default_value = true,
         help_heading = "Output"
     )]
-    pub out: PathBuf,
-    /// The JUnit version to write for
-    #[arg(long, value_enum, default_value_t, help_heading = "Output")]
-    framework: Framework,
-    /// Replace suites that were edited, or not written by suitesmith
+    pub framework: Framework,
+    /// Generate every suite anew, even one that is unchanged, edited, or not from suitesmith
     #[arg(long, help_heading = "Output")]
     pub force: bool,
     /// Print one JSON object instead of a line for each class
@@ -114,6 +124,9 @@ pub struct Generate {
     /// Search time for each class, such as 500ms, 10s or 2m [default: 10s]
     #[arg(long, value_name = "TIME", value_parser = duration, help_heading = "Search")]
     budget: Option<Duration>,
+    /// Time for the whole run, spread over the classes by their size
+    #[arg(long, value_name = "TIME", value_parser = duration, conflicts_with_all = ["budget", "rounds"], help_heading = "Search")]
+    pub total_budget: Option<Duration>,
     /// Rounds of counted work in place of time, for the same suite on every run
     #[arg(
         long,
@@ -214,17 +227,12 @@ fn jobs(text: &str) -> Result<NonZeroUsize, String> {
         .ok_or_else(|| format!("expected a number from 1 to {MAX}"))
 }
 
-impl Input {
-    pub fn classpath(&self) -> Vec<PathBuf> {
-        self.classpath
-            .iter()
-            .flat_map(std::env::split_paths)
-            .filter(|entry| !entry.as_os_str().is_empty())
-            .collect()
-    }
-}
-
 impl Generate {
+    /// Whether the search itself is of interest, and not only its suite.
+    pub fn is_measuring(&self) -> bool {
+        self.stats || self.dump_queries.is_some()
+    }
+
     pub fn settings(&self) -> Settings {
         let has = |part| !self.without.contains(&part);
         let exhaustive = self.exhaustive.extent(!self.input.methods.is_empty());

@@ -1,7 +1,45 @@
-//! The user's side of a run: the classes that they name, and the files that they get.
+//! The user's side of a run: their build, the classes that they name, and the files that they get.
 
+pub mod build;
+pub mod cache;
+pub mod changes;
+pub mod fingerprint;
 pub mod output;
 pub mod pattern;
+pub mod record;
 pub mod selection;
 pub mod shard;
 pub mod suggestion;
+pub mod typed;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// Deeper folders are not searched.
+const MAX_FOLDER_DEPTH: usize = 64;
+
+/// Everything below a folder, sorted. Links to folders are not followed: they can form cycles.
+pub fn walk(folder: &Path, enters: &impl Fn(&Path) -> bool) -> Vec<PathBuf> {
+    let (mut found, mut open) = (Vec::new(), vec![(folder.to_path_buf(), 0)]);
+    while let Some((folder, depth)) = open.pop() {
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+            let (path, is_folder) = (entry.path(), entry.file_type().is_ok_and(|it| it.is_dir()));
+            if is_folder && depth < MAX_FOLDER_DEPTH && enters(&path) {
+                open.push((path.clone(), depth + 1));
+            }
+            found.push(path);
+        }
+    }
+    found.sort();
+    found
+}
+
+/// A path as seen from the current folder if it lies below it, which reads the same on any machine.
+pub fn shortened(path: &Path) -> PathBuf {
+    let here = std::env::current_dir().unwrap_or_default();
+    match path.strip_prefix(here) {
+        Ok(below) if below.as_os_str().is_empty() => ".".into(),
+        Ok(below) => below.into(),
+        Err(_) => path.into(),
+    }
+}

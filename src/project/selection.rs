@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use super::pattern::{Pattern, is_glob};
 use super::suggestion::did_you_mean;
 pub use super::suggestion::{nearest, suggest};
-use crate::program::{ClassId, Program};
+use crate::program::{ClassId, LinkError, Program};
 
 const MAX_LISTED: usize = 10;
 
@@ -39,7 +39,30 @@ pub fn java_name(internal: &str) -> String {
     internal.replace('/', ".")
 }
 
+/// A damaged class is there too: loading it will say what is wrong.
+pub fn holds(program: &Program, internal: &str) -> bool {
+    match program.load(internal) {
+        Ok(class) => program.class(class).is_on_class_path(),
+        Err(LinkError::Missing(missing)) => missing != java_name(internal),
+        Err(_) => true,
+    }
+}
+
 impl Choice<'_> {
+    pub fn is_everything(&self) -> bool {
+        self.classes.is_empty() && self.packages.is_empty()
+    }
+
+    /// Whether a class would be chosen by package or glob, if it were there.
+    pub fn covers(&self, class: &str) -> bool {
+        let globs = self.classes.iter().filter(|it| is_glob(it));
+        let mut globs = globs.filter_map(|it| it.parse::<Pattern>().ok());
+        !self.excludes(class)
+            && (self.is_everything()
+                || self.packages.iter().any(|it| it.matches_package_of(class))
+                || globs.any(|it| it.matches_class(class)))
+    }
+
     pub fn among(&self, modules: &[&Program]) -> Result<Vec<Chosen>, String> {
         let inventory = Inventory {
             modules,
@@ -65,7 +88,7 @@ impl Choice<'_> {
             }
             self.add(&mut chosen, found);
         }
-        if self.classes.is_empty() && self.packages.is_empty() {
+        if self.is_everything() {
             let found = inventory.top_level(|_| true);
             if found.is_empty() {
                 return Err("there are no compiled classes to test".into());
@@ -83,7 +106,7 @@ impl Choice<'_> {
         Ok(chosen.collect())
     }
 
-    pub fn excludes(&self, class: &str) -> bool {
+    fn excludes(&self, class: &str) -> bool {
         (self.excluded.iter()).any(|it| it.matches_class(class) || it.matches_package_of(class))
     }
 
@@ -125,13 +148,7 @@ impl Inventory<'_> {
     fn exactly(&self, path: &str) -> Option<(usize, String)> {
         let mut name = path.to_string();
         loop {
-            // A damaged class is there too: loading it will say what is wrong.
-            let holds = |program: &&Program| match program.load(&name) {
-                Ok(class) => program.class(class).is_on_class_path(),
-                Err(crate::program::LinkError::Missing(it)) => it != java_name(&name),
-                Err(_) => true,
-            };
-            if let Some(module) = self.modules.iter().position(holds) {
+            if let Some(module) = self.modules.iter().position(|it| holds(it, &name)) {
                 return Some((module, name));
             }
             let slash = name.rfind('/')?;

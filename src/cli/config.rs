@@ -1,0 +1,176 @@
+//! Reads `suitesmith.toml`, whose keys are the flags of `generate`.
+
+use std::any::TypeId;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use clap::error::ErrorKind;
+use clap::{Arg, ArgAction};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::flags::{self, Flags};
+use crate::project::suggestion::did_you_mean;
+use crate::project::{shortened, typed};
+
+const FILE_NAME: &str = "suitesmith.toml";
+const VERSION: &str = "1";
+const OWN_KEYS: [&str; 2] = ["version", "classes"];
+
+#[derive(Default)]
+pub struct Config {
+    pub path: PathBuf,
+    pub flags: Flags,
+    /// In the order of the file.
+    pub sections: Vec<Section>,
+}
+
+/// A table `[classes."NAME"]`.
+pub struct Section {
+    /// Anything that `--class` takes.
+    pub classes: String,
+    pub flags: Flags,
+}
+
+/// The byte at which something is wrong, and what.
+type Fault = (usize, String);
+type Entry<'a> = (&'a str, usize, &'a DeValue<'a>);
+
+impl Config {
+    /// Reads the given file, else the nearest one in or above the current folder.
+    pub fn load(given: Option<&Path>) -> Result<Self, String> {
+        let here = std::env::current_dir().unwrap_or_default();
+        let mut nearest = here.ancestors().map(|folder| folder.join(FILE_NAME));
+        let found = || nearest.find(|it| it.is_file()).map(|it| shortened(&it));
+        let Some(path) = given.map(PathBuf::from).or_else(found) else {
+            return Ok(Self::default());
+        };
+        let text = typed::read_text(&path)?;
+        Self::parse(&path, &text).map_err(|(at, message)| {
+            let line = 1 + text.bytes().take(at).filter(|&it| it == b'\n').count();
+            format!("{}, line {line}: {message}", path.display())
+        })
+    }
+
+    fn parse(path: &Path, text: &str) -> Result<Self, Fault> {
+        let table = DeTable::parse(text).map_err(|error| {
+            let at = error.span().map_or(0, |span| span.start);
+            (at, error.message().to_string())
+        })?;
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let (own, rest): (Vec<_>, Vec<_>) =
+            (entries(table.get_ref()).into_iter()).partition(|(key, ..)| OWN_KEYS.contains(key));
+        // Before all else: a later version may have keys that this one does not know.
+        if let Some(&(_, at, version)) = own.iter().find(|(key, ..)| *key == "version")
+            && scalar(version).as_deref() != Some(VERSION)
+        {
+            return Err((at, format!("this suitesmith reads only version {VERSION}")));
+        }
+        let mut config = Self {
+            path: path.into(),
+            flags: read_flags(&rest, folder, false)?,
+            sections: Vec::new(),
+        };
+        for &(_, at, value) in own.iter().filter(|(key, ..)| *key == "classes") {
+            for (classes, at, value) in section_entries(at, value)? {
+                config.sections.push(Section {
+                    classes: classes.into(),
+                    flags: read_flags(&section_entries(at, value)?, folder, true)?,
+                });
+            }
+        }
+        Ok(config)
+    }
+}
+
+fn entries<'a>(table: &'a DeTable<'a>) -> Vec<Entry<'a>> {
+    let mut entries: Vec<Entry> = (table.iter())
+        .map(|(key, value)| (key.get_ref().as_ref(), key.span().start, value.get_ref()))
+        .collect();
+    entries.sort_by_key(|&(_, at, _)| at);
+    entries
+}
+
+fn section_entries<'a>(at: usize, value: &'a DeValue<'a>) -> Result<Vec<Entry<'a>>, Fault> {
+    match value {
+        DeValue::Table(table) => Ok(entries(table)),
+        _ => Err((
+            at,
+            r#"expected a table such as [classes."a.b.C"]; `class` chooses classes"#.into(),
+        )),
+    }
+}
+
+fn read_flags(entries: &[Entry], folder: &Path, is_section: bool) -> Result<Flags, Fault> {
+    let mut flags = Flags::default();
+    for &(key, at, value) in entries {
+        let fault = |message| (at, message);
+        if is_section && matches!(value, DeValue::Table(_)) {
+            let example = r#"[classes."a.b.C"]"#;
+            return Err(fault(format!("put a name with dots in quotes: {example}")));
+        }
+        let flag = flags::find(key)
+            .filter(|_| key != "config")
+            .ok_or_else(|| {
+                let known = flags::all().map(|(name, _)| name).chain(OWN_KEYS);
+                let others = known.filter(|it| *it != "config").map(String::from);
+                let hint = did_you_mean(key.trim_start_matches('-'), others);
+                fault(format!("unknown key `{key}`{hint}"))
+            })?;
+        if is_section && !flags::is_for_a_class(key) {
+            let message = format!("`{key}` holds for the whole run; move it above the first table");
+            return Err(fault(message));
+        }
+        match (flag.get_action().takes_values(), value) {
+            (true, _) => flags.set(key, values(flag, key, value, folder).map_err(fault)?),
+            (false, &DeValue::Boolean(is_on)) => flags.switch(key, is_on),
+            (false, _) => return Err(fault(format!("`{key}` takes true or false"))),
+        }
+        // What one flag requires may come from another layer.
+        if let Err(error) = flags.matches()
+            && error.kind() != ErrorKind::MissingRequiredArgument
+        {
+            return Err(fault(flags::describe(&error)));
+        }
+    }
+    Ok(flags)
+}
+
+fn scalar(value: &DeValue) -> Option<String> {
+    Some(match value {
+        DeValue::String(text) => text.to_string(),
+        DeValue::Integer(it) => (i128::from_str_radix(it.as_str(), it.radix()).ok()?).to_string(),
+        DeValue::Float(number) => number.as_str().into(),
+        DeValue::Boolean(truth) => truth.to_string(),
+        DeValue::Datetime(_) | DeValue::Array(_) | DeValue::Table(_) => return None,
+    })
+}
+
+fn values(flag: &Arg, key: &str, value: &DeValue, folder: &Path) -> Result<Vec<OsString>, String> {
+    let texts: Option<Vec<_>> = match value {
+        DeValue::Array(items) => items.iter().map(Spanned::get_ref).map(scalar).collect(),
+        _ => scalar(value).map(|text| vec![text]),
+    };
+    let texts = texts.ok_or_else(|| format!("`{key}` takes text, a number, or a list of those"))?;
+    if texts.len() > 1 && !matches!(flag.get_action(), ArgAction::Append) {
+        return Err(format!("`{key}` takes one value"));
+    }
+    // Paths start at the file, so that it means the same from any folder.
+    let kind = flag.get_value_parser().type_id();
+    let paths = texts.iter().map(OsString::from);
+    Ok(if kind == TypeId::of::<PathBuf>() {
+        paths.map(|path| folder.join(path).into()).collect()
+    } else if kind == TypeId::of::<OsString>() {
+        let entries = paths.flat_map(|list| typed::split(&list).collect::<Vec<_>>());
+        entries.map(|entry| entry_from(folder, &entry)).collect()
+    } else {
+        paths.collect()
+    })
+}
+
+fn entry_from(folder: &Path, entry: &Path) -> OsString {
+    match entry.to_str().and_then(|text| text.strip_prefix('@')) {
+        Some(file) => OsString::from_iter(["@".into(), folder.join(file).into_os_string()]),
+        None => folder.join(entry).into(),
+    }
+}

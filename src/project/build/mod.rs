@@ -1,0 +1,195 @@
+//! Asks Maven or Gradle what a project consists of, and has it compile what is out of date.
+
+mod advice;
+mod gradle;
+mod maven;
+mod tool;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::Xxh3;
+
+use super::{cache, shortened, walk};
+pub use tool::Tool;
+
+/// The endings of the names of the files that define a build.
+const BUILD_FILES: [&str; 9] = [
+    "pom.xml",
+    "maven.config",
+    "extensions.xml",
+    ".gradle",
+    ".gradle.kts",
+    "gradle.properties",
+    "-wrapper.properties",
+    ".versions.toml",
+    ".lockfile",
+];
+const PERSONAL_BUILD_FILES: [&str; 2] = [".m2/settings.xml", ".gradle/gradle.properties"];
+const BUILD_VARIABLES: [&str; 3] = ["MAVEN_ARGS", "MAVEN_OPTS", "GRADLE_OPTS"];
+const NOT_SEARCHED: [&str; 6] = ["target", "build", "java", "node_modules", ".git", ".gradle"];
+
+/// A part of a build with classes of its own.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Module {
+    pub name: String,
+    pub sources: Vec<PathBuf>,
+    /// The folders of its compiled classes and resources.
+    pub classes: Vec<PathBuf>,
+    /// The jar that the build packs those into.
+    pub jar: Option<PathBuf>,
+    /// The root of its test sources.
+    pub tests: PathBuf,
+    /// What its tests run with.
+    pub classpath: Vec<PathBuf>,
+    pub release: Option<u16>,
+    /// The JDK that the build compiles it with, if the build says.
+    pub java_home: Option<PathBuf>,
+    /// Whether the build would run JUnit 5 tests, given the library.
+    pub runs_junit5: bool,
+}
+
+pub struct Build {
+    pub tool: Tool,
+    pub modules: Vec<Module>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Answer {
+    modules: Vec<Module>,
+    asked: SystemTime,
+    /// The entries of the class paths that were there after the build.
+    present: Vec<PathBuf>,
+}
+
+impl Build {
+    /// The modules that lie below `folder`, or the one that it lies in. `None` outside a project.
+    pub fn around(
+        folder: &Path,
+        java_home: Option<&Path>,
+        say: impl Fn(&str),
+    ) -> Result<Option<Self>, String> {
+        let Some((tool, root)) = Tool::around(folder) else {
+            return Ok(None);
+        };
+        let (entry, key) = (cache::Entry::about(&root), definition(&root, java_home));
+        // Shards that start together must not run the build together.
+        let _lock = entry.lock();
+        let known = entry.read::<Answer>(&key);
+        let reason = match &known {
+            Some(answer) => answer.why_outdated(),
+            None => Some("the build is new or has changed".into()),
+        };
+        let mut modules = known.map(|it| it.modules).unwrap_or_default();
+        if let Some(reason) = reason {
+            say(&format!(
+                "{reason}; asking {tool} to compile and describe the project"
+            ));
+            let answer = Answer::ask(tool, &root, java_home)?;
+            entry.write(&key, &answer);
+            modules = answer.modules;
+        }
+        let lies_in =
+            |module: &Module, folder| module.sources.iter().any(|it| it.starts_with(folder));
+        let mut scopes = folder.ancestors().take_while(|it| *it != root);
+        if let Some(scope) = scopes.find(|it| modules.iter().any(|module| lies_in(module, *it))) {
+            modules.retain(|module| lies_in(module, scope));
+        }
+        for module in &mut modules {
+            module.classes.retain(|it| it.exists());
+            module.classpath.retain(|it| it.exists());
+            module.tests = shortened(&module.tests);
+        }
+        Ok(Some(Self { tool, modules }))
+    }
+}
+
+impl Answer {
+    fn ask(tool: Tool, root: &Path, java_home: Option<&Path>) -> Result<Self, String> {
+        let asked = SystemTime::now();
+        let scratch = tempfile::tempdir()
+            .map_err(|error| format!("cannot make a temporary folder: {error}"))?;
+        let run = |arguments: &[_]| tool.run(root, java_home, arguments);
+        let mut modules = match tool {
+            Tool::Maven => maven::describe(scratch.path(), run)?,
+            Tool::Gradle => gradle::describe(scratch.path(), run)?,
+        };
+        // A module's jar falls behind whenever the user only compiles.
+        let unpacked: Vec<_> = (modules.iter())
+            .filter_map(|module| Some((module.jar.clone()?, module.classes.clone())))
+            .collect();
+        for module in &mut modules {
+            let entries = module.classpath.iter().flat_map(|entry| {
+                let sibling = unpacked.iter().find(|(jar, _)| jar == entry);
+                sibling.map_or(std::slice::from_ref(entry), |(_, classes)| classes)
+            });
+            // Maven lists a dependency of type `pom` as well.
+            let entries = entries.filter(|it| it.extension().is_none_or(|it| it != "pom"));
+            module.classpath = entries.cloned().collect();
+        }
+        let entries = modules.iter().flat_map(|module| &module.classpath);
+        let mut present: Vec<_> = entries.filter(|it| it.exists()).cloned().collect();
+        present.sort();
+        present.dedup();
+        Ok(Self {
+            modules,
+            asked,
+            present,
+        })
+    }
+
+    fn why_outdated(&self) -> Option<String> {
+        for module in &self.modules {
+            let (name, compiled) = (&module.name, last_change(&module.classes));
+            let is_present = |folder| self.present.contains(folder);
+            if compiled.is_none() && module.classes.iter().any(is_present) {
+                return Some(format!("the classes of {name} are missing"));
+            }
+            // A build leaves a class alone if its source was only touched.
+            if last_change(&module.sources) > compiled.max(Some(self.asked)) {
+                return Some(format!(
+                    "the classes of {name} are older than their sources"
+                ));
+            }
+        }
+        let gone = self.present.iter().find(|entry| !entry.exists())?;
+        Some(format!("{} is missing", shortened(gone).display()))
+    }
+}
+
+/// Folders count too, since deleting a file changes only its folder.
+fn last_change(folders: &[PathBuf]) -> Option<SystemTime> {
+    let paths = folders.iter().flat_map(|folder| walk(folder, &|_| true));
+    paths
+        .filter_map(|path| path.metadata().ok()?.modified().ok())
+        .max()
+}
+
+/// A hash of all that defines the build.
+fn definition(root: &Path, java_home: Option<&Path>) -> String {
+    let enters = |folder: &Path| !NOT_SEARCHED.iter().any(|name| folder.ends_with(name));
+    let mut files = walk(root, &enters);
+    files.retain(|file| {
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        file.is_file() && BUILD_FILES.iter().any(|ending| name.ends_with(ending))
+    });
+    let home = std::env::home_dir().unwrap_or_default();
+    files.extend(PERSONAL_BUILD_FILES.map(|file| home.join(file)));
+    let mut hasher = Xxh3::new();
+    for file in files {
+        hasher.update(file.as_os_str().as_encoded_bytes());
+        hasher.update(&fs::read(file).unwrap_or_default());
+    }
+    let java_home = java_home.map_or_else(|| std::env::var_os("JAVA_HOME"), |it| Some(it.into()));
+    let variables = BUILD_VARIABLES.map(std::env::var_os);
+    hasher.update(format!("{java_home:?} {variables:?}").as_bytes());
+    format!("{:016x}", hasher.digest())
+}
+
+/// The numbers that a version starts with: 3, 0, 0 for `3.0.0-M4`.
+fn version_numbers(version: &str) -> Vec<u16> {
+    let parts = version.trim().split(['.', '-']);
+    parts.map_while(|part| part.parse().ok()).collect()
+}

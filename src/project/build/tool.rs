@@ -1,0 +1,106 @@
+//! Finds the root of a build, and runs its tool.
+
+use std::ffi::OsString;
+use std::fmt;
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+const SHOWN_LINES: usize = 30;
+const GRADLE_SETTINGS: [&str; 2] = ["settings.gradle", "settings.gradle.kts"];
+const GRADLE_SCRIPTS: [&str; 2] = ["build.gradle", "build.gradle.kts"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tool {
+    Maven,
+    Gradle,
+}
+
+impl fmt::Display for Tool {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, f)
+    }
+}
+
+fn has_any(folder: &Path, names: &[&str]) -> bool {
+    names.iter().any(|name| folder.join(name).is_file())
+}
+
+impl Tool {
+    /// The tool and the root of the build that a folder lies in.
+    pub fn around(folder: &Path) -> Option<(Self, PathBuf)> {
+        folder.ancestors().find_map(|folder| {
+            if has_any(folder, &["pom.xml"]) {
+                Some((Self::Maven, maven_root(folder).into()))
+            } else if has_any(folder, &GRADLE_SCRIPTS) || has_any(folder, &GRADLE_SETTINGS) {
+                let root = folder.ancestors().find(|it| has_any(it, &GRADLE_SETTINGS));
+                Some((Self::Gradle, root.unwrap_or(folder).into()))
+            } else {
+                None
+            }
+        })
+    }
+
+    /// The project's wrapper if it has one, else the installed tool.
+    fn program(self, root: &Path) -> PathBuf {
+        let (wrapper, installed) = match (self, cfg!(windows)) {
+            (Self::Maven, false) => ("mvnw", "mvn"),
+            (Self::Maven, true) => ("mvnw.cmd", "mvn.cmd"),
+            (Self::Gradle, false) => ("gradlew", "gradle"),
+            (Self::Gradle, true) => ("gradlew.bat", "gradle.bat"),
+        };
+        let wrapper = Some(root.join(wrapper)).filter(|it| it.is_file());
+        wrapper.unwrap_or(installed.into())
+    }
+
+    pub(super) fn run(
+        self,
+        root: &Path,
+        java_home: Option<&Path>,
+        arguments: &[OsString],
+    ) -> Result<(), String> {
+        let program = self.program(root);
+        let java_home = java_home.and_then(|home| std::path::absolute(home).ok());
+        let run = |command: &mut Command| {
+            command.envs(java_home.iter().map(|home| ("JAVA_HOME", home)));
+            (command.args(arguments).current_dir(root))
+                .stdin(Stdio::null())
+                .output()
+        };
+        let output = match run(&mut Command::new(&program)) {
+            // A wrapper that came through a zip file or Windows is no longer executable.
+            Err(error) if error.kind() == ErrorKind::PermissionDenied && program.is_absolute() => {
+                run(Command::new("sh").arg(&program))
+            }
+            output => output,
+        };
+        let program = program.display();
+        let output = output.map_err(|error| {
+            format!("cannot run {program}: {error}; install {self}, or pass --classpath")
+        })?;
+        if output.status.success() {
+            return Ok(());
+        }
+        let printed = [output.stdout, output.stderr].concat();
+        let printed = String::from_utf8_lossy(&printed);
+        let lines: Vec<_> = printed.trim().lines().collect();
+        Err(format!(
+            "{program} failed in {} ({}); mend the build, or pass --classpath\n{}",
+            root.display(),
+            output.status,
+            lines[lines.len().saturating_sub(SHOWN_LINES)..].join("\n")
+        ))
+    }
+}
+
+/// Climbs to each project that lists the last one as a module, since modules need their siblings.
+fn maven_root(module: &Path) -> &Path {
+    module.ancestors().skip(1).fold(module, |root, above| {
+        let pom = fs::read(above.join("pom.xml")).unwrap_or_default();
+        let pom = String::from_utf8_lossy(&pom);
+        let mut listed = (pom.split("<module>").skip(1)).filter_map(|rest| rest.split('<').next());
+        let is_root = |name: &str| above.join(name.trim().trim_end_matches("pom.xml")) == root;
+        if listed.any(is_root) { above } else { root }
+    })
+}

@@ -1,0 +1,71 @@
+//! The classes whose sources differ from a git revision.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+const DECLARATIONS: [&str; 4] = ["class", "interface", "enum", "record"];
+
+/// The changed source files, each with the types that it declares.
+pub struct Changes(Vec<(PathBuf, Vec<String>)>);
+
+fn git(folder: &Path, arguments: &[&str]) -> Result<String, String> {
+    let output = (Command::new("git").args(arguments))
+        .current_dir(folder)
+        .stdin(Stdio::null())
+        .output()
+        .map_err(|error| format!("cannot run git: {error}"))?;
+    match output.status.success() {
+        true => Ok(String::from_utf8_lossy(&output.stdout).trim_end().into()),
+        false => Err(match String::from_utf8_lossy(&output.stderr).trim() {
+            "" => "it shares no commit with HEAD; is the clone shallow?".into(),
+            message => message.into(),
+        }),
+    }
+}
+
+fn declared_types(file: &Path) -> Vec<String> {
+    let bytes = fs::read(file).unwrap_or_default();
+    let text = String::from_utf8_lossy(&bytes);
+    // Top-level types are declared at the left margin.
+    let lines = text
+        .lines()
+        .filter(|line| line.starts_with(char::is_alphabetic));
+    let declared = lines.filter_map(|line| {
+        let mut words = line.split([' ', '\t', '<', '(', '{']);
+        words.find(|word| DECLARATIONS.contains(word))?;
+        words.next().map(String::from)
+    });
+    let stem = file.file_stem().map(|it| it.to_string_lossy().into());
+    declared.chain(stem).collect()
+}
+
+impl Changes {
+    /// What was committed, edited or added since this branch left `revision`.
+    pub fn since(revision: &str) -> Result<Self, String> {
+        let list = || {
+            let root = PathBuf::from(git(Path::new("."), &["rev-parse", "--show-toplevel"])?);
+            let base = git(&root, &["merge-base", "--end-of-options", revision, "HEAD"])?;
+            let edited = git(&root, &["diff", "--name-only", "-z", &base, "--"])?;
+            let added = git(&root, &["ls-files", "--others", "--exclude-standard", "-z"])?;
+            let names = edited.split('\0').chain(added.split('\0'));
+            let files = names.filter(|it| it.ends_with(".java")).map(|name| {
+                let file = root.join(name);
+                let types = declared_types(&file);
+                (file, types)
+            });
+            Ok(Self(files.collect()))
+        };
+        list().map_err(|cause: String| format!("--changed {revision}: {cause}"))
+    }
+
+    /// Takes an internal name.
+    pub fn touch(&self, class: &str) -> bool {
+        let (package, name) = class.rsplit_once('/').unwrap_or(("", class));
+        let outermost = name.split('$').next().unwrap_or_default();
+        self.0.iter().any(|(file, types)| {
+            file.parent().is_some_and(|it| it.ends_with(package))
+                && types.iter().any(|it| it == name || it == outermost)
+        })
+    }
+}

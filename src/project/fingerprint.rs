@@ -1,0 +1,97 @@
+//! Hashes of the code that a suite was made from.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
+
+use crate::program::{ClassId, Program, mentioned_classes};
+
+struct ClassFile {
+    hash: u64,
+    mentions: Vec<String>,
+}
+
+/// Reads each class file once, however many classes depend on it.
+pub struct Fingerprints<'p> {
+    pub program: &'p Program,
+    files: FxHashMap<String, Option<Rc<ClassFile>>>,
+}
+
+impl<'p> Fingerprints<'p> {
+    pub fn new(program: &'p Program) -> Self {
+        let files = FxHashMap::default();
+        Self { program, files }
+    }
+
+    /// Of the class with its nested classes.
+    pub fn of_class(&mut self, class: ClassId) -> String {
+        self.digest(&self.nest(class))
+    }
+
+    /// Of every other class on the class path that the class or its suite can lead to.
+    pub fn of_dependencies(&mut self, class: ClassId, suite: &str) -> String {
+        let nest = self.nest(class);
+        let mut open = names_in(suite, self.program.class(class).package());
+        // The suite names itself and JUnit, which only some class paths hold.
+        let suite_name = crate::junit::suite_name(self.program, class);
+        open.retain(|name| !name.ends_with(&suite_name) && !name.starts_with("org/junit/"));
+        open.extend(nest.iter().cloned());
+        let mut reached = BTreeSet::new();
+        while let Some(name) = open.pop() {
+            if let Some(file) = self.file(&name)
+                && reached.insert(name)
+            {
+                let new = file.mentions.iter().filter(|it| !reached.contains(*it));
+                open.extend(new.cloned());
+            }
+        }
+        reached.retain(|name| !nest.contains(name));
+        self.digest(&reached)
+    }
+
+    fn nest(&self, class: ClassId) -> BTreeSet<String> {
+        let nest = self.program.nest(class).into_iter();
+        nest.map(|it| self.program.class(it).name.clone()).collect()
+    }
+
+    fn file(&mut self, name: &str) -> Option<Rc<ClassFile>> {
+        if let Some(known) = self.files.get(name) {
+            return known.clone();
+        }
+        let file = (self.program.resource(&format!("{name}.class"))).map(|bytes| {
+            let (hash, mentions) = (xxh3_64(&bytes), mentioned_classes(&bytes));
+            Rc::new(ClassFile { hash, mentions })
+        });
+        self.files.insert(name.into(), file.clone());
+        file
+    }
+
+    fn digest(&mut self, names: &BTreeSet<String>) -> String {
+        let mut hasher = Xxh3::new();
+        for file in names.iter().filter_map(|name| self.file(name)) {
+            hasher.update(&file.hash.to_le_bytes());
+        }
+        format!("{:08x}", hasher.digest() as u32)
+    }
+}
+
+/// Every internal name that a word of a Java source in `package` could stand for.
+fn names_in(source: &str, package: &str) -> Vec<String> {
+    let is_in_name = |it: char| it.is_alphanumeric() || "_$.".contains(it);
+    let words: BTreeSet<_> = source.split(|it| !is_in_name(it)).collect();
+    let mut names = Vec::new();
+    for word in words.into_iter().filter(|word| !word.is_empty()) {
+        let parts: Vec<_> = word.split('.').collect();
+        for end in 1..=parts.len() {
+            let local = format!("{package}/{}", parts[..end].join("$"));
+            names.push(local.trim_start_matches('/').into());
+            for outer in 1..=end {
+                let nested = parts[outer..end].iter().map(|part| format!("${part}"));
+                names.push(parts[..outer].join("/") + &nested.collect::<String>());
+            }
+        }
+    }
+    names
+}

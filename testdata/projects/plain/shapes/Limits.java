@@ -1,0 +1,7 @@
+package shapes;
+
+public class Limits {
+    public static int side() {
+        return 100;
+    }
+}
