@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use indexmap::IndexSet;
 
 use super::arguments::Generate;
+use super::flags::Flags;
 use super::invocation::Layers;
 use super::plan::{self, Task, Work};
 use super::reporting::Reporting;
@@ -34,7 +35,7 @@ pub fn run(arguments: &Generate, layers: &Layers) -> Outcome {
     }
     let tally = Arc::new(Mutex::new(Tally {
         report: Report::new(workspace.inventories()[0].jdk().version(), arguments.seed),
-        reporting: arguments.reporting.clone(),
+        reporting: reporting(arguments, layers, &workspace)?,
         json: arguments.json,
     }));
     keep_on_interrupt(&tally, tasks.len());
@@ -62,6 +63,19 @@ pub fn run(arguments: &Generate, layers: &Layers) -> Outcome {
     // A late Ctrl-C must not report a second time.
     std::mem::forget(tally);
     Ok(code.into())
+}
+
+/// Unless told otherwise, a report shows the sources that the build names.
+fn reporting(arguments: &Generate, layers: &Layers, workspace: &Workspace) -> Fallible<Reporting> {
+    let mut flags = Flags::default();
+    if arguments.reporting.wants_details() {
+        let sources = workspace.modules.iter().flat_map(|module| &module.sources);
+        flags.set("sources", sources.filter(|it| it.exists()));
+    }
+    let flags = flags
+        .under(&layers.config.flags)
+        .under(&layers.command_line);
+    Ok(flags.parse()?.0.reporting)
 }
 
 fn lock(tally: &Mutex<Tally>) -> MutexGuard<'_, Tally> {
