@@ -18,8 +18,11 @@ fn check(folder: &str, classes: &[&str]) {
             [&report["branches_covered"], &report["branches"]],
             [coverage.covered, coverage.total]
         );
+        // The header names the exact JDK, which differs between machines.
+        let source = generated.source(at);
+        let code = source.splitn(4, '\n').last().unwrap();
         insta::with_settings!({ snapshot_path => "../../snapshots", prepend_module_to_snapshot => false, omit_expression => true }, {
-            insta::assert_snapshot!(coverage.class.as_str(), generated.source(at));
+            insta::assert_snapshot!(coverage.class.as_str(), code);
         });
     }
 }
