@@ -1,5 +1,102 @@
-//! Explains a method by its paths, and lets the user steer the search.
+//! Explains a method by its paths, and says why a user's assumption or goal cannot be met.
 
-/// What the user asks of the search, beyond the criteria.
-#[derive(Clone, Debug, Default)]
-pub struct Guidance {}
+mod brief;
+mod describe;
+mod driver;
+mod effects;
+pub mod feasibility;
+mod inputs;
+mod java;
+mod merge;
+mod messages;
+mod objects;
+mod purity;
+mod region;
+mod simplify;
+mod state;
+pub mod summary;
+mod walk;
+
+use brief::Brief;
+pub use brief::{Request, chosen_methods};
+use driver::Driver;
+use java::Names;
+use state::State;
+use summary::{Bound, Cut, Explanation, Summary};
+pub use walk::Bounds;
+use walk::{Task, Walk};
+
+use crate::program::{MethodId, Program};
+use crate::sjvm::{Settings, Stop, Vm, WatchPlan};
+
+pub fn explain(
+    program: &Program,
+    methods: &[MethodId],
+    request: &Request,
+) -> Result<Explanation, String> {
+    let briefs = Brief::all(program, methods, request)?;
+    let driver = request.from.as_ref().map(|it| Driver::find(program, it));
+    let driver = driver.transpose()?;
+    let mut explanation = Explanation::default();
+    for brief in &briefs {
+        let plan = messages::plan(program, brief.method);
+        let mut vm = machine(program, &plan)?;
+        vm.settings.limits.steps = request.max_steps;
+        match &driver {
+            Some(driver) => driver.explain(&mut vm, brief, request, &mut explanation)?,
+            None => {
+                let summary = match State::built(&mut vm, brief) {
+                    Ok(state) => summarise(&mut vm, brief, &state, request.bounds)?,
+                    Err(cause) if briefs.len() == 1 => return Err(cause),
+                    Err(cause) => Summary {
+                        cuts: vec![Cut::new(Bound::FixedObject, cause)],
+                        ..brief.summary(program)
+                    },
+                };
+                explanation.summaries.push(summary);
+            }
+        }
+    }
+    match driver {
+        Some(driver) if explanation.summaries.is_empty() => Err(driver.missed(&explanation)),
+        _ => Ok(explanation),
+    }
+}
+
+fn machine<'p>(program: &'p Program, plan: &'p WatchPlan) -> Result<Vm<'p>, String> {
+    Vm::new(program, Settings::default(), plan).map_err(|stop| match stop {
+        Stop::End(ending) => format!("the SJVM cannot start on this JDK: {}", ending.detail),
+        _ => "the SJVM cannot start on this JDK".into(),
+    })
+}
+
+/// Fails if the assumptions leave no input, unless the state is only one among those of a run.
+fn summarise(vm: &mut Vm, brief: &Brief, state: &State, bounds: Bounds) -> Result<Summary, String> {
+    let (config, cache) = (solver::Config::default(), solver::Cache::default());
+    let task = Task::calling(brief.method, &brief.precondition.conjuncts);
+    let mut walk = Walk::new(
+        vm,
+        state,
+        task,
+        bounds,
+        solver::Solver::new(&config, &cache),
+    );
+    let mut names = Names::new(walk.vm.program, brief.method, state, bounds.length);
+    let mut drafts = Vec::new();
+    while let Some(leaf) = walk.next() {
+        drafts.push(describe::path(&mut walk, &mut names, &leaf));
+    }
+    let mut cuts = walk.finish();
+    if names.is_abridged {
+        let detail = "an expression is too long to print, and ends in `...`";
+        cuts.push(Cut::new(Bound::Imprecise, detail));
+    }
+    if drafts.is_empty() && !state.is_from_run {
+        feasibility::contradiction(vm, brief, state).map_or(Ok(()), Err)?;
+    }
+    Ok(Summary {
+        paths: merge::paths(drafts, &state.inputs),
+        cuts,
+        ..brief.summary(vm.program)
+    })
+}

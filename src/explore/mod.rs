@@ -3,6 +3,7 @@
 pub mod archive;
 pub mod breadth;
 pub mod case;
+pub mod conditions;
 pub mod depth;
 pub mod exhaustive;
 pub mod findings;
@@ -16,6 +17,7 @@ mod proof;
 pub mod runner;
 mod scheduler;
 mod search;
+pub mod steering;
 mod task;
 mod workshop;
 

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::case::{Arg, Case, Step};
 use super::inputs::{FILLER, Input, MAX_ARRAY, MAX_TEXT, Part};
 use super::obstacles::{Loss, Obstacles};
+use super::steering::Steering;
 use crate::analysis::catalog::{Action, Catalog, Stub};
 use crate::program::{ClassId, MethodId};
 use crate::sjvm::{
@@ -34,7 +35,8 @@ pub enum End {
     Returned,
     /// The last executed step threw.
     Threw(Ref, Option<ThrowSite>),
-    /// The step after the executed ones has a null receiver, or fails an `assert`.
+    /// The step after the executed ones has a null receiver, breaks a precondition, or fails an
+    /// `assert`.
     Invalid,
     /// The step after the executed ones ended the path.
     Ended(Ending),
@@ -83,6 +85,7 @@ pub struct Runner<'p> {
     pub put_off: Vec<ClassId>,
     /// The work of the initialisers that every task finds done.
     pub shared_work: u64,
+    steering: Option<&'p Steering>,
     limits: Limits,
     /// The state that every task of a round starts from, and how many classes and outcomes that took.
     shared: (ChoicePoint, usize, usize),
@@ -100,6 +103,7 @@ impl<'p> Runner<'p> {
         let base = vm.choice_point();
         Self {
             catalog,
+            steering: None,
             work: 0,
             inputs: Vec::new(),
             initialised: Vec::new(),
@@ -119,6 +123,13 @@ impl<'p> Runner<'p> {
             tallies: Vec::new(),
             vm,
         }
+    }
+
+    /// Keeps calls to the user's preconditions, and counts the user's goals.
+    #[must_use]
+    pub fn steered(mut self, steering: &'p Steering) -> Self {
+        self.steering = Some(steering);
+        self
     }
 
     /// Forgets all that this runner did, and takes the state in which `prepared` are initialised.
@@ -335,7 +346,7 @@ impl<'p> Runner<'p> {
                 .is_some_and(|code| standings(code)[site.insn as usize] == Standing::Assertion)
     }
 
-    /// Returns `None` if the receiver is null.
+    /// Returns `None` if the receiver is null, or the call breaks a precondition.
     fn execute(&mut self, step: &Step) -> Run<Option<Value>> {
         let invokable = self.catalog.invokable(step.call);
         let mut values = SmallVec::<[Value; 8]>::new();
@@ -348,6 +359,9 @@ impl<'p> Runner<'p> {
             .filter(|_| invokable.has_receiver);
         if invokable.has_receiver && receiver.is_none() {
             return Ok(None);
+        }
+        if let Some(rule) = self.steering.and_then(|it| it.rule(step.call)) {
+            return rule.call(&mut self.vm, &values);
         }
         let address = |vm: &mut Vm, field| -> Run<usize> {
             let field = vm.program.field(field);

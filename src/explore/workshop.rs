@@ -10,6 +10,7 @@ use super::goals::{Criteria, Goals};
 use super::mutation::Mutants;
 use super::obstacles::Obstacles;
 use super::runner::Runner;
+use super::steering::Steering;
 use crate::analysis::catalog::Catalog;
 use crate::analysis::constants::Constants;
 use crate::program::{ClassId, MethodId, Program};
@@ -24,6 +25,8 @@ pub struct Subject<'p> {
     pub constants: Constants,
     /// Empty unless mutation is among the criteria.
     pub mutants: Mutants,
+    /// Empty until [`Self::steer`] fills it.
+    pub steering: Steering,
 }
 
 impl<'p> Subject<'p> {
@@ -54,6 +57,7 @@ impl<'p> Subject<'p> {
             catalog,
             criteria,
             goals,
+            steering: Steering::default(),
         }
     }
 }
@@ -90,7 +94,7 @@ impl<'p> Workshop<'p> {
 
     fn new_runner(subject: &'p Subject<'p>, settings: Settings) -> Result<Runner<'p>, Ending> {
         match Vm::new(subject.program, settings, &subject.goals.plan) {
-            Ok(vm) => Ok(Runner::new(vm, &subject.catalog)),
+            Ok(vm) => Ok(Runner::new(vm, &subject.catalog).steered(&subject.steering)),
             Err(Stop::End(ending)) => Err(*ending),
             Err(Stop::Throw(_) | Stop::Decline) => Err(Ending {
                 reason: crate::sjvm::Reason::FailedInitialiser,

@@ -5,6 +5,7 @@ mod criteria;
 mod details;
 mod exhaustive;
 mod findings;
+mod user_goals;
 mod verification;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -33,7 +34,7 @@ pub struct Settings {
     /// The names of the methods under test. Empty means all.
     pub methods: Vec<String>,
     pub criteria: Criteria,
-    pub guidance: crate::explain::Guidance,
+    pub guidance: explore::steering::Guidance,
     /// The names of the factories that the user wrote, as `Class#method`.
     pub setups: Vec<String>,
     pub budget: Budget,
@@ -77,13 +78,14 @@ fn run_stages(
 ) -> Result<Status, Box<dyn std::error::Error>> {
     let progress = Progress::start(&report.class);
     let setups = crate::analysis::catalog::setups::find(program, &settings.setups)?;
-    let subject = Subject::analyse(
+    let mut subject = Subject::analyse(
         program,
         class,
         &settings.methods,
         &setups,
         settings.criteria,
     );
+    subject.steer(&settings.guidance)?;
     report.branches = subject.goals.branch_count();
     if let Some(reason) = nothing_to_test(&subject, settings) {
         report.reason = Some(reason.into());
@@ -97,6 +99,7 @@ fn run_stages(
         )
     })?;
     let mut search = Search::new(workshop, settings.search.clone());
+
     match &settings.exhaustive {
         Some(extent) => {
             report.exhaustive = Some(exhaustive::run(&mut search, extent, settings, &progress))
@@ -115,6 +118,7 @@ fn run_stages(
     let (tests, printed) =
         verification::verified_suite(&mut search, &found, verifier, settings.framework, report)?;
     details::record(&mut search, (&tests, &printed), settings, &progress, report);
+    user_goals::record(&search, &tests, report);
     if tests.is_empty() {
         return Err(why_no_tests(&subject, report).into());
     }
@@ -146,6 +150,8 @@ fn nothing_to_test(subject: &Subject, settings: &Settings) -> Option<&'static st
     });
     if !has_code {
         Some("it has no code to test")
+    } else if settings.criteria == Criteria::NONE && subject.steering.goals.is_empty() {
+        Some("none of the goals of --cover lies in it")
     } else if !subject
         .goals
         .outcomes
@@ -177,6 +183,7 @@ fn run_search(search: &mut Search, budget: Budget, progress: &Progress, branches
         {
             break;
         }
+        user_goals::rule_out(search);
     }
 }
 
@@ -224,6 +231,8 @@ fn record(
 fn why_no_tests(subject: &Subject, report: &ClassReport) -> String {
     if subject.catalog.targets().next().is_none() {
         "a test can call none of its methods, or cannot make an instance".into()
+    } else if subject.criteria == Criteria::NONE {
+        "no goal of --cover was met".into()
     } else if !report.left_out.is_empty() {
         "none of its tests passed on the real JVM".into()
     } else if let Some(ending) = report.endings.first() {
@@ -234,6 +243,8 @@ fn why_no_tests(subject: &Subject, report: &ClassReport) -> String {
         )
         .trim_end()
         .into()
+    } else if !subject.steering.assumptions.expressions.is_empty() {
+        "no call was found that meets the assumptions".into()
     } else {
         "no path got into its code".into()
     }

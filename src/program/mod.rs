@@ -3,6 +3,7 @@
 //! Classes load on demand and never change afterwards, so threads share one [`Program`]. Ids follow
 //! the order of loading, which depends on thread timing: compare them, but never order by them.
 
+mod annotations;
 mod class;
 mod classpath;
 mod code;
@@ -26,6 +27,7 @@ use std::sync::{OnceLock, PoisonError, RwLock};
 use rustc_hash::FxHashMap;
 use solver::Primitive;
 
+pub use annotations::Annotation;
 pub use class::{Class, ClassId, Field, FieldId, Flags, Method, MethodId, Nesting, Origin, Shape};
 use classpath::ClassPath;
 pub use code::{

@@ -176,10 +176,7 @@ impl<'p> Vm<'p> {
             self.charge(1)?;
             let stepped = match op {
                 Op::Native | Op::Intrinsic => self.run_native(),
-                Op::Probe(moment) => {
-                    self.run_probes(moment);
-                    Ok(())
-                }
+                Op::Probe(moment) => self.run_probes(moment),
                 _ => self.step(),
             };
             match stepped {

@@ -41,7 +41,7 @@ use initialise::Failure;
 pub use initialise::STEPS as INITIALISER_STEPS;
 use link::Linked;
 use objects::{Known, RefTable};
-pub use probe::{Moment, Probe, Track};
+pub use probe::{Call, Formula, Moment, Probe, Track};
 pub use stop::{Ending, Reason, Run, Stop};
 use symbolic::TraceMark;
 pub use symbolic::{Fork, ForkKind, Trace};

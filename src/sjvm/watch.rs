@@ -101,6 +101,14 @@ impl Coverage {
         taken
     }
 
+    /// Puts back what `drain` handed over, in place of all that was counted since.
+    pub(super) fn restore(&mut self, tallies: Vec<(u32, Tally)>) {
+        self.drain().for_each(drop);
+        for (outcome, tally) in tallies {
+            *self.touch(outcome) = tally;
+        }
+    }
+
     /// Hands over the outcomes that were reached or missed since the last call, and forgets them.
     pub fn drain(&mut self) -> impl Iterator<Item = (u32, Tally)> {
         let tallies = &mut self.tallies;

@@ -104,6 +104,7 @@ pub fn covering(
         .flat_map(|test| &test.chosen.merits)
         .copied()
         .collect();
+    let mut chosen = for_user_goals(subject, archive, &mut held, banned);
     let mut finds = IndexMap::new();
     for outcome in 0..subject.goals.outcomes.len() as u32 {
         let merit = Merit::Covers(outcome);
@@ -122,7 +123,6 @@ pub fn covering(
     let mut measured: Vec<_> = measured.into_iter().flatten().collect();
     // What a test that returns can show should not be left to one that throws.
     measured.sort_by_key(|(_, (_, throws))| *throws);
-    let mut chosen = Vec::new();
     for (case, (merits, _)) in measured {
         let duties: Vec<Merit> = merits
             .iter()
@@ -140,6 +140,53 @@ pub fn covering(
         }
     }
     chosen
+}
+
+/// Each of the user's goals gets a candidate with no other duty, which can shrink the furthest.
+fn for_user_goals(
+    subject: &Subject,
+    archive: &Archive,
+    held: &mut FxHashSet<Merit>,
+    banned: &FxHashSet<Case>,
+) -> Vec<Candidate> {
+    let candidate = |outcome| {
+        held.insert(Merit::Reaches(outcome));
+        held.insert(Merit::Covers(outcome)).then_some(())?;
+        let case = &archive
+            .holders(outcome)
+            .find(|it| !banned.contains(&it.case))?
+            .case;
+        Some(Candidate {
+            case: case.clone(),
+            origin: case.clone(),
+            merits: Vec::new(),
+            duties: vec![Merit::Covers(outcome)],
+            covers: Vec::new(),
+        })
+    };
+    subject
+        .steering
+        .goals
+        .iter()
+        .map(|it| it.outcome)
+        .filter_map(candidate)
+        .collect()
+}
+
+/// Leaves each of the user's goals to the shortest candidate that meets it.
+fn keep_shortest(subject: &Subject, examined: &mut [Examined], kept: &[Test]) {
+    for goal in &subject.steering.goals {
+        let is_goal = |merit: &Merit| merit.outcome() == Some(goal.outcome);
+        let is_met = kept.iter().any(|it| it.chosen.duties.iter().any(is_goal));
+        let candidates = examined.iter_mut().map(|it| &mut it.candidate);
+        let mut meeting: Vec<&mut Candidate> = candidates
+            .filter(|it| it.merits.iter().any(is_goal))
+            .collect();
+        meeting.sort_by_key(|it| (it.case.len(), it.case.weight(&subject.catalog)));
+        for other in meeting.into_iter().skip(usize::from(!is_met)) {
+            other.merits.retain(|it| !is_goal(it));
+        }
+    }
 }
 
 /// Cases for the mutants that the search killed and the `chosen` candidates do not.
@@ -209,6 +256,7 @@ pub fn drop_redundant(
     mut examined: Vec<Examined>,
     kept: &[Test],
 ) -> Vec<Examined> {
+    keep_shortest(subject, &mut examined, kept);
     let mut holders: FxHashMap<Merit, usize> = FxHashMap::default();
     let mut coverers: FxHashMap<u32, usize> = FxHashMap::default();
     for candidate in examined
@@ -246,6 +294,7 @@ pub fn drop_redundant(
             Merit::Calls(_) => true,
             _ => merit
                 .outcome()
+                .filter(|&it| !subject.steering.is_goal(it))
                 .is_some_and(|outcome| coverers.get(&outcome).is_some_and(|&count| count > 1)),
         };
         let is_needed = merits.iter().any(|merit| {

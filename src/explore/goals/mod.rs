@@ -10,6 +10,7 @@ mod instruction;
 mod mcdc;
 mod overflow;
 mod path;
+mod user;
 
 use indexmap::{IndexMap, IndexSet};
 

@@ -1,14 +1,18 @@
 //! What is observed beyond branches and marks. Only the criteria that ask for a probe pay for it.
 
+mod formula;
+mod steering;
+mod tracing;
 mod values;
 
 use rustc_hash::FxHashMap;
 use solver::TermId;
 
-use super::{Value, Vm, WatchedMethod};
+use super::{Run, Value, Vm, WatchedMethod};
 use crate::analysis::checks::Check;
 use crate::analysis::def_use::{Definition, Variable};
 use crate::program::Insn;
+pub use formula::{Call, Formula};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Moment {
@@ -45,6 +49,13 @@ pub enum Probe {
     /// What each way out of a branch adds to that index, and whether the route ends there.
     Turn(Track, Vec<(u32, bool)>),
     Finish(Track),
+    /// Lets several instructions share one outcome.
+    Hit(u32),
+    /// Records the arguments of a call.
+    Arrive,
+    /// These two lie around code that only makes the text of an exception, or prints.
+    BeginMessage,
+    EndMessage,
 }
 
 /// A frame can follow one route of each kind at a time.
@@ -65,6 +76,8 @@ pub struct Notes {
     routes: Vec<[Option<u32>; 2]>,
     writers: FxHashMap<usize, Writer>,
     trail: Vec<(usize, Option<Writer>)>,
+    arrivals: tracing::Arrivals,
+    messages: tracing::Messages,
 }
 
 impl Notes {
@@ -90,7 +103,7 @@ fn slot<T: Default + Clone>(slots: &mut Vec<T>, at: usize) -> &mut T {
 }
 
 impl Vm<'_> {
-    pub(super) fn run_probes(&mut self, moment: Moment) {
+    pub(super) fn run_probes(&mut self, moment: Moment) -> Run<()> {
         let (linked, at) = self
             .linked
             .place(self.pc)
@@ -98,13 +111,20 @@ impl Vm<'_> {
         if let (Some(watched), Some(code), method) = (linked.watched, linked.code, linked.method) {
             let here = (method.id, (moment != Moment::Entry).then_some(at));
             for probe in &watched.probes[&(at, moment)] {
-                self.probe(probe, watched, &code.insns[at as usize], here);
+                self.probe(probe, watched, &code.insns[at as usize], here)?;
             }
         }
         self.pc += 1;
+        Ok(())
     }
 
-    fn probe(&mut self, probe: &Probe, watched: &WatchedMethod, insn: &Insn, here: Definition) {
+    fn probe(
+        &mut self,
+        probe: &Probe,
+        watched: &WatchedMethod,
+        insn: &Insn,
+        here: Definition,
+    ) -> Run<()> {
         match *probe {
             Probe::Gap { outcome, gap } => self.gap(outcome, gap, insn),
             Probe::Overflow { outcome } => self.overflow(outcome, insn),
@@ -124,7 +144,12 @@ impl Vm<'_> {
             Probe::Begin(track, route) => *self.route(track) = route,
             Probe::Turn(track, ref turns) => self.turn(track, turns, watched, insn),
             Probe::Finish(track) => self.finish(track, watched),
+            Probe::Hit(outcome) => self.coverage.hit(outcome),
+            Probe::Arrive => self.arrive(self.program.method(here.0))?,
+            Probe::BeginMessage => self.begin_message(),
+            Probe::EndMessage => self.end_message(),
         }
+        Ok(())
     }
 
     /// Counts an outcome that lies `distance` away, and tells the solver what would reach it.

@@ -1,0 +1,128 @@
+//! Puts the path that the machine has just run into words.
+
+use indexmap::IndexMap;
+use solver::{Answer, Effort, Relation, TermId};
+
+use super::effects::Effects;
+use super::inputs::Form;
+use super::java::{Level, Names};
+use super::merge::Draft;
+use super::simplify;
+use super::summary::Behaviour;
+use super::walk::{Leaf, Walk, all_lengths, changed, lengths, why_ended};
+use crate::junit::literals;
+use crate::program::{Type, keyword};
+use crate::sjvm::Stop;
+
+pub fn path(walk: &mut Walk, names: &mut Names, leaf: &Leaf) -> Draft {
+    let conditions = simplify::conditions(walk, names, leaf).into_iter();
+    let conditions = conditions.map(|it| {
+        names
+            .printer(&mut walk.vm.terms)
+            .condition(it)
+            .at(Level::And)
+    });
+    Draft {
+        choices: leaf.choices.clone(),
+        conditions: conditions.collect(),
+        behaviour: behaviour(walk, names, leaf),
+        example: example(walk, names, leaf),
+    }
+}
+
+fn behaviour(walk: &mut Walk, names: &mut Names, leaf: &Leaf) -> Behaviour {
+    let (program, method) = (walk.vm.program, walk.vm.program.method(walk.task.method));
+    let mut behaviour = Behaviour {
+        exact: leaf.is_exact,
+        ..Behaviour::default()
+    };
+    let result_type = match method.is_constructor() {
+        true => Some(Type::object()),
+        false => method.erased().result,
+    };
+    if let Err(Stop::End(ending)) = &leaf.result {
+        behaviour.stopped = Some(why_ended(ending));
+        return behaviour;
+    }
+    if let Err(Stop::Throw(exception)) = leaf.result {
+        let class = program.class(walk.vm.heap.class_of(exception));
+        behaviour.throws = Some(names.imports.class(class.id));
+    }
+    let mut effects = Effects::new(walk, names, leaf);
+    behaviour.changes = effects.changes();
+    if let (Ok(result), Some(ty)) = (&leaf.result, result_type) {
+        behaviour.returns = Some(effects.value(*result, &ty));
+    }
+    behaviour
+}
+
+/// Values for the parameters, and for the fields that the path reads.
+fn example(walk: &mut Walk, names: &mut Names, leaf: &Leaf) -> IndexMap<String, String> {
+    let witness = shortest(walk, leaf);
+    let mut example = IndexMap::new();
+    for (at, input) in walk
+        .state
+        .inputs
+        .iter()
+        .enumerate()
+        .filter(|it| leaf.is_read[it.0])
+    {
+        let own = walk
+            .variables
+            .iter()
+            .zip(&witness)
+            .filter(|it| it.0.input == at);
+        let own: Vec<u64> = own.map(|it| *it.1).collect();
+        let elements = || own[1..][..own[0] as usize].iter().copied();
+        let (choice, imports) = (leaf.choices[at][0], &mut names.imports);
+        let value = match &input.form {
+            _ if input.is_null(choice) => "null".into(),
+            Form::Number(ty) | Form::Boxed(ty) => literals::typed_number(imports, *ty, own[0]),
+            Form::Text => {
+                literals::string(imports, &Vec::from_iter(elements().map(|it| it as u16)))
+            }
+            Form::Array(_, ty) => {
+                let elements: Vec<String> = elements()
+                    .map(|it| literals::number(imports, *ty, it))
+                    .collect();
+                format!("new {}[] {{{}}}", keyword(*ty), elements.join(", "))
+            }
+            Form::OneOf(constants) => constants[choice].0.clone(),
+            Form::Object(..) if input.name == "this" => continue,
+            Form::Object(description, _) => description.clone(),
+        };
+        example.insert(input.name.clone(), value);
+    }
+    example
+}
+
+/// Values on the path whose strings and arrays are as short as can be.
+fn shortest(walk: &mut Walk, leaf: &Leaf) -> Vec<u64> {
+    let mut best = leaf.witness.clone();
+    if !leaf.is_exact {
+        return best;
+    }
+    let (terms, lengths) = (
+        &mut walk.vm.terms,
+        lengths(&walk.variables, &leaf.variables),
+    );
+    let path: Vec<TermId> = leaf.conditions.iter().map(|it| it.term).collect();
+    let mut kept = all_lengths(terms, &lengths, Relation::Le, walk.bounds.length);
+    walk.solver.set_effort(Effort::Quick);
+    for (at, &length) in leaf
+        .variables
+        .iter()
+        .enumerate()
+        .filter(|it| lengths.contains(it.1))
+    {
+        for most in 0..=best[at] as usize {
+            let is_short = all_lengths(terms, &[length], Relation::Le, most);
+            let goal = terms.and(kept, is_short);
+            if let Answer::Model(model) = walk.solver.solve(terms, &path, goal) {
+                (kept, best) = (goal, changed(&leaf.witness, &model));
+                break;
+            }
+        }
+    }
+    best
+}

@@ -1,0 +1,273 @@
+//! Runs a `main` or a test concretely, and explores from each call that it makes of a method.
+
+use solver::Primitive;
+
+use super::brief::{Brief, Request, imports, signature};
+use super::inputs::Form;
+use super::state::State;
+use super::summary::{Bound, Cut, Explanation, Observed, Summary};
+use super::walk::why_ended;
+use crate::explore::conditions::{Scope, Time};
+use crate::explore::depth::values::to_float;
+use crate::junit::imports::Imports;
+use crate::junit::literals;
+use crate::program::{ClassId, Method, MethodId, Program, Shape};
+use crate::project::selection::find_class;
+use crate::project::suggestion::did_you_mean;
+use crate::sjvm::{Limits, Run, Stop, Value, Vm};
+
+/// The user's own code is no path, so it gets limits of its own.
+const STEPS: u64 = 200_000_000;
+const HEAP_SLOTS: usize = 32 << 20;
+const MAX_CALLS: usize = 1_000_000;
+const MAIN: &str = "([Ljava/lang/String;)V";
+
+pub fn generously<'p, T>(vm: &mut Vm<'p>, work: impl FnOnce(&mut Vm<'p>) -> T) -> T {
+    let limits = vm.settings.limits;
+    vm.settings.limits = Limits {
+        steps: STEPS.max(limits.steps),
+        heap_slots: HEAP_SLOTS,
+        ..limits
+    };
+    vm.begin_path();
+    let result = work(vm);
+    vm.settings.limits = limits;
+    result
+}
+
+pub fn why_stopped(vm: &Vm, stop: &Stop) -> String {
+    match stop {
+        Stop::Throw(it) => format!(
+            "it threw {}",
+            vm.program.class(vm.heap.class_of(*it)).java_name()
+        ),
+        Stop::End(ending) => why_ended(ending),
+        Stop::Decline => "it has no code".into(),
+    }
+}
+
+pub struct Driver {
+    text: String,
+    class: ClassId,
+    /// What JUnit runs before a test, and then the method itself.
+    methods: Vec<MethodId>,
+}
+
+impl Driver {
+    pub fn find(program: &Program, text: &str) -> Result<Self, String> {
+        let fail = |why: String| format!("--from {text}: {why}");
+        let (class, name) = (text.split_once('#'))
+            .ok_or_else(|| fail("expected a class and a method, such as a.b.Main#main".into()))?;
+        let class = find_class(program, class).map_err(fail)?;
+        let owners: Vec<ClassId> = (program.supertypes(class))
+            .filter_map(|it| it.is_on_class_path().then_some(it.id))
+            .collect();
+        let can_run = |it: &&Method| it.descriptor.starts_with("()") || it.descriptor == MAIN;
+        let declared = |&class: &ClassId| program.methods_of(class).filter(can_run);
+        let method = owners
+            .iter()
+            .flat_map(declared)
+            .find(|it| it.name == name)
+            .ok_or_else(|| {
+                let hint = did_you_mean(
+                    name,
+                    owners.iter().flat_map(declared).map(|it| it.name.clone()),
+                );
+                fail(format!(
+                    "the class has no such method that takes nothing, or a String[]{hint}"
+                ))
+            })?;
+        let is_junit3 = program.extends(class, "junit/framework/TestCase");
+        let mut methods = indexmap::IndexSet::new();
+        for marks in [["BeforeAll", "BeforeClass"], ["BeforeEach", "Before"]] {
+            let prepares = |it: &&Method| {
+                (marks.iter()).any(|mark| program.has_annotation(it.id, mark))
+                    || (is_junit3 && it.name == "setUp")
+            };
+            let found = owners.iter().rev().flat_map(declared).filter(prepares);
+            let found = found.filter(|_| !method.flags.is_static());
+            methods.extend(found.map(|it| {
+                if it.flags.is_static() {
+                    it.id
+                } else {
+                    program.select(class, it.id)
+                }
+            }));
+        }
+        Ok(Self {
+            text: text.into(),
+            class,
+            methods: methods.into_iter().chain([method.id]).collect(),
+        })
+    }
+
+    /// Runs until it has entered the watched method `limit` times.
+    fn run(&self, vm: &mut Vm, limit: usize) -> Run<()> {
+        vm.arrivals().calls.clear();
+        vm.arrivals().limit = Some(limit);
+        let program = vm.program;
+        let result = generously(vm, |vm| {
+            let mut instance = None;
+            for method in self.methods.iter().map(|&it| program.method(it)) {
+                if !method.flags.is_static() && instance.is_none() {
+                    let constructor = crate::program::MethodRef::new(
+                        &program.class(self.class).name,
+                        "<init>",
+                        "()V",
+                    );
+                    instance = Some(vm.invoke_method(program.resolve_method(&constructor)?, &[])?);
+                }
+                let mut values = Vec::from_iter(instance.filter(|_| !method.flags.is_static()));
+                if method.descriptor == MAIN {
+                    values.push(
+                        vm.new_array(program.load("[Ljava/lang/String;")?, 0.into())?
+                            .into(),
+                    );
+                }
+                vm.call(method.id, &values)?;
+            }
+            Ok(())
+        });
+        vm.arrivals().limit = None;
+        result
+    }
+
+    pub fn explain(
+        &self,
+        vm: &mut Vm,
+        brief: &Brief,
+        request: &Request,
+        explanation: &mut Explanation,
+    ) -> Result<(), String> {
+        let start = vm.choice_point();
+        let stop = self.run(vm, MAX_CALLS).err();
+        let calls = std::mem::take(&mut vm.arrivals().calls);
+        explanation.runs.push(Observed {
+            method: signature(vm.program, brief.method),
+            calls: calls.len(),
+            stopped: stop.map(|it| match calls.len() {
+                MAX_CALLS => "it made too many calls".into(),
+                _ => why_stopped(vm, &it),
+            }),
+            assume: ranges(vm, brief.method, &calls),
+        });
+        let mut summaries: Vec<Summary> = Vec::new();
+        for call in 1..=calls.len().min(request.max_states) {
+            vm.backtrack(&start);
+            // It stops at that call, as it got there before.
+            _ = self.run(vm, call);
+            let values = vm
+                .arrivals()
+                .calls
+                .pop()
+                .ok_or_else(|| self.missed(explanation))?;
+            let state = State::of_run(vm, brief, &values)?;
+            let mut summary = super::summarise(vm, brief, &state, request.bounds)?;
+            match summaries.iter_mut().find(|it| is_alike(it, &summary)) {
+                Some(alike) => alike.calls.push(call),
+                None => {
+                    summary.calls.push(call);
+                    summaries.push(summary);
+                }
+            }
+        }
+        if let Some(last) = summaries
+            .last_mut()
+            .filter(|_| calls.len() > request.max_states)
+        {
+            let detail = format!(
+                "only {} of {} calls were explored; raise --max-states",
+                request.max_states,
+                calls.len()
+            );
+            last.cuts.push(Cut::new(Bound::MaxStates, detail));
+        }
+        explanation.summaries.extend(summaries);
+        Ok(())
+    }
+
+    /// The message for a run that made no call.
+    pub fn missed(&self, explanation: &Explanation) -> String {
+        match explanation.runs.first().and_then(|it| it.stopped.as_ref()) {
+            Some(why) => format!(
+                "--from {}: the run stopped before it called the method: {why}",
+                self.text
+            ),
+            None => format!("--from {}: the run never calls the method", self.text),
+        }
+    }
+}
+
+fn is_alike(a: &Summary, b: &Summary) -> bool {
+    let mut pairs = a.paths.iter().zip(&b.paths);
+    (a.paths.len(), &a.cuts) == (b.paths.len(), &b.cuts)
+        && pairs.all(|(a, b)| (&a.condition, &a.behaviour) == (&b.condition, &b.behaviour))
+}
+
+/// An assumption that the arguments of all these calls meet.
+fn ranges(vm: &mut Vm, method: MethodId, calls: &[impl AsRef<[Value]>]) -> Option<String> {
+    let program = vm.program;
+    let mut imports = imports(program, method);
+    let parameters = Scope::new(program, method, Time::BeforeCall).parameters;
+    let mut parts = Vec::new();
+    for (at, (name, ty)) in parameters.iter().enumerate() {
+        let at = calls.first()?.as_ref().len() - parameters.len() + at;
+        let seen = calls.iter().map(|it| it.as_ref()[at]);
+        let class = program.load_type(ty).ok()?;
+        let form = Form::of(vm, class);
+        let objects: Option<Vec<_>> = seen.clone().map(Value::as_object).collect();
+        let (name, ty, values): (String, Primitive, Vec<Value>) = match (form, objects) {
+            (Some(Form::Number(ty)), _) => (name.clone(), ty, seen.collect()),
+            (_, None) => continue,
+            (form, Some(objects)) => {
+                parts.push(format!("{name} != null"));
+                let objects = objects.into_iter();
+                match form {
+                    Some(Form::Boxed(ty)) => (
+                        name.clone(),
+                        ty,
+                        objects.filter_map(|it| Some(vm.unboxed(it)?.1)).collect(),
+                    ),
+                    Some(Form::Text) => (
+                        format!("{name}.length()"),
+                        Primitive::Int,
+                        objects.flat_map(|it| vm.string_length(it)).collect(),
+                    ),
+                    _ if matches!(program.class(class).shape, Shape::Array(_)) => (
+                        format!("{name}.length"),
+                        Primitive::Int,
+                        objects.map(|it| vm.heap.length(it)).collect(),
+                    ),
+                    _ => continue,
+                }
+            }
+        };
+        parts.extend(range(&mut imports, &name, ty, &values));
+    }
+    (!parts.is_empty()).then(|| parts.join(" && "))
+}
+
+fn range(imports: &mut Imports, name: &str, ty: Primitive, values: &[Value]) -> Option<String> {
+    let (is_float, all) = (ty.sort().is_float(), values.iter().map(|it| it.bits));
+    let order = |&a: &u64, &b: &u64| match is_float {
+        true => to_float(ty, a).total_cmp(&to_float(ty, b)),
+        false => (a as i64).cmp(&(b as i64)),
+    };
+    let is_loose = |it: &Value| it.is_unstable() || (is_float && to_float(ty, it.bits).is_nan());
+    (!values.iter().any(is_loose)).then_some(())?;
+    let (low, high) = (all.clone().min_by(order)?, all.max_by(order)?);
+    // A character's quotes would end those of the shell.
+    let shown = if ty == Primitive::Char {
+        Primitive::Int
+    } else {
+        ty
+    };
+    let [from, to] = [low, high].map(|it| literals::number(imports, shown, it));
+    match ty {
+        Primitive::Boolean => {
+            (low == high).then(|| format!("{}{name}", if low == 0 { "!" } else { "" }))
+        }
+        _ if low == high => Some(format!("{name} == {from}")),
+        _ => Some(format!("{name} >= {from} && {name} <= {to}")),
+    }
+}

@@ -1,0 +1,269 @@
+//! Terms that are conditions.
+
+use solver::{BinaryOp, Node, Primitive, Relation, Sort, TermId};
+
+use super::{Java, Level, Printer};
+use crate::explain::inputs::{Form, Part};
+use crate::junit::literals;
+
+/// A test on a table's entry is printed as ranges of the index, if there are this few.
+const MAX_RANGES: usize = 8;
+
+impl Printer<'_, '_> {
+    pub fn condition(&mut self, term: TermId) -> Java {
+        if let Some(rest) = self.abridged() {
+            return rest;
+        }
+        if let Some(text) = self.text_test(term) {
+            return text;
+        }
+        match self.terms.node(term) {
+            Node::Const(bits) => self.names.literal(Primitive::Boolean, bits),
+            Node::Compare(relation, a, b) => self.comparison(relation, a, b),
+            Node::And(a, b) => {
+                let (a, b) = (
+                    self.condition(a).at(Level::And),
+                    self.condition(b).at(Level::And),
+                );
+                Java(format!("{a} && {b}"), Level::And)
+            }
+            Node::Or(a, b) => {
+                let (a, b) = (
+                    self.condition(a).at(Level::Or),
+                    self.condition(b).at(Level::Or),
+                );
+                Java(format!("{a} || {b}"), Level::Or)
+            }
+            Node::Not(inner) => match self.pushed_in(inner) {
+                Some(term) => self.condition(term),
+                None => negated(self.condition(inner)),
+            },
+            Node::Ite(test, a, b) => {
+                let [test, a, b] = [test, a, b].map(|it| self.condition(it).at(Level::Or));
+                Java(format!("{test} ? {a} : {b}"), Level::Choice)
+            }
+            _ => Java(
+                format!("{} != 0", self.number(term).at(Level::Shift)),
+                Level::Comparison,
+            ),
+        }
+    }
+
+    /// The negation of `&&` or `||`, as the other of them.
+    fn pushed_in(&mut self, term: TermId) -> Option<TermId> {
+        let node = self.terms.node(term);
+        let (Node::And(a, b) | Node::Or(a, b)) = node else {
+            return None;
+        };
+        self.text_test(term).is_none().then_some(())?;
+        let (a, b) = (self.terms.not(a), self.terms.not(b));
+        Some(match node {
+            Node::And(..) => self.terms.or(a, b),
+            _ => self.terms.and(a, b),
+        })
+    }
+
+    /// The operands of a condition's outermost `&&`s, as a reader sees them.
+    pub fn conjuncts(&mut self, term: TermId) -> Vec<TermId> {
+        let (mut pending, mut found) = (vec![term], Vec::new());
+        while let Some(term) = pending.pop() {
+            match self.terms.node(term) {
+                Node::And(a, b)
+                    if found.len() < super::MAX_NODES && self.text_test(term).is_none() =>
+                {
+                    pending.extend([b, a])
+                }
+                Node::Not(inner) if matches!(self.terms.node(inner), Node::Or(..)) => {
+                    pending.extend(self.pushed_in(inner));
+                }
+                _ => found.push(term),
+            }
+        }
+        found
+    }
+
+    /// Whether Java can throw on a condition unless others before it hold.
+    pub fn may_throw(&mut self, term: TermId) -> bool {
+        let (mut pending, mut seen) = (vec![term], rustc_hash::FxHashSet::default());
+        while let Some(term) = pending.pop() {
+            let node = self.terms.node(term);
+            let throws = match node {
+                Node::Binary(BinaryOp::Div | BinaryOp::Rem, _, divisor) => {
+                    self.terms.sort(term).is_integer() && self.terms.as_constant(divisor).is_none()
+                }
+                Node::Select(..) => true,
+                _ => self
+                    .variable(term)
+                    .is_some_and(|it| matches!(it.part, Part::Element(_))),
+            };
+            if throws {
+                return true;
+            }
+            if seen.insert(term) && self.text_test(term).is_none() {
+                pending.extend(node.operands());
+            }
+        }
+        false
+    }
+
+    /// `equals` or `startsWith`, if the term tests a string's length and then each character.
+    fn text_test(&mut self, term: TermId) -> Option<Java> {
+        matches!(self.terms.node(term), Node::And(..)).then_some(())?;
+        let (mut pending, mut units) = (vec![term], Vec::new());
+        let mut head: Option<(usize, Relation, u64)> = None;
+        while let Some(term) = pending.pop() {
+            match self.terms.node(term) {
+                Node::And(a, b) => pending.extend([b, a]),
+                Node::Compare(relation, a, b) => {
+                    let (variable, value) = (self.variable(a)?, self.terms.as_constant(b)?);
+                    let next = (variable.input, Part::Element(units.len()), Relation::Eq);
+                    match head {
+                        None if variable.part == Part::Length => {
+                            head = Some((variable.input, relation, value))
+                        }
+                        Some((input, ..)) if (input, variable.part, relation) == next => {
+                            units.push(value as u16)
+                        }
+                        _ => return None,
+                    }
+                }
+                _ => return None,
+            }
+        }
+        let ((input, relation, value), length) = (head?, units.len() as u64);
+        let input = &self.names.state.inputs[input];
+        let method = match relation {
+            _ if !matches!(input.form, Form::Text) => return None,
+            Relation::Eq if value == length => "equals",
+            Relation::Ge if value == length => "startsWith",
+            Relation::Gt if value + 1 == length => "startsWith",
+            _ => return None,
+        };
+        let text = literals::string(&mut self.names.imports, &units);
+        Some(Java(
+            format!("{}.{method}({text})", input.name),
+            Level::Primary,
+        ))
+    }
+
+    /// An `int` that the code uses as a boolean.
+    pub(super) fn boolean(&mut self, term: TermId) -> Java {
+        let zero = self.terms.constant(Sort::Int, 0);
+        let condition = self.terms.compare(Relation::Ne, term, zero);
+        self.condition(condition)
+    }
+
+    fn is_boolean(&self, term: TermId, depth: usize) -> bool {
+        match self.terms.node(term) {
+            Node::Binary(BinaryOp::And | BinaryOp::Or | BinaryOp::Xor, a, b) if depth > 0 => {
+                self.is_boolean(a, depth - 1) && self.is_boolean(b, depth - 1)
+            }
+            Node::Ite(_, a, b) => {
+                let arms = [a, b].map(|it| self.terms.as_constant(it));
+                self.terms.sort(term) == Sort::Int && matches!(arms, [Some(0..=1), Some(0..=1)])
+            }
+            _ => self
+                .variable(term)
+                .is_some_and(|it| it.ty == Primitive::Boolean),
+        }
+    }
+
+    /// A comparison of booleans as Java writes it.
+    fn logic(&mut self, relation: Relation, a: TermId, b: TermId) -> Option<Java> {
+        const DEPTH: usize = 8;
+        (matches!(relation, Relation::Eq | Relation::Ne) && self.is_boolean(a, DEPTH))
+            .then_some(())?;
+        let Some(constant) = self.terms.as_constant(b) else {
+            self.is_boolean(b, DEPTH).then_some(())?;
+            let [a, b] = [a, b].map(|it| self.boolean(it).at(Level::Unary));
+            return Some(Java(
+                format!("{a} {} {b}", symbol(relation)),
+                Level::Comparison,
+            ));
+        };
+        let holds = match (self.variable(a), self.terms.node(a)) {
+            (Some(variable), _) => Java(self.names.name(variable), Level::Primary),
+            (_, Node::Binary(op @ (BinaryOp::And | BinaryOp::Or), x, y)) => {
+                let (symbol, level) = if op == BinaryOp::And {
+                    ("&&", Level::And)
+                } else {
+                    ("||", Level::Or)
+                };
+                let [x, y] = [x, y].map(|it| self.boolean(it).at(level));
+                Java(format!("{x} {symbol} {y}"), level)
+            }
+            _ => return None,
+        };
+        Some(if relation.holds(Sort::Int, 1, constant) {
+            holds
+        } else {
+            negated(holds)
+        })
+    }
+
+    /// A test on a table's entry as one on the index, as for `Character.isDigit`.
+    fn ranges(&mut self, relation: Relation, a: TermId, b: TermId) -> Option<TermId> {
+        let (Node::Select(table, index), Some(k)) = (self.terms.node(a), self.terms.as_constant(b))
+        else {
+            return None;
+        };
+        let holds = |entry| relation.holds(self.terms.sort(a), entry, k);
+        let (values, by_default) = (self.terms.table_values(table), holds(0));
+        let unusual: Vec<u64> = (0..values.len() as u64)
+            .filter(|&it| holds(values[it as usize]) != by_default)
+            .collect();
+        let runs: Vec<&[u64]> = unusual.chunk_by(|a, b| a + 1 == *b).collect();
+        (runs.len() <= MAX_RANGES).then_some(())?;
+        let terms = &mut *self.terms;
+        let mut any = terms.constant(Sort::Bool, 0);
+        for run in runs {
+            let [low, high] = [run[0], run[run.len() - 1]].map(|it| terms.constant(Sort::Int, it));
+            let (above, below) = (
+                terms.compare(Relation::Ge, index, low),
+                terms.compare(Relation::Le, index, high),
+            );
+            let within = match low == high {
+                true => terms.compare(Relation::Eq, index, low),
+                false => terms.and(above, below),
+            };
+            any = terms.or(any, within);
+        }
+        Some(if by_default { terms.not(any) } else { any })
+    }
+
+    fn comparison(&mut self, relation: Relation, a: TermId, b: TermId) -> Java {
+        if let Some(logic) = self.logic(relation, a, b) {
+            return logic;
+        }
+        if let Some(ranges) = self.ranges(relation, a, b) {
+            return self.condition(ranges);
+        }
+        // `(x & 1) == 0` needs its parentheses, and `x >> 1 > 0` reads better with them.
+        let left = self.number(a).at(Level::Sum);
+        let right = match self.terms.as_constant(b) {
+            Some(unit @ (9 | 10 | 13 | 0x20..0x7F)) if self.is_char(a) => {
+                self.names.literal(Primitive::Char, unit)
+            }
+            _ => self.number(b),
+        };
+        Java(
+            format!("{left} {} {}", symbol(relation), right.at(Level::Sum)),
+            Level::Comparison,
+        )
+    }
+}
+
+fn negated(condition: Java) -> Java {
+    Java(format!("!{}", condition.at(Level::Primary)), Level::Unary)
+}
+
+fn symbol(relation: Relation) -> &'static str {
+    match relation {
+        Relation::Eq => "==",
+        Relation::Ne => "!=",
+        Relation::Lt => "<",
+        Relation::Le => "<=",
+        Relation::Gt => ">",
+        Relation::Ge => ">=",
+    }
+}

@@ -1,0 +1,82 @@
+//! Makes some object of a class, for a call that the user gave no state for.
+
+use solver::{Sort, UnaryOp};
+
+use super::inputs::Form;
+use crate::program::{ClassId, Method, Shape};
+use crate::sjvm::{Value, Vm};
+
+/// How deep constructors may need other constructors, and how many of each class are tried.
+const MAX_DEPTH: usize = 3;
+const MAX_CONSTRUCTORS: usize = 4;
+
+/// These stand in for the interfaces that they implement.
+const STAND_INS: [&str; 5] = [
+    "java/util/ArrayList",
+    "java/util/TreeSet",
+    "java/util/TreeMap",
+    "java/util/ArrayDeque",
+    "java/lang/StringBuilder",
+];
+
+pub fn some_object(vm: &mut Vm, class: ClassId) -> Option<Value> {
+    plain(vm, class, MAX_DEPTH)
+}
+
+fn plain(vm: &mut Vm, class: ClassId, depth: usize) -> Option<Value> {
+    vm.begin_path();
+    let one = |ty| Value::concrete(UnaryOp::Convert(ty).apply(Sort::Int, 1));
+    let (program, loaded) = (vm.program, vm.program.class(class));
+    match Form::of(vm, class) {
+        Some(Form::Number(ty)) => return Some(one(ty)),
+        Some(Form::Boxed(ty)) => return vm.boxed(ty, one(ty)).ok(),
+        Some(Form::Text) => return vm.string_from("a").ok().map(Value::from),
+        Some(Form::OneOf(constants)) => return Some(constants[0].1),
+        _ if matches!(loaded.shape, Shape::Array(_)) => {
+            return vm.array_of(class, &[], 0.into()).ok().map(Value::from);
+        }
+        _ => {}
+    }
+    if loaded.flags.is_abstract() || loaded.flags.is_interface() {
+        let mut stand_ins = STAND_INS.iter().flat_map(|it| program.load(it));
+        return plain(
+            vm,
+            stand_ins.find(|&it| program.is_subtype(it, class))?,
+            depth,
+        );
+    }
+    let is_usable = |it: &&Method| {
+        it.is_constructor()
+            && !it.flags.is_synthetic()
+            && (loaded.is_on_class_path() || (it.flags.is_public() && it.arguments.len() <= 2))
+    };
+    let mut constructors: Vec<&Method> = program.methods_of(class).filter(is_usable).collect();
+    constructors.sort_by_key(|it| it.arguments.len());
+    let constructed = constructors
+        .into_iter()
+        .take(MAX_CONSTRUCTORS)
+        .find_map(|constructor| {
+            let argument = |ty| {
+                let class = program.load_type(ty).ok()?;
+                let is_value = Form::of(vm, class).is_some();
+                (depth > 0 || is_value).then(|| plain(vm, class, depth.saturating_sub(1)))?
+            };
+            let parameters = constructor.erased().parameters;
+            let arguments = parameters
+                .iter()
+                .map(argument)
+                .map(Option::unwrap_or_default);
+            let arguments: Vec<Value> = arguments.collect();
+            vm.begin_path();
+            vm.invoke_method(constructor.id, &arguments).ok()
+        });
+    // Its fields are about to become inputs, and a summary says which of the others it has read.
+    constructed.or_else(|| {
+        vm.begin_path();
+        (loaded
+            .is_on_class_path()
+            .then(|| vm.new_object(class))?
+            .ok())
+        .map(Value::from)
+    })
+}

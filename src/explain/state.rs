@@ -1,0 +1,247 @@
+//! The receiver, arguments and fields that a method is called with, and which of them are inputs.
+
+use super::brief::{Brief, imports};
+use super::driver::{generously, why_stopped};
+use super::inputs::{Form, Input, Place};
+use super::objects::some_object;
+use crate::explore::conditions::{Scope, Time};
+use crate::explore::steering::call_of;
+use crate::program::{ClassId, Field};
+use crate::sjvm::{Call, Formula, Ref, Value, Vm};
+
+#[derive(Default)]
+pub struct State {
+    /// The receiver, if there is one, and the arguments. Inputs replace some.
+    pub values: Vec<Value>,
+    pub names: Vec<String>,
+    pub inputs: Vec<Input>,
+    /// What has one value though the user chose none, and what a summary says if a path reads it.
+    pub stand_ins: Vec<(Place, String)>,
+    pub is_from_run: bool,
+}
+
+impl State {
+    /// Everything is an input that can be one, unless the user set it up or fixed it.
+    pub fn built(vm: &mut Vm, brief: &Brief) -> Result<Self, String> {
+        Self::new(vm, brief, None)
+    }
+
+    /// The objects of a real call, with its numbers, strings and enum constants as inputs.
+    pub fn of_run(vm: &mut Vm, brief: &Brief, values: &[Value]) -> Result<Self, String> {
+        Self::new(vm, brief, Some(values))
+    }
+
+    fn new(vm: &mut Vm, brief: &Brief, real: Option<&[Value]>) -> Result<Self, String> {
+        let (program, method) = (vm.program, vm.program.method(brief.method));
+        let has_receiver = !method.flags.is_static() && !method.is_constructor();
+        let mut state = Self {
+            is_from_run: real.is_some(),
+            ..Self::default()
+        };
+        let statics = generously(vm, |vm| vm.initialise(method.class)).map_err(|stop| {
+            let class = program.class(method.class).java_name();
+            format!("cannot initialise {class}: {}", why_stopped(vm, &stop))
+        })?;
+        let mut places = Vec::from_iter(has_receiver.then(|| (None, "this".into(), method.class)));
+        let parameters = Scope::new(program, method.id, Time::BeforeCall).parameters;
+        for (at, (name, ty)) in parameters.iter().enumerate() {
+            let class = program.load_type(ty).map_err(|it| it.to_string())?;
+            places.push((Some(at), name.clone(), class));
+        }
+        // A real constructor's call has its new object first.
+        let real = real.map(|it| &it[it.len() - places.len()..]);
+        let mut holders = Vec::new();
+        for (at, (parameter, name, class)) in places.into_iter().enumerate() {
+            let form = Form::of(vm, class);
+            let is_kept = parameter.is_none() || matches!(form, None | Some(Form::Array(..)));
+            let chosen = given(vm, brief, parameter)?.or(real.filter(|_| is_kept).map(|it| it[at]));
+            state.values.push(chosen.unwrap_or_default());
+            state.names.push(name.clone());
+            if chosen.is_none() {
+                let is_nullable = parameter.is_some_and(|it| !brief.forbids_null(it));
+                let made = state.open(vm, brief, (at, class), form, is_nullable)?;
+                holders.extend(made.map(|object| (name, object)));
+            }
+        }
+        let is_hidden = |field: &Field| parameters.iter().any(|it| it.0 == field.name);
+        for (holder, object) in holders {
+            let layout = &program.class(vm.heap.class_of(object)).layout;
+            for field in layout.iter().map(|&it| program.field(it)) {
+                let name = match &*holder {
+                    "this" if !is_hidden(field) => field.name.clone(),
+                    _ => format!("{holder}.{}", field.name),
+                };
+                state.open_field(vm, object, field, name);
+            }
+        }
+        let is_variable = |it: &&Field| it.flags.is_static() && !it.flags.is_final();
+        let is_unset = real.is_none() && brief.setups.is_empty();
+        for field in program
+            .fields_of(method.class)
+            .filter(is_variable)
+            .filter(|_| is_unset)
+        {
+            let name = format!(
+                "{}.{}",
+                program.class(method.class).simple_name(),
+                field.name
+            );
+            state.open_field(vm, statics, field, name);
+        }
+        state.obey(vm, brief)?;
+        vm.events = Default::default();
+        Ok(state)
+    }
+
+    /// Makes the receiver or an argument an input, and returns the object that this took to make.
+    fn open(
+        &mut self,
+        vm: &mut Vm,
+        brief: &Brief,
+        (at, class): (usize, ClassId),
+        form: Option<Form>,
+        is_nullable: bool,
+    ) -> Result<Option<Ref>, String> {
+        let (name, place) = (self.names[at].clone(), Place::Value(at));
+        let mut imports = imports(vm.program, brief.method);
+        let mut made = None;
+        let form = match form {
+            Some(form) => form,
+            None => {
+                let object = some_object(vm, class).and_then(Value::as_object);
+                let declared = imports.class(class);
+                let Some(object) = object else {
+                    if !is_nullable {
+                        return Err(format!(
+                            "cannot make a {declared} for {name}; use --setup or --from"
+                        ));
+                    }
+                    let detail = format!("{name} is only tried as null; use --setup or --from");
+                    self.stand_ins.push((place, detail));
+                    return Ok(None);
+                };
+                let actual = vm.program.class(vm.heap.class_of(object));
+                let description = imports.class(actual.id);
+                if actual.is_on_class_path() {
+                    made = Some(object);
+                } else {
+                    let detail = format!(
+                        "one new {description} stands for every {name}; use --fix, --setup or --from"
+                    );
+                    self.stand_ins.push((place, detail));
+                }
+                self.values[at] = object.into();
+                Form::Object(format!("{description}{{...}}"), object.into())
+            }
+        };
+        self.inputs.push(Input {
+            name,
+            place,
+            is_nullable: is_nullable && !matches!(form, Form::Number(_)),
+            form,
+        });
+        Ok(made)
+    }
+
+    fn open_field(&mut self, vm: &mut Vm, holder: Ref, field: &Field, name: String) {
+        let address = holder.field(field.offset);
+        let is_own = vm.program.class(field.class).is_on_class_path();
+        if !is_own || self.field_input(vm, address, field, &name).is_none() {
+            let detail = format!("{name} keeps its first value; use --setup or --from");
+            self.stand_ins.push((Place::Slot(address), detail));
+        }
+    }
+
+    fn field_input(
+        &mut self,
+        vm: &mut Vm,
+        address: usize,
+        field: &Field,
+        name: &str,
+    ) -> Option<()> {
+        let form = Form::of(vm, vm.program.load_type(&field.erased_type()).ok()?)?;
+        let is_set_for_good = field.flags.is_final() && vm.heap.get(address).bits != 0;
+        self.close(Place::Slot(address));
+        self.inputs.push(Input {
+            name: name.into(),
+            place: Place::Slot(address),
+            is_nullable: field.is_reference() && !is_set_for_good,
+            form,
+        });
+        Some(())
+    }
+
+    fn close(&mut self, place: Place) {
+        self.inputs.retain(|it| it.place != place);
+        self.stand_ins.retain(|it| it.0 != place);
+    }
+
+    /// Applies `--symbolic`, and `--fix` for fields.
+    fn obey(&mut self, vm: &mut Vm, brief: &Brief) -> Result<(), String> {
+        for (variable, value, text) in &brief.fixed {
+            if let Some((address, _)) = self.slot(vm, brief, variable, text)? {
+                let value = constant(vm, value, text)?;
+                vm.heap.set(address, value);
+                self.close(Place::Slot(address));
+            }
+        }
+        for (variable, name) in &brief.symbolic {
+            if let Some((address, field)) = self.slot(vm, brief, variable, name)? {
+                self.field_input(vm, address, field, name).ok_or_else(|| {
+                    format!("--symbolic {name}: only a number, boolean, string, enum or array of primitives can be symbolic")
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The address of a field. `None` for a parameter.
+    fn slot<'p>(
+        &self,
+        vm: &mut Vm<'p>,
+        brief: &Brief,
+        variable: &Formula,
+        text: &str,
+    ) -> Result<Option<(usize, &'p Field)>, String> {
+        let Formula::Field(object, field) = variable else {
+            return Ok(None);
+        };
+        let field = vm.program.field(*field);
+        vm.begin_path();
+        let holder = match object {
+            Some(object) => {
+                let call = call_of(vm.program, brief.method, &self.values);
+                vm.evaluate(object, &call).ok().and_then(Value::as_object)
+            }
+            None => vm.initialise(field.class).ok(),
+        };
+        let holder =
+            holder.ok_or_else(|| format!("{text}: no object has this field before the call"))?;
+        Ok(Some((holder.field(field.offset), field)))
+    }
+}
+
+/// What `--fix` or `--setup` gives a parameter, or the receiver for `None`.
+fn given(vm: &mut Vm, brief: &Brief, parameter: Option<usize>) -> Result<Option<Value>, String> {
+    let is_it = |it: &Formula| matches!(*it, Formula::Argument(at) if Some(at) == parameter);
+    if let Some((_, value, text)) = brief.fixed.iter().rfind(|it| is_it(&it.0)) {
+        return constant(vm, value, text).map(Some);
+    }
+    let Some(&(factory, _)) = brief.setups.iter().find(|it| it.1 == parameter) else {
+        return Ok(None);
+    };
+    let name = &vm.program.method(factory).name;
+    match generously(vm, |vm| vm.call(factory, &[])) {
+        Ok(made) if made.bits == 0 => Err(format!("--setup: {name} returned null")),
+        Ok(made) => Ok(Some(made)),
+        Err(stop) => Err(format!(
+            "--setup: {name} did not return: {}",
+            why_stopped(vm, &stop)
+        )),
+    }
+}
+
+fn constant(vm: &mut Vm, value: &Formula, text: &str) -> Result<Value, String> {
+    generously(vm, |vm| vm.evaluate(value, &Call::default()))
+        .map_err(|stop| format!("--fix {text}: {}", why_stopped(vm, &stop)))
+}

@@ -1,0 +1,212 @@
+//! What `paths` tells its user, as text and as JSON.
+
+use std::fmt::{self, Display, Formatter};
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+/// Fields may be added within a version. None is removed or changes its meaning.
+const FORMAT_VERSION: u32 = 1;
+
+#[derive(Default)]
+pub struct Explanation {
+    pub summaries: Vec<Summary>,
+    pub runs: Vec<Observed>,
+}
+
+/// The paths of one method from one state.
+#[derive(Default, Serialize)]
+pub struct Summary {
+    pub method: String,
+    pub assumptions: Vec<String>,
+    pub fixed: Vec<String>,
+    /// The calls of a real run that have these paths, counted from 1.
+    pub calls: Vec<usize>,
+    #[serde(skip)]
+    pub paths: Vec<Path>,
+    pub cuts: Vec<Cut>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct Path {
+    pub condition: String,
+    #[serde(flatten)]
+    pub behaviour: Behaviour,
+    pub example: IndexMap<String, String>,
+}
+
+#[derive(Clone, Default, PartialEq, Eq, Hash, Serialize)]
+pub struct Behaviour {
+    pub returns: Option<String>,
+    pub throws: Option<String>,
+    /// Why the path has no result.
+    pub stopped: Option<String>,
+    pub changes: Vec<Change>,
+    /// If not, some inputs that meet the condition may behave otherwise.
+    pub exact: bool,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash, Serialize)]
+pub struct Change {
+    pub target: String,
+    /// `None` for a library's object that changes inside.
+    pub value: Option<String>,
+}
+
+/// A reason why a list of paths may lack some.
+#[derive(Clone, PartialEq, Eq, Hash, Serialize)]
+pub struct Cut {
+    pub bound: Bound,
+    pub detail: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Bound {
+    MaxPaths,
+    MaxLength,
+    MaxSteps,
+    MaxStates,
+    Solver,
+    FixedObject,
+    Imprecise,
+    Machine,
+}
+
+/// What a real run passed to one method.
+#[derive(Serialize)]
+pub struct Observed {
+    pub method: String,
+    pub calls: usize,
+    /// An assumption that all those calls meet.
+    pub assume: Option<String>,
+    /// Why the run did not return.
+    pub stopped: Option<String>,
+}
+
+impl Cut {
+    pub fn new(bound: Bound, detail: impl Into<String>) -> Self {
+        let detail = detail.into();
+        Self { bound, detail }
+    }
+}
+
+impl Explanation {
+    pub fn json(&self) -> serde_json::Result<String> {
+        #[derive(Serialize)]
+        struct Listed<'a> {
+            /// The position of the path's summary.
+            summary: usize,
+            #[serde(flatten)]
+            path: &'a Path,
+        }
+        #[derive(Serialize)]
+        struct Document<'a> {
+            version: u32,
+            complete: bool,
+            paths: Vec<Listed<'a>>,
+            summaries: &'a [Summary],
+            runs: &'a [Observed],
+        }
+        let paths = (self.summaries.iter().enumerate())
+            .flat_map(|(summary, it)| it.paths.iter().map(move |path| Listed { summary, path }));
+        serde_json::to_string_pretty(&Document {
+            version: FORMAT_VERSION,
+            complete: self.summaries.iter().all(|it| it.cuts.is_empty()),
+            paths: paths.collect(),
+            summaries: &self.summaries,
+            runs: &self.runs,
+        })
+    }
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+impl Display for Explanation {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let summaries = self.summaries.iter().map(Summary::to_string);
+        let parts: Vec<String> = summaries
+            .chain(self.runs.iter().map(Observed::to_string))
+            .collect();
+        f.write_str(parts.join("\n").trim_end())
+    }
+}
+
+impl Display for Observed {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        writeln!(
+            f,
+            "The run made {} of {}.",
+            counted(self.calls, "call"),
+            self.method
+        )?;
+        if let Some(why) = &self.stopped {
+            writeln!(f, "  It did not return: {why}")?;
+        }
+        match &self.assume {
+            Some(assumption) => writeln!(
+                f,
+                "  To keep to the arguments that it passed: --assume '{assumption}'"
+            ),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Display for Summary {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        let calls: Vec<String> = self.calls.iter().map(usize::to_string).collect();
+        match calls.len() {
+            0 => writeln!(f, "{}", self.method)?,
+            1 => writeln!(f, "{}, at call {}", self.method, calls[0])?,
+            _ => writeln!(f, "{}, at calls {}", self.method, calls.join(", "))?,
+        }
+        (self.fixed.iter()).try_for_each(|it| writeln!(f, "  with {it}"))?;
+        (self.assumptions.iter()).try_for_each(|it| writeln!(f, "  assuming {it}"))?;
+        let width = self.paths.len().to_string().len();
+        for (number, path) in (1..).zip(&self.paths) {
+            match &*path.condition {
+                "true" => writeln!(f, "  {number:>width$}. always")?,
+                condition => writeln!(f, "  {number:>width$}. when {condition}")?,
+            }
+            (path.lines().iter()).try_for_each(|it| writeln!(f, "  {:width$}  {it}", ""))?;
+        }
+        let verdict = if self.cuts.is_empty() {
+            "complete"
+        } else {
+            "not complete:"
+        };
+        writeln!(f, "  {}, {verdict}", counted(self.paths.len(), "path"))?;
+        (self.cuts.iter()).try_for_each(|it| writeln!(f, "    {}", it.detail))
+    }
+}
+
+impl Path {
+    fn lines(&self) -> Vec<String> {
+        let it = &self.behaviour;
+        let changes = it.changes.iter().map(|change| match &change.value {
+            Some(value) => format!("sets {} = {value}", change.target),
+            None => format!("changes {}", change.target),
+        });
+        let doubt = if it.exact {
+            ""
+        } else {
+            " (at least for the example)"
+        };
+        let end = match (&it.returns, &it.throws, &it.stopped) {
+            (Some(result), ..) => format!("returns {result}{doubt}"),
+            (_, Some(exception), _) => format!("throws {exception}{doubt}"),
+            (.., Some(why)) => format!("stops: {why}"),
+            _ => format!("returns{doubt}"),
+        };
+        let values = self
+            .example
+            .iter()
+            .map(|(name, value)| format!("{name} = {value}"));
+        let values: Vec<String> = values.collect();
+        let example = (!values.is_empty()).then(|| format!("example: {}", values.join(", ")));
+        changes.chain([end]).chain(example).collect()
+    }
+}
