@@ -6,6 +6,7 @@ use ristretto_classfile::ClassFile;
 use solver::Primitive;
 
 use super::types::{self, ClassSignature, MethodSignature, Type};
+use super::validate::erases_to;
 use super::{Code, Constant, Kind, LinkError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -195,8 +196,13 @@ impl Field {
     }
 
     pub fn generic_type(&self) -> Type {
-        let generic = self.signature.as_deref().and_then(Type::parse);
-        generic.unwrap_or_else(|| self.erased_type())
+        let (generic, erased) = (
+            self.signature.as_deref().and_then(Type::parse),
+            self.erased_type(),
+        );
+        generic
+            .filter(|it| erases_to(it, &erased))
+            .unwrap_or(erased)
     }
 }
 
@@ -214,6 +220,7 @@ pub struct Method {
     pub(super) position: usize,
     pub(super) signature: Option<String>,
     pub(super) code: OnceLock<Result<Option<Code>, LinkError>>,
+    pub(super) argument_classes: OnceLock<Vec<(usize, Option<ClassId>)>>,
 }
 
 impl Method {
@@ -228,7 +235,17 @@ impl Method {
     /// The generic signature. For constructors it may lack parameters that the compiler added.
     pub fn generic(&self) -> MethodSignature {
         let generic = self.signature.as_deref().and_then(MethodSignature::parse);
-        generic.unwrap_or_else(|| self.erased())
+        let erased = self.erased();
+        let agrees = |generic: &MethodSignature| {
+            let mut parameters = erased.parameters.iter();
+            (self.is_constructor() || generic.parameters.len() == parameters.len())
+                && (generic.parameters.iter()).all(|it| parameters.any(|to| erases_to(it, to)))
+                && match (&generic.result, &erased.result) {
+                    (Some(generic), Some(erased)) => erases_to(generic, erased),
+                    (generic, erased) => generic == erased,
+                }
+        };
+        generic.filter(agrees).unwrap_or(erased)
     }
 
     /// The parameter part of the descriptor, which is what tells overloads apart.

@@ -207,7 +207,7 @@ impl Kind {
     }
 
     /// Reads one field descriptor off the front of `text`.
-    fn take(text: &mut &str) -> Option<Self> {
+    pub(super) fn take(text: &mut &str) -> Option<Self> {
         let element = text.trim_start_matches('[');
         let (kind, length) = match element.bytes().next()? {
             b'Z' | b'B' | b'C' | b'S' | b'I' => (Self::Int, 1),

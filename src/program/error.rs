@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use super::MAX_HIERARCHY_DEPTH;
+
 /// The JDK or an entry of the class path cannot be used at all.
 #[derive(Debug, thiserror::Error)]
 pub enum InputError {
@@ -13,8 +15,8 @@ pub enum InputError {
         origin: &'static str,
         cause: String,
     },
-    #[error("cannot read class path entry {}: {cause}", path.display())]
-    Entry { path: PathBuf, cause: String },
+    #[error("cannot read class path entry {name}: {cause}")]
+    Entry { name: String, cause: String },
 }
 
 /// One class or member cannot be used. Only the code that needs it is affected.
@@ -28,8 +30,10 @@ pub enum LinkError {
         source_name: String,
         cause: String,
     },
-    #[error("class {0} is its own supertype")]
-    Cyclic(String),
+    #[error("class {class} from {source_name} is its own supertype")]
+    Cyclic { class: String, source_name: String },
+    #[error("class {0} has more than {MAX_HIERARCHY_DEPTH} levels of supertypes")]
+    TooDeep(String),
     #[error("{0} does not exist in the version of its class that was loaded")]
     NoSuchMember(String),
 }

@@ -2,8 +2,8 @@
 
 use super::code::MemberRef;
 use super::{
-    Class, ClassId, ClassRef, FieldId, FieldRef, LinkError, Method, MethodId, MethodRef, Program,
-    Shape,
+    Class, ClassId, ClassRef, FieldId, FieldRef, LinkError, Method, MethodId, MethodRef, OBJECT,
+    Program, Shape, Type,
 };
 
 impl Program {
@@ -88,6 +88,21 @@ impl Program {
                     && method.flags.is_varargs()
             })
             .map(|method| method.id)
+    }
+
+    /// The arguments of a call that must be of some class, by position, with that class if it can
+    /// be loaded. The receiver counts, unless the call makes it.
+    pub fn argument_classes(&self, method: MethodId) -> &[(usize, Option<ClassId>)] {
+        let method = self.method(method);
+        method.argument_classes.get_or_init(|| {
+            let has_receiver = !method.flags.is_static() && !method.is_constructor();
+            let receiver = has_receiver.then_some((0, Some(method.class)));
+            let parameters = (usize::from(has_receiver)..).zip(method.erased().parameters);
+            let classes = parameters
+                .filter(|(_, ty)| !matches!(ty, Type::Primitive(_)) && !ty.is_class(OBJECT))
+                .map(|(position, ty)| (position, self.load_type(&ty).ok()));
+            receiver.into_iter().chain(classes).collect()
+        })
     }
 
     pub fn declared_method(&self, class: ClassId, name: &str, descriptor: &str) -> Option<&Method> {

@@ -5,7 +5,7 @@ use solver::{Primitive, Sort, UnaryOp};
 use super::{
     CallKind, ClassDraft, ClassId, ClassRef, Code, Constant, DynamicSite, FieldRef, Handle, Insn,
     Kind, LinkError, MethodDraft, MethodRef, MethodSignature, OBJECT, Operand, Program, Reg, Type,
-    box_name, keyword, unboxed,
+    box_name, keyword, typing, unboxed,
 };
 
 const SERIALIZABLE: u64 = 1;
@@ -65,6 +65,12 @@ impl Program {
                 _ => {}
             }
         }
+        if interfaces
+            .iter()
+            .any(|&it| !self.class(it).flags.is_interface())
+        {
+            return Err(damaged());
+        }
         let name = format!("{}$$Lambda${}", host.name, site.pool_index);
         let mut draft = ClassDraft::new(name.clone(), self.load(OBJECT)?, interfaces);
         for (position, captured) in factory.parameters.iter().enumerate() {
@@ -73,6 +79,18 @@ impl Program {
         for descriptor in descriptors {
             let code = forward(&name, &factory.parameters, descriptor, exact, target);
             let code = code.ok_or_else(damaged)?;
+            if host.is_on_class_path() {
+                let receiver = Some(name.as_str());
+                typing::check(
+                    self,
+                    typing::Header {
+                        receiver,
+                        descriptor,
+                    },
+                    &code,
+                )
+                .map_err(|_| damaged())?;
+            }
             draft
                 .methods
                 .push(MethodDraft::new(&site.name, descriptor, Some(code)));
@@ -89,6 +107,8 @@ fn forward(
     exact: &str,
     target: &Handle,
 ) -> Option<Code> {
+    // These bound the number of parameters, and so of registers.
+    Kind::of_method(descriptor).and(Kind::of_method(exact))?;
     let (declared, exact) = (
         MethodSignature::parse(descriptor)?,
         MethodSignature::parse(exact)?,
@@ -140,7 +160,8 @@ fn forward(
     let method = Box::new(method.clone());
     body.0.push(Insn::Invoke {
         kind,
-        dst,
+        // A constructor returns nothing, which must not take the new object's place.
+        dst: if method.name == "<init>" { args } else { dst },
         args,
         method,
     });

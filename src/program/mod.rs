@@ -14,12 +14,15 @@ mod hierarchy;
 mod index;
 mod jdk;
 mod lambda;
+mod layout;
 mod mentions;
 mod parse;
 mod pool;
 mod reflection;
 mod synthetic;
 mod types;
+mod typing;
+mod validate;
 
 use std::path::PathBuf;
 use std::sync::{OnceLock, PoisonError, RwLock};
@@ -77,6 +80,12 @@ impl Program {
 
     pub fn jdk(&self) -> &Jdk {
         &self.jdk
+    }
+
+    /// The class path as javac and a real JVM need it: with the entries that manifests name, and
+    /// with the parts of nested archives as jars, which last as long as the program does.
+    pub fn real_classpath(&self) -> Vec<PathBuf> {
+        self.classpath.paths()
     }
 
     #[inline]
@@ -145,13 +154,30 @@ impl Program {
         let method = self.method(method);
         let decoded = method.code.get_or_init(|| {
             let class = self.class(method.class);
-            decode::method(class, method).map_err(|cause| LinkError::Damaged {
-                class: class.java_name(),
-                source_name: self.source_name(class),
-                cause: format!("method {}: {cause}", method.name),
-            })
+            self.checked_code(class, method)
+                .map_err(|cause| LinkError::Damaged {
+                    class: class.java_name(),
+                    source_name: self.source_name(class),
+                    cause: format!("method {}: {cause}", method.name),
+                })
         });
         decoded.as_ref().map(Option::as_ref).map_err(Clone::clone)
+    }
+
+    fn checked_code(&self, class: &Class, method: &Method) -> Result<Option<Code>, String> {
+        let code = decode::method(class, method)?;
+        if class.is_on_class_path() {
+            if code.is_none() != (method.flags.is_abstract() || method.flags.is_native()) {
+                return Err("its body does not fit its modifiers".into());
+            }
+            let header = typing::Header {
+                receiver: (!method.flags.is_static()).then_some(&class.name),
+                descriptor: &method.descriptor,
+            };
+            code.iter()
+                .try_for_each(|it| typing::check(self, header, it))?;
+        }
+        Ok(code)
     }
 
     /// A resource from the class path.
@@ -160,8 +186,12 @@ impl Program {
     }
 
     fn source_name(&self, class: &Class) -> String {
-        match class.origin {
-            Origin::ClassPath(entry) => self.classpath.describe(entry, &class.name),
+        self.place_of(&class.name, class.origin)
+    }
+
+    fn place_of(&self, name: &str, origin: Origin) -> String {
+        match origin {
+            Origin::ClassPath(entry) => self.classpath.describe(entry, name),
             Origin::Jdk | Origin::Synthetic => "the JDK".into(),
         }
     }
@@ -180,16 +210,23 @@ impl Program {
             let ty = Type::parse(name).ok_or_else(|| LinkError::missing(name))?;
             return self.load_type(&ty);
         }
-        if subclasses.len() > MAX_HIERARCHY_DEPTH || subclasses.iter().any(|below| below == name) {
-            return Err(LinkError::Cyclic(name.replace('/', ".")));
+        if subclasses.len() > MAX_HIERARCHY_DEPTH {
+            return Err(LinkError::TooDeep(subclasses[0].replace('/', ".")));
+        } else if subclasses.iter().any(|below| below == name) {
+            let entry = self.classpath.read(&format!("{name}.class"));
+            let origin = entry.map_or(Origin::Jdk, |(entry, _)| Origin::ClassPath(entry));
+            return Err(LinkError::Cyclic {
+                class: name.replace('/', "."),
+                source_name: self.place_of(name, origin),
+            });
         }
         subclasses.push(name.into());
         let draft = self.read_class(name, subclasses);
         subclasses.pop();
         match draft {
             Ok(draft) => Ok(self.define_once(name, || draft)),
-            // Which class of a cycle is named depends on where it was entered.
-            Err(error @ LinkError::Cyclic(_)) => Err(error),
+            // Which class is named depends on where the hierarchy was entered.
+            Err(error @ (LinkError::Cyclic { .. } | LinkError::TooDeep(_))) => Err(error),
             Err(error) => {
                 let mut by_name = self.by_name.write().unwrap_or_else(PoisonError::into_inner);
                 by_name.entry(name.into()).or_insert(Err(error)).clone()
@@ -207,22 +244,22 @@ impl Program {
                 (Origin::ClassPath(entry), bytes)
             }
         };
-        let parsed = bytes
-            .and_then(|bytes| parse::class(name, &bytes, origin))
-            .map_err(|cause| LinkError::Damaged {
-                class: name.replace('/', "."),
-                source_name: match origin {
-                    Origin::ClassPath(entry) => self.classpath.describe(entry, name),
-                    Origin::Jdk | Origin::Synthetic => "the JDK".into(),
-                },
-                cause,
-            })?;
+        let damaged = |cause| LinkError::Damaged {
+            class: name.replace('/', "."),
+            source_name: self.place_of(name, origin),
+            cause,
+        };
+        let parsed = bytes.and_then(|bytes| parse::class(name, &bytes, origin));
+        let parsed = parsed.map_err(damaged)?;
         let mut draft = parsed.draft;
         if let Some(superclass) = &parsed.superclass {
             draft.superclass = Some(self.load_below(superclass, below)?);
         }
         for interface in &parsed.interfaces {
             draft.interfaces.push(self.load_below(interface, below)?);
+        }
+        if origin != Origin::Jdk {
+            self.validate(&draft).map_err(damaged)?;
         }
         Ok(draft)
     }

@@ -1,9 +1,10 @@
 //! Parses a class file, and answers what only its attributes know.
 
 use ristretto_classfile::ClassFile;
-use ristretto_classfile::attributes::{Attribute, Instruction};
+use ristretto_classfile::attributes::Attribute;
 
 use super::class::Attributes;
+use super::layout::{self, OpenHandlers};
 use super::pool::{Parsed, Pool};
 use super::synthetic::FieldDraft;
 use super::{
@@ -14,6 +15,9 @@ const NEWEST_CLASS_FILE: u16 = 69;
 /// Class-file version minus Java release.
 const VERSION_OFFSET: u16 = 44;
 
+/// The minor version of a class that uses preview features.
+const PREVIEW: [u8; 2] = [0xFF; 2];
+
 /// A class whose supertypes are not loaded yet.
 pub struct ParsedClass {
     pub draft: ClassDraft,
@@ -22,7 +26,7 @@ pub struct ParsedClass {
 }
 
 pub fn class(expected_name: &str, bytes: &[u8], origin: Origin) -> Parsed<ParsedClass> {
-    if let [0xCA, 0xFE, 0xBA, 0xBE, _, _, high, low, ..] = *bytes {
+    if let [0xCA, 0xFE, 0xBA, 0xBE, minor_high, minor_low, high, low, ..] = *bytes {
         let version = u16::from_be_bytes([high, low]);
         if version > NEWEST_CLASS_FILE {
             return Err(format!(
@@ -30,11 +34,14 @@ pub fn class(expected_name: &str, bytes: &[u8], origin: Origin) -> Parsed<Parsed
                 version - VERSION_OFFSET,
                 NEWEST_CLASS_FILE - VERSION_OFFSET
             ));
+        } else if [minor_high, minor_low] == PREVIEW && origin != Origin::Jdk {
+            return Err("it is compiled with --enable-preview, which is not supported".into());
         }
     }
-    let mut file = ClassFile::from_bytes(bytes)
-        .map_err(|error| format!("it is damaged or not a class file ({error})"))?;
-    restore_handler_ends(&mut file, bytes);
+    let damaged = |cause: String| format!("it is damaged or not a class file ({cause})");
+    let open_handlers = layout::check(bytes).map_err(damaged)?;
+    let mut file = ClassFile::from_bytes(bytes).map_err(|error| damaged(error.to_string()))?;
+    restore_handler_ends(&mut file, open_handlers);
     let pool = Pool(&file);
     let name = pool.class_name(file.this_class)?;
     if name != expected_name {
@@ -120,10 +127,13 @@ fn field(pool: Pool, field: &ristretto_classfile::Field) -> Parsed<FieldDraft> {
 fn method(pool: Pool, method: &ristretto_classfile::Method) -> Parsed<MethodDraft> {
     let descriptor = pool.text(method.descriptor_index)?;
     Kind::of_method(&descriptor).ok_or_else(|| format!("`{descriptor}` is not a method type"))?;
+    let name = pool.text(method.name_index)?;
+    // Old class files need not say that an initialiser is static.
+    let implied = if name == "<clinit>" { Flags::STATIC } else { 0 };
     Ok(MethodDraft {
-        name: pool.text(method.name_index)?,
+        name,
         descriptor,
-        flags: member_flags(method.access_flags.bits(), &method.attributes),
+        flags: member_flags(method.access_flags.bits() | implied, &method.attributes),
         signature: signature(pool, &method.attributes),
         code: None,
     })
@@ -148,7 +158,7 @@ fn attributes(pool: Pool, name: &str) -> Parsed<Attributes> {
                     found.nesting = Some(Nesting {
                         // A shorter name keeps the chain of outer classes finite.
                         outer: outer.filter(|outer| outer.len() < name.len()),
-                        simple_name: pool.text(inner.name_index).ok(),
+                        simple_name: pool.text(inner.name_index).ok().filter(|it| !it.is_empty()),
                         flags: Flags(inner.access_flags.bits()),
                     });
                 }
@@ -166,54 +176,18 @@ fn attributes(pool: Pool, name: &str) -> Parsed<Attributes> {
 }
 
 /// The parser drops the last instruction from a handler's range that reaches the end of the code.
-/// That matters only for a final `athrow`. The raw table then tells the two cases apart, by the
-/// length of the code, which stands right before the code itself.
-fn restore_handler_ends(file: &mut ClassFile, bytes: &[u8]) {
-    const ATHROW: u8 = 0xBF;
-    let word = |at: usize| {
-        Some(usize::from(u16::from_be_bytes(
-            *bytes.get(at..)?.first_chunk()?,
-        )))
-    };
-    for attribute in file
-        .methods
-        .iter_mut()
-        .flat_map(|method| &mut method.attributes)
-    {
-        let Attribute::Code {
-            max_stack,
-            max_locals,
-            code,
-            exception_table: table,
-            ..
-        } = attribute
-        else {
-            continue;
-        };
-        let ends_at_last = |end: u16| usize::from(end) + 1 == code.len();
-        if code.last() != Some(&Instruction::Athrow)
-            || !table.iter().any(|entry| ends_at_last(entry.range_pc.end))
-        {
-            continue;
-        }
-        let header = [max_stack.to_be_bytes(), max_locals.to_be_bytes(), [0, 0]];
-        let raw = (0..bytes.len()).find_map(|at| {
-            bytes[at..]
-                .starts_with(header.as_flattened())
-                .then_some(())?;
-            let length = word(at + 6)?;
-            let end = at + 8 + length;
-            (bytes.get(end - 1) == Some(&ATHROW) && word(end)? == table.len())
-                .then_some((length, end + 2))
-        });
-        let Some((length, raw_table)) = raw else {
-            continue;
-        };
-        for (position, entry) in table.iter_mut().enumerate() {
-            if ends_at_last(entry.range_pc.end)
-                && word(raw_table + 8 * position + 2) == Some(length)
+fn restore_handler_ends(file: &mut ClassFile, open: OpenHandlers) {
+    for (method, handler) in open {
+        let method = file.methods.get_mut(method);
+        for attribute in method.into_iter().flat_map(|it| &mut it.attributes) {
+            if let Attribute::Code {
+                code,
+                exception_table,
+                ..
+            } = attribute
+                && let Some(entry) = exception_table.get_mut(handler)
             {
-                entry.range_pc.end += 1;
+                entry.range_pc.end = code.len() as u16;
             }
         }
     }

@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 use super::class::Attributes;
 use super::{
     Class, ClassId, Code, Constant, Field, FieldId, Flags, Kind, Method, MethodId, Origin, Program,
-    Shape,
+    Shape, Type,
 };
 
 pub struct ClassDraft {
@@ -66,6 +66,11 @@ impl ClassDraft {
             flags: Flags(Flags::FINAL | Flags::SYNTHETIC),
             ..Self::builtin(name, Shape::Instance, Some(superclass), interfaces)
         }
+    }
+
+    /// Lets reflection see the type arguments of the superclass.
+    pub fn set_generic_superclass(&mut self, superclass: &Type) {
+        self.attributes.signature = Some(superclass.signature());
     }
 
     pub fn add_field(&mut self, name: String, descriptor: String) {
@@ -182,6 +187,7 @@ impl Program {
             flags: draft.flags,
             arguments,
             position,
+            argument_classes: OnceLock::new(),
             signature: draft.signature,
             code: draft
                 .code

@@ -119,6 +119,22 @@ impl Type {
         }
     }
 
+    /// As a `Signature` attribute has it, but with all of an inner class's arguments at its end.
+    pub fn signature(&self) -> String {
+        match self {
+            Self::Class(ClassType { name, arguments }) if !arguments.is_empty() => {
+                let arguments: String = arguments.iter().map(Self::signature).collect();
+                format!("L{name}<{arguments}>;")
+            }
+            Self::Array(element) => format!("[{}", element.signature()),
+            Self::Variable(name) => format!("T{name};"),
+            Self::Extends(bound) if bound.is_class(OBJECT) => "*".into(),
+            Self::Extends(bound) => format!("+{}", bound.signature()),
+            Self::Super(bound) => format!("-{}", bound.signature()),
+            Self::Primitive(_) | Self::Class(_) => self.descriptor(),
+        }
+    }
+
     pub fn descriptor(&self) -> String {
         match self {
             Self::Primitive(primitive) => letter(*primitive).into(),

@@ -3,7 +3,7 @@
 use solver::{BinaryOp, Relation, Sort};
 
 use super::{Reason, Ref, Run, Stop, Value, Vm};
-use crate::program::{Constant, DynamicSite, Field, Handle, PRIMITIVES, STRING, Type};
+use crate::program::{Constant, DynamicSite, Field, FieldRef, Handle, PRIMITIVES, STRING, Type};
 
 const OBJECTS: &str = "java/util/Objects";
 
@@ -36,7 +36,11 @@ impl<'p> Vm<'p> {
             let Handle::Field(field) = &**handle else {
                 return Err(malformed(site));
             };
-            fields.push(self.program.field(self.program.resolve_field(field)?));
+            let field = self.program.field(self.program.resolve_field(field)?);
+            if field.flags.is_static() {
+                return Err(malformed(site));
+            }
+            fields.push(field);
         }
         match (site.name.as_str(), others) {
             ("hashCode", []) => self.record_hash(record, &fields),
@@ -137,6 +141,7 @@ impl<'p> Vm<'p> {
                 return Ok(self.is_instance(target, self.program.resolve_class(class)?));
             }
             Constant::String(name) if site.bootstrap.name == "enumSwitch" => {
+                self.cast(target.into(), self.program.load("java/lang/Enum")?)?;
                 return self.is_named(target, name);
             }
             Constant::String(_) => {
@@ -195,18 +200,26 @@ impl<'p> Vm<'p> {
             .unwrap_or_default();
         match (site.bootstrap.name.as_str(), site.arguments.as_slice()) {
             ("nullConstant", []) => Ok(Value::NULL),
-            ("primitiveClass", []) => {
+            ("primitiveClass", []) if class == "java/lang/Class" => {
                 let primitive = PRIMITIVES
                     .iter()
                     .find(|row| site.name.starts_with(row.1))
                     .map(|row| row.0);
                 Ok(self.mirror(self.program.primitive(primitive))?.into())
             }
-            ("enumConstant" | "getStaticFinal", []) => self.get_static(class, &site.name),
-            ("getStaticFinal", [Constant::Class(owner)]) => {
-                self.get_static(&owner.name, &site.name)
-            }
+            ("enumConstant" | "getStaticFinal", []) => self.static_constant(class, site),
+            ("getStaticFinal", [Constant::Class(owner)]) => self.static_constant(&owner.name, site),
             _ => Err(malformed(site)),
         }
+    }
+
+    fn static_constant(&mut self, owner: &str, site: &DynamicSite) -> Run<Value> {
+        let field = FieldRef::new(owner, &site.name, &site.descriptor);
+        let field = self.program.field(self.program.resolve_field(&field)?);
+        if !field.flags.is_static() {
+            return Err(malformed(site));
+        }
+        let statics = self.initialise(field.class)?;
+        Ok(self.heap.get(statics.field(field.offset)))
     }
 }

@@ -1,6 +1,6 @@
 //! `invokedynamic`, linked by the name of its bootstrap method instead of by running it.
 
-use solver::Primitive;
+use solver::{Primitive, Sort};
 
 use super::{Reason, Ref, Run, Value, Vm};
 use crate::program::{ClassId, Constant, DynamicSite, Kind, MethodSignature, Reg, STRING, Type};
@@ -55,7 +55,7 @@ impl<'p> Vm<'p> {
                 ARGUMENT => arguments
                     .next()
                     .map(|(ty, &value)| self.stringify(ty, value)),
-                CONSTANT => constants.next().map(|constant| self.constant(constant)),
+                CONSTANT => constants.next().map(|it| self.constant_text(it)),
                 _ => None,
             };
             let added = match part.transpose()? {
@@ -72,6 +72,18 @@ impl<'p> Vm<'p> {
             length = self.joined_length(length, added);
         }
         Ok(self.new_string(&chars, length)?.into())
+    }
+
+    fn constant_text(&mut self, constant: &'p Constant) -> Run<Value> {
+        let ty = match constant {
+            Constant::Number(Sort::Long, _) => Type::Primitive(Primitive::Long),
+            Constant::Number(Sort::Float, _) => Type::Primitive(Primitive::Float),
+            Constant::Number(Sort::Double, _) => Type::Primitive(Primitive::Double),
+            Constant::Number(..) => Type::Primitive(Primitive::Int),
+            _ => Type::object(),
+        };
+        let value = self.constant(constant)?;
+        self.stringify(&ty, value)
     }
 
     pub(super) fn join(&mut self, strings: &[Ref]) -> Run<Value> {

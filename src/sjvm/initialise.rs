@@ -7,9 +7,10 @@
 use super::{Ending, Limits, Reason, Ref, Run, Stop, Value, Vm};
 use crate::program::ClassId;
 
-/// Initialisers fill tables and caches, so they get limits of their own.
-pub const STEPS: u64 = 50_000_000;
-const HEAP_SLOTS: usize = 4 << 20;
+/// Initialisers fill tables and caches, so they get limits of their own. The JDK's names of the time
+/// zones alone take 55 million steps and 4.5 million slots.
+pub const STEPS: u64 = 150_000_000;
+const HEAP_SLOTS: usize = 8 << 20;
 
 /// Why a class can never be used.
 #[derive(Clone)]

@@ -4,7 +4,7 @@ use solver::Primitive;
 
 use super::{Reason, Ref, Run, Stop, Value, Vm};
 use crate::program::{
-    ClassId, Constant, LinkError, OBJECT, Origin, Program, STRING, Shape, box_name,
+    ClassId, Constant, LinkError, MethodId, OBJECT, Origin, Program, STRING, Shape, box_name,
 };
 
 /// The classes and offsets that the machine itself depends on.
@@ -153,6 +153,15 @@ impl<'p> Vm<'p> {
         self.program.is_subtype(self.heap.class_of(object), class)
     }
 
+    /// Whether [`Self::invoke_method`] can take these arguments. Generic signatures promise that,
+    /// but an unchecked cast or a stale class file breaks the promise.
+    pub fn admits(&self, method: MethodId, arguments: &[Value]) -> bool {
+        (self.program.argument_classes(method).iter()).all(|&(position, class)| {
+            let object = arguments.get(position).and_then(|it| it.as_object());
+            object.is_none_or(|object| class.is_some_and(|it| self.is_instance(object, it)))
+        })
+    }
+
     /// A new exception, ready to be returned as an error.
     pub(super) fn raise(&mut self, class: &'static str) -> Stop {
         thrown(self.invoke(class, "<init>()V", &[]))
@@ -278,8 +287,9 @@ impl<'p> Vm<'p> {
 
     /// The class that an object stands for, if it is a `Class`.
     pub fn mirrored(&self, object: Ref) -> Option<ClassId> {
-        let slot = self.heap.contents(object).last()?;
-        (self.heap.class_of(object) == self.known.class).then_some(ClassId(slot.bits as u32))
+        (self.heap.class_of(object) == self.known.class).then_some(())?;
+        let fields = self.program.class(self.known.class).layout.len();
+        Some(ClassId(self.heap.contents(object).get(fields)?.bits as u32))
     }
 
     pub(super) fn identity_hash(&mut self, object: Ref) -> i32 {

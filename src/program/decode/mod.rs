@@ -1,6 +1,5 @@
 //! Turns a method's stack bytecode into register code, and checks its operand stack on the way.
 
-mod locals;
 mod opcodes;
 mod operands;
 mod translate;
@@ -31,6 +30,12 @@ pub fn method(class: &Class, method: &Method) -> Parsed<Option<Code>> {
     else {
         return Ok(None);
     };
+    if exception_table
+        .iter()
+        .any(|it| it.range_pc.start > it.range_pc.end)
+    {
+        return Err("a handler's range ends before it starts".into());
+    }
     let registers = (max_locals.checked_add(*max_stack))
         .and_then(|sum| sum.checked_add(SCRATCH))
         .ok_or("it needs too many registers")?;
@@ -60,14 +65,6 @@ pub fn method(class: &Class, method: &Method) -> Parsed<Option<Code>> {
     }
     while let Some(start) = decoder.pending.pop() {
         decoder.block(start)?;
-    }
-    if class.is_on_class_path() {
-        locals::check(
-            code,
-            exception_table,
-            &method.arguments,
-            (*max_locals).into(),
-        )?;
     }
     decoder.lay_out(exception_table).map(Some)
 }

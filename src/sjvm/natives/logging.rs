@@ -5,6 +5,7 @@ use crate::program::Method;
 use crate::sjvm::{Run, Value, Vm};
 
 const LOGGER: &str = "java/util/logging/Logger";
+const MARKERS: &str = "org/slf4j/MarkerFactory";
 
 pub fn register(table: &mut Table) {
     (table.class(LOGGER))
@@ -38,6 +39,11 @@ pub fn register(table: &mut Table) {
         .add("getILoggerFactory", |vm, _| {
             vm.invoke("org/slf4j/helpers/NOPLoggerFactory", "<init>()V", &[])
         });
+    table.class(MARKERS).add("<clinit>", |vm, _| {
+        let factory = vm.invoke("org/slf4j/helpers/BasicMarkerFactory", "<init>()V", &[])?;
+        vm.set_static(MARKERS, "MARKER_FACTORY", factory)?;
+        Ok(Value::VOID)
+    });
     (table.class("org/slf4j/MDC")).each(
         "<clinit> put get remove clear setContextMap getCopyOfContextMap",
         nothing,

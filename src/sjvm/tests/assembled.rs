@@ -83,7 +83,7 @@ fn a_number_that_is_read_as_a_reference_ends_the_path() {
     assert!(
         ending
             .detail
-            .ends_with("it reads local variable 0 as the wrong type"),
+            .ends_with("it reads a variable as the wrong type"),
         "{ending:?}"
     );
 }

@@ -130,6 +130,19 @@ fn agrees_with_jdk_25() {
 }
 
 #[test]
+fn slf4j_logs_nowhere() {
+    let jdk = judge::Jdk::pinned().unwrap();
+    let apis = ["org.slf4j:slf4j-api:1.7.36", "org.slf4j:slf4j-api:2.0.13"];
+    let apis = judge::jars(&apis).unwrap();
+    let classes = jdk
+        .compile(format!("{FOLDER}/slf4j"), 11, &apis[..1])
+        .unwrap();
+    for api in apis {
+        compare(&jdk, &[classes.clone(), api], &["Logging".into()]);
+    }
+}
+
+#[test]
 fn agrees_with_the_other_installed_jdks() {
     std::thread::scope(|scope| {
         for jdk in judge::Jdk::installed() {

@@ -3,6 +3,7 @@ package suitesmith.verify;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -20,6 +21,8 @@ import java.util.concurrent.LinkedBlockingQueue;
 
 /** Obeys the commands on stdin until it closes. */
 public final class Main {
+    private static volatile boolean isOrphan;
+
     private final Path root;
     private final List<Path> classpath = new ArrayList<>();
     private final Properties properties = System.getProperties();
@@ -37,26 +40,41 @@ public final class Main {
         InputStream stdin = System.in;
         PrintStream stderr = System.err;
         BlockingQueue<String> commands = new LinkedBlockingQueue<>();
-        new Thread(() -> listen(stdin, commands), "commands").start();
+        Path root = Path.of(args[0]);
+        new Thread(() -> listen(stdin, commands, root), "commands").start();
         try {
-            Main main = new Main(Path.of(args[0]));
+            Main main = new Main(root);
             while (true) {
                 main.obey(List.of(commands.take().split("\t")));
             }
         } catch (Throwable problem) {
             problem.printStackTrace(stderr);
         } finally {
-            Runtime.getRuntime().halt(1);
+            // An orphan fails because its files are going, and the other thread has to finish that.
+            if (!isOrphan) {
+                Runtime.getRuntime().halt(1);
+            }
         }
     }
 
     /** Has its own thread, so that the JVM ends with its parent even while a test hangs. */
-    private static void listen(InputStream stdin, BlockingQueue<String> commands) {
+    private static void listen(InputStream stdin, BlockingQueue<String> commands, Path root) {
         try {
             new BufferedReader(new InputStreamReader(stdin, UTF_8)).lines().forEach(commands::add);
+            isOrphan = true;
+            // A parent that lives kills us instead, so this one had no chance to clean up.
+            remove(root.toFile());
         } finally {
             Runtime.getRuntime().halt(0);
         }
+    }
+
+    private static void remove(File file) {
+        File[] children = Files.isSymbolicLink(file.toPath()) ? null : file.listFiles();
+        for (File child : children == null ? new File[0] : children) {
+            remove(child);
+        }
+        file.delete();
     }
 
     private void obey(List<String> command) throws IOException {

@@ -1,5 +1,6 @@
 //! `java.lang`: objects, classes, arrays, numbers and strings.
 
+mod angles;
 pub mod class;
 mod invoke;
 pub mod loader;

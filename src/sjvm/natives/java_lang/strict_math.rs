@@ -7,8 +7,9 @@ use std::f64::consts::{FRAC_2_PI, LOG10_E};
 
 use solver::{BinaryOp, Sort, UnaryOp};
 
+use super::angles::reduce_huge;
 use crate::sjvm::natives::Table;
-use crate::sjvm::{Reason, Run, Stop, Value, Vm};
+use crate::sjvm::{Run, Stop, Value, Vm};
 
 const STRICT_MATH: &str = "java/lang/StrictMath";
 
@@ -33,11 +34,9 @@ fn evaluate(vm: &mut Vm, args: &[Value]) -> Run<Value> {
         vm.pin(operand);
     }
     let (x, y) = (args[0].as_double(), args[args.len() - 1].as_double());
-    let huge_angle =
-        || Reason::Unsupported.stop("StrictMath.sin and cos of huge angles before JDK 21");
     let result = Value::from(match vm.running().name.as_str() {
-        "sin" => quarter_turns_ahead(x, 0).ok_or_else(huge_angle)?,
-        "cos" => quarter_turns_ahead(x, 1).ok_or_else(huge_angle)?,
+        "sin" => quarter_turns_ahead(x, 0),
+        "cos" => quarter_turns_ahead(x, 1),
         "tan" => shared(UnaryOp::Tan, x),
         "asin" => shared(UnaryOp::Asin, x),
         "acos" => shared(UnaryOp::Acos, x),
@@ -82,7 +81,7 @@ fn polynomial(x: f64, coefficients: &[u64]) -> f64 {
 }
 
 /// The sine of `x` plus some quarter turns.
-fn quarter_turns_ahead(x: f64, turns: i32) -> Option<f64> {
+fn quarter_turns_ahead(x: f64, turns: i32) -> f64 {
     const SINE: [u64; 6] = [
         0xBFC5555555555549,
         0x3F8111111110F8A6,
@@ -100,12 +99,12 @@ fn quarter_turns_ahead(x: f64, turns: i32) -> Option<f64> {
         0xBDA8FAE9BE8838D4,
     ];
     if !x.is_finite() {
-        return Some(f64::NAN);
+        return f64::NAN;
     }
     let (whole, x, tail) = if high(x) <= 0x3FE921FB {
         (0, x, 0.0)
     } else {
-        reduce(x)?
+        reduce(x)
     };
     let (quadrant, square) = ((whole + turns) & 3, x * x);
     let magnitude = if quadrant % 2 == 0 {
@@ -128,18 +127,21 @@ fn quarter_turns_ahead(x: f64, turns: i32) -> Option<f64> {
         let rest = square * (square * polynomial(square, &COSINE)) - x * tail;
         (1.0 - lead) - ((0.5 * square - lead) - rest)
     };
-    Some(if quadrant < 2 { magnitude } else { -magnitude })
+    if quadrant < 2 { magnitude } else { -magnitude }
 }
 
 /// An angle as whole quarter turns, and a remainder in two parts.
-fn reduce(x: f64) -> Option<(i32, f64, f64)> {
+fn reduce(x: f64) -> (i32, f64, f64) {
     /// Each is the next 33 bits of π/2, and what is left after them.
     const PARTS: [(u64, u64); 3] = [
         (0x3FF921FB54400000, 0x3DD0B4611A626331),
         (0x3DD0B4611A600000, 0x3BA3198A2E037073),
         (0x3BA3198A2E000000, 0x397B839A252049C1),
     ];
-    (high(x) <= 0x413921FB).then_some(())?;
+    if high(x) > 0x413921FB {
+        let ((turns, head, tail), sign) = (reduce_huge(x.abs()), x.signum());
+        return (sign as i32 * turns, sign * head, sign * tail);
+    }
     let [first, later @ ..] =
         PARTS.map(|(head, tail)| (f64::from_bits(head), f64::from_bits(tail)));
     let turns = (x.abs() * FRAC_2_PI + 0.5).trunc();
@@ -153,11 +155,11 @@ fn reduce(x: f64) -> Option<(i32, f64, f64)> {
         error = turns * tail - ((before - rest) - step);
     }
     let (head, sign) = (rest - error, x.signum());
-    Some((
+    (
         (sign * turns) as i32,
         sign * head,
         sign * ((rest - head) - error),
-    ))
+    )
 }
 
 /// A positive number as its exponent, and the upper and lower half of its fraction.

@@ -1,0 +1,134 @@
+//! One jar, as a JVM of our version sees it.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::path::Path;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use zip::ZipArchive;
+
+use super::manifest::Manifest;
+use super::read_capped;
+
+const MAX_FILES: usize = 1 << 20;
+/// A JVM ignores the versions before this one.
+const FIRST_VERSION: u16 = 8;
+
+pub struct Jar {
+    archive: ZipArchive<OnDemand>,
+    /// The positions of the files in `META-INF/versions` that take the place of others.
+    versioned: FxHashMap<String, usize>,
+    pub manifest: Manifest,
+}
+
+impl Jar {
+    pub fn open(path: &Path, java_version: u16) -> Result<Self, String> {
+        let mut file = OnDemand {
+            path: path.into(),
+            file: None,
+        };
+        file.opened().map_err(|error| error.to_string())?;
+        let archive = ZipArchive::new(file)
+            .map_err(|error| format!("it is damaged or not a jar ({error})"))?;
+        if archive.len() > MAX_FILES {
+            return Err(format!("it holds more than {MAX_FILES} files"));
+        }
+        let mut jar = Self {
+            archive: archive.clone(),
+            versioned: FxHashMap::default(),
+            manifest: Manifest::default(),
+        };
+        if let Some(manifest) = jar.read("META-INF/MANIFEST.MF") {
+            let bytes = manifest.map_err(|cause| format!("its manifest: {cause}"))?;
+            jar.manifest = Manifest::parse(&bytes);
+        }
+        if jar.manifest.is_multi_release {
+            jar.versioned = jar.versions_up_to(java_version);
+        }
+        Ok(jar)
+    }
+
+    /// The archive, with a file handle of its own.
+    pub fn archive(&self) -> ZipArchive<OnDemand> {
+        self.archive.clone()
+    }
+
+    /// The names in the archive, by position. A JVM reads them as UTF-8, whatever their flags say.
+    pub fn stored_names(&self) -> impl Iterator<Item = (usize, &str)> {
+        let names = self.archive.file_names_raw().enumerate();
+        names.filter_map(|(at, name)| Some((at, str::from_utf8(name).ok()?)))
+    }
+
+    /// Each name that can be read, once.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        (self.stored_names().map(|(_, name)| name))
+            .filter(|&name| !self.versioned.contains_key(name))
+            .chain(self.versioned.keys().map(String::as_str))
+    }
+
+    pub fn read(&self, name: &str) -> Option<Result<Vec<u8>, String>> {
+        let at = (self.versioned.get(name).copied())
+            .or_else(|| self.archive.index_for_name_raw(name.as_bytes()))?;
+        Some(match self.archive().by_index(at) {
+            Ok(file) => read_capped(file),
+            Err(error) => Err(format!("it is damaged ({error})")),
+        })
+    }
+
+    fn versions_up_to(&self, java_version: u16) -> FxHashMap<String, usize> {
+        let mut versioned: Vec<(u16, &str, usize)> = (self.stored_names())
+            .filter_map(|(at, name)| {
+                let (version, name) = name.strip_prefix("META-INF/versions/")?.split_once('/')?;
+                Some((version.parse().ok()?, name, at))
+            })
+            .filter(|(version, name, _)| {
+                (FIRST_VERSION..=java_version).contains(version) && !name.starts_with("META-INF/")
+            })
+            .collect();
+        versioned.sort_unstable();
+        (versioned.into_iter().map(|(_, name, at)| (name.into(), at))).collect()
+    }
+}
+
+/// A file whose copies open it anew when they are first read. So threads read a jar side by side,
+/// and a class path may have more jars than a process may have open files.
+pub struct OnDemand {
+    path: Arc<Path>,
+    file: Option<BufReader<File>>,
+}
+
+impl OnDemand {
+    fn opened(&mut self) -> io::Result<&mut BufReader<File>> {
+        match &mut self.file {
+            Some(file) => Ok(file),
+            closed => Ok(closed.insert(BufReader::new(File::open(&self.path)?))),
+        }
+    }
+}
+
+impl Clone for OnDemand {
+    fn clone(&self) -> Self {
+        Self {
+            path: self.path.clone(),
+            file: None,
+        }
+    }
+}
+
+impl Read for OnDemand {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.opened()?.read(buffer)
+    }
+}
+
+impl Seek for OnDemand {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.opened()?.seek(to)
+    }
+
+    // The default would empty the buffer.
+    fn stream_position(&mut self) -> io::Result<u64> {
+        self.opened()?.stream_position()
+    }
+}

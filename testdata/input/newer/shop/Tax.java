@@ -1,0 +1,7 @@
+package shop;
+
+public class Tax {
+    public static int rate() {
+        return 19;
+    }
+}
