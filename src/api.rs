@@ -91,7 +91,7 @@ fn make(recipe: &Recipe, name: &str) -> Fallible<Suite> {
     let methods: Vec<_> = selection::method_names(&program, class).collect();
     selection::check_methods(&input.methods, &methods)?;
     recipe.check(&program, &[class])?;
-    let mut verifier = workspace.verifier(0, &program)?;
+    let mut verifier = Workspace::verifier(&program)?;
     let (report, suite) = recipe.make(&mut Fingerprints::new(&program), class, None, &mut verifier);
     let reason = report.reason.unwrap_or_default();
     Ok(Suite {

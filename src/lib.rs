@@ -34,9 +34,13 @@ pub use api::{Error, Generator, Suite};
 #[doc(hidden)]
 pub use cli::main;
 
-/// What the benchmarks need. It is no part of the API.
+/// What the benchmarks and tests need. It is no part of the API.
 #[doc(hidden)]
 pub mod internals {
+    pub use crate::explore::goals::Criteria;
+    pub use crate::explore::{Options, Search, Subject, Workshop};
+    pub use crate::junit::print as print_suite;
     pub use crate::program::{Jdk, Program};
     pub use crate::sjvm::{Limits, Settings, Vm, WatchPlan};
+    pub use crate::suite::{assign_names, more_tests};
 }

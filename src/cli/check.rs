@@ -120,7 +120,7 @@ fn check_module(workspace: &Workspace, suites: &[Stored]) -> Fallible<usize> {
     };
     let program = workspace.program([module])?;
     let mut fingerprints = Fingerprints::new(&program);
-    let mut verifier = workspace.verifier(module, &program)?;
+    let mut verifier = Workspace::verifier(&program)?;
     let mut outdated = 0;
     for stored in suites {
         let class = &stored.suite.record.class;

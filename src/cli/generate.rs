@@ -132,7 +132,7 @@ fn run_module(
         };
         let verifier = match &mut verifier {
             Some(verifier) => verifier,
-            none => none.insert(workspace.verifier(tasks[0].module, &program)?),
+            none => none.insert(Workspace::verifier(&program)?),
         };
         let (recipe, arguments) = (&task.recipe, &task.recipe.arguments);
         // A class with a budget of its own has none from the total.

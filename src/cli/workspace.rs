@@ -81,14 +81,14 @@ impl Workspace {
         Ok(choice.among(&self.inventories())?)
     }
 
-    pub fn verifier(&self, module: usize, program: &Program) -> Fallible<Verifier> {
+    pub fn verifier(program: &Program) -> Fallible<Verifier> {
         Ok(Verifier::start(
             program.jdk().home(),
-            &self.modules[module].classpath,
+            &program.real_classpath(),
         )?)
     }
 
-    /// All that these modules can see. Open one at a time: each jar takes a file descriptor.
+    /// All that these modules can see.
     pub fn program(&self, modules: impl IntoIterator<Item = usize>) -> Fallible<Arc<Program>> {
         if self.tool.is_none() {
             return Ok(self.inventories[0].clone());

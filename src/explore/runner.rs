@@ -346,7 +346,11 @@ impl<'p> Runner<'p> {
                 .is_some_and(|code| standings(code)[site.insn as usize] == Standing::Assertion)
     }
 
+<<<<<<< Updated upstream
     /// Returns `None` if the receiver is null, or the call breaks a precondition.
+=======
+    /// Returns `None` if the receiver is null, or an argument is not of the type that it claims.
+>>>>>>> Stashed changes
     fn execute(&mut self, step: &Step) -> Run<Option<Value>> {
         let invokable = self.catalog.invokable(step.call);
         let mut values = SmallVec::<[Value; 8]>::new();
@@ -370,6 +374,7 @@ impl<'p> Runner<'p> {
                 .field(field.offset))
         };
         Ok(Some(match &invokable.action {
+            Action::Call { method, .. } if !self.vm.admits(*method, &values) => return Ok(None),
             Action::Call { method, .. } => self.vm.invoke_method(*method, &values)?,
             Action::Load(field) => {
                 let address = address(&mut self.vm, *field)?;

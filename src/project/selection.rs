@@ -226,14 +226,8 @@ pub fn load(program: &Program, internal: &str) -> Result<ClassId, String> {
     let name = java_name(internal);
     let unusable = |cause| format!("cannot load class {name}: {cause}");
     let class = program.class(program.load(internal).map_err(unusable)?);
-    let (release, jdk) = (class.attributes.release, program.jdk().major());
     if !class.is_on_class_path() {
         return Err(format!("the JDK's own {name} hides the class of that name"));
-    }
-    if release > jdk {
-        return Err(format!(
-            "class {name} is compiled for Java {release}, but the JDK is Java {jdk}; pass a newer one with --java-home"
-        ));
     }
     for &method in &class.methods {
         program.code(method).map_err(unusable)?;

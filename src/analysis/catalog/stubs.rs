@@ -88,7 +88,7 @@ impl Builder<'_> {
             .iter()
             .map(|it| self.stub_method(&ty, it))
             .collect::<Option<_>>()?;
-        let stub_class = self.define_stub(class, object, &methods);
+        let stub_class = self.define_stub(class, &ty, object, &methods);
         let superclass = if loaded.flags.is_interface() {
             object
         } else {
@@ -160,13 +160,25 @@ impl Builder<'_> {
         )
     }
 
-    fn define_stub(&self, class: ClassId, object: ClassId, methods: &[StubMethod]) -> ClassId {
+    fn define_stub(
+        &self,
+        class: ClassId,
+        ty: &Type,
+        object: ClassId,
+        methods: &[StubMethod],
+    ) -> ClassId {
         let loaded = self.program.class(class);
-        let name = format!("{}$$Stub", loaded.name);
+        // A class can ask what type arguments its subclass gave it, as type tokens do.
+        let is_generic = !loaded.flags.is_interface() && !ty.arguments().is_empty();
+        let variant = is_generic.then(|| crc32fast::hash(ty.signature().as_bytes()).to_string());
+        let name = format!("{}$$Stub{}", loaded.name, variant.unwrap_or_default());
         let mut draft = match loaded.flags.is_interface() {
             true => ClassDraft::new(name.clone(), object, vec![class]),
             false => ClassDraft::new(name.clone(), class, Vec::new()),
         };
+        if is_generic {
+            draft.set_generic_superclass(ty);
+        }
         for (position, stub) in methods.iter().enumerate() {
             let answers = FieldRef::new(&name, &format!("answers{position}"), "Ljava/lang/Object;");
             let given = FieldRef::new(&name, &format!("given{position}"), "I");
