@@ -282,7 +282,7 @@ impl<'p> Runner<'p> {
                 Loss::Ended(it.clone())
             }
             Some(End::Invalid) if events.unstable_control => Loss::Unstable,
-            Some(End::Invalid) => Loss::FailedAssertion,
+            Some(End::Invalid) if self.failure.is_some() => Loss::FailedAssertion,
             _ => return,
         };
         let finished = self.executed.last().map_or(0, |last| last.tallies.end);
@@ -346,11 +346,8 @@ impl<'p> Runner<'p> {
                 .is_some_and(|code| standings(code)[site.insn as usize] == Standing::Assertion)
     }
 
-<<<<<<< Updated upstream
-    /// Returns `None` if the receiver is null, or the call breaks a precondition.
-=======
-    /// Returns `None` if the receiver is null, or an argument is not of the type that it claims.
->>>>>>> Stashed changes
+    /// Returns `None` if the receiver is null, the call breaks a precondition, or an argument is
+    /// not of the type that it claims.
     fn execute(&mut self, step: &Step) -> Run<Option<Value>> {
         let invokable = self.catalog.invokable(step.call);
         let mut values = SmallVec::<[Value; 8]>::new();
