@@ -371,7 +371,7 @@ impl<'p> Runner<'p> {
                 .field(field.offset))
         };
         Ok(Some(match &invokable.action {
-            Action::Call { method, .. } if !self.vm.admits(*method, &values) => return Ok(None),
+            Action::Call { method, .. } if !self.vm.accepts(*method, &values) => return Ok(None),
             Action::Call { method, .. } => self.vm.invoke_method(*method, &values)?,
             Action::Load(field) => {
                 let address = address(&mut self.vm, *field)?;

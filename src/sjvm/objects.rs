@@ -155,7 +155,7 @@ impl<'p> Vm<'p> {
 
     /// Whether [`Self::invoke_method`] can take these arguments. Generic signatures promise that,
     /// but an unchecked cast or a stale class file breaks the promise.
-    pub fn admits(&self, method: MethodId, arguments: &[Value]) -> bool {
+    pub fn accepts(&self, method: MethodId, arguments: &[Value]) -> bool {
         (self.program.argument_classes(method).iter()).all(|&(position, class)| {
             let object = arguments.get(position).and_then(|it| it.as_object());
             object.is_none_or(|object| class.is_some_and(|it| self.is_instance(object, it)))
