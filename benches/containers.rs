@@ -2,6 +2,8 @@
 
 #[path = "containers/cell.rs"]
 mod cell;
+#[path = "support/memory.rs"]
+mod memory;
 #[path = "containers/subjects.rs"]
 mod subjects;
 
@@ -140,7 +142,7 @@ fn modes(searcher: &Searcher, subjects: &[&Subject], options: &Options) -> Resul
         };
         println!("## --prune {prune}\n");
         println!(
-            "| class | calls | seconds | MiB | states | paths | tests | branches | {rival}: time, paths |"
+            "| class | calls | search s | in all s, MiB, JVM MiB | states | paths | tests | branches | {rival}: time, paths |"
         );
         println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
         for ((subject, calls, cell), report) in cells.iter().zip(judge::run(&suites)?) {
@@ -153,11 +155,14 @@ fn modes(searcher: &Searcher, subjects: &[&Subject], options: &Options) -> Resul
                 .checked_sub(PUBLISHED_FROM)
                 .and_then(|at| published.get(at));
             println!(
-                "| {} | {calls} | {}{:.3} | {:.0} | {} | {} | {} | {} | {} |",
+                "| {} | {calls} | {}{:.3} | {} | {} | {} | {} | {} | {} |",
                 subject.name,
                 searcher.mark(cell),
                 cell.search_seconds,
-                cell.mib,
+                (cell.usage.as_ref()).map_or(String::new(), |it| format!(
+                    "{:.1}, {:.0}, {:.0}",
+                    it.seconds, it.own_mib, it.jvm_mib
+                )),
                 cell.states,
                 cell.paths,
                 cell.tests,

@@ -2,6 +2,8 @@
 
 #[path = "corpus/generate.rs"]
 mod generate;
+#[path = "support/memory.rs"]
+mod memory;
 #[path = "corpus/subjects.rs"]
 mod subjects;
 #[path = "corpus/table.rs"]
@@ -39,7 +41,7 @@ struct Options {
     #[arg(long)]
     held_out: bool,
     /// Switch parts of the search off
-    #[arg(long, value_delimiter = ',', value_parser = ["solver", "graphs", "depth"])]
+    #[arg(long, value_delimiter = ',', value_parser = ["solver", "graphs", "depth", "breadth", "heap-reasoning"])]
     without: Vec<String>,
     /// List the lines with branches that were missed
     #[arg(long, conflicts_with = "held_out")]

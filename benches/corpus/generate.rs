@@ -3,16 +3,13 @@
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::thread;
-use std::time::{Duration, Instant};
 
 use judge::Jdk;
 use serde::Deserialize;
 
 use crate::Result;
+use crate::memory::{self, Usage};
 use crate::subjects::Subject;
-
-const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 pub struct Generator {
     pub binary: PathBuf,
@@ -74,29 +71,22 @@ impl Generator {
             fs::remove_file(earlier)?;
         }
 
-        let start = Instant::now();
-        let mut child = Command::new(&self.binary)
-            .args(["generate", "--json", "--class", &subject.class])
-            .args(["--classpath", &judge::classpath(&subject.classpath)?])
-            .args(["--seed", &seed.to_string(), "--java-home"])
-            .args([self.jdk.home(), Path::new("--out"), &out])
-            .args(&self.flags)
-            .stdout(File::create(&json)?)
-            .stderr(File::create(&log)?)
-            .spawn()
-            .map_err(|error| format!("cannot run {}: {error}", self.binary.display()))?;
-        let pid = child.id().to_string();
-        let (mut own_mib, mut jvm_mib) = (f64::NAN, f64::NAN);
-        let status = loop {
-            if let Some(status) = child.try_wait()? {
-                break status;
-            }
-            own_mib = peak_mib(&pid).into_iter().fold(own_mib, f64::max);
-            jvm_mib =
-                (children(&pid).iter().filter_map(|pid| peak_mib(pid))).fold(jvm_mib, f64::max);
-            thread::sleep(POLL_INTERVAL);
-        };
-        let seconds = start.elapsed().as_secs_f64();
+        let usage = memory::watch(
+            Command::new(&self.binary)
+                .args(["generate", "--json", "--class", &subject.class])
+                .args(["--classpath", &judge::classpath(&subject.classpath)?])
+                .args(["--seed", &seed.to_string(), "--java-home"])
+                .args([self.jdk.home(), Path::new("--out"), &out])
+                .args(&self.flags)
+                .stdout(File::create(&json)?)
+                .stderr(File::create(&log)?),
+        )?;
+        let Usage {
+            status,
+            seconds,
+            own_mib,
+            jvm_mib,
+        } = usage;
         let suite = if status.success() {
             suite_in(&json)
         } else {
@@ -120,24 +110,4 @@ fn read_suite(json: &Path) -> Result<Written> {
     let mut written = output.classes.pop().ok_or("`classes` is empty")?;
     written.lines = fs::read_to_string(&written.file)?.lines().count();
     Ok(written)
-}
-
-/// Linux's high-water mark, so a peak between two polls is not lost.
-fn peak_mib(pid: &str) -> Option<f64> {
-    let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
-    let kib = status
-        .lines()
-        .find_map(|line| line.strip_prefix("VmHWM:"))?;
-    Some(kib.trim_end_matches("kB").trim().parse::<f64>().ok()? / 1024.0)
-}
-
-fn children(pid: &str) -> Vec<String> {
-    let threads = fs::read_dir(format!("/proc/{pid}/task"))
-        .into_iter()
-        .flatten()
-        .flatten();
-    let lists: String = threads
-        .filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok())
-        .collect();
-    lists.split_whitespace().map(str::to_owned).collect()
 }

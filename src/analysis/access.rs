@@ -24,6 +24,7 @@ pub fn is_identifier(name: &str) -> bool {
 pub struct Access<'p> {
     pub program: &'p Program,
     package: &'p str,
+    release: u16,
 }
 
 impl<'p> Access<'p> {
@@ -31,6 +32,7 @@ impl<'p> Access<'p> {
         Self {
             program,
             package: program.class(class).package(),
+            release: program.class(class).test_release(),
         }
     }
 
@@ -53,6 +55,7 @@ impl<'p> Access<'p> {
         let signature = method.erased();
         let mut types = signature.parameters.iter().chain(&signature.result);
         self.member(method.flags, method.class, &method.name)
+            && self.program.has_method_in(self.release, method)
             && !types.any(|ty| generics::mentions(ty, &is_unspeakable))
     }
 
@@ -73,6 +76,7 @@ impl<'p> Access<'p> {
         is_visible
             && self.allows(class.source_flags(), id)
             && is_identifier(class.simple_name())
+            && self.program.has_class_in(self.release, class)
             && (class.attributes.nesting.is_none()
                 || self
                     .program

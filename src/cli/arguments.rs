@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::explore::goals::Criterion;
+use crate::explore::goals::{Criteria, Criterion};
 use crate::junit::Framework;
 use crate::pipeline::{Budget, Settings};
 use crate::project::pattern::Pattern;
@@ -239,6 +239,7 @@ impl Generate {
         Settings {
             methods: self.input.methods.clone(),
             criteria: match self.criteria.is_empty() {
+                true if exhaustive.is_some() => Criteria::NONE.with(Criterion::Branch),
                 true => self.steering.default_criteria(),
                 false => self.criteria.iter().copied().collect(),
             },

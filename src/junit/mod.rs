@@ -23,7 +23,6 @@ use crate::suite::Test;
 use body::Body;
 use imports::Imports;
 
-const OLDEST_RELEASE: u16 = 8;
 const INDENT: &str = "    ";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -105,6 +104,27 @@ impl Printed {
         self.text = lines.join("\n") + "\n";
     }
 
+    /// The test that a line belongs to. For an import, those among the first `tests` that use it.
+    pub fn blamed_for(&self, line: usize, tests: usize) -> Vec<usize> {
+        let text = self
+            .text
+            .lines()
+            .nth(line.wrapping_sub(1))
+            .unwrap_or_default();
+        let imported = text
+            .strip_prefix("import ")
+            .and_then(|it| it.trim_end_matches(';').rsplit('.').next());
+        let uses = |test: &usize| {
+            self.source_of(*test)
+                .split(|it: char| !it.is_alphanumeric() && it != '_')
+                .any(|word| Some(word) == imported)
+        };
+        match self.origin(line) {
+            Some((test, _)) => vec![test],
+            None => (0..tests).filter(uses).collect(),
+        }
+    }
+
     /// Lines count from 1.
     pub fn origin(&self, line: usize) -> Option<Origin> {
         *self.origins.get(line.checked_sub(1)?)?
@@ -126,7 +146,7 @@ pub fn print(subject: &Subject, tests: &[Test], framework: Framework) -> Printed
         subject.program,
         subject.program.class(subject.catalog.subject),
     );
-    let release = class.attributes.release.max(OLDEST_RELEASE);
+    let release = class.test_release();
     let mut imports = Imports::new(program, class.package(), release);
     let (annotation, assertions, visibility) = match framework {
         Framework::Junit5 => (

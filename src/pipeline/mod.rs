@@ -76,7 +76,7 @@ fn run_stages(
     verifier: &mut Verifier,
     report: &mut ClassReport,
 ) -> Result<Status, Box<dyn std::error::Error>> {
-    let progress = Progress::start(&report.class);
+    let (started, progress) = (Instant::now(), Progress::start(&report.class));
     let setups = crate::analysis::catalog::setups::find(program, &settings.setups)?;
     let mut subject = Subject::analyse(
         program,
@@ -104,7 +104,12 @@ fn run_stages(
         Some(extent) => {
             report.exhaustive = Some(exhaustive::run(&mut search, extent, settings, &progress))
         }
-        None => run_search(&mut search, settings.budget, &progress, report.branches),
+        None => run_search(
+            &mut search,
+            (started, settings.budget),
+            &progress,
+            report.branches,
+        ),
     }
     record(&subject, &search.statistics, settings, report);
 
@@ -167,8 +172,13 @@ fn nothing_to_test(subject: &Subject, settings: &Settings) -> Option<&'static st
     }
 }
 
-fn run_search(search: &mut Search, budget: Budget, progress: &Progress, branches: usize) {
-    let started = Instant::now();
+/// The analysis counts toward the budget.
+fn run_search(
+    search: &mut Search,
+    (started, budget): (Instant, Budget),
+    progress: &Progress,
+    branches: usize,
+) {
     let is_late = || matches!(budget, Budget::Time(limit) if started.elapsed() >= limit);
     while search.has_open_goals() || search.seeks_findings() {
         let rounds = search.statistics.rounds;

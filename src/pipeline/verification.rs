@@ -70,12 +70,15 @@ pub fn verified_suite(
             Verdict::Rejected(errors) => {
                 let mut faulty = IndexMap::new();
                 for error in errors {
-                    let (test, _) = printed
-                        .origin(error.line)
-                        .ok_or_else(|| VerificationError::Rejected(error.message.clone()))?;
-                    faulty
-                        .entry(test)
-                        .or_insert((Cause::DoesNotCompile, error.message));
+                    let blamed = printed.blamed_for(error.line, tests.len());
+                    if blamed.is_empty() {
+                        return Err(VerificationError::Rejected(error.message));
+                    }
+                    for test in blamed {
+                        faulty
+                            .entry(test)
+                            .or_insert((Cause::DoesNotCompile, error.message.clone()));
+                    }
                 }
                 // Each test gets a second chance, with nothing left to inference.
                 faulty.retain(|&test, _| std::mem::replace(&mut tests[test].is_explicit, true));

@@ -19,6 +19,7 @@ mod mentions;
 mod parse;
 mod pool;
 mod reflection;
+mod releases;
 mod synthetic;
 mod types;
 mod typing;
@@ -58,6 +59,7 @@ pub struct Program {
     fields: boxcar::Vec<Field>,
     by_name: RwLock<FxHashMap<Box<str>, Result<ClassId, LinkError>>>,
     indexes: Vec<OnceLock<EntryIndex>>,
+    releases: releases::Releases,
 }
 
 impl Program {
@@ -71,6 +73,7 @@ impl Program {
             methods: boxcar::Vec::new(),
             fields: boxcar::Vec::new(),
             by_name: RwLock::default(),
+            releases: releases::Releases::default(),
         };
         program
             .load(OBJECT)

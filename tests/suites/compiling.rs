@@ -6,13 +6,14 @@ use judge::Jdk;
 use crate::{generate, source};
 
 /// Each class, with what its suite has to spell. Every awkward member has a branch.
-const CLASSES: [(&str, &[&str]); 15] = [
+const CLASSES: [(&str, &[&str]); 16] = [
     ("Unpackaged", &["new Unpackaged.Part()"]),
     ("compiling.Bounds", &["Bounds<Integer>"]),
     ("compiling.Bridges", &[".new Grower()"]),
     ("compiling.CheckedExceptions", &["throws IOException"]),
     ("compiling.Enums", &["Enums.Operator.HALF"]),
     ("compiling.Guarded", &[".rank("]),
+    ("compiling.OldLibrary", &["OldLibrary.fill("]),
     (
         "compiling.HiddenTypes",
         &[
