@@ -1,5 +1,9 @@
 //! What a test in the package of the class under test may name.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
 use super::generics::{self, Generics};
 use crate::program::{ClassId, Flags, Method, Origin, Program, Shape, Type};
 
@@ -11,13 +15,15 @@ const RESERVED: &str = "_ abstract assert boolean break byte case catch char cla
 
 /// Other JVM languages and obfuscators make names that Java source cannot spell.
 pub fn is_identifier(name: &str) -> bool {
+    static WORDS: LazyLock<FxHashSet<&str>> =
+        LazyLock::new(|| RESERVED.split_whitespace().collect());
     let is_currency = |char| matches!(char, '$' | '\u{a2}'..='\u{a5}' | '\u{20a0}'..='\u{20b9}');
     let is_letter = |char: char| char.is_alphabetic() || char == '_' || is_currency(char);
     name.starts_with(is_letter)
         && name
             .chars()
             .all(|char| is_letter(char) || char.is_ascii_digit())
-        && !RESERVED.split_whitespace().any(|word| word == name)
+        && !WORDS.contains(name)
 }
 
 #[derive(Clone, Copy)]

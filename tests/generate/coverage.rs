@@ -65,7 +65,7 @@ fn the_board_game_is_covered_outside_its_assertions() {
     let judged = generate(
         &fixtures("subjects/boardgame"),
         &classes,
-        &["--rounds", "25"],
+        &["--rounds", "60", "--criterion", "branch"],
     )
     .judged();
     let (mut covered, mut total) = (0, 0);

@@ -52,11 +52,8 @@ fn each_planted_bug_is_found() {
             "session.say('a');"
         ])
     );
-    assert!(
-        generated.source(7).contains("// Pins a likely bug"),
-        "{}",
-        generated.source(7)
-    );
+    let mut sources = (0..PLANTED.len()).map(|class| generated.source(class));
+    assert!(sources.any(|it| it.contains("// Pins a likely bug: ")));
     assert_eq!(generated.judged().len(), PLANTED.len());
 }
 

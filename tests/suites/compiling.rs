@@ -10,7 +10,10 @@ const CLASSES: [(&str, &[&str]); 16] = [
     ("Unpackaged", &["new Unpackaged.Part()"]),
     ("compiling.Bounds", &["Bounds<Integer>"]),
     ("compiling.Bridges", &[".new Grower()"]),
-    ("compiling.CheckedExceptions", &["throws IOException"]),
+    (
+        "compiling.CheckedExceptions",
+        &["IOException.class", "throws Exception", "throws Throwable"],
+    ),
     ("compiling.Enums", &["Enums.Operator.HALF"]),
     ("compiling.Guarded", &[".rank("]),
     ("compiling.OldLibrary", &["OldLibrary.fill("]),

@@ -122,6 +122,9 @@ final class SuiteCompiler {
             Matcher category = CATEGORY.matcher(diagnostic.toString());
             if (category.find()) {
                 Events.problem("warning", diagnostic.getLineNumber(), category.group(1));
+            } else if (diagnostic.getCode().contains("auxiliary.class")) {
+                // Older compilers leave this category out of the message.
+                Events.problem("warning", diagnostic.getLineNumber(), "auxiliaryclass");
             }
         }
     }

@@ -40,7 +40,7 @@ public class HiddenTypes {
     }
 
     public boolean isMissing(Secret secret) {
-        return secret == null;
+        return java.util.Objects.isNull(secret);
     }
 
     public void refuse(int code) throws Checked {
@@ -52,7 +52,10 @@ public class HiddenTypes {
     }
 
     public Object foreign(boolean fail) {
-        return fail ? Factory.fail() : Factory.make();
+        if (fail) {
+            return Factory.fail();
+        }
+        return Factory.make();
     }
 
     public Class<?> type(boolean hidden) {

@@ -17,7 +17,7 @@ public class SameNames {
 
     /** A variable named after this parameter would hide the package. */
     public int hide(StringBuilder compiling, java.util.Date first, compiling.other.Date second) {
-        return compiling.append('x').length() > 0 && first != null && second != null ? 1 : 0;
+        return compiling.append('x').length() > 1 && first != null && second != null ? 1 : 0;
     }
 
     public boolean has(Assertions assertions) {
