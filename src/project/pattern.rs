@@ -25,6 +25,9 @@ impl FromStr for Pattern {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
+        if text.trim().is_empty() {
+            return Err("it is empty".into());
+        }
         let path = text.trim().replace(['.', '\\', '$'], "/");
         let glob = glob::Pattern::new(path.trim_end_matches('/')).map_err(|error| {
             format!(
