@@ -7,7 +7,6 @@ use indexmap::IndexMap;
 
 use super::pattern::{Pattern, is_glob};
 use super::suggestion::did_you_mean;
-pub use super::suggestion::{nearest, suggest};
 use crate::program::{ClassId, LinkError, Program};
 
 const MAX_LISTED: usize = 10;

@@ -4,17 +4,12 @@ const MAX_SUGGESTIONS: usize = 3;
 
 /// The end of a message that offers the candidates most like `name`. Empty if none is like it.
 pub fn did_you_mean(name: &str, candidates: impl IntoIterator<Item = String>) -> String {
-    suggest(&nearest(name, candidates.into_iter()))
-}
-
-/// The candidates that are most like `name`, if any is like it at all.
-pub fn nearest(name: &str, candidates: impl Iterator<Item = String>) -> Vec<String> {
     let last_part = |name: &str| {
         let part = name.rsplit(['.', '$']).next();
         part.unwrap_or_default().to_lowercase()
     };
     let wanted = last_part(name);
-    let mut scored: Vec<_> = candidates
+    let mut scored: Vec<_> = (candidates.into_iter())
         .map(|it| (strsim::osa_distance(&last_part(&it), &wanted), it))
         .filter(|(distance, _)| *distance <= wanted.len().div_ceil(4))
         .map(|(distance, it)| (distance, strsim::osa_distance(&it, name), it))
@@ -22,10 +17,7 @@ pub fn nearest(name: &str, candidates: impl Iterator<Item = String>) -> Vec<Stri
     scored.sort();
     scored.dedup();
     scored.truncate(MAX_SUGGESTIONS);
-    scored.into_iter().map(|(.., name)| name).collect()
-}
-
-pub fn suggest(names: &[String]) -> String {
+    let names: Vec<_> = scored.into_iter().map(|(.., name)| name).collect();
     match names.is_empty() {
         true => String::new(),
         false => format!("; did you mean {}?", names.join(" or ")),
