@@ -62,7 +62,7 @@ pub struct Graphs {
 /// Stands for an edge from each of some invokables to each of some others.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Flow {
-    /// A field, or the type of a result.
+    /// A field, a kind of array, or the type of a result.
     pub via: String,
     pub from: Vec<usize>,
     pub to: Vec<usize>,

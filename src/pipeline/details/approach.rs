@@ -251,7 +251,7 @@ impl<'a, 'p> Approach<'a, 'p> {
             found.extend(self.barriers(caller, at));
         }
         // Code outside the nest may call whatever is not private.
-        if found.is_empty() {
+        if found.is_empty() && !self.call_sites.contains_key(&id) {
             let is_private = method.flags.is_private();
             found.push(if is_private {
                 Barrier::NoCaller(id)

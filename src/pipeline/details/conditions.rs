@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use solver::{Relation, UnaryOp};
 
-use super::spelling::{constant, operator, quoted, short_name, sign};
+use super::spelling::{Binding, Expression, constant, operator, quoted, short_name, sign};
 use crate::explore::Subject;
 use crate::program::{
     CallKind, Code, Comparison, Constant, Insn, Kind, Local, Method, MethodId, MethodRef, Operand,
@@ -25,17 +25,11 @@ pub struct Conditions<'a> {
 }
 
 struct Body<'a> {
+    class: &'a str,
     method: &'a Method,
     code: &'a Code,
     locals: Vec<Local>,
     joins: FxHashSet<u32>,
-}
-
-struct Expression {
-    text: String,
-    /// Empty if it is not known.
-    descriptor: String,
-    has_operator: bool,
 }
 
 impl<'a> Conditions<'a> {
@@ -50,6 +44,7 @@ impl<'a> Conditions<'a> {
         let program = self.subject.program;
         let code = program.code(method).ok()??;
         let read = || Body {
+            class: &program.class(program.method(method).class).name,
             method: program.method(method),
             code,
             locals: program.locals(method).unwrap_or_default(),
@@ -85,38 +80,6 @@ impl<'a> Conditions<'a> {
     }
 }
 
-impl Expression {
-    fn new(text: impl Into<String>, descriptor: &str) -> Self {
-        Self {
-            text: text.into(),
-            descriptor: descriptor.into(),
-            has_operator: false,
-        }
-    }
-
-    fn with_operator(text: String, descriptor: &str) -> Self {
-        Self {
-            has_operator: true,
-            ..Self::new(text, descriptor)
-        }
-    }
-
-    fn bracketed(&self) -> String {
-        match self.has_operator {
-            true => format!("({})", self.text),
-            false => self.text.clone(),
-        }
-    }
-
-    fn member(&self, name: &str) -> String {
-        match self.text.as_str() {
-            "this" if name.starts_with("this$") => "this".into(),
-            "this" => name.trim_start_matches("val$").into(),
-            _ => format!("{}.{name}", self.bracketed()),
-        }
-    }
-}
-
 impl Body<'_> {
     fn comparison(
         &self,
@@ -133,11 +96,13 @@ impl Body<'_> {
         let left = self.value(at, a, 0);
         let right = match (b, relation, left.descriptor.as_str()) {
             (Operand::Const(0), Relation::Ne, "Z") => return left.text,
-            (Operand::Const(0), Relation::Eq, "Z") => return format!("!{}", left.bracketed()),
+            (Operand::Const(0), Relation::Eq, "Z") => {
+                return format!("!{}", left.within(Binding::Prefix));
+            }
             (Operand::Const(bits), _, like) => constant(test.kind, bits, like),
-            (Operand::Reg(b), ..) => self.value(at, b, 0).bracketed(),
+            (Operand::Reg(b), ..) => self.value(at, b, 0).within(Binding::Sum),
         };
-        let left = left.bracketed();
+        let left = left.within(Binding::Sum);
         let is_float = matches!(test.kind, Kind::Float | Kind::Double);
         match is_float && test.on_nan == jumps && relation != Relation::Ne {
             true => format!("!({left} {} {right})", sign(relation.negated())),
@@ -159,7 +124,7 @@ impl Body<'_> {
         }
         let equality = |&(value, _): &(i32, u32)| {
             let value = constant(Kind::Int, i64::from(value) as u64, &key.descriptor);
-            format!("{} == {value}", key.bracketed())
+            format!("{} == {value}", key.within(Binding::Sum))
         };
         cases.map(equality).collect::<Vec<_>>().join(" || ")
     }
@@ -230,26 +195,29 @@ impl Body<'_> {
                 op: UnaryOp::Neg,
                 a,
                 ..
-            } => Expression::new(format!("-{}", value(a).bracketed()), ""),
+            } => Expression::bound(
+                Binding::Prefix,
+                format!("-{}", value(a).within(Binding::Primary)),
+                "",
+            ),
             Insn::Unary {
                 op: UnaryOp::Convert(ty),
                 a,
                 ..
-            } => Expression::with_operator(
-                format!("({}) {}", keyword(*ty), value(a).bracketed()),
+            } => Expression::bound(
+                Binding::Prefix,
+                format!("({}) {}", keyword(*ty), value(a).within(Binding::Prefix)),
                 "I",
             ),
             Insn::Binary { op, sort, a, b, .. } => {
                 let (a, kind) = (value(a), Kind::of_sort(*sort));
+                let (sign, [own, left, right]) = operator(*op)?;
                 let b = match b {
-                    Operand::Reg(b) => value(b).bracketed(),
+                    Operand::Reg(b) => value(b).within(right),
                     Operand::Const(bits) => constant(kind, *bits, ""),
                 };
                 let descriptor = if a.descriptor == "Z" { "Z" } else { "I" };
-                Expression::with_operator(
-                    format!("{} {} {b}", a.bracketed(), operator(*op)?),
-                    descriptor,
-                )
+                Expression::bound(own, format!("{} {sign} {b}", a.within(left)), descriptor)
             }
             Insn::GetField { object, field, .. } => {
                 Expression::new(value(object).member(&field.name), &field.descriptor)
@@ -258,10 +226,11 @@ impl Body<'_> {
             Insn::ArrayLength { array, .. } => Expression::new(value(array).member("length"), "I"),
             Insn::ArrayLoad { array, index, .. } => {
                 let array = value(array);
-                let text = format!("{}[{}]", array.bracketed(), value(index).text);
+                let text = format!("{}[{}]", array.within(Binding::Primary), value(index).text);
                 Expression::new(text, array.descriptor.get(1..).unwrap_or_default())
             }
-            Insn::InstanceOf { object, class, .. } => Expression::with_operator(
+            Insn::InstanceOf { object, class, .. } => Expression::bound(
+                Binding::Loose,
                 format!(
                     "{} instanceof {}",
                     value(object).text,
@@ -298,7 +267,7 @@ impl Body<'_> {
         }
         let call = format!("{}({})", method.name, arguments.join(", "));
         let text = match kind {
-            CallKind::Static if !method.class.name.starts_with("java/") => call,
+            CallKind::Static if method.class.name == self.class => call,
             CallKind::Static => format!("{}.{call}", short_name(&method.class.name)),
             _ => self.value(at, first, depth).member(&call),
         };

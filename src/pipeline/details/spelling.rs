@@ -1,8 +1,55 @@
-//! Names, literals and operators as Java writes them.
+//! Names, literals and expressions as Java writes them.
 
 use solver::{BinaryOp, Relation};
 
 use crate::program::{Kind, Type, keyword};
+
+/// How tightly an expression holds together. Few readers know the order among the loose operators.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+pub enum Binding {
+    Loose,
+    Sum,
+    Product,
+    Prefix,
+    Primary,
+}
+
+pub struct Expression {
+    pub text: String,
+    /// Empty if it is not known.
+    pub descriptor: String,
+    binding: Binding,
+}
+
+impl Expression {
+    pub fn new(text: impl Into<String>, descriptor: &str) -> Self {
+        Self::bound(Binding::Primary, text.into(), descriptor)
+    }
+
+    pub fn bound(binding: Binding, text: String, descriptor: &str) -> Self {
+        Self {
+            text,
+            descriptor: descriptor.into(),
+            binding,
+        }
+    }
+
+    /// The text, in brackets if it binds less tightly than its place needs.
+    pub fn within(&self, place: Binding) -> String {
+        match self.binding < place {
+            true => format!("({})", self.text),
+            false => self.text.clone(),
+        }
+    }
+
+    pub fn member(&self, name: &str) -> String {
+        match self.text.as_str() {
+            "this" if name.starts_with("this$") => "this".into(),
+            "this" => name.trim_start_matches("val$").into(),
+            _ => format!("{}.{name}", self.within(Binding::Primary)),
+        }
+    }
+}
 
 /// The simple name for a class's internal name or an array's descriptor.
 pub fn short_name(class: &str) -> String {
@@ -56,19 +103,23 @@ pub fn sign(relation: Relation) -> &'static str {
     }
 }
 
-pub fn operator(op: BinaryOp) -> Option<&'static str> {
+/// An operator's sign, with how tightly it binds, and how tightly each of its operands has to.
+pub fn operator(op: BinaryOp) -> Option<(&'static str, [Binding; 3])> {
+    use Binding::{Loose, Prefix, Product, Sum};
+    let (sum, product) = ([Sum, Sum, Product], [Product, Product, Prefix]);
+    let loose = [Loose, Prefix, Prefix];
     Some(match op {
-        BinaryOp::Add => "+",
-        BinaryOp::Sub => "-",
-        BinaryOp::Mul => "*",
-        BinaryOp::Div => "/",
-        BinaryOp::Rem => "%",
-        BinaryOp::And => "&",
-        BinaryOp::Or => "|",
-        BinaryOp::Xor => "^",
-        BinaryOp::Shl => "<<",
-        BinaryOp::Shr => ">>",
-        BinaryOp::Ushr => ">>>",
+        BinaryOp::Add => ("+", sum),
+        BinaryOp::Sub => ("-", sum),
+        BinaryOp::Mul => ("*", product),
+        BinaryOp::Div => ("/", product),
+        BinaryOp::Rem => ("%", product),
+        BinaryOp::And => ("&", loose),
+        BinaryOp::Or => ("|", loose),
+        BinaryOp::Xor => ("^", loose),
+        BinaryOp::Shl => ("<<", loose),
+        BinaryOp::Shr => (">>", loose),
+        BinaryOp::Ushr => (">>>", loose),
         _ => return None,
     })
 }

@@ -7,9 +7,9 @@ use indexmap::IndexMap;
 use crate::report::details::{Flow, Graphs};
 use crate::report::markup::put;
 
-/// A drawing with more cannot be read.
-const MAX_FLOWS: usize = 12;
-const MAX_CALLS: usize = 24;
+/// A drawing with more cannot be read. The style sheet has a colour for each flow.
+const MAX_FLOWS: usize = 8;
+const MAX_CALLS: usize = 18;
 
 const ROW: usize = 26;
 const HEADING: usize = 30;
@@ -28,7 +28,7 @@ pub fn write(out: &mut String, graphs: &Graphs, class: &str) {
         ),
         (
             "Store-load",
-            ["stores an argument", "field", "returns it"],
+            ["stores", "array", "loads"],
             &graphs.store_load,
         ),
         (
@@ -48,11 +48,11 @@ pub fn write(out: &mut String, graphs: &Graphs, class: &str) {
             put!(out, " <small>has no edges</small></figcaption></figure>\n");
             continue;
         }
-        let layout = Layout::of(flows);
+        let layout = Layout::of(flows, &prefix);
         if !layout.is_whole {
             put!(
                 out,
-                " <small>only its busiest part; <code>suitesmith graph</code> writes all of it</small>"
+                " <small>only a part; <code>suitesmith graph</code> writes all of it</small>"
             );
         }
         put!(out, "</figcaption>");
@@ -69,9 +69,10 @@ struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    fn of(all: &'a [Flow]) -> Self {
+    /// The class's own fields, whose names have its `prefix`, come first.
+    fn of(all: &'a [Flow], prefix: &str) -> Self {
         let mut flows: Vec<&Flow> = all.iter().collect();
-        flows.sort_by_key(|it| Reverse(it.from.len() * it.to.len()));
+        flows.sort_by_key(|it| Reverse((it.via.contains(prefix), it.from.len() * it.to.len())));
         flows.truncate(MAX_FLOWS);
         let (from, has_sources) = side(flows.iter().map(|it| &it.from));
         let (to, has_sinks) = side(flows.iter().map(|it| &it.to));
@@ -117,7 +118,7 @@ impl<'a> Layout<'a> {
         }
         for (at, flow) in self.flows.iter().enumerate() {
             let y = middle(at, self.flows.len());
-            put!(out, "<g class=\"flow hue{}\"><path d=\"", at % 6);
+            put!(out, "<g class=\"flow hue{}\"><path d=\"", at);
             for (side, (calls, ends)) in self.sides.iter().zip([&flow.from, &flow.to]).enumerate() {
                 let (left, right) = (COLUMNS[side].0 + COLUMNS[side].1, COLUMNS[side + 1].0);
                 for (row, _) in calls.iter().enumerate().filter(|(_, it)| ends.contains(it)) {

@@ -164,7 +164,7 @@ fn tiles(out: &mut String, classes: &[ClassReport]) {
     for (what, part, whole) in shares.into_iter().filter(|it| it.2 > 0) {
         put!(
             out,
-            "<div><b>{}%</b>{} of {} {}",
+            "<div><b>{}% <small>{}/{}</small></b>{}",
             percent(part, whole),
             part,
             whole,

@@ -176,26 +176,38 @@ fn figures(out: &mut String, classes: &[Numbered]) {
     );
 }
 
+/// Inherited code may fail in the tests of several classes, and gets one row.
 fn findings(out: &mut String, classes: &[Numbered]) {
-    if classes.iter().all(|(_, it)| it.findings.is_empty()) {
+    let mut by_place: BTreeMap<_, Vec<(Numbered, usize)>> = BTreeMap::new();
+    for &(anchor, class) in classes {
+        for (at, it) in class.findings.iter().enumerate() {
+            let place = (&it.class, it.line, &it.method, &it.message);
+            by_place
+                .entry(place)
+                .or_default()
+                .push(((anchor, class), at));
+        }
+    }
+    if by_place.is_empty() {
         return;
     }
     put!(
         out,
-        "<h2>Likely bugs</h2>\n<div class=\"card\"><table><tbody>\n"
+        "<h2>Likely bugs</h2>\n<div class=\"card\"><table><thead><tr>"
     );
-    for (anchor, class) in classes {
-        for (at, it) in class.findings.iter().enumerate() {
-            let place = method_name(&it.class, &it.method);
-            put!(
-                out,
-                "<tr><td><a href=\"#{}-f{}\">{}</a></td>",
-                anchor,
-                at,
-                place
-            );
-            put!(out, "<td>{}</td></tr>\n", it.message);
+    put!(
+        out,
+        "<th>Where</th><th>What</th><th>Found through</th></tr></thead><tbody>\n"
+    );
+    for ((class, line, method, message), finders) in by_place {
+        let line = line.map_or(String::new(), |it| format!(", line {it}"));
+        put!(out, "<tr><td>{}{}</td>", method_name(class, method), line);
+        put!(out, "<td>{}</td><td>", message);
+        for ((anchor, class), at) in finders {
+            let name = split_name(&class.class).1;
+            put!(out, "<a href=\"#{}-f{}\">{}</a> ", anchor, at, name);
         }
+        put!(out, "</td></tr>\n");
     }
     put!(out, "</tbody></table></div>\n");
 }

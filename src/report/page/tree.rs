@@ -57,14 +57,15 @@ pub fn write(out: &mut String, anchor: Anchor, class: &ClassReport, details: &De
             call,
             plural(walkers.len() as u64, "test")
         );
-        tree.children(out, &walkers, 0);
+        tree.children(out, &walkers, None, 0);
         put!(out, "</details>\n");
     }
     put!(out, "</div>\n");
 }
 
 impl Tree<'_> {
-    fn children(&self, out: &mut String, walkers: &[Walker], depth: usize) {
+    /// `after` is the branch that all the paths took last.
+    fn children(&self, out: &mut String, walkers: &[Walker], after: Option<usize>, depth: usize) {
         let mut by_branch: IndexMap<usize, Vec<Walker>> = IndexMap::new();
         put!(out, "<ul>");
         for &(test, path) in walkers {
@@ -81,21 +82,26 @@ impl Tree<'_> {
         let taken: Vec<usize> = by_branch.keys().copied().collect();
         for (first, mut walkers) in by_branch {
             put!(out, "<li>");
-            self.stretch(out, first, &mut walkers);
+            if after.is_some_and(|it| self.decision(it) == self.decision(first)) {
+                put!(out, "<small>later</small> ");
+            }
+            let last = self.stretch(out, first, &mut walkers);
             match walkers[..] {
                 [(test, [])] => self.leaf(out, test),
-                _ => self.children(out, &walkers, depth + 1),
+                _ => self.children(out, &walkers, Some(last), depth + 1),
             }
             put!(out, "</li>");
         }
         let mut open: Vec<usize> = taken.iter().flat_map(|&it| self.open_beside(it)).collect();
+        open.sort_unstable();
         open.dedup();
         open.into_iter().for_each(|it| self.open_leaf(out, it));
         put!(out, "</ul>");
     }
 
     /// Writes the conditions up to where the paths part or pass an open branch, and walks there.
-    fn stretch(&self, out: &mut String, first: usize, walkers: &mut [Walker]) {
+    /// Returns the last.
+    fn stretch(&self, out: &mut String, first: usize, walkers: &mut [Walker]) -> usize {
         let mut branches = vec![first];
         while let Some(&next) = walkers[0].1.first()
             && walkers.iter().all(|(_, path)| path.first() == Some(&next))
@@ -132,12 +138,17 @@ impl Tree<'_> {
                 branches.len() - MAX_CONDITIONS
             );
         }
+        branches[branches.len() - 1]
+    }
+
+    fn decision(&self, branch: usize) -> Option<u32> {
+        self.details.branches.get(branch).map(|it| it.decision)
     }
 
     /// The open branches of the same decision, by their position among all open branches.
     fn open_beside(&self, branch: usize) -> impl Iterator<Item = usize> {
         let all = &self.details.branches;
-        let decision = all.get(branch).map(|it| it.decision);
+        let decision = self.decision(branch);
         let first = all.partition_point(|it| Some(it.decision) < decision);
         let ways = all[first..]
             .iter()

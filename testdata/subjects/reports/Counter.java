@@ -9,7 +9,7 @@ public class Counter {
 
     public int level() {
         if (count > 3) {
-            return count < 0 ? 2 : 1;
+            return count > 2_000_000_000 ? 2 : 1;
         }
         return 0;
     }
