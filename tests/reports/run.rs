@@ -31,21 +31,23 @@ pub static SHARED: LazyLock<Run> = LazyLock::new(|| {
     _ = fs::remove_dir_all(&root);
     let (classes, folder) = (root.join("classes"), root.join("report"));
     copy_fixtures(&classes);
-    let output = succeed(
-        generate(&classes, &root)
-            .args([
-                "--package",
-                "reports",
-                "--rounds",
-                "5",
-                "--max-steps",
-                "5000",
-            ])
-            .arg("--report")
-            .arg(&folder)
-            .arg("--sources")
-            .arg(sources()),
-    );
+    let mut command = generate(&classes, &root);
+    command.args([
+        "--package",
+        "reports",
+        "--rounds",
+        "5",
+        "--max-steps",
+        "5000",
+    ]);
+    command
+        .arg("--report")
+        .arg(&folder)
+        .arg("--sources")
+        .arg(sources());
+    let output = command.output().unwrap();
+    // `Pass` gets no suite, and the report is written all the same.
+    assert_eq!(output.status.code(), Some(1), "{}", stderr(&output));
     Run {
         printed: serde_json::from_slice(&output.stdout).unwrap(),
         stderr: stderr(&output),
