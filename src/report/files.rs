@@ -1,11 +1,12 @@
 //! The files of `--report`. Each is replaced atomically, and only if it is one of ours.
 
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 
 use super::sources::Sources;
 use super::{Report, page, xml};
+use crate::project::output::{check_folder, write_atomically};
 
 pub const JSON: &str = "report.json";
 pub const PAGE: &str = "index.html";
@@ -21,9 +22,7 @@ const FIRST_BYTES: u64 = 256;
 
 /// Fails unless a report can go into a folder, which need not exist yet.
 pub fn check(folder: &Path) -> Result<(), String> {
-    let existing = folder.ancestors().find(|it| it.exists());
-    tempfile::tempfile_in(existing.unwrap_or(Path::new(".")))
-        .map_err(|it| cannot_write(folder, it))?;
+    check_folder(folder).map_err(|error| error.to_string())?;
     for (name, mark) in FILES {
         let (path, mut start) = (folder.join(name), Vec::new());
         if path.is_file() {
@@ -50,20 +49,11 @@ pub fn write(folder: &Path, report: &Report, sources: &mut Sources) -> Result<Ve
     let json = serde_json::to_string(&report).map_err(|error| error.to_string())? + "\n";
     let (page, missing) = page::write(&report, sources);
     let texts = [json, xml::write(&report), xml::SCHEMA.into(), page];
-    fs::create_dir_all(folder).map_err(|it| cannot_write(folder, it))?;
     for ((name, _), text) in FILES.into_iter().zip(texts) {
-        replace(folder, name, &text).map_err(|it| cannot_write(&folder.join(name), it))?;
+        let path = folder.join(name);
+        write_atomically(&path, text.as_bytes()).map_err(|it| cannot_write(&path, it))?;
     }
     Ok(missing)
-}
-
-fn replace(folder: &Path, name: &str, text: &str) -> io::Result<()> {
-    // Unlike the builder's own, a file made this way has the usual permissions.
-    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    file.write_all(text.as_bytes())?;
-    file.as_file().sync_all()?;
-    file.persist(folder.join(name))?;
-    Ok(())
 }
 
 fn cannot_write(path: &Path, error: io::Error) -> String {

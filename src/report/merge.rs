@@ -1,9 +1,9 @@
 //! Joins the reports of shards into the one that a single run would have given.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use super::{ClassReport, FORMAT_VERSION, Report, files};
@@ -18,7 +18,8 @@ struct Header {
 /// Each path is a JSON report, or a folder of `--report`.
 pub fn merge(paths: &[PathBuf]) -> Result<Report, String> {
     let mut first: Option<(&Path, Report)> = None;
-    let mut classes: BTreeMap<String, (&Path, ClassReport)> = BTreeMap::new();
+    let mut classes: Vec<ClassReport> = Vec::new();
+    let mut holders: FxHashMap<String, &Path> = FxHashMap::default();
     for path in paths {
         let mut report = read(path)?;
         let own = std::mem::take(&mut report.classes);
@@ -26,20 +27,19 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report, String> {
             Some((first_path, first)) => check_alike((first_path, first), (path, &report))?,
             None => first = Some((path, report)),
         }
-        for class in own {
-            if let Some((other, class)) = classes.insert(class.class.clone(), (path, class)) {
-                let (class, other, path) = (class.class, other.display(), path.display());
-                return Err(format!(
-                    "{class} is in both {other} and {path}; shards share no class"
-                ));
-            }
+        if let Some((class, other)) = own.iter().find_map(|it| holders.get_key_value(&it.class)) {
+            let (other, path) = (other.display(), path.display());
+            return Err(format!(
+                "{class} is in both {other} and {path}; shards share no class"
+            ));
         }
+        // Two modules may each have a class of one name. Those fall into the same shard.
+        holders.extend(own.iter().map(|it| (it.class.clone(), path.as_path())));
+        classes.extend(own);
     }
     let (_, report) = first.ok_or("there are no reports to merge")?;
-    Ok(Report {
-        classes: classes.into_values().map(|(_, class)| class).collect(),
-        ..report
-    })
+    classes.sort_by(|a, b| a.class.cmp(&b.class));
+    Ok(Report { classes, ..report })
 }
 
 fn read(path: &Path) -> Result<Report, String> {

@@ -148,3 +148,12 @@ fn wrong_numbers_in_a_report_cause_no_panic() {
         crate::run::render(&report, folder.path());
     }
 }
+
+#[test]
+fn two_modules_may_have_a_class_of_one_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut report = SHARED.printed.clone();
+    report["classes"] = vec![report["classes"][0].clone(); 2].into();
+    crate::run::render(&report, folder.path());
+    assert_eq!(read_json(&folder.path().join("report.json")), report);
+}

@@ -61,7 +61,7 @@ pub fn write(out: &mut String, anchor: Anchor, class: &ClassReport, source: Opti
     for (id, title, _) in &parts {
         put!(out, "<a href=\"#{}-{}\">{}</a>", anchor, id, title);
     }
-    put!(out, "</nav>\n");
+    put!(out, "<span>{}</span></nav>\n", name);
     for (id, title, body) in parts {
         put!(out, "<h2 id=\"{}-{}\">{}</h2>\n", anchor, id, title);
         *out += &body;
