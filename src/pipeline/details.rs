@@ -3,6 +3,7 @@
 mod approach;
 mod conditions;
 mod flows;
+mod instability;
 mod reasons;
 mod replay;
 mod spelling;
@@ -36,6 +37,7 @@ pub fn record(
         (subject.mutants.all.len(), suite::mutants_killed(tests));
     report.criteria = criteria::report(search, tests);
 
+    instability::recheck(search, &open);
     let is_complete = (report.exhaustive.as_ref()).is_some_and(|it| it.summary.complete);
     let conditions = Conditions::new(subject);
     let mut reasons = Reasons::new(search, settings, &conditions, is_complete);

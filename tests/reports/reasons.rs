@@ -51,6 +51,8 @@ fn each_obstacle_is_named() {
             "uncredited: n == 1: throws",
             "unused: n > 0: no_caller",
             "unused: n <= 0: no_caller",
+            "handler: length > 0: outside_world",
+            "handler: length <= 0: outside_world",
         ]
     );
 }
@@ -65,6 +67,14 @@ fn what_is_only_hard_is_not_called_infeasible() {
     assert_eq!(
         open(class(&SHARED.printed, "Counter")),
         ["level: count > 2000000000: out_of_time"]
+    );
+}
+
+#[test]
+fn the_clock_is_not_blamed_for_a_condition_that_it_reaches_only_sometimes() {
+    assert_eq!(
+        open(class(&SHARED.printed, "Stamp")),
+        ["isOdd: (time & 1) == 2: out_of_time"]
     );
 }
 

@@ -165,24 +165,30 @@ impl<'a, 'p> Approach<'a, 'p> {
             .entry(method)
             .or_insert_with(|| edges_into(code).into())
             .clone();
-        let (mut found, mut pending, mut seen) = (Vec::new(), vec![insn], FxHashSet::default());
-        while let Some(at) = pending.pop() {
+        let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
+        // Each place comes with what is in the way if nothing before it is.
+        let mut pending = vec![(insn, Barrier::Unknown)];
+        while let Some((at, later)) = pending.pop() {
+            if !seen.insert(at) {
+                continue;
+            }
             if let Some(barrier) = self.barrier_at(method, at, code) {
                 found.push(barrier);
                 continue;
             }
             if at == 0 {
-                found.extend(self.barriers_to_entry(method));
+                let known = |it| if it == Barrier::Unknown { later.clone() } else { it };
+                found.extend(self.barriers_to_entry(method).into_iter().map(known));
             }
-            if code.handlers.iter().any(|it| it.target == at) {
-                found.push(Barrier::Catch(method, at));
+            for handler in code.handlers.iter().filter(|it| it.target == at) {
+                pending.push((handler.range.start, Barrier::Catch(method, at)));
             }
             for &(from, way) in &edges[at as usize] {
                 let outcome = watched.and_then(|it| Some(it.branches.get(&from)? + way));
                 match outcome.filter(|&it| self.was_tested(it)) {
-                    Some(outcome) if self.was_reached(outcome) => found.push(Barrier::Unknown),
+                    Some(outcome) if self.was_reached(outcome) => found.push(later.clone()),
                     Some(outcome) => found.push(Barrier::Branch(outcome)),
-                    None => pending.extend(seen.insert(from).then_some(from)),
+                    None => pending.push((from, later.clone())),
                 }
             }
         }

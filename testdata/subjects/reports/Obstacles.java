@@ -58,4 +58,13 @@ public class Obstacles {
     private static int unused(int n) {
         return n > 0 ? 1 : 0;
     }
+
+    public static int handler(String text) {
+        long length = new File("settings").length();
+        try {
+            return Integer.parseInt(text);
+        } catch (NumberFormatException e) {
+            return length > 0 ? 1 : 0;
+        }
+    }
 }
