@@ -134,6 +134,26 @@ fn a_complete_exhaustive_search_names_its_bounds() {
 }
 
 #[test]
+fn an_assumption_is_named_where_it_may_be_the_cause() {
+    let account = run(
+        "Account",
+        &[
+            "--rounds",
+            "2",
+            "--method",
+            "deposit",
+            "--assume",
+            "amount > 0",
+        ],
+    );
+    assert_eq!(open(&account), ["deposit: amount <= 0: out_of_time"]);
+    assert!(
+        text(&account["open_branches"][0]["detail"]).contains("--assume"),
+        "{account}"
+    );
+}
+
+#[test]
 fn jacoco_misses_the_same_branches() {
     let account = class(&SHARED.printed, "Account");
     let classpath = std::slice::from_ref(&SHARED.classes);

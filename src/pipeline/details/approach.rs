@@ -177,7 +177,13 @@ impl<'a, 'p> Approach<'a, 'p> {
                 continue;
             }
             if at == 0 {
-                let known = |it| if it == Barrier::Unknown { later.clone() } else { it };
+                let known = |it| {
+                    if it == Barrier::Unknown {
+                        later.clone()
+                    } else {
+                        it
+                    }
+                };
                 found.extend(self.barriers_to_entry(method).into_iter().map(known));
             }
             for handler in code.handlers.iter().filter(|it| it.target == at) {

@@ -10,7 +10,9 @@ pub fn recheck(search: &mut Search, open: &[u32]) {
     let outcomes = &search.workshop.subject.goals.outcomes;
     let suspect = |&outcome: &u32| {
         let ways = outcomes[outcome as usize].siblings.clone();
-        let plainest = ways.clone().find_map(|it| search.archive.holders(it).next())?;
+        let plainest = ways
+            .clone()
+            .find_map(|it| search.archive.holders(it).next())?;
         (search.workshop.obstacles.unstable.contains(&ways.start)).then_some((ways, plainest))
     };
     let suspects = open.iter().filter_map(suspect).collect();

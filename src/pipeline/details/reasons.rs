@@ -25,6 +25,8 @@ pub struct Reasons<'a, 'p> {
     conditions: &'a Conditions<'p>,
     /// Whether an exhaustive search saw every path within its bounds.
     is_complete: bool,
+    /// Whether `--assume` or annotations kept some calls from being made.
+    has_preconditions: bool,
     /// Built for the first open branch.
     approach: Option<Approach<'a, 'p>>,
     known: FxHashMap<u32, Explanation>,
@@ -37,9 +39,24 @@ impl<'a, 'p> Reasons<'a, 'p> {
         conditions: &'a Conditions<'p>,
         is_complete: bool,
     ) -> Self {
+        let subject = search.workshop.subject;
+        let steering = &subject.steering;
+        let ruled = subject
+            .catalog
+            .targets()
+            .filter(|&it| steering.rule(it).is_some());
+        let has_preconditions = (ruled.filter_map(|it| subject.catalog.invokable(it).method()))
+            .any(|it| {
+                !steering
+                    .assumptions
+                    .of(subject.program, it, true)
+                    .conjuncts
+                    .is_empty()
+            });
         Self {
             search,
-            subject: search.workshop.subject,
+            subject,
+            has_preconditions,
             settings,
             conditions,
             is_complete,
@@ -227,7 +244,10 @@ impl<'a, 'p> Reasons<'a, 'p> {
             return self.not_within(extent);
         }
         let rounds = plural(self.search.statistics.rounds, "round");
-        let detail = format!("not found in {rounds}, and not proved infeasible");
+        let mut detail = format!("not found in {rounds}, and not proved infeasible");
+        if self.has_preconditions {
+            detail += "; --assume or an annotation may rule it out";
+        }
         match self.meets_step_limit(about.method) {
             true => Why::OutOfTime
                 .because(detail + "; some runs of the method pass the step limit")
@@ -251,6 +271,9 @@ impl<'a, 'p> Reasons<'a, 'p> {
         }
         if matches!(extent.prune, Prune::Concrete(_)) {
             bounds += ", with inputs from --values";
+        }
+        if self.has_preconditions {
+            bounds += ", under the preconditions";
         }
         match self.is_complete {
             true => Why::InfeasibleWithinBounds
