@@ -2,54 +2,57 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::analysis::catalog::{InvokableId, Role};
+use super::spelling::short_name;
+use crate::analysis::catalog::Role;
 use crate::explore::Subject;
 use crate::report::details::{Flow, Graphs};
 
-type Bundles<'a> = BTreeMap<&'a str, [BTreeSet<usize>; 2]>;
-
-/// Leaves out the edges into calls that only build arguments: they say nothing about the class.
+/// Has only the edges into calls under test: the others say little about the class.
 pub fn graphs(subject: &Subject) -> Graphs {
     let catalog = &subject.catalog;
     let export = catalog.graphs.export();
-    let is_own = |call: InvokableId| catalog.invokable(call).role != Role::Support;
-    let result = |call: InvokableId| {
-        let ty = catalog.invokable(call).result?;
-        Some(subject.program.class(catalog.ty(ty).class))
-    };
-    let names: Vec<String> = (0..catalog.invokables.len() as u32)
-        .map(|call| result(InvokableId(call)).map(|it| super::spelling::short_name(&it.name)))
-        .map(Option::unwrap_or_default)
-        .collect();
-    let graphs = [
+    let [define_use, store_load, return_argument] = [
         &export.define_use,
         &export.store_load,
         &export.return_argument,
-    ];
-    let mut bundles: [Bundles; 3] = Default::default();
-    for (at, (edges, bundles)) in graphs.into_iter().zip(&mut bundles).enumerate() {
-        for edge in edges.iter().filter(|edge| is_own(edge.to)) {
-            let (from, to) = (edge.from.0 as usize, edge.to.0 as usize);
-            let by_result = [names[from].as_str()];
-            for via in if at == 2 { &by_result[..] } else { &edge.via } {
-                let [sources, sinks] = bundles.entry(via).or_default();
-                sources.insert(from);
-                sinks.insert(to);
-            }
-        }
-    }
-    let [define_use, store_load, return_argument] = bundles.map(|bundles| {
-        let flow = |(via, [from, to]): (&str, [BTreeSet<usize>; 2])| Flow {
-            via: via.into(),
-            from: Vec::from_iter(from),
-            to: Vec::from_iter(to),
-        };
-        bundles.into_iter().map(flow).collect()
+    ]
+    .map(|edges| (edges.iter()).filter(|edge| catalog.invokable(edge.to).role == Role::Target));
+    let [define_use, store_load] = [define_use, store_load].map(|edges| {
+        let each = edges.flat_map(|edge| edge.via.iter().map(|via| (*via, edge.from.0, edge.to.0)));
+        bundle(each, String::from)
     });
+    let by_result = return_argument.filter_map(|edge| {
+        Some((
+            catalog.invokable(edge.from).result?.0,
+            edge.from.0,
+            edge.to.0,
+        ))
+    });
+    let type_name =
+        |ty: u32| short_name(&subject.program.class(catalog.types[ty as usize].class).name);
     Graphs {
         invokables: export.invokables.iter().map(|it| it.to_string()).collect(),
         define_use,
         store_load,
-        return_argument,
+        return_argument: bundle(by_result, type_name),
     }
+}
+
+/// Each edge is what it carries, its source and its sink.
+fn bundle<K: Ord>(
+    edges: impl Iterator<Item = (K, u32, u32)>,
+    name: impl Fn(K) -> String,
+) -> Vec<Flow> {
+    let mut bundles: BTreeMap<K, [BTreeSet<usize>; 2]> = BTreeMap::new();
+    for (via, from, to) in edges {
+        let [sources, sinks] = bundles.entry(via).or_default();
+        sources.insert(from as usize);
+        sinks.insert(to as usize);
+    }
+    let flow = |(via, [from, to]): (K, [BTreeSet<usize>; 2])| Flow {
+        via: name(via),
+        from: Vec::from_iter(from),
+        to: Vec::from_iter(to),
+    };
+    bundles.into_iter().map(flow).collect()
 }
