@@ -100,6 +100,9 @@ impl Installation {
         for inherited in ["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS"] {
             command.env_remove(inherited);
         }
+        // Ctrl-C goes to the whole group, and would end the JVM before it removes our folder.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let child = command
             .arg(root)
             // Under the C locale a JVM cannot open a path that is not ASCII.

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
+use std::os::unix::process::CommandExt;
 use std::process::{Child, Stdio};
 use std::time::Duration;
 
@@ -12,6 +13,8 @@ const CIRCLE: &str = "src/test/java/shapes/round/CircleGeneratedTest.java";
 /// Starts a run, and waits until it has finished one class.
 fn under_way(project: &Sandbox, flags: &str) -> Child {
     let mut command = project.command(&format!("generate --class ** {flags}"));
+    fs::create_dir_all(project.root.join("tmp")).unwrap();
+    (command.process_group(0)).env("TMPDIR", project.root.join("tmp"));
     let mut run = command
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
@@ -70,10 +73,11 @@ fn ctrl_c_keeps_and_reports_what_is_finished() {
     let section = "[classes.'text.Limits']\nrounds = 1_000_000_000";
     project.write("suitesmith.toml", project.read("suitesmith.toml") + section);
     let run = under_way(&project, "");
+    // As from a terminal, the signal goes to the whole group.
     finish(
         &mut project
             .tool("sh", "-c")
-            .arg(format!("kill -INT {}", run.id())),
+            .arg(format!("kill -INT -{}", run.id())),
     )
     .exits(0);
     let output = run.wait_with_output().unwrap();
@@ -81,6 +85,12 @@ fn ctrl_c_keeps_and_reports_what_is_finished() {
     assert!(String::from_utf8_lossy(&output.stderr).contains("of 4 classes; run again"));
     let again = project.run("generate --class shapes.Limits").exits(0);
     again.says("shapes.Limits: unchanged");
+    // The JVM removes its folder as the last thing that it does.
+    let is_clean = (0..600).any(|_| {
+        std::thread::sleep(Duration::from_millis(50));
+        fs::read_dir(project.root.join("tmp")).unwrap().count() == 0
+    });
+    assert!(is_clean);
 }
 
 #[test]
