@@ -276,6 +276,9 @@ impl Findings<'_> {
                         BY_CALLER + case.steps[step].call.0 as usize % CALLERS,
                         weight.into(),
                     );
+                }
+                // Of what only guides the search, a second and a third time are enough.
+                if about.is_goal || self.totals[outcome as usize] <= 3 {
                     offer(
                         IN_ALL_CALLS + bucket(self.totals[outcome as usize]),
                         weight.into(),

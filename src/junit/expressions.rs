@@ -151,7 +151,12 @@ impl<'p> Body<'_, 'p> {
 
     fn call(&mut self, step: usize, method: &Method, owner: ClassId, context: Context) -> String {
         let qualifier = self.holder(step, owner, method.flags.is_public());
-        let arguments = self.arguments(step, method, owner, self.case.steps[step].args.len());
+        // The type of the receiver may add overloads to those of the method's owner.
+        let receiver = self.case.steps[step]
+            .receiver(&self.subject.catalog)
+            .and_then(|it| self.invokable(it).result);
+        let seen_on = receiver.map_or(owner, |ty| self.subject.catalog.ty(ty).class);
+        let arguments = self.arguments(step, method, seen_on, self.case.steps[step].args.len());
         let needs_witness = self.test.is_explicit
             || (context == Context::Untyped && self.is_result_open(step, method));
         let witness = match needs_witness {

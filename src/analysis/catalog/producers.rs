@@ -7,7 +7,7 @@ use crate::analysis::generics::{self, substitute};
 use crate::program::{ClassId, Method, OBJECT, Type};
 
 /// How many classes, and how many producers of each, a type gets at each distance from a target.
-const BREADTH: [(usize, usize); 5] = [(8, 16), (4, 8), (2, 4), (1, 3), (1, 2)];
+const BREADTH: [(usize, usize); 5] = [(10, 16), (8, 8), (4, 4), (1, 3), (1, 2)];
 const MAX_ENUM_CONSTANTS: usize = 64;
 const MAX_MODIFIERS: usize = 24;
 
@@ -131,6 +131,8 @@ impl Builder<'_> {
             && (is_abstract || !drafts.iter().any(|it| self.constructs(it)))
         {
             drafts.extend(self.by_providers(wanted, class, per_class));
+        } else if loaded.is_on_class_path() && distance <= 1 && !self.nest.contains(&class) {
+            drafts.extend(self.by_neighbours(wanted, class));
         }
         if is_abstract && (distance <= 1 || drafts.is_empty()) {
             drafts.extend(self.stubs(wanted, class, !drafts.is_empty(), has_recipe));
@@ -246,6 +248,15 @@ impl Builder<'_> {
             .filter_map(|method| self.call_for(method, wanted));
         drafts.extend(handed_out.take(limit / 2).collect::<Vec<_>>());
         drafts
+    }
+
+    /// Factories beside a class that has a constructor, such as parsers, which fill it in one call.
+    fn by_neighbours(&self, wanted: &Type, class: ClassId) -> Vec<Draft> {
+        let package = |class| self.program.class(class).package();
+        let providers = self.program.providers(class, self.subject).into_iter();
+        let neighbours = providers.filter(|&it| it != class && package(it) == package(class));
+        let made = neighbours.flat_map(|it| self.made_by(it, wanted, 2, |it| !it.is_constructor()));
+        made.take(2).collect()
     }
 
     /// An instance method on whichever receiver makes it return a `wanted`.

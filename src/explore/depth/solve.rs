@@ -7,7 +7,7 @@ use super::vary::Climber;
 use crate::explore::archive::{Findings, Novelty};
 use crate::explore::case::Case;
 use crate::explore::runner::{End, Mode, Runner};
-use crate::sjvm::{Fork, ForkKind};
+use crate::sjvm::{Fork, ForkKind, Trace};
 
 /// The forks of one run that are tried, and how many runs may follow from one start.
 const MAX_FORKS: usize = 24;
@@ -83,6 +83,9 @@ impl Flipper<'_> {
                 start_of_last_call(runner),
             );
             let spent = runner.executed().last().map_or(0, |last| last.spent);
+            let repaired = (runner.executed().len() < case.len())
+                .then(|| self.repair(climber, runner, &case, &end))
+                .flatten();
             let mut children = Vec::new();
             for (fork, site, is_goal) in self.choose(climber, runner, findings, settled, is_new) {
                 let before = self.solver.work();
@@ -96,6 +99,10 @@ impl Flipper<'_> {
                     ));
                 }
                 runner.work += self.solver.work() - before;
+            }
+            if let Some((child, position)) = repaired {
+                let (novelty, _) = climber.run(runner, findings, &child, spent);
+                pending.push((child, position, novelty >= Novelty::Progress));
             }
             for (child, fork, site) in children.into_iter().rev() {
                 let (novelty, end) = climber.run(runner, findings, &child, spent);
@@ -111,6 +118,42 @@ impl Flipper<'_> {
                 }
             }
         }
+    }
+
+    /// A call that was inserted often fails for its arguments, and the calls after it never run.
+    /// This flips one of the last forks before the failure, and returns that fork's position too.
+    fn repair(
+        &mut self,
+        climber: &mut Climber,
+        runner: &mut Runner,
+        case: &Case,
+        end: &End,
+    ) -> Option<(Case, usize)> {
+        let start = match end {
+            End::Threw(..) => start_of_last_call(runner),
+            _ => runner.executed().last().map_or(0, |it| it.conditions),
+        };
+        let (trace, terms) = (&runner.vm.trace, &runner.vm.terms);
+        let forks = trace
+            .forks
+            .iter()
+            .rev()
+            .take_while(|it| it.position >= start);
+        let last: Vec<Fork> = forks.filter(|it| !it.in_library).take(3).copied().collect();
+        let fork = *last
+            .get([0, 0, 1, 2][climber.composer.rng.usize(..4)])
+            .or(last.first())?;
+        let before = self.solver.work();
+        self.solver.set_effort(Effort::Quick);
+        let paths = [trace.path[..fork.position].to_vec(), unpinned(trace, &fork)];
+        let found = paths
+            .iter()
+            .find_map(|path| model(self.solver.solve(terms, path, fork.condition)));
+        runner.work += self.solver.work() - before;
+        Some((
+            case.solved(runner.catalog, &runner.inputs, &found?),
+            fork.position,
+        ))
     }
 
     /// The forks from position `settled` on that are worth a query, the best first. Each comes with
@@ -204,19 +247,7 @@ impl Flipper<'_> {
         }
         // Inputs that leave the path earlier may still get there, and a concrete run will tell.
         self.solver.set_effort(Effort::Quick);
-        let mut is_kept = vec![true; path.len()];
-        for earlier in trace
-            .forks
-            .iter()
-            .take_while(|it| it.position < fork.position)
-        {
-            is_kept[earlier.position] = earlier.kind != ForkKind::Pin;
-        }
-        let unpinned: Vec<TermId> = path
-            .iter()
-            .zip(is_kept)
-            .filter_map(|(&it, is_kept)| is_kept.then_some(it))
-            .collect();
+        let unpinned = unpinned(trace, fork);
         if unpinned.len() < path.len() {
             answer = self.solver.solve(terms, &unpinned, fork.condition);
         }
@@ -228,6 +259,22 @@ impl Flipper<'_> {
         }
         model(answer)
     }
+}
+
+/// The conditions before a fork, without those that only pin a value.
+fn unpinned(trace: &Trace, fork: &Fork) -> Vec<TermId> {
+    let mut is_kept = vec![true; fork.position];
+    for earlier in trace
+        .forks
+        .iter()
+        .take_while(|it| it.position < fork.position)
+    {
+        is_kept[earlier.position] = earlier.kind != ForkKind::Pin;
+    }
+    let conditions = trace.path.iter().zip(is_kept);
+    conditions
+        .filter_map(|(&it, is_kept)| is_kept.then_some(it))
+        .collect()
 }
 
 /// Its position in the path condition.
