@@ -47,7 +47,11 @@ fn long_sequences_protocols_and_collaborators_are_covered() {
         "depth.Request",
         "depth.Tariff",
     ];
-    let generated = generate(&fixtures("subjects/depth"), &classes, &["--rounds", "100"]);
+    let generated = generate(
+        &fixtures("subjects/depth"),
+        &classes,
+        &["--rounds", "60", "--criterion", "branch"],
+    );
     for coverage in generated.judged() {
         assert_eq!(coverage.missed, [], "{}", coverage.class);
     }
@@ -65,7 +69,7 @@ fn the_board_game_is_covered_outside_its_assertions() {
     let judged = generate(
         &fixtures("subjects/boardgame"),
         &classes,
-        &["--rounds", "60", "--criterion", "branch"],
+        &["--rounds", "40", "--criterion", "branch"],
     )
     .judged();
     let (mut covered, mut total) = (0, 0);
