@@ -3,6 +3,7 @@
 use solver::{Cache, Config, Solver};
 
 use super::brief::{Brief, chosen_methods, signature};
+use super::inputs::Place;
 use super::purity::{is_plain_formula, is_self_contained};
 use super::state::State;
 use super::summary::{Bound, counted};
@@ -50,10 +51,11 @@ fn exhaust(
         })
     };
     let is_blind = !task.calls && !task.precondition.iter().any(looks);
+    let is_input = |place| state.inputs.iter().any(|it| it.place == place);
+    let is_any_unmade =
+        (state.stand_ins.iter()).any(|it| matches!(it.0, Place::Value(_)) && !is_input(it.0));
     let mut cuts = walk.finish();
-    cuts.retain(|it| {
-        !(is_blind && it.bound == Bound::FixedObject && it.detail.contains("stands for"))
-    });
+    cuts.retain(|it| !(is_blind && it.bound == Bound::FixedObject && !is_any_unmade));
     (!is_found && cuts.is_empty()).then_some(paths)
 }
 

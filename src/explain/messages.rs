@@ -66,7 +66,7 @@ fn message(program: &Program, code: &Code, start: usize) -> Option<(usize, Momen
     let formats = |method: &MethodRef| match (&*method.class.name, &*method.name) {
         ("java/lang/StringBuilder", "<init>" | "append" | "toString") => true,
         (STRING, "valueOf" | "format" | "formatted" | "concat") => true,
-        ("java/util/Arrays", "toString") => true,
+        ("java/util/Arrays", "toString") | ("java/lang/Math", "abs" | "min" | "max") => true,
         (class, "valueOf" | "toString") => {
             unboxed(class).is_some() && !method.descriptor.starts_with("(L")
         }
@@ -82,6 +82,7 @@ fn message(program: &Program, code: &Code, start: usize) -> Option<(usize, Momen
             Insn::InvokeDynamic { site, .. } => site.name.starts_with("makeConcat"),
             Insn::Binary { op, .. } => !matches!(op, BinaryOp::Div | BinaryOp::Rem),
             Insn::ArrayStore { element, .. } => element.is_none(),
+            Insn::If { target, .. } | Insn::Goto { target } => *target as usize > at,
             Insn::Move { .. }
             | Insn::Load { .. }
             | Insn::Unary { .. }

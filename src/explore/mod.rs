@@ -3,6 +3,7 @@
 pub mod archive;
 pub mod breadth;
 pub mod case;
+pub mod combinations;
 pub mod conditions;
 pub mod depth;
 pub mod exhaustive;

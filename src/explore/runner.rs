@@ -361,9 +361,7 @@ impl<'p> Runner<'p> {
         if invokable.has_receiver && receiver.is_none() {
             return Ok(None);
         }
-        if let Some(rule) = self.steering.and_then(|it| it.rule(step.call)) {
-            return rule.call(&mut self.vm, &values);
-        }
+
         let address = |vm: &mut Vm, field| -> Run<usize> {
             let field = vm.program.field(field);
             Ok(receiver
@@ -372,6 +370,11 @@ impl<'p> Runner<'p> {
         };
         Ok(Some(match &invokable.action {
             Action::Call { method, .. } if !self.vm.accepts(*method, &values) => return Ok(None),
+            Action::Call { .. }
+                if let Some(rule) = self.steering.and_then(|it| it.rule(step.call)) =>
+            {
+                return rule.call(&mut self.vm, &values);
+            }
             Action::Call { method, .. } => self.vm.invoke_method(*method, &values)?,
             Action::Load(field) => {
                 let address = address(&mut self.vm, *field)?;

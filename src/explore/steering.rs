@@ -143,6 +143,8 @@ impl Goal {
 pub struct UserGoal {
     pub text: String,
     pub outcome: u32,
+    /// What a condition says of the inputs and the state, part by part.
+    pub words: Vec<Vec<String>>,
     /// The instructions of a line.
     pub places: Vec<(MethodId, u32)>,
     /// A condition, for each method under test that it suits.
@@ -189,6 +191,10 @@ impl Subject<'_> {
             steering.goals.extend(outcome.map(|outcome| UserGoal {
                 text: text.clone(),
                 outcome,
+                words: match &goal {
+                    Goal::Condition(it) => it.words(),
+                    Goal::Line(..) => Vec::new(),
+                },
                 places,
                 conditions,
             }));
@@ -278,7 +284,7 @@ impl Rule {
         }
         let call = call_of(vm.program, self.method, values);
         let mut assumed: Vec<TermId> = Vec::new();
-        if !vm.admits(&self.precondition, &call, self.admitted, &mut assumed)? {
+        if !vm.allows(&self.precondition, &call, self.admitted, &mut assumed)? {
             return Ok(None);
         }
         let result = vm.invoke_method(self.method, values);

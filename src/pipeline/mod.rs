@@ -104,12 +104,7 @@ fn run_stages(
         Some(extent) => {
             report.exhaustive = Some(exhaustive::run(&mut search, extent, settings, &progress))
         }
-        None => run_search(
-            &mut search,
-            (started, settings.budget),
-            &progress,
-            report.branches,
-        ),
+        None => run_search(&mut search, (started, settings), &progress, report.branches),
     }
     record(&subject, &search.statistics, settings, report);
 
@@ -175,10 +170,11 @@ fn nothing_to_test(subject: &Subject, settings: &Settings) -> Option<&'static st
 /// The analysis counts toward the budget.
 fn run_search(
     search: &mut Search,
-    (started, budget): (Instant, Budget),
+    (started, settings): (Instant, &Settings),
     progress: &Progress,
     branches: usize,
 ) {
+    let budget = settings.budget;
     let is_late = || matches!(budget, Budget::Time(limit) if started.elapsed() >= limit);
     while search.has_open_goals() || search.seeks_findings() {
         let rounds = search.statistics.rounds;
@@ -193,7 +189,7 @@ fn run_search(
         {
             break;
         }
-        user_goals::rule_out(search);
+        user_goals::after_round(search, &settings.search, &is_late);
     }
 }
 

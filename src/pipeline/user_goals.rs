@@ -1,22 +1,32 @@
 //! The goals of `--cover`: which test meets each, or why none does.
 
 use crate::explain::feasibility::refutation;
-use crate::explore::Search;
 use crate::explore::steering::UserGoal;
+use crate::explore::{Options, Search, combinations};
 use crate::report::{ClassReport, UserGoalReport};
 use crate::suite::Test;
 
-/// The goals that are open after so many rounds are worth an attempt at a proof.
-const ROUNDS_BEFORE_PROOF: u64 = 6;
+/// The goals that are open after so many rounds get a search and a proof of their own, and then
+/// the search again each time that the rounds have grown fourfold.
+const FIRST_ROUND: u64 = 2;
 
-/// Spares the search the goals that are proved infeasible.
-pub fn rule_out(search: &mut Search) {
-    let subject = search.workshop.subject;
-    if search.statistics.rounds == ROUNDS_BEFORE_PROOF {
-        for goal in &subject.steering.goals {
-            if search.archive.is_open(goal.outcome) && refutation(subject, goal).is_some() {
-                search.archive.infeasible.insert(goal.outcome);
-            }
+pub fn after_round(search: &mut Search, options: &Options, is_late: &(impl Fn() -> bool + Sync)) {
+    let (subject, rounds) = (search.workshop.subject, search.statistics.rounds);
+    let is_due =
+        rounds >= FIRST_ROUND && rounds == FIRST_ROUND * 4u64.pow((rounds / FIRST_ROUND).ilog(4));
+    if !is_due || !options.solver || subject.steering.goals.is_empty() {
+        return;
+    }
+    combinations::pursue(search, &options.solver_config, is_late);
+    for goal in subject
+        .steering
+        .goals
+        .iter()
+        .filter(|_| rounds == FIRST_ROUND)
+    {
+        if search.archive.is_open(goal.outcome) && !is_late() && refutation(subject, goal).is_some()
+        {
+            search.archive.infeasible.insert(goal.outcome);
         }
     }
 }

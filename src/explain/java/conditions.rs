@@ -238,10 +238,12 @@ impl Printer<'_, '_> {
         if let Some(ranges) = self.ranges(relation, a, b) {
             return self.condition(ranges);
         }
+        let is_char = self.is_char(a);
+        let (a, b) = self.promoted(a, b);
         // `(x & 1) == 0` needs its parentheses, and `x >> 1 > 0` reads better with them.
         let left = self.number(a).at(Level::Sum);
         let right = match self.terms.as_constant(b) {
-            Some(unit @ (9 | 10 | 13 | 0x20..0x7F)) if self.is_char(a) => {
+            Some(unit @ (9 | 10 | 13 | 0x20..0x7F)) if is_char => {
                 self.names.literal(Primitive::Char, unit)
             }
             _ => self.number(b),

@@ -169,8 +169,12 @@ impl Printer<'_, '_> {
         Java(format!("{method}({})", operand.0), Level::Primary)
     }
 
-    fn binary(&mut self, op: BinaryOp, a: TermId, mut b: TermId) -> Java {
+    fn binary(&mut self, op: BinaryOp, mut a: TermId, mut b: TermId) -> Java {
         use BinaryOp::*;
+        // The store puts the older operand first, which turns a running sum inside out.
+        if matches!(op, Add | Mul) && self.terms.depth(b) > self.terms.depth(a) {
+            (a, b) = (b, a);
+        }
         let sort = self.terms.sort(a);
         let constant = self
             .terms
@@ -221,8 +225,25 @@ impl Printer<'_, '_> {
             Level::Product => (Level::Product, Level::Unary),
             _ => (Level::Unary, Level::Unary),
         };
+        if level != Level::Shift {
+            (a, b) = self.promoted(a, b);
+        }
         let (a, b) = (self.number(a).at(left), self.number(b).at(right));
         Java(format!("{a} {symbol} {b}"), level)
+    }
+
+    /// Two operands, without a cast that Java makes by itself because the other has that type.
+    pub(super) fn promoted(&self, a: TermId, b: TermId) -> (TermId, TermId) {
+        let narrower = |term| match self.terms.node(term) {
+            Node::Unary(UnaryOp::Convert(to), inner) => {
+                ((primitive(self.terms.sort(inner)) as u8) < to as u8).then_some(inner)
+            }
+            _ => None,
+        };
+        match narrower(b) {
+            Some(b) => (a, b),
+            None => (narrower(a).unwrap_or(a), b),
+        }
     }
 
     fn call(&mut self, method: &str, a: TermId, b: TermId) -> Java {

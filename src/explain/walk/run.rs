@@ -130,14 +130,14 @@ impl Walk<'_, '_> {
         leaf.before = vm.choice_point().heap;
         vm.heap.log_reads(true);
         let call = call_of(vm.program, task.method, &leaf.values);
-        leaf.is_admitted = vm.admits(task.precondition, &call, None, &mut leaf.assumed)?;
+        leaf.is_admitted = vm.allows(task.precondition, &call, None, &mut leaf.assumed)?;
         let result = match vm.program.method(task.method).is_constructor() {
             _ if !leaf.is_admitted || !task.calls => return Ok(Value::VOID),
             true => vm.invoke_method(task.method, &leaf.values),
             false => vm.call(task.method, &leaf.values),
         };
         if let Some((goal, call)) = task.goal.zip(ended(vm.program, task.method, call, &result)) {
-            leaf.meets_goal = vm.admits(goal, &call, None, &mut Vec::new())?;
+            leaf.meets_goal = vm.allows(goal, &call, None, &mut Vec::new())?;
         }
         result
     }

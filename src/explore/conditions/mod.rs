@@ -8,6 +8,7 @@ mod parse;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod wording;
 
 use std::ops::Range;
 
@@ -68,15 +69,20 @@ impl Expression {
     }
 
     /// The operands of its outermost `&&`s.
-    pub fn conjuncts(&self, scope: &Scope) -> Result<Vec<(Span, Formula)>, Problem> {
+    fn operands(&self) -> Vec<&Tree> {
         let (mut pending, mut found) = (vec![&self.tree], Vec::new());
         while let Some(tree) = pending.pop() {
             match &tree.syntax {
                 Syntax::Binary("&&", both) => pending.extend(both.iter().rev()),
-                _ => found.push((tree.span.clone(), scope.condition(tree)?)),
+                _ => found.push(tree),
             }
         }
-        Ok(found)
+        found
+    }
+
+    pub fn conjuncts(&self, scope: &Scope) -> Result<Vec<(Span, Formula)>, Problem> {
+        let bind = |tree: &Tree| Ok((tree.span.clone(), scope.condition(tree)?));
+        self.operands().into_iter().map(bind).collect()
     }
 
     /// The parameter or field that it names, and its class.

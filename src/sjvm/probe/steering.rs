@@ -13,14 +13,14 @@ impl Vm<'_> {
     ///
     /// They go on the path in as few terms as possible, so that one query can meet them all.
     /// `assumed` gets those terms, and `outcome` is what a solver reaches by meeting them.
-    pub fn admits(
+    pub fn allows(
         &mut self,
         conditions: &[Formula],
         call: &Call,
         outcome: Option<u32>,
         assumed: &mut Vec<TermId>,
     ) -> Run<bool> {
-        let admits = self.unobserved(conditions, |vm| -> Run<bool> {
+        let allows = self.unobserved(conditions, |vm| -> Run<bool> {
             let mut so_far = Truth::of(true);
             for (at, condition) in conditions.iter().enumerate() {
                 if condition.may_fork() {
@@ -34,10 +34,10 @@ impl Vm<'_> {
             }
             Ok(vm.assume(so_far.value, conditions.len(), outcome, assumed))
         })?;
-        if let Some(outcome) = outcome.filter(|_| admits) {
+        if let Some(outcome) = outcome.filter(|_| allows) {
             self.coverage.hit(outcome);
         }
-        Ok(admits)
+        Ok(allows)
     }
 
     fn assume(

@@ -15,10 +15,17 @@ pub struct Arrivals {
     pub limit: Option<usize>,
 }
 
+/// How things stood where a message began.
+struct Start {
+    depth: usize,
+    trace: TraceMark,
+    forks: usize,
+    was_cut: bool,
+}
+
 #[derive(Default)]
 pub struct Messages {
-    /// The depth of the stack, the trace, and its forks, where the latest message began.
-    begun: Option<(usize, TraceMark, usize)>,
+    begun: Option<Start>,
     /// Whether the text of some message is that of the witness alone.
     pub are_loose: bool,
 }
@@ -46,22 +53,28 @@ impl Vm<'_> {
     }
 
     pub(super) fn begin_message(&mut self) {
-        let begun = (self.frames.len(), self.trace.mark(), self.trace.forks.len());
-        self.notes.messages.begun = Some(begun);
+        self.notes.messages.begun = Some(Start {
+            depth: self.frames.len(),
+            trace: self.trace.mark(),
+            forks: self.trace.forks.len(),
+            was_cut: self.trace.is_cut,
+        });
     }
 
     /// Forgets the decisions that only formatting made. They say nothing about the method.
     pub(super) fn end_message(&mut self) {
-        let Some((depth, mark, forks)) = self.notes.messages.begun.take() else {
+        let begun = self.notes.messages.begun.take();
+        let Some(start) = begun.filter(|it| it.depth == self.frames.len()) else {
             return;
         };
-        let Some(made) = self.trace.forks.get(forks..) else {
+        let Some(made) = self.trace.forks.get(start.forks..) else {
             return;
         };
         let is_formatting = (made.iter()).all(|it| it.in_library || it.kind == ForkKind::Pin);
-        if depth == self.frames.len() && is_formatting {
-            self.notes.messages.are_loose |= self.trace.is_cut || !made.is_empty();
-            self.trace.rewind(mark);
+        self.notes.messages.are_loose |= self.trace.is_cut || !made.is_empty();
+        self.trace.is_cut = start.was_cut;
+        if is_formatting {
+            self.trace.rewind(start.trace);
         }
     }
 }
