@@ -33,6 +33,14 @@ const HARNESS: &str = r#"
         };
     }
 
+    /** An expression that gives an int may have a narrower type. */
+    static Object widened(Object value) {
+        if (value instanceof Character letter) {
+            return (int) letter;
+        }
+        return value instanceof Byte small ? (Object) (int) small : value;
+    }
+
     static Object outcome(java.util.concurrent.Callable<Object> call) {
         try {
             return call.call();
@@ -114,7 +122,7 @@ fn checker(number: usize, signature: &str, paths: &[&Value]) -> String {
             Object predicted = null;
             {tests}
             require(taken >= 0, \"{method}: no path\", {names});
-            require(predicted.equals(outcome(() -> {method}({names}))), \"{method}: path \" + taken + \" is wrong\", {names});
+            require(widened(predicted).equals(outcome(() -> {method}({names}))), \"{method}: path \" + taken + \" is wrong\", {names});
             return taken;
         }}
         static void check{number}() {{
