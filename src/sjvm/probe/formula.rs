@@ -209,7 +209,6 @@ impl Vm<'_> {
     }
 
     /// An operand that Java might skip is evaluated all the same, if that cannot split the path.
-
     fn short_circuit(&mut self, [a, b]: &[Formula; 2], dominant: bool, call: &Call) -> Run<Truth> {
         let is_null_check = matches!(a, Formula::Compare(_, Kind::Reference, _));
         let a = self.truth(a, call)?;
