@@ -17,7 +17,8 @@ pub fn clauses(subject: &Subject, test: &Test) -> IndexSet<String> {
     let last = &case.steps[case.len() - 1];
     let invokable = catalog.invokable(last.call);
     let (own, in_helpers) = branch_clauses(subject, test);
-    let mut clauses: IndexSet<String> = own.iter().take(2).cloned().collect();
+    let mut clauses: IndexSet<String> = goal_clauses(subject, test).collect();
+    clauses.extend(own.iter().take(2).cloned());
     let arguments = || {
         last.args
             .iter()
@@ -66,6 +67,23 @@ pub fn clauses(subject: &Subject, test: &Test) -> IndexSet<String> {
         );
     }
     clauses
+}
+
+/// What the user asked this test to cover.
+fn goal_clauses(subject: &Subject, test: &Test) -> impl Iterator<Item = String> {
+    let is_duty = |outcome| {
+        test.chosen
+            .duties
+            .iter()
+            .any(|it| it.outcome() == Some(outcome))
+    };
+    let goals = subject
+        .steering
+        .goals
+        .iter()
+        .filter(move |it| is_duty(it.outcome));
+    let parts = goals.flat_map(|it| &it.words);
+    parts.map(|part| format!("When{}", String::from_iter(part.iter().map(|it| words(it)))))
 }
 
 /// The conditions that held in the method that the test calls, and in the others. What a helper
