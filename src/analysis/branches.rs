@@ -1,6 +1,6 @@
 //! Branches as a coverage tool counts them: which ones a person wrote, and when one gets credit.
 
-use crate::program::{Code, Insn, Method, Program, STRING};
+use crate::program::{Code, Insn, Kind, Method, Operand, Program, STRING};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Standing {
@@ -77,7 +77,26 @@ pub fn standings(code: &Code) -> Vec<Standing> {
             _ => {}
         }
     }
+    if insns
+        .iter()
+        .any(|it| calls(it, "java/lang/Throwable", "addSuppressed"))
+    {
+        for at in (0..insns.len()).filter(|&at| guards_a_close(&insns[at..])) {
+            standings[at] = Standing::Generated;
+        }
+    }
     standings
+}
+
+/// Whether code starts with the null tests that try-with-resources puts before `close`.
+fn guards_a_close(insns: &[Insn]) -> bool {
+    let is_null_test = |insn: &Insn| matches!(insn, Insn::If { test, b: Operand::Const(0), .. } if test.kind == Kind::Reference);
+    let mut rest = insns
+        .iter()
+        .take(4)
+        .skip_while(|it| is_null_test(it) || matches!(it, Insn::Move { .. }));
+    is_null_test(&insns[0])
+        && matches!(rest.next(), Some(Insn::Invoke { method, .. }) if method.name == "close")
 }
 
 /// Where JaCoCo puts its probes. It credits a branch only once the next probe has run.

@@ -37,6 +37,7 @@ fn small_classes() {
     let classes = [
         "basics.BoundedStack",
         "basics.Interval",
+        "basics.Lines",
         "basics.Operator",
         "basics.Shipment",
         "basics.Version",

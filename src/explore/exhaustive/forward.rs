@@ -114,7 +114,7 @@ impl Forward {
         self.states.absorb(finds, first_tasks, || rounds.solver());
         self.frontier.drain(..taken);
         if self.frontier.is_empty() {
-            self.frontier = self.states.take_frontier().into_iter().map(Some).collect();
+            self.frontier = self.states.take_frontier().map(Some).collect();
             self.states_per_task = (self.frontier.len() / TASKS).clamp(1, MAX_STATES_PER_TASK);
             self.first_task = self.next_task;
             self.level += 1;

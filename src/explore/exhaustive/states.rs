@@ -131,13 +131,13 @@ impl States {
     }
 
     /// The histories that are not extended yet, in the order in which they were found.
-    pub fn take_frontier(&mut self) -> Vec<Box<History>> {
+    pub fn take_frontier(&mut self) -> impl Iterator<Item = Box<History>> + use<> {
         let take = |state: &mut State| Some((state.order, state.history.take()?));
         let mut frontier: Vec<_> = (self.0.par_iter_mut())
             .flat_map_iter(|shard| shard.values_mut().flatten().filter_map(take))
             .collect();
         frontier.par_sort_unstable_by_key(|(order, _)| *order);
-        frontier.into_iter().map(|(_, history)| history).collect()
+        frontier.into_iter().map(|(_, history)| history)
     }
 
     pub fn count(&self) -> u64 {

@@ -14,7 +14,7 @@ pub fn register(table: &mut Table) {
 }
 
 fn with_message(vm: &mut Vm, args: &[Value]) -> Run<Value> {
-    if vm.settings.world % 2 == 0 || args[1].as_object().is_none() || !is_made_by_jdk(vm) {
+    if vm.settings.world.is_multiple_of(2) || args[1].as_object().is_none() || !is_made_by_jdk(vm) {
         return Err(Stop::Decline);
     }
     let reworded = vm.text(args[1])? + "?";
