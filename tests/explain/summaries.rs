@@ -76,6 +76,10 @@ fn strings_arrays_and_objects_read_as_java() {
         "at",
         "items != null && index >= 0 && items.length > index -> items[index]",
     );
+    has(
+        "exchange",
+        "-> items[i] = items[j]; items[j] = items[i]; void",
+    );
     has("put", "-> items[index + 1] = item; void");
     has(
         "mirror",

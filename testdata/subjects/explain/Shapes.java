@@ -25,6 +25,12 @@ public final class Shapes {
         items[index + 1] = item;
     }
 
+    public static void exchange(int[] items, int i, int j) {
+        int first = items[i];
+        items[i] = items[j];
+        items[j] = first;
+    }
+
     public static int total(int[] items) {
         int total = 0;
         for (int item : items) {

@@ -1,5 +1,7 @@
 //! The objects that a path changes and returns, in terms of the state before the call.
 
+mod values;
+
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
@@ -9,13 +11,9 @@ use super::messages::called_from;
 use super::state::State;
 use super::summary::Change;
 use super::walk::{Leaf, Walk};
-use crate::junit::literals;
 use crate::program::{Shape, Type};
 use crate::sjvm::{Ref, Value, Vm};
 
-/// How deep new objects are spelled out, and how many elements.
-const MAX_DEPTH: usize = 3;
-const MAX_ELEMENTS: usize = 32;
 /// An object that lies deeper, as in a long list, is a part of the last that has a name.
 const MAX_NAME: usize = 120;
 
@@ -185,8 +183,8 @@ impl<'a, 'p, 'n> Effects<'a, 'p, 'n> {
 
     pub fn changes(&mut self) -> Vec<Change> {
         let mut changes = IndexSet::new();
-        for (address, holder, mut target, ty, index) in std::mem::take(&mut self.targets) {
-            let (old, mut new) = (self.old[&address], self.vm.heap.get(address));
+        for (address, holder, target, ty, index) in std::mem::take(&mut self.targets) {
+            let (old, new) = (self.old[&address], self.vm.heap.get(address));
             // The first value of a reference that is an input is only one of its choices.
             let is_choice = |it: &super::inputs::Input| {
                 it.place == Place::Slot(address) && !matches!(it.form, Form::Number(_))
@@ -202,129 +200,40 @@ impl<'a, 'p, 'n> Effects<'a, 'p, 'n> {
                 });
                 continue;
             }
-            // The machine writes at an open index by making every element a choice.
-            if let (Some(array), Some(at), Some(term), Type::Primitive(ty)) =
-                (known, index, new.term(), &ty)
-            {
-                let kept = self.vm.term(ty.sort(), old);
-                let printer = self.names.printer(&mut self.vm.terms);
-                if let Some((x, offset, [stored, _])) =
-                    printer.at_index(term, at).filter(|it| it.2[1] == kept)
-                    && (0..self.vm.heap.length(holder).bits as usize)
-                        .all(|other| self.old.contains_key(&holder.element(other)))
-                {
-                    let index = self.names.printer(&mut self.vm.terms).index(x, offset);
-                    (target, new) = (
-                        format!("{}[{index}]", array.name),
-                        Value::symbolic(0, stored),
-                    );
-                }
+            let stores = index.and_then(|at| self.stores(holder, at, (old, new), &ty));
+            for (target, new) in stores.unwrap_or_else(|| vec![(target, new)]) {
+                let value = Some(self.value(new, &ty));
+                changes.insert(Change { target, value });
             }
-            let value = Some(self.value(new, &ty));
-            changes.insert(Change { target, value });
         }
         changes.into_iter().collect()
     }
 
-    /// Java where there is an expression for it, and else a class and what is known in braces.
-    pub fn value(&mut self, value: Value, ty: &Type) -> String {
-        match (ty, value.term(), value.as_object()) {
-            _ if value.is_unstable() => "{varies from run to run}".into(),
-            (&Type::Primitive(ty), Some(term), _) => match self.vm.terms.as_constant(term) {
-                Some(bits) => self.names.literal(ty, bits).0,
-                None => self.names.printer(&mut self.vm.terms).typed(ty, term).0,
-            },
-            (&Type::Primitive(ty), ..) => self.names.literal(ty, value.bits).0,
-            (.., None) => "null".into(),
-            (.., Some(object)) => {
-                self.depth += 1;
-                let text = self.object(object);
-                self.depth -= 1;
-                text
-            }
+    /// The machine writes at an open index by making every element a choice. This finds those
+    /// writes again, the earliest first, if they are all that changed an element.
+    fn stores(
+        &mut self,
+        array: Ref,
+        at: usize,
+        (old, new): (Value, Value),
+        ty: &Type,
+    ) -> Option<Vec<(String, Value)>> {
+        let Type::Primitive(ty) = ty else {
+            return None;
+        };
+        let mut elements = 0..self.vm.heap.length(array).bits as usize;
+        elements
+            .all(|it| self.old.contains_key(&array.element(it)))
+            .then_some(())?;
+        let (name, kept) = (&self.known.get(&array)?.name, self.vm.term(ty.sort(), old));
+        let (mut term, mut stores) = (new.term()?, Vec::new());
+        while term != kept {
+            let mut printer = self.names.printer(&mut self.vm.terms);
+            let (x, offset, [stored, before]) = printer.at_index(term, at)?;
+            let target = format!("{name}[{}]", printer.index(x, offset));
+            stores.insert(0, (target, Value::symbolic(0, stored)));
+            term = before;
         }
-    }
-
-    fn object(&mut self, object: Ref) -> String {
-        let program = self.vm.program;
-        let class = program.class(self.vm.heap.class_of(object));
-        let known = self
-            .known
-            .get(&object)
-            .filter(|it| !it.is_part)
-            .map(|it| it.name.clone());
-        if let Some((ty, number)) = self.vm.unboxed(object) {
-            return self.value(number, &Type::Primitive(ty));
-        }
-        if let Some(constant) = self
-            .constant(object)
-            .or_else(|| self.text(object))
-            .or(known)
-        {
-            return constant;
-        }
-        let name = self.names.imports.class(class.id);
-        let length = self.vm.heap.length(object);
-        match class.shape {
-            _ if self.depth > MAX_DEPTH => {}
-            Shape::Array(element)
-                if length.bits as usize <= MAX_ELEMENTS && length.is_concrete() =>
-            {
-                let ty =
-                    Type::parse(&program.class(element).descriptor()).unwrap_or_else(Type::object);
-                let elements = self.vm.heap.contents(object).to_vec();
-                let elements: Vec<String> =
-                    elements.into_iter().map(|it| self.value(it, &ty)).collect();
-                return format!("new {name} {{{}}}", elements.join(", "));
-            }
-            Shape::Array(_) => {
-                let length = self.value(length, &Type::Primitive(solver::Primitive::Int));
-                return format!("{name}{{length = {length}}}");
-            }
-            _ if class.is_on_class_path() => {
-                let fields = class.layout.iter().map(|&it| program.field(it));
-                let fields = fields.filter(|it| {
-                    program.class(it.class).is_on_class_path() && !it.flags.is_synthetic()
-                });
-                let fields = fields.map(|field| {
-                    let value = self.vm.heap.get(object.field(field.offset));
-                    format!(
-                        "{} = {}",
-                        field.name,
-                        self.value(value, &field.erased_type())
-                    )
-                });
-                return format!("{name}{{{}}}", fields.collect::<Vec<_>>().join(", "));
-            }
-            _ => {}
-        }
-        format!("{name}{{...}}")
-    }
-
-    fn constant(&mut self, object: Ref) -> Option<String> {
-        let program = self.vm.program;
-        let classes = program.supertypes(self.vm.heap.class_of(object));
-        classes.filter(|it| it.flags.is_enum()).find_map(|class| {
-            match Form::of(self.vm, class.id)? {
-                Form::OneOf(all) => Some(all.into_iter().find(|it| it.1 == object.into())?.0),
-                _ => None,
-            }
-        })
-    }
-
-    /// A string that is the same for all inputs of the path.
-    fn text(&mut self, object: Ref) -> Option<String> {
-        self.vm.is_string(object).then_some(())?;
-        let is_loose = self.vm.trace.is_cut || self.vm.messages().are_loose;
-        let (length, chars) = (
-            self.vm.string_length(object).ok()?,
-            self.vm.string_chars(object).ok()?,
-        );
-        (length.is_concrete() && chars.iter().all(|it| it.is_concrete())).then_some(())?;
-        let units: Vec<u16> = chars.iter().map(|it| it.bits as u16).collect();
-        let is_old = self.leaf.before.covers(object.0 as usize);
-        self.vm.begin_path();
-        (!is_loose || is_old || self.vm.intern(&units).is_ok_and(|it| it == object))
-            .then(|| literals::string(&mut self.names.imports, &units))
+        Some(stores)
     }
 }
