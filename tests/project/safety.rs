@@ -75,7 +75,7 @@ fn ctrl_c_keeps_and_reports_what_is_finished() {
     let run = under_way(&project, "");
     // As from a terminal, the signal goes to the whole group.
     finish(
-        &mut project
+        project
             .tool("sh", "-c")
             .arg(format!("kill -INT -{}", run.id())),
     )
