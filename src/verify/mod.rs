@@ -15,7 +15,8 @@ use serde::Serialize;
 use jvm::{Event, Installation, Jvm, Silence};
 
 const HEAP_LIMIT_MIB: u32 = 256;
-const TEST_TIME_LIMIT: Duration = Duration::from_secs(2);
+/// Each test has finished on the SJVM, so one that is slow here mostly waits for a busy machine.
+const TEST_TIME_LIMIT: Duration = Duration::from_secs(10);
 /// For starting and compiling, where only a broken JVM stays silent for long.
 const PATIENCE: Duration = Duration::from_secs(120);
 

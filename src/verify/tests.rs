@@ -250,7 +250,7 @@ fn the_rest_still_runs_after_a_test_takes_the_jvm_down() {
         ]
     );
 
-    verifier.test_time_limit = TEST_TIME_LIMIT;
+    verifier.test_time_limit = Duration::from_secs(2);
     let verdict = check_on(&mut verifier, JUNIT5, 17, &["Subject.hang();", "fail();"]);
     assert_eq!(
         failures(&verdict),

@@ -95,6 +95,9 @@ fn view(vm: &mut Vm, args: &[Value], target: Target, holder: &str) -> Run<Value>
         .element_class(array)
         .filter(|&it| vm.primitive_of(it).is_some());
     let element = element.ok_or_else(|| illegal_argument(vm))?;
-    let big_endian = args[1] == vm.get_static("java/nio/ByteOrder", "BIG_ENDIAN")?;
+    let big_endian = vm.object(args[1])
+        == vm
+            .get_static("java/nio/ByteOrder", "BIG_ENDIAN")?
+            .as_object();
     vm.new_handle(target, vm.program.load(holder)?, element, big_endian.into())
 }

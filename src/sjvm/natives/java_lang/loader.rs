@@ -117,7 +117,7 @@ pub fn register(table: &mut Table) {
 }
 
 fn is_open(vm: &mut Vm, args: &[Value]) -> Run<bool> {
-    let is_jdk = args[0] == once(vm, "module", JDK_MODULE)?;
+    let is_jdk = args[0].as_object() == once(vm, "module", JDK_MODULE)?.as_object();
     let is_old = vm.program.jdk().major() < STRONG_ENCAPSULATION;
     Ok(!is_jdk || is_old || args.get(2) == Some(&args[0]) || vm.text(args[1])? == "sun.misc")
 }

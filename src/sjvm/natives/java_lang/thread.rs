@@ -26,7 +26,7 @@ pub fn register(table: &mut Table) {
             nothing,
         )
         .add("isAlive", |vm, args| {
-            Ok((args[0] == once(vm, "thread", "")?).into())
+            Ok((vm.object(args[0]) == once(vm, "thread", "")?.as_object()).into())
         })
         // JDK 11 keeps the flag outside the object. `stillborn` is a field that it never uses.
         .add("interrupt0", |vm, args| {
@@ -75,7 +75,7 @@ pub fn register(table: &mut Table) {
         .add("getOurStackTrace", |vm, args| {
             let throwable = vm.non_null(args[0])?;
             let trace = vm.field(throwable, "stackTrace")?;
-            if trace != vm.get_static(THROWABLE, "UNASSIGNED_STACK")? {
+            if trace.as_object() != vm.get_static(THROWABLE, "UNASSIGNED_STACK")?.as_object() {
                 return Err(Stop::Decline);
             }
             stack_trace(vm, args)
