@@ -140,6 +140,11 @@ impl<'a, 'p> Body<'a, 'p> {
                 );
                 format!("{assertion}({class}.class, () -> {effect});")
             }
+            // As a supplier, the lambda would have to name that type.
+            None if self.has_hidden_type(last) => format!(
+                "{}(() -> {{ {effect}; }});",
+                self.imports.assertion("assertDoesNotThrow")
+            ),
             None => format!(
                 "{}(() -> {effect});",
                 self.imports.assertion("assertDoesNotThrow")

@@ -127,7 +127,23 @@ impl<'p> Body<'_, 'p> {
         }
     }
 
-    /// A subclass in another package hides the members that are not public.
+    /// Whether javac gives a step's expression a type that the test may not use.
+    pub fn has_hidden_type(&self, step: usize) -> bool {
+        let program = self.subject.program;
+        let declared = match self.invokable(step).action {
+            Action::Call { method, .. } => program.method(method).generic().result,
+            Action::Load(field) => Some(program.field(field).generic_type()),
+            _ => None,
+        };
+        let is_hidden = |part: &Type| {
+            part.class_name()
+                .is_some_and(|name| !program.load(name).is_ok_and(|it| self.access.class(it)))
+        };
+        declared.is_some_and(|ty| generics::mentions(&ty, &is_hidden))
+    }
+
+    /// A receiver of a hidden type needs a cast. So does a subclass in another package, which hides
+    /// the members that are not public.
     fn holder(&mut self, step: usize, owner: ClassId, is_public: bool) -> String {
         let (program, catalog) = (self.subject.program, &self.subject.catalog);
         let qualifier = self.qualifier(step, owner);
@@ -140,11 +156,16 @@ impl<'p> Body<'_, 'p> {
                 .filter(|it| program.is_subtype(it.id, owner));
             between.any(|it| it.package() != program.class(owner).package())
         };
+        let receiver = self.case.steps[step].receiver(catalog);
+        let is_hidden =
+            receiver.is_some_and(|it| self.variables[it].is_none() && self.has_hidden_type(it));
         match actual {
-            Some(actual) if !is_public && hides(catalog.ty(actual).class) => format!(
-                "(({}) {qualifier})",
-                self.imports.ty(self.parameter_type(step, 0))
-            ),
+            Some(actual) if is_hidden || (!is_public && hides(catalog.ty(actual).class)) => {
+                format!(
+                    "(({}) {qualifier})",
+                    self.imports.ty(self.parameter_type(step, 0))
+                )
+            }
             _ => qualifier,
         }
     }

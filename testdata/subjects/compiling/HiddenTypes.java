@@ -17,7 +17,20 @@ public class HiddenTypes {
 
     private static class Checked extends Exception {}
 
+    private static class Always implements java.util.function.IntPredicate {
+        @Override
+        public boolean test(int value) {
+            return value > 0;
+        }
+    }
+
     static class Local {}
+
+    public static final Always POSITIVE = new Always();
+
+    public Secret whenever() {
+        return new Secret[] {new Secret(), null}[(int) (System.nanoTime() & 1)];
+    }
 
     public Secret secret(boolean present) {
         return present ? new Secret() : null;
