@@ -32,6 +32,7 @@ pub(crate) struct Chain<'a> {
     pub config: &'a Config,
     cache: &'a Cache,
     pub effort: Effort,
+    pub deadline: Option<Instant>,
     pub learned: Learned,
     pub stats: Stats,
     pub work: u64,
@@ -47,6 +48,7 @@ impl<'a> Chain<'a> {
             config,
             cache,
             effort: Effort::default(),
+            deadline: None,
             learned: Learned::default(),
             stats: Stats::default(),
             work: 0,
@@ -245,7 +247,12 @@ impl<'a> Chain<'a> {
             return Continue(());
         }
         self.attempt(Z3, query, 0, |chain, _| {
-            let (verdict, work) = smt::solve(query, smt::Strategy::for_query(query), rlimit);
+            let (verdict, work) = smt::solve(
+                query,
+                smt::Strategy::for_query(query),
+                rlimit,
+                chain.deadline,
+            );
             chain.work += work;
             chain.stats.z3_calls += 1;
             verdict

@@ -143,6 +143,11 @@ impl<'a> Solver<'a> {
         })
     }
 
+    /// Has Z3 give up at this time. Answers from then on do not repeat, so the caller must drop them.
+    pub fn set_deadline(&mut self, deadline: Option<Instant>) {
+        self.chain.deadline = deadline;
+    }
+
     pub fn set_effort(&mut self, effort: Effort) {
         self.chain.effort = effort;
     }

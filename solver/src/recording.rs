@@ -52,7 +52,7 @@ impl Recording {
 
     /// Runs Z3 alone.
     pub fn solve_with_z3(&self, strategy: Strategy, rlimit: u32) -> Replay {
-        let (verdict, work) = smt::solve(&self.0, strategy, rlimit);
+        let (verdict, work) = smt::solve(&self.0, strategy, rlimit, None);
         self.replay(verdict, work)
     }
 

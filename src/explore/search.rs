@@ -78,6 +78,8 @@ pub struct Search<'p> {
     pub archive: Archive,
     pub kills: Kills,
     pub statistics: Statistics,
+    /// When Z3 is cut short. From then on, a round must be told to stop.
+    pub deadline: Option<std::time::Instant>,
     options: Options,
     scheduler: Scheduler,
     callers: Callers,
@@ -108,6 +110,7 @@ impl<'p> Search<'p> {
             archive: Archive::new(&subject.goals),
             kills: Kills::new(subject),
             statistics: Statistics::default(),
+            deadline: None,
             scheduler: Scheduler::new(strategies.into_iter().filter(|it| it.1).map(|it| it.0)),
             callers: Callers::new(subject),
             rng: fastrand::Rng::with_seed(options.seed),
@@ -175,6 +178,7 @@ impl<'p> Search<'p> {
             history: &self.history,
             cache: &self.cache,
             granted,
+            deadline: self.deadline.filter(|_| self.statistics.rounds > 0),
         };
         let is_first = self.statistics.rounds == 0;
         let done = self.workshop.round(tasks, |runner, task| {

@@ -1,6 +1,7 @@
 //! One strategy's share of a round. It depends only on the state at the round's start.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use solver::Solver;
 
@@ -49,6 +50,7 @@ pub struct Round<'a, 'p> {
     pub cache: &'a solver::Cache,
     /// The work of each task.
     pub granted: u64,
+    pub deadline: Option<Instant>,
 }
 
 impl<'p> Round<'_, 'p> {
@@ -74,6 +76,7 @@ impl<'p> Round<'_, 'p> {
             may_try_hard: task.may_try_hard,
             hard_work: 0,
         };
+        flipper.solver.set_deadline(self.deadline);
         let mut finds = task.finds.iter();
         let mut aimed_at = Vec::new();
         let mut hunter = Hunter::new(subject, self.archive, self.kills);
@@ -110,6 +113,8 @@ impl<'p> Round<'_, 'p> {
                 ));
             }
         }
+        // Z3 may have been cut short.
+        (!should_stop()).then_some(())?;
         Some(Done {
             backlog: task.backlog,
             strategy: task.strategy,

@@ -176,6 +176,9 @@ fn run_search(
 ) {
     let budget = settings.budget;
     let is_late = || matches!(budget, Budget::Time(limit) if started.elapsed() >= limit);
+    if let Budget::Time(limit) = budget {
+        search.deadline = started.checked_add(limit);
+    }
     while search.has_open_goals() || search.seeks_findings() {
         let rounds = search.statistics.rounds;
         let done = match budget {

@@ -4,6 +4,7 @@ mod reals;
 mod text;
 
 use std::sync::Once;
+use std::time::Instant;
 
 use z3::ast::BV;
 use z3::{Params, SatResult, StatisticsValue, Tactic};
@@ -38,7 +39,9 @@ pub enum Strategy {
 impl Strategy {
     pub(crate) fn for_query(query: &Query) -> Strategy {
         let has_floats = query.steps.iter().any(|step| step.sort.is_float());
-        if has_floats {
+        // On products and quotients of variables, `smt` can run for minutes within its limit.
+        let is_nonlinear = query.steps.iter().any(|step| matches!(step.node, Node::Binary(BinaryOp::Mul | BinaryOp::Div | BinaryOp::Rem, _, b) if query.constant(b).is_none()));
+        if has_floats || is_nonlinear {
             Strategy::BitBlast
         } else {
             Strategy::Smt
@@ -77,11 +80,16 @@ pub(crate) fn is_affordable(query: &Query, rlimit: u32) -> bool {
 }
 
 /// Gives Z3's verdict, and the work it took. A model has yet to be checked.
-pub(crate) fn solve(query: &Query, strategy: Strategy, rlimit: u32) -> (Verdict, u64) {
+pub(crate) fn solve(
+    query: &Query,
+    strategy: Strategy,
+    rlimit: u32,
+    deadline: Option<Instant>,
+) -> (Verdict, u64) {
     check(
         script(query),
         strategy.tactics(),
-        rlimit,
+        (rlimit, deadline),
         |solver, result| match result {
             SatResult::Unsat => Verdict::Infeasible,
             SatResult::Unknown => Verdict::Unknown,
@@ -93,7 +101,7 @@ pub(crate) fn solve(query: &Query, strategy: Strategy, rlimit: u32) -> (Verdict,
 fn check<T: Send + Sync>(
     script: String,
     tactics: &[&str],
-    rlimit: u32,
+    (rlimit, deadline): (u32, Option<Instant>),
     read: impl FnOnce(&z3::Solver, SatResult) -> T + Send + Sync,
 ) -> (T, u64) {
     // Otherwise the cases that the script guards against become functions, which no circuit has.
@@ -107,6 +115,14 @@ fn check<T: Send + Sync>(
         let mut params = Params::new();
         // Z3 reads 0 as no limit.
         params.set_u32("rlimit", rlimit.max(1));
+        if let Some(deadline) = deadline {
+            // Rounded up, so that the deadline has passed whenever this cuts a query short.
+            let left = deadline
+                .saturating_duration_since(Instant::now())
+                .as_millis()
+                + 2;
+            params.set_u32("timeout", left.try_into().unwrap_or(u32::MAX));
+        }
         solver.set_params(&params);
         solver.from_string(script);
         debug_assert_eq!(solver.get_assertions().len(), 1, "Z3 rejected the script");

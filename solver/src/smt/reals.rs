@@ -23,7 +23,7 @@ pub(crate) fn propose(query: &Query, rlimit: u32) -> (Option<Vec<u64>>, u64) {
     super::check(
         text,
         &["qfnra-nlsat"],
-        rlimit.min(MAX_RLIMIT),
+        (rlimit.min(MAX_RLIMIT), None),
         |solver, result| {
             let model = (result == SatResult::Sat).then(|| solver.get_model())??;
             let values = query.variables.iter().enumerate().map(|(index, variable)| {
