@@ -222,6 +222,18 @@ pub enum Relation {
 }
 
 impl Relation {
+    /// As Java writes it.
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Relation::Eq => "==",
+            Relation::Ne => "!=",
+            Relation::Lt => "<",
+            Relation::Le => "<=",
+            Relation::Gt => ">",
+            Relation::Ge => ">=",
+        }
+    }
+
     #[inline]
     pub fn holds(self, operands: Sort, a: u64, b: u64) -> bool {
         if operands.is_float() {

@@ -178,7 +178,7 @@ impl<'p> Search<'p> {
             history: &self.history,
             cache: &self.cache,
             granted,
-            deadline: self.deadline.filter(|_| self.statistics.rounds > 0),
+            deadline: self.deadline,
         };
         let is_first = self.statistics.rounds == 0;
         let done = self.workshop.round(tasks, |runner, task| {

@@ -24,6 +24,8 @@ use crate::sjvm;
 
 use crate::verify::Verifier;
 
+const MAX_EMPTY_ROUNDS: u64 = 4;
+
 #[derive(Clone, Copy, Debug)]
 pub enum Budget {
     Time(Duration),
@@ -176,9 +178,6 @@ fn run_search(
 ) {
     let budget = settings.budget;
     let is_late = || matches!(budget, Budget::Time(limit) if started.elapsed() >= limit);
-    if let Budget::Time(limit) = budget {
-        search.deadline = started.checked_add(limit);
-    }
     while search.has_open_goals() || search.seeks_findings() {
         let rounds = search.statistics.rounds;
         let done = match budget {
@@ -186,9 +185,15 @@ fn run_search(
             Budget::Rounds(limit) => rounds as f64 / limit as f64,
         };
         progress.searching(done, search.branches_covered(), branches);
-        // However short the time, the first round runs to its end.
+        // However short the time, the first round runs to its end. So do a few more while nothing
+        // has been reached, which a long static initialiser can cause.
+        let may_stop = rounds >= MAX_EMPTY_ROUNDS || !search.archive.recent.is_empty();
+        search.deadline = match budget {
+            Budget::Time(limit) if may_stop => started.checked_add(limit),
+            _ => None,
+        };
         if matches!(budget, Budget::Rounds(limit) if rounds >= limit)
-            || search.round(&|| rounds > 0 && is_late()).is_none()
+            || search.round(&|| may_stop && is_late()).is_none()
         {
             break;
         }

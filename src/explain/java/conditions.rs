@@ -177,7 +177,7 @@ impl Printer<'_, '_> {
             self.is_boolean(b, DEPTH).then_some(())?;
             let [a, b] = [a, b].map(|it| self.boolean(it).at(Level::Unary));
             return Some(Java(
-                format!("{a} {} {b}", symbol(relation)),
+                format!("{a} {} {b}", relation.symbol()),
                 Level::Comparison,
             ));
         };
@@ -249,7 +249,7 @@ impl Printer<'_, '_> {
             _ => self.number(b),
         };
         Java(
-            format!("{left} {} {}", symbol(relation), right.at(Level::Sum)),
+            format!("{left} {} {}", relation.symbol(), right.at(Level::Sum)),
             Level::Comparison,
         )
     }
@@ -257,15 +257,4 @@ impl Printer<'_, '_> {
 
 fn negated(condition: Java) -> Java {
     Java(format!("!{}", condition.at(Level::Primary)), Level::Unary)
-}
-
-fn symbol(relation: Relation) -> &'static str {
-    match relation {
-        Relation::Eq => "==",
-        Relation::Ne => "!=",
-        Relation::Lt => "<",
-        Relation::Le => "<=",
-        Relation::Gt => ">",
-        Relation::Ge => ">=",
-    }
 }

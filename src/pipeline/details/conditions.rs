@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use solver::{Relation, UnaryOp};
 
-use super::spelling::{Binding, Expression, constant, operator, quoted, short_name, sign};
+use super::spelling::{Binding, Expression, constant, operator, quoted, short_name};
 use crate::explore::Subject;
 use crate::program::{
     CallKind, Code, Comparison, Constant, Insn, Kind, Local, Method, MethodId, MethodRef, Operand,
@@ -105,8 +105,8 @@ impl Body<'_> {
         let left = left.within(Binding::Sum);
         let is_float = matches!(test.kind, Kind::Float | Kind::Double);
         match is_float && test.on_nan == jumps && relation != Relation::Ne {
-            true => format!("!({left} {} {right})", sign(relation.negated())),
-            false => format!("{left} {} {right}", sign(relation)),
+            true => format!("!({left} {} {right})", relation.negated().symbol()),
+            false => format!("{left} {} {right}", relation.symbol()),
         }
     }
 

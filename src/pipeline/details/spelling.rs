@@ -1,6 +1,6 @@
 //! Names, literals and expressions as Java writes them.
 
-use solver::{BinaryOp, Relation};
+use solver::{BinaryOp};
 
 use crate::program::{Kind, Type, keyword};
 
@@ -90,17 +90,6 @@ pub fn quoted(units: &[u16], quote: char) -> String {
         "{quote}{}{quote}",
         units.iter().map(spell).collect::<String>()
     )
-}
-
-pub fn sign(relation: Relation) -> &'static str {
-    match relation {
-        Relation::Eq => "==",
-        Relation::Ne => "!=",
-        Relation::Lt => "<",
-        Relation::Le => "<=",
-        Relation::Gt => ">",
-        Relation::Ge => ">=",
-    }
 }
 
 /// An operator's sign, with how tightly it binds, and how tightly each of its operands has to.
