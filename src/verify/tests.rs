@@ -278,7 +278,9 @@ fn the_jvm_ends_when_its_input_closes_even_during_a_test() {
     jvm.send(&["run", "A", "true", "en-US", "UTC", "t"]);
     assert!(matches!(jvm.receive(PATIENCE), Ok(Event::Done)));
     jvm.child.stdin = None;
-    assert!(matches!(jvm.receive(PATIENCE), Err(Silence::Exited { .. })));
+    // It removes its folder first, which can make a test that is still loading fail.
+    let silence = std::iter::repeat_with(|| jvm.receive(PATIENCE)).find_map(Result::err);
+    assert!(matches!(silence, Some(Silence::Exited { .. })));
 }
 
 #[test]

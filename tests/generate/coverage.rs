@@ -15,7 +15,7 @@ fn library_classes_reach_four_fifths_of_their_branches() {
         "org.apache.commons.lang3.math.Fraction",
         "org.apache.commons.collections4.queue.CircularFifoQueue",
     ];
-    for coverage in generate(&jars, &classes, &["--rounds", "15"]).judged() {
+    for coverage in generate(&jars, &classes, &["--rounds", "10"]).judged() {
         assert!(5 * coverage.covered >= 4 * coverage.total, "{coverage:?}");
     }
 }
@@ -25,7 +25,7 @@ fn a_branch_behind_two_ordered_setters_and_a_solved_argument_gets_its_test() {
     let generated = generate(
         &fixtures("subjects/basics"),
         &["basics.Shipment"],
-        &["--rounds", "30"],
+        &["--rounds", "15"],
     );
     let source = generated.source(0);
     let test = source

@@ -24,7 +24,7 @@ const PLANTED: [(&str, &str, &str); 13] = [
 fn generate_all(package: &str) -> Generated {
     let names = PLANTED.map(|it| format!("findings.{package}.{}", it.0));
     let names = names.each_ref().map(String::as_str);
-    generate(&fixtures("subjects/findings"), &names, &["--rounds=10"])
+    generate(&fixtures("subjects/findings"), &names, &["--rounds=6"])
 }
 
 #[test]

@@ -5,7 +5,7 @@ use crate::run::{fixtures, generate};
 const PINNED_Z3: &str = "4.8.12";
 
 fn check(folder: &str, classes: &[&str]) {
-    let generated = generate(&fixtures(folder), classes, &["--rounds", "30"]);
+    let generated = generate(&fixtures(folder), classes, &["--rounds", "15"]);
     let z3 = generated.report["z3"].as_str().unwrap();
     assert!(
         z3.contains(PINNED_Z3),

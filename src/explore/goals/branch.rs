@@ -28,4 +28,10 @@ pub fn add(body: &mut Body) {
             }
         }
     }
+    // Otherwise a class without branches would get no suite.
+    if body.criteria.contains(Criterion::Branch) && body.watched.branches.is_empty() {
+        for (&at, &exit) in &body.watched.marks {
+            body.outcomes[exit as usize].is_goal |= body.is_written(at);
+        }
+    }
 }

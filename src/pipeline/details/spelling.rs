@@ -1,6 +1,6 @@
 //! Names, literals and expressions as Java writes them.
 
-use solver::{BinaryOp};
+use solver::BinaryOp;
 
 use crate::program::{Kind, Type, keyword};
 
