@@ -104,6 +104,8 @@ fn run_stages(
 
     match &settings.exhaustive {
         Some(extent) => {
+            // This search reports its time, so it gets the cores to itself.
+            verifier.put_off_warm_up();
             report.exhaustive = Some(exhaustive::run(&mut search, extent, settings, &progress))
         }
         None => run_search(&mut search, (started, settings), &progress, report.branches),

@@ -71,6 +71,10 @@ impl Installation {
         fs::write(self.folder.path().join("suite.txt"), text)
     }
 
+    pub fn is_compiled(&self) -> bool {
+        self.folder.path().join("installed").exists()
+    }
+
     pub fn launch(&self) -> Result<Jvm, VerifyError> {
         let root = self.folder.path();
         let work = root.join("work");
@@ -92,7 +96,7 @@ impl Installation {
             .arg(format!("-Duser.home={}", work.display()))
             .arg("-cp")
             .arg(root.join("classes"));
-        if root.join("installed").exists() {
+        if self.is_compiled() {
             command.arg("suitesmith.verify.Main");
         } else {
             command.arg(root.join("Launcher.java"));

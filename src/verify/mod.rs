@@ -170,6 +170,13 @@ impl Verifier {
         })
     }
 
+    /// Leaves the warm-up, unless it is through, to the first check.
+    pub fn put_off_warm_up(&mut self) {
+        if !self.installation.is_compiled() {
+            self.jvm = None;
+        }
+    }
+
     /// Compiles the suite and runs each test in each world, until it has failed in one.
     pub fn check(&mut self, suite: &Source) -> Result<Verdict, VerifyError> {
         let Compilation {
