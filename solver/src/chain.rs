@@ -11,8 +11,8 @@ use crate::orderings::{self, Orderings};
 use crate::point::Point;
 use crate::query::Query;
 use crate::{
-    BinaryOp, Cache, Config, Effort, LayerStats, Learned, Node, Sort, Stats, linear, plain, search,
-    smt,
+    BinaryOp, Cache, Config, Deadline, Effort, LayerStats, Learned, Node, Sort, Stats, linear,
+    plain, search, smt,
 };
 
 const RECENT_MODELS: usize = 8;
@@ -32,7 +32,7 @@ pub(crate) struct Chain<'a> {
     pub config: &'a Config,
     cache: &'a Cache,
     pub effort: Effort,
-    pub deadline: Option<Instant>,
+    pub deadline: Deadline,
     pub learned: Learned,
     pub stats: Stats,
     pub work: u64,
@@ -48,7 +48,7 @@ impl<'a> Chain<'a> {
             config,
             cache,
             effort: Effort::default(),
-            deadline: None,
+            deadline: Deadline::NEVER,
             learned: Learned::default(),
             stats: Stats::default(),
             work: 0,
@@ -107,7 +107,10 @@ impl<'a> Chain<'a> {
         limit: u64,
         run: impl FnOnce(&mut Self, &mut Meter) -> Verdict,
     ) -> ControlFlow<Verdict> {
-        let mut meter = Meter::new(limit);
+        if self.deadline.has_passed() {
+            return Break(Verdict::Unknown);
+        }
+        let mut meter = Meter::new(limit, self.deadline);
         let mut verdict = run(self, &mut meter);
         if let Verdict::Model(inputs) = &verdict {
             meter.charge(10 + query.steps.len());
@@ -234,7 +237,7 @@ impl<'a> Chain<'a> {
                 query,
                 self.config.budget(self.effort) / 4,
                 |chain, meter| {
-                    let (proposal, work) = smt::propose(query, rlimit);
+                    let (proposal, work) = smt::propose(query, rlimit, chain.deadline);
                     chain.work += work;
                     chain.stats.z3_calls += u64::from(work > 0);
                     proposal.map_or(Verdict::Unknown, |start| {
@@ -272,7 +275,7 @@ impl<'a> Chain<'a> {
         if !self.config.plain_models || (!is_new && changed.count() < 2) {
             return verdict;
         }
-        let mut meter = Meter::new(self.config.budget(self.effort) / 4);
+        let mut meter = Meter::new(self.config.budget(self.effort) / 4, self.deadline);
         let mut point = Point::new(query, inputs, &mut meter);
         plain::restore_witness(query, &mut point, &mut meter);
         if is_new {

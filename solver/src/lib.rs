@@ -4,6 +4,7 @@ mod bounds;
 mod cache;
 mod chain;
 mod config;
+mod deadline;
 mod digest;
 mod groups;
 mod intervals;
@@ -26,6 +27,7 @@ mod terms;
 
 pub use cache::{Cache, Learned};
 pub use config::{Config, Effort};
+pub use deadline::Deadline;
 pub use manager::{Answer, Model, Solver};
 pub use node::{Node, TableId, TermId, VarId};
 pub use ops::{BinaryOp, Relation, UnaryOp};

@@ -7,7 +7,8 @@ use crate::groups::Groups;
 use crate::layer::Verdict;
 use crate::query::{Extractor, Query};
 use crate::{
-    Cache, Config, Effort, Learned, StateCondition, Stats, TermId, Terms, VarId, recording,
+    Cache, Config, Deadline, Effort, Learned, StateCondition, Stats, TermId, Terms, VarId,
+    recording,
 };
 
 /// The variables that must leave their witness values.
@@ -143,9 +144,15 @@ impl<'a> Solver<'a> {
         })
     }
 
-    /// Has Z3 give up at this time. Answers from then on do not repeat, so the caller must drop them.
-    pub fn set_deadline(&mut self, deadline: Option<Instant>) {
+    /// Has every layer give up at this time. Answers from then on do not repeat.
+    #[must_use]
+    pub fn until(mut self, deadline: Deadline) -> Self {
         self.chain.deadline = deadline;
+        self
+    }
+
+    pub fn is_out_of_time(&self) -> bool {
+        self.chain.deadline.has_passed()
     }
 
     pub fn set_effort(&mut self, effort: Effort) {

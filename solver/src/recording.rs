@@ -8,7 +8,7 @@ use crate::chain::Chain;
 use crate::layer::Verdict;
 use crate::query::Query;
 pub use crate::smt::Strategy;
-use crate::{Cache, Config, Effort, Stats, smt};
+use crate::{Cache, Config, Deadline, Effort, Stats, smt};
 
 /// Writes a query under the name of its digest, unless it is there already.
 pub(crate) fn dump(folder: &Path, query: &Query) -> io::Result<()> {
@@ -52,7 +52,7 @@ impl Recording {
 
     /// Runs Z3 alone.
     pub fn solve_with_z3(&self, strategy: Strategy, rlimit: u32) -> Replay {
-        let (verdict, work) = smt::solve(&self.0, strategy, rlimit, None);
+        let (verdict, work) = smt::solve(&self.0, strategy, rlimit, Deadline::NEVER);
         self.replay(verdict, work)
     }
 

@@ -1,6 +1,6 @@
 //! Proves that no call meets an assumption or a goal, by running out of paths.
 
-use solver::{Cache, Config, Solver};
+use solver::{Cache, Config, Deadline, Solver};
 
 use super::brief::{Brief, chosen_methods, signature};
 use super::inputs::Place;
@@ -27,10 +27,17 @@ fn exhaust(
     vm: &mut Vm,
     state: &State,
     task: Task,
+    deadline: Deadline,
     is_wanted: impl Fn(&mut Vm, &Leaf) -> bool,
 ) -> Option<usize> {
     let (config, cache) = (Config::default(), Cache::default());
-    let mut walk = Walk::new(vm, state, task, BRIEF, Solver::new(&config, &cache));
+    let mut walk = Walk::new(
+        vm,
+        state,
+        task,
+        BRIEF,
+        Solver::new(&config, &cache).until(deadline),
+    );
     let (mut paths, mut is_found) = (0, false);
     while !is_found && let Some(leaf) = walk.next() {
         is_found = is_wanted(walk.vm, &leaf);
@@ -67,7 +74,7 @@ pub(super) fn contradiction(vm: &mut Vm, brief: &Brief, state: &State) -> Option
             calls: false,
             ..Task::calling(brief.method, precondition)
         };
-        exhaust(vm, state, task, |_, _| true).is_some()
+        exhaust(vm, state, task, Deadline::NEVER, |_, _| true).is_some()
     };
     is_empty(conjuncts).then_some(())?;
     let last = (0..conjuncts.len()).find(|&last| is_empty(&conjuncts[..=last]))?;
@@ -161,7 +168,7 @@ fn no_such_line(program: &Program, nest: &[ClassId], text: &str, goal: Goal) -> 
 }
 
 /// Why no test can meet a goal, if that can be proved.
-pub fn refutation(subject: &Subject, goal: &UserGoal) -> Option<String> {
+pub fn refutation(subject: &Subject, goal: &UserGoal, deadline: Deadline) -> Option<String> {
     let (program, nest) = (subject.program, &subject.catalog.nest);
     let mut methods: indexmap::IndexSet<MethodId> = goal.places.iter().map(|it| it.0).collect();
     methods.extend(goal.conditions.iter().map(|it| it.0));
@@ -199,7 +206,7 @@ pub fn refutation(subject: &Subject, goal: &UserGoal) -> Option<String> {
         };
         // A condition may look at a message, whose text is only that of the example.
         let reads_text = condition.is_some_and(|it| it.any(&|it| matches!(it, Formula::Call(..))));
-        paths += exhaust(&mut vm, &state, task, |vm, leaf| {
+        paths += exhaust(&mut vm, &state, task, deadline, |vm, leaf| {
             leaf.meets_goal
                 || vm.coverage.drain().count() > 0
                 || (reads_text && vm.messages().are_loose)

@@ -67,6 +67,7 @@ pub enum Bound {
     MaxLength,
     MaxSteps,
     MaxStates,
+    Budget,
     Solver,
     FixedObject,
     Imprecise,

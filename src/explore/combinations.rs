@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
-use solver::{Answer, Cache, Config, Effort, Solver};
+use solver::{Answer, Cache, Config, Deadline, Effort, Solver};
 
 use super::Search;
 use super::archive::Findings;
@@ -22,8 +22,8 @@ const ALLOWANCE: u64 = 50_000;
 /// The later forks of a long path are rounds of some loop.
 const MAX_FORKS: usize = 200;
 
-/// Like a round, it adds nothing if `should_stop` cuts it short.
-pub fn pursue(search: &mut Search, config: &Config, should_stop: &(impl Fn() -> bool + Sync)) {
+/// Like a round, it adds nothing if the deadline cuts it short.
+pub fn pursue(search: &mut Search, config: &Config, deadline: Deadline) {
     let subject = search.workshop.subject;
     let goals = subject.steering.goals.iter().map(|it| it.outcome);
     let goals: Vec<u32> = goals.collect();
@@ -34,14 +34,8 @@ pub fn pursue(search: &mut Search, config: &Config, should_stop: &(impl Fn() -> 
             .workshop
             .round(vec![open.collect()], |runner, open: Vec<u32>| {
                 let (cache, mut findings) = (Cache::default(), archive.findings(&subject.goals));
-                let mut solver = Solver::new(config, &cache);
-                walk(
-                    runner,
-                    &mut solver,
-                    &mut findings,
-                    (&start, open),
-                    should_stop,
-                )?;
+                let mut solver = Solver::new(config, &cache).until(deadline);
+                walk(runner, &mut solver, &mut findings, (&start, open))?;
                 Some((findings.report, solver.finish().1))
             });
         for (mut report, statistics) in done.into_iter().flatten() {
@@ -83,7 +77,6 @@ fn walk(
     solver: &mut Solver,
     findings: &mut Findings,
     (start, mut open): (&Case, Vec<u32>),
-    should_stop: &impl Fn() -> bool,
 ) -> Option<()> {
     // A site names a decision and the way that it went.
     let mut taken: FxHashSet<(u64, u64)> = FxHashSet::default();
@@ -92,10 +85,11 @@ fn walk(
         if open.is_empty() || runner.work + solver.work() > WORK {
             break;
         }
-        (!should_stop()).then_some(())?;
+        (!solver.is_out_of_time()).then_some(())?;
         runner.run_within(&case, Mode::Symbolic, ALLOWANCE);
         let (trace, terms) = (&runner.vm.trace, &runner.vm.terms);
         let mut solve = |fork: &Fork, effort| {
+            (runner.work + solver.work() <= WORK).then_some(())?;
             solver.set_effort(effort);
             match solver.solve(terms, &trace.path[..fork.position], fork.condition) {
                 Answer::Model(model) => Some(case.solved(runner.catalog, &runner.inputs, &model)),
@@ -137,5 +131,5 @@ fn walk(
         }
         open.retain(|&it| !findings.is_covered(it));
     }
-    Some(())
+    (!solver.is_out_of_time()).then_some(())
 }

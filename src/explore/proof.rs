@@ -2,7 +2,7 @@
 //! primitive arguments. One pinned value, cut term or unknown answer, and nothing is proved.
 
 use indexmap::{IndexMap, IndexSet};
-use solver::{Answer, Cache, Config, Effort, Primitive, Solver};
+use solver::{Answer, Cache, Config, Deadline, Effort, Primitive, Solver};
 
 use super::Workshop;
 use super::goals::{Criteria, OutcomeKind};
@@ -17,7 +17,12 @@ const ALLOWANCE: u64 = 20_000;
 const WORK: u64 = 2_000_000;
 
 /// Those of the `open` outcomes that no call can reach.
-pub fn infeasible(workshop: &mut Workshop, config: &Config, open: &[u32]) -> Vec<u32> {
+pub fn infeasible(
+    workshop: &mut Workshop,
+    config: &Config,
+    deadline: Deadline,
+    open: &[u32],
+) -> Vec<u32> {
     let (program, outcomes) = (workshop.subject.program, &workshop.subject.goals.outcomes);
     let mut by_method: IndexMap<MethodId, IndexSet<u32>> = IndexMap::new();
     // The user's own goals belong to no criterion, and only the runner sees them met.
@@ -33,7 +38,7 @@ pub fn infeasible(workshop: &mut Workshop, config: &Config, open: &[u32]) -> Vec
         .filter_map(|(method, open)| Some((method, open, closure(program, method)?)));
     let proved = workshop.round(tasks.collect(), |runner, (method, open, closure)| {
         let cache = Cache::default();
-        let mut solver = Solver::new(config, &cache);
+        let mut solver = Solver::new(config, &cache).until(deadline);
         solver.set_effort(Effort::Normal);
         let is_exact = |outcome: u32| outcomes[outcome as usize].kind == OutcomeKind::Operands;
         Some(explore(runner, &mut solver, (method, &closure), open, is_exact).unwrap_or_default())
@@ -56,6 +61,7 @@ fn explore(
         let Some((witness, settled)) = pending.pop().filter(|_| !open.is_empty()) else {
             return Some(open);
         };
+        (!solver.is_out_of_time()).then_some(())?;
         run(runner, method, closure, &types, &witness)?;
         for (outcome, _) in runner
             .vm

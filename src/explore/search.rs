@@ -7,6 +7,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use solver::Deadline;
+
 use super::archive::{Archive, Fates, Find, Novelty, Report};
 use super::breadth::{Backlog, Reductions};
 use super::depth::{Callers, Frontier, History, Kills};
@@ -78,8 +80,8 @@ pub struct Search<'p> {
     pub archive: Archive,
     pub kills: Kills,
     pub statistics: Statistics,
-    /// When Z3 is cut short. From then on, a round must be told to stop.
-    pub deadline: Option<std::time::Instant>,
+    /// When the solver is cut short. From then on, a round must be told to stop.
+    pub deadline: Deadline,
     options: Options,
     scheduler: Scheduler,
     callers: Callers,
@@ -110,7 +112,7 @@ impl<'p> Search<'p> {
             archive: Archive::new(&subject.goals),
             kills: Kills::new(subject),
             statistics: Statistics::default(),
-            deadline: None,
+            deadline: Deadline::NEVER,
             scheduler: Scheduler::new(strategies.into_iter().filter(|it| it.1).map(|it| it.0)),
             callers: Callers::new(subject),
             rng: fastrand::Rng::with_seed(options.seed),
@@ -215,7 +217,12 @@ impl<'p> Search<'p> {
         let open =
             outcomes.filter(|(outcome, about)| about.is_goal && self.archive.is_open(*outcome));
         let open: Vec<u32> = open.map(|(outcome, _)| outcome).collect();
-        let proved = proof::infeasible(&mut self.workshop, &self.options.solver_config, &open);
+        let proved = proof::infeasible(
+            &mut self.workshop,
+            &self.options.solver_config,
+            self.deadline,
+            &open,
+        );
         self.archive.infeasible.extend(proved);
     }
 

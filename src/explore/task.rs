@@ -1,9 +1,8 @@
 //! One strategy's share of a round. It depends only on the state at the round's start.
 
 use std::sync::Arc;
-use std::time::Instant;
 
-use solver::Solver;
+use solver::{Deadline, Solver};
 
 use super::Options;
 use super::archive::{Archive, Find, Findings, Report};
@@ -50,7 +49,7 @@ pub struct Round<'a, 'p> {
     pub cache: &'a solver::Cache,
     /// The work of each task.
     pub granted: u64,
-    pub deadline: Option<Instant>,
+    pub deadline: Deadline,
 }
 
 impl<'p> Round<'_, 'p> {
@@ -70,13 +69,12 @@ impl<'p> Round<'_, 'p> {
             uses_graphs: self.options.graphs,
         };
         let mut flipper = Flipper {
-            solver: Solver::new(&self.options.solver_config, self.cache),
+            solver: Solver::new(&self.options.solver_config, self.cache).until(self.deadline),
             earlier: self.history,
             history: History::default(),
             may_try_hard: task.may_try_hard,
             hard_work: 0,
         };
-        flipper.solver.set_deadline(self.deadline);
         let mut finds = task.finds.iter();
         let mut aimed_at = Vec::new();
         let mut hunter = Hunter::new(subject, self.archive, self.kills);
@@ -113,7 +111,7 @@ impl<'p> Round<'_, 'p> {
                 ));
             }
         }
-        // Z3 may have been cut short.
+        // The solver may have been cut short.
         (!should_stop()).then_some(())?;
         Some(Done {
             backlog: task.backlog,

@@ -2,34 +2,33 @@
 
 use std::time::Instant;
 
-use super::{Budget, Settings};
+use super::{SURE_ROUNDS, Settings};
 use crate::explore::Search;
-use crate::explore::exhaustive::{Exhaustive, Extent};
+use crate::explore::exhaustive::{self, Exhaustive, Extent};
 use crate::report::ExhaustiveReport;
 use crate::report::terminal::Progress;
 
 pub fn run(
     search: &mut Search,
     extent: &Extent,
-    settings: &Settings,
+    (started, settings): (Instant, &Settings),
     progress: &Progress,
 ) -> ExhaustiveReport {
-    let started = Instant::now();
+    let searching = Instant::now();
     let subject = search.workshop.subject;
     let mut exhaustive = Exhaustive::new(subject, &settings.search, extent);
-    let is_late = || matches!(settings.budget, Budget::Time(limit) if started.elapsed() >= limit);
-    while !exhaustive.is_finished() {
-        let (rounds, covered) = (search.statistics.rounds, search.branches_covered());
+    // One round can be all of this search, so none is sure to end.
+    settings.budget.spend(started, 0, search, |search| {
+        (!exhaustive.is_finished()).then_some(())?;
+        let covered = search.branches_covered();
         progress.searching(exhaustive.progress(), covered, subject.goals.branch_count());
-        // However short the time, the first round runs to its end.
-        if matches!(settings.budget, Budget::Rounds(limit) if rounds >= limit)
-            || (exhaustive.round(search, &|| rounds > 0 && is_late())).is_none()
-        {
-            break;
-        }
+        exhaustive.round(search)
+    });
+    if !exhaustive.is_finished() {
+        exhaustive::sample(search, &settings.search, extent, SURE_ROUNDS);
     }
     ExhaustiveReport {
         summary: exhaustive.summary(),
-        search_seconds: (started.elapsed().as_secs_f64() * 1000.0).round() / 1000.0,
+        search_seconds: (searching.elapsed().as_secs_f64() * 1000.0).round() / 1000.0,
     }
 }

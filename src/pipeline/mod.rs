@@ -1,5 +1,6 @@
 //! Drives one class through the stages.
 
+mod budget;
 pub mod candidates;
 mod criteria;
 mod details;
@@ -10,7 +11,7 @@ mod verification;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use crate::analysis::access::Access;
 use crate::explore::goals::{Criteria, OutcomeKind};
@@ -23,14 +24,11 @@ use crate::report::{BlockedMethod, ClassReport, EndingCount, Status};
 use crate::sjvm;
 
 use crate::verify::Verifier;
+pub use budget::Budget;
+use user_goals::UserGoals;
 
-const MAX_EMPTY_ROUNDS: u64 = 4;
-
-#[derive(Clone, Copy, Debug)]
-pub enum Budget {
-    Time(Duration),
-    Rounds(u64),
-}
+/// However short the time, the search has this many rounds to reach something.
+const SURE_ROUNDS: u64 = 4;
 
 pub struct Settings {
     /// The names of the methods under test. Empty means all.
@@ -101,14 +99,20 @@ fn run_stages(
         )
     })?;
     let mut search = Search::new(workshop, settings.search.clone());
+    let mut user_goals = UserGoals::new(settings.budget.deadline(started));
 
     match &settings.exhaustive {
         Some(extent) => {
             // This search reports its time, so it gets the cores to itself.
             verifier.put_off_warm_up();
-            report.exhaustive = Some(exhaustive::run(&mut search, extent, settings, &progress))
+            report.exhaustive = Some(exhaustive::run(
+                &mut search,
+                extent,
+                (started, settings),
+                &progress,
+            ))
         }
-        None => run_search(&mut search, (started, settings), &progress, report.branches),
+        None => run_search(&mut search, &mut user_goals, (started, settings), &progress),
     }
     record(&subject, &search.statistics, settings, report);
 
@@ -122,7 +126,7 @@ fn run_stages(
     let (tests, printed) =
         verification::verified_suite(&mut search, &found, verifier, settings.framework, report)?;
     details::record(&mut search, (&tests, &printed), settings, &progress, report);
-    user_goals::record(&search, &tests, report);
+    user_goals.record(&search, &tests, report);
     if tests.is_empty() {
         return Err(why_no_tests(&subject, report).into());
     }
@@ -174,33 +178,23 @@ fn nothing_to_test(subject: &Subject, settings: &Settings) -> Option<&'static st
 /// The analysis counts toward the budget.
 fn run_search(
     search: &mut Search,
+    user_goals: &mut UserGoals,
     (started, settings): (Instant, &Settings),
     progress: &Progress,
-    branches: usize,
 ) {
-    let budget = settings.budget;
-    let is_late = || matches!(budget, Budget::Time(limit) if started.elapsed() >= limit);
-    while search.has_open_goals() || search.seeks_findings() {
-        let rounds = search.statistics.rounds;
-        let done = match budget {
-            Budget::Time(limit) => started.elapsed().as_secs_f64() / limit.as_secs_f64(),
-            Budget::Rounds(limit) => rounds as f64 / limit as f64,
-        };
-        progress.searching(done, search.branches_covered(), branches);
-        // However short the time, the first round runs to its end. So do a few more while nothing
-        // has been reached, which a long static initialiser can cause.
-        let may_stop = rounds >= MAX_EMPTY_ROUNDS || !search.archive.recent.is_empty();
-        search.deadline = match budget {
-            Budget::Time(limit) if may_stop => started.checked_add(limit),
-            _ => None,
-        };
-        if matches!(budget, Budget::Rounds(limit) if rounds >= limit)
-            || search.round(&|| may_stop && is_late()).is_none()
-        {
-            break;
-        }
-        user_goals::after_round(search, &settings.search, &is_late);
-    }
+    let (budget, branches) = (
+        settings.budget,
+        search.workshop.subject.goals.branch_count(),
+    );
+    budget.spend(started, SURE_ROUNDS, search, |search| {
+        (search.has_open_goals() || search.seeks_findings()).then_some(())?;
+        let used = budget.used(started, search.statistics.rounds);
+        progress.searching(used, search.branches_covered(), branches);
+        let deadline = search.deadline;
+        search.round(&|| deadline.has_passed())?;
+        user_goals.after_round(search, &settings.search);
+        Some(())
+    });
 }
 
 fn record(

@@ -1,8 +1,11 @@
 //! The goals of `--cover`: which test meets each, or why none does.
 
+use rustc_hash::FxHashMap;
+use solver::Deadline;
+
 use crate::explain::feasibility::refutation;
 use crate::explore::steering::UserGoal;
-use crate::explore::{Options, Search, combinations};
+use crate::explore::{Options, Search, Subject, combinations};
 use crate::report::{ClassReport, UserGoalReport};
 use crate::suite::Test;
 
@@ -10,45 +13,67 @@ use crate::suite::Test;
 /// the search again each time that the rounds have grown fourfold.
 const FIRST_ROUND: u64 = 2;
 
-pub fn after_round(search: &mut Search, options: &Options, is_late: &(impl Fn() -> bool + Sync)) {
-    let (subject, rounds) = (search.workshop.subject, search.statistics.rounds);
-    let is_due =
-        rounds >= FIRST_ROUND && rounds == FIRST_ROUND * 4u64.pow((rounds / FIRST_ROUND).ilog(4));
-    if !is_due || !options.solver || subject.steering.goals.is_empty() {
-        return;
-    }
-    combinations::pursue(search, &options.solver_config, is_late);
-    for goal in subject
-        .steering
-        .goals
-        .iter()
-        .filter(|_| rounds == FIRST_ROUND)
-    {
-        if search.archive.is_open(goal.outcome) && !is_late() && refutation(subject, goal).is_some()
-        {
-            search.archive.infeasible.insert(goal.outcome);
-        }
-    }
+pub struct UserGoals {
+    deadline: Deadline,
+    /// By outcome, what came of each attempt at a proof.
+    refutations: FxHashMap<u32, Option<String>>,
 }
 
-pub fn record(search: &Search, tests: &[Test], report: &mut ClassReport) {
-    let subject = search.workshop.subject;
-    let reports = subject.steering.goals.iter().map(|goal| {
-        let meets = |it: &&Test| {
-            it.chosen
-                .duties
-                .iter()
-                .any(|it| it.outcome() == Some(goal.outcome))
-        };
-        let test = tests.iter().find(meets).map(|it| it.name.clone());
-        let reason = || refutation(subject, goal).unwrap_or_else(|| why_none(search, goal, report));
-        UserGoalReport {
-            goal: goal.text.clone(),
-            reason: test.is_none().then(reason),
-            test,
+impl UserGoals {
+    pub fn new(deadline: Deadline) -> Self {
+        Self {
+            deadline,
+            refutations: FxHashMap::default(),
         }
-    });
-    report.user_goals = reports.collect();
+    }
+
+    pub fn after_round(&mut self, search: &mut Search, options: &Options) {
+        let (subject, rounds) = (search.workshop.subject, search.statistics.rounds);
+        let is_due = rounds >= FIRST_ROUND
+            && rounds == FIRST_ROUND * 4u64.pow((rounds / FIRST_ROUND).ilog(4));
+        if !is_due || !options.solver || subject.steering.goals.is_empty() {
+            return;
+        }
+        combinations::pursue(search, &options.solver_config, self.deadline);
+        for goal in &subject.steering.goals {
+            if search.archive.is_open(goal.outcome) && self.refutation(subject, goal).is_some() {
+                search.archive.infeasible.insert(goal.outcome);
+            }
+        }
+    }
+
+    fn refutation(&mut self, subject: &Subject, goal: &UserGoal) -> Option<String> {
+        let attempt = self.refutations.entry(goal.outcome);
+        attempt
+            .or_insert_with(|| refutation(subject, goal, self.deadline))
+            .clone()
+    }
+
+    pub fn record(&mut self, search: &Search, tests: &[Test], report: &mut ClassReport) {
+        let subject = search.workshop.subject;
+        let reports = subject.steering.goals.iter().map(|goal| {
+            let meets = |it: &&Test| {
+                it.chosen
+                    .duties
+                    .iter()
+                    .any(|it| it.outcome() == Some(goal.outcome))
+            };
+            let test = tests.iter().find(meets).map(|it| it.name.clone());
+            let reason = || {
+                let is_met = search.archive.covering(goal.outcome).is_some();
+                let refutation = (!is_met).then(|| self.refutation(subject, goal));
+                refutation
+                    .flatten()
+                    .unwrap_or_else(|| why_none(search, goal, report))
+            };
+            UserGoalReport {
+                goal: goal.text.clone(),
+                reason: test.is_none().then(reason),
+                test,
+            }
+        });
+        report.user_goals = reports.collect();
+    }
 }
 
 fn why_none(search: &Search, goal: &UserGoal, report: &ClassReport) -> String {

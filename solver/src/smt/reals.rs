@@ -3,11 +3,9 @@
 
 use std::fmt::Write;
 
-use z3::SatResult;
-use z3::ast::Real;
-
+use super::z3::Outcome;
 use crate::query::Query;
-use crate::{BinaryOp, Node, Relation, Sort, TermId, UnaryOp};
+use crate::{BinaryOp, Deadline, Node, Relation, Sort, TermId, UnaryOp};
 
 /// Z3's limit does not count arithmetic on algebraic numbers, so only small systems are asked.
 const MAX_DEGREE: u32 = 4;
@@ -16,20 +14,23 @@ const MAX_STEPS: usize = 400;
 const MAX_RLIMIT: u32 = 20_000;
 
 /// Values for the variables, if there are any, and the work done.
-pub(crate) fn propose(query: &Query, rlimit: u32) -> (Option<Vec<u64>>, u64) {
+pub(crate) fn propose(query: &Query, rlimit: u32, deadline: Deadline) -> (Option<Vec<u64>>, u64) {
     let Some(text) = script(query) else {
         return (None, 0);
     };
     super::check(
         text,
-        &["qfnra-nlsat"],
-        (rlimit.min(MAX_RLIMIT), None),
-        |solver, result| {
-            let model = (result == SatResult::Sat).then(|| solver.get_model())??;
-            let values = query.variables.iter().enumerate().map(|(index, variable)| {
-                let value = model.eval(&Real::new_const(format!("v{index}")), true)?;
-                Some(variable.ty.sort().encode(value.approx(30).parse().ok()?))
-            });
+        &[c"qfnra-nlsat"],
+        (rlimit.min(MAX_RLIMIT), deadline),
+        |outcome| {
+            let Outcome::Satisfied(model) = outcome else {
+                return None;
+            };
+            let values = query
+                .variables
+                .iter()
+                .enumerate()
+                .map(|(index, variable)| Some(variable.ty.sort().encode(model.real(index)?)));
             values.collect()
         },
     )

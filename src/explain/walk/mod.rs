@@ -23,6 +23,7 @@ const MAX_PINNED_VALUES: usize = 16;
 /// Runs that break the precondition are no paths, but they have to end too.
 const RUNS_PER_PATH: usize = 20;
 const MAX_HARD_QUERIES: usize = 6;
+const OUT_OF_TIME: &str = "the time is up; raise --budget";
 
 #[derive(Clone, Copy)]
 pub struct Bounds {
@@ -118,6 +119,9 @@ impl<'a, 'p> Walk<'a, 'p> {
     /// Runs a new path that meets the precondition, and leaves the machine at its end.
     pub fn next(&mut self) -> Option<Leaf> {
         while let Some((_, pending)) = self.pending.pop_first() {
+            if self.solver.is_out_of_time() {
+                return self.give_up(Bound::Budget, OUT_OF_TIME.into());
+            }
             if self.solver.work() > self.bounds.work {
                 return self.give_up(Bound::Solver, "the solver has used up its work".into());
             }
@@ -225,6 +229,7 @@ impl<'a, 'p> Walk<'a, 'p> {
                 );
                 Cut::new(Bound::Imprecise, detail)
             }
+            Answer::Unknown if self.solver.is_out_of_time() => Cut::new(Bound::Budget, OUT_OF_TIME),
             Answer::Unknown => Cut::new(Bound::Solver, "the solver could not decide a condition"),
             Answer::Infeasible
                 if bounded == goal

@@ -10,9 +10,9 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 use solver::StateCondition;
 
+use super::Rounds;
 use super::shape::Shaper;
 use super::states::{Found, History, State, States};
-use super::{Rounds, Stop};
 use crate::analysis::catalog::Role;
 use crate::explore::Search;
 use crate::explore::case::Case;
@@ -74,17 +74,12 @@ impl Forward {
         self.states.count()
     }
 
-    pub fn round(
-        &mut self,
-        rounds: &mut Rounds,
-        search: &mut Search,
-        stop: Stop,
-    ) -> Option<Leaves> {
+    pub fn round(&mut self, rounds: &mut Rounds, search: &mut Search) -> Option<Leaves> {
         let taken = self.frontier.len().min(TASKS * self.states_per_task);
         let chunks = self.frontier.make_contiguous()[..taken].chunks(self.states_per_task);
         let (scope, kept) = (&Arc::clone(&rounds.scope), &self.states);
         let tasks = (self.next_task..).zip(chunks).collect();
-        let (done, leaves) = rounds.run(search, tasks, stop, |explorer, (task, histories)| {
+        let (done, leaves) = rounds.run(search, tasks, |explorer, (task, histories)| {
             let mut extension = Extension {
                 scope,
                 kept,
@@ -126,6 +121,7 @@ impl Forward {
 impl Extension<'_> {
     fn extend(&mut self, explorer: &mut Explorer, prefix: &Arc<Case>) -> Option<()> {
         let scope = self.scope;
+        (!(explorer.should_stop)()).then_some(())?;
         if !matches!(explorer.run(prefix), crate::explore::runner::End::Returned) {
             explorer.leaves.strayed += 1;
             return Some(());

@@ -9,7 +9,7 @@ mod tests;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use solver::Solver;
+use solver::{Deadline, Solver};
 
 use super::breadth::Backlog;
 use super::paths::{Bounds, Explorer, Inputs, Leaves, Pool, Scope};
@@ -18,6 +18,7 @@ use forward::Forward;
 
 const UNMATCHED_TASKS: usize = 16;
 const UNMATCHED_WORK: u64 = 2_000_000;
+const SAMPLE_WORK: u64 = 400_000;
 
 /// Which states count as the same.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,6 +29,15 @@ pub enum Prune {
     Concrete(Pool),
     /// Isomorphic heaps, where the constraints of one imply those of the other.
     Symbolic,
+}
+
+impl Prune {
+    fn pool(&self) -> Option<Pool> {
+        match self {
+            Self::Concrete(pool) => Some(pool.clone()),
+            Self::None | Self::Symbolic => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -64,13 +74,12 @@ enum Method<'p> {
     Matched(Forward),
 }
 
-type Stop<'a> = &'a (dyn Fn() -> bool + Sync);
-
 /// What the tasks of every round explore with.
 struct Rounds {
     scope: Arc<Scope>,
     options: Options,
     pool: Option<Pool>,
+    bounds: Bounds,
     cache: solver::Cache,
 }
 
@@ -88,6 +97,41 @@ pub fn candidates<'g>(
     }
 }
 
+fn backlog<'p>(subject: &'p Subject, options: &Options, scope: &Scope) -> Backlog<'p> {
+    let mut backlog = Backlog::new(options.reductions);
+    let max_length = scope.max_calls + usize::from(scope.has_receiver());
+    for target in subject.catalog.targets() {
+        backlog.add(target, candidates(subject, scope, target), max_length);
+    }
+    backlog
+}
+
+/// Gives the methods that an unfinished search has not called a few paths each, within its extent.
+/// That takes one short round, or up to `rounds` while nothing is reached.
+pub fn sample(search: &mut Search, options: &Options, extent: &Extent, rounds: u64) {
+    let subject = search.workshop.subject;
+    let fates = &search.statistics.fates;
+    if subject.catalog.targets().all(|it| fates.get(it).is_some()) {
+        return;
+    }
+    let scope = Scope::new(subject, extent.only_targets, extent.max_calls, false);
+    let mut backlog = backlog(subject, options, &scope);
+    let mut brisk = Rounds {
+        scope: Arc::new(scope),
+        options: options.clone(),
+        pool: extent.prune.pool(),
+        bounds: Bounds::BRISK,
+        cache: solver::Cache::default(),
+    };
+    search.deadline = Deadline::NEVER;
+    for _ in 0..rounds {
+        brisk.work_off(search, &mut backlog, SAMPLE_WORK);
+        if !search.archive.recent.is_empty() {
+            break;
+        }
+    }
+}
+
 impl<'p> Exhaustive<'p> {
     pub fn new(subject: &'p Subject, options: &Options, extent: &Extent) -> Self {
         let is_matched = extent.prune != Prune::None;
@@ -95,22 +139,15 @@ impl<'p> Exhaustive<'p> {
         let method = if is_matched {
             Method::Matched(Forward::new())
         } else {
-            let mut backlog = Backlog::new(options.reductions);
-            let max_length = extent.max_calls + usize::from(scope.has_receiver());
-            for target in subject.catalog.targets() {
-                backlog.add(target, candidates(subject, &scope, target), max_length);
-            }
-            Method::Unmatched(backlog)
+            Method::Unmatched(backlog(subject, options, &scope))
         };
         let graphs = options.reductions.generation;
         Self {
             rounds: Rounds {
                 scope: Arc::new(scope),
                 options: options.clone(),
-                pool: match &extent.prune {
-                    Prune::Concrete(pool) => Some(pool.clone()),
-                    Prune::None | Prune::Symbolic => None,
-                },
+                pool: extent.prune.pool(),
+                bounds: Bounds::THOROUGH,
                 cache: solver::Cache::default(),
             },
             method,
@@ -138,25 +175,17 @@ impl<'p> Exhaustive<'p> {
         length as f64 / (calls + 1) as f64
     }
 
-    /// Runs one round into the archive of `search`. If `stop` cuts it short, it adds nothing, and
-    /// the search is over.
-    pub fn round(&mut self, search: &mut Search, stop: Stop) -> Option<()> {
+    /// Runs one round into the archive of `search`. If its deadline cuts that short, it adds
+    /// nothing, and the search is over.
+    pub fn round(&mut self, search: &mut Search) -> Option<()> {
         // Until the round is through, its work counts as a part that was left out.
         self.leaves.unexplored += 1;
         self.leaves += match &mut self.method {
-            Method::Matched(forward) => forward.round(&mut self.rounds, search, stop)?,
-            Method::Unmatched(backlog) => {
-                let mut shares = backlog.deal(UNMATCHED_TASKS);
-                shares.retain(|share| !share.is_empty());
-                let (shares, leaves) =
-                    self.rounds.run(search, shares, stop, |explorer, mut it| {
-                        it.work(explorer, UNMATCHED_WORK).map(|()| it)
-                    })?;
-                shares.into_iter().for_each(|it| backlog.take_back(it));
-                leaves
-            }
+            Method::Matched(forward) => forward.round(&mut self.rounds, search)?,
+            Method::Unmatched(backlog) => self.rounds.work_off(search, backlog, UNMATCHED_WORK)?,
         };
         self.leaves.unexplored -= 1;
+        search.statistics.rounds += 1;
         Some(())
     }
 
@@ -191,22 +220,41 @@ impl Rounds {
         Solver::new(&self.options.solver_config, &self.cache)
     }
 
+    /// Each task does this much of the backlog.
+    fn work_off(
+        &mut self,
+        search: &mut Search,
+        backlog: &mut Backlog,
+        work: u64,
+    ) -> Option<Leaves> {
+        let mut shares = backlog.deal(UNMATCHED_TASKS);
+        shares.retain(|share| !share.is_empty());
+        let (shares, leaves) = self.run(search, shares, |explorer, mut it| {
+            it.work(explorer, work).map(|()| it)
+        })?;
+        shares.into_iter().for_each(|it| backlog.take_back(it));
+        Some(leaves)
+    }
+
     fn run<T: Send, R: Send>(
         &mut self,
         search: &mut Search,
         tasks: Vec<T>,
-        stop: Stop,
         work: impl Fn(&mut Explorer, T) -> Option<R> + Sync,
     ) -> Option<(Vec<R>, Leaves)> {
-        let goals = &search.workshop.subject.goals;
+        let (goals, deadline) = (&search.workshop.subject.goals, search.deadline);
+        let is_late = || deadline.has_passed();
         let inputs =
             (self.pool.as_ref()).map_or(Inputs::symbolic(self.options.solver), Inputs::From);
         let done = search.workshop.round(tasks, |runner, task| {
-            let (mut findings, mut solver) = (search.archive.findings(goals), self.solver());
-            let how = (inputs, Bounds::THOROUGH);
-            let mut explorer = Explorer::new(runner, &mut findings, &mut solver, how, stop);
+            let (mut findings, mut solver) = (
+                search.archive.findings(goals),
+                self.solver().until(deadline),
+            );
+            let how = (inputs, self.bounds);
+            let mut explorer = Explorer::new(runner, &mut findings, &mut solver, how, &is_late);
             explorer.scope = Some(&self.scope);
-            let result = work(&mut explorer, task)?;
+            let result = work(&mut explorer, task).filter(|_| !is_late())?;
             let leaves = explorer.leaves;
             Some((result, leaves, findings.report, solver.finish()))
         })?;
@@ -219,7 +267,6 @@ impl Rounds {
             all_leaves += leaves;
             results.push(result);
         }
-        search.statistics.rounds += 1;
         Some((results, all_leaves))
     }
 }

@@ -37,8 +37,9 @@ pub struct Bounds {
     /// The paths through one call of a prefix tree, after all the paths that lead to it.
     pub visits: usize,
     pub instructions: u64,
-    /// Whether every query gets all the effort that it needs.
-    pub insists: bool,
+    /// Every query gets all the effort that it needs, until those for one choice of references
+    /// have spent this much work without an answer.
+    pub patience: u64,
 }
 
 impl Bounds {
@@ -50,7 +51,7 @@ impl Bounds {
         pinned_values: 3,
         visits: 96,
         instructions: 200_000,
-        insists: false,
+        patience: 0,
     };
     /// Only what would never end is cut.
     pub const THOROUGH: Self = Self {
@@ -60,7 +61,7 @@ impl Bounds {
         pinned_values: 32,
         visits: usize::MAX,
         instructions: u64::MAX,
-        insists: true,
+        patience: 200_000_000,
     };
 }
 
@@ -182,9 +183,9 @@ impl<'a, 'p, 's> Explorer<'a, 'p, 's> {
         self.runner.run_within(case, mode, self.bounds.instructions)
     }
 
-    fn solve(&mut self, fork: &Fork, goal: TermId) -> Answer {
+    fn solve(&mut self, fork: &Fork, goal: TermId, insists: bool) -> Answer {
         let is_open = fork.outcome.is_some_and(|it| !self.findings.is_covered(it));
-        let efforts: &[Effort] = if self.bounds.insists {
+        let efforts: &[Effort] = if insists {
             &[Effort::Normal, Effort::Hard]
         } else if is_open && self.tries.get(&fork.site) < Some(&NORMAL_TRIES) {
             &[Effort::Quick, Effort::Normal]

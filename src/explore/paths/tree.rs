@@ -35,6 +35,8 @@ pub struct ConstraintTree {
     visited: FxHashSet<NodeName>,
     paths: usize,
     queries: usize,
+    /// The work of the queries that got no answer.
+    wasted: u64,
 }
 
 impl ConstraintTree {
@@ -51,6 +53,7 @@ impl ConstraintTree {
             visited: FxHashSet::default(),
             paths: 1,
             queries: 0,
+            wasted: 0,
         }
     }
 
@@ -156,7 +159,8 @@ impl ConstraintTree {
             excluded.push(pinned.map_or(0, |it| it.2));
         }
         self.queries += 1;
-        match explorer.solve(fork, goal) {
+        let before = explorer.solver.work();
+        match explorer.solve(fork, goal, self.wasted < bounds.patience) {
             Answer::Model(model) => {
                 let runner = &explorer.runner;
                 self.paths += 1;
@@ -167,7 +171,10 @@ impl ConstraintTree {
                 });
             }
             Answer::Infeasible => explorer.leaves.infeasible += 1,
-            Answer::Unknown => explorer.leaves.unknown += 1,
+            Answer::Unknown => {
+                explorer.leaves.unknown += 1;
+                self.wasted += explorer.solver.work() - before;
+            }
         }
     }
 }

@@ -42,7 +42,7 @@ fn exhaust(
     let mut exhaustive = Exhaustive::new(workshop.subject, &options, &extent);
     let mut search = Search::new(workshop, options);
     while !exhaustive.is_finished() {
-        exhaustive.round(&mut search, &|| false).unwrap();
+        exhaustive.round(&mut search).unwrap();
     }
     (exhaustive.summary(), search)
 }
