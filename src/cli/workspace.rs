@@ -59,7 +59,7 @@ impl Workspace {
             (None, vec![module])
         };
         let inventories = (modules.iter())
-            .map(|module| open_program(java_home.as_deref(), &module.classes))
+            .map(|module| open_program(java_home.as_deref(), &module.classes).map(Arc::new))
             .collect::<Fallible<_>>()?;
         Ok(Self {
             tool,
@@ -93,14 +93,18 @@ impl Workspace {
         if self.tool.is_none() {
             return Ok(self.inventories[0].clone());
         }
-        let entries = (modules.into_iter()).flat_map(|at| self.modules[at].classpath.iter());
+        let modules: IndexSet<_> = modules.into_iter().collect();
+        let modules = modules.iter().map(|&at| &self.modules[at]);
+        let entries = modules.clone().flat_map(|it| &it.classpath);
         let entries: IndexSet<_> = entries.cloned().collect();
-        open_program(self.java_home.as_deref(), &Vec::from_iter(entries))
+        let program = open_program(self.java_home.as_deref(), &Vec::from_iter(entries))?;
+        let properties = modules.flat_map(|it| it.test_properties.iter().cloned());
+        Ok(Arc::new(program.with_build_properties(properties)))
     }
 }
 
-fn open_program(java_home: Option<&Path>, classpath: &[PathBuf]) -> Fallible<Arc<Program>> {
-    Ok(Arc::new(Program::open(Jdk::locate(java_home)?, classpath)?))
+fn open_program(java_home: Option<&Path>, classpath: &[PathBuf]) -> Fallible<Program> {
+    Ok(Program::open(Jdk::locate(java_home)?, classpath)?)
 }
 
 /// The build's own JDK, for a module that is too new for the default one.

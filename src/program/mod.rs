@@ -28,7 +28,7 @@ mod validate;
 use std::path::PathBuf;
 use std::sync::{OnceLock, PoisonError, RwLock};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use solver::Primitive;
 
 pub use annotations::Annotation;
@@ -60,6 +60,7 @@ pub struct Program {
     by_name: RwLock<FxHashMap<Box<str>, Result<ClassId, LinkError>>>,
     indexes: Vec<OnceLock<EntryIndex>>,
     releases: releases::Releases,
+    build_properties: FxHashSet<String>,
 }
 
 impl Program {
@@ -74,11 +75,24 @@ impl Program {
             fields: boxcar::Vec::new(),
             by_name: RwLock::default(),
             releases: releases::Releases::default(),
+            build_properties: FxHashSet::default(),
         };
         program
             .load(OBJECT)
             .map_err(|error| program.jdk.unusable(error.to_string()))?;
         Ok(program)
+    }
+
+    /// Takes the names of the system properties that the project's build gives its tests.
+    #[must_use]
+    pub fn with_build_properties(mut self, names: impl IntoIterator<Item = String>) -> Self {
+        self.build_properties.extend(names);
+        self
+    }
+
+    /// Whether the project's build gives its tests this system property.
+    pub fn build_sets_property(&self, name: &str) -> bool {
+        self.build_properties.contains(name)
     }
 
     pub fn jdk(&self) -> &Jdk {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use roxmltree::{Document, Node};
 
-use super::{Module, version_numbers};
+use super::{Module, properties, version_numbers};
 use crate::project::typed;
 
 /// At fixed versions, so that what they print does not change under us.
@@ -14,8 +14,12 @@ const CLASSPATH_GOAL: &str =
     "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:build-classpath";
 const POM_GOAL: &str = "org.apache.maven.plugins:maven-help-plugin:3.4.0:effective-pom";
 const FIRST_SUREFIRE_FOR_JUNIT5: [u16; 2] = [2, 22];
+const SUREFIRE: &str = "maven-surefire-plugin";
+/// Maven takes arguments from these.
+const CONFIG_FILES: [&str; 2] = [".mvn/maven.config", ".mvn/jvm.config"];
 
 pub fn describe(
+    folder: &Path,
     scratch: &Path,
     run: impl FnOnce(&[OsString]) -> Result<(), String>,
 ) -> Result<Vec<Module>, String> {
@@ -46,7 +50,8 @@ pub fn describe(
     (root.children().chain([root]))
         .filter(|it| it.has_tag_name("project") && text(*it, "packaging") != Some("pom"))
         .map(|project| {
-            module(project, scratch).ok_or_else(|| unreadable("a module is incomplete".into()))
+            module(project, folder, scratch)
+                .ok_or_else(|| unreadable("a module is incomplete".into()))
         })
         .collect()
 }
@@ -78,7 +83,43 @@ fn release(project: Node) -> Option<u16> {
     }
 }
 
-fn module(project: Node, scratch: &Path) -> Option<Module> {
+/// Surefire's settings of one name, also in profiles that are only active elsewhere.
+fn surefire_settings<'a>(project: Node<'a, 'a>, name: &str) -> impl Iterator<Item = Node<'a, 'a>> {
+    let plugins = project.descendants().filter(|it| it.has_tag_name("plugin"));
+    (plugins.filter(|it| text(*it, "artifactId") == Some(SUREFIRE)))
+        .flat_map(|it| it.descendants())
+        .filter(move |it| it.has_tag_name(name))
+}
+
+/// The values of a property, also in profiles.
+fn property_values<'a>(project: Node<'a, 'a>, name: &str) -> impl Iterator<Item = &'a str> {
+    let lists = (project.descendants()).filter(|it| it.has_tag_name("properties"));
+    lists.filter_map(move |it| text(it, name))
+}
+
+fn test_properties(project: Node, root: &Path) -> Vec<String> {
+    let lists = ["systemPropertyVariables", "systemProperties"].into_iter();
+    let entries = (lists.flat_map(|it| surefire_settings(project, it)))
+        .flat_map(|list| list.children().filter(Node::is_element));
+    let mut names: Vec<String> = entries
+        .map(|it| text(it, "name").unwrap_or(it.tag_name().name()).into())
+        .collect();
+    let configured = surefire_settings(project, "argLine").filter_map(|it| it.text());
+    for line in configured.chain(property_values(project, "argLine")) {
+        // Surefire itself replaces `@{name}`.
+        let late = (line.split("@{").skip(1)).filter_map(|rest| rest.split('}').next());
+        let parts = late.flat_map(|name| property_values(project, name));
+        names.extend(parts.chain([line]).flat_map(properties::in_arguments));
+    }
+    let base = root.ancestors().find(|it| it.join(".mvn").is_dir());
+    for file in CONFIG_FILES {
+        let bytes = fs::read(base.unwrap_or(root).join(file)).unwrap_or_default();
+        names.extend(properties::in_arguments(&String::from_utf8_lossy(&bytes)));
+    }
+    names
+}
+
+fn module(project: Node, root: &Path, scratch: &Path) -> Option<Module> {
     let folder = |name| text(project, &format!("build/{name}")).map(PathBuf::from);
     let (group, name) = (text(project, "groupId")?, text(project, "artifactId")?);
     let dependencies = fs::read_to_string(scratch.join(format!("{group}+{name}"))).ok()?;
@@ -86,7 +127,13 @@ fn module(project: Node, scratch: &Path) -> Option<Module> {
     let mut classpath = vec![folder("testOutputDirectory")?, classes.clone()];
     classpath.extend(typed::split(OsStr::new(dependencies.trim())));
     let jar = format!("{}.jar", text(project, "build/finalName")?);
-    let surefire = plugin(project, "maven-surefire-plugin").and_then(|it| text(it, "version"));
+    let surefire = plugin(project, SUREFIRE).and_then(|it| text(it, "version"));
+    // The effective POM does not name the module's own folder.
+    let base = folder("sourceDirectory")?;
+    let base = base.ancestors().find(|it| it.join("pom.xml").is_file());
+    let property_files = (surefire_settings(project, "systemPropertiesFile"))
+        .filter_map(|it| it.text())
+        .chain(property_values(project, "surefire.systemPropertiesFile"));
     Some(Module {
         name: name.into(),
         sources: vec![folder("sourceDirectory")?],
@@ -98,5 +145,8 @@ fn module(project: Node, scratch: &Path) -> Option<Module> {
         java_home: None,
         runs_junit5: surefire
             .is_none_or(|it| *version_numbers(it) >= *FIRST_SUREFIRE_FOR_JUNIT5.as_slice()),
+        test_properties: test_properties(project, root),
+        test_property_files: (property_files.map(|it| base.unwrap_or(root).join(it.trim())))
+            .collect(),
     })
 }

@@ -3,6 +3,7 @@
 mod advice;
 mod gradle;
 mod maven;
+mod properties;
 mod tool;
 
 use std::fs;
@@ -16,9 +17,10 @@ use super::{cache, shortened, walk};
 pub use tool::Tool;
 
 /// The endings of the names of the files that define a build.
-const BUILD_FILES: [&str; 9] = [
+const BUILD_FILES: [&str; 10] = [
     "pom.xml",
     "maven.config",
+    "jvm.config",
     "extensions.xml",
     ".gradle",
     ".gradle.kts",
@@ -49,6 +51,11 @@ pub struct Module {
     pub java_home: Option<PathBuf>,
     /// Whether the build would run JUnit 5 tests, given the library.
     pub runs_junit5: bool,
+    /// The names of the system properties that the build gives its tests.
+    pub test_properties: Vec<String>,
+    /// Files that define more of those.
+    #[serde(default)]
+    pub test_property_files: Vec<PathBuf>,
 }
 
 pub struct Build {
@@ -101,6 +108,8 @@ impl Build {
             module.classes.retain(|it| it.exists());
             module.classpath.retain(|it| it.exists());
             module.tests = shortened(&module.tests);
+            let files = module.test_property_files.iter();
+            (module.test_properties).extend(files.flat_map(|it| properties::in_file(it)));
         }
         Ok(Some(Self { tool, modules }))
     }
@@ -113,7 +122,7 @@ impl Answer {
             .map_err(|error| format!("cannot make a temporary folder: {error}"))?;
         let run = |arguments: &[_]| tool.run(root, java_home, arguments);
         let mut modules = match tool {
-            Tool::Maven => maven::describe(scratch.path(), run)?,
+            Tool::Maven => maven::describe(root, scratch.path(), run)?,
             Tool::Gradle => gradle::describe(scratch.path(), run)?,
         };
         // A module's jar falls behind whenever the user only compiles.
