@@ -1,5 +1,7 @@
 //! Generates suites for library classes, has JUnit, JaCoCo and PIT judge them, and prints Markdown.
 
+#[path = "corpus/dependencies.rs"]
+mod dependencies;
 #[path = "corpus/generate.rs"]
 mod generate;
 #[path = "support/memory.rs"]
@@ -17,11 +19,11 @@ use clap::Parser;
 use judge::{Jdk, Mutation, Report, Suite};
 
 use generate::{Generation, Generator};
-use subjects::Subject;
+use subjects::{Sample, Subject};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-/// Measures suitesmith on library classes. Fails if a class gets no suite, or one that does not pass.
+/// Measures suitesmith on library classes. Fails if a suite does not pass, or a chosen class gets none.
 #[derive(Parser)]
 #[command(bin_name = "cargo bench --bench corpus --")]
 struct Options {
@@ -40,6 +42,9 @@ struct Options {
     /// Use the classes that nobody studies
     #[arg(long)]
     held_out: bool,
+    /// Use a random sample, with a table for each
+    #[arg(long, value_delimiter = ',', conflicts_with = "held_out")]
+    sample: Vec<Sample>,
     /// Switch parts of the search off
     #[arg(long, value_delimiter = ',', value_parser = ["solver", "graphs", "depth", "breadth", "heap-reasoning"])]
     without: Vec<String>,
@@ -97,7 +102,7 @@ fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     arguments.retain(|argument| argument != "--bench");
-    match benchmark(&Options::parse_from(arguments)) {
+    match benchmarks(&Options::parse_from(arguments)) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         Err(error) => {
@@ -108,8 +113,19 @@ fn main() -> ExitCode {
 }
 
 /// Says whether every suite passed.
-fn benchmark(options: &Options) -> Result<bool> {
-    let subjects = subjects::load(options.held_out, &options.class)?;
+fn benchmarks(options: &Options) -> Result<bool> {
+    if options.sample.is_empty() {
+        return benchmark(options, None);
+    }
+    let mut all_green = true;
+    for &sample in &options.sample {
+        all_green &= benchmark(options, Some(sample))?;
+    }
+    Ok(all_green)
+}
+
+fn benchmark(options: &Options, sample: Option<Sample>) -> Result<bool> {
+    let subjects = subjects::load(sample, options.held_out, &options.class)?;
     let built = option_env!("CARGO_BIN_EXE_suitesmith").map(PathBuf::from);
     let binary = (options.binary.clone().or(built)).ok_or("name a suitesmith with --binary")?;
     let out = (options.out.clone()).unwrap_or_else(|| judge::workspace().join("target/corpus"));
@@ -132,7 +148,10 @@ fn benchmark(options: &Options) -> Result<bool> {
                 .map(|part| format!("--without={part}")),
         );
         flags.extend(options.extra.iter().cloned());
-        let title = flags.join(" ");
+        let mut title = flags.join(" ");
+        if let Some(sample) = sample {
+            title = format!("--sample={} {title}", sample.name());
+        }
         let generator = Generator {
             binary: binary.clone(),
             jdk: Jdk::pinned()?,
@@ -144,7 +163,10 @@ fn benchmark(options: &Options) -> Result<bool> {
         table::print_figures(&rows);
         table::print_remarks(&rows, options);
         println!("Suites and logs are in `{}`.\n", generator.out.display());
-        all_green &= (rows.iter().flat_map(|row| &row.trials)).all(Trial::is_green);
+        // A random sample holds classes that get no suite. They lower its mean.
+        all_green &= (rows.iter().flat_map(|row| &row.trials))
+            .filter(|trial| sample.is_none() || trial.generation.suite.is_ok())
+            .all(Trial::is_green);
     }
     Ok(all_green)
 }

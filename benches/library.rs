@@ -5,7 +5,7 @@ mod memory;
 
 use std::error::Error;
 use std::fs::{self, File};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
 use clap::Parser;
@@ -13,6 +13,16 @@ use judge::{Jdk, Report, Suite};
 use serde::Deserialize;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+const JDKS: [u16; 2] = [judge::PINNED_JDK, 25];
+/// `os.name`, processors, language, country and zone.
+const SURROUNDINGS: [(&str, u8, &str, &str, &str); 5] = [
+    ("Windows 11", 8, "tr", "TR", "Pacific/Chatham"),
+    ("Mac OS X", 1, "de", "DE", "America/St_Johns"),
+    ("FreeBSD", 3, "ja", "JP", "Asia/Kathmandu"),
+    ("AIX", 64, "ar", "EG", "Pacific/Kiritimati"),
+    ("SunOS", 16, "th", "TH", "America/Los_Angeles"),
+];
 
 /// Fails if suitesmith crashes, or if a suite does not pass.
 #[derive(Parser)]
@@ -25,9 +35,12 @@ struct Options {
     package: String,
     #[arg(long, default_value = "2s")]
     budget: String,
-    /// Run each suite this often in random order, on two JDKs, locales and time zones
+    /// Run all suites in one JVM this often on each of two JDKs, in random order and other surroundings
     #[arg(long, value_name = "N")]
     repeat: Option<usize>,
+    /// Repeat in JUnit's concurrent mode
+    #[arg(long, requires = "repeat")]
+    concurrent: bool,
     /// Judge the suites that an earlier run left, and generate none
     #[arg(long)]
     kept: bool,
@@ -112,15 +125,53 @@ fn run(options: &Options) -> Result<bool> {
         coverage().map(|it| it.total).sum::<usize>(),
         reports.iter().map(|it| it.warnings.len()).sum::<usize>(),
     );
-    let mut is_green = print_failures("once", &suites, &reports);
+    let mut is_green = print_failures(&suites, &reports);
     if let Some(times) = options.repeat {
-        is_green &= print_failures(
-            &format!("{times} times"),
-            &suites,
-            &judge::repeat(&suites, times)?,
-        );
+        is_green &= run_together(&out, &suites, times, options.concurrent)?;
     }
+    println!("The suites are in {}.", out.display());
     Ok(is_green && !has_crashed)
+}
+
+/// Says whether every test passed every time.
+fn run_together(out: &Path, suites: &[Suite], times: usize, concurrent: bool) -> Result<bool> {
+    let mut classpath = suites.first().ok_or("there is no suite")?.classpath.clone();
+    classpath.push(judge::jar(judge::JUNIT)?);
+    classpath.push(Jdk::pinned()?.compile(out, judge::PINNED_JDK, &classpath)?);
+    let name = |suite: &Suite| -> Result<String> {
+        let path = suite.source.strip_prefix(out)?.with_extension("");
+        Ok(path.display().to_string().replace('/', "."))
+    };
+    let mut classes = suites.iter().map(name).collect::<Result<Vec<_>>>()?;
+    let (mut random, mut is_green) = (fastrand::Rng::with_seed(1), true);
+    for major in JDKS {
+        let surroundings = SURROUNDINGS.iter().cycle().take(times);
+        for (run, (system, processors, language, country, zone)) in surroundings.enumerate() {
+            random.shuffle(&mut classes);
+            let options = [
+                format!("-Dos.name={system}"),
+                format!("-XX:ActiveProcessorCount={processors}"),
+                format!("-Duser.language={language}"),
+                format!("-Duser.country={country}"),
+                format!("-Duser.timezone={zone}"),
+                format!("-Djudge.seed={}", random.u32(..)),
+                format!("-Djudge.concurrent={concurrent}"),
+                ["-ea", "-da"][run % 2].to_owned(),
+            ];
+            let report = Jdk::find(major)?.run_together(&classpath, &classes, &options)?;
+            println!(
+                "together on JDK {major}, {}: {} tests pass, {} fail",
+                options.join(" "),
+                report.passed,
+                report.failed.len()
+            );
+            for problem in report.errors.iter().chain(&report.failed) {
+                println!("- {problem}");
+            }
+            is_green &= report.is_green();
+        }
+    }
+    Ok(is_green)
 }
 
 /// Says whether some class met an internal error.
@@ -146,9 +197,9 @@ fn print_classes(classes: &[Class]) -> bool {
     with("failed").any(|it| reason(it).starts_with("internal error"))
 }
 
-fn print_failures(how_often: &str, suites: &[Suite], reports: &[Report]) -> bool {
+fn print_failures(suites: &[Suite], reports: &[Report]) -> bool {
     let passed = reports.iter().filter(|it| it.is_green()).count();
-    println!("run {how_often}: {passed} of {} suites pass", suites.len());
+    println!("each alone: {passed} of {} suites pass", suites.len());
     for (suite, report) in suites.iter().zip(reports) {
         for problem in report
             .errors

@@ -1,15 +1,34 @@
-//! The classes of `corpus.tsv` and `held-out.tsv`, with their jars.
+//! The classes of the tables in `benches/`, with their jars.
 
 use std::path::PathBuf;
 
-use crate::Result;
+use crate::{Result, dependencies};
+
+/// Classes that were drawn at random. Their artifacts come with their dependencies.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Sample {
+    Apps,
+    Sbst2020,
+}
+
+impl Sample {
+    pub fn name(self) -> &'static str {
+        match self {
+            Sample::Apps => "apps",
+            Sample::Sbst2020 => "sbst2020",
+        }
+    }
+}
 
 pub struct Subject {
     pub class: String,
     pub classpath: Vec<PathBuf>,
     pub evosuite: Option<EvoSuite>,
+    /// The best branch coverage that a competition published.
+    pub best_percent: Option<f64>,
 }
 
+/// A figure is NaN where it is unknown.
 #[derive(Clone, Copy)]
 pub struct EvoSuite {
     pub percent: f64,
@@ -24,11 +43,12 @@ impl Subject {
     }
 }
 
-pub fn load(held_out: bool, filters: &[String]) -> Result<Vec<Subject>> {
-    let table = if held_out {
-        include_str!("../held-out.tsv")
-    } else {
-        include_str!("../corpus.tsv")
+pub fn load(sample: Option<Sample>, held_out: bool, filters: &[String]) -> Result<Vec<Subject>> {
+    let table = match sample {
+        Some(Sample::Apps) => include_str!("../apps.tsv"),
+        Some(Sample::Sbst2020) => include_str!("../sbst2020.tsv"),
+        None if held_out => include_str!("../held-out.tsv"),
+        None => include_str!("../corpus.tsv"),
     };
     let mut rows: Vec<Vec<&str>> = (table.lines())
         .filter(|line| !line.starts_with('#'))
@@ -41,29 +61,43 @@ pub fn load(held_out: bool, filters: &[String]) -> Result<Vec<Subject>> {
         return Err(format!("no class has `{unused}` in its name").into());
     }
     rows.retain(|row| filters.is_empty() || filters.iter().any(|part| row[1].contains(part)));
+    let artifacts = |row: &[&'static str]| row[0].split(' ').collect::<Vec<_>>();
+    if sample.is_some() {
+        let resolved = |row: &Vec<_>| subject(row, dependencies::resolve(&artifacts(row))?);
+        return rows.iter().map(resolved).collect();
+    }
     // One run of Maven for all of them.
-    judge::jars(
-        &rows
-            .iter()
-            .flat_map(|row| row[0].split(' '))
-            .collect::<Vec<_>>(),
-    )?;
-    rows.iter().map(|row| subject(row)).collect()
+    judge::jars(&Vec::from_iter(rows.iter().flat_map(|row| artifacts(row))))?;
+    let listed = |row: &Vec<_>| subject(row, judge::jars(&artifacts(row))?);
+    rows.iter().map(listed).collect()
 }
 
-fn subject(row: &[&str]) -> Result<Subject> {
-    let evosuite = match row[2..] {
-        [branches, covered, seconds, tests, lines] => Some(EvoSuite {
-            percent: 100.0 * covered.parse::<f64>()? / branches.parse::<f64>()?,
-            seconds: seconds.parse()?,
-            tests: tests.parse()?,
-            lines: lines.parse()?,
-        }),
-        _ => None,
+fn subject(row: &[&str], classpath: Vec<PathBuf>) -> Result<Subject> {
+    let (evosuite, best_percent) = match row[2..] {
+        [branches, covered, seconds, tests, lines] => {
+            let measured = EvoSuite {
+                percent: 100.0 * covered.parse::<f64>()? / branches.parse::<f64>()?,
+                seconds: seconds.parse()?,
+                tests: tests.parse()?,
+                lines: lines.parse()?,
+            };
+            (Some(measured), None)
+        }
+        [percent, best] => {
+            let published = EvoSuite {
+                percent: percent.parse()?,
+                seconds: f64::NAN,
+                tests: f64::NAN,
+                lines: f64::NAN,
+            };
+            (Some(published), Some(best.parse()?))
+        }
+        _ => (None, None),
     };
     Ok(Subject {
         class: row[1].to_owned(),
-        classpath: judge::jars(&row[0].split(' ').collect::<Vec<_>>())?,
+        classpath,
         evosuite,
+        best_percent,
     })
 }

@@ -36,10 +36,13 @@ const fn count(title: &'static str, figure: fn(&Row) -> f64) -> Column {
     }
 }
 
-const COLUMNS: [Column; 19] = [
+const COLUMNS: [Column; 20] = [
     count("Branches", |row| ours(row, branches)),
     column("Covered %", 1, |row| ours(row, percent)),
     column("EvoSuite %", 1, |row| theirs(row, |e| e.percent)),
+    column("Best tool %", 1, |row| {
+        row.subject.best_percent.unwrap_or(f64::NAN)
+    }),
     column("Lead", 1, |row| {
         ours(row, percent) - theirs(row, |e| e.percent)
     }),

@@ -1,4 +1,3 @@
-import java.lang.reflect.Method;
 import java.net.URLClassLoader;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -31,22 +30,30 @@ final class Shuffled {
         String label = "JDK " + jdk + ", " + locale + ", " + zone + (asserts ? ", -ea" : "") + ", run " + number + ": ";
 
         Class<?> tests = loader.loadClass(suite);
-        if (Arrays.stream(tests.getMethods()).anyMatch(Shuffled::isJUnit4)) {
-            // The platform cannot order JUnit 4's tests.
-            Result result = new JUnitCore().run(Request.aClass(tests).sortWith(
-                    Comparator.comparingLong(test -> new Random(seed * test.hashCode()).nextLong())));
+        if (isJUnit4(tests)) {
+            Result result = runJUnit4(tests, seed);
             result.getFailures().forEach(failure -> Judge.emit("failed", label + failure));
             for (int i = result.getFailureCount(); i < result.getRunCount(); i++) {
                 Judge.emit("passed");
             }
         } else {
-            Judge.launch(tests, label, Map.of(
-                    "junit.jupiter.testmethod.order.default", "org.junit.jupiter.api.MethodOrderer$Random",
-                    "junit.jupiter.execution.order.random.seed", Long.toString(seed)));
+            Judge.launch(tests, label, jupiterOrder(seed));
         }
     }
 
-    private static boolean isJUnit4(Method method) {
-        return method.isAnnotationPresent(org.junit.Test.class);
+    /** The platform cannot order JUnit 4's tests. */
+    static Result runJUnit4(Class<?> tests, long seed) {
+        return new JUnitCore().run(Request.aClass(tests).sortWith(
+                Comparator.comparingLong(test -> new Random(seed * test.hashCode()).nextLong())));
+    }
+
+    static Map<String, String> jupiterOrder(long seed) {
+        return Map.of(
+                "junit.jupiter.testmethod.order.default", "org.junit.jupiter.api.MethodOrderer$Random",
+                "junit.jupiter.execution.order.random.seed", Long.toString(seed));
+    }
+
+    static boolean isJUnit4(Class<?> tests) {
+        return Arrays.stream(tests.getMethods()).anyMatch(method -> method.isAnnotationPresent(org.junit.Test.class));
     }
 }

@@ -1,8 +1,9 @@
 //! Runs suites under JUnit and JaCoCo.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{self, PathBuf};
-use std::process::Stdio;
+use std::process::{Output, Stdio};
 
 use crate::jdk::{NEWEST_JDK, PINNED_JDK};
 use crate::{Error, JUNIT, Jdk, Report, Result, cache, classpath, jars};
@@ -90,6 +91,43 @@ impl Jdk {
         Ok(reports)
     }
 
+    /// Runs compiled test classes in this order, in one JVM and one class loader, as a build does.
+    ///
+    /// The option `-Djudge.seed=N` chooses the order within each class, and
+    /// `-Djudge.concurrent=true` runs all classes and methods at once.
+    pub fn run_together(
+        &self,
+        entries: &[PathBuf],
+        classes: &[impl AsRef<OsStr>],
+        jvm_options: &[impl AsRef<OsStr>],
+    ) -> Result<Report> {
+        let tools = jars(&TOOLS)?;
+        let driver = Jdk::pinned()?.compile("judge/java", DRIVER_RELEASE, &tools)?;
+        let folder = tempfile::tempdir_in(cache::folder("tmp")?)?;
+        let results = folder.path().join("results");
+        let entries = classpath([&tools[0], &driver].into_iter().chain(entries))?;
+        let output = self
+            .tool("java")
+            .args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx1g"])
+            .args(jvm_options)
+            .args(["-cp", &entries, "Together"])
+            .arg(&results)
+            .args(classes)
+            .current_dir(&folder)
+            .stdout(Stdio::null())
+            .output()?;
+        let results = fs::read_to_string(results).unwrap_or_default();
+        let mut report = Report::default();
+        for line in results.lines().filter(|&line| line != "end") {
+            (report.record(&line.split('\t').collect::<Vec<_>>()))
+                .ok_or_else(|| Error(format!("the judge wrote `{line}`")))?;
+        }
+        if results.lines().last() != Some("end") {
+            report.errors.push(death(&output));
+        }
+        Ok(report)
+    }
+
     /// Reports on at least one suite, and stops after one that ends the JVM.
     fn judge_in_one_jvm(&self, suites: &[Suite], jvm_options: &[&str]) -> Result<Vec<Report>> {
         let tools = jars(&TOOLS)?;
@@ -135,8 +173,7 @@ impl Jdk {
                     .ok_or_else(|| Error(format!("the judge wrote `{line}`")))?,
             }
         }
-        let stderr = String::from_utf8_lossy(&output.stderr);
-        let death = format!("the JVM ended ({}) {stderr}", output.status);
+        let death = death(&output);
         if reports.is_empty() {
             return Err(Error(death));
         }
@@ -155,4 +192,9 @@ impl Jdk {
         fields.extend(suite.measured.iter().cloned());
         Ok(fields.join("\t") + "\n")
     }
+}
+
+fn death(output: &Output) -> String {
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    format!("the JVM ended ({}) {stderr}", output.status)
 }
