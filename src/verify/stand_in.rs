@@ -18,19 +18,23 @@ const EQUALITIES: [&str; 2] = ["assertEquals", "assertNotEquals"];
 
 /// The simple name and the source of each class.
 pub fn sources() -> Vec<(&'static str, String)> {
-    let annotation = |package| {
-        format!(
+    let annotation = |package, name, target| {
+        let source = format!(
             "package {package}; import java.lang.annotation.*;
-             @Retention(RetentionPolicy.RUNTIME) @Target(ElementType.METHOD)
-             public @interface Test {{}}"
-        )
+             @Retention(RetentionPolicy.RUNTIME) @Target(ElementType.{target})
+             public @interface {name} {{}}"
+        );
+        (name, source)
     };
     let function = |package, name, method| {
         format!("package {package}; public interface {name} {{ {method} throws Throwable; }}")
     };
     let functions = "org.junit.jupiter.api.function";
     vec![
-        ("Test", annotation("org.junit.jupiter.api")),
+        annotation("org.junit.jupiter.api", "Test", "METHOD"),
+        annotation("org.junit.jupiter.api", "BeforeEach", "METHOD"),
+        annotation("org.junit.jupiter.api", "AfterEach", "METHOD"),
+        annotation("org.junit.jupiter.api.parallel", "Isolated", "TYPE"),
         (
             "Executable",
             function(functions, "Executable", "void execute()"),
@@ -40,7 +44,27 @@ pub fn sources() -> Vec<(&'static str, String)> {
             function(functions, "ThrowingSupplier<T>", "T get()"),
         ),
         ("Assertions", junit5()),
-        ("Test", annotation("org.junit")),
+        annotation("org.junit", "Test", "METHOD"),
+        annotation("org.junit", "Before", "METHOD"),
+        annotation("org.junit", "After", "METHOD"),
+        // A suite's only rule takes a lock, which one thread has no need of. So it is not run.
+        annotation("org.junit", "Rule", "FIELD"),
+        (
+            "TestRule",
+            "package org.junit.rules; import org.junit.runners.model.Statement;
+             public interface TestRule { Statement apply(Statement a, org.junit.runner.Description b); }"
+                .into(),
+        ),
+        (
+            "Statement",
+            "package org.junit.runners.model;
+             public abstract class Statement { public abstract void evaluate() throws Throwable; }"
+                .into(),
+        ),
+        (
+            "Description",
+            "package org.junit.runner; public class Description {}".into(),
+        ),
         (
             "ThrowingRunnable",
             function("org.junit.function", "ThrowingRunnable", "void run()"),

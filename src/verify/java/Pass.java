@@ -1,6 +1,7 @@
 package suitesmith.verify;
 
 import java.io.IOException;
+import java.lang.annotation.Annotation;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -69,9 +70,25 @@ final class Pass extends URLClassLoader {
         constructor.setAccessible(true);
         method.setAccessible(true);
         try {
-            method.invoke(constructor.newInstance());
+            Object instance = constructor.newInstance();
+            try {
+                invokeMarked(instance, org.junit.jupiter.api.BeforeEach.class, org.junit.Before.class);
+                method.invoke(instance);
+            } finally {
+                invokeMarked(instance, org.junit.jupiter.api.AfterEach.class, org.junit.After.class);
+            }
         } catch (InvocationTargetException wrapper) {
             throw wrapper.getCause();
+        }
+    }
+
+    private static void invokeMarked(Object suite, Class<? extends Annotation> one, Class<? extends Annotation> other)
+            throws ReflectiveOperationException {
+        for (Method method : suite.getClass().getDeclaredMethods()) {
+            if (method.isAnnotationPresent(one) || method.isAnnotationPresent(other)) {
+                method.setAccessible(true);
+                method.invoke(suite);
+            }
         }
     }
 
