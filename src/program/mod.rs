@@ -4,6 +4,7 @@
 //! the order of loading, which depends on thread timing: compare them, but never order by them.
 
 mod annotations;
+pub mod bytecode;
 mod class;
 mod classpath;
 mod code;
@@ -195,6 +196,11 @@ impl Program {
                 .try_for_each(|it| typing::check(self, header, it))?;
         }
         Ok(code)
+    }
+
+    /// Whether a class comes from a folder on the class path, as a project's own code does.
+    pub fn is_in_folder(&self, class: ClassId) -> bool {
+        matches!(self.class(class).origin, Origin::ClassPath(entry) if self.classpath.is_folder(entry))
     }
 
     /// A resource from the class path.

@@ -91,6 +91,10 @@ impl ClassPath {
         self.entries.len()
     }
 
+    pub fn is_folder(&self, entry: usize) -> bool {
+        self.entries[entry].jar.is_none()
+    }
+
     pub fn paths(&self) -> Vec<PathBuf> {
         self.entries.iter().map(|it| it.path.clone()).collect()
     }
