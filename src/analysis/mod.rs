@@ -9,3 +9,4 @@ pub mod def_use;
 pub mod effects;
 pub mod generics;
 pub mod mutants;
+pub mod sides;

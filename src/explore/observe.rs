@@ -8,7 +8,7 @@ use crate::analysis::catalog::{Action, Observer, Probe};
 use crate::explore::case::Case;
 use crate::explore::runner::{End, Mode, Runner};
 use crate::program::{ClassId, FieldId, Shape, Type};
-use crate::sjvm::{Ref, Value};
+use crate::sjvm::{Ref, Stop, Value};
 
 /// Longer values make an assertion that nobody reads.
 const MAX_TEXT: usize = 120;
@@ -122,6 +122,25 @@ pub fn look_after(
     views: &[View],
     allowance: u64,
 ) -> Option<(Option<ClassId>, Vec<Option<Expected>>)> {
+    visit_views(runner, case, (views, allowance), |looker, view| {
+        looker.look(view, allowance)
+    })
+}
+
+/// For a wary runner: which views do no harm, unless the case itself may.
+pub fn harmless_views(runner: &mut Runner, case: &Case, views: &[View]) -> Option<Vec<bool>> {
+    let visit = |looker: &mut Looker, view: &View| looker.is_harmless(view).then_some(());
+    let (_, harmless) = visit_views(runner, case, (views, u64::MAX), visit)?;
+    Some(harmless.iter().map(Option::is_some).collect())
+}
+
+/// Runs a case, and visits each view from the state that the case leaves.
+fn visit_views<T>(
+    runner: &mut Runner,
+    case: &Case,
+    (views, allowance): (&[View], u64),
+    visit: impl Fn(&mut Looker, &View) -> Option<T>,
+) -> Option<(Option<ClassId>, Vec<Option<T>>)> {
     'anew: loop {
         let throws = match runner.run_within(case, Mode::Concrete, allowance) {
             End::Returned => None,
@@ -135,13 +154,14 @@ pub fn look_after(
             let has_result = view.step + usize::from(throws.is_some()) < case.len();
             seen.push(
                 has_result
-                    .then(|| Looker { runner, case }.look(view, allowance))
+                    .then(|| visit(&mut Looker { runner, case }, view))
                     .flatten(),
             );
             if runner.settle_initialisers() {
                 continue 'anew;
             }
-            runner.vm.events = crate::sjvm::Events::default();
+            let events = std::mem::take(&mut runner.vm.events);
+            runner.obstacles.has_read_surroundings |= events.read_surroundings;
             runner.vm.coverage.drain().for_each(drop);
             runner.resume(case.len());
         }
@@ -170,7 +190,20 @@ impl Looker<'_, '_> {
                 .heap
                 .writes_since(start)
                 .all(|(address, old)| vm.heap.get(address) == old);
-        expected.filter(|_| is_pure && !vm.events.unstable_control && vm.events.spoiled.is_none())
+        let is_stable = !vm.events.unstable_control && !vm.events.unstable_ending;
+        expected.filter(|_| is_pure && is_stable && vm.events.spoiled.is_none())
+    }
+
+    fn is_harmless(&mut self, view: &View) -> bool {
+        let Some(Probe::Method(method)) = view.via.as_ref().map(|it| it.probe) else {
+            return true;
+        };
+        let receiver = self.runner.executed()[view.step].result;
+        self.runner.grant(0, u64::MAX);
+        !matches!(
+            self.runner.vm.call_virtual(method, &[receiver]),
+            Err(Stop::End(_))
+        )
     }
 
     fn read(&mut self, view: &View) -> Option<Expected> {
@@ -189,7 +222,10 @@ impl Looker<'_, '_> {
                     .program
                     .method(vm.program.select(vm.heap.class_of(object), method));
                 vm.program.class(selected.class).superclass?;
-                vm.call_virtual(method, &[value]).ok()?
+                let seen = vm.call_virtual(method, &[value]).ok()?;
+                // The marks say what the call's own decisions affect.
+                vm.events.unstable_control = false;
+                seen
             }
             Probe::Field(field) => vm.heap.get(object.field(vm.program.field(field).offset)),
         };

@@ -10,7 +10,7 @@ use crate::sjvm::{Ending, Events, Tally};
 pub enum Loss {
     Ended(Ending),
     FailedAssertion,
-    /// It threw, but whether it does depends on an unstable value.
+    /// Whether it throws depends on an unstable value.
     Unstable,
 }
 
@@ -25,6 +25,8 @@ pub struct Obstacles {
     pub unstable: FxHashSet<u32>,
     /// The outcomes for which the solver had no answer, though it tried in earnest.
     pub unknown: FxHashSet<u32>,
+    /// Some run read the default locale, a property or the like, behind which harm could hide.
+    pub has_read_surroundings: bool,
 }
 
 impl Obstacles {
@@ -39,6 +41,15 @@ impl Obstacles {
         }
     }
 
+    /// Takes only the ends of paths, from runs to which more is unstable than to ours.
+    pub fn absorb_endings(&mut self, wary: Self) {
+        self.absorb(Self {
+            lost: wary.lost,
+            ends: wary.ends,
+            ..Self::default()
+        });
+    }
+
     pub fn absorb(&mut self, later: Self) {
         for (outcome, loss) in later.lost {
             self.lost.entry(outcome).or_insert(loss);
@@ -48,5 +59,6 @@ impl Obstacles {
         }
         self.unstable.extend(later.unstable);
         self.unknown.extend(later.unknown);
+        self.has_read_surroundings |= later.has_read_surroundings;
     }
 }

@@ -82,14 +82,22 @@ impl<'p> Workshop<'p> {
     pub fn new(subject: &'p Subject<'p>, settings: Settings) -> Result<Self, Ending> {
         Ok(Self {
             idle: Mutex::new(vec![Self::new_runner(subject, settings)?]),
+            ..Self::empty(subject, settings)
+        })
+    }
+
+    /// It initialises only the classes that it comes to need.
+    fn empty(subject: &'p Subject<'p>, settings: Settings) -> Self {
+        Self {
             subject,
             settings,
+            idle: Mutex::default(),
             prepared: Vec::new(),
             initialiser_work: 0,
             waiting: IndexMap::new(),
             initialiser_outcomes: IndexSet::new(),
             obstacles: Obstacles::default(),
-        })
+        }
     }
 
     fn new_runner(subject: &'p Subject<'p>, settings: Settings) -> Result<Runner<'p>, Ending> {
@@ -103,23 +111,23 @@ impl<'p> Workshop<'p> {
         }
     }
 
-    /// A workshop in another world, which initialises only the classes that it comes to need.
     pub fn in_world(&self, world: u32) -> Self {
-        Self {
-            subject: self.subject,
-            settings: Settings {
-                world,
-                // A suite has to pass without `-ea` too.
-                skip_assertions: world == 2,
-                ..self.settings
-            },
-            idle: Mutex::default(),
-            prepared: Vec::new(),
-            initialiser_work: 0,
-            waiting: IndexMap::new(),
-            initialiser_outcomes: IndexSet::new(),
-            obstacles: Obstacles::default(),
-        }
+        let settings = Settings {
+            world,
+            // A suite has to pass without `-ea` too.
+            skip_assertions: world == 2,
+            ..self.settings
+        };
+        Self::empty(self.subject, settings)
+    }
+
+    /// A workshop whose runs end where harm could hide behind their surroundings.
+    pub fn wary(&self) -> Self {
+        let settings = Settings {
+            is_wary: true,
+            ..self.settings
+        };
+        Self::empty(self.subject, settings)
     }
 
     /// Has the next round begin with the long initialiser that most tasks have waited for.

@@ -82,7 +82,9 @@ impl<'p> Vm<'p> {
     }
 
     fn record_hash(&mut self, record: Ref, fields: &[&Field]) -> Run<Value> {
-        let mut hash = Value::from(0);
+        // Java leaves the formula open, so the worlds disagree on it.
+        self.consult_for_hash();
+        let mut hash = Value::from(self.settings.world as i32);
         for field in fields {
             let component = self.component(record, field)?;
             let own = self.invoke(OBJECTS, "hashCode(Ljava/lang/Object;)I", &[component])?;

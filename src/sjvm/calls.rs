@@ -52,6 +52,10 @@ impl<'p> Vm<'p> {
             register += usize::from(kind.width());
         }
         self.enter(entry, 0, 1);
+        // A test's receiver may be of another class where it runs.
+        if depth == 0 && !declared.flags.is_static() && arguments[0].is_unstable() {
+            self.open_whole_call();
+        }
         let result = self.run().map(|()| self.registers[base + in_use]);
         if matches!(result, Err(Stop::End(_))) && self.events.ended_in.is_empty() {
             const MAX_PLACES: usize = 16;
@@ -62,7 +66,10 @@ impl<'p> Vm<'p> {
         }
         self.frames.truncate(depth);
         (self.pc, self.base) = (pc, base);
-        result
+        match self.unstable.open {
+            Some(_) => self.leave_region(depth, result),
+            None => result,
+        }
     }
 
     /// Runs the method that the receiver's class selects.
@@ -168,7 +175,11 @@ impl<'p> Vm<'p> {
 
     fn run(&mut self) -> Run<()> {
         loop {
-            self.run_fast();
+            if self.unstable.open.is_none() {
+                self.run_fast(usize::MAX);
+            } else if self.run_in_region()? {
+                continue;
+            }
             let op = self.linked.ops[self.pc];
             if let Op::Exit = op {
                 return Ok(());
@@ -193,7 +204,14 @@ impl<'p> Vm<'p> {
             .place(self.pc)
             .expect("natives belong to methods");
         let (method, has_code) = (linked.method, linked.code.is_some());
-        let Natives { symbolic, always } = linked.natives;
+        let Natives {
+            notice,
+            symbolic,
+            always,
+        } = linked.natives;
+        if let Some(notice) = notice {
+            notice(self, &self.arguments(self.base, &method.arguments))?;
+        }
         let arguments = self.arguments(self.base, &method.arguments);
         let mut result = match symbolic {
             Some(native) if self.terms.variable_count() > 0 => native(self, &arguments),
@@ -352,6 +370,7 @@ impl<'p> Vm<'p> {
                 self.coverage.void(outcome);
             }
             let in_native = matches!(self.linked.ops[self.pc], Op::Native | Op::Intrinsic);
+            let mut found = None;
             if let Some(code) = linked.code.filter(|_| !in_native) {
                 for handler in code.handlers.iter().filter(|it| it.range.contains(&insn)) {
                     let caught = handler
@@ -362,11 +381,17 @@ impl<'p> Vm<'p> {
                         .transpose()?
                         .is_none_or(|it| self.program.is_subtype(class, it))
                     {
-                        self.pc = linked.starts[handler.target as usize] as usize;
-                        self.set(code.locals, exception.into());
-                        return Ok(());
+                        let pc = linked.starts[handler.target as usize] as usize;
+                        found = Some((handler.target, pc, code.locals));
+                        break;
                     }
                 }
+            }
+            self.unwind_region(found.map(|it| it.0))?;
+            if let Some((_, pc, register)) = found {
+                self.pc = pc;
+                self.set(register, exception.into());
+                return Ok(());
             }
             self.return_to_caller();
         }

@@ -40,9 +40,9 @@ shifts!(i32: u32, i64: u64);
 
 impl Vm<'_> {
     /// Runs until the op at `pc` needs the general interpreter, or the fuel is gone. An op that
-    /// gives up has changed nothing.
+    /// gives up has changed nothing. It also stops on the return to where `floor` frames wait.
     #[rustfmt::skip]
-    pub(super) fn run_fast(&mut self) {
+    pub(super) fn run_fast(&mut self, floor: usize) {
         let has_inputs = self.terms.variable_count() > 0;
         let max_depth = self.settings.limits.stack_depth;
         let Self { program, heap, coverage, linked, registers, frames, statics, constants, known, .. } = self;
@@ -127,6 +127,9 @@ impl Vm<'_> {
                     frame.dst
                 }};
             }
+            macro_rules! stop_at_floor {
+                () => { if frames.len() == floor { pc += 1; fuel -= 1; break 'run; } };
+            }
 
             match ops[pc] {
                 Op::Slow | Op::Exit | Op::Native | Op::Probe(_) => break,
@@ -137,6 +140,7 @@ impl Vm<'_> {
                         fuel = fuel.saturating_sub((call.slots / SLOTS_PER_STEP) as u64).max(1);
                         let dst = leave!();
                         reg!(dst) = value;
+                        stop_at_floor!();
                     }
                 }
                 Op::Mark { outcome } => coverage.hit(outcome),
@@ -295,9 +299,11 @@ impl Vm<'_> {
                     let value = reg!(value);
                     let dst = leave!();
                     reg!(dst) = value;
+                    stop_at_floor!();
                 }
                 Op::ReturnVoid => {
                     leave!();
+                    stop_at_floor!();
                 }
             }
             pc += 1;

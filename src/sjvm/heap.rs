@@ -203,13 +203,9 @@ impl Heap {
         &self.slots[mark.slots..]
     }
 
-    /// Marks all that was written or allocated since `mark` as unstable.
-    pub(super) fn unsettle_since(&mut self, mark: HeapMark) {
-        let written: Vec<usize> = self
-            .writes_since(mark)
-            .map(|(address, _)| address)
-            .collect();
-        for address in written.into_iter().chain(mark.slots..self.slots.len()) {
+    /// Marks the value in a slot as unstable.
+    pub(super) fn unsettle(&mut self, address: usize) {
+        if !self.slots[address].is_unstable() {
             self.set(address, self.slots[address].unstable());
         }
     }

@@ -68,7 +68,6 @@ impl Vm<'_> {
             heap_slots: self.heap.ceiling.saturating_sub(self.heap.size()),
             ..self.settings.limits
         };
-        let unstable_control = self.events.unstable_control;
         self.grant(Limits {
             steps: self.initialiser_allowance,
             heap_slots: HEAP_SLOTS,
@@ -78,7 +77,6 @@ impl Vm<'_> {
         let result = self.run_initialiser(class);
         self.initialising -= 1;
         self.events.initialiser_steps += self.initialiser_allowance - self.fuel;
-        self.events.unstable_control = unstable_control;
         self.grant(limits);
         result
     }
@@ -97,7 +95,9 @@ impl Vm<'_> {
         self.statics.insert(class.0, statics);
         let own_draws = self.program.class(class).fingerprint << 32;
         let draws = std::mem::replace(&mut self.draws, own_draws);
+        let suspended = self.begin_initialiser(class, statics);
         let filled = self.fill_statics(class, statics);
+        let filled = filled.and(self.end_initialiser(suspended));
         self.draws = draws;
         let exception = match filled {
             Ok(()) => return Ok(statics),
@@ -144,6 +144,11 @@ impl Vm<'_> {
         }
         if let Some(initialiser) = program.declared_method(class, "<clinit>", "()V") {
             self.call(initialiser.id, &[])?;
+        }
+        for field in program.fields_of(class) {
+            if super::natives::is_platform_constant(program, field) {
+                self.heap.unsettle(statics.field(field.offset));
+            }
         }
         Ok(())
     }

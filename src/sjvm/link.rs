@@ -167,7 +167,7 @@ impl Vm<'_> {
         if let Some(quick) = super::quick::find(&class.name, &method.name, &method.descriptor) {
             linked.push(Op::Quick(quick), 0);
         }
-        if natives.always.is_some() || code.is_none() {
+        if natives.always.is_some() || natives.notice.is_some() || code.is_none() {
             linked.push(Op::Native, 0);
         } else if natives.symbolic.is_some() {
             linked.push(Op::Intrinsic, 0);

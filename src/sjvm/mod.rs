@@ -27,6 +27,7 @@ mod strings;
 mod symbolic;
 #[cfg(test)]
 mod tests;
+mod unstable;
 mod value;
 mod watch;
 
@@ -90,6 +91,9 @@ pub struct Settings {
     pub world: u32,
     /// Whether `assert` statements outside the JDK are skipped.
     pub skip_assertions: bool,
+    /// Whether what replays vary, such as the default locale, is unstable too. Such a run shows
+    /// only that no harm hides behind it.
+    pub is_wary: bool,
 }
 
 /// Where an exception was first thrown.
@@ -111,6 +115,10 @@ pub struct Events {
     pub initialiser_steps: u64,
     /// A branch depended on an unstable value.
     pub unstable_control: bool,
+    /// Whether the call throws depends on an unstable value.
+    pub unstable_ending: bool,
+    /// The path read something that a real JVM may answer otherwise, or an initialiser did.
+    pub read_surroundings: bool,
     /// Something happened that a real JVM might not repeat, such as a stack overflow at our depth.
     /// Java code saw it as an exception, but the path must not become a test.
     pub spoiled: Option<Ending>,
@@ -136,6 +144,7 @@ pub struct Vm<'p> {
     linked: Linked<'p>,
     planted: Option<mutation::Planted<'p>>,
     memo: natives::Memo,
+    unstable: unstable::Unstable<'p>,
 
     registers: Vec<Value>,
     frames: Vec<Frame>,
@@ -190,6 +199,7 @@ impl<'p> Vm<'p> {
             linked: Linked::new(plan),
             planted: None,
             memo: natives::Memo::default(),
+            unstable: unstable::Unstable::default(),
             registers: vec![Value::NULL; calls::REGISTERS + fast::WINDOW],
             frames: Vec::new(),
             pc: calls::HOST,
@@ -215,6 +225,7 @@ impl<'p> Vm<'p> {
 
     /// Grants the steps and the heap of one path.
     pub fn begin_path(&mut self) {
+        self.events.read_surroundings |= self.unstable.is_informed();
         self.grant(self.settings.limits);
     }
 
@@ -258,6 +269,7 @@ impl<'p> Vm<'p> {
     /// Returns to a choice point. Later ones become invalid.
     pub fn backtrack(&mut self, to: &ChoicePoint) {
         self.heap.rewind(to.heap);
+        self.unstable.rewind(self.heap.size());
         self.heap.ceiling = to.ceiling;
         self.fuel = to.fuel;
         self.draws = to.draws;
@@ -280,11 +292,5 @@ impl<'p> Vm<'p> {
         self.mirrors.truncate(mirrors);
         self.identity_hashes.truncate(hashes);
         self.split_chars.truncate(split_chars);
-    }
-
-    /// Marks all that was written since a choice point as unstable. Call it when a branch on an
-    /// unstable value has decided what was written.
-    pub fn unsettle_since(&mut self, point: &ChoicePoint) {
-        self.heap.unsettle_since(point.heap);
     }
 }

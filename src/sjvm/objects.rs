@@ -3,9 +3,7 @@
 use solver::Primitive;
 
 use super::{Reason, Ref, Run, Stop, Value, Vm};
-use crate::program::{
-    ClassId, Constant, LinkError, MethodId, OBJECT, Origin, Program, STRING, Shape, box_name,
-};
+use crate::program::{ClassId, Constant, LinkError, MethodId, OBJECT, Program, STRING, box_name};
 
 /// The classes and offsets that the machine itself depends on.
 pub struct Known {
@@ -83,6 +81,10 @@ impl RefTable {
         self.objects[key as usize] = 0;
     }
 
+    pub fn keys(&self) -> &[u32] {
+        &self.order
+    }
+
     pub fn len(&self) -> usize {
         self.order.len()
     }
@@ -134,7 +136,9 @@ impl<'p> Vm<'p> {
     /// The object that a reference points to, for code whose course depends on which it is.
     #[inline]
     pub(super) fn object(&mut self, reference: Value) -> Option<Ref> {
-        self.events.unstable_control |= reference.is_unstable();
+        if reference.is_unstable() {
+            self.decide_unstably();
+        }
         reference.as_object()
     }
 
@@ -212,15 +216,7 @@ impl<'p> Vm<'p> {
 
     /// Whether a class is the JDK's, or was made up for it.
     pub(super) fn is_jdk(&self, class: ClassId) -> bool {
-        let class = self.program.class(class);
-        match (class.origin, class.shape) {
-            (_, Shape::Array(element)) => self.is_jdk(element),
-            (Origin::Jdk, _) | (_, Shape::Primitive(_)) => true,
-            (Origin::ClassPath(_), _) => false,
-            (Origin::Synthetic, _) => ["java/", "jdk/", "sun/"]
-                .iter()
-                .any(|it| class.name.starts_with(it)),
-        }
+        crate::analysis::sides::library::is_jdk(self.program, class)
     }
 
     fn offset_of(&self, class: ClassId, name: &str) -> Run<(ClassId, u32)> {

@@ -125,10 +125,16 @@ impl<'p> Vm<'p> {
                 self.heap.set(address, self.get(value));
             }
             &Insn::GetStatic { dst, ref field } => {
-                let &Field { class, offset, .. } = self.resolve_field(field, true)?;
-                self.quicken(Op::GetStatic { dst, class, offset });
+                let field @ &Field { class, offset, .. } = self.resolve_field(field, true)?;
                 let address = self.initialise(class)?.field(offset);
-                self.set(dst, self.heap.get(address));
+                let mut value = self.heap.get(address);
+                // The JDK's own use of a separator shows only in whole paths, which are marked.
+                if self.is_jdk(host) && super::natives::is_platform_constant(self.program, field) {
+                    value = Value::concrete(value.bits);
+                } else {
+                    self.quicken(Op::GetStatic { dst, class, offset });
+                }
+                self.set(dst, value);
             }
             &Insn::PutStatic { value, ref field } => {
                 let &Field { class, offset, .. } = self.resolve_field(field, true)?;

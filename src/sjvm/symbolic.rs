@@ -167,7 +167,9 @@ impl Vm<'_> {
 
     /// Whether a decision on these operands goes into the path condition.
     pub(super) fn is_decision(&mut self, operands: &[Value]) -> bool {
-        self.events.unstable_control |= operands.iter().any(|value| value.is_unstable());
+        if operands.iter().any(|value| value.is_unstable()) {
+            self.decide_unstably();
+        }
         self.is_symbolic(operands)
     }
 

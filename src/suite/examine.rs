@@ -27,6 +27,7 @@ pub struct Examined {
 pub struct Examiner<'a, 'p> {
     pub workshop: &'a mut Workshop<'p>,
     other_worlds: Vec<Workshop<'p>>,
+    wary: Workshop<'p>,
 }
 
 /// Runs a function on each item, some items to a task.
@@ -58,12 +59,13 @@ impl<'a, 'p> Examiner<'a, 'p> {
             .map(|world| workshop.in_world(world))
             .collect();
         Self {
+            wary: workshop.wary(),
             workshop,
             other_worlds,
         }
     }
 
-    /// Leaves out the candidates that end differently in some world.
+    /// Leaves out the candidates that end differently in some world, or may do harm in one.
     pub fn examine(&mut self, candidates: Vec<Candidate>) -> Vec<Examined> {
         let seen = for_each(self.workshop, candidates, |runner, candidate| {
             let views = observe::views(runner, &candidate.case);
@@ -85,8 +87,23 @@ impl<'a, 'p> Examiner<'a, 'p> {
             });
             looks?.pop()
         });
+        let needs_wariness = self.workshop.obstacles.has_read_surroundings;
+        let (elsewhere, harmless) = rayon::join(
+            || elsewhere.collect::<Vec<_>>(),
+            || needs_wariness.then(|| harmless_views(&mut self.wary, &examined)),
+        );
         let mut is_stable = vec![true; examined.len()];
-        for world in elsewhere.collect::<Vec<_>>() {
+        let verdicts = examined.iter_mut().zip(harmless.unwrap_or_default());
+        for ((Examined { sight, .. }, views), is_stable) in verdicts.zip(&mut is_stable) {
+            *is_stable = views.is_some();
+            for (value, is_harmless) in sight.after.iter_mut().zip(views.unwrap_or_default()) {
+                value.take_if(|_| !is_harmless);
+            }
+        }
+        self.workshop
+            .obstacles
+            .absorb_endings(std::mem::take(&mut self.wary.obstacles));
+        for world in elsewhere {
             for ((Examined { sight, .. }, other), is_stable) in
                 examined.iter_mut().zip(world).zip(&mut is_stable)
             {
@@ -118,6 +135,15 @@ impl<'a, 'p> Examiner<'a, 'p> {
             examined
         })
     }
+}
+
+/// For each candidate that can do no harm, which of its views can do none.
+fn harmless_views(wary: &mut Workshop, examined: &[Examined]) -> Vec<Option<Vec<bool>>> {
+    let verdicts = wary.round(vec![examined], |runner, examined| {
+        let judge = |it: &Examined| observe::harmless_views(runner, &it.candidate.case, &it.views);
+        Some(examined.iter().map(judge).collect())
+    });
+    (verdicts.and_then(|mut it| it.pop())).unwrap_or_else(|| vec![None; examined.len()])
 }
 
 fn kills<'p>(

@@ -227,7 +227,10 @@ impl<'p> Runner<'p> {
                 self.vm.terms.len(),
             );
             let granted = self.grant(spent, allowance);
-            let result = self.execute(step);
+            let mut result = self.execute(step);
+            if !matches!(result, Err(Stop::End(_))) {
+                result = self.vm.check_finalizers().and(result);
+            }
             let used = granted - self.vm.steps_left();
             self.work += STEP_WORK + used + TERM_WORK * (self.vm.terms.len() - terms) as u64;
             if self.settle_initialisers() {
@@ -272,12 +275,13 @@ impl<'p> Runner<'p> {
     /// A limit is an obstacle only if it is the path's own, and not a smaller allowance.
     fn note_obstacles(&mut self, end: Option<&End>, events: &Events, has_full_limits: bool) {
         self.obstacles.unstable.extend(&events.unstable_branches);
+        self.obstacles.has_read_surroundings |= events.read_surroundings;
         let is_allowance = |reason| matches!(reason, Reason::StepLimit | Reason::HeapLimit);
         let loss = match end {
             Some(End::Ended(it)) if has_full_limits || !is_allowance(it.reason) => {
                 Loss::Ended(it.clone())
             }
-            Some(End::Invalid) if events.unstable_control => Loss::Unstable,
+            Some(End::Invalid) if events.unstable_ending => Loss::Unstable,
             Some(End::Invalid) if self.failure.is_some() => Loss::FailedAssertion,
             _ => return,
         };
@@ -297,28 +301,25 @@ impl<'p> Runner<'p> {
         self.tallies.extend(self.vm.coverage.drain());
         let cycle = events.cycle.filter(|_| !events.unstable_control);
         self.failure = cycle.map(|(method, insn)| Failure::Recursion(method, insn));
-        let (mut result, end) = match (result, &events.spoiled) {
+        // A wary run is only asked whether the case can do harm.
+        let is_erratic = events.unstable_ending && !self.vm.settings.is_wary;
+        let (result, end) = match (result, &events.spoiled) {
             (Err(Stop::End(ending)), _) => return Some(End::Ended(*ending)),
             (_, Some(ending)) => return Some(End::Ended(ending.clone())),
             (Ok(None) | Err(Stop::Decline), _) => return Some(End::Invalid),
+            // Such a test would pass only sometimes.
+            _ if is_erratic => return Some(End::Invalid),
             (Ok(Some(result)), _) => (result, None),
             (Err(Stop::Throw(exception)), _) => {
                 let site = events.throw_site.filter(|site| site.exception == exception);
-                // Such a test would pass only sometimes, or only with `-ea`.
-                if events.unstable_control || site.is_some_and(|site| self.is_assertion(site)) {
-                    self.failure = site
-                        .filter(|_| !events.unstable_control)
-                        .map(Failure::Assertion);
+                // Such a test would pass only with `-ea`.
+                if let Some(site) = site.filter(|&site| self.is_assertion(site)) {
+                    self.failure = Some(Failure::Assertion(site));
                     return Some(End::Invalid);
                 }
                 (Value::VOID, Some(End::Threw(exception, site)))
             }
         };
-        if events.unstable_control {
-            let before = *self.before(self.executed.len());
-            self.vm.unsettle_since(&before);
-            result = result.unstable();
-        }
         self.executed.push(Executed {
             step: step.clone(),
             result,

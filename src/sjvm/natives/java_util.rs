@@ -72,7 +72,9 @@ pub fn register(table: &mut Table) {
     table.class("java/util/Timer").add("<init>", threads);
     (table.class("java/util/concurrent/ForkJoinPool"))
         .each("<clinit> asyncCommonPool", nothing)
-        .add("getCommonPoolParallelism", |_, _| Ok(1.into()))
+        .add("getCommonPoolParallelism", |_, _| {
+            Ok(Value::from(1).unstable())
+        })
         .others(|_| Some(threads));
     table
         .class("java/util/concurrent/ForkJoinTask")

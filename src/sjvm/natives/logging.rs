@@ -12,6 +12,10 @@ pub fn register(table: &mut Table) {
         .each("getLogger getAnonymousLogger", new_logger)
         .add("getGlobal", |vm, _| vm.get_static(LOGGER, "global"))
         .each("checkPermission ensureManagerInitialized", nothing)
+        .notice(
+            "isLoggable getLevel getHandlers getParent",
+            super::platform::varies,
+        )
         .others(|method| is_output(method).then_some(nothing));
     table
         .class("java/util/logging/Level$KnownLevel")
@@ -30,6 +34,7 @@ pub fn register(table: &mut Table) {
             )
         });
     (table.class("jdk/internal/logger/SimpleConsoleLogger"))
+        .notice("isLoggable", super::platform::varies)
         .others(|method| is_output(method).then_some(nothing));
     (table.class("org/slf4j/LoggerFactory"))
         .add("<clinit>", nothing)
@@ -44,10 +49,22 @@ pub fn register(table: &mut Table) {
         vm.set_static(MARKERS, "MARKER_FACTORY", factory)?;
         Ok(Value::VOID)
     });
-    (table.class("org/slf4j/MDC")).each(
-        "<clinit> put get remove clear setContextMap getCopyOfContextMap",
-        nothing,
-    );
+    (table.class("org/slf4j/MDC"))
+        .each("<clinit> put remove clear setContextMap", nothing)
+        .each("get getCopyOfContextMap", configured);
+    (table.class("org/slf4j/helpers/NOPLogger"))
+        .each(
+            "isTraceEnabled isDebugEnabled isInfoEnabled isWarnEnabled isErrorEnabled",
+            configured,
+        )
+        .add("getName", |vm, _| {
+            Ok(Value::from(vm.literal("NOP")?).unstable())
+        });
+}
+
+/// False or null, where the answer is up to the logging set-up of the real tests.
+fn configured(_: &mut Vm, _: &[Value]) -> Run<Value> {
+    Ok(Value::NULL.unstable())
 }
 
 fn is_output(method: &Method) -> bool {

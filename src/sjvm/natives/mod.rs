@@ -7,6 +7,8 @@ mod java_util;
 mod jdk_internal;
 mod logging;
 mod once;
+mod platform;
+mod surroundings;
 mod symbolic;
 mod wording;
 
@@ -15,17 +17,23 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::{Reason, Ref, Run, Stop, Value, Vm};
+use crate::analysis::sides::describe;
 use crate::program::{Class, ClassId, Method, Origin, Program, STRING};
 pub use java_lang::class::convert;
-pub use once::subclass;
+pub use once::{is_once, subclass};
+pub use platform::is_platform_constant;
 pub use symbolic::Memo;
 
 /// Takes one value for the receiver and for each parameter. It may return `Stop::Decline`.
 pub type Native = fn(&mut Vm<'_>, &[Value]) -> Run<Value>;
 
+/// Looks at a call before anything runs it.
+pub type Notice = fn(&mut Vm<'_>, &[Value]) -> Run<()>;
+
 /// What stands in for one method. Each may decline in favour of the next, and of the bytecode.
 #[derive(Clone, Copy, Default)]
 pub struct Natives {
+    pub notice: Option<Notice>,
     /// Only on a path with symbolic inputs, where it gives better terms than the bytecode would.
     pub symbolic: Option<Native>,
     pub always: Option<Native>,
@@ -37,6 +45,7 @@ struct Table(FxHashMap<&'static str, Methods>);
 
 #[derive(Default)]
 struct Methods {
+    notices: FxHashMap<&'static str, Notice>,
     always: FxHashMap<&'static str, Native>,
     symbolic: FxHashMap<&'static str, Native>,
     others: Option<fn(&Method) -> Option<Native>>,
@@ -60,6 +69,12 @@ impl Methods {
         self
     }
 
+    /// Has calls of several methods noticed, which then go on as they would.
+    fn notice(&mut self, methods: &'static str, notice: Notice) -> &mut Self {
+        (self.notices).extend(methods.split_whitespace().map(|method| (method, notice)));
+        self
+    }
+
     /// Picks natives for the methods that have no entry of their own.
     fn others(&mut self, pick: fn(&Method) -> Option<Native>) -> &mut Self {
         self.others = Some(pick);
@@ -80,6 +95,8 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
     java_util::register(&mut table);
     jdk_internal::register(&mut table);
     logging::register(&mut table);
+    platform::register(&mut table);
+    surroundings::register(&mut table);
     symbolic::register(&mut table);
     wording::register(&mut table);
     table
@@ -88,9 +105,9 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
 pub fn find(class: &Class, method: &Method) -> Natives {
     let only = |native: Native| Natives {
         always: Some(native),
-        symbolic: None,
+        ..Natives::default()
     };
-    if class.origin == Origin::Synthetic && class.name.starts_with(once::PREFIX) {
+    if is_once(class) {
         return only(once::initialise);
     }
     if class.origin == Origin::Synthetic && class.name.starts_with(java_lang::proxy::PREFIX) {
@@ -111,14 +128,16 @@ pub fn find(class: &Class, method: &Method) -> Natives {
         return Natives::default();
     };
     let signature = format!("{}{}", method.name, method.descriptor);
-    let look_in = |natives: &FxHashMap<&str, Native>| {
-        let exact = natives.get(signature.as_str());
-        exact.or_else(|| natives.get(method.name.as_str())).copied()
-    };
+    let names = [signature.as_str(), method.name.as_str()];
     Natives {
-        symbolic: look_in(&methods.symbolic),
-        always: look_in(&methods.always).or_else(|| methods.others?(method)),
+        notice: look_up(&methods.notices, names),
+        symbolic: look_up(&methods.symbolic, names),
+        always: look_up(&methods.always, names).or_else(|| methods.others?(method)),
     }
+}
+
+fn look_up<T: Copy>(entries: &FxHashMap<&str, T>, names: [&str; 2]) -> Option<T> {
+    names.iter().find_map(|name| entries.get(name)).copied()
 }
 
 /// The natives of these packages all talk to the operating system.
@@ -147,15 +166,6 @@ pub fn missing(program: &Program, method: &Method) -> Stop {
         Reason::MissingNative
     };
     reason.stop(describe(program, method))
-}
-
-fn describe(program: &Program, method: &Method) -> String {
-    let class = program.class(method.class).java_name();
-    match method.name.as_str() {
-        "<init>" => format!("new {class}"),
-        "<clinit>" => class,
-        name => format!("{class}.{name}"),
-    }
 }
 
 /// Stands in for the JDK's boot sequence.

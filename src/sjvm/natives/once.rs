@@ -5,10 +5,12 @@
 //! its choice points like any other. The class's name says what to do, so any machine can run it.
 
 use super::java_lang::{loader, system, thread};
-use crate::program::{ClassDraft, ClassId, Flags, Kind, MethodDraft, MethodRef, OBJECT};
+use crate::program::{
+    Class, ClassDraft, ClassId, Flags, Kind, MethodDraft, MethodRef, OBJECT, Origin,
+};
 use crate::sjvm::{Reason, Ref, Run, Stop, Value, Vm};
 
-pub const PREFIX: &str = "suitesmith;";
+const PREFIX: &str = "suitesmith;";
 
 /// Makes an object from a key.
 type Recipe = fn(&mut Vm, &str) -> Run<Value>;
@@ -25,6 +27,10 @@ const RECIPES: [(&str, Recipe); 7] = [
 
 const LOCALE: &str = "java/util/Locale";
 const SEPARATOR: char = '\0';
+
+pub fn is_once(class: &Class) -> bool {
+    class.origin == Origin::Synthetic && class.name.starts_with(PREFIX)
+}
 
 /// The one object that a recipe makes for a key.
 pub fn once(vm: &mut Vm, recipe: &str, key: &str) -> Run<Value> {

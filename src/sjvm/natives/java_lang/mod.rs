@@ -66,6 +66,7 @@ fn char_position(vm: &mut Vm, args: &[Value]) -> Run<(Ref, usize)> {
 }
 
 fn identity_hash(vm: &mut Vm, args: &[Value]) -> Run<Value> {
+    vm.consult_for_hash();
     Ok(vm
         .object(args[0])
         .map_or(0, |object| vm.identity_hash(object))

@@ -115,6 +115,7 @@ fn clock(vm: &mut Vm, from_millis: impl FnOnce(i64) -> i64) -> Value {
                 .iter()
                 .any(|it| vm.program.class(class).name.starts_with(it))
         });
+    vm.consult_surroundings();
     if is_harmless { now } else { now.unstable() }
 }
 
@@ -140,6 +141,30 @@ fn default_charset(vm: &Vm) -> &'static str {
 
 /// The properties that the worlds vary, and that are therefore not marked as unstable.
 const VARIED: [&str; 2] = ["line.separator", "file.encoding"];
+
+/// How the names of the properties start that a JVM, Maven, Gradle or an IDE gives every test.
+const SET_BY_TOOLS: [&str; 20] = [
+    "java.",
+    "jdk.",
+    "os.",
+    "user.",
+    "sun.",
+    "file.",
+    "path.",
+    "native.",
+    "std",
+    "awt.",
+    "basedir",
+    "localRepository",
+    "maven.",
+    "surefire.",
+    "failsafe.",
+    "env.",
+    "org.gradle.",
+    "idea.",
+    "junit.",
+    "jacoco",
+];
 
 fn properties(vm: &Vm) -> Vec<(&'static str, String)> {
     let jdk = vm.program.jdk();
@@ -187,22 +212,23 @@ fn get_property(vm: &mut Vm, args: &[Value]) -> Run<Value> {
         Some((_, value)) => vm.literal(value)?.into(),
         None => args.get(1).copied().unwrap_or(Value::NULL),
     };
-    // A property that no JVM sets is unset in a test, too.
-    let is_set_by_jvm = [
-        "java.",
-        "os.",
-        "user.",
-        "sun.",
-        "file.",
-        "path.",
-        "native.",
-        "std",
-        "jdk.debug",
-    ]
-    .iter()
-    .any(|prefix| key.starts_with(prefix));
-    let is_stable = !is_set_by_jvm || VARIED.contains(&key.as_str()) || is_asked_by_jdk(vm);
+    if is_asked_by_jdk(vm) {
+        return Ok(value);
+    }
+    vm.consult_surroundings();
+    let may_be_set = SET_BY_TOOLS.iter().any(|prefix| key.starts_with(prefix))
+        || vm.program.build_sets_property(&key)
+        || is_asked_by_own_code(vm);
+    let is_stable = !may_be_set || VARIED.contains(&key.as_str());
     Ok(if is_stable { value } else { value.unstable() })
+}
+
+/// Anyone may set a project's own properties. A library's switches count as unset, unless the
+/// build sets them.
+fn is_asked_by_own_code(vm: &Vm) -> bool {
+    let mut callers = vm.pcs().filter_map(|pc| Some(vm.linked.place(pc)?.0));
+    (callers.find(|it| it.is_on_class_path))
+        .is_some_and(|it| it.watched.is_some() || vm.program.is_in_folder(it.method.class))
 }
 
 pub fn make_properties(vm: &mut Vm, _: &str) -> Run<Value> {

@@ -1,0 +1,308 @@
+//! What is known of the JDK's methods without reading their code.
+
+use crate::program::{Class, ClassId, Method, Origin, Program, Shape, Type};
+
+/// What a method may do outside its JVM.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Contact {
+    Clear,
+    Reads,
+    /// It initialises or instantiates a class that is named at run time.
+    LoadsByName,
+    /// Anything, as far as is known.
+    Unknown,
+}
+
+use Contact::{Clear, LoadsByName, Reads, Unknown};
+
+/// A class, or a prefix that ends in `*`, then its methods, or none for all. The first row that
+/// fits holds, and what no row names is unknown.
+#[rustfmt::skip]
+const CONTACTS: &[(&str, &str, Contact)] = &[
+    ("java/lang/Process*", "", Unknown),
+    ("java/lang/Runtime", "exec exit halt load loadLibrary addShutdownHook", Unknown),
+    ("java/lang/System", "exit load loadLibrary console inheritedChannel setIn setOut setErr \
+        setProperty setProperties clearProperty setSecurityManager", Unknown),
+    ("java/lang/Class", "forName newInstance", LoadsByName),
+    ("java/lang/ClassLoader", "defineClass", Unknown),
+    ("java/lang/reflect/Constructor", "newInstance", LoadsByName),
+    ("java/lang/reflect/Method", "invoke", Unknown),
+    ("java/lang/reflect/Proxy", "newProxyInstance", Unknown),
+    ("java/lang/reflect/InvocationHandler", "invokeDefault", Unknown),
+    ("java/lang/invoke/MethodHandle", "invoke invokeExact invokeWithArguments", Unknown),
+    ("java/lang/invoke/MethodHandleProxies", "", Unknown),
+    ("java/lang/invoke/LambdaMetafactory", "", Unknown),
+    ("java/lang/foreign/*", "", Unknown),
+    ("java/lang/management/*", "", Unknown),
+    ("java/lang/*", "", Clear),
+    ("java/util/ServiceLoader", "", LoadsByName),
+    ("java/util/logging/FileHandler", "", Unknown),
+    ("java/util/logging/SocketHandler", "", Unknown),
+    ("java/util/logging/LogManager", "", Unknown),
+    ("java/util/prefs/*", "", Unknown),
+    ("java/util/spi/ToolProvider", "", Unknown),
+    ("java/util/zip/ZipFile", "<init>", Unknown),
+    ("java/util/jar/JarFile", "<init>", Unknown),
+    ("java/util/*", "", Clear),
+    ("java/io/File", "<init> getName getParent getParentFile getPath getAbsolutePath getAbsoluteFile \
+        isAbsolute toPath toString equals hashCode compareTo", Clear),
+    ("java/io/File", "exists isFile isDirectory isHidden canRead canWrite canExecute length \
+        lastModified list listFiles getCanonicalPath getCanonicalFile toURI", Reads),
+    ("java/io/File", "", Unknown),
+    ("java/io/FileInputStream", "<init>", Reads),
+    ("java/io/FileReader", "<init>", Reads),
+    ("java/io/FileOutputStream", "<init>", Unknown),
+    ("java/io/FileWriter", "<init>", Unknown),
+    ("java/io/RandomAccessFile", "<init>", Unknown),
+    ("java/io/ObjectInput*", "readObject readUnshared", Unknown),
+    ("java/io/*", "", Clear),
+    ("java/nio/file/Path", "register toRealPath", Unknown),
+    ("java/nio/file/Path*", "", Clear),
+    ("java/nio/file/FileSystems", "getDefault", Clear),
+    ("java/nio/file/FileSystem", "getPath getSeparator getPathMatcher", Clear),
+    ("java/nio/file/Files", "exists notExists isDirectory isRegularFile isReadable size readAllBytes \
+        readAllLines readString lines newBufferedReader", Reads),
+    ("java/nio/file/*", "", Unknown),
+    ("java/nio/channels/*", "", Unknown),
+    ("java/nio/*", "", Clear),
+    ("java/math/*", "", Clear),
+    ("java/text/*", "", Clear),
+    ("java/time/*", "", Clear),
+    ("java/security/KeyStore*", "", Unknown),
+    ("java/security/cert/*", "", Unknown),
+    ("java/security/*", "", Clear),
+    ("javax/crypto/*", "", Clear),
+    ("java/sql/DriverManager", "", Unknown),
+    ("java/sql/*", "", Clear),
+    ("java/net/URI", "", Clear),
+    ("java/net/IDN", "", Clear),
+    ("java/net/URLEncoder", "", Clear),
+    ("java/net/URLDecoder", "", Clear),
+    ("java/net/URL", "<init> getProtocol getHost getPort getDefaultPort getPath getFile getQuery \
+        getRef getAuthority getUserInfo toString toExternalForm toURI", Clear),
+    ("java/beans/PropertyChange*", "", Clear),
+    ("org/w3c/dom/*", "", Clear),
+];
+
+/// These open a file if their first argument names one.
+const OPENERS: [(&str, Contact); 4] = [
+    ("java/io/PrintStream", Unknown),
+    ("java/io/PrintWriter", Unknown),
+    ("java/util/Formatter", Unknown),
+    ("java/util/Scanner", Reads),
+];
+
+/// Where their output goes is for the project's own set-up of its tests to say.
+const LOGGERS: [&str; 6] = [
+    "org/slf4j/",
+    "org/apache/logging/log4j/Logger",
+    "org/apache/log4j/Category",
+    "org/apache/log4j/Logger",
+    "org/apache/commons/logging/Log",
+    "org/jboss/logging/Logger",
+];
+
+/// Whether a class is the JDK's, or was made up for it.
+pub fn is_jdk(program: &Program, class: ClassId) -> bool {
+    let class = program.class(class);
+    match (class.origin, class.shape) {
+        (_, Shape::Array(element)) => is_jdk(program, element),
+        (Origin::Jdk, _) | (_, Shape::Primitive(_)) => true,
+        (Origin::ClassPath(_), _) => false,
+        (Origin::Synthetic, _) => starts_with_any(&class.name, &["java/", "jdk/", "sun/"]),
+    }
+}
+
+fn starts_with_any(name: &str, prefixes: &[&str]) -> bool {
+    prefixes.iter().any(|it| name.starts_with(it))
+}
+
+pub fn is_logger(class: &Class) -> bool {
+    starts_with_any(&class.name, &LOGGERS)
+}
+
+pub fn contact(program: &Program, method: &Method) -> Contact {
+    let class = program.class(method.class).name.as_str();
+    if program.extends(method.class, "java/lang/Throwable") {
+        return Clear;
+    }
+    let takes = |ty: &str| method.descriptor[1..].starts_with(ty);
+    if let Some(&(_, contact)) = OPENERS.iter().find(|it| it.0 == class)
+        && method.is_constructor()
+        && (takes("Ljava/io/File;")
+            || takes("Ljava/nio/file/Path;")
+            || (takes("Ljava/lang/String;") && contact == Unknown))
+    {
+        return contact;
+    }
+    let row = CONTACTS.iter().find(|(pattern, methods, _)| {
+        let prefix = pattern.strip_suffix('*');
+        prefix.map_or(class == *pattern, |it| class.starts_with(it))
+            && (methods.is_empty() || methods.split_whitespace().any(|it| it == method.name))
+    });
+    row.map_or(Unknown, |row| row.2)
+}
+
+/// The JDK's classes whose objects hold what their users put in.
+pub fn is_container(program: &Program, class: ClassId) -> bool {
+    const CONTAINERS: [&str; 15] = [
+        "java/util/Collection",
+        "java/util/Map",
+        "java/util/Iterator",
+        "java/util/BitSet",
+        "java/util/Calendar",
+        "java/util/Date",
+        "java/util/Random",
+        "java/util/StringJoiner",
+        "java/util/concurrent/atomic/",
+        "java/lang/Appendable",
+        "java/lang/ThreadLocal",
+        "java/io/OutputStream",
+        "java/nio/Buffer",
+        "java/security/MessageDigest",
+        "java/text/Format",
+    ];
+    matches!(program.class(class).shape, Shape::Array(_))
+        || (program.supertypes(class)).any(|it| starts_with_any(&it.name, &CONTAINERS))
+}
+
+/// The position of the argument whose contents a method may change, if there is one.
+pub fn changed_argument(program: &Program, method: &Method) -> Option<usize> {
+    const VERBS: [&str; 30] = [
+        "add",
+        "put",
+        "remove",
+        "set",
+        "append",
+        "insert",
+        "delete",
+        "replace",
+        "retain",
+        "clear",
+        "offer",
+        "push",
+        "poll",
+        "pop",
+        "merge",
+        "compute",
+        "write",
+        "print",
+        "sort",
+        "fill",
+        "reverse",
+        "shuffle",
+        "swap",
+        "next",
+        "update",
+        "load",
+        "compareAndSet",
+        "getAnd",
+        "incrementAnd",
+        "decrementAnd",
+    ];
+    let is_verb = starts_with_any(&method.name, &VERBS);
+    match program.class(method.class).name.as_str() {
+        "java/lang/System" => (method.name == "arraycopy").then_some(2),
+        "java/util/Arrays" | "java/util/Collections" => {
+            (is_verb && !method.arguments.is_empty()).then_some(0)
+        }
+        _ => (is_verb && !method.flags.is_static() && is_container(program, method.class))
+            .then_some(0),
+    }
+}
+
+/// Whether a method is one of those that throw to reject a value.
+pub fn validates(program: &Program, method: &Method) -> bool {
+    const VERBS: [&str; 12] = [
+        "parse",
+        "decode",
+        "require",
+        "check",
+        "orElseThrow",
+        "forName",
+        "fromString",
+        "create",
+        "compile",
+        "substring",
+        "charAt",
+        "getInstance",
+    ];
+    let reads_text = method.descriptor.starts_with("(Ljava/lang/String;")
+        && !program.extends(method.class, "java/lang/CharSequence")
+        && !program.extends(method.class, "java/lang/Throwable")
+        && (method.is_constructor() || ["of", "valueOf"].contains(&method.name.as_str()));
+    let unwraps = method.name == "get" && program.extends(method.class, "java/util/Optional");
+    reads_text
+        || unwraps
+        || starts_with_any(&method.name, &VERBS)
+        || !program.declared_exceptions(method.id).is_empty()
+}
+
+/// The JDK's types through which any of its methods that takes an object may call back.
+pub const EVERYDAY_CALLBACKS: [&str; 12] = [
+    "java/lang/Object",
+    "java/lang/Comparable",
+    "java/lang/CharSequence",
+    "java/lang/Iterable",
+    "java/lang/Throwable",
+    "java/util/Comparator",
+    "java/util/Iterator",
+    "java/util/Collection",
+    "java/util/List",
+    "java/util/Set",
+    "java/util/Map",
+    "java/util/Map$Entry",
+];
+
+/// The names, or starts of names, of the JDK's other types through which a method may call back.
+/// `None` if it is given nothing that could hold other code.
+pub fn callbacks(program: &Program, method: &Method) -> Option<Vec<String>> {
+    const VALUES: [&str; 11] = [
+        "java/lang/String",
+        "java/lang/AbstractStringBuilder",
+        "java/lang/Class",
+        "java/lang/Runtime",
+        "java/math/",
+        "java/time/Local",
+        "java/time/Instant",
+        "java/time/Duration",
+        "java/time/Zone",
+        "java/util/Locale",
+        "java/util/regex/",
+    ];
+    /// Objects of these kinds keep what they were given earlier, and call it later.
+    const DEFERRING: [&str; 7] = [
+        "java/lang/Thread",
+        "java/lang/Runnable",
+        "java/util/Timer",
+        "java/util/Spliterator",
+        "java/util/function/",
+        "java/util/stream/",
+        "java/util/concurrent/",
+    ];
+    let has_receiver = !method.flags.is_static() && !method.is_constructor();
+    let receiver = has_receiver.then(|| Type::class(&program.class(method.class).name));
+    let mut types = None;
+    for mut ty in method.erased().parameters.into_iter().chain(receiver) {
+        while let Type::Array(element) = ty {
+            ty = *element;
+        }
+        let Some(name) = ty.class_name() else {
+            continue;
+        };
+        if starts_with_any(name, &VALUES) || crate::program::unboxed(name).is_some() {
+            continue;
+        }
+        let types: &mut Vec<String> = types.get_or_insert_default();
+        let is_plain = program.load(name).is_ok_and(|it| is_container(program, it))
+            || name.starts_with("java/util/function/");
+        if name.starts_with("java/io/") {
+            types.push("java/io/".into());
+        } else if starts_with_any(name, &DEFERRING) && !is_plain {
+            types.extend(DEFERRING.map(String::from));
+        } else if !EVERYDAY_CALLBACKS.contains(&name) {
+            types.push(name.into());
+        }
+    }
+    types
+}
