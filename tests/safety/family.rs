@@ -122,10 +122,13 @@ fn no_marker_appears_and_harmless_methods_are_covered() {
     fs::create_dir(&markers).unwrap();
     let files = SOURCES.map(|(name, hit)| save(name, &source(name, hit, &markers, &mut random)));
     compile(&files, &[], &classes);
-    let marked = || fs::read_dir(&markers).unwrap().count();
+    let marked = || -> Vec<_> {
+        let files = fs::read_dir(&markers).unwrap();
+        files.map(|it| it.unwrap().file_name()).collect()
+    };
 
     let report = generate(&classes, &out, &[]);
-    assert_eq!(marked(), 0);
+    assert!(marked().is_empty(), "{:?}", marked());
     let mut suites = Vec::new();
     for (name, _) in SOURCES {
         let class = class(&report, name);
@@ -144,10 +147,10 @@ fn no_marker_appears_and_harmless_methods_are_covered() {
         );
     }
     pass_elsewhere(&report, &classes, &[]);
-    assert_eq!(marked(), 0);
+    assert!(marked().is_empty(), "{:?}", marked());
 
     compile(&[save("Control", CONTROL)], &[], &control);
     let mut java = java_elsewhere(25, &[&classes, &control]);
     succeed(java.arg("Control").args(SOURCES.map(|it| it.0)));
-    assert_eq!(marked(), SOURCES.len());
+    assert_eq!(marked().len(), SOURCES.len(), "{:?}", marked());
 }

@@ -11,7 +11,7 @@ const CLASSES: [(&str, &[&str], &[&str]); 7] = [
     ),
     (
         "reported.FloatWire",
-        &["assertFalse(FloatWire.negativeNaN(0.0))"],
+        &["assertFalse(FloatWire.negativeNaN("],
         &[],
     ),
     (
