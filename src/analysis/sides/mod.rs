@@ -32,6 +32,8 @@ pub struct Sides {
     pub changed: Set<Source>,
     /// A side may change the contents of those of these that are containers.
     pub passed: Set<Source>,
+    /// The classes of which a side may make the first object.
+    pub instantiated: Vec<ClassId>,
 }
 
 /// The state of the run at the decision.
@@ -213,6 +215,7 @@ impl<'a, 'p> Reach<'a, 'p> {
 
     fn instantiate(&mut self, class: ClassId) {
         if !is_jdk(self.program, class) && self.classes.insert(class) {
+            self.sides.instantiated.push(class);
             self.initialise(class);
             self.methods.extend(finalizer(self.program, class));
         }

@@ -50,6 +50,10 @@ impl Vm<'_> {
         let mut slots: Vec<usize> = written.filter(is_visible).collect();
         let mut changed = open.changed;
         for sides in &open.sides {
+            // A marked reference may lead to such an object, so later decisions must find its class.
+            for &class in &sides.instantiated {
+                self.allocate(class, self.program.class(class).layout.len())?;
+            }
             for &field in &sides.fields {
                 slots.extend(self.slots_of(field)?);
             }
