@@ -78,6 +78,9 @@ impl Vm<'_> {
                 (self.unary(UnaryOp::Convert(ty), ty.sort(), new), old)
             }
             Access::CompareAndSet | Access::CompareAndExchange => {
+                if ty.is_none() {
+                    self.note_swap(old, operands[0]);
+                }
                 // A retry loop expects what it has just read, however unstable that is.
                 let matches = old == operands[0] || {
                     let (sort, old) = self.raw_bits(ty, old);

@@ -82,7 +82,12 @@ impl<'p> Linked<'p> {
         self.places.push((self.methods.len() as u32, insn));
     }
 
-    fn append(&mut self, code: &'p Code, watched: Option<&WatchedMethod>) -> Vec<u32> {
+    fn append(
+        &mut self,
+        code: &'p Code,
+        watched: Option<&WatchedMethod>,
+        notes_premises: bool,
+    ) -> Vec<u32> {
         let mark = |at: u32| watched.and_then(|watched| watched.marks.get(&at).copied());
         let probe = |at: u32, moment| {
             let probes = watched.map(|it| &it.probes).filter(|it| !it.is_empty())?;
@@ -117,6 +122,7 @@ impl<'p> Linked<'p> {
             }
             let first_outcome = watched.and_then(|watched| watched.branches.get(&at).copied());
             let op = match (insn, first_outcome) {
+                _ if notes_premises && super::probe::compares_objects(insn) => Op::Slow,
                 (&Insn::If { test, a, b, target }, Some(first_outcome)) => {
                     let target = place(target);
                     self.branches.push(WatchedBranch {
@@ -173,7 +179,9 @@ impl Vm<'_> {
             linked.push(Op::Intrinsic, 0);
         }
         let watched = linked.plan.methods.get(&id);
-        let starts = code.map_or_else(Vec::new, |code| linked.append(code, watched));
+        let starts = code.map_or_else(Vec::new, |code| {
+            linked.append(code, watched, self.settings.notes_premises)
+        });
         linked.methods.push(LinkedMethod {
             method,
             code,

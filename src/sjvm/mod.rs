@@ -42,7 +42,7 @@ use initialise::Failure;
 pub use initialise::STEPS as INITIALISER_STEPS;
 use link::Linked;
 use objects::{Known, RefTable};
-pub use probe::{Call, Formula, Moment, Probe, Track};
+pub use probe::{Call, Formula, Moment, Premises, Probe, Track};
 pub use stop::{Ending, Reason, Run, Stop};
 use symbolic::TraceMark;
 pub use symbolic::{Fork, ForkKind, Trace};
@@ -89,6 +89,8 @@ pub struct Settings {
     /// Picks what a real JVM leaves open, such as identity hashes. A result that differs between
     /// worlds must not be asserted.
     pub world: u32,
+    /// Whether paths collect their [`Premises`], which costs time.
+    pub notes_premises: bool,
     /// Whether `assert` statements outside the JDK are skipped.
     pub skip_assertions: bool,
     /// Whether what replays vary, such as the default locale, is unstable too. Such a run shows

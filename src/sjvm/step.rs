@@ -26,7 +26,9 @@ impl<'p> Vm<'p> {
 
     /// Leaves a shortcut for the next time that the current instruction runs.
     pub(super) fn quicken(&mut self, op: Op) {
-        self.linked.ops[self.pc] = op;
+        if !self.hides_premise(&op) {
+            self.linked.ops[self.pc] = op;
+        }
     }
 
     fn jump(&mut self, target: u32) -> Run<()> {
@@ -50,6 +52,9 @@ impl<'p> Vm<'p> {
         );
         let watched = linked.watched;
         let first_outcome = || watched.and_then(|it| it.branches.get(&at).copied());
+        if self.settings.notes_premises {
+            self.note_premise(&code.insns[at as usize], host)?;
+        }
         match self.mutated(&code.insns[at as usize])? {
             &Insn::Move { dst, src } => self.set(dst, self.operand(src)),
             Insn::Load { dst, constant } => self.load_constant(*dst, constant)?,

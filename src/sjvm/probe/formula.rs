@@ -112,6 +112,7 @@ impl Vm<'_> {
             },
             Thrown => call.thrown,
             Field(object, field) => {
+                self.note_read(*field);
                 let field = self.program.field(*field);
                 let holder = match object {
                     Some(object) => self.evaluate_object(object, call)?,
@@ -184,6 +185,9 @@ impl Vm<'_> {
         match formula {
             Formula::Compare(relation, kind, both) => {
                 let (all, sort) = (self.evaluate_all(&both[..], call)?, kind.sort());
+                if *kind == Kind::Reference {
+                    self.note_identity(all[0], all[1])?;
+                }
                 let holds = relation.holds(sort, all[0].bits, all[1].bits);
                 let distance = watch::distance(*kind, all[0].bits, all[1].bits);
                 Ok(Truth {
@@ -262,7 +266,7 @@ impl Vm<'_> {
     }
 
     /// Goes the way that a boolean goes under the witness, and leaves the other as a fork.
-    fn follow(&mut self, boolean: Value) -> bool {
+    pub(super) fn follow(&mut self, boolean: Value) -> bool {
         if self.is_decision(&[boolean]) {
             let condition = self.condition(boolean);
             self.decide(condition, boolean.bits != 0, ForkKind::Check, None);

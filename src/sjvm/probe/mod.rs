@@ -1,6 +1,7 @@
 //! What is observed beyond branches and marks. Only the criteria that ask for a probe pay for it.
 
 mod formula;
+mod premises;
 mod steering;
 mod tracing;
 mod values;
@@ -13,6 +14,8 @@ use crate::analysis::checks::Check;
 use crate::analysis::def_use::{Definition, Variable};
 use crate::program::Insn;
 pub use formula::{Call, Formula};
+pub use premises::Premises;
+pub(super) use premises::compares_objects;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Moment {
@@ -78,6 +81,7 @@ pub struct Notes {
     trail: Vec<(usize, Option<Writer>)>,
     arrivals: tracing::Arrivals,
     messages: tracing::Messages,
+    premises: Premises,
 }
 
 impl Notes {

@@ -21,6 +21,7 @@ struct Start {
     trace: TraceMark,
     forks: usize,
     was_cut: bool,
+    had_read_surroundings: bool,
 }
 
 #[derive(Default)]
@@ -58,6 +59,7 @@ impl Vm<'_> {
             trace: self.trace.mark(),
             forks: self.trace.forks.len(),
             was_cut: self.trace.is_cut,
+            had_read_surroundings: self.events.read_surroundings,
         });
     }
 
@@ -71,10 +73,12 @@ impl Vm<'_> {
             return;
         };
         let is_formatting = (made.iter()).all(|it| it.in_library || it.kind == ForkKind::Pin);
-        self.notes.messages.are_loose |= self.trace.is_cut || !made.is_empty();
+        self.notes.messages.are_loose |=
+            self.trace.is_cut || !made.is_empty() || self.events.read_surroundings;
         self.trace.is_cut = start.was_cut;
         if is_formatting {
             self.trace.rewind(start.trace);
+            self.events.read_surroundings = start.had_read_surroundings;
         }
     }
 }
