@@ -4,6 +4,7 @@ mod arguments;
 mod body;
 mod checks;
 mod expressions;
+mod fixture;
 pub mod imports;
 pub mod literals;
 mod loops;
@@ -19,7 +20,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::explore::Subject;
 use crate::program::{ClassId, Program};
-use crate::suite::Test;
+use crate::suite::{Fixture, Test};
 use body::Body;
 use imports::Imports;
 
@@ -141,7 +142,17 @@ pub fn suite_name(program: &Program, class: ClassId) -> String {
         .collect()
 }
 
+/// For tests that touch no static state, or are only shown.
 pub fn print(subject: &Subject, tests: &[Test], framework: Framework) -> Printed {
+    print_within(&Fixture::default(), subject, tests, framework)
+}
+
+pub fn print_within(
+    fixture: &Fixture,
+    subject: &Subject,
+    tests: &[Test],
+    framework: Framework,
+) -> Printed {
     let (program, class) = (
         subject.program,
         subject.program.class(subject.catalog.subject),
@@ -157,7 +168,17 @@ pub fn print(subject: &Subject, tests: &[Test], framework: Framework) -> Printed
         Framework::Junit4 => ("org/junit/Test", "org.junit.Assert", "public "),
     };
     let name = suite_name(program, class.id);
-    let mut lines = vec![(format!("{visibility}class {name} {{"), None)];
+    let mut printer = fixture::Printer {
+        program,
+        imports: &mut imports,
+        framework,
+    };
+    let mut lines = Vec::from_iter(printer.class_annotation(fixture).map(|it| (it, None)));
+    lines.push((format!("{visibility}class {name} {{"), None));
+    for member in printer.members(fixture) {
+        let paragraph = [""].into_iter().chain(member.lines());
+        lines.extend(paragraph.map(|line| (format!("{INDENT}{line}"), None)));
+    }
     for (at, test) in tests.iter().enumerate() {
         let annotation = imports.named(annotation);
         let mut body = Body::new(subject, &mut imports, framework, test);

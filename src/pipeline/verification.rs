@@ -1,6 +1,6 @@
 //! Takes a suite to the real JVM until what remains of it passes there.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
 
 use crate::explore::Search;
@@ -8,7 +8,7 @@ use crate::explore::case::Case;
 use crate::explore::findings::Finding;
 use crate::junit::{self, Framework, Printed};
 use crate::report::{Cause, ClassReport, LeftOut};
-use crate::suite::{self, Test};
+use crate::suite::{self, Fixture, Test};
 use crate::verify::{Failure, FailureKind, Source, Verdict, Verifier, VerifyError, World};
 
 /// How often tests that were left out are replaced by others for the same goals.
@@ -24,6 +24,8 @@ pub enum VerificationError {
     Rejected(String),
     #[error("its tests keep failing on the real JVM, each time others")]
     Unsettled,
+    #[error("each of its tests would use static state that a test cannot set and put back: {0}")]
+    SharedState(String),
 }
 
 /// The tests that passed, and their source.
@@ -37,6 +39,7 @@ pub fn verified_suite(
     let subject = search.workshop.subject;
     let (mut tests, mut banned) = (Vec::new(), FxHashSet::<Case>::default());
     let (mut selections, mut needs_more) = (0, true);
+    let (mut fixture, mut shared_fields) = (Fixture::default(), IndexSet::new());
     for _ in 0..MAX_CHECKS {
         while needs_more && selections <= REPLACEMENTS {
             let mut more = suite::more_tests(search, &tests, &banned);
@@ -44,15 +47,24 @@ pub fn verified_suite(
             report.tests_checked += more.len();
             tests.extend(more);
             selections += 1;
-            let dependent = suite::isolate(&mut search.workshop, &mut tests);
+            let dependent;
+            (fixture, dependent) = suite::isolate(&mut search.workshop, &mut tests);
             needs_more = !dependent.is_empty();
             report.tests_checked -= dependent.len();
-            for test in dependent {
+            for (test, field) in dependent {
+                shared_fields.extend(field.map(|it| subject.program.field(it)).map(|field| {
+                    let class = subject.program.class(field.class);
+                    format!("{}.{}", class.java_name(), field.name)
+                }));
                 banned.extend([test.chosen.origin, test.chosen.case]);
             }
         }
         suite::assign_names(subject, &mut tests);
-        let mut printed = junit::print(subject, &tests, framework);
+        let mut printed = junit::print_within(&fixture, subject, &tests, framework);
+        if tests.is_empty() && report.left_out.is_empty() && !shared_fields.is_empty() {
+            let fields = Vec::from_iter(shared_fields).join(", ");
+            return Err(VerificationError::SharedState(fields));
+        }
         if tests.is_empty() {
             return Ok((tests, printed));
         }
@@ -64,6 +76,12 @@ pub fn verified_suite(
         let dropped = match verifier.check(&source)? {
             Verdict::Ran(failures, warnings) if failures.is_empty() => {
                 printed.suppress(warnings.iter().map(|it| (it.line, it.category.as_str())));
+                for test in &mut tests {
+                    let covers = &mut test.chosen.covers;
+                    let mut more = fixture.covers.clone();
+                    more.retain(|outcome| !covers.contains(outcome));
+                    covers.append(&mut more);
+                }
                 return Ok((tests, printed));
             }
             Verdict::Ran(failures, _) => judge_failures(&mut tests, &printed, failures),

@@ -22,7 +22,7 @@ use examine::Examiner;
 pub use names::assign_names;
 pub use phrases::{capitalise, words};
 pub use select::Candidate;
-pub use shared_state::isolate;
+pub use shared_state::{Fixture, Handle, Owner, Way, isolate};
 
 /// A case whose last call is under test.
 #[derive(Clone, Debug)]

@@ -2,6 +2,7 @@
 
 mod compiling;
 mod flaky;
+mod shared_state;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -1,0 +1,388 @@
+//! What a method does with one field, in the order of its code.
+//!
+//! The code is read straight through, into the helpers that it calls. That is no proof of anything:
+//! it tells the common idioms apart, and running the tests shows what it misses.
+
+use rustc_hash::FxHashSet;
+use solver::BinaryOp;
+
+use crate::program::{
+    CallKind, FieldId, FieldRef, Insn, Kind, Method, MethodId, MethodRef, Operand, Program, Reg,
+};
+
+const MAX_DEPTH: usize = 4;
+const MAX_INSTRUCTIONS: usize = 20_000;
+
+/// The methods that change the JDK's collections, atomics and thread locals.
+const STORES: &str = "put putAll add addAll addFirst addLast offer offerFirst offerLast push set \
+    lazySet getAndSet setProperty replace replaceAll merge compute computeIfPresent addElement \
+    updateAndGet getAndUpdate accumulateAndGet getAndAccumulate sort";
+const STORES_IF_ABSENT: &str = "putIfAbsent computeIfAbsent addIfAbsent compareAndSet";
+const REMOVALS: &str = "clear remove removeAll removeIf retainAll removeFirst removeLast poll \
+    pollFirst pollLast pop";
+const INCREMENTS: &str = "incrementAndGet getAndIncrement addAndGet getAndAdd increment";
+const DECREMENTS: &str = "decrementAndGet getAndDecrement decrement";
+/// How the names of the methods that change a program's own object begin.
+const SETTERS: &str = "set add put register remove clear reset enable disable";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Read,
+    /// Stores what a look-up found missing.
+    Fill,
+    /// Stores null, or removes from a container.
+    Empty,
+    Increment,
+    Decrement,
+    /// Stores whatever the old value was. `Overwrite` does so on every path, and leaves none of it.
+    Store,
+    Overwrite,
+    /// Calls a setter of the program's own object that the field holds.
+    Configure,
+    /// Returns what the field holds.
+    HandOut,
+}
+
+/// Where the value in a register comes from.
+#[derive(Clone, Copy, Default)]
+struct Source {
+    /// It is this parameter itself.
+    parameter: Option<usize>,
+    is_receiver: bool,
+    depends_on_parameter: bool,
+    /// It is the field's value itself.
+    is_held: bool,
+    depends_on_field: bool,
+    /// It comes from another static field that may change.
+    is_flag: bool,
+    is_zero: bool,
+    /// It is the field's value plus or minus something.
+    step: Option<Access>,
+}
+
+impl Source {
+    fn computed(from: &[Self]) -> Self {
+        Self {
+            depends_on_parameter: from.iter().any(|it| it.depends_on_parameter),
+            depends_on_field: from.iter().any(|it| it.depends_on_field),
+            is_flag: from.iter().any(|it| it.is_flag),
+            ..Self::default()
+        }
+    }
+}
+
+pub struct Scan<'a> {
+    program: &'a Program,
+    field: FieldId,
+    /// The methods that get to the field, themselves or through others.
+    helpers: &'a FxHashSet<MethodId>,
+    /// The method is called for its effect: it returns nothing, or whether it had one.
+    is_command: bool,
+    has_tested_field: bool,
+    has_tested_flag: bool,
+    may_have_thrown: bool,
+    instructions: usize,
+    accesses: Vec<Access>,
+}
+
+fn is_among(names: &str, name: &str) -> bool {
+    names.split_whitespace().any(|it| it == name)
+}
+
+pub fn is_field(program: &Program, reference: &FieldRef, field: FieldId) -> bool {
+    reference.name == program.field(field).name
+        && program.resolve_field(reference).is_ok_and(|it| it == field)
+}
+
+impl<'a> Scan<'a> {
+    pub fn accesses(
+        program: &'a Program,
+        field: FieldId,
+        helpers: &'a FxHashSet<MethodId>,
+        method: &Method,
+    ) -> Vec<Access> {
+        let mut scan = Self {
+            program,
+            field,
+            helpers,
+            is_command: method.descriptor.ends_with(")V") || method.descriptor.ends_with(")Z"),
+            has_tested_field: false,
+            has_tested_flag: false,
+            may_have_thrown: false,
+            instructions: 0,
+            accesses: Vec::new(),
+        };
+        let argument = |at| {
+            let is_receiver = at == 0 && !method.flags.is_static();
+            let is_given = !is_receiver || program.field(field).flags.is_static();
+            Source {
+                parameter: is_given.then_some(at),
+                depends_on_parameter: is_given,
+                is_receiver,
+                ..Source::default()
+            }
+        };
+        let arguments: Vec<Source> = (0..method.arguments.len()).map(argument).collect();
+        if scan.method(method, &arguments, 0, false).is_held {
+            scan.accesses.extend([Access::Read, Access::HandOut]);
+        }
+        scan.accesses
+    }
+
+    /// Returns the source of the result.
+    fn method(
+        &mut self,
+        method: &Method,
+        arguments: &[Source],
+        depth: usize,
+        is_call_conditional: bool,
+    ) -> Source {
+        let Ok(Some(code)) = self.program.code(method.id) else {
+            return Source::computed(arguments);
+        };
+        self.instructions += code.insns.len();
+        let mut registers = vec![Source::default(); usize::from(code.registers) + 1];
+        for (register, &source) in positions(0, &method.arguments).zip(arguments) {
+            registers[register] = source;
+        }
+        let (mut result, mut skippable_until) = (Source::default(), 0);
+        for (at, insn) in (0..).zip(&code.insns) {
+            let is_conditional = is_call_conditional || at < skippable_until;
+            let source = self.instruction(insn, &mut registers, depth, is_conditional);
+            if let Some(register) = insn.dst().and_then(|it| registers.get_mut(usize::from(it))) {
+                *register = source;
+            }
+            if matches!(insn, Insn::Return { .. }) {
+                result = Source {
+                    is_held: result.is_held || source.is_held,
+                    ..Source::computed(&[result, source])
+                };
+            }
+            skippable_until = (insn.targets().iter().copied()).fold(skippable_until, u32::max);
+        }
+        result
+    }
+
+    fn instruction(
+        &mut self,
+        insn: &Insn,
+        registers: &mut [Source],
+        depth: usize,
+        is_conditional: bool,
+    ) -> Source {
+        let at = |register: Reg| registers[usize::from(register)];
+        let operand = |operand: Operand| match operand {
+            Operand::Reg(register) => at(register),
+            Operand::Const(bits) => Source {
+                is_zero: bits == 0,
+                ..Source::default()
+            },
+        };
+        let is_ours = |field: &FieldRef| is_field(self.program, field, self.field);
+        let held = Source {
+            is_held: true,
+            depends_on_field: true,
+            ..Source::default()
+        };
+        match *insn {
+            Insn::Move { src, .. } => return operand(src),
+            Insn::Return { value: Some(value) } => return at(value),
+            Insn::Unary { a, .. } | Insn::ArrayLength { array: a, .. } => {
+                return self.using(&[at(a)]);
+            }
+            Insn::Binary { op, a, b, .. } => {
+                let is_negative = matches!(b, Operand::Const(bits) if (bits as i64) < 0);
+                let step = match op {
+                    BinaryOp::Add if !is_negative => Some(Access::Increment),
+                    BinaryOp::Add | BinaryOp::Sub => Some(Access::Decrement),
+                    _ => None,
+                };
+                return Source {
+                    step: step.filter(|_| at(a).is_held),
+                    ..self.using(&[at(a), operand(b)])
+                };
+            }
+            Insn::If { a, b, .. } => self.test(&[at(a), operand(b)]),
+            Insn::Switch { key, .. } => self.test(&[at(key)]),
+            Insn::Throw { .. } => self.may_have_thrown |= self.has_tested_field,
+            Insn::GetStatic { ref field, .. } if is_ours(field) => return held,
+            Insn::GetStatic { ref field, .. } => {
+                let other = self.program.resolve_field(field);
+                return Source {
+                    is_flag: other.is_ok_and(|it| !self.program.field(it).flags.is_final()),
+                    ..Source::default()
+                };
+            }
+            Insn::GetField {
+                object, ref field, ..
+            } if at(object).is_receiver && is_ours(field) => return held,
+            Insn::GetField { object, .. } => return self.using(&[at(object)]),
+            Insn::ArrayLoad { array, index, .. } => return self.using(&[at(array), at(index)]),
+            Insn::PutStatic { value, ref field } if is_ours(field) => {
+                self.assign(at(value), is_conditional);
+            }
+            Insn::PutField {
+                object,
+                value,
+                ref field,
+            } if at(object).is_receiver && is_ours(field) => self.assign(at(value), is_conditional),
+            Insn::PutField { object, .. } if at(object).is_held => {
+                self.accesses.push(Access::Configure);
+            }
+            Insn::PutStatic { value, .. } | Insn::PutField { value, .. } => {
+                self.using(&[at(value)]);
+            }
+            Insn::ArrayStore {
+                array,
+                index,
+                value,
+                ..
+            } if at(array).is_held => {
+                // An array that is written before it is read serves as a buffer.
+                let access = match self.store(&[at(index), at(value)], false) {
+                    Access::Store if !at(value).depends_on_field => Access::Overwrite,
+                    access => access,
+                };
+                self.accesses.push(access);
+            }
+            Insn::InvokeDynamic { args, ref site, .. } => {
+                return self.using(&arguments_of(registers, args, &site.descriptor, false));
+            }
+            Insn::Invoke {
+                kind,
+                args,
+                ref method,
+                ..
+            } => {
+                let has_receiver = kind != CallKind::Static;
+                let arguments = arguments_of(registers, args, &method.descriptor, has_receiver);
+                let result = self.call(method, &arguments, has_receiver, depth, is_conditional);
+                // javac leaves a copy of a new object just below the constructor's arguments.
+                if method.name == "<init>" && args > 0 && !arguments[0].is_receiver {
+                    registers[usize::from(args) - 1] = Source::computed(&arguments);
+                }
+                return result;
+            }
+            _ => {}
+        }
+        Source::default()
+    }
+
+    fn using(&mut self, sources: &[Source]) -> Source {
+        if sources.iter().any(|it| it.is_held) {
+            self.accesses.push(Access::Read);
+        }
+        Source::computed(sources)
+    }
+
+    fn test(&mut self, sources: &[Source]) {
+        let tested = self.using(sources);
+        self.has_tested_field |= tested.depends_on_field;
+        self.has_tested_flag |= tested.is_flag;
+    }
+
+    fn assign(&mut self, value: Source, is_conditional: bool) {
+        let is_reference = self.program.field(self.field).is_reference();
+        let is_lazy = match value.depends_on_parameter {
+            true => self.has_tested_field && !self.is_command && value.parameter.is_none(),
+            // A flag that makes a second call fail is a state.
+            false if !is_reference && self.may_have_thrown => false,
+            false => self.has_tested_field || self.has_tested_flag,
+        };
+        self.accesses.push(match value.step {
+            Some(step) => step,
+            None if value.is_zero && is_reference => Access::Empty,
+            None if is_lazy && !value.is_zero => Access::Fill,
+            None if is_conditional || value.depends_on_field => Access::Store,
+            None => Access::Overwrite,
+        });
+    }
+
+    /// A store into a container. The value comes last, after its key if it has one.
+    fn store(&self, arguments: &[Source], is_if_absent: bool) -> Access {
+        let Some((value, keys)) = arguments.split_last() else {
+            return Access::Store;
+        };
+        let is_own_key = keys.iter().any(|key| key.parameter == value.parameter);
+        let is_given = (value.parameter.is_some() && !is_own_key)
+            || (self.is_command && keys.iter().any(|key| key.parameter.is_some()));
+        let is_guarded = is_if_absent
+            || self.has_tested_field
+            || (self.has_tested_flag && !Source::computed(arguments).depends_on_parameter);
+        match is_guarded && !is_given {
+            true => Access::Fill,
+            false => Access::Store,
+        }
+    }
+
+    fn call(
+        &mut self,
+        method: &MethodRef,
+        arguments: &[Source],
+        has_receiver: bool,
+        depth: usize,
+        is_conditional: bool,
+    ) -> Source {
+        let name = method.name.as_str();
+        let is_jdk = method.class.name.starts_with("java/");
+        if has_receiver && arguments[0].is_held {
+            let rest = &arguments[1..];
+            let is_setter = SETTERS.split_whitespace().any(|it| name.starts_with(it));
+            let access = match name {
+                _ if !is_jdk && is_setter && self.store(rest, false) == Access::Store => {
+                    Access::Configure
+                }
+                _ if !is_jdk || !is_container(&method.class.name) => Access::Read,
+                _ if is_among(INCREMENTS, name) => Access::Increment,
+                _ if is_among(DECREMENTS, name) => Access::Decrement,
+                _ if is_among(REMOVALS, name) => Access::Empty,
+                _ if is_among(STORES_IF_ABSENT, name) => self.store(rest, true),
+                _ if is_among(STORES, name) => self.store(rest, false),
+                _ => Access::Read,
+            };
+            self.accesses.push(access);
+            return Source::computed(arguments);
+        }
+        let passes_field = arguments.iter().any(|it| it.is_held);
+        if !is_jdk
+            && depth < MAX_DEPTH
+            && self.instructions < MAX_INSTRUCTIONS
+            && let Ok(callee) = self.program.resolve_method(method)
+            && (passes_field || self.helpers.contains(&callee))
+        {
+            let callee = self.program.method(callee);
+            return self.method(callee, arguments, depth + 1, is_conditional);
+        }
+        match name {
+            "valueOf" | "requireNonNull" if is_jdk && !arguments.is_empty() => arguments[0],
+            "fill" | "addAll" if is_jdk && arguments.first().is_some_and(|it| it.is_held) => {
+                self.accesses.push(self.store(&arguments[1..], false));
+                Source::default()
+            }
+            _ => self.using(arguments),
+        }
+    }
+}
+
+fn is_container(class: &str) -> bool {
+    class.starts_with("java/util/") || class.ends_with("ThreadLocal")
+}
+
+fn positions(first: Reg, kinds: &[Kind]) -> impl Iterator<Item = usize> {
+    kinds.iter().scan(first, |next, kind| {
+        let register = std::mem::replace(next, *next + kind.width());
+        Some(usize::from(register))
+    })
+}
+
+fn arguments_of(
+    registers: &[Source],
+    first: Reg,
+    descriptor: &str,
+    has_receiver: bool,
+) -> Vec<Source> {
+    let mut kinds = Kind::of_method(descriptor).unwrap_or_default().0;
+    kinds.splice(..0, has_receiver.then_some(Kind::Reference));
+    let source = |register| registers.get(register).copied().unwrap_or_default();
+    positions(first, &kinds).map(source).collect()
+}

@@ -1,0 +1,208 @@
+//! What a field is for, judged by all the code that can get to it.
+
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::accesses::{Access, Scan, is_field};
+use crate::program::{ClassId, Field, FieldId, Insn, Method, MethodId, Program};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Nature {
+    /// No code was seen to change it, but for initialisers.
+    Constant,
+    /// It is filled on demand.
+    Cache,
+    /// A call leaves nothing in it that a later call uses.
+    Scratch,
+    /// It hands out numbers, and nothing else reads it.
+    Counter,
+    /// One call may leave something in it for another.
+    State,
+}
+
+pub struct Usage {
+    pub nature: Nature,
+    /// Some method reads it without writing it.
+    pub is_inspected: bool,
+    /// Any caller can change the object that it holds.
+    pub is_exposed: bool,
+    /// The methods that may write it.
+    pub writers: Vec<MethodId>,
+    /// The static methods without parameters that return what it holds.
+    pub accessors: Vec<MethodId>,
+}
+
+pub struct Usages<'p> {
+    program: &'p Program,
+    subject: ClassId,
+    known: FxHashMap<FieldId, Rc<Usage>>,
+    class_names: Option<Vec<String>>,
+    class_files: FxHashMap<String, Vec<u8>>,
+}
+
+impl<'p> Usages<'p> {
+    pub fn new(program: &'p Program, subject: ClassId) -> Self {
+        Self {
+            program,
+            subject,
+            known: FxHashMap::default(),
+            class_names: None,
+            class_files: FxHashMap::default(),
+        }
+    }
+
+    pub fn of(&mut self, field: FieldId) -> Rc<Usage> {
+        if !self.known.contains_key(&field) {
+            let declared = self.program.field(field);
+            let usage = judge(self.program, declared, &self.classes_around(declared));
+            self.known.insert(field, Rc::new(usage));
+        }
+        self.known[&field].clone()
+    }
+
+    /// The classes that may name a field. A public one is looked for in its own library and in the
+    /// subject's, as the first two parts of their packages' names tell.
+    fn classes_around(&mut self, field: &Field) -> Vec<ClassId> {
+        let program = self.program;
+        let outer = std::iter::successors(Some(field.class), |&it| program.outer_class(it));
+        let mut classes = program.nest(outer.take(16).last().unwrap_or(field.class));
+        let class = program.class(field.class);
+        if field.flags.is_private() || !field.flags.is_static() || !class.is_on_class_path() {
+            return classes;
+        }
+        let libraries = [class, program.class(self.subject)].map(|it| library(it.package()));
+        let names = (self.class_names).get_or_insert_with(|| program.class_names());
+        for name in names.iter() {
+            let package = name.rsplit_once('/').map_or("", |it| it.0);
+            let is_near = package == class.package()
+                || (field.flags.is_public() || field.flags.is_protected())
+                    && libraries.contains(&library(package));
+            if !is_near {
+                continue;
+            }
+            let file = (self.class_files.entry(name.clone())).or_insert_with(|| {
+                (program.resource(&format!("{name}.class"))).unwrap_or_default()
+            });
+            let wanted = field.name.as_bytes();
+            if file.windows(wanted.len().max(1)).any(|it| it == wanted) {
+                let other = program.load(name).ok();
+                classes.extend(other.filter(|it| !classes.contains(it)));
+            }
+        }
+        classes
+    }
+}
+
+fn library(package: &str) -> &str {
+    let end = package.match_indices('/').nth(1);
+    end.map_or(package, |(at, _)| &package[..at])
+}
+
+fn judge(program: &Program, field: &Field, classes: &[ClassId]) -> Usage {
+    let methods = classes.iter().flat_map(|&it| program.methods_of(it));
+    let methods: Vec<&Method> = methods.collect();
+    let helpers = users(program, field.id, &methods);
+    let is_entry = |method: &Method| match field.flags.is_static() {
+        true if method.name.starts_with("lambda$") => true,
+        true => {
+            !method.flags.is_private() && !method.flags.is_synthetic() && method.name != "<clinit>"
+        }
+        false => method.flags.is_public() && !method.is_constructor(),
+    };
+    let entries: Vec<(&Method, Vec<Access>)> = (methods.into_iter())
+        .filter(|method| helpers.contains(&method.id) && is_entry(method))
+        .map(|method| (method, Scan::accesses(program, field.id, &helpers, method)))
+        .collect();
+    let with = |wanted: fn(&Method, &[Access]) -> bool| -> Vec<MethodId> {
+        let chosen = entries.iter().filter(|(method, it)| wanted(method, it));
+        chosen.map(|(method, _)| method.id).collect()
+    };
+    let is_inspected = !with(|_, it| it.contains(&Access::Read) && !writes(it)).is_empty();
+    let exposers = with(|_, it| it.contains(&Access::HandOut) || it.contains(&Access::Configure));
+    Usage {
+        nature: nature(field, &entries, is_inspected),
+        is_inspected,
+        is_exposed: !field.flags.is_private() || !exposers.is_empty(),
+        writers: with(|_, it| writes(it)),
+        accessors: with(|method, it| method.arguments.is_empty() && it.contains(&Access::HandOut)),
+    }
+}
+
+fn is_write(access: Access) -> bool {
+    !matches!(access, Access::Read | Access::HandOut | Access::Configure)
+}
+
+fn writes(accesses: &[Access]) -> bool {
+    accesses.iter().copied().any(is_write)
+}
+
+fn nature(field: &Field, entries: &[(&Method, Vec<Access>)], is_inspected: bool) -> Nature {
+    let all = || entries.iter().flat_map(|it| &it.1).copied();
+    let writes_only = |kinds: &[Access]| all().all(|it| !is_write(it) || kinds.contains(&it));
+    let has = |wanted| all().any(|it| it == wanted);
+    if !all().any(is_write) {
+        return Nature::Constant;
+    }
+    if has(Access::Fill) && writes_only(&[Access::Fill, Access::Empty]) {
+        // As with `start()` and `isRunning()`.
+        let is_switch = |(method, accesses): &(&Method, Vec<Access>)| {
+            !field.flags.is_final() && method.descriptor.ends_with(")V") && writes(accesses)
+        };
+        return match is_inspected && entries.iter().any(is_switch) {
+            true => Nature::State,
+            false => Nature::Cache,
+        };
+    }
+    if is_inspected || !field.flags.is_private() {
+        return Nature::State;
+    }
+    let starts_afresh = |accesses: &[Access]| {
+        matches!(accesses.first(), None | Some(Access::Overwrite))
+            || (accesses.len() > 1 && accesses[0] == Access::Empty)
+    };
+    let undoes = |accesses: &[Access]| {
+        let undo = accesses.iter().rfind(|&&it| is_write(it));
+        matches!(undo, Some(Access::Decrement | Access::Empty))
+            && (accesses.contains(&Access::Increment) || accesses.contains(&Access::Store))
+    };
+    if entries
+        .iter()
+        .all(|(_, it)| starts_afresh(it) || undoes(it))
+    {
+        Nature::Scratch
+    } else if has(Access::Increment) && !has(Access::Decrement) {
+        Nature::Counter
+    } else {
+        Nature::State
+    }
+}
+
+/// The methods that name a field, and those that call them.
+fn users(program: &Program, field: FieldId, methods: &[&Method]) -> FxHashSet<MethodId> {
+    let code = |method: &Method| {
+        let code = program.code(method.id).ok().flatten();
+        code.into_iter().flat_map(|it| &it.insns)
+    };
+    let names_field = |insn: &Insn| match insn {
+        Insn::GetStatic { field: it, .. }
+        | Insn::PutStatic { field: it, .. }
+        | Insn::GetField { field: it, .. }
+        | Insn::PutField { field: it, .. } => is_field(program, it, field),
+        _ => false,
+    };
+    let mut users = FxHashSet::default();
+    let mut newest: Vec<&Method> = methods.to_vec();
+    newest.retain(|method| code(method).any(names_field));
+    while !newest.is_empty() {
+        users.extend(newest.iter().map(|it| it.id));
+        let calls_newest = |insn: &Insn| {
+            matches!(insn, Insn::Invoke { method, .. } if newest.iter().any(|it| {
+                it.name == method.name && program.resolve_method(method).is_ok_and(|id| id == it.id)
+            }))
+        };
+        let others = methods.iter().filter(|it| !users.contains(&it.id));
+        newest = (others.filter(|it| code(it).any(calls_newest)).copied()).collect();
+    }
+    users
+}

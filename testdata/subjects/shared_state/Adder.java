@@ -1,0 +1,7 @@
+package shared;
+
+public class Adder {
+    public static void add() {
+        Registry.count++;
+    }
+}

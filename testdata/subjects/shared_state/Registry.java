@@ -1,0 +1,5 @@
+package shared;
+
+public class Registry {
+    static int count;
+}
