@@ -27,7 +27,7 @@ const CLASSES: [(&str, usize, &[&str]); 9] = [
         0,
         &["assertEquals(5, Identity.size(true))"],
     ),
-    ("flaky.Statics", 3, &["assertEquals(42, "]),
+    ("flaky.Statics", 10, &["assertEquals(42, "]),
     (
         "flaky.Surroundings",
         0,

@@ -7,7 +7,7 @@ use crate::analysis::access::Access;
 use crate::analysis::generics::Generics;
 use crate::explore::runner::Runner;
 use crate::program::{ClassId, Field, FieldId, Method, MethodId, Program, Type};
-use crate::sjvm::{Events, Ref, Value, Vm};
+use crate::sjvm::{Events, INITIALISER_STEPS, Ref, Value, Vm};
 use crate::suite::{Expected, words};
 
 const MAX_TEXT: usize = 80;
@@ -54,7 +54,10 @@ pub enum Owner {
 /// Calls a method from outside any case.
 pub fn call(runner: &mut Runner, method: MethodId, arguments: &[Value]) -> Option<Value> {
     runner.grant(0, u64::MAX);
+    // No case may have needed the classes that this does, such as those of the time zones.
+    let allowance = std::mem::replace(&mut runner.vm.initialiser_allowance, INITIALISER_STEPS);
     let result = runner.vm.invoke_method(method, arguments).ok();
+    runner.vm.initialiser_allowance = allowance;
     let events: Events = std::mem::take(&mut runner.vm.events);
     result.filter(|_| events.spoiled.is_none())
 }
