@@ -19,6 +19,7 @@ mod api;
 mod cli;
 mod explain;
 mod explore;
+mod host;
 mod junit;
 mod pipeline;
 mod program;

@@ -100,7 +100,8 @@ pub struct Generate {
         help_heading = "Output"
     )]
     pub framework: Framework,
-    /// Generate every suite anew, even one that is unchanged, edited, or not from suitesmith
+    /// Generate every suite anew, even one that is unchanged, edited, or not from suitesmith;
+    /// a copy of your work is kept
     #[arg(long, help_heading = "Output")]
     pub force: bool,
     /// Print one JSON object instead of a line for each class

@@ -11,7 +11,7 @@ use super::arguments::Input;
 use super::flags::Flags;
 use super::recipe::Recipe;
 use super::workspace::{Fallible, Workspace};
-use super::{OUT_OF_DATE, Outcome, print};
+use super::{OUT_OF_DATE, Outcome, note, print};
 use crate::pipeline::Budget;
 use crate::project::fingerprint::Fingerprints;
 use crate::project::record::{Contents, Suite};
@@ -73,7 +73,9 @@ pub fn run(arguments: &Check) -> Outcome {
         return Ok(ExitCode::SUCCESS);
     }
     let total = suites.len() + chosen.len();
-    eprintln!("{outdated} of {total} out of date; `suitesmith generate` writes suites anew");
+    note(&format!(
+        "{outdated} of {total} out of date; `suitesmith generate` writes suites anew"
+    ));
     Ok(OUT_OF_DATE.into())
 }
 

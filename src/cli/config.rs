@@ -10,8 +10,9 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::flags::{self, Flags};
+use crate::host::home::shortened;
 use crate::project::suggestion::did_you_mean;
-use crate::project::{shortened, typed};
+use crate::project::typed;
 
 const FILE_NAME: &str = "suitesmith.toml";
 const VERSION: &str = "1";

@@ -11,7 +11,8 @@ use super::plan::{self, Task, Work};
 use super::reporting::Reporting;
 use super::timetable::Timetable;
 use super::workspace::{Fallible, Workspace};
-use super::{HAS_FINDINGS, INTERRUPTED, Outcome, SOME_CLASS_FAILED, print, rerun};
+use super::{HAS_FINDINGS, Outcome, SOME_CLASS_FAILED, interrupt, note, print, rerun};
+use crate::host::home;
 use crate::pipeline::Budget;
 use crate::project::fingerprint::Fingerprints;
 use crate::project::selection::{self, java_name};
@@ -23,6 +24,7 @@ struct Tally {
     report: Report,
     reporting: Reporting,
     json: bool,
+    is_reported: bool,
 }
 
 pub fn run(arguments: &Generate, layers: &Layers) -> Outcome {
@@ -31,12 +33,13 @@ pub fn run(arguments: &Generate, layers: &Layers) -> Outcome {
     let workspace = Workspace::open(&arguments.input)?;
     let tasks = plan::plan(arguments, layers, &workspace)?;
     if tasks.is_empty() {
-        eprintln!("note: --changed and --shard leave no class");
+        note("note: --changed and --shard leave no class");
     }
     let tally = Arc::new(Mutex::new(Tally {
         report: Report::new(workspace.inventories()[0].jdk().version(), arguments.seed),
         reporting: reporting(arguments, layers, &workspace)?,
         json: arguments.json,
+        is_reported: false,
     }));
     keep_on_interrupt(&tally, tasks.len());
     let weights = tasks.iter().map(|task| match task.work {
@@ -60,8 +63,6 @@ pub fn run(arguments: &Generate, layers: &Layers) -> Outcome {
     } else {
         0
     };
-    // A late Ctrl-C must not report a second time.
-    std::mem::forget(tally);
     Ok(code.into())
 }
 
@@ -82,18 +83,21 @@ fn lock(tally: &Mutex<Tally>) -> MutexGuard<'_, Tally> {
     tally.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// The JVM needs no word from us: it ends when its parent does.
 fn keep_on_interrupt(tally: &Arc<Mutex<Tally>>, total: usize) {
     let tally = Arc::clone(tally);
-    // Without a handler the suites are still safe; only the report is lost.
-    _ = ctrlc::set_handler(move || {
+    interrupt::on_interrupt(move || {
         let mut tally = lock(&tally);
-        let finished = tally.report.classes.len();
-        eprintln!("\ninterrupted after {finished} of {total} classes; run again for the rest");
-        if let Err(error) = tally.finish() {
-            eprintln!("error: {error}");
+        if !tally.is_reported {
+            let finished = tally.report.classes.len();
+            note(&format!(
+                "\ninterrupted after {finished} of {total} classes; run again for the rest"
+            ));
+            if let Err(error) = tally.finish() {
+                note(&format!("error: {error}"));
+            }
         }
-        std::process::exit(INTERRUPTED.into());
+        // No further suite is begun.
+        std::mem::forget(tally);
     });
 }
 
@@ -114,11 +118,11 @@ fn run_module(
                 weight,
             } => (file, *rounds, *weight),
             Work::Unchanged(report) => {
-                lock(tally).add(task, ClassReport::clone(report));
+                add(lock(tally), task, ClassReport::clone(report));
                 continue;
             }
             Work::Refused(reason) => {
-                lock(tally).add(task, failure(task, reason));
+                add(lock(tally), task, failure(task, reason));
                 continue;
             }
         };
@@ -126,7 +130,7 @@ fn run_module(
         let class = match selection::load(&program, &task.class) {
             Ok(class) => class,
             Err(reason) => {
-                lock(tally).add(task, failure(task, &reason));
+                add(lock(tally), task, failure(task, &reason));
                 continue;
             }
         };
@@ -146,11 +150,15 @@ fn run_module(
                 report.seconds,
             );
         }
-        let mut tally = lock(tally);
+        let tally = lock(tally);
         if let Some(suite) = suite {
             match output::write_suite(file, &suite, arguments.force) {
-                Ok(()) => {
-                    report.file = Some(file.clone());
+                Ok(copy) => {
+                    if let Some(copy) = copy {
+                        let (file, copy) = (home::shown(file), home::shown(&copy));
+                        note(&format!("note: what {file} held is kept in {copy}"));
+                    }
+                    report.file = Some(home::shown(file).into());
                     rerun::remember(recipe, file, &suite, &report);
                 }
                 Err(error) => {
@@ -158,7 +166,7 @@ fn run_module(
                 }
             }
         }
-        tally.add(task, report);
+        add(tally, task, report);
     }
     Ok(())
 }
@@ -179,30 +187,34 @@ fn advise(workspace: &Workspace, tasks: &[Task]) {
         workspace.modules[task.module].advice(tool, task.recipe.arguments.framework)
     });
     for advice in advice.collect::<IndexSet<_>>() {
-        eprintln!("warning: {advice}");
+        note(&format!("warning: {advice}"));
+    }
+}
+
+/// Prints without the lock, so that Ctrl-C does not wait for a slow reader.
+fn add(mut tally: MutexGuard<'_, Tally>, task: &Task, class: ClassReport) {
+    let is_json = tally.json;
+    tally.report.classes.push(class.clone());
+    drop(tally);
+    let is_unchanged = matches!(task.work, Work::Unchanged(_));
+    match (class.status, &class.file) {
+        (Status::Failed, _) => note(&terminal::summary(&class)),
+        _ if is_json => {}
+        (_, Some(file)) if is_unchanged => {
+            print(&format!("{}: unchanged, {}", class.class, file.display()));
+        }
+        _ if task.recipe.arguments.criteria.is_empty() => print(&terminal::summary(&class)),
+        _ => print(&(terminal::summary(&class) + &terminal::criteria(&class))),
+    }
+    // Findings are told again, since they decide the exit code.
+    if !is_unchanged || !class.findings.is_empty() {
+        note(&terminal::notes(&class));
     }
 }
 
 impl Tally {
-    fn add(&mut self, task: &Task, class: ClassReport) {
-        let is_unchanged = matches!(task.work, Work::Unchanged(_));
-        match (class.status, &class.file) {
-            (Status::Failed, _) => eprintln!("{}", terminal::summary(&class)),
-            _ if self.json => {}
-            (_, Some(file)) if is_unchanged => {
-                print(&format!("{}: unchanged, {}", class.class, file.display()));
-            }
-            _ if task.recipe.arguments.criteria.is_empty() => print(&terminal::summary(&class)),
-            _ => print(&(terminal::summary(&class) + &terminal::criteria(&class))),
-        }
-        // Findings are told again, since they decide the exit code.
-        if !is_unchanged || !class.findings.is_empty() {
-            eprint!("{}", terminal::notes(&class));
-        }
-        self.report.classes.push(class);
-    }
-
     fn finish(&mut self) -> Fallible<()> {
+        self.is_reported = true;
         self.reporting.write(&mut self.report)?;
         if self.json {
             print(&serde_json::to_string_pretty(&self.report)?);

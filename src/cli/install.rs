@@ -10,8 +10,9 @@ use solver::{Answer, BinaryOp, Cache, Config, Primitive, Relation, Solver, Sort,
 use super::arguments::Cli;
 use super::workspace::Fallible;
 use super::{NOT_READY, Outcome, print};
-use crate::program::Jdk;
-use crate::verify::{Source, Verdict, Verifier};
+use crate::host::home;
+use crate::program::{Jdk, Withheld};
+use crate::verify::{Source, Verdict, Verifier, confinement};
 
 const SAMPLE: Source = Source {
     class_name: "Sample",
@@ -26,7 +27,7 @@ const SAMPLE: Source = Source {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Check that the JDK and Z3 work
+    /// Check that the JDK and Z3 work, and say how this system confines the checking JVM
     Doctor {
         /// The JDK to use [default: JAVA_HOME, else the `java` on the path]
         #[arg(long, value_name = "DIR")]
@@ -66,13 +67,21 @@ fn doctor(java_home: Option<&Path>) -> ExitCode {
     print(concat!("suitesmith ", env!("CARGO_PKG_VERSION")));
     let mut code = ExitCode::SUCCESS;
     for (part, result) in [("JDK", try_jdk(java_home)), ("Z3", try_z3())] {
-        match result {
-            Ok(found) => print(&format!("ok: {part} {found}")),
+        print(&home::hidden_in(&match result {
+            Ok(found) => format!("ok: {part} {found}"),
             Err(error) => {
-                print(&format!("failed: {part}: {error}"));
                 code = NOT_READY.into();
+                format!("failed: {part}: {error}")
             }
-        }
+        }));
+    }
+    print("ok: the checking JVM gets a fixed environment, private folders and no logging set-up");
+    for guard in confinement::guards() {
+        let promise = guard.promise;
+        print(&match guard.enforced_by {
+            Some(means) => format!("ok: the checking JVM {promise}, enforced by {means}"),
+            None => format!("not enforced on this system: that the checking JVM {promise}"),
+        });
     }
     code
 }
@@ -80,7 +89,7 @@ fn doctor(java_home: Option<&Path>) -> ExitCode {
 fn try_jdk(home: Option<&Path>) -> Fallible<String> {
     let jdk = Jdk::locate(home)?;
     let found = format!("{} at {}", jdk.version(), jdk.home().display());
-    match Verifier::start(jdk.home(), &[])?.check(&SAMPLE)? {
+    match Verifier::start(jdk.home(), &[], &Withheld::default())?.check(&SAMPLE)? {
         Verdict::Ran(failures, _) if failures.is_empty() => {
             Ok(format!("{found} compiles and runs a test"))
         }

@@ -7,6 +7,7 @@ use clap::{CommandFactory, Parser};
 
 use super::arguments::{Cli, Command};
 use super::config::Config;
+use super::console;
 use super::flags::{self, Flags};
 
 /// Where the flags of a run came from. Each layer beats those before it.
@@ -16,8 +17,8 @@ pub struct Layers {
     pub command_line: Flags,
 }
 
-/// Exits, as clap does, on `--help` and on a command line that is wrong in itself.
-pub fn parse(mut arguments: Vec<OsString>) -> Result<(Command, Layers), String> {
+/// `None` after `--help` or `--version`. Exits, as clap does, on a command line that is wrong in itself.
+pub fn parse(mut arguments: Vec<OsString>) -> Result<Option<(Command, Layers)>, String> {
     // The first reading forgives errors, since the file may hold what a flag requires.
     let mut cli = Cli::command().ignore_errors(true);
     let matches = cli.try_get_matches_from_mut(&arguments).unwrap_or_default();
@@ -38,5 +39,12 @@ pub fn parse(mut arguments: Vec<OsString>) -> Result<(Command, Layers), String> 
         defaults.yield_to(&layers.command_line);
         arguments.splice(2..2, defaults.arguments().cloned());
     }
-    Ok((Cli::parse_from(arguments).command, layers))
+    match Cli::try_parse_from(arguments) {
+        Ok(cli) => Ok(Some((cli.command, layers))),
+        Err(error) if error.use_stderr() => error.exit(),
+        Err(help) => {
+            console::printed(help.print());
+            Ok(None)
+        }
+    }
 }

@@ -3,12 +3,14 @@
 mod arguments;
 mod check;
 mod config;
+mod console;
 mod exhaustive;
 mod explain;
 pub mod flags;
 mod generate;
 mod inspect;
 mod install;
+mod interrupt;
 mod invocation;
 mod plan;
 pub mod recipe;
@@ -17,12 +19,13 @@ mod rerun;
 mod timetable;
 pub mod workspace;
 
-use std::io::Write;
 use std::process::ExitCode;
 
+use crate::host::scratch;
 use crate::program::{ClassId, Program};
 use crate::project::selection;
 use arguments::{Command, Input};
+use console::{note, print};
 use workspace::{Fallible, Workspace};
 
 const SOME_CLASS_FAILED: u8 = 1;
@@ -39,14 +42,20 @@ type Outcome = Fallible<ExitCode>;
 
 /// Runs the `suitesmith` command on the arguments of this process.
 pub fn main() -> ExitCode {
-    run().unwrap_or_else(|error| {
-        eprintln!("error: {error}");
+    interrupt::listen();
+    let outcome = run().and_then(|code| console::failure().map_or(Ok(code), |it| Err(it.into())));
+    interrupt::stop_listening();
+    outcome.unwrap_or_else(|error| {
+        note(&format!("error: {error}"));
         ExitCode::from(BAD_INPUT)
     })
 }
 
 fn run() -> Outcome {
-    let (command, layers) = invocation::parse(std::env::args_os().collect())?;
+    let Some((command, layers)) = invocation::parse(std::env::args_os().collect())? else {
+        return Ok(ExitCode::SUCCESS);
+    };
+    scratch::clear_abandoned();
     match command {
         Command::Generate(arguments) => {
             on_workers(&arguments.input, || generate::run(&arguments, &layers))
@@ -89,15 +98,10 @@ fn with_input(
                     classes.extend(share.holds(&chosen.name).then_some(class));
                 }
                 Err(error) if chosen.is_named => return Err(error.into()),
-                Err(error) => eprintln!("warning: {error}"),
+                Err(error) => note(&format!("warning: {error}")),
             }
         }
         selection::check_methods(&input.methods, &methods)?;
         command(&program, &classes)
     })
-}
-
-/// A reader that has gone away, such as `head`, is no reason to stop writing suites.
-fn print(text: &str) {
-    _ = writeln!(std::io::stdout(), "{text}");
 }

@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 use super::arguments::Generate;
 use super::flags::Flags;
 use super::invocation::Layers;
+use super::note;
 use super::recipe::Recipe;
 use super::rerun::{self, Earlier};
 use super::workspace::{Fallible, Workspace};
@@ -103,7 +104,10 @@ fn sections(layers: &Layers, workspace: &Workspace) -> Sections {
         // The file may speak of other modules, or of a class that is gone: no reason to stop.
         let chosen = choice.among(&workspace.inventories());
         let chosen = chosen.inspect_err(|error| {
-            eprintln!("warning: {}: {error}", layers.config.path.display());
+            note(&format!(
+                "warning: {}: {error}",
+                layers.config.path.display()
+            ));
         });
         chosen.into_iter().flatten().map(|it| it.name).collect()
     });

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
 
-use super::{Outcome, print};
+use super::{Outcome, note, print};
 use crate::report::sources::Sources;
 use crate::report::{Report, files, merge, terminal};
 
@@ -80,10 +80,10 @@ impl Reporting {
     pub fn write(&self, report: &mut Report) -> Result<(), String> {
         if let Some(folder) = &self.report {
             let missing = files::write(folder, report, &mut self.sources()?)?;
-            eprint!(
-                "{}",
-                terminal::report_written(&folder.join(files::PAGE), &missing)
-            );
+            note(&terminal::report_written(
+                &folder.join(files::PAGE),
+                &missing,
+            ));
         }
         report.classes.iter_mut().for_each(|it| it.details = None);
         Ok(())

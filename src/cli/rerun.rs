@@ -5,6 +5,7 @@ use std::path::Path;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::recipe::Recipe;
+use crate::host::home;
 use crate::program::ClassId;
 use crate::project::cache::Entry;
 use crate::project::fingerprint::Fingerprints;
@@ -47,6 +48,6 @@ pub fn earlier(
     if arguments.is_measuring() || (arguments.reporting.wants_details() && !has_details) {
         return Some(Earlier::Rounds(rounds));
     }
-    (report.file, report.solver) = (Some(file.into()), None);
+    (report.file, report.solver) = (Some(home::shown(file).into()), None);
     Some(Earlier::Report(Box::new(report)))
 }

@@ -7,11 +7,12 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::arguments::Input;
+use super::note;
 use crate::program::{Jdk, Program};
-use crate::project::build::{Build, Module, Tool};
+use crate::project::build::{Build, Module, Resources, Tool};
 use crate::project::changes::Changes;
 use crate::project::selection::{Choice, Chosen};
-use crate::project::typed;
+use crate::project::{resources, typed};
 use crate::verify::Verifier;
 
 const DEFAULT_TESTS: &str = "src/test/java";
@@ -22,6 +23,7 @@ pub struct Workspace {
     /// `None` with `--classpath`.
     pub tool: Option<Tool>,
     pub modules: Vec<Module>,
+    resources: Vec<Resources>,
     java_home: Option<PathBuf>,
     /// For each module, the classes that can be chosen. In a build these lack their dependencies.
     inventories: Vec<Arc<Program>>,
@@ -37,8 +39,8 @@ impl Workspace {
     pub fn open(input: &Input) -> Fallible<Self> {
         let mut java_home = input.java_home.clone();
         let jdk = Jdk::locate(java_home.as_deref())?;
-        let (tool, modules) = if input.classpath.is_empty() {
-            let say = |note: &str| eprintln!("note: {note}");
+        let (tool, modules, resources) = if input.classpath.is_empty() {
+            let say = |text: &str| note(&format!("note: {text}"));
             let build = Build::around(&std::env::current_dir()?, java_home.as_deref(), say)?
                 .ok_or(
                     "there is no pom.xml or build.gradle in or above this folder; pass --classpath",
@@ -47,23 +49,25 @@ impl Workspace {
             if let Some(module) = newest.filter(|it| it.release > Some(jdk.major())) {
                 java_home = Some(newer_jdk(module, &jdk, input)?);
             }
-            (Some(build.tool), build.modules)
+            (Some(build.tool), build.modules, build.resources)
         } else {
             let classpath = typed::classpath(&input.classpath)?;
-            let module = Module {
-                classes: classpath.clone(),
-                classpath,
-                tests: DEFAULT_TESTS.into(),
-                ..Module::default()
-            };
-            (None, vec![module])
+            let module = Module::of_classpath(classpath, DEFAULT_TESTS.into());
+            (None, vec![module], Vec::new())
         };
-        let inventories = (modules.iter())
-            .map(|module| open_program(java_home.as_deref(), &module.classes).map(Arc::new))
-            .collect::<Fallible<_>>()?;
+        let inventory = |module: &Module| {
+            let program = open_program(java_home.as_deref(), &module.classes)?;
+            // Without a build, this is also the program that runs.
+            Ok(Arc::new(match tool {
+                Some(_) => program,
+                None => resources::withhold_private(program, &[]),
+            }))
+        };
+        let inventories = modules.iter().map(inventory).collect::<Fallible<_>>()?;
         Ok(Self {
             tool,
             modules,
+            resources,
             java_home,
             inventories,
         })
@@ -85,6 +89,7 @@ impl Workspace {
         Ok(Verifier::start(
             program.jdk().home(),
             &program.real_classpath(),
+            program.withheld(),
         )?)
     }
 
@@ -98,6 +103,7 @@ impl Workspace {
         let entries = modules.clone().flat_map(|it| &it.classpath);
         let entries: IndexSet<_> = entries.cloned().collect();
         let program = open_program(self.java_home.as_deref(), &Vec::from_iter(entries))?;
+        let program = resources::withhold_private(program, &self.resources);
         let properties = modules.flat_map(|it| it.test_properties.iter().cloned());
         Ok(Arc::new(program.with_build_properties(properties)))
     }

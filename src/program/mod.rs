@@ -25,8 +25,9 @@ mod synthetic;
 mod types;
 mod typing;
 mod validate;
+mod withheld;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{OnceLock, PoisonError, RwLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -35,6 +36,7 @@ use solver::Primitive;
 pub use annotations::Annotation;
 pub use class::{Class, ClassId, Field, FieldId, Flags, Method, MethodId, Nesting, Origin, Shape};
 use classpath::ClassPath;
+pub use classpath::ResourceList;
 pub use code::{
     CallKind, ClassRef, Code, Comparison, Constant, DynamicSite, FieldRef, Handle, Handler, Insn,
     Kind, MethodRef, Operand, Reg, Switch,
@@ -48,6 +50,7 @@ pub use synthetic::{ClassDraft, MethodDraft};
 pub use types::{
     MethodSignature, OBJECT, PRIMITIVES, STRING, Type, TypeParameter, box_name, keyword, unboxed,
 };
+pub use withheld::Withheld;
 
 /// A hierarchy deeper than this is taken for damage.
 const MAX_HIERARCHY_DEPTH: usize = 256;
@@ -62,6 +65,7 @@ pub struct Program {
     indexes: Vec<OnceLock<EntryIndex>>,
     releases: releases::Releases,
     build_properties: FxHashSet<String>,
+    withheld: Withheld,
 }
 
 impl Program {
@@ -77,6 +81,7 @@ impl Program {
             by_name: RwLock::default(),
             releases: releases::Releases::default(),
             build_properties: FxHashSet::default(),
+            withheld: Withheld::default(),
         };
         program
             .load(OBJECT)
@@ -94,6 +99,20 @@ impl Program {
     /// Whether the project's build gives its tests this system property.
     pub fn build_sets_property(&self, name: &str) -> bool {
         self.build_properties.contains(name)
+    }
+
+    #[must_use]
+    pub fn withholding(self, withheld: Withheld) -> Self {
+        Self { withheld, ..self }
+    }
+
+    pub fn withheld(&self) -> &Withheld {
+        &self.withheld
+    }
+
+    /// The resources of each folder on the class path, and of the jars that are wanted.
+    pub fn resource_lists(&self, wants_jar: &dyn Fn(&Path) -> bool) -> Vec<ResourceList<'_>> {
+        self.classpath.resource_lists(wants_jar)
     }
 
     pub fn jdk(&self) -> &Jdk {

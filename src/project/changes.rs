@@ -2,7 +2,8 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+
+use super::git;
 
 const DECLARATIONS: [&str; 4] = ["class", "interface", "enum", "record"];
 
@@ -10,18 +11,10 @@ const DECLARATIONS: [&str; 4] = ["class", "interface", "enum", "record"];
 pub struct Changes(Vec<(PathBuf, Vec<String>)>);
 
 fn git(folder: &Path, arguments: &[&str]) -> Result<String, String> {
-    let output = (Command::new("git").args(arguments))
-        .current_dir(folder)
-        .stdin(Stdio::null())
-        .output()
-        .map_err(|error| format!("cannot run git: {error}"))?;
-    match output.status.success() {
-        true => Ok(String::from_utf8_lossy(&output.stdout).trim_end().into()),
-        false => Err(match String::from_utf8_lossy(&output.stderr).trim() {
-            "" => "it shares no commit with HEAD; is the clone shallow?".into(),
-            message => message.into(),
-        }),
-    }
+    git::ask(folder, arguments).map_err(|message| match message.is_empty() {
+        true => "it shares no commit with HEAD; is the clone shallow?".into(),
+        false => message,
+    })
 }
 
 fn declared_types(file: &Path) -> Vec<String> {

@@ -4,9 +4,11 @@ pub mod build;
 pub mod cache;
 pub mod changes;
 pub mod fingerprint;
+mod git;
 pub mod output;
 pub mod pattern;
 pub mod record;
+pub mod resources;
 pub mod selection;
 pub mod shard;
 pub mod suggestion;
@@ -32,14 +34,4 @@ pub fn walk(folder: &Path, enters: &impl Fn(&Path) -> bool) -> Vec<PathBuf> {
     }
     found.sort();
     found
-}
-
-/// A path as seen from the current folder if it lies below it, which reads the same on any machine.
-pub fn shortened(path: &Path) -> PathBuf {
-    let here = std::env::current_dir().unwrap_or_default();
-    match path.strip_prefix(here) {
-        Ok(below) if below.as_os_str().is_empty() => ".".into(),
-        Ok(below) => below.into(),
-        Err(_) => path.into(),
-    }
 }

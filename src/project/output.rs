@@ -5,18 +5,25 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::record::{Contents, Suite};
+use crate::host::home::shown;
 use crate::junit;
 use crate::program::{ClassId, Program};
 
 const DRAFT_SUFFIX: &str = ".suitesmith-draft";
+/// As many as Linux follows.
+const MAX_LINKS: usize = 40;
 
 #[derive(Debug, thiserror::Error)]
 pub enum OutputError {
-    #[error("{path} {1}; pass --force to replace it", path = .0.display())]
+    #[error("{path} {1}; pass --force to replace it", path = shown(.0))]
     Protected(PathBuf, String),
-    #[error("cannot read {path}: {1}", path = .0.display())]
+    #[error("{path} is not a file; move it away", path = shown(.0))]
+    NoFile(PathBuf),
+    #[error("cannot keep a copy of {path}, so it stays: {1}", path = shown(.0))]
+    Copy(PathBuf, io::Error),
+    #[error("cannot read {path}: {1}", path = shown(.0))]
     Read(PathBuf, io::Error),
-    #[error("cannot write {path}: {1}", path = .0.display())]
+    #[error("cannot write {path}: {1}", path = shown(.0))]
     Io(PathBuf, io::Error),
 }
 
@@ -53,6 +60,7 @@ pub fn read(path: &Path) -> Result<Option<Contents>, OutputError> {
 /// The suite that is there, if any. Fails if a file holds anything but what we wrote for `class`.
 pub fn replaceable(path: &Path, class: &str) -> Result<Option<Suite>, OutputError> {
     let why_not = match read(path)? {
+        Some(_) if !path.is_file() => return Err(OutputError::NoFile(path.into())),
         None => return Ok(None),
         Some(Contents::Intact(suite)) if suite.record.class == class => return Ok(Some(suite)),
         Some(Contents::Intact(suite)) => format!("is the suite of {}", suite.record.class),
@@ -64,17 +72,65 @@ pub fn replaceable(path: &Path, class: &str) -> Result<Option<Suite>, OutputErro
 }
 
 /// Looks at the file once more, since it may have been edited during the search.
-pub fn write_suite(path: &Path, suite: &Suite, force: bool) -> Result<(), OutputError> {
-    match replaceable(path, &suite.record.class) {
-        Ok(Some(old)) if old == *suite => Ok(()),
-        Err(error) if !force => Err(error),
-        _ => write_atomically(path, suite.to_text().as_bytes())
-            .map_err(|error| OutputError::Io(path.into(), error)),
+/// Returns where the copy is, if it replaced a person's work.
+pub fn write_suite(
+    path: &Path,
+    suite: &Suite,
+    force: bool,
+) -> Result<Option<PathBuf>, OutputError> {
+    let copy = match replaceable(path, &suite.record.class) {
+        Ok(Some(old)) if old == *suite => return Ok(None),
+        Ok(_) => None,
+        Err(OutputError::Protected(..)) if force => {
+            Some(keep_copy(path).map_err(|error| OutputError::Copy(path.into(), error))?)
+        }
+        Err(error) => return Err(error),
+    };
+    match write_atomically(path, suite.to_text().as_bytes()) {
+        Ok(()) => Ok(copy),
+        Err(error) => Err(OutputError::Io(path.into(), error)),
     }
 }
 
-/// Whatever happens, the path holds the old bytes or all the new ones.
+/// Beside the file, where no build cleans it away, and under a name that none compiles.
+fn keep_copy(path: &Path) -> io::Result<PathBuf> {
+    let mut draft = draft_for(path, &fs::read(path)?)?;
+    let mut number = 1;
+    loop {
+        let copy = path.with_added_extension(format!("{number}.bak"));
+        match draft.persist_noclobber(&copy) {
+            Ok(_) => return Ok(copy),
+            Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => draft = taken.file,
+            Err(failure) => return Err(failure.error),
+        }
+        number += 1;
+    }
+}
+
+/// Whatever happens, the path holds the old bytes or all the new ones. A link stays a link.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let path = behind_links(path)?;
+    draft_for(&path, bytes)?.persist(&path)?;
+    Ok(())
+}
+
+/// Unlike a canonical path, this need not exist.
+fn behind_links(path: &Path) -> io::Result<PathBuf> {
+    let mut path = path.to_path_buf();
+    for _ in 0..MAX_LINKS {
+        match fs::read_link(&path) {
+            Ok(target) => path = path.parent().unwrap_or(&path).join(target),
+            Err(_) if path.exists() && !path.is_file() => {
+                return Err(io::Error::other("it is not a file"));
+            }
+            Err(_) => return Ok(path),
+        }
+    }
+    Err(io::Error::other("its links form a cycle"))
+}
+
+/// A hidden file beside `path`, with that file's mode and owner.
+fn draft_for(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
     let folder = path.parent().filter(|it| !it.as_os_str().is_empty());
     let folder = folder.unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
@@ -91,7 +147,19 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut draft = (tempfile::Builder::new().prefix(&prefix))
         .suffix(DRAFT_SUFFIX)
         .make_in(folder, |path| fs::File::create_new(path))?;
+    if let Ok(old) = fs::metadata(path) {
+        // Only root may give a file away.
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            _ = fchown(draft.as_file(), Some(old.uid()), Some(old.gid()));
+        }
+        // A file system without modes may refuse even the one that the draft has.
+        if draft.as_file().metadata()?.permissions() != old.permissions() {
+            draft.as_file().set_permissions(old.permissions())?;
+        }
+    }
     draft.as_file_mut().write_all(bytes)?;
     draft.as_file().sync_all()?;
-    draft.persist(path).map(drop).map_err(|error| error.error)
+    Ok(draft)
 }

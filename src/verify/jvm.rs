@@ -6,14 +6,18 @@
 use std::fs;
 use std::io::{self, BufRead, BufReader, PipeReader, Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::Duration;
 
-use tempfile::TempDir;
-
-use super::{CompileError, FailureKind, HEAP_LIMIT_MIB, VerifyError, Warning, stand_in};
+use super::{
+    CompileError, FailureKind, HEAP_LIMIT_MIB, VerifyError, Warning, confinement, stand_in,
+};
+use crate::host::child::Child;
+use crate::host::home;
+use crate::host::scratch::Scratch;
+use crate::program::Withheld;
 
 const MARKER: &str = "\u{1}suitesmith\t";
 const LONGEST_LINE: u64 = 1 << 18;
@@ -22,9 +26,10 @@ const KEPT_OUTPUT: usize = 2000;
 const OUT_OF_MEMORY: &str = "Terminating due to java.lang.OutOfMemoryError";
 
 const LAUNCHER: &str = include_str!("java/Launcher.java");
-const RUNNER: [(&str, &str); 5] = [
+const RUNNER: [(&str, &str); 6] = [
     ("Checks", include_str!("java/Checks.java")),
     ("Events", include_str!("java/Events.java")),
+    ("Hidden", include_str!("java/Hidden.java")),
     ("Main", include_str!("java/Main.java")),
     ("Pass", include_str!("java/Pass.java")),
     ("SuiteCompiler", include_str!("java/SuiteCompiler.java")),
@@ -33,19 +38,23 @@ const RUNNER: [(&str, &str); 5] = [
 /// A temporary folder with our Java side in it, from which JVMs are launched.
 pub struct Installation {
     java_home: PathBuf,
-    pub folder: TempDir,
+    pub folder: Scratch,
 }
 
 impl Installation {
-    pub fn create(java_home: &Path, classpath: &[PathBuf]) -> Result<Self, VerifyError> {
+    pub fn create(
+        java_home: &Path,
+        classpath: &[PathBuf],
+        withheld: &Withheld,
+    ) -> Result<Self, VerifyError> {
         let release = fs::read_to_string(java_home.join("release")).unwrap_or_default();
         let modules = release.lines().find(|line| line.starts_with("MODULES="));
         if modules.is_some_and(|modules| !modules.contains("jdk.compiler")) {
             return Err(VerifyError::NoCompiler(java_home.to_owned()));
         }
-        let folder = tempfile::Builder::new().prefix("suitesmith").tempdir()?;
+        let folder = Scratch::new()?;
         let root = folder.path();
-        for name in ["sources", "classes", "work"] {
+        for name in ["sources", "classes", "work", "home", "tmp"] {
             fs::create_dir(root.join(name))?;
         }
         fs::write(root.join("Launcher.java"), LAUNCHER)?;
@@ -61,6 +70,11 @@ impl Installation {
             entries += &format!("{}\n", std::path::absolute(entry)?.display());
         }
         fs::write(root.join("classpath"), entries)?;
+        fs::write(
+            root.join("withheld"),
+            Vec::from_iter(withheld.names()).join("\0"),
+        )?;
+        fs::write(root.join("logging.properties"), "")?;
         Ok(Installation {
             java_home: std::path::absolute(java_home)?,
             folder,
@@ -77,9 +91,10 @@ impl Installation {
 
     pub fn launch(&self) -> Result<Jvm, VerifyError> {
         let root = self.folder.path();
-        let work = root.join("work");
         let java = self.java_home.join("bin").join("java");
         let (output, output_writer) = io::pipe()?;
+        let place =
+            |property: &str, name: &str| format!("-D{property}={}", root.join(name).display());
         let mut command = Command::new(&java);
         command
             .args([
@@ -92,8 +107,10 @@ impl Installation {
             // The test's own frame is the deepest, and must survive a stack overflow.
             .arg("-XX:MaxJavaStackTraceDepth=100000")
             .args(["-Djava.awt.headless=true", "-Dfile.encoding=UTF-8"])
-            .arg(format!("-Djava.io.tmpdir={}", work.display()))
-            .arg(format!("-Duser.home={}", work.display()))
+            .args([place("java.io.tmpdir", "tmp"), place("user.home", "home")])
+            .arg(place("java.util.logging.config.file", "logging.properties"))
+            // Not the SJVM's, so that a test which depends on it fails.
+            .arg("-Duser.name=suitesmith")
             .arg("-cp")
             .arg(root.join("classes"));
         if self.is_compiled() {
@@ -101,26 +118,26 @@ impl Installation {
         } else {
             command.arg(root.join("Launcher.java"));
         }
-        for inherited in ["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS"] {
-            command.env_remove(inherited);
-        }
-        // Ctrl-C goes to the whole group, and would end the JVM before it removes our folder.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let child = command
+        // No Windows program starts without it.
+        let system_root = std::env::var_os("SystemRoot").filter(|_| cfg!(windows));
+        command
             .arg(root)
+            .env_clear()
             // Under the C locale a JVM cannot open a path that is not ASCII.
             .env("LC_ALL", "C.UTF-8")
-            .current_dir(&work)
+            .envs([("HOME", root.join("home")), ("TMPDIR", root.join("tmp"))])
+            .envs(system_root.map(|it| ("SystemRoot", it)))
+            .current_dir(root.join("work"))
             .stdin(Stdio::piped())
             .stdout(output_writer.try_clone()?)
-            .stderr(output_writer)
-            .spawn()
+            .stderr(output_writer);
+        let child = confinement::spawn(command, root)
             .map_err(|source| VerifyError::Start { java, source })?;
         let (sender, messages) = mpsc::channel();
+        let root = root.to_owned();
         thread::Builder::new()
             .name("verifier".to_owned())
-            .spawn(move || listen(output, &sender))?;
+            .spawn(move || listen(output, &root, &sender))?;
         Ok(Jvm { child, messages })
     }
 
@@ -131,7 +148,7 @@ impl Installation {
                 return VerifyError::NoCompiler(self.java_home.clone());
             }
             Err(Silence::Exited { status, output }) => {
-                format!("it ended ({status})\n{output}").trim().to_owned()
+                return VerifyError::Died(format!("({status})\n{output}").trim().to_owned());
             }
             Err(Silence::OutOfMemory) => format!("it needed more than {HEAP_LIMIT_MIB} MiB"),
             Err(Silence::TimedOut) => "it does not answer".to_owned(),
@@ -193,14 +210,16 @@ enum Message {
     Closed(String),
 }
 
-fn listen(output: PipeReader, sender: &Sender<Message>) -> Option<()> {
+fn listen(output: PipeReader, root: &Path, sender: &Sender<Message>) -> Option<()> {
     let mut output = BufReader::new(output);
     let (mut bytes, mut stray) = (Vec::new(), String::new());
     while let Ok(1..) = (&mut output)
         .take(LONGEST_LINE)
         .read_until(b'\n', &mut bytes)
     {
-        let line = String::from_utf8_lossy(&bytes);
+        // Messages go into reports, which should not say where or by whom they were made.
+        let line = home::replace_folder(&String::from_utf8_lossy(&bytes), root, "<temporary>");
+        let line = home::hidden_in(&line);
         let line = line.trim_end_matches('\n');
         if let Some(event) = line.strip_prefix(MARKER).and_then(Event::parse) {
             stray.clear();
@@ -236,22 +255,7 @@ impl Jvm {
             Ok(Message::Closed(output)) => output,
             Err(RecvTimeoutError::Disconnected) => String::new(),
         };
-        let status = self.end();
+        let status = (self.child.kill()).map_or_else(|it| it.to_string(), |it| it.to_string());
         Err(Silence::Exited { status, output })
-    }
-
-    fn end(&mut self) -> String {
-        // It may have ended already.
-        let _ = self.child.kill();
-        match self.child.wait() {
-            Ok(status) => status.to_string(),
-            Err(error) => error.to_string(),
-        }
-    }
-}
-
-impl Drop for Jvm {
-    fn drop(&mut self) {
-        self.end();
     }
 }

@@ -1,7 +1,8 @@
 //! Compiles a printed suite and replays it on a real JVM.
 //!
-//! One JVM serves every suite of a run. It is replaced only when a test takes it down.
+//! One JVM serves every suite of a run. It is replaced only when it dies.
 
+pub mod confinement;
 mod jvm;
 mod stand_in;
 #[cfg(test)]
@@ -12,6 +13,8 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use crate::host::home::shown;
+use crate::program::Withheld;
 use jvm::{Event, Installation, Jvm, Silence};
 
 const HEAP_LIMIT_MIB: u32 = 256;
@@ -93,9 +96,9 @@ pub enum World {
 
 #[derive(Debug, thiserror::Error)]
 pub enum VerifyError {
-    #[error("the Java at {} has no compiler, and checking a suite takes a full JDK", .0.display())]
+    #[error("the Java at {} has no compiler, and checking a suite takes a full JDK", shown(.0))]
     NoCompiler(PathBuf),
-    #[error("cannot start {}: {source}", java.display())]
+    #[error("cannot start {}: {source}", shown(java))]
     Start {
         java: PathBuf,
         source: std::io::Error,
@@ -104,6 +107,8 @@ pub enum VerifyError {
     Folder(#[from] std::io::Error),
     #[error("the JVM that checks suites failed: {0}")]
     Jvm(String),
+    #[error("the JVM that checks suites failed: it ended {0}")]
+    Died(String),
 }
 
 /// One run through the tests, in a fresh class loader.
@@ -161,8 +166,12 @@ pub struct Verifier {
 
 impl Verifier {
     /// Returns at once, while the JVM warms its compiler up in the background.
-    pub fn start(java_home: &Path, classpath: &[PathBuf]) -> Result<Verifier, VerifyError> {
-        let installation = Installation::create(java_home, classpath)?;
+    pub fn start(
+        java_home: &Path,
+        classpath: &[PathBuf],
+        withheld: &Withheld,
+    ) -> Result<Verifier, VerifyError> {
+        let installation = Installation::create(java_home, classpath, withheld)?;
         Ok(Verifier {
             jvm: Some(installation.launch()?),
             installation,
@@ -179,6 +188,18 @@ impl Verifier {
 
     /// Compiles the suite and runs each test in each world, until it has failed in one.
     pub fn check(&mut self, suite: &Source) -> Result<Verdict, VerifyError> {
+        let has_exited = |it: &Failure| it.kind == FailureKind::Exited;
+        // The system may have killed the JVM, so only a second death counts.
+        match self.check_once(suite) {
+            Err(VerifyError::Died(_)) => self.check_once(suite),
+            Ok(Verdict::Ran(failures, _)) if failures.iter().any(has_exited) => {
+                self.check_once(suite)
+            }
+            result => result,
+        }
+    }
+
+    fn check_once(&mut self, suite: &Source) -> Result<Verdict, VerifyError> {
         let Compilation {
             mut tests,
             errors,

@@ -1,3 +1,6 @@
+#[cfg(target_os = "linux")]
+mod confinement;
+
 use std::collections::BTreeSet;
 use std::fs;
 use std::sync::{LazyLock, Mutex, PoisonError};
@@ -16,7 +19,7 @@ const JUNIT4: &str = "import org.junit.Test; import static org.junit.Assert.*;";
 fn start(jdk: &Jdk) -> Verifier {
     let classes = Jdk::pinned().unwrap().compile("testdata/verify", 8, &[]);
     let classpath = [judge::jar(judge::JUNIT).unwrap(), classes.unwrap()];
-    let mut verifier = Verifier::start(jdk.home(), &classpath).unwrap();
+    let mut verifier = Verifier::start(jdk.home(), &classpath, &Withheld::default()).unwrap();
     verifier.test_time_limit = PATIENCE;
     verifier
 }
@@ -262,6 +265,18 @@ fn the_rest_still_runs_after_a_test_takes_the_jvm_down() {
 }
 
 #[test]
+fn a_jvm_that_dies_is_started_again_once() {
+    let dies_once = "try { if (new java.io.File(System.getProperty(\"user.home\"), \"died\")\
+                     .createNewFile()) Runtime.getRuntime().halt(9); } catch (java.io.IOException e) {}";
+    with_shared(|verifier| {
+        assert_eq!(failures(&check_on(verifier, JUNIT5, 17, &[dies_once])), []);
+        verifier.jvm.as_mut().unwrap().child.kill().unwrap();
+        let verdict = check_on(verifier, JUNIT5, 17, &["fail();"]);
+        assert_eq!(failures(&verdict), [("t0", Some(2), Assertion, Plain)]);
+    });
+}
+
+#[test]
 fn the_jvm_ends_when_its_input_closes_even_during_a_test() {
     let mut verifier = start(&Jdk::pinned().unwrap());
     let text = "class A { @org.junit.jupiter.api.Test void t() { while (true); } }";
@@ -278,9 +293,7 @@ fn the_jvm_ends_when_its_input_closes_even_during_a_test() {
     jvm.send(&["run", "A", "true", "en-US", "UTC", "t"]);
     assert!(matches!(jvm.receive(PATIENCE), Ok(Event::Done)));
     jvm.child.stdin = None;
-    // It removes its folder first, which can make a test that is still loading fail.
-    let silence = std::iter::repeat_with(|| jvm.receive(PATIENCE)).find_map(Result::err);
-    assert!(matches!(silence, Some(Silence::Exited { .. })));
+    assert!(matches!(jvm.receive(PATIENCE), Err(Silence::Exited { .. })));
 }
 
 #[test]
@@ -305,7 +318,12 @@ fn the_oldest_and_the_newest_jdk_hold_a_suite_to_its_release() {
 #[test]
 fn a_java_without_a_compiler_is_named_as_such() {
     let home = tempfile::tempdir().unwrap();
-    let error = |home: &Path| Verifier::start(home, &[]).err().unwrap().to_string();
+    let error = |home: &Path| {
+        Verifier::start(home, &[], &Withheld::default())
+            .err()
+            .unwrap()
+            .to_string()
+    };
     assert!(error(home.path()).starts_with("cannot start"));
     fs::write(
         home.path().join("release"),

@@ -14,7 +14,7 @@ fn wait_for<T>(what: &str, mut probe: impl FnMut() -> Option<T>) -> T {
 }
 
 #[test]
-fn the_jvm_ends_and_removes_its_folder_when_its_parent_is_killed() {
+fn the_jvm_ends_when_its_parent_is_killed_and_the_next_run_removes_its_folder() {
     let (out, temporary) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     let classes = judge::fixtures("testdata/input/shop").unwrap();
     let mut command = command(&[classes], out.path());
@@ -30,5 +30,6 @@ fn the_jvm_ends_and_removes_its_folder_when_its_parent_is_killed() {
     parent.kill().unwrap();
     assert_eq!(parent.wait().unwrap().code(), None);
     wait_for("the JVM to end", || (!has_jvm()).then_some(()));
+    assert!(command.output().unwrap().status.success());
     assert_eq!(fs::read_dir(&temporary).unwrap().count(), 0);
 }

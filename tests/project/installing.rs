@@ -13,6 +13,8 @@ fn doctor_tries_the_jdk_and_z3() {
         .run("doctor")
         .exits(0)
         .says("ok: JDK 17")
+        .says("writes only to its own folder, enforced by Landlock")
+        .says("opens no connection, enforced by seccomp")
         .says("ok: Z3 4.");
     let without_jdk = project.run("doctor --java-home nowhere").exits(1);
     without_jdk.says("failed: JDK: nowhere").says("ok: Z3");

@@ -1,9 +1,12 @@
 //! suitesmith in a user's project: builds, configuration, reruns and `check`.
 
+mod advice;
 mod builds;
 mod checking;
 mod choosing;
 mod configuration;
 mod installing;
+mod privacy;
 mod safety;
 mod sandbox;
+mod stopping;

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader};
+use std::os::unix::fs::{PermissionsExt, symlink};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Stdio};
 use std::time::Duration;
@@ -38,6 +39,41 @@ fn a_persons_file_and_a_damaged_class_cost_only_their_own_suites() {
     assert_eq!(project.read(CIRCLE), "class Mine {}");
     let blocked = project.run("generate --class Square --out suitesmith.toml/tests");
     blocked.exits(2).says("cannot write suitesmith.toml/tests");
+}
+
+#[test]
+fn force_keeps_a_copy_of_each_persons_file_and_leaves_links_and_modes() {
+    let project = Sandbox::plain();
+    let (link, real) = (project.root.join(CIRCLE), project.root.join("Real.java"));
+    project.write("Real.java", b"class Mine {} // \xff");
+    fs::set_permissions(&real, fs::Permissions::from_mode(0o640)).unwrap();
+    fs::create_dir_all(link.parent().unwrap()).unwrap();
+    symlink("../../../../../Real.java", &link).unwrap();
+    let force = |flags: &str| project.run(&format!("generate --class Circle --force {flags}"));
+    let copy = |number: u8| format!("{CIRCLE}.{number}.bak");
+
+    force("").exits(0).says(&format!("is kept in {}", copy(1)));
+    let edited = project.read("Real.java") + "// mine\n";
+    project.write("Real.java", &edited);
+    force("").exits(0).says(&format!("is kept in {}", copy(2)));
+    force("--seed 1").exits(0);
+
+    let first = project.root.join(copy(1));
+    assert_eq!(fs::read(&first).unwrap(), b"class Mine {} // \xff");
+    assert_eq!(project.read(&copy(2)), edited);
+    assert_eq!(files(link.parent().unwrap()).len(), 3);
+    assert!(link.is_symlink() && project.read("Real.java").contains("--seed=1"));
+    for file in [&real, &first] {
+        assert_eq!(
+            fs::metadata(file).unwrap().permissions().mode() & 0o777,
+            0o640
+        );
+    }
+
+    fs::remove_file(&real)
+        .and_then(|()| fs::create_dir(&real))
+        .unwrap();
+    force("").exits(1).says("is not a file; move it away");
 }
 
 #[test]
@@ -85,12 +121,7 @@ fn ctrl_c_keeps_and_reports_what_is_finished() {
     assert!(String::from_utf8_lossy(&output.stderr).contains("of 4 classes; run again"));
     let again = project.run("generate --class shapes.Limits").exits(0);
     again.says("shapes.Limits: unchanged");
-    // The JVM removes its folder as the last thing that it does.
-    let is_clean = (0..600).any(|_| {
-        std::thread::sleep(Duration::from_millis(50));
-        fs::read_dir(project.root.join("tmp")).unwrap().count() == 0
-    });
-    assert!(is_clean);
+    assert_eq!(fs::read_dir(project.root.join("tmp")).unwrap().count(), 0);
 }
 
 #[test]

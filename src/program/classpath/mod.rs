@@ -10,9 +10,10 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use tempfile::TempDir;
 
 use super::InputError;
+use crate::host::home;
+use crate::host::scratch::Scratch;
 use jar::Jar;
 
 /// No real class or resource comes near this, and it keeps a zip bomb out of memory.
@@ -31,7 +32,7 @@ const WRAPPING: [&str; 4] = [
 pub struct ClassPath {
     entries: Vec<Entry>,
     /// These hold the nested parts for as long as they are read.
-    unpacked: Vec<TempDir>,
+    unpacked: Vec<Scratch>,
 }
 
 struct Entry {
@@ -42,12 +43,72 @@ struct Entry {
     jar: Option<Jar>,
 }
 
+/// The files of one entry that are no classes.
+pub struct ResourceList<'a> {
+    pub path: &'a Path,
+    /// As the code under test asks for them.
+    pub names: Vec<String>,
+    entry: &'a Entry,
+    /// Where they lie in the entry.
+    prefix: &'static str,
+}
+
+impl ResourceList<'_> {
+    pub fn is_jar(&self) -> bool {
+        self.entry.jar.is_some()
+    }
+
+    pub fn read(&self, name: &str) -> Option<Vec<u8>> {
+        self.entry.read(&format!("{}{name}", self.prefix))?.ok()
+    }
+}
+
+impl Entry {
+    fn read(&self, name: &str) -> Option<Result<Vec<u8>, String>> {
+        if let Some(jar) = &self.jar {
+            return jar.read(name);
+        }
+        // Names come from the code under test, which must not read outside the class path.
+        let escapes = name.starts_with('/')
+            || name.contains(['\\', ':'])
+            || name.split('/').any(|part| part == "..");
+        let path = self.path.join(name);
+        (!escapes && path.is_file()).then(|| {
+            File::open(path)
+                .map_err(|error| error.to_string())
+                .and_then(read_capped)
+        })
+    }
+
+    fn files(&self) -> Vec<String> {
+        let mut files = Vec::new();
+        match &self.jar {
+            Some(jar) => files.extend(jar.names().map(String::from)),
+            None => list_folder(&self.path, "", 0, &mut files),
+        }
+        files
+    }
+
+    fn resources(&self) -> ResourceList<'_> {
+        let files = self.files();
+        let is_used = |prefix: &&str| files.iter().any(|it| it.starts_with(prefix));
+        let prefix = nested::CLASSES.into_iter().find(is_used);
+        let prefix = prefix.filter(|_| self.jar.is_some()).unwrap_or_default();
+        let names = (files.iter().filter_map(|it| it.strip_prefix(prefix)))
+            .filter(|it| !it.ends_with(".class") && !it.ends_with('/'));
+        ResourceList {
+            path: &self.path,
+            names: names.map(String::from).collect(),
+            entry: self,
+            prefix,
+        }
+    }
+}
+
 impl ClassPath {
     pub fn open(paths: &[PathBuf], java_version: u16) -> Result<Self, InputError> {
         let (mut classpath, mut seen) = (Self::default(), FxHashSet::default());
-        let given = paths
-            .iter()
-            .map(|it| (it.clone(), it.display().to_string()));
+        let given = paths.iter().map(|it| (it.clone(), home::shown(it)));
         let mut pending = open_all(given.collect(), java_version)?;
         pending.reverse();
         while let Some(entry) = pending.pop() {
@@ -72,8 +133,8 @@ impl ClassPath {
                     .class_path(&entry.path)
                     .filter(|it| it.exists());
                 let labelled = named.map(|path| {
-                    let by = entry.path.display();
-                    let label = format!("{} (named by the manifest of {by})", path.display());
+                    let by = home::shown(&entry.path);
+                    let label = format!("{} (named by the manifest of {by})", home::shown(&path));
                     (path, label)
                 });
                 pending.extend(
@@ -105,30 +166,17 @@ impl ClassPath {
     }
 
     pub fn read_from(&self, entry: usize, name: &str) -> Option<Result<Vec<u8>, String>> {
-        let entry = &self.entries[entry];
-        if let Some(jar) = &entry.jar {
-            return jar.read(name);
-        }
-        // Names come from the code under test, which must not read outside the class path.
-        let escapes = name.starts_with('/')
-            || name.contains(['\\', ':'])
-            || name.split('/').any(|part| part == "..");
-        let path = entry.path.join(name);
-        (!escapes && path.is_file()).then(|| {
-            File::open(path)
-                .map_err(|error| error.to_string())
-                .and_then(read_capped)
-        })
+        self.entries[entry].read(name)
+    }
+
+    pub fn resource_lists(&self, wants_jar: &dyn Fn(&Path) -> bool) -> Vec<ResourceList<'_>> {
+        let wanted = (self.entries.iter()).filter(|it| it.jar.is_none() || wants_jar(&it.path));
+        wanted.map(Entry::resources).collect()
     }
 
     /// The internal names of an entry's classes, sorted.
     pub fn class_names(&self, entry: usize) -> Vec<String> {
-        let entry = &self.entries[entry];
-        let mut files = Vec::new();
-        match &entry.jar {
-            Some(jar) => files.extend(jar.names().map(String::from)),
-            None => list_folder(&entry.path, "", 0, &mut files),
-        }
+        let files = self.entries[entry].files();
         let mut names: Vec<String> = files
             .iter()
             .filter_map(|file| file.strip_suffix(".class"))
@@ -145,7 +193,7 @@ impl ClassPath {
         let entry = &self.entries[entry];
         match entry.jar {
             Some(_) => entry.label.clone(),
-            None => (entry.path.join(format!("{class}.class")).display()).to_string(),
+            None => home::shown(&entry.path.join(format!("{class}.class"))),
         }
     }
 }

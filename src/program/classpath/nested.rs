@@ -4,13 +4,13 @@ use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::TempDir;
 use zip::ZipWriter;
 use zip::result::{ZipError, ZipResult};
 
 use super::jar::Jar;
+use crate::host::scratch::Scratch;
 
-const CLASSES: [&str; 2] = ["BOOT-INF/classes/", "WEB-INF/classes/"];
+pub const CLASSES: [&str; 2] = ["BOOT-INF/classes/", "WEB-INF/classes/"];
 const LIBRARIES: [&str; 3] = ["BOOT-INF/lib/", "WEB-INF/lib/", "WEB-INF/lib-provided/"];
 /// For the libraries of one archive together.
 const MAX_BYTES: u64 = 4 << 30;
@@ -19,7 +19,7 @@ const MAX_BYTES: u64 = 4 << 30;
 type Parts = Vec<(PathBuf, String)>;
 
 /// `None` for a plain jar. No name in the archive becomes part of a path, so none can escape.
-pub fn unpack(jar: &Jar) -> Result<Option<(TempDir, Parts)>, String> {
+pub fn unpack(jar: &Jar) -> Result<Option<(Scratch, Parts)>, String> {
     let has = |prefix: &&str| jar.stored_names().any(|(_, name)| name.starts_with(prefix));
     let classes: Vec<&str> = CLASSES.into_iter().filter(has).collect();
     let libraries: Vec<_> = (jar.stored_names())
@@ -28,8 +28,7 @@ pub fn unpack(jar: &Jar) -> Result<Option<(TempDir, Parts)>, String> {
     if classes.is_empty() && libraries.is_empty() {
         return Ok(None);
     }
-    let folder = tempfile::Builder::new().prefix("suitesmith").tempdir();
-    let folder = folder.map_err(|error| format!("cannot unpack it: {error}"))?;
+    let folder = Scratch::new().map_err(|error| format!("cannot unpack it: {error}"))?;
     let (mut parts, mut room) = (Parts::new(), MAX_BYTES);
     let prefixes = classes.into_iter().map(|prefix| (None, prefix));
     for (at, name) in prefixes.chain(libraries.into_iter().map(|(at, name)| (Some(at), name))) {

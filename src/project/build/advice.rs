@@ -1,84 +1,265 @@
 //! Which JUnit a module has, and the lines to add when its build would not run our suites.
+//!
+//! Maven and Gradle each run one kind of test at a time. So whatever turns a build to the JUnit
+//! Platform must also give the module's own tests a way to go on running.
 
-use super::{Module, Tool, version_numbers};
+use std::fs;
+
+use super::{Module, Surefire, Tool, version_numbers};
 use crate::junit::Framework;
+use crate::project::walk;
 
 /// The first with `assertThrows`.
 const OLDEST_JUNIT4: [u16; 2] = [4, 13];
+const OLDEST_JUNIT_FOR_ENGINE: [u16; 2] = [4, 12];
+const OLDEST_TESTNG_FOR_ENGINE: [u16; 3] = [6, 14, 3];
+const FIRST_SUREFIRE_FOR_JUNIT5: [u16; 2] = [2, 22];
+/// This one has no providers to choose from, and finds the engines itself.
+const FIRST_SUREFIRE_WITH_ONE_PROVIDER: [u16; 2] = [3, 6];
 
-const MAVEN_JUNIT5: &str = "to <dependencies> in pom.xml:
-    <dependency>
-      <groupId>org.junit.jupiter</groupId>
-      <artifactId>junit-jupiter</artifactId>
-      <version>5.10.2</version>
-      <scope>test</scope>
-    </dependency>";
-const MAVEN_JUNIT4: &str = "to <dependencies> in pom.xml, in place of any older JUnit:
-    <dependency>
-      <groupId>junit</groupId>
-      <artifactId>junit</artifactId>
-      <version>4.13.2</version>
-      <scope>test</scope>
-    </dependency>";
-const MAVEN_RUNNER: &str = "to <build><plugins> in pom.xml:
-    <plugin>
-      <artifactId>maven-surefire-plugin</artifactId>
-      <version>3.2.5</version>
-    </plugin>";
-const GRADLE_JUNIT5: &str = r#"to the build script:
-    dependencies {
-        testImplementation("org.junit.jupiter:junit-jupiter:5.10.2")
-        testRuntimeOnly("org.junit.platform:junit-platform-launcher")
-    }"#;
-const GRADLE_JUNIT4: &str = r#"to the build script, in place of any older JUnit:
-    dependencies {
-        testImplementation("junit:junit:4.13.2")
-    }"#;
-const GRADLE_RUNNER: &str = "to the build script:
+const JUPITER_VERSION: &str = "5.10.2";
+const SUREFIRE_VERSION: &str = "3.2.5";
+const JUNIT4: &str = "junit:junit:4.13.2";
+const TESTNG_ENGINE: &str = "org.junit.support:testng-engine:1.0.5";
+const PLATFORM_PROVIDER: &str = "surefire-junit-platform";
+
+const GRADLE_PLATFORM: &str = "to the build script:
     tasks.test {
         useJUnitPlatform()
     }";
 
+impl Surefire {
+    fn is_at_least(&self, version: [u16; 2]) -> bool {
+        (self.version.as_deref()).is_none_or(|it| *version_numbers(it) >= version[..])
+    }
+
+    pub(super) fn runs_junit5(&self) -> bool {
+        self.providers
+            .iter()
+            .any(|it| it.contains("junit-platform"))
+            || (self.providers.is_empty() && self.is_at_least(FIRST_SUREFIRE_FOR_JUNIT5))
+    }
+}
+
 impl Module {
     /// The version of a library, going by the name of its jar.
-    fn version_of(&self, artifact: &str) -> Option<Vec<u16>> {
+    fn version_text_of(&self, artifact: &str) -> Option<&str> {
         self.classpath.iter().find_map(|entry| {
-            let name = entry.file_name()?.to_str()?;
-            let version = version_numbers(name.strip_prefix(artifact)?.strip_prefix('-')?);
-            (!version.is_empty()).then_some(version)
+            let name = entry.file_stem()?.to_str()?;
+            let version = name.strip_prefix(artifact)?.strip_prefix('-')?;
+            (!version_numbers(version).is_empty()).then_some(version)
         })
     }
 
-    fn has(&self, framework: Framework) -> bool {
-        match framework {
-            Framework::Junit5 => self.version_of("junit-jupiter-api").is_some(),
-            Framework::Junit4 => self.version_of("junit") >= Some(OLDEST_JUNIT4.into()),
-        }
+    fn version_of(&self, artifact: &str) -> Option<Vec<u16>> {
+        self.version_text_of(artifact).map(version_numbers)
+    }
+
+    fn has(&self, artifact: &str) -> bool {
+        self.version_text_of(artifact).is_some()
     }
 
     /// The JUnit that its build runs. With none, the newer one.
     pub fn framework(&self) -> Framework {
-        let runs_junit5 = self.has(Framework::Junit5) && self.runs_junit5;
-        match self.version_of("junit") {
-            Some(_) if !runs_junit5 => Framework::Junit4,
-            _ => Framework::Junit5,
+        let runs_junit5 = self.has("junit-jupiter-api") && self.runs_junit5;
+        match self.has("junit") && !runs_junit5 && !self.runs_testng() {
+            true => Framework::Junit4,
+            false => Framework::Junit5,
+        }
+    }
+
+    fn runs_testng(&self) -> bool {
+        match &self.surefire {
+            Some(surefire) if surefire.providers.is_empty() => self.has("testng"),
+            Some(surefire) => surefire.providers == ["surefire-testng"],
+            None => self.uses_testng,
         }
     }
 
     /// What the build lacks for suites of this framework, if anything.
     pub fn advice(&self, tool: Tool, framework: Framework) -> Option<String> {
-        let (needed, library, runner) = match (tool, framework) {
-            (Tool::Maven, Framework::Junit5) => ("JUnit 5", MAVEN_JUNIT5, Some(MAVEN_RUNNER)),
-            (Tool::Gradle, Framework::Junit5) => ("JUnit 5", GRADLE_JUNIT5, Some(GRADLE_RUNNER)),
-            (Tool::Maven, Framework::Junit4) => ("JUnit 4.13", MAVEN_JUNIT4, None),
-            (Tool::Gradle, Framework::Junit4) => ("JUnit 4.13", GRADLE_JUNIT4, None),
+        let (needed, mut steps) = match framework {
+            Framework::Junit5 => ("JUnit 5", self.steps_to_junit5(tool)),
+            Framework::Junit4 => ("JUnit 4.13", self.steps_to_junit4(tool)),
         };
-        let library = Some(library).filter(|_| !self.has(framework));
-        let additions = library
-            .into_iter()
-            .chain(runner.filter(|_| !self.runs_junit5));
-        let steps: String = additions.map(|it| format!("\n  Add {it}")).collect();
+        steps.retain(|it| !it.is_empty());
+        let steps: String = steps.iter().map(|it| format!("\n  Add {it}")).collect();
         let name = &self.name;
         (!steps.is_empty()).then(|| format!("{name} is not set up to run {needed} tests.{steps}"))
     }
+
+    fn steps_to_junit4(&self, tool: Tool) -> Vec<String> {
+        let mut libraries = Vec::new();
+        if self.version_of("junit") < Some(OLDEST_JUNIT4.into()) {
+            libraries.push(JUNIT4.into());
+        }
+        if self.runs_junit5 && self.has("junit-jupiter-engine") {
+            libraries.extend(self.vintage_engine());
+        }
+        vec![dependencies(tool, &libraries)]
+    }
+
+    fn steps_to_junit5(&self, tool: Tool) -> Vec<String> {
+        let mut libraries = Vec::new();
+        if !self.has("junit-jupiter-api") {
+            libraries.push(format!("org.junit.jupiter:junit-jupiter:{JUPITER_VERSION}"));
+        } else if self.runs_junit5 {
+            return Vec::new();
+        }
+        let runner = match &self.surefire {
+            Some(surefire) => {
+                let providers = self.providers_to_keep(surefire);
+                if providers.is_empty() {
+                    libraries.extend(self.engines_for_junit());
+                    libraries.extend(self.engines_for_testng());
+                }
+                surefire_plugin(surefire, providers)
+            }
+            None if self.runs_junit5 => String::new(),
+            None if self.uses_testng => gradle_task_beside_test(self.has_kotlin_script),
+            None => {
+                libraries.extend(self.engines_for_junit());
+                GRADLE_PLATFORM.into()
+            }
+        };
+        if tool == Tool::Gradle && !self.has("junit-platform-launcher") {
+            libraries.push("org.junit.platform:junit-platform-launcher".into());
+        }
+        vec![dependencies(tool, &libraries), runner]
+    }
+
+    /// All parts of JUnit 5 must be of one release.
+    fn jupiter_version(&self) -> &str {
+        (self.version_text_of("junit-jupiter-api")).unwrap_or(JUPITER_VERSION)
+    }
+
+    fn vintage_engine(&self) -> Option<String> {
+        let version = self.jupiter_version();
+        (!self.has("junit-vintage-engine"))
+            .then(|| format!("org.junit.vintage:junit-vintage-engine:{version}"))
+    }
+
+    /// Left to itself, TestNG's engine brings in a platform that is too old for Jupiter.
+    fn engines_for_testng(&self) -> Vec<String> {
+        if !self.has("testng") || self.has("testng-engine") {
+            return Vec::new();
+        }
+        let jupiter = self.jupiter_version();
+        let version = (jupiter.strip_prefix("5.")).map_or(jupiter.into(), |it| format!("1.{it}"));
+        let platform = format!("org.junit.platform:junit-platform-engine:{version}");
+        vec![TESTNG_ENGINE.into(), platform]
+    }
+
+    /// What the platform needs to run the module's tests for JUnit 3 or 4.
+    fn engines_for_junit(&self) -> Vec<String> {
+        let Some(version) = self.version_of("junit") else {
+            return Vec::new();
+        };
+        let newer = (*version < OLDEST_JUNIT_FOR_ENGINE[..]).then(|| JUNIT4.into());
+        newer.into_iter().chain(self.vintage_engine()).collect()
+    }
+
+    /// The providers that run the module's own tests today, where no engine could do the same.
+    fn providers_to_keep(&self, surefire: &Surefire) -> Vec<String> {
+        let suits_engine = !surefire.has_testng_settings
+            && self.version_of("testng") >= Some(OLDEST_TESTNG_FOR_ENGINE.into());
+        let has_choice = !surefire.is_at_least(FIRST_SUREFIRE_WITH_ONE_PROVIDER);
+        if !surefire.providers.is_empty() || !has_choice {
+            surefire.providers.clone()
+        } else if self.has("testng") && !suits_engine {
+            vec!["surefire-testng".into()]
+        } else if !self.has("testng") && !self.has("junit") && self.has_plain_tests() {
+            vec!["surefire-junit3".into()]
+        } else {
+            Vec::new()
+        }
+    }
+
+    /// With no framework at all, Surefire calls the methods whose names start with `test`.
+    fn has_plain_tests(&self) -> bool {
+        walk(&self.tests, &|_| true).iter().any(|file| {
+            let source = file.is_file().then(|| fs::read(file).unwrap_or_default());
+            let source = String::from_utf8_lossy(source.as_deref().unwrap_or_default());
+            source.contains("public void test") && !source.contains("@Test")
+        })
+    }
+}
+
+/// Takes `group:artifact:version`. Empty for none.
+fn dependencies(tool: Tool, libraries: &[String]) -> String {
+    if libraries.is_empty() {
+        return String::new();
+    }
+    let replacing = match libraries.iter().any(|it| it == JUNIT4) {
+        true => ", in place of any older JUnit",
+        false => "",
+    };
+    let lines = libraries.iter().map(|library| match tool {
+        Tool::Maven => maven_dependency(library, "    ", Some("test")),
+        Tool::Gradle if library.contains("-engine") || library.contains("-launcher") => {
+            format!("\n        testRuntimeOnly(\"{library}\")")
+        }
+        Tool::Gradle => format!("\n        testImplementation(\"{library}\")"),
+    });
+    let lines: String = lines.collect();
+    match tool {
+        Tool::Maven => format!("to <dependencies> in pom.xml{replacing}:{lines}"),
+        Tool::Gradle => {
+            format!("to the build script{replacing}:\n    dependencies {{{lines}\n    }}")
+        }
+    }
+}
+
+fn maven_dependency(library: &str, indent: &str, scope: Option<&str>) -> String {
+    let tags = ["groupId", "artifactId", "version", "scope"].into_iter();
+    let parts = tags.zip(library.split(':').chain(scope));
+    let parts = parts.map(|(tag, value)| format!("\n{indent}  <{tag}>{value}</{tag}>"));
+    let parts: String = parts.collect();
+    format!("\n{indent}<dependency>{parts}\n{indent}</dependency>")
+}
+
+/// Empty if Surefire can stay as it is.
+fn surefire_plugin(surefire: &Surefire, mut providers: Vec<String>) -> String {
+    if surefire.runs_junit5() && providers == surefire.providers {
+        return String::new();
+    }
+    let version = surefire.version.as_deref();
+    let version = version.filter(|_| surefire.is_at_least(FIRST_SUREFIRE_FOR_JUNIT5));
+    let version = version.unwrap_or(SUREFIRE_VERSION);
+    let mut listed = String::new();
+    if !providers.is_empty() {
+        providers.push(PLATFORM_PROVIDER.into());
+        listed += "\n      <dependencies>";
+        for provider in providers {
+            let library = format!("org.apache.maven.surefire:{provider}:{version}");
+            listed += &maven_dependency(&library, "        ", None);
+        }
+        listed += "\n      </dependencies>";
+    }
+    format!(
+        "to <build><plugins> in pom.xml, keeping any <configuration> that the plug-in has:
+    <plugin>
+      <artifactId>maven-surefire-plugin</artifactId>
+      <version>{version}</version>{listed}
+    </plugin>"
+    )
+}
+
+/// `describe.gradle` knows the task by its name.
+fn gradle_task_beside_test(is_kotlin: bool) -> String {
+    let register = match is_kotlin {
+        true => r#"register<Test>("generatedTest")"#,
+        false => r#"register("generatedTest", Test)"#,
+    };
+    format!(
+        r#"to the build script, which leaves the task `test` to TestNG:
+    tasks.{register} {{
+        useJUnitPlatform()
+        testClassesDirs = sourceSets["test"].output.classesDirs
+        classpath = sourceSets["test"].runtimeClasspath
+    }}
+    tasks.test {{
+        finalizedBy("generatedTest")
+    }}"#
+    )
 }

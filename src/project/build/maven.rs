@@ -6,15 +6,20 @@ use std::path::{Path, PathBuf};
 
 use roxmltree::{Document, Node};
 
-use super::{Module, properties, version_numbers};
+use super::{Module, Resources, Surefire, properties, version_numbers};
 use crate::project::typed;
 
 /// At fixed versions, so that what they print does not change under us.
 const CLASSPATH_GOAL: &str =
     "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:build-classpath";
 const POM_GOAL: &str = "org.apache.maven.plugins:maven-help-plugin:3.4.0:effective-pom";
-const FIRST_SUREFIRE_FOR_JUNIT5: [u16; 2] = [2, 22];
 const SUREFIRE: &str = "maven-surefire-plugin";
+const TESTNG_SETTINGS: [&str; 4] = [
+    "suiteXmlFiles",
+    "properties",
+    "objectFactory",
+    "testNGArtifactName",
+];
 /// Maven takes arguments from these.
 const CONFIG_FILES: [&str; 2] = [".mvn/maven.config", ".mvn/jvm.config"];
 
@@ -119,6 +124,56 @@ fn test_properties(project: Node, root: &Path) -> Vec<String> {
     names
 }
 
+/// The texts of the elements in a list.
+fn texts<'a>(node: Node<'a, 'a>, list: &str) -> impl Iterator<Item = String> {
+    let elements = child(node, list).into_iter().flat_map(|it| it.children());
+    (elements.filter(Node::is_element)).filter_map(|it| Some(it.text()?.trim().into()))
+}
+
+fn surefire(project: Node) -> Surefire {
+    let plugin = plugin(project, SUREFIRE);
+    let dependencies = plugin.and_then(|it| child(it, "dependencies"));
+    let names = (dependencies.into_iter().flat_map(|it| it.children()))
+        .filter_map(|it| text(it, "artifactId"));
+    let is_provider = |name: &&str| {
+        name.starts_with("surefire-junit")
+            || ["surefire-testng", "junit-platform-surefire-provider"].contains(name)
+    };
+    Surefire {
+        version: plugin.and_then(|it| text(it, "version")).map(String::from),
+        providers: names.filter(is_provider).map(String::from).collect(),
+        has_testng_settings: (TESTNG_SETTINGS.iter())
+            .any(|it| surefire_settings(project, it).next().is_some())
+            || property_values(project, "surefire.suiteXmlFiles")
+                .next()
+                .is_some(),
+    }
+}
+
+/// `list` is `resources` or `testResources`. What lies in `generated` is no source.
+fn resources(project: Node, list: &str, output: &Path, generated: &Path) -> Vec<Resources> {
+    let list = child(project, "build").and_then(|it| child(it, list));
+    let declared = list.into_iter().flat_map(|it| it.children());
+    let read = |resource| {
+        let mut filtered: Vec<_> = texts(resource, "includes").collect();
+        if text(resource, "filtering") != Some("true") {
+            filtered.clear();
+        } else if filtered.is_empty() {
+            filtered.push("**".into());
+        }
+        let target = output.join(text(resource, "targetPath").unwrap_or_default());
+        Some(Resources {
+            source: text(resource, "directory")?.into(),
+            output: output.into(),
+            prefix: target.strip_prefix(output).ok()?.into(),
+            filtered,
+            excluded: texts(resource, "excludes").collect(),
+        })
+    };
+    let resources = declared.filter_map(read);
+    (resources.filter(|it| !it.source.starts_with(generated))).collect()
+}
+
 fn module(project: Node, root: &Path, scratch: &Path) -> Option<Module> {
     let folder = |name| text(project, &format!("build/{name}")).map(PathBuf::from);
     let (group, name) = (text(project, "groupId")?, text(project, "artifactId")?);
@@ -127,7 +182,9 @@ fn module(project: Node, root: &Path, scratch: &Path) -> Option<Module> {
     let mut classpath = vec![folder("testOutputDirectory")?, classes.clone()];
     classpath.extend(typed::split(OsStr::new(dependencies.trim())));
     let jar = format!("{}.jar", text(project, "build/finalName")?);
-    let surefire = plugin(project, SUREFIRE).and_then(|it| text(it, "version"));
+    let (surefire, generated) = (surefire(project), folder("directory")?);
+    let resources = [("resources", &classes), ("testResources", &classpath[0])]
+        .map(|(list, output)| resources(project, list, output, &generated));
     // The effective POM does not name the module's own folder.
     let base = folder("sourceDirectory")?;
     let base = base.ancestors().find(|it| it.join("pom.xml").is_file());
@@ -138,15 +195,16 @@ fn module(project: Node, root: &Path, scratch: &Path) -> Option<Module> {
         name: name.into(),
         sources: vec![folder("sourceDirectory")?],
         classes: vec![classes],
-        jar: Some(folder("directory")?.join(jar)),
+        jar: Some(generated.join(jar)),
         tests: folder("testSourceDirectory")?,
         classpath,
         release: release(project),
-        java_home: None,
-        runs_junit5: surefire
-            .is_none_or(|it| *version_numbers(it) >= *FIRST_SUREFIRE_FOR_JUNIT5.as_slice()),
+        runs_junit5: surefire.runs_junit5(),
+        surefire: Some(surefire),
+        resources: resources.concat(),
         test_properties: test_properties(project, root),
         test_property_files: (property_files.map(|it| base.unwrap_or(root).join(it.trim())))
             .collect(),
+        ..Module::default()
     })
 }

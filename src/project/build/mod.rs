@@ -4,6 +4,7 @@ mod advice;
 mod gradle;
 mod maven;
 mod properties;
+mod resources;
 mod tool;
 
 use std::fs;
@@ -13,7 +14,10 @@ use std::time::SystemTime;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{cache, shortened, walk};
+use super::{cache, walk};
+use crate::host::home::{self, shortened};
+use crate::host::scratch::Scratch;
+pub use resources::Resources;
 pub use tool::Tool;
 
 /// The endings of the names of the files that define a build.
@@ -35,6 +39,7 @@ const NOT_SEARCHED: [&str; 6] = ["target", "build", "java", "node_modules", ".gi
 
 /// A part of a build with classes of its own.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Module {
     pub name: String,
     pub sources: Vec<PathBuf>,
@@ -54,16 +59,55 @@ pub struct Module {
     /// The names of the system properties that the build gives its tests.
     pub test_properties: Vec<String>,
     /// Files that define more of those.
-    #[serde(default)]
     pub test_property_files: Vec<PathBuf>,
+    pub resources: Vec<Resources>,
+    /// Under Maven.
+    surefire: Option<Surefire>,
+    /// Under Gradle: whether the task `test` is set to TestNG.
+    uses_testng: bool,
+    has_kotlin_script: bool,
+}
+
+/// Maven's runner of tests.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Surefire {
+    version: Option<String>,
+    /// Those that the POM names. With none, Surefire chooses one by the class path.
+    providers: Vec<String>,
+    /// Suite files, listeners and the like, which only TestNG's own provider reads.
+    has_testng_settings: bool,
+}
+
+impl Module {
+    /// Folders and jars that no build describes.
+    pub fn of_classpath(classpath: Vec<PathBuf>, tests: PathBuf) -> Self {
+        Self {
+            classes: classpath.clone(),
+            classpath,
+            tests,
+            ..Self::default()
+        }
+    }
+
+    fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        let resources = self.resources.iter_mut();
+        (self.sources.iter_mut().chain(&mut self.classes))
+            .chain(self.jar.iter_mut().chain(&mut self.java_home))
+            .chain([&mut self.tests])
+            .chain(&mut self.classpath)
+            .chain(&mut self.test_property_files)
+            .chain(resources.flat_map(|it| [&mut it.source, &mut it.output]))
+    }
 }
 
 pub struct Build {
     pub tool: Tool,
     pub modules: Vec<Module>,
+    /// Of all modules, since one has its siblings on its class path.
+    pub resources: Vec<Resources>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Answer {
     modules: Vec<Module>,
     asked: SystemTime,
@@ -84,7 +128,8 @@ impl Build {
         let (entry, key) = (cache::Entry::about(&root), definition(&root, java_home));
         // Shards that start together must not run the build together.
         let _lock = entry.lock();
-        let known = entry.read::<Answer>(&key);
+        let (places, signs) = private_places(&root);
+        let known = (entry.read::<Answer>(&key)).map(|it| it.moved(&signs, &places));
         let reason = match &known {
             Some(answer) => answer.why_outdated(),
             None => Some("the build is new or has changed".into()),
@@ -95,9 +140,10 @@ impl Build {
                 "{reason}; asking {tool} to compile and describe the project"
             ));
             let answer = Answer::ask(tool, &root, java_home)?;
-            entry.write(&key, &answer);
+            entry.write(&key, &answer.clone().moved(&places, &signs));
             modules = answer.modules;
         }
+        let resources = modules.iter().flat_map(|it| it.resources.clone()).collect();
         let lies_in =
             |module: &Module, folder| module.sources.iter().any(|it| it.starts_with(folder));
         let mut scopes = folder.ancestors().take_while(|it| *it != root);
@@ -111,15 +157,42 @@ impl Build {
             let files = module.test_property_files.iter();
             (module.test_properties).extend(files.flat_map(|it| properties::in_file(it)));
         }
-        Ok(Some(Self { tool, modules }))
+        Ok(Some(Self {
+            tool,
+            modules,
+            resources,
+        }))
     }
 }
 
+/// The folders that the cache does not spell out, and what it has in their place.
+fn private_places(root: &Path) -> (Vec<PathBuf>, Vec<PathBuf>) {
+    let homes = home::paths().iter().enumerate();
+    let homes = homes.map(|(at, home)| (home.clone(), format!("<home {at}>").into()));
+    [(root.into(), "<project>".into())]
+        .into_iter()
+        .chain(homes)
+        .unzip()
+}
+
 impl Answer {
+    /// Moves each path that lies in a folder of `from` to the matching one of `to`.
+    fn moved(mut self, from: &[PathBuf], to: &[PathBuf]) -> Self {
+        let paths = self.modules.iter_mut().flat_map(Module::paths_mut);
+        for path in paths.chain(&mut self.present) {
+            let mut moves = from.iter().zip(to);
+            let moved = moves.find_map(|(from, to)| Some(to.join(path.strip_prefix(from).ok()?)));
+            if let Some(moved) = moved {
+                *path = moved;
+            }
+        }
+        self
+    }
+
     fn ask(tool: Tool, root: &Path, java_home: Option<&Path>) -> Result<Self, String> {
         let asked = SystemTime::now();
-        let scratch = tempfile::tempdir()
-            .map_err(|error| format!("cannot make a temporary folder: {error}"))?;
+        let scratch =
+            Scratch::new().map_err(|error| format!("cannot make a temporary folder: {error}"))?;
         let run = |arguments: &[_]| tool.run(root, java_home, arguments);
         let mut modules = match tool {
             Tool::Maven => maven::describe(root, scratch.path(), run)?,
@@ -156,8 +229,15 @@ impl Answer {
             if compiled.is_none() && module.classes.iter().any(is_present) {
                 return Some(format!("the classes of {name} are missing"));
             }
+            let resources = module.resources.iter();
+            // A folder that holds the output too, such as the module's own, changes with every build.
+            let resources = resources.filter(|it| {
+                module.classes.contains(&it.output) && !it.output.starts_with(&it.source)
+            });
+            let mut sources = module.sources.clone();
+            sources.extend(resources.map(|it| it.source.clone()));
             // A build leaves a class alone if its source was only touched.
-            if last_change(&module.sources) > compiled.max(Some(self.asked)) {
+            if last_change(&sources) > compiled.max(Some(self.asked)) {
                 return Some(format!(
                     "the classes of {name} are older than their sources"
                 ));

@@ -3,9 +3,11 @@
 use std::ffi::OsString;
 use std::fmt;
 use std::fs;
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+
+use crate::host::child::Child;
 
 const SHOWN_LINES: usize = 30;
 const GRADLE_SETTINGS: [&str; 2] = ["settings.gradle", "settings.gradle.kts"];
@@ -31,15 +33,22 @@ impl Tool {
     /// The tool and the root of the build that a folder lies in.
     pub fn around(folder: &Path) -> Option<(Self, PathBuf)> {
         folder.ancestors().find_map(|folder| {
-            if has_any(folder, &["pom.xml"]) {
-                Some((Self::Maven, maven_root(folder).into()))
-            } else if has_any(folder, &GRADLE_SCRIPTS) || has_any(folder, &GRADLE_SETTINGS) {
-                let root = folder.ancestors().find(|it| has_any(it, &GRADLE_SETTINGS));
-                Some((Self::Gradle, root.unwrap_or(folder).into()))
-            } else {
-                None
-            }
+            let tool = Self::defined_in(folder)?;
+            let root = match tool {
+                Self::Maven => Some(maven_root(folder)),
+                Self::Gradle => folder.ancestors().find(|it| has_any(it, &GRADLE_SETTINGS)),
+            };
+            Some((tool, root.unwrap_or(folder).into()))
         })
+    }
+
+    /// The tool whose build file lies in this very folder.
+    pub fn defined_in(folder: &Path) -> Option<Self> {
+        if has_any(folder, &["pom.xml"]) {
+            return Some(Self::Maven);
+        }
+        (has_any(folder, &GRADLE_SCRIPTS) || has_any(folder, &GRADLE_SETTINGS))
+            .then_some(Self::Gradle)
     }
 
     /// The project's wrapper if it has one, else the installed tool.
@@ -62,33 +71,41 @@ impl Tool {
     ) -> Result<(), String> {
         let program = self.program(root);
         let java_home = java_home.and_then(|home| std::path::absolute(home).ok());
-        let run = |command: &mut Command| {
+        let run = |mut command: Command| -> io::Result<_> {
+            // Unlike a pipe, a file is not held open by a daemon that the build leaves running.
+            let (mut log, mut printed) = (tempfile::tempfile()?, Vec::new());
             command.envs(java_home.iter().map(|home| ("JAVA_HOME", home)));
-            (command.args(arguments).current_dir(root))
-                .stdin(Stdio::null())
-                .output()
+            (command
+                .args(arguments)
+                .current_dir(root)
+                .stdin(Stdio::null()))
+            .stdout(log.try_clone()?)
+            .stderr(log.try_clone()?);
+            let status = Child::spawn(command)?.wait()?;
+            log.rewind().and_then(|()| log.read_to_end(&mut printed))?;
+            Ok((status, printed))
         };
-        let output = match run(&mut Command::new(&program)) {
+        let output = match run(Command::new(&program)) {
             // A wrapper that came through a zip file or Windows is no longer executable.
             Err(error) if error.kind() == ErrorKind::PermissionDenied && program.is_absolute() => {
-                run(Command::new("sh").arg(&program))
+                let mut shell = Command::new("sh");
+                shell.arg(&program);
+                run(shell)
             }
             output => output,
         };
         let program = program.display();
-        let output = output.map_err(|error| {
+        let (status, printed) = output.map_err(|error| {
             format!("cannot run {program}: {error}; install {self}, or pass --classpath")
         })?;
-        if output.status.success() {
+        if status.success() {
             return Ok(());
         }
-        let printed = [output.stdout, output.stderr].concat();
         let printed = String::from_utf8_lossy(&printed);
         let lines: Vec<_> = printed.trim().lines().collect();
         Err(format!(
-            "{program} failed in {} ({}); mend the build, or pass --classpath\n{}",
+            "{program} failed in {} ({status}); mend the build, or pass --classpath\n{}",
             root.display(),
-            output.status,
             lines[lines.len().saturating_sub(SHOWN_LINES)..].join("\n")
         ))
     }

@@ -3,7 +3,6 @@ package suitesmith.verify;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedReader;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -21,12 +20,11 @@ import java.util.concurrent.LinkedBlockingQueue;
 
 /** Obeys the commands on stdin until it closes. */
 public final class Main {
-    private static volatile boolean isOrphan;
-
     private final Path root;
     private final List<Path> classpath = new ArrayList<>();
     private final Properties properties = System.getProperties();
     private final SuiteCompiler compiler;
+    private final Hidden hidden;
 
     private Main(Path root) throws IOException {
         this.root = root;
@@ -34,6 +32,7 @@ public final class Main {
             classpath.add(Path.of(entry));
         }
         compiler = new SuiteCompiler(root, classpath);
+        hidden = new Hidden(root);
     }
 
     public static void main(String[] args) {
@@ -41,7 +40,7 @@ public final class Main {
         PrintStream stderr = System.err;
         BlockingQueue<String> commands = new LinkedBlockingQueue<>();
         Path root = Path.of(args[0]);
-        new Thread(() -> listen(stdin, commands, root), "commands").start();
+        new Thread(() -> listen(stdin, commands), "commands").start();
         try {
             Main main = new Main(root);
             while (true) {
@@ -50,31 +49,17 @@ public final class Main {
         } catch (Throwable problem) {
             problem.printStackTrace(stderr);
         } finally {
-            // An orphan fails because its files are going, and the other thread has to finish that.
-            if (!isOrphan) {
-                Runtime.getRuntime().halt(1);
-            }
+            Runtime.getRuntime().halt(1);
         }
     }
 
     /** Has its own thread, so that the JVM ends with its parent even while a test hangs. */
-    private static void listen(InputStream stdin, BlockingQueue<String> commands, Path root) {
+    private static void listen(InputStream stdin, BlockingQueue<String> commands) {
         try {
             new BufferedReader(new InputStreamReader(stdin, UTF_8)).lines().forEach(commands::add);
-            isOrphan = true;
-            // A parent that lives kills us instead, so this one had no chance to clean up.
-            remove(root.toFile());
         } finally {
             Runtime.getRuntime().halt(0);
         }
-    }
-
-    private static void remove(File file) {
-        File[] children = Files.isSymbolicLink(file.toPath()) ? null : file.listFiles();
-        for (File child : children == null ? new File[0] : children) {
-            remove(child);
-        }
-        file.delete();
     }
 
     private void obey(List<String> command) throws IOException {
@@ -86,7 +71,7 @@ public final class Main {
             return;
         }
         enterWorld(command.get(3), command.get(4));
-        try (Pass pass = new Pass(classpath, SuiteCompiler.lastClasses(root))) {
+        try (Pass pass = new Pass(classpath, hidden, SuiteCompiler.lastClasses(root))) {
             pass.setDefaultAssertionStatus(Boolean.parseBoolean(command.get(2)));
             Events.done();
             for (String test : command.subList(5, command.size())) {

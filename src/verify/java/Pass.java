@@ -9,6 +9,8 @@ import java.lang.reflect.Modifier;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Enumeration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -19,10 +21,12 @@ import java.util.Set;
  * The parent holds the stand-in, which so wins over a JUnit on the class path.
  */
 final class Pass extends URLClassLoader {
+    private final Hidden hidden;
     private final Map<String, byte[]> suiteClasses;
 
-    Pass(List<Path> classpath, Map<String, byte[]> suiteClasses) throws IOException {
+    Pass(List<Path> classpath, Hidden hidden, Map<String, byte[]> suiteClasses) throws IOException {
         super(new URL[0], Pass.class.getClassLoader());
+        this.hidden = hidden;
         this.suiteClasses = suiteClasses;
         for (Path entry : classpath) {
             addURL(entry.toUri().toURL());
@@ -33,6 +37,16 @@ final class Pass extends URLClassLoader {
     protected Class<?> findClass(String name) throws ClassNotFoundException {
         byte[] bytes = suiteClasses.get(name);
         return bytes == null ? super.findClass(name) : defineClass(name, bytes, 0, bytes.length);
+    }
+
+    @Override
+    public URL findResource(String name) {
+        return hidden.contains(name) ? null : super.findResource(name);
+    }
+
+    @Override
+    public Enumeration<URL> findResources(String name) throws IOException {
+        return hidden.contains(name) ? Collections.emptyEnumeration() : super.findResources(name);
     }
 
     void run(String className, String test) {

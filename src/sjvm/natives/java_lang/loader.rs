@@ -132,6 +132,9 @@ fn resolve_name(vm: &mut Vm, args: &[Value]) -> Run<Value> {
 
 fn read(vm: &mut Vm, name: Value) -> Run<Option<Vec<u8>>> {
     let name = vm.text(name)?;
+    if let Some(reason) = vm.program.withheld().reason(&name) {
+        return Err(Reason::OutsideWorld.stop(format!("the resource {name}, which {reason}")));
+    }
     Ok(vm
         .program
         .jdk()

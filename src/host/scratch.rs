@@ -1,0 +1,114 @@
+//! Temporary folders that only their user can read, and that a later run clears if this one is killed.
+//!
+//! Each holds a file that is locked for as long as its process lives.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+const PREFIX: &str = "suitesmith-";
+const LOCK: &str = "suitesmith.lock";
+const CONTENTS: &str = "files";
+
+static LIVE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+fn live() -> MutexGuard<'static, Vec<PathBuf>> {
+    LIVE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub struct Scratch {
+    folder: PathBuf,
+    contents: PathBuf,
+    _lock: File,
+}
+
+impl Scratch {
+    pub fn new() -> io::Result<Self> {
+        let mut live = live();
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        // A JVM names its folder by the real path, and we must know that in its messages.
+        let parent = std::env::temp_dir();
+        let parent = if cfg!(unix) {
+            parent.canonicalize()?
+        } else {
+            parent
+        };
+        let folder = builder.prefix(PREFIX).tempdir_in(parent)?;
+        // The file gets its name once it is locked, so no other run can take us for dead.
+        let lock = tempfile::NamedTempFile::new_in(&folder)?;
+        let lock = match lock.as_file().lock() {
+            Ok(()) => lock.persist(folder.path().join(LOCK))?,
+            Err(_) => lock.into_file(),
+        };
+        let contents = folder.path().join(CONTENTS);
+        fs::create_dir(&contents)?;
+        let folder = folder.keep();
+        live.push(folder.clone());
+        Ok(Self {
+            folder,
+            contents,
+            _lock: lock,
+        })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.contents
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        let mut live = live();
+        remove(&self.folder);
+        live.retain(|it| *it != self.folder);
+    }
+}
+
+/// The lock goes last, so that a removal which is cut short is taken up again.
+fn remove(folder: &Path) {
+    let contents = folder.join(CONTENTS);
+    if fs::remove_dir_all(&contents).is_ok() || !contents.exists() {
+        _ = fs::remove_file(folder.join(LOCK));
+        _ = fs::remove_dir(folder);
+    }
+}
+
+/// For a process that is about to exit: whoever makes or drops a folder afterwards waits for ever.
+pub fn remove_all() {
+    let live = live();
+    live.iter().for_each(|folder| remove(folder));
+    std::mem::forget(live);
+}
+
+/// Removes the folders of this user's runs that were killed.
+pub fn clear_abandoned() {
+    for entry in fs::read_dir(std::env::temp_dir())
+        .into_iter()
+        .flatten()
+        .flatten()
+    {
+        let (folder, name) = (entry.path(), entry.file_name());
+        if name.as_encoded_bytes().starts_with(PREFIX.as_bytes())
+            && entry.metadata().is_ok_and(|it| it.is_dir() && is_ours(&it))
+            && fs::symlink_metadata(folder.join(LOCK)).is_ok_and(|it| it.is_file())
+            && let Ok(lock) = File::options().write(true).open(folder.join(LOCK))
+            && lock.try_lock().is_ok()
+        {
+            remove(&folder);
+        }
+    }
+}
+
+#[cfg(unix)]
+fn is_ours(folder: &fs::Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::uid(folder) == nix::unistd::geteuid().as_raw()
+}
+
+/// Each user has a temporary folder of their own.
+#[cfg(not(unix))]
+fn is_ours(_: &fs::Metadata) -> bool {
+    true
+}
