@@ -1,0 +1,31 @@
+//! `--budget` ends every kind of search.
+
+use crate::run::Run;
+
+#[test]
+fn an_exhaustive_search_stops_within_its_first_round_and_still_gives_a_suite_that_repeats() {
+    for prune in ["symbolic", "none"] {
+        let generate = |budget: &str| {
+            let flags = format!("--exhaustive --max-calls 1 --prune {prune} {budget}");
+            Run::start("generate", "Irr", &flags).generated()
+        };
+
+        let (report, suite) = generate("--budget 300ms");
+
+        assert_eq!(report["complete"], false);
+        assert!(suite.contains("Irr.irr("), "{suite}");
+        assert_eq!(generate(&format!("--rounds {}", report["rounds"])).1, suite);
+    }
+}
+
+#[test]
+fn the_search_and_the_proof_for_a_goal_stop_and_prove_nothing() {
+    let flags = "--budget 1s --cover result==0.123456789 --cover result!=result";
+
+    let (report, _) = Run::start("generate", "Irr", flags).generated();
+
+    let [rare, not_a_number] = [0, 1].map(|at| &report["user_goals"][at]);
+    assert!(not_a_number["test"].is_string(), "{not_a_number}");
+    let reason = rare["reason"].as_str().unwrap_or_default();
+    assert!(!reason.starts_with("it is infeasible"), "{rare}");
+}
