@@ -9,7 +9,7 @@ use super::java::{Level, Names};
 use super::merge::Draft;
 use super::simplify;
 use super::summary::Behaviour;
-use super::walk::{Leaf, Walk, all_lengths, changed, lengths, why_ended};
+use super::walk::{Leaf, Walk, all_lengths, changed, lengths};
 use crate::junit::literals;
 use crate::program::{Type, keyword};
 use crate::sjvm::Stop;
@@ -40,8 +40,8 @@ fn behaviour(walk: &mut Walk, names: &mut Names, leaf: &Leaf) -> Behaviour {
         true => Some(Type::object()),
         false => method.erased().result,
     };
-    if let Err(Stop::End(ending)) = &leaf.result {
-        behaviour.stopped = Some(why_ended(ending));
+    if leaf.stopped.is_some() {
+        behaviour.stopped.clone_from(&leaf.stopped);
         return behaviour;
     }
     if let Err(Stop::Throw(exception)) = leaf.result {

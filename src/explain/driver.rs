@@ -1,6 +1,6 @@
 //! Runs a `main` or a test concretely, and explores from each call that it makes of a method.
 
-use solver::Primitive;
+use solver::{Deadline, Primitive};
 
 use super::brief::{Brief, Request, imports, signature};
 use super::inputs::Form;
@@ -136,7 +136,7 @@ impl Driver {
         &self,
         vm: &mut Vm,
         brief: &Brief,
-        request: &Request,
+        (request, deadline): (&Request, Deadline),
         explanation: &mut Explanation,
     ) -> Result<(), String> {
         let start = vm.choice_point();
@@ -162,13 +162,17 @@ impl Driver {
                 .pop()
                 .ok_or_else(|| self.missed(explanation))?;
             let state = State::of_run(vm, brief, &values)?;
-            let mut summary = super::summarise(vm, brief, &state, request.bounds)?;
+            let mut summary = super::summarise(vm, brief, &state, request.bounds, deadline)?;
+            let is_late = summary.cuts.iter().any(|it| it.bound == Bound::Budget);
             match summaries.iter_mut().find(|it| is_alike(it, &summary)) {
                 Some(alike) => alike.calls.push(call),
                 None => {
                     summary.calls.push(call);
                     summaries.push(summary);
                 }
+            }
+            if is_late {
+                break;
             }
         }
         if let Some(last) = summaries

@@ -12,7 +12,7 @@ use super::{machine, messages};
 use crate::explore::Subject;
 use crate::explore::conditions::{Problem, Time};
 use crate::explore::steering::{Assumptions, Goal, Guidance, UserGoal};
-use crate::program::{ClassId, Insn, MethodId, Program};
+use crate::program::{ClassId, Insn, Kind, MethodId, Program};
 use crate::sjvm::{Formula, Moment, Probe, Vm, WatchPlan};
 
 /// A proof comes before the search, so it must not take long.
@@ -54,7 +54,8 @@ fn exhaust(
                     | Formula::Length(_)
                     | Formula::Element(..)
                     | Formula::Cast(..)
-            )
+            ) || matches!(it, Formula::Compare(_, Kind::Reference, both)
+                if !both.iter().any(|it| matches!(it, Formula::Constant(_))))
         })
     };
     let is_blind = !task.calls && !task.precondition.iter().any(looks);
@@ -133,13 +134,7 @@ pub fn check(
         .into_iter()
         .map(|it| Brief::new(program, it, &assumptions))
     {
-        // Two parameters may be one object in a test, but never are in a summary.
-        let compares_objects = |it: &Formula| {
-            matches!(it, Formula::Compare(_, crate::program::Kind::Reference, both)
-                if !both.iter().any(|it| matches!(it, Formula::Constant(_) | Formula::Field(None, _))))
-        };
-        let is_plain =
-            |it: &Formula| is_plain_formula(program, &nest, it) && !it.any(&compares_objects);
+        let is_plain = |it: &Formula| is_plain_formula(program, &nest, it);
         if brief.precondition.conjuncts.iter().all(is_plain)
             && let Ok(state) = State::built(&mut vm, &brief)
         {

@@ -1,33 +1,12 @@
 //! Finds the code that only makes a message. How a number prints should not split a method's paths.
 
-use indexmap::IndexSet;
 use solver::BinaryOp;
 
+use crate::explore::statics::called_from;
 use crate::program::{Code, Insn, MethodId, MethodRef, Program, STRING, unboxed};
 use crate::sjvm::{Moment, Probe, WatchPlan};
 
-const MAX_METHODS: usize = 500;
 const PRINT_STREAM: &str = "java/io/PrintStream";
-
-/// A method, and those on the class path that it names in calls, however indirectly.
-pub fn called_from(program: &Program, method: MethodId) -> IndexSet<MethodId> {
-    let (mut methods, mut next) = (IndexSet::from([method]), 0);
-    while let Some(&method) = methods.get_index(next).filter(|_| next < MAX_METHODS) {
-        next += 1;
-        let code = program.code(method).ok().flatten();
-        for insn in code.iter().flat_map(|it| &it.insns) {
-            if let Insn::Invoke { method, .. } = insn
-                && let Ok(callee) = program.resolve_method(method)
-                && program
-                    .class(program.method(callee).class)
-                    .is_on_class_path()
-            {
-                methods.insert(callee);
-            }
-        }
-    }
-    methods
-}
 
 /// Watches the calls of a method, and the messages that it may make.
 pub fn plan(program: &Program, method: MethodId) -> WatchPlan {

@@ -26,6 +26,8 @@ use summary::{Bound, Cut, Explanation, Summary};
 pub use walk::Bounds;
 use walk::{Task, Walk};
 
+use solver::Deadline;
+
 use crate::program::{MethodId, Program};
 use crate::sjvm::{Settings, Stop, Vm, WatchPlan};
 
@@ -37,16 +39,19 @@ pub fn explain(
     let briefs = Brief::all(program, methods, request)?;
     let driver = request.from.as_ref().map(|it| Driver::find(program, it));
     let driver = driver.transpose()?;
+    let deadline = Deadline::NEVER;
     let mut explanation = Explanation::default();
     for brief in &briefs {
         let plan = messages::plan(program, brief.method);
         let mut vm = machine(program, &plan)?;
         vm.settings.limits.steps = request.max_steps;
         match &driver {
-            Some(driver) => driver.explain(&mut vm, brief, request, &mut explanation)?,
+            Some(driver) => {
+                driver.explain(&mut vm, brief, (request, deadline), &mut explanation)?
+            }
             None => {
                 let summary = match State::built(&mut vm, brief) {
-                    Ok(state) => summarise(&mut vm, brief, &state, request.bounds)?,
+                    Ok(state) => summarise(&mut vm, brief, &state, request.bounds, deadline)?,
                     Err(cause) if briefs.len() == 1 => return Err(cause),
                     Err(cause) => Summary {
                         cuts: vec![Cut::new(Bound::FixedObject, cause)],
@@ -64,14 +69,24 @@ pub fn explain(
 }
 
 fn machine<'p>(program: &'p Program, plan: &'p WatchPlan) -> Result<Vm<'p>, String> {
-    Vm::new(program, Settings::default(), plan).map_err(|stop| match stop {
+    let settings = Settings {
+        notes_premises: true,
+        ..Settings::default()
+    };
+    Vm::new(program, settings, plan).map_err(|stop| match stop {
         Stop::End(ending) => format!("the SJVM cannot start on this JDK: {}", ending.detail),
         _ => "the SJVM cannot start on this JDK".into(),
     })
 }
 
 /// Fails if the assumptions leave no input, unless the state is only one among those of a run.
-fn summarise(vm: &mut Vm, brief: &Brief, state: &State, bounds: Bounds) -> Result<Summary, String> {
+fn summarise(
+    vm: &mut Vm,
+    brief: &Brief,
+    state: &State,
+    bounds: Bounds,
+    deadline: Deadline,
+) -> Result<Summary, String> {
     let (config, cache) = (solver::Config::default(), solver::Cache::default());
     let task = Task::calling(brief.method, &brief.precondition.conjuncts);
     let mut walk = Walk::new(
@@ -79,7 +94,7 @@ fn summarise(vm: &mut Vm, brief: &Brief, state: &State, bounds: Bounds) -> Resul
         state,
         task,
         bounds,
-        solver::Solver::new(&config, &cache),
+        solver::Solver::new(&config, &cache).until(deadline),
     );
     let mut names = Names::new(walk.vm.program, brief.method, state, bounds.length);
     let mut drafts = Vec::new();
@@ -91,7 +106,7 @@ fn summarise(vm: &mut Vm, brief: &Brief, state: &State, bounds: Bounds) -> Resul
         let detail = "an expression is too long to print, and ends in `...`";
         cuts.push(Cut::new(Bound::Imprecise, detail));
     }
-    if drafts.is_empty() && !state.is_from_run {
+    if drafts.is_empty() && !deadline.has_passed() && !state.is_from_run {
         feasibility::contradiction(vm, brief, state).map_or(Ok(()), Err)?;
     }
     Ok(Summary {

@@ -3,7 +3,7 @@
 use solver::{Sort, UnaryOp};
 
 use super::inputs::Form;
-use crate::program::{ClassId, Method, Shape};
+use crate::program::{ClassId, Code, Field, Insn, Method, Operand, Program, Reg, Shape};
 use crate::sjvm::{Value, Vm};
 
 /// How deep constructors may need other constructors, and how many of each class are tried.
@@ -21,6 +21,52 @@ const STAND_INS: [&str; 5] = [
 
 pub fn some_object(vm: &mut Vm, class: ClassId) -> Option<Value> {
     plain(vm, class, MAX_DEPTH)
+}
+
+/// Whether a field is final, and every constructor gives it an object.
+pub fn is_never_null(program: &Program, field: &Field) -> bool {
+    let mut bodies = (program.methods_of(field.class)).filter_map(|it| program.code(it.id).ok()?);
+    let stores_objects = |code: &Code| {
+        code.insns.iter().enumerate().all(|(at, insn)| match insn {
+            Insn::PutField {
+                value, field: it, ..
+            }
+            | Insn::PutStatic { value, field: it }
+                if it.name == field.name =>
+            {
+                holds_object(code, at, *value)
+            }
+            _ => true,
+        })
+    };
+    field.flags.is_final() && bodies.all(stores_objects)
+}
+
+/// Whether the straight run of code before an instruction shows that a register is not null.
+fn holds_object(code: &Code, before: usize, mut register: Reg) -> bool {
+    let is_jumped_to = |at: usize| {
+        code.insns
+            .iter()
+            .any(|it| it.targets().contains(&(at as u32)))
+    };
+    for at in (0..before).rev().take_while(|at| !is_jumped_to(at + 1)) {
+        match &code.insns[at] {
+            insn if insn.dst() != Some(register) => {}
+            &Insn::Move {
+                src: Operand::Reg(source),
+                ..
+            } => register = source,
+            Insn::Load { .. } | Insn::NewArray { .. } => return true,
+            Insn::Invoke { method, .. } => {
+                return matches!(
+                    &*method.name,
+                    "requireNonNull" | "checkNotNull" | "clone" | "copyOf"
+                );
+            }
+            _ => return false,
+        }
+    }
+    false
 }
 
 fn plain(vm: &mut Vm, class: ClassId, depth: usize) -> Option<Value> {

@@ -1,26 +1,13 @@
 //! Whether all that a call can depend on is an input of its summary. Only then do its paths prove
 //! something about every test.
 
-use super::messages::called_from;
+use crate::explore::statics::called_from;
 use crate::program::{CallKind, ClassId, Field, Insn, MethodId, Program, STRING, Shape, unboxed};
 use crate::sjvm::Formula;
 
 /// What the JDK may call on any object that it is handed.
 const CALLBACKS: [&str; 4] = ["toString", "hashCode", "equals", "compareTo"];
 const MAX_METHODS: usize = 200;
-
-/// The static fields that a method reads or writes.
-pub fn statics(program: &Program, method: MethodId) -> impl Iterator<Item = &Field> {
-    let code = program.code(method).ok().flatten();
-    code.into_iter()
-        .flat_map(|it| &it.insns)
-        .filter_map(|insn| match insn {
-            Insn::GetStatic { field, .. } | Insn::PutStatic { field, .. } => {
-                Some(program.field(program.resolve_field(field).ok()?))
-            }
-            _ => None,
-        })
-}
 
 /// Whether objects of a class are all inputs can be, and never change.
 fn is_value(program: &Program, class: ClassId) -> bool {
@@ -43,8 +30,7 @@ fn is_known(program: &Program, field: &Field) -> bool {
     let is_stream = program.class(field.class).name == "java/lang/System" && field.name != "in";
     match field.flags.is_static() {
         true => field.flags.is_final() && (is_value || is_stream || field.flags.is_synthetic()),
-        // A final reference is only tried as null if the constructor that was picked leaves it so.
-        false => is_value && !(field.is_reference() && field.flags.is_final()),
+        false => is_value,
     }
 }
 

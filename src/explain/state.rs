@@ -1,12 +1,15 @@
 //! The receiver, arguments and fields that a method is called with, and which of them are inputs.
 
+use indexmap::IndexSet;
+
 use super::brief::{Brief, imports};
 use super::driver::{generously, why_stopped};
 use super::inputs::{Form, Input, Place};
-use super::objects::some_object;
+use super::objects::{is_never_null, some_object};
 use crate::explore::conditions::{Scope, Time};
+use crate::explore::statics;
 use crate::explore::steering::call_of;
-use crate::program::{ClassId, Field};
+use crate::program::{ClassId, Field, Method};
 use crate::sjvm::{Call, Formula, Ref, Value, Vm};
 
 #[derive(Default)]
@@ -17,6 +20,8 @@ pub struct State {
     pub inputs: Vec<Input>,
     /// What has one value though the user chose none, and what a summary says if a path reads it.
     pub stand_ins: Vec<(Place, String)>,
+    /// The fields that `--fix` gave a value.
+    pub fixed: Vec<Place>,
     pub is_from_run: bool,
 }
 
@@ -38,7 +43,7 @@ impl State {
             is_from_run: real.is_some(),
             ..Self::default()
         };
-        let statics = generously(vm, |vm| vm.initialise(method.class)).map_err(|stop| {
+        generously(vm, |vm| vm.initialise(method.class)).map_err(|stop| {
             let class = program.class(method.class).java_name();
             format!("cannot initialise {class}: {}", why_stopped(vm, &stop))
         })?;
@@ -74,23 +79,35 @@ impl State {
                 state.open_field(vm, object, field, name);
             }
         }
-        let is_variable = |it: &&Field| it.flags.is_static() && !it.flags.is_final();
-        let is_unset = real.is_none() && brief.setups.is_empty();
-        for field in program
-            .fields_of(method.class)
-            .filter(is_variable)
-            .filter(|_| is_unset)
-        {
-            let name = format!(
-                "{}.{}",
-                program.class(method.class).simple_name(),
-                field.name
-            );
-            state.open_field(vm, statics, field, name);
+        if real.is_none() && brief.setups.is_empty() {
+            state.open_statics(vm, method);
         }
         state.obey(vm, brief)?;
         vm.events = Default::default();
         Ok(state)
+    }
+
+    /// The variables of the method's class, and those of other classes that it names.
+    fn open_statics(&mut self, vm: &mut Vm, method: &Method) {
+        let program = vm.program;
+        let own = program
+            .fields_of(method.class)
+            .filter(|it| it.flags.is_static() && !it.flags.is_final());
+        let methods = statics::called_from(program, method.id);
+        let named = (methods
+            .iter()
+            .flat_map(|&it| statics::named_by(program, it)))
+        .filter(|it| {
+            program.class(it.class).is_on_class_path() && !statics::is_set_once(program, it)
+        });
+        for id in own.chain(named).map(|it| it.id).collect::<IndexSet<_>>() {
+            let field = program.field(id);
+            // A path that needs the class meets the same failure.
+            vm.initialise_beneath(field.class);
+            if let Some(holder) = vm.statics_of(field.class) {
+                self.open_field(vm, holder, field, statics::name(program, field));
+            }
+        }
     }
 
     /// Makes the receiver or an argument an input, and returns the object that this took to make.
@@ -160,7 +177,7 @@ impl State {
         name: &str,
     ) -> Option<()> {
         let form = Form::of(vm, vm.program.load_type(&field.erased_type()).ok()?)?;
-        let is_set_for_good = field.flags.is_final() && vm.heap.get(address).bits != 0;
+        let is_set_for_good = vm.heap.get(address).bits != 0 && is_never_null(vm.program, field);
         self.close(Place::Slot(address));
         self.inputs.push(Input {
             name: name.into(),
@@ -182,6 +199,7 @@ impl State {
             if let Some((address, _)) = self.slot(vm, brief, variable, text)? {
                 let value = constant(vm, value, text)?;
                 vm.heap.set(address, value);
+                self.fixed.push(Place::Slot(address));
                 self.close(Place::Slot(address));
             }
         }

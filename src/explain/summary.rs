@@ -70,6 +70,9 @@ pub enum Bound {
     Budget,
     Solver,
     FixedObject,
+    Identity,
+    StaticState,
+    Surroundings,
     Imprecise,
     Machine,
 }

@@ -18,6 +18,7 @@ mod proof;
 pub mod runner;
 mod scheduler;
 mod search;
+pub mod statics;
 pub mod steering;
 mod task;
 mod workshop;

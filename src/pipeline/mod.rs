@@ -15,6 +15,7 @@ use std::time::Instant;
 
 use crate::analysis::access::Access;
 use crate::explore::goals::{Criteria, OutcomeKind};
+use crate::explore::obstacles::Loss;
 use crate::explore::{self, Search, Statistics, Subject, Workshop};
 use crate::junit::Framework;
 use crate::program::{ClassId, Program};
@@ -91,7 +92,12 @@ fn run_stages(
         report.reason = Some(reason.into());
         return Ok(Status::Skipped);
     }
-    let workshop = Workshop::new(&subject, settings.machine).map_err(|ending| {
+    let machine = sjvm::Settings {
+        // Besides saying what a proof rests on, this lets the solver make `==` on boxes true.
+        notes_premises: settings.exhaustive.is_some() || !subject.steering.goals.is_empty(),
+        ..settings.machine
+    };
+    let workshop = Workshop::new(&subject, machine).map_err(|ending| {
         format!(
             "the SJVM cannot start on this JDK: {}: {}",
             ending.reason.describe(),
@@ -128,7 +134,7 @@ fn run_stages(
     details::record(&mut search, (&tests, &printed), settings, &progress, report);
     user_goals.record(&search, &tests, report);
     if tests.is_empty() {
-        return Err(why_no_tests(&subject, report).into());
+        return Err(why_no_tests(&search, report).into());
     }
     report.source = Some(printed.text);
     Ok(Status::Written)
@@ -238,13 +244,20 @@ fn record(
     report.solver = settings.solver_stats.then(|| statistics.solver.clone());
 }
 
-fn why_no_tests(subject: &Subject, report: &ClassReport) -> String {
+fn why_no_tests(search: &Search, report: &ClassReport) -> String {
+    let (subject, lost) = (search.workshop.subject, &search.workshop.obstacles.lost);
+    let endings = lost.iter().filter_map(|(outcome, loss)| match loss {
+        Loss::Ended(ending) => Some((outcome, ending)),
+        _ => None,
+    });
     if subject.catalog.targets().next().is_none() {
         "a test can call none of its methods, or cannot make an instance".into()
     } else if subject.criteria == Criteria::NONE {
         "no goal of --cover was met".into()
     } else if !report.left_out.is_empty() {
         "none of its tests passed on the real JVM".into()
+    } else if lost.values().any(|it| *it == Loss::Unstable) {
+        "whether its calls throw depends on the clock, randomness or the environment, so no test would pass everywhere".into()
     } else if let Some(ending) = report.endings.first() {
         format!(
             "no path finished; most ended by {} {}",
@@ -253,6 +266,11 @@ fn why_no_tests(subject: &Subject, report: &ClassReport) -> String {
         )
         .trim_end()
         .into()
+    } else if let Some((_, ending)) = endings.min_by_key(|it| it.0) {
+        let (reason, detail) = (ending.reason.describe(), &ending.detail);
+        format!("its tests were dropped, since they may end by {reason} {detail}")
+            .trim_end()
+            .into()
     } else if !subject.steering.assumptions.expressions.is_empty() {
         "no call was found that meets the assumptions".into()
     } else {

@@ -1,6 +1,8 @@
 //! `paths`, and the options that steer `generate`, judged by a real JVM.
 
+mod brute_force;
 mod oracle;
+mod proofs;
 mod random;
 mod run;
 mod state;

@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 
 use super::inputs::{Form, Place};
 use super::java::Names;
-use super::messages::called_from;
 use super::state::State;
 use super::summary::Change;
 use super::walk::{Leaf, Walk};
+use crate::explore::statics::{self, called_from};
 use crate::program::{Shape, Type};
 use crate::sjvm::{Ref, Value, Vm};
 
@@ -77,7 +77,7 @@ impl<'a, 'p, 'n> Effects<'a, 'p, 'n> {
             .map(|it| program.method(it).class);
         let named = called_from(program, method)
             .into_iter()
-            .flat_map(|it| super::purity::statics(program, it));
+            .flat_map(|it| statics::named_by(program, it));
         for class in classes
             .chain(named.map(|it| it.class))
             .collect::<IndexSet<_>>()
@@ -90,7 +90,7 @@ impl<'a, 'p, 'n> Effects<'a, 'p, 'n> {
                 .fields_of(class)
                 .filter(|it| it.flags.is_static() && !it.flags.is_synthetic());
             for (field, statics) in fields.filter_map(|it| Some((it, statics?))) {
-                let name = format!("{}.{}", program.class(class).simple_name(), field.name);
+                let name = statics::name(program, field);
                 self.slot(
                     (statics.field(field.offset), statics),
                     name,

@@ -3,18 +3,20 @@
 //! Each run starts from a region of inputs, and narrows it by the conditions that it meets. What
 //! each of those leaves out is a new region. So the paths never overlap, and nothing is left over.
 
+mod doubts;
 mod run;
 
 use std::collections::BTreeMap;
 
 use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
 use solver::{Answer, Effort, Relation, Solver, Sort, TermId, Terms};
 
 use super::inputs::{self, Part, Variable};
 use super::region::{Condition, Region, Source};
 use super::state::State;
 use super::summary::{Bound, Cut};
-use crate::program::MethodId;
+use crate::program::{FieldId, MethodId};
 use crate::sjvm::{ChoicePoint, Formula, Vm};
 pub use run::{Leaf, why_ended};
 
@@ -80,6 +82,8 @@ pub struct Walk<'a, 'p> {
     pending: BTreeMap<(usize, usize), Pending>,
     added: usize,
     cuts: IndexSet<Cut>,
+    /// What is known of the static fields that paths have read.
+    changeable: FxHashMap<FieldId, bool>,
     paths: usize,
     runs: usize,
     hard_queries: usize,
@@ -107,6 +111,7 @@ impl<'a, 'p> Walk<'a, 'p> {
             pending: BTreeMap::new(),
             added: 0,
             cuts: IndexSet::new(),
+            changeable: FxHashMap::default(),
             paths: 0,
             runs: 0,
             hard_queries: 0,

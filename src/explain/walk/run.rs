@@ -25,6 +25,8 @@ pub struct Leaf {
     pub values: Vec<Value>,
     pub before: HeapMark,
     pub result: Run<Value>,
+    /// Why the path has no result, or none that a real JVM is sure to share.
+    pub stopped: Option<String>,
     pub is_admitted: bool,
     pub meets_goal: bool,
     /// Whether the conditions say all that it takes to get this result.
@@ -52,8 +54,11 @@ impl Walk<'_, '_> {
             self.base = self.vm.choice_point();
             leaf = self.execute(leaf.witness, choices);
         }
-        self.note_reads(&mut leaf);
-        self.note_doubts(&mut leaf);
+        let now = self.vm.choice_point().heap;
+        let reads =
+            FxHashSet::from_iter(self.vm.heap.reads_between(leaf.before, now).iter().copied());
+        self.note_reads(&mut leaf, &reads);
+        self.note_doubts(&mut leaf, &reads);
         let (from, vm) = (&self.regions[region].terms, &mut *self.vm);
         leaf.conditions = region::copy(from, inherited, &mut vm.terms, &leaf.variables);
         let known: FxHashSet<TermId> = leaf.conditions.iter().map(|it| it.term).collect();
@@ -77,8 +82,8 @@ impl Walk<'_, '_> {
     fn execute(&mut self, witness: Vec<u64>, choices: &Choices) -> Leaf {
         let vm = &mut *self.vm;
         vm.backtrack(&self.base);
-        vm.begin_path();
         (vm.events, *vm.messages()) = Default::default();
+        vm.begin_path();
         vm.coverage.drain().for_each(drop);
         let declared = self.variables.iter().zip(&witness);
         let mut leaf = Leaf {
@@ -94,6 +99,7 @@ impl Walk<'_, '_> {
             values: self.state.values.clone(),
             before: self.base.heap,
             result: Ok(Value::VOID),
+            stopped: None,
             is_admitted: true,
             meets_goal: false,
             is_exact: true,
@@ -129,6 +135,7 @@ impl Walk<'_, '_> {
         let (vm, task) = (&mut *self.vm, self.task);
         leaf.before = vm.choice_point().heap;
         vm.heap.log_reads(true);
+        vm.take_premises();
         let call = call_of(vm.program, task.method, &leaf.values);
         leaf.is_admitted = vm.allows(task.precondition, &call, None, &mut leaf.assumed)?;
         let result = match vm.program.method(task.method).is_constructor() {
@@ -142,14 +149,8 @@ impl Walk<'_, '_> {
         result
     }
 
-    fn note_reads(&mut self, leaf: &mut Leaf) {
-        let now = self.vm.choice_point().heap;
+    fn note_reads(&mut self, leaf: &mut Leaf, reads: &FxHashSet<u32>) {
         let heap = &self.vm.heap;
-        let reads: FxHashSet<u32> = heap
-            .reads_between(leaf.before, now)
-            .iter()
-            .copied()
-            .collect();
         let is_read = |place| match place {
             Place::Value(_) => true,
             Place::Slot(address) => reads.contains(&(address as u32)) || !heap.has_all_reads(),
@@ -164,21 +165,34 @@ impl Walk<'_, '_> {
         (leaf.cuts).extend(relied_on.map(|it| Cut::new(Bound::FixedObject, &it.1)));
     }
 
-    fn note_doubts(&mut self, leaf: &mut Leaf) {
-        let doubt = match &leaf.result {
+    fn note_doubts(&mut self, leaf: &mut Leaf, reads: &FxHashSet<u32>) {
+        let premises = self.vm.take_premises();
+        let mut doubts = self.doubts(leaf, &premises, reads);
+        if premises.compares_equal_values {
+            leaf.stopped = Some("it compares equal boxes or strings by identity".into());
+            let detail = "a path depends on whether equal boxes or strings are one object";
+            doubts.push(Cut::new(Bound::Identity, detail));
+        } else if let Err(Stop::End(ending)) = &leaf.result {
+            leaf.stopped = Some(why_ended(ending));
+        }
+        doubts.extend(self.imprecision(leaf));
+        leaf.is_exact = doubts.is_empty();
+        leaf.cuts.extend(doubts);
+    }
+
+    fn imprecision(&self, leaf: &Leaf) -> Option<Cut> {
+        Some(match &leaf.result {
             Err(Stop::End(ending)) => cut_by(ending),
             _ if self.vm.events.unstable_control => Cut::new(
                 Bound::Imprecise,
-                "a path depends on the clock, on randomness or on an identity hash",
+                "a path depends on the clock, randomness, the environment or another value that varies",
             ),
             _ if self.vm.trace.is_cut => Cut::new(
                 Bound::Imprecise,
                 "a path computes something, such as the text of a number, for its example alone",
             ),
-            _ => return,
-        };
-        leaf.is_exact = false;
-        leaf.cuts.push(doubt);
+            _ => return None,
+        })
     }
 }
 

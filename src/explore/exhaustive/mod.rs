@@ -1,11 +1,13 @@
 //! The search of everything up to a number of calls, with or without state matching.
 
+mod doubts;
 mod forward;
 mod shape;
 mod states;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -59,6 +61,9 @@ pub struct Summary {
     pub sequences: Option<u64>,
     pub complete: bool,
     pub leaves: Leaves,
+    /// What some path took for granted that need not hold.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub doubts: Vec<String>,
 }
 
 pub struct Exhaustive<'p> {
@@ -81,6 +86,7 @@ struct Rounds {
     pool: Option<Pool>,
     bounds: Bounds,
     cache: solver::Cache,
+    doubts: BTreeSet<String>,
 }
 
 /// The candidates of an exhaustive search for one method.
@@ -122,6 +128,7 @@ pub fn sample(search: &mut Search, options: &Options, extent: &Extent, rounds: u
         pool: extent.prune.pool(),
         bounds: Bounds::BRISK,
         cache: solver::Cache::default(),
+        doubts: BTreeSet::new(),
     };
     search.deadline = Deadline::NEVER;
     for _ in 0..rounds {
@@ -149,6 +156,7 @@ impl<'p> Exhaustive<'p> {
                 pool: extent.prune.pool(),
                 bounds: Bounds::THOROUGH,
                 cache: solver::Cache::default(),
+                doubts: BTreeSet::new(),
             },
             method,
             leaves: Leaves::default(),
@@ -209,8 +217,12 @@ impl<'p> Exhaustive<'p> {
             states,
             paths,
             sequences,
-            complete: self.is_finished() && self.leaves.is_complete() && !self.may_miss_flows,
+            complete: self.is_finished()
+                && self.leaves.is_complete()
+                && !self.may_miss_flows
+                && self.rounds.doubts.is_empty(),
             leaves: self.leaves,
+            doubts: self.rounds.doubts.iter().cloned().collect(),
         }
     }
 }
@@ -251,19 +263,22 @@ impl Rounds {
                 search.archive.findings(goals),
                 self.solver().until(deadline),
             );
+            runner.vm.take_premises();
             let how = (inputs, self.bounds);
             let mut explorer = Explorer::new(runner, &mut findings, &mut solver, how, &is_late);
             explorer.scope = Some(&self.scope);
             let result = work(&mut explorer, task).filter(|_| !is_late())?;
             let leaves = explorer.leaves;
-            Some((result, leaves, findings.report, solver.finish()))
+            let doubts = doubts::take(runner);
+            Some((result, (leaves, doubts), findings.report, solver.finish()))
         })?;
         let mut all_leaves = Leaves::default();
         let mut results = Vec::new();
-        for (result, leaves, mut report, (learned, stats)) in done {
+        for (result, (leaves, doubts), mut report, (learned, stats)) in done {
             search.archive.merge(goals, &mut report);
             search.record(report, stats);
             self.cache.absorb(learned);
+            self.doubts.extend(doubts);
             all_leaves += leaves;
             results.push(result);
         }

@@ -45,11 +45,21 @@ impl Vm<'_> {
     /// Whether this shortcut would hide a premise.
     pub(in crate::sjvm) fn hides_premise(&self, op: &Op) -> bool {
         self.settings.notes_premises
-            && matches!(*op, Op::GetStatic { class, .. } if self.program.class(class).is_on_class_path())
+            && (matches!(*op, Op::GetStatic { class, .. } if self.program.class(class).is_on_class_path())
+                || self.asks_for_interrupt())
+    }
+
+    /// Whoever calls may have set the thread's flag.
+    fn asks_for_interrupt(&self) -> bool {
+        self.linked.place(self.pc).is_some_and(|(linked, _)| {
+            matches!(&*linked.method.name, "isInterrupted" | "interrupted")
+                && self.program.class(linked.method.class).name == "java/lang/Thread"
+        })
     }
 
     /// Comes before an instruction of `host` runs.
     pub(in crate::sjvm) fn note_premise(&mut self, insn: &Insn, host: ClassId) -> Run<()> {
+        self.events.read_surroundings |= self.asks_for_interrupt();
         match *insn {
             Insn::If {
                 a,

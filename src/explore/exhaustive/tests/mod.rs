@@ -20,7 +20,11 @@ fn analyse<'p>(program: &'p Program, class: &str, methods: &[&str]) -> Subject<'
 }
 
 fn workshop<'p>(subject: &'p Subject) -> Workshop<'p> {
-    Workshop::new(subject, Settings::default()).unwrap()
+    let settings = Settings {
+        notes_premises: true,
+        ..Settings::default()
+    };
+    Workshop::new(subject, settings).unwrap()
 }
 
 /// Searches to the end.

@@ -1,0 +1,102 @@
+//! "Complete" and "infeasible" are not said over identity, static state or a JVM's surroundings.
+
+use serde_json::Value;
+
+use crate::run::{json, lines, list, run, text};
+
+fn explained(command: &str, class: &str, flags: &[&str]) -> Value {
+    let classes = judge::fixtures("testdata/proofs").unwrap();
+    json(&run(
+        command,
+        &classes,
+        class,
+        &[flags, &["--json"]].concat(),
+    ))
+}
+
+#[test]
+fn a_summary_names_what_it_took_for_granted() {
+    let explanation = explained("paths", "Traps", &[]);
+
+    for (bound, methods) in [
+        (
+            "identity",
+            "same passedTwice rare literal swapped overwritten equal origin oneArray",
+        ),
+        ("surroundings", "locale interrupted"),
+        ("imprecise", "property"),
+        (
+            "static_state",
+            "table aliasedTable leakedTable early perThread",
+        ),
+        ("max_length", "lengthy"),
+    ] {
+        for method in methods.split(' ') {
+            let is_it = |it: &Value| text(&it["method"]).starts_with(&format!("Traps.{method}("));
+            let summaries = list(&explanation["summaries"]);
+            let at = summaries.iter().position(is_it).unwrap();
+            let cuts = list(&summaries[at]["cuts"]);
+            assert!(
+                cuts.iter().any(|it| it["bound"] == bound),
+                "{method}: {cuts:?}"
+            );
+            let mut paths = list(&explanation["paths"]).iter();
+            let has_inexact_path = paths.any(|it| it["summary"] == at && it["exact"] == false);
+            assert!(has_inexact_path || bound == "max_length", "{method}");
+        }
+    }
+}
+
+#[test]
+fn what_only_looks_doubtful_stays_complete() {
+    for (method, expected) in [
+        (
+            "registered",
+            &["Registry.count <= 0 -> 0", "Registry.count > 0 -> 77"][..],
+        ),
+        ("constants", &["!isFirst -> 92", "isFirst -> 31"]),
+        ("neverEqual", &["true -> 0"]),
+    ] {
+        let summary = explained("paths", "Sound", &["--method", method]);
+        assert_eq!(lines(&summary), expected);
+        assert_eq!(summary["complete"], true, "{method}");
+    }
+    assert_eq!(
+        explained("paths", "Sound", &["--method", "onlyRead"])["complete"],
+        true
+    );
+}
+
+#[test]
+fn a_final_field_is_tried_as_null_unless_every_constructor_fills_it() {
+    let summary = explained("paths", "Named", &["--method", "score"]);
+    assert_eq!(lines(&summary), ["name != null -> 0", "name == null -> 77"]);
+}
+
+#[test]
+fn an_assumption_that_two_inputs_are_one_is_not_called_impossible() {
+    for method in ["passedTwice", "oneArray", "equal"] {
+        let flags = ["--method", method, "--assume", "a != null && a == b"];
+        assert_eq!(explained("paths", "Traps", &flags)["complete"], false);
+    }
+}
+
+#[test]
+fn the_solver_finds_the_number_that_shares_a_box() {
+    let out = tempfile::tempdir().unwrap();
+    let out = out.path().to_str().unwrap();
+    let flags = [
+        "--method",
+        "rare",
+        "--cover",
+        "result == 77",
+        "--rounds",
+        "6",
+        "--out",
+        out,
+    ];
+
+    let goal = &explained("generate", "Traps", &flags)["classes"][0]["user_goals"][0];
+
+    assert!(goal["test"].is_string(), "{goal}");
+}
