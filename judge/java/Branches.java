@@ -11,13 +11,14 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jacoco.core.analysis.Analyzer;
 import org.jacoco.core.analysis.CoverageBuilder;
+import org.jacoco.core.analysis.IBundleCoverage;
 import org.jacoco.core.analysis.IClassCoverage;
 import org.jacoco.core.analysis.ICounter;
 import org.jacoco.core.analysis.IMethodCoverage;
 import org.jacoco.core.tools.ExecFileLoader;
 import org.objectweb.asm.Type;
 
-/** JaCoCo's branch figures for one run. */
+/** JaCoCo's figures for one run. */
 final class Branches {
     private final ExecFileLoader run = new ExecFileLoader();
     private final List<Path> classpath;
@@ -47,8 +48,12 @@ final class Branches {
         for (Map.Entry<String, byte[]> file : classFiles.entrySet()) {
             analyzer.analyzeClass(file.getValue(), file.getKey());
         }
-        ICounter all = builder.getBundle(className).getBranchCounter();
-        Judge.emit("class", className, all.getCoveredCount(), all.getTotalCount());
+        IBundleCoverage all = builder.getBundle(className);
+        ICounter branches = all.getBranchCounter();
+        ICounter lines = all.getLineCounter();
+        ICounter methods = all.getMethodCounter();
+        Judge.emit("class", className, branches.getCoveredCount(), branches.getTotalCount(),
+                lines.getCoveredCount(), lines.getTotalCount(), methods.getCoveredCount(), methods.getTotalCount());
         for (IClassCoverage type : builder.getClasses()) {
             for (IMethodCoverage method : type.getMethods()) {
                 for (int line = method.getFirstLine(); line <= method.getLastLine(); line++) {

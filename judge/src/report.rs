@@ -16,12 +16,16 @@ pub struct Report {
     pub coverage: Vec<Coverage>,
 }
 
-/// JaCoCo's branches of a class with its nested classes.
+/// JaCoCo's counts of a class with its nested classes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Coverage {
     pub class: String,
+    /// Of branches.
     pub covered: usize,
     pub total: usize,
+    /// Those covered, and all.
+    pub lines: [usize; 2],
+    pub methods: [usize; 2],
     /// In the order of the source.
     pub missed: Vec<MissedLine>,
 }
@@ -51,10 +55,12 @@ impl Report {
             ["deprecation", _] => self.deprecations += 1,
             ["passed"] => self.passed += 1,
             ["failed", message] => self.failed.push(message.to_owned()),
-            ["class", class, covered, total] => self.coverage.push(Coverage {
+            ["class", class, covered, total, a, b, c, d] => self.coverage.push(Coverage {
                 class: class.to_owned(),
                 covered: covered.parse().ok()?,
                 total: total.parse().ok()?,
+                lines: [a.parse().ok()?, b.parse().ok()?],
+                methods: [c.parse().ok()?, d.parse().ok()?],
                 missed: Vec::new(),
             }),
             ["missed", method, line, covered, total] => {

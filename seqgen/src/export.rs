@@ -1,12 +1,13 @@
-//! The graphs for people and other programs: one edge for each pair of invokables.
+//! The graphs for people and other programs: as bundles, or with an edge for each pair of invokables.
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use fixedbitset::FixedBitSet;
 use serde::Serialize;
 
 use crate::flow_graph::FlowGraph;
-use crate::{Graphs, InvokableId};
+use crate::{Graphs, InvokableId, TypeId};
 
 /// The three graphs, ready for serde or [`Export::to_dot`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -26,7 +27,59 @@ pub struct Edge<'g> {
     pub via: Vec<&'g str>,
 }
 
+/// Stands for an edge from each source to each sink. Bundles take linear room, unlike edges.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Bundle<Via> {
+    pub via: Via,
+    pub from: Vec<InvokableId>,
+    pub to: Vec<InvokableId>,
+}
+
 impl Graphs {
+    /// The edges of the define-use and the store-load graph that lead to wanted invokables.
+    pub fn bundles_by_location(
+        &self,
+        is_wanted: impl Fn(InvokableId) -> bool,
+    ) -> [Vec<Bundle<&str>>; 2] {
+        [&self.define_use, &self.store_load].map(|graph| {
+            let bundle = |carrier: usize| Bundle {
+                via: self.locations()[carrier].label(),
+                from: ids(&graph.sources(carrier)).collect(),
+                to: (ids(&graph.sinks(carrier)).filter(|&it| is_wanted(it))).collect(),
+            };
+            let all = graph.carriers().map(bundle);
+            all.filter(|it| !it.from.is_empty() && !it.to.is_empty())
+                .collect()
+        })
+    }
+
+    /// The edges of the return-argument graph that lead to wanted invokables.
+    pub fn bundles_by_result(&self, is_wanted: impl Fn(InvokableId) -> bool) -> Vec<Bundle<TypeId>> {
+        let mut by_result: BTreeMap<u32, Vec<InvokableId>> = BTreeMap::new();
+        for (id, invokable) in (0..).map(InvokableId).zip(self.invokables()) {
+            if let Some(result) = invokable.result {
+                by_result.entry(result.0).or_default().push(id);
+            }
+        }
+        let graph = &self.return_argument;
+        let sinks: Vec<FixedBitSet> = graph.carriers().map(|it| graph.sinks(it)).collect();
+        let bundle = |(result, from): (u32, Vec<InvokableId>)| {
+            let mut to = FixedBitSet::with_capacity(self.invokables().len());
+            for (producers, sinks) in self.producers.iter().zip(&sinks) {
+                if producers.contains(from[0].index()) {
+                    to.union_with(sinks);
+                }
+            }
+            Bundle {
+                via: TypeId(result),
+                from,
+                to: ids(&to).filter(|&it| is_wanted(it)).collect(),
+            }
+        };
+        let all = by_result.into_iter().map(bundle);
+        all.filter(|it| !it.to.is_empty()).collect()
+    }
+
     pub fn export(&self) -> Export<'_> {
         let location = |carrier: usize, _| vec![self.locations()[carrier].label()];
         let roles = |carrier: usize, sink: InvokableId| {
@@ -46,6 +99,10 @@ impl Graphs {
             return_argument: edges(&self.return_argument, roles),
         }
     }
+}
+
+fn ids(set: &FixedBitSet) -> impl Iterator<Item = InvokableId> {
+    set.ones().map(InvokableId::from_index)
 }
 
 fn edges<'g>(

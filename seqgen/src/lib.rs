@@ -42,7 +42,7 @@ mod receivers;
 mod search;
 mod sequences;
 
-pub use export::{Edge, Export};
+pub use export::{Bundle, Edge, Export};
 pub use graphs::Graphs;
 pub use grouping::{NodeId, PrefixNode, PrefixTree};
 pub use invokable::{

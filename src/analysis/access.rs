@@ -50,6 +50,7 @@ impl<'p> Access<'p> {
 
     pub fn member(self, flags: Flags, owner: ClassId, name: &str) -> bool {
         self.allows(flags, owner) && (name == "<init>" || is_identifier(name))
+            && self.program.has_member_in(self.release, owner, name)
     }
 
     /// javac does not even find the file of a class whose name is no identifier.

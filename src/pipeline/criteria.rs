@@ -2,17 +2,20 @@
 
 use rustc_hash::FxHashSet;
 
+use super::details::Replay;
 use crate::explore::Search;
 use crate::explore::goals::Criterion;
 use crate::report::CriterionReport;
 use crate::suite::{self, Test};
 
-pub fn report(search: &Search, tests: &[Test]) -> Vec<CriterionReport> {
+pub fn report(search: &Search, tests: &[Test], replay: &Replay) -> Vec<CriterionReport> {
     let subject = search.workshop.subject;
     let by_tests = tests.iter().flat_map(|test| &test.chosen.covers);
-    let covered: FxHashSet<&u32> = by_tests
-        .chain(&search.workshop.initialiser_outcomes)
+    let by_initialisers = search.workshop.initialiser_outcomes.iter();
+    let claimed: FxHashSet<&u32> = by_tests
+        .chain(by_initialisers.filter(|&&it| replay.ran_in_initialiser(it)))
         .collect();
+    let is_covered = |it: &&u32| replay.covers(**it).unwrap_or_else(|| claimed.contains(it));
     let entry = |criterion| {
         let outcomes = (0..).zip(&subject.goals.outcomes);
         let goals: Vec<u32> = outcomes
@@ -23,12 +26,12 @@ pub fn report(search: &Search, tests: &[Test]) -> Vec<CriterionReport> {
             Criterion::Mutation => (subject.mutants.all.len(), suite::mutants_killed(tests)),
             _ => (
                 goals.len(),
-                goals.iter().filter(|it| covered.contains(it)).count(),
+                goals.iter().filter(is_covered).count(),
             ),
         };
         let infeasible = goals
             .iter()
-            .filter(|it| search.archive.infeasible.contains(it))
+            .filter(|it| search.archive.infeasible.contains(it) && !is_covered(it))
             .count();
         CriterionReport {
             criterion,

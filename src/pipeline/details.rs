@@ -11,16 +11,18 @@ mod spelling;
 use indexmap::IndexMap;
 
 use super::{Settings, criteria};
+use crate::analysis::branches::Counts;
 use crate::explore::Search;
 use crate::junit::Printed;
 use crate::program::{ClassId, Program};
 use crate::report::details::{Branch, Details, TestDetails};
 use crate::report::open::OpenBranch;
 use crate::report::terminal::Progress;
-use crate::report::{ClassReport, Place};
+use crate::report::{ClassReport, Extent, Place};
 use crate::suite::{self, Test};
 use conditions::Conditions;
 use reasons::Reasons;
+pub use replay::Replay;
 
 pub fn record(
     search: &mut Search,
@@ -31,11 +33,14 @@ pub fn record(
 ) {
     let subject = search.workshop.subject;
     report.tests = tests.len();
-    let open = suite::open_branches(&search.workshop, tests);
+    let replay = Replay::of(&search.workshop, tests);
+    let counted = (0..).zip(&subject.goals.outcomes).filter(|it| it.1.is_counted);
+    let open: Vec<u32> = (counted.map(|it| it.0).filter(|&it| replay.covers(it) != Some(true))).collect();
     report.branches_covered = report.branches - open.len();
+    report.extent = Some(extent(&replay.counts));
     (report.mutants, report.mutants_killed) =
         (subject.mutants.all.len(), suite::mutants_killed(tests));
-    report.criteria = criteria::report(search, tests);
+    report.criteria = criteria::report(search, tests, &replay);
 
     instability::recheck(search, &open);
     let is_complete = (report.exhaustive.as_ref()).is_some_and(|it| it.summary.complete);
@@ -51,7 +56,17 @@ pub fn record(
     };
     report.open_branches = open.iter().map(explain).collect();
     if settings.wants_details {
-        report.details = details(search, (tests, printed), &conditions, &open, progress);
+        report.details = details(search, (tests, printed), &conditions, (&replay, &open), progress);
+    }
+    (search.workshop.initialiser_outcomes).retain(|&it| replay.ran_in_initialiser(it));
+}
+
+fn extent(Counts { lines, methods, .. }: &Counts) -> Extent {
+    Extent {
+        lines: lines.total,
+        lines_covered: lines.covered,
+        methods_total: methods.total,
+        methods_covered: methods.covered,
     }
 }
 
@@ -60,7 +75,7 @@ fn details(
     search: &Search,
     (tests, printed): (&[Test], &Printed),
     conditions: &Conditions,
-    open: &[u32],
+    (replay, open): (&Replay, &[u32]),
     progress: &Progress,
 ) -> Option<Details> {
     let subject = search.workshop.subject;
@@ -78,8 +93,7 @@ fn details(
             (outcome, branch)
         })
         .collect();
-    let (lines, paths) = replay::run(&search.workshop, tests)?;
-    let describe = |(at, (test, path)): (usize, (&Test, Vec<u32>))| {
+    let describe = |(at, (test, path)): (usize, (&Test, &Vec<u32>))| {
         let call = test.chosen.case.steps.last()?.call;
         let source = printed.source_of(at).replace("\n    ", "\n");
         Some(TestDetails {
@@ -93,12 +107,12 @@ fn details(
                 .collect(),
         })
     };
-    let tests = tests.iter().zip(paths).enumerate().map(describe);
+    let tests = tests.iter().zip(&replay.paths).enumerate().map(describe);
     Some(Details {
         source_file: source_file(program, catalog.subject),
         tests: tests.collect::<Option<_>>()?,
         branches: branches.into_values().collect(),
-        lines,
+        lines: replay.lines.values().cloned().collect(),
         timeline: progress.timeline(search.statistics.rounds, search.branches_covered()),
         graphs: flows::graphs(subject),
     })

@@ -1,11 +1,11 @@
-//! The annotations that source code put on a method, whatever their retention.
+//! The annotations that source code put on a class or a member, whatever their retention.
 
 use ristretto_classfile::attributes::{
     AnnotationElement, AnnotationValuePair, Attribute, TargetType,
 };
 
 use super::pool::Pool;
-use super::{Constant, MethodId, Program, parse};
+use super::{Class, Constant, Field, MethodId, Program, parse};
 
 #[derive(Debug)]
 pub struct Annotation {
@@ -55,7 +55,41 @@ impl Annotation {
     }
 }
 
+/// The types of the annotations among some attributes, as in `a/b/Outer$Name`.
+fn types(pool: Pool, attributes: &[Attribute]) -> Vec<String> {
+    let all = attributes.iter().flat_map(|attribute| match attribute {
+        Attribute::RuntimeVisibleAnnotations { annotations, .. }
+        | Attribute::RuntimeInvisibleAnnotations { annotations, .. } => annotations.as_slice(),
+        _ => &[],
+    });
+    let name = |descriptor: String| Some(descriptor.strip_prefix('L')?.strip_suffix(';')?.into());
+    all.filter_map(|it| name(pool.text(it.type_index).ok()?))
+        .collect()
+}
+
+impl Class {
+    pub fn annotation_types(&self) -> Vec<String> {
+        let file = self.attributes.file.as_ref();
+        file.map_or_else(Vec::new, |file| types(Pool(file), &file.attributes))
+    }
+}
+
 impl Program {
+    pub fn method_annotation_types(&self, method: MethodId) -> Vec<String> {
+        let method = self.method(method);
+        let found = parse::method_attributes(self.class(method.class), method);
+        found.map_or_else(Vec::new, |(pool, attributes)| types(pool, attributes))
+    }
+
+    pub fn field_annotation_types(&self, field: &Field) -> Vec<String> {
+        let class = self.class(field.class);
+        let position = class.fields.iter().position(|&id| id == field.id);
+        let found = class.attributes.file.as_ref().zip(position);
+        found.map_or_else(Vec::new, |(file, at)| {
+            types(Pool(file), &file.fields[at].attributes)
+        })
+    }
+
     fn attributes_of(&self, method: MethodId) -> impl Iterator<Item = (Pool<'_>, &Attribute)> {
         let method = self.method(method);
         let found = parse::method_attributes(self.class(method.class), method);

@@ -19,6 +19,26 @@ pub struct Local {
 }
 
 impl Class {
+    /// Where the lines of inlined code came from, in the format of JSR 45.
+    pub fn source_map(&self) -> Option<&str> {
+        let file = self.attributes.file.as_ref()?;
+        file.attributes.iter().find_map(|it| match it {
+            Attribute::SourceDebugExtension {
+                debug_extension, ..
+            } => Some(debug_extension.as_str()),
+            _ => None,
+        })
+    }
+
+    pub fn is_from_scala(&self) -> bool {
+        self.attributes.file.as_ref().is_some_and(|file| {
+            file.attributes.iter().any(|it| {
+                matches!(it, Attribute::Unknown { name_index, .. }
+                    if matches!(Pool(file).text(*name_index).as_deref(), Ok("Scala" | "ScalaSig")))
+            })
+        })
+    }
+
     /// As in `Account.java`.
     pub fn source_file(&self) -> Option<String> {
         let file = self.attributes.file.as_ref()?;

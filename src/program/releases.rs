@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use zip::ZipArchive;
 
 use super::pool::Pool;
-use super::{Class, Method, Origin, Program};
+use super::{Class, ClassId, Method, Origin, Program};
 
 /// Suites fit the release of their class, but at least this one.
 const OLDEST: u16 = 8;
@@ -21,8 +21,8 @@ struct Record {
     archive: ZipArchive<BufReader<File>>,
     /// For each class, its entries with the set of releases that each stands for.
     entries: FxHashMap<String, Vec<(u64, usize)>>,
-    /// For each entry that was read, its methods by name and parameters.
-    methods: FxHashMap<usize, FxHashSet<String>>,
+    /// For each entry that was read, the names of its members, and its methods with their parameters.
+    members: FxHashMap<usize, FxHashSet<String>>,
 }
 
 impl Class {
@@ -39,21 +39,21 @@ impl Program {
         })
     }
 
-    /// The method may have moved up or down the hierarchy since.
     pub fn has_method_in(&self, release: u16, method: &Method) -> bool {
         let wanted = format!("{}{}", method.name, method.parameter_descriptor());
-        let mut owners = self
-            .supertypes(method.class)
-            .take(if method.is_constructor() {
-                1
-            } else {
-                usize::MAX
-            });
-        self.ask(release, self.class(method.class), |record| {
+        self.has_member_in(release, method.class, &wanted)
+    }
+
+    /// `wanted` is a name, to which a method may add its parameters. The member may have moved up
+    /// or down the hierarchy since.
+    pub fn has_member_in(&self, release: u16, class: ClassId, wanted: &str) -> bool {
+        let is_inherited = !wanted.starts_with("<init>");
+        let mut owners = (self.supertypes(class)).take(if is_inherited { usize::MAX } else { 1 });
+        self.ask(release, self.class(class), |record| {
             owners.any(|owner| {
                 record
                     .entry(release, owner)
-                    .is_some_and(|it| record.methods(it).contains(&wanted))
+                    .is_some_and(|it| record.members(it).contains(wanted))
             })
         })
     }
@@ -95,7 +95,7 @@ impl Record {
         Some(Self {
             archive,
             entries,
-            methods: FxHashMap::default(),
+            members: FxHashMap::default(),
         })
     }
 
@@ -106,7 +106,7 @@ impl Record {
             .map(|it| it.1)
     }
 
-    fn methods(&mut self, entry: usize) -> &FxHashSet<String> {
+    fn members(&mut self, entry: usize) -> &FxHashSet<String> {
         let mut read = || {
             let mut bytes = Vec::new();
             self.archive
@@ -120,9 +120,12 @@ impl Record {
                 let descriptor = pool.text(method.descriptor_index).ok()?;
                 Some(pool.text(method.name_index).ok()? + descriptor.split_once(')')?.0)
             });
-            signatures.collect::<Option<_>>()
+            let fields = file.fields.iter().map(|it| it.name_index);
+            let names = fields.chain(file.methods.iter().map(|it| it.name_index));
+            let names = names.map(|it| pool.text(it).ok());
+            signatures.chain(names).collect::<Option<_>>()
         };
-        self.methods
+        self.members
             .entry(entry)
             .or_insert_with(|| read().unwrap_or_default())
     }

@@ -67,3 +67,10 @@ pub struct Flow {
     pub from: Vec<usize>,
     pub to: Vec<usize>,
 }
+
+impl Flow {
+    /// The class's own fields, whose names have its `prefix`, say most about it.
+    pub fn prominence(&self, prefix: &str) -> (bool, usize) {
+        (self.via.contains(prefix), self.from.len() * self.to.len())
+    }
+}

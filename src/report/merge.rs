@@ -37,9 +37,13 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report, String> {
         holders.extend(own.iter().map(|it| (it.class.clone(), path.as_path())));
         classes.extend(own);
     }
-    let (_, report) = first.ok_or("there are no reports to merge")?;
+    let (_, mut report) = first.ok_or("there are no reports to merge")?;
     classes.sort_by(|a, b| a.class.cmp(&b.class));
-    Ok(Report { classes, ..report })
+    for mut class in classes {
+        report.drop_known_findings(&mut class);
+        report.classes.push(class);
+    }
+    Ok(report)
 }
 
 fn read(path: &Path) -> Result<Report, String> {

@@ -44,6 +44,12 @@ impl Report {
             classes: Vec::new(),
         }
     }
+
+    /// Inherited and nested code fails in the tests of several classes. The first keeps the finding.
+    pub fn drop_known_findings(&self, class: &mut ClassReport) {
+        let known = || self.classes.iter().flat_map(|it| &it.findings);
+        (class.findings).retain(|finding| known().all(|it| it.site() != finding.site()));
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -70,6 +76,9 @@ pub struct ClassReport {
     pub tests: usize,
     pub branches: usize,
     pub branches_covered: usize,
+    /// `None` if the class was not searched, and in the reports of older releases.
+    #[serde(flatten)]
+    pub extent: Option<Extent>,
     pub criteria: Vec<CriterionReport>,
     /// The branches that the suite does not cover.
     pub open_branches: Vec<open::OpenBranch>,
@@ -93,6 +102,15 @@ pub struct ClassReport {
     pub solver: Option<solver::Stats>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub details: Option<details::Details>,
+}
+
+/// The lines and methods of a class, and those that its suite covers.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Extent {
+    pub lines: usize,
+    pub lines_covered: usize,
+    pub methods_total: usize,
+    pub methods_covered: usize,
 }
 
 /// JSON cannot hold a path that is not Unicode.
@@ -146,6 +164,12 @@ pub struct FindingReport {
     pub line: Option<u16>,
     /// The lines of the shortest Java code that was found to show it.
     pub sequence: Vec<String>,
+}
+
+impl FindingReport {
+    fn site(&self) -> (&str, &str, Option<u16>, Fault) {
+        (&self.class, &self.method, self.line, self.kind)
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

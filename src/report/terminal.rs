@@ -90,29 +90,33 @@ pub fn plural(count: u64, noun: &str) -> String {
 
 /// The line for a class.
 pub fn summary(report: &ClassReport) -> String {
-    let ClassReport {
-        class,
-        branches,
-        branches_covered,
-        seconds,
-        ..
-    } = report;
+    let ClassReport { class, seconds, .. } = report;
     let reason = report.reason.as_deref().unwrap_or_default();
     let text = match (report.status, &report.file) {
         (Status::Written, Some(file)) => {
-            let share = (100 * branches_covered)
-                .checked_div(*branches)
-                .unwrap_or(100);
-            let tests = plural(report.tests as u64, "test");
-            format!(
-                "{class}: {branches_covered}/{branches} branches ({share}%), {tests}, {seconds:.1} s, {}",
-                file.display()
-            )
+            let (coverage, tests) = (coverage(report), plural(report.tests as u64, "test"));
+            format!("{class}: {coverage}, {tests}, {seconds:.1} s, {}", file.display())
         }
         (Status::Skipped, _) => format!("{class}: skipped: {reason}"),
         _ => format!("error: {class} got no suite: {reason}"),
     };
     visible(&text)
+}
+
+fn coverage(report: &ClassReport) -> String {
+    let (covered, branches) = (report.branches_covered, report.branches);
+    let mut text = match covered.saturating_mul(100).checked_div(branches) {
+        Some(share) => format!("{covered}/{branches} branches ({share}%)"),
+        None => "no branches".into(),
+    };
+    if let Some(it) = report.extent {
+        // A class that was compiled without line numbers has none.
+        if it.lines > 0 {
+            _ = write!(text, ", {}/{} lines", it.lines_covered, it.lines);
+        }
+        _ = write!(text, ", {}/{} methods", it.methods_covered, it.methods_total);
+    }
+    text
 }
 
 /// A line for each criterion, to follow the summary.

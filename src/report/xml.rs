@@ -58,6 +58,10 @@ fn start_class(out: &mut String, it: &ClassReport) {
     );
     put!(out, " tests=\"{}\" branches=\"{}\"", it.tests, it.branches);
     put!(out, " branches-covered=\"{}\"", it.branches_covered);
+    optional(out, "lines", it.extent.map(|it| it.lines));
+    optional(out, "lines-covered", it.extent.map(|it| it.lines_covered));
+    optional(out, "methods-total", it.extent.map(|it| it.methods_total));
+    optional(out, "methods-covered", it.extent.map(|it| it.methods_covered));
     put!(
         out,
         " mutants=\"{}\" mutants-killed=\"{}\"",

@@ -1,7 +1,7 @@
 //! One method while the criteria add their goals to it.
 
 use super::{Criteria, Criterion, Outcome, OutcomeKind};
-use crate::analysis::branches::Standing;
+use crate::analysis::branches::{Account, Standing};
 use crate::program::{Code, Insn, Method, Program};
 use crate::sjvm::{Moment, Probe, WatchedMethod};
 
@@ -9,9 +9,8 @@ pub struct Body<'a> {
     pub program: &'a Program,
     pub method: &'a Method,
     pub code: &'a Code,
-    pub standings: Vec<Standing>,
-    /// Whether the method is under test, and not only watched for guidance.
-    pub is_chosen: bool,
+    /// `None` unless the method is under test. Others are watched for guidance.
+    pub account: Option<&'a Account>,
     pub criteria: Criteria,
     pub watched: WatchedMethod,
     pub outcomes: &'a mut Vec<Outcome>,
@@ -27,9 +26,11 @@ impl<'a> Body<'a> {
     }
 
     pub fn is_written(&self, at: u32) -> bool {
-        self.is_chosen
-            && self.standings[at as usize] == Standing::Written
-            && self.method.name != "<clinit>"
+        self.standing(at) == Some(Standing::Written) && self.method.name != "<clinit>"
+    }
+
+    pub fn standing(&self, at: u32) -> Option<Standing> {
+        Some(self.account?.standings[at as usize])
     }
 
     /// Adds sibling outcomes that are no goals yet, and returns the first.
@@ -41,9 +42,7 @@ impl<'a> Body<'a> {
             kind,
             criteria: Criteria::NONE,
             is_goal: false,
-            is_counted: self.is_chosen
-                && kind == OutcomeKind::Branch
-                && self.standings[at as usize] != Standing::Generated,
+            is_counted: false,
             siblings: first..first + count as u32,
         };
         self.outcomes.extend(std::iter::repeat_n(outcome, count));

@@ -14,7 +14,7 @@ mod user;
 
 use indexmap::{IndexMap, IndexSet};
 
-use crate::analysis::branches;
+use crate::analysis::branches::{Account, Ledger, Standing};
 use crate::analysis::catalog::Catalog;
 use crate::analysis::def_use::{Chains, chains};
 use crate::program::{Handle, Insn, MethodId, Program};
@@ -29,6 +29,10 @@ const MAX_GUIDES: usize = 200;
 pub struct Goals {
     pub plan: WatchPlan,
     pub outcomes: Vec<Outcome>,
+    /// What a coverage tool counts in the class and its nested classes.
+    pub ledger: Ledger,
+    /// The methods under test with their helpers, unless that is all of them.
+    chosen: Option<IndexSet<MethodId>>,
 }
 
 #[derive(Clone, Debug)]
@@ -67,30 +71,25 @@ impl Goals {
         let mut goals = Self {
             plan: WatchPlan::default(),
             outcomes: Vec::new(),
+            ledger: Ledger::default(),
+            chosen: only_chosen_methods.then(|| reachable_from_targets(program, catalog)),
         };
+        let ledger = Ledger::of(program, &catalog.nest);
         let all = catalog
             .nest
             .iter()
             .flat_map(|&class| program.methods_of(class));
         let mut methods: IndexSet<MethodId> = all.map(|method| method.id).collect();
-        let chosen = only_chosen_methods.then(|| reachable_from_targets(program, catalog));
-        let is_written = |&it: &MethodId| matches!(program.code(it), Ok(Some(code)) if !branches::is_generated(program, program.method(it), code));
+        let written = (methods.iter()).filter_map(|&it| Some((it, ledger.written(it)?)));
         let mut chains = match criteria.contains(Criterion::DefUse) {
-            true => chains(program, methods.iter().copied().filter(is_written)),
+            true => chains(program, written.clone().map(|it| it.0)),
             false => IndexMap::new(),
         };
-        for &method in &methods {
-            let is_chosen = chosen
-                .as_ref()
-                .is_none_or(|chosen| chosen.contains(&method));
-            goals.watch(
-                program,
-                method,
-                is_chosen,
-                criteria,
-                chains.swap_remove(&method),
-            );
+        for (method, account) in written {
+            let account = Some(account).filter(|_| goals.is_chosen(method));
+            goals.watch(program, method, account, criteria, chains.swap_remove(&method));
         }
+        goals.ledger = ledger;
         let own = methods.len();
         let driven = catalog
             .invokables
@@ -114,32 +113,38 @@ impl Goals {
             .skip(own)
             .filter(|&&it| is_on_class_path(program, it))
         {
-            goals.watch(program, method, false, criteria, None);
+            goals.watch(program, method, None, criteria, None);
         }
         goals.plan.outcomes = goals.outcomes.len() as u32;
         goals
     }
 
+    pub fn is_chosen(&self, method: MethodId) -> bool {
+        (self.chosen.as_ref()).is_none_or(|chosen| chosen.contains(&method))
+    }
+
+    /// Whether a person wrote an instruction of the class under test, outside an `assert`.
+    pub fn is_written(&self, method: MethodId, insn: u32) -> bool {
+        (self.ledger.written(method)).is_some_and(|it| it.standings[insn as usize] == Standing::Written)
+    }
+
+    /// A method that comes without an account is watched only for guidance.
     fn watch(
         &mut self,
         program: &Program,
         method: MethodId,
-        is_chosen: bool,
+        account: Option<&Account>,
         criteria: Criteria,
         chains: Option<Chains>,
     ) {
         let (method, Ok(Some(code))) = (program.method(method), program.code(method)) else {
             return;
         };
-        if branches::is_generated(program, method, code) {
-            return;
-        }
         let mut body = Body {
             program,
             method,
             code,
-            standings: branches::standings(code),
-            is_chosen,
+            account,
             criteria,
             watched: WatchedMethod::default(),
             outcomes: &mut self.outcomes,
@@ -148,7 +153,7 @@ impl Goals {
         if let Some(chains) = chains {
             def_use::add(&mut body, chains);
         }
-        for criterion in criteria.iter().filter(|_| is_chosen) {
+        for criterion in criteria.iter().filter(|_| account.is_some()) {
             match criterion {
                 Criterion::Instruction => instruction::add(&mut body),
                 Criterion::Exception => exception::add(&mut body),

@@ -13,13 +13,13 @@ const MAX_PATHS: u32 = 32;
 
 pub fn add(body: &mut Body) {
     let insns = &body.code.insns;
-    if !body.is_written(0) || insns.iter().any(|it| matches!(it, Insn::Jsr { .. })) {
+    if body.written().is_empty() || insns.iter().any(|it| matches!(it, Insn::Jsr { .. })) {
         return;
     }
     // A path steps over an `assert`, and over the first half of a switch on a string.
     let successors: Vec<Vec<usize>> = (insns.iter().enumerate())
-        .map(|(at, insn)| match (body.standings[at], insn.targets()) {
-            (Standing::Generated, [past, ..]) => vec![*past as usize],
+        .map(|(at, insn)| match (body.standing(at as u32), insn.targets()) {
+            (Some(Standing::Generated), [past, ..]) => vec![*past as usize],
             _ => ways(insn, at as u32)
                 .iter()
                 .map(|it| it.0 as usize)

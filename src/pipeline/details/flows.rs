@@ -1,58 +1,60 @@
 //! The three graphs, with their edges bundled by what they carry.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::cmp::Reverse;
+
+use seqgen::{Bundle, InvokableId};
 
 use super::spelling::short_name;
 use crate::analysis::catalog::Role;
 use crate::explore::Subject;
 use crate::report::details::{Flow, Graphs};
 
+/// How many sources and sinks one graph may list.
+const MAX_ENDS: usize = 20_000;
+
 /// Has only the edges into calls under test: the others say little about the class.
 pub fn graphs(subject: &Subject) -> Graphs {
-    let catalog = &subject.catalog;
-    let export = catalog.graphs.export();
-    let [define_use, store_load, return_argument] = [
-        &export.define_use,
-        &export.store_load,
-        &export.return_argument,
-    ]
-    .map(|edges| (edges.iter()).filter(|edge| catalog.invokable(edge.to).role == Role::Target));
-    let [define_use, store_load] = [define_use, store_load].map(|edges| {
-        let each = edges.flat_map(|edge| edge.via.iter().map(|via| (*via, edge.from.0, edge.to.0)));
-        bundle(each, String::from)
+    let (program, catalog) = (subject.program, &subject.catalog);
+    let is_target = |call| catalog.invokable(call).role == Role::Target;
+    let own = format!("{}.", program.class(catalog.subject).simple_name());
+    let by_location = catalog.graphs.bundles_by_location(is_target);
+    let [define_use, store_load] = by_location.map(|bundles| {
+        let mut flows: Vec<Flow> = (bundles.iter().map(|it| flow(it.via.into(), it))).collect();
+        flows.sort_by(|a, b| a.via.cmp(&b.via));
+        bounded(flows, &own)
     });
-    let by_result = return_argument.filter_map(|edge| {
-        Some((
-            catalog.invokable(edge.from).result?.0,
-            edge.from.0,
-            edge.to.0,
-        ))
-    });
-    let type_name =
-        |ty: u32| short_name(&subject.program.class(catalog.types[ty as usize].class).name);
+    let by_result = catalog.graphs.bundles_by_result(is_target);
+    let by_result = (by_result.iter())
+        .map(|it| flow(short_name(&program.class(catalog.ty(it.via).class).name), it));
+    let invokables = catalog.graphs.invokables().iter();
     Graphs {
-        invokables: export.invokables.iter().map(|it| it.to_string()).collect(),
+        invokables: invokables.map(|it| it.name.clone()).collect(),
         define_use,
         store_load,
-        return_argument: bundle(by_result, type_name),
+        return_argument: bounded(by_result.collect(), &own),
     }
 }
 
-/// Each edge is what it carries, its source and its sink.
-fn bundle<K: Ord>(
-    edges: impl Iterator<Item = (K, u32, u32)>,
-    name: impl Fn(K) -> String,
-) -> Vec<Flow> {
-    let mut bundles: BTreeMap<K, [BTreeSet<usize>; 2]> = BTreeMap::new();
-    for (via, from, to) in edges {
-        let [sources, sinks] = bundles.entry(via).or_default();
-        sources.insert(from as usize);
-        sinks.insert(to as usize);
+fn flow<Via>(via: String, bundle: &Bundle<Via>) -> Flow {
+    let numbers = |calls: &[InvokableId]| calls.iter().map(|it| it.index()).collect();
+    Flow {
+        via,
+        from: numbers(&bundle.from),
+        to: numbers(&bundle.to),
     }
-    let flow = |(via, [from, to]): (K, [BTreeSet<usize>; 2])| Flow {
-        via: name(via),
-        from: Vec::from_iter(from),
-        to: Vec::from_iter(to),
-    };
-    bundles.into_iter().map(flow).collect()
+}
+
+/// Of a graph that is too large, keeps the flows that the page draws first.
+fn bounded(mut flows: Vec<Flow>, own_prefix: &str) -> Vec<Flow> {
+    let ends = |flow: &Flow| flow.from.len() + flow.to.len();
+    if flows.iter().map(ends).sum::<usize>() > MAX_ENDS {
+        flows.sort_by_key(|it| Reverse(it.prominence(own_prefix)));
+        let mut listed = 0;
+        flows.retain(|it| {
+            let has_room = listed < MAX_ENDS;
+            listed += ends(it);
+            has_room
+        });
+    }
+    flows
 }

@@ -1,86 +1,204 @@
-//! Runs a suite once more, on a machine that watches every line.
+//! Runs the tests that were written, with their assertions, on a new machine. What the search ran
+//! besides, such as other static initialisers, thus does not count.
 
 use std::collections::BTreeMap;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::analysis::branches::{Counts, Signal, ways};
+use crate::analysis::catalog::Probe as Look;
+use crate::explore::goals::Goals;
 use crate::explore::runner::{Mode, Runner};
 use crate::explore::{Subject, Workshop};
+use crate::program::MethodId;
 use crate::report::details::Line;
-use crate::sjvm::{Vm, WatchPlan, WatchedMethod};
-use crate::suite::Test;
+use crate::sjvm::{Moment, Probe, Run, Value, Vm, WatchPlan, WatchedMethod};
+use crate::suite::{Check, Expected, Test};
 
-/// The lines of the class, and for each test the outcomes of the branches in its last call.
-pub fn run(workshop: &Workshop, tests: &[Test]) -> Option<(Vec<Line>, Vec<Vec<u32>>)> {
-    let subject = workshop.subject;
-    let (plan, marked) = plan(subject);
-    let first_mark = subject.goals.plan.outcomes;
-    let line_of = |outcome: u32| Some(marked[outcome.checked_sub(first_mark)? as usize]);
-    let empty = |&line: &u16| {
-        (
-            line,
-            Line {
-                line,
-                ..Line::default()
-            },
-        )
-    };
-    let mut lines: BTreeMap<u16, Line> = marked.iter().map(empty).collect();
-
-    let vm = Vm::new(subject.program, workshop.settings, &plan).ok()?;
-    let mut runner = Runner::new(vm, &subject.catalog);
-    let mut paths = Vec::new();
-    for (at, test) in tests.iter().enumerate() {
-        runner.run(&test.chosen.case, Mode::Concrete);
-        let mut path = Vec::new();
-        for step in 0..runner.executed().len() {
-            path.clear();
-            for &(outcome, _) in runner.tallies(step).iter().filter(|it| it.1.hits > 0) {
-                match line_of(outcome).and_then(|line| lines.get_mut(&line)) {
-                    Some(line) if line.tests.last() == Some(&at) => {}
-                    Some(line) => line.tests.push(at),
-                    None => path.push(outcome),
-                }
-            }
-        }
-        paths.push(path);
-    }
-    let initialised = runner.initialiser_outcomes.iter();
-    let initialised: Vec<u16> = initialised.filter_map(|&it| line_of(it)).collect();
-    for line in lines.values_mut() {
-        line.reached = !line.tests.is_empty() || initialised.contains(&line.line);
-    }
-    Some((lines.into_values().collect(), paths))
+pub struct Replay<'p> {
+    goals: &'p Goals,
+    pub counts: Counts,
+    pub lines: BTreeMap<u16, Line>,
+    /// For each test, the search's outcomes of the branches in its last call.
+    pub paths: Vec<Vec<u32>>,
+    in_initialisers: FxHashSet<(MethodId, Signal)>,
 }
 
-/// Branches keep their outcomes. The marks come after those, and each has a line.
-fn plan(subject: &Subject) -> (WatchPlan, Vec<u16>) {
-    let (program, searched) = (subject.program, &subject.goals.plan);
-    let (mut plan, mut lines) = (WatchPlan::default(), Vec::new());
-    let nest = subject.catalog.nest.iter();
-    for method in nest.flat_map(|&class| program.methods_of(class)) {
-        let (Some(known), Ok(Some(code))) =
-            (searched.methods.get(&method.id), program.code(method.id))
-        else {
-            continue;
-        };
-        let mut watched = WatchedMethod {
-            branches: known.branches.clone(),
-            ..WatchedMethod::default()
-        };
-        let changes =
-            (0..code.lines.len()).filter(|&at| at == 0 || code.lines[at] != code.lines[at - 1]);
-        let jumps = code.insns.iter().flat_map(|it| it.targets()).copied();
-        let catches = code.handlers.iter().map(|it| it.target);
-        for at in changes.map(|at| at as u32).chain(jumps).chain(catches) {
-            let line = code.lines[at as usize];
-            if line != 0 {
-                watched.marks.entry(at).or_insert_with(|| {
-                    lines.push(line);
-                    searched.outcomes + lines.len() as u32 - 1
-                });
+/// A plan for the machine, and what each of its outcomes means.
+#[derive(Default)]
+struct Watch {
+    plan: WatchPlan,
+    signals: Vec<(MethodId, Signal)>,
+    /// The line that an outcome shows to be reached.
+    lines: FxHashMap<u32, u16>,
+}
+
+impl<'p> Replay<'p> {
+    pub fn of(workshop: &Workshop<'p>, tests: &[Test]) -> Self {
+        let (subject, watch) = (workshop.subject, Watch::of(workshop.subject));
+        let goals = &subject.goals;
+        let mut lines: BTreeMap<u16, Line> = BTreeMap::new();
+        for &line in watch.lines.values() {
+            lines.entry(line).or_default().line = line;
+        }
+        let mut settings = workshop.settings;
+        // Probes take steps too.
+        settings.limits.steps = settings.limits.steps.saturating_mul(4);
+        let vm = Vm::new(subject.program, settings, &watch.plan).expect("it started before");
+        let mut runner = Runner::new(vm, &subject.catalog);
+        let (mut seen, mut paths) = (FxHashSet::default(), Vec::new());
+        for (at, test) in tests.iter().enumerate() {
+            let (all, of_last_call) = run(&mut runner, test);
+            for line in all.iter().filter_map(|it| watch.lines.get(it)) {
+                let line = lines.entry(*line).or_default();
+                line.reached = true;
+                if line.tests.last() != Some(&at) {
+                    line.tests.push(at);
+                }
+            }
+            seen.extend(all.iter().map(|&it| watch.signals[it as usize]));
+            let branch = |&outcome: &u32| match watch.signals[outcome as usize] {
+                (method, Signal::Took(insn, way)) => {
+                    Some(goals.plan.methods.get(&method)?.branches.get(&insn)? + way)
+                }
+                _ => None,
+            };
+            paths.push(of_last_call.iter().filter_map(branch).collect());
+        }
+        let mut in_initialisers = FxHashSet::default();
+        for outcome in &runner.initialiser_outcomes {
+            in_initialisers.insert(watch.signals[*outcome as usize]);
+            if let Some(&line) = watch.lines.get(outcome) {
+                lines.entry(line).or_default().reached = true;
             }
         }
-        plan.methods.insert(method.id, watched);
+        seen.extend(&in_initialisers);
+        let was_seen = |method, signal| seen.contains(&(method, signal));
+        Self {
+            counts: goals.ledger.count(|it| goals.is_chosen(it), was_seen),
+            goals,
+            lines,
+            paths,
+            in_initialisers,
+        }
     }
-    plan.outcomes = searched.outcomes + lines.len() as u32;
-    (plan, lines)
+
+    /// `None` for an outcome of the search that is no counted branch.
+    pub fn covers(&self, outcome: u32) -> Option<bool> {
+        let about = Some(&self.goals.outcomes[outcome as usize]).filter(|it| it.is_counted)?;
+        let aim = (about.insn, outcome - about.siblings.start);
+        self.counts.branches.get(&(about.method, aim)).copied()
+    }
+
+    /// Whether the initialisers that the tests set off got to the instruction of an outcome.
+    pub fn ran_in_initialiser(&self, outcome: u32) -> bool {
+        let about = &self.goals.outcomes[outcome as usize];
+        (self.in_initialisers).contains(&(about.method, Signal::Reached(about.insn)))
+    }
+}
+
+/// The outcomes that a test reaches, and those of its last call.
+fn run(runner: &mut Runner, test: &Test) -> (Vec<u32>, Vec<u32>) {
+    loop {
+        runner.run(&test.chosen.case, Mode::Concrete);
+        for check in &test.checks {
+            runner.grant(0, u64::MAX);
+            _ = assert(runner, check);
+        }
+        if runner.settle_initialisers() {
+            continue;
+        }
+        runner.vm.events = Default::default();
+        let of_checks = runner.vm.coverage.drain().filter(|it| it.1.hits > 0);
+        let (mut all, mut of_step): (Vec<u32>, _) = (of_checks.map(|it| it.0).collect(), Vec::new());
+        for step in 0..runner.executed().len() {
+            let reached = runner.tallies(step).iter().filter(|it| it.1.hits > 0);
+            of_step = reached.map(|it| it.0).collect();
+            all.extend(&of_step);
+        }
+        return (all, of_step);
+    }
+}
+
+/// Runs as much of the user's code as an assertion does.
+fn assert(runner: &mut Runner, check: &Check) -> Run<()> {
+    let Some(mut value) = runner.executed().get(check.step).map(|it| it.result) else {
+        return Ok(());
+    };
+    let vm = &mut runner.vm;
+    match (check.via.as_ref().map(|it| &it.probe), value.as_object()) {
+        (Some(&Look::Method(getter)), Some(_)) => value = vm.call_virtual(getter, &[value])?,
+        (Some(&Look::Field(field)), Some(object)) => {
+            value = vm.heap.get(object.field(vm.program.field(field).offset));
+        }
+        _ => {}
+    }
+    match check.expected {
+        Expected::List(ref elements) => compare_list(vm, value, elements.len()),
+        _ => Ok(()),
+    }
+}
+
+/// The JDK's lists compare themselves with another through its iterator, but for the empty one.
+fn compare_list(vm: &mut Vm, list: Value, length: usize) -> Run<()> {
+    const LIST: &str = "java/util/List";
+    const ITERATOR: &str = "java/util/Iterator";
+    if length == 0 {
+        return vm.invoke(LIST, "isEmpty()Z", &[list]).map(drop);
+    }
+    let iterator = vm.invoke(LIST, "listIterator()Ljava/util/ListIterator;", &[list])?;
+    for _ in 0..length {
+        vm.invoke(ITERATOR, "hasNext()Z", &[iterator])?;
+        vm.invoke(ITERATOR, "next()Ljava/lang/Object;", &[iterator])?;
+    }
+    vm.invoke(ITERATOR, "hasNext()Z", &[iterator]).map(drop)
+}
+
+impl Watch {
+    fn of(subject: &Subject) -> Self {
+        let (mut watch, goals) = (Self::default(), &subject.goals);
+        let mut with_goals: FxHashMap<MethodId, Vec<u32>> = FxHashMap::default();
+        for about in &goals.outcomes {
+            with_goals.entry(about.method).or_default().push(about.insn);
+        }
+        for (&method, account) in &goals.ledger.methods {
+            let Ok(Some(code)) = subject.program.code(method) else {
+                continue;
+            };
+            let (mut watched, lines) = (WatchedMethod::default(), account.lines());
+            for (at, insn) in (0..).zip(&code.insns) {
+                let count = ways(insn, at).len() as u32;
+                if count > 1 {
+                    watched.branches.insert(at, watch.signals.len() as u32);
+                    (watch.signals).extend((0..count).map(|way| (method, Signal::Took(at, way))));
+                }
+            }
+            let starts = (0..code.lines.len()).filter(|&at| at == 0 || code.lines[at] != code.lines[at - 1]);
+            let jumps = code.insns.iter().flat_map(|it| it.targets()).copied();
+            let catches = code.handlers.iter().map(|it| it.target);
+            let places = (starts.map(|at| at as u32).chain(jumps).chain(catches))
+                .chain(with_goals.remove(&method).unwrap_or_default());
+            for signal in account.signals().chain(places.map(Signal::Reached)) {
+                let outcome = watch.signals.len() as u32;
+                match signal {
+                    Signal::Reached(at) if !watched.marks.contains_key(&at) => {
+                        watched.marks.insert(at, outcome);
+                        let line = code.lines[at as usize];
+                        if lines.contains(&line) {
+                            watch.lines.insert(outcome, line);
+                        }
+                    }
+                    Signal::Passed(at) => {
+                        let probes = watched.probes.entry((at, Moment::After)).or_default();
+                        probes.push(Probe::Hit(outcome));
+                    }
+                    _ => continue,
+                }
+                watch.signals.push((method, signal));
+            }
+            watch.plan.methods.insert(method, watched);
+        }
+        watch.plan.outcomes = watch.signals.len() as u32;
+        watch
+    }
 }

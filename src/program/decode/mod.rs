@@ -1,8 +1,8 @@
 //! Turns a method's stack bytecode into register code, and checks its operand stack on the way.
 
-mod opcodes;
+pub mod opcodes;
 mod operands;
-mod translate;
+pub mod translate;
 
 use ristretto_classfile::attributes::{Attribute, ExceptionTableEntry, Instruction};
 
@@ -14,6 +14,21 @@ use operands::Operands;
 const SCRATCH: Reg = 1;
 
 pub fn method(class: &Class, method: &Method) -> Parsed<Option<Code>> {
+    tagged(class, method, lines)
+}
+
+/// For each instruction of the register code, the index of the bytecode that it came from.
+pub fn origins(class: &Class, method: &Method) -> Option<Vec<u16>> {
+    let indices = |_: &[Attribute], length| (0..=u16::MAX).take(length).collect();
+    Some(tagged(class, method, indices).ok()??.lines)
+}
+
+/// `tags` gives what `Code::lines` shall say of each bytecode.
+fn tagged(
+    class: &Class,
+    method: &Method,
+    tags: fn(&[Attribute], usize) -> Vec<u16>,
+) -> Parsed<Option<Code>> {
     let Some((pool, attributes)) = parse::method_attributes(class, method) else {
         return Ok(None);
     };
@@ -53,7 +68,7 @@ pub fn method(class: &Class, method: &Method) -> Parsed<Option<Code>> {
         bytecode: code,
         locals: *max_locals,
         registers,
-        lines: lines(attributes, code.len()),
+        lines: tags(attributes, code.len()),
         starts_block: block_starts(code, exception_table)?,
         entry_stacks: vec![None; code.len()],
         blocks: vec![Vec::new(); code.len()],
@@ -185,6 +200,17 @@ fn block_starts(code: &[Instruction], handlers: &[ExceptionTableEntry]) -> Parse
 }
 
 fn lines(attributes: &[Attribute], length: usize) -> Vec<u16> {
+    let mut lines = line_starts(attributes, length);
+    for at in 1..length {
+        if lines[at] == 0 {
+            lines[at] = lines[at - 1];
+        }
+    }
+    lines
+}
+
+/// For each bytecode, the line that starts there, or 0.
+pub fn line_starts(attributes: &[Attribute], length: usize) -> Vec<u16> {
     let mut lines = vec![0; length];
     for attribute in attributes {
         if let Attribute::LineNumberTable { line_numbers, .. } = attribute {
@@ -193,11 +219,6 @@ fn lines(attributes: &[Attribute], length: usize) -> Vec<u16> {
                     *line = entry.line_number;
                 }
             }
-        }
-    }
-    for at in 1..length {
-        if lines[at] == 0 {
-            lines[at] = lines[at - 1];
         }
     }
     lines

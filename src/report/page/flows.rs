@@ -69,10 +69,9 @@ struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    /// The class's own fields, whose names have its `prefix`, come first.
     fn of(all: &'a [Flow], prefix: &str) -> Self {
         let mut flows: Vec<&Flow> = all.iter().collect();
-        flows.sort_by_key(|it| Reverse((it.via.contains(prefix), it.from.len() * it.to.len())));
+        flows.sort_by_key(|it| Reverse(it.prominence(prefix)));
         flows.truncate(MAX_FLOWS);
         let (from, has_sources) = side(flows.iter().map(|it| &it.from));
         let (to, has_sinks) = side(flows.iter().map(|it| &it.to));

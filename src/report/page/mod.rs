@@ -101,7 +101,7 @@ impl Display for Anchor {
 fn percent(part: usize, whole: usize) -> u128 {
     (100 * part.min(whole) as u128)
         .checked_div(whole as u128)
-        .unwrap_or(100)
+        .unwrap_or(0)
 }
 
 fn bar(out: &mut String, part: usize, whole: usize) {
@@ -153,6 +153,16 @@ fn tiles(out: &mut String, classes: &[ClassReport]) {
             "branches covered",
             sum(|it| it.branches_covered),
             sum(|it| it.branches),
+        ),
+        (
+            "lines covered",
+            sum(|it| it.extent.unwrap_or_default().lines_covered),
+            sum(|it| it.extent.unwrap_or_default().lines),
+        ),
+        (
+            "methods covered",
+            sum(|it| it.extent.unwrap_or_default().methods_covered),
+            sum(|it| it.extent.unwrap_or_default().methods_total),
         ),
         (
             "mutants killed",

@@ -83,7 +83,7 @@ fn table(out: &mut String, classes: &[Numbered]) {
     );
     put!(
         out,
-        "<th colspan=\"2\">Branches</th><th>Covered</th><th>Open</th><th>Tests</th>"
+        "<th colspan=\"2\">Branches</th><th>Covered</th><th>Open</th><th>Lines</th><th>Methods</th><th>Tests</th>"
     );
     put!(
         out,
@@ -109,13 +109,13 @@ fn table(out: &mut String, classes: &[Numbered]) {
                 Status::Written => figures(out, &[(anchor, class)]),
                 Status::Skipped => put!(
                     out,
-                    "<td colspan=\"7\" class=\"note\">skipped: {}</td></tr>\n",
+                    "<td colspan=\"9\" class=\"note\">skipped: {}</td></tr>\n",
                     reason
                 ),
                 Status::Failed => {
                     put!(
                         out,
-                        "<td colspan=\"7\" class=\"note\"><span class=\"tag missed\">"
+                        "<td colspan=\"9\" class=\"note\"><span class=\"tag missed\">"
                     );
                     put!(out, "no suite</span> {}</td></tr>\n", reason);
                 }
@@ -155,42 +155,39 @@ fn figures(out: &mut String, classes: &[Numbered]) {
             branches
         );
     }
-    put!(
-        out,
-        "<td>{}</td><td>{}</td><td>",
+    let share = |part: usize, whole: usize| match whole {
+        0 => String::new(),
+        _ => format!("{part}/{whole}"),
+    };
+    let cells = [
         blank_if_none(branches.saturating_sub(covered)),
-        sum(|it| it.tests)
-    );
-    if sum(|it| it.mutants) > 0 {
-        put!(
-            out,
-            "{}/{}",
-            sum(|it| it.mutants_killed),
-            sum(|it| it.mutants)
-        );
+        share(
+            sum(|it| it.extent.unwrap_or_default().lines_covered),
+            sum(|it| it.extent.unwrap_or_default().lines),
+        ),
+        share(
+            sum(|it| it.extent.unwrap_or_default().methods_covered),
+            sum(|it| it.extent.unwrap_or_default().methods_total),
+        ),
+        sum(|it| it.tests).to_string(),
+        share(sum(|it| it.mutants_killed), sum(|it| it.mutants)),
+        blank_if_none(sum(|it| it.findings.len())),
+    ];
+    for cell in cells {
+        put!(out, "<td>{}</td>", cell);
     }
-    put!(
-        out,
-        "</td><td>{}</td></tr>\n",
-        blank_if_none(sum(|it| it.findings.len()))
-    );
+    put!(out, "</tr>\n");
 }
 
-/// Inherited code may fail in the tests of several classes, and gets one row.
 fn findings(out: &mut String, classes: &[Numbered]) {
-    let mut by_place: BTreeMap<_, Vec<(Numbered, usize)>> = BTreeMap::new();
+    let mut all = Vec::new();
     for &(anchor, class) in classes {
-        for (at, it) in class.findings.iter().enumerate() {
-            let place = (&it.class, it.line, &it.method, &it.message);
-            by_place
-                .entry(place)
-                .or_default()
-                .push(((anchor, class), at));
-        }
+        all.extend((class.findings.iter().enumerate()).map(|(at, it)| (it, anchor, class, at)));
     }
-    if by_place.is_empty() {
+    if all.is_empty() {
         return;
     }
+    all.sort_by_key(|(it, ..)| (&it.class, it.line));
     put!(
         out,
         "<h2>Likely bugs</h2>\n<div class=\"card\"><table><thead><tr>"
@@ -199,15 +196,12 @@ fn findings(out: &mut String, classes: &[Numbered]) {
         out,
         "<th>Where</th><th>What</th><th>Found through</th></tr></thead><tbody>\n"
     );
-    for ((class, line, method, message), finders) in by_place {
-        let line = line.map_or(String::new(), |it| format!(", line {it}"));
-        put!(out, "<tr><td>{}{}</td>", method_name(class, method), line);
-        put!(out, "<td>{}</td><td>", message);
-        for ((anchor, class), at) in finders {
-            let name = split_name(&class.class).1;
-            put!(out, "<a href=\"#{}-f{}\">{}</a> ", anchor, at, name);
-        }
-        put!(out, "</td></tr>\n");
+    for (it, anchor, class, at) in all {
+        let line = it.line.map_or(String::new(), |it| format!(", line {it}"));
+        put!(out, "<tr><td>{}{}</td>", method_name(&it.class, &it.method), line);
+        put!(out, "<td>{}</td><td>", it.message);
+        let name = split_name(&class.class).1;
+        put!(out, "<a href=\"#{}-f{}\">{}</a></td></tr>\n", anchor, at, name);
     }
     put!(out, "</tbody></table></div>\n");
 }
