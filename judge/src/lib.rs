@@ -10,6 +10,7 @@ mod jdk;
 mod junit;
 mod pit;
 mod report;
+mod totals;
 
 use std::fmt;
 use std::path::Path;
@@ -21,6 +22,7 @@ pub use jdk::{Jdk, PINNED_JDK};
 pub use junit::{Suite, repeat, run};
 pub use pit::{Mutation, Survivor, mutate};
 pub use report::{Coverage, MissedLine, Report};
+pub use totals::count;
 
 pub type Result<T> = std::result::Result<T, Error>;
 

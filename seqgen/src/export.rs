@@ -54,7 +54,10 @@ impl Graphs {
     }
 
     /// The edges of the return-argument graph that lead to wanted invokables.
-    pub fn bundles_by_result(&self, is_wanted: impl Fn(InvokableId) -> bool) -> Vec<Bundle<TypeId>> {
+    pub fn bundles_by_result(
+        &self,
+        is_wanted: impl Fn(InvokableId) -> bool,
+    ) -> Vec<Bundle<TypeId>> {
         let mut by_result: BTreeMap<u32, Vec<InvokableId>> = BTreeMap::new();
         for (id, invokable) in (0..).map(InvokableId).zip(self.invokables()) {
             if let Some(result) = invokable.result {

@@ -49,7 +49,8 @@ impl<'p> Access<'p> {
     }
 
     pub fn member(self, flags: Flags, owner: ClassId, name: &str) -> bool {
-        self.allows(flags, owner) && (name == "<init>" || is_identifier(name))
+        self.allows(flags, owner)
+            && (name == "<init>" || is_identifier(name))
             && self.program.has_member_in(self.release, owner, name)
     }
 

@@ -24,10 +24,7 @@ pub fn report(search: &Search, tests: &[Test], replay: &Replay) -> Vec<Criterion
             .collect();
         let (all, covered) = match criterion {
             Criterion::Mutation => (subject.mutants.all.len(), suite::mutants_killed(tests)),
-            _ => (
-                goals.len(),
-                goals.iter().filter(is_covered).count(),
-            ),
+            _ => (goals.len(), goals.iter().filter(is_covered).count()),
         };
         let infeasible = goals
             .iter()

@@ -4,6 +4,7 @@ mod approach;
 mod conditions;
 mod flows;
 mod instability;
+mod lacks;
 mod reasons;
 mod replay;
 mod spelling;
@@ -34,8 +35,13 @@ pub fn record(
     let subject = search.workshop.subject;
     report.tests = tests.len();
     let replay = Replay::of(&search.workshop, tests);
-    let counted = (0..).zip(&subject.goals.outcomes).filter(|it| it.1.is_counted);
-    let open: Vec<u32> = (counted.map(|it| it.0).filter(|&it| replay.covers(it) != Some(true))).collect();
+    let counted = (0..)
+        .zip(&subject.goals.outcomes)
+        .filter(|it| it.1.is_counted);
+    let open: Vec<u32> = (counted
+        .map(|it| it.0)
+        .filter(|&it| replay.covers(it) != Some(true)))
+    .collect();
     report.branches_covered = report.branches - open.len();
     report.extent = Some(extent(&replay.counts));
     (report.mutants, report.mutants_killed) =
@@ -56,7 +62,13 @@ pub fn record(
     };
     report.open_branches = open.iter().map(explain).collect();
     if settings.wants_details {
-        report.details = details(search, (tests, printed), &conditions, (&replay, &open), progress);
+        report.details = details(
+            search,
+            (tests, printed),
+            &conditions,
+            (&replay, &open),
+            progress,
+        );
     }
     (search.workshop.initialiser_outcomes).retain(|&it| replay.ran_in_initialiser(it));
 }

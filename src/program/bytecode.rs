@@ -164,7 +164,8 @@ impl Program {
         });
         // A comparison of wide numbers and the jump on it become one instruction.
         let origin = |(insn, at): (&Insn, u16)| {
-            let is_fused = matches!(insn, Insn::If { .. }) && !ops[usize::from(at)].is_conditional();
+            let is_fused =
+                matches!(insn, Insn::If { .. }) && !ops[usize::from(at)].is_conditional();
             usize::from(at) + usize::from(is_fused)
         };
         let origins = registers.insns.iter().zip(decode::origins(class, method)?);

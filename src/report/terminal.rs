@@ -95,7 +95,10 @@ pub fn summary(report: &ClassReport) -> String {
     let text = match (report.status, &report.file) {
         (Status::Written, Some(file)) => {
             let (coverage, tests) = (coverage(report), plural(report.tests as u64, "test"));
-            format!("{class}: {coverage}, {tests}, {seconds:.1} s, {}", file.display())
+            format!(
+                "{class}: {coverage}, {tests}, {seconds:.1} s, {}",
+                file.display()
+            )
         }
         (Status::Skipped, _) => format!("{class}: skipped: {reason}"),
         _ => format!("error: {class} got no suite: {reason}"),
@@ -114,7 +117,11 @@ fn coverage(report: &ClassReport) -> String {
         if it.lines > 0 {
             _ = write!(text, ", {}/{} lines", it.lines_covered, it.lines);
         }
-        _ = write!(text, ", {}/{} methods", it.methods_covered, it.methods_total);
+        _ = write!(
+            text,
+            ", {}/{} methods",
+            it.methods_covered, it.methods_total
+        );
     }
     text
 }

@@ -61,7 +61,11 @@ fn start_class(out: &mut String, it: &ClassReport) {
     optional(out, "lines", it.extent.map(|it| it.lines));
     optional(out, "lines-covered", it.extent.map(|it| it.lines_covered));
     optional(out, "methods-total", it.extent.map(|it| it.methods_total));
-    optional(out, "methods-covered", it.extent.map(|it| it.methods_covered));
+    optional(
+        out,
+        "methods-covered",
+        it.extent.map(|it| it.methods_covered),
+    );
     put!(
         out,
         " mutants=\"{}\" mutants-killed=\"{}\"",

@@ -83,3 +83,53 @@ fn findings_fail_a_run_only_on_request() {
         [Some(3), Some(0)]
     );
 }
+
+/// Each finding of a run, as its method and kind.
+fn found(generated: &Generated) -> Vec<String> {
+    let classes = generated.classes().iter();
+    let findings = classes.flat_map(|it| it["findings"].as_array().unwrap());
+    let describe = |it: &Value| format!("{} {}", it["method"], it["kind"]).replace('"', "");
+    findings.map(describe).collect()
+}
+
+#[test]
+fn a_failure_that_the_test_is_to_blame_for_is_no_finding() {
+    let names = ["Billing", "Buffer", "Reel", "Stubbed"].map(|it| format!("blame.blameless.{it}"));
+    let names = names.each_ref().map(String::as_str);
+    let generated = generate(&fixtures("subjects/blame"), &names, &["--rounds=4"]);
+    assert_eq!(found(&generated), [""; 0]);
+}
+
+#[test]
+fn a_bug_beside_such_a_failure_is_found() {
+    let classes = fixtures("subjects/blame");
+    assert_eq!(
+        found(&generate(&classes, &["blame.guilty.Near"], &["--rounds=4"])),
+        [
+            "<init> failed_assert",
+            "beforeInjected division_by_zero",
+            "perItem division_by_zero",
+            "close null_dereference",
+        ]
+    );
+}
+
+#[test]
+fn an_inherited_bug_is_listed_once_and_a_librarys_never() {
+    let mut classpath = fixtures("subjects/blame");
+    let run =
+        |classpath: &[_], classes: &[&str]| found(&generate(classpath, classes, &["--rounds=2"]));
+    let (base, derived) = ("blame.guilty.Base", "blame.guilty.Derived");
+    assert_eq!(run(&classpath, &[derived]), ["split division_by_zero"]);
+    assert_eq!(
+        run(&classpath, &[base, derived]),
+        ["split division_by_zero"]
+    );
+
+    let jdk = judge::Jdk::pinned().unwrap();
+    classpath.push(
+        jdk.compile("testdata/subjects/heir", 17, &classpath)
+            .unwrap(),
+    );
+    assert_eq!(run(&classpath, &["heir.Heir"]), [""; 0]);
+}

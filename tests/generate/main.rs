@@ -1,6 +1,7 @@
 //! `suitesmith generate` from end to end, with javac, JUnit and JaCoCo as judges.
 
 mod command_line;
+mod counts;
 mod coverage;
 mod criteria;
 mod determinism;

@@ -171,3 +171,26 @@ fn jacoco_misses_the_same_branches() {
     assert_eq!(open, missed);
     assert_eq!(missed, [25, 40]);
 }
+
+#[test]
+fn what_no_run_can_have_is_named_instead_of_time() {
+    let folder = tempfile::tempdir().unwrap();
+    let classes = judge::fixtures("testdata/subjects/lacking").unwrap();
+    let mut command = generate(&classes, folder.path());
+    let output = succeed(command.args(["--class=lacking.Lacks", "--rounds=4"]));
+    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let describe = |it: &Value| format!("{}: {}", text(&it["method"]), text(&it["reason"]));
+    let open = items(&report["classes"][0]["open_branches"]);
+    let mut reasons: Vec<String> = open.iter().map(describe).collect();
+    reasons.dedup();
+    assert_eq!(
+        reasons,
+        [
+            "injected: unset_field",
+            "configured: unset_field",
+            "answer: no_argument",
+            "stored: no_argument",
+            "literal: no_argument",
+        ]
+    );
+}

@@ -30,7 +30,9 @@ pub fn ways(op: &Op, at: usize) -> Vec<(usize, bool)> {
     let targets: IndexSet<usize> = op.targets.iter().copied().collect();
     let next = op.falls_through().then_some((at + 1, true));
     let jumps = targets.into_iter().filter(|_| op.code != JSR);
-    next.into_iter().chain(jumps.map(|it| (it, false))).collect()
+    next.into_iter()
+        .chain(jumps.map(|it| (it, false)))
+        .collect()
 }
 
 impl Flow {

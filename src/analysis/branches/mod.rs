@@ -3,6 +3,8 @@
 mod filters;
 mod flow;
 mod ledger;
+#[cfg(test)]
+mod tests;
 
 use crate::program::{Code, Insn};
 pub use flow::Signal;

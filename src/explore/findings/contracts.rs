@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use smallvec::smallvec;
 
 use super::laws::{ALLOWANCE, COMPARE_TO, breaches};
-use super::{Fault, Finding, Site};
+use super::{Fault, Finding, Site, shows_bug};
 use crate::analysis::catalog::{InvokableId, Literal};
 use crate::explore::Subject;
 use crate::explore::archive::Archive;
@@ -67,9 +67,7 @@ pub fn check(subject: &Subject, runner: &mut Runner, archive: &Archive) -> Vec<F
         if case.len() == all.len() + pairs.len() {
             tries += 1;
             let case = slice(&case, all.len()..case.len(), case.len());
-            if case.is_printable(subject.program, catalog)
-                && broken_by(runner, &case).contains(&site)
-            {
+            if case.is_printable(subject.program, catalog) && shows_bug(runner, &case, site) {
                 found.push(Finding { site, case });
             }
         }

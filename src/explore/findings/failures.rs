@@ -2,6 +2,7 @@
 
 use solver::BinaryOp;
 
+use super::preconditions::is_precondition;
 use super::{Fault, Site};
 use crate::analysis::catalog::{Action, Catalog};
 use crate::explore::Subject;
@@ -42,7 +43,7 @@ pub fn of_run(runner: &Runner, case: &Case, end: &End) -> Option<(Site, usize)> 
                 implicit_fault(runner, *site).filter(|_| !has_null(runner, case, executed))?;
             (fault, site.method, site.insn, executed)
         }
-        (End::Invalid, Some(Failure::Assertion(site))) if !is_precondition(runner, site) => {
+        (End::Invalid, Some(Failure::Assertion(site))) if !is_precondition(runner, case, site) => {
             (Fault::FailedAssert, site.method, site.insn, executed + 1)
         }
         (End::Ended(_), Some(Failure::Recursion(method, insn))) => {
@@ -60,10 +61,11 @@ pub fn of_run(runner: &Runner, case: &Case, end: &End) -> Option<(Site, usize)> 
     ))
 }
 
-/// Whether a person wrote the method, in the class under test or in one that it inherits from.
+/// Whether a person wrote the method, in the class under test or in one that it inherits from. A
+/// superclass in another entry of the class path is a library's.
 pub fn is_under_test(program: &Program, catalog: &Catalog, method: MethodId) -> bool {
     let method = program.method(method);
-    program.class(method.class).is_on_class_path()
+    program.class(method.class).origin == program.class(catalog.subject).origin
         && (!method.flags.is_synthetic() || method.name.starts_with("lambda$"))
         && (catalog.nest.iter()).any(|&class| program.is_subtype(class, method.class))
 }
@@ -112,35 +114,4 @@ fn has_null(runner: &Runner, case: &Case, steps: usize) -> bool {
                 _ => false,
             })
     })
-}
-
-/// Whether the method that the test called failed its own `assert` before it changed anything.
-fn is_precondition(runner: &Runner, site: ThrowSite) -> bool {
-    let heap = &runner.vm.heap;
-    let before = runner.before(runner.executed().len());
-    site.is_called_by_host
-        && heap
-            .writes_since(before.heap)
-            .all(|(address, old)| heap.get(address).bits == old.bits)
-        && !follows_own_store(runner.vm.program, site)
-}
-
-/// Whether a constructor's body has set a field. The heap's trail does not show that, since the
-/// object is new. Field initialisers do not count, and lie outside the body's lines.
-fn follows_own_store(program: &Program, site: ThrowSite) -> bool {
-    let Ok(Some(code)) = program.code(site.method) else {
-        return false;
-    };
-    let Some(call) = code
-        .insns
-        .iter()
-        .position(|it| matches!(it, Insn::Invoke { .. }))
-    else {
-        return false;
-    };
-    let body = code.lines[call]..=code.lines[site.insn as usize];
-    program.method(site.method).is_constructor()
-        && (call..site.insn as usize).any(|at| {
-            matches!(code.insns[at], Insn::PutField { .. }) && body.contains(&code.lines[at])
-        })
 }

@@ -1,8 +1,12 @@
 //! Likely bugs. The search notes suspects as it goes, and they are confirmed and shortened after it.
 
+mod answers;
 mod contracts;
 mod failures;
+pub mod injection;
 mod laws;
+mod misuse;
+mod preconditions;
 mod recursion;
 mod shorten;
 
@@ -19,6 +23,8 @@ pub use failures::can_fail;
 
 /// Deep recursion can look endless until it is confirmed, so a site keeps a few cases.
 const CASES_PER_SITE: usize = 4;
+/// Puts the cases that may be to blame themselves behind all others.
+const DOUBT: u32 = 1 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -104,8 +110,11 @@ impl Suspects {
         if let Some((site, steps)) = failures::of_run(runner, case, end) {
             let case = case.prefix(steps);
             if case.is_printable(runner.vm.program, runner.catalog) {
-                let weight = case.weight(runner.catalog);
-                self.add(site.name(runner.vm.program), weight, Finding { site, case });
+                let (program, catalog) = (runner.vm.program, runner.catalog);
+                let doubts = u32::from(answers::has_stub(catalog, &case))
+                    + 2 * u32::from(misuse::uses_invalid_object(program, catalog, &case));
+                let weight = case.weight(catalog) + doubts * DOUBT;
+                self.add(site.name(program), weight, Finding { site, case });
             }
         }
     }
@@ -133,21 +142,47 @@ pub fn conclude(workshop: &mut Workshop, archive: &Archive, suspects: &Suspects)
     let tasks = suspects.0.values().map(Some).chain([None]).collect();
     let found = workshop.round(tasks, |runner, suspects| {
         let mut found = match suspects {
-            Some(suspects) => (suspects.iter().map(|(_, it)| it))
-                .find(|it| shows(runner, &it.case, it.site))
-                .cloned()
-                .into_iter()
-                .collect(),
+            Some(suspects) => Vec::from_iter(suspects.iter().find_map(|it| confirm(runner, &it.1))),
             None => contracts::check(subject, runner, archive),
         };
         for Finding { site, case } in &mut found {
-            shorten::shorten(runner, case, |runner, case| shows(runner, case, *site));
+            shorten::shorten(runner, case, |runner, case| shows_bug(runner, case, *site));
         }
         Some(found)
     });
     let mut found: Vec<Finding> = found.into_iter().flatten().flatten().collect();
     found.sort_by_key(|it| it.site.name(subject.program));
+    // A method that calls itself in several places has one bug, wherever a run was caught.
+    let mut recursing = Vec::new();
+    found.retain(|Finding { site, .. }| {
+        let is_known = site.fault == Fault::EndlessRecursion && recursing.contains(&site.method);
+        recursing.extend((site.fault == Fault::EndlessRecursion).then_some(site.method));
+        !is_known
+    });
     found
+}
+
+/// What is doubtful about a case may have no part in its failure, and go when it is shortened.
+fn confirm(runner: &mut Runner, suspect: &Finding) -> Option<Finding> {
+    let Finding { site, mut case } = suspect.clone();
+    shows(runner, &case, site).then_some(())?;
+    if !is_blameless(runner, &case, site) {
+        shorten::shorten(runner, &mut case, |runner, case| shows(runner, case, site));
+        is_blameless(runner, &case, site).then_some(())?;
+    }
+    Some(Finding { site, case })
+}
+
+fn shows_bug(runner: &mut Runner, case: &Case, site: Site) -> bool {
+    shows(runner, case, site) && is_blameless(runner, case, site)
+}
+
+/// Whether a case that fails uses the class as a real program could.
+fn is_blameless(runner: &mut Runner, case: &Case, site: Site) -> bool {
+    !misuse::uses_invalid_object(runner.vm.program, runner.catalog, case)
+        && answers::are_credible(runner, (case, site), |runner, case| shows(runner, case, site))
+        // An entity whose id is not set yet still has to equal itself.
+        && (site.fault.is_contract() || !injection::is_missing(runner, case))
 }
 
 fn shows(runner: &mut Runner, case: &Case, site: Site) -> bool {

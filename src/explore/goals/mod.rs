@@ -87,7 +87,13 @@ impl Goals {
         };
         for (method, account) in written {
             let account = Some(account).filter(|_| goals.is_chosen(method));
-            goals.watch(program, method, account, criteria, chains.swap_remove(&method));
+            goals.watch(
+                program,
+                method,
+                account,
+                criteria,
+                chains.swap_remove(&method),
+            );
         }
         goals.ledger = ledger;
         let own = methods.len();
@@ -125,7 +131,8 @@ impl Goals {
 
     /// Whether a person wrote an instruction of the class under test, outside an `assert`.
     pub fn is_written(&self, method: MethodId, insn: u32) -> bool {
-        (self.ledger.written(method)).is_some_and(|it| it.standings[insn as usize] == Standing::Written)
+        (self.ledger.written(method))
+            .is_some_and(|it| it.standings[insn as usize] == Standing::Written)
     }
 
     /// A method that comes without an account is watched only for guidance.

@@ -18,13 +18,15 @@ pub fn add(body: &mut Body) {
     }
     // A path steps over an `assert`, and over the first half of a switch on a string.
     let successors: Vec<Vec<usize>> = (insns.iter().enumerate())
-        .map(|(at, insn)| match (body.standing(at as u32), insn.targets()) {
-            (Some(Standing::Generated), [past, ..]) => vec![*past as usize],
-            _ => ways(insn, at as u32)
-                .iter()
-                .map(|it| it.0 as usize)
-                .collect(),
-        })
+        .map(
+            |(at, insn)| match (body.standing(at as u32), insn.targets()) {
+                (Some(Standing::Generated), [past, ..]) => vec![*past as usize],
+                _ => ways(insn, at as u32)
+                    .iter()
+                    .map(|it| it.0 as usize)
+                    .collect(),
+            },
+        )
         .collect();
     let handlers: Vec<usize> = body
         .code

@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::lacks::Lacks;
 use crate::analysis::branches::ways;
 use crate::analysis::catalog::{InvokableId, Role, TypeId};
 use crate::explore::Search;
-use crate::program::{CallKind, ClassId, Code, Handle, Insn, MethodId, Type};
+use crate::program::{CallKind, ClassId, Code, FieldId, Handle, Insn, MethodId, Type};
 use crate::sjvm::Ending;
 
 /// What stands in one of the ways to an instruction.
@@ -18,11 +19,22 @@ pub enum Barrier<'a> {
     Ended(&'a Ending),
     /// Nothing makes an instance of this class.
     Unbuildable(ClassId),
+    /// Something could make one, but no run did.
+    NeverMade(ClassId),
+    /// No test passes the literal of this class.
+    NoLiteral(ClassId),
+    UnsetField(FieldId),
     /// Nothing threw into the catch block that starts here.
     Catch(MethodId, u32),
     NoCaller(MethodId),
     /// Nothing is known to be in the way.
     Unknown,
+}
+
+impl Barrier<'_> {
+    pub fn is_lack(&self) -> bool {
+        matches!(self, Self::NeverMade(_) | Self::UnsetField(_))
+    }
 }
 
 /// An instruction that can run just before another, and the way out of it.
@@ -37,6 +49,7 @@ pub struct Approach<'a, 'p> {
     invokables: FxHashMap<MethodId, Vec<InvokableId>>,
     /// By descriptor, the parameters that can only be null.
     null_only: FxHashMap<String, Barrier<'a>>,
+    pub lacks: Lacks<'p>,
     edges: FxHashMap<MethodId, Rc<Vec<Vec<Edge>>>>,
     entries: FxHashMap<MethodId, Vec<Barrier<'a>>>,
 }
@@ -51,6 +64,7 @@ impl<'a, 'p> Approach<'a, 'p> {
             call_sites: FxHashMap::default(),
             invokables: FxHashMap::default(),
             null_only: FxHashMap::default(),
+            lacks: Lacks::of(search),
             edges: FxHashMap::default(),
             entries: FxHashMap::default(),
         };
@@ -176,6 +190,7 @@ impl<'a, 'p> Approach<'a, 'p> {
                 found.push(barrier);
                 continue;
             }
+            let later = self.lacks.before(&code.insns[at as usize], later);
             if at == 0 {
                 let known = |it| {
                     if it == Barrier::Unknown {
@@ -194,6 +209,10 @@ impl<'a, 'p> Approach<'a, 'p> {
                 match outcome.filter(|&it| self.was_tested(it)) {
                     Some(outcome) if self.was_reached(outcome) => found.push(later.clone()),
                     Some(outcome) => found.push(Barrier::Branch(outcome)),
+                    // The runs stopped before this branch, so not for a lack behind it.
+                    None if outcome.is_some() && later.is_lack() => {
+                        pending.push((from, Barrier::Unknown));
+                    }
                     None => pending.push((from, later.clone())),
                 }
             }
@@ -262,10 +281,13 @@ impl<'a, 'p> Approach<'a, 'p> {
         for (caller, at) in self.call_sites.get(&id).cloned().unwrap_or_default() {
             found.extend(self.barriers(caller, at));
         }
-        // Code outside the nest may call whatever is not private.
+        // Code outside the nest may call it through a supertype.
         if found.is_empty() && !self.call_sites.contains_key(&id) {
-            let is_private = method.flags.is_private();
-            found.push(if is_private {
+            let overrides = program.supertypes(method.class).skip(1).any(|it| {
+                (program.methods_of(it.id)).any(|it| it.name == method.name && !it.is_constructor())
+            });
+            let is_hidden = method.flags.is_private() || (method.name != "<clinit>" && !overrides);
+            found.push(if is_hidden {
                 Barrier::NoCaller(id)
             } else {
                 Barrier::Unknown

@@ -24,8 +24,12 @@ pub fn graphs(subject: &Subject) -> Graphs {
         bounded(flows, &own)
     });
     let by_result = catalog.graphs.bundles_by_result(is_target);
-    let by_result = (by_result.iter())
-        .map(|it| flow(short_name(&program.class(catalog.ty(it.via).class).name), it));
+    let by_result = (by_result.iter()).map(|it| {
+        flow(
+            short_name(&program.class(catalog.ty(it.via).class).name),
+            it,
+        )
+    });
     let invokables = catalog.graphs.invokables().iter();
     Graphs {
         invokables: invokables.map(|it| it.name.clone()).collect(),

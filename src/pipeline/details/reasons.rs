@@ -6,6 +6,7 @@ use super::approach::{Approach, Barrier};
 use super::conditions::Conditions;
 use crate::analysis::branches::{Standing, standings, ways};
 use crate::explore::exhaustive::{Extent, Prune};
+use crate::explore::findings::injection;
 use crate::explore::goals::Outcome;
 use crate::explore::obstacles::Loss;
 use crate::explore::{Search, Subject};
@@ -74,7 +75,7 @@ impl<'a, 'p> Reasons<'a, 'p> {
             return known.clone();
         }
         let about = &self.subject.goals.outcomes[outcome as usize];
-        let explanation = if self.search.archive.infeasible.contains(&outcome) {
+        let explanation = if self.is_infeasible(outcome, about) {
             Why::Infeasible.because("no arguments lead here: every path of the method was explored")
         } else if self.fails_assertion(outcome, about) {
             Why::Assertion.because("only a failing assert goes this way, and a test has to pass")
@@ -92,6 +93,15 @@ impl<'a, 'p> Reasons<'a, 'p> {
         };
         self.known.insert(outcome, explanation.clone());
         explanation
+    }
+
+    /// A proof is of one way out of an instruction, and some branches of the source have several.
+    fn is_infeasible(&self, outcome: u32, about: &Outcome) -> bool {
+        let aim = (about.insn, outcome - about.siblings.start);
+        let account = self.subject.goals.ledger.written(about.method);
+        self.search.archive.infeasible.contains(&outcome)
+            && (account.iter().flat_map(|it| &it.branches))
+                .all(|it| it.aim != aim || it.has_one_way)
     }
 
     fn fails_assertion(&self, outcome: u32, about: &Outcome) -> bool {
@@ -114,6 +124,11 @@ impl<'a, 'p> Reasons<'a, 'p> {
                 Why::LeftOut
                     .because("a run went this way, but it gave no test that passes reliably")
             });
+        }
+        if self.search.workshop.initialiser_outcomes.contains(&outcome) {
+            return Why::LeftOut.because(
+                "a static initialiser goes this way, but no test that was written runs it",
+            );
         }
         if self.approach().was_reached(outcome) {
             return Why::Throws.because(
@@ -142,6 +157,9 @@ impl<'a, 'p> Reasons<'a, 'p> {
         }
         let tested = self.conditions.tested_type(about.method, about.insn);
         if let Some(barrier) = tested.and_then(|it| self.approach().barrier_to_passing(&it)) {
+            return self.of_barrier(&barrier, about);
+        }
+        if let Some(barrier) = self.approach().lacks.in_condition(about.method, about.insn) {
             return self.of_barrier(&barrier, about);
         }
         if obstacles.unknown.contains(&outcome) && about.is_goal {
@@ -179,6 +197,39 @@ impl<'a, 'p> Reasons<'a, 'p> {
                         "write a factory for {class}, and pass --setup Class#method"
                     ))
             }
+            Barrier::NeverMade(class) => {
+                let class = program.class(class).java_name();
+                Why::NoArgument
+                    .because(format!("it takes a {class}, and no run could make one"))
+                    .with_help(format!(
+                        "write a factory for {class}, and pass --setup Class#method"
+                    ))
+            }
+            Barrier::NoLiteral(class) => {
+                let class = program.class(class).java_name();
+                Why::NoArgument
+                    .because(format!(
+                        "{class}.class is not among the class literals that are tried"
+                    ))
+                    .with_help(format!(
+                        "write a factory that returns {class}.class, and pass --setup Class#method"
+                    ))
+            }
+            Barrier::UnsetField(field) => {
+                let field = program.field(field);
+                match injection::is_injected(program, field) {
+                    true => Why::UnsetField
+                        .because(format!("it depends on {}, which is injected", field.name))
+                        .with_help(format!(
+                            "write a factory that injects {}, and pass --setup Class#method",
+                            field.name
+                        )),
+                    false => Why::UnsetField.because(format!(
+                        "it depends on {}, which nothing assigns",
+                        field.name
+                    )),
+                }
+            }
             Barrier::Catch(method, at) => {
                 let mut explanation = self.not_found(about);
                 if let Some(line) = Place::of(program, method, at).line {
@@ -188,7 +239,7 @@ impl<'a, 'p> Reasons<'a, 'p> {
                 explanation
             }
             Barrier::NoCaller(method) => Why::NoCaller.because(format!(
-                "{} is private, and nothing in the class calls it",
+                "a test cannot call {}, and nothing in the class does",
                 program.method(method).name
             )),
             Barrier::Unknown => self.not_found(about),
@@ -227,7 +278,7 @@ impl<'a, 'p> Reasons<'a, 'p> {
             return None;
         } else if program.method(about.method).name == "<clinit>" {
             Why::NotSought.because("a static initialiser runs before a test can steer it")
-        } else if standings(code)[about.insn as usize] == Standing::Assertion {
+        } else if standings(code)[about.insn as usize] != Standing::Written {
             Why::NotSought.because("it is part of an assert")
         } else {
             Why::NotSought

@@ -110,7 +110,8 @@ fn run(runner: &mut Runner, test: &Test) -> (Vec<u32>, Vec<u32>) {
         }
         runner.vm.events = Default::default();
         let of_checks = runner.vm.coverage.drain().filter(|it| it.1.hits > 0);
-        let (mut all, mut of_step): (Vec<u32>, _) = (of_checks.map(|it| it.0).collect(), Vec::new());
+        let (mut all, mut of_step): (Vec<u32>, _) =
+            (of_checks.map(|it| it.0).collect(), Vec::new());
         for step in 0..runner.executed().len() {
             let reached = runner.tallies(step).iter().filter(|it| it.1.hits > 0);
             of_step = reached.map(|it| it.0).collect();
@@ -173,7 +174,8 @@ impl Watch {
                     (watch.signals).extend((0..count).map(|way| (method, Signal::Took(at, way))));
                 }
             }
-            let starts = (0..code.lines.len()).filter(|&at| at == 0 || code.lines[at] != code.lines[at - 1]);
+            let starts =
+                (0..code.lines.len()).filter(|&at| at == 0 || code.lines[at] != code.lines[at - 1]);
             let jumps = code.insns.iter().flat_map(|it| it.targets()).copied();
             let catches = code.handlers.iter().map(|it| it.target);
             let places = (starts.map(|at| at as u32).chain(jumps).chain(catches))

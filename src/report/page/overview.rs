@@ -198,10 +198,21 @@ fn findings(out: &mut String, classes: &[Numbered]) {
     );
     for (it, anchor, class, at) in all {
         let line = it.line.map_or(String::new(), |it| format!(", line {it}"));
-        put!(out, "<tr><td>{}{}</td>", method_name(&it.class, &it.method), line);
+        put!(
+            out,
+            "<tr><td>{}{}</td>",
+            method_name(&it.class, &it.method),
+            line
+        );
         put!(out, "<td>{}</td><td>", it.message);
         let name = split_name(&class.class).1;
-        put!(out, "<a href=\"#{}-f{}\">{}</a></td></tr>\n", anchor, at, name);
+        put!(
+            out,
+            "<a href=\"#{}-f{}\">{}</a></td></tr>\n",
+            anchor,
+            at,
+            name
+        );
     }
     put!(out, "</tbody></table></div>\n");
 }

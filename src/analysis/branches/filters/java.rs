@@ -64,7 +64,8 @@ fn finally(code: &Bytecode, handler: &Catch, out: &mut Verdicts) -> Option<()> {
     let ops = &code.ops;
     let mut scan = Scan::new(code, handler.target);
     let first = scan.variable(ASTORE, "thrown")? + 1;
-    let end = (first..ops.len()).find(|&at| scan.moved_to(at).variable(ALOAD, "thrown").is_some())?;
+    let end =
+        (first..ops.len()).find(|&at| scan.moved_to(at).variable(ALOAD, "thrown").is_some())?;
     scan.moved_to(end + 1).op(ATHROW).filter(|_| end > first)?;
 
     let guarded = || (code.handlers.iter()).filter(|it| it.target == handler.target);

@@ -45,7 +45,9 @@ impl Filters<'_> {
                 only_calls_super(&[ALOAD, ILOAD]).is_some()
             }
             ("java/lang/Enum", "values", _) => descriptor == format!("()[L{own};"),
-            ("java/lang/Enum", "valueOf", _) => descriptor == format!("(Ljava/lang/String;)L{own};"),
+            ("java/lang/Enum", "valueOf", _) => {
+                descriptor == format!("(Ljava/lang/String;)L{own};")
+            }
             ("java/lang/Enum", "getEntries", "()Lkotlin/enums/EnumEntries;") => self.is_kotlin(),
             ("java/lang/Record", ..) => record_member(method, code).is_some(),
             _ => false,

@@ -139,7 +139,8 @@ fn exhaustive(code: &Bytecode, at: usize, out: &mut Verdicts) -> Option<()> {
 }
 
 fn exhaustive_when(code: &Bytecode, at: usize, out: &mut Verdicts) -> Option<()> {
-    let last = Scan::new(code, at).throw_new("kotlin/NoWhenBranchMatchedException", |it| it.ops(&[]))?;
+    let last =
+        Scan::new(code, at).throw_new("kotlin/NoWhenBranchMatchedException", |it| it.ops(&[]))?;
     let leads_here = |it: &Op| (it.code == IFEQ || it.is_switch()) && it.targets[0] == at;
     let choice = code.ops[..at].iter().rposition(leads_here)?;
     match code.ops[choice].is_switch() {

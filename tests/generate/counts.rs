@@ -1,0 +1,104 @@
+//! What a run says that its suite covers, against what JaCoCo sees when the suite runs.
+
+use std::path::PathBuf;
+
+use judge::{Jdk, Suite};
+use serde_json::json;
+
+use crate::run::{Generated, command, fixtures, generate};
+
+fn agrees_with_jacoco(jdk: &Jdk, classpath: &[PathBuf], classes: &[&str]) -> Generated {
+    let home = format!("--jdk={}", jdk.home().display());
+    let generated = generate(classpath, classes, &["--rounds=4", &home]);
+    let suite = |name: &&str| {
+        let file = generated.class(name)["file"].as_str().unwrap();
+        Suite::new(file, name, classpath)
+    };
+    let suites: Vec<Suite> = classes.iter().map(suite).collect();
+    for report in jdk.judge(&suites, &["-ea"]).unwrap() {
+        assert!(report.is_green(), "{report:?}");
+        let jacoco = &report.coverage[0];
+        let ours = generated.class(&jacoco.class);
+        assert_eq!(
+            json!([
+                [ours["branches_covered"], ours["branches"]],
+                [ours["lines_covered"], ours["lines"]],
+                [ours["methods_covered"], ours["methods_total"]],
+            ]),
+            json!([[jacoco.covered, jacoco.total], jacoco.lines, jacoco.methods]),
+            "{jacoco:?}"
+        );
+    }
+    generated
+}
+
+#[test]
+fn the_idioms_of_javac_count_as_their_source_reads() {
+    let classes = ["counting.Idioms", "counting.Holders", "counting.Branchless"];
+    let classpath = fixtures("subjects/counting/plain");
+    let generated = agrees_with_jacoco(&Jdk::pinned().unwrap(), &classpath, &classes);
+    let open = generated.class("counting.Idioms")["open_branches"].as_array();
+    let mut methods: Vec<_> = open.unwrap().iter().map(|it| &it["method"]).collect();
+    methods.dedup();
+    assert_eq!(json!(methods), json!(["locked", "throwsHalfway"]));
+    assert_eq!(generated.class("counting.Holders")["branches_covered"], 1);
+}
+
+#[test]
+fn patterns_count_as_their_source_reads() {
+    let jdk = Jdk::find(25).unwrap();
+    let classes = jdk.compile("testdata/subjects/counting/patterns", 21, &[]);
+    agrees_with_jacoco(&jdk, &[classes.unwrap()], &["counting.Patterns"]);
+}
+
+#[test]
+fn lomboks_code_does_not_count() {
+    let (jdk, out) = (Jdk::pinned().unwrap(), tempfile::tempdir().unwrap());
+    let compiled = std::process::Command::new(jdk.home().join("bin/javac"))
+        .args(["-g", "-cp"])
+        .arg(judge::jar("org.projectlombok:lombok:1.18.42").unwrap())
+        .arg("-d")
+        .arg(out.path())
+        .arg(judge::workspace().join("testdata/subjects/counting/lombok/Bean.java"))
+        .status();
+    assert!(compiled.unwrap().success());
+    let generated = agrees_with_jacoco(&jdk, &[out.path().into()], &["counting.Bean"]);
+    let bean = &generated.classes()[0];
+    assert_eq!([&bean["branches_covered"], &bean["branches"]], [2, 2]);
+}
+
+#[test]
+fn kotlin_counts_as_its_source_reads() {
+    let jars = judge::jars(&[
+        "com.squareup.okhttp3:okhttp:4.12.0",
+        "com.squareup.okio:okio-jvm:3.6.0",
+        "org.jetbrains.kotlin:kotlin-stdlib:2.0.21",
+    ]);
+    let classes = ["okhttp3.TlsVersion", "okhttp3.Challenge"];
+    agrees_with_jacoco(&Jdk::pinned().unwrap(), &jars.unwrap(), &classes);
+}
+
+#[test]
+fn a_class_without_branches_gets_no_share_of_them() {
+    let out = tempfile::tempdir().unwrap();
+    let mut command = command(&fixtures("subjects/counting/plain"));
+    command.args(["--class=counting.Branchless", "--rounds=2", "--out"]);
+    let printed = String::from_utf8(command.arg(out.path()).output().unwrap().stdout).unwrap();
+    assert!(
+        printed.starts_with("counting.Branchless: no branches, 2/4 lines, 2/4 methods, "),
+        "{printed}"
+    );
+}
+
+#[test]
+fn no_constant_is_newer_than_the_class() {
+    let classes = Jdk::pinned()
+        .unwrap()
+        .compile("testdata/subjects/counting/release8", 8, &[]);
+    let source = generate(&[classes.unwrap()], &["counting.Twice"], &["--rounds=3"]).source(0);
+    assert!(
+        source.contains("Twice.two()") && source.contains("BigInteger.TEN"),
+        "{source}"
+    );
+    assert!(!source.contains("TWO"), "{source}");
+}
