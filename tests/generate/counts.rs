@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::run::{Generated, command, fixtures, generate};
 
 fn agrees_with_jacoco(jdk: &Jdk, classpath: &[PathBuf], classes: &[&str]) -> Generated {
-    let home = format!("--jdk={}", jdk.home().display());
+    let home = format!("--java-home={}", jdk.home().display());
     let generated = generate(classpath, classes, &["--rounds=4", &home]);
     let suite = |name: &&str| {
         let file = generated.class(name)["file"].as_str().unwrap();
