@@ -20,6 +20,8 @@ use forward::Forward;
 
 const UNMATCHED_TASKS: usize = 16;
 const UNMATCHED_WORK: u64 = 2_000_000;
+/// A sample needs only the calls that make a method's arguments, and the method's own.
+const SAMPLE_CALLS: usize = 3;
 const SAMPLE_WORK: u64 = 400_000;
 
 /// Which states count as the same.
@@ -120,7 +122,8 @@ pub fn sample(search: &mut Search, options: &Options, extent: &Extent, rounds: u
     if subject.catalog.targets().all(|it| fates.get(it).is_some()) {
         return;
     }
-    let scope = Scope::new(subject, extent.only_targets, extent.max_calls, false);
+    let max_calls = extent.max_calls.min(SAMPLE_CALLS);
+    let scope = Scope::new(subject, extent.only_targets, max_calls, false);
     let mut backlog = backlog(subject, options, &scope);
     let mut brisk = Rounds {
         scope: Arc::new(scope),
