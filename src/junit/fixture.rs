@@ -57,6 +57,11 @@ impl Printer<'_, '_> {
         }
         all.save.append(&mut all.set);
         members.push(fields.join("\n"));
+        let mut methods = fixture.handles.iter().flat_map(|it| it.way.methods());
+        let throws = match methods.all(|it| self.program.declared_exceptions(it).is_empty()) {
+            true => String::new(),
+            false => format!(" throws {}", self.imports.named("java/lang/Exception")),
+        };
         for (annotation, name, statements) in [
             (before, "saveStaticState", all.save),
             (after, "restoreStaticState", all.restore),
@@ -65,7 +70,7 @@ impl Printer<'_, '_> {
             let body =
                 wrap::statement(&statements.join("\n")).replace('\n', &format!("\n{INDENT}"));
             members.push(format!(
-                "@{annotation}\n{visibility}void {name}() {{\n{INDENT}{body}\n}}"
+                "@{annotation}\n{visibility}void {name}(){throws} {{\n{INDENT}{body}\n}}"
             ));
         }
         members

@@ -39,6 +39,8 @@ pub struct Printed {
     pub text: String,
     /// The Java release that the text fits.
     pub release: u16,
+    /// What the suite does around each test.
+    pub fixture: Fixture,
     /// One for each line.
     origins: Vec<Option<Origin>>,
     /// How `SuppressWarnings` is spelled in this package.
@@ -227,6 +229,7 @@ pub fn print_within(
             .map(|(line, _)| literals::ascii(line.trim_end()) + "\n")
             .collect(),
         release,
+        fixture: fixture.clone(),
         suppression: imports.named("java/lang/SuppressWarnings"),
         origins: lines.into_iter().map(|(_, origin)| origin).collect(),
     }

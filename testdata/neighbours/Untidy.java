@@ -21,6 +21,9 @@ class Untidy {
         Config.getInstance().setRetries(17);
         Plugins.register("mine");
         Plugins.call();
+        Client.forbiddenHit();
+        Client.forbiddenSee();
+        Client.unstableSerial(true);
         new Ticket(1).label();
         Locale.setDefault(Locale.ITALY);
         Locale.setDefault(Locale.Category.FORMAT, Locale.JAPAN);

@@ -18,7 +18,8 @@ class Witness {
                         Hidden.slot(), Hidden.getHalf(), Hidden.getTitle(), Context.getUser(),
                         Config.getInstance().getRetries(), Plugins.PORTS, Plugins.CALLS, Locale.getDefault(),
                         Locale.getDefault(Locale.Category.FORMAT), TimeZone.getDefault().getID(),
-                        Thread.currentThread().isInterrupted(), Thread.currentThread().getName())
+                        Meter.hits(), Meter.seen(), Thread.currentThread().isInterrupted(),
+                        Thread.currentThread().getName())
                 .toString();
         if (first == null) {
             first = now;

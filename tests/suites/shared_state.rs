@@ -11,8 +11,13 @@ const SUBJECTS: &str = "testdata/subjects/shared_state";
 
 /// Each class, with whether all its branches can be covered, and what its suite has to say.
 /// No test may call a method named `forbidden...`, or assert what an `unstable...` one returns.
-const CLASSES: [(&str, bool, &[&str]); 10] = [
+const CLASSES: [(&str, bool, &[&str]); 11] = [
     ("shared.Adder", true, &["Registry.count = originalCount;"]),
+    (
+        "shared.Client",
+        true,
+        &["assertEquals(\"''\", Client.quote(true))"],
+    ),
     (
         "shared.Config",
         true,
@@ -43,7 +48,11 @@ const CLASSES: [(&str, bool, &[&str]); 10] = [
         ],
     ),
     ("shared.Sum", true, &["assertEquals(80000, Sum.by4())"]),
-    ("shared.Ticket", true, &["assertEquals(\"row 2\", "]),
+    (
+        "shared.Ticket",
+        true,
+        &["assertEquals(\"row 2\", ", "ticket.seat())"],
+    ),
     (
         "shared.Viewer",
         true,
@@ -75,6 +84,10 @@ fn check(framework: &str, exclusion: &str, bystanders: &[&str]) {
         let needs_no_lock = ["shared.Context", "shared.Hidden"].contains(&class);
         if text.contains(exclusion) == needs_no_lock {
             complain(format!("wrong about `{exclusion}`"));
+        }
+        // What the constructor's id would have shown is not all that it does.
+        if text.contains("assertDoesNotThrow(() -> new Ticket(") {
+            complain("a test asserts nothing".into());
         }
         for line in text.lines() {
             let asserts_unstable = line.contains(".unstable") && line.contains("assertEquals");

@@ -7,10 +7,10 @@ use rustc_hash::FxHashSet;
 use solver::BinaryOp;
 
 use crate::program::{
-    CallKind, FieldId, FieldRef, Insn, Kind, Method, MethodId, MethodRef, Operand, Program, Reg,
+    CallKind, ClassId, FieldId, FieldRef, Insn, Kind, Method, MethodId, MethodRef, Operand,
+    Program, Reg,
 };
 
-const MAX_DEPTH: usize = 4;
 const MAX_INSTRUCTIONS: usize = 20_000;
 
 /// The methods that change the JDK's collections, atomics and thread locals.
@@ -25,9 +25,27 @@ const DECREMENTS: &str = "decrementAndGet getAndDecrement decrement";
 /// How the names of the methods that change a program's own object begin.
 const SETTERS: &str = "set add put register remove clear reset enable disable";
 
+/// What a pool lends out. Its content is of no account.
+const BUFFERS: [&str; 5] = [
+    "Ljava/lang/StringBuilder;",
+    "Ljava/lang/StringBuffer;",
+    "Ljava/nio/ByteBuffer;",
+    "[B",
+    "[C",
+];
+
+/// A static field, a field of `this`, or one of the object of some class in a static field.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Target {
+    pub field: FieldId,
+    pub holder: Option<(FieldId, ClassId)>,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
     Read,
+    /// Branches on its value.
+    Test,
     /// Stores what a look-up found missing.
     Fill,
     /// Stores null, or removes from a container.
@@ -48,6 +66,7 @@ pub enum Access {
 struct Source {
     /// It is this parameter itself.
     parameter: Option<usize>,
+    /// It is the object that has the field.
     is_receiver: bool,
     depends_on_parameter: bool,
     /// It is the field's value itself.
@@ -74,6 +93,7 @@ impl Source {
 pub struct Scan<'a> {
     program: &'a Program,
     field: FieldId,
+    holder: Option<(FieldId, ClassId)>,
     /// The methods that get to the field, themselves or through others.
     helpers: &'a FxHashSet<MethodId>,
     /// The method is called for its effect: it returns nothing, or whether it had one.
@@ -82,6 +102,8 @@ pub struct Scan<'a> {
     has_tested_flag: bool,
     may_have_thrown: bool,
     instructions: usize,
+    /// The methods that are being read, each with its first register that is no local variable.
+    stack: Vec<(&'a Method, Reg)>,
     accesses: Vec<Access>,
 }
 
@@ -97,33 +119,35 @@ pub fn is_field(program: &Program, reference: &FieldRef, field: FieldId) -> bool
 impl<'a> Scan<'a> {
     pub fn accesses(
         program: &'a Program,
-        field: FieldId,
+        Target { field, holder }: Target,
         helpers: &'a FxHashSet<MethodId>,
-        method: &Method,
+        method: &'a Method,
     ) -> Vec<Access> {
         let mut scan = Self {
             program,
             field,
+            holder,
             helpers,
             is_command: method.descriptor.ends_with(")V") || method.descriptor.ends_with(")Z"),
             has_tested_field: false,
             has_tested_flag: false,
             may_have_thrown: false,
             instructions: 0,
+            stack: Vec::new(),
             accesses: Vec::new(),
         };
         let argument = |at| {
-            let is_receiver = at == 0 && !method.flags.is_static();
-            let is_given = !is_receiver || program.field(field).flags.is_static();
+            let is_of_this = holder.is_none() && !program.field(field).flags.is_static();
+            let is_receiver = at == 0 && is_of_this && !method.flags.is_static();
             Source {
-                parameter: is_given.then_some(at),
-                depends_on_parameter: is_given,
+                parameter: (!is_receiver).then_some(at),
+                depends_on_parameter: !is_receiver,
                 is_receiver,
                 ..Source::default()
             }
         };
         let arguments: Vec<Source> = (0..method.arguments.len()).map(argument).collect();
-        if scan.method(method, &arguments, 0, false).is_held {
+        if scan.method(method, &arguments, false).is_held {
             scan.accesses.extend([Access::Read, Access::HandOut]);
         }
         scan.accesses
@@ -132,15 +156,15 @@ impl<'a> Scan<'a> {
     /// Returns the source of the result.
     fn method(
         &mut self,
-        method: &Method,
+        method: &'a Method,
         arguments: &[Source],
-        depth: usize,
         is_call_conditional: bool,
     ) -> Source {
         let Ok(Some(code)) = self.program.code(method.id) else {
             return Source::computed(arguments);
         };
         self.instructions += code.insns.len();
+        self.stack.push((method, code.locals));
         let mut registers = vec![Source::default(); usize::from(code.registers) + 1];
         for (register, &source) in positions(0, &method.arguments).zip(arguments) {
             registers[register] = source;
@@ -148,18 +172,24 @@ impl<'a> Scan<'a> {
         let (mut result, mut skippable_until) = (Source::default(), 0);
         for (at, insn) in (0..).zip(&code.insns) {
             let is_conditional = is_call_conditional || at < skippable_until;
-            let source = self.instruction(insn, &mut registers, depth, is_conditional);
+            let source = self.instruction(insn, &mut registers, is_conditional);
             if let Some(register) = insn.dst().and_then(|it| registers.get_mut(usize::from(it))) {
                 *register = source;
             }
             if matches!(insn, Insn::Return { .. }) {
                 result = Source {
                     is_held: result.is_held || source.is_held,
+                    is_receiver: result.is_receiver || source.is_receiver,
                     ..Source::computed(&[result, source])
                 };
             }
             skippable_until = (insn.targets().iter().copied()).fold(skippable_until, u32::max);
+            // What comes after a helper that was not read could be misjudged.
+            if self.instructions >= MAX_INSTRUCTIONS {
+                break;
+            }
         }
+        self.stack.pop();
         result
     }
 
@@ -167,7 +197,6 @@ impl<'a> Scan<'a> {
         &mut self,
         insn: &Insn,
         registers: &mut [Source],
-        depth: usize,
         is_conditional: bool,
     ) -> Source {
         let at = |register: Reg| registers[usize::from(register)];
@@ -207,9 +236,10 @@ impl<'a> Scan<'a> {
             Insn::Throw { .. } => self.may_have_thrown |= self.has_tested_field,
             Insn::GetStatic { ref field, .. } if is_ours(field) => return held,
             Insn::GetStatic { ref field, .. } => {
-                let other = self.program.resolve_field(field);
+                let other = self.program.resolve_field(field).ok();
                 return Source {
-                    is_flag: other.is_ok_and(|it| !self.program.field(it).flags.is_final()),
+                    is_receiver: other.is_some() && other == self.holder.map(|it| it.0),
+                    is_flag: other.is_some_and(|it| !self.program.field(it).flags.is_final()),
                     ..Source::default()
                 };
             }
@@ -256,9 +286,9 @@ impl<'a> Scan<'a> {
             } => {
                 let has_receiver = kind != CallKind::Static;
                 let arguments = arguments_of(registers, args, &method.descriptor, has_receiver);
-                let result = self.call(method, &arguments, has_receiver, depth, is_conditional);
+                let result = self.call(method, &arguments, has_receiver, is_conditional);
                 // javac leaves a copy of a new object just below the constructor's arguments.
-                if method.name == "<init>" && args > 0 && !arguments[0].is_receiver {
+                if method.name == "<init>" && self.stack.last().is_some_and(|it| args > it.1) {
                     registers[usize::from(args) - 1] = Source::computed(&arguments);
                 }
                 return result;
@@ -277,6 +307,8 @@ impl<'a> Scan<'a> {
 
     fn test(&mut self, sources: &[Source]) {
         let tested = self.using(sources);
+        self.accesses
+            .extend(tested.depends_on_field.then_some(Access::Test));
         self.has_tested_field |= tested.depends_on_field;
         self.has_tested_flag |= tested.is_flag;
     }
@@ -320,7 +352,6 @@ impl<'a> Scan<'a> {
         method: &MethodRef,
         arguments: &[Source],
         has_receiver: bool,
-        depth: usize,
         is_conditional: bool,
     ) -> Source {
         let name = method.name.as_str();
@@ -328,7 +359,12 @@ impl<'a> Scan<'a> {
         if has_receiver && arguments[0].is_held {
             let rest = &arguments[1..];
             let is_setter = SETTERS.split_whitespace().any(|it| name.starts_with(it));
+            let is_pool = self
+                .stack
+                .last()
+                .is_some_and(|(caller, _)| BUFFERS.iter().any(|it| caller.descriptor.contains(it)));
             let access = match name {
+                _ if is_pool && is_among("push pop offer poll", name) => Access::Read,
                 _ if !is_jdk && is_setter && self.store(rest, false) == Access::Store => {
                     Access::Configure
                 }
@@ -341,17 +377,27 @@ impl<'a> Scan<'a> {
                 _ => Access::Read,
             };
             self.accesses.push(access);
-            return Source::computed(arguments);
+            // A thread local only stands between the field and the collection in it.
+            return Source {
+                is_held: name == "get" && method.class.name.ends_with("ThreadLocal"),
+                ..Source::computed(arguments)
+            };
         }
         let passes_field = arguments.iter().any(|it| it.is_held);
-        if !is_jdk
-            && depth < MAX_DEPTH
-            && self.instructions < MAX_INSTRUCTIONS
+        let object = self
+            .holder
+            .filter(|_| has_receiver && arguments[0].is_receiver);
+        if (!is_jdk || object.is_some())
             && let Ok(callee) = self.program.resolve_method(method)
-            && (passes_field || self.helpers.contains(&callee))
+            && (passes_field || object.is_some() || self.helpers.contains(&callee))
         {
+            let callee = object.map_or(callee, |(_, class)| self.program.select(class, callee));
             let callee = self.program.method(callee);
-            return self.method(callee, arguments, depth + 1, is_conditional);
+            if self.program.class(callee.class).is_on_class_path()
+                && self.stack.iter().all(|it| it.0.id != callee.id)
+            {
+                return self.method(callee, arguments, is_conditional);
+            }
         }
         match name {
             "valueOf" | "requireNonNull" if is_jdk && !arguments.is_empty() => arguments[0],

@@ -123,6 +123,24 @@ impl Owner {
 }
 
 impl Way {
+    /// The methods that saving and restoring call.
+    pub fn methods(self) -> Vec<MethodId> {
+        let (owner, mut methods) = match self {
+            Self::Field(owner, _) | Self::Contents(owner, _) => (owner, Vec::new()),
+            Self::Property {
+                owner,
+                getter,
+                setter,
+                ..
+            } => (owner, vec![getter, setter]),
+            Self::InterruptFlag => return Vec::new(),
+        };
+        if let Owner::Call(accessor) = owner {
+            methods.push(accessor);
+        }
+        methods
+    }
+
     /// Does on the SJVM what the printed code does to save the state.
     pub fn save(self, runner: &mut Runner) -> Option<Value> {
         match self {
@@ -225,7 +243,7 @@ pub fn is_callable(access: Access, method: &Method) -> bool {
     access.class(method.class)
         && access.method(method)
         && !program.is_deprecated(method.id)
-        && program.declared_exceptions(method.id).is_empty()
+        && !(program.declared_exceptions(method.id).iter()).any(|it| it == "java/lang/Throwable")
 }
 
 /// Through a field that a test can name.

@@ -6,6 +6,7 @@
 
 mod accesses;
 mod handles;
+mod reassert;
 mod roots;
 mod survey;
 mod usage;
@@ -43,12 +44,13 @@ type Dependent = (Test, Option<FieldId>);
 
 /// Removes the checks that other tests could break, and the tests that could break or be broken.
 pub fn isolate(workshop: &mut Workshop, tests: &mut Vec<Test>) -> (Fixture, Vec<Dependent>) {
-    let judged = workshop.round(vec![&tests[..]], |runner, tests| {
-        let survey = Survey::of(runner, tests)?;
-        Some(Trial::new(survey, tests).judge())
-    });
-    let (fixture, verdicts) = (judged.and_then(|mut it| it.pop()))
-        .unwrap_or_else(|| (Fixture::default(), vec![Err(None); tests.len()]));
+    let (mut fixture, mut verdicts) = judge(workshop, tests);
+    let is_weakened = |at: &usize| verdicts[*at].as_ref().is_ok_and(|it| it.contains(&false));
+    let weakened: Vec<usize> = (0..tests.len()).filter(is_weakened).collect();
+    if !weakened.is_empty() {
+        reassert::choose_other_checks(workshop, tests, &weakened);
+        (fixture, verdicts) = judge(workshop, tests);
+    }
     let mut dependent = Vec::new();
     for (mut test, verdict) in std::mem::take(tests).into_iter().zip(verdicts) {
         match verdict {
@@ -61,6 +63,15 @@ pub fn isolate(workshop: &mut Workshop, tests: &mut Vec<Test>) -> (Fixture, Vec<
         }
     }
     (fixture, dependent)
+}
+
+fn judge(workshop: &mut Workshop, tests: &[Test]) -> (Fixture, Vec<Verdict>) {
+    let judged = workshop.round(vec![tests], |runner, tests| {
+        let survey = Survey::of(runner, tests)?;
+        Some(Trial::new(survey, tests).judge())
+    });
+    (judged.and_then(|mut it| it.pop()))
+        .unwrap_or_else(|| (Fixture::default(), vec![Err(None); tests.len()]))
 }
 
 struct Trial<'a, 'p> {

@@ -18,11 +18,13 @@ const THREAD_SETTINGS: &str = "name priority daemon contextClassLoader uncaughtE
 /// A static field, a field of an object that one holds, or a field of the current thread.
 pub struct Root {
     pub field: FieldId,
-    /// The static fields that hold the object which has this field.
+    /// The program's object that has this field, and the static fields that hold that.
+    pub object: Option<Ref>,
     pub holders: Vec<FieldId>,
     pub slot: usize,
     /// Where its value is: the slot itself, or one inside an atomic or a thread local.
     pub value_slot: usize,
+    pub holds_reference: bool,
     /// The collections and arrays that it consists of.
     pub containers: Vec<Ref>,
     pub thread_local: Option<Ref>,
@@ -135,9 +137,11 @@ impl Roots {
         self.by_slot.entry(value_slot).or_insert(at);
         self.all.push(Root {
             field: field.id,
+            object: (!holders.is_empty()).then(|| Ref(slot as u32 - field.offset)),
             holders,
             slot,
             value_slot,
+            holds_reference: last.is_reference(),
             containers,
             thread_local,
             is_interrupt_flag: false,
@@ -158,9 +162,11 @@ impl Roots {
                     self.by_slot.insert(slot, self.all.len());
                     self.all.push(Root {
                         field: field.id,
+                        object: None,
                         holders: Vec::new(),
                         slot,
                         value_slot: slot,
+                        holds_reference: field.is_reference(),
                         containers: Vec::new(),
                         thread_local: None,
                         is_interrupt_flag,
@@ -181,13 +187,9 @@ impl Roots {
 
     fn claim_beyond(&mut self, vm: &Vm, at: usize) {
         let root = &self.all[at];
-        let field = vm.program.field(root.field);
-        let is_reference = match root.value_slot == root.slot {
-            true => field.is_reference(),
-            false => root.thread_local.is_some() || field.descriptor.contains("AtomicReference;"),
-        };
+
         let value = vm.heap.get(root.value_slot).as_object();
-        let mut open = Vec::from_iter(value.filter(|_| is_reference));
+        let mut open = Vec::from_iter(value.filter(|_| root.holds_reference));
         open.extend(root.containers.iter().flat_map(|&it| references(vm, it)));
         while let Some(object) = open.pop() {
             if may_hold_state(class(vm, object)) && self.claim(object, at, Part::Beyond) {

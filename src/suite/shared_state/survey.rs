@@ -6,13 +6,14 @@ use std::rc::Rc;
 use fixedbitset::FixedBitSet;
 use indexmap::{IndexMap, IndexSet};
 
+use super::accesses::Target;
 use super::handles::{self, Handle, Owner, Way, call, call_named};
 use super::roots::{self, Part, Roots};
 use super::usage::{Nature, Usage, Usages};
 use crate::analysis::access::Access;
 use crate::analysis::catalog::{Action, Probe};
 use crate::explore::runner::{Mode, Runner};
-use crate::program::{Field, FieldId, STRING, Shape};
+use crate::program::{Field, FieldId, STRING, Shape, Type};
 use crate::sjvm::{ChoicePoint, Ref, Value, Vm};
 use crate::suite::{Expected, Test};
 
@@ -178,7 +179,7 @@ impl<'a, 'p> Survey<'a, 'p> {
                     || piece.handles.iter().any(|(handle, saved)| {
                         // A getter may answer with a default for null, and a setter may copy.
                         let old = if old == Value::NULL { *saved } else { old };
-                        let is_object = handle.ty.class_name().is_some();
+                        let is_object = root.holds_reference && handle.ty.class_name().is_some();
                         is_value && is_object && is_copy(vm, old, now, COPY_DEPTH)
                     })
             };
@@ -312,9 +313,8 @@ impl<'a, 'p> Survey<'a, 'p> {
         self.return_to_clean();
         let (field, root) = (self.field(at), &self.roots.all[at]);
         let program = self.access.program;
-        let is_programs = program.class(field.class).is_on_class_path() || !root.holders.is_empty();
-        let is_written = (self.footprints.iter()).any(|it| it.written.contains_key(&at));
-        if !(is_programs || is_written || root.is_interrupt_flag) {
+        let is_programs = program.class(field.class).is_on_class_path() || root.object.is_some();
+        if !(is_programs || self.is_written(at) || root.is_interrupt_flag) {
             return;
         }
         let can_change = !root.is_of_thread && !root.cells(&self.runner.vm).is_empty();
@@ -346,22 +346,31 @@ impl<'a, 'p> Survey<'a, 'p> {
         let (field, program) = (self.field(at), self.access.program);
         let root = &self.roots.all[at];
         let object = roots::object_in(&self.runner.vm, field, root.slot);
-        let is_a = |name| move |it| program.extends(it, name);
-        if (object.map(|it| self.runner.vm.heap.class_of(it))).is_some_and(is_a("java/util/Random"))
-        {
+        let class_in = |object: Ref| self.runner.vm.heap.class_of(object);
+        if object.is_some_and(|it| program.extends(class_in(it), "java/util/Random")) {
             return Nature::Counter;
         }
-        let mut is_open = |holder: &FieldId| {
-            let usage = self.usages.of(*holder);
-            usage.is_exposed
-                || (usage.nature == Nature::State && program.field(*holder).flags.is_final())
-        };
-        if !root.holders.is_empty() && !root.holders.iter().any(&mut is_open) {
-            // Only the holder's class calls the object, so its other methods say nothing.
-            return match usage.nature {
-                Nature::State => Nature::Constant,
-                nature => nature,
+        if let Some(owner) = root.object {
+            let class = class_in(owner);
+            let mut is_open = |holder: &FieldId| {
+                let usage = self.usages.of(*holder);
+                usage.is_exposed
+                    || (usage.nature == Nature::State && program.field(*holder).flags.is_final())
             };
+            if !root.holders.iter().any(&mut is_open) {
+                return self.nature_within(Target {
+                    field: field.id,
+                    holder: Some((root.holders[0], class)),
+                });
+            }
+            // An iterator can be shared only if it is empty. Only a test calls a hidden setter.
+            let is_public = |writer: &_| program.method(*writer).flags.is_public();
+            let is_out_of_reach = !usage.writers.is_empty() && !usage.writers.iter().any(is_public);
+            if program.extends(class, "java/util/Iterator")
+                || (usage.nature == Nature::State && is_out_of_reach && !self.is_written(at))
+            {
+                return Nature::Constant;
+            }
         }
         // What the program offers to its callers and never writes itself is there for them to write.
         let class = program
@@ -383,13 +392,28 @@ impl<'a, 'p> Survey<'a, 'p> {
         }
     }
 
+    /// For a field of an object that only its holder's class can call.
+    fn nature_within(&mut self, target: Target) -> Nature {
+        let usage = self.usages.of_target(target);
+        match usage.nature {
+            // Such as the size of a cache, or a position in a buffer.
+            Nature::State if !usage.is_inspected => Nature::Constant,
+            Nature::Counter if usage.is_tested => Nature::Constant,
+            nature => nature,
+        }
+    }
+
+    fn is_written(&self, root: usize) -> bool {
+        (self.footprints.iter()).any(|it| it.written.contains_key(&root))
+    }
+
     /// How a test names the object that has a root's field.
     fn owner(&mut self, root: usize) -> Option<Owner> {
         let (field, access) = (self.field(root), self.access);
         if field.flags.is_static() {
             return Some(Owner::Class(field.class));
         }
-        let has_field = |ty: Option<crate::program::Type>| {
+        let has_field = |ty: Option<Type>| {
             let class = ty.and_then(|it| access.program.load_type(&it).ok());
             class.is_some_and(|it| access.class(it) && access.program.is_subtype(it, field.class))
         };
@@ -453,20 +477,16 @@ impl<'a, 'p> Survey<'a, 'p> {
         let Way::Property { .. } = piece.handles[0].0.way else {
             return Some(());
         };
-        let is_primitive = matches!(piece.handles[0].0.ty, crate::program::Type::Primitive(_));
+
         let was_written = self.writes().contains_key(&value_slot);
         self.changed_state().is_none().then_some(())?;
         self.return_to_clean();
-        let (root_slots, heap) = (&self.roots.all[root], &mut self.runner.vm.heap);
+        let heap = &mut self.runner.vm.heap;
         let value = heap.get(value_slot);
-        let holds_primitive = match root_slots.value_slot == root_slots.slot {
-            true => !self.access.program.field(root_slots.field).is_reference(),
-            false => root_slots.thread_local.is_none() && is_primitive,
-        };
-        let other = match holds_primitive {
-            true => Value::concrete(value.bits ^ 1),
-            false if value.as_object().is_some() => Value::NULL,
-            false => return was_written.then_some(()),
+        let other = match self.roots.all[root].holds_reference {
+            false => Value::concrete(value.bits ^ 1),
+            true if value.as_object().is_some() => Value::NULL,
+            true => return was_written.then_some(()),
         };
         heap.set(value_slot, other);
         self.restore(root)?;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::accesses::{Access, Scan, is_field};
+use super::accesses::{Access, Scan, Target, is_field};
 use crate::program::{ClassId, Field, FieldId, Insn, Method, MethodId, Program};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +25,8 @@ pub struct Usage {
     pub nature: Nature,
     /// Some method reads it without writing it.
     pub is_inspected: bool,
+    /// Some method branches on it.
+    pub is_tested: bool,
     /// Any caller can change the object that it holds.
     pub is_exposed: bool,
     /// The methods that may write it.
@@ -36,7 +38,7 @@ pub struct Usage {
 pub struct Usages<'p> {
     program: &'p Program,
     subject: ClassId,
-    known: FxHashMap<FieldId, Rc<Usage>>,
+    known: FxHashMap<Target, Rc<Usage>>,
     class_names: Option<Vec<String>>,
     class_files: FxHashMap<String, Vec<u8>>,
 }
@@ -53,12 +55,21 @@ impl<'p> Usages<'p> {
     }
 
     pub fn of(&mut self, field: FieldId) -> Rc<Usage> {
-        if !self.known.contains_key(&field) {
-            let declared = self.program.field(field);
-            let usage = judge(self.program, declared, &self.classes_around(declared));
-            self.known.insert(field, Rc::new(usage));
+        self.of_target(Target {
+            field,
+            holder: None,
+        })
+    }
+
+    pub fn of_target(&mut self, target: Target) -> Rc<Usage> {
+        if !self.known.contains_key(&target) {
+            let named = self
+                .program
+                .field(target.holder.map_or(target.field, |it| it.0));
+            let usage = judge(self.program, target, named, &self.classes_around(named));
+            self.known.insert(target, Rc::new(usage));
         }
-        self.known[&field].clone()
+        self.known[&target].clone()
     }
 
     /// The classes that may name a field. A public one is looked for in its own library and in the
@@ -99,20 +110,22 @@ fn library(package: &str) -> &str {
     end.map_or(package, |(at, _)| &package[..at])
 }
 
-fn judge(program: &Program, field: &Field, classes: &[ClassId]) -> Usage {
+/// `named` is the field through which code gets to the target.
+fn judge(program: &Program, target: Target, named: &Field, classes: &[ClassId]) -> Usage {
+    let field = program.field(target.field);
     let methods = classes.iter().flat_map(|&it| program.methods_of(it));
     let methods: Vec<&Method> = methods.collect();
-    let helpers = users(program, field.id, &methods);
-    let is_entry = |method: &Method| match field.flags.is_static() {
+    let helpers = users(program, named.id, &methods);
+    let is_entry = |method: &Method| match named.flags.is_static() {
         true if method.name.starts_with("lambda$") => true,
         true => {
             !method.flags.is_private() && !method.flags.is_synthetic() && method.name != "<clinit>"
         }
-        false => method.flags.is_public() && !method.is_constructor(),
+        false => !method.flags.is_private() && !method.is_constructor(),
     };
     let entries: Vec<(&Method, Vec<Access>)> = (methods.into_iter())
         .filter(|method| helpers.contains(&method.id) && is_entry(method))
-        .map(|method| (method, Scan::accesses(program, field.id, &helpers, method)))
+        .map(|method| (method, Scan::accesses(program, target, &helpers, method)))
         .collect();
     let with = |wanted: fn(&Method, &[Access]) -> bool| -> Vec<MethodId> {
         let chosen = entries.iter().filter(|(method, it)| wanted(method, it));
@@ -123,6 +136,7 @@ fn judge(program: &Program, field: &Field, classes: &[ClassId]) -> Usage {
     Usage {
         nature: nature(field, &entries, is_inspected),
         is_inspected,
+        is_tested: !with(|_, it| it.contains(&Access::Test)).is_empty(),
         is_exposed: !field.flags.is_private() || !exposers.is_empty(),
         writers: with(|_, it| writes(it)),
         accessors: with(|method, it| method.arguments.is_empty() && it.contains(&Access::HandOut)),
@@ -130,7 +144,10 @@ fn judge(program: &Program, field: &Field, classes: &[ClassId]) -> Usage {
 }
 
 fn is_write(access: Access) -> bool {
-    !matches!(access, Access::Read | Access::HandOut | Access::Configure)
+    !matches!(
+        access,
+        Access::Read | Access::Test | Access::HandOut | Access::Configure
+    )
 }
 
 fn writes(accesses: &[Access]) -> bool {

@@ -18,6 +18,10 @@ public class Ticket {
         return id;
     }
 
+    public int seat() {
+        return Math.abs(seat);
+    }
+
     public String label() {
         int row = seat > 9 ? 2 : 1;
         String label = LABELS.get(row);

@@ -1,0 +1,71 @@
+//! A test whose checks rest on shared state may have others that do not.
+
+use crate::explore::Workshop;
+use crate::explore::mutation::Verdict;
+use crate::suite::examine::{Examined, Examiner};
+use crate::suite::select::Merit;
+use crate::suite::{Check, Test, assertions};
+
+/// Completes some of the tests anew, from only those views that no other test can change.
+pub fn choose_other_checks(workshop: &mut Workshop, tests: &mut [Test], weakened: &[usize]) {
+    let candidates = weakened.iter().map(|&at| tests[at].chosen.clone());
+    let examined = Examiner::new(workshop).examine(candidates.collect());
+    let position = |it: &Examined| {
+        let mut positions = weakened.iter().copied();
+        positions.find(|&at| tests[at].chosen.case == it.candidate.case)
+    };
+    let examined: Vec<(usize, Examined)> = (examined.into_iter())
+        .filter_map(|it| Some((position(&it)?, it)))
+        .collect();
+    let mut probes = tests.to_vec();
+    for (at, examined) in &examined {
+        probes[*at].checks = all_checks(examined);
+    }
+    let (_, verdicts) = super::judge(workshop, &probes);
+    for (at, mut examined) in examined {
+        let Ok(holds) = &verdicts[at] else {
+            continue;
+        };
+        let shown = examined.sight.after.iter_mut().filter(|it| it.is_some());
+        for (value, holds) in shown.zip(holds) {
+            value.take_if(|_| !holds);
+        }
+        forget_lost_kills(&mut examined);
+        tests[at] = Test {
+            pins: tests[at].pins,
+            is_explicit: tests[at].is_explicit,
+            ..assertions::complete(workshop.subject, examined)
+        };
+    }
+}
+
+fn all_checks(Examined { views, sight, .. }: &Examined) -> Vec<Check> {
+    let checks = views.iter().zip(&sight.after).filter_map(|(view, value)| {
+        Some(Check {
+            step: view.step,
+            via: view.via.clone(),
+            expected: value.clone()?,
+        })
+    });
+    checks.collect()
+}
+
+fn forget_lost_kills(examined: &mut Examined) {
+    let Examined {
+        candidate,
+        sight,
+        kills,
+        ..
+    } = examined;
+    kills.retain_mut(|(_, verdict)| match verdict {
+        Verdict::Shows(views) => {
+            views.retain(|view| sight.after[usize::from(*view)].is_some());
+            !views.is_empty()
+        }
+        _ => true,
+    });
+    let is_true =
+        |merit: &Merit| (merit.mutant()).is_none_or(|mutant| kills.iter().any(|it| it.0 == mutant));
+    candidate.merits.retain(is_true);
+    candidate.duties.retain(is_true);
+}
