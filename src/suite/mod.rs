@@ -13,10 +13,10 @@ mod shrink;
 use rustc_hash::FxHashSet;
 
 use crate::analysis::catalog::Observer;
+use crate::explore::Search;
 use crate::explore::case::Case;
 use crate::explore::findings::Fault;
 pub use crate::explore::observe::Expected;
-use crate::explore::{Search, Workshop};
 use crate::program::ClassId;
 use examine::Examiner;
 pub use names::assign_names;
@@ -88,18 +88,4 @@ pub fn mutants_killed(tests: &[Test]) -> usize {
         .filter_map(|duty| duty.mutant())
         .collect::<FxHashSet<_>>()
         .len()
-}
-
-/// The counted branches that a run of these tests does not cover.
-pub fn open_branches(workshop: &Workshop, tests: &[Test]) -> Vec<u32> {
-    let by_tests = tests.iter().flat_map(|test| &test.chosen.covers);
-    let covered: FxHashSet<u32> = by_tests
-        .chain(&workshop.initialiser_outcomes)
-        .copied()
-        .collect();
-    let outcomes = (0..).zip(&workshop.subject.goals.outcomes);
-    outcomes
-        .filter(|(outcome, about)| about.is_counted && !covered.contains(outcome))
-        .map(|(outcome, _)| outcome)
-        .collect()
 }

@@ -15,7 +15,7 @@ const CLASSES: [(&str, bool, &[&str]); 11] = [
     ("shared.Adder", true, &["Registry.count = originalCount;"]),
     (
         "shared.Client",
-        true,
+        false,
         &["assertEquals(\"''\", Client.quote(true))"],
     ),
     (

@@ -8,7 +8,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::accesses::Target;
 use super::handles::{self, Handle, Owner, Way, call, call_named};
-use super::roots::{self, Part, Roots};
+use super::roots::{self, Part, Root, Roots};
 use super::usage::{Nature, Usage, Usages};
 use crate::analysis::access::Access;
 use crate::analysis::catalog::{Action, Probe};
@@ -103,7 +103,15 @@ impl<'a, 'p> Survey<'a, 'p> {
         }
         let by_hand = survey.footprints.iter().flat_map(|it| &it.by_hand);
         for slot in by_hand.copied().collect::<Vec<_>>() {
-            survey.treat_as_state(slot);
+            let root = survey.roots.owner(&survey.runner.vm, slot).map(|it| it.0);
+            // Calling a shared object may fill what it keeps lazily.
+            let is_lazy = |root: usize| {
+                survey.roots.all[root].object.is_some()
+                    && (survey.pieces.get(&root)).is_some_and(|it| it.nature == Nature::Cache)
+            };
+            if !root.is_some_and(is_lazy) {
+                survey.treat_as_state(slot);
+            }
         }
         Some(survey)
     }
@@ -208,7 +216,9 @@ impl<'a, 'p> Survey<'a, 'p> {
     }
 
     pub fn find_all_handles(&mut self) {
-        let states = self.pieces.iter().filter(|it| it.1.nature == Nature::State);
+        let lacks_handles =
+            |piece: &Piece| piece.nature == Nature::State && piece.handles.is_empty();
+        let states = self.pieces.iter().filter(|it| lacks_handles(it.1));
         for root in states.map(|it| *it.0).collect::<Vec<_>>() {
             self.find_handles(root);
         }
@@ -253,29 +263,40 @@ impl<'a, 'p> Survey<'a, 'p> {
         footprint
     }
 
-    /// What a test assigns, or changes through a collection that it was handed.
+    /// What a test assigns, or has changed in a shared object that it passes to a call.
     fn changed_by_hand(&self, test: &Test) -> Vec<usize> {
         let (runner, vm) = (&*self.runner, &self.runner.vm);
         let mut slots = Vec::new();
-        for (at, (step, done)) in (test.chosen.case.steps.iter().zip(runner.executed())).enumerate()
-        {
-            let receiver = step.receiver(runner.catalog);
-            let receiver = receiver.and_then(|it| runner.executed()[it].result.as_object());
-            let is_by_hand = match runner.catalog.invokable(step.call).action {
-                Action::Store(_) => true,
-                _ => receiver.is_some_and(|it| {
-                    self.clean.heap.covers(it.0 as usize)
-                        && roots::class(vm, it).name.starts_with("java/util/")
-                }),
+        for (at, done) in runner.executed().iter().enumerate() {
+            let step = &test.chosen.case.steps[at];
+            let is_store = matches!(runner.catalog.invokable(step.call).action, Action::Store(_));
+            let is_object = |&step: &usize| {
+                let ty = test.chosen.case.result_type(runner.catalog, step);
+                ty.is_some_and(|it| !runner.catalog.ty(it).is_value)
             };
-            if is_by_hand {
-                let written = vm
-                    .heap
-                    .writes_between(runner.before(at).heap, done.after.heap);
-                slots.extend(written.map(|it| it as usize));
-            }
+            let arguments = step.results().filter(is_object);
+            let shared: Vec<Ref> = arguments
+                .filter_map(|it| runner.executed()[it].result.as_object())
+                .filter(|it| self.clean.heap.covers(it.0 as usize))
+                .collect();
+            let written = vm
+                .heap
+                .writes_between(runner.before(at).heap, done.after.heap);
+            slots.extend(written.map(|it| it as usize).filter(|&slot| {
+                let is_passed = |(root, part): (usize, Part)| {
+                    let Root {
+                        containers, object, ..
+                    } = &self.roots.all[root];
+                    part == Part::Own
+                        && containers
+                            .iter()
+                            .chain(object)
+                            .any(|it| shared.contains(it))
+                };
+                self.clean.heap.covers(slot)
+                    && (is_store || self.roots.owner(vm, slot).is_some_and(is_passed))
+            }));
         }
-        slots.retain(|&slot| self.clean.heap.covers(slot));
         slots
     }
 
