@@ -203,7 +203,7 @@ pub fn reductions(without: &[Part]) -> explore::breadth::Reductions {
     }
 }
 
-fn duration(text: &str) -> Result<Duration, String> {
+pub fn duration(text: &str) -> Result<Duration, String> {
     let seconds = text
         .parse()
         .ok()

@@ -62,6 +62,9 @@ pub struct Paths {
     /// The calls of a --from run to explore
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = up_to(1_000_000), help_heading = "Bounds")]
     max_states: usize,
+    /// Time for all the methods together, such as 500ms, 10s or 2m [default: no limit]
+    #[arg(long, value_name = "TIME", value_parser = super::arguments::duration, help_heading = "Bounds")]
+    budget: Option<std::time::Duration>,
 }
 
 fn up_to(most: u64) -> RangedU64ValueParser<usize> {
@@ -99,6 +102,7 @@ impl Paths {
             },
             max_steps: self.max_steps,
             max_states: self.max_states,
+            budget: self.budget,
         }
     }
 }

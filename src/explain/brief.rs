@@ -19,6 +19,8 @@ pub struct Request {
     pub bounds: Bounds,
     pub max_steps: u64,
     pub max_states: usize,
+    /// For all the methods together.
+    pub budget: Option<std::time::Duration>,
 }
 
 pub struct Brief {

@@ -39,7 +39,9 @@ pub fn explain(
     let briefs = Brief::all(program, methods, request)?;
     let driver = request.from.as_ref().map(|it| Driver::find(program, it));
     let driver = driver.transpose()?;
-    let deadline = Deadline::NEVER;
+    let deadline = (request.budget).map_or(Deadline::NEVER, |it| {
+        Deadline::after(std::time::Instant::now(), it)
+    });
     let mut explanation = Explanation::default();
     for brief in &briefs {
         let plan = messages::plan(program, brief.method);

@@ -29,3 +29,13 @@ fn the_search_and_the_proof_for_a_goal_stop_and_prove_nothing() {
     let reason = rare["reason"].as_str().unwrap_or_default();
     assert!(!reason.starts_with("it is infeasible"), "{rare}");
 }
+
+#[test]
+fn paths_stop_and_say_so() {
+    let flags = "--method irr --max-paths 1000000 --budget 300ms";
+
+    let explanation = Run::start("paths", "Irr", flags).json();
+
+    let cuts = explanation["summaries"][0]["cuts"].as_array().unwrap();
+    assert!(cuts.iter().any(|it| it["bound"] == "budget"), "{cuts:?}");
+}
