@@ -103,3 +103,13 @@ fn a_full_stdout_is_an_error_and_a_closed_pipe_is_none() {
     assert!((project.read("src/test/java/shapes/SquareGeneratedTest.java")).contains("@Test"));
     finish(project.command("generate --class Nothing").stderr(closed())).exits(2);
 }
+
+#[test]
+fn a_run_under_nohup_outlives_a_hangup() {
+    let project = Sandbox::of(&[]);
+    project.write("pom.xml", "");
+    project.write("mvnw", "kill -HUP $PPID; sleep 0.5; echo went on; exit 1");
+    let mut nohup = project.tool("nohup", "");
+    let ran = finish(nohup.args([env!("CARGO_BIN_EXE_suitesmith"), "check"]));
+    ran.exits(2).says("went on");
+}

@@ -22,6 +22,8 @@ const SUREFIRE_VERSION: &str = "3.2.5";
 const JUNIT4: &str = "junit:junit:4.13.2";
 const TESTNG_ENGINE: &str = "org.junit.support:testng-engine:1.0.5";
 const PLATFORM_PROVIDER: &str = "surefire-junit-platform";
+/// It also runs tests that use no framework.
+const PLAIN_PROVIDER: &str = "surefire-junit3";
 
 const GRADLE_PLATFORM: &str = "to the build script:
     tasks.test {
@@ -62,17 +64,9 @@ impl Module {
     /// The JUnit that its build runs. With none, the newer one.
     pub fn framework(&self) -> Framework {
         let runs_junit5 = self.has("junit-jupiter-api") && self.runs_junit5;
-        match self.has("junit") && !runs_junit5 && !self.runs_testng() {
+        match self.has("junit") && !runs_junit5 {
             true => Framework::Junit4,
             false => Framework::Junit5,
-        }
-    }
-
-    fn runs_testng(&self) -> bool {
-        match &self.surefire {
-            Some(surefire) if surefire.providers.is_empty() => self.has("testng"),
-            Some(surefire) => surefire.providers == ["surefire-testng"],
-            None => self.uses_testng,
         }
     }
 
@@ -96,13 +90,19 @@ impl Module {
         if self.runs_junit5 && self.has("junit-jupiter-engine") {
             libraries.extend(self.vintage_engine());
         }
-        vec![dependencies(tool, &libraries)]
+        let loses_plain_tests = |it: &&Surefire| {
+            it.providers.is_empty() && self.providers_to_keep(it) == [PLAIN_PROVIDER]
+        };
+        let runner = (self.surefire.as_ref().filter(loses_plain_tests))
+            .map(|it| surefire_plugin(it, vec![PLAIN_PROVIDER.into()], "surefire-junit4"));
+        vec![dependencies(tool, &libraries), runner.unwrap_or_default()]
     }
 
     fn steps_to_junit5(&self, tool: Tool) -> Vec<String> {
         let mut libraries = Vec::new();
         if !self.has("junit-jupiter-api") {
-            libraries.push(format!("org.junit.jupiter:junit-jupiter:{JUPITER_VERSION}"));
+            let version = self.jupiter_version();
+            libraries.push(format!("org.junit.jupiter:junit-jupiter:{version}"));
         } else if self.runs_junit5 {
             return Vec::new();
         }
@@ -113,7 +113,7 @@ impl Module {
                     libraries.extend(self.engines_for_junit());
                     libraries.extend(self.engines_for_testng());
                 }
-                surefire_plugin(surefire, providers)
+                surefire_plugin(surefire, providers, PLATFORM_PROVIDER)
             }
             None if self.runs_junit5 => String::new(),
             None if self.uses_testng => gradle_task_beside_test(self.has_kotlin_script),
@@ -129,8 +129,11 @@ impl Module {
     }
 
     /// All parts of JUnit 5 must be of one release.
-    fn jupiter_version(&self) -> &str {
-        (self.version_text_of("junit-jupiter-api")).unwrap_or(JUPITER_VERSION)
+    fn jupiter_version(&self) -> String {
+        let own = self.version_text_of("junit-jupiter-api").map(String::from);
+        let platform = self.version_text_of("junit-platform-engine");
+        own.or(platform.map(|it| renumbered(it, "1.", "5.")))
+            .unwrap_or(JUPITER_VERSION.into())
     }
 
     fn vintage_engine(&self) -> Option<String> {
@@ -144,8 +147,7 @@ impl Module {
         if !self.has("testng") || self.has("testng-engine") {
             return Vec::new();
         }
-        let jupiter = self.jupiter_version();
-        let version = (jupiter.strip_prefix("5.")).map_or(jupiter.into(), |it| format!("1.{it}"));
+        let version = renumbered(&self.jupiter_version(), "5.", "1.");
         let platform = format!("org.junit.platform:junit-platform-engine:{version}");
         vec![TESTNG_ENGINE.into(), platform]
     }
@@ -169,7 +171,7 @@ impl Module {
         } else if self.has("testng") && !suits_engine {
             vec!["surefire-testng".into()]
         } else if !self.has("testng") && !self.has("junit") && self.has_plain_tests() {
-            vec!["surefire-junit3".into()]
+            vec![PLAIN_PROVIDER.into()]
         } else {
             Vec::new()
         }
@@ -183,6 +185,11 @@ impl Module {
             source.contains("public void test") && !source.contains("@Test")
         })
     }
+}
+
+/// Jupiter 5 goes with platform 1. From 6 on they have one number.
+fn renumbered(version: &str, from: &str, to: &str) -> String {
+    (version.strip_prefix(from)).map_or(version.into(), |rest| format!("{to}{rest}"))
 }
 
 /// Takes `group:artifact:version`. Empty for none.
@@ -218,8 +225,8 @@ fn maven_dependency(library: &str, indent: &str, scope: Option<&str>) -> String 
     format!("\n{indent}<dependency>{parts}\n{indent}</dependency>")
 }
 
-/// Empty if Surefire can stay as it is.
-fn surefire_plugin(surefire: &Surefire, mut providers: Vec<String>) -> String {
+/// `ours` is the provider for the suites. Empty if Surefire can stay as it is.
+fn surefire_plugin(surefire: &Surefire, mut providers: Vec<String>, ours: &str) -> String {
     if surefire.runs_junit5() && providers == surefire.providers {
         return String::new();
     }
@@ -228,7 +235,7 @@ fn surefire_plugin(surefire: &Surefire, mut providers: Vec<String>) -> String {
     let version = version.unwrap_or(SUREFIRE_VERSION);
     let mut listed = String::new();
     if !providers.is_empty() {
-        providers.push(PLATFORM_PROVIDER.into());
+        providers.push(ours.into());
         listed += "\n      <dependencies>";
         for provider in providers {
             let library = format!("org.apache.maven.surefire:{provider}:{version}");
@@ -262,4 +269,27 @@ fn gradle_task_beside_test(is_kotlin: bool) -> String {
         finalizedBy("generatedTest")
     }}"#
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn advice(jars: &[&str], framework: Framework) -> String {
+        let module = Module {
+            classpath: jars.iter().map(|it| format!("{it}.jar").into()).collect(),
+            runs_junit5: true,
+            ..Module::default()
+        };
+        module.advice(Tool::Gradle, framework).unwrap_or_default()
+    }
+
+    #[test]
+    fn what_is_added_fits_the_platform_that_is_there() {
+        let spock = advice(&["junit-platform-engine-1.9.3"], Framework::Junit5);
+        assert!(spock.contains("junit-jupiter:5.9.3"), "{spock}");
+        let jupiter = ["junit-jupiter-api-6.0.1", "junit-jupiter-engine-6.0.1"];
+        assert!(advice(&jupiter, Framework::Junit4).contains("junit-vintage-engine:6.0.1"));
+        assert_eq!(advice(&jupiter, Framework::Junit5), "");
+    }
 }
