@@ -192,8 +192,9 @@ fn advise(workspace: &Workspace, tasks: &[Task]) {
 }
 
 /// Prints without the lock, so that Ctrl-C does not wait for a slow reader.
-fn add(mut tally: MutexGuard<'_, Tally>, task: &Task, class: ClassReport) {
+fn add(mut tally: MutexGuard<'_, Tally>, task: &Task, mut class: ClassReport) {
     let is_json = tally.json;
+    tally.report.drop_known_findings(&mut class);
     tally.report.classes.push(class.clone());
     drop(tally);
     let is_unchanged = matches!(task.work, Work::Unchanged(_));

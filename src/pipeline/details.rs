@@ -34,7 +34,7 @@ pub fn record(
 ) {
     let subject = search.workshop.subject;
     report.tests = tests.len();
-    let replay = Replay::of(&search.workshop, tests);
+    let replay = Replay::of(&search.workshop, tests, &printed.fixture);
     let counted = (0..)
         .zip(&subject.goals.outcomes)
         .filter(|it| it.1.is_counted);

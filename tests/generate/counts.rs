@@ -34,14 +34,25 @@ fn agrees_with_jacoco(jdk: &Jdk, classpath: &[PathBuf], classes: &[&str]) -> Gen
 
 #[test]
 fn the_idioms_of_javac_count_as_their_source_reads() {
-    let classes = ["counting.Idioms", "counting.Holders", "counting.Branchless"];
+    let classes = [
+        "counting.Idioms",
+        "counting.Holders",
+        "counting.Branchless",
+        "counting.Level",
+    ];
     let classpath = fixtures("subjects/counting/plain");
     let generated = agrees_with_jacoco(&Jdk::pinned().unwrap(), &classpath, &classes);
     let open = generated.class("counting.Idioms")["open_branches"].as_array();
     let mut methods: Vec<_> = open.unwrap().iter().map(|it| &it["method"]).collect();
     methods.dedup();
     assert_eq!(json!(methods), json!(["locked", "throwsHalfway"]));
-    assert_eq!(generated.class("counting.Holders")["branches_covered"], 1);
+    let holders = generated.class("counting.Holders");
+    assert_eq!(holders["branches_covered"], 1);
+    let open = holders["open_branches"].as_array().unwrap();
+    assert!(
+        open.iter().all(|it| it["reason"] != "out_of_time"),
+        "{open:?}"
+    );
 }
 
 #[test]

@@ -157,3 +157,28 @@ fn two_modules_may_have_a_class_of_one_name() {
     crate::run::render(&report, folder.path());
     assert_eq!(read_json(&folder.path().join("report.json")), report);
 }
+
+#[test]
+fn a_report_without_lines_and_methods_claims_none() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut older = SHARED.stored.clone();
+    for class in older["classes"].as_array_mut().unwrap() {
+        for field in ["lines", "lines_covered", "methods_total", "methods_covered"] {
+            class.as_object_mut().unwrap().remove(field);
+        }
+    }
+    assert_ne!(older, SHARED.stored);
+    fs::write(folder.path().join("older.json"), older.to_string()).unwrap();
+    let mut merge = suitesmith("merge");
+    let output = succeed(
+        merge
+            .current_dir(&folder)
+            .args(["older.json", "--report", "all"]),
+    );
+    let printed = String::from_utf8(output.stdout).unwrap();
+    assert!(
+        printed.contains(" branches (") && !printed.contains(" lines"),
+        "{printed}"
+    );
+    assert_eq!(read_json(&folder.path().join("all/report.json")), older);
+}

@@ -1,5 +1,7 @@
 //! The search against brute force, on seeded random classes.
 
+use std::collections::BTreeSet;
+
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -47,6 +49,17 @@ fn reductions() -> impl Strategy<Value = Reductions> {
     })
 }
 
+fn pairs<Via>(bundles: &[Bundle<Via>]) -> BTreeSet<(InvokableId, InvokableId)> {
+    let mut pairs = BTreeSet::new();
+    for Bundle { from, to, .. } in bundles {
+        pairs.extend(
+            from.iter()
+                .flat_map(|&from| to.iter().map(move |&to| (from, to))),
+        );
+    }
+    pairs
+}
+
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 2000,
@@ -54,6 +67,18 @@ proptest! {
         failure_persistence: None,
         ..ProptestConfig::default()
     })]
+
+    #[test]
+    fn bundles_stand_for_the_edges_into_wanted_calls(class in class()) {
+        let (graphs, is_wanted) = (class.graphs(), |call: InvokableId| call != TARGET);
+        let wanted = |edges: &[Edge]| -> BTreeSet<_> {
+            edges.iter().map(|it| (it.from, it.to)).filter(|it| is_wanted(it.1)).collect()
+        };
+        let (export, [by_field, by_array]) = (graphs.export(), graphs.bundles_by_location(is_wanted));
+        prop_assert_eq!(pairs(&by_field), wanted(&export.define_use));
+        prop_assert_eq!(pairs(&by_array), wanted(&export.store_load));
+        prop_assert_eq!(pairs(&graphs.bundles_by_result(is_wanted)), wanted(&export.return_argument));
+    }
 
     #[test]
     fn relations_match_their_definitions(class in class()) {

@@ -124,16 +124,27 @@ impl Ledger {
                 lines_of_methods.push((account.class, lines.collect::<Vec<_>>()));
             }
         }
-        let mut all: FxHashMap<(&str, u16), bool> = FxHashMap::default();
-        for (class, mut lines) in lines_of_methods {
+        // Code that was only ever inlined has no op where it was written, but its lines count.
+        let with_inlined = |class: ClassId, lines: &[(u16, bool)]| {
             let numbers = || lines.iter().map(|it| it.0).filter(|&it| it != 0);
             let span = numbers().min().unwrap_or(1)..=numbers().max().unwrap_or(0);
             let inlined = (self.inlined.iter()).filter(|it| it.0 == class && span.contains(&it.1));
-            lines.extend(inlined.map(|it| (it.1, run_as_copies.contains(it))));
+            let inlined = inlined.map(|it| (it.1, run_as_copies.contains(it)));
+            Vec::from_iter(inlined.chain(lines.iter().copied()))
+        };
+        let mut by_class: FxHashMap<ClassId, Vec<(u16, bool)>> = FxHashMap::default();
+        for (class, lines) in lines_of_methods {
+            let is_covered = with_inlined(class, &lines).iter().any(|it| it.1);
             counts.methods.total += 1;
-            counts.methods.covered += usize::from(lines.iter().any(|it| it.1));
-            for (line, is_covered) in lines.into_iter().filter(|it| it.0 != 0) {
-                *all.entry((&self.files[&class], line)).or_default() |= is_covered;
+            counts.methods.covered += usize::from(is_covered);
+            by_class.entry(class).or_default().extend(lines);
+        }
+        let mut all: FxHashMap<(&str, u16), bool> = FxHashMap::default();
+        for (class, lines) in by_class {
+            for (line, is_covered) in with_inlined(class, &lines) {
+                if line != 0 {
+                    *all.entry((&self.files[&class], line)).or_default() |= is_covered;
+                }
             }
         }
         counts.lines = Share {

@@ -122,6 +122,31 @@ impl<'a, 'p> Approach<'a, 'p> {
         siblings.any(|it| self.was_reached(it) || workshop.obstacles.lost.contains_key(&it))
     }
 
+    /// Whether all the calls of a method come from static initialisers, as for an enum's constructor.
+    pub fn serves_only_initialisers(&self, method: MethodId) -> bool {
+        let program = self.search.workshop.subject.program;
+        let (mut pending, mut seen) = (vec![method], FxHashSet::default());
+        while let Some(method) = pending.pop() {
+            if program.method(method).name != "<clinit>" && seen.insert(method) {
+                let callers = self.call_sites.get(&method);
+                let Some(callers) = callers.filter(|_| !self.invokables.contains_key(&method))
+                else {
+                    return false;
+                };
+                // A lambda is only made there, and may be called by anyone.
+                let is_call = |&(caller, at): &(MethodId, u32)| {
+                    (self.code(caller))
+                        .is_some_and(|it| matches!(it.insns[at as usize], Insn::Invoke { .. }))
+                };
+                if !callers.iter().all(is_call) {
+                    return false;
+                }
+                pending.extend(callers.iter().map(|it| it.0));
+            }
+        }
+        true
+    }
+
     /// What keeps a test from passing anything but null for a type.
     pub fn barrier_to_passing(&self, descriptor: &str) -> Option<Barrier<'a>> {
         self.null_only.get(descriptor).cloned()

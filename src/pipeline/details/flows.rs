@@ -62,3 +62,21 @@ fn bounded(mut flows: Vec<Flow>, own_prefix: &str) -> Vec<Flow> {
     }
     flows
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_large_graph_is_cut_but_keeps_the_own_fields() {
+        let flow = |via: String, calls: usize| Flow {
+            via,
+            from: (0..calls).collect(),
+            to: (0..calls).collect(),
+        };
+        let others = (0..100).map(|at| flow(format!("Other.field{at}"), 1000));
+        let kept = bounded(others.chain([flow("Own.size".into(), 1)]).collect(), "Own.");
+        assert_eq!(kept[0].via, "Own.size");
+        assert_eq!(kept.len(), 1 + MAX_ENDS / 2000);
+    }
+}

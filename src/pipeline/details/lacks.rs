@@ -9,7 +9,8 @@ use crate::analysis::checks::written;
 use crate::explore::findings::injection;
 use crate::explore::{Search, Subject};
 use crate::program::{
-    CallKind, ClassId, Code, Constant, FieldId, FieldRef, Insn, MethodId, Operand, Reg, Type,
+    CallKind, ClassId, Code, Constant, FieldId, FieldRef, Insn, MethodId, Operand, Program, Reg,
+    Type,
 };
 
 pub struct Lacks<'p> {
@@ -27,7 +28,10 @@ impl<'p> Lacks<'p> {
         let cases = outcomes.flat_map(|it| search.archive.holders(it));
         // A last call may have thrown.
         let steps = cases.flat_map(|it| it.case.steps.iter().rev().skip(1));
-        let results = steps.filter_map(|it| catalog.invokable(it.call).result);
+        // A stub answers with what the test made before, or with null.
+        let calls = steps.map(|it| catalog.invokable(it.call));
+        let makers = calls.filter(|it| !it.method().is_some_and(|it| is_stubbed(program, it)));
+        let results = makers.filter_map(|it| it.result);
         let made: FxHashSet<ClassId> = results.map(|it| catalog.ty(it).class).collect();
         let mut wanted: IndexSet<TypeId> = IndexSet::new();
         for it in &catalog.invokables {
@@ -73,18 +77,13 @@ impl<'p> Lacks<'p> {
         }
     }
 
-    /// An abstract method of the user's is a stub's, which has only what a test can make.
     fn makes(&self, insn: &Insn, class: ClassId) -> bool {
         let (program, class) = (self.subject.program, self.subject.program.class(class));
         match insn {
             Insn::New { class: made, .. } => made.name == class.name,
             Insn::GetStatic { field, .. } => field.descriptor == class.descriptor(),
             Insn::Invoke { method, .. } => {
-                let callee = program.resolve_method(method).map(|it| program.method(it));
-                let is_stubbed = callee.is_ok_and(|it| {
-                    it.flags.is_abstract() && program.class(it.class).is_on_class_path()
-                });
-                !is_stubbed
+                !(program.resolve_method(method)).is_ok_and(|it| is_stubbed(program, it))
                     && method
                         .descriptor
                         .ends_with(&format!("){}", class.descriptor()))
@@ -142,6 +141,12 @@ impl<'p> Lacks<'p> {
             _ => None,
         })
     }
+}
+
+/// An abstract method of the user's is taken for a stub's, which has only what a test can make.
+fn is_stubbed(program: &Program, method: MethodId) -> bool {
+    let method = program.method(method);
+    method.flags.is_abstract() && program.class(method.class).is_on_class_path()
 }
 
 /// The nearest instruction above that put a value into a register, looking through copies.

@@ -287,9 +287,13 @@ impl<'a, 'p> Reasons<'a, 'p> {
         })
     }
 
-    fn not_found(&self, about: &Outcome) -> Explanation {
+    fn not_found(&mut self, about: &Outcome) -> Explanation {
         if let Some(explanation) = self.not_sought(about) {
             return explanation;
+        }
+        if self.approach().serves_only_initialisers(about.method) {
+            return Why::NotSought
+                .because("only static initialisers call it, and no test steers those");
         }
         if let Some(extent) = &self.settings.exhaustive {
             return self.not_within(extent);

@@ -13,7 +13,7 @@ use crate::explore::{Subject, Workshop};
 use crate::program::MethodId;
 use crate::report::details::Line;
 use crate::sjvm::{Moment, Probe, Run, Value, Vm, WatchPlan, WatchedMethod};
-use crate::suite::{Check, Expected, Test};
+use crate::suite::{Check, Expected, Fixture, Test, Way};
 
 pub struct Replay<'p> {
     goals: &'p Goals,
@@ -34,7 +34,7 @@ struct Watch {
 }
 
 impl<'p> Replay<'p> {
-    pub fn of(workshop: &Workshop<'p>, tests: &[Test]) -> Self {
+    pub fn of(workshop: &Workshop<'p>, tests: &[Test], fixture: &Fixture) -> Self {
         let (subject, watch) = (workshop.subject, Watch::of(workshop.subject));
         let goals = &subject.goals;
         let mut lines: BTreeMap<u16, Line> = BTreeMap::new();
@@ -47,8 +47,10 @@ impl<'p> Replay<'p> {
         let vm = Vm::new(subject.program, settings, &watch.plan).expect("it started before");
         let mut runner = Runner::new(vm, &subject.catalog);
         let (mut seen, mut paths) = (FxHashSet::default(), Vec::new());
+        let (saved, of_set_up) = set_up(&mut runner, fixture);
         for (at, test) in tests.iter().enumerate() {
-            let (all, of_last_call) = run(&mut runner, test);
+            let (mut all, of_last_call) = run(&mut runner, test, &saved);
+            all.extend(&of_set_up);
             for line in all.iter().filter_map(|it| watch.lines.get(it)) {
                 let line = lines.entry(*line).or_default();
                 line.reached = true;
@@ -97,8 +99,31 @@ impl<'p> Replay<'p> {
     }
 }
 
+/// Saves and sets static state as the suite does, and has every test start from there. Also returns
+/// the outcomes of that.
+fn set_up(runner: &mut Runner, fixture: &Fixture) -> (Vec<(Way, Value)>, Vec<u32>) {
+    let mut saved = Vec::new();
+    for handle in &fixture.handles {
+        if let Some(value) = handle.way.save(runner) {
+            saved.push((handle.way, value));
+            if handle.first.is_some() {
+                handle.way.restore(runner, value);
+            }
+        }
+    }
+    let (outcomes, start) = (take_outcomes(runner), runner.vm.choice_point());
+    runner.rebase(start);
+    (saved, outcomes)
+}
+
+fn take_outcomes(runner: &mut Runner) -> Vec<u32> {
+    runner.vm.events = Default::default();
+    let reached = runner.vm.coverage.drain().filter(|it| it.1.hits > 0);
+    reached.map(|it| it.0).collect()
+}
+
 /// The outcomes that a test reaches, and those of its last call.
-fn run(runner: &mut Runner, test: &Test) -> (Vec<u32>, Vec<u32>) {
+fn run(runner: &mut Runner, test: &Test, saved: &[(Way, Value)]) -> (Vec<u32>, Vec<u32>) {
     loop {
         runner.run(&test.chosen.case, Mode::Concrete);
         for check in &test.checks {
@@ -108,10 +133,10 @@ fn run(runner: &mut Runner, test: &Test) -> (Vec<u32>, Vec<u32>) {
         if runner.settle_initialisers() {
             continue;
         }
-        runner.vm.events = Default::default();
-        let of_checks = runner.vm.coverage.drain().filter(|it| it.1.hits > 0);
-        let (mut all, mut of_step): (Vec<u32>, _) =
-            (of_checks.map(|it| it.0).collect(), Vec::new());
+        for &(way, value) in saved {
+            way.restore(runner, value);
+        }
+        let (mut all, mut of_step) = (take_outcomes(runner), Vec::new());
         for step in 0..runner.executed().len() {
             let reached = runner.tallies(step).iter().filter(|it| it.1.hits > 0);
             of_step = reached.map(|it| it.0).collect();
