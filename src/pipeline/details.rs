@@ -49,9 +49,9 @@ pub fn record(
     report.criteria = criteria::report(search, tests, &replay);
 
     instability::recheck(search, &open);
-    let is_complete = (report.exhaustive.as_ref()).is_some_and(|it| it.summary.complete);
+    let exhaustive = report.exhaustive.as_ref().map(|it| &it.summary);
     let conditions = Conditions::new(subject);
-    let mut reasons = Reasons::new(search, settings, &conditions, is_complete);
+    let mut reasons = Reasons::new(search, settings, &conditions, exhaustive);
     let explain = |&outcome: &u32| {
         let about = &subject.goals.outcomes[outcome as usize];
         OpenBranch {

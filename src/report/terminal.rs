@@ -153,6 +153,9 @@ pub fn notes(report: &ClassReport) -> String {
             "not complete"
         };
         _ = writeln!(text, "  {states}, {paths}, {verdict}");
+        for doubt in &summary.doubts {
+            _ = writeln!(text, "    {doubt}");
+        }
     }
     let mut by_reason: IndexMap<_, (u64, Vec<&str>)> = IndexMap::new();
     for ending in &report.endings {

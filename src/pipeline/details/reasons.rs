@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::approach::{Approach, Barrier};
 use super::conditions::Conditions;
 use crate::analysis::branches::{Standing, standings, ways};
-use crate::explore::exhaustive::{Extent, Prune};
+use crate::explore::exhaustive::{Extent, Prune, Summary};
 use crate::explore::findings::injection;
 use crate::explore::goals::Outcome;
 use crate::explore::obstacles::Loss;
@@ -24,8 +24,7 @@ pub struct Reasons<'a, 'p> {
     subject: &'p Subject<'p>,
     settings: &'a Settings,
     conditions: &'a Conditions<'p>,
-    /// Whether an exhaustive search saw every path within its bounds.
-    is_complete: bool,
+    exhaustive: Option<&'a Summary>,
     /// Whether `--assume` or annotations kept some calls from being made.
     has_preconditions: bool,
     /// Built for the first open branch.
@@ -38,7 +37,7 @@ impl<'a, 'p> Reasons<'a, 'p> {
         search: &'a Search<'p>,
         settings: &'a Settings,
         conditions: &'a Conditions<'p>,
-        is_complete: bool,
+        exhaustive: Option<&'a Summary>,
     ) -> Self {
         let subject = search.workshop.subject;
         let steering = &subject.steering;
@@ -60,7 +59,7 @@ impl<'a, 'p> Reasons<'a, 'p> {
             has_preconditions,
             settings,
             conditions,
-            is_complete,
+            exhaustive,
             approach: None,
             known: FxHashMap::default(),
         }
@@ -330,7 +329,13 @@ impl<'a, 'p> Reasons<'a, 'p> {
         if self.has_preconditions {
             bounds += ", under the preconditions";
         }
-        match self.is_complete {
+        if let Some(doubt) = self.exhaustive.and_then(|it| it.doubts.first()) {
+            let detail = format!("an exhaustive search did not reach it, and is no proof: {doubt}");
+            return Why::Limit
+                .because(detail)
+                .with_help("search without --exhaustive");
+        }
+        match self.exhaustive.is_some_and(|it| it.complete) {
             true => Why::InfeasibleWithinBounds
                 .because(format!("a complete search did not reach it: {bounds}, with the arguments that can be built"))
                 .with_help("raise --max-calls"),
