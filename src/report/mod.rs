@@ -47,7 +47,9 @@ impl Report {
 
     /// Inherited and nested code fails in the tests of several classes. The first keeps the finding.
     pub fn drop_known_findings(&self, class: &mut ClassReport) {
-        let known = || self.classes.iter().flat_map(|it| &it.findings);
+        // A class of the same name is another module's, with code of its own.
+        let others = self.classes.iter().filter(|it| it.class != class.class);
+        let known = || others.clone().flat_map(|it| &it.findings);
         (class.findings).retain(|finding| known().all(|it| it.site() != finding.site()));
     }
 }
