@@ -5,8 +5,10 @@
 //! that it can reach. The rest is marked as unstable, and no test may change it.
 
 mod accesses;
+mod classify;
 mod handles;
 mod reassert;
+mod restoring;
 mod roots;
 mod survey;
 mod usage;

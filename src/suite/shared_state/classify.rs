@@ -1,0 +1,113 @@
+//! What a root is for, by its usage and by the object that it holds.
+
+use indexmap::IndexSet;
+
+use super::accesses::Target;
+use super::survey::{Piece, Survey};
+use super::usage::{Nature, Usage};
+use super::{handles, roots};
+use crate::program::{FieldId, STRING, Shape};
+use crate::sjvm::Ref;
+
+/// How the names of the JDK's methods that change the whole JVM begin.
+const JDK_SETTERS: [&str; 6] = ["set", "add", "insert", "register", "remove", "deregister"];
+
+impl Survey<'_, '_> {
+    pub fn classify(&mut self, at: usize) {
+        self.return_to_clean();
+        let (field, root) = (self.field(at), &self.roots.all[at]);
+        let program = self.access.program;
+        let is_programs = program.class(field.class).is_on_class_path() || root.object.is_some();
+        if !(is_programs || self.is_written(at) || root.is_interrupt_flag) {
+            return;
+        }
+        let can_change = !root.is_of_thread && !root.cells(&self.runner.vm).is_empty();
+        let usage = can_change.then(|| self.usages.of(field.id));
+        let is_jdk_setter = |method: &_| {
+            let method = program.method(*method);
+            (method.flags.is_public() && method.flags.is_static())
+                && JDK_SETTERS.iter().any(|it| method.name.starts_with(it))
+        };
+        let nature = match &usage {
+            None if root.is_of_thread => Nature::State,
+            None => Nature::Constant,
+            Some(usage) if is_programs => self.nature(at, usage),
+            Some(usage) if usage.writers.iter().any(is_jdk_setter) => Nature::State,
+            Some(_) => return,
+        };
+        let piece = Piece {
+            nature,
+            usage,
+            handles: Vec::new(),
+            covers: Vec::new(),
+            also: IndexSet::new(),
+            is_programs,
+        };
+        self.pieces.insert(at, piece);
+    }
+
+    fn nature(&mut self, at: usize, usage: &Usage) -> Nature {
+        let (field, program) = (self.field(at), self.access.program);
+        let root = &self.roots.all[at];
+        let object = roots::object_in(&self.runner.vm, field, root.slot);
+        let class_in = |object: Ref| self.runner.vm.heap.class_of(object);
+        if object.is_some_and(|it| program.extends(class_in(it), "java/util/Random")) {
+            return Nature::Counter;
+        }
+        if let Some(owner) = root.object {
+            let class = class_in(owner);
+            let mut is_open = |holder: &FieldId| {
+                let usage = self.usages.of(*holder);
+                usage.is_exposed
+                    || (usage.nature == Nature::State && program.field(*holder).flags.is_final())
+            };
+            if !root.holders.iter().any(&mut is_open) {
+                return self.nature_within(Target {
+                    field: field.id,
+                    holder: Some((root.holders[0], class)),
+                });
+            }
+            // An iterator can be shared only if it is empty. Only a test calls a hidden setter.
+            let is_public = |writer: &_| program.method(*writer).flags.is_public();
+            let is_out_of_reach = !usage.writers.is_empty() && !usage.writers.iter().any(is_public);
+            if program.extends(class, "java/util/Iterator")
+                || (usage.nature == Nature::State && is_out_of_reach && !self.is_written(at))
+            {
+                return Nature::Constant;
+            }
+        }
+        // What the program offers to its callers and never writes itself is there for them to write.
+        let class = program
+            .load_type(&field.erased_type())
+            .map(|it| program.class(it));
+        let is_plain = class.is_ok_and(|it| {
+            matches!(it.shape, Shape::Primitive(_)) || it.name == STRING || it.flags.is_enum()
+        });
+        let is_offered = (field.flags.is_public() && !field.flags.is_final() && is_plain)
+            || (usage.is_exposed && root.value_slot != root.slot)
+            || (usage.is_exposed
+                && object.is_some_and(|it| {
+                    handles::is_refillable(&self.runner.vm, it)
+                        && handles::is_empty(self.runner, it)
+                }));
+        match usage.nature {
+            Nature::Constant if is_offered => Nature::State,
+            nature => nature,
+        }
+    }
+
+    /// For a field of an object that only its holder's class can call.
+    fn nature_within(&mut self, target: Target) -> Nature {
+        let usage = self.usages.of_target(target);
+        match usage.nature {
+            // Such as the size of a cache, or a position in a buffer.
+            Nature::State if !usage.is_inspected => Nature::Constant,
+            Nature::Counter if usage.is_tested => Nature::Constant,
+            nature => nature,
+        }
+    }
+
+    fn is_written(&self, root: usize) -> bool {
+        (self.footprints.iter()).any(|it| it.written.contains_key(&root))
+    }
+}
