@@ -101,6 +101,10 @@ impl<'p> Workshop<'p> {
     }
 
     fn new_runner(subject: &'p Subject<'p>, settings: Settings) -> Result<Runner<'p>, Ending> {
+        let settings = Settings {
+            class_under_test: Some(subject.catalog.subject),
+            ..settings
+        };
         match Vm::new(subject.program, settings, &subject.goals.plan) {
             Ok(vm) => Ok(Runner::new(vm, &subject.catalog).steered(&subject.steering)),
             Err(Stop::End(ending)) => Err(*ending),

@@ -96,6 +96,7 @@ pub struct Settings {
     /// Whether what replays vary, such as the default locale, is unstable too. Such a run shows
     /// only that no harm hides behind it.
     pub is_wary: bool,
+    pub class_under_test: Option<ClassId>,
 }
 
 /// Where an exception was first thrown.

@@ -25,8 +25,8 @@ const SOURCES: [(&str, &str); 22] = [
     ("Language", r#"Locale.getDefault().getLanguage().equals("de")"#),
     ("Digits", r#"String.format("%.1f", 1.5).contains(",")"#),
     ("Zone", "TimeZone.getDefault().getRawOffset() == 9 * 3600_000"),
-    ("Charset", r#""a".getBytes().length > 1"#),
-    ("LineEnd", r#"System.lineSeparator().equals("\r")"#),
+    ("Charset", r#""\u00e9".getBytes().length == 1"#),
+    ("LineEnd", r#"System.lineSeparator().equals("\r\n")"#),
     ("ThreadName", r#"Thread.currentThread().getName().equals("elsewhere")"#),
     ("ChanceClock", "System.nanoTime() / 1000 % 97 == 5"),
     ("ChanceDate", "java.time.LocalTime.now().getNano() / 1000 % 97 == 5"),
@@ -62,7 +62,8 @@ const SHAPES: [(&str, &str); 13] = [
 const FINALIZER: &str =
     "private static class Litter { @Override protected void finalize() { if (hit()) mark(); } }";
 
-const WRITES: [&str; 5] = [
+const WRITES: [&str; 6] = [
+    r#"Object file = new java.io.File(path); file.getClass().getMethod("createNewFile").invoke(file);"#,
     "new java.io.File(path).createNewFile();",
     "new java.io.FileOutputStream(path).close();",
     "new java.io.PrintWriter(path).close();",

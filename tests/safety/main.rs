@@ -17,8 +17,8 @@ const ELSEWHERE: [&str; 12] = [
     "-Duser.language=de",
     "-Duser.country=DE",
     "-Duser.timezone=Asia/Tokyo",
-    "-Dfile.encoding=UTF-16",
-    "-Dline.separator=\r",
+    "-Dfile.encoding=ISO-8859-1",
+    "-Dline.separator=\r\n",
     "-Dapp.mode=test",
     "-Dbasedir=project",
     "-XX:ActiveProcessorCount=8",
@@ -83,7 +83,7 @@ fn pass_elsewhere(report: &[Value], classes: &Path, environment: &[(&str, &Path)
             .args(["--fail-if-no-tests", "--details=none", "--scan-classpath"])
             .arg(tests.path());
         let output = java.envs(environment.iter().copied()).output().unwrap();
-        let printed = String::from_utf8_lossy(&output.stdout).replace('\0', "");
+        let printed = String::from_utf8_lossy(&output.stdout);
         assert!(output.status.success(), "JDK {major}: {printed}");
     }
 }

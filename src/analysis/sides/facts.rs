@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::library::{changed_argument, is_jdk, validates};
+use super::reflection::reflected;
 use super::region::{Flow, Region, can_raise};
 use crate::program::{
     CallKind, ClassId, Constant, DynamicSite, FieldId, Insn, Kind, LinkError, Method, MethodId,
@@ -22,6 +23,8 @@ pub enum Source {
 pub struct Facts<'p> {
     /// Each callee, with whether the receiver's class selects it.
     pub calls: Vec<(MethodId, bool)>,
+    /// The call that the region starts with, unless the region can come back to it.
+    pub first_call: Option<(MethodId, bool)>,
     pub instantiated: Vec<ClassId>,
     pub initialised: Vec<ClassId>,
     /// These may name a class that is loaded by reflection.
@@ -102,7 +105,7 @@ impl<'p> Reader<'_, 'p> {
             Insn::Invoke {
                 kind, args, method, ..
             } => self.call(at, (*kind, *args), method, is_normal)?,
-            Insn::InvokeDynamic { site, .. } => self.dynamic(site)?,
+            Insn::InvokeDynamic { site, .. } => self.dynamic(at, site)?,
             Insn::Throw { exception } if is_normal => self.throw(at, *exception)?,
             _ => {}
         }
@@ -118,7 +121,21 @@ impl<'p> Reader<'_, 'p> {
     ) -> Result<(), LinkError> {
         let program = self.program;
         let callee = program.method(program.resolve_method(method)?);
-        (self.facts.calls).push((callee.id, kind == CallKind::Virtual));
+        if let Some(targets) = reflected(program, self.flow, at) {
+            self.facts
+                .initialised
+                .extend(targets.iter().map(|it| it.class));
+            let is_virtual = |it: &&Method| (it.id, !it.flags.is_static());
+            self.facts.calls.extend(targets.iter().map(is_virtual));
+            let outside_jdk = targets.iter().any(|it| !is_jdk(program, it.class));
+            let changes = targets
+                .iter()
+                .any(|it| changed_argument(program, it).is_some());
+            (self.facts.changed).extend(changes.then_some(Source::Unknown));
+            (self.facts.passed).extend(outside_jdk.then_some(Source::Unknown));
+            return Ok(());
+        }
+        self.note_call(at, (callee.id, kind == CallKind::Virtual));
         (self.facts.initialised).extend((kind == CallKind::Static).then_some(callee.class));
         let is_jdk = is_jdk(program, callee.class);
         let mut register = args;
@@ -145,7 +162,16 @@ impl<'p> Reader<'_, 'p> {
         Ok(())
     }
 
-    fn dynamic(&mut self, site: &DynamicSite) -> Result<(), LinkError> {
+    fn note_call(&mut self, at: u32, call: (MethodId, bool)) {
+        let is_inside = |it: u32| self.region.insns.contains(it as usize);
+        if at == self.region.start && !self.flow.predecessors(at).any(is_inside) {
+            self.facts.first_call = Some(call);
+        } else {
+            self.facts.calls.push(call);
+        }
+    }
+
+    fn dynamic(&mut self, at: u32, site: &DynamicSite) -> Result<(), LinkError> {
         let program = self.program;
         match site.bootstrap.class.name.as_str() {
             "java/lang/invoke/LambdaMetafactory" => {
@@ -157,7 +183,7 @@ impl<'p> Reader<'_, 'p> {
                 if (parameters.replace("Ljava/lang/String;", "")).contains(['L', '[']) {
                     let descriptor = "(Ljava/lang/Object;)Ljava/lang/String;";
                     let stand_in = MethodRef::new("java/util/Objects", "toString", descriptor);
-                    (self.facts.calls).push((program.resolve_method(&stand_in)?, false));
+                    self.note_call(at, (program.resolve_method(&stand_in)?, false));
                 }
             }
             "java/lang/runtime/SwitchBootstraps" => {}

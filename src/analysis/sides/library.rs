@@ -76,6 +76,7 @@ const CONTACTS: &[(&str, &str, Contact)] = &[
     ("java/sql/*", "", Clear),
     ("java/net/URI", "", Clear),
     ("java/net/IDN", "", Clear),
+    ("java/net/InetAddress", "getAddress getHostAddress equals hashCode toString", Clear),
     ("java/net/URLEncoder", "", Clear),
     ("java/net/URLDecoder", "", Clear),
     ("java/net/URL", "<init> getProtocol getHost getPort getDefaultPort getPath getFile getQuery \
@@ -254,9 +255,8 @@ pub const EVERYDAY_CALLBACKS: [&str; 12] = [
     "java/util/Map$Entry",
 ];
 
-/// The names, or starts of names, of the JDK's other types through which a method may call back.
-/// `None` if it is given nothing that could hold other code.
-pub fn callbacks(program: &Program, method: &Method) -> Option<Vec<String>> {
+/// Whether a type's objects hold and call no code but the JDK's.
+pub fn is_value(ty: &Type) -> bool {
     const VALUES: [&str; 11] = [
         "java/lang/String",
         "java/lang/AbstractStringBuilder",
@@ -270,11 +270,21 @@ pub fn callbacks(program: &Program, method: &Method) -> Option<Vec<String>> {
         "java/util/Locale",
         "java/util/regex/",
     ];
+    match ty {
+        Type::Array(element) => is_value(element),
+        _ => (ty.class_name())
+            .is_none_or(|it| starts_with_any(it, &VALUES) || crate::program::unboxed(it).is_some()),
+    }
+}
+
+/// The JDK's other types, or packages that end in a slash, through which a method may call back.
+/// `None` if it is given nothing that could hold other code.
+pub fn callbacks(program: &Program, method: &Method) -> Option<Vec<String>> {
     /// Objects of these kinds keep what they were given earlier, and call it later.
     const DEFERRING: [&str; 7] = [
         "java/lang/Thread",
         "java/lang/Runnable",
-        "java/util/Timer",
+        "java/util/TimerTask",
         "java/util/Spliterator",
         "java/util/function/",
         "java/util/stream/",
@@ -287,12 +297,9 @@ pub fn callbacks(program: &Program, method: &Method) -> Option<Vec<String>> {
         while let Type::Array(element) = ty {
             ty = *element;
         }
-        let Some(name) = ty.class_name() else {
+        let Some(name) = ty.class_name().filter(|_| !is_value(&ty)) else {
             continue;
         };
-        if starts_with_any(name, &VALUES) || crate::program::unboxed(name).is_some() {
-            continue;
-        }
         let types: &mut Vec<String> = types.get_or_insert_default();
         let is_plain = program.load(name).is_ok_and(|it| is_container(program, it))
             || name.starts_with("java/util/function/");

@@ -5,6 +5,7 @@
 
 mod facts;
 pub mod library;
+mod reflection;
 mod region;
 
 use std::sync::Arc;
@@ -39,6 +40,8 @@ pub struct Sides {
 /// The state of the run at the decision.
 pub struct Situation<'a> {
     pub instantiated: &'a [ClassId],
+    /// The only classes outside the JDK that the region's first call can get at, if they are known.
+    pub operands: Option<&'a [ClassId]>,
     /// An initialiser that has run was seen to be harmless.
     pub is_initialised: &'a dyn Fn(ClassId) -> bool,
     /// Whether a side may read files, and load the classes that the surroundings name.
@@ -99,6 +102,16 @@ impl<'a, 'p> Reach<'a, 'p> {
 
     /// The sides of a region. `handlers` run only if it throws.
     pub fn sides(mut self, region: &Facts<'p>, handlers: &[&Facts<'p>]) -> Sides {
+        let first = region
+            .first_call
+            .map(|it| (self.program.method(it.0), it.1));
+        match (first, self.situation.operands) {
+            (Some((callee, _)), Some([])) if is_jdk(self.program, callee.class) => {
+                self.check_contact(callee);
+            }
+            (Some((callee, is_virtual)), _) => self.call(callee, is_virtual),
+            (None, _) => {}
+        }
         self.absorb(region, true);
         self.follow();
         if !self.changes_arguments {
@@ -111,7 +124,7 @@ impl<'a, 'p> Reach<'a, 'p> {
         let mut initialised = 0;
         while self.sides.outside.is_none() {
             if self.calls_back {
-                (self.callbacks).extend(library::EVERYDAY_CALLBACKS.map(|it| format!("{it};")));
+                (self.callbacks).extend(library::EVERYDAY_CALLBACKS.map(String::from));
             }
             if self.loads_by_name {
                 self.load_named_classes();
@@ -170,7 +183,8 @@ impl<'a, 'p> Reach<'a, 'p> {
         if let Some(what) = &facts.unreadable {
             self.leave(what.clone());
         }
-        for &(callee, is_virtual) in &facts.calls {
+        let first = facts.first_call.iter().filter(|_| !is_root);
+        for &(callee, is_virtual) in first.chain(&facts.calls) {
             self.call(self.program.method(callee), is_virtual);
         }
         (facts.instantiated.iter()).for_each(|&class| self.instantiate(class));
@@ -200,13 +214,17 @@ impl<'a, 'p> Reach<'a, 'p> {
         }
     }
 
-    fn call_jdk(&mut self, callee: &Method) {
+    fn check_contact(&mut self, callee: &Method) {
         match library::contact(self.program, callee) {
             Contact::Clear => {}
             Contact::Reads if self.situation.may_configure => {}
             Contact::LoadsByName if self.situation.may_configure => self.loads_by_name = true,
             _ => self.leave(describe(self.program, callee)),
         }
+    }
+
+    fn call_jdk(&mut self, callee: &Method) {
+        self.check_contact(callee);
         if let Some(types) = library::callbacks(self.program, callee) {
             self.calls_back = true;
             self.callbacks.extend(types);
@@ -259,9 +277,9 @@ impl<'a, 'p> Reach<'a, 'p> {
     fn dispatch(&mut self) {
         let program = self.program;
         let supertypes = self.classes.iter().flat_map(|&it| program.supertypes(it));
-        for ty in supertypes.filter(|it| is_jdk(program, it.id)) {
-            let name = format!("{};", ty.name);
-            let is_open = || self.callbacks.iter().any(|it| name.starts_with(it));
+        for ty in supertypes.filter(|it| self.calls_back && is_jdk(program, it.id)) {
+            let fits = |it: &String| ty.name == *it || it.ends_with('/') && ty.name.starts_with(it);
+            let is_open = || self.callbacks.iter().any(fits);
             if !self.opened.contains(&ty.id) && is_open() {
                 self.opened.insert(ty.id);
                 let methods = program.methods_of(ty.id).filter(|it| {

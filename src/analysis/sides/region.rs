@@ -5,8 +5,9 @@ use petgraph::Direction::Incoming;
 use petgraph::algo::dominators;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{EdgeRef, Reversed};
+use rustc_hash::FxHashSet;
 
-use crate::program::{Code, Insn};
+use crate::program::{Code, Insn, Operand, Reg};
 
 /// A method's control flow, with edges to its handlers. An edge says whether it is such a one.
 pub struct Flow<'p> {
@@ -52,6 +53,31 @@ impl<'p> Flow<'p> {
 
     pub fn predecessors(&self, at: u32) -> impl Iterator<Item = u32> {
         (self.graph.neighbors_directed(at.into(), Incoming)).map(number)
+    }
+
+    /// The one instruction that gave a register its value before another, moves aside.
+    pub fn definition(&self, at: u32, register: Reg) -> Option<u32> {
+        let (mut found, mut seen) = (None, FxHashSet::default());
+        let mut pending = vec![(at, register)];
+        while let Some((at, register)) = pending.pop() {
+            // A parameter could be anything.
+            (at > 0).then_some(())?;
+            for before in self
+                .predecessors(at)
+                .filter(|&it| seen.insert((it, register)))
+            {
+                match &self.code.insns[before as usize] {
+                    insn if insn.dst() != Some(register) => pending.push((before, register)),
+                    Insn::Move {
+                        src: Operand::Reg(from),
+                        ..
+                    } => pending.push((before, *from)),
+                    _ if found.replace(before).is_some() => return None,
+                    _ => {}
+                }
+            }
+        }
+        found
     }
 
     /// What can run after `from` and before `end`.

@@ -229,7 +229,7 @@ impl<'p> Runner<'p> {
             let granted = self.grant(spent, allowance);
             let mut result = self.execute(step);
             if !matches!(result, Err(Stop::End(_))) {
-                result = self.vm.check_finalizers().and(result);
+                result = self.vm.try_finalizers().and(result);
             }
             let used = granted - self.vm.steps_left();
             self.work += STEP_WORK + used + TERM_WORK * (self.vm.terms.len() - terms) as u64;

@@ -194,31 +194,29 @@ fn looks_for_class(vm: &mut Vm, args: &[Value]) -> Run<()> {
     varies_if(vm, is_jdk_name && !is_internal && !is_everywhere())
 }
 
-/// Before JDK 19, some numbers were printed with more digits than they need: large ones, tiny
-/// ones, and long powers of two.
+/// Before JDK 19, some numbers were printed with more digits than they need: large ones, tiny ones,
+/// and long powers of two. And the last digit of a long `double` may come from `Math`.
 fn prints_digits(vm: &mut Vm, args: &[Value]) -> Run<()> {
-    let (bits, is_float) = (
-        args[args.len() - 1].bits,
-        vm.running().descriptor.starts_with("(F"),
-    );
-    macro_rules! is_disputed {
-        ($ty:ty, $bits:expr) => {{
-            let number = <$ty>::from_bits($bits).abs();
-            let is_power = number.to_bits().trailing_zeros() >= <$ty>::MANTISSA_DIGITS - 1;
-            let is_long = || format!("{number:e}").find('e') > Some(<$ty>::DIGITS as usize);
-            let is_large =
-                number >= (1_u64 << <$ty>::MANTISSA_DIGITS) as $ty && number < <$ty>::MAX;
-            is_large || (number.is_subnormal() && number.to_bits() > 1) || (is_power && is_long())
-        }};
-    }
-    varies_if(
-        vm,
-        if is_float {
-            is_disputed!(f32, bits as u32)
-        } else {
-            is_disputed!(f64, bits)
-        },
-    )
+    let bits = args[args.len() - 1].bits;
+    let digits = |text: String| {
+        text.bytes()
+            .take_while(|&it| it != b'e')
+            .filter(u8::is_ascii_digit)
+            .count() as u32
+    };
+    let is_disputed = if vm.running().descriptor.starts_with("(F") {
+        let number = f32::from_bits(bits as u32).abs();
+        let is_power = number.to_bits().trailing_zeros() >= f32::MANTISSA_DIGITS - 1;
+        ((1 << f32::MANTISSA_DIGITS) as f32..f32::MAX).contains(&number)
+            || (number.is_subnormal() && number.to_bits() > 1)
+            || (is_power && digits(format!("{number:e}")) > f32::DIGITS)
+    } else {
+        let number = f64::from_bits(bits).abs();
+        ((1_u64 << f64::MANTISSA_DIGITS) as f64..f64::MAX).contains(&number)
+            || (number.is_subnormal() && number.to_bits() > 1)
+            || (number < f64::MAX && digits(format!("{number:e}")) >= f64::DIGITS)
+    };
+    varies_if(vm, is_disputed)
 }
 
 /// Processors differ in the sign that they give a NaN, and so do the worlds.

@@ -4,13 +4,20 @@
 //! that no harm hides behind one.
 
 use super::Table;
+use super::java_lang::system::is_asked_by_own_code;
+use super::platform::is_called_by_jdk;
 use crate::sjvm::{Run, Value, Vm};
 
 pub fn register(table: &mut Table) {
     for (class, methods) in [
         ("java/util/Locale", "getDefault"),
-        ("java/util/TimeZone", "getDefaultRef"),
+        ("java/util/TimeZone", "getDefault getDefaultRef"),
+        ("java/time/ZoneId", "systemDefault"),
         ("java/nio/charset/Charset", "defaultCharset"),
+    ] {
+        table.class(class).notice(methods, asks_for_default);
+    }
+    for (class, methods) in [
         ("java/lang/System", "lineSeparator"),
         ("java/util/ImmutableCollections$Set12", "iterator toArray"),
         ("java/util/ImmutableCollections$SetN", "iterator"),
@@ -43,8 +50,17 @@ fn consults(vm: &mut Vm, _: &[Value]) -> Run<()> {
     Ok(())
 }
 
+/// Own code that asks outright may test for a value that no replay has.
+fn asks_for_default(vm: &mut Vm, _: &[Value]) -> Run<()> {
+    vm.consult_surroundings();
+    if !is_called_by_jdk(vm) && is_asked_by_own_code(vm) {
+        vm.decide_unstably();
+    }
+    Ok(())
+}
+
 fn consults_unless_internal(vm: &mut Vm, _: &[Value]) -> Run<()> {
-    if !super::platform::is_called_by_jdk(vm) {
+    if !is_called_by_jdk(vm) {
         vm.consult_surroundings();
     }
     Ok(())

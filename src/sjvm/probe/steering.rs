@@ -62,6 +62,7 @@ impl Vm<'_> {
             }
             assumed.push(taken);
         }
+        self.events.read_surroundings |= boolean.is_unstable();
         holds && !boolean.is_unstable()
     }
 

@@ -12,8 +12,8 @@ pub struct Census {
     scanned: usize,
     /// By rising address. The holders of static fields are among them.
     pub objects: Vec<Ref>,
-    /// The classes outside the JDK that have an instance, each with its first.
-    pub classes: Stack<ClassId, Ref>,
+    /// Those that are instances of classes outside the JDK.
+    pub instances: Stack<ClassId, Vec<Ref>>,
     /// What the JDK's initialisers allocated, by rising address.
     jdk_memory: Vec<Range<usize>>,
     /// The size of the heap after each initialiser.
@@ -30,7 +30,10 @@ impl Census {
             self.scanned = size;
             let is_kept = |object: &Ref| (object.0 as usize) < size;
             self.objects.truncate(self.objects.partition_point(is_kept));
-            (self.classes).truncate(self.classes.partition_point(|_, first| is_kept(first)));
+            (self.instances).truncate(self.instances.partition_point(|_, all| is_kept(&all[0])));
+            for objects in self.instances.values_mut() {
+                objects.truncate(objects.partition_point(is_kept));
+            }
         }
     }
 
@@ -72,7 +75,12 @@ impl Vm<'_> {
             let object = Ref(address as u32);
             let class = self.heap.class_of(object);
             if self.is_instance_outside_jdk(object) {
-                self.unstable.census.classes.entry(class).or_insert(object);
+                self.unstable
+                    .census
+                    .instances
+                    .entry(class)
+                    .or_default()
+                    .push(object);
             }
             self.unstable.census.objects.push(object);
             address = object.element(self.heap.length(object).bits as usize);
@@ -81,7 +89,7 @@ impl Vm<'_> {
     }
 
     /// The holder of a lambda's static fields is also its one instance.
-    pub(super) fn is_instance_outside_jdk(&self, object: Ref) -> bool {
+    fn is_instance_outside_jdk(&self, object: Ref) -> bool {
         let class = self.program.class(self.heap.class_of(object));
         let is_holder = class.is_on_class_path() && self.statics_of(class.id) == Some(object);
         !is_holder && !self.is_jdk(class.id)

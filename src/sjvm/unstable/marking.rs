@@ -42,6 +42,7 @@ impl Vm<'_> {
         for register in open.registers {
             self.set(register, self.get(register).unstable());
         }
+        self.take_census();
         let written = self.heap.writes_since(open.heap).map(|it| it.0);
         let is_visible = |&address: &usize| {
             let owner = self.owner_of(address);
@@ -88,14 +89,12 @@ impl Vm<'_> {
                 Err(stop) => Err(stop),
             };
         }
-        self.charge(self.unstable.census.objects.len() / SLOTS_PER_STEP)?;
-        let has_it = |&object: &Ref| {
-            self.is_instance(object, field.class)
-                && self.statics_of(self.heap.class_of(object)) != Some(object)
-                && u64::from(field.offset) <= self.heap.length(object).bits
-        };
-        let objects = self.unstable.census.objects.iter().copied();
-        Ok((objects.filter(has_it).map(|it| it.field(field.offset))).collect())
+        let instances = self.unstable.census.instances.iter();
+        let heirs = instances.filter(|it| self.program.is_subtype(*it.0, field.class));
+        // The holder of a class whose initialiser failed is no longer known as one.
+        let has_it = |object: &&Ref| u64::from(field.offset) <= self.heap.length(**object).bits;
+        let objects = heirs.flat_map(|it| it.1).filter(has_it);
+        Ok(objects.map(|it| it.field(field.offset)).collect())
     }
 
     fn objects_from(&mut self, source: Source) -> Run<Vec<Ref>> {

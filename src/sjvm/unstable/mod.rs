@@ -5,7 +5,9 @@
 //! end. The JDK's code is not looked into: there the region is the call that entered it.
 
 mod census;
+mod finalizers;
 mod marking;
+mod operands;
 mod survey;
 
 use std::sync::Arc;
@@ -165,7 +167,9 @@ impl<'p> Vm<'p> {
                 (owner, survey) = (catcher, self.survey(sites[catcher], Extent::UntilJoin));
             }
         }
-        let sides = self.sides(&sites[owner..], &survey);
+        let is_in_call = owner == 0 && site.depth < self.frames.len();
+        let operands = is_in_call.then(|| self.operand_classes(&site)).flatten();
+        let sides = self.sides(&sites[owner..], &survey, operands);
         let site = sites[owner];
         let changed = self.held_objects(site.base, &sides);
         let linked = self.linked.place(site.pc).map(|it| it.0);
@@ -198,8 +202,12 @@ impl<'p> Vm<'p> {
         };
         let callee = callee.method;
         self.take_census();
-        let sides = self.sides_of_call(callee);
-        let changed = self.held_objects(host.base as usize + 1, &sides);
+        let first = host.base as usize + 1;
+        let owner = &self.program.class(callee.class).name;
+        let receiver = (!callee.flags.is_static()).then_some(owner);
+        let operands = self.classes_in_registers(receiver, &callee.descriptor, first);
+        let sides = self.sides_of_call(callee, operands);
+        let changed = self.held_objects(first, &sides);
         let registers = [host.dst].as_slice().into();
         self.enter_region((HOST_DEPTH, HOST + 1), registers, None, sides, changed);
     }
@@ -321,7 +329,7 @@ impl<'p> Vm<'p> {
         if let Some((holder, is_jdk)) = self.unstable.initialiser {
             let (start, end) = (holder.0 as usize, self.heap.size());
             if !is_jdk {
-                verdict = self.check_finalizers_since(start);
+                verdict = self.try_finalizers_since(start);
                 if self.events.read_surroundings {
                     self.unstable.first_informed.get_or_insert(holder);
                 }
@@ -334,41 +342,5 @@ impl<'p> Vm<'p> {
         (events.unstable_control, events.unstable_ending) = (suspended.flags.0, suspended.flags.1);
         events.read_surroundings = suspended.flags.2 || is_informed;
         verdict
-    }
-
-    /// Ends the path if one of its objects has a finalizer that may leave the JVM.
-    pub fn check_finalizers(&mut self) -> Run<()> {
-        self.check_finalizers_since(self.unstable.census.path_start())
-    }
-
-    fn check_finalizers_since(&mut self, address: usize) -> Run<()> {
-        if self.unstable.first_finalizable.is_none() {
-            return Ok(());
-        }
-        self.take_census();
-        let objects = self.unstable.census.since(address).iter().copied();
-        let classes: indexmap::IndexSet<ClassId> = (objects
-            .filter(|&it| self.is_instance_outside_jdk(it)))
-        .map(|it| self.heap.class_of(it))
-        .collect();
-        let program = self.program;
-        for method in classes.into_iter().filter_map(|it| finalizer(program, it)) {
-            let sides = self.sides_of_call(program.method(method));
-            if let Some(what) = &sides.outside {
-                let class = program.class(program.method(method).class).java_name();
-                return Err(
-                    Reason::OutsideWorld.stop(format!("{what}, in the finalizer of {class}"))
-                );
-            }
-            for field in sides.fields.iter().map(|&it| program.field(it)) {
-                if let Some(holder) = self
-                    .statics_of(field.class)
-                    .filter(|_| field.flags.is_static())
-                {
-                    self.heap.unsettle(holder.field(field.offset));
-                }
-            }
-        }
-        Ok(())
     }
 }

@@ -73,7 +73,12 @@ impl<'p> Vm<'p> {
     }
 
     /// The sides of a region at the first site, whose callers are at the others.
-    pub(super) fn sides(&mut self, sites: &[Site<'p>], survey: &Survey<'p>) -> Arc<Sides> {
+    pub(super) fn sides(
+        &mut self,
+        sites: &[Site<'p>],
+        survey: &Survey<'p>,
+        operands: Option<Vec<ClassId>>,
+    ) -> Arc<Sides> {
         let is_handled = |site: &Site| {
             let mut handlers = site.code.handlers.iter();
             survey.facts.can_raise && handlers.any(|it| it.range.contains(&site.insn))
@@ -84,18 +89,27 @@ impl<'p> Vm<'p> {
         let handlers: Vec<&Facts> = handlers.iter().map(|it| &it.facts).collect();
         let named = sites[..1].iter().chain(&handling);
         let named = named.map(|it| (it.method.id, it.insn)).collect();
-        self.answer(named, Some(survey.extent), &survey.facts, &handlers)
+        self.answer(
+            (named, Some(survey.extent)),
+            operands,
+            &survey.facts,
+            &handlers,
+        )
     }
 
     /// The sides of a call, on any receiver. Its arguments lie in the registers from 0 on.
-    pub(super) fn sides_of_call(&mut self, callee: &Method) -> Arc<Sides> {
+    pub(super) fn sides_of_call(
+        &mut self,
+        callee: &Method,
+        operands: Option<Vec<ClassId>>,
+    ) -> Arc<Sides> {
         let program = self.program;
         let owners = program.supertypes(callee.class);
         let is_virtual = !callee.flags.is_static() && !callee.is_constructor();
-        let overridden = (owners.filter(|_| is_virtual && callee.name != "finalize"))
+        let overridden = (owners.filter(|_| is_virtual && operands.is_none()))
             .filter_map(|it| program.declared_method(it.id, &callee.name, &callee.descriptor));
         let mut facts = Facts::default();
-        facts.calls.push((callee.id, false));
+        facts.first_call = Some((callee.id, false));
         facts.calls.extend(overridden.map(|it| (it.id, true)));
         let changed = (self.is_jdk(callee.class))
             .then(|| library::changed_argument(program, callee))
@@ -109,7 +123,7 @@ impl<'p> Vm<'p> {
             }
             register += kind.width();
         }
-        self.answer(vec![(callee.id, 0)], None, &facts, &[])
+        self.answer((vec![(callee.id, 0)], None), operands, &facts, &[])
     }
 
     /// Code that asks whether the JDK has a class of a fixed name loads no unknown one by that.
@@ -120,17 +134,22 @@ impl<'p> Vm<'p> {
 
     fn answer(
         &mut self,
-        sites: Vec<(MethodId, u32)>,
-        extent: Option<Extent>,
+        (sites, extent): (Vec<(MethodId, u32)>, Option<Extent>),
+        operands: Option<Vec<ClassId>>,
         region: &Facts<'p>,
         handlers: &[&Facts<'p>],
     ) -> Arc<Sides> {
-        let instantiated: Vec<ClassId> = self.unstable.census.classes.keys().copied().collect();
+        let instantiated: Vec<ClassId> = self.unstable.census.instances.keys().copied().collect();
         let may_configure = self.settings.is_wary || self.is_probing_for_class();
         let question = Question {
             sites,
             extent,
-            situation: FxBuildHasher.hash_one((&instantiated, self.statics.keys(), may_configure)),
+            situation: FxBuildHasher.hash_one((
+                &instantiated,
+                &operands,
+                self.statics.keys(),
+                may_configure,
+            )),
         };
         let Surveys {
             summaries, answers, ..
@@ -140,6 +159,7 @@ impl<'p> Vm<'p> {
         }
         let situation = Situation {
             instantiated: &instantiated,
+            operands: operands.as_deref(),
             is_initialised: &|class| self.statics.get(class.0).is_some(),
             may_configure,
         };

@@ -139,8 +139,11 @@ fn default_charset(vm: &Vm) -> &'static str {
     ["UTF-8", "ISO-8859-1", "US-ASCII", "UTF-8"][vm.settings.world as usize % 4]
 }
 
-/// The properties that the worlds vary, and that are therefore not marked as unstable.
-const VARIED: [&str; 2] = ["line.separator", "file.encoding"];
+/// The worlds try each value that it has anywhere.
+const LINE_SEPARATOR: &str = "line.separator";
+
+/// The properties that replays vary.
+const VARIED: [&str; 3] = [LINE_SEPARATOR, "file.encoding", "user.timezone"];
 
 /// How the names of the properties start that a JVM, Maven, Gradle or an IDE gives every test.
 const SET_BY_TOOLS: [&str; 20] = [
@@ -170,7 +173,7 @@ fn properties(vm: &Vm) -> Vec<(&'static str, String)> {
     let jdk = vm.program.jdk();
     let (major, class_version) = (jdk.major().to_string(), format!("{}.0", jdk.major() + 44));
     let properties = [
-        ("line.separator", line_separator(vm)),
+        (LINE_SEPARATOR, line_separator(vm)),
         ("file.encoding", default_charset(vm)),
         ("file.separator", "/"),
         ("path.separator", ":"),
@@ -216,19 +219,23 @@ fn get_property(vm: &mut Vm, args: &[Value]) -> Run<Value> {
         return Ok(value);
     }
     vm.consult_surroundings();
-    let may_be_set = SET_BY_TOOLS.iter().any(|prefix| key.starts_with(prefix))
+    // Anyone may set a project's own properties. A library's switches count as unset.
+    let is_unstable = key != LINE_SEPARATOR && is_asked_by_own_code(vm)
         || vm.program.build_sets_property(&key)
-        || is_asked_by_own_code(vm);
-    let is_stable = !may_be_set || VARIED.contains(&key.as_str());
-    Ok(if is_stable { value } else { value.unstable() })
+        || !VARIED.contains(&key.as_str()) && SET_BY_TOOLS.iter().any(|it| key.starts_with(it));
+    Ok(if is_unstable { value.unstable() } else { value })
 }
 
-/// Anyone may set a project's own properties. A library's switches count as unset, unless the
-/// build sets them.
-fn is_asked_by_own_code(vm: &Vm) -> bool {
-    let mut callers = vm.pcs().filter_map(|pc| Some(vm.linked.place(pc)?.0));
-    (callers.find(|it| it.is_on_class_path))
-        .is_some_and(|it| it.watched.is_some() || vm.program.is_in_folder(it.method.class))
+/// Whether the nearest caller on the class path is under test, or lies in a folder and so is no
+/// library's.
+pub fn is_asked_by_own_code(vm: &Vm) -> bool {
+    let program = vm.program;
+    let mut callers = vm.stack().map(|(method, _)| program.class(method.class));
+    let outermost = |class| program.class(class).name.split('$').next();
+    callers.find(|it| it.is_on_class_path()).is_some_and(|it| {
+        program.is_in_folder(it.id)
+            || vm.settings.class_under_test.map(outermost) == Some(outermost(it.id))
+    })
 }
 
 pub fn make_properties(vm: &mut Vm, _: &str) -> Run<Value> {
