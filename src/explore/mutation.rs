@@ -7,7 +7,7 @@ use rustc_hash::FxHasher;
 use smallvec::SmallVec;
 
 use super::case::Case;
-use super::goals::Goals;
+use super::goals::{Goals, Outcome};
 use super::observe::{self, Expected, View};
 use super::runner::{End, Mode, Runner};
 use crate::analysis::mutants::{self, Mutant};
@@ -41,7 +41,11 @@ impl Mutants {
             for mutant in mutants::of_method(method, code) {
                 let next =
                     next_outcome(code, watched, mutant.insn).map(|it| &goals.outcomes[it as usize]);
-                if let Some(next) = next.filter(|it| it.is_goal) {
+                let has_goal = |next: &&Outcome| {
+                    (next.siblings.clone()).any(|it| goals.outcomes[it as usize].is_goal)
+                };
+                let is_written = goals.is_written(method.id, mutant.insn);
+                if let Some(next) = next.filter(|it| is_written && has_goal(it)) {
                     for sign in next.siblings.clone() {
                         found.by_sign[sign as usize].push(found.all.len() as u32);
                     }
