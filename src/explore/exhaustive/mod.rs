@@ -74,6 +74,8 @@ pub struct Exhaustive<'p> {
     leaves: Leaves,
     /// Whether the reductions rest on graphs that may lack an edge.
     may_miss_flows: bool,
+    /// A round has begun and not ended. Its part of the backlog is lost if it was cut short.
+    is_in_round: bool,
 }
 
 enum Method<'p> {
@@ -163,6 +165,7 @@ impl<'p> Exhaustive<'p> {
             },
             method,
             leaves: Leaves::default(),
+            is_in_round: false,
             may_miss_flows: !is_matched
                 && (graphs.influence || graphs.data_flow || graphs.partial_order)
                 && !subject.catalog.has_all_flows,
@@ -171,7 +174,7 @@ impl<'p> Exhaustive<'p> {
 
     pub fn is_finished(&self) -> bool {
         match &self.method {
-            Method::Unmatched(backlog) => backlog.is_empty(),
+            Method::Unmatched(backlog) => backlog.is_empty() && !self.is_in_round,
             Method::Matched(forward) => forward.is_finished(),
         }
     }
@@ -189,13 +192,12 @@ impl<'p> Exhaustive<'p> {
     /// Runs one round into the archive of `search`. If its deadline cuts that short, it adds
     /// nothing, and the search is over.
     pub fn round(&mut self, search: &mut Search) -> Option<()> {
-        // Until the round is through, its work counts as a part that was left out.
-        self.leaves.unexplored += 1;
+        self.is_in_round = true;
         self.leaves += match &mut self.method {
             Method::Matched(forward) => forward.round(&mut self.rounds, search)?,
             Method::Unmatched(backlog) => self.rounds.work_off(search, backlog, UNMATCHED_WORK)?,
         };
-        self.leaves.unexplored -= 1;
+        self.is_in_round = false;
         search.statistics.rounds += 1;
         Some(())
     }
@@ -224,7 +226,11 @@ impl<'p> Exhaustive<'p> {
                 && self.leaves.is_complete()
                 && !self.may_miss_flows
                 && self.rounds.doubts.is_empty(),
-            leaves: self.leaves,
+            // The work of a round that was cut short counts as a part that was left out.
+            leaves: Leaves {
+                unexplored: self.leaves.unexplored + u64::from(self.is_in_round),
+                ..self.leaves
+            },
             doubts: self.rounds.doubts.iter().cloned().collect(),
         }
     }
