@@ -45,6 +45,10 @@ public class Traps {
         return Locale.getDefault().getLanguage().equals("de") ? 77 : 0;
     }
 
+    public static int processors(int n) {
+        return Runtime.getRuntime().availableProcessors();
+    }
+
     public static int interrupted(int n) {
         return Thread.currentThread().isInterrupted() ? 77 : 0;
     }

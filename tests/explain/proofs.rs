@@ -100,3 +100,22 @@ fn the_solver_finds_the_number_that_shares_a_box() {
 
     assert!(goal["test"].is_string(), "{goal}");
 }
+
+#[test]
+fn no_goal_on_a_result_that_varies_is_called_infeasible() {
+    let out = tempfile::tempdir().unwrap();
+    let mut flags = vec!["--json", "--method", "processors", "--rounds", "2"];
+    flags.extend([
+        "--cover",
+        "result == 77",
+        "--out",
+        out.path().to_str().unwrap(),
+    ]);
+    let classes = judge::fixtures("testdata/proofs").unwrap();
+
+    let output = run("generate", &classes, "Traps", &flags);
+
+    let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let reason = text(&report["classes"][0]["user_goals"][0]["reason"]);
+    assert!(!reason.starts_with("it is infeasible"), "{reason}");
+}
