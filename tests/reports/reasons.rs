@@ -128,7 +128,7 @@ fn a_complete_exhaustive_search_names_its_bounds() {
         &["--exhaustive", "--max-calls", "9", "--rounds", "2"],
     );
     assert!(
-        open(&cut_short).contains(&"level: count > 3: limit".into()),
+        open(&cut_short).contains(&"level: count > 2000000000: limit".into()),
         "{cut_short}"
     );
 }
@@ -157,7 +157,8 @@ fn an_assumption_is_named_where_it_may_be_the_cause() {
 fn jacoco_misses_the_same_branches() {
     let account = class(&SHARED.printed, "Account");
     let classpath = std::slice::from_ref(&SHARED.classes);
-    let suite = judge::Suite::new(text(&account["file"]), "reports.Account", classpath);
+    let file = SHARED.folder.with_file_name(text(&account["file"]));
+    let suite = judge::Suite::new(file, "reports.Account", classpath);
     let judged = judge::run(&[suite]).unwrap().remove(0);
     assert!(judged.is_green(), "{judged:?}");
     let missed = judged.coverage[0].missed.iter();

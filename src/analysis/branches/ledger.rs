@@ -1,13 +1,13 @@
 //! The branches, lines and methods that JaCoCo counts in some classes, and which of them a run covers.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::filters::{Arm, Edge, Filters, Inlining, Verdicts};
 use super::flow::{self, Flow, Signal};
 use super::{Standing, standings};
 use crate::program::bytecode::Bytecode;
-use crate::program::{ClassId, Code, MethodId, Program};
+use crate::program::{ClassId, Code, Insn, MethodId, Program};
 
 /// A line of a class.
 type Line = (ClassId, u16);
@@ -64,8 +64,8 @@ pub struct Counts {
 
 impl Ledger {
     pub fn of(program: &Program, classes: &[ClassId]) -> Self {
-        let mut ledger = Self::default();
-        for &id in classes {
+        let (mut ledger, classes) = (Self::default(), with_inlined_objects(program, classes));
+        for &id in &classes {
             let class = program.class(id);
             let file = class.source_file().unwrap_or_else(|| class.name.clone());
             ledger.files.insert(id, file);
@@ -153,6 +153,28 @@ impl Ledger {
         };
         counts
     }
+}
+
+/// Kotlin copies the anonymous classes of an inlined function, and does not list them as nested.
+fn with_inlined_objects(program: &Program, classes: &[ClassId]) -> IndexSet<ClassId> {
+    let mut all: IndexSet<ClassId> = classes.iter().copied().collect();
+    let mut next = 0;
+    while let Some(&class) = all.get_index(next) {
+        next += 1;
+        let bodies = (program.methods_of(class)).filter_map(|it| program.code(it.id).ok()?);
+        for insn in bodies.flat_map(|it| &it.insns) {
+            if let Insn::New { class: made, .. } = insn
+                && made.name.contains("$$inlined$")
+                && (classes.iter()).any(|&it| {
+                    let rest = made.name.strip_prefix(&program.class(it).name);
+                    rest.is_some_and(|it| it.starts_with('$'))
+                })
+            {
+                all.extend(program.resolve_class(made).ok());
+            }
+        }
+    }
+    all
 }
 
 fn copies(code: &Bytecode, inlinings: &[(&Inlining, ClassId)]) -> Vec<(usize, Line)> {
