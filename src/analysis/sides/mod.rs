@@ -48,8 +48,14 @@ pub struct Situation<'a> {
     pub may_configure: bool,
 }
 
-/// The facts of whole methods, each read once. A method without code has none.
-pub type Summaries<'p> = FxHashMap<MethodId, Option<Arc<Facts<'p>>>>;
+/// What holds in every situation, each part worked out once.
+#[derive(Default)]
+pub struct Summaries<'p> {
+    /// A method without code has none.
+    facts: FxHashMap<MethodId, Option<Arc<Facts<'p>>>>,
+    library: FxHashMap<MethodId, (Contact, Option<Vec<String>>)>,
+    selected: FxHashMap<(ClassId, MethodId), MethodId>,
+}
 
 /// Follows the calls of some regions.
 pub struct Reach<'a, 'p> {
@@ -66,6 +72,8 @@ pub struct Reach<'a, 'p> {
     classes: Set<ClassId>,
     initialised: Set<ClassId>,
     virtuals: Set<MethodId>,
+    /// Their positions, by the class that declares them.
+    virtuals_of: FxHashMap<ClassId, Vec<usize>>,
     callbacks: Set<String>,
     /// The JDK's types whose methods are among the virtual ones.
     opened: Set<ClassId>,
@@ -93,6 +101,7 @@ impl<'a, 'p> Reach<'a, 'p> {
             methods: Set::default(),
             initialised: Set::default(),
             virtuals: Set::default(),
+            virtuals_of: FxHashMap::default(),
             callbacks: Set::default(),
             opened: Set::default(),
             constants: Vec::new(),
@@ -107,7 +116,7 @@ impl<'a, 'p> Reach<'a, 'p> {
             .map(|it| (self.program.method(it.0), it.1));
         match (first, self.situation.operands) {
             (Some((callee, _)), Some([])) if is_jdk(self.program, callee.class) => {
-                self.check_contact(callee);
+                self.call_jdk(callee, false);
             }
             (Some((callee, is_virtual)), _) => self.call(callee, is_virtual),
             (None, _) => {}
@@ -168,7 +177,7 @@ impl<'a, 'p> Reach<'a, 'p> {
 
     fn read(&mut self, method: &Method) {
         let program = self.program;
-        let facts = self.summaries.entry(method.id).or_insert_with(|| {
+        let facts = self.summaries.facts.entry(method.id).or_insert_with(|| {
             let flow = Flow::of(program.code(method.id).ok()??);
             Some(Arc::new(Facts::of(program, method, &flow, &flow.whole())))
         });
@@ -205,29 +214,32 @@ impl<'a, 'p> Reach<'a, 'p> {
             return;
         }
         if is_virtual {
-            self.virtuals.insert(callee.id);
+            self.call_virtually(callee);
         }
         if is_jdk(self.program, callee.class) {
-            self.call_jdk(callee);
+            self.call_jdk(callee, true);
         } else if !is_virtual || callee.flags.is_private() {
             self.methods.insert(callee.id);
         }
     }
 
-    fn check_contact(&mut self, callee: &Method) {
-        match library::contact(self.program, callee) {
+    fn call_jdk(&mut self, callee: &Method, may_call_back: bool) {
+        let program = self.program;
+        let (contact, callbacks) = (self.summaries.library.entry(callee.id)).or_insert_with(|| {
+            (
+                library::contact(program, callee),
+                library::callbacks(program, callee),
+            )
+        });
+        if let Some(types) = callbacks.as_ref().filter(|_| may_call_back) {
+            self.calls_back = true;
+            self.callbacks.extend(types.iter().cloned());
+        }
+        match contact {
             Contact::Clear => {}
             Contact::Reads if self.situation.may_configure => {}
             Contact::LoadsByName if self.situation.may_configure => self.loads_by_name = true,
-            _ => self.leave(describe(self.program, callee)),
-        }
-    }
-
-    fn call_jdk(&mut self, callee: &Method) {
-        self.check_contact(callee);
-        if let Some(types) = library::callbacks(self.program, callee) {
-            self.calls_back = true;
-            self.callbacks.extend(types);
+            _ => self.leave(describe(program, callee)),
         }
     }
 
@@ -273,32 +285,55 @@ impl<'a, 'p> Reach<'a, 'p> {
         }
     }
 
-    /// Finds the targets of the virtual calls, and of those that the JDK may make.
-    fn dispatch(&mut self) {
+    fn call_virtually(&mut self, method: &Method) {
+        if let (position, true) = self.virtuals.insert_full(method.id) {
+            (self.virtuals_of.entry(method.class).or_default()).push(position);
+        }
+    }
+
+    /// Takes the methods of the types through which the JDK may call back for virtual calls.
+    fn open_callbacks(&mut self) {
         let program = self.program;
-        let supertypes = self.classes.iter().flat_map(|&it| program.supertypes(it));
-        for ty in supertypes.filter(|it| self.calls_back && is_jdk(program, it.id)) {
+        let supertypes = (self.classes.iter()).flat_map(|&it| &program.class(it).supertypes);
+        let types: Set<ClassId> = supertypes.copied().collect();
+        for ty in types.into_iter().map(|it| program.class(it)) {
             let fits = |it: &String| ty.name == *it || it.ends_with('/') && ty.name.starts_with(it);
-            let is_open = || self.callbacks.iter().any(fits);
-            if !self.opened.contains(&ty.id) && is_open() {
-                self.opened.insert(ty.id);
+            if is_jdk(program, ty.id)
+                && self.callbacks.iter().any(fits)
+                && self.opened.insert(ty.id)
+            {
                 let methods = program.methods_of(ty.id).filter(|it| {
                     !it.flags.is_static() && !it.is_constructor() && it.name != "finalize"
                 });
-                self.virtuals.extend(methods.map(|it| it.id));
+                methods.for_each(|it| self.call_virtually(it));
             }
+        }
+    }
+
+    /// Finds the targets of the virtual calls.
+    fn dispatch(&mut self) {
+        let program = self.program;
+        if self.calls_back {
+            self.open_callbacks();
         }
         let (_, classes, virtuals) = self.done;
         (self.done.1, self.done.2) = (self.classes.len(), self.virtuals.len());
-        for position in 0..self.done.1 {
+        let first = if virtuals == self.done.2 { classes } else { 0 };
+        for position in first..self.done.1 {
             let class = self.classes[position];
-            for at in if position < classes { virtuals } else { 0 }..self.done.2 {
-                let declared = program.method(self.virtuals[at]);
-                if program.is_subtype(class, declared.class) {
-                    let target = program.method(program.select(class, declared.id));
-                    if !is_jdk(program, target.class) || !is_jdk(program, declared.class) {
-                        self.call(target, false);
-                    }
+            let supertypes = program.class(class).supertypes.iter();
+            let calls = supertypes
+                .filter_map(|it| self.virtuals_of.get(it))
+                .flatten();
+            let calls = calls.filter(|&&at| position >= classes || at >= virtuals);
+            for declared in calls.map(|&at| self.virtuals[at]).collect::<Vec<_>>() {
+                let selected = self.summaries.selected.entry((class, declared));
+                let target =
+                    program.method(*selected.or_insert_with(|| program.select(class, declared)));
+                if !is_jdk(program, target.class)
+                    || !is_jdk(program, program.method(declared).class)
+                {
+                    self.call(target, false);
                 }
             }
         }

@@ -24,8 +24,11 @@ impl Vm<'_> {
 
     fn is_container(&self, object: Ref) -> bool {
         let class = self.heap.class_of(object);
-        self.element_class(class).is_some()
-            || (self.is_jdk(class) && library::is_container(self.program, class))
+        let mut known = self.unstable.containers.borrow_mut();
+        *known.entry(class).or_insert_with(|| {
+            self.element_class(class).is_some()
+                || (self.is_jdk(class) && library::is_container(self.program, class))
+        })
     }
 
     /// Strings and classes only fill caches, and all code shares them.
@@ -78,8 +81,12 @@ impl Vm<'_> {
     /// The field in every object that has it.
     fn slots_of(&mut self, field: FieldId) -> Run<Vec<usize>> {
         let field = self.program.field(field);
-        if field.flags.is_static() {
-            // Rust code that waits for a result has no registers which a call would spare.
+        if field.flags.is_static() && self.unstable.initialiser.is_none() {
+            // A path that comes to need the class is run again with it initialised.
+            let holder = self.statics_of(field.class);
+            return Ok(Vec::from_iter(holder.map(|it| it.field(field.offset))));
+        } else if field.flags.is_static() {
+            // Rust code that waits for a result has no register which a call would spare.
             let result = self.registers[self.base];
             let holder = self.initialise(field.class);
             self.registers[self.base] = result;

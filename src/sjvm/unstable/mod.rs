@@ -10,8 +10,10 @@ mod marking;
 mod operands;
 mod survey;
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::calls::HOST;
@@ -35,6 +37,7 @@ pub struct Unstable<'p> {
     first_informed: Option<Ref>,
     census: Census,
     surveys: Surveys<'p>,
+    containers: RefCell<FxHashMap<ClassId, bool>>,
 }
 
 /// A region that the path is in. A decision inside it is part of it.

@@ -139,7 +139,10 @@ impl<'p> Vm<'p> {
         region: &Facts<'p>,
         handlers: &[&Facts<'p>],
     ) -> Arc<Sides> {
-        let instantiated: Vec<ClassId> = self.unstable.census.instances.keys().copied().collect();
+        let mut instantiated: Vec<ClassId> =
+            self.unstable.census.instances.keys().copied().collect();
+        // Paths that made the same objects in another order share their answers.
+        instantiated.sort_by_cached_key(|&it| self.program.class(it).fingerprint);
         let may_configure = self.settings.is_wary || self.is_probing_for_class();
         let question = Question {
             sites,
