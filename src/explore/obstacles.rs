@@ -19,6 +19,8 @@ pub enum Loss {
 pub struct Obstacles {
     /// The outcomes that a lost step reached.
     pub lost: FxHashMap<u32, Loss>,
+    /// Those of the steps that finished, but could do harm in other surroundings.
+    pub harmful: FxHashMap<u32, Ending>,
     /// The instructions that were running when a path ended.
     pub ends: FxHashMap<(MethodId, u32), Ending>,
     /// The first outcome of each branch that tested an unstable value.
@@ -42,12 +44,13 @@ impl Obstacles {
     }
 
     /// Takes only the ends of paths, from runs to which more is unstable than to ours.
-    pub fn absorb_endings(&mut self, wary: Self) {
-        self.absorb(Self {
-            lost: wary.lost,
-            ends: wary.ends,
-            ..Self::default()
-        });
+    pub fn absorb_wary(&mut self, wary: Self) {
+        for (outcome, loss) in wary.lost {
+            if let Loss::Ended(ending) = &loss {
+                self.harmful.entry(outcome).or_insert(ending.clone());
+                self.lost.entry(outcome).or_insert(loss);
+            }
+        }
     }
 
     pub fn absorb(&mut self, later: Self) {

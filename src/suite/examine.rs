@@ -102,7 +102,7 @@ impl<'a, 'p> Examiner<'a, 'p> {
         }
         self.workshop
             .obstacles
-            .absorb_endings(std::mem::take(&mut self.wary.obstacles));
+            .absorb_wary(std::mem::take(&mut self.wary.obstacles));
         for world in elsewhere {
             for ((Examined { sight, .. }, other), is_stable) in
                 examined.iter_mut().zip(world).zip(&mut is_stable)

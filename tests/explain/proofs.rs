@@ -23,8 +23,8 @@ fn a_summary_names_what_it_took_for_granted() {
             "identity",
             "same passedTwice rare literal swapped overwritten equal origin oneArray",
         ),
-        ("surroundings", "locale interrupted"),
-        ("imprecise", "property"),
+        ("surroundings", "interrupted"),
+        ("imprecise", "property locale"),
         (
             "static_state",
             "table aliasedTable leakedTable early perThread",

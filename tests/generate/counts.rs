@@ -39,8 +39,12 @@ fn the_idioms_of_javac_count_as_their_source_reads() {
         "counting.Holders",
         "counting.Branchless",
         "counting.Level",
+        "p.EnumSwitch",
+        "p.Strings",
+        "p.Resources",
+        "p.Asserts",
     ];
-    let classpath = fixtures("subjects/counting/plain");
+    let classpath = fixtures("counting/plain");
     let generated = agrees_with_jacoco(&Jdk::pinned().unwrap(), &classpath, &classes);
     let open = generated.class("counting.Idioms")["open_branches"].as_array();
     let mut methods: Vec<_> = open.unwrap().iter().map(|it| &it["method"]).collect();
@@ -58,8 +62,12 @@ fn the_idioms_of_javac_count_as_their_source_reads() {
 #[test]
 fn patterns_count_as_their_source_reads() {
     let jdk = Jdk::find(25).unwrap();
-    let classes = jdk.compile("testdata/subjects/counting/patterns", 21, &[]);
-    agrees_with_jacoco(&jdk, &[classes.unwrap()], &["counting.Patterns"]);
+    let classes = jdk.compile("testdata/counting/patterns", 21, &[]);
+    agrees_with_jacoco(
+        &jdk,
+        &[classes.unwrap()],
+        &["counting.Patterns", "p.Sealed", "p.RecordPattern"],
+    );
 }
 
 #[test]
@@ -70,7 +78,7 @@ fn lomboks_code_does_not_count() {
         .arg(judge::jar("org.projectlombok:lombok:1.18.42").unwrap())
         .arg("-d")
         .arg(out.path())
-        .arg(judge::workspace().join("testdata/subjects/counting/lombok/Bean.java"))
+        .arg(judge::workspace().join("testdata/counting/lombok/Bean.java"))
         .status();
     assert!(compiled.unwrap().success());
     let generated = agrees_with_jacoco(&jdk, &[out.path().into()], &["counting.Bean"]);
@@ -90,9 +98,27 @@ fn kotlin_counts_as_its_source_reads() {
 }
 
 #[test]
+fn a_data_class_and_lateinit_add_no_branches() {
+    let (jdk, out) = (Jdk::pinned().unwrap(), tempfile::tempdir().unwrap());
+    let project = judge::workspace().join("testdata/counting/kotlin");
+    let built = std::process::Command::new("mvn")
+        .args(["--batch-mode", "--quiet", "kotlin:compile", "--file"])
+        .arg(project.join("pom.xml"))
+        .arg(format!("-Dout={}", out.path().display()))
+        .env("JAVA_HOME", jdk.home())
+        .output()
+        .unwrap();
+    assert!(built.status.success(), "{built:?}");
+    let library = judge::jar("org.jetbrains.kotlin:kotlin-stdlib:2.0.21").unwrap();
+    let classpath = [out.path().join("classes"), library];
+    let generated = agrees_with_jacoco(&jdk, &classpath, &["p.Point", "p.Picker"]);
+    assert_eq!(generated.class("p.Point")["branches"], 0);
+}
+
+#[test]
 fn a_class_without_branches_gets_no_share_of_them() {
     let out = tempfile::tempdir().unwrap();
-    let mut command = command(&fixtures("subjects/counting/plain"));
+    let mut command = command(&fixtures("counting/plain"));
     command.args(["--class=counting.Branchless", "--rounds=2", "--out"]);
     let printed = String::from_utf8(command.arg(out.path()).output().unwrap().stdout).unwrap();
     assert!(
@@ -105,7 +131,7 @@ fn a_class_without_branches_gets_no_share_of_them() {
 fn no_constant_is_newer_than_the_class() {
     let classes = Jdk::pinned()
         .unwrap()
-        .compile("testdata/subjects/counting/release8", 8, &[]);
+        .compile("testdata/counting/release8", 8, &[]);
     let source = generate(&[classes.unwrap()], &["counting.Twice"], &["--rounds=3"]).source(0);
     assert!(
         source.contains("Twice.two()") && source.contains("BigInteger.TEN"),

@@ -29,7 +29,7 @@ const ELSEWHERE: [&str; 12] = [
 /// The report of a run on every class in a folder.
 fn generate(classes: &Path, out: &Path, environment: &[(&str, &Path)]) -> Vec<Value> {
     let output = Command::new(env!("CARGO_BIN_EXE_suitesmith"))
-        .args(["generate", "--json", "--rounds=4", "--class=**"])
+        .args(["generate", "--json", "--rounds=6", "--class=**"])
         .args([Path::new("--classpath"), classes, Path::new("--out"), out])
         .args([Path::new("--java-home"), Jdk::pinned().unwrap().home()])
         .envs(environment.iter().copied())

@@ -20,7 +20,7 @@ const CLASSES: [(&str, &[&str], &[&str]); 7] = [
         &["isCi", "shell", "workers", "parallelism", "join", "feature"],
     ),
     ("p.Mode", &[], &["mode", "base"]),
-    ("day.Jdk", &["Jdk.rnd("], &["dbl", "ver"]),
+    ("day.Jdk", &["Jdk.rnd("], &["time", "dbl", "money", "ver"]),
     ("demo.Ticket", &["ticket.getTitle())"], &["getOpened"]),
     (
         "p.Sides",
@@ -67,8 +67,14 @@ fn suites_assert_what_all_sides_agree_on_and_nothing_else() {
     assert!(!suite_of(class(&report, "p.Sides")).contains(".guarded("));
     let cleaner = class(&report, "p.Cache");
     assert!(cleaner["file"].is_null() || !suite_of(cleaner).contains(".clear("));
-    let reason = class(&report, "day.Card")["reason"].to_string();
-    assert!(reason.contains("the clock"), "{reason}");
+    let card = class(&report, "day.Card");
+    assert!(card["reason"].to_string().contains("the clock"), "{card}");
+    let open = card["open_branches"].as_array().unwrap();
+    assert_eq!(open.len(), 4);
+    assert!(
+        open.iter().all(|it| it["reason"] == "outside_world"),
+        "{card}"
+    );
 
     pass_elsewhere(&report, &classes, &environment);
     assert!(kept.exists());

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::library::{changed_argument, is_jdk, validates};
-use super::reflection::reflected;
+use super::reflection::{loaded, reflected};
 use super::region::{Flow, Region, can_raise};
 use crate::program::{
     CallKind, ClassId, Constant, DynamicSite, FieldId, Insn, Kind, LinkError, Method, MethodId,
@@ -121,6 +121,11 @@ impl<'p> Reader<'_, 'p> {
     ) -> Result<(), LinkError> {
         let program = self.program;
         let callee = program.method(program.resolve_method(method)?);
+        if let Some(class) = loaded(program, self.flow, at) {
+            self.facts.initialised.extend(class);
+            self.facts.rejects |= is_normal;
+            return Ok(());
+        }
         if let Some(targets) = reflected(program, self.flow, at) {
             self.facts
                 .initialised

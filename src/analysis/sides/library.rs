@@ -27,7 +27,6 @@ const CONTACTS: &[(&str, &str, Contact)] = &[
     ("java/lang/ClassLoader", "defineClass", Unknown),
     ("java/lang/reflect/Constructor", "newInstance", LoadsByName),
     ("java/lang/reflect/Method", "invoke", Unknown),
-    ("java/lang/reflect/Proxy", "newProxyInstance", Unknown),
     ("java/lang/reflect/InvocationHandler", "invokeDefault", Unknown),
     ("java/lang/invoke/MethodHandle", "invoke invokeExact invokeWithArguments", Unknown),
     ("java/lang/invoke/MethodHandleProxies", "", Unknown),
@@ -94,12 +93,14 @@ const OPENERS: [(&str, Contact); 4] = [
 ];
 
 /// Where their output goes is for the project's own set-up of its tests to say.
-const LOGGERS: [&str; 6] = [
+const LOGGERS: [&str; 8] = [
     "org/slf4j/",
-    "org/apache/logging/log4j/Logger",
+    "org/apache/commons/logging/",
+    "org/apache/logging/log4j/Log",
+    "org/apache/logging/log4j/spi/AbstractLogger",
     "org/apache/log4j/Category",
     "org/apache/log4j/Logger",
-    "org/apache/commons/logging/Log",
+    "org/apache/log4j/LogManager",
     "org/jboss/logging/Logger",
 ];
 
@@ -123,7 +124,15 @@ pub fn is_logger(class: &Class) -> bool {
 }
 
 pub fn contact(program: &Program, method: &Method) -> Contact {
-    let class = program.class(method.class).name.as_str();
+    // An internal class does what the method of the API says that it implements.
+    let declares = |it: &&Class| {
+        it.name.starts_with("java")
+            && (program.declared_method(it.id, &method.name, &method.descriptor)).is_some()
+    };
+    let owners = program.supertypes(method.class);
+    let owner =
+        (owners.filter(|_| !method.is_constructor() && !method.flags.is_static())).find(declares);
+    let class = owner.unwrap_or(program.class(method.class)).name.as_str();
     if program.extends(method.class, "java/lang/Throwable") {
         return Clear;
     }

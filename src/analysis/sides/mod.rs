@@ -184,7 +184,10 @@ impl<'a, 'p> Reach<'a, 'p> {
         match facts.clone() {
             Some(facts) => self.absorb(&facts, false),
             None if method.flags.is_abstract() => {}
-            None => self.leave(describe(program, method)),
+            None => match proxy_handler(program, method) {
+                Some(handler) => self.call(handler, true),
+                None => self.leave(describe(program, method)),
+            },
         }
     }
 
@@ -338,6 +341,15 @@ impl<'a, 'p> Reach<'a, 'p> {
             }
         }
     }
+}
+
+/// The method that all the methods of a proxy call.
+fn proxy_handler<'p>(program: &'p Program, method: &Method) -> Option<&'p Method> {
+    program
+        .extends(method.class, "java/lang/reflect/Proxy")
+        .then_some(())?;
+    let handler = program.load("java/lang/reflect/InvocationHandler").ok()?;
+    program.methods_of(handler).find(|it| it.name == "invoke")
 }
 
 /// The method that runs when an object of this class is collected, unless it is the JDK's.

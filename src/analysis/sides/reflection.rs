@@ -45,9 +45,12 @@ fn named_class(program: &Program, flow: &Flow, at: u32, register: Reg) -> Option
     if let Some(Constant::Class(class)) = constant(flow, at, register) {
         return program.resolve_class(class).ok();
     }
-    let lookup = flow.definition(at, register)?;
+    loaded(program, flow, flow.definition(at, register)?)?
+}
+
+/// If the instruction calls `Class.forName` with a constant, the class of that name, if any.
+pub fn loaded(program: &Program, flow: &Flow, lookup: u32) -> Option<Option<ClassId>> {
     let name = arguments_of(flow, lookup, "java/lang/Class", &["forName"])?;
-    program
-        .load(&text(flow, lookup, name)?.replace('.', "/"))
-        .ok()
+    let name = text(flow, lookup, name)?.replace('.', "/");
+    Some(program.load(&name).ok())
 }

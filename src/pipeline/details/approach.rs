@@ -8,6 +8,7 @@ use super::lacks::Lacks;
 use crate::analysis::branches::ways;
 use crate::analysis::catalog::{InvokableId, Role, TypeId};
 use crate::explore::Search;
+use crate::explore::obstacles::Loss;
 use crate::program::{CallKind, ClassId, Code, FieldId, Handle, Insn, MethodId, Type};
 use crate::sjvm::Ending;
 
@@ -283,6 +284,13 @@ impl<'a, 'p> Approach<'a, 'p> {
     fn barriers_to_calling(&mut self, id: MethodId) -> Vec<Barrier<'a>> {
         let subject = self.search.workshop.subject;
         let (program, method) = (subject.program, subject.program.method(id));
+        let lost = &self.search.workshop.obstacles.lost;
+        let erratic = (0..)
+            .zip(&subject.goals.outcomes)
+            .find_map(|(outcome, about)| {
+                (about.method == id && lost.get(&outcome) == Some(&Loss::Unstable))
+                    .then_some(outcome)
+            });
         let mut found = Vec::new();
         for &call in self.invokables.get(&id).into_iter().flatten() {
             let invokable = subject.catalog.invokable(call);
@@ -300,6 +308,7 @@ impl<'a, 'p> Approach<'a, 'p> {
             found.push(
                 barrier
                     .or(ending.map(Barrier::Ended))
+                    .or(erratic.map(Barrier::Branch))
                     .unwrap_or(Barrier::Unknown),
             );
         }

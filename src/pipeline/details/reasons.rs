@@ -118,6 +118,9 @@ impl<'a, 'p> Reasons<'a, 'p> {
     /// For an outcome whose condition some run has tested.
     fn of_tested(&mut self, outcome: u32, about: &Outcome) -> Explanation {
         let (archive, obstacles) = (&self.search.archive, &self.search.workshop.obstacles);
+        if let Some(ending) = obstacles.harmful.get(&outcome) {
+            return self.of_ending(ending);
+        }
         if archive.covering(outcome).is_some() {
             return self.not_sought(about).unwrap_or_else(|| {
                 Why::LeftOut

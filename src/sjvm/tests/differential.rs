@@ -54,6 +54,21 @@ pub fn real_results(
         .collect()
 }
 
+/// The cases that show paths, log levels, locale data, long numbers or the JDK's own classes.
+const UNSTABLE: [&str; 11] = [
+    "Containers.inMemoryStreams",
+    "Containers.printing",
+    "Containers.time",
+    "Language.classQueries",
+    "Language.plainCollections",
+    "Logging.levels",
+    "Text.charsets",
+    "Text.collation",
+    "Text.dateFormats",
+    "Text.decimalFormats",
+    "Text.formatInGerman",
+];
+
 /// Fails unless the SJVM agrees with a real JVM on every case of these classes.
 pub fn compare(jdk: &judge::Jdk, classpath: &[PathBuf], classes: &[String]) {
     let expected = real_results(jdk, classpath, classes);
@@ -79,7 +94,12 @@ pub fn compare(jdk: &judge::Jdk, classpath: &[PathBuf], classes: &[String]) {
                 |vm| vm.call(method.id, &[]),
                 |vm, result| {
                     let is_unstable = vm.events.unstable_control;
-                    describe(vm, result) + if is_unstable { " (unstable)" } else { "" }
+                    let remark = match (is_unstable, UNSTABLE.contains(&case.as_str())) {
+                        (true, false) => " (unstable)",
+                        (false, true) => " (stable)",
+                        _ => "",
+                    };
+                    describe(vm, result) + remark
                 },
             );
             if actual != *expected {

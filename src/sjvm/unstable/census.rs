@@ -1,4 +1,5 @@
-//! The objects that the code under test can hold: all but those of the JDK's initialisers.
+//! The objects that the code under test can hold: all but what the initialisers of the JDK and of
+//! loggers made.
 
 use std::ops::Range;
 
@@ -14,8 +15,8 @@ pub struct Census {
     pub objects: Vec<Ref>,
     /// Those that are instances of classes outside the JDK.
     pub instances: Stack<ClassId, Vec<Ref>>,
-    /// What the JDK's initialisers allocated, by rising address.
-    jdk_memory: Vec<Range<usize>>,
+    /// What those initialisers allocated, by rising address.
+    opaque_memory: Vec<Range<usize>>,
     /// The size of the heap after each initialiser.
     initialiser_ends: Vec<usize>,
 }
@@ -25,7 +26,7 @@ impl Census {
     #[inline]
     pub fn truncate(&mut self, size: usize) {
         while self.initialiser_ends.pop_if(|end| *end > size).is_some() {}
-        while self.jdk_memory.pop_if(|it| it.end > size).is_some() {}
+        while self.opaque_memory.pop_if(|it| it.end > size).is_some() {}
         if self.scanned > size {
             self.scanned = size;
             let is_kept = |object: &Ref| (object.0 as usize) < size;
@@ -37,11 +38,11 @@ impl Census {
         }
     }
 
-    pub fn note_initialiser(&mut self, memory: Range<usize>, is_jdk: bool) {
+    pub fn note_initialiser(&mut self, memory: Range<usize>, is_opaque: bool) {
         self.initialiser_ends.push(memory.end);
-        if is_jdk {
-            while (self.jdk_memory.pop_if(|it| it.start >= memory.start)).is_some() {}
-            self.jdk_memory.push(memory);
+        if is_opaque {
+            while (self.opaque_memory.pop_if(|it| it.start >= memory.start)).is_some() {}
+            self.opaque_memory.push(memory);
         }
     }
 
@@ -64,10 +65,10 @@ impl Vm<'_> {
     pub(super) fn take_census(&mut self) {
         // Address 0 is null.
         let mut address = self.unstable.census.scanned.max(1);
-        let skipped = &self.unstable.census.jdk_memory;
+        let skipped = &self.unstable.census.opaque_memory;
         let mut next_skipped = skipped.partition_point(|it| it.end <= address);
         while address < self.heap.size() {
-            let skipped = self.unstable.census.jdk_memory.get(next_skipped);
+            let skipped = self.unstable.census.opaque_memory.get(next_skipped);
             if let Some(range) = skipped.filter(|it| it.start <= address) {
                 (address, next_skipped) = (range.end, next_skipped + 1);
                 continue;

@@ -2,7 +2,7 @@
 //!
 //! Such a decision opens a region, which lasts until its sides meet again. The path ends if any
 //! side may leave the JVM. Otherwise all that any side may have written is marked at the region's
-//! end. The JDK's code is not looked into: there the region is the call that entered it.
+//! end. The JDK and loggers are not looked into: there the region is the call that entered them.
 
 mod census;
 mod finalizers;
@@ -19,6 +19,7 @@ use smallvec::SmallVec;
 use super::calls::HOST;
 use super::op::Op;
 use super::{Ending, HeapMark, Reason, Ref, Run, Stop, Vm};
+use crate::analysis::sides::library::is_logger;
 use crate::analysis::sides::{Sides, finalizer};
 use crate::program::{ClassId, Code, Method, Reg};
 use census::Census;
@@ -29,7 +30,8 @@ pub struct Unstable<'p> {
     pub open: Option<Open<'p>>,
     /// Why the path must end as soon as the current instruction has.
     ending: Option<Ending>,
-    /// The holder of the static fields that are being initialised, and whether it is the JDK's.
+    /// The holder of the static fields that are being initialised, and whether they are the JDK's
+    /// or a logger's.
     initialiser: Option<(Ref, bool)>,
     /// The holder of the first class with a finalizer, and of the first whose initialiser read its
     /// surroundings.
@@ -123,10 +125,9 @@ impl<'p> Vm<'p> {
             };
             let method = linked.method;
             let is_native = matches!(self.linked.ops[pc], Op::Native | Op::Intrinsic);
-            if let Some(code) = linked
-                .code
-                .filter(|_| !is_native && !self.is_jdk(method.class))
-            {
+            let is_opaque =
+                self.is_jdk(method.class) || is_logger(self.program.class(method.class));
+            if let Some(code) = linked.code.filter(|_| !is_native && !is_opaque) {
                 sites.push(Site {
                     depth,
                     base,
@@ -145,8 +146,8 @@ impl<'p> Vm<'p> {
 
     /// Opens the region of the current decision, or widens the open one that an exception leaves.
     fn open_region(&mut self, is_thrown: bool) {
-        let is_in_jdk_initialiser = self.unstable.initialiser.is_some_and(|it| it.1);
-        if is_in_jdk_initialiser || self.frames.is_empty() {
+        let is_in_opaque_initialiser = self.unstable.initialiser.is_some_and(|it| it.1);
+        if is_in_opaque_initialiser || self.frames.is_empty() {
             return;
         }
         self.take_census();
@@ -311,14 +312,15 @@ impl<'p> Vm<'p> {
 
     /// An initialiser is no part of the region that first needs it.
     pub(super) fn begin_initialiser(&mut self, class: ClassId, holder: Ref) -> Suspended<'p> {
-        let is_jdk = self.is_jdk(class) || super::natives::is_once(self.program.class(class));
-        if !is_jdk && finalizer(self.program, class).is_some() {
+        let loaded = self.program.class(class);
+        let is_opaque = self.is_jdk(class) || is_logger(loaded) || super::natives::is_once(loaded);
+        if !is_opaque && finalizer(self.program, class).is_some() {
             self.unstable.first_finalizable.get_or_insert(holder);
         }
         let events = &mut self.events;
         Suspended {
             open: self.unstable.open.take(),
-            initialiser: self.unstable.initialiser.replace((holder, is_jdk)),
+            initialiser: self.unstable.initialiser.replace((holder, is_opaque)),
             flags: (
                 events.unstable_control,
                 events.unstable_ending,
@@ -329,15 +331,15 @@ impl<'p> Vm<'p> {
 
     pub(super) fn end_initialiser(&mut self, suspended: Suspended<'p>) -> Run<()> {
         let mut verdict = Ok(());
-        if let Some((holder, is_jdk)) = self.unstable.initialiser {
+        if let Some((holder, is_opaque)) = self.unstable.initialiser {
             let (start, end) = (holder.0 as usize, self.heap.size());
-            if !is_jdk {
+            if !is_opaque {
                 verdict = self.try_finalizers_since(start);
                 if self.events.read_surroundings {
                     self.unstable.first_informed.get_or_insert(holder);
                 }
             }
-            self.unstable.census.note_initialiser(start..end, is_jdk);
+            self.unstable.census.note_initialiser(start..end, is_opaque);
         }
         (self.unstable.open, self.unstable.initialiser) = (suspended.open, suspended.initialiser);
         let is_informed = self.unstable.is_informed();
