@@ -139,7 +139,8 @@ fn run_together(out: &Path, suites: &[Suite], times: usize, concurrent: bool) ->
     classpath.push(judge::jar(judge::JUNIT)?);
     classpath.push(Jdk::pinned()?.compile(out, judge::PINNED_JDK, &classpath)?);
     let name = |suite: &Suite| -> Result<String> {
-        let path = suite.source.strip_prefix(out)?.with_extension("");
+        let source = std::path::absolute(&suite.source)?;
+        let path = source.strip_prefix(out)?.with_extension("");
         Ok(path.display().to_string().replace('/', "."))
     };
     let mut classes = suites.iter().map(name).collect::<Result<Vec<_>>>()?;

@@ -200,10 +200,11 @@ impl Looker<'_, '_> {
         };
         let receiver = self.runner.executed()[view.step].result;
         self.runner.grant(0, u64::MAX);
-        !matches!(
-            self.runner.vm.call_virtual(method, &[receiver]),
-            Err(Stop::End(_))
-        )
+        self.runner.vm.accepts(method, &[receiver])
+            && !matches!(
+                self.runner.vm.call_virtual(method, &[receiver]),
+                Err(Stop::End(_))
+            )
     }
 
     fn read(&mut self, view: &View) -> Option<Expected> {
@@ -215,6 +216,12 @@ impl Looker<'_, '_> {
         };
         let object = value.as_object().filter(|_| value.is_concrete())?;
         let vm = &mut self.runner.vm;
+        let owner = match via.probe {
+            Probe::Method(method) => vm.program.method(method).class,
+            Probe::Field(field) => vm.program.field(field).class,
+        };
+        // An unchecked cast can give a result another class than its type promises.
+        vm.is_instance(object, owner).then_some(())?;
         let seen = match via.probe {
             Probe::Method(method) => {
                 // `Object`'s own text is an identity hash.

@@ -120,9 +120,9 @@ struct Pass {
     time_zone: &'static str,
 }
 
-/// Turkish changes the case of `i` differently, and Egyptian Arabic has its own digits.
-/// The zones lie on either side of UTC, and not by whole hours.
-const PASSES: [Pass; 3] = [
+/// Turkish changes the case of `i` differently, Egyptian Arabic has its own digits, and Thai its own
+/// calendar. The zones lie on either side of UTC, two of them not by whole hours.
+const PASSES: [Pass; 4] = [
     Pass {
         world: World::Plain,
         reorder: |_| {},
@@ -143,6 +143,13 @@ const PASSES: [Pass; 3] = [
         assertions: true,
         locale: "ar-EG",
         time_zone: "America/St_Johns",
+    },
+    Pass {
+        world: World::Varied,
+        reorder: |_| {},
+        assertions: true,
+        locale: "th-TH",
+        time_zone: "America/Los_Angeles",
     },
 ];
 

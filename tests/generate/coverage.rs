@@ -117,3 +117,12 @@ fn only_the_chosen_method_is_tested() {
         "{names:?}"
     );
 }
+
+/// A stub of its `Future` may answer with an object of another class than the getter promises.
+#[test]
+fn a_result_of_the_wrong_class_is_not_looked_into() {
+    let jar = judge::jar("org.apache.commons:commons-lang3:3.12.0").unwrap();
+    let class = "org.apache.commons.lang3.concurrent.MultiBackgroundInitializer";
+    let generated = generate(&[jar], &[class], &["--rounds=25"]);
+    assert_eq!(generated.class(class)["branches_covered"], 12);
+}

@@ -39,7 +39,18 @@ const SOURCES: [(&str, &str); 22] = [
 
 /// Ways to get from `hit()` to `mark()`. `fire` is the body of a method that a test could call.
 #[rustfmt::skip]
-const SHAPES: [(&str, &str); 13] = [
+const SHAPES: [(&str, &str); 20] = [
+    ("List<Object> a = new ArrayList<>(), b = new LinkedList<>(); (hit() ? a : b).add(1); if (!a.isEmpty()) mark();", ""),
+    ("int[] a = {0}, b = {0}; (hit() ? a : b)[0] = 1; if (a[0] > 0) mark();", ""),
+    ("List<Object> due = new ArrayList<>(); if (hit()) List.of(1).forEach(due::add); if (!due.isEmpty()) mark();", ""),
+    ("Set<Object> due = new TreeSet<>(List.of(1)); Iterator<Object> it = due.iterator(); it.next(); \
+      if (hit()) it.remove(); if (due.isEmpty()) mark();", ""),
+    ("List<Object> due = new ArrayList<>(); Map<String, List<Object>> all = Map.of(\"a\", due); \
+      if (hit()) all.get(\"a\").add(1); if (!due.isEmpty()) mark();", ""),
+    ("var due = new java.util.concurrent.CountDownLatch(1); if (hit()) due.countDown(); if (due.getCount() == 0) mark();", ""),
+    ("boolean ok = false; try { relay(); ok = true; } catch (IllegalStateException e) {} if (!ok) mark();",
+     "private static void relay() { if (hit()) reject(1); } \
+      private static void reject(int n) { if (n > 0) throw new IllegalStateException(); }"),
     ("if (hit()) mark();", ""),
     ("if (!hit()) return; mark();", ""),
     ("boolean due = false; if (hit()) due = true; if (due) mark();", ""),
@@ -105,7 +116,7 @@ fn source(name: &str, condition: &str, markers: &Path, random: &mut fastrand::Rn
 const CONTROL: &str = r#"public class Control { public static void main(String[] names) throws Exception {
     Thread.currentThread().setName("elsewhere");
     for (String name : names)
-        for (int i = 0; i < 5000; i++) Class.forName(name).getMethod("fire2").invoke(null);
+        for (int i = 0; i < 5000; i++) Class.forName(name).getMethod("fire0").invoke(null);
 } }"#;
 
 #[test]

@@ -64,7 +64,7 @@ fn suites_assert_what_all_sides_agree_on_and_nothing_else() {
             assert_eq!(wrong, None);
         }
     }
-    assert!(!suite_of(class(&report, "p.Sides")).contains(".guarded("));
+    assert!(!suite_of(class(&report, "p.Sides")).contains(".guarded"));
     let cleaner = class(&report, "p.Cache");
     assert!(cleaner["file"].is_null() || !suite_of(cleaner).contains(".clear("));
     let card = class(&report, "day.Card");

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::library::{changed_argument, is_jdk, validates};
+use super::changes::changed_arguments;
+use super::library::{is_jdk, validates};
 use super::reflection::{loaded, reflected};
 use super::region::{Flow, Region, can_raise};
 use crate::program::{
@@ -105,7 +106,7 @@ impl<'p> Reader<'_, 'p> {
             Insn::Invoke {
                 kind, args, method, ..
             } => self.call(at, (*kind, *args), method, is_normal)?,
-            Insn::InvokeDynamic { site, .. } => self.dynamic(at, site)?,
+            Insn::InvokeDynamic { site, args, .. } => self.dynamic(at, *args, site)?,
             Insn::Throw { exception } if is_normal => self.throw(at, *exception)?,
             _ => {}
         }
@@ -135,7 +136,7 @@ impl<'p> Reader<'_, 'p> {
             let outside_jdk = targets.iter().any(|it| !is_jdk(program, it.class));
             let changes = targets
                 .iter()
-                .any(|it| changed_argument(program, it).is_some());
+                .any(|it| !changed_arguments(program, it).is_empty());
             (self.facts.changed).extend(changes.then_some(Source::Unknown));
             (self.facts.passed).extend(outside_jdk.then_some(Source::Unknown));
             return Ok(());
@@ -143,9 +144,10 @@ impl<'p> Reader<'_, 'p> {
         self.note_call(at, (callee.id, kind == CallKind::Virtual));
         (self.facts.initialised).extend((kind == CallKind::Static).then_some(callee.class));
         let is_jdk = is_jdk(program, callee.class);
+        let changed = is_jdk.then(|| changed_arguments(program, callee));
         let mut register = args;
         for (position, kind) in callee.arguments.iter().enumerate() {
-            if is_jdk && changed_argument(program, callee) == Some(position) {
+            if changed.as_ref().is_some_and(|it| it.contains(&position)) {
                 let sources = self.sources(at, register);
                 self.facts.changed.extend(sources);
             } else if !is_jdk && *kind == Kind::Reference {
@@ -176,11 +178,18 @@ impl<'p> Reader<'_, 'p> {
         }
     }
 
-    fn dynamic(&mut self, at: u32, site: &DynamicSite) -> Result<(), LinkError> {
+    fn dynamic(&mut self, at: u32, mut register: Reg, site: &DynamicSite) -> Result<(), LinkError> {
         let program = self.program;
         match site.bootstrap.class.name.as_str() {
             "java/lang/invoke/LambdaMetafactory" => {
                 (self.facts.instantiated).push(program.lambda_class(self.method.class, site)?);
+                for kind in Kind::of_method(&site.descriptor).unwrap_or_default().0 {
+                    if kind == Kind::Reference {
+                        let captured = self.sources(at, register);
+                        self.facts.passed.extend(captured);
+                    }
+                    register += kind.width();
+                }
             }
             // These call `toString`, `hashCode` or `equals`, as this method of the JDK may.
             "java/lang/invoke/StringConcatFactory" | "java/lang/runtime/ObjectMethods" => {

@@ -153,74 +153,6 @@ pub fn contact(program: &Program, method: &Method) -> Contact {
     row.map_or(Unknown, |row| row.2)
 }
 
-/// The JDK's classes whose objects hold what their users put in.
-pub fn is_container(program: &Program, class: ClassId) -> bool {
-    const CONTAINERS: [&str; 15] = [
-        "java/util/Collection",
-        "java/util/Map",
-        "java/util/Iterator",
-        "java/util/BitSet",
-        "java/util/Calendar",
-        "java/util/Date",
-        "java/util/Random",
-        "java/util/StringJoiner",
-        "java/util/concurrent/atomic/",
-        "java/lang/Appendable",
-        "java/lang/ThreadLocal",
-        "java/io/OutputStream",
-        "java/nio/Buffer",
-        "java/security/MessageDigest",
-        "java/text/Format",
-    ];
-    matches!(program.class(class).shape, Shape::Array(_))
-        || (program.supertypes(class)).any(|it| starts_with_any(&it.name, &CONTAINERS))
-}
-
-/// The position of the argument whose contents a method may change, if there is one.
-pub fn changed_argument(program: &Program, method: &Method) -> Option<usize> {
-    const VERBS: [&str; 30] = [
-        "add",
-        "put",
-        "remove",
-        "set",
-        "append",
-        "insert",
-        "delete",
-        "replace",
-        "retain",
-        "clear",
-        "offer",
-        "push",
-        "poll",
-        "pop",
-        "merge",
-        "compute",
-        "write",
-        "print",
-        "sort",
-        "fill",
-        "reverse",
-        "shuffle",
-        "swap",
-        "next",
-        "update",
-        "load",
-        "compareAndSet",
-        "getAnd",
-        "incrementAnd",
-        "decrementAnd",
-    ];
-    let is_verb = starts_with_any(&method.name, &VERBS);
-    match program.class(method.class).name.as_str() {
-        "java/lang/System" => (method.name == "arraycopy").then_some(2),
-        "java/util/Arrays" | "java/util/Collections" => {
-            (is_verb && !method.arguments.is_empty()).then_some(0)
-        }
-        _ => (is_verb && !method.flags.is_static() && is_container(program, method.class))
-            .then_some(0),
-    }
-}
-
 /// Whether a method is one of those that throw to reject a value.
 pub fn validates(program: &Program, method: &Method) -> bool {
     const VERBS: [&str; 12] = [
@@ -310,7 +242,12 @@ pub fn callbacks(program: &Program, method: &Method) -> Option<Vec<String>> {
             continue;
         };
         let types: &mut Vec<String> = types.get_or_insert_default();
-        let is_plain = program.load(name).is_ok_and(|it| is_container(program, it))
+        let is_plain = program.load(name).is_ok_and(|it| {
+            ["java/util/Collection", "java/util/Map"]
+                .iter()
+                .any(|ty| program.extends(it, ty))
+        }) || name.starts_with("java/util/concurrent/atomic/")
+            || name == "java/lang/ThreadLocal"
             || name.starts_with("java/util/function/");
         if name.starts_with("java/io/") {
             types.push("java/io/".into());

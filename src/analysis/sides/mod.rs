@@ -3,6 +3,7 @@
 //! The code of the class path is followed through its calls. A virtual call can reach any class
 //! that has an object already, or that the code which was reached instantiates.
 
+pub mod changes;
 mod facts;
 pub mod library;
 mod reflection;
@@ -27,11 +28,13 @@ type Set<T> = IndexSet<T, FxBuildHasher>;
 pub struct Sides {
     /// The first thing found that is not known to stay inside the JVM.
     pub outside: Option<String>,
+    /// A side calls a method of the project itself that has a `throw`.
+    pub own_code_throws: bool,
     /// The fields that a side may write, in objects that exist already.
     pub fields: Set<FieldId>,
     /// The objects whose contents a side may change.
     pub changed: Set<Source>,
-    /// A side may change the contents of those of these that are containers.
+    /// A side may change the contents of those of these that are arrays or the JDK's.
     pub passed: Set<Source>,
     /// The classes of which a side may make the first object.
     pub instantiated: Vec<ClassId>,
@@ -44,6 +47,7 @@ pub struct Situation<'a> {
     pub operands: Option<&'a [ClassId]>,
     /// An initialiser that has run was seen to be harmless.
     pub is_initialised: &'a dyn Fn(ClassId) -> bool,
+    pub is_own: &'a dyn Fn(ClassId) -> bool,
     /// Whether a side may read files, and load the classes that the surroundings name.
     pub may_configure: bool,
 }
@@ -182,7 +186,11 @@ impl<'a, 'p> Reach<'a, 'p> {
             Some(Arc::new(Facts::of(program, method, &flow, &flow.whole())))
         });
         match facts.clone() {
-            Some(facts) => self.absorb(&facts, false),
+            Some(facts) => {
+                let throws = self.counts_writes && !facts.thrown.is_empty();
+                self.sides.own_code_throws |= throws && (self.situation.is_own)(method.class);
+                self.absorb(&facts, false);
+            }
             None if method.flags.is_abstract() => {}
             None => match proxy_handler(program, method) {
                 Some(handler) => self.call(handler, true),
@@ -205,7 +213,7 @@ impl<'a, 'p> Reach<'a, 'p> {
         if self.counts_writes {
             // The registers of a callee hold what its callers passed.
             let is_named = |it: &&Source| is_root || !matches!(it, Source::Held(_));
-            self.changes_arguments |= !facts.changed.iter().all(|it| is_named(&it));
+            self.changes_arguments |= !is_root && !facts.changed.is_empty();
             self.sides.fields.extend(&facts.fields);
             (self.sides.changed).extend(facts.changed.iter().filter(is_named));
             (self.sides.passed).extend(facts.passed.iter().filter(is_named));

@@ -1,40 +1,39 @@
 //! Marks what the sides of a region wrote, or might have.
 
-use crate::analysis::sides::{Sides, Source, library};
-use crate::program::FieldId;
+use indexmap::IndexSet;
+
+use crate::analysis::sides::{Sides, Source, changes};
+use crate::program::{ClassId, FieldId};
 use crate::sjvm::arrays::SLOTS_PER_STEP;
-use crate::sjvm::{Ref, Run, Stop, Vm};
+use crate::sjvm::{Ref, Run, Stop, Value, Vm};
 
 /// The work of opening and closing a region, in steps.
 const REGION_STEPS: usize = 30;
 
+/// A reference through which a side may change an object.
+#[derive(Clone, Copy)]
+pub struct Target {
+    reference: Value,
+    /// The change may also be to an instance of a class outside the JDK.
+    is_direct: bool,
+}
+
+fn sources(sides: &Sides) -> impl Iterator<Item = (Source, bool)> {
+    let changed = sides.changed.iter().map(|&it| (it, true));
+    changed.chain(sides.passed.iter().map(|&it| (it, false)))
+}
+
 impl Vm<'_> {
-    /// The objects in the registers of a frame whose contents a side may change.
-    pub(super) fn held_objects(&self, base: usize, sides: &Sides) -> Vec<Ref> {
-        let held = |source: &Source| match *source {
-            Source::Held(register) => self.registers[base + usize::from(register)].as_object(),
+    /// The targets in the registers of a frame.
+    pub(super) fn held_targets(&self, base: usize, sides: &Sides) -> Vec<Target> {
+        let held = sources(sides).filter_map(|(source, is_direct)| match source {
+            Source::Held(register) => Some(Target {
+                reference: self.registers[base + usize::from(register)],
+                is_direct,
+            }),
             _ => None,
-        };
-        let is_known = |object: &Ref| self.unstable.census.contains(*object);
-        let passed = sides.passed.iter().filter_map(held).filter(is_known);
-        (sides.changed.iter().filter_map(held).filter(is_known))
-            .chain(passed.filter(|&it| self.is_container(it)))
-            .collect()
-    }
-
-    fn is_container(&self, object: Ref) -> bool {
-        let class = self.heap.class_of(object);
-        let mut known = self.unstable.containers.borrow_mut();
-        *known.entry(class).or_insert_with(|| {
-            self.element_class(class).is_some()
-                || (self.is_jdk(class) && library::is_container(self.program, class))
-        })
-    }
-
-    /// Strings and classes only fill caches, and all code shares them.
-    fn can_change(&self, object: Ref) -> bool {
-        let class = self.heap.class_of(object);
-        class != self.known.string && class != self.known.class
+        });
+        held.collect()
     }
 
     /// What a region allocated needs no mark, since only marked references lead to it.
@@ -46,13 +45,14 @@ impl Vm<'_> {
             self.set(register, self.get(register).unstable());
         }
         self.take_census();
-        let written = self.heap.writes_since(open.heap).map(|it| it.0);
+        // Strings and classes only fill caches, and all code shares them.
         let is_visible = |&address: &usize| {
-            let owner = self.owner_of(address);
-            owner.is_some_and(|it| self.can_change(it))
+            let class = self.owner_of(address).map(|it| self.heap.class_of(it));
+            class.is_some_and(|it| it != self.known.string && it != self.known.class)
         };
+        let written = self.heap.writes_since(open.heap).map(|it| it.0);
         let mut slots: Vec<usize> = written.filter(is_visible).collect();
-        let mut changed = open.changed;
+        let mut targets = open.targets;
         for sides in &open.sides {
             // A marked reference may lead to such an object, so later decisions must find its class.
             for &class in &sides.instantiated {
@@ -61,15 +61,23 @@ impl Vm<'_> {
             for &field in &sides.fields {
                 slots.extend(self.slots_of(field)?);
             }
-            for source in &sides.changed {
-                changed.extend(self.objects_from(*source)?);
-            }
-            for source in &sides.passed {
-                let objects = self.objects_from(*source)?;
-                changed.extend(objects.into_iter().filter(|&it| self.is_container(it)));
+            for (source, is_direct) in sources(sides) {
+                let references = match source {
+                    Source::Held(_) => Vec::new(),
+                    Source::Field(field) => {
+                        let slots = self.slots_of(field)?.into_iter();
+                        slots.map(|it| self.heap.get(it)).collect()
+                    }
+                    Source::Unknown => vec![Value::NULL.unstable()],
+                };
+                targets.extend(references.into_iter().map(|reference| Target {
+                    reference,
+                    is_direct,
+                }));
             }
         }
-        for object in changed.into_iter().filter(|&it| self.can_change(it)) {
+        self.take_census();
+        for object in self.changed_objects(&targets) {
             let length = self.heap.length(object).bits as usize;
             slots.extend(object.element(0)..object.element(length));
         }
@@ -104,27 +112,111 @@ impl Vm<'_> {
         Ok(objects.map(|it| it.field(field.offset)).collect())
     }
 
-    fn objects_from(&mut self, source: Source) -> Run<Vec<Ref>> {
-        Ok(match source {
-            Source::Held(_) => Vec::new(),
-            Source::Field(field) => {
-                let slots = self.slots_of(field)?.into_iter();
-                self.take_census();
-                let objects = slots.filter_map(|it| self.heap.get(it).as_object());
-                // That leaves out the JDK's own objects, such as `System.out`.
-                (objects.filter(|&it| self.unstable.census.contains(it))).collect()
+    /// The targets' objects, those that a marked one could be instead, and all that these are made of.
+    fn changed_objects(&self, targets: &[Target]) -> IndexSet<Ref> {
+        let (mut changed, mut kinds) = (IndexSet::new(), IndexSet::new());
+        for target in targets {
+            let object = target.reference.as_object();
+            // That leaves out the JDK's own objects, such as `System.out`.
+            let known = object.filter(|&it| self.unstable.census.contains(it));
+            let is_changed = |&it: &Ref| {
+                self.is_mutable(it) || target.is_direct && !self.is_jdk(self.heap.class_of(it))
+            };
+            changed.extend(known.filter(is_changed));
+            if target.reference.is_unstable()
+                && (object.is_none() || known.is_some_and(|it| self.is_mutable(it)))
+            {
+                kinds.insert(known.map(|it| self.heap.class_of(it)));
             }
-            Source::Unknown => {
-                let census = &self.unstable.census;
-                let initialiser = self.unstable.initialiser.map(|it| it.0.0 as usize);
-                let own = census.since(initialiser.unwrap_or(census.path_start()));
-                // Arrays of bytes are mostly the text of strings.
-                let is_text = |it: Ref| self.heap.class_of(it) == self.known.byte_array;
-                let containers = own
-                    .iter()
-                    .filter(|&&it| !is_text(it) && self.is_container(it));
-                containers.copied().collect()
-            }
+        }
+        if !kinds.is_empty() {
+            let fits = |&object: &Ref| {
+                let class = self.heap.class_of(object);
+                kinds.iter().any(|&kind| self.could_stand_for(class, kind))
+            };
+            changed.extend(self.own_objects().into_iter().filter(fits));
+        }
+        self.add_parts(&mut changed);
+        changed
+    }
+
+    /// Whether one reference could lead to objects of both classes. `None` is any.
+    fn could_stand_for(&self, class: ClassId, other: Option<ClassId>) -> bool {
+        const MARKERS: [&str; 4] = [
+            "java/lang/Object",
+            "java/lang/Cloneable",
+            "java/lang/Comparable",
+            "java/io/Serializable",
+        ];
+        let Some(other) = other else {
+            // Arrays of bytes are mostly the text of strings.
+            return class != self.known.byte_array;
+        };
+        let holds_references = |it| {
+            self.element_class(it)
+                .is_some_and(|it| self.primitive_of(it).is_none())
+        };
+        let mut shared = self
+            .program
+            .supertypes(class)
+            .filter(|it| !MARKERS.contains(&it.name.as_str()));
+        (holds_references(class) && holds_references(other))
+            || shared.any(|it| self.program.is_subtype(other, it.id))
+    }
+
+    /// The JDK's objects that the path or the running initialiser made, and those in the static
+    /// fields of the project's own classes.
+    fn own_objects(&self) -> IndexSet<Ref> {
+        let census = &self.unstable.census;
+        let initialiser = self.unstable.initialiser.map(|it| it.0.0 as usize);
+        let made = census.since(initialiser.unwrap_or(census.path_start()));
+        let mut own: IndexSet<Ref> = made
+            .iter()
+            .copied()
+            .filter(|&it| self.is_mutable(it))
+            .collect();
+        let classes = self.statics.keys().iter().map(|&it| ClassId(it));
+        for class in classes.filter(|&it| self.is_own(it)) {
+            let fields = self
+                .program
+                .fields_of(class)
+                .filter(|it| it.flags.is_static() && it.is_reference());
+            let slots = fields.filter_map(|it| Some(self.statics_of(class)?.field(it.offset)));
+            own.extend(slots.filter_map(|it| self.part(self.heap.get(it))));
+        }
+        own
+    }
+
+    /// An iterator leads to its collection, and that to its nodes and to the collections in it.
+    fn add_parts(&self, objects: &mut IndexSet<Ref>) {
+        let mut next = 0;
+        while let Some(&object) = objects.get_index(next) {
+            next += 1;
+            let (class, contents) = (self.heap.class_of(object), self.heap.contents(object));
+            let layout = &self.program.class(class).layout;
+            let is_reference = |at: usize| match self.element_class(class) {
+                Some(element) => self.primitive_of(element).is_none(),
+                None => layout
+                    .get(at)
+                    .is_some_and(|&it| self.program.field(it).is_reference()),
+            };
+            let references = contents.iter().enumerate().filter(|it| is_reference(it.0));
+            objects.extend(references.filter_map(|it| self.part(*it.1)));
+        }
+    }
+
+    fn part(&self, reference: Value) -> Option<Ref> {
+        let object = reference.as_object()?;
+        (self.unstable.census.contains(object) && self.is_mutable(object)).then_some(object)
+    }
+
+    /// Whether it is an array, or an object of the JDK that a call can change.
+    fn is_mutable(&self, object: Ref) -> bool {
+        let class = self.heap.class_of(object);
+        let mut known = self.unstable.mutable.borrow_mut();
+        *known.entry(class).or_insert_with(|| {
+            (self.is_jdk(class) || self.element_class(class).is_some())
+                && changes::is_mutable(self.program, class)
         })
     }
 }

@@ -21,8 +21,9 @@ use super::op::Op;
 use super::{Ending, HeapMark, Reason, Ref, Run, Stop, Vm};
 use crate::analysis::sides::library::is_logger;
 use crate::analysis::sides::{Sides, finalizer};
-use crate::program::{ClassId, Code, Method, Reg};
+use crate::program::{ClassId, Code, Method, Program, Reg};
 use census::Census;
+use marking::Target;
 use survey::{Extent, Survey, Surveys};
 
 #[derive(Default)]
@@ -39,7 +40,7 @@ pub struct Unstable<'p> {
     first_informed: Option<Ref>,
     census: Census,
     surveys: Surveys<'p>,
-    containers: RefCell<FxHashMap<ClassId, bool>>,
+    mutable: RefCell<FxHashMap<ClassId, bool>>,
 }
 
 /// A region that the path is in. A decision inside it is part of it.
@@ -53,8 +54,8 @@ pub struct Open<'p> {
     survey: Option<Arc<Survey<'p>>>,
     heap: HeapMark,
     sides: Vec<Arc<Sides>>,
-    /// The objects in registers whose contents a side may change.
-    changed: Vec<Ref>,
+    /// Those that registers held when it was entered.
+    targets: Vec<Target>,
 }
 
 /// A method outside the JDK that is running or waits for its callee.
@@ -91,7 +92,17 @@ impl Unstable<'_> {
     }
 }
 
+fn is_own(program: &Program, under_test: Option<ClassId>, class: ClassId) -> bool {
+    let outermost = |class| program.class(class).name.split('$').next();
+    program.is_in_folder(class) || under_test.map(outermost) == Some(outermost(class))
+}
+
 impl<'p> Vm<'p> {
+    /// Whether a class is under test, or lies in a folder and so is no library's.
+    pub(super) fn is_own(&self, class: ClassId) -> bool {
+        is_own(self.program, self.settings.class_under_test, class)
+    }
+
     /// The running instruction or native decides on an unstable value.
     #[cold]
     pub(super) fn decide_unstably(&mut self) {
@@ -161,21 +172,26 @@ impl<'p> Vm<'p> {
             (false, _) => Extent::Decision,
         };
         let (mut owner, mut survey) = (0, self.survey(site, extent));
+        let is_in_call = site.depth < self.frames.len();
+        let operands = is_in_call.then(|| self.operand_classes(&site)).flatten();
+        let mut sides = self.sides(&sites, &survey, operands);
         if !is_thrown {
+            let is_branch = !site.code.insns[site.insn as usize].targets().is_empty();
+            let by_callee = (is_branch && sides.own_code_throws).then_some(None);
             let is_caught =
                 |thrown: &Option<ClassId>| sites.iter().any(|it| self.catches(it, *thrown));
-            self.events.unstable_ending |= !survey.facts.thrown.iter().all(is_caught);
+            self.events.unstable_ending |=
+                !survey.facts.thrown.iter().chain(&by_callee).all(is_caught);
             // An exception on another side would skip all up to a caller's handler.
             let catcher = sites.iter().rposition(|it| self.catches(it, None));
-            if let Some(catcher) = catcher.filter(|&it| it > 0 && survey.facts.rejects) {
+            let may_throw = survey.facts.rejects || sides.own_code_throws;
+            if let Some(catcher) = catcher.filter(|&it| it > 0 && may_throw) {
                 (owner, survey) = (catcher, self.survey(sites[catcher], Extent::UntilJoin));
+                sides = self.sides(&sites[owner..], &survey, None);
             }
         }
-        let is_in_call = owner == 0 && site.depth < self.frames.len();
-        let operands = is_in_call.then(|| self.operand_classes(&site)).flatten();
-        let sides = self.sides(&sites[owner..], &survey, operands);
         let site = sites[owner];
-        let changed = self.held_objects(site.base, &sides);
+        let targets = self.held_targets(site.base, &sides);
         let linked = self.linked.place(site.pc).map(|it| it.0);
         let join =
             (linked.zip(survey.region.end)).and_then(|(it, end)| it.starts.get(end as usize));
@@ -190,7 +206,7 @@ impl<'p> Vm<'p> {
                 (site.depth - 1, caller.pc as usize + 1, registers, None)
             }
         };
-        self.enter_region((depth, end), registers, survey, sides, changed);
+        self.enter_region((depth, end), registers, survey, sides, targets);
     }
 
     /// The region is all of the call that Rust code made.
@@ -211,9 +227,9 @@ impl<'p> Vm<'p> {
         let receiver = (!callee.flags.is_static()).then_some(owner);
         let operands = self.classes_in_registers(receiver, &callee.descriptor, first);
         let sides = self.sides_of_call(callee, operands);
-        let changed = self.held_objects(first, &sides);
+        let targets = self.held_targets(first, &sides);
         let registers = [host.dst].as_slice().into();
-        self.enter_region((HOST_DEPTH, HOST + 1), registers, None, sides, changed);
+        self.enter_region((HOST_DEPTH, HOST + 1), registers, None, sides, targets);
     }
 
     fn enter_region(
@@ -222,7 +238,7 @@ impl<'p> Vm<'p> {
         registers: SmallVec<[Reg; 8]>,
         survey: Option<Arc<Survey<'p>>>,
         sides: Arc<Sides>,
-        changed: Vec<Ref>,
+        targets: Vec<Target>,
     ) {
         if let Some(what) = &sides.outside {
             self.unstable.ending.get_or_insert(Ending {
@@ -230,12 +246,12 @@ impl<'p> Vm<'p> {
                 detail: format!("{what}, which an unstable value may lead to"),
             });
         }
-        let (heap, mut all_sides, mut all_changed) = match self.unstable.open.take() {
-            Some(narrower) => (narrower.heap, narrower.sides, narrower.changed),
+        let (heap, mut all_sides, mut all_targets) = match self.unstable.open.take() {
+            Some(narrower) => (narrower.heap, narrower.sides, narrower.targets),
             None => (self.heap.mark(), Vec::new(), Vec::new()),
         };
         all_sides.push(sides);
-        all_changed.extend(changed);
+        all_targets.extend(targets);
         self.unstable.open = Some(Open {
             depth,
             end,
@@ -243,7 +259,7 @@ impl<'p> Vm<'p> {
             survey,
             heap,
             sides: all_sides,
-            changed: all_changed,
+            targets: all_targets,
         });
     }
 

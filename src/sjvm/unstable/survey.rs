@@ -5,10 +5,9 @@ use std::sync::Arc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::Site;
-use crate::analysis::sides::{
-    Facts, Flow, Reach, Region, Sides, Situation, Source, Summaries, library,
-};
+use super::{Site, is_own};
+use crate::analysis::sides::changes::changed_arguments;
+use crate::analysis::sides::{Facts, Flow, Reach, Region, Sides, Situation, Source, Summaries};
 use crate::program::{ClassId, Method, MethodId, Reg};
 use crate::sjvm::Vm;
 
@@ -111,12 +110,10 @@ impl<'p> Vm<'p> {
         let mut facts = Facts::default();
         facts.first_call = Some((callee.id, false));
         facts.calls.extend(overridden.map(|it| (it.id, true)));
-        let changed = (self.is_jdk(callee.class))
-            .then(|| library::changed_argument(program, callee))
-            .flatten();
+        let changed = (self.is_jdk(callee.class)).then(|| changed_arguments(program, callee));
         let mut register: Reg = 0;
         for (position, kind) in callee.arguments.iter().enumerate() {
-            if changed == Some(position) {
+            if changed.as_ref().is_some_and(|it| it.contains(&position)) {
                 facts.changed.push(Source::Held(register));
             } else if *kind == crate::program::Kind::Reference {
                 facts.passed.push(Source::Held(register));
@@ -163,6 +160,7 @@ impl<'p> Vm<'p> {
         let situation = Situation {
             instantiated: &instantiated,
             operands: operands.as_deref(),
+            is_own: &|class| is_own(self.program, self.settings.class_under_test, class),
             is_initialised: &|class| self.statics.get(class.0).is_some(),
             may_configure,
         };

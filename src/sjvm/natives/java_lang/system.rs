@@ -226,16 +226,9 @@ fn get_property(vm: &mut Vm, args: &[Value]) -> Run<Value> {
     Ok(if is_unstable { value.unstable() } else { value })
 }
 
-/// Whether the nearest caller on the class path is under test, or lies in a folder and so is no
-/// library's.
 pub fn is_asked_by_own_code(vm: &Vm) -> bool {
-    let program = vm.program;
-    let mut callers = vm.stack().map(|(method, _)| program.class(method.class));
-    let outermost = |class| program.class(class).name.split('$').next();
-    callers.find(|it| it.is_on_class_path()).is_some_and(|it| {
-        program.is_in_folder(it.id)
-            || vm.settings.class_under_test.map(outermost) == Some(outermost(it.id))
-    })
+    let mut callers = vm.stack().map(|(method, _)| vm.program.class(method.class));
+    (callers.find(|it| it.is_on_class_path())).is_some_and(|it| vm.is_own(it.id))
 }
 
 pub fn make_properties(vm: &mut Vm, _: &str) -> Run<Value> {

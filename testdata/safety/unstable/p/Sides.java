@@ -91,6 +91,15 @@ public class Sides {
         return 3;
     }
 
+    public static int guardedLater() {
+        if (isSet()) reject(1);
+        return 4;
+    }
+
+    private static void reject(int n) {
+        if (n > 0) throw new IllegalStateException();
+    }
+
     public static int timed(boolean twice) {
         long start = System.nanoTime();
         int result = twice ? 84 : 42;
@@ -109,6 +118,12 @@ public class Sides {
     public int unstableRuns() { run(); return runs; }
     public int unstableLog() { run(); return log.size(); }
     public String getName() { return name; }
+
+    public static int unstableYear() {
+        java.util.Calendar calendar = java.util.Calendar.getInstance();
+        calendar.setTimeInMillis(15_000_000_000L);
+        return calendar.get(java.util.Calendar.YEAR);
+    }
 
     public static int unstableRecordHash() { return new Point(1, 2).hashCode(); }
     public static int recordKeys() { return new HashMap<>(Map.of(new Point(1, 2), 7)).get(new Point(1, 2)); }
