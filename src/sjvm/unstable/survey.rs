@@ -107,8 +107,10 @@ impl<'p> Vm<'p> {
         let is_virtual = !callee.flags.is_static() && !callee.is_constructor();
         let overridden = (owners.filter(|_| is_virtual && operands.is_none()))
             .filter_map(|it| program.declared_method(it.id, &callee.name, &callee.descriptor));
-        let mut facts = Facts::default();
-        facts.first_call = Some((callee.id, false));
+        let mut facts = Facts {
+            first_call: Some((callee.id, false)),
+            ..Facts::default()
+        };
         facts.calls.extend(overridden.map(|it| (it.id, true)));
         let changed = (self.is_jdk(callee.class)).then(|| changed_arguments(program, callee));
         let mut register: Reg = 0;
