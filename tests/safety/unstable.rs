@@ -26,6 +26,7 @@ const CLASSES: [(&str, &[&str], &[&str]); 7] = [
         "p.Sides",
         &[
             "assertEquals(\"ettled\", Sides.settled())",
+            "assertEquals(4, Sides.traced())",
             "assertEquals(42, Sides.timed(false))",
             "assertEquals(\"busy\", sides.getName())",
             "assertEquals(7, Sides.recordKeys())",

@@ -29,6 +29,12 @@ const WRITERS: &[&str] = &[
     "getAnd", "getChars", "getThen", "compareAnd", "forEachRemaining", "sumThen", "submit",
 ];
 
+/// These change only their first argument, and keep or copy the others.
+#[rustfmt::skip]
+const TAKERS: &[&str] = &[
+    "add", "put", "set", "offer", "push", "removeAll", "retainAll", "append", "insert", "write", "print",
+];
+
 /// Whether a call can change an object of one of the JDK's classes, or an array.
 pub fn is_mutable(program: &Program, class: ClassId) -> bool {
     let class = program.class(class);
@@ -68,22 +74,9 @@ pub fn changed_arguments(program: &Program, method: &Method) -> Vec<usize> {
     }
     let receiver = (!method.flags.is_static()).then(|| Type::class(&owner.name));
     let types = receiver.into_iter().chain(parameters).enumerate();
-    // What a call only takes its elements or its text from stays as it is.
-    let is_copied = |position: usize| {
-        position > 0
-            && is_named(&[
-                "addAll",
-                "putAll",
-                "removeAll",
-                "retainAll",
-                "append",
-                "write",
-                "print",
-            ])
-            && method.name != "writeTo"
-    };
+    let is_kept = |position: usize| position > 0 && is_named(TAKERS) && method.name != "writeTo";
     let changes = |(position, ty): &(usize, Type)| {
-        !(method.is_constructor() && *position == 0 || is_copied(*position))
+        !(method.is_constructor() && *position == 0 || is_kept(*position))
             && program
                 .load_type(ty)
                 .is_ok_and(|it| is_mutable(program, it))

@@ -81,6 +81,8 @@ pub struct Reach<'a, 'p> {
     callbacks: Set<String>,
     /// The JDK's types whose methods are among the virtual ones.
     opened: Set<ClassId>,
+    /// How many classes and callbacks those were found among.
+    matched: (usize, usize),
     constants: Vec<&'p Constant>,
     /// How many of the methods were read, and how many classes and virtual methods were paired.
     done: (usize, usize, usize),
@@ -108,6 +110,7 @@ impl<'a, 'p> Reach<'a, 'p> {
             virtuals_of: FxHashMap::default(),
             callbacks: Set::default(),
             opened: Set::default(),
+            matched: (0, 0),
             constants: Vec::new(),
             done: (0, 0, 0),
         }
@@ -324,7 +327,8 @@ impl<'a, 'p> Reach<'a, 'p> {
     /// Finds the targets of the virtual calls.
     fn dispatch(&mut self) {
         let program = self.program;
-        if self.calls_back {
+        let known = (self.classes.len(), self.callbacks.len());
+        if std::mem::replace(&mut self.matched, known) != known {
             self.open_callbacks();
         }
         let (_, classes, virtuals) = self.done;

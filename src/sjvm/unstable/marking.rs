@@ -152,16 +152,11 @@ impl Vm<'_> {
             // Arrays of bytes are mostly the text of strings.
             return class != self.known.byte_array;
         };
-        let holds_references = |it| {
-            self.element_class(it)
-                .is_some_and(|it| self.primitive_of(it).is_none())
-        };
-        let mut shared = self
-            .program
-            .supertypes(class)
-            .filter(|it| !MARKERS.contains(&it.name.as_str()));
-        (holds_references(class) && holds_references(other))
-            || shared.any(|it| self.program.is_subtype(other, it.id))
+        let mut shared = self.program.supertypes(class);
+        shared.any(|it| {
+            !MARKERS.contains(&it.name.as_str())
+                && self.program.class(other).supertypes.contains(&it.id)
+        })
     }
 
     /// The JDK's objects that the path or the running initialiser made, and those in the static

@@ -100,6 +100,14 @@ public class Sides {
         if (n > 0) throw new IllegalStateException();
     }
 
+    /** An unstable array of one kind says nothing about those of another. */
+    public static int traced() {
+        List<String> names = new ArrayList<>(List.of("a", "b", "c"));
+        Exception error = new Exception();
+        error.setStackTrace(error.getStackTrace());
+        return names.get(0).length() + names.size();
+    }
+
     public static int timed(boolean twice) {
         long start = System.nanoTime();
         int result = twice ? 84 : 42;
