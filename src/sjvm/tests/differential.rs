@@ -81,10 +81,15 @@ pub fn compare(jdk: &judge::Jdk, classpath: &[PathBuf], classes: &[String]) {
     }
     let (program, plan) = (open(jdk, classpath), WatchPlan::default());
     let differences = on_large_stack(|| {
-        let mut vm = Vm::new(&program, Settings::default(), &plan).unwrap();
+        let new_vm = || Vm::new(&program, Settings::default(), &plan).unwrap();
+        let (mut vm, mut previous) = (new_vm(), None);
         let mut differences = String::new();
         for (case, expected) in &expected {
             let (class, name) = case.split_once('.').unwrap();
+            // The lambdas of one class would count among the callbacks of the next.
+            if previous.replace(class).is_some_and(|it| it != class) {
+                vm = new_vm();
+            }
             let mut methods = program.methods_of(program.load(class).unwrap());
             let method = methods
                 .find(|it| it.name == name && it.arguments.is_empty())
