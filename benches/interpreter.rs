@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use suitesmith::internals::{Jdk, Limits, Program, Settings, Vm, WatchPlan};
+use program::{Jdk, Program};
+use sjvm::{Limits, Settings, Vm, WatchPlan};
 
 const WORKLOADS: [&str; 5] = ["sorting", "hashMaps", "treeMaps", "strings", "bigIntegers"];
 /// The least time of these counts, so loading and a busy machine count for little.

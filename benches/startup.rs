@@ -8,7 +8,11 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
 use std::time::{Duration, Instant};
 
-use suitesmith::internals::{Criteria, Jdk, Options, Program, Search, Settings, Subject, Workshop};
+use engine::goals::Criteria;
+use engine::harness::{RunnerPool, Subject};
+use engine::search::{Options, Search};
+use program::{Jdk, Program};
+use sjvm::Settings;
 
 const SUBJECTS: [(&str, Duration); 2] = [
     ("Counter", Duration::from_millis(100)),
@@ -21,10 +25,10 @@ fn first_round(java_home: &Path, classes: PathBuf, class: &str) {
     let program = Program::open(Jdk::locate(Some(java_home)).unwrap(), &[classes]).unwrap();
     let class = program.load(class).unwrap();
     let subject = Subject::analyse(&program, class, &[], &[], Criteria::default());
-    let workshop = Workshop::new(&subject, Settings::default()).unwrap();
-    let mut search = Search::new(workshop, Options::default());
+    let pool = RunnerPool::new(&subject, Settings::default()).unwrap();
+    let mut search = Search::new(pool, Options::default());
     search.round(&|| false);
-    let has_finished = |call| matches!(search.statistics.fates.get(call), Some(None));
+    let has_finished = |call| matches!(search.statistics.call_endings.get(call), Some(None));
     assert!(subject.catalog.targets().all(has_finished));
     println!();
 }

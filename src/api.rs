@@ -64,7 +64,7 @@ impl Generator {
     ///
     /// If a flag, the JDK, the class path or the class cannot be used, or the class gets no test.
     pub fn generate(&self, class: &str) -> Result<Suite, Error> {
-        crate::host::scratch::clear_abandoned();
+        host::scratch::clear_abandoned();
         let suite = (self.recipe().map_err(Into::into))
             .and_then(|it| crate::cli::on_workers(&it.arguments.input, || make(&it, class)));
         suite.map_err(|error| Error(error.to_string()))

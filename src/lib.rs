@@ -14,21 +14,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod analysis;
 mod api;
 mod cli;
+mod diagnose;
 mod explain;
-mod explore;
-mod host;
+#[cfg(test)]
+#[path = "../tests/support/fixtures.rs"]
+mod fixtures;
 mod junit;
 mod pipeline;
-mod program;
 mod project;
 mod report;
-mod sjvm;
 mod suite;
-#[cfg(test)]
-mod testing;
 mod verify;
 
 pub use api::{Error, Generator, Suite};
@@ -38,10 +35,6 @@ pub use cli::main;
 /// What the benchmarks and tests need. It is no part of the API.
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::explore::goals::Criteria;
-    pub use crate::explore::{Options, Search, Subject, Workshop};
     pub use crate::junit::print as print_suite;
-    pub use crate::program::{Jdk, Program};
-    pub use crate::sjvm::{Limits, Settings, Vm, WatchPlan};
     pub use crate::suite::{assign_names, more_tests};
 }

@@ -6,13 +6,13 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use engine::goals::{Criteria, Criterion};
+use sjvm;
 
-use crate::explore::goals::{Criteria, Criterion};
 use crate::junit::Framework;
 use crate::pipeline::{Budget, Settings};
 use crate::project::pattern::Pattern;
 use crate::project::shard::Shard;
-use crate::{explore, sjvm};
 
 const DEFAULT_BUDGET: Duration = Duration::from_secs(10);
 
@@ -119,6 +119,7 @@ pub struct Generate {
         value_enum,
         value_name = "NAME",
         value_delimiter = ',',
+        value_parser = super::choices::one_of::<Criterion>(),
         help_heading = "Search"
     )]
     pub criteria: Vec<Criterion>,
@@ -190,9 +191,9 @@ pub enum Part {
     HeapReasoning,
 }
 
-pub fn reductions(without: &[Part]) -> explore::breadth::Reductions {
+pub fn reductions(without: &[Part]) -> engine::search::candidates::Reductions {
     let has = |part| !without.contains(&part);
-    explore::breadth::Reductions {
+    engine::search::candidates::Reductions {
         generation: seqgen::Reductions {
             influence: has(Part::Graphs) && has(Part::Influence),
             data_flow: has(Part::Graphs) && has(Part::DataFlow),
@@ -215,7 +216,7 @@ pub fn duration(text: &str) -> Result<Duration, String> {
 }
 
 pub fn max_calls(text: &str) -> Result<usize, String> {
-    const MAX: usize = explore::breadth::MAX_STEPS - 1;
+    const MAX: usize = engine::search::candidates::MAX_STEPS - 1;
     let calls = text.parse().ok().filter(|&calls| calls <= MAX);
     calls.ok_or_else(|| format!("expected a number from 0 to {MAX}"))
 }
@@ -268,7 +269,7 @@ impl Generate {
                 },
                 ..sjvm::Settings::default()
             },
-            search: explore::Options {
+            search: engine::search::Options {
                 seed: self.seed,
                 solver: has(Part::Solver),
                 graphs: has(Part::Graphs),

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction};
+use host::home::shortened;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::flags::{self, Flags};
-use crate::host::home::shortened;
 use crate::project::suggestion::did_you_mean;
 use crate::project::typed;
 

@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind, Write};
 use std::sync::OnceLock;
 
-use crate::host::home;
+use host::home;
 
 static FAILURE: OnceLock<io::Error> = OnceLock::new();
 

@@ -1,10 +1,10 @@
 //! The arguments of `generate --exhaustive`.
 
 use clap::{Args, ValueEnum};
+use engine::search::calls::ValuePool;
+use engine::search::exhaustive::{Extent, Prune};
 
 use super::arguments::max_calls;
-use crate::explore::exhaustive::{Extent, Prune};
-use crate::explore::paths::Pool;
 
 const DEFAULT_VALUES: i64 = 3;
 const MAX_VALUES: i64 = 1000;
@@ -24,7 +24,7 @@ pub struct Exhaustive {
     prune: Option<Mode>,
     /// The inputs of --prune concrete: a list such as -1,0,7, or N for 0 to N-1 [default: 3]
     #[arg(long, value_name = "VALUES", requires = "exhaustive", allow_hyphen_values = true, value_parser = pool)]
-    values: Option<Pool>,
+    values: Option<ValuePool>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -37,14 +37,14 @@ enum Mode {
     Symbolic,
 }
 
-fn pool(text: &str) -> Result<Pool, String> {
+fn pool(text: &str) -> Result<ValuePool, String> {
     let numbers = text.split_terminator(',').map(|it| it.trim().parse().ok());
     let values = match numbers.collect::<Option<Vec<i64>>>().as_deref() {
         Some(&[count]) if !text.contains(',') => (0..count.min(MAX_VALUES + 1)).collect(),
         list => list.unwrap_or_default().to_vec(),
     };
     match (1..=MAX_VALUES).contains(&(values.len() as i64)) {
-        true => Ok(Pool(values)),
+        true => Ok(ValuePool(values)),
         false => Err(format!(
             "expected whole numbers such as -1,0,7, or a count from 1 to {MAX_VALUES}"
         )),
@@ -60,7 +60,7 @@ impl Exhaustive {
     }
 
     pub fn extent(&self, only_targets: bool) -> Option<Extent> {
-        let default_pool = || Pool((0..DEFAULT_VALUES).collect());
+        let default_pool = || ValuePool((0..DEFAULT_VALUES).collect());
         Some(Extent {
             max_calls: self.max_calls.filter(|_| self.exhaustive)?,
             prune: match self.prune.unwrap_or(Mode::Symbolic) {

@@ -4,14 +4,14 @@ use std::process::ExitCode;
 
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, Subcommand};
+use engine::goals::Criteria;
+use engine::harness::steering::Guidance;
+use program::{ClassId, Program};
+use sjvm::Limits;
 
 use super::arguments::Input;
 use super::{Outcome, print, with_input};
 use crate::explain::{self, Bounds, Request, feasibility};
-use crate::explore::goals::Criteria;
-use crate::explore::steering::Guidance;
-use crate::program::{ClassId, Program};
-use crate::sjvm::Limits;
 
 /// What the solver may spend on each path that is allowed: about a quarter of a second.
 const WORK_PER_PATH: u64 = 50_000_000;

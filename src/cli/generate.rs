@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use host::home;
 use indexmap::IndexSet;
 
 use super::arguments::Generate;
@@ -12,7 +13,6 @@ use super::reporting::Reporting;
 use super::timetable::Timetable;
 use super::workspace::{Fallible, Workspace};
 use super::{HAS_FINDINGS, Outcome, SOME_CLASS_FAILED, interrupt, note, print, rerun};
-use crate::host::home;
 use crate::pipeline::Budget;
 use crate::project::fingerprint::Fingerprints;
 use crate::project::selection::{self, java_name};

@@ -3,12 +3,12 @@
 use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
+use engine::catalog::Catalog;
+use program::{ClassId, Program};
 
 use super::arguments::{Input, Part, max_calls, reductions};
 use super::{Outcome, print};
-use crate::analysis::catalog::Catalog;
 use crate::pipeline::candidates::{self, Request};
-use crate::program::{ClassId, Program};
 use crate::report::candidates::{ClassGraphs, Listing};
 
 #[derive(Args)]

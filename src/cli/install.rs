@@ -5,13 +5,13 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Subcommand};
 use clap_complete::Shell;
+use host::home;
+use program::{Jdk, Withheld};
 use solver::{Answer, BinaryOp, Cache, Config, Primitive, Relation, Solver, Sort, Terms};
 
 use super::arguments::Cli;
 use super::workspace::Fallible;
 use super::{NOT_READY, Outcome, print};
-use crate::host::home;
-use crate::program::{Jdk, Withheld};
 use crate::verify::{Source, Verdict, Verifier, confinement};
 
 const SAMPLE: Source = Source {

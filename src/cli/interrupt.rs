@@ -3,8 +3,9 @@
 use std::sync::{Mutex, PoisonError};
 use std::{process, thread};
 
+use host::{child, scratch};
+
 use super::INTERRUPTED;
-use crate::host::{child, scratch};
 
 type Rescue = Box<dyn FnOnce() + Send>;
 

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod check;
+mod choices;
 mod config;
 mod console;
 mod exhaustive;
@@ -21,8 +22,9 @@ pub mod workspace;
 
 use std::process::ExitCode;
 
-use crate::host::scratch;
-use crate::program::{ClassId, Program};
+use host::scratch;
+use program::{ClassId, Program};
+
 use crate::project::selection;
 use arguments::{Command, Input};
 use console::{note, print};

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use clap::ValueEnum;
 use indexmap::IndexMap;
+use program::{ClassId, Program};
 use rustc_hash::FxHashSet;
 
 use super::arguments::Generate;
@@ -14,7 +15,6 @@ use super::note;
 use super::recipe::Recipe;
 use super::rerun::{self, Earlier};
 use super::workspace::{Fallible, Workspace};
-use crate::program::{ClassId, Program};
 use crate::project::fingerprint::Fingerprints;
 use crate::project::output;
 use crate::project::selection::{self, Choice, Chosen, java_name};

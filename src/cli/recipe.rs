@@ -1,10 +1,11 @@
 //! The settings for one class, and the suite with its record that they give.
 
+use engine::catalog::setups;
+use program::{ClassId, Program};
+
 use super::arguments::Generate;
 use super::flags::Flags;
-use crate::analysis::catalog::setups;
 use crate::pipeline::{self, Budget};
-use crate::program::{ClassId, Program};
 use crate::project::fingerprint::Fingerprints;
 use crate::project::record::{Record, Suite};
 use crate::report::ClassReport;

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
+use host::home;
+use program::ClassId;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::recipe::Recipe;
-use crate::host::home;
-use crate::program::ClassId;
 use crate::project::cache::Entry;
 use crate::project::fingerprint::Fingerprints;
 use crate::project::record::Suite;

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indexmap::IndexSet;
+use program::{Jdk, Program};
 
 use super::arguments::Input;
 use super::note;
-use crate::program::{Jdk, Program};
 use crate::project::build::{Build, Module, Resources, Tool};
 use crate::project::changes::Changes;
 use crate::project::selection::{Choice, Chosen};

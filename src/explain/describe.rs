@@ -1,6 +1,8 @@
 //! Puts the path that the machine has just run into words.
 
 use indexmap::IndexMap;
+use program::{Type, keyword};
+use sjvm::Stop;
 use solver::{Answer, Effort, Relation, TermId};
 
 use super::effects::Effects;
@@ -11,8 +13,6 @@ use super::simplify;
 use super::summary::Behaviour;
 use super::walk::{Leaf, Walk, all_lengths, changed, lengths};
 use crate::junit::literals;
-use crate::program::{Type, keyword};
-use crate::sjvm::Stop;
 
 pub fn path(walk: &mut Walk, names: &mut Names, leaf: &Leaf) -> Draft {
     let conditions = simplify::conditions(walk, names, leaf).into_iter();

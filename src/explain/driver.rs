@@ -1,20 +1,20 @@
 //! Runs a `main` or a test concretely, and explores from each call that it makes of a method.
 
+use engine::conditions::{Scope, Time};
+use engine::harness::values::to_float;
+use program::{ClassId, Method, MethodId, Program, Shape};
+use sjvm::{Limits, Run, Stop, Value, Vm};
 use solver::{Deadline, Primitive};
 
-use super::brief::{Brief, Request, imports, signature};
 use super::inputs::Form;
+use super::request::{MethodRequest, Request, imports, signature};
 use super::state::State;
 use super::summary::{Bound, Cut, Explanation, Observed, Summary};
 use super::walk::why_ended;
-use crate::explore::conditions::{Scope, Time};
-use crate::explore::depth::values::to_float;
 use crate::junit::imports::Imports;
 use crate::junit::literals;
-use crate::program::{ClassId, Method, MethodId, Program, Shape};
 use crate::project::selection::find_class;
 use crate::project::suggestion::did_you_mean;
-use crate::sjvm::{Limits, Run, Stop, Value, Vm};
 
 /// The user's own code is no path, so it gets limits of its own.
 const STEPS: u64 = 200_000_000;
@@ -110,11 +110,8 @@ impl Driver {
             let mut instance = None;
             for method in self.methods.iter().map(|&it| program.method(it)) {
                 if !method.flags.is_static() && instance.is_none() {
-                    let constructor = crate::program::MethodRef::new(
-                        &program.class(self.class).name,
-                        "<init>",
-                        "()V",
-                    );
+                    let constructor =
+                        program::MethodRef::new(&program.class(self.class).name, "<init>", "()V");
                     instance = Some(vm.invoke_method(program.resolve_method(&constructor)?, &[])?);
                 }
                 let mut values = Vec::from_iter(instance.filter(|_| !method.flags.is_static()));
@@ -135,7 +132,7 @@ impl Driver {
     pub fn explain(
         &self,
         vm: &mut Vm,
-        brief: &Brief,
+        asked: &MethodRequest,
         (request, deadline): (&Request, Deadline),
         explanation: &mut Explanation,
     ) -> Result<(), String> {
@@ -143,13 +140,13 @@ impl Driver {
         let stop = self.run(vm, MAX_CALLS).err();
         let calls = std::mem::take(&mut vm.arrivals().calls);
         explanation.runs.push(Observed {
-            method: signature(vm.program, brief.method),
+            method: signature(vm.program, asked.method),
             calls: calls.len(),
             stopped: stop.map(|it| match calls.len() {
                 MAX_CALLS => "it made too many calls".into(),
                 _ => why_stopped(vm, &it),
             }),
-            assume: ranges(vm, brief.method, &calls),
+            assume: ranges(vm, asked.method, &calls),
         });
         let mut summaries: Vec<Summary> = Vec::new();
         for call in 1..=calls.len().min(request.max_states) {
@@ -161,8 +158,8 @@ impl Driver {
                 .calls
                 .pop()
                 .ok_or_else(|| self.missed(explanation))?;
-            let state = State::of_run(vm, brief, &values)?;
-            let mut summary = super::summarise(vm, brief, &state, request.bounds, deadline)?;
+            let state = State::of_run(vm, asked, &values)?;
+            let mut summary = super::summarise(vm, asked, &state, request.bounds, deadline)?;
             let is_late = summary.cuts.iter().any(|it| it.bound == Bound::Budget);
             match summaries.iter_mut().find(|it| is_alike(it, &summary)) {
                 Some(alike) => alike.calls.push(call),

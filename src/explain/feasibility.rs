@@ -1,19 +1,19 @@
 //! Proves that no call meets an assumption or a goal, by running out of paths.
 
+use engine::conditions::{Problem, Time};
+use engine::harness::Subject;
+use engine::harness::steering::{Assumptions, Goal, Guidance, UserGoal};
+use program::{ClassId, Insn, Kind, MethodId, Program};
+use sjvm::{Formula, Moment, Probe, Vm, WatchPlan};
 use solver::{Cache, Config, Deadline, Solver};
 
-use super::brief::{Brief, chosen_methods, signature};
 use super::inputs::Place;
 use super::purity::{is_plain_formula, is_self_contained};
+use super::request::{MethodRequest, chosen_methods, signature};
 use super::state::State;
 use super::summary::{Bound, counted};
 use super::walk::{Bounds, Leaf, Task, Walk};
 use super::{machine, messages};
-use crate::explore::Subject;
-use crate::explore::conditions::{Problem, Time};
-use crate::explore::steering::{Assumptions, Goal, Guidance, UserGoal};
-use crate::program::{ClassId, Insn, Kind, MethodId, Program};
-use crate::sjvm::{Formula, Moment, Probe, Vm, WatchPlan};
 
 /// A proof comes before the search, so it must not take long.
 const BRIEF: Bounds = Bounds {
@@ -68,35 +68,35 @@ fn exhaust(
 }
 
 /// The message for assumptions that no input meets. It points at the part that makes it so.
-pub(super) fn contradiction(vm: &mut Vm, brief: &Brief, state: &State) -> Option<String> {
-    let conjuncts = &brief.precondition.conjuncts;
+pub(super) fn contradiction(vm: &mut Vm, asked: &MethodRequest, state: &State) -> Option<String> {
+    let conjuncts = &asked.precondition.conjuncts;
     let mut is_empty = |precondition: &[Formula]| {
         let task = Task {
             calls: false,
-            ..Task::calling(brief.method, precondition)
+            ..Task::calling(asked.method, precondition)
         };
         exhaust(vm, state, task, Deadline::NEVER, |_, _| true).is_some()
     };
     is_empty(conjuncts).then_some(())?;
     let last = (0..conjuncts.len()).find(|&last| is_empty(&conjuncts[..=last]))?;
     let is_alone = is_empty(&conjuncts[last..=last]);
-    let method = signature(vm.program, brief.method);
-    let Some((assumption, span)) = &brief.precondition.origins[last] else {
+    let method = signature(vm.program, asked.method);
+    let Some((assumption, span)) = &asked.precondition.origins[last] else {
         return Some(format!("no arguments meet the annotations of {method}"));
     };
-    let company = match (is_alone, brief.precondition.origins[..last].contains(&None)) {
+    let company = match (is_alone, asked.precondition.origins[..last].contains(&None)) {
         (true, _) => "",
         (false, true) => " together with the annotations and what is assumed before it",
         (false, false) => " together with what is assumed before it",
     };
-    let is_given = !brief.fixed.is_empty() || !brief.setups.is_empty();
+    let is_given = !asked.fixed.is_empty() || !asked.setups.is_empty();
     let state = if is_given {
         ", given --fix and --setup"
     } else {
         ""
     };
     let message = format!("this cannot hold{company}, in {method}{state}");
-    Some(brief.assumptions[*assumption].describe(&Problem::at(span, message)))
+    Some(asked.assumptions[*assumption].describe(&Problem::at(span, message)))
 }
 
 /// Fails on an assumption or a goal that suits none of the methods, or plainly cannot hold.
@@ -130,15 +130,15 @@ pub fn check(
     }
     let plan = WatchPlan::default();
     let mut vm = machine(program, &plan)?;
-    for brief in guarded
+    for asked in guarded
         .into_iter()
-        .map(|it| Brief::new(program, it, &assumptions))
+        .map(|it| MethodRequest::new(program, it, &assumptions))
     {
         let is_plain = |it: &Formula| is_plain_formula(program, &nest, it);
-        if brief.precondition.conjuncts.iter().all(is_plain)
-            && let Ok(state) = State::built(&mut vm, &brief)
+        if asked.precondition.conjuncts.iter().all(is_plain)
+            && let Ok(state) = State::built(&mut vm, &asked)
         {
-            contradiction(&mut vm, &brief, &state).map_or(Ok(()), Err)?;
+            contradiction(&mut vm, &asked, &state).map_or(Ok(()), Err)?;
         }
     }
     Ok(())
@@ -174,12 +174,12 @@ pub fn refutation(subject: &Subject, goal: &UserGoal, deadline: Deadline) -> Opt
             .iter()
             .find(|it| it.0 == method)
             .map(|it| &it.1);
-        let mut brief = Brief::new(program, method, &subject.steering.assumptions);
+        let mut asked = MethodRequest::new(program, method, &subject.steering.assumptions);
         // Assumptions bind the calls that a test makes, and not those that the class makes.
         if condition.is_none() && !is_only_called_by_tests(subject, method) {
-            brief.precondition = Default::default();
+            asked.precondition = Default::default();
         }
-        let mut formulas = brief.precondition.conjuncts.iter().chain(condition);
+        let mut formulas = asked.precondition.conjuncts.iter().chain(condition);
         (is_self_contained(program, nest, method)
             && formulas.all(|it| is_plain_formula(program, nest, it)))
         .then_some(())?;
@@ -194,10 +194,10 @@ pub fn refutation(subject: &Subject, goal: &UserGoal, deadline: Deadline) -> Opt
                 .push(Probe::Hit(0));
         }
         let mut vm = machine(program, &plan).ok()?;
-        let state = State::built(&mut vm, &brief).ok()?;
+        let state = State::built(&mut vm, &asked).ok()?;
         let task = Task {
             goal: condition.map(std::slice::from_ref),
-            ..Task::calling(method, &brief.precondition.conjuncts)
+            ..Task::calling(method, &asked.precondition.conjuncts)
         };
         // A condition may look at a message, whose text is only that of the example.
         let reads_text = condition.is_some_and(|it| it.any(&|it| matches!(it, Formula::Call(..))));
@@ -206,7 +206,7 @@ pub fn refutation(subject: &Subject, goal: &UserGoal, deadline: Deadline) -> Opt
                 || vm.coverage.drain().count() > 0
                 || (reads_text && vm.messages().are_loose)
         })?;
-        is_assuming |= !brief.precondition.conjuncts.is_empty();
+        is_assuming |= !asked.precondition.conjuncts.is_empty();
     }
     let scope = if is_assuming {
         " that the assumptions allow"
@@ -236,7 +236,7 @@ fn is_only_called_by_tests(subject: &Subject, method: MethodId) -> bool {
         && !bodies.flat_map(|it| &it.insns).any(|insn| match insn {
             Insn::Invoke { method, .. } => method.name == *name,
             Insn::InvokeDynamic { site, .. } => {
-                matches!(site.lambda_target(), Some(crate::program::Handle::Method(_, it) | crate::program::Handle::Constructor(it)) if it.name == *name)
+                matches!(site.lambda_target(), Some(program::Handle::Method(_, it) | program::Handle::Constructor(it)) if it.name == *name)
             }
             _ => false,
         })

@@ -3,10 +3,9 @@
 //! Numbers, characters and lengths are the solver's variables. What a reference points to is a
 //! *choice*, because the machine's references are concrete.
 
+use program::{ClassId, Program, STRING, Shape, unboxed};
+use sjvm::{Run, Value, Vm};
 use solver::Primitive;
-
-use crate::program::{ClassId, Program, STRING, Shape, unboxed};
-use crate::sjvm::{Run, Value, Vm};
 
 /// Lengths may grow this far without wrapping, when the machine counts a string's bytes.
 const LONGEST: usize = 1 << 29;

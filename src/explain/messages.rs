@@ -1,10 +1,9 @@
 //! Finds the code that only makes a message. How a number prints should not split a method's paths.
 
+use engine::paths::statics::called_from;
+use program::{Code, Insn, MethodId, MethodRef, Program, STRING, unboxed};
+use sjvm::{Moment, Probe, WatchPlan};
 use solver::BinaryOp;
-
-use crate::explore::statics::called_from;
-use crate::program::{Code, Insn, MethodId, MethodRef, Program, STRING, unboxed};
-use crate::sjvm::{Moment, Probe, WatchPlan};
 
 const PRINT_STREAM: &str = "java/io/PrintStream";
 

@@ -1,6 +1,5 @@
 //! Explains a method by its paths, and says why a user's assumption or goal cannot be met.
 
-mod brief;
 mod describe;
 mod driver;
 mod effects;
@@ -12,52 +11,52 @@ mod messages;
 mod objects;
 mod purity;
 mod region;
+mod request;
 mod simplify;
 mod state;
 pub mod summary;
 mod walk;
 
-use brief::Brief;
-pub use brief::{Request, chosen_methods};
+use program::{MethodId, Program};
+use sjvm::{Settings, Stop, Vm, WatchPlan};
+use solver::Deadline;
+
 use driver::Driver;
 use java::Names;
+use request::MethodRequest;
+pub use request::{Request, chosen_methods};
 use state::State;
 use summary::{Bound, Cut, Explanation, Summary};
 pub use walk::Bounds;
 use walk::{Task, Walk};
-
-use solver::Deadline;
-
-use crate::program::{MethodId, Program};
-use crate::sjvm::{Settings, Stop, Vm, WatchPlan};
 
 pub fn explain(
     program: &Program,
     methods: &[MethodId],
     request: &Request,
 ) -> Result<Explanation, String> {
-    let briefs = Brief::all(program, methods, request)?;
+    let all_asked = MethodRequest::all(program, methods, request)?;
     let driver = request.from.as_ref().map(|it| Driver::find(program, it));
     let driver = driver.transpose()?;
     let deadline = (request.budget).map_or(Deadline::NEVER, |it| {
         Deadline::after(std::time::Instant::now(), it)
     });
     let mut explanation = Explanation::default();
-    for brief in &briefs {
-        let plan = messages::plan(program, brief.method);
+    for asked in &all_asked {
+        let plan = messages::plan(program, asked.method);
         let mut vm = machine(program, &plan)?;
         vm.settings.limits.steps = request.max_steps;
         match &driver {
             Some(driver) => {
-                driver.explain(&mut vm, brief, (request, deadline), &mut explanation)?
+                driver.explain(&mut vm, asked, (request, deadline), &mut explanation)?
             }
             None => {
-                let summary = match State::built(&mut vm, brief) {
-                    Ok(state) => summarise(&mut vm, brief, &state, request.bounds, deadline)?,
-                    Err(cause) if briefs.len() == 1 => return Err(cause),
+                let summary = match State::built(&mut vm, asked) {
+                    Ok(state) => summarise(&mut vm, asked, &state, request.bounds, deadline)?,
+                    Err(cause) if all_asked.len() == 1 => return Err(cause),
                     Err(cause) => Summary {
                         cuts: vec![Cut::new(Bound::FixedObject, cause)],
-                        ..brief.summary(program)
+                        ..asked.summary(program)
                     },
                 };
                 explanation.summaries.push(summary);
@@ -84,13 +83,13 @@ fn machine<'p>(program: &'p Program, plan: &'p WatchPlan) -> Result<Vm<'p>, Stri
 /// Fails if the assumptions leave no input, unless the state is only one among those of a run.
 fn summarise(
     vm: &mut Vm,
-    brief: &Brief,
+    asked: &MethodRequest,
     state: &State,
     bounds: Bounds,
     deadline: Deadline,
 ) -> Result<Summary, String> {
     let (config, cache) = (solver::Config::default(), solver::Cache::default());
-    let task = Task::calling(brief.method, &brief.precondition.conjuncts);
+    let task = Task::calling(asked.method, &asked.precondition.conjuncts);
     let mut walk = Walk::new(
         vm,
         state,
@@ -98,7 +97,7 @@ fn summarise(
         bounds,
         solver::Solver::new(&config, &cache).until(deadline),
     );
-    let mut names = Names::new(walk.vm.program, brief.method, state, bounds.length);
+    let mut names = Names::new(walk.vm.program, asked.method, state, bounds.length);
     let mut drafts = Vec::new();
     while let Some(leaf) = walk.next() {
         drafts.push(describe::path(&mut walk, &mut names, &leaf));
@@ -109,11 +108,11 @@ fn summarise(
         cuts.push(Cut::new(Bound::Imprecise, detail));
     }
     if drafts.is_empty() && !deadline.has_passed() && !state.is_from_run {
-        feasibility::contradiction(vm, brief, state).map_or(Ok(()), Err)?;
+        feasibility::contradiction(vm, asked, state).map_or(Ok(()), Err)?;
     }
     Ok(Summary {
         paths: merge::paths(drafts, &state.inputs),
         cuts,
-        ..brief.summary(vm.program)
+        ..asked.summary(vm.program)
     })
 }

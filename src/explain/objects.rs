@@ -1,10 +1,10 @@
 //! Makes some object of a class, for a call that the user gave no state for.
 
+use program::{ClassId, Code, Field, Insn, Method, Operand, Program, Reg, Shape};
+use sjvm::{Value, Vm};
 use solver::{Sort, UnaryOp};
 
 use super::inputs::Form;
-use crate::program::{ClassId, Code, Field, Insn, Method, Operand, Program, Reg, Shape};
-use crate::sjvm::{Value, Vm};
 
 /// How deep constructors may need other constructors, and how many of each class are tried.
 const MAX_DEPTH: usize = 3;

@@ -1,9 +1,9 @@
 //! Whether all that a call can depend on is an input of its summary. Only then do its paths prove
 //! something about every test.
 
-use crate::explore::statics::called_from;
-use crate::program::{CallKind, ClassId, Field, Insn, MethodId, Program, STRING, Shape, unboxed};
-use crate::sjvm::Formula;
+use engine::paths::statics::called_from;
+use program::{CallKind, ClassId, Field, Insn, MethodId, Program, STRING, Shape, unboxed};
+use sjvm::Formula;
 
 /// What the JDK may call on any object that it is handed.
 const CALLBACKS: [&str; 4] = ["toString", "hashCode", "equals", "compareTo"];

@@ -1,16 +1,16 @@
 //! The receiver, arguments and fields that a method is called with, and which of them are inputs.
 
+use engine::conditions::{Scope, Time};
+use engine::harness::steering::call_of;
+use engine::paths::statics;
 use indexmap::IndexSet;
+use program::{ClassId, Field, Method};
+use sjvm::{Call, Formula, Ref, Value, Vm};
 
-use super::brief::{Brief, imports};
 use super::driver::{generously, why_stopped};
 use super::inputs::{Form, Input, Place};
 use super::objects::{is_never_null, some_object};
-use crate::explore::conditions::{Scope, Time};
-use crate::explore::statics;
-use crate::explore::steering::call_of;
-use crate::program::{ClassId, Field, Method};
-use crate::sjvm::{Call, Formula, Ref, Value, Vm};
+use super::request::{MethodRequest, imports};
 
 #[derive(Default)]
 pub struct State {
@@ -27,17 +27,17 @@ pub struct State {
 
 impl State {
     /// Everything is an input that can be one, unless the user set it up or fixed it.
-    pub fn built(vm: &mut Vm, brief: &Brief) -> Result<Self, String> {
-        Self::new(vm, brief, None)
+    pub fn built(vm: &mut Vm, asked: &MethodRequest) -> Result<Self, String> {
+        Self::new(vm, asked, None)
     }
 
     /// The objects of a real call, with its numbers, strings and enum constants as inputs.
-    pub fn of_run(vm: &mut Vm, brief: &Brief, values: &[Value]) -> Result<Self, String> {
-        Self::new(vm, brief, Some(values))
+    pub fn of_run(vm: &mut Vm, asked: &MethodRequest, values: &[Value]) -> Result<Self, String> {
+        Self::new(vm, asked, Some(values))
     }
 
-    fn new(vm: &mut Vm, brief: &Brief, real: Option<&[Value]>) -> Result<Self, String> {
-        let (program, method) = (vm.program, vm.program.method(brief.method));
+    fn new(vm: &mut Vm, asked: &MethodRequest, real: Option<&[Value]>) -> Result<Self, String> {
+        let (program, method) = (vm.program, vm.program.method(asked.method));
         let has_receiver = !method.flags.is_static() && !method.is_constructor();
         let mut state = Self {
             is_from_run: real.is_some(),
@@ -59,12 +59,12 @@ impl State {
         for (at, (parameter, name, class)) in places.into_iter().enumerate() {
             let form = Form::of(vm, class);
             let is_kept = parameter.is_none() || matches!(form, None | Some(Form::Array(..)));
-            let chosen = given(vm, brief, parameter)?.or(real.filter(|_| is_kept).map(|it| it[at]));
+            let chosen = given(vm, asked, parameter)?.or(real.filter(|_| is_kept).map(|it| it[at]));
             state.values.push(chosen.unwrap_or_default());
             state.names.push(name.clone());
             if chosen.is_none() {
-                let is_nullable = parameter.is_some_and(|it| !brief.forbids_null(it));
-                let made = state.open(vm, brief, (at, class), form, is_nullable)?;
+                let is_nullable = parameter.is_some_and(|it| !asked.forbids_null(it));
+                let made = state.open(vm, asked, (at, class), form, is_nullable)?;
                 holders.extend(made.map(|object| (name, object)));
             }
         }
@@ -79,10 +79,10 @@ impl State {
                 state.open_field(vm, object, field, name);
             }
         }
-        if real.is_none() && brief.setups.is_empty() {
+        if real.is_none() && asked.setups.is_empty() {
             state.open_statics(vm, method);
         }
-        state.obey(vm, brief)?;
+        state.obey(vm, asked)?;
         vm.events = Default::default();
         Ok(state)
     }
@@ -114,13 +114,13 @@ impl State {
     fn open(
         &mut self,
         vm: &mut Vm,
-        brief: &Brief,
+        asked: &MethodRequest,
         (at, class): (usize, ClassId),
         form: Option<Form>,
         is_nullable: bool,
     ) -> Result<Option<Ref>, String> {
         let (name, place) = (self.names[at].clone(), Place::Value(at));
-        let mut imports = imports(vm.program, brief.method);
+        let mut imports = imports(vm.program, asked.method);
         let mut made = None;
         let form = match form {
             Some(form) => form,
@@ -194,17 +194,17 @@ impl State {
     }
 
     /// Applies `--symbolic`, and `--fix` for fields.
-    fn obey(&mut self, vm: &mut Vm, brief: &Brief) -> Result<(), String> {
-        for (variable, value, text) in &brief.fixed {
-            if let Some((address, _)) = self.slot(vm, brief, variable, text)? {
+    fn obey(&mut self, vm: &mut Vm, asked: &MethodRequest) -> Result<(), String> {
+        for (variable, value, text) in &asked.fixed {
+            if let Some((address, _)) = self.slot(vm, asked, variable, text)? {
                 let value = constant(vm, value, text)?;
                 vm.heap.set(address, value);
                 self.fixed.push(Place::Slot(address));
                 self.close(Place::Slot(address));
             }
         }
-        for (variable, name) in &brief.symbolic {
-            if let Some((address, field)) = self.slot(vm, brief, variable, name)? {
+        for (variable, name) in &asked.symbolic {
+            if let Some((address, field)) = self.slot(vm, asked, variable, name)? {
                 self.field_input(vm, address, field, name).ok_or_else(|| {
                     format!("--symbolic {name}: only a number, boolean, string, enum or array of primitives can be symbolic")
                 })?;
@@ -217,7 +217,7 @@ impl State {
     fn slot<'p>(
         &self,
         vm: &mut Vm<'p>,
-        brief: &Brief,
+        asked: &MethodRequest,
         variable: &Formula,
         text: &str,
     ) -> Result<Option<(usize, &'p Field)>, String> {
@@ -228,7 +228,7 @@ impl State {
         vm.begin_path();
         let holder = match object {
             Some(object) => {
-                let call = call_of(vm.program, brief.method, &self.values);
+                let call = call_of(vm.program, asked.method, &self.values);
                 vm.evaluate(object, &call).ok().and_then(Value::as_object)
             }
             None => vm.initialise(field.class).ok(),
@@ -240,12 +240,16 @@ impl State {
 }
 
 /// What `--fix` or `--setup` gives a parameter, or the receiver for `None`.
-fn given(vm: &mut Vm, brief: &Brief, parameter: Option<usize>) -> Result<Option<Value>, String> {
+fn given(
+    vm: &mut Vm,
+    asked: &MethodRequest,
+    parameter: Option<usize>,
+) -> Result<Option<Value>, String> {
     let is_it = |it: &Formula| matches!(*it, Formula::Argument(at) if Some(at) == parameter);
-    if let Some((_, value, text)) = brief.fixed.iter().rfind(|it| is_it(&it.0)) {
+    if let Some((_, value, text)) = asked.fixed.iter().rfind(|it| is_it(&it.0)) {
         return constant(vm, value, text).map(Some);
     }
-    let Some(&(factory, _)) = brief.setups.iter().find(|it| it.1 == parameter) else {
+    let Some(&(factory, _)) = asked.setups.iter().find(|it| it.1 == parameter) else {
         return Ok(None);
     };
     let name = &vm.program.method(factory).name;

@@ -1,15 +1,15 @@
 //! The arguments of a call, with no more casts than it takes to select the overload.
 
+use engine::catalog::Action;
+use engine::harness::case::Arg;
+use program::generics::{self, Generics};
+use program::{ClassId, Method, STRING, Type, box_name};
 use solver::Primitive;
 
 use super::body::Body;
 use super::expressions::Context;
 use super::literals;
 use super::overloads::{self, Known};
-use crate::analysis::catalog::Action;
-use crate::analysis::generics::{self, Generics};
-use crate::explore::case::Arg;
-use crate::program::{ClassId, Method, STRING, Type, box_name};
 
 /// Whether a cast in front of this expression would not apply to all of it.
 fn is_compound(expression: &str) -> bool {

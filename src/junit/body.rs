@@ -1,16 +1,16 @@
 //! The statements of one test: arrange, act and assert, each as a paragraph.
 
+use engine::catalog::access::Access;
+use engine::catalog::{Action, Probe};
+use engine::harness::Subject;
+use engine::harness::case::Case;
 use indexmap::IndexSet;
+use program::{ClassId, STRING};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::expressions::Context;
 use super::imports::Imports;
 use super::{Framework, Line, wrap};
-use crate::analysis::access::Access;
-use crate::analysis::catalog::{Action, Probe};
-use crate::explore::Subject;
-use crate::explore::case::Case;
-use crate::program::{ClassId, STRING};
 use crate::suite::Test;
 
 /// An argument, by its step and position.

@@ -1,13 +1,12 @@
 //! Prints each check with the assertion that fits its value.
 
+use engine::catalog::Probe;
+use program::{Type, generics, unboxed};
 use solver::Primitive;
 
 use super::body::Body;
 use super::expressions::Context;
 use super::{Framework, literals};
-use crate::analysis::catalog::Probe;
-use crate::analysis::generics;
-use crate::program::{Type, unboxed};
 use crate::suite::{Check, Expected};
 
 impl Body<'_, '_> {

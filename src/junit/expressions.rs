@@ -1,11 +1,12 @@
 //! The expression for each step of a test.
 
+use engine::catalog::{Action, Invokable};
+use engine::harness::case::Arg;
+use program::generics::{self, Generics};
+use program::{ClassId, FieldId, Method, Type};
+
 use super::body::Body;
 use super::{literals, wrap};
-use crate::analysis::catalog::{Action, Invokable};
-use crate::analysis::generics::{self, Generics};
-use crate::explore::case::Arg;
-use crate::program::{ClassId, FieldId, Method, Type};
 
 /// Storing one element of an array takes up to 12 bytes of code.
 const MAX_ARGUMENTS: usize = 4000;

@@ -1,8 +1,9 @@
 //! The members of a suite that save, set and restore static state around each test.
 
+use program::{FieldId, MethodId, Program, Type};
+
 use super::imports::Imports;
 use super::{Framework, INDENT, literals, wrap};
-use crate::program::{FieldId, MethodId, Program, Type};
 use crate::suite::{Expected, Fixture, Handle, Owner, Way};
 
 pub struct Printer<'a, 'p> {

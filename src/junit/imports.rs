@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::analysis::generics::Generics;
-use crate::program::{ClassId, OBJECT, Program, Shape, Type, keyword};
+use program::generics::Generics;
+use program::{ClassId, OBJECT, Program, Shape, Type, keyword};
 
 #[derive(Clone)]
 pub struct Imports<'p> {

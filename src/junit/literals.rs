@@ -2,11 +2,11 @@
 
 use std::fmt::Write;
 
+use engine::harness::values::to_float;
+use program::{STRING, box_name};
 use solver::Primitive;
 
 use super::imports::Imports;
-use crate::explore::depth::values::to_float;
-use crate::program::{STRING, box_name};
 
 /// A run of one character this long is written as a repetition.
 const LONG_RUN: usize = 48;
@@ -19,7 +19,7 @@ pub fn typed_number(imports: &mut Imports, ty: Primitive, bits: u64) -> String {
     let text = number(imports, ty, bits);
     match ty {
         Primitive::Byte | Primitive::Short if !text.contains('.') => {
-            format!("({}) {text}", crate::program::keyword(ty))
+            format!("({}) {text}", program::keyword(ty))
         }
         _ => text,
     }

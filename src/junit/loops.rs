@@ -1,9 +1,9 @@
 //! Prints like calls in a row as a loop.
 
+use engine::harness::case::{Arg, Step};
 use solver::Primitive;
 
 use super::body::Body;
-use crate::explore::case::{Arg, Step};
 
 /// So many like calls in a row become a loop.
 const SHORTEST_LOOP: usize = 4;

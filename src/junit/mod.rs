@@ -18,8 +18,9 @@ mod wrap;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::explore::Subject;
-use crate::program::{ClassId, Program};
+use engine::harness::Subject;
+use program::{ClassId, Program};
+
 use crate::suite::{Fixture, Test};
 use body::Body;
 use imports::Imports;

@@ -1,9 +1,10 @@
 //! Names variables after the getter, the parameter or the type that says most about them.
 
+use engine::catalog::Action;
+use engine::catalog::access::is_identifier;
+use program::{OBJECT, STRING, Type, keyword, unboxed};
+
 use super::body::{Body, Place};
-use crate::analysis::access::is_identifier;
-use crate::analysis::catalog::Action;
-use crate::program::{OBJECT, STRING, Type, keyword, unboxed};
 use crate::suite::{capitalise, words};
 
 /// A longer name of a type is cut to its last word: a `CircularFifoQueue` is a queue.

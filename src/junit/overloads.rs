@@ -1,8 +1,8 @@
 //! Finds out whether javac would pick the intended overload without the help of casts.
 
-use crate::analysis::access::Access;
-use crate::analysis::generics::Generics;
-use crate::program::{ClassId, Method, Type, box_name, unboxed};
+use engine::catalog::access::Access;
+use program::generics::Generics;
+use program::{ClassId, Method, Type, box_name, unboxed};
 
 /// What javac knows of an argument.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,7 +39,7 @@ fn is_overridden_by(access: Access, above: &Method, method: &Method) -> bool {
             .generic()
             .parameters
             .iter()
-            .all(|it| !crate::analysis::generics::has_variables(it))
+            .all(|it| !program::generics::has_variables(it))
 }
 
 /// Whether some rival takes these arguments too, and is not less specific.

@@ -1,11 +1,12 @@
 //! Prints a stub as a lambda or an anonymous class.
 
+use engine::catalog::{Action, Stub, StubMethod};
+use engine::harness::case::Arg;
+use program::Type;
+
 use super::body::Body;
 use super::literals;
 use super::naming::ORDINALS;
-use crate::analysis::catalog::{Action, Stub, StubMethod};
-use crate::explore::case::Arg;
-use crate::program::Type;
 
 enum Behaviour {
     Throws,

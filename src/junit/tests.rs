@@ -1,13 +1,13 @@
 //! Tests larger than any that a short search finds, made by hand.
 
+use crate::fixtures;
+use engine::catalog::{Action, Invokable, InvokableId};
+use engine::harness::Subject;
+use engine::harness::case::{Arg, Case, Step};
 use solver::Primitive;
 
 use super::{Framework, print};
-use crate::analysis::catalog::{Action, Invokable, InvokableId};
-use crate::explore::Subject;
-use crate::explore::case::{Arg, Case, Step};
 use crate::suite::{Candidate, Check, Expected, Test};
-use crate::testing;
 
 fn step(subject: &Subject, is_wanted: impl Fn(&Invokable) -> bool, args: Vec<Arg>) -> Step {
     let position = subject.catalog.invokables.iter().position(is_wanted);
@@ -51,7 +51,7 @@ fn test(name: &str, steps: Vec<Step>, expected: u64) -> Test {
 
 #[test]
 fn tests_beyond_the_limits_of_a_class_file_compile() {
-    let program = testing::program("subjects/compiling");
+    let program = fixtures::program("subjects/compiling");
     let subject = Subject::analyse(
         &program,
         program.load("compiling/Large").unwrap(),

@@ -1,9 +1,10 @@
 //! Which results get a variable, and which are written where they are used.
 
+use engine::catalog::{Action, Role};
+use engine::harness::case::{Arg, Step};
+use program::generics;
+
 use super::body::{Body, Place};
-use crate::analysis::catalog::{Action, Role};
-use crate::analysis::generics;
-use crate::explore::case::{Arg, Step};
 use crate::suite::Expected;
 
 /// An argument that takes more weight than this to write gets a variable.

@@ -2,9 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+use engine::search::Search;
 use solver::Deadline;
-
-use crate::explore::Search;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Budget {

@@ -1,10 +1,10 @@
 //! Lists the candidate sequences of a class without running any.
 
+use engine::catalog::Catalog;
+use program::{ClassId, Program};
 use rayon::prelude::*;
 use seqgen::{Graphs, InvokableId, PrefixTree, Reductions, Search, Sequence};
 
-use crate::analysis::catalog::Catalog;
-use crate::program::{ClassId, Program};
 use crate::report::candidates::{ClassCandidates, MethodCandidates, Removed};
 
 /// The calls that one count may try, and how many candidates are grouped at once.

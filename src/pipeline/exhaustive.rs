@@ -2,9 +2,10 @@
 
 use std::time::Instant;
 
+use engine::search::Search;
+use engine::search::exhaustive::{self, Exhaustive, Extent};
+
 use super::{SURE_ROUNDS, Settings};
-use crate::explore::Search;
-use crate::explore::exhaustive::{self, Exhaustive, Extent};
 use crate::report::ExhaustiveReport;
 use crate::report::terminal::Progress;
 
@@ -15,7 +16,7 @@ pub fn run(
     progress: &Progress,
 ) -> ExhaustiveReport {
     let searching = Instant::now();
-    let subject = search.workshop.subject;
+    let subject = search.pool.subject;
     let mut exhaustive = Exhaustive::new(subject, &settings.search, extent);
     // One round can be all of this search, so none is sure to end.
     settings.budget.spend(started, 0, search, |search| {

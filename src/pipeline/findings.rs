@@ -1,7 +1,8 @@
 //! Puts findings into words, and marks the tests that pin them.
 
-use crate::explore::findings::{self, Finding};
-use crate::explore::{Subject, Workshop};
+use engine::findings::{self, Finding};
+use engine::harness::{RunnerPool, Subject};
+
 use crate::junit::{self, Framework};
 use crate::report::FindingReport;
 use crate::suite::{Candidate, Test};
@@ -43,10 +44,10 @@ fn statements(subject: &Subject, finding: &Finding) -> Vec<String> {
     body.map(String::from).collect()
 }
 
-pub fn mark(workshop: &mut Workshop, found: &[Finding], tests: &mut [Test]) {
-    let subject = workshop.subject;
+pub fn mark(pool: &mut RunnerPool, found: &[Finding], tests: &mut [Test]) {
+    let subject = pool.subject;
     if !found.is_empty() {
-        workshop.round(vec![tests], |runner, tests| {
+        pool.round(vec![tests], |runner, tests| {
             for test in tests {
                 test.pins = findings::pinned_by(subject, runner, found, &test.chosen.case)
                     .map(|it| it.fault);

@@ -2,28 +2,26 @@
 
 mod budget;
 pub mod candidates;
-mod criteria;
-mod details;
 mod exhaustive;
 mod findings;
 mod user_goals;
 mod verification;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use std::time::Instant;
 
-use crate::analysis::access::Access;
-use crate::explore::goals::{Criteria, OutcomeKind};
-use crate::explore::obstacles::Loss;
-use crate::explore::{self, Search, Statistics, Subject, Workshop};
-use crate::junit::Framework;
-use crate::program::{ClassId, Program};
+use engine::catalog::access::Access;
+use engine::goals::{Criteria, OutcomeKind};
+use engine::harness::obstacles::Loss;
+use engine::harness::{RunnerPool, Subject};
+use engine::search::{Search, Statistics};
+use program::{ClassId, Program};
+use sjvm;
 
+use crate::diagnose;
+use crate::junit::Framework;
 use crate::report::terminal::Progress;
 use crate::report::{BlockedMethod, ClassReport, EndingCount, Status};
-use crate::sjvm;
-
 use crate::verify::Verifier;
 pub use budget::Budget;
 use user_goals::UserGoals;
@@ -35,16 +33,16 @@ pub struct Settings {
     /// The names of the methods under test. Empty means all.
     pub methods: Vec<String>,
     pub criteria: Criteria,
-    pub guidance: explore::steering::Guidance,
+    pub guidance: engine::harness::steering::Guidance,
     /// The names of the factories that the user wrote, as `Class#method`.
     pub setups: Vec<String>,
     pub budget: Budget,
-    pub exhaustive: Option<explore::exhaustive::Extent>,
+    pub exhaustive: Option<engine::search::exhaustive::Extent>,
     pub framework: Framework,
     pub wants_details: bool,
     pub solver_stats: bool,
     pub machine: sjvm::Settings,
-    pub search: explore::Options,
+    pub search: engine::search::Options,
 }
 
 pub fn generate(
@@ -78,7 +76,7 @@ fn run_stages(
     report: &mut ClassReport,
 ) -> Result<Status, Box<dyn std::error::Error>> {
     let (started, progress) = (Instant::now(), Progress::start(&report.class));
-    let setups = crate::analysis::catalog::setups::find(program, &settings.setups)?;
+    let setups = engine::catalog::setups::find(program, &settings.setups)?;
     let mut subject = Subject::analyse(
         program,
         class,
@@ -97,14 +95,14 @@ fn run_stages(
         notes_premises: settings.exhaustive.is_some() || !subject.steering.goals.is_empty(),
         ..settings.machine
     };
-    let workshop = Workshop::new(&subject, machine).map_err(|ending| {
+    let pool = RunnerPool::new(&subject, machine).map_err(|ending| {
         format!(
             "the SJVM cannot start on this JDK: {}: {}",
             ending.reason.describe(),
             ending.detail
         )
     })?;
-    let mut search = Search::new(workshop, settings.search.clone());
+    let mut search = Search::new(pool, settings.search.clone());
     let mut user_goals = UserGoals::new(settings.budget.deadline(started));
 
     match &settings.exhaustive {
@@ -131,7 +129,7 @@ fn run_stages(
     progress.checking();
     let (tests, printed) =
         verification::verified_suite(&mut search, &found, verifier, settings.framework, report)?;
-    details::record(&mut search, (&tests, &printed), settings, &progress, report);
+    diagnose::record(&mut search, (&tests, &printed), settings, &progress, report);
     user_goals.record(&search, &tests, report);
     if tests.is_empty() {
         return Err(why_no_tests(&search, report).into());
@@ -188,10 +186,7 @@ fn run_search(
     (started, settings): (Instant, &Settings),
     progress: &Progress,
 ) {
-    let (budget, branches) = (
-        settings.budget,
-        search.workshop.subject.goals.branch_count(),
-    );
+    let (budget, branches) = (settings.budget, search.pool.subject.goals.branch_count());
     budget.spend(started, SURE_ROUNDS, search, |search| {
         (search.has_open_goals() || search.seeks_findings()).then_some(())?;
         let used = budget.used(started, search.statistics.rounds);
@@ -225,14 +220,14 @@ fn record(
         subject
             .catalog
             .targets()
-            .filter_map(|id| Some((id, statistics.fates.get(id)?)))
+            .filter_map(|id| Some((id, statistics.call_endings.get(id)?)))
     };
     report.methods.tried = tried().count();
     report.methods.blocked = tried()
-        .filter_map(|(id, fate)| {
+        .filter_map(|(id, known)| {
             let (method, ending) = (
                 subject.catalog.graphs.invokable(id).name.clone(),
-                fate.as_ref()?,
+                known.as_ref()?,
             );
             Some(BlockedMethod {
                 method,
@@ -245,7 +240,7 @@ fn record(
 }
 
 fn why_no_tests(search: &Search, report: &ClassReport) -> String {
-    let (subject, lost) = (search.workshop.subject, &search.workshop.obstacles.lost);
+    let (subject, lost) = (search.pool.subject, &search.pool.obstacles.lost);
     let endings = lost.iter().filter_map(|(outcome, loss)| match loss {
         Loss::Ended(ending) => Some((outcome, ending)),
         _ => None,

@@ -1,11 +1,13 @@
 //! The goals of `--cover`: which test meets each, or why none does.
 
+use engine::harness::Subject;
+use engine::harness::steering::UserGoal;
+use engine::search::strategies::combine;
+use engine::search::{Options, Search};
 use rustc_hash::FxHashMap;
 use solver::Deadline;
 
 use crate::explain::feasibility::refutation;
-use crate::explore::steering::UserGoal;
-use crate::explore::{Options, Search, Subject, combinations};
 use crate::report::{ClassReport, UserGoalReport};
 use crate::suite::Test;
 
@@ -28,13 +30,13 @@ impl UserGoals {
     }
 
     pub fn after_round(&mut self, search: &mut Search, options: &Options) {
-        let (subject, rounds) = (search.workshop.subject, search.statistics.rounds);
+        let (subject, rounds) = (search.pool.subject, search.statistics.rounds);
         let is_due = rounds >= FIRST_ROUND
             && rounds == FIRST_ROUND * 4u64.pow((rounds / FIRST_ROUND).ilog(4));
         if !is_due || !options.solver || subject.steering.goals.is_empty() {
             return;
         }
-        combinations::pursue(search, &options.solver_config, self.deadline);
+        combine::pursue(search, &options.solver_config, self.deadline);
         for goal in &subject.steering.goals {
             if search.archive.is_open(goal.outcome) && self.refutation(subject, goal).is_some() {
                 search.archive.infeasible.insert(goal.outcome);
@@ -50,7 +52,7 @@ impl UserGoals {
     }
 
     pub fn record(&mut self, search: &Search, tests: &[Test], report: &mut ClassReport) {
-        let subject = search.workshop.subject;
+        let subject = search.pool.subject;
         let reports = subject.steering.goals.iter().map(|goal| {
             let meets = |it: &&Test| {
                 it.chosen
@@ -77,7 +79,7 @@ impl UserGoals {
 }
 
 fn why_none(search: &Search, goal: &UserGoal, report: &ClassReport) -> String {
-    let (archive, subject) = (&search.archive, search.workshop.subject);
+    let (archive, subject) = (&search.archive, search.pool.subject);
     let method = subject.goals.outcomes[goal.outcome as usize].method;
     let name = &subject.program.method(method).name;
     let is_reached = (0..).zip(&subject.goals.outcomes).any(|(outcome, about)| {
@@ -95,7 +97,7 @@ fn why_none(search: &Search, goal: &UserGoal, report: &ClassReport) -> String {
         .find(|it| it.method.contains(name.as_str()));
     if archive.covering(goal.outcome).is_some() {
         "the calls that meet it do not give a test that passes every time".into()
-    } else if search.workshop.initialiser_outcomes.contains(&goal.outcome) {
+    } else if search.pool.initialiser_outcomes.contains(&goal.outcome) {
         "only the class's initialiser runs it".into()
     } else if let Some(it) = blocked {
         format!(

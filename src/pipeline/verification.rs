@@ -1,11 +1,11 @@
 //! Takes a suite to the real JVM until what remains of it passes there.
 
+use engine::findings::Finding;
+use engine::harness::case::Case;
+use engine::search::Search;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashSet;
 
-use crate::explore::Search;
-use crate::explore::case::Case;
-use crate::explore::findings::Finding;
 use crate::junit::{self, Framework, Printed};
 use crate::report::{Cause, ClassReport, LeftOut};
 use crate::suite::{self, Fixture, Test};
@@ -36,19 +36,19 @@ pub fn verified_suite(
     framework: Framework,
     report: &mut ClassReport,
 ) -> Result<(Vec<Test>, Printed), VerificationError> {
-    let subject = search.workshop.subject;
+    let subject = search.pool.subject;
     let (mut tests, mut banned) = (Vec::new(), FxHashSet::<Case>::default());
     let (mut selections, mut needs_more) = (0, true);
     let (mut fixture, mut shared_fields) = (Fixture::default(), IndexSet::new());
     for _ in 0..MAX_CHECKS {
         while needs_more && selections <= REPLACEMENTS {
             let mut more = suite::more_tests(search, &tests, &banned);
-            super::findings::mark(&mut search.workshop, findings, &mut more);
+            super::findings::mark(&mut search.pool, findings, &mut more);
             report.tests_checked += more.len();
             tests.extend(more);
             selections += 1;
             let dependent;
-            (fixture, dependent) = suite::isolate(&mut search.workshop, &mut tests);
+            (fixture, dependent) = suite::isolate(&mut search.pool, &mut tests);
             needs_more = !dependent.is_empty();
             report.tests_checked -= dependent.len();
             for (test, field) in dependent {

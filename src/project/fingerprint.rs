@@ -3,10 +3,9 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use program::{ClassId, Program, mentioned_classes};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
-
-use crate::program::{ClassId, Program, mentioned_classes};
 
 struct ClassFile {
     hash: u64,

@@ -4,10 +4,11 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use host::home::shown;
+use program::{ClassId, Program};
+
 use super::record::{Contents, Suite};
-use crate::host::home::shown;
 use crate::junit;
-use crate::program::{ClassId, Program};
 
 const DRAFT_SUFFIX: &str = ".suitesmith-draft";
 /// As many as Linux follows.

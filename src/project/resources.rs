@@ -7,11 +7,11 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use program::{Program, ResourceList, Withheld};
 use rustc_hash::FxHashMap;
 
 use super::build::{Resources, Tool};
 use super::git;
-use crate::program::{Program, ResourceList, Withheld};
 
 const FILTERED: &str = "the build filters";
 const MADE: &str = "the build makes";

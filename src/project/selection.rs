@@ -4,10 +4,10 @@ use std::cell::OnceCell;
 use std::path::Path;
 
 use indexmap::IndexMap;
+use program::{ClassId, LinkError, Program};
 
 use super::pattern::{Pattern, is_glob};
 use super::suggestion::did_you_mean;
-use crate::program::{ClassId, LinkError, Program};
 
 const MAX_LISTED: usize = 10;
 

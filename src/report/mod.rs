@@ -13,12 +13,11 @@ mod xml;
 
 use std::path::PathBuf;
 
+use engine::findings::Fault;
+use engine::goals::Criterion;
+use program::{MethodId, Program};
 use serde::{Deserialize, Serialize, Serializer};
-
-use crate::explore::findings::Fault;
-use crate::explore::goals::Criterion;
-use crate::program::{MethodId, Program};
-use crate::sjvm::Reason;
+use sjvm::Reason;
 
 /// Fields may be added within a version. None is removed or changes its meaning.
 const FORMAT_VERSION: u32 = 1;
@@ -132,7 +131,7 @@ fn name_of(variant: impl Serialize) -> String {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ExhaustiveReport {
     #[serde(flatten)]
-    pub summary: crate::explore::exhaustive::Summary,
+    pub summary: engine::search::exhaustive::Summary,
     pub search_seconds: f64,
 }
 

@@ -3,15 +3,15 @@
 
 use std::collections::BTreeSet;
 
+use engine::catalog::Probe;
+use engine::catalog::access::Access;
+use engine::harness::Subject;
+use engine::harness::mutation::Verdict;
 use solver::Primitive;
 
 use super::examine::Examined;
 use super::select::Merit;
 use super::{Check, Expected, Test};
-use crate::analysis::access::Access;
-use crate::analysis::catalog::Probe;
-use crate::explore::Subject;
-use crate::explore::mutation::Verdict;
 
 /// How many observers describe a result, and an object that the call changed. Mutants ask for the
 /// others that matter. Without them, more are kept.

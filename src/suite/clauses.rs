@@ -1,15 +1,15 @@
 //! Things that are true of a test, as clauses that can tell its name from another's.
 
+use engine::catalog::{Action, Role};
+use engine::goals::OutcomeKind;
+use engine::harness::Subject;
+use engine::harness::case::{Arg, Case};
 use indexmap::{IndexMap, IndexSet};
 use solver::Primitive;
 
 use super::names::prefix;
 use super::phrases::{action_name, spelled, type_words, value_words, words};
 use super::{Expected, Test, conditions};
-use crate::analysis::catalog::{Action, Role};
-use crate::explore::Subject;
-use crate::explore::case::{Arg, Case};
-use crate::explore::goals::OutcomeKind;
 
 /// The most telling first.
 pub fn clauses(subject: &Subject, test: &Test) -> IndexSet<String> {

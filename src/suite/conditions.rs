@@ -1,10 +1,10 @@
 //! Puts the condition of a branch into words, such as `AmountExceedsBalance`.
 
+use engine::goals::{Outcome, OutcomeKind};
+use program::{Code, Insn, Kind, Method, Operand, Program, Reg, Type};
 use solver::Relation;
 
 use super::phrases::words;
-use crate::explore::goals::{Outcome, OutcomeKind};
-use crate::program::{Code, Insn, Kind, Method, Operand, Program, Reg, Type};
 
 /// Something that a branch compares.
 struct Named {

@@ -1,13 +1,13 @@
 //! Finds out what a candidate could assert: what it shows in every world alike, and which mutants
 //! that gives away.
 
+use engine::harness::mutation::{Original, Verdict};
+use engine::harness::observe::{self, Sight, View};
+use engine::harness::runner::{Mode, Runner};
+use engine::harness::{RunnerPool, Subject};
 use rayon::prelude::*;
 
 use super::select::{Candidate, Merit};
-use crate::explore::mutation::{Original, Verdict};
-use crate::explore::observe::{self, Sight, View};
-use crate::explore::runner::{Mode, Runner};
-use crate::explore::{Subject, Workshop};
 
 /// Besides the plain one. Two hash orders can agree by chance, so a third helps.
 const OTHER_WORLDS: u32 = 3;
@@ -25,14 +25,14 @@ pub struct Examined {
 }
 
 pub struct Examiner<'a, 'p> {
-    pub workshop: &'a mut Workshop<'p>,
-    other_worlds: Vec<Workshop<'p>>,
-    wary: Workshop<'p>,
+    pub pool: &'a mut RunnerPool<'p>,
+    other_worlds: Vec<RunnerPool<'p>>,
+    wary: RunnerPool<'p>,
 }
 
 /// Runs a function on each item, some items to a task.
 pub fn for_each<'p, T: Send, R: Send>(
-    workshop: &mut Workshop<'p>,
+    pool: &mut RunnerPool<'p>,
     items: Vec<T>,
     work: impl Fn(&mut Runner<'p>, T) -> R + Sync,
 ) -> Vec<R> {
@@ -43,7 +43,7 @@ pub fn for_each<'p, T: Send, R: Send>(
             .is_some()
             .then(|| items.by_ref().take(TESTS_PER_TASK).collect::<Vec<T>>())
     });
-    let done = workshop.round(tasks.collect(), |runner, task| {
+    let done = pool.round(tasks.collect(), |runner, task| {
         Some(
             task.into_iter()
                 .map(|item| work(runner, item))
@@ -54,20 +54,20 @@ pub fn for_each<'p, T: Send, R: Send>(
 }
 
 impl<'a, 'p> Examiner<'a, 'p> {
-    pub fn new(workshop: &'a mut Workshop<'p>) -> Self {
+    pub fn new(pool: &'a mut RunnerPool<'p>) -> Self {
         let other_worlds = (1..=OTHER_WORLDS)
-            .map(|world| workshop.in_world(world))
+            .map(|world| pool.in_world(world))
             .collect();
         Self {
-            wary: workshop.wary(),
-            workshop,
+            wary: pool.wary(),
+            pool,
             other_worlds,
         }
     }
 
     /// Leaves out the candidates that end differently in some world, or may do harm in one.
     pub fn examine(&mut self, candidates: Vec<Candidate>) -> Vec<Examined> {
-        let seen = for_each(self.workshop, candidates, |runner, candidate| {
+        let seen = for_each(self.pool, candidates, |runner, candidate| {
             let views = observe::views(runner, &candidate.case);
             let sight = observe::look(runner, &candidate.case, &views, u64::MAX)?;
             Some(Examined {
@@ -87,7 +87,7 @@ impl<'a, 'p> Examiner<'a, 'p> {
             });
             looks?.pop()
         });
-        let needs_wariness = self.workshop.obstacles.has_read_surroundings;
+        let needs_wariness = self.pool.obstacles.has_read_surroundings;
         let (elsewhere, harmless) = rayon::join(
             || elsewhere.collect::<Vec<_>>(),
             || needs_wariness.then(|| harmless_views(&mut self.wary, &examined)),
@@ -100,7 +100,7 @@ impl<'a, 'p> Examiner<'a, 'p> {
                 value.take_if(|_| !is_harmless);
             }
         }
-        self.workshop
+        self.pool
             .obstacles
             .absorb_wary(std::mem::take(&mut self.wary.obstacles));
         for world in elsewhere {
@@ -122,10 +122,10 @@ impl<'a, 'p> Examiner<'a, 'p> {
             .into_iter()
             .zip(is_stable)
             .filter_map(|(it, is_stable)| is_stable.then_some(it));
-        let subject = self.workshop.subject;
+        let subject = self.pool.subject;
         let stable: Vec<Examined> = stable.collect();
         let work = MUTANT_WORK.min(ALL_MUTANT_WORK / stable.len().max(1) as u64);
-        for_each(self.workshop, stable, |runner, mut examined| {
+        for_each(self.pool, stable, |runner, mut examined| {
             examined.kills = kills(subject, runner, &examined, work);
             let killed = examined
                 .kills
@@ -138,7 +138,7 @@ impl<'a, 'p> Examiner<'a, 'p> {
 }
 
 /// For each candidate that can do no harm, which of its views can do none.
-fn harmless_views(wary: &mut Workshop, examined: &[Examined]) -> Vec<Option<Vec<bool>>> {
+fn harmless_views(wary: &mut RunnerPool, examined: &[Examined]) -> Vec<Option<Vec<bool>>> {
     let verdicts = wary.round(vec![examined], |runner, examined| {
         let judge = |it: &Examined| observe::harmless_views(runner, &it.candidate.case, &it.views);
         Some(examined.iter().map(judge).collect())

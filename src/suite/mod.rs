@@ -10,14 +10,14 @@ mod select;
 mod shared_state;
 mod shrink;
 
+use engine::catalog::Observer;
+use engine::findings::Fault;
+use engine::harness::case::Case;
+pub use engine::harness::observe::Expected;
+use engine::search::Search;
+use program::ClassId;
 use rustc_hash::FxHashSet;
 
-use crate::analysis::catalog::Observer;
-use crate::explore::Search;
-use crate::explore::case::Case;
-use crate::explore::findings::Fault;
-pub use crate::explore::observe::Expected;
-use crate::program::ClassId;
 use examine::Examiner;
 pub use names::assign_names;
 pub use phrases::{capitalise, words};
@@ -57,21 +57,21 @@ pub fn more_tests<'p>(
     kept: &[Test],
     banned: &FxHashSet<Case>,
 ) -> Vec<Test> {
-    let subject = search.workshop.subject;
-    let mut examiner = Examiner::new(&mut search.workshop);
+    let subject = search.pool.subject;
+    let mut examiner = Examiner::new(&mut search.pool);
     let prepare = |examiner: &mut Examiner<'_, 'p>, candidates| {
-        let shrunk = examiner.workshop.round(candidates, |runner, candidate| {
+        let shrunk = examiner.pool.round(candidates, |runner, candidate| {
             Some(shrink::shrink(subject, runner, candidate, banned))
         });
         examiner.examine(shrunk.unwrap_or_default())
     };
-    let covering = select::covering(examiner.workshop, &search.archive, kept, banned);
+    let covering = select::covering(examiner.pool, &search.archive, kept, banned);
     let mut examined = prepare(&mut examiner, covering);
     let chosen = examined
         .iter()
         .map(|it| &it.candidate)
         .chain(kept.iter().map(|it| &it.chosen));
-    let killing = select::killing(examiner.workshop, &search.kills, chosen, banned);
+    let killing = select::killing(examiner.pool, &search.kills, chosen, banned);
     examined.extend(prepare(&mut examiner, killing));
     let needed = select::drop_redundant(subject, examined, kept);
     needed

@@ -1,14 +1,14 @@
 //! Names each test after what it shows, and puts the tests in the order of the class's methods.
 
+use engine::catalog::Action;
+use engine::harness::Subject;
+use engine::harness::case::Case;
 use indexmap::{IndexMap, IndexSet};
+use program::ClassId;
 
 use super::clauses::clauses;
 use super::phrases::{action_name, type_words, value_words, words};
 use super::{Expected, Test};
-use crate::analysis::catalog::Action;
-use crate::explore::Subject;
-use crate::explore::case::Case;
-use crate::program::ClassId;
 
 const MAX_CLAUSES: usize = 3;
 /// The clauses after so many are a last resort.
@@ -136,7 +136,7 @@ fn distinguish(
         });
         name += &continued.map_or_else(|| clause.to_string(), |rest| format!("And{rest}"));
     }
-    if crate::analysis::access::is_identifier(&name) {
+    if engine::catalog::access::is_identifier(&name) {
         name
     } else {
         format!("{name}Works")

@@ -1,13 +1,13 @@
 //! Calls, types and values as words for a test's name.
 
+use engine::catalog::{Action, Invokable};
+use engine::harness::Subject;
+use engine::harness::case::Case;
+use engine::harness::values::to_float;
+use program::{Kind, Type};
 use solver::Primitive;
 
 use super::{Expected, conditions};
-use crate::analysis::catalog::{Action, Invokable};
-use crate::explore::Subject;
-use crate::explore::case::Case;
-use crate::explore::depth::values::to_float;
-use crate::program::{Kind, Type};
 
 pub fn capitalise(name: &str) -> String {
     let mut chars = name.chars();
@@ -48,7 +48,7 @@ pub fn action_name(subject: &Subject, invokable: &Invokable) -> String {
 
 pub fn type_words(ty: &Type) -> String {
     match ty {
-        Type::Primitive(primitive) => capitalise(crate::program::keyword(*primitive)),
+        Type::Primitive(primitive) => capitalise(program::keyword(*primitive)),
         Type::Array(element) => type_words(element) + "Array",
         other => words(
             other

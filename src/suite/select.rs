@@ -5,20 +5,20 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+use engine::catalog::Role;
+use engine::goals::Criterion;
+use engine::harness::case::Case;
+use engine::harness::mutation::Original;
+use engine::harness::runner::{End, Mode, Runner};
+use engine::harness::{RunnerPool, Subject};
+use engine::search::archive::Archive;
+use engine::search::strategies::kill::Kills;
 use indexmap::IndexMap;
+use program::MethodId;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::examine::{Examined, for_each};
 use super::{Expected, Test, assertions};
-use crate::analysis::catalog::Role;
-use crate::explore::archive::Archive;
-use crate::explore::case::Case;
-use crate::explore::depth::Kills;
-use crate::explore::goals::Criterion;
-use crate::explore::mutation::Original;
-use crate::explore::runner::{End, Mode, Runner};
-use crate::explore::{Subject, Workshop};
-use crate::program::MethodId;
 
 /// How many other mutants a case that kills one is tried on.
 const MAX_SHARED_KILLS: usize = 40;
@@ -93,12 +93,12 @@ impl Merit {
 }
 
 pub fn covering(
-    workshop: &mut Workshop,
+    pool: &mut RunnerPool,
     archive: &Archive,
     kept: &[Test],
     banned: &FxHashSet<Case>,
 ) -> Vec<Candidate> {
-    let subject = workshop.subject;
+    let subject = pool.subject;
     let mut held: FxHashSet<Merit> = kept
         .iter()
         .flat_map(|test| &test.chosen.merits)
@@ -117,7 +117,7 @@ pub fn covering(
     }
     let mut cases: Vec<&Case> = finds.values().map(|find| &find.case).collect();
     cases.sort_by_key(|case| case.weight(&subject.catalog));
-    let measured = for_each(workshop, cases, |runner, case| {
+    let measured = for_each(pool, cases, |runner, case| {
         Some((case, merits(runner, case, u64::MAX)?))
     });
     let mut measured: Vec<_> = measured.into_iter().flatten().collect();
@@ -191,12 +191,12 @@ fn keep_shortest(subject: &Subject, examined: &mut [Examined], kept: &[Test]) {
 
 /// Cases for the mutants that the search killed and the `chosen` candidates do not.
 pub fn killing<'a>(
-    workshop: &mut Workshop,
+    pool: &mut RunnerPool,
     kills: &Kills,
     chosen: impl Iterator<Item = &'a Candidate>,
     banned: &FxHashSet<Case>,
 ) -> Vec<Candidate> {
-    let subject = workshop.subject;
+    let subject = pool.subject;
     let mut dead: FxHashSet<u32> = chosen
         .flat_map(|it| &it.merits)
         .filter_map(|merit| merit.mutant())
@@ -213,7 +213,7 @@ pub fn killing<'a>(
         }
     }
     let mut measured = for_each(
-        workshop,
+        pool,
         cases.into_iter().collect(),
         |runner, (case, mut killed)| {
             let end = runner.run(case, Mode::Concrete);

@@ -13,7 +13,7 @@ use std::io;
 use std::path::Path;
 use std::process::Command;
 
-use crate::host::child::Child;
+use host::child::Child;
 
 /// One thing that the JVM should not be able to do.
 pub struct Guard {

@@ -3,21 +3,21 @@
 //! A command is a line of tab-separated fields on the JVM's stdin. An event is such a line on
 //! its stdout, behind a marker that sets it apart from whatever else gets written there.
 
-use std::fs;
 use std::io::{self, BufRead, BufReader, PipeReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::thread;
 use std::time::Duration;
+use std::{fs, thread};
+
+use host::child::Child;
+use host::home;
+use host::scratch::Scratch;
+use program::Withheld;
 
 use super::{
     CompileError, FailureKind, HEAP_LIMIT_MIB, VerifyError, Warning, confinement, stand_in,
 };
-use crate::host::child::Child;
-use crate::host::home;
-use crate::host::scratch::Scratch;
-use crate::program::Withheld;
 
 const MARKER: &str = "\u{1}suitesmith\t";
 const LONGEST_LINE: u64 = 1 << 18;

@@ -11,10 +11,10 @@ mod tests;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use host::home::shown;
+use program::Withheld;
 use serde::Serialize;
 
-use crate::host::home::shown;
-use crate::program::Withheld;
 use jvm::{Event, Installation, Jvm, Silence};
 
 const HEAP_LIMIT_MIB: u32 = 256;

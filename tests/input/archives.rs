@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use suitesmith::internals::{Settings, Vm, WatchPlan};
+use sjvm::{Settings, Vm, WatchPlan};
 
 use crate::files::{MANIFEST, TAX, TILL, compiled, generate, jar, open, write};
 

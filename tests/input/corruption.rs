@@ -10,11 +10,13 @@ use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
+use engine::goals::Criteria;
+use engine::harness::{RunnerPool, Subject};
+use engine::search::{Options, Search};
 use fastrand::Rng;
-use suitesmith::internals::{
-    Criteria, Jdk, Options, Program, Search, Settings, Subject, Workshop, assign_names, more_tests,
-    print_suite,
-};
+use program::{Jdk, Program};
+use sjvm::Settings;
+use suitesmith::internals::{assign_names, more_tests, print_suite};
 
 use crate::damage;
 use crate::files::{MANIFEST, jar, java_home, write};
@@ -83,8 +85,8 @@ fn run(seed: u64, classes: &Path, java_home: &Path) -> &'static str {
         return "class refused";
     };
     let subject = Subject::analyse(&program, class, &[], &[], Criteria::default());
-    let workshop = Workshop::new(&subject, Settings::default()).unwrap();
-    let mut search = Search::new(workshop, Options::default());
+    let pool = RunnerPool::new(&subject, Settings::default()).unwrap();
+    let mut search = Search::new(pool, Options::default());
     if search.has_open_goals() {
         search.round(&|| false);
     }

@@ -5,9 +5,9 @@ use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use program::{Jdk, Program};
 use ristretto_classfile::ClassFile;
 use serde_json::Value;
-use suitesmith::internals::{Jdk, Program};
 use zip::write::SimpleFileOptions;
 
 pub const TILL: &str = "shop/Till.class";

@@ -2,17 +2,17 @@
 
 mod values;
 
+use engine::paths::statics::{self, called_from};
 use indexmap::{IndexMap, IndexSet};
+use program::{Shape, Type};
 use rustc_hash::FxHashMap;
+use sjvm::{Ref, Value, Vm};
 
 use super::inputs::{Form, Place};
 use super::java::Names;
 use super::state::State;
 use super::summary::Change;
 use super::walk::{Leaf, Walk};
-use crate::explore::statics::{self, called_from};
-use crate::program::{Shape, Type};
-use crate::sjvm::{Ref, Value, Vm};
 
 /// An object that lies deeper, as in a long list, is a part of the last that has a name.
 const MAX_NAME: usize = 120;
@@ -59,7 +59,7 @@ impl<'a, 'p, 'n> Effects<'a, 'p, 'n> {
         effects
     }
 
-    fn name_objects(&mut self, method: crate::program::MethodId) {
+    fn name_objects(&mut self, method: program::MethodId) {
         let program = self.vm.program;
         let declared = program.method(method);
         let kinds = declared
@@ -67,7 +67,7 @@ impl<'a, 'p, 'n> Effects<'a, 'p, 'n> {
             .iter()
             .skip(declared.is_constructor().into());
         for ((name, value), kind) in self.state.names.iter().zip(&self.leaf.values).zip(kinds) {
-            if *kind == crate::program::Kind::Reference {
+            if *kind == program::Kind::Reference {
                 self.meet(*value, name.clone(), false);
             }
         }

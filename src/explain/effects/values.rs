@@ -1,10 +1,11 @@
 //! Spells out a value that a path has left.
 
+use program::{Shape, Type};
+use sjvm::{Ref, Value};
+
 use super::Effects;
 use crate::explain::inputs::Form;
 use crate::junit::literals;
-use crate::program::{Shape, Type};
-use crate::sjvm::{Ref, Value};
 
 /// How deep new objects are spelled out, and how many elements.
 const MAX_DEPTH: usize = 3;

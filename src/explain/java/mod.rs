@@ -3,14 +3,14 @@
 mod conditions;
 mod numbers;
 
+use program::{MethodId, Program, keyword};
 use solver::{Node, Primitive, TermId, Terms};
 
-use super::brief::imports;
 use super::inputs::{self, Form, Part, Variable};
+use super::request::imports;
 use super::state::State;
 use crate::junit::imports::Imports;
 use crate::junit::literals;
-use crate::program::{MethodId, Program, keyword};
 
 /// Terms share their parts, so the text of one can grow exponentially.
 const MAX_NODES: usize = 1000;

@@ -1,10 +1,10 @@
 //! Terms that are numbers.
 
+use program::keyword;
 use solver::{BinaryOp, Node, Primitive, Relation, Sort, TermId, UnaryOp};
 
 use super::{Java, Level, Printer};
 use crate::explain::inputs::{Part, Variable};
-use crate::program::keyword;
 
 /// A longer table is no help to a reader.
 const MAX_TABLE: usize = 64;

@@ -1,13 +1,13 @@
 //! What a path took for granted that need not hold for every call which meets its conditions.
 
+use engine::paths::statics;
+use program::Kind;
 use rustc_hash::FxHashSet;
+use sjvm::{Premises, Ref};
 
 use super::{Leaf, Walk};
 use crate::explain::inputs::{Form, Place};
 use crate::explain::summary::{Bound, Cut};
-use crate::explore::statics;
-use crate::program::Kind;
-use crate::sjvm::{Premises, Ref};
 
 /// An object that the call is given.
 struct Given<'a> {

@@ -9,15 +9,15 @@ mod run;
 use std::collections::BTreeMap;
 
 use indexmap::IndexSet;
+use program::{FieldId, MethodId};
 use rustc_hash::FxHashMap;
+use sjvm::{ChoicePoint, Formula, Vm};
 use solver::{Answer, Effort, Relation, Solver, Sort, TermId, Terms};
 
 use super::inputs::{self, Part, Variable};
 use super::region::{Condition, Region, Source};
 use super::state::State;
 use super::summary::{Bound, Cut};
-use crate::program::{FieldId, MethodId};
-use crate::sjvm::{ChoicePoint, Formula, Vm};
 pub use run::{Leaf, why_ended};
 
 /// The values that one path tries for what the machine cannot reason about.

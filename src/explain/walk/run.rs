@@ -1,14 +1,14 @@
 //! One symbolic run of the method.
 
+use engine::harness::steering::{call_of, ended};
 use rustc_hash::FxHashSet;
+use sjvm::{Ending, ForkKind, HeapMark, Reason, Run, Stop, Value};
 use solver::TermId;
 
 use super::{Choices, Walk};
 use crate::explain::inputs::Place;
 use crate::explain::region::{self, Condition, Source};
 use crate::explain::summary::{Bound, Cut};
-use crate::explore::steering::{call_of, ended};
-use crate::sjvm::{Ending, ForkKind, HeapMark, Reason, Run, Stop, Value};
 
 /// A path that the machine has just run. Its terms and references are the machine's.
 pub struct Leaf {

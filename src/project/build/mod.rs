@@ -11,12 +11,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use host::home::{self, shortened};
+use host::scratch::Scratch;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{cache, walk};
-use crate::host::home::{self, shortened};
-use crate::host::scratch::Scratch;
 pub use resources::Resources;
 pub use tool::Tool;
 

@@ -1,13 +1,12 @@
 //! Finds the root of a build, and runs its tool.
 
 use std::ffi::OsString;
-use std::fmt;
-use std::fs;
 use std::io::{self, ErrorKind, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::{fmt, fs};
 
-use crate::host::child::Child;
+use host::child::Child;
 
 const SHOWN_LINES: usize = 30;
 const GRADLE_SETTINGS: [&str; 2] = ["settings.gradle", "settings.gradle.kts"];

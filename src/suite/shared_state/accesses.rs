@@ -3,13 +3,12 @@
 //! The code is read straight through, into the helpers that it calls. That is no proof of anything:
 //! it tells the common idioms apart, and running the tests shows what it misses.
 
-use rustc_hash::FxHashSet;
-use solver::BinaryOp;
-
-use crate::program::{
+use program::{
     CallKind, ClassId, FieldId, FieldRef, Insn, Kind, Method, MethodId, MethodRef, Operand,
     Program, Reg,
 };
+use rustc_hash::FxHashSet;
+use solver::BinaryOp;
 
 const MAX_INSTRUCTIONS: usize = 20_000;
 

@@ -1,13 +1,13 @@
 //! What a root is for, by its usage and by the object that it holds.
 
 use indexmap::IndexSet;
+use program::{FieldId, STRING, Shape};
+use sjvm::Ref;
 
 use super::accesses::Target;
 use super::survey::{Piece, Survey};
 use super::usage::{Nature, Usage};
 use super::{handles, roots};
-use crate::program::{FieldId, STRING, Shape};
-use crate::sjvm::Ref;
 
 /// How the names of the JDK's methods that change the whole JVM begin.
 const JDK_SETTERS: [&str; 6] = ["set", "add", "insert", "register", "remove", "deregister"];

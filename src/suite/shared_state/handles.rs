@@ -1,13 +1,13 @@
 //! The ways in which a test can save, set and restore a piece of static state, without reflection.
 
+use engine::catalog::access::Access;
+use engine::harness::runner::Runner;
+use program::generics::Generics;
+use program::{ClassId, Field, FieldId, Method, MethodId, Program, Type};
+use sjvm::{Events, INITIALISER_STEPS, Ref, Value, Vm};
 use solver::Primitive;
 
 use super::roots::{self, Root};
-use crate::analysis::access::Access;
-use crate::analysis::generics::Generics;
-use crate::explore::runner::Runner;
-use crate::program::{ClassId, Field, FieldId, Method, MethodId, Program, Type};
-use crate::sjvm::{Events, INITIALISER_STEPS, Ref, Value, Vm};
 use crate::suite::{Expected, words};
 
 const MAX_TEXT: usize = 80;
@@ -254,7 +254,7 @@ fn direct_way(vm: &Vm, root: &Root, field: &Field, owner: Owner) -> Option<(Type
     if object.is_some_and(|it| is_refillable(vm, it)) {
         let view = |name| Generics(program).view(&ty, program.load(name).ok()?);
         let seen = view("java/util/Map").or_else(|| view("java/util/Collection"))?;
-        let is_exact = |it: &Type| !crate::analysis::generics::is_wildcard(it);
+        let is_exact = |it: &Type| !program::generics::is_wildcard(it);
         return (seen.arguments().iter().all(is_exact))
             .then_some((seen.clone(), Way::Contents(owner, field.id)));
     }
@@ -273,8 +273,7 @@ fn direct_way(vm: &Vm, root: &Root, field: &Field, owner: Owner) -> Option<(Type
         getter: getter.id,
         setter: setter.id,
     };
-    (field.flags.is_static() && !crate::analysis::generics::is_wildcard(&held))
-        .then_some((held, way))
+    (field.flags.is_static() && !program::generics::is_wildcard(&held)).then_some((held, way))
 }
 
 /// The name and type of what two methods get and set, as `getWidth` or `width` and `setWidth` do.

@@ -13,12 +13,12 @@ mod roots;
 mod survey;
 mod usage;
 
+use engine::harness::RunnerPool;
+use engine::harness::observe::{self, View};
 use indexmap::IndexSet;
+use program::{ClassId, FieldId};
 
 use super::{Expected, Test};
-use crate::explore::Workshop;
-use crate::explore::observe::{self, View};
-use crate::program::{ClassId, FieldId};
 pub use handles::{Handle, Owner, Way};
 use roots::Part;
 use survey::Survey;
@@ -45,13 +45,13 @@ pub struct Fixture {
 type Dependent = (Test, Option<FieldId>);
 
 /// Removes the checks that other tests could break, and the tests that could break or be broken.
-pub fn isolate(workshop: &mut Workshop, tests: &mut Vec<Test>) -> (Fixture, Vec<Dependent>) {
-    let (mut fixture, mut verdicts) = judge(workshop, tests);
+pub fn isolate(pool: &mut RunnerPool, tests: &mut Vec<Test>) -> (Fixture, Vec<Dependent>) {
+    let (mut fixture, mut verdicts) = judge(pool, tests);
     let is_weakened = |at: &usize| verdicts[*at].as_ref().is_ok_and(|it| it.contains(&false));
     let weakened: Vec<usize> = (0..tests.len()).filter(is_weakened).collect();
     if !weakened.is_empty() {
-        reassert::choose_other_checks(workshop, tests, &weakened);
-        (fixture, verdicts) = judge(workshop, tests);
+        reassert::choose_other_checks(pool, tests, &weakened);
+        (fixture, verdicts) = judge(pool, tests);
     }
     let mut dependent = Vec::new();
     for (mut test, verdict) in std::mem::take(tests).into_iter().zip(verdicts) {
@@ -67,8 +67,8 @@ pub fn isolate(workshop: &mut Workshop, tests: &mut Vec<Test>) -> (Fixture, Vec<
     (fixture, dependent)
 }
 
-fn judge(workshop: &mut Workshop, tests: &[Test]) -> (Fixture, Vec<Verdict>) {
-    let judged = workshop.round(vec![tests], |runner, tests| {
+fn judge(pool: &mut RunnerPool, tests: &[Test]) -> (Fixture, Vec<Verdict>) {
+    let judged = pool.round(vec![tests], |runner, tests| {
         let survey = Survey::of(runner, tests)?;
         Some(Trial::new(survey, tests).judge())
     });

@@ -1,15 +1,16 @@
 //! A test whose checks rest on shared state may have others that do not.
 
-use crate::explore::Workshop;
-use crate::explore::mutation::Verdict;
+use engine::harness::RunnerPool;
+use engine::harness::mutation::Verdict;
+
 use crate::suite::examine::{Examined, Examiner};
 use crate::suite::select::Merit;
 use crate::suite::{Check, Test, assertions};
 
 /// Completes some of the tests anew, from only those views that no other test can change.
-pub fn choose_other_checks(workshop: &mut Workshop, tests: &mut [Test], weakened: &[usize]) {
+pub fn choose_other_checks(pool: &mut RunnerPool, tests: &mut [Test], weakened: &[usize]) {
     let candidates = weakened.iter().map(|&at| tests[at].chosen.clone());
-    let examined = Examiner::new(workshop).examine(candidates.collect());
+    let examined = Examiner::new(pool).examine(candidates.collect());
     let position = |it: &Examined| {
         let mut positions = weakened.iter().copied();
         positions.find(|&at| tests[at].chosen.case == it.candidate.case)
@@ -21,7 +22,7 @@ pub fn choose_other_checks(workshop: &mut Workshop, tests: &mut [Test], weakened
     for (at, examined) in &examined {
         probes[*at].checks = all_checks(examined);
     }
-    let (_, verdicts) = super::judge(workshop, &probes);
+    let (_, verdicts) = super::judge(pool, &probes);
     for (at, mut examined) in examined {
         let Ok(holds) = &verdicts[at] else {
             continue;
@@ -34,7 +35,7 @@ pub fn choose_other_checks(workshop: &mut Workshop, tests: &mut [Test], weakened
         tests[at] = Test {
             pins: tests[at].pins,
             is_explicit: tests[at].is_explicit,
-            ..assertions::complete(workshop.subject, examined)
+            ..assertions::complete(pool.subject, examined)
         };
     }
 }

@@ -1,11 +1,12 @@
 //! Finds the handles that really put a piece of state back, by trying them on the SJVM.
 
+use program::{Shape, Type};
+use sjvm::{Value, Vm};
+
 use super::handles::{self, Handle, Owner, Way, call_named};
 use super::roots;
 use super::survey::{Piece, Survey, THREAD_LOCAL_GET};
 use super::usage::Nature;
-use crate::program::{Shape, Type};
-use crate::sjvm::{Value, Vm};
 use crate::suite::Expected;
 
 /// How far, and over how many slots, a copy is compared with its original.

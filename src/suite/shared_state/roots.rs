@@ -3,10 +3,9 @@
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
+use program::{Class, Field, FieldId, Origin, Shape};
 use rustc_hash::FxHashMap;
-
-use crate::program::{Class, Field, FieldId, Origin, Shape};
-use crate::sjvm::{Ref, Vm};
+use sjvm::{Ref, Vm};
 
 /// The JDK fills or counts these when a collection is only read, or is changed and changed back.
 const BOOKKEEPING: &str = "modCount keySet values entrySet navigableKeySet descendingMap \

@@ -3,17 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use engine::catalog::access::Access;
+use engine::catalog::{Action, Probe};
+use engine::harness::runner::{Mode, Runner};
 use fixedbitset::FixedBitSet;
 use indexmap::{IndexMap, IndexSet};
+use program::Field;
+use sjvm::{ChoicePoint, Ref, Value};
 
 use super::handles::{Handle, Way, call, call_named};
 use super::roots::{Part, Root, Roots};
 use super::usage::{Nature, Usage, Usages};
-use crate::analysis::access::Access;
-use crate::analysis::catalog::{Action, Probe};
-use crate::explore::runner::{Mode, Runner};
-use crate::program::Field;
-use crate::sjvm::{ChoicePoint, Ref, Value};
 use crate::suite::Test;
 
 const CURRENT_THREAD: (&str, &str) = ("java/lang/Thread", "currentThread()Ljava/lang/Thread;");

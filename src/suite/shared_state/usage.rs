@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
+use program::{ClassId, Field, FieldId, Insn, Method, MethodId, Program};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::accesses::{Access, Scan, Target, is_field};
-use crate::program::{ClassId, Field, FieldId, Insn, Method, MethodId, Program};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Nature {

@@ -2,14 +2,14 @@
 
 mod values;
 
+use engine::catalog::{Action, Catalog};
+use engine::harness::Subject;
+use engine::harness::case::{Arg, Case, Step};
+use engine::harness::mutation::Original;
+use engine::harness::runner::{Mode, Runner};
 use rustc_hash::FxHashSet;
 
 use super::select::{Candidate, Merit, merits};
-use crate::analysis::catalog::{Action, Catalog};
-use crate::explore::Subject;
-use crate::explore::case::{Arg, Case, Step};
-use crate::explore::mutation::Original;
-use crate::explore::runner::{Mode, Runner};
 
 /// The work that one test may take, and how much more for each of the calls that it starts with.
 const WORK: u64 = 1_200_000;

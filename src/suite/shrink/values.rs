@@ -1,11 +1,11 @@
 //! Makes numbers, strings and arrays plain.
 
+use engine::catalog::Action;
+use engine::harness::case::{Arg, Step};
+use engine::harness::values::{from_float, from_integer, to_float};
 use solver::Primitive;
 
 use super::Shrinker;
-use crate::analysis::catalog::Action;
-use crate::explore::case::{Arg, Step};
-use crate::explore::depth::values::{from_float, from_integer, to_float};
 
 /// So many like calls in a row are worth making regular, for a loop.
 const LOOP: usize = 4;

@@ -1,0 +1,135 @@
+//! What a test in the package of the class under test may name.
+
+use std::sync::LazyLock;
+
+use program::generics::{self, Generics};
+use program::{ClassId, Flags, Method, Origin, Program, Shape, Type};
+use rustc_hash::FxHashSet;
+
+const RESERVED: &str = "_ abstract assert boolean break byte case catch char class const continue \
+    default do double else enum extends false final finally float for goto if implements import \
+    instanceof int interface long native new null package private protected public return short \
+    static strictfp super switch synchronized this throw throws transient true try void volatile \
+    while";
+
+/// Other JVM languages and obfuscators make names that Java source cannot spell.
+pub fn is_identifier(name: &str) -> bool {
+    static WORDS: LazyLock<FxHashSet<&str>> =
+        LazyLock::new(|| RESERVED.split_whitespace().collect());
+    let is_currency = |char| matches!(char, '$' | '\u{a2}'..='\u{a5}' | '\u{20a0}'..='\u{20b9}');
+    let is_letter = |char: char| char.is_alphabetic() || char == '_' || is_currency(char);
+    name.starts_with(is_letter)
+        && name
+            .chars()
+            .all(|char| is_letter(char) || char.is_ascii_digit())
+        && !WORDS.contains(name)
+}
+
+#[derive(Clone, Copy)]
+pub struct Access<'p> {
+    pub program: &'p Program,
+    package: &'p str,
+    release: u16,
+}
+
+impl<'p> Access<'p> {
+    pub fn from_package_of(program: &'p Program, class: ClassId) -> Self {
+        Self {
+            program,
+            package: program.class(class).package(),
+            release: program.class(class).test_release(),
+        }
+    }
+
+    fn allows(self, flags: Flags, owner: ClassId) -> bool {
+        !flags.is_synthetic()
+            && (flags.is_public()
+                || (!flags.is_private() && self.program.class(owner).package() == self.package))
+    }
+
+    pub fn member(self, flags: Flags, owner: ClassId, name: &str) -> bool {
+        self.allows(flags, owner)
+            && (name == "<init>" || is_identifier(name))
+            && self.program.has_member_in(self.release, owner, name)
+    }
+
+    /// javac does not even find the file of a class whose name is no identifier.
+    pub fn method(self, method: &Method) -> bool {
+        let is_unspeakable = |ty: &Type| {
+            ty.class_name()
+                .is_some_and(|name| !name.rsplit('/').next().is_some_and(is_identifier))
+        };
+        let signature = method.erased();
+        let mut types = signature.parameters.iter().chain(&signature.result);
+        self.member(method.flags, method.class, &method.name)
+            && self.program.has_method_in(self.release, method)
+            && !types.any(|ty| generics::mentions(ty, &is_unspeakable))
+    }
+
+    pub fn class(self, id: ClassId) -> bool {
+        let class = self.program.class(id);
+        let is_visible = match (class.shape, class.origin) {
+            (Shape::Primitive(_), _) => return true,
+            (Shape::Array(element), _) => return self.class(element),
+            (_, Origin::Synthetic) => false,
+            (_, Origin::Jdk) => !["sun/", "jdk/", "com/sun/"]
+                .iter()
+                .any(|it| class.name.starts_with(it)),
+            (_, Origin::ClassPath(_)) => match class.package() {
+                "" => self.package.is_empty(),
+                package => package.split('/').all(is_identifier),
+            },
+        };
+        is_visible
+            && self.allows(class.source_flags(), id)
+            && is_identifier(class.simple_name())
+            && self.program.has_class_in(self.release, class)
+            && (class.attributes.nesting.is_none()
+                || self
+                    .program
+                    .outer_class(id)
+                    .is_some_and(|outer| self.class(outer)))
+    }
+
+    pub fn ty(self, ty: &Type) -> bool {
+        !generics::mentions(ty, &|part| match part {
+            Type::Class(class) => !self
+                .program
+                .load(&class.name)
+                .is_ok_and(|id| self.class(id)),
+            Type::Variable(_) => true,
+            _ => false,
+        })
+    }
+
+    /// The nearest supertype of `ty` that a variable can be declared with, and is not raw.
+    pub fn declarable(self, ty: &Type) -> Type {
+        let generics = Generics(self.program);
+        match ty {
+            Type::Primitive(_) => ty.clone(),
+            Type::Array(element) => Type::Array(Box::new(self.declarable(element))),
+            Type::Extends(bound) => self.declarable(bound),
+            Type::Variable(_) | Type::Super(_) => Type::object(),
+            Type::Class(_) => {
+                let supertypes = generics
+                    .class_of(ty)
+                    .into_iter()
+                    .flat_map(|it| self.program.supertypes(it));
+                let nearest = supertypes
+                    .filter(|class| class.superclass.is_some() && self.class(class.id))
+                    .find_map(|class| Some((class, generics.view(ty, class.id)?)));
+                let Some((class, seen)) = nearest else {
+                    return Type::object();
+                };
+                let arguments = (0..generics.parameters(class.id).len()).map(|at| {
+                    let argument = seen
+                        .arguments()
+                        .get(at)
+                        .filter(|argument| self.ty(argument));
+                    argument.cloned().unwrap_or_else(generics::any)
+                });
+                Type::generic(&class.name, arguments.collect())
+            }
+        }
+    }
+}

@@ -1,0 +1,276 @@
+//! Collects invokables and their types, and links them up in the end.
+
+use std::collections::VecDeque;
+
+use indexmap::IndexMap;
+use program::generics::{self, Generics};
+use program::{ClassId, Program, STRING, Type, box_name, unboxed};
+use rustc_hash::FxHashSet;
+use solver::Primitive;
+
+use super::access::Access;
+use super::effects::EffectAnalysis;
+use super::{
+    Action, Catalog, Invokable, InvokableId, Literal, Parameter, Role, TypeId, TypeInfo,
+    UNREACHABLE,
+};
+
+/// Beyond this many invokables, only those under test are added.
+const MAX_INVOKABLES: usize = 1500;
+const MAX_TYPE_DEPTH: usize = 4;
+
+pub struct Builder<'p> {
+    pub program: &'p Program,
+    pub generics: Generics<'p>,
+    pub access: Access<'p>,
+    pub effects: EffectAnalysis<'p>,
+    pub subject: ClassId,
+    pub nest: Vec<ClassId>,
+    /// The names of the methods under test. Empty means all.
+    pub chosen_methods: &'p [String],
+    pub types: IndexMap<Type, ClassId>,
+    pub invokables: IndexMap<(Action, Vec<TypeId>, Option<TypeId>), Invokable>,
+    /// The types that still need producers, each with how many producers lead from it to a target.
+    pub wanted: VecDeque<(TypeId, usize)>,
+    seen: FxHashSet<TypeId>,
+}
+
+/// An invokable whose types are not numbered yet.
+pub struct Draft {
+    pub action: Action,
+    pub parameters: Vec<(Type, Option<String>)>,
+    pub has_receiver: bool,
+    pub result: Option<Type>,
+    pub type_arguments: Vec<Type>,
+}
+
+impl Draft {
+    /// An invokable that takes nothing.
+    pub fn constant(action: Action, result: Type) -> Self {
+        Self {
+            action,
+            parameters: Vec::new(),
+            has_receiver: false,
+            result: Some(result),
+            type_arguments: Vec::new(),
+        }
+    }
+}
+
+pub fn is_value(ty: &Type) -> bool {
+    matches!(ty, Type::Primitive(_))
+        || ty
+            .class_name()
+            .is_some_and(|name| name == STRING || unboxed(name).is_some())
+}
+
+impl<'p> Builder<'p> {
+    pub fn new(program: &'p Program, subject: ClassId, chosen_methods: &'p [String]) -> Self {
+        let nest = program.nest(subject);
+        Self {
+            program,
+            generics: Generics(program),
+            access: Access::from_package_of(program, subject),
+            effects: EffectAnalysis::new(program, &nest),
+            subject,
+            nest,
+            chosen_methods,
+            types: IndexMap::new(),
+            invokables: IndexMap::new(),
+            wanted: VecDeque::new(),
+            seen: FxHashSet::default(),
+        }
+    }
+
+    pub fn intern(&mut self, ty: &Type) -> Option<TypeId> {
+        if let Some(position) = self.types.get_index_of(ty) {
+            return Some(TypeId(position as u32));
+        }
+        let class = self.generics.class_of(ty)?;
+        let is_usable = generics::depth(ty) <= MAX_TYPE_DEPTH
+            && !generics::has_variables(ty)
+            && !generics::is_wildcard(ty);
+        is_usable.then(|| TypeId(self.types.insert_full(ty.clone(), class).0 as u32))
+    }
+
+    pub fn type_at(&self, id: TypeId) -> (Type, ClassId) {
+        let (ty, &class) = self
+            .types
+            .get_index(id.0 as usize)
+            .expect("types are never removed");
+        (ty.clone(), class)
+    }
+
+    pub fn want(&mut self, ty: TypeId, distance: usize) {
+        if self.seen.insert(ty) {
+            self.wanted.push_back((ty, distance));
+        }
+    }
+
+    /// Adds an invokable unless it is known, and asks for producers of its parameters.
+    pub fn add(&mut self, draft: Draft, role: Role, distance: usize) -> Option<InvokableId> {
+        if role != Role::Target && self.invokables.len() >= MAX_INVOKABLES {
+            return None;
+        }
+        let types: Vec<TypeId> = draft
+            .parameters
+            .iter()
+            .map(|(ty, _)| self.intern(ty))
+            .collect::<Option<_>>()?;
+        let result = match &draft.result {
+            Some(ty) => Some(self.intern(&self.access.declarable(ty))?),
+            None => None,
+        };
+        let key = (draft.action.clone(), types.clone(), result);
+        if let Some(position) = self.invokables.get_index_of(&key) {
+            return Some(InvokableId(position as u32));
+        }
+        // The receiver of a method that is driven comes from the call that handed it out.
+        let has_source = draft.has_receiver && role != Role::Support;
+        for &ty in &types[usize::from(has_source)..] {
+            self.want(ty, distance);
+        }
+        let named = types.into_iter().zip(draft.parameters);
+        let invokable = Invokable {
+            action: draft.action,
+            role,
+            parameters: named
+                .map(|(ty, (_, name))| Parameter {
+                    ty,
+                    name,
+                    hints: Vec::new(),
+                })
+                .collect(),
+            has_receiver: draft.has_receiver,
+            result,
+            type_arguments: draft.type_arguments,
+            cost: UNREACHABLE,
+        };
+        Some(InvokableId(
+            self.invokables.insert_full(key, invokable).0 as u32,
+        ))
+    }
+
+    pub fn literals(&self, ty: &Type) -> Vec<Literal> {
+        const BOXES: [Primitive; 7] = [
+            Primitive::Long,
+            Primitive::Double,
+            Primitive::Boolean,
+            Primitive::Char,
+            Primitive::Float,
+            Primitive::Short,
+            Primitive::Byte,
+        ];
+        if let Type::Primitive(primitive) = ty {
+            return vec![Literal::Number(*primitive)];
+        }
+        let boxed = |primitive| (Literal::Boxed(primitive), box_name(primitive));
+        let all = [boxed(Primitive::Int), (Literal::Text, STRING)]
+            .into_iter()
+            .chain(BOXES.map(boxed));
+        let fits = |class: &str| self.generics.is_assignable(&Type::class(class), ty);
+        let is_jdk = ty
+            .class_name()
+            .is_some_and(|name| name.starts_with("java/"));
+        all.filter(|(_, class)| is_jdk && fits(class))
+            .map(|(literal, _)| literal)
+            .collect()
+    }
+
+    pub fn finish(mut self) -> Catalog {
+        let mut invokables: Vec<Invokable> =
+            std::mem::take(&mut self.invokables).into_values().collect();
+        let mut types: Vec<TypeInfo> = (self.types.iter())
+            .map(|(ty, &class)| TypeInfo {
+                ty: ty.clone(),
+                class,
+                literals: self.literals(ty),
+                is_value: is_value(ty),
+                producers: Vec::new(),
+                methods: Vec::new(),
+                observers: std::sync::OnceLock::new(),
+                fits: (self.types.iter())
+                    .map(|(other, &of)| {
+                        !is_value(ty)
+                            && self.program.is_subtype(class, of)
+                            && self.generics.is_assignable(ty, other)
+                    })
+                    .collect(),
+            })
+            .collect();
+        assign_costs(&mut invokables, &types);
+        let mut by_cost: Vec<_> = (0..)
+            .map(InvokableId)
+            .zip(&invokables)
+            .filter(|(_, it)| it.is_callable())
+            .collect();
+        by_cost.sort_by_key(|(_, it)| (it.cost, it.has_receiver, it.parameters.len()));
+        for (id, invokable) in by_cost {
+            for at in 0..types.len() {
+                if invokable
+                    .result
+                    .is_some_and(|result| types[result.0 as usize].fits[at])
+                {
+                    types[at].producers.push(id);
+                }
+                if invokable.has_receiver && types[at].fits[invokable.parameters[0].ty.0 as usize] {
+                    types[at].methods.push(id);
+                }
+            }
+        }
+        let (subject, nest) = (self.subject, self.nest.clone());
+        let (graphs, definers, has_all_flows) = self.link_flows(&invokables, &types);
+        Catalog {
+            subject,
+            nest,
+            invokables,
+            types,
+            graphs,
+            has_all_flows,
+            definers,
+        }
+    }
+}
+
+/// A receiver must be built. Any other argument may be null, but counts as dear if it has to be.
+fn assign_costs(invokables: &mut [Invokable], types: &[TypeInfo]) {
+    const ONLY_NULL: u8 = 4;
+    let mut type_costs: Vec<u8> = types
+        .iter()
+        .map(|it| {
+            if it.literals.is_empty() {
+                UNREACHABLE
+            } else {
+                0
+            }
+        })
+        .collect();
+    let mut changed = true;
+    while std::mem::take(&mut changed) {
+        for invokable in invokables.iter_mut() {
+            let needs = invokable
+                .parameters
+                .iter()
+                .enumerate()
+                .map(|(at, parameter)| {
+                    let cost = type_costs[parameter.ty.0 as usize];
+                    match &invokable.action {
+                        _ if at == 0 && invokable.has_receiver => cost,
+                        Action::Stub(stub) if at >= stub.constructor_parameters => 1,
+                        _ => cost.min(ONLY_NULL),
+                    }
+                });
+            let cost = needs.max().unwrap_or(0).saturating_add(1);
+            if cost < invokable.cost {
+                (invokable.cost, changed) = (cost, true);
+                let fits = invokable
+                    .result
+                    .iter()
+                    .flat_map(|result| &types[result.0 as usize].fits);
+                for (known, _) in type_costs.iter_mut().zip(fits).filter(|(_, fits)| **fits) {
+                    *known = cost.min(*known);
+                }
+            }
+        }
+    }
+}

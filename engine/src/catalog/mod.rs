@@ -1,0 +1,193 @@
+//! Everything that a test of one class can do, with every type variable already chosen.
+//!
+//! A sequence of these invokables that passes each result only where [`Catalog::fits`] allows is
+//! well typed Java, so the search never thinks about generics.
+
+pub mod access;
+mod builder;
+pub mod effects;
+mod flows;
+mod members;
+mod observers;
+mod producers;
+mod recipes;
+pub mod setups;
+mod stubs;
+mod targets;
+
+use std::sync::OnceLock;
+
+use program::{ClassId, FieldId, MethodId, Program, Type};
+use seqgen::Graphs;
+pub use seqgen::{InvokableId, TypeId};
+use solver::Primitive;
+
+use access::Access;
+pub use observers::{Observer, Probe};
+pub use stubs::{Stub, StubMethod};
+
+pub struct Catalog {
+    pub subject: ClassId,
+    /// The class under test with its nested classes.
+    pub nest: Vec<ClassId>,
+    pub invokables: Vec<Invokable>,
+    pub types: Vec<TypeInfo>,
+    pub graphs: Graphs,
+    /// If not, the analysis left far classes out, and the graphs may lack an edge.
+    pub has_all_flows: bool,
+    /// For each method of the nest, the invokables that may write what it reads.
+    pub definers: rustc_hash::FxHashMap<MethodId, Vec<InvokableId>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Invokable {
+    pub action: Action,
+    pub role: Role,
+    /// The receiver or enclosing instance comes first. An array has one, for all its elements.
+    pub parameters: Vec<Parameter>,
+    pub has_receiver: bool,
+    pub result: Option<TypeId>,
+    /// The arguments for a generic method's own type parameters.
+    pub type_arguments: Vec<Type>,
+    /// How many levels of other invokables its arguments need at least, plus one.
+    pub cost: u8,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Action {
+    /// A method or constructor. A static one is named through `owner`.
+    Call {
+        method: MethodId,
+        owner: ClassId,
+    },
+    Load(FieldId),
+    Store(FieldId),
+    NewArray,
+    ClassLiteral(ClassId),
+    Stub(Box<Stub>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    /// Runs code of the class under test.
+    Target,
+    /// Works on the class under test, or on what it hands out, and is not itself under test.
+    Driver,
+    /// Builds an argument.
+    Support,
+}
+
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub ty: TypeId,
+    pub name: Option<String>,
+    /// Subtypes that the code tests for.
+    pub hints: Vec<TypeId>,
+}
+
+/// A value that a test writes in place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Literal {
+    Number(Primitive),
+    Boxed(Primitive),
+    Text,
+}
+
+#[derive(Clone, Debug)]
+pub struct TypeInfo {
+    pub ty: Type,
+    pub class: ClassId,
+    /// The literals that fit, the plainest first.
+    pub literals: Vec<Literal>,
+    /// Whether only literals fit: a primitive, a box or a string.
+    pub is_value: bool,
+    /// The invokables that make one, the cheapest first.
+    pub producers: Vec<InvokableId>,
+    /// The invokables that take one as receiver.
+    pub methods: Vec<InvokableId>,
+    /// By type, whether a result of this type may be passed as that one.
+    fits: Vec<bool>,
+    observers: OnceLock<Vec<Observer>>,
+}
+
+impl TypeInfo {
+    pub fn observers(&self, access: Access) -> &[Observer] {
+        self.observers.get_or_init(|| {
+            if self.is_value {
+                Vec::new()
+            } else {
+                observers::of_type(access, &self.ty)
+            }
+        })
+    }
+}
+
+/// The cost of an invokable that no sequence can call.
+const UNREACHABLE: u8 = u8::MAX;
+
+impl Catalog {
+    /// `methods` names the methods under test. Empty means all.
+    pub fn build(program: &Program, subject: ClassId, methods: &[String]) -> Self {
+        Self::with_setups(program, subject, methods, &[])
+    }
+
+    pub fn with_setups(
+        program: &Program,
+        subject: ClassId,
+        methods: &[String],
+        setups: &[MethodId],
+    ) -> Self {
+        let mut builder = builder::Builder::new(program, subject, methods);
+        builder.add_targets(setups);
+        builder.add_producers();
+        builder.finish()
+    }
+
+    #[inline]
+    pub fn invokable(&self, id: InvokableId) -> &Invokable {
+        &self.invokables[id.0 as usize]
+    }
+
+    #[inline]
+    pub fn ty(&self, id: TypeId) -> &TypeInfo {
+        &self.types[id.0 as usize]
+    }
+
+    #[inline]
+    pub fn fits(&self, result: TypeId, parameter: TypeId) -> bool {
+        self.ty(result).fits[parameter.0 as usize]
+    }
+
+    /// The invokables under test that some sequence can call.
+    pub fn targets(&self) -> impl Iterator<Item = InvokableId> {
+        (0..)
+            .map(InvokableId)
+            .zip(&self.invokables)
+            .filter_map(|(id, invokable)| {
+                (invokable.role == Role::Target && invokable.is_callable()).then_some(id)
+            })
+    }
+}
+
+impl Invokable {
+    /// The parameter that takes the argument at a position.
+    #[inline]
+    pub fn parameter(&self, position: usize) -> &Parameter {
+        &self.parameters[if self.action == Action::NewArray {
+            0
+        } else {
+            position
+        }]
+    }
+
+    pub fn method(&self) -> Option<MethodId> {
+        match self.action {
+            Action::Call { method, .. } => Some(method),
+            _ => None,
+        }
+    }
+
+    pub fn is_callable(&self) -> bool {
+        self.cost != UNREACHABLE
+    }
+}

@@ -1,0 +1,99 @@
+//! The getters and fields through which a test can look at an object.
+
+use std::sync::Arc;
+
+use program::generics::Generics;
+use program::{FieldId, Method, MethodId, Type};
+
+use super::access::Access;
+use super::members::{instance_methods, signature_on};
+
+/// These take nothing and return something, but say nothing that a person would assert.
+const NOT_GETTERS: [&str; 7] = [
+    "getClass",
+    "hashCode",
+    "clone",
+    "iterator",
+    "spliterator",
+    "stream",
+    "parallelStream",
+];
+/// The JDK's getters that mean the same in every release.
+const JDK_GETTERS: &str = "size isEmpty toString length hasNext getKey getValue isPresent get \
+    getMessage toByteArray getTime getIndex position name";
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Observer {
+    pub probe: Probe,
+    pub name: Arc<str>,
+    pub result: Arc<Type>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Probe {
+    Method(MethodId),
+    Field(FieldId),
+}
+
+/// The candidates for a variable of this type, the most telling first. Whether one changes state
+/// is found out by running it.
+pub fn of_type(access: Access, ty: &Type) -> Vec<Observer> {
+    let (program, generics) = (access.program, Generics(access.program));
+    let Some(class) = generics.class_of(ty).filter(|_| ty.class_name().is_some()) else {
+        return Vec::new();
+    };
+    let is_getter = |method: &&Method| {
+        let is_known = program.class(method.class).is_on_class_path()
+            || JDK_GETTERS
+                .split_whitespace()
+                .any(|name| name == method.name);
+        // The JDK does not promise how an optional prints.
+        let is_wording = method.name == "toString"
+            && program
+                .class(method.class)
+                .name
+                .starts_with("java/util/Optional");
+        method.arguments.len() == 1
+            && is_known
+            && !is_wording
+            && !NOT_GETTERS.contains(&method.name.as_str())
+            && access.method(method)
+            && !program.is_deprecated(method.id)
+    };
+    let mut methods: Vec<&Method> = instance_methods(access, class)
+        .into_iter()
+        .filter(is_getter)
+        .collect();
+    // What only reads a field says more plainly what an object holds than what is computed from it.
+    let computes = |method: &Method| !matches!(program.code(method.id), Ok(Some(code)) if code.insns.len() <= 2);
+    methods.sort_by_cached_key(|method| {
+        (
+            !method.flags.is_public(),
+            method.name == "toString",
+            method.name != "size" && computes(method),
+        )
+    });
+    let methods = methods.into_iter().filter_map(|method| {
+        let signature =
+            signature_on(generics, ty, method).filter(|it| it.type_parameters.is_empty())?;
+        let result = access.declarable(&signature.result?);
+        Some(Observer {
+            probe: Probe::Method(method.id),
+            name: method.name.as_str().into(),
+            result: result.into(),
+        })
+    });
+    let fields = (program
+        .class(class)
+        .layout
+        .iter()
+        .map(|&field| program.field(field)))
+    .filter(|field| access.member(field.flags, field.class, &field.name))
+    .filter(|field| field.flags.is_public() || !program.class(field.class).flags.is_public())
+    .map(|field| Observer {
+        probe: Probe::Field(field.id),
+        name: field.name.as_str().into(),
+        result: access.declarable(&field.erased_type()).into(),
+    });
+    fields.chain(methods).collect()
+}

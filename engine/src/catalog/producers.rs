@@ -1,0 +1,375 @@
+//! Finds ways to build each type that an invokable takes.
+
+use program::generics::{self, substitute};
+use program::{ClassId, Method, OBJECT, Type};
+
+use super::builder::{Builder, Draft, is_value};
+use super::members::{instance_methods, plain};
+use super::{Action, Role, recipes};
+
+/// How many classes, and how many producers of each, a type gets at each distance from a target.
+const BREADTH: [(usize, usize); 5] = [(10, 16), (8, 8), (4, 4), (1, 3), (1, 2)];
+const MAX_ENUM_CONSTANTS: usize = 64;
+const MAX_MODIFIERS: usize = 24;
+
+impl Builder<'_> {
+    pub fn add_producers(&mut self) {
+        while let Some((id, distance)) = self.wanted.pop_front() {
+            let (ty, class) = self.type_at(id);
+            if is_value(&ty) || distance >= BREADTH.len() {
+                continue;
+            }
+            let drafts = match &ty {
+                Type::Array(element) => self.array(element).into_iter().collect(),
+                _ if ty.is_class("java/lang/Class") => self.class_literals(&ty),
+                _ => self.objects(&ty, class, distance),
+            };
+            for draft in drafts {
+                // Arrays and collections only wrap their elements, so those are as near.
+                let wraps = draft.action == Action::NewArray
+                    || !self.program.class(class).is_on_class_path();
+                let is_stub = matches!(draft.action, Action::Stub(_));
+                self.add(
+                    draft,
+                    Role::Support,
+                    distance + usize::from(is_stub || !wraps),
+                );
+            }
+            if distance <= 1 && !self.nest.contains(&class) {
+                for draft in self.modifiers(&ty, class) {
+                    self.add(draft, Role::Support, distance + 1);
+                }
+            }
+        }
+    }
+
+    fn array(&self, element: &Type) -> Option<Draft> {
+        self.access.ty(element).then(|| Draft {
+            parameters: vec![(element.clone(), None)],
+            ..Draft::constant(Action::NewArray, Type::Array(Box::new(element.clone())))
+        })
+    }
+
+    fn class_literals(&self, wanted: &Type) -> Vec<Draft> {
+        let bound = wanted.arguments().first().cloned().map(generics::upper);
+        let mut classes: Vec<ClassId> = bound
+            .iter()
+            .filter_map(|it| self.generics.class_of(it))
+            .collect();
+        classes.extend(
+            recipes::CLASS_LITERALS
+                .iter()
+                .filter_map(|it| self.generics.class_of(&Type::parse(it)?)),
+        );
+        classes.push(self.subject);
+        if let Some(&bound) = classes
+            .first()
+            .filter(|&&it| self.program.class(it).is_on_class_path())
+        {
+            classes.extend(
+                self.program
+                    .subtypes(bound, self.subject)
+                    .into_iter()
+                    .take(4),
+            );
+        }
+        let literal = |class| {
+            let argument = match Type::parse(&self.program.class(class).descriptor())? {
+                Type::Primitive(primitive) => Type::class(program::box_name(primitive)),
+                other => other,
+            };
+            let ty = Type::generic("java/lang/Class", vec![argument]);
+            (self.access.class(class) && self.generics.is_assignable(&ty, wanted))
+                .then(|| Draft::constant(Action::ClassLiteral(class), ty))
+        };
+        classes.into_iter().filter_map(literal).collect()
+    }
+
+    fn objects(&self, wanted: &Type, class: ClassId, distance: usize) -> Vec<Draft> {
+        let (max_classes, per_class) = BREADTH[distance];
+        let loaded = self.program.class(class);
+        if loaded.flags.is_enum() {
+            return self.made_by(class, wanted, MAX_ENUM_CONSTANTS, |_| false);
+        }
+        let mut drafts = if loaded.is_on_class_path() {
+            Vec::new()
+        } else {
+            self.by_recipes(wanted, class)
+        };
+        let takes_literals = !self.literals(wanted).is_empty();
+        if takes_literals {
+            drafts.truncate(if wanted.is_class(OBJECT) {
+                1
+            } else {
+                per_class / 2
+            });
+            return drafts;
+        }
+        let has_recipe = !drafts.is_empty();
+        let is_harmless = recipes::HARMLESS_PACKAGES.contains(&loaded.package())
+            || self.program.extends(class, "java/lang/Throwable");
+        if loaded.is_on_class_path() {
+            drafts.extend(self.made_by(class, wanted, per_class, |_| true));
+        } else if is_harmless && !has_recipe {
+            drafts.extend(self.made_by(class, wanted, 3, Method::is_constructor));
+        }
+        let is_abstract = loaded.flags.is_abstract() || loaded.flags.is_interface();
+        if !has_recipe && (is_abstract || drafts.is_empty() || !self.nest.contains(&class)) {
+            let mut subtypes = self.program.subtypes(class, self.subject);
+            subtypes.retain(|&it| self.access.class(it));
+            subtypes.sort_by_key(|&it| self.remoteness(it));
+            let made = subtypes
+                .iter()
+                .map(|&it| self.made_by(it, wanted, per_class / 4 + 1, |_| true));
+            let limit = if is_abstract {
+                max_classes
+            } else {
+                max_classes / 2
+            };
+            drafts.extend(made.filter(|it| !it.is_empty()).take(limit).flatten());
+        }
+        if loaded.is_on_class_path()
+            && (is_abstract || !drafts.iter().any(|it| self.constructs(it)))
+        {
+            drafts.extend(self.by_providers(wanted, class, per_class));
+        } else if loaded.is_on_class_path() && distance <= 1 && !self.nest.contains(&class) {
+            drafts.extend(self.by_neighbours(wanted, class));
+        }
+        if is_abstract && (distance <= 1 || drafts.is_empty()) {
+            drafts.extend(self.stubs(wanted, class, !drafts.is_empty(), has_recipe));
+        }
+        drafts
+    }
+
+    fn constructs(&self, draft: &Draft) -> bool {
+        matches!(draft.action, Action::Call { method, .. } if {
+            let method = self.program.method(method);
+            method.is_constructor() && method.flags.is_public()
+        })
+    }
+
+    /// Classes near the one under test come first.
+    fn remoteness(&self, class: ClassId) -> (bool, bool) {
+        let package = |class| self.program.class(class).package();
+        (
+            !self.nest.contains(&class),
+            package(class) != package(self.subject),
+        )
+    }
+
+    /// The constants, constructors and static methods of `maker` that give a `wanted`.
+    fn made_by(
+        &self,
+        maker: ClassId,
+        wanted: &Type,
+        limit: usize,
+        admits: impl Fn(&Method) -> bool,
+    ) -> Vec<Draft> {
+        if !self.access.class(maker) {
+            return Vec::new();
+        }
+        let constructed = self
+            .can_construct(maker)
+            .then(|| self.instance_type(maker, Some(wanted), &plain()))
+            .flatten();
+        let mut methods: Vec<&Method> = (self.program.methods_of(maker))
+            .filter(|it| {
+                (it.is_constructor() || it.flags.is_static()) && self.can_call(it) && admits(it)
+            })
+            .collect();
+        methods.sort_by_key(|it| self.awkwardness(it));
+        let calls = methods
+            .into_iter()
+            .filter_map(|method| match method.is_constructor() {
+                true => self.call(method, Some(constructed.as_ref()?), None, &plain()),
+                false => self
+                    .returns(method, wanted)
+                    .then(|| self.call(method, None, Some(wanted), &plain()))?,
+            });
+        let mut drafts: Vec<Draft> = calls.take(limit).collect();
+        let constants = (self.program.fields_of(maker))
+            .filter(|it| {
+                it.flags.is_static()
+                    && it.flags.is_final()
+                    && self.access.member(it.flags, maker, &it.name)
+            })
+            .filter(|it| self.generics.is_assignable(&it.generic_type(), wanted));
+        drafts.extend(
+            constants
+                .take(limit)
+                .map(|field| self.field_access(field, None).0),
+        );
+        drafts
+    }
+
+    fn awkwardness(&self, method: &Method) -> (bool, bool, usize) {
+        let objects = method
+            .erased()
+            .parameters
+            .iter()
+            .filter(|it| !is_value(it))
+            .count();
+        (
+            self.program.is_deprecated(method.id),
+            !method.flags.is_public(),
+            2 * objects + method.arguments.len(),
+        )
+    }
+
+    /// Whether the erased result is a `wanted`. A method that merely returns a `T` makes nothing.
+    fn returns(&self, method: &Method, wanted: &Type) -> bool {
+        let classes = method
+            .erased()
+            .result
+            .and_then(|it| self.generics.class_of(&it))
+            .zip(self.generics.class_of(wanted));
+        classes.is_some_and(|(result, wanted)| self.program.is_subtype(result, wanted))
+            && !matches!(method.generic().result, Some(Type::Variable(_)))
+    }
+
+    /// Factories in other classes, builders, and other objects that hand one out.
+    fn by_providers(&self, wanted: &Type, class: ClassId, limit: usize) -> Vec<Draft> {
+        let mut providers = self.program.providers(class, self.subject);
+        providers.retain(|&it| it != class && self.access.class(it));
+        providers.sort_by_key(|&it| {
+            (
+                self.program.outer_class(it) != Some(class),
+                self.remoteness(it),
+            )
+        });
+        let statics = providers
+            .iter()
+            .flat_map(|&it| self.made_by(it, wanted, limit, |it| !it.is_constructor()));
+        let mut drafts: Vec<Draft> = statics.take(limit).collect();
+        let handed_out = (providers.iter())
+            .filter(|&&it| !self.program.is_subtype(it, class))
+            .filter(|&&it| drafts.is_empty() || self.program.outer_class(it) == Some(class))
+            .flat_map(|&it| self.program.methods_of(it))
+            .filter(|it| !it.flags.is_static() && self.can_call(it) && self.returns(it, wanted))
+            .filter_map(|method| self.call_for(method, wanted));
+        drafts.extend(handed_out.take(limit / 2).collect::<Vec<_>>());
+        drafts
+    }
+
+    /// Factories beside a class that has a constructor, such as parsers, which fill it in one call.
+    fn by_neighbours(&self, wanted: &Type, class: ClassId) -> Vec<Draft> {
+        let package = |class| self.program.class(class).package();
+        let providers = self.program.providers(class, self.subject).into_iter();
+        let neighbours = providers.filter(|&it| it != class && package(it) == package(class));
+        let made = neighbours.flat_map(|it| self.made_by(it, wanted, 2, |it| !it.is_constructor()));
+        made.take(2).collect()
+    }
+
+    /// An instance method on whichever receiver makes it return a `wanted`.
+    fn call_for(&self, method: &Method, wanted: &Type) -> Option<Draft> {
+        let result = method.generic().result?;
+        let parameters = self.generics.parameters(method.class);
+        let bindings = (self.choose(&parameters, Some(&result), Some(wanted), &plain()))
+            .or_else(|| self.choose(&parameters, None, None, &plain()))?;
+        let receiver = substitute(&self.generics.declared(method.class), &bindings);
+        self.call(method, Some(&receiver), Some(wanted), &plain())
+    }
+
+    fn method_by_recipe(&self, class: ClassId, recipe: &str) -> Option<&Method> {
+        (self.program.methods_of(class)).find(|it| {
+            !it.flags.is_synthetic()
+                && recipe.strip_prefix(it.name.as_str()) == Some(it.parameter_descriptor())
+        })
+    }
+
+    fn by_recipes(&self, wanted: &Type, class: ClassId) -> Vec<Draft> {
+        const MAX_RECIPES: usize = 8;
+        let makers = recipes::PRODUCERS
+            .iter()
+            .filter_map(|&(name, members)| Some((self.program.load(name).ok()?, members)));
+        let mut makers: Vec<_> = makers.collect();
+        makers.sort_by_key(|&(maker, _)| maker != class);
+        let members = makers
+            .into_iter()
+            .flat_map(|(maker, members)| members.iter().map(move |it| (maker, it)));
+        let drafts = members.filter_map(|(maker, member)| {
+            let Some(method) = self.method_by_recipe(maker, member) else {
+                let field = self.program.field(self.program.find_field(maker, member)?);
+                let fits = self.generics.is_assignable(&field.generic_type(), wanted);
+                return fits.then(|| self.field_access(field, None).0);
+            };
+            if method.is_constructor() {
+                self.program.is_subtype(maker, class).then_some(())?;
+                self.call(
+                    method,
+                    Some(&self.instance_type(maker, Some(wanted), &plain())?),
+                    None,
+                    &plain(),
+                )
+            } else if !self.returns(method, wanted) {
+                None
+            } else if method.flags.is_static() {
+                self.call(method, None, Some(wanted), &plain())
+            } else {
+                self.call_for(method, wanted)
+            }
+        });
+        drafts.take(MAX_RECIPES).collect()
+    }
+
+    /// The methods that change an argument after it is made.
+    fn modifiers(&mut self, wanted: &Type, class: ClassId) -> Vec<Draft> {
+        let program = self.program;
+        let Some(ty) = self
+            .instance_type(class, Some(wanted), &plain())
+            .filter(|ty| self.access.ty(ty))
+        else {
+            return Vec::new();
+        };
+        let by_recipe = recipes::MODIFIERS.iter().find_map(|&(name, member)| {
+            let owner = program
+                .load(name)
+                .ok()
+                .filter(|&owner| program.is_subtype(class, owner))?;
+            self.call(
+                self.method_by_recipe(owner, member)?,
+                Some(&ty),
+                None,
+                &plain(),
+            )
+        });
+        if !program.class(class).is_on_class_path() {
+            return by_recipe.into_iter().collect();
+        }
+        let mut methods = instance_methods(self.access, class);
+        methods.retain(|it| {
+            program.class(it.class).is_on_class_path() && it.flags.is_public() && self.can_call(it)
+        });
+        methods.sort_by_key(|it| self.awkwardness(it));
+        methods.retain(|method| {
+            let result = method.erased().result;
+            // A getter that fills a cache writes too, and is of no use.
+            let is_query = method.arguments.len() == 1 && result.as_ref().is_some_and(is_value);
+            let gives_copy = method.arguments.len() > 1 && self.returns(method, &ty);
+            gives_copy
+                || (!is_query
+                    && !self
+                        .effects
+                        .of_call(method.id, Some(class))
+                        .effects
+                        .writes
+                        .is_empty())
+        });
+        let calls = methods
+            .iter()
+            .filter_map(|method| self.call(method, Some(&ty), None, &plain()));
+        let fields = (program
+            .class(class)
+            .layout
+            .iter()
+            .map(|&it| program.field(it)))
+        .filter(|it| self.access.member(it.flags, it.class, &it.name))
+        .filter(|it| it.flags.is_public() || !program.class(it.class).flags.is_public())
+        .filter_map(|field| self.field_access(field, Some(&ty)).1);
+        calls
+            .take(MAX_MODIFIERS)
+            .chain(fields.take(MAX_MODIFIERS))
+            .chain(by_recipe)
+            .collect()
+    }
+}

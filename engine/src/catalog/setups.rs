@@ -1,0 +1,70 @@
+//! Factories that the user wrote, for objects that no search would build.
+
+use indexmap::IndexSet;
+use program::{Method, MethodId, Program};
+
+use super::builder::Builder;
+use super::members::plain;
+use super::{Role, TypeId};
+
+/// The static methods that texts such as `a.b.Fixtures#account` name, with all their overloads.
+pub fn find(program: &Program, texts: &[String]) -> Result<Vec<MethodId>, String> {
+    let each = texts
+        .iter()
+        .map(|text| overloads(program, text).map_err(|cause| format!("--setup {text}: {cause}")));
+    Ok(each.collect::<Result<Vec<_>, _>>()?.concat())
+}
+
+fn overloads(program: &Program, text: &str) -> Result<Vec<MethodId>, String> {
+    let (class_name, name) = text
+        .split_once('#')
+        .ok_or("expected a class and a method, such as a.b.Fixtures#account")?;
+    let mut internal = class_name.replace('.', "/");
+    let first = program.load(&internal);
+    let nested = std::iter::from_fn(|| {
+        let slash = internal.rfind('/')?;
+        internal.replace_range(slash..=slash, "$");
+        Some(program.load(&internal))
+    });
+    let class = first
+        .or_else(|error| nested.flatten().next().ok_or(error))
+        .map_err(|error| error.to_string())?;
+    let is_factory = |it: &&Method| {
+        it.flags.is_static()
+            && !it.flags.is_private()
+            && !it.flags.is_synthetic()
+            && it
+                .erased()
+                .result
+                .is_some_and(|ty| !super::builder::is_value(&ty))
+    };
+    let factories = || program.methods_of(class).filter(is_factory);
+    let found: Vec<MethodId> = factories()
+        .filter(|it| it.name == name)
+        .map(|it| it.id)
+        .collect();
+    if found.is_empty() {
+        let names: IndexSet<&str> = factories().map(|it| it.name.as_str()).collect();
+        let others = match names.is_empty() {
+            true => String::new(),
+            false => format!("; it has {}", Vec::from_iter(names).join(", ")),
+        };
+        return Err(format!(
+            "{class_name} has no static method {name} that is not private and returns an object{others}"
+        ));
+    }
+    Ok(found)
+}
+
+impl Builder<'_> {
+    /// Those that a test in this package cannot call are meant for another class.
+    pub fn add_setups(&mut self, setups: &[MethodId], driven: &mut IndexSet<TypeId>) {
+        for method in setups.iter().map(|&it| self.program.method(it)) {
+            if self.access.class(method.class) && self.can_call(method) {
+                let draft = self.call(method, None, None, &plain());
+                let id = draft.and_then(|draft| self.add(draft, Role::Support, 0));
+                self.drive_result(id, driven);
+            }
+        }
+    }
+}

@@ -1,0 +1,275 @@
+//! Tries the contracts of `equals`, `hashCode` and `compareTo` on the objects that kept cases build.
+//!
+//! A finding is a case that ends in calls of those methods, and the laws are tried on their operands.
+
+use indexmap::IndexSet;
+use smallvec::smallvec;
+
+use super::laws::{ALLOWANCE, COMPARE_TO, breaches};
+use super::{Fault, Finding, Site, shows_bug};
+use crate::catalog::{InvokableId, Literal};
+use crate::harness::Subject;
+use crate::harness::case::{Arg, Case, Step};
+use crate::harness::runner::{End, Mode, Runner};
+use crate::harness::values::from_integer;
+use crate::search::archive::Archive;
+
+/// How many objects are taken from kept cases, and how many there are with their variants.
+const MAX_ORIGINALS: usize = 24;
+const MAX_OBJECTS: usize = 96;
+const MAX_STEPS: usize = 8;
+/// How many broken laws are turned into cases, most of which repeat an earlier one.
+const MAX_TRIES: usize = 256;
+
+pub fn check(subject: &Subject, runner: &mut Runner, archive: &Archive) -> Vec<Finding> {
+    let catalog = &subject.catalog;
+    let calls: Vec<InvokableId> = catalog
+        .targets()
+        .filter(|&it| comparison(runner, it).is_some())
+        .collect();
+    if calls.is_empty() {
+        return Vec::new();
+    }
+    let (all, mut operands) = objects(subject, runner, archive, &calls);
+    let literals = all
+        .steps
+        .iter()
+        .flat_map(|it| &it.args)
+        .filter(|it| matches!(it, Arg::Text(_) | Arg::Boxed(..)));
+    operands.extend(
+        literals
+            .cloned()
+            .collect::<IndexSet<Arg>>()
+            .into_iter()
+            .take(8),
+    );
+    let mut found: Vec<Finding> = Vec::new();
+    let mut tries = 0;
+    for (site, pairs) in breaches(runner, &all, &operands) {
+        if tries >= MAX_TRIES || found.iter().any(|it| it.site == site) {
+            continue;
+        }
+        let mut case = all.clone();
+        for (a, b) in pairs
+            .iter()
+            .map(|&(a, b)| (&operands[a], b.map_or(&Arg::Null, |b| &operands[b])))
+        {
+            let call = calls.iter().find(|&&call| {
+                comparison(runner, call) == Some(is_about_equals(site.fault))
+                    && takes(runner, &all, call, 0, a)
+                    && takes(runner, &all, call, 1, b)
+            });
+            case.steps.extend(call.map(|&call| Step {
+                call,
+                args: smallvec![a.clone(), b.clone()],
+            }));
+        }
+        if case.len() == all.len() + pairs.len() {
+            tries += 1;
+            let case = slice(&case, all.len()..case.len(), case.len());
+            if case.is_printable(subject.program, catalog) && shows_bug(runner, &case, site) {
+                found.push(Finding { site, case });
+            }
+        }
+    }
+    found
+}
+
+/// The laws that fail on the operands of the comparisons at a case's end.
+pub fn broken_by(runner: &mut Runner, case: &Case) -> Vec<Site> {
+    let calls = case
+        .steps
+        .iter()
+        .rev()
+        .take(2)
+        .take_while(|it| comparison(runner, it.call).is_some())
+        .count();
+    broken_by_calls(runner, case, calls)
+}
+
+/// The laws that a case's last call takes part in breaking.
+pub fn broken_by_last_call(runner: &mut Runner, case: &Case) -> Vec<Site> {
+    match case
+        .steps
+        .last()
+        .and_then(|last| comparison(runner, last.call))
+    {
+        Some(_) => broken_by_calls(runner, case, 1),
+        None => Vec::new(),
+    }
+}
+
+fn broken_by_calls(runner: &mut Runner, case: &Case, calls: usize) -> Vec<Site> {
+    let (setup, calls) = case.steps.split_at(case.len() - calls);
+    let args = calls.iter().flat_map(|it| &it.args);
+    let operands: IndexSet<Arg> = args
+        .filter(|it| **it != Arg::Null && it.result().is_none_or(|it| it < setup.len()))
+        .cloned()
+        .collect();
+    let operands = Vec::from_iter(operands);
+    let found = breaches(runner, &case.prefix(setup.len()), &operands);
+    let is_called = |fault: Fault, &(a, b): &(usize, Option<usize>)| {
+        let args = [
+            operands[a].clone(),
+            b.map_or(Arg::Null, |b| operands[b].clone()),
+        ];
+        calls.iter().any(|it| {
+            *it.args == args && comparison(runner, it.call) == Some(is_about_equals(fault))
+        })
+    };
+    let shown = found
+        .into_iter()
+        .filter(|(site, pairs)| pairs.iter().all(|pair| is_called(site.fault, pair)));
+    shown.map(|(site, _)| site).collect()
+}
+
+fn is_about_equals(fault: Fault) -> bool {
+    !matches!(
+        fault,
+        Fault::CompareToNotAntisymmetric | Fault::CompareToNotTransitive
+    )
+}
+
+/// Whether an invokable is `equals`, if it is that or `compareTo`.
+fn comparison(runner: &Runner, call: InvokableId) -> Option<bool> {
+    let (program, invokable) = (runner.vm.program, runner.catalog.invokable(call));
+    let method = program.method(invokable.method()?);
+    (invokable.has_receiver && invokable.parameters.len() == 2).then_some(())?;
+    match (method.name.as_str(), method.descriptor.as_str()) {
+        ("equals", "(Ljava/lang/Object;)Z") => Some(true),
+        ("compareTo", descriptor)
+            if descriptor.ends_with(";)I") && program.extends(method.class, COMPARE_TO.0) =>
+        {
+            Some(false)
+        }
+        _ => None,
+    }
+}
+
+fn takes(runner: &Runner, case: &Case, call: InvokableId, position: usize, arg: &Arg) -> bool {
+    let (catalog, wanted) = (
+        runner.catalog,
+        runner.catalog.invokable(call).parameter(position).ty,
+    );
+    match *arg {
+        Arg::Result(step) => case
+            .result_type(catalog, step)
+            .is_some_and(|it| catalog.fits(it, wanted)),
+        _ if position == 0 => false,
+        Arg::Text(_) => catalog.ty(wanted).literals.contains(&Literal::Text),
+        Arg::Boxed(ty, _) => catalog.ty(wanted).literals.contains(&Literal::Boxed(ty)),
+        _ => true,
+    }
+}
+
+/// The steps `wanted`, with those before `end` that make or may change what they take or return.
+fn slice(case: &Case, wanted: std::ops::Range<usize>, end: usize) -> Case {
+    let mut is_kept: Vec<bool> = (0..case.len()).map(|at| wanted.contains(&at)).collect();
+    for _ in 0..2 {
+        for at in (0..end.max(wanted.end)).rev() {
+            let step = &case.steps[at];
+            is_kept[at] |= step
+                .args
+                .first()
+                .and_then(Arg::result)
+                .is_some_and(|it| is_kept[it]);
+            for used in step.results() {
+                is_kept[used] |= is_kept[at];
+            }
+        }
+    }
+    let mut sliced = case.clone();
+    for at in (0..case.len()).rev().filter(|&at| !is_kept[at]) {
+        sliced.remove(at);
+    }
+    sliced
+}
+
+/// One case that builds many objects to compare, and those objects.
+fn objects(
+    subject: &Subject,
+    runner: &mut Runner,
+    archive: &Archive,
+    calls: &[InvokableId],
+) -> (Case, Vec<Arg>) {
+    let compared = |runner: &Runner, case: &Case| -> Vec<usize> {
+        (0..case.len())
+            .filter(|&at| {
+                calls
+                    .iter()
+                    .any(|&call| takes(runner, case, call, 0, &Arg::Result(at)))
+            })
+            .collect()
+    };
+    let mut originals = IndexSet::new();
+    for outcome in 0..subject.goals.outcomes.len() as u32 {
+        let Some(case) = archive.covering(outcome).map(|find| &find.case) else {
+            continue;
+        };
+        for at in compared(runner, case) {
+            originals.insert(slice(case, at..at + 1, case.len() - 1));
+        }
+    }
+    originals.retain(|it| it.len() <= MAX_STEPS);
+    originals.sort_by_cached_key(|it| (it.len(), it.weight(&subject.catalog)));
+    originals.truncate(MAX_ORIGINALS);
+    // Each is built twice, so that there are equal objects that are not the same.
+    let mut recipes: Vec<Case> = originals
+        .iter()
+        .flat_map(|it| [it.clone(), it.clone()])
+        .take(MAX_ORIGINALS)
+        .collect();
+    let mut others: IndexSet<Case> = originals.iter().skip(MAX_ORIGINALS / 2).cloned().collect();
+    others.extend(originals.iter().flat_map(variants));
+    recipes.extend(others);
+    let (mut all, mut objects) = (Case::default(), Vec::new());
+    for recipe in &recipes {
+        let first = all.len();
+        if objects.len() >= MAX_OBJECTS {
+            break;
+        }
+        all.splice(first, recipe);
+        if matches!(
+            runner.run_within(&all, Mode::Concrete, ALLOWANCE),
+            End::Returned
+        ) {
+            objects.extend(
+                compared(runner, recipe)
+                    .into_iter()
+                    .map(|at| Arg::Result(first + at)),
+            );
+        } else {
+            all.steps.truncate(first);
+        }
+    }
+    (all, objects)
+}
+
+/// The cases that differ in one value.
+fn variants(case: &Case) -> Vec<Case> {
+    let mut variants = Vec::new();
+    for (at, step) in case.steps.iter().enumerate() {
+        for (position, arg) in step.args.iter().enumerate() {
+            let others: Vec<Arg> = match *arg {
+                Arg::Number(ty, _) | Arg::Boxed(ty, _) => {
+                    let (min, max) = ty.range().unwrap_or((i64::MIN, i64::MAX));
+                    let is_boxed = matches!(arg, Arg::Boxed(..));
+                    let number = if is_boxed { Arg::Boxed } else { Arg::Number };
+                    [0, 1, 2, -2, min, max]
+                        .map(|it| number(ty, from_integer(ty, it)))
+                        .into()
+                }
+                Arg::Text(_) => ["a", "A", "b", "ab"]
+                    .map(|it| Arg::Text(it.encode_utf16().collect()))
+                    .into(),
+                _ => Vec::new(),
+            };
+            for other in others {
+                let mut variant = case.clone();
+                variant.steps[at].args[position] = other;
+                variants.push(variant);
+            }
+        }
+    }
+    variants
+}

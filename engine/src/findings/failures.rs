@@ -1,0 +1,117 @@
+//! Tells a run that failed by the code's own fault from one that broke a precondition.
+
+use program::{Insn, MethodId, Program, Type};
+use sjvm::ThrowSite;
+use solver::BinaryOp;
+
+use super::preconditions::is_precondition;
+use super::{Fault, Site};
+use crate::catalog::{Action, Catalog};
+use crate::harness::Subject;
+use crate::harness::case::{Arg, Case};
+use crate::harness::runner::{End, Failure, Runner};
+
+/// Whether the code under test has anything in it that could lead to a finding.
+pub fn can_fail(subject: &Subject) -> bool {
+    let (program, catalog) = (subject.program, &subject.catalog);
+    (catalog
+        .nest
+        .iter()
+        .flat_map(|&class| program.methods_of(class)))
+    .filter_map(|method| Some((method, program.code(method.id).ok()??)))
+    .flat_map(|(method, code)| code.insns.iter().map(move |insn| (method, insn)))
+    .any(|(method, insn)| match *insn {
+        Insn::Binary { op, .. } => matches!(op, BinaryOp::Div | BinaryOp::Rem),
+        Insn::GetField { object, .. } | Insn::PutField { object, .. } => {
+            object != 0 || method.flags.is_static()
+        }
+        Insn::Invoke { ref method, .. } => method.name != "<init>",
+        Insn::ArrayLoad { .. }
+        | Insn::ArrayStore { .. }
+        | Insn::ArrayLength { .. }
+        | Insn::CheckCast { .. } => true,
+        _ => false,
+    })
+}
+
+/// Where the run that the runner has just made failed, and how many steps that took.
+pub fn of_run(runner: &Runner, case: &Case, end: &End) -> Option<(Site, usize)> {
+    let executed = runner.executed().len();
+    let (fault, method, insn, steps) = match (end, runner.failure) {
+        (End::Threw(_, Some(site)), _) => {
+            let fault =
+                implicit_fault(runner, *site).filter(|_| !has_null(runner, case, executed))?;
+            (fault, site.method, site.insn, executed)
+        }
+        (End::Invalid, Some(Failure::Assertion(site))) if !is_precondition(runner, case, site) => {
+            (Fault::FailedAssert, site.method, site.insn, executed + 1)
+        }
+        (End::Ended(_), Some(Failure::Recursion(method, insn))) => {
+            (Fault::EndlessRecursion, method, insn, executed + 1)
+        }
+        _ => return None,
+    };
+    is_under_test(runner.vm.program, runner.catalog, method).then_some((
+        Site {
+            fault,
+            method,
+            insn,
+        },
+        steps,
+    ))
+}
+
+/// Whether a person wrote the method, in the class under test or in one that it inherits from. A
+/// superclass in another entry of the class path is a library's.
+pub fn is_under_test(program: &Program, catalog: &Catalog, method: MethodId) -> bool {
+    let method = program.method(method);
+    program.class(method.class).origin == program.class(catalog.subject).origin
+        && (!method.flags.is_synthetic() || method.name.starts_with("lambda$"))
+        && (catalog.nest.iter()).any(|&class| program.is_subtype(class, method.class))
+}
+
+fn implicit_fault(runner: &Runner, site: ThrowSite) -> Option<Fault> {
+    let program = runner.vm.program;
+    let insn = program
+        .code(site.method)
+        .ok()??
+        .insns
+        .get(site.insn as usize)?;
+    let class = program.class(runner.vm.heap.class_of(site.exception));
+    match (class.name.strip_prefix("java/lang/")?, insn) {
+        (_, Insn::Throw { .. }) => None,
+        ("NullPointerException", _) => Some(Fault::NullDereference),
+        ("ArrayIndexOutOfBoundsException", _) => Some(Fault::IndexOutOfBounds),
+        ("ClassCastException", _) => Some(Fault::FailedCast),
+        ("ArithmeticException", _) => Some(Fault::DivisionByZero),
+        _ => None,
+    }
+}
+
+/// Whether any of the first `steps` steps takes a null, or makes a stub that answers with one.
+fn has_null(runner: &Runner, case: &Case, steps: usize) -> bool {
+    let catalog = runner.catalog;
+    case.steps[..steps].iter().any(|step| {
+        let invokable = catalog.invokable(step.call);
+        let takes_reference = |position: usize| match &invokable.action {
+            Action::Stub(stub) if position >= stub.constructor_parameters => {
+                let result = &stub.methods[position - stub.constructor_parameters].result;
+                !matches!(result, None | Some(Type::Primitive(_)))
+            }
+            _ => !matches!(
+                catalog.ty(invokable.parameter(position).ty).ty,
+                Type::Primitive(_)
+            ),
+        };
+        step.args
+            .iter()
+            .enumerate()
+            .any(|(position, arg)| match *arg {
+                Arg::Null => takes_reference(position),
+                Arg::Result(used) => {
+                    runner.executed()[used].result.bits == 0 && takes_reference(position)
+                }
+                _ => false,
+            })
+    })
+}

@@ -1,0 +1,145 @@
+//! The fields that a container sets before it lets anyone use an object.
+
+use indexmap::IndexSet;
+use program::{ClassId, Field, FieldId, Insn, Method, MethodId, Program};
+use rustc_hash::FxHashSet;
+use sjvm::Ref;
+
+use crate::harness::case::Case;
+use crate::harness::runner::{Mode, Runner};
+
+/// On a field or a method, these ask for it to be set or called.
+const REQUESTS: &str = "Autowired Inject Resource Value EJB PersistenceContext PersistenceUnit \
+    ConfigProperty Context Reference Required FXML PostConstruct Activate";
+/// Methods that a container calls, each with the package of the type that declares it.
+const CALLBACKS: [(&str, &str); 4] = [
+    ("org/springframework/", "afterPropertiesSet"),
+    ("org/springframework/", "set"),
+    ("jakarta/servlet/", "init"),
+    ("javax/servlet/", "init"),
+];
+/// These describe a field, and do not ask anyone to set it.
+const REMARKS: [&str; 6] = [
+    "null",
+    "deprecated",
+    "guardedby",
+    "suppress",
+    "visiblefor",
+    "ignore",
+];
+const MAX_OBJECTS: usize = 512;
+
+fn simple_name(annotation: &str) -> &str {
+    annotation.rsplit(['/', '$']).next().unwrap_or(annotation)
+}
+
+fn has_request(annotations: &[String]) -> bool {
+    let mut names = annotations.iter().map(|it| simple_name(it));
+    names.any(|name| REQUESTS.split_whitespace().any(|it| it == name))
+}
+
+fn insns(program: &Program, method: MethodId) -> &[Insn] {
+    (program.code(method).ok().flatten()).map_or(&[], |it| &it.insns)
+}
+
+fn stored(program: &Program, method: MethodId) -> impl Iterator<Item = FieldId> {
+    insns(program, method).iter().filter_map(|insn| match insn {
+        Insn::PutField { field, .. } | Insn::PutStatic { field, .. } => {
+            program.resolve_field(field).ok()
+        }
+        _ => None,
+    })
+}
+
+/// Whether the code of its own source file assigns a field.
+pub fn is_assigned(program: &Program, field: &Field) -> bool {
+    let outermost = std::iter::successors(Some(field.class), |&it| program.outer_class(it)).last();
+    let mut nest = program.nest(outermost.unwrap_or(field.class));
+    nest.push(field.class);
+    let mut methods = nest.iter().flat_map(|&it| program.methods_of(it));
+    field.constant.is_some() || methods.any(|it| stored(program, it.id).any(|it| it == field.id))
+}
+
+/// Any other annotation on a field that the code never assigns is taken for some framework's.
+pub fn is_injected(program: &Program, field: &Field) -> bool {
+    if field.flags.is_final() || !program.class(field.class).is_on_class_path() {
+        return false;
+    }
+    let annotations = program.field_annotation_types(field);
+    let is_remark = |name: &String| {
+        let name = simple_name(name).to_lowercase();
+        REMARKS.iter().any(|it| name.contains(it))
+    };
+    has_request(&annotations)
+        || (!annotations.iter().all(is_remark) && !is_assigned(program, field))
+        || (run_by_container(program, field.class).into_iter())
+            .any(|it| stored(program, it).any(|it| it == field.id))
+}
+
+/// With the methods of the same class that they call.
+fn run_by_container(program: &Program, class: ClassId) -> IndexSet<MethodId> {
+    let is_callback = |method: &Method| {
+        program.supertypes(class).any(|owner| {
+            let is_listed =
+                |it: &(&str, &str)| owner.name.starts_with(it.0) && method.name.starts_with(it.1);
+            CALLBACKS.iter().any(is_listed)
+                && (program.declared_method(owner.id, &method.name, &method.descriptor)).is_some()
+        })
+    };
+    let mut found: IndexSet<MethodId> = (program.methods_of(class))
+        .filter(|it| !it.is_constructor())
+        .filter(|it| is_callback(it) || has_request(&program.method_annotation_types(it.id)))
+        .map(|it| it.id)
+        .collect();
+    let mut next = 0;
+    while let Some(&method) = found.get_index(next) {
+        next += 1;
+        let called = insns(program, method).iter().filter_map(|insn| match insn {
+            Insn::Invoke { method, .. } => program.resolve_method(method).ok(),
+            _ => None,
+        });
+        found.extend(called.filter(|&it| program.method(it).class == class));
+    }
+    found
+}
+
+/// Whether a case reads such a field while nothing has set it.
+pub fn is_missing(runner: &mut Runner, case: &Case) -> bool {
+    // The first run may move initialisers beneath the path, and the start of the log with them.
+    runner.run(case, Mode::Concrete);
+    runner.resume(0);
+    runner.vm.heap.log_reads(true);
+    runner.run(case, Mode::Concrete);
+    let end = runner.vm.choice_point().heap;
+    runner.vm.heap.log_reads(false);
+    let (program, heap) = (runner.vm.program, &runner.vm.heap);
+    let read: FxHashSet<u32> = (heap
+        .reads_between(runner.before(0).heap, end)
+        .iter()
+        .copied())
+    .collect();
+    let was_read = |address: usize| !heap.has_all_reads() || read.contains(&(address as u32));
+
+    let is_object = |&step: &usize| {
+        let ty = case.result_type(runner.catalog, step);
+        ty.is_some_and(|it| !runner.catalog.ty(it).is_value)
+    };
+    let results = (0..runner.executed().len()).filter(is_object);
+    let mut objects: IndexSet<Ref> = results
+        .filter_map(|it| runner.executed()[it].result.as_object())
+        .collect();
+    let mut next = 0;
+    while let Some(&object) = objects.get_index(next).filter(|_| next < MAX_OBJECTS) {
+        next += 1;
+        for &field in &program.class(heap.class_of(object)).layout {
+            let field = program.field(field);
+            let address = object.field(field.offset);
+            let value = heap.get(address);
+            if value.bits == 0 && was_read(address) && is_injected(program, field) {
+                return true;
+            }
+            objects.extend(value.as_object().filter(|_| field.is_reference()));
+        }
+    }
+    false
+}

@@ -1,0 +1,124 @@
+//! Makes the sequence of a finding as short and plain as still shows it.
+
+use solver::Primitive;
+
+use crate::catalog::Action;
+use crate::harness::case::{Arg, Case};
+use crate::harness::runner::Runner;
+use crate::harness::values::from_integer;
+
+/// The work that one finding may take.
+const WORK: u64 = 3_000_000;
+
+pub fn shorten(runner: &mut Runner, case: &mut Case, shows: impl Fn(&mut Runner, &Case) -> bool) {
+    let until = runner.work + WORK;
+    // Each change makes the case lighter, so this ends.
+    let mut next = 0;
+    let mut since_gain = 0;
+    let mut options = lighter_cases(runner, case);
+    while since_gain < options.len() && runner.work < until {
+        next %= options.len();
+        runner.work += 40 * case.len() as u64;
+        if options[next].is_printable(runner.vm.program, runner.catalog)
+            && shows(runner, &options[next])
+        {
+            *case = options.swap_remove(next);
+            options = lighter_cases(runner, case);
+            runner.work += (options.len() * case.len()) as u64;
+            since_gain = 0;
+        } else {
+            (next, since_gain) = (next + 1, since_gain + 1);
+        }
+    }
+}
+
+fn lighter_cases(runner: &Runner, case: &Case) -> Vec<Case> {
+    let catalog = runner.catalog;
+    let mut options = Vec::new();
+    let mut offer = |change: &dyn Fn(&mut Case)| {
+        let mut option = case.clone();
+        change(&mut option);
+        option.drop_unused(catalog);
+        options.extend(Some(option).filter(|it| it.len() > 0));
+    };
+    for at in (0..case.len() - 1).rev() {
+        offer(&|case| {
+            if let Some(receiver) = case.steps[at].receiver(catalog) {
+                case.redirect(catalog, at, receiver);
+            }
+            case.remove_with_users(at);
+        });
+    }
+    for (at, step) in case.steps.iter().enumerate() {
+        let invokable = catalog.invokable(step.call);
+        for (position, arg) in step.args.iter().enumerate() {
+            if invokable.action == Action::NewArray {
+                offer(&|case| drop(case.steps[at].args.remove(position)));
+            }
+            let plain = Arg::plain_for(catalog, invokable.parameter(position).ty);
+            for plainer in plainer_values(arg, plain) {
+                offer(&|case| case.steps[at].args[position] = plainer.clone());
+                offer(&|case| {
+                    let args = case.steps.iter_mut().flat_map(|it| &mut it.args);
+                    args.filter(|it| *it == arg && *arg != Arg::Null)
+                        .for_each(|it| *it = plainer.clone());
+                });
+            }
+        }
+    }
+    let size = |case: &Case| (case.weight(catalog), magnitude(case));
+    let before = size(case);
+    options.retain(|option| size(option) < before);
+    options.dedup();
+    options
+}
+
+/// Orders the cases that weigh the same.
+fn magnitude(case: &Case) -> u128 {
+    let of = |arg: &Arg| match arg {
+        Arg::Number(Primitive::Char, unit) | Arg::Boxed(Primitive::Char, unit) => {
+            unit.abs_diff(b'a'.into()).into()
+        }
+        Arg::Number(_, bits) | Arg::Boxed(_, bits) => {
+            2 * u128::from((*bits as i64).unsigned_abs()) + u128::from(*bits >> 63)
+        }
+        Arg::Text(text) => text
+            .iter()
+            .map(|it| u128::from(it.abs_diff(b'a'.into())))
+            .sum(),
+        _ => 0,
+    };
+    case.steps.iter().flat_map(|it| &it.args).map(of).sum()
+}
+
+fn plainer_values(arg: &Arg, plain: Arg) -> Vec<Arg> {
+    match *arg {
+        Arg::Number(ty, bits) | Arg::Boxed(ty, bits) => {
+            let mut values = vec![0, 1, -1, 2];
+            match ty {
+                Primitive::Char => values = vec![b'a'.into(), b'0'.into(), b' '.into()],
+                Primitive::Float | Primitive::Double => {}
+                _ => values.extend([bits as i64 / 16, bits as i64 / 2]),
+            }
+            let number = |value| {
+                let mut arg = arg.clone();
+                *arg.number_mut()?.1 = from_integer(ty, value);
+                Some(arg)
+            };
+            values.into_iter().filter_map(number).collect()
+        }
+        Arg::Text(ref text) => {
+            let (half, length) = (text.len() / 2, text.len());
+            let mut texts = vec![
+                vec![],
+                text[..half].to_vec(),
+                text[half..].to_vec(),
+                vec![b'a'.into(); length],
+            ];
+            texts.extend((0..length.min(16)).map(|at| [&text[..at], &text[at + 1..]].concat()));
+            texts.into_iter().map(|it| Arg::Text(it.into())).collect()
+        }
+        Arg::Null => vec![plain],
+        Arg::Result(_) => Vec::new(),
+    }
+}

@@ -1,0 +1,97 @@
+//! One method while the criteria add their goals to it.
+
+use program::analysis::branches::{Account, Standing};
+use program::{Code, Insn, Method, Program};
+use sjvm::{Moment, Probe, WatchedMethod};
+
+use super::{Criteria, Criterion, Outcome, OutcomeKind};
+
+pub struct Body<'a> {
+    pub program: &'a Program,
+    pub method: &'a Method,
+    pub code: &'a Code,
+    /// `None` unless the method is under test. Others are watched for guidance.
+    pub account: Option<&'a Account>,
+    pub criteria: Criteria,
+    pub watched: WatchedMethod,
+    pub outcomes: &'a mut Vec<Outcome>,
+}
+
+impl<'a> Body<'a> {
+    /// The instructions that a test is asked to cover.
+    pub fn written(&self) -> Vec<(u32, &'a Insn)> {
+        (0..)
+            .zip(&self.code.insns)
+            .filter(|&(at, _)| self.is_written(at))
+            .collect()
+    }
+
+    pub fn is_written(&self, at: u32) -> bool {
+        self.standing(at) == Some(Standing::Written) && self.method.name != "<clinit>"
+    }
+
+    pub fn standing(&self, at: u32) -> Option<Standing> {
+        Some(self.account?.standings[at as usize])
+    }
+
+    /// Adds sibling outcomes that are no goals yet, and returns the first.
+    pub fn add(&mut self, at: u32, kind: OutcomeKind, count: usize) -> u32 {
+        let first = self.outcomes.len() as u32;
+        let outcome = Outcome {
+            method: self.method.id,
+            insn: at,
+            kind,
+            criteria: Criteria::NONE,
+            is_goal: false,
+            is_counted: false,
+            siblings: first..first + count as u32,
+        };
+        self.outcomes.extend(std::iter::repeat_n(outcome, count));
+        first
+    }
+
+    /// Makes an outcome and its siblings goals of a criterion, if that is chosen.
+    pub fn require(&mut self, first: u32, criterion: Criterion) {
+        let Outcome {
+            insn, ref siblings, ..
+        } = self.outcomes[first as usize];
+        let is_chosen = self.criteria.contains(criterion);
+        // A mutant has to be reached before it can be killed.
+        let leads_to_mutants = self.criteria.contains(Criterion::Mutation)
+            && matches!(criterion, Criterion::Branch | Criterion::Exit);
+        if self.is_written(insn) && (is_chosen || leads_to_mutants) {
+            for outcome in siblings.clone() {
+                let outcome = &mut self.outcomes[outcome as usize];
+                outcome.is_goal = true;
+                outcome.criteria = outcome.criteria.with(criterion);
+            }
+        }
+    }
+
+    /// Adds sibling goals that probes count, and returns the first.
+    pub fn goals(&mut self, at: u32, kind: OutcomeKind, count: usize, criterion: Criterion) -> u32 {
+        let first = self.add(at, kind, count);
+        self.require(first, criterion);
+        first
+    }
+
+    /// Asks for an instruction to be reached.
+    pub fn mark(&mut self, at: u32, criterion: Criterion) {
+        let known = self.watched.marks.get(&at).copied();
+        let outcome = known.unwrap_or_else(|| self.add(at, OutcomeKind::Reach, 1));
+        self.watched.marks.insert(at, outcome);
+        self.require(outcome, criterion);
+    }
+
+    pub fn probe(&mut self, at: u32, moment: Moment, probe: Probe) {
+        self.watched
+            .probes
+            .entry((at, moment))
+            .or_default()
+            .push(probe);
+    }
+
+    pub fn starts_catch_block(&self, at: u32) -> bool {
+        (self.code.handlers.iter()).any(|it| it.target == at && it.catches.is_some())
+    }
+}

@@ -1,0 +1,246 @@
+//! What there is to cover, and what else is watched because it guides the search.
+
+mod body;
+mod boundary;
+mod branch;
+mod criterion;
+mod def_use;
+mod exception;
+mod instruction;
+mod mcdc;
+mod overflow;
+mod path;
+mod user;
+
+use indexmap::{IndexMap, IndexSet};
+use program::analysis::branches::{Account, Ledger, Standing};
+use program::analysis::def_use::{Chains, chains};
+use program::{Handle, Insn, MethodId, Program};
+use sjvm::{WatchPlan, WatchedMethod};
+
+use crate::catalog::Catalog;
+use body::Body;
+pub use criterion::{Criteria, Criterion};
+
+/// How far, and how many, methods that the class under test calls are watched for guidance.
+const GUIDE_DEPTH: usize = 3;
+const MAX_GUIDES: usize = 200;
+
+pub struct Goals {
+    pub plan: WatchPlan,
+    pub outcomes: Vec<Outcome>,
+    /// What a coverage tool counts in the class and its nested classes.
+    pub ledger: Ledger,
+    /// The methods under test with their helpers, unless that is all of them.
+    chosen: Option<IndexSet<MethodId>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub method: MethodId,
+    pub insn: u32,
+    pub kind: OutcomeKind,
+    /// The criteria that it is a goal of.
+    pub criteria: Criteria,
+    /// The suite should have a test for it.
+    pub is_goal: bool,
+    /// It is one of the branches that reports count.
+    pub is_counted: bool,
+    /// All the outcomes of its instruction.
+    pub siblings: std::ops::Range<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OutcomeKind {
+    Branch,
+    /// An instruction is reached. Exits give code without branches its tests.
+    Reach,
+    /// An instruction meets certain values.
+    Operands,
+    /// An instruction is reached in a certain way.
+    History,
+}
+
+impl Goals {
+    pub fn new(
+        program: &Program,
+        catalog: &Catalog,
+        only_chosen_methods: bool,
+        criteria: Criteria,
+    ) -> Self {
+        let mut goals = Self {
+            plan: WatchPlan::default(),
+            outcomes: Vec::new(),
+            ledger: Ledger::default(),
+            chosen: only_chosen_methods.then(|| reachable_from_targets(program, catalog)),
+        };
+        let ledger = Ledger::of(program, &catalog.nest);
+        let all = catalog
+            .nest
+            .iter()
+            .flat_map(|&class| program.methods_of(class));
+        let mut methods: IndexSet<MethodId> = all.map(|method| method.id).collect();
+        let written = (methods.iter()).filter_map(|&it| Some((it, ledger.written(it)?)));
+        let mut chains = match criteria.contains(Criterion::DefUse) {
+            true => chains(program, written.clone().map(|it| it.0)),
+            false => IndexMap::new(),
+        };
+        for (method, account) in written {
+            let account = Some(account).filter(|_| goals.is_chosen(method));
+            goals.watch(
+                program,
+                method,
+                account,
+                criteria,
+                chains.swap_remove(&method),
+            );
+        }
+        goals.ledger = ledger;
+        let own = methods.len();
+        let driven = catalog
+            .invokables
+            .iter()
+            .filter(|it| it.role != crate::catalog::Role::Support);
+        methods.extend(driven.filter_map(|it| it.method()));
+        for _ in 0..GUIDE_DEPTH {
+            let called: Vec<MethodId> = methods
+                .iter()
+                .flat_map(|&it| callees(program, it))
+                .collect();
+            methods.extend(
+                called
+                    .into_iter()
+                    .filter(|&it| is_on_class_path(program, it)),
+            );
+            methods.truncate(own + MAX_GUIDES);
+        }
+        for &method in methods
+            .iter()
+            .skip(own)
+            .filter(|&&it| is_on_class_path(program, it))
+        {
+            goals.watch(program, method, None, criteria, None);
+        }
+        goals.plan.outcomes = goals.outcomes.len() as u32;
+        goals
+    }
+
+    pub fn is_chosen(&self, method: MethodId) -> bool {
+        (self.chosen.as_ref()).is_none_or(|chosen| chosen.contains(&method))
+    }
+
+    /// Whether a person wrote an instruction of the class under test, outside an `assert`.
+    pub fn is_written(&self, method: MethodId, insn: u32) -> bool {
+        (self.ledger.written(method))
+            .is_some_and(|it| it.standings[insn as usize] == Standing::Written)
+    }
+
+    /// A method that comes without an account is watched only for guidance.
+    fn watch(
+        &mut self,
+        program: &Program,
+        method: MethodId,
+        account: Option<&Account>,
+        criteria: Criteria,
+        chains: Option<Chains>,
+    ) {
+        let (method, Ok(Some(code))) = (program.method(method), program.code(method)) else {
+            return;
+        };
+        let mut body = Body {
+            program,
+            method,
+            code,
+            account,
+            criteria,
+            watched: WatchedMethod::default(),
+            outcomes: &mut self.outcomes,
+        };
+        branch::add(&mut body);
+        if let Some(chains) = chains {
+            def_use::add(&mut body, chains);
+        }
+        for criterion in criteria.iter().filter(|_| account.is_some()) {
+            match criterion {
+                Criterion::Instruction => instruction::add(&mut body),
+                Criterion::Exception => exception::add(&mut body),
+                Criterion::Boundary => boundary::add(&mut body),
+                Criterion::Overflow => overflow::add(&mut body),
+                Criterion::Mcdc => mcdc::add(&mut body),
+                Criterion::Path => path::add(&mut body),
+                Criterion::Branch | Criterion::Exit | Criterion::DefUse | Criterion::Mutation => {}
+            }
+        }
+        self.plan.methods.insert(method.id, body.watched);
+    }
+
+    pub fn branch_count(&self) -> usize {
+        self.outcomes
+            .iter()
+            .filter(|outcome| outcome.is_counted)
+            .count()
+    }
+}
+
+fn is_on_class_path(program: &Program, method: MethodId) -> bool {
+    program
+        .class(program.method(method).class)
+        .is_on_class_path()
+}
+
+/// The methods that a body names in calls and lambdas.
+fn callees(program: &Program, method: MethodId) -> impl Iterator<Item = MethodId> {
+    let code = program
+        .code(method)
+        .ok()
+        .flatten()
+        .filter(|_| is_on_class_path(program, method));
+    code.into_iter()
+        .flat_map(|code| &code.insns)
+        .filter_map(|insn| {
+            let named = match insn {
+                Insn::Invoke { method, .. } => method,
+                Insn::InvokeDynamic { site, .. } => match site.lambda_target()? {
+                    Handle::Method(_, method) | Handle::Constructor(method) => method,
+                    Handle::Field(_) => return None,
+                },
+                _ => return None,
+            };
+            program.resolve_method(named).ok()
+        })
+}
+
+/// The methods under test, with the private helpers and lambdas that only such methods can reach.
+fn reachable_from_targets(program: &Program, catalog: &Catalog) -> IndexSet<MethodId> {
+    let implementations = |method: MethodId| {
+        let owner = program.method(method).class;
+        let classes = catalog
+            .nest
+            .iter()
+            .filter(move |&&class| program.is_subtype(class, owner));
+        classes.map(move |&class| program.select(class, method))
+    };
+    let named = catalog
+        .invokables
+        .iter()
+        .filter(|it| it.role == crate::catalog::Role::Target);
+    let mut found: IndexSet<MethodId> = named
+        .filter_map(|it| it.method())
+        .flat_map(|it| {
+            let is_exact = program.method(it).is_constructor();
+            implementations(it).filter(move |_| !is_exact).chain([it])
+        })
+        .collect();
+    let mut next = 0;
+    while let Some(&method) = found.get_index(next) {
+        next += 1;
+        let helpers = callees(program, method).filter(|&it| {
+            let callee = program.method(it);
+            callee.flags.is_private()
+                || callee.flags.is_synthetic()
+                || program.class(callee.class).source_flags().is_private()
+        });
+        found.extend(helpers.collect::<Vec<_>>());
+    }
+    found
+}

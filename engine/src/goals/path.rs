@@ -1,0 +1,86 @@
+//! One goal for each path between two cuts of a method, numbered as Ball and Larus do.
+//!
+//! The cuts are its entry, its exits, its handlers and the heads of its loops, and as many more as
+//! keep the number of paths bounded.
+
+use program::Insn;
+use program::analysis::branches::{Standing, ways};
+use sjvm::{Moment, Probe, Track};
+
+use super::{Body, Criterion, OutcomeKind};
+
+/// An instruction from which more paths lead on becomes a cut.
+const MAX_PATHS: u32 = 32;
+
+pub fn add(body: &mut Body) {
+    let insns = &body.code.insns;
+    if body.written().is_empty() || insns.iter().any(|it| matches!(it, Insn::Jsr { .. })) {
+        return;
+    }
+    // A path steps over an `assert`, and over the first half of a switch on a string.
+    let successors: Vec<Vec<usize>> = (insns.iter().enumerate())
+        .map(
+            |(at, insn)| match (body.standing(at as u32), insn.targets()) {
+                (Some(Standing::Generated), [past, ..]) => vec![*past as usize],
+                _ => ways(insn, at as u32)
+                    .iter()
+                    .map(|it| it.0 as usize)
+                    .collect(),
+            },
+        )
+        .collect();
+    let handlers: Vec<usize> = body
+        .code
+        .handlers
+        .iter()
+        .map(|it| it.target as usize)
+        .collect();
+    let mut is_cut = vec![false; insns.len()];
+    let mut is_reached = vec![false; insns.len()];
+    let mut pending: Vec<usize> = handlers.iter().copied().chain([0]).collect();
+    pending.iter().for_each(|&start| is_cut[start] = true);
+    while let Some(at) = pending.pop() {
+        if !std::mem::replace(&mut is_reached[at], true) {
+            for &next in &successors[at] {
+                is_cut[next] |= next <= at;
+                pending.push(next);
+            }
+        }
+    }
+    let mut paths = vec![1; insns.len()];
+    let mut turns = vec![Vec::new(); insns.len()];
+    for at in (0..insns.len()).rev().filter(|&at| is_reached[at]) {
+        let mut total = 0;
+        for &next in &successors[at] {
+            turns[at].push((total, false));
+            total += if is_cut[next] { 1 } else { paths[next] };
+        }
+        paths[at] = total.max(1);
+        is_cut[at] |= total > MAX_PATHS;
+    }
+    body.probe(0, Moment::Entry, Probe::Begin(Track::Path, None));
+    for (index, turns) in turns.into_iter().enumerate().filter(|it| is_reached[it.0]) {
+        let at = index as u32;
+        if is_cut[index] {
+            if !handlers.contains(&index) {
+                body.probe(at, Moment::Before, Probe::Finish(Track::Path));
+            }
+            let first = body.goals(
+                at,
+                OutcomeKind::History,
+                paths[index] as usize,
+                Criterion::Path,
+            );
+            let route = body.watched.routes.len() as u32;
+            body.watched
+                .routes
+                .extend((first..first + paths[index]).map(|it| vec![it]));
+            body.probe(at, Moment::Before, Probe::Begin(Track::Path, Some(route)));
+        }
+        match turns.len() {
+            0 => body.probe(at, Moment::Before, Probe::Finish(Track::Path)),
+            1 => {}
+            _ => body.probe(at, Moment::Before, Probe::Turn(Track::Path, turns)),
+        }
+    }
+}

@@ -1,0 +1,265 @@
+//! A test as the search sees it: calls, and the values that they take.
+
+use std::sync::Arc;
+
+use program::{Program, generics};
+use smallvec::SmallVec;
+use solver::Primitive;
+
+use crate::catalog::{Action, Catalog, InvokableId, Literal, Role, TypeId};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Case {
+    pub steps: Vec<Step>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Step {
+    pub call: InvokableId,
+    pub args: SmallVec<[Arg; 3]>,
+}
+
+/// Numbers are bits as the solver crate encodes them.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Arg {
+    Null,
+    /// What an earlier step returned.
+    Result(usize),
+    Number(Primitive, u64),
+    Boxed(Primitive, u64),
+    Text(Arc<[u16]>),
+}
+
+impl Arg {
+    /// The plainest value of a kind of literal.
+    pub fn plain(literal: Literal) -> Self {
+        let zero = |ty| if ty == Primitive::Char { 'a'.into() } else { 0 };
+        match literal {
+            Literal::Number(ty) => Self::Number(ty, zero(ty)),
+            Literal::Boxed(ty) => Self::Boxed(ty, zero(ty)),
+            Literal::Text => Self::Text(Arc::new([])),
+        }
+    }
+
+    /// The plainest value of a type that takes no call to make.
+    pub fn plain_for(catalog: &Catalog, ty: TypeId) -> Self {
+        catalog
+            .ty(ty)
+            .literals
+            .first()
+            .map_or(Self::Null, |&literal| Self::plain(literal))
+    }
+
+    pub fn result(&self) -> Option<usize> {
+        match self {
+            Self::Result(step) => Some(*step),
+            _ => None,
+        }
+    }
+
+    pub fn number_mut(&mut self) -> Option<(Primitive, &mut u64)> {
+        match self {
+            Self::Number(ty, bits) | Self::Boxed(ty, bits) => Some((*ty, bits)),
+            _ => None,
+        }
+    }
+
+    /// How much it takes a reader to take the value in.
+    pub fn weight(&self) -> u32 {
+        match *self {
+            Self::Result(_) => 0,
+            // A real value says more about the code than a null does.
+            Self::Null => 6,
+            Self::Text(ref text) => 1 + text.len() as u32,
+            Self::Number(ty, bits) | Self::Boxed(ty, bits) => match ty {
+                Primitive::Char => u32::from(!(0x20..0x7F).contains(&bits)) * 2,
+                Primitive::Float => (23 - (bits as u32).trailing_zeros().min(23)) / 4,
+                Primitive::Double => (52 - bits.trailing_zeros().min(52)) / 8,
+                _ => (64 - (bits as i64).unsigned_abs().leading_zeros()) / 4,
+            },
+        }
+    }
+}
+
+impl Step {
+    pub fn uses(&self, step: usize) -> bool {
+        self.args.contains(&Arg::Result(step))
+    }
+
+    pub fn results(&self) -> impl Iterator<Item = usize> {
+        self.args.iter().filter_map(Arg::result)
+    }
+
+    fn renumber(&mut self, new_number: impl Fn(usize) -> usize) {
+        for arg in &mut self.args {
+            if let Arg::Result(step) = arg {
+                *step = new_number(*step);
+            }
+        }
+    }
+
+    pub fn weight(&self, catalog: &Catalog) -> u32 {
+        let call = if catalog.invokable(self.call).role == Role::Target {
+            16
+        } else {
+            18
+        };
+        call + self.args.iter().map(|arg| 1 + arg.weight()).sum::<u32>()
+    }
+
+    /// The step whose result is this one's receiver.
+    pub fn receiver(&self, catalog: &Catalog) -> Option<usize> {
+        match self.args.first() {
+            Some(&Arg::Result(step)) if catalog.invokable(self.call).has_receiver => Some(step),
+            _ => None,
+        }
+    }
+}
+
+impl Case {
+    pub fn len(&self) -> usize {
+        self.steps.len()
+    }
+
+    #[must_use]
+    pub fn prefix(&self, length: usize) -> Self {
+        Self {
+            steps: self.steps[..length].to_vec(),
+        }
+    }
+
+    #[must_use]
+    pub fn with(&self, last: Step) -> Self {
+        Self {
+            steps: self.steps.iter().cloned().chain([last]).collect(),
+        }
+    }
+
+    pub fn result_type(&self, catalog: &Catalog, step: usize) -> Option<TypeId> {
+        catalog.invokable(self.steps[step].call).result
+    }
+
+    pub fn weight(&self, catalog: &Catalog) -> u32 {
+        self.steps.iter().map(|step| step.weight(catalog)).sum()
+    }
+
+    pub fn is_used(&self, step: usize) -> bool {
+        self.steps[step + 1..].iter().any(|later| later.uses(step))
+    }
+
+    pub fn insert(&mut self, at: usize, step: Step) {
+        for later in &mut self.steps[at..] {
+            later.renumber(|number| number + usize::from(number >= at));
+        }
+        self.steps.insert(at, step);
+    }
+
+    /// Inserts all the steps of another case.
+    pub fn splice(&mut self, at: usize, other: &Self) {
+        for (offset, step) in other.steps.iter().enumerate() {
+            let mut step = step.clone();
+            step.renumber(|number| number + at);
+            self.insert(at + offset, step);
+        }
+    }
+
+    /// Removes a step that no other uses.
+    pub fn remove(&mut self, at: usize) -> Step {
+        for later in &mut self.steps[at + 1..] {
+            later.renumber(|number| number - usize::from(number > at));
+        }
+        self.steps.remove(at)
+    }
+
+    /// Removes a step, and the later ones that need its result.
+    pub fn remove_with_users(&mut self, at: usize) {
+        let mut doomed = vec![at];
+        for later in at + 1..self.len() {
+            if self.steps[later]
+                .results()
+                .any(|used| doomed.contains(&used))
+            {
+                doomed.push(later);
+            }
+        }
+        for step in doomed.into_iter().rev() {
+            self.remove(step);
+        }
+    }
+
+    /// Passes `new` wherever a later step takes the result of `old`, if its type allows that.
+    pub fn redirect(&mut self, catalog: &Catalog, old: usize, new: usize) {
+        let Some(result) = self.result_type(catalog, new) else {
+            return;
+        };
+        for step in &mut self.steps[new.max(old) + 1..] {
+            let invokable = catalog.invokable(step.call);
+            for (position, arg) in step.args.iter_mut().enumerate() {
+                if *arg == Arg::Result(old)
+                    && catalog.fits(result, invokable.parameter(position).ty)
+                {
+                    *arg = Arg::Result(new);
+                }
+            }
+        }
+    }
+
+    /// Drops the steps that only make an argument which nothing takes any more.
+    pub fn drop_unused(&mut self, catalog: &Catalog) {
+        for at in (0..self.len().saturating_sub(1)).rev() {
+            let invokable = catalog.invokable(self.steps[at].call);
+            let only_makes = !invokable.has_receiver
+                && invokable.result.is_some()
+                && (invokable.role != Role::Target || self.steps[at].results().next().is_none())
+                && invokable.result.is_some_and(|ty| !catalog.ty(ty).is_value);
+            if only_makes && !self.is_used(at) {
+                self.remove(at);
+            }
+        }
+    }
+
+    /// Whether Java source can say this. The answers of a stub and an array of a generic type
+    /// exist in source only as a list of elements, so they can be used once, and only there.
+    pub fn is_printable(&self, program: &Program, catalog: &Catalog) -> bool {
+        let is_array =
+            |at: usize| catalog.invokable(self.steps[at].call).action == Action::NewArray;
+        let uses = |at: usize| {
+            self.steps
+                .iter()
+                .flat_map(Step::results)
+                .filter(|&it| it == at)
+                .count()
+        };
+        let is_generic_array = |at: usize| {
+            is_array(at)
+                && self
+                    .result_type(catalog, at)
+                    .is_some_and(|it| !generics::is_reifiable(&catalog.ty(it).ty))
+        };
+        let allows = |step: &Step, position: usize, used: usize| {
+            let invokable = catalog.invokable(step.call);
+            let is_own_list = || is_array(used) && uses(used) == 1;
+            match &invokable.action {
+                Action::Stub(stub) if position >= stub.constructor_parameters => is_own_list(),
+                _ if !is_generic_array(used) => true,
+                Action::Call { method, .. } => {
+                    program.method(*method).flags.is_varargs()
+                        && position + 1 == step.args.len()
+                        && is_own_list()
+                }
+                _ => false,
+            }
+        };
+        self.steps.iter().enumerate().all(|(at, step)| {
+            (!is_generic_array(at) || self.is_used(at))
+                && step
+                    .args
+                    .iter()
+                    .enumerate()
+                    .all(|(position, arg)| match *arg {
+                        Arg::Result(used) => allows(step, position, used),
+                        _ => true,
+                    })
+        })
+    }
+}

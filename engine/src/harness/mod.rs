@@ -1,0 +1,15 @@
+//! Runs cases, observes what they leave behind, and meters the work.
+
+pub mod case;
+pub mod inputs;
+pub mod mutation;
+pub mod observe;
+pub mod obstacles;
+mod pool;
+pub mod runner;
+pub mod steering;
+mod subject;
+pub mod values;
+
+pub use pool::RunnerPool;
+pub use subject::Subject;

@@ -1,0 +1,239 @@
+//! Runs a case against the class and against its mutants, and says how a test could tell them apart.
+
+use std::hash::{Hash, Hasher};
+use std::ops::Range;
+
+use program::analysis::mutants::{self, Mutant};
+use program::{ClassId, Code, Insn, Program};
+use rustc_hash::FxHasher;
+use sjvm::{Reason, WatchedMethod};
+use smallvec::SmallVec;
+
+use super::case::Case;
+use super::observe::{self, Expected, View};
+use super::runner::{End, Mode, Runner};
+use crate::goals::{Goals, Outcome};
+
+/// A mutant that takes this many steps more than ten times the original's does not end.
+const ENDLESS: u64 = 30_000;
+
+#[derive(Default)]
+pub struct Mutants {
+    pub all: Vec<Mutant>,
+    /// For each, the outcomes of which a run has one soon after the mutated instruction.
+    pub signs: Vec<Range<u32>>,
+    /// By outcome, the mutants that it is a sign of.
+    by_sign: Vec<Vec<u32>>,
+}
+
+impl Mutants {
+    pub fn new(program: &Program, nest: &[ClassId], goals: &Goals) -> Self {
+        let mut found = Self {
+            by_sign: vec![Vec::new(); goals.outcomes.len()],
+            ..Self::default()
+        };
+        for method in nest.iter().flat_map(|&class| program.methods_of(class)) {
+            let (Some(watched), Ok(Some(code))) =
+                (goals.plan.methods.get(&method.id), program.code(method.id))
+            else {
+                continue;
+            };
+            for mutant in mutants::of_method(method, code) {
+                let next =
+                    next_outcome(code, watched, mutant.insn).map(|it| &goals.outcomes[it as usize]);
+                let has_goal = |next: &&Outcome| {
+                    (next.siblings.clone()).any(|it| goals.outcomes[it as usize].is_goal)
+                };
+                let is_written = goals.is_written(method.id, mutant.insn);
+                if let Some(next) = next.filter(|it| is_written && has_goal(it)) {
+                    for sign in next.siblings.clone() {
+                        found.by_sign[sign as usize].push(found.all.len() as u32);
+                    }
+                    found.signs.push(next.siblings.clone());
+                    found.all.push(mutant);
+                }
+            }
+        }
+        found
+    }
+
+    /// The mutants that the runner's last run would have met from a step on, in order.
+    pub fn reached(&self, runner: &Runner, from: usize) -> Vec<u32> {
+        let tallies = (from..runner.executed().len()).flat_map(|step| runner.tallies(step));
+        let signs = tallies
+            .filter(|(_, tally)| tally.hits > 0)
+            .filter_map(|(outcome, _)| self.by_sign.get(*outcome as usize));
+        let mut reached: Vec<u32> = signs.flatten().copied().collect();
+        reached.sort_unstable();
+        reached.dedup();
+        reached
+    }
+}
+
+fn next_outcome(code: &Code, watched: &WatchedMethod, from: u32) -> Option<u32> {
+    let successor = |&at: &u32| match *code.insns.get(at as usize)? {
+        Insn::Goto { target } => Some(target),
+        _ => Some(at + 1),
+    };
+    let mut ahead = std::iter::successors(Some(from), successor).take(code.insns.len());
+    ahead.find_map(|at| {
+        watched
+            .branches
+            .get(&at)
+            .or(watched.marks.get(&at))
+            .copied()
+    })
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// The mutant did not run, or left no trace.
+    Same,
+    /// It left another state behind, but no view shows that.
+    Hidden,
+    /// It throws where the class does not or the other way round, or never ends.
+    Fails,
+    /// These views show something else.
+    Shows(SmallVec<[u16; 4]>),
+}
+
+impl Verdict {
+    pub fn kills(&self) -> bool {
+        matches!(self, Self::Fails | Self::Shows(_))
+    }
+}
+
+/// What a case does on the class itself.
+pub struct Original<'a> {
+    case: &'a Case,
+    throws: Option<ClassId>,
+    state: u64,
+    allowance: u64,
+    /// Looked at only once some mutant has changed the state.
+    seen: Option<(Vec<View>, Vec<Option<Expected>>)>,
+}
+
+impl<'a> Original<'a> {
+    /// Takes the run that the runner has just made, if it got to the end of the case's last call.
+    pub fn of_run(runner: &mut Runner, case: &'a Case, end: &End) -> Option<Self> {
+        let last = runner
+            .executed()
+            .last()
+            .filter(|_| runner.executed().len() == case.len())?;
+        let allowance = ENDLESS + 10 * last.spent;
+        let throws = match *end {
+            End::Threw(exception, _) => Some(runner.vm.heap.class_of(exception)),
+            _ => None,
+        };
+        Some(Self {
+            case,
+            throws,
+            state: state(runner),
+            allowance,
+            seen: None,
+        })
+    }
+
+    /// Counts only these views, with these values.
+    #[must_use]
+    pub fn seeing(self, views: Vec<View>, values: Vec<Option<Expected>>) -> Self {
+        Self {
+            seen: Some((views, values)),
+            ..self
+        }
+    }
+
+    pub fn against<'p>(&mut self, runner: &mut Runner<'p>, mutant: &'p Mutant) -> Verdict {
+        if self.seen.is_none() {
+            let verdict = self.with_mutant(runner, mutant);
+            if verdict != Verdict::Hidden {
+                return verdict;
+            }
+            let views = observe::views(runner, self.case);
+            let values =
+                observe::look_after(runner, self.case, &views, self.allowance).map(|it| it.1);
+            self.seen = Some((views, values.unwrap_or_default()));
+        }
+        self.with_mutant(runner, mutant)
+    }
+
+    fn with_mutant<'p>(&self, runner: &mut Runner<'p>, mutant: &'p Mutant) -> Verdict {
+        runner.resume(0);
+        if runner.vm.plant_mutant(mutant).is_err() {
+            return Verdict::Same;
+        }
+        let verdict = self.compare(runner);
+        runner.resume(0);
+        if runner.vm.remove_mutant() {
+            verdict
+        } else {
+            Verdict::Same
+        }
+    }
+
+    fn compare(&self, runner: &mut Runner) -> Verdict {
+        let end = runner.run_within(self.case, Mode::Concrete, self.allowance);
+        let is_complete = runner.executed().len() == self.case.len();
+        match (end, self.throws) {
+            (End::Returned, None) => {}
+            (End::Threw(exception, _), Some(class))
+                if is_complete && runner.vm.is_instance(exception, class) => {}
+            (End::Ended(ending), _)
+                if !matches!(
+                    ending.reason,
+                    Reason::StepLimit | Reason::StackLimit | Reason::HeapLimit
+                ) =>
+            {
+                return Verdict::Same;
+            }
+            _ => return Verdict::Fails,
+        }
+        // An observer can run the mutant too, but then some test of that observer does as well.
+        if state(runner) == self.state {
+            return Verdict::Same;
+        }
+        let Some((views, values)) = &self.seen else {
+            return Verdict::Hidden;
+        };
+        let known = || {
+            (0..)
+                .zip(views.iter().zip(values))
+                .filter_map(|(at, (view, value))| Some((at, view, value.as_ref()?)))
+        };
+        let views: Vec<View> = known().map(|(_, view, _)| view.clone()).collect();
+        let found = observe::look_after(runner, self.case, &views, self.allowance)
+            .map(|it| it.1)
+            .unwrap_or_default();
+        let differing: SmallVec<[u16; 4]> = (known().zip(found))
+            .filter(|((_, _, expected), found)| {
+                !found.as_ref().is_some_and(|found| expected.admits(found))
+            })
+            .map(|((at, ..), _)| at)
+            .collect();
+        if differing.is_empty() {
+            Verdict::Hidden
+        } else {
+            Verdict::Shows(differing)
+        }
+    }
+}
+
+/// A hash of all that the last run allocated, wrote and returned. It holds ids, so compare it only.
+fn state(runner: &mut Runner) -> u64 {
+    let (heap, start) = (&runner.vm.heap, runner.before(0).heap);
+    let mut hasher = FxHasher::default();
+    let fresh = heap.allocated_since(start);
+    let written = heap
+        .writes_since(start)
+        .map(|(address, _)| heap.get(address));
+    for value in fresh
+        .iter()
+        .copied()
+        .chain(written)
+        .chain(runner.executed().iter().map(|it| it.result))
+    {
+        { value.bits }.hash(&mut hasher);
+    }
+    runner.work += fresh.len() as u64 / 4;
+    hasher.finish()
+}

@@ -1,0 +1,356 @@
+//! Looks at what a case leaves behind, as a test could.
+
+use indexmap::IndexSet;
+use program::{ClassId, FieldId, Shape, Type};
+use sjvm::{Ref, Stop, Value};
+use solver::Primitive;
+
+use super::case::Case;
+use super::runner::{End, Mode, Runner};
+use crate::catalog::access::Access;
+use crate::catalog::{Action, Observer, Probe};
+
+/// Longer values make an assertion that nobody reads.
+const MAX_TEXT: usize = 120;
+const MAX_ELEMENTS: usize = 16;
+const MAX_OBJECTS: usize = 5;
+const MAX_OBSERVERS: usize = 24;
+const OBSERVER_STEPS: u64 = 100_000;
+
+/// What a test can assert of a value.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Expected {
+    Null,
+    NotNull,
+    Number(Primitive, u64),
+    Boxed(Primitive, u64),
+    Text(Vec<u16>),
+    /// The very object that a step returned.
+    Same(usize),
+    /// The value of a static final field, such as an enum's constant.
+    Constant(FieldId),
+    Class(ClassId),
+    Array(Vec<Expected>),
+    List(Vec<Expected>),
+}
+
+impl Expected {
+    /// Whether an assertion of this passes on that.
+    pub fn admits(&self, found: &Self) -> bool {
+        self == found || (*self == Self::NotNull && *found != Self::Null)
+    }
+}
+
+/// A place where a test can look.
+#[derive(Clone, Debug)]
+pub struct View {
+    pub step: usize,
+    pub via: Option<Observer>,
+}
+
+/// What one run showed. A view has no value if looking fails, changes state, or is unstable.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sight {
+    pub throws: Option<ClassId>,
+    /// For each view, before and after the last call.
+    pub before: Vec<Option<Expected>>,
+    pub after: Vec<Option<Expected>>,
+}
+
+/// The last call's result, then the objects that the call can reach, each with its observers.
+pub fn views(runner: &Runner, case: &Case) -> Vec<View> {
+    let catalog = runner.catalog;
+    let access = Access::from_package_of(runner.vm.program, catalog.subject);
+    let last = case.len() - 1;
+    let mut objects = IndexSet::from([last]);
+    let mut next = 0;
+    while let Some(&step) = objects.get_index(next) {
+        next += 1;
+        if !matches!(
+            catalog.invokable(case.steps[step].call).action,
+            Action::Stub(_)
+        ) {
+            objects.extend(case.steps[step].results());
+        }
+    }
+    let mut views = Vec::new();
+    for step in objects.into_iter().take(MAX_OBJECTS) {
+        let Some(ty) = case.result_type(catalog, step).map(|ty| catalog.ty(ty)) else {
+            continue;
+        };
+        let is_stub = matches!(
+            catalog.invokable(case.steps[step].call).action,
+            Action::Stub(_)
+        );
+        if (is_stub && ty.class != catalog.subject)
+            || !program::generics::is_reifiable(&ty.ty)
+                && step != last
+                && matches!(ty.ty, Type::Array(_))
+        {
+            continue;
+        }
+        views.push(View { step, via: None });
+        let observers = ty.observers(access);
+        views.extend(
+            observers
+                .iter()
+                .take(MAX_OBSERVERS)
+                .cloned()
+                .map(|via| View {
+                    step,
+                    via: Some(via),
+                }),
+        );
+    }
+    views
+}
+
+/// Returns `None` if the case does not get to the end of its last call.
+pub fn look(runner: &mut Runner, case: &Case, views: &[View], allowance: u64) -> Option<Sight> {
+    let before = look_after(runner, &case.prefix(case.len() - 1), views, allowance)?.1;
+    let (throws, after) = look_after(runner, case, views, allowance)?;
+    Some(Sight {
+        throws,
+        before,
+        after,
+    })
+}
+
+pub fn look_after(
+    runner: &mut Runner,
+    case: &Case,
+    views: &[View],
+    allowance: u64,
+) -> Option<(Option<ClassId>, Vec<Option<Expected>>)> {
+    visit_views(runner, case, (views, allowance), |reader, view| {
+        reader.look(view, allowance)
+    })
+}
+
+/// For a wary runner: which views do no harm, unless the case itself may.
+pub fn harmless_views(runner: &mut Runner, case: &Case, views: &[View]) -> Option<Vec<bool>> {
+    let visit = |reader: &mut ViewReader, view: &View| reader.is_harmless(view).then_some(());
+    let (_, harmless) = visit_views(runner, case, (views, u64::MAX), visit)?;
+    Some(harmless.iter().map(Option::is_some).collect())
+}
+
+/// Runs a case, and visits each view from the state that the case leaves.
+fn visit_views<T>(
+    runner: &mut Runner,
+    case: &Case,
+    (views, allowance): (&[View], u64),
+    visit: impl Fn(&mut ViewReader, &View) -> Option<T>,
+) -> Option<(Option<ClassId>, Vec<Option<T>>)> {
+    'anew: loop {
+        let throws = match runner.run_within(case, Mode::Concrete, allowance) {
+            End::Returned => None,
+            End::Threw(exception, _) if runner.executed().len() == case.len() => {
+                Some(runner.vm.heap.class_of(exception))
+            }
+            _ => return None,
+        };
+        let mut seen = Vec::new();
+        for view in views {
+            let has_result = view.step + usize::from(throws.is_some()) < case.len();
+            seen.push(
+                has_result
+                    .then(|| visit(&mut ViewReader { runner, case }, view))
+                    .flatten(),
+            );
+            if runner.settle_initialisers() {
+                continue 'anew;
+            }
+            let events = std::mem::take(&mut runner.vm.events);
+            runner.obstacles.has_read_surroundings |= events.read_surroundings;
+            runner.vm.coverage.drain().for_each(drop);
+            runner.resume(case.len());
+        }
+        return Some((throws, seen));
+    }
+}
+
+struct ViewReader<'a, 'p> {
+    runner: &'a mut Runner<'p>,
+    case: &'a Case,
+}
+
+impl ViewReader<'_, '_> {
+    fn look(&mut self, view: &View, allowance: u64) -> Option<Expected> {
+        let granted = self.runner.grant(0, OBSERVER_STEPS.min(allowance));
+        let expected = self.read(view);
+        self.runner.work += 40 + granted.saturating_sub(self.runner.vm.steps_left());
+        let vm = &self.runner.vm;
+        let start = self.runner.before(self.case.len()).heap;
+        // Many classes keep what `toString` returns, which no later assertion can tell.
+        let is_pure = view
+            .via
+            .as_ref()
+            .is_some_and(|via| &*via.name == "toString")
+            || vm
+                .heap
+                .writes_since(start)
+                .all(|(address, old)| vm.heap.get(address) == old);
+        let is_stable = !vm.events.unstable_control && !vm.events.unstable_ending;
+        expected.filter(|_| is_pure && is_stable && vm.events.spoiled.is_none())
+    }
+
+    fn is_harmless(&mut self, view: &View) -> bool {
+        let Some(Probe::Method(method)) = view.via.as_ref().map(|it| it.probe) else {
+            return true;
+        };
+        let receiver = self.runner.executed()[view.step].result;
+        self.runner.grant(0, u64::MAX);
+        self.runner.vm.accepts(method, &[receiver])
+            && !matches!(
+                self.runner.vm.call_virtual(method, &[receiver]),
+                Err(Stop::End(_))
+            )
+    }
+
+    fn read(&mut self, view: &View) -> Option<Expected> {
+        let value = self.runner.executed()[view.step].result;
+        let Some(via) = &view.via else {
+            let catalog = self.runner.catalog;
+            let ty = &catalog.ty(self.case.result_type(catalog, view.step)?).ty;
+            return self.describe(value, ty, view.step, 0);
+        };
+        let object = value.as_object().filter(|_| value.is_concrete())?;
+        let vm = &mut self.runner.vm;
+        let owner = match via.probe {
+            Probe::Method(method) => vm.program.method(method).class,
+            Probe::Field(field) => vm.program.field(field).class,
+        };
+        // An unchecked cast can give a result another class than its type promises.
+        vm.is_instance(object, owner).then_some(())?;
+        let seen = match via.probe {
+            Probe::Method(method) => {
+                // `Object`'s own text is an identity hash.
+                let selected = vm
+                    .program
+                    .method(vm.program.select(vm.heap.class_of(object), method));
+                vm.program.class(selected.class).superclass?;
+                let seen = vm.call_virtual(method, &[value]).ok()?;
+                // The marks say what the call's own decisions affect.
+                vm.events.unstable_control = false;
+                seen
+            }
+            Probe::Field(field) => vm.heap.get(object.field(vm.program.field(field).offset)),
+        };
+        self.describe(seen, &via.result, self.case.len(), 0)
+            .filter(|it| *it != Expected::Same(view.step))
+    }
+
+    /// Objects that the steps before `known` returned are named by their step.
+    fn describe(
+        &mut self,
+        value: Value,
+        ty: &Type,
+        known: usize,
+        depth: usize,
+    ) -> Option<Expected> {
+        value.is_concrete().then_some(())?;
+        if let Type::Primitive(primitive) = ty {
+            return Some(Expected::Number(*primitive, value.bits));
+        }
+        let Some(object) = value.as_object() else {
+            return Some(Expected::Null);
+        };
+        let vm = &mut self.runner.vm;
+        let (program, class) = (vm.program, vm.heap.class_of(object));
+        let access = Access::from_package_of(program, self.runner.catalog.subject);
+        if let Some((primitive, inner)) = vm.unboxed(object) {
+            return inner
+                .is_concrete()
+                .then_some(Expected::Boxed(primitive, inner.bits));
+        }
+        if vm.is_string(object) {
+            let text = vm.string_units(object).ok()?;
+            return Some(if text.len() <= MAX_TEXT {
+                Expected::Text(text)
+            } else {
+                Expected::NotNull
+            });
+        }
+        if let Some(class) = vm.mirrored(object).filter(|&class| access.class(class)) {
+            return Some(Expected::Class(class));
+        }
+        let contents = match (ty, program.class(class).shape) {
+            _ if depth > 1 => None,
+            (Type::Array(element), Shape::Array(_)) => self
+                .elements(object, element, known, depth)
+                .map(Expected::Array),
+            _ if program
+                .load_type(ty)
+                .is_ok_and(|it| program.extends(it, "java/util/List")) =>
+            {
+                self.list(value, known, depth)
+            }
+            _ => None,
+        };
+        let same = || {
+            let is_named = |step: usize| {
+                let action = &self
+                    .runner
+                    .catalog
+                    .invokable(self.case.steps[step].call)
+                    .action;
+                !matches!(action, Action::NewArray | Action::Load(_))
+            };
+            let mut results = self.runner.executed().iter().take(known).enumerate();
+            results
+                .find(|(step, it)| it.result == value && is_named(*step))
+                .map(|(step, _)| Expected::Same(step))
+        };
+        contents
+            .or_else(|| self.constant(access, object))
+            .or_else(same)
+            .or(Some(Expected::NotNull))
+    }
+
+    /// A static final field of the object's class, or of a superclass, that holds it.
+    fn constant(&self, access: Access, object: Ref) -> Option<Expected> {
+        let vm = &self.runner.vm;
+        let owners = vm
+            .program
+            .supertypes(vm.heap.class_of(object))
+            .filter(|it| access.class(it.id));
+        let mut fields = owners.flat_map(|owner| vm.program.fields_of(owner.id));
+        let found = fields.find(|field| {
+            field.flags.is_static()
+                && field.flags.is_final()
+                && field.is_reference()
+                && access.member(field.flags, field.class, &field.name)
+                && vm
+                    .statics_of(field.class)
+                    .is_some_and(|it| vm.heap.get(it.field(field.offset)) == object.into())
+        });
+        found.map(|field| Expected::Constant(field.id))
+    }
+
+    fn list(&mut self, list: Value, known: usize, depth: usize) -> Option<Expected> {
+        let array = self
+            .runner
+            .vm
+            .invoke("java/util/List", "toArray()[Ljava/lang/Object;", &[list])
+            .ok()?;
+        let elements = self.elements(array.as_object()?, &Type::object(), known, depth + 1)?;
+        (elements != [Expected::Null]).then_some(Expected::List(elements))
+    }
+
+    fn elements(
+        &mut self,
+        array: Ref,
+        ty: &Type,
+        known: usize,
+        depth: usize,
+    ) -> Option<Vec<Expected>> {
+        let heap = &self.runner.vm.heap;
+        let contents = heap.contents(array).to_vec();
+        (contents.len() <= MAX_ELEMENTS && heap.length(array).is_concrete()).then_some(())?;
+        let describe = |element| {
+            self.describe(element, ty, known, depth + 1)
+                .filter(|it| *it != Expected::NotNull)
+        };
+        contents.into_iter().map(describe).collect()
+    }
+}

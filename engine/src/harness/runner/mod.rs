@@ -1,0 +1,346 @@
+//! Runs cases on one machine. A case resumes where it parts from the one before.
+
+mod steps;
+
+use std::ops::Range;
+
+use program::{ClassId, MethodId};
+use sjvm::{
+    ChoicePoint, Ending, Events, Limits, Reason, Ref, Run, Stop, Tally, ThrowSite, Value, Vm,
+};
+
+use super::case::{Case, Step};
+use super::inputs::Input;
+use super::obstacles::{Loss, Obstacles};
+use super::steering::Steering;
+use crate::catalog::Catalog;
+
+/// The work of a step beyond its instructions, and of a term, in the units of `Runner::work`.
+const STEP_WORK: u64 = 60;
+const TERM_WORK: u64 = 12;
+const SHORT_INITIALISER: u64 = 200_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    Concrete,
+    /// Every number, character and length in the case is an input.
+    Symbolic,
+}
+
+#[derive(Clone, Debug)]
+pub enum End {
+    Returned,
+    /// The last executed step threw.
+    Threw(Ref, Option<ThrowSite>),
+    /// The step after the executed ones has a null receiver, breaks a precondition, or fails an
+    /// `assert`.
+    Invalid,
+    /// The step after the executed ones ended the path.
+    Ended(Ending),
+}
+
+/// What went wrong in a step that did not finish.
+#[derive(Clone, Copy, Debug)]
+pub enum Failure {
+    Assertion(ThrowSite),
+    /// The stack overflowed in a cycle through this call.
+    Recursion(MethodId, u32),
+}
+
+pub struct Executed {
+    step: Step,
+    pub result: Value,
+    pub after: ChoicePoint,
+    /// Its course depended on an unstable value.
+    pub is_unstable: bool,
+    /// The steps of the path up to its end.
+    pub spent: u64,
+    /// How many forks, and how many conditions, the trace had at its end.
+    pub forks: usize,
+    pub conditions: usize,
+    tallies: Range<usize>,
+    inputs: usize,
+}
+
+pub struct Runner<'p> {
+    pub vm: Vm<'p>,
+    pub catalog: &'p Catalog,
+    /// Counted work, in units of about one instruction.
+    pub work: u64,
+    /// What each variable of a symbolic run stands for.
+    pub inputs: Vec<Input>,
+    /// The classes that were initialised beneath the paths since the last `reset`.
+    pub initialised: Vec<ClassId>,
+    /// The outcomes that those reached.
+    pub initialiser_outcomes: Vec<u32>,
+    /// Of the last run.
+    pub failure: Option<Failure>,
+    /// Those of the current task.
+    pub obstacles: Obstacles,
+    /// Whether paths that need a long initialiser end, and the classes for which some did.
+    pub puts_off_initialisers: bool,
+    pub put_off: Vec<ClassId>,
+    /// The work of the initialisers that every task finds done.
+    pub shared_work: u64,
+    steering: Option<&'p Steering>,
+    limits: Limits,
+    /// The state that every task of a round starts from, and how many classes and outcomes that took.
+    shared: (ChoicePoint, usize, usize),
+    base: ChoicePoint,
+    base_size: usize,
+    mode: Mode,
+    executed: Vec<Executed>,
+    /// How many of the executed steps returned, and so can be resumed from.
+    resumable: usize,
+    tallies: Vec<(u32, Tally)>,
+}
+
+impl<'p> Runner<'p> {
+    pub fn new(mut vm: Vm<'p>, catalog: &'p Catalog) -> Self {
+        let base = vm.choice_point();
+        Self {
+            catalog,
+            steering: None,
+            work: 0,
+            inputs: Vec::new(),
+            initialised: Vec::new(),
+            initialiser_outcomes: Vec::new(),
+            failure: None,
+            obstacles: Obstacles::default(),
+            puts_off_initialisers: false,
+            put_off: Vec::new(),
+            shared_work: 0,
+            limits: vm.settings.limits,
+            shared: (base, 0, 0),
+            base,
+            base_size: vm.heap.size(),
+            mode: Mode::Concrete,
+            executed: Vec::new(),
+            resumable: 0,
+            tallies: Vec::new(),
+            vm,
+        }
+    }
+
+    /// Keeps calls to the user's preconditions, and counts the user's goals.
+    #[must_use]
+    pub fn steered(mut self, steering: &'p Steering) -> Self {
+        self.steering = Some(steering);
+        self
+    }
+
+    /// Forgets all that this runner did, and takes the state in which `prepared` are initialised.
+    /// That list may only grow from one call to the next.
+    pub fn reset(&mut self, prepared: &[ClassId]) {
+        self.base = self.shared.0;
+        self.puts_off_initialisers = false;
+        self.initialiser_outcomes.truncate(self.shared.2);
+        self.work = 0;
+        self.put_off.clear();
+        self.prepare(&prepared[self.shared.1..]);
+        self.shared_work += self.work;
+        self.shared = (self.base, prepared.len(), self.initialiser_outcomes.len());
+        self.work = 0;
+        self.initialised.clear();
+    }
+
+    fn prepare(&mut self, classes: &[ClassId]) {
+        self.resume(0);
+        self.vm.settings.limits = self.limits;
+        self.vm.initialiser_allowance = match self.puts_off_initialisers {
+            true => SHORT_INITIALISER,
+            false => sjvm::INITIALISER_STEPS,
+        };
+        for &class in classes {
+            let steps = self.vm.initialise_beneath(class);
+            self.work += steps;
+            match self.puts_off_initialisers && self.vm.has_ended_at_limit(class) {
+                true => self.put_off.push(class),
+                false => self.initialised.push(class),
+            }
+        }
+        // One that a path meets is run again beneath it, so a long one need not get to its end.
+        self.vm.initialiser_allowance = SHORT_INITIALISER;
+        let reached = self.vm.coverage.drain().filter(|(_, tally)| tally.hits > 0);
+        self.initialiser_outcomes
+            .extend(reached.map(|(outcome, _)| outcome));
+
+        (self.base, self.base_size) = (self.vm.choice_point(), self.vm.heap.size());
+    }
+
+    /// Makes cases start from this state, until the next `reset`.
+    pub fn rebase(&mut self, base: ChoicePoint) {
+        self.base = base;
+        self.resume(0);
+        self.base_size = self.vm.heap.size();
+    }
+
+    /// Returns to the state after the first `steps` executed steps.
+    pub fn resume(&mut self, steps: usize) {
+        self.failure = None;
+        self.executed.truncate(steps);
+        self.resumable = self.resumable.min(steps);
+        let last = self.executed.last();
+        self.vm
+            .backtrack(last.map_or(&self.base, |last| &last.after));
+        self.tallies
+            .truncate(last.map_or(0, |last| last.tallies.end));
+        self.inputs.truncate(last.map_or(0, |last| last.inputs));
+    }
+
+    pub fn executed(&self) -> &[Executed] {
+        &self.executed
+    }
+
+    pub fn tallies(&self, step: usize) -> &[(u32, Tally)] {
+        &self.tallies[self.executed[step].tallies.clone()]
+    }
+
+    /// What the step that ended the last run did before that.
+    pub fn unfinished_tallies(&self) -> &[(u32, Tally)] {
+        &self.tallies[self.executed.last().map_or(0, |last| last.tallies.end)..]
+    }
+
+    /// The state before a step.
+    pub fn before(&self, step: usize) -> &ChoicePoint {
+        step.checked_sub(1)
+            .map_or(&self.base, |previous| &self.executed[previous].after)
+    }
+
+    pub fn run(&mut self, case: &Case, mode: Mode) -> End {
+        self.run_within(case, mode, u64::MAX)
+    }
+
+    /// Like `run`, but ends the path once a single step takes more than `allowance` instructions,
+    /// or memory to match.
+    pub fn run_within(&mut self, case: &Case, mode: Mode, allowance: u64) -> End {
+        let reusable = if mode == self.mode { self.resumable } else { 0 };
+        let shared = self.executed[..reusable].iter().zip(&case.steps);
+        self.resume(
+            shared
+                .take_while(|(done, step)| done.step == **step)
+                .count(),
+        );
+        self.mode = mode;
+        while let Some(step) = case.steps.get(self.executed.len()) {
+            let (spent, terms) = (
+                self.executed.last().map_or(0, |last| last.spent),
+                self.vm.terms.len(),
+            );
+            let granted = self.grant(spent, allowance);
+            let mut result = self.execute(step);
+            if !matches!(result, Err(Stop::End(_))) {
+                result = self.vm.try_finalizers().and(result);
+            }
+            let used = granted - self.vm.steps_left();
+            self.work += STEP_WORK + used + TERM_WORK * (self.vm.terms.len() - terms) as u64;
+            if self.settle_initialisers() {
+                continue;
+            }
+            let events = std::mem::take(&mut self.vm.events);
+            let end = self.record(step, result, spent + used, &events);
+            if !self.vm.has_mutant() {
+                self.note_obstacles(end.as_ref(), &events, granted < allowance);
+            }
+            if let Some(end) = end {
+                return end;
+            }
+        }
+        End::Returned
+    }
+
+    /// Grants what is left of the path's limits, and returns the steps among that.
+    pub fn grant(&mut self, spent: u64, allowance: u64) -> u64 {
+        let room = self
+            .limits
+            .heap_slots
+            .saturating_sub(self.vm.heap.size() - self.base_size);
+        self.vm.settings.limits.steps = self.limits.steps.saturating_sub(spent).min(allowance);
+        self.vm.settings.limits.heap_slots = room.min(allowance.saturating_mul(2) as usize);
+        self.vm.begin_path();
+        self.vm.steps_left()
+    }
+
+    /// Moves the initialisers that just ran beneath the path. If there were any, it is undone.
+    pub fn settle_initialisers(&mut self) -> bool {
+        if self.vm.events.initialised.is_empty() {
+            return false;
+        }
+        let events = std::mem::take(&mut self.vm.events);
+        self.work += events.initialiser_steps;
+        self.vm.coverage.drain().for_each(drop);
+        self.prepare(&events.initialised);
+        true
+    }
+
+    /// A limit is an obstacle only if it is the path's own, and not a smaller allowance.
+    fn note_obstacles(&mut self, end: Option<&End>, events: &Events, has_full_limits: bool) {
+        self.obstacles.unstable.extend(&events.unstable_branches);
+        self.obstacles.has_read_surroundings |= events.read_surroundings;
+        let is_allowance = |reason| matches!(reason, Reason::StepLimit | Reason::HeapLimit);
+        let loss = match end {
+            Some(End::Ended(it)) if has_full_limits || !is_allowance(it.reason) => {
+                Loss::Ended(it.clone())
+            }
+            Some(End::Invalid) if events.unstable_ending => Loss::Unstable,
+            Some(End::Invalid) if self.failure.is_some() => Loss::FailedAssertion,
+            _ => return,
+        };
+        let finished = self.executed.last().map_or(0, |last| last.tallies.end);
+        self.obstacles
+            .lose(&loss, &self.tallies[finished..], events);
+    }
+
+    fn record(
+        &mut self,
+        step: &Step,
+        result: Run<Option<Value>>,
+        spent: u64,
+        events: &Events,
+    ) -> Option<End> {
+        let first_tally = self.tallies.len();
+        self.tallies.extend(self.vm.coverage.drain());
+        let cycle = events.cycle.filter(|_| !events.unstable_control);
+        self.failure = cycle.map(|(method, insn)| Failure::Recursion(method, insn));
+        // A wary run is only asked whether the case can do harm.
+        let is_erratic = events.unstable_ending && !self.vm.settings.is_wary;
+        let (result, end) = match (result, &events.spoiled) {
+            (Err(Stop::End(ending)), _) => return Some(End::Ended(*ending)),
+            (_, Some(ending)) => return Some(End::Ended(ending.clone())),
+            (Ok(None) | Err(Stop::Decline), _) => return Some(End::Invalid),
+            // Such a test would pass only sometimes.
+            _ if is_erratic => return Some(End::Invalid),
+            (Ok(Some(result)), _) => (result, None),
+            (Err(Stop::Throw(exception)), _) => {
+                let site = events.throw_site.filter(|site| site.exception == exception);
+                // Such a test would pass only with `-ea`.
+                if let Some(site) = site.filter(|&site| self.is_assertion(site)) {
+                    self.failure = Some(Failure::Assertion(site));
+                    return Some(End::Invalid);
+                }
+                (Value::VOID, Some(End::Threw(exception, site)))
+            }
+        };
+        self.executed.push(Executed {
+            step: step.clone(),
+            result,
+            after: self.vm.choice_point(),
+            is_unstable: events.unstable_control,
+            spent,
+            forks: self.vm.trace.forks.len(),
+            conditions: self.vm.trace.path.len(),
+            tallies: first_tally..self.tallies.len(),
+            inputs: self.inputs.len(),
+        });
+        self.resumable += usize::from(end.is_none());
+        end
+    }
+
+    fn is_assertion(&self, site: ThrowSite) -> bool {
+        use program::analysis::branches::{Standing, standings};
+        let program = self.vm.program;
+        program.class(self.vm.heap.class_of(site.exception)).name == "java/lang/AssertionError"
+            && (program.code(site.method).ok().flatten())
+                .is_some_and(|code| standings(code)[site.insn as usize] == Standing::Assertion)
+    }
+}

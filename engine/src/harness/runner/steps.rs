@@ -1,0 +1,139 @@
+//! Carries out one step, with its literals as inputs where the run is symbolic.
+
+use sjvm::{Reason, Run, Value, Vm};
+use smallvec::SmallVec;
+
+use super::{Mode, Runner};
+use crate::catalog::{Action, Stub};
+use crate::harness::case::{Arg, Step};
+use crate::harness::inputs::{FILLER, Input, MAX_ARRAY, MAX_TEXT, Part};
+
+/// Later characters of a string stay concrete.
+const MAX_SYMBOLIC_CHARS: usize = 96;
+/// A string has inputs for this many characters past its end, so one query can lengthen and fill it.
+const SPARE_CHARS: usize = 16;
+
+impl Runner<'_> {
+    /// Returns `None` if the receiver is null, the call breaks a precondition, or an argument is
+    /// not of the type that it claims.
+    pub(super) fn execute(&mut self, step: &Step) -> Run<Option<Value>> {
+        let invokable = self.catalog.invokable(step.call);
+        let mut values = SmallVec::<[Value; 8]>::new();
+        for (position, arg) in step.args.iter().enumerate() {
+            values.push(self.value(position, arg)?);
+        }
+        let receiver = values
+            .first()
+            .and_then(|it| it.as_object())
+            .filter(|_| invokable.has_receiver);
+        if invokable.has_receiver && receiver.is_none() {
+            return Ok(None);
+        }
+
+        let address = |vm: &mut Vm, field| -> Run<usize> {
+            let field = vm.program.field(field);
+            Ok(receiver
+                .map_or_else(|| vm.initialise(field.class), Ok)?
+                .field(field.offset))
+        };
+        Ok(Some(match &invokable.action {
+            Action::Call { method, .. } if !self.vm.accepts(*method, &values) => return Ok(None),
+            Action::Call { .. }
+                if let Some(rule) = self.steering.and_then(|it| it.rule(step.call)) =>
+            {
+                return rule.call(&mut self.vm, &values);
+            }
+            Action::Call { method, .. } => self.vm.invoke_method(*method, &values)?,
+            Action::Load(field) => {
+                let address = address(&mut self.vm, *field)?;
+                self.vm.heap.get(address)
+            }
+            Action::Store(field) => {
+                let address = address(&mut self.vm, *field)?;
+                self.vm.heap.set(address, values[values.len() - 1]);
+                Value::VOID
+            }
+            Action::NewArray => {
+                let length = self.length(0, Part::Elements, values.len(), MAX_ARRAY);
+                let class = invokable.result.map(|ty| self.catalog.ty(ty).class);
+                let class = class.ok_or_else(|| Reason::Unsupported.stop("an array of nothing"))?;
+                self.vm.array_of(class, &values, length)?.into()
+            }
+            Action::ClassLiteral(class) => self.vm.mirror(*class)?.into(),
+            Action::Stub(stub) => self.new_stub(stub, &values)?,
+        }))
+    }
+
+    fn new_stub(&mut self, stub: &Stub, values: &[Value]) -> Run<Value> {
+        let (arguments, answers) = values.split_at(stub.constructor_parameters);
+        let object = self.vm.new_object(stub.class)?;
+        for (field, &answers) in self
+            .vm
+            .program
+            .fields_of(stub.class)
+            .step_by(2)
+            .zip(answers)
+        {
+            self.vm.heap.set(object.field(field.offset), answers);
+        }
+        let with_receiver: Vec<Value> = [object.into()].iter().chain(arguments).copied().collect();
+        self.vm.call(stub.constructor, &with_receiver)?;
+        Ok(object.into())
+    }
+
+    pub fn value(&mut self, position: usize, arg: &Arg) -> Run<Value> {
+        Ok(match *arg {
+            Arg::Null => Value::NULL,
+            Arg::Result(step) => self.executed[step].result,
+            Arg::Number(ty, bits) => self.number(position, Part::Whole, ty, bits),
+            Arg::Boxed(ty, bits) => {
+                let value = self.number(position, Part::Whole, ty, bits);
+                self.vm.boxed(ty, value)?
+            }
+            Arg::Text(ref text) if self.mode == Mode::Concrete => self.vm.intern(text)?.into(),
+            Arg::Text(ref text) => {
+                let length = self.length(position, Part::Length, text.len(), MAX_TEXT);
+                let char = |(at, &unit): (usize, &u16)| match at < MAX_SYMBOLIC_CHARS {
+                    true => self.number(
+                        position,
+                        Part::Char(at),
+                        solver::Primitive::Char,
+                        unit.into(),
+                    ),
+                    false => unit.into(),
+                };
+                let spare = SPARE_CHARS.min(MAX_SYMBOLIC_CHARS.saturating_sub(text.len()));
+                let units = text.iter().chain(std::iter::repeat_n(&FILLER, spare));
+                let chars: Vec<Value> = units.enumerate().map(char).collect();
+                self.vm.new_string(&chars, length)?.into()
+            }
+        })
+    }
+
+    fn is_input(&mut self, arg: usize, part: Part) -> bool {
+        if self.mode == Mode::Symbolic {
+            self.inputs.push(Input {
+                step: self.executed.len(),
+                arg,
+                part,
+            });
+        }
+        self.mode == Mode::Symbolic
+    }
+
+    fn number(&mut self, arg: usize, part: Part, ty: solver::Primitive, bits: u64) -> Value {
+        if self.is_input(arg, part) {
+            self.vm.input(ty, bits)
+        } else {
+            Value::concrete(bits)
+        }
+    }
+
+    fn length(&mut self, arg: usize, part: Part, length: usize, max: usize) -> Value {
+        if self.is_input(arg, part) {
+            self.vm.length_input(length, max)
+        } else {
+            (length as i32).into()
+        }
+    }
+}

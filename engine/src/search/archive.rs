@@ -1,0 +1,313 @@
+//! The smallest known case for each thing that a run can do.
+//!
+//! Each outcome has a fixed set of slots, so memory does not grow with time. A slot is held by the
+//! case with the lowest rank.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use sjvm::Ending;
+
+use crate::catalog::InvokableId;
+use crate::findings::Suspects;
+use crate::goals::{Goals, OutcomeKind};
+use crate::harness::case::Case;
+use crate::harness::runner::{End, Mode, Runner};
+
+/// The outcome was reached, and a coverage tool would give credit for it.
+const COVERED: usize = 0;
+/// Its branch came nearest to it.
+const NEAREST: usize = 1;
+/// It was reached a certain number of times in one call, or in all calls so far.
+const IN_ONE_CALL: usize = 2;
+const IN_ALL_CALLS: usize = IN_ONE_CALL + BUCKETS;
+const BUCKETS: usize = 7;
+/// It was reached from a certain invokable. A helper that many methods share means something else
+/// in each.
+const BY_CALLER: usize = IN_ALL_CALLS + BUCKETS;
+const CALLERS: usize = 8;
+const SLOTS: usize = BY_CALLER + CALLERS;
+
+const RECENT: usize = 24;
+
+const EMPTY: u64 = u64::MAX;
+/// What a test costs on top if its last call throws, or is not the method that has the outcome.
+const THROWS: u32 = 40;
+const INDIRECT: u32 = 40;
+
+/// A case whose last step did something new.
+#[derive(Debug)]
+pub struct Find {
+    pub case: Case,
+    /// The instructions that it takes.
+    pub spent: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Novelty {
+    None,
+    /// The same with less.
+    Smaller,
+    /// A new count, or nearer to an outcome.
+    Progress,
+    /// An outcome that only guides the search.
+    Guide,
+    /// A mutant died.
+    Kill,
+    Goal,
+}
+
+pub struct Archive {
+    ranks: Vec<u64>,
+    holders: Vec<Option<Arc<Find>>>,
+    /// The latest finds that were more than smaller. Little has been tried from them yet.
+    pub recent: VecDeque<Arc<Find>>,
+    /// The outcomes that were proved to be out of reach.
+    pub infeasible: FxHashSet<u32>,
+}
+
+/// What one task adds to the archive.
+pub struct Claims<'a> {
+    goals: &'a Goals,
+    ranks: Vec<u64>,
+    totals: Vec<u32>,
+    improved: Vec<(usize, u64, usize)>,
+    pub report: Report,
+}
+
+/// For each invokable that a path has called: `None` once one got through it, else what ended
+/// the first.
+#[derive(Default)]
+pub struct CallEndings(FxHashMap<InvokableId, Option<Ending>>);
+
+impl CallEndings {
+    pub fn get(&self, call: InvokableId) -> Option<&Option<Ending>> {
+        self.0.get(&call)
+    }
+
+    fn add(&mut self, call: InvokableId, ending: Option<&Ending>) {
+        let known = self.0.entry(call).or_insert_with(|| ending.cloned());
+        known.take_if(|_| ending.is_none());
+    }
+
+    pub fn absorb(&mut self, other: &Self) {
+        for (&call, ending) in &other.0 {
+            self.add(call, ending.as_ref());
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Report {
+    claims: Vec<(usize, u64, Arc<Find>)>,
+    pub paths: u64,
+    pub endings: BTreeMap<Ending, u64>,
+    pub call_endings: CallEndings,
+    pub suspects: Suspects,
+}
+
+fn bucket(hits: u32) -> usize {
+    match hits {
+        0..=3 => hits.saturating_sub(1) as usize,
+        4..=7 => 3,
+        8..=15 => 4,
+        16..=63 => 5,
+        _ => 6,
+    }
+}
+
+fn novelty(goals: &Goals, slot: usize, old: u64, new: u64) -> Novelty {
+    match slot % SLOTS {
+        COVERED if old == EMPTY && goals.outcomes[slot / SLOTS].is_goal => Novelty::Goal,
+        COVERED if old == EMPTY => Novelty::Guide,
+        _ if old >> 32 != new >> 32 => Novelty::Progress,
+        _ => Novelty::Smaller,
+    }
+}
+
+impl Archive {
+    pub fn new(goals: &Goals) -> Self {
+        let slots = goals.outcomes.len() * SLOTS;
+        Self {
+            ranks: vec![EMPTY; slots],
+            holders: vec![None; slots],
+            recent: VecDeque::new(),
+            infeasible: FxHashSet::default(),
+        }
+    }
+
+    /// The smallest case that covers an outcome.
+    pub fn covering(&self, outcome: u32) -> Option<&Arc<Find>> {
+        self.holders[outcome as usize * SLOTS + COVERED].as_ref()
+    }
+
+    pub fn is_open(&self, outcome: u32) -> bool {
+        self.covering(outcome).is_none() && !self.infeasible.contains(&outcome)
+    }
+
+    /// The case that came nearest to an outcome, or reached it without credit.
+    pub fn nearest(&self, outcome: u32) -> Option<&Arc<Find>> {
+        self.holders[outcome as usize * SLOTS + NEAREST].as_ref()
+    }
+
+    /// Every case that is kept for an outcome, the one that covers it best first.
+    pub fn holders(&self, outcome: u32) -> impl Iterator<Item = &Arc<Find>> {
+        let slots = self.holders[outcome as usize * SLOTS..][..SLOTS]
+            .iter()
+            .enumerate();
+        slots
+            .filter(|(slot, _)| *slot != NEAREST)
+            .flat_map(|(_, holder)| holder)
+    }
+
+    /// Any of the cases that reach an outcome.
+    pub fn reaching(&self, outcome: u32, rng: &mut fastrand::Rng) -> Option<&Arc<Find>> {
+        let count = self.holders(outcome).count();
+        self.holders(outcome).nth(rng.usize(..count.max(1)))
+    }
+
+    pub fn claims<'a>(&self, goals: &'a Goals) -> Claims<'a> {
+        Claims {
+            goals,
+            ranks: self.ranks.clone(),
+            totals: vec![0; goals.outcomes.len()],
+            improved: Vec::new(),
+            report: Report::default(),
+        }
+    }
+
+    /// Takes in a task's claims, and returns the finds that were more than smaller.
+    pub fn merge(&mut self, goals: &Goals, report: &mut Report) -> Vec<(Novelty, Arc<Find>)> {
+        let mut news: Vec<(Novelty, Arc<Find>)> = Vec::new();
+        for (slot, rank, find) in report.claims.drain(..) {
+            if rank >= self.ranks[slot] {
+                continue;
+            }
+            let novelty = novelty(goals, slot, self.ranks[slot], rank);
+            match news.last_mut() {
+                _ if novelty == Novelty::Smaller => {}
+                Some((known, last)) if Arc::ptr_eq(last, &find) => *known = novelty.max(*known),
+                _ => news.push((novelty, find.clone())),
+            }
+            (self.ranks[slot], self.holders[slot]) = (rank, Some(find));
+        }
+        self.recent
+            .extend(news.iter().map(|(_, find)| find.clone()));
+        self.recent
+            .drain(..self.recent.len().saturating_sub(RECENT));
+        news
+    }
+}
+
+impl Claims<'_> {
+    pub fn is_covered(&self, outcome: u32) -> bool {
+        self.ranks[outcome as usize * SLOTS + COVERED] != EMPTY
+    }
+
+    /// Runs a case concretely, and keeps whatever it does that is new.
+    pub fn try_case(&mut self, runner: &mut Runner, case: &Case) -> Novelty {
+        let end = runner.run(case, Mode::Concrete);
+        self.note(runner, case, &end)
+    }
+
+    /// Keeps whatever is new in the run that the runner has just made.
+    pub fn note(&mut self, runner: &mut Runner, case: &Case, end: &End) -> Novelty {
+        self.report.paths += 1;
+        self.report.suspects.note(runner, case, end);
+        let steps = runner.executed().len();
+        if let End::Ended(ending) = end {
+            self.report
+                .call_endings
+                .add(case.steps[steps].call, Some(ending));
+            *self.report.endings.entry(ending.clone()).or_default() += 1;
+        }
+        let mut weight = 0;
+        for step in 0..steps {
+            self.report.call_endings.add(case.steps[step].call, None);
+            weight += case.steps[step].weight(runner.catalog);
+            let throws = step + 1 == steps && matches!(end, End::Threw(..));
+            self.rank_step(runner, case, step, weight + if throws { THROWS } else { 0 });
+        }
+        for step in 0..steps {
+            runner.work += 4 + 2 * runner.tallies(step).len() as u64;
+            for &(outcome, _) in runner.tallies(step) {
+                self.totals[outcome as usize] = 0;
+            }
+        }
+        self.claim(runner, case)
+    }
+
+    fn rank_step(&mut self, runner: &Runner, case: &Case, step: usize, weight: u32) {
+        let program = runner.vm.program;
+        let called = runner.catalog.invokable(case.steps[step].call).method();
+        for &(outcome, tally) in runner.tallies(step) {
+            let first = outcome as usize * SLOTS;
+            let about = &self.goals.outcomes[outcome as usize];
+            let is_open = self.ranks[first + COVERED] == EMPTY;
+            let mut offer = |slot: usize, rank: u64| {
+                if rank < self.ranks[first + slot] {
+                    self.improved.push((first + slot, rank, step));
+                }
+            };
+            if tally.hits > tally.voided {
+                if u64::from(weight) < self.ranks[first + COVERED] {
+                    let name = |method| &program.method(method).name;
+                    let is_direct = called.is_some_and(|called| name(called) == name(about.method));
+                    offer(
+                        COVERED,
+                        (weight + if is_direct { 0 } else { INDIRECT }).into(),
+                    );
+                }
+            } else if is_open {
+                let distance = if tally.hits > 0 {
+                    0.0
+                } else {
+                    (tally.distance as f32 + 1.0).min(f32::MAX)
+                };
+                offer(
+                    NEAREST,
+                    u64::from(distance.to_bits()) << 32 | u64::from(weight),
+                );
+            }
+            if tally.hits > 0 && about.kind == OutcomeKind::Branch {
+                self.totals[outcome as usize] += tally.hits;
+                offer(IN_ONE_CALL + bucket(tally.hits), weight.into());
+                if about.is_goal {
+                    offer(
+                        BY_CALLER + case.steps[step].call.0 as usize % CALLERS,
+                        weight.into(),
+                    );
+                }
+                // Of what only guides the search, a second and a third time are enough.
+                if about.is_goal || self.totals[outcome as usize] <= 3 {
+                    offer(
+                        IN_ALL_CALLS + bucket(self.totals[outcome as usize]),
+                        weight.into(),
+                    );
+                }
+            }
+        }
+    }
+
+    fn claim(&mut self, runner: &Runner, case: &Case) -> Novelty {
+        let mut best = Novelty::None;
+        let mut current: Option<(usize, Option<Arc<Find>>)> = None;
+        for (slot, rank, step) in self.improved.drain(..) {
+            if current.as_ref().is_none_or(|(known, _)| *known != step) {
+                let find = Find {
+                    case: case.prefix(step + 1),
+                    spent: runner.executed()[step].spent,
+                };
+                let is_printable = find.case.is_printable(runner.vm.program, runner.catalog);
+                current = Some((step, is_printable.then(|| Arc::new(find))));
+            }
+            if let Some((_, Some(find))) = current.as_ref().filter(|_| rank < self.ranks[slot]) {
+                best = best.max(novelty(self.goals, slot, self.ranks[slot], rank));
+                self.ranks[slot] = rank;
+                self.report.claims.push((slot, rank, find.clone()));
+            }
+        }
+        best
+    }
+}

@@ -1,0 +1,245 @@
+//! Every path through one call after a given path, for the searches that go by length.
+
+mod arguments;
+mod scope;
+mod tree;
+
+use std::ops::AddAssign;
+
+use program::MethodId;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use sjvm::Fork;
+use solver::{Answer, Effort, Solver, TermId};
+
+use super::archive::Claims;
+use crate::catalog::InvokableId;
+use crate::harness::case::Case;
+use crate::harness::runner::{End, Mode, Runner};
+pub use arguments::{Assignments, ValuePool, offered_object};
+pub use scope::Scope;
+pub use tree::ConstraintTree;
+
+/// In a timed run, how often one task may give normal effort to one fork.
+const NORMAL_TRIES: u32 = 2;
+
+/// How much of one call is explored.
+#[derive(Clone, Copy, Debug)]
+pub struct Bounds {
+    /// The choices of references, and of values from a pool.
+    pub assignments: usize,
+    /// The paths for each of those.
+    pub paths: usize,
+    /// The solver queries for each of those.
+    pub queries: usize,
+    /// The values of one pinned term.
+    pub pinned_values: usize,
+    /// The paths through one call of a prefix tree, after all the paths that lead to it.
+    pub visits: usize,
+    pub instructions: u64,
+    /// Every query gets all the effort that it needs, until those for one choice of references
+    /// have spent this much work without an answer.
+    pub patience: u64,
+}
+
+impl Bounds {
+    /// Beside the depth search, no sequence may hold up the others.
+    pub const BRISK: Self = Self {
+        assignments: 24,
+        paths: 16,
+        queries: 48,
+        pinned_values: 3,
+        visits: 96,
+        instructions: 200_000,
+        patience: 0,
+    };
+    /// Only what would never end is cut.
+    pub const THOROUGH: Self = Self {
+        assignments: 1 << 16,
+        paths: 1024,
+        queries: 1 << 14,
+        pinned_values: 32,
+        visits: usize::MAX,
+        instructions: u64::MAX,
+        patience: 200_000_000,
+    };
+}
+
+/// The leaves of constraint trees by kind, and what else kept a search from seeing everything.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Leaves {
+    /// A call returned or threw.
+    pub terminal: u64,
+    pub infeasible: u64,
+    /// The solver gave no answer.
+    pub unknown: u64,
+    /// A bound was reached first.
+    pub unexplored: u64,
+    /// Paths that ended early, lost part of their condition, or rest on an unstable value or on
+    /// an input of bounded length.
+    pub cut: u64,
+    pub pinned: u64,
+    /// Solved inputs that took another path than the one that they were solved for.
+    pub strayed: u64,
+}
+
+impl Leaves {
+    pub fn is_complete(&self) -> bool {
+        self.unknown + self.unexplored + self.cut + self.pinned + self.strayed == 0
+    }
+}
+
+impl AddAssign for Leaves {
+    fn add_assign(&mut self, other: Self) {
+        self.terminal += other.terminal;
+        self.infeasible += other.infeasible;
+        self.unknown += other.unknown;
+        self.unexplored += other.unexplored;
+        self.cut += other.cut;
+        self.pinned += other.pinned;
+        self.strayed += other.strayed;
+    }
+}
+
+/// A case, and how the run that the runner has just made of it ended.
+pub struct Path {
+    pub case: Case,
+    pub end: End,
+}
+
+impl Path {
+    pub fn returned(&self) -> bool {
+        matches!(self.end, End::Returned)
+    }
+
+    pub fn is_finished(&self) -> bool {
+        matches!(self.end, End::Returned | End::Threw(..))
+    }
+}
+
+/// What one task explores with.
+pub struct Explorer<'a, 'p, 's> {
+    pub runner: &'a mut Runner<'p>,
+    pub claims: &'a mut Claims<'s>,
+    pub solver: &'a mut Solver<'s>,
+    pub inputs: Inputs<'a>,
+    pub bounds: Bounds,
+    /// What an exhaustive search keeps to.
+    pub scope: Option<&'a Scope>,
+    pub should_stop: &'a dyn Fn() -> bool,
+    pub leaves: Leaves,
+    /// How often each site got normal effort.
+    tries: FxHashMap<u64, u32>,
+    /// How often each call failed at each place. Some failures are run again, as they may be bugs.
+    failures: FxHashMap<(InvokableId, Option<(MethodId, u32)>), u32>,
+}
+
+/// Where numbers and strings come from.
+#[derive(Clone, Copy)]
+pub enum Inputs<'a> {
+    Solved,
+    /// Symbolic, but no fork is solved.
+    Unsolved,
+    From(&'a ValuePool),
+}
+
+impl Inputs<'_> {
+    pub fn symbolic(has_solver: bool) -> Self {
+        if has_solver {
+            Self::Solved
+        } else {
+            Self::Unsolved
+        }
+    }
+}
+
+impl<'a, 'p, 's> Explorer<'a, 'p, 's> {
+    pub fn new(
+        runner: &'a mut Runner<'p>,
+        claims: &'a mut Claims<'s>,
+        solver: &'a mut Solver<'s>,
+        (inputs, bounds): (Inputs<'a>, Bounds),
+        should_stop: &'a dyn Fn() -> bool,
+    ) -> Self {
+        Self {
+            runner,
+            claims,
+            solver,
+            inputs,
+            bounds,
+            scope: None,
+            should_stop,
+            leaves: Leaves::default(),
+            tries: FxHashMap::default(),
+            failures: FxHashMap::default(),
+        }
+    }
+
+    pub fn run(&mut self, case: &Case) -> End {
+        let mode = match self.inputs {
+            Inputs::From(_) => Mode::Concrete,
+            Inputs::Solved | Inputs::Unsolved => Mode::Symbolic,
+        };
+        self.runner.run_within(case, mode, self.bounds.instructions)
+    }
+
+    fn solve(&mut self, fork: &Fork, goal: TermId, insists: bool) -> Answer {
+        let is_open = fork.outcome.is_some_and(|it| !self.claims.is_covered(it));
+        let efforts: &[Effort] = if insists {
+            &[Effort::Normal, Effort::Hard]
+        } else if is_open && self.tries.get(&fork.site) < Some(&NORMAL_TRIES) {
+            &[Effort::Quick, Effort::Normal]
+        } else {
+            &[Effort::Quick]
+        };
+        let (vm, before) = (&self.runner.vm, self.solver.work());
+        let mut answer = Answer::Unknown;
+        for (tried, &effort) in efforts.iter().enumerate() {
+            if tried > 0 {
+                *self.tries.entry(fork.site).or_default() += 1;
+            }
+            self.solver.set_effort(effort);
+            answer = (self.solver).solve(&vm.terms, &vm.trace.path[..fork.position], goal);
+            if answer != Answer::Unknown {
+                break;
+            }
+        }
+        if answer == Answer::Unknown && efforts.len() > 1 {
+            self.runner.obstacles.unknown.extend(fork.outcome);
+        }
+        self.runner.work += self.solver.work() - before;
+        answer
+    }
+
+    /// Hands a path to the archive if it may be new there. That takes a concrete run, so the
+    /// runner no longer stands at the path's end afterwards.
+    pub fn offer(&mut self, path: &Path) {
+        let last = path.case.len() - 1;
+        let call = path.case.steps[last].call;
+        let mut is_new = path.is_finished() && {
+            let mut tallies = self.runner.tallies(last).iter();
+            !matches!(self.claims.report.call_endings.get(call), Some(None))
+                || tallies.any(|(outcome, tally)| {
+                    tally.hits > tally.voided && !self.claims.is_covered(*outcome)
+                })
+        };
+        if !path.returned() {
+            let site = match path.end {
+                End::Threw(_, site) => site.map(|it| (it.method, it.insn)),
+                _ => None,
+            };
+            let failures = self.failures.entry((call, site)).or_default();
+            *failures += 1;
+            is_new |= failures.is_power_of_two();
+        }
+        if is_new {
+            self.claims.try_case(self.runner, &path.case);
+            return;
+        }
+        let report = &mut self.claims.report;
+        report.paths += 1;
+        if let End::Ended(ending) = &path.end {
+            *report.endings.entry(ending.clone()).or_default() += 1;
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! Adds a call to a case, together with whatever builds its arguments.
+
+use fastrand::Rng;
+use program::analysis::constants::Constants;
+use smallvec::SmallVec;
+
+use crate::catalog::{Action, Catalog, InvokableId, Parameter, Role, TypeId};
+use crate::harness::Subject;
+use crate::harness::case::{Arg, Case, Step};
+use crate::harness::values::Values;
+
+/// How many levels of calls may go into building one argument.
+pub const MAX_NESTING: u8 = 7;
+/// No call is added to a case this long.
+pub const MAX_STEPS: usize = 160;
+
+pub struct Composer<'a> {
+    pub catalog: &'a Catalog,
+    constants: &'a Constants,
+    pub rng: Rng,
+}
+
+impl<'a> Composer<'a> {
+    pub fn new(subject: &'a Subject, seed: u64) -> Self {
+        Self {
+            catalog: &subject.catalog,
+            constants: &subject.constants,
+            rng: Rng::with_seed(seed),
+        }
+    }
+
+    pub fn values(&mut self) -> Values<'_> {
+        Values {
+            constants: self.constants,
+            rng: &mut self.rng,
+        }
+    }
+
+    pub fn percent(&mut self, chance: u8) -> bool {
+        self.rng.u8(..100) < chance
+    }
+
+    pub fn pick<T: Copy>(&mut self, items: &[T]) -> Option<T> {
+        items.get(self.rng.usize(..items.len().max(1))).copied()
+    }
+
+    /// Inserts a call at `*at`, and moves that past it. Returns the call's position, or `None` if
+    /// it has no receiver.
+    pub fn call(
+        &mut self,
+        case: &mut Case,
+        at: &mut usize,
+        call: InvokableId,
+        receiver: Option<usize>,
+        nesting: u8,
+    ) -> Option<usize> {
+        let invokable = self.catalog.invokable(call);
+        let count = match invokable.action {
+            Action::NewArray => [0, 1, 1, 1, 2, 2, 2, 3, 3, 4, 5, 8][self.rng.usize(..12)],
+            _ => invokable.parameters.len(),
+        };
+        let mut args = SmallVec::new();
+        for position in 0..count {
+            args.push(match receiver {
+                Some(receiver) if position == 0 && invokable.has_receiver => Arg::Result(receiver),
+                _ => self.argument_of(case, at, call, position, nesting)?,
+            });
+        }
+        (case.len() < MAX_STEPS).then_some(())?;
+        case.insert(*at, Step { call, args });
+        *at += 1;
+        Some(*at - 1)
+    }
+
+    /// A value for one parameter of a call that will stand at `*at`.
+    pub fn argument_of(
+        &mut self,
+        case: &mut Case,
+        at: &mut usize,
+        call: InvokableId,
+        position: usize,
+        nesting: u8,
+    ) -> Option<Arg> {
+        let invokable = self.catalog.invokable(call);
+        let parameter = invokable.parameter(position);
+        match &invokable.action {
+            _ if position == 0 && invokable.has_receiver => {
+                let existing = self
+                    .existing(case, *at, parameter.ty)
+                    .filter(|_| self.percent(85));
+                existing
+                    .or_else(|| self.fresh(case, at, parameter.ty, nesting))
+                    .map(Arg::Result)
+            }
+            Action::Stub(stub) if position >= stub.constructor_parameters => {
+                let answers = stub.methods[position - stub.constructor_parameters]
+                    .result
+                    .is_some()
+                    && self.rng.usize(..stub.methods.len()) < 3;
+                let array = self
+                    .catalog
+                    .ty(parameter.ty)
+                    .producers
+                    .iter()
+                    .copied()
+                    .find(|&it| self.catalog.invokable(it).action == Action::NewArray);
+                let array = array.filter(|_| answers || self.percent(15));
+                Some(
+                    array
+                        .and_then(|it| self.call(case, at, it, None, nesting.saturating_sub(1)))
+                        .map_or(Arg::Null, Arg::Result),
+                )
+            }
+            _ => Some(self.argument(case, at, parameter, nesting)),
+        }
+    }
+
+    fn argument(
+        &mut self,
+        case: &mut Case,
+        at: &mut usize,
+        parameter: &Parameter,
+        nesting: u8,
+    ) -> Arg {
+        let ty = self
+            .pick(&parameter.hints)
+            .filter(|_| self.percent(55))
+            .unwrap_or(parameter.ty);
+        let info = self.catalog.ty(ty);
+        let is_primitive = matches!(info.ty, program::Type::Primitive(_));
+        if !is_primitive && self.percent(if nesting == MAX_NESTING { 6 } else { 3 }) {
+            return Arg::Null;
+        }
+        if info.is_value || (!info.literals.is_empty() && self.percent(80)) {
+            let choices =
+                [1, 1, 1, 1, 2, 2, 2, usize::MAX][self.rng.usize(..8)].min(info.literals.len());
+            return self
+                .pick(&info.literals[..choices])
+                .map_or(Arg::Null, |it| self.values().literal(it, case));
+        }
+        let existing = self.existing(case, *at, ty);
+        (existing.filter(|_| self.percent(45)))
+            .or_else(|| self.fresh(case, at, ty, nesting))
+            .or(existing)
+            .map_or(Arg::Null, Arg::Result)
+    }
+
+    /// One of the results before `at` that fit, the later ones more often.
+    pub fn existing(&mut self, case: &Case, at: usize, ty: TypeId) -> Option<usize> {
+        let fits = |&step: &usize| {
+            case.result_type(self.catalog, step)
+                .is_some_and(|it| self.catalog.fits(it, ty))
+        };
+        let fitting: SmallVec<[usize; 16]> = (0..at).filter(fits).collect();
+        self.pick(&fitting)
+            .max(self.pick(&fitting).filter(|_| self.percent(30)))
+    }
+
+    /// Makes a new object of a type, and sometimes fills it.
+    pub fn fresh(
+        &mut self,
+        case: &mut Case,
+        at: &mut usize,
+        ty: TypeId,
+        nesting: u8,
+    ) -> Option<usize> {
+        let catalog = self.catalog;
+        let producers = &catalog.ty(ty).producers;
+        let cost = |id: &InvokableId| catalog.invokable(*id).cost;
+        // Each level of cost is half as likely as the one before, however many producers it has.
+        let mut limit = cost(producers.first()?);
+        while limit < nesting && self.rng.bool() {
+            limit += 1;
+        }
+        let affordable =
+            &producers[..producers.partition_point(|it| cost(it) <= limit.min(nesting))];
+        let mut producer = self.pick(affordable)?;
+        if catalog.invokable(producer).has_receiver && self.rng.bool() {
+            producer = self.pick(affordable)?.min(producer);
+        }
+        let made = self.call(case, at, producer, None, nesting - 1)?;
+        let methods = &catalog.ty(catalog.invokable(producer).result?).methods;
+        while nesting > 2 && self.percent(50) {
+            let Some(method) = self
+                .pick(methods)
+                .filter(|&it| catalog.invokable(it).role == Role::Support)
+            else {
+                break;
+            };
+            self.call(case, at, method, Some(made), nesting - 2);
+        }
+        Some(made)
+    }
+}

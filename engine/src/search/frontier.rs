@@ -1,0 +1,146 @@
+//! Chooses the goal to work toward, and the case to start from.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+use program::MethodId;
+use rustc_hash::FxHashMap;
+
+use super::archive::{Archive, Find};
+use crate::catalog::InvokableId;
+use crate::harness::Subject;
+
+/// The invokables under test, also by the methods that they may run directly.
+pub struct Callers {
+    pub all: Vec<InvokableId>,
+    by_method: FxHashMap<MethodId, Vec<InvokableId>>,
+}
+
+impl Callers {
+    pub fn new(subject: &Subject) -> Self {
+        let (program, catalog) = (subject.program, &subject.catalog);
+        let all: Vec<InvokableId> = catalog.targets().collect();
+        let mut by_method: FxHashMap<MethodId, Vec<InvokableId>> = FxHashMap::default();
+        for &id in &all {
+            let Some(method) = catalog.invokable(id).method().map(|it| program.method(it)) else {
+                continue;
+            };
+            let is_virtual = !method.is_constructor() && !method.flags.is_static();
+            let implementers = catalog
+                .nest
+                .iter()
+                .filter(|&&it| is_virtual && program.is_subtype(it, method.class));
+            for selected in implementers
+                .map(|&it| program.select(it, method.id))
+                .chain([method.id])
+            {
+                by_method.entry(selected).or_default().push(id);
+            }
+        }
+        Self { all, by_method }
+    }
+
+    pub fn of(&self, method: MethodId) -> &[InvokableId] {
+        self.by_method.get(&method).unwrap_or(&self.all)
+    }
+}
+
+/// The state of the goals at the start of a round.
+pub struct Frontier<'a> {
+    archive: &'a Archive,
+    subject: &'a Subject<'a>,
+    /// The open goals whose own branch has run, each with the sum of the weights up to it.
+    adjacent: Vec<(u32, f64)>,
+    /// The other open goals.
+    distant: Vec<u32>,
+    covered: Vec<u32>,
+}
+
+/// Where a series of changes starts.
+pub struct Start<'a> {
+    pub find: Option<&'a Arc<Find>>,
+    pub goal: Option<u32>,
+}
+
+impl<'a> Frontier<'a> {
+    /// `effort` counts how often each outcome was aimed at.
+    pub fn new(subject: &'a Subject<'a>, archive: &'a Archive, effort: &[u32]) -> Self {
+        let mut frontier = Self {
+            archive,
+            subject,
+            adjacent: Vec::new(),
+            distant: Vec::new(),
+            covered: Vec::new(),
+        };
+        let mut total = 0.0;
+        for (outcome, about) in (0..).zip(&subject.goals.outcomes) {
+            let is_adjacent = || {
+                archive.nearest(outcome).is_some()
+                    || about
+                        .siblings
+                        .clone()
+                        .any(|it| archive.covering(it).is_some())
+            };
+            if archive.covering(outcome).is_some() {
+                frontier.covered.push(outcome);
+            } else if archive.infeasible.contains(&outcome) {
+                continue;
+            } else if is_adjacent() {
+                // Many goals are infeasible, so one that resists gets less, but never nothing.
+                let weight = if about.is_goal || about.is_counted {
+                    1.0
+                } else {
+                    0.05
+                };
+                total += weight / (4.0 + f64::from(effort[outcome as usize])).sqrt();
+                frontier.adjacent.push((outcome, total));
+            } else if about.is_goal {
+                frontier.distant.push(outcome);
+            }
+        }
+        frontier
+    }
+
+    pub fn any_find(&self, rng: &mut Rng) -> Option<&'a Arc<Find>> {
+        let outcome = *rng.choice(&self.covered)?;
+        if rng.u8(..5) == 0 {
+            rng.choice(&self.archive.recent)
+        } else if rng.u8(..3) == 0 {
+            self.archive.covering(outcome)
+        } else {
+            self.archive.reaching(outcome, rng)
+        }
+    }
+
+    pub fn start(&self, rng: &mut Rng) -> Start<'a> {
+        let distant_share =
+            20 * self.distant.len() / (self.distant.len() + self.adjacent.len()).max(1);
+        let draw = rng.usize(..100);
+        if draw < 60
+            && let Some(&(_, total)) = self.adjacent.last()
+        {
+            let point = rng.f64() * total;
+            let at = self.adjacent.partition_point(|&(_, sum)| sum < point);
+            let goal = self.adjacent[at.min(self.adjacent.len() - 1)].0;
+            let sibling = rng.u32(self.subject.goals.outcomes[goal as usize].siblings.clone());
+            let nearest = self.archive.nearest(goal);
+            let find = nearest
+                .filter(|_| rng.bool())
+                .or_else(|| self.archive.reaching(sibling, rng))
+                .or(nearest);
+            // The state that the branch needs may already exist, in a case that calls something else.
+            let find = find.filter(|_| rng.u8(..5) > 0);
+            return Start {
+                find: find.or_else(|| self.any_find(rng)),
+                goal: Some(goal),
+            };
+        }
+        Start {
+            goal: rng
+                .choice(&self.distant)
+                .copied()
+                .filter(|_| draw < 65 + distant_share),
+            find: self.any_find(rng).filter(|_| rng.u8(..8) > 0),
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! The numbers and strings that a class mentions, which make likely inputs.
+
+use indexmap::IndexSet;
+use solver::Sort;
+
+use crate::{ClassId, Constant, Insn, Kind, Operand, Program};
+
+/// Longer literals are messages, not tokens.
+const MAX_TEXT: usize = 40;
+
+#[derive(Default)]
+pub struct Constants {
+    pub integers: IndexSet<i64>,
+    /// As the bits of a `double`.
+    pub floats: IndexSet<u64>,
+    /// The small integers that are compared with, and the characters of short strings.
+    pub chars: IndexSet<u16>,
+    pub texts: IndexSet<Vec<u16>>,
+}
+
+impl Constants {
+    pub fn mine(program: &Program, classes: &[ClassId]) -> Self {
+        let mut found = Self::default();
+        for &class in classes {
+            for constant in program
+                .fields_of(class)
+                .filter_map(|field| field.constant.as_ref())
+            {
+                found.add(constant);
+            }
+            for method in program.methods_of(class) {
+                let Ok(Some(code)) = program.code(method.id) else {
+                    continue;
+                };
+                for (at, insn) in code.insns.iter().enumerate() {
+                    let block = code.insns[at..]
+                        .iter()
+                        .find(|it| !it.targets().is_empty() || !it.falls_through());
+                    if !matches!(block, Some(Insn::Throw { .. })) {
+                        found.scan(insn);
+                    }
+                }
+            }
+        }
+        found
+    }
+
+    fn scan(&mut self, insn: &Insn) {
+        match *insn {
+            Insn::Load { ref constant, .. } => self.add(constant),
+            Insn::Binary {
+                sort,
+                b: Operand::Const(bits),
+                ..
+            } => self.add_number(sort, bits),
+            Insn::If {
+                test,
+                b: Operand::Const(bits),
+                ..
+            } if test.kind != Kind::Reference => {
+                self.add_number(test.kind.sort(), bits);
+                self.add_char(bits as i64, 1);
+            }
+            Insn::Switch { ref table, .. } => {
+                for &(key, _) in &table.cases {
+                    self.integers.insert(key.into());
+                    self.add_char(key.into(), 9);
+                }
+            }
+            // A move does not say what its bits are, but small ones are integers.
+            Insn::Move {
+                src: Operand::Const(bits),
+                ..
+            } if i32::try_from(bits as i64).is_ok() => {
+                self.integers.insert(bits as i64);
+                self.add_char(bits as i64, 32);
+            }
+            _ => {}
+        }
+    }
+
+    fn add_char(&mut self, value: i64, lowest: i64) {
+        if (lowest..0x3000).contains(&value) {
+            self.chars.insert(value as u16);
+        }
+    }
+
+    fn add(&mut self, constant: &Constant) {
+        match constant {
+            Constant::Number(sort, bits) => self.add_number(*sort, *bits),
+            Constant::String(text) if text.len() <= MAX_TEXT => {
+                if text.len() <= 8 {
+                    self.chars.extend(text);
+                }
+                self.texts.insert(text.clone());
+            }
+            _ => {}
+        }
+    }
+
+    fn add_number(&mut self, sort: Sort, bits: u64) {
+        match sort {
+            Sort::Float => self
+                .floats
+                .insert(f64::from(f32::from_bits(bits as u32)).to_bits()),
+            Sort::Double => self.floats.insert(bits),
+            Sort::Bool | Sort::Int | Sort::Long => self.integers.insert(bits as i64),
+        };
+    }
+}

@@ -1,0 +1,8 @@
+//! Static analyses of decoded code.
+
+pub mod branches;
+pub mod checks;
+pub mod constants;
+pub mod def_use;
+pub mod mutants;
+pub mod sides;

@@ -1,0 +1,272 @@
+//! What the instructions of a region do themselves, their callees aside.
+
+use rustc_hash::FxHashSet;
+
+use super::changes::changed_arguments;
+use super::library::{is_jdk, validates};
+use super::reflection::{loaded, reflected};
+use super::region::{Flow, Region, can_raise};
+use crate::{
+    CallKind, ClassId, Constant, DynamicSite, FieldId, Insn, Kind, LinkError, Method, MethodId,
+    MethodRef, Operand, Program, Reg,
+};
+
+/// Where an object comes from, unless it is new.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Source {
+    Field(FieldId),
+    /// The register held it when the region was entered.
+    Held(Reg),
+    Unknown,
+}
+
+#[derive(Default)]
+pub struct Facts<'p> {
+    /// Each callee, with whether the receiver's class selects it.
+    pub calls: Vec<(MethodId, bool)>,
+    /// The call that the region starts with, unless the region can come back to it.
+    pub first_call: Option<(MethodId, bool)>,
+    pub instantiated: Vec<ClassId>,
+    pub initialised: Vec<ClassId>,
+    /// These may name a class that is loaded by reflection.
+    pub constants: Vec<&'p Constant>,
+    /// The first thing whose code cannot be read.
+    pub unreadable: Option<String>,
+    pub registers: Vec<Reg>,
+    pub fields: Vec<FieldId>,
+    /// The objects whose contents it changes, and those that it leaves to its callees.
+    pub changed: Vec<Source>,
+    pub passed: Vec<Source>,
+    /// The exceptions of its `throw` statements, `None` where the class is not known.
+    pub thrown: Vec<Option<ClassId>>,
+    /// It throws, or calls a method that is there to reject values.
+    pub rejects: bool,
+    /// It has an instruction that can fail in any way.
+    pub can_raise: bool,
+}
+
+impl<'p> Facts<'p> {
+    pub fn of(program: &'p Program, method: &Method, flow: &Flow<'p>, region: &Region) -> Self {
+        let mut reader = Reader {
+            program,
+            method,
+            flow,
+            region,
+            facts: Self::default(),
+        };
+        let normal = flow.without_handlers(region);
+        for at in region.insns.ones() {
+            if let Err(error) = reader.read(at as u32, normal.contains(at)) {
+                reader.facts.unreadable.get_or_insert(error.to_string());
+            }
+        }
+        let mut facts = reader.facts;
+        facts.rejects |= !facts.thrown.is_empty();
+        facts.registers.sort_unstable();
+        facts.registers.dedup();
+        facts
+    }
+}
+
+struct Reader<'a, 'p> {
+    program: &'p Program,
+    method: &'a Method,
+    flow: &'a Flow<'p>,
+    region: &'a Region,
+    facts: Facts<'p>,
+}
+
+impl<'p> Reader<'_, 'p> {
+    fn read(&mut self, at: u32, is_normal: bool) -> Result<(), LinkError> {
+        let (program, insn) = (self.program, &self.flow.code.insns[at as usize]);
+        self.facts.registers.extend(insn.dst());
+        self.facts.can_raise |= can_raise(insn);
+        match insn {
+            Insn::Load { constant, .. } => self.facts.constants.push(constant),
+            Insn::New { class, .. } => self.facts.instantiated.push(program.resolve_class(class)?),
+            Insn::GetStatic { field, .. } | Insn::PutStatic { field, .. } => {
+                let field = program.field(program.resolve_field(field)?);
+                self.facts.initialised.push(field.class);
+                (self.facts.fields).extend(insn.dst().is_none().then_some(field.id));
+            }
+            Insn::PutField { object, field, .. } => {
+                let is_new = |source: &Source| {
+                    *source == Source::Held(0)
+                        && self.method.is_constructor()
+                        && self.region.start == 0
+                };
+                if !self.sources(at, *object).iter().all(is_new) {
+                    self.facts.fields.push(program.resolve_field(field)?);
+                }
+            }
+            Insn::ArrayStore { array, .. } => {
+                let sources = self.sources(at, *array);
+                self.facts.changed.extend(sources);
+            }
+            Insn::Invoke {
+                kind, args, method, ..
+            } => self.call(at, (*kind, *args), method, is_normal)?,
+            Insn::InvokeDynamic { site, args, .. } => self.dynamic(at, *args, site)?,
+            Insn::Throw { exception } if is_normal => self.throw(at, *exception)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn call(
+        &mut self,
+        at: u32,
+        (kind, args): (CallKind, Reg),
+        method: &MethodRef,
+        is_normal: bool,
+    ) -> Result<(), LinkError> {
+        let program = self.program;
+        let callee = program.method(program.resolve_method(method)?);
+        if let Some(class) = loaded(program, self.flow, at) {
+            self.facts.initialised.extend(class);
+            self.facts.rejects |= is_normal;
+            return Ok(());
+        }
+        if let Some(targets) = reflected(program, self.flow, at) {
+            self.facts
+                .initialised
+                .extend(targets.iter().map(|it| it.class));
+            let is_virtual = |it: &&Method| (it.id, !it.flags.is_static());
+            self.facts.calls.extend(targets.iter().map(is_virtual));
+            let outside_jdk = targets.iter().any(|it| !is_jdk(program, it.class));
+            let changes = targets
+                .iter()
+                .any(|it| !changed_arguments(program, it).is_empty());
+            (self.facts.changed).extend(changes.then_some(Source::Unknown));
+            (self.facts.passed).extend(outside_jdk.then_some(Source::Unknown));
+            return Ok(());
+        }
+        self.note_call(at, (callee.id, kind == CallKind::Virtual));
+        (self.facts.initialised).extend((kind == CallKind::Static).then_some(callee.class));
+        let is_jdk = is_jdk(program, callee.class);
+        let changed = is_jdk.then(|| changed_arguments(program, callee));
+        let mut register = args;
+        for (position, kind) in callee.arguments.iter().enumerate() {
+            if changed.as_ref().is_some_and(|it| it.contains(&position)) {
+                let sources = self.sources(at, register);
+                self.facts.changed.extend(sources);
+            } else if !is_jdk && *kind == Kind::Reference {
+                let sources = self.sources(at, register);
+                self.facts.passed.extend(sources);
+            }
+            register += kind.width();
+        }
+        if is_normal {
+            self.facts.rejects |= validates(program, callee);
+            let never_returns = |code: &crate::Code| {
+                !(code.insns.iter()).any(|it| matches!(it, Insn::Return { .. }))
+            };
+            let is_overridden = kind == CallKind::Virtual && !callee.flags.is_private();
+            if !is_jdk && !is_overridden && program.code(callee.id)?.is_some_and(never_returns) {
+                self.facts.thrown.push(None);
+            }
+        }
+        Ok(())
+    }
+
+    fn note_call(&mut self, at: u32, call: (MethodId, bool)) {
+        let is_inside = |it: u32| self.region.insns.contains(it as usize);
+        if at == self.region.start && !self.flow.predecessors(at).any(is_inside) {
+            self.facts.first_call = Some(call);
+        } else {
+            self.facts.calls.push(call);
+        }
+    }
+
+    fn dynamic(&mut self, at: u32, mut register: Reg, site: &DynamicSite) -> Result<(), LinkError> {
+        let program = self.program;
+        match site.bootstrap.class.name.as_str() {
+            "java/lang/invoke/LambdaMetafactory" => {
+                (self.facts.instantiated).push(program.lambda_class(self.method.class, site)?);
+                for kind in Kind::of_method(&site.descriptor).unwrap_or_default().0 {
+                    if kind == Kind::Reference {
+                        let captured = self.sources(at, register);
+                        self.facts.passed.extend(captured);
+                    }
+                    register += kind.width();
+                }
+            }
+            // These call `toString`, `hashCode` or `equals`, as this method of the JDK may.
+            "java/lang/invoke/StringConcatFactory" | "java/lang/runtime/ObjectMethods" => {
+                let (parameters, _) = site.descriptor.split_once(')').unwrap_or_default();
+                if (parameters.replace("Ljava/lang/String;", "")).contains(['L', '[']) {
+                    let descriptor = "(Ljava/lang/Object;)Ljava/lang/String;";
+                    let stand_in = MethodRef::new("java/util/Objects", "toString", descriptor);
+                    self.note_call(at, (program.resolve_method(&stand_in)?, false));
+                }
+            }
+            "java/lang/runtime/SwitchBootstraps" => {}
+            other => {
+                let name = format!("invokedynamic through {}", other.replace('/', "."));
+                self.facts.unreadable.get_or_insert(name);
+            }
+        }
+        Ok(())
+    }
+
+    /// An `assert` says what its author expects on every side.
+    fn throw(&mut self, at: u32, exception: Reg) -> Result<(), LinkError> {
+        let earlier = self.flow.code.insns[..at as usize].iter().rev();
+        let class = match earlier.into_iter().find(|it| it.dst() == Some(exception)) {
+            Some(Insn::New { class, .. }) if class.name == "java/lang/AssertionError" => {
+                return Ok(());
+            }
+            Some(Insn::New { class, .. }) => Some(self.program.resolve_class(class)?),
+            _ => None,
+        };
+        self.facts.thrown.push(class);
+        Ok(())
+    }
+
+    /// The objects that a register can hold before an instruction, or that hold those.
+    fn sources(&self, at: u32, register: Reg) -> Vec<Source> {
+        let (mut sources, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut pending = vec![(at, register)];
+        while let Some((at, register)) = pending.pop() {
+            if !seen.insert((at, register)) {
+                continue;
+            }
+            sources.extend((at == self.region.start).then_some(Source::Held(register)));
+            let is_inside =
+                |&it: &u32| it == self.region.start || self.region.insns.contains(it as usize);
+            for before in self.flow.predecessors(at).filter(is_inside) {
+                let insn = &self.flow.code.insns[before as usize];
+                if insn.dst() != Some(register) {
+                    pending.push((before, register));
+                    continue;
+                }
+                match insn {
+                    Insn::Move {
+                        src: Operand::Reg(from),
+                        ..
+                    }
+                    | Insn::ArrayLoad { array: from, .. } => pending.push((before, *from)),
+                    Insn::GetField { field, .. } | Insn::GetStatic { field, .. } => {
+                        sources.extend(self.program.resolve_field(field).map(Source::Field));
+                    }
+                    Insn::Invoke { args, method, .. } => {
+                        let Ok(callee) = self.program.resolve_method(method) else {
+                            continue;
+                        };
+                        let callee = self.program.method(callee);
+                        if callee.is_constructor() {
+                            pending.push((before, register));
+                        } else if !is_jdk(self.program, callee.class) {
+                            sources.push(Source::Unknown);
+                        } else if callee.arguments.first() == Some(&Kind::Reference) {
+                            // A builder returns itself, and a view or an element belongs to it.
+                            pending.push((before, *args));
+                        }
+                    }
+                    _ => {}
+                }
+            }
+        }
+        sources
+    }
+}

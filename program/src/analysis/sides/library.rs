@@ -1,0 +1,260 @@
+//! What is known of the JDK's methods without reading their code.
+
+use crate::{Class, ClassId, Method, Origin, Program, Shape, Type};
+use Contact::{Clear, LoadsByName, Reads, Unknown};
+
+/// What a method may do outside its JVM.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Contact {
+    Clear,
+    Reads,
+    /// It initialises or instantiates a class that is named at run time.
+    LoadsByName,
+    /// Anything, as far as is known.
+    Unknown,
+}
+
+/// A class, or a prefix that ends in `*`, then its methods, or none for all. The first row that
+/// fits holds, and what no row names is unknown.
+#[rustfmt::skip]
+const CONTACTS: &[(&str, &str, Contact)] = &[
+    ("java/lang/Process*", "", Unknown),
+    ("java/lang/Runtime", "exec exit halt load loadLibrary addShutdownHook", Unknown),
+    ("java/lang/System", "exit load loadLibrary console inheritedChannel setIn setOut setErr \
+        setProperty setProperties clearProperty setSecurityManager", Unknown),
+    ("java/lang/Class", "forName newInstance", LoadsByName),
+    ("java/lang/ClassLoader", "defineClass", Unknown),
+    ("java/lang/reflect/Constructor", "newInstance", LoadsByName),
+    ("java/lang/reflect/Method", "invoke", Unknown),
+    ("java/lang/reflect/InvocationHandler", "invokeDefault", Unknown),
+    ("java/lang/invoke/MethodHandle", "invoke invokeExact invokeWithArguments", Unknown),
+    ("java/lang/invoke/MethodHandleProxies", "", Unknown),
+    ("java/lang/invoke/LambdaMetafactory", "", Unknown),
+    ("java/lang/foreign/*", "", Unknown),
+    ("java/lang/management/*", "", Unknown),
+    ("java/lang/*", "", Clear),
+    ("java/util/ServiceLoader", "", LoadsByName),
+    ("java/util/logging/FileHandler", "", Unknown),
+    ("java/util/logging/SocketHandler", "", Unknown),
+    ("java/util/logging/LogManager", "", Unknown),
+    ("java/util/prefs/*", "", Unknown),
+    ("java/util/spi/ToolProvider", "", Unknown),
+    ("java/util/zip/ZipFile", "<init>", Unknown),
+    ("java/util/jar/JarFile", "<init>", Unknown),
+    ("java/util/*", "", Clear),
+    ("java/io/File", "<init> getName getParent getParentFile getPath getAbsolutePath getAbsoluteFile \
+        isAbsolute toPath toString equals hashCode compareTo", Clear),
+    ("java/io/File", "exists isFile isDirectory isHidden canRead canWrite canExecute length \
+        lastModified list listFiles getCanonicalPath getCanonicalFile toURI", Reads),
+    ("java/io/File", "", Unknown),
+    ("java/io/FileInputStream", "<init>", Reads),
+    ("java/io/FileReader", "<init>", Reads),
+    ("java/io/FileOutputStream", "<init>", Unknown),
+    ("java/io/FileWriter", "<init>", Unknown),
+    ("java/io/RandomAccessFile", "<init>", Unknown),
+    ("java/io/ObjectInput*", "readObject readUnshared", Unknown),
+    ("java/io/*", "", Clear),
+    ("java/nio/file/Path", "register toRealPath", Unknown),
+    ("java/nio/file/Path*", "", Clear),
+    ("java/nio/file/FileSystems", "getDefault", Clear),
+    ("java/nio/file/FileSystem", "getPath getSeparator getPathMatcher", Clear),
+    ("java/nio/file/Files", "exists notExists isDirectory isRegularFile isReadable size readAllBytes \
+        readAllLines readString lines newBufferedReader", Reads),
+    ("java/nio/file/*", "", Unknown),
+    ("java/nio/channels/*", "", Unknown),
+    ("java/nio/*", "", Clear),
+    ("java/math/*", "", Clear),
+    ("java/text/*", "", Clear),
+    ("java/time/*", "", Clear),
+    ("java/security/KeyStore*", "", Unknown),
+    ("java/security/cert/*", "", Unknown),
+    ("java/security/*", "", Clear),
+    ("javax/crypto/*", "", Clear),
+    ("java/sql/DriverManager", "", Unknown),
+    ("java/sql/*", "", Clear),
+    ("java/net/URI", "", Clear),
+    ("java/net/IDN", "", Clear),
+    ("java/net/InetAddress", "getAddress getHostAddress equals hashCode toString", Clear),
+    ("java/net/URLEncoder", "", Clear),
+    ("java/net/URLDecoder", "", Clear),
+    ("java/net/URL", "<init> getProtocol getHost getPort getDefaultPort getPath getFile getQuery \
+        getRef getAuthority getUserInfo toString toExternalForm toURI", Clear),
+    ("java/beans/PropertyChange*", "", Clear),
+    ("org/w3c/dom/*", "", Clear),
+];
+
+/// These open a file if their first argument names one.
+const OPENERS: [(&str, Contact); 4] = [
+    ("java/io/PrintStream", Unknown),
+    ("java/io/PrintWriter", Unknown),
+    ("java/util/Formatter", Unknown),
+    ("java/util/Scanner", Reads),
+];
+
+/// Where their output goes is for the project's own set-up of its tests to say.
+const LOGGERS: [&str; 8] = [
+    "org/slf4j/",
+    "org/apache/commons/logging/",
+    "org/apache/logging/log4j/Log",
+    "org/apache/logging/log4j/spi/AbstractLogger",
+    "org/apache/log4j/Category",
+    "org/apache/log4j/Logger",
+    "org/apache/log4j/LogManager",
+    "org/jboss/logging/Logger",
+];
+
+/// Whether a class is the JDK's, or was made up for it.
+pub fn is_jdk(program: &Program, class: ClassId) -> bool {
+    let class = program.class(class);
+    match (class.origin, class.shape) {
+        (_, Shape::Array(element)) => is_jdk(program, element),
+        (Origin::Jdk, _) | (_, Shape::Primitive(_)) => true,
+        (Origin::ClassPath(_), _) => false,
+        (Origin::Synthetic, _) => starts_with_any(&class.name, &["java/", "jdk/", "sun/"]),
+    }
+}
+
+fn starts_with_any(name: &str, prefixes: &[&str]) -> bool {
+    prefixes.iter().any(|it| name.starts_with(it))
+}
+
+pub fn is_logger(class: &Class) -> bool {
+    starts_with_any(&class.name, &LOGGERS)
+}
+
+pub fn contact(program: &Program, method: &Method) -> Contact {
+    // An internal class does what the method of the API says that it implements.
+    let declares = |it: &&Class| {
+        it.name.starts_with("java")
+            && (program.declared_method(it.id, &method.name, &method.descriptor)).is_some()
+    };
+    let owners = program.supertypes(method.class);
+    let owner =
+        (owners.filter(|_| !method.is_constructor() && !method.flags.is_static())).find(declares);
+    let class = owner.unwrap_or(program.class(method.class)).name.as_str();
+    if program.extends(method.class, "java/lang/Throwable") {
+        return Clear;
+    }
+    let takes = |ty: &str| method.descriptor[1..].starts_with(ty);
+    if let Some(&(_, contact)) = OPENERS.iter().find(|it| it.0 == class)
+        && method.is_constructor()
+        && (takes("Ljava/io/File;")
+            || takes("Ljava/nio/file/Path;")
+            || (takes("Ljava/lang/String;") && contact == Unknown))
+    {
+        return contact;
+    }
+    let row = CONTACTS.iter().find(|(pattern, methods, _)| {
+        let prefix = pattern.strip_suffix('*');
+        prefix.map_or(class == *pattern, |it| class.starts_with(it))
+            && (methods.is_empty() || methods.split_whitespace().any(|it| it == method.name))
+    });
+    row.map_or(Unknown, |row| row.2)
+}
+
+/// Whether a method is one of those that throw to reject a value.
+pub fn validates(program: &Program, method: &Method) -> bool {
+    const VERBS: [&str; 12] = [
+        "parse",
+        "decode",
+        "require",
+        "check",
+        "orElseThrow",
+        "forName",
+        "fromString",
+        "create",
+        "compile",
+        "substring",
+        "charAt",
+        "getInstance",
+    ];
+    let reads_text = method.descriptor.starts_with("(Ljava/lang/String;")
+        && !program.extends(method.class, "java/lang/CharSequence")
+        && !program.extends(method.class, "java/lang/Throwable")
+        && (method.is_constructor() || ["of", "valueOf"].contains(&method.name.as_str()));
+    let unwraps = method.name == "get" && program.extends(method.class, "java/util/Optional");
+    reads_text
+        || unwraps
+        || starts_with_any(&method.name, &VERBS)
+        || !program.declared_exceptions(method.id).is_empty()
+}
+
+/// The JDK's types through which any of its methods that takes an object may call back.
+pub const EVERYDAY_CALLBACKS: [&str; 12] = [
+    "java/lang/Object",
+    "java/lang/Comparable",
+    "java/lang/CharSequence",
+    "java/lang/Iterable",
+    "java/lang/Throwable",
+    "java/util/Comparator",
+    "java/util/Iterator",
+    "java/util/Collection",
+    "java/util/List",
+    "java/util/Set",
+    "java/util/Map",
+    "java/util/Map$Entry",
+];
+
+/// Whether a type's objects hold and call no code but the JDK's.
+pub fn is_value(ty: &Type) -> bool {
+    const VALUES: [&str; 11] = [
+        "java/lang/String",
+        "java/lang/AbstractStringBuilder",
+        "java/lang/Class",
+        "java/lang/Runtime",
+        "java/math/",
+        "java/time/Local",
+        "java/time/Instant",
+        "java/time/Duration",
+        "java/time/Zone",
+        "java/util/Locale",
+        "java/util/regex/",
+    ];
+    match ty {
+        Type::Array(element) => is_value(element),
+        _ => (ty.class_name())
+            .is_none_or(|it| starts_with_any(it, &VALUES) || crate::unboxed(it).is_some()),
+    }
+}
+
+/// The JDK's other types, or packages that end in a slash, through which a method may call back.
+/// `None` if it is given nothing that could hold other code.
+pub fn callbacks(program: &Program, method: &Method) -> Option<Vec<String>> {
+    /// Objects of these kinds keep what they were given earlier, and call it later.
+    const DEFERRING: [&str; 7] = [
+        "java/lang/Thread",
+        "java/lang/Runnable",
+        "java/util/TimerTask",
+        "java/util/Spliterator",
+        "java/util/function/",
+        "java/util/stream/",
+        "java/util/concurrent/",
+    ];
+    let has_receiver = !method.flags.is_static() && !method.is_constructor();
+    let receiver = has_receiver.then(|| Type::class(&program.class(method.class).name));
+    let mut types = None;
+    for mut ty in method.erased().parameters.into_iter().chain(receiver) {
+        while let Type::Array(element) = ty {
+            ty = *element;
+        }
+        let Some(name) = ty.class_name().filter(|_| !is_value(&ty)) else {
+            continue;
+        };
+        let types: &mut Vec<String> = types.get_or_insert_default();
+        let is_plain = program.load(name).is_ok_and(|it| {
+            ["java/util/Collection", "java/util/Map"]
+                .iter()
+                .any(|ty| program.extends(it, ty))
+        }) || name.starts_with("java/util/concurrent/atomic/")
+            || name == "java/lang/ThreadLocal"
+            || name.starts_with("java/util/function/");
+        if name.starts_with("java/io/") {
+            types.push("java/io/".into());
+        } else if starts_with_any(name, &DEFERRING) && !is_plain {
+            types.extend(DEFERRING.map(String::from));
+        } else if !EVERYDAY_CALLBACKS.contains(&name) {
+            types.push(name.into());
+        }
+    }
+    types
+}

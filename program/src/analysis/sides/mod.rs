@@ -1,0 +1,382 @@
+//! What the sides of a decision may do, whichever of them a run takes.
+//!
+//! The code of the class path is followed through its calls. A virtual call can reach any class
+//! that has an object already, or that the code which was reached instantiates.
+
+pub mod changes;
+mod facts;
+pub mod library;
+mod reflection;
+mod region;
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::{ClassId, Constant, FieldId, Method, MethodId, OBJECT, Program};
+pub use facts::{Facts, Source};
+use library::{Contact, is_jdk};
+pub use region::{Flow, Region};
+
+/// More code than this is not read, and so is not known to be harmless.
+const MAX_METHODS: usize = 3000;
+
+type Set<T> = IndexSet<T, FxBuildHasher>;
+
+#[derive(Default)]
+pub struct Sides {
+    /// The first thing found that is not known to stay inside the JVM.
+    pub outside: Option<String>,
+    /// A side calls a method of the project itself that has a `throw`.
+    pub own_code_throws: bool,
+    /// The fields that a side may write, in objects that exist already.
+    pub fields: Set<FieldId>,
+    /// The objects whose contents a side may change.
+    pub changed: Set<Source>,
+    /// A side may change the contents of those of these that are arrays or the JDK's.
+    pub passed: Set<Source>,
+    /// The classes of which a side may make the first object.
+    pub instantiated: Vec<ClassId>,
+}
+
+/// The state of the run at the decision.
+pub struct Situation<'a> {
+    pub instantiated: &'a [ClassId],
+    /// The only classes outside the JDK that the region's first call can get at, if they are known.
+    pub operands: Option<&'a [ClassId]>,
+    /// An initialiser that has run was seen to be harmless.
+    pub is_initialised: &'a dyn Fn(ClassId) -> bool,
+    pub is_own: &'a dyn Fn(ClassId) -> bool,
+    /// Whether a side may read files, and load the classes that the surroundings name.
+    pub may_configure: bool,
+}
+
+/// What holds in every situation, each part worked out once.
+#[derive(Default)]
+pub struct Summaries<'p> {
+    /// A method without code has none.
+    facts: FxHashMap<MethodId, Option<Arc<Facts<'p>>>>,
+    library: FxHashMap<MethodId, (Contact, Option<Vec<String>>)>,
+    selected: FxHashMap<(ClassId, MethodId), MethodId>,
+}
+
+/// Follows the calls of some regions.
+pub struct Reach<'a, 'p> {
+    program: &'p Program,
+    summaries: &'a mut Summaries<'p>,
+    situation: Situation<'a>,
+    sides: Sides,
+    /// Off for code whose writes do not show: initialisers, handlers, and everyday callbacks.
+    counts_writes: bool,
+    changes_arguments: bool,
+    calls_back: bool,
+    loads_by_name: bool,
+    methods: Set<MethodId>,
+    classes: Set<ClassId>,
+    initialised: Set<ClassId>,
+    virtuals: Set<MethodId>,
+    /// Their positions, by the class that declares them.
+    virtuals_of: FxHashMap<ClassId, Vec<usize>>,
+    callbacks: Set<String>,
+    /// The JDK's types whose methods are among the virtual ones.
+    opened: Set<ClassId>,
+    /// How many classes and callbacks those were found among.
+    matched: (usize, usize),
+    constants: Vec<&'p Constant>,
+    /// How many of the methods were read, and how many classes and virtual methods were paired.
+    done: (usize, usize, usize),
+}
+
+impl<'a, 'p> Reach<'a, 'p> {
+    pub fn new(
+        program: &'p Program,
+        summaries: &'a mut Summaries<'p>,
+        situation: Situation<'a>,
+    ) -> Self {
+        Self {
+            program,
+            summaries,
+            classes: situation.instantiated.iter().copied().collect(),
+            situation,
+            sides: Sides::default(),
+            counts_writes: true,
+            changes_arguments: false,
+            calls_back: false,
+            loads_by_name: false,
+            methods: Set::default(),
+            initialised: Set::default(),
+            virtuals: Set::default(),
+            virtuals_of: FxHashMap::default(),
+            callbacks: Set::default(),
+            opened: Set::default(),
+            matched: (0, 0),
+            constants: Vec::new(),
+            done: (0, 0, 0),
+        }
+    }
+
+    /// The sides of a region. `handlers` run only if it throws.
+    pub fn sides(mut self, region: &Facts<'p>, handlers: &[&Facts<'p>]) -> Sides {
+        let first = region
+            .first_call
+            .map(|it| (self.program.method(it.0), it.1));
+        match (first, self.situation.operands) {
+            (Some((callee, _)), Some([])) if is_jdk(self.program, callee.class) => {
+                self.call_jdk(callee, false);
+            }
+            (Some((callee, is_virtual)), _) => self.call(callee, is_virtual),
+            (None, _) => {}
+        }
+        self.absorb(region, true);
+        self.follow();
+        if !self.changes_arguments {
+            self.sides.passed.clear();
+        }
+        self.counts_writes = false;
+        for handler in handlers {
+            self.absorb(handler, true);
+        }
+        let mut initialised = 0;
+        while self.sides.outside.is_none() {
+            if self.calls_back {
+                (self.callbacks).extend(library::EVERYDAY_CALLBACKS.map(String::from));
+            }
+            if self.loads_by_name {
+                self.load_named_classes();
+            }
+            while let Some(&class) = self.initialised.get_index(initialised) {
+                initialised += 1;
+                let initialiser = self.program.declared_method(class, "<clinit>", "()V");
+                self.methods.extend(initialiser.map(|it| it.id));
+            }
+            if !self.follow() {
+                break;
+            }
+        }
+        self.sides
+    }
+
+    /// Returns whether there was any new code.
+    fn follow(&mut self) -> bool {
+        let before = self.done.0;
+        loop {
+            self.dispatch();
+            if self.done.0 == self.methods.len() || self.sides.outside.is_some() {
+                return self.done.0 > before;
+            }
+            while let Some(&method) = self.methods.get_index(self.done.0) {
+                self.done.0 += 1;
+                self.read(self.program.method(method));
+                if self.done.0 > MAX_METHODS {
+                    self.leave("more code than can be followed".into());
+                }
+                if self.sides.outside.is_some() {
+                    break;
+                }
+            }
+        }
+    }
+
+    fn leave(&mut self, through: String) {
+        self.sides.outside.get_or_insert(through);
+    }
+
+    fn read(&mut self, method: &Method) {
+        let program = self.program;
+        let facts = self.summaries.facts.entry(method.id).or_insert_with(|| {
+            let flow = Flow::of(program.code(method.id).ok()??);
+            Some(Arc::new(Facts::of(program, method, &flow, &flow.whole())))
+        });
+        match facts.clone() {
+            Some(facts) => {
+                let throws = self.counts_writes && !facts.thrown.is_empty();
+                self.sides.own_code_throws |= throws && (self.situation.is_own)(method.class);
+                self.absorb(&facts, false);
+            }
+            None if method.flags.is_abstract() => {}
+            None => match proxy_handler(program, method) {
+                Some(handler) => self.call(handler, true),
+                None => self.leave(describe(program, method)),
+            },
+        }
+    }
+
+    fn absorb(&mut self, facts: &Facts<'p>, is_root: bool) {
+        if let Some(what) = &facts.unreadable {
+            self.leave(what.clone());
+        }
+        let first = facts.first_call.iter().filter(|_| !is_root);
+        for &(callee, is_virtual) in first.chain(&facts.calls) {
+            self.call(self.program.method(callee), is_virtual);
+        }
+        (facts.instantiated.iter()).for_each(|&class| self.instantiate(class));
+        (facts.initialised.iter()).for_each(|&class| self.initialise(class));
+        self.constants.extend(&facts.constants);
+        if self.counts_writes {
+            // The registers of a callee hold what its callers passed.
+            let is_named = |it: &&Source| is_root || !matches!(it, Source::Held(_));
+            self.changes_arguments |= !is_root && !facts.changed.is_empty();
+            self.sides.fields.extend(&facts.fields);
+            (self.sides.changed).extend(facts.changed.iter().filter(is_named));
+            (self.sides.passed).extend(facts.passed.iter().filter(is_named));
+        }
+    }
+
+    fn call(&mut self, callee: &Method, is_virtual: bool) {
+        if library::is_logger(self.program.class(callee.class)) {
+            return;
+        }
+        if is_virtual {
+            self.call_virtually(callee);
+        }
+        if is_jdk(self.program, callee.class) {
+            self.call_jdk(callee, true);
+        } else if !is_virtual || callee.flags.is_private() {
+            self.methods.insert(callee.id);
+        }
+    }
+
+    fn call_jdk(&mut self, callee: &Method, may_call_back: bool) {
+        let program = self.program;
+        let (contact, callbacks) = (self.summaries.library.entry(callee.id)).or_insert_with(|| {
+            (
+                library::contact(program, callee),
+                library::callbacks(program, callee),
+            )
+        });
+        if let Some(types) = callbacks.as_ref().filter(|_| may_call_back) {
+            self.calls_back = true;
+            self.callbacks.extend(types.iter().cloned());
+        }
+        match contact {
+            Contact::Clear => {}
+            Contact::Reads if self.situation.may_configure => {}
+            Contact::LoadsByName if self.situation.may_configure => self.loads_by_name = true,
+            _ => self.leave(describe(program, callee)),
+        }
+    }
+
+    fn instantiate(&mut self, class: ClassId) {
+        if !is_jdk(self.program, class) && self.classes.insert(class) {
+            self.sides.instantiated.push(class);
+            self.initialise(class);
+            self.methods.extend(finalizer(self.program, class));
+        }
+    }
+
+    fn initialise(&mut self, class: ClassId) {
+        let is_due = |&class: &ClassId| {
+            !is_jdk(self.program, class)
+                && !(self.situation.is_initialised)(class)
+                && !library::is_logger(self.program.class(class))
+        };
+        let classes = self.program.supertypes(class).map(|it| it.id);
+        self.initialised.extend(classes.filter(is_due));
+    }
+
+    /// Any class that a constant names may be the one that is loaded.
+    fn load_named_classes(&mut self) {
+        let program = self.program;
+        for constant in std::mem::take(&mut self.constants) {
+            let class = match constant {
+                Constant::Class(class) => program.resolve_class(class),
+                Constant::String(text) if text.contains(&u16::from(b'.')) => {
+                    program.load(&String::from_utf16_lossy(text).replace('.', "/"))
+                }
+                _ => continue,
+            };
+            let Ok(class) = class else { continue };
+            let providers = program.service_providers(class);
+            let providers = providers.iter().filter_map(|name| program.load(name).ok());
+            let providers = providers.filter(|&it| !is_jdk(program, it));
+            for class in providers.chain([class]) {
+                self.instantiate(class);
+                for constructor in program.methods_of(class).filter(|it| it.is_constructor()) {
+                    self.call(constructor, false);
+                }
+            }
+        }
+    }
+
+    fn call_virtually(&mut self, method: &Method) {
+        if let (position, true) = self.virtuals.insert_full(method.id) {
+            (self.virtuals_of.entry(method.class).or_default()).push(position);
+        }
+    }
+
+    /// Takes the methods of the types through which the JDK may call back for virtual calls.
+    fn open_callbacks(&mut self) {
+        let program = self.program;
+        let supertypes = (self.classes.iter()).flat_map(|&it| &program.class(it).supertypes);
+        let types: Set<ClassId> = supertypes.copied().collect();
+        for ty in types.into_iter().map(|it| program.class(it)) {
+            let fits = |it: &String| ty.name == *it || it.ends_with('/') && ty.name.starts_with(it);
+            if is_jdk(program, ty.id)
+                && self.callbacks.iter().any(fits)
+                && self.opened.insert(ty.id)
+            {
+                let methods = program.methods_of(ty.id).filter(|it| {
+                    !it.flags.is_static() && !it.is_constructor() && it.name != "finalize"
+                });
+                methods.for_each(|it| self.call_virtually(it));
+            }
+        }
+    }
+
+    /// Finds the targets of the virtual calls.
+    fn dispatch(&mut self) {
+        let program = self.program;
+        let known = (self.classes.len(), self.callbacks.len());
+        if std::mem::replace(&mut self.matched, known) != known {
+            self.open_callbacks();
+        }
+        let (_, classes, virtuals) = self.done;
+        (self.done.1, self.done.2) = (self.classes.len(), self.virtuals.len());
+        let first = if virtuals == self.done.2 { classes } else { 0 };
+        for position in first..self.done.1 {
+            let class = self.classes[position];
+            let supertypes = program.class(class).supertypes.iter();
+            let calls = supertypes
+                .filter_map(|it| self.virtuals_of.get(it))
+                .flatten();
+            let calls = calls.filter(|&&at| position >= classes || at >= virtuals);
+            for declared in calls.map(|&at| self.virtuals[at]).collect::<Vec<_>>() {
+                let selected = self.summaries.selected.entry((class, declared));
+                let target =
+                    program.method(*selected.or_insert_with(|| program.select(class, declared)));
+                if !is_jdk(program, target.class)
+                    || !is_jdk(program, program.method(declared).class)
+                {
+                    self.call(target, false);
+                }
+            }
+        }
+    }
+}
+
+/// The method that all the methods of a proxy call.
+fn proxy_handler<'p>(program: &'p Program, method: &Method) -> Option<&'p Method> {
+    program
+        .extends(method.class, "java/lang/reflect/Proxy")
+        .then_some(())?;
+    let handler = program.load("java/lang/reflect/InvocationHandler").ok()?;
+    program.methods_of(handler).find(|it| it.name == "invoke")
+}
+
+/// The method that runs when an object of this class is collected, unless it is the JDK's.
+pub fn finalizer(program: &Program, class: ClassId) -> Option<MethodId> {
+    let mut owners = program.supertypes(class).take_while(|it| it.name != OBJECT);
+    let found = owners.find_map(|it| program.declared_method(it.id, "finalize", "()V"))?;
+    (!is_jdk(program, found.class) && !found.flags.is_static()).then_some(found.id)
+}
+
+/// A method as the reason why a path ends.
+pub fn describe(program: &Program, method: &Method) -> String {
+    let class = program.class(method.class).java_name();
+    match method.name.as_str() {
+        "<init>" => format!("new {class}"),
+        "<clinit>" => class,
+        name => format!("{class}.{name}"),
+    }
+}

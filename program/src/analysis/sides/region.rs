@@ -1,0 +1,177 @@
+//! The instructions of one method that a decision controls.
+
+use fixedbitset::FixedBitSet;
+use petgraph::Direction::Incoming;
+use petgraph::algo::dominators;
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::{EdgeRef, Reversed};
+use rustc_hash::FxHashSet;
+
+use crate::{Code, Insn, Operand, Reg};
+
+/// A method's control flow, with edges to its handlers. An edge says whether it is such a one.
+pub struct Flow<'p> {
+    pub code: &'p Code,
+    graph: DiGraph<(), bool>,
+    /// The node that every `return` leads to. A `throw` leads nowhere, so a guard controls only
+    /// itself.
+    exit: u32,
+}
+
+pub struct Region {
+    /// Where a run enters it.
+    pub start: u32,
+    pub insns: FixedBitSet,
+    /// Where all its sides meet again. `None` is the return from the method.
+    pub end: Option<u32>,
+}
+
+impl<'p> Flow<'p> {
+    pub fn of(code: &'p Code) -> Self {
+        let exit = code.insns.len() as u32;
+        let mut edges = vec![(exit, exit, false)];
+        for (at, insn) in (0..).zip(&code.insns) {
+            for handler in &code.handlers {
+                if handler.range.contains(&at) && can_raise(insn) {
+                    edges.push((at, handler.target, true));
+                }
+            }
+            let next = insn.falls_through().then_some(at + 1);
+            let next = next.filter(|&it| it < exit);
+            let leaves = matches!(insn, Insn::Return { .. } | Insn::Ret { .. });
+            let targets = insn.targets().iter().copied();
+            for to in targets.chain(next).chain(leaves.then_some(exit)) {
+                edges.push((at, to, false));
+            }
+        }
+        Self {
+            code,
+            graph: DiGraph::from_edges(edges),
+            exit,
+        }
+    }
+
+    pub fn predecessors(&self, at: u32) -> impl Iterator<Item = u32> {
+        (self.graph.neighbors_directed(at.into(), Incoming)).map(number)
+    }
+
+    /// The one instruction that gave a register its value before another, moves aside.
+    pub fn definition(&self, at: u32, register: Reg) -> Option<u32> {
+        let (mut found, mut seen) = (None, FxHashSet::default());
+        let mut pending = vec![(at, register)];
+        while let Some((at, register)) = pending.pop() {
+            // A parameter could be anything.
+            (at > 0).then_some(())?;
+            for before in self
+                .predecessors(at)
+                .filter(|&it| seen.insert((it, register)))
+            {
+                match &self.code.insns[before as usize] {
+                    insn if insn.dst() != Some(register) => pending.push((before, register)),
+                    Insn::Move {
+                        src: Operand::Reg(from),
+                        ..
+                    } => pending.push((before, *from)),
+                    _ if found.replace(before).is_some() => return None,
+                    _ => {}
+                }
+            }
+        }
+        found
+    }
+
+    /// What can run after `from` and before `end`.
+    fn after(&self, from: u32, end: Option<u32>, with_handlers: bool) -> FixedBitSet {
+        let mut seen = FixedBitSet::with_capacity(self.code.insns.len());
+        let mut pending = vec![from];
+        while let Some(at) = pending.pop() {
+            for edge in self.graph.edges(at.into()) {
+                let (to, is_handler) = (number(edge.target()), *edge.weight());
+                let is_open = to != self.exit && Some(to) != end && (with_handlers || !is_handler);
+                if is_open && !seen.put(to as usize) {
+                    pending.push(to);
+                }
+            }
+        }
+        seen
+    }
+
+    /// An instruction that goes on with the next, whatever its operands.
+    pub fn only(&self, at: u32) -> Region {
+        let mut insns = FixedBitSet::with_capacity(self.code.insns.len());
+        insns.insert(at as usize);
+        Region {
+            start: at,
+            insns,
+            end: Some(at + 1),
+        }
+    }
+
+    /// An instruction with all its ways on, up to where they join.
+    pub fn until_join(&self, at: u32) -> Region {
+        let joins = dominators::simple_fast(Reversed(&self.graph), self.exit.into());
+        let end = joins.immediate_dominator(at.into()).map(number);
+        let end = end.filter(|&it| it != self.exit);
+        let mut insns = self.after(at, end, true);
+        insns.insert(at as usize);
+        Region {
+            start: at,
+            insns,
+            end,
+        }
+    }
+
+    /// All that the method can still do after an instruction.
+    pub fn rest(&self, at: u32) -> Region {
+        Region {
+            start: at,
+            insns: self.after(at, None, true),
+            end: None,
+        }
+    }
+
+    pub fn whole(&self) -> Region {
+        let mut region = self.rest(0);
+        region.insns.insert(0);
+        region
+    }
+
+    /// What runs only if the instruction throws.
+    pub fn handling(&self, at: u32) -> Region {
+        let mut region = self.rest(at);
+        region.insns.clear();
+        for handler in self.code.handlers.iter() {
+            if handler.range.contains(&at) {
+                region.insns.insert(handler.target as usize);
+                (region.insns).union_with(&self.after(handler.target, None, true));
+            }
+        }
+        region.insns.difference_with(&self.after(at, None, false));
+        region
+    }
+
+    /// The part of a region that runs while nothing throws.
+    pub fn without_handlers(&self, region: &Region) -> FixedBitSet {
+        let mut insns = self.after(region.start, region.end, false);
+        insns.insert(region.start as usize);
+        insns.intersect_with(&region.insns);
+        insns
+    }
+}
+
+fn number(node: NodeIndex) -> u32 {
+    node.index() as u32
+}
+
+pub fn can_raise(insn: &Insn) -> bool {
+    !matches!(
+        insn,
+        Insn::Move { .. }
+            | Insn::Load { .. }
+            | Insn::Unary { .. }
+            | Insn::If { .. }
+            | Insn::Goto { .. }
+            | Insn::Switch { .. }
+            | Insn::Return { .. }
+    )
+}

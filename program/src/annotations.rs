@@ -1,0 +1,170 @@
+//! The annotations that source code put on a class or a member, whatever their retention.
+
+use ristretto_classfile::attributes::{
+    AnnotationElement, AnnotationValuePair, Attribute, TargetType,
+};
+
+use crate::pool::Pool;
+use crate::{Class, Constant, Field, MethodId, Program, parse};
+
+#[derive(Debug)]
+pub struct Annotation {
+    /// The simple name of its type.
+    pub name: String,
+    /// The elements that the source gives a number, a string or an enum constant, the last by name.
+    elements: Vec<(String, Constant)>,
+}
+
+impl Annotation {
+    pub fn element(&self, name: &str) -> Option<&Constant> {
+        let found = self.elements.iter().find(|it| it.0 == name);
+        found.map(|it| &it.1)
+    }
+
+    fn read(pool: Pool, type_index: u16, pairs: &[AnnotationValuePair]) -> Option<Self> {
+        use AnnotationElement as Element;
+        let element = |pair: &AnnotationValuePair| {
+            let value = match pair.value {
+                Element::Byte { const_value_index }
+                | Element::Char { const_value_index }
+                | Element::Short { const_value_index }
+                | Element::Int { const_value_index }
+                | Element::Long { const_value_index }
+                | Element::Float { const_value_index }
+                | Element::Double { const_value_index }
+                | Element::Boolean { const_value_index } => {
+                    pool.constant(const_value_index).ok()?
+                }
+                Element::String {
+                    const_value_index: index,
+                }
+                | Element::Enum {
+                    const_name_index: index,
+                    ..
+                } => Constant::String(pool.text(index).ok()?.encode_utf16().collect()),
+                _ => return None,
+            };
+            Some((pool.text(pair.name_index).ok()?, value))
+        };
+        let descriptor = pool.text(type_index).ok()?;
+        let name = descriptor.strip_prefix('L')?.strip_suffix(';')?;
+        Some(Self {
+            name: name.rsplit(['/', '$']).next()?.into(),
+            elements: pairs.iter().filter_map(element).collect(),
+        })
+    }
+}
+
+/// The types of the annotations among some attributes, as in `a/b/Outer$Name`.
+fn types(pool: Pool, attributes: &[Attribute]) -> Vec<String> {
+    let all = attributes.iter().flat_map(|attribute| match attribute {
+        Attribute::RuntimeVisibleAnnotations { annotations, .. }
+        | Attribute::RuntimeInvisibleAnnotations { annotations, .. } => annotations.as_slice(),
+        _ => &[],
+    });
+    let name = |descriptor: String| Some(descriptor.strip_prefix('L')?.strip_suffix(';')?.into());
+    all.filter_map(|it| name(pool.text(it.type_index).ok()?))
+        .collect()
+}
+
+impl Class {
+    pub fn annotation_types(&self) -> Vec<String> {
+        let file = self.attributes.file.as_ref();
+        file.map_or_else(Vec::new, |file| types(Pool(file), &file.attributes))
+    }
+}
+
+impl Program {
+    pub fn method_annotation_types(&self, method: MethodId) -> Vec<String> {
+        let method = self.method(method);
+        let found = parse::method_attributes(self.class(method.class), method);
+        found.map_or_else(Vec::new, |(pool, attributes)| types(pool, attributes))
+    }
+
+    pub fn field_annotation_types(&self, field: &Field) -> Vec<String> {
+        let class = self.class(field.class);
+        let position = class.fields.iter().position(|&id| id == field.id);
+        let found = class.attributes.file.as_ref().zip(position);
+        found.map_or_else(Vec::new, |(file, at)| {
+            types(Pool(file), &file.fields[at].attributes)
+        })
+    }
+
+    fn attributes_of(&self, method: MethodId) -> impl Iterator<Item = (Pool<'_>, &Attribute)> {
+        let method = self.method(method);
+        let found = parse::method_attributes(self.class(method.class), method);
+        (found.into_iter()).flat_map(|(pool, all)| all.iter().map(move |it| (pool, it)))
+    }
+
+    pub fn has_annotation(&self, method: MethodId, name: &str) -> bool {
+        self.attributes_of(method)
+            .any(|(pool, attribute)| match attribute {
+                Attribute::RuntimeVisibleAnnotations { annotations, .. } => (annotations.iter())
+                    .filter_map(|it| Annotation::read(pool, it.type_index, &[]))
+                    .any(|it| it.name == name),
+                _ => false,
+            })
+    }
+
+    /// The annotations of parameters and of their types, each with the parameter's position.
+    pub fn parameter_annotations(&self, method: MethodId) -> Vec<(usize, Annotation)> {
+        let declared = self.method(method);
+        let count = declared.arguments.len() - usize::from(!declared.flags.is_static());
+        let mut found = Vec::new();
+        for (pool, attribute) in self.attributes_of(method) {
+            match attribute {
+                Attribute::RuntimeVisibleParameterAnnotations {
+                    parameter_annotations: parameters,
+                    ..
+                }
+                | Attribute::RuntimeInvisibleParameterAnnotations {
+                    parameter_annotations: parameters,
+                    ..
+                } => {
+                    // The parameters that the compiler added have no entry.
+                    for (at, of) in (count.saturating_sub(parameters.len())..).zip(parameters) {
+                        let read = (of.annotations.iter())
+                            .filter_map(|it| Annotation::read(pool, it.type_index, &it.elements));
+                        found.extend(read.map(|it| (at, it)));
+                    }
+                }
+                Attribute::RuntimeVisibleTypeAnnotations {
+                    type_annotations, ..
+                }
+                | Attribute::RuntimeInvisibleTypeAnnotations {
+                    type_annotations, ..
+                } => found.extend(type_annotations.iter().filter_map(|it| {
+                    const INTO_NESTED_TYPE: u8 = 1;
+                    let TargetType::FormalParameter {
+                        formal_parameter_index: index,
+                        ..
+                    } = it.target_type
+                    else {
+                        return None;
+                    };
+                    // Any other step leads to an element type or a type argument.
+                    let mut steps = it.type_path.iter();
+                    (steps.all(|step| step.type_path_kind == INTO_NESTED_TYPE)).then_some(())?;
+                    let at = self.added_parameters(method) + usize::from(index);
+                    Some((at, Annotation::read(pool, it.type_index, &it.elements)?))
+                })),
+                _ => {}
+            }
+        }
+        found.retain(|(at, _)| *at < count);
+        found
+    }
+
+    /// How many parameters the compiler put before those of the source.
+    fn added_parameters(&self, method: MethodId) -> usize {
+        let method = self.method(method);
+        let class = self.class(method.class);
+        let is_inner = (class.attributes.nesting.as_ref())
+            .is_some_and(|it| it.outer.is_some() && !it.flags.is_static());
+        match method.is_constructor() {
+            true if class.flags.is_enum() => 2,
+            true => is_inner.into(),
+            false => 0,
+        }
+    }
+}

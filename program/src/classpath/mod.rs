@@ -1,0 +1,245 @@
+//! Reads files from the folders and archives of a class path.
+
+mod jar;
+mod manifest;
+mod nested;
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use host::home;
+use host::scratch::Scratch;
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use crate::InputError;
+use jar::Jar;
+
+/// No real class or resource comes near this, and it keeps a zip bomb out of memory.
+const MAX_FILE_BYTES: u64 = 64 << 20;
+const MAX_FOLDER_DEPTH: usize = 64;
+/// Below these lie the parts of an archive, and Spring Boot's launcher: no classes of the user's.
+const WRAPPING: [&str; 4] = [
+    "META-INF/",
+    "BOOT-INF/",
+    "WEB-INF/",
+    "org/springframework/boot/loader/",
+];
+
+/// The entries in the order of search, with those that manifests and nested parts add.
+#[derive(Default)]
+pub struct ClassPath {
+    entries: Vec<Entry>,
+    /// These hold the nested parts for as long as they are read.
+    unpacked: Vec<Scratch>,
+}
+
+struct Entry {
+    /// Where a JVM can read it.
+    path: PathBuf,
+    /// Where the user would look for it.
+    label: String,
+    jar: Option<Jar>,
+}
+
+/// The files of one entry that are no classes.
+pub struct ResourceList<'a> {
+    pub path: &'a Path,
+    /// As the code under test asks for them.
+    pub names: Vec<String>,
+    entry: &'a Entry,
+    /// Where they lie in the entry.
+    prefix: &'static str,
+}
+
+impl ResourceList<'_> {
+    pub fn is_jar(&self) -> bool {
+        self.entry.jar.is_some()
+    }
+
+    pub fn read(&self, name: &str) -> Option<Vec<u8>> {
+        self.entry.read(&format!("{}{name}", self.prefix))?.ok()
+    }
+}
+
+impl Entry {
+    fn read(&self, name: &str) -> Option<Result<Vec<u8>, String>> {
+        if let Some(jar) = &self.jar {
+            return jar.read(name);
+        }
+        // Names come from the code under test, which must not read outside the class path.
+        let escapes = name.starts_with('/')
+            || name.contains(['\\', ':'])
+            || name.split('/').any(|part| part == "..");
+        let path = self.path.join(name);
+        (!escapes && path.is_file()).then(|| {
+            File::open(path)
+                .map_err(|error| error.to_string())
+                .and_then(read_capped)
+        })
+    }
+
+    fn files(&self) -> Vec<String> {
+        let mut files = Vec::new();
+        match &self.jar {
+            Some(jar) => files.extend(jar.names().map(String::from)),
+            None => list_folder(&self.path, "", 0, &mut files),
+        }
+        files
+    }
+
+    fn resources(&self) -> ResourceList<'_> {
+        let files = self.files();
+        let is_used = |prefix: &&str| files.iter().any(|it| it.starts_with(prefix));
+        let prefix = nested::CLASSES.into_iter().find(is_used);
+        let prefix = prefix.filter(|_| self.jar.is_some()).unwrap_or_default();
+        let names = (files.iter().filter_map(|it| it.strip_prefix(prefix)))
+            .filter(|it| !it.ends_with(".class") && !it.ends_with('/'));
+        ResourceList {
+            path: &self.path,
+            names: names.map(String::from).collect(),
+            entry: self,
+            prefix,
+        }
+    }
+}
+
+impl ClassPath {
+    pub fn open(paths: &[PathBuf], java_version: u16) -> Result<Self, InputError> {
+        let (mut classpath, mut seen) = (Self::default(), FxHashSet::default());
+        let given = paths.iter().map(|it| (it.clone(), home::shown(it)));
+        let mut pending = open_all(given.collect(), java_version)?;
+        pending.reverse();
+        while let Some(entry) = pending.pop() {
+            if !seen.insert(fs::canonicalize(&entry.path).unwrap_or_else(|_| entry.path.clone())) {
+                continue;
+            }
+            if let Some(jar) = &entry.jar {
+                let unpacked = nested::unpack(jar).map_err(|cause| InputError::Entry {
+                    name: entry.label.clone(),
+                    cause,
+                })?;
+                if let Some((folder, parts)) = unpacked {
+                    let labelled = (parts.into_iter())
+                        .map(|(path, name)| (path, format!("{}!/{name}", entry.label)));
+                    let parts = open_all(labelled.collect(), java_version)?;
+                    classpath.entries.extend(parts);
+                    classpath.unpacked.push(folder);
+                }
+                // As on a JVM, it is no error for a manifest to name what is not there.
+                let named = jar
+                    .manifest
+                    .class_path(&entry.path)
+                    .filter(|it| it.exists());
+                let labelled = named.map(|path| {
+                    let by = home::shown(&entry.path);
+                    let label = format!("{} (named by the manifest of {by})", home::shown(&path));
+                    (path, label)
+                });
+                pending.extend(
+                    open_all(labelled.collect(), java_version)?
+                        .into_iter()
+                        .rev(),
+                );
+            }
+            classpath.entries.push(entry);
+        }
+        Ok(classpath)
+    }
+
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub fn is_folder(&self, entry: usize) -> bool {
+        self.entries[entry].jar.is_none()
+    }
+
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.entries.iter().map(|it| it.path.clone()).collect()
+    }
+
+    /// The first entry that has the file, with its bytes or the reason why they cannot be read.
+    pub fn read(&self, name: &str) -> Option<(usize, Result<Vec<u8>, String>)> {
+        (0..self.len()).find_map(|entry| Some((entry, self.read_from(entry, name)?)))
+    }
+
+    pub fn read_from(&self, entry: usize, name: &str) -> Option<Result<Vec<u8>, String>> {
+        self.entries[entry].read(name)
+    }
+
+    pub fn resource_lists(&self, wants_jar: &dyn Fn(&Path) -> bool) -> Vec<ResourceList<'_>> {
+        let wanted = (self.entries.iter()).filter(|it| it.jar.is_none() || wants_jar(&it.path));
+        wanted.map(Entry::resources).collect()
+    }
+
+    /// The internal names of an entry's classes, sorted.
+    pub fn class_names(&self, entry: usize) -> Vec<String> {
+        let files = self.entries[entry].files();
+        let mut names: Vec<String> = files
+            .iter()
+            .filter_map(|file| file.strip_suffix(".class"))
+            .filter(|name| !WRAPPING.iter().any(|it| name.starts_with(it)))
+            .filter(|name| !name.ends_with("-info"))
+            .map(String::from)
+            .collect();
+        names.sort_unstable();
+        names
+    }
+
+    /// Where a class was read from, for messages.
+    pub fn describe(&self, entry: usize, class: &str) -> String {
+        let entry = &self.entries[entry];
+        match entry.jar {
+            Some(_) => entry.label.clone(),
+            None => home::shown(&entry.path.join(format!("{class}.class"))),
+        }
+    }
+}
+
+/// Opens paths with their labels. The error is that of the first one that fails.
+fn open_all(paths: Vec<(PathBuf, String)>, java_version: u16) -> Result<Vec<Entry>, InputError> {
+    let open = |(path, label): (PathBuf, String)| match jar_at(&path, java_version) {
+        Ok(jar) => Ok(Entry { path, label, jar }),
+        Err(cause) => Err(InputError::Entry { name: label, cause }),
+    };
+    let opened: Vec<_> = paths.into_par_iter().map(open).collect();
+    opened.into_iter().collect()
+}
+
+/// `None` is a folder.
+fn jar_at(path: &Path, java_version: u16) -> Result<Option<Jar>, String> {
+    let metadata = fs::metadata(path).map_err(|error| error.to_string())?;
+    if metadata.is_dir() {
+        fs::read_dir(path).map_err(|error| error.to_string())?;
+        Ok(None)
+    } else if !metadata.is_file() {
+        Err("it is neither a folder nor a jar".into())
+    } else if path.extension().is_some_and(|it| it == "class") {
+        Err("it is a class file; give the folder in which its package starts".into())
+    } else {
+        Jar::open(path, java_version).map(Some)
+    }
+}
+
+fn read_capped(reader: impl Read) -> Result<Vec<u8>, String> {
+    let mut bytes = Vec::new();
+    let read = reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes);
+    if read.map_err(|error| format!("it is damaged ({error})"))? as u64 > MAX_FILE_BYTES {
+        return Err(format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20));
+    }
+    Ok(bytes)
+}
+
+fn list_folder(folder: &Path, prefix: &str, depth: usize, files: &mut Vec<String>) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = format!("{prefix}{}", entry.file_name().to_string_lossy());
+        // Links to folders are not followed: they can form cycles.
+        if !entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+            files.push(name);
+        } else if depth < MAX_FOLDER_DEPTH {
+            list_folder(&entry.path(), &format!("{name}/"), depth + 1, files);
+        }
+    }
+}

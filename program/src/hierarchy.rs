@@ -1,0 +1,213 @@
+//! Subtyping, member resolution and virtual dispatch, as the JVM specification defines them.
+
+use crate::code::MemberRef;
+use crate::{
+    Class, ClassId, ClassRef, FieldId, FieldRef, LinkError, Method, MethodId, MethodRef, OBJECT,
+    Program, Shape, Type,
+};
+
+impl Program {
+    #[inline]
+    pub fn is_subtype(&self, class: ClassId, of: ClassId) -> bool {
+        if class == of {
+            return true;
+        }
+        let class = self.class(class);
+        class.supertypes.contains(&of)
+            || match (class.shape, self.class(of).shape) {
+                (Shape::Array(element), Shape::Array(other)) => self.is_subtype(element, other),
+                _ => false,
+            }
+    }
+
+    /// Like [`Self::is_subtype`], for a class that need not be loaded.
+    pub fn extends(&self, class: ClassId, name: &str) -> bool {
+        self.supertypes(class)
+            .any(|supertype| supertype.name == name)
+    }
+
+    /// The class itself, its superclasses, then its interfaces.
+    pub fn supertypes(&self, class: ClassId) -> impl Iterator<Item = &Class> {
+        self.class(class)
+            .supertypes
+            .iter()
+            .map(|&id| self.class(id))
+    }
+
+    #[inline]
+    pub fn resolve_class(&self, class: &ClassRef) -> Result<ClassId, LinkError> {
+        class
+            .resolved
+            .get_or_init(|| self.load(&class.name))
+            .clone()
+    }
+
+    #[inline]
+    pub fn resolve_field(&self, field: &FieldRef) -> Result<FieldId, LinkError> {
+        self.resolve(field, |class| {
+            let mut fields = self
+                .supertypes(class)
+                .flat_map(|owner| self.fields_of(owner.id));
+            let found = fields
+                .find(|found| found.name == field.name && found.descriptor == field.descriptor);
+            found.map(|found| found.id)
+        })
+    }
+
+    #[inline]
+    pub fn resolve_method(&self, method: &MethodRef) -> Result<MethodId, LinkError> {
+        self.resolve(method, |class| {
+            self.find_method(class, &method.name, &method.descriptor)
+                .or_else(|| self.signature_polymorphic(class, &method.name))
+        })
+    }
+
+    #[inline]
+    fn resolve<Id: Copy>(
+        &self,
+        member: &MemberRef<Id>,
+        find: impl FnOnce(ClassId) -> Option<Id>,
+    ) -> Result<Id, LinkError> {
+        let resolved = member.resolved.get_or_init(|| {
+            find(self.resolve_class(&member.class)?).ok_or_else(|| {
+                let class = member.class.name.replace('/', ".");
+                LinkError::NoSuchMember(format!("{class}.{}", member.name))
+            })
+        });
+        resolved.clone()
+    }
+
+    /// The methods of method and variable handles that take any descriptor.
+    fn signature_polymorphic(&self, class: ClassId, name: &str) -> Option<MethodId> {
+        let is_handle = self.class(class).package() == "java/lang/invoke";
+        self.methods_of(class)
+            .find(|method| {
+                is_handle
+                    && method.name == name
+                    && method.flags.is_native()
+                    && method.flags.is_varargs()
+            })
+            .map(|method| method.id)
+    }
+
+    /// The arguments of a call that must be of some class, by position, with that class if it can
+    /// be loaded. The receiver counts, unless the call makes it.
+    pub fn argument_classes(&self, method: MethodId) -> &[(usize, Option<ClassId>)] {
+        let method = self.method(method);
+        method.argument_classes.get_or_init(|| {
+            let has_receiver = !method.flags.is_static() && !method.is_constructor();
+            let receiver = has_receiver.then_some((0, Some(method.class)));
+            let parameters = (usize::from(has_receiver)..).zip(method.erased().parameters);
+            let classes = parameters
+                .filter(|(_, ty)| !matches!(ty, Type::Primitive(_)) && !ty.is_class(OBJECT))
+                .map(|(position, ty)| (position, self.load_type(&ty).ok()));
+            receiver.into_iter().chain(classes).collect()
+        })
+    }
+
+    pub fn declared_method(&self, class: ClassId, name: &str, descriptor: &str) -> Option<&Method> {
+        self.methods_of(class)
+            .find(|method| method.name == name && method.descriptor == descriptor)
+    }
+
+    /// A method that the class declares or inherits.
+    pub fn find_method(&self, class: ClassId, name: &str, descriptor: &str) -> Option<MethodId> {
+        self.supertypes(class)
+            .filter(|owner| owner.id == class || !owner.flags.is_interface())
+            .find_map(|owner| self.declared_method(owner.id, name, descriptor))
+            .map(|method| method.id)
+            .or_else(|| self.interface_method(class, name, descriptor))
+    }
+
+    /// A field that the class declares or inherits.
+    pub fn find_field(&self, class: ClassId, name: &str) -> Option<FieldId> {
+        let mut fields = self
+            .supertypes(class)
+            .flat_map(|owner| self.fields_of(owner.id));
+        fields
+            .find(|field| field.name == name)
+            .map(|field| field.id)
+    }
+
+    /// The method that runs when `method` is called on an instance of `receiver`. It may be
+    /// abstract.
+    pub fn select(&self, receiver: ClassId, method: MethodId) -> MethodId {
+        let declared = self.method(method);
+        if declared.flags.is_private() || declared.flags.is_static() {
+            return method;
+        }
+        let package = self.class(declared.class).package();
+        let mut is_open = declared.flags.is_public() || declared.flags.is_protected();
+        let superclasses: Vec<_> = self
+            .supertypes(receiver)
+            .filter(|owner| !owner.flags.is_interface())
+            .collect();
+        let mut selected = None;
+        // From the top down, because an override can open a package-private method to others.
+        for owner in superclasses.into_iter().rev() {
+            if let Some(found) =
+                self.declared_method(owner.id, &declared.name, &declared.descriptor)
+                && !found.flags.is_private()
+                && !found.flags.is_static()
+                && (is_open || owner.package() == package)
+            {
+                is_open |= found.flags.is_public() || found.flags.is_protected();
+                selected = Some(found.id);
+            }
+        }
+        selected
+            .or_else(|| self.interface_method(receiver, &declared.name, &declared.descriptor))
+            .unwrap_or(method)
+    }
+
+    /// The maximally specific method among the class's interfaces, a default one if there is one.
+    fn interface_method(&self, class: ClassId, name: &str, descriptor: &str) -> Option<MethodId> {
+        let candidates: Vec<&Method> = self
+            .supertypes(class)
+            .filter(|owner| owner.flags.is_interface())
+            .filter_map(|owner| self.declared_method(owner.id, name, descriptor))
+            .filter(|method| !method.flags.is_private() && !method.flags.is_static())
+            .collect();
+        let is_overridden = |method: &Method| {
+            (candidates.iter())
+                .any(|other| other.id != method.id && self.is_subtype(other.class, method.class))
+        };
+        (candidates.iter())
+            .filter(|method| !is_overridden(method))
+            .min_by_key(|method| method.flags.is_abstract())
+            .map(|method| method.id)
+    }
+
+    /// The class and every class declared inside it, at any depth, by name.
+    pub fn nest(&self, class: ClassId) -> Vec<ClassId> {
+        let mut nest = vec![class];
+        let prefix = format!("{}$", self.class(class).name);
+        let mut next = 0;
+        while let Some(&outer) = nest.get(next) {
+            next += 1;
+            for name in &self.class(outer).attributes.inner_classes {
+                if name.starts_with(&prefix)
+                    && let Ok(inner) = self.load(name)
+                    && !nest.contains(&inner)
+                {
+                    nest.push(inner);
+                }
+            }
+        }
+        nest.sort_by_key(|&id| &self.class(id).name);
+        nest
+    }
+
+    /// The class that a member class is declared in.
+    pub fn outer_class(&self, class: ClassId) -> Option<ClassId> {
+        self.load(
+            self.class(class)
+                .attributes
+                .nesting
+                .as_ref()?
+                .outer
+                .as_ref()?,
+        )
+        .ok()
+    }
+}

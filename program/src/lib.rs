@@ -1,0 +1,316 @@
+//! The classes that a run can see: the class path, the JDK, their hierarchy and their decoded code.
+//!
+//! Classes load on demand and never change afterwards, so threads share one [`Program`]. Ids follow
+//! the order of loading, which depends on thread timing: compare them, but never order by them.
+
+#[cfg(test)]
+extern crate self as program;
+
+pub mod analysis;
+mod annotations;
+pub mod bytecode;
+mod class;
+mod classpath;
+mod code;
+mod debug_info;
+mod decode;
+mod error;
+#[cfg(test)]
+#[path = "../../tests/support/fixtures.rs"]
+mod fixtures;
+pub mod generics;
+mod hierarchy;
+mod index;
+mod jdk;
+mod lambda;
+mod layout;
+mod mentions;
+mod parse;
+mod pool;
+mod reflection;
+mod releases;
+mod synthetic;
+mod types;
+mod typing;
+mod validate;
+mod withheld;
+
+use std::path::{Path, PathBuf};
+use std::sync::{OnceLock, PoisonError, RwLock};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use solver::Primitive;
+
+pub use annotations::Annotation;
+pub use class::{Class, ClassId, Field, FieldId, Flags, Method, MethodId, Nesting, Origin, Shape};
+use classpath::ClassPath;
+pub use classpath::ResourceList;
+pub use code::{
+    CallKind, ClassRef, Code, Comparison, Constant, DynamicSite, FieldRef, Handle, Handler, Insn,
+    Kind, MethodRef, Operand, Reg, Switch,
+};
+pub use debug_info::Local;
+pub use error::{InputError, LinkError};
+use index::EntryIndex;
+pub use jdk::Jdk;
+pub use mentions::mentioned_classes;
+pub use synthetic::{ClassDraft, MethodDraft};
+pub use types::{
+    MethodSignature, OBJECT, PRIMITIVES, STRING, Type, TypeParameter, box_name, keyword, unboxed,
+};
+pub use withheld::Withheld;
+
+/// A hierarchy deeper than this is taken for damage.
+const MAX_HIERARCHY_DEPTH: usize = 256;
+
+pub struct Program {
+    jdk: Jdk,
+    classpath: ClassPath,
+    classes: boxcar::Vec<Class>,
+    methods: boxcar::Vec<Method>,
+    fields: boxcar::Vec<Field>,
+    by_name: RwLock<FxHashMap<Box<str>, Result<ClassId, LinkError>>>,
+    indexes: Vec<OnceLock<EntryIndex>>,
+    releases: releases::Releases,
+    build_properties: FxHashSet<String>,
+    withheld: Withheld,
+}
+
+impl Program {
+    pub fn open(jdk: Jdk, classpath: &[PathBuf]) -> Result<Self, InputError> {
+        let classpath = ClassPath::open(classpath, jdk.major())?;
+        let program = Self {
+            jdk,
+            indexes: (0..classpath.len()).map(|_| OnceLock::new()).collect(),
+            classpath,
+            classes: boxcar::Vec::new(),
+            methods: boxcar::Vec::new(),
+            fields: boxcar::Vec::new(),
+            by_name: RwLock::default(),
+            releases: releases::Releases::default(),
+            build_properties: FxHashSet::default(),
+            withheld: Withheld::default(),
+        };
+        program
+            .load(OBJECT)
+            .map_err(|error| program.jdk.unusable(error.to_string()))?;
+        Ok(program)
+    }
+
+    /// Takes the names of the system properties that the project's build gives its tests.
+    #[must_use]
+    pub fn with_build_properties(mut self, names: impl IntoIterator<Item = String>) -> Self {
+        self.build_properties.extend(names);
+        self
+    }
+
+    /// Whether the project's build gives its tests this system property.
+    pub fn build_sets_property(&self, name: &str) -> bool {
+        self.build_properties.contains(name)
+    }
+
+    #[must_use]
+    pub fn withholding(self, withheld: Withheld) -> Self {
+        Self { withheld, ..self }
+    }
+
+    pub fn withheld(&self) -> &Withheld {
+        &self.withheld
+    }
+
+    /// The resources of each folder on the class path, and of the jars that are wanted.
+    pub fn resource_lists(&self, wants_jar: &dyn Fn(&Path) -> bool) -> Vec<ResourceList<'_>> {
+        self.classpath.resource_lists(wants_jar)
+    }
+
+    pub fn jdk(&self) -> &Jdk {
+        &self.jdk
+    }
+
+    /// The class path as javac and a real JVM need it: with the entries that manifests name, and
+    /// with the parts of nested archives as jars, which last as long as the program does.
+    pub fn real_classpath(&self) -> Vec<PathBuf> {
+        self.classpath.paths()
+    }
+
+    #[inline]
+    pub fn class(&self, id: ClassId) -> &Class {
+        &self.classes[id.index()]
+    }
+
+    #[inline]
+    pub fn method(&self, id: MethodId) -> &Method {
+        &self.methods[id.0 as usize]
+    }
+
+    #[inline]
+    pub fn field(&self, id: FieldId) -> &Field {
+        &self.fields[id.0 as usize]
+    }
+
+    pub fn methods_of(&self, class: ClassId) -> impl Iterator<Item = &Method> {
+        self.class(class).methods.iter().map(|&id| self.method(id))
+    }
+
+    pub fn fields_of(&self, class: ClassId) -> impl Iterator<Item = &Field> {
+        self.class(class).fields.iter().map(|&id| self.field(id))
+    }
+
+    /// Loads a class by its internal name: `a/b/C`, or a descriptor for an array.
+    pub fn load(&self, name: &str) -> Result<ClassId, LinkError> {
+        self.load_below(name, &mut Vec::new())
+    }
+
+    /// Loads the erasure of a type, primitives included.
+    pub fn load_type(&self, ty: &Type) -> Result<ClassId, LinkError> {
+        match ty {
+            Type::Primitive(primitive) => Ok(self.primitive(Some(*primitive))),
+            Type::Class(class) => self.load(&class.name),
+            Type::Array(element) => Ok(self.array_of(self.load_type(element)?)),
+            Type::Variable(_) | Type::Extends(_) | Type::Super(_) => self.load(OBJECT),
+        }
+    }
+
+    /// The class of a primitive type, or of `void`.
+    pub fn primitive(&self, primitive: Option<Primitive>) -> ClassId {
+        let name = primitive.map_or("void", keyword);
+        // The key has a character that no class name may hold, since a class may be named `int`.
+        self.define_once(&format!(";{name}"), || {
+            ClassDraft::builtin(name.into(), Shape::Primitive(primitive), None, Vec::new())
+        })
+    }
+
+    pub fn array_of(&self, element: ClassId) -> ClassId {
+        *self.class(element).array.get_or_init(|| {
+            let name = format!("[{}", self.class(element).descriptor());
+            let interfaces = ["java/lang/Cloneable", "java/io/Serializable"]
+                .iter()
+                .filter_map(|name| self.load(name).ok())
+                .collect();
+            let object = self.load(OBJECT).ok();
+            self.define_once(&name, || {
+                ClassDraft::builtin(name.clone(), Shape::Array(element), object, interfaces)
+            })
+        })
+    }
+
+    /// The decoded body of a method, or `None` if it is abstract or native.
+    pub fn code(&self, method: MethodId) -> Result<Option<&Code>, LinkError> {
+        let method = self.method(method);
+        let decoded = method.code.get_or_init(|| {
+            let class = self.class(method.class);
+            self.checked_code(class, method)
+                .map_err(|cause| LinkError::Damaged {
+                    class: class.java_name(),
+                    source_name: self.source_name(class),
+                    cause: format!("method {}: {cause}", method.name),
+                })
+        });
+        decoded.as_ref().map(Option::as_ref).map_err(Clone::clone)
+    }
+
+    fn checked_code(&self, class: &Class, method: &Method) -> Result<Option<Code>, String> {
+        let code = decode::method(class, method)?;
+        if class.is_on_class_path() {
+            if code.is_none() != (method.flags.is_abstract() || method.flags.is_native()) {
+                return Err("its body does not fit its modifiers".into());
+            }
+            let header = typing::Header {
+                receiver: (!method.flags.is_static()).then_some(&class.name),
+                descriptor: &method.descriptor,
+            };
+            code.iter()
+                .try_for_each(|it| typing::check(self, header, it))?;
+        }
+        Ok(code)
+    }
+
+    /// Whether a class comes from a folder on the class path, as a project's own code does.
+    pub fn is_in_folder(&self, class: ClassId) -> bool {
+        matches!(self.class(class).origin, Origin::ClassPath(entry) if self.classpath.is_folder(entry))
+    }
+
+    /// A resource from the class path.
+    pub fn resource(&self, name: &str) -> Option<Vec<u8>> {
+        self.classpath.read(name)?.1.ok()
+    }
+
+    fn source_name(&self, class: &Class) -> String {
+        self.place_of(&class.name, class.origin)
+    }
+
+    fn place_of(&self, name: &str, origin: Origin) -> String {
+        match origin {
+            Origin::ClassPath(entry) => self.classpath.describe(entry, name),
+            Origin::Jdk | Origin::Synthetic => "the JDK".into(),
+        }
+    }
+
+    fn known(&self, name: &str) -> Option<Result<ClassId, LinkError>> {
+        let by_name = self.by_name.read().unwrap_or_else(PoisonError::into_inner);
+        by_name.get(name).cloned()
+    }
+
+    /// `subclasses` are the classes whose loading led here.
+    fn load_below(&self, name: &str, subclasses: &mut Vec<String>) -> Result<ClassId, LinkError> {
+        if let Some(known) = self.known(name) {
+            return known;
+        }
+        if name.starts_with('[') {
+            let ty = Type::parse(name).ok_or_else(|| LinkError::missing(name))?;
+            return self.load_type(&ty);
+        }
+        if subclasses.len() > MAX_HIERARCHY_DEPTH {
+            return Err(LinkError::TooDeep(subclasses[0].replace('/', ".")));
+        } else if subclasses.iter().any(|below| below == name) {
+            let entry = self.classpath.read(&format!("{name}.class"));
+            let origin = entry.map_or(Origin::Jdk, |(entry, _)| Origin::ClassPath(entry));
+            return Err(LinkError::Cyclic {
+                class: name.replace('/', "."),
+                source_name: self.place_of(name, origin),
+            });
+        }
+        subclasses.push(name.into());
+        let draft = self.read_class(name, subclasses);
+        subclasses.pop();
+        match draft {
+            Ok(draft) => Ok(self.define_once(name, || draft)),
+            // Which class is named depends on where the hierarchy was entered.
+            Err(error @ (LinkError::Cyclic { .. } | LinkError::TooDeep(_))) => Err(error),
+            Err(error) => {
+                let mut by_name = self.by_name.write().unwrap_or_else(PoisonError::into_inner);
+                by_name.entry(name.into()).or_insert(Err(error)).clone()
+            }
+        }
+    }
+
+    fn read_class(&self, name: &str, below: &mut Vec<String>) -> Result<ClassDraft, LinkError> {
+        let file_name = format!("{name}.class");
+        let (origin, bytes) = match self.jdk.read(&file_name) {
+            Some(bytes) => (Origin::Jdk, Ok(bytes)),
+            None => {
+                let found = self.classpath.read(&file_name);
+                let (entry, bytes) = found.ok_or_else(|| LinkError::missing(name))?;
+                (Origin::ClassPath(entry), bytes)
+            }
+        };
+        let damaged = |cause| LinkError::Damaged {
+            class: name.replace('/', "."),
+            source_name: self.place_of(name, origin),
+            cause,
+        };
+        let parsed = bytes.and_then(|bytes| parse::class(name, &bytes, origin));
+        let parsed = parsed.map_err(damaged)?;
+        let mut draft = parsed.draft;
+        if let Some(superclass) = &parsed.superclass {
+            draft.superclass = Some(self.load_below(superclass, below)?);
+        }
+        for interface in &parsed.interfaces {
+            draft.interfaces.push(self.load_below(interface, below)?);
+        }
+        if origin != Origin::Jdk {
+            self.validate(&draft).map_err(damaged)?;
+        }
+        Ok(draft)
+    }
+}

@@ -1,0 +1,177 @@
+//! What only reflection asks of a class file.
+
+use ristretto_classfile::ClassFile;
+use ristretto_classfile::attributes::Attribute;
+
+use crate::pool::Pool;
+use crate::{Class, ClassId, Constant, Field, Method, Program, parse};
+
+/// The body of an attribute, as in the class file.
+type Raw = Option<Vec<u8>>;
+
+/// An attribute starts with its name and its length.
+const ATTRIBUTE_HEADER: usize = 6;
+
+fn raw(attributes: &[Attribute], is_wanted: fn(&Attribute) -> bool) -> Raw {
+    let mut bytes = Vec::new();
+    attributes
+        .iter()
+        .find(|it| is_wanted(it))?
+        .to_bytes(&mut bytes)
+        .ok()?;
+    Some(bytes.get(ATTRIBUTE_HEADER..)?.to_vec())
+}
+
+fn annotations(attributes: &[Attribute]) -> Raw {
+    raw(attributes, |it| {
+        matches!(it, Attribute::RuntimeVisibleAnnotations { .. })
+    })
+}
+
+impl Class {
+    fn pool(&self) -> Option<Pool<'_>> {
+        self.attributes.file.as_ref().map(Pool)
+    }
+
+    fn attribute<T>(&self, pick: impl Fn(Pool, &Attribute) -> Option<T>) -> Option<T> {
+        let pool = self.pool()?;
+        (pool.0.attributes.iter()).find_map(|attribute| pick(pool, attribute))
+    }
+
+    /// The name and descriptor of the method around a local or anonymous class.
+    pub fn enclosing_method(&self) -> Option<(String, String)> {
+        self.attribute(|pool, attribute| match attribute {
+            Attribute::EnclosingMethod { method_index, .. } => {
+                pool.name_and_type(*method_index).ok()
+            }
+            _ => None,
+        })
+    }
+
+    /// The names of the components, if this is a record.
+    pub fn record_components(&self) -> Option<Vec<String>> {
+        self.attribute(|pool, attribute| match attribute {
+            Attribute::Record { records, .. } => records
+                .iter()
+                .map(|it| pool.text(it.name_index).ok())
+                .collect(),
+            _ => None,
+        })
+    }
+
+    pub fn component_annotations(&self, name: &str) -> Raw {
+        self.attribute(|pool, attribute| match attribute {
+            Attribute::Record { records, .. } => {
+                let is_named = |index| pool.text(index).is_ok_and(|it| it == name);
+                annotations(
+                    &records
+                        .iter()
+                        .find(|it| is_named(it.name_index))?
+                        .attributes,
+                )
+            }
+            _ => None,
+        })
+    }
+
+    pub fn annotations(&self) -> Raw {
+        annotations(&self.pool()?.0.attributes)
+    }
+
+    /// A number or a text of the constant pool, which raw annotations refer to.
+    pub fn pool_entry(&self, index: u16) -> Option<Constant> {
+        let pool = self.pool()?;
+        let text = pool
+            .text(index)
+            .map(|text| Constant::String(text.encode_utf16().collect()));
+        text.or_else(|_| pool.constant(index)).ok()
+    }
+
+    pub fn raw_signature(&self) -> Option<&str> {
+        self.attributes.signature.as_deref()
+    }
+}
+
+impl Field {
+    pub fn raw_signature(&self) -> Option<&str> {
+        self.signature.as_deref()
+    }
+}
+
+impl Method {
+    pub fn raw_signature(&self) -> Option<&str> {
+        self.signature.as_deref()
+    }
+}
+
+impl Program {
+    /// The classes that the JDK's modules and the class path offer for a service.
+    pub fn service_providers(&self, service: ClassId) -> Vec<String> {
+        let service = self.class(service);
+        let mut providers = indexmap::IndexSet::new();
+        let name = service.name.as_bytes();
+        let infos = (!service.is_on_class_path()).then(|| self.jdk.module_infos());
+        for info in infos.into_iter().flatten() {
+            let mentions = info.windows(name.len()).any(|it| it == name);
+            let Some(Ok(file)) = mentions.then(|| ClassFile::from_bytes(&info)) else {
+                continue;
+            };
+            let class_name = |index: &u16| Pool(&file).class_name(*index).ok();
+            for attribute in &file.attributes {
+                if let Attribute::Module { provides, .. } = attribute {
+                    let offers = provides
+                        .iter()
+                        .filter(|it| class_name(&it.index).as_ref() == Some(&service.name));
+                    providers.extend(offers.flat_map(|it| &it.with_index).filter_map(class_name));
+                }
+            }
+        }
+        let file = format!("META-INF/services/{}", service.java_name());
+        for entry in 0..self.classpath.len() {
+            let listed = self
+                .classpath
+                .read_from(entry, &file)
+                .and_then(Result::ok)
+                .unwrap_or_default();
+            let listed = String::from_utf8_lossy(&listed);
+            let names = listed
+                .lines()
+                .filter_map(|line| line.split('#').next()?.split_whitespace().next());
+            providers.extend(names.map(|name| name.replace('.', "/")));
+        }
+        providers.into_iter().collect()
+    }
+
+    pub fn nest_host(&self, class: ClassId) -> ClassId {
+        let host = self
+            .class(class)
+            .attribute(|pool, attribute| match attribute {
+                Attribute::NestHost {
+                    host_class_index, ..
+                } => pool.class_name(*host_class_index).ok(),
+                _ => None,
+            });
+        host.and_then(|host| self.load(&host).ok()).unwrap_or(class)
+    }
+
+    pub fn field_annotations(&self, field: &Field) -> Raw {
+        let class = self.class(field.class);
+        let position = class.fields.iter().position(|&id| id == field.id)?;
+        annotations(&class.pool()?.0.fields[position].attributes)
+    }
+
+    /// Those of the method, those of its parameters, and its default as an annotation's element.
+    pub fn method_annotations(&self, method: &Method) -> [Raw; 3] {
+        let attributes =
+            parse::method_attributes(self.class(method.class), method).map_or(&[][..], |it| it.1);
+        [
+            annotations(attributes),
+            raw(attributes, |it| {
+                matches!(it, Attribute::RuntimeVisibleParameterAnnotations { .. })
+            }),
+            raw(attributes, |it| {
+                matches!(it, Attribute::AnnotationDefault { .. })
+            }),
+        ]
+    }
+}

@@ -1,0 +1,83 @@
+//! What ends a path, what is unstable, and what the worlds disagree on.
+
+use std::collections::BTreeSet;
+
+use super::{describe, on_large_stack, settled};
+use crate::{Run, Settings, Stop, Value, Vm, WatchPlan};
+
+/// What `observe` makes of each method of a class in `testdata/sjvm`, with the method's name.
+fn observe_each<T: Send>(
+    class: &str,
+    world: u32,
+    observe: fn(&mut Vm, Run<Value>) -> T,
+) -> Vec<(String, T)> {
+    let (program, plan) = (crate::fixtures::program("sjvm"), WatchPlan::default());
+    on_large_stack(|| {
+        let mut vm = Vm::new(
+            &program,
+            Settings {
+                world,
+                ..Settings::default()
+            },
+            &plan,
+        )
+        .unwrap();
+        let cases = program.methods_of(program.load(class).unwrap());
+        let observed: Vec<_> = (cases.filter(|it| it.flags.is_public() && it.flags.is_static()))
+            .map(|case| {
+                (
+                    case.name.clone(),
+                    settled(&mut vm, |vm| vm.call(case.id, &[]), observe),
+                )
+            })
+            .collect();
+        assert!(!observed.is_empty());
+        observed
+    })
+}
+
+#[test]
+fn each_path_ends_for_the_reason_in_its_name() {
+    let endings = observe_each("Endings", 0, |vm, result| match result {
+        Err(Stop::End(ending)) => Some(*ending),
+        _ => vm.events.spoiled.take(),
+    });
+    let is_right = |(name, ending): &(String, Option<crate::Ending>)| {
+        let reason = name.split('_').next().unwrap();
+        ending
+            .as_ref()
+            .is_some_and(|it| format!("{:?}", it.reason).eq_ignore_ascii_case(reason))
+    };
+    let wrong: Vec<_> = endings.iter().filter(|case| !is_right(case)).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn the_clock_randomness_and_environment_are_unstable() {
+    let results = observe_each("Unstable", 0, |vm, result| {
+        result.map(|it| it.is_unstable() || vm.events.unstable_control)
+    });
+    for (name, result) in results {
+        assert!(matches!(result, Ok(true)), "{name}: {result:?}");
+    }
+}
+
+#[test]
+fn worlds_disagree_on_what_java_leaves_open_and_repeat_themselves() {
+    let worlds = [0, 1, 2, 3].map(|world| observe_each("Open", world, describe));
+    assert_eq!(worlds[1], observe_each("Open", 1, describe));
+    for (at, (name, _)) in worlds[0].iter().enumerate() {
+        let results: BTreeSet<_> = worlds.iter().map(|world| &world[at].1).collect();
+        assert!(results.len() > 1, "{name} is always {results:?}");
+    }
+}
+
+#[test]
+fn warm_library_calls_are_cheap() {
+    let costs = observe_each("Warm", 0, |vm, result| {
+        result.map(|_| vm.settings.limits.steps - vm.steps_left())
+    });
+    for (name, steps) in costs {
+        assert!(matches!(steps, Ok(..30_000)), "{name}: {steps:?}");
+    }
+}

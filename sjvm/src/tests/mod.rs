@@ -1,0 +1,73 @@
+//! Judges the machine by a real JVM, and checks what only it does.
+
+mod assembled;
+mod backtracking;
+mod differential;
+mod endings;
+mod generated;
+
+use program::{Jdk, Program};
+
+use crate::{Run, Stop, Value, Vm};
+
+/// Natives that call Java recurse, and a test's own stack is too small for that.
+pub(super) fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(256 << 20);
+        let joined = thread.spawn_scoped(scope, work).unwrap().join();
+        joined.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+fn open(jdk: &judge::Jdk, classpath: &[std::path::PathBuf]) -> Program {
+    Program::open(Jdk::locate(Some(jdk.home())).unwrap(), classpath).unwrap()
+}
+
+/// Runs a call as a search would: until it needs no initialiser that is not beneath the trail.
+/// What `observe` makes of the last run is returned, and the run is undone.
+pub(super) fn settled<T>(
+    vm: &mut Vm,
+    mut call: impl FnMut(&mut Vm) -> Run<Value>,
+    observe: impl FnOnce(&mut Vm, Run<Value>) -> T,
+) -> T {
+    loop {
+        vm.begin_path();
+        vm.events = crate::Events::default();
+        let start = vm.choice_point();
+        let result = call(vm);
+        let initialised = std::mem::take(&mut vm.events.initialised);
+        if initialised.is_empty() {
+            let observed = observe(vm, result);
+            vm.backtrack(&start);
+            return observed;
+        }
+        vm.backtrack(&start);
+        for class in initialised {
+            vm.initialise_beneath(class);
+        }
+    }
+}
+
+/// A result as `Runner.java` prints it.
+fn describe(vm: &mut Vm, result: Run<Value>) -> String {
+    vm.begin_path();
+    let text = |vm: &mut Vm, value: Value| {
+        let value_of = "valueOf(Ljava/lang/Object;)Ljava/lang/String;";
+        let string = vm.invoke("java/lang/String", value_of, &[value]);
+        (string.and_then(|string| vm.text(string))).unwrap_or_else(|stop| format!("{stop:?}"))
+    };
+    match result {
+        Ok(value) => text(vm, value),
+        Err(Stop::Throw(exception)) => {
+            let site = vm
+                .events
+                .throw_site
+                .map(|site| vm.program.method(site.method));
+            let place = site.map(|it| (&vm.program.class(it.class).name, &it.name));
+            let cause = vm.field(exception, "cause").unwrap();
+            let (exception, cause) = (text(vm, exception.into()), text(vm, cause));
+            format!("threw {exception} in {place:?}, caused by {cause}")
+        }
+        Err(stop) => format!("{stop:?}"),
+    }
+}

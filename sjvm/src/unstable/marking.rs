@@ -1,0 +1,217 @@
+//! Marks what the sides of a region wrote, or might have.
+
+use indexmap::IndexSet;
+use program::analysis::sides::{Sides, Source, changes};
+use program::{ClassId, FieldId};
+
+use crate::arrays::SLOTS_PER_STEP;
+use crate::{Ref, Run, Stop, Value, Vm};
+
+/// The work of opening and closing a region, in steps.
+const REGION_STEPS: usize = 30;
+
+/// A reference through which a side may change an object.
+#[derive(Clone, Copy)]
+pub struct Target {
+    reference: Value,
+    /// The change may also be to an instance of a class outside the JDK.
+    is_direct: bool,
+}
+
+fn sources(sides: &Sides) -> impl Iterator<Item = (Source, bool)> {
+    let changed = sides.changed.iter().map(|&it| (it, true));
+    changed.chain(sides.passed.iter().map(|&it| (it, false)))
+}
+
+impl Vm<'_> {
+    /// The targets in the registers of a frame.
+    pub(super) fn held_targets(&self, base: usize, sides: &Sides) -> Vec<Target> {
+        let held = sources(sides).filter_map(|(source, is_direct)| match source {
+            Source::Held(register) => Some(Target {
+                reference: self.registers[base + usize::from(register)],
+                is_direct,
+            }),
+            _ => None,
+        });
+        held.collect()
+    }
+
+    /// What a region allocated needs no mark, since only marked references lead to it.
+    pub(super) fn close_region(&mut self) -> Run<()> {
+        let Some(open) = self.unstable.open.take() else {
+            return Ok(());
+        };
+        for register in open.registers {
+            self.set(register, self.get(register).unstable());
+        }
+        self.take_census();
+        // Strings and classes only fill caches, and all code shares them.
+        let is_visible = |&address: &usize| {
+            let class = self.owner_of(address).map(|it| self.heap.class_of(it));
+            class.is_some_and(|it| it != self.known.string && it != self.known.class)
+        };
+        let written = self.heap.writes_since(open.heap).map(|it| it.0);
+        let mut slots: Vec<usize> = written.filter(is_visible).collect();
+        let mut targets = open.targets;
+        for sides in &open.sides {
+            // A marked reference may lead to such an object, so later decisions must find its class.
+            for &class in &sides.instantiated {
+                self.allocate(class, self.program.class(class).layout.len())?;
+            }
+            for &field in &sides.fields {
+                slots.extend(self.slots_of(field)?);
+            }
+            for (source, is_direct) in sources(sides) {
+                let references = match source {
+                    Source::Held(_) => Vec::new(),
+                    Source::Field(field) => {
+                        let slots = self.slots_of(field)?.into_iter();
+                        slots.map(|it| self.heap.get(it)).collect()
+                    }
+                    Source::Unknown => vec![Value::NULL.unstable()],
+                };
+                targets.extend(references.into_iter().map(|reference| Target {
+                    reference,
+                    is_direct,
+                }));
+            }
+        }
+        self.take_census();
+        for object in self.changed_objects(&targets) {
+            let length = self.heap.length(object).bits as usize;
+            slots.extend(object.element(0)..object.element(length));
+        }
+        self.charge(REGION_STEPS + slots.len() / SLOTS_PER_STEP)?;
+        slots.into_iter().for_each(|it| self.heap.unsettle(it));
+        Ok(())
+    }
+
+    /// The field in every object that has it.
+    fn slots_of(&mut self, field: FieldId) -> Run<Vec<usize>> {
+        let field = self.program.field(field);
+        if field.flags.is_static() && self.unstable.initialiser.is_none() {
+            // A path that comes to need the class is run again with it initialised.
+            let holder = self.statics_of(field.class);
+            return Ok(Vec::from_iter(holder.map(|it| it.field(field.offset))));
+        } else if field.flags.is_static() {
+            // Rust code that waits for a result has no register which a call would spare.
+            let result = self.registers[self.base];
+            let holder = self.initialise(field.class);
+            self.registers[self.base] = result;
+            return match holder {
+                Ok(holder) => Ok(vec![holder.field(field.offset)]),
+                Err(Stop::Throw(_)) => Ok(Vec::new()),
+                Err(stop) => Err(stop),
+            };
+        }
+        let instances = self.unstable.census.instances.iter();
+        let heirs = instances.filter(|it| self.program.is_subtype(*it.0, field.class));
+        // The holder of a class whose initialiser failed is no longer known as one.
+        let has_it = |object: &&Ref| u64::from(field.offset) <= self.heap.length(**object).bits;
+        let objects = heirs.flat_map(|it| it.1).filter(has_it);
+        Ok(objects.map(|it| it.field(field.offset)).collect())
+    }
+
+    /// The targets' objects, those that a marked one could be instead, and all that these are made of.
+    fn changed_objects(&self, targets: &[Target]) -> IndexSet<Ref> {
+        let (mut changed, mut kinds) = (IndexSet::new(), IndexSet::new());
+        for target in targets {
+            let object = target.reference.as_object();
+            // That leaves out the JDK's own objects, such as `System.out`.
+            let known = object.filter(|&it| self.unstable.census.contains(it));
+            let is_changed = |&it: &Ref| {
+                self.is_mutable(it) || target.is_direct && !self.is_jdk(self.heap.class_of(it))
+            };
+            changed.extend(known.filter(is_changed));
+            if target.reference.is_unstable()
+                && (object.is_none() || known.is_some_and(|it| self.is_mutable(it)))
+            {
+                kinds.insert(known.map(|it| self.heap.class_of(it)));
+            }
+        }
+        if !kinds.is_empty() {
+            let fits = |&object: &Ref| {
+                let class = self.heap.class_of(object);
+                kinds.iter().any(|&kind| self.could_stand_for(class, kind))
+            };
+            changed.extend(self.own_objects().into_iter().filter(fits));
+        }
+        self.add_parts(&mut changed);
+        changed
+    }
+
+    /// Whether one reference could lead to objects of both classes. `None` is any.
+    fn could_stand_for(&self, class: ClassId, other: Option<ClassId>) -> bool {
+        const MARKERS: [&str; 4] = [
+            "java/lang/Object",
+            "java/lang/Cloneable",
+            "java/lang/Comparable",
+            "java/io/Serializable",
+        ];
+        let Some(other) = other else {
+            // Arrays of bytes are mostly the text of strings.
+            return class != self.known.byte_array;
+        };
+        let mut shared = self.program.supertypes(class);
+        shared.any(|it| {
+            !MARKERS.contains(&it.name.as_str())
+                && self.program.class(other).supertypes.contains(&it.id)
+        })
+    }
+
+    /// The JDK's objects that the path or the running initialiser made, and those in the static
+    /// fields of the project's own classes.
+    fn own_objects(&self) -> IndexSet<Ref> {
+        let census = &self.unstable.census;
+        let initialiser = self.unstable.initialiser.map(|it| it.0.0 as usize);
+        let made = census.since(initialiser.unwrap_or(census.path_start()));
+        let mut own: IndexSet<Ref> = made
+            .iter()
+            .copied()
+            .filter(|&it| self.is_mutable(it))
+            .collect();
+        let classes = self.statics.keys().iter().map(|&it| ClassId(it));
+        for class in classes.filter(|&it| self.is_own(it)) {
+            let fields = self
+                .program
+                .fields_of(class)
+                .filter(|it| it.flags.is_static() && it.is_reference());
+            let slots = fields.filter_map(|it| Some(self.statics_of(class)?.field(it.offset)));
+            own.extend(slots.filter_map(|it| self.part(self.heap.get(it))));
+        }
+        own
+    }
+
+    /// An iterator leads to its collection, and that to its nodes and to the collections in it.
+    fn add_parts(&self, objects: &mut IndexSet<Ref>) {
+        let mut next = 0;
+        while let Some(&object) = objects.get_index(next) {
+            next += 1;
+            let (class, contents) = (self.heap.class_of(object), self.heap.contents(object));
+            let layout = &self.program.class(class).layout;
+            let is_reference = |at: usize| match self.element_class(class) {
+                Some(element) => self.primitive_of(element).is_none(),
+                None => layout
+                    .get(at)
+                    .is_some_and(|&it| self.program.field(it).is_reference()),
+            };
+            let references = contents.iter().enumerate().filter(|it| is_reference(it.0));
+            objects.extend(references.filter_map(|it| self.part(*it.1)));
+        }
+    }
+
+    fn part(&self, reference: Value) -> Option<Ref> {
+        let object = reference.as_object()?;
+        (self.unstable.census.contains(object) && self.is_mutable(object)).then_some(object)
+    }
+
+    /// Whether it is an array, or an object of the JDK that a call can change.
+    fn is_mutable(&self, object: Ref) -> bool {
+        let class = self.heap.class_of(object);
+        let mut known = self.unstable.mutable.borrow_mut();
+        *known.entry(class).or_insert_with(|| {
+            (self.is_jdk(class) || self.element_class(class).is_some())
+                && changes::is_mutable(self.program, class)
+        })
+    }
+}

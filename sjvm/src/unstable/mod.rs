@@ -1,0 +1,367 @@
+//! Decisions on unstable values, which may fall otherwise where a suite runs.
+//!
+//! Such a decision opens a region, which lasts until its sides meet again. The path ends if any
+//! side may leave the JVM. Otherwise all that any side may have written is marked at the region's
+//! end. The JDK and loggers are not looked into: there the region is the call that entered them.
+
+mod census;
+mod finalizers;
+mod marking;
+mod operands;
+mod survey;
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use program::analysis::sides::library::is_logger;
+use program::analysis::sides::{Sides, finalizer};
+use program::{ClassId, Code, Method, Program, Reg};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::calls::HOST;
+use crate::op::Op;
+use crate::{Ending, HeapMark, Reason, Ref, Run, Stop, Vm};
+use census::Census;
+use marking::Target;
+use survey::{Extent, Survey, Surveys};
+
+#[derive(Default)]
+pub struct Unstable<'p> {
+    pub open: Option<Open<'p>>,
+    /// Why the path must end as soon as the current instruction has.
+    ending: Option<Ending>,
+    /// The holder of the static fields that are being initialised, and whether they are the JDK's
+    /// or a logger's.
+    initialiser: Option<(Ref, bool)>,
+    /// The holder of the first class with a finalizer, and of the first whose initialiser read its
+    /// surroundings.
+    first_finalizable: Option<Ref>,
+    first_informed: Option<Ref>,
+    census: Census,
+    surveys: Surveys<'p>,
+    mutable: RefCell<FxHashMap<ClassId, bool>>,
+}
+
+/// A region that the path is in. A decision inside it is part of it.
+pub struct Open<'p> {
+    /// It ends at this op, with this many frames waiting.
+    depth: usize,
+    end: usize,
+    /// The registers of that frame which its sides may write.
+    registers: SmallVec<[Reg; 8]>,
+    /// The part of that frame's method which it spans, if it has any.
+    survey: Option<Arc<Survey<'p>>>,
+    heap: HeapMark,
+    sides: Vec<Arc<Sides>>,
+    /// Those that registers held when it was entered.
+    targets: Vec<Target>,
+}
+
+/// A method outside the JDK that is running or waits for its callee.
+#[derive(Clone, Copy)]
+struct Site<'p> {
+    depth: usize,
+    base: usize,
+    method: &'p Method,
+    code: &'p Code,
+    insn: u32,
+    pc: usize,
+}
+
+/// What an initialiser interrupts.
+pub struct Suspended<'p> {
+    open: Option<Open<'p>>,
+    initialiser: Option<(Ref, bool)>,
+    /// The events that concern the path alone.
+    flags: (bool, bool, bool),
+}
+
+impl Unstable<'_> {
+    #[inline]
+    pub fn rewind(&mut self, heap_size: usize) {
+        self.census.truncate(heap_size);
+        let is_gone = |holder: &mut Ref| holder.0 as usize >= heap_size;
+        self.first_finalizable.take_if(is_gone);
+        self.first_informed.take_if(is_gone);
+    }
+
+    /// Whether a static field may hold what an initialiser read of its surroundings.
+    pub fn is_informed(&self) -> bool {
+        self.first_informed.is_some()
+    }
+}
+
+fn is_own(program: &Program, under_test: Option<ClassId>, class: ClassId) -> bool {
+    let outermost = |class| program.class(class).name.split('$').next();
+    program.is_in_folder(class) || under_test.map(outermost) == Some(outermost(class))
+}
+
+impl<'p> Vm<'p> {
+    /// Whether a class is under test, or lies in a folder and so is no library's.
+    pub(super) fn is_own(&self, class: ClassId) -> bool {
+        is_own(self.program, self.settings.class_under_test, class)
+    }
+
+    /// The running instruction or native decides on an unstable value.
+    #[cold]
+    pub(super) fn decide_unstably(&mut self) {
+        self.events.unstable_control = true;
+        self.events.read_surroundings = true;
+        if self.unstable.open.is_none() {
+            self.open_region(false);
+        }
+    }
+
+    /// The running native reads something that tests are free to depend on as long as no replay
+    /// shows it, such as the default locale. It must still hide no harm.
+    pub(super) fn consult_surroundings(&mut self) {
+        self.events.read_surroundings = true;
+        if self.settings.is_wary {
+            self.decide_unstably();
+        }
+    }
+
+    /// The running method and its callers outside the JDK, up to the initialiser that they serve.
+    fn sites(&self) -> SmallVec<[Site<'p>; 8]> {
+        let waiting = (self.frames.iter().enumerate().rev())
+            .map(|(depth, frame)| (depth, frame.pc as usize, frame.base as usize));
+        let mut sites = SmallVec::new();
+        for (depth, pc, base) in [(self.frames.len(), self.pc, self.base)]
+            .into_iter()
+            .chain(waiting)
+        {
+            let Some((linked, insn)) = self.linked.place(pc) else {
+                continue;
+            };
+            let method = linked.method;
+            let is_native = matches!(self.linked.ops[pc], Op::Native | Op::Intrinsic);
+            let is_opaque =
+                self.is_jdk(method.class) || is_logger(self.program.class(method.class));
+            if let Some(code) = linked.code.filter(|_| !is_native && !is_opaque) {
+                sites.push(Site {
+                    depth,
+                    base,
+                    method,
+                    code,
+                    insn,
+                    pc,
+                });
+            }
+            if method.name == "<clinit>" {
+                break;
+            }
+        }
+        sites
+    }
+
+    /// Opens the region of the current decision, or widens the open one that an exception leaves.
+    fn open_region(&mut self, is_thrown: bool) {
+        let is_in_opaque_initialiser = self.unstable.initialiser.is_some_and(|it| it.1);
+        if is_in_opaque_initialiser || self.frames.is_empty() {
+            return;
+        }
+        self.take_census();
+        let sites = self.sites();
+        let Some(&site) = sites.first() else {
+            return self.open_whole_call();
+        };
+        let extent = match (is_thrown, site.depth == self.frames.len()) {
+            (true, true) => Extent::Rest,
+            (true, false) => Extent::UntilJoin,
+            (false, _) => Extent::Decision,
+        };
+        let (mut owner, mut survey) = (0, self.survey(site, extent));
+        let is_in_call = site.depth < self.frames.len();
+        let operands = is_in_call.then(|| self.operand_classes(&site)).flatten();
+        let mut sides = self.sides(&sites, &survey, operands);
+        if !is_thrown {
+            let is_branch = !site.code.insns[site.insn as usize].targets().is_empty();
+            let by_callee = (is_branch && sides.own_code_throws).then_some(None);
+            let is_caught =
+                |thrown: &Option<ClassId>| sites.iter().any(|it| self.catches(it, *thrown));
+            self.events.unstable_ending |=
+                !survey.facts.thrown.iter().chain(&by_callee).all(is_caught);
+            // An exception on another side would skip all up to a caller's handler.
+            let catcher = sites.iter().rposition(|it| self.catches(it, None));
+            let may_throw = survey.facts.rejects || sides.own_code_throws;
+            if let Some(catcher) = catcher.filter(|&it| it > 0 && may_throw) {
+                (owner, survey) = (catcher, self.survey(sites[catcher], Extent::UntilJoin));
+                sides = self.sides(&sites[owner..], &survey, None);
+            }
+        }
+        let site = sites[owner];
+        let targets = self.held_targets(site.base, &sides);
+        let linked = self.linked.place(site.pc).map(|it| it.0);
+        let join =
+            (linked.zip(survey.region.end)).and_then(|(it, end)| it.starts.get(end as usize));
+        let (depth, end, registers, survey) = match join {
+            Some(&end) => {
+                let registers = survey.facts.registers.as_slice().into();
+                (site.depth, end as usize, registers, Some(survey))
+            }
+            None => {
+                let caller = self.frames[site.depth - 1];
+                let registers = [caller.dst].as_slice().into();
+                (site.depth - 1, caller.pc as usize + 1, registers, None)
+            }
+        };
+        self.enter_region((depth, end), registers, survey, sides, targets);
+    }
+
+    /// The region is all of the call that Rust code made.
+    pub(super) fn open_whole_call(&mut self) {
+        const HOST_DEPTH: usize = 1;
+        let Some(&host) = self.frames.get(HOST_DEPTH) else {
+            return;
+        };
+        let callee = self.frames.get(HOST_DEPTH + 1);
+        let Some((callee, _)) = (self.linked).place(callee.map_or(self.pc, |it| it.pc as usize))
+        else {
+            return;
+        };
+        let callee = callee.method;
+        self.take_census();
+        let first = host.base as usize + 1;
+        let owner = &self.program.class(callee.class).name;
+        let receiver = (!callee.flags.is_static()).then_some(owner);
+        let operands = self.classes_in_registers(receiver, &callee.descriptor, first);
+        let sides = self.sides_of_call(callee, operands);
+        let targets = self.held_targets(first, &sides);
+        let registers = [host.dst].as_slice().into();
+        self.enter_region((HOST_DEPTH, HOST + 1), registers, None, sides, targets);
+    }
+
+    fn enter_region(
+        &mut self,
+        (depth, end): (usize, usize),
+        registers: SmallVec<[Reg; 8]>,
+        survey: Option<Arc<Survey<'p>>>,
+        sides: Arc<Sides>,
+        targets: Vec<Target>,
+    ) {
+        if let Some(what) = &sides.outside {
+            self.unstable.ending.get_or_insert(Ending {
+                reason: Reason::OutsideWorld,
+                detail: format!("{what}, which an unstable value may lead to"),
+            });
+        }
+        let (heap, mut all_sides, mut all_targets) = match self.unstable.open.take() {
+            Some(narrower) => (narrower.heap, narrower.sides, narrower.targets),
+            None => (self.heap.mark(), Vec::new(), Vec::new()),
+        };
+        all_sides.push(sides);
+        all_targets.extend(targets);
+        self.unstable.open = Some(Open {
+            depth,
+            end,
+            registers,
+            survey,
+            heap,
+            sides: all_sides,
+            targets: all_targets,
+        });
+    }
+
+    /// Whether a `catch` around the site takes this class of exception, or any if it is unknown.
+    fn catches(&self, site: &Site, thrown: Option<ClassId>) -> bool {
+        let around = (site.code.handlers.iter()).filter(|it| it.range.contains(&site.insn));
+        around.filter_map(|it| it.catches.as_ref()).any(|caught| {
+            let caught = self.program.resolve_class(caught);
+            thrown.is_none_or(|thrown| caught.is_ok_and(|it| self.program.is_subtype(thrown, it)))
+        })
+    }
+
+    /// Runs on inside the open region, and closes it at its end. Returns whether it did either.
+    pub(super) fn run_in_region(&mut self) -> Run<bool> {
+        self.end_if_harmful()?;
+        let Some(&Open { depth, end, .. }) = self.unstable.open.as_ref() else {
+            return Ok(false);
+        };
+        if self.frames.len() < depth || (self.frames.len(), self.pc) == (depth, end) {
+            return self.close_region().map(|()| true);
+        }
+        let before = self.fuel;
+        let granted = before.min(if self.frames.len() == depth {
+            1
+        } else {
+            before
+        });
+        self.fuel = granted;
+        self.run_fast(depth);
+        self.fuel += before - granted;
+        Ok(self.fuel < before)
+    }
+
+    fn end_if_harmful(&mut self) -> Run<()> {
+        let ending = self.unstable.ending.take();
+        ending.map_or(Ok(()), |it| Err(Stop::End(Box::new(it))))
+    }
+
+    /// An exception has got to the current frame, which has this handler for it.
+    pub(super) fn unwind_region(&mut self, handler: Option<u32>) -> Run<()> {
+        let Some(open) = &self.unstable.open else {
+            return Ok(());
+        };
+        let spanned = open.survey.as_ref().map(|it| &it.region.insns);
+        let stays = (handler.zip(spanned)).is_some_and(|(at, insns)| insns.contains(at as usize));
+        if self.frames.len() <= open.depth && !stays {
+            self.open_region(true);
+        }
+        self.end_if_harmful()
+    }
+
+    /// A call that Rust code made with `depth` frames waiting is over, and those frames are back.
+    pub(super) fn leave_region<T>(&mut self, depth: usize, result: Run<T>) -> Run<T> {
+        let is_inside = |open: &Open| open.depth > depth;
+        let result = self.end_if_harmful().and(result);
+        if self.unstable.open.as_ref().is_some_and(is_inside) {
+            match result {
+                Err(Stop::Throw(_)) if depth > 0 => self.open_region(true),
+                Err(Stop::Throw(_)) => self.events.unstable_ending = true,
+                _ => {}
+            }
+            self.unstable.open.take_if(|open| is_inside(open));
+        }
+        self.end_if_harmful().and(result)
+    }
+
+    /// An initialiser is no part of the region that first needs it.
+    pub(super) fn begin_initialiser(&mut self, class: ClassId, holder: Ref) -> Suspended<'p> {
+        let loaded = self.program.class(class);
+        let is_opaque = self.is_jdk(class) || is_logger(loaded) || crate::natives::is_once(loaded);
+        if !is_opaque && finalizer(self.program, class).is_some() {
+            self.unstable.first_finalizable.get_or_insert(holder);
+        }
+        let events = &mut self.events;
+        Suspended {
+            open: self.unstable.open.take(),
+            initialiser: self.unstable.initialiser.replace((holder, is_opaque)),
+            flags: (
+                events.unstable_control,
+                events.unstable_ending,
+                std::mem::take(&mut events.read_surroundings),
+            ),
+        }
+    }
+
+    pub(super) fn end_initialiser(&mut self, suspended: Suspended<'p>) -> Run<()> {
+        let mut verdict = Ok(());
+        if let Some((holder, is_opaque)) = self.unstable.initialiser {
+            let (start, end) = (holder.0 as usize, self.heap.size());
+            if !is_opaque {
+                verdict = self.try_finalizers_since(start);
+                if self.events.read_surroundings {
+                    self.unstable.first_informed.get_or_insert(holder);
+                }
+            }
+            self.unstable.census.note_initialiser(start..end, is_opaque);
+        }
+        (self.unstable.open, self.unstable.initialiser) = (suspended.open, suspended.initialiser);
+        let is_informed = self.unstable.is_informed();
+        let events = &mut self.events;
+        (events.unstable_control, events.unstable_ending) = (suspended.flags.0, suspended.flags.1);
+        events.read_surroundings = suspended.flags.2 || is_informed;
+        verdict
+    }
+}

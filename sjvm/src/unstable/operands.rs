@@ -1,0 +1,85 @@
+//! The objects that a running call into the JDK can get at, and so call back.
+
+use indexmap::IndexSet;
+use program::analysis::sides::library::is_value;
+use program::{ClassId, Insn, MethodSignature, Type};
+
+use super::Site;
+use crate::{Ref, Value, Vm};
+
+/// Beyond this many objects, any may be among them.
+const MAX_OBJECTS: usize = 400;
+
+impl Vm<'_> {
+    /// The classes outside the JDK that the arguments of the call at a site lead to, if all are known.
+    pub(super) fn operand_classes(&self, site: &Site) -> Option<Vec<ClassId>> {
+        let (receiver, descriptor, first) = match &site.code.insns[site.insn as usize] {
+            Insn::Invoke { args, method, .. } => {
+                let callee = self
+                    .program
+                    .method(self.program.resolve_method(method).ok()?);
+                let receiver = (!callee.flags.is_static()).then_some(&method.class.name);
+                (receiver, &method.descriptor, args)
+            }
+            Insn::InvokeDynamic { args, site, .. } => (None, &site.descriptor, args),
+            _ => return None,
+        };
+        self.classes_in_registers(receiver, descriptor, site.base + usize::from(*first))
+    }
+
+    pub(super) fn classes_in_registers(
+        &self,
+        receiver: Option<&String>,
+        descriptor: &str,
+        mut register: usize,
+    ) -> Option<Vec<ClassId>> {
+        let parameters = MethodSignature::parse(descriptor)?.parameters;
+        let mut objects = IndexSet::new();
+        for ty in receiver
+            .map(|it| Type::class(it))
+            .into_iter()
+            .chain(parameters)
+        {
+            admit(&mut objects, self.registers[register], &ty)?;
+            register += match ty {
+                Type::Primitive(it) => usize::from(program::Kind::of_sort(it.sort()).width()),
+                _ => 1,
+            };
+        }
+        let (mut classes, mut next) = (IndexSet::new(), 0);
+        while let Some(&object) = objects.get_index(next) {
+            next += 1;
+            // The JDK's own objects hold none of others'.
+            if !self.unstable.census.contains(object) {
+                continue;
+            }
+            let (class, contents) = (self.heap.class_of(object), self.heap.contents(object));
+            if let Some(element) = self.element_class(class) {
+                let ty = Type::parse(&self.program.class(element).descriptor())?;
+                for &value in contents.iter().take_while(|_| !is_value(&ty)) {
+                    admit(&mut objects, value, &ty)?;
+                }
+            } else if !self.is_jdk(class) {
+                classes.insert(class);
+            } else if !is_value(&Type::class(&self.program.class(class).name)) {
+                for (&field, &value) in self.program.class(class).layout.iter().zip(contents) {
+                    admit(
+                        &mut objects,
+                        value,
+                        &self.program.field(field).erased_type(),
+                    )?;
+                }
+            }
+        }
+        Some(classes.into_iter().collect())
+    }
+}
+
+/// Fails if another object could stand in the place.
+fn admit(objects: &mut IndexSet<Ref>, value: Value, ty: &Type) -> Option<()> {
+    if !is_value(ty) {
+        (!value.is_unstable() && objects.len() < MAX_OBJECTS).then_some(())?;
+        objects.extend(value.as_object());
+    }
+    Some(())
+}

@@ -1,0 +1,172 @@
+//! Asks the static analysis about a decision, and remembers its answers.
+
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use program::analysis::sides::changes::changed_arguments;
+use program::analysis::sides::{Facts, Flow, Reach, Region, Sides, Situation, Source, Summaries};
+use program::{ClassId, Method, MethodId, Reg};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::{Site, is_own};
+use crate::Vm;
+
+/// Answers depend on the state of the run, so there is no end to them.
+const MAX_ANSWERS: usize = 4096;
+
+/// How much of a method a region spans, from one instruction on.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Extent {
+    /// As much as the instruction decides on.
+    Decision,
+    UntilJoin,
+    Rest,
+    Handlers,
+}
+
+pub struct Survey<'p> {
+    pub region: Region,
+    pub facts: Facts<'p>,
+    extent: Extent,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct Question {
+    /// The methods and instructions that wait, or a whole method.
+    sites: Vec<(MethodId, u32)>,
+    extent: Option<Extent>,
+    /// A digest of the classes that are initialised, and of those that have objects.
+    situation: u64,
+}
+
+#[derive(Default)]
+pub struct Surveys<'p> {
+    regions: FxHashMap<(MethodId, u32, Extent), Arc<Survey<'p>>>,
+    summaries: Summaries<'p>,
+    answers: FxHashMap<Question, Arc<Sides>>,
+}
+
+impl<'p> Vm<'p> {
+    pub(super) fn survey(&mut self, site: Site<'p>, extent: Extent) -> Arc<Survey<'p>> {
+        let (program, at) = (self.program, site.insn);
+        let survey = || {
+            let flow = Flow::of(site.code);
+            let facts = |region: &Region| Facts::of(program, site.method, &flow, region);
+            let insn = &site.code.insns[at as usize];
+            let goes_on = insn.falls_through() && insn.targets().is_empty();
+            let region = match extent {
+                Extent::Decision if goes_on && !facts(&flow.only(at)).rejects => flow.only(at),
+                Extent::Decision | Extent::UntilJoin => flow.until_join(at),
+                Extent::Rest => flow.rest(at),
+                Extent::Handlers => flow.handling(at),
+            };
+            Arc::new(Survey {
+                facts: facts(&region),
+                region,
+                extent,
+            })
+        };
+        let regions = &mut self.unstable.surveys.regions;
+        let known = regions.entry((site.method.id, at, extent));
+        known.or_insert_with(survey).clone()
+    }
+
+    /// The sides of a region at the first site, whose callers are at the others.
+    pub(super) fn sides(
+        &mut self,
+        sites: &[Site<'p>],
+        survey: &Survey<'p>,
+        operands: Option<Vec<ClassId>>,
+    ) -> Arc<Sides> {
+        let is_handled = |site: &Site| {
+            let mut handlers = site.code.handlers.iter();
+            survey.facts.can_raise && handlers.any(|it| it.range.contains(&site.insn))
+        };
+        let handling: Vec<Site> = sites.iter().copied().filter(is_handled).collect();
+        let handlers = handling.iter().map(|&it| self.survey(it, Extent::Handlers));
+        let handlers: Vec<_> = handlers.collect();
+        let handlers: Vec<&Facts> = handlers.iter().map(|it| &it.facts).collect();
+        let named = sites[..1].iter().chain(&handling);
+        let named = named.map(|it| (it.method.id, it.insn)).collect();
+        self.answer(
+            (named, Some(survey.extent)),
+            operands,
+            &survey.facts,
+            &handlers,
+        )
+    }
+
+    /// The sides of a call, on any receiver. Its arguments lie in the registers from 0 on.
+    pub(super) fn sides_of_call(
+        &mut self,
+        callee: &Method,
+        operands: Option<Vec<ClassId>>,
+    ) -> Arc<Sides> {
+        let program = self.program;
+        let owners = program.supertypes(callee.class);
+        let is_virtual = !callee.flags.is_static() && !callee.is_constructor();
+        let overridden = (owners.filter(|_| is_virtual && operands.is_none()))
+            .filter_map(|it| program.declared_method(it.id, &callee.name, &callee.descriptor));
+        let mut facts = Facts {
+            first_call: Some((callee.id, false)),
+            ..Facts::default()
+        };
+        facts.calls.extend(overridden.map(|it| (it.id, true)));
+        let changed = (self.is_jdk(callee.class)).then(|| changed_arguments(program, callee));
+        let mut register: Reg = 0;
+        for (position, kind) in callee.arguments.iter().enumerate() {
+            if changed.as_ref().is_some_and(|it| it.contains(&position)) {
+                facts.changed.push(Source::Held(register));
+            } else if *kind == program::Kind::Reference {
+                facts.passed.push(Source::Held(register));
+            }
+            register += kind.width();
+        }
+        self.answer((vec![(callee.id, 0)], None), operands, &facts, &[])
+    }
+
+    /// Code that asks whether the JDK has a class of a fixed name loads no unknown one by that.
+    fn is_probing_for_class(&self) -> bool {
+        let running = self.linked.place(self.pc).map(|it| it.0.method);
+        running.is_some_and(|it| it.name == "forName0") && !self.get(0).is_unstable()
+    }
+
+    fn answer(
+        &mut self,
+        (sites, extent): (Vec<(MethodId, u32)>, Option<Extent>),
+        operands: Option<Vec<ClassId>>,
+        region: &Facts<'p>,
+        handlers: &[&Facts<'p>],
+    ) -> Arc<Sides> {
+        let mut instantiated: Vec<ClassId> =
+            self.unstable.census.instances.keys().copied().collect();
+        // Paths that made the same objects in another order share their answers.
+        instantiated.sort_by_cached_key(|&it| self.program.class(it).fingerprint);
+        let may_configure = self.settings.is_wary || self.is_probing_for_class();
+        let question = Question {
+            sites,
+            extent,
+            situation: FxBuildHasher.hash_one((
+                &instantiated,
+                &operands,
+                self.statics.keys(),
+                may_configure,
+            )),
+        };
+        let Surveys {
+            summaries, answers, ..
+        } = &mut self.unstable.surveys;
+        if answers.len() >= MAX_ANSWERS {
+            answers.clear();
+        }
+        let situation = Situation {
+            instantiated: &instantiated,
+            operands: operands.as_deref(),
+            is_own: &|class| is_own(self.program, self.settings.class_under_test, class),
+            is_initialised: &|class| self.statics.get(class.0).is_some(),
+            may_configure,
+        };
+        let reach = || Reach::new(self.program, summaries, situation).sides(region, handlers);
+        (answers.entry(question).or_insert_with(|| Arc::new(reach()))).clone()
+    }
+}

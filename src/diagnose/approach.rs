@@ -1,0 +1,376 @@
+//! Walks back from code that no run got to, through its callers too, to where the runs stopped.
+
+use std::rc::Rc;
+
+use engine::catalog::{InvokableId, Role, TypeId};
+use engine::harness::obstacles::Loss;
+use engine::search::Search;
+use program::analysis::branches::ways;
+use program::{CallKind, ClassId, Code, FieldId, Handle, Insn, MethodId, Type};
+use rustc_hash::{FxHashMap, FxHashSet};
+use sjvm::Ending;
+
+use super::lacks::Lacks;
+
+/// What stands in one of the ways to an instruction.
+#[derive(Clone, PartialEq)]
+pub enum Barrier<'a> {
+    /// The condition was tested, but no run that could be a test went this way.
+    Branch(u32),
+    Ended(&'a Ending),
+    /// Nothing makes an instance of this class.
+    Unbuildable(ClassId),
+    /// Something could make one, but no run did.
+    NeverMade(ClassId),
+    /// No test passes the literal of this class.
+    NoLiteral(ClassId),
+    UnsetField(FieldId),
+    /// Nothing threw into the catch block that starts here.
+    Catch(MethodId, u32),
+    NoCaller(MethodId),
+    /// Nothing is known to be in the way.
+    Unknown,
+}
+
+impl Barrier<'_> {
+    pub fn is_lack(&self) -> bool {
+        matches!(self, Self::NeverMade(_) | Self::UnsetField(_))
+    }
+}
+
+/// An instruction that can run just before another, and the way out of it.
+type Edge = (u32, u32);
+
+pub struct Approach<'a, 'p> {
+    search: &'a Search<'p>,
+    /// The methods of which some run reached an outcome.
+    entered: FxHashSet<MethodId>,
+    /// By method, the instructions of the nest and the calls of a test that may run it.
+    call_sites: FxHashMap<MethodId, Vec<(MethodId, u32)>>,
+    invokables: FxHashMap<MethodId, Vec<InvokableId>>,
+    /// By descriptor, the parameters that can only be null.
+    null_only: FxHashMap<String, Barrier<'a>>,
+    pub lacks: Lacks<'p>,
+    edges: FxHashMap<MethodId, Rc<Vec<Vec<Edge>>>>,
+    entries: FxHashMap<MethodId, Vec<Barrier<'a>>>,
+}
+
+impl<'a, 'p> Approach<'a, 'p> {
+    pub fn new(search: &'a Search<'p>) -> Self {
+        let subject = search.pool.subject;
+        let (program, catalog) = (subject.program, &subject.catalog);
+        let mut approach = Self {
+            search,
+            entered: FxHashSet::default(),
+            call_sites: FxHashMap::default(),
+            invokables: FxHashMap::default(),
+            null_only: FxHashMap::default(),
+            lacks: Lacks::of(search),
+            edges: FxHashMap::default(),
+            entries: FxHashMap::default(),
+        };
+        for (outcome, about) in (0..).zip(&subject.goals.outcomes) {
+            if approach.was_reached(outcome) {
+                approach.entered.insert(about.method);
+            }
+        }
+        for method in catalog.nest.iter().flat_map(|&it| program.methods_of(it)) {
+            let insns = approach.code(method.id).map_or(&[][..], |it| &it.insns);
+            for (at, insn) in (0..).zip(insns) {
+                for callee in approach.callees(insn) {
+                    (approach.call_sites.entry(callee).or_default()).push((method.id, at));
+                }
+            }
+        }
+        for (id, invokable) in (0..).map(InvokableId).zip(&catalog.invokables) {
+            for method in invokable
+                .method()
+                .map(|it| approach.selected(it))
+                .unwrap_or_default()
+            {
+                approach.invokables.entry(method).or_default().push(id);
+            }
+            let parameters = invokable
+                .parameters
+                .iter()
+                .skip(invokable.has_receiver.into());
+            for parameter in parameters.filter(|_| invokable.role != Role::Support) {
+                if let Some(barrier) = approach.barrier_to_making(parameter.ty) {
+                    let class = program.class(catalog.ty(parameter.ty).class);
+                    approach.null_only.insert(class.descriptor(), barrier);
+                }
+            }
+        }
+        approach
+    }
+
+    fn code(&self, method: MethodId) -> Option<&'a Code> {
+        self.search.pool.subject.program.code(method).ok()?
+    }
+
+    /// Whether a run that could be a test took an outcome.
+    pub fn was_reached(&self, outcome: u32) -> bool {
+        self.search.archive.holders(outcome).next().is_some()
+            || self.search.pool.initialiser_outcomes.contains(&outcome)
+    }
+
+    /// Whether any run got to the instruction of an outcome.
+    pub fn was_tested(&self, outcome: u32) -> bool {
+        let pool = &self.search.pool;
+        let mut siblings = pool.subject.goals.outcomes[outcome as usize]
+            .siblings
+            .clone();
+        siblings.any(|it| self.was_reached(it) || pool.obstacles.lost.contains_key(&it))
+    }
+
+    /// Whether all the calls of a method come from static initialisers, as for an enum's constructor.
+    pub fn serves_only_initialisers(&self, method: MethodId) -> bool {
+        let program = self.search.pool.subject.program;
+        let (mut pending, mut seen) = (vec![method], FxHashSet::default());
+        while let Some(method) = pending.pop() {
+            if program.method(method).name != "<clinit>" && seen.insert(method) {
+                let callers = self.call_sites.get(&method);
+                let Some(callers) = callers.filter(|_| !self.invokables.contains_key(&method))
+                else {
+                    return false;
+                };
+                // A lambda is only made there, and may be called by anyone.
+                let is_call = |&(caller, at): &(MethodId, u32)| {
+                    (self.code(caller))
+                        .is_some_and(|it| matches!(it.insns[at as usize], Insn::Invoke { .. }))
+                };
+                if !callers.iter().all(is_call) {
+                    return false;
+                }
+                pending.extend(callers.iter().map(|it| it.0));
+            }
+        }
+        true
+    }
+
+    /// What keeps a test from passing anything but null for a type.
+    pub fn barrier_to_passing(&self, descriptor: &str) -> Option<Barrier<'a>> {
+        self.null_only.get(descriptor).cloned()
+    }
+
+    fn barrier_to_making(&self, ty: TypeId) -> Option<Barrier<'a>> {
+        let info = self.search.pool.subject.catalog.ty(ty);
+        let call_endings = &self.search.statistics.call_endings;
+        let endings = info
+            .producers
+            .iter()
+            .map(|&it| call_endings.get(it)?.as_ref());
+        let endings: Vec<&Ending> = endings.collect::<Option<_>>()?;
+        let barrier = endings
+            .first()
+            .map_or(Barrier::Unbuildable(info.class), |it| Barrier::Ended(it));
+        info.literals.is_empty().then_some(barrier)
+    }
+
+    /// A method, and those of the nest that override it.
+    fn selected(&self, method: MethodId) -> Vec<MethodId> {
+        let subject = self.search.pool.subject;
+        let (program, named) = (subject.program, subject.program.method(method));
+        let is_virtual = !named.is_constructor() && !named.flags.is_static();
+        let classes = subject.catalog.nest.iter();
+        let below = classes.filter(|&&it| is_virtual && program.is_subtype(it, named.class));
+        below
+            .map(|&it| program.select(it, method))
+            .chain([method])
+            .collect()
+    }
+
+    fn callees(&self, insn: &Insn) -> Vec<MethodId> {
+        let (kind, named) = match insn {
+            Insn::Invoke { kind, method, .. } => (*kind, &**method),
+            Insn::InvokeDynamic { site, .. } => match site.lambda_target() {
+                Some(Handle::Method(kind, method)) => (*kind, method),
+                Some(Handle::Constructor(method)) => (CallKind::Special, method),
+                _ => return Vec::new(),
+            },
+            _ => return Vec::new(),
+        };
+        match self.search.pool.subject.program.resolve_method(named) {
+            Ok(method) if kind == CallKind::Virtual => self.selected(method),
+            resolved => resolved.into_iter().collect(),
+        }
+    }
+
+    /// One barrier for each way to an instruction.
+    pub fn barriers(&mut self, method: MethodId, insn: u32) -> Vec<Barrier<'a>> {
+        let Some(code) = self.code(method) else {
+            return vec![Barrier::Unknown];
+        };
+        let pool = &self.search.pool;
+        let watched = pool.subject.goals.plan.methods.get(&method);
+        let edges = self
+            .edges
+            .entry(method)
+            .or_insert_with(|| edges_into(code).into())
+            .clone();
+        let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
+        // Each place comes with what is in the way if nothing before it is.
+        let mut pending = vec![(insn, Barrier::Unknown)];
+        while let Some((at, later)) = pending.pop() {
+            if !seen.insert(at) {
+                continue;
+            }
+            if let Some(barrier) = self.barrier_at(method, at, code) {
+                found.push(barrier);
+                continue;
+            }
+            let later = self.lacks.before(&code.insns[at as usize], later);
+            if at == 0 {
+                let known = |it| {
+                    if it == Barrier::Unknown {
+                        later.clone()
+                    } else {
+                        it
+                    }
+                };
+                found.extend(self.barriers_to_entry(method).into_iter().map(known));
+            }
+            for handler in code.handlers.iter().filter(|it| it.target == at) {
+                pending.push((handler.range.start, Barrier::Catch(method, at)));
+            }
+            for &(from, way) in &edges[at as usize] {
+                let outcome = watched.and_then(|it| Some(it.branches.get(&from)? + way));
+                match outcome.filter(|&it| self.was_tested(it)) {
+                    Some(outcome) if self.was_reached(outcome) => found.push(later.clone()),
+                    Some(outcome) => found.push(Barrier::Branch(outcome)),
+                    // The runs stopped before this branch, so not for a lack behind it.
+                    None if outcome.is_some() && later.is_lack() => {
+                        pending.push((from, Barrier::Unknown));
+                    }
+                    None => pending.push((from, later.clone())),
+                }
+            }
+        }
+        distinct(found)
+    }
+
+    fn barrier_at(&self, method: MethodId, at: u32, code: &Code) -> Option<Barrier<'a>> {
+        if let Some(ending) = self.search.pool.obstacles.ends.get(&(method, at)) {
+            return Some(Barrier::Ended(ending));
+        }
+        let used = match &code.insns[at as usize] {
+            _ if self.null_only.is_empty() => return None,
+            Insn::Invoke {
+                kind: CallKind::Virtual,
+                method,
+                ..
+            } => &method.class,
+            Insn::GetField { field, .. } => &field.class,
+            _ => return None,
+        };
+        // An instance of the class under test may be `this`, though no test can pass one.
+        let subject = self.search.pool.subject;
+        let own = subject.program.class(subject.program.method(method).class);
+        (used.name != own.name)
+            .then(|| self.barrier_to_passing(&Type::class(&used.name).descriptor()))?
+    }
+
+    fn barriers_to_entry(&mut self, method: MethodId) -> Vec<Barrier<'a>> {
+        if let Some(known) = self.entries.get(&method) {
+            return known.clone();
+        }
+        // A cycle of calls is no way in.
+        self.entries.insert(method, Vec::new());
+        let found = match self.entered.contains(&method) {
+            true => vec![Barrier::Unknown],
+            false => distinct(self.barriers_to_calling(method)),
+        };
+        self.entries.insert(method, found.clone());
+        found
+    }
+
+    fn barriers_to_calling(&mut self, id: MethodId) -> Vec<Barrier<'a>> {
+        let subject = self.search.pool.subject;
+        let (program, method) = (subject.program, subject.program.method(id));
+        let lost = &self.search.pool.obstacles.lost;
+        let erratic = (0..)
+            .zip(&subject.goals.outcomes)
+            .find_map(|(outcome, about)| {
+                (about.method == id && lost.get(&outcome) == Some(&Loss::Unstable))
+                    .then_some(outcome)
+            });
+        let mut found = Vec::new();
+        for &call in self.invokables.get(&id).into_iter().flatten() {
+            let invokable = subject.catalog.invokable(call);
+            let receiver = invokable
+                .parameters
+                .first()
+                .filter(|_| invokable.has_receiver);
+            let ending = self
+                .search
+                .statistics
+                .call_endings
+                .get(call)
+                .and_then(Option::as_ref);
+            let barrier = receiver.and_then(|it| self.barrier_to_making(it.ty));
+            found.push(
+                barrier
+                    .or(ending.map(Barrier::Ended))
+                    .or(erratic.map(Barrier::Branch))
+                    .unwrap_or(Barrier::Unknown),
+            );
+        }
+        for (caller, at) in self.call_sites.get(&id).cloned().unwrap_or_default() {
+            found.extend(self.barriers(caller, at));
+        }
+        // Code outside the nest may call it through a supertype.
+        if found.is_empty() && !self.call_sites.contains_key(&id) {
+            let overrides = program.supertypes(method.class).skip(1).any(|it| {
+                (program.methods_of(it.id)).any(|it| it.name == method.name && !it.is_constructor())
+            });
+            let is_hidden = method.flags.is_private() || (method.name != "<clinit>" && !overrides);
+            found.push(if is_hidden {
+                Barrier::NoCaller(id)
+            } else {
+                Barrier::Unknown
+            });
+        }
+        // Whatever calls it, an instance has to be made first.
+        let constructors = || {
+            program
+                .methods_of(method.class)
+                .filter(|it| it.is_constructor())
+        };
+        let is_never_run = |it: MethodId| {
+            subject.goals.plan.methods.contains_key(&it) && !self.entered.contains(&it)
+        };
+        if found.contains(&Barrier::Unknown)
+            && !method.flags.is_static()
+            && !method.is_constructor()
+            && constructors().all(|it| is_never_run(it.id))
+        {
+            let before: Vec<_> = constructors()
+                .flat_map(|it| self.barriers_to_entry(it.id))
+                .collect();
+            if !before.is_empty() {
+                return before;
+            }
+        }
+        found
+    }
+}
+
+fn edges_into(code: &Code) -> Vec<Vec<Edge>> {
+    let mut edges = vec![Vec::new(); code.insns.len() + 1];
+    for (at, insn) in (0..).zip(&code.insns) {
+        for (way, (target, _)) in (0..).zip(ways(insn, at)) {
+            edges[target as usize].push((at, way));
+        }
+    }
+    edges
+}
+
+fn distinct(barriers: Vec<Barrier>) -> Vec<Barrier> {
+    let mut kept = Vec::new();
+    for barrier in barriers {
+        if !kept.contains(&barrier) {
+            kept.push(barrier);
+        }
+    }
+    kept
+}

@@ -1,0 +1,41 @@
+//! How a suite stands by each of the chosen criteria.
+
+use engine::goals::Criterion;
+use engine::search::Search;
+use rustc_hash::FxHashSet;
+
+use super::Replay;
+use crate::report::CriterionReport;
+use crate::suite::{self, Test};
+
+pub fn report(search: &Search, tests: &[Test], replay: &Replay) -> Vec<CriterionReport> {
+    let subject = search.pool.subject;
+    let by_tests = tests.iter().flat_map(|test| &test.chosen.covers);
+    let by_initialisers = search.pool.initialiser_outcomes.iter();
+    let claimed: FxHashSet<&u32> = by_tests
+        .chain(by_initialisers.filter(|&&it| replay.ran_in_initialiser(it)))
+        .collect();
+    let is_covered = |it: &&u32| replay.covers(**it).unwrap_or_else(|| claimed.contains(it));
+    let entry = |criterion| {
+        let outcomes = (0..).zip(&subject.goals.outcomes);
+        let goals: Vec<u32> = outcomes
+            .filter(|(_, about)| about.criteria.contains(criterion))
+            .map(|it| it.0)
+            .collect();
+        let (all, covered) = match criterion {
+            Criterion::Mutation => (subject.mutants.all.len(), suite::mutants_killed(tests)),
+            _ => (goals.len(), goals.iter().filter(is_covered).count()),
+        };
+        let infeasible = goals
+            .iter()
+            .filter(|it| search.archive.infeasible.contains(it) && !is_covered(it))
+            .count();
+        CriterionReport {
+            criterion,
+            covered,
+            infeasible,
+            open: all - covered - infeasible,
+        }
+    };
+    subject.criteria.iter().map(entry).collect()
+}

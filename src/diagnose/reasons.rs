@@ -1,0 +1,358 @@
+//! Says why a branch is open, from what the search saw. It runs no code and asks no solver.
+
+use engine::findings::injection;
+use engine::goals::Outcome;
+use engine::harness::Subject;
+use engine::harness::obstacles::Loss;
+use engine::search::Search;
+use engine::search::exhaustive::{Extent, Prune, Summary};
+use program::analysis::branches::{Standing, standings, ways};
+use program::{Insn, MethodId};
+use rustc_hash::FxHashMap;
+use sjvm::{Ending, Reason};
+
+use super::approach::{Approach, Barrier};
+use super::conditions::Conditions;
+use crate::pipeline::{Budget, Settings};
+use crate::report::Place;
+use crate::report::open::{Explanation, Why};
+use crate::report::terminal::plural;
+
+const BY_HAND: &str = "test it by hand, or put that part behind an interface that a test can stub";
+
+pub struct Reasons<'a, 'p> {
+    search: &'a Search<'p>,
+    subject: &'p Subject<'p>,
+    settings: &'a Settings,
+    conditions: &'a Conditions<'p>,
+    exhaustive: Option<&'a Summary>,
+    /// Whether `--assume` or annotations kept some calls from being made.
+    has_preconditions: bool,
+    /// Built for the first open branch.
+    approach: Option<Approach<'a, 'p>>,
+    known: FxHashMap<u32, Explanation>,
+}
+
+impl<'a, 'p> Reasons<'a, 'p> {
+    pub fn new(
+        search: &'a Search<'p>,
+        settings: &'a Settings,
+        conditions: &'a Conditions<'p>,
+        exhaustive: Option<&'a Summary>,
+    ) -> Self {
+        let subject = search.pool.subject;
+        let steering = &subject.steering;
+        let ruled = subject
+            .catalog
+            .targets()
+            .filter(|&it| steering.rule(it).is_some());
+        let has_preconditions = (ruled.filter_map(|it| subject.catalog.invokable(it).method()))
+            .any(|it| {
+                !steering
+                    .assumptions
+                    .of(subject.program, it, true)
+                    .conjuncts
+                    .is_empty()
+            });
+        Self {
+            search,
+            subject,
+            has_preconditions,
+            settings,
+            conditions,
+            exhaustive,
+            approach: None,
+            known: FxHashMap::default(),
+        }
+    }
+
+    fn approach(&mut self) -> &mut Approach<'a, 'p> {
+        (self.approach).get_or_insert_with(|| Approach::new(self.search))
+    }
+
+    pub fn explain(&mut self, outcome: u32) -> Explanation {
+        if let Some(known) = self.known.get(&outcome) {
+            return known.clone();
+        }
+        let about = &self.subject.goals.outcomes[outcome as usize];
+        let explanation = if self.is_infeasible(outcome, about) {
+            Why::Infeasible.because("no arguments lead here: every path of the method was explored")
+        } else if self.fails_assertion(outcome, about) {
+            Why::Assertion.because("only a failing assert goes this way, and a test has to pass")
+        } else if self.approach().was_tested(outcome) {
+            self.of_tested(outcome, about)
+        } else {
+            let barriers = self.approach().barriers(about.method, about.insn);
+            let all: Vec<_> = barriers
+                .iter()
+                .map(|it| self.of_barrier(it, about))
+                .collect();
+            // It takes only one way to get there.
+            let most_hopeful = all.into_iter().min_by_key(|it| it.reason);
+            most_hopeful.unwrap_or_else(|| self.not_found(about))
+        };
+        self.known.insert(outcome, explanation.clone());
+        explanation
+    }
+
+    /// A proof is of one way out of an instruction, and some branches of the source have several.
+    fn is_infeasible(&self, outcome: u32, about: &Outcome) -> bool {
+        let aim = (about.insn, outcome - about.siblings.start);
+        let account = self.subject.goals.ledger.written(about.method);
+        self.search.archive.infeasible.contains(&outcome)
+            && (account.iter().flat_map(|it| &it.branches))
+                .all(|it| it.aim != aim || it.has_one_way)
+    }
+
+    fn fails_assertion(&self, outcome: u32, about: &Outcome) -> bool {
+        let code = self.subject.program.code(about.method).ok().flatten();
+        code.filter(|_| !about.is_goal).is_some_and(|code| {
+            let (at, way) = (about.insn as usize, outcome - about.siblings.start);
+            let (target, _) = ways(&code.insns[at], about.insn)[way as usize];
+            let standings = standings(code);
+            let next = code.insns.get(target as usize);
+            standings[at] == Standing::Assertion
+                && matches!(next, Some(Insn::New { class, .. }) if class.name == "java/lang/AssertionError")
+        })
+    }
+
+    /// For an outcome whose condition some run has tested.
+    fn of_tested(&mut self, outcome: u32, about: &Outcome) -> Explanation {
+        let (archive, obstacles) = (&self.search.archive, &self.search.pool.obstacles);
+        if let Some(ending) = obstacles.harmful.get(&outcome) {
+            return self.of_ending(ending);
+        }
+        if archive.covering(outcome).is_some() {
+            return self.not_sought(about).unwrap_or_else(|| {
+                Why::LeftOut
+                    .because("a run went this way, but it gave no test that passes reliably")
+            });
+        }
+        if self.search.pool.initialiser_outcomes.contains(&outcome) {
+            return Why::LeftOut.because(
+                "a static initialiser goes this way, but no test that was written runs it",
+            );
+        }
+        if self.approach().was_reached(outcome) {
+            return Why::Throws.because(
+                "runs go this way, but throw so soon after that a coverage tool gives no credit",
+            );
+        }
+        let has_survivor = about
+            .siblings
+            .clone()
+            .any(|it| self.approach().was_reached(it));
+        let mut of_siblings = about.siblings.clone().filter(|_| !has_survivor);
+        let loss = (obstacles.lost.get(&outcome))
+            .or_else(|| of_siblings.find_map(|it| obstacles.lost.get(&it)));
+        let unstable = || {
+            let detail = "it depends on the clock, randomness, the environment or a hash order";
+            Why::OutsideWorld.because(detail).with_help(BY_HAND)
+        };
+        match loss {
+            Some(Loss::Ended(ending)) => return self.of_ending(ending),
+            Some(Loss::FailedAssertion) => {
+                return Why::Assertion.because("every run that got here went on to fail an assert");
+            }
+            Some(Loss::Unstable) => return unstable(),
+            None if obstacles.unstable.contains(&about.siblings.start) => return unstable(),
+            None => {}
+        }
+        let tested = self.conditions.tested_type(about.method, about.insn);
+        if let Some(barrier) = tested.and_then(|it| self.approach().barrier_to_passing(&it)) {
+            return self.of_barrier(&barrier, about);
+        }
+        if let Some(barrier) = self.approach().lacks.in_condition(about.method, about.insn) {
+            return self.of_barrier(&barrier, about);
+        }
+        if obstacles.unknown.contains(&outcome) && about.is_goal {
+            return Why::SolverGaveUp
+                .because("it could neither find inputs nor show that there are none")
+                .with_help(format!(
+                    "{}, or supply inputs that take it with --setup Class#method",
+                    self.more_time()
+                ));
+        }
+        self.not_found(about)
+    }
+
+    fn of_barrier(&mut self, barrier: &Barrier, about: &Outcome) -> Explanation {
+        let program = self.subject.program;
+        match *barrier {
+            Barrier::Branch(outcome) => {
+                let guard = &self.subject.goals.outcomes[outcome as usize];
+                let mut explanation = self.explain(outcome);
+                // The proof was of that branch, not of this one.
+                if explanation.reason == Why::Infeasible {
+                    explanation = Why::NoCaller.because("the way to it is proved infeasible");
+                }
+                explanation.behind = Place::of(program, guard.method, guard.insn).line;
+                explanation
+            }
+            Barrier::Ended(ending) => self.of_ending(ending),
+            Barrier::Unbuildable(class) => {
+                let class = program.class(class).java_name();
+                Why::NoArgument
+                    .because(format!(
+                        "no constructor, factory or constant that a test can use gives a {class}"
+                    ))
+                    .with_help(format!(
+                        "write a factory for {class}, and pass --setup Class#method"
+                    ))
+            }
+            Barrier::NeverMade(class) => {
+                let class = program.class(class).java_name();
+                Why::NoArgument
+                    .because(format!("it takes a {class}, and no run could make one"))
+                    .with_help(format!(
+                        "write a factory for {class}, and pass --setup Class#method"
+                    ))
+            }
+            Barrier::NoLiteral(class) => {
+                let class = program.class(class).java_name();
+                Why::NoArgument
+                    .because(format!(
+                        "{class}.class is not among the class literals that are tried"
+                    ))
+                    .with_help(format!(
+                        "write a factory that returns {class}.class, and pass --setup Class#method"
+                    ))
+            }
+            Barrier::UnsetField(field) => {
+                let field = program.field(field);
+                match injection::is_injected(program, field) {
+                    true => Why::UnsetField
+                        .because(format!("it depends on {}, which is injected", field.name))
+                        .with_help(format!(
+                            "write a factory that injects {}, and pass --setup Class#method",
+                            field.name
+                        )),
+                    false => Why::UnsetField.because(format!(
+                        "it depends on {}, which nothing assigns",
+                        field.name
+                    )),
+                }
+            }
+            Barrier::Catch(method, at) => {
+                let mut explanation = self.not_found(about);
+                if let Some(line) = Place::of(program, method, at).line {
+                    explanation.detail +=
+                        &format!("; no run threw into the handler at line {line}");
+                }
+                explanation
+            }
+            Barrier::NoCaller(method) => Why::NoCaller.because(format!(
+                "a test cannot call {}, and nothing in the class does",
+                program.method(method).name
+            )),
+            Barrier::Unknown => self.not_found(about),
+        }
+    }
+
+    fn of_ending(&self, Ending { reason, detail }: &Ending) -> Explanation {
+        let limits = self.settings.machine.limits;
+        let limit = |most: String| Why::Limit.because(format!("runs pass the limit of {most}"));
+        match reason {
+            Reason::StepLimit => limit(plural(limits.steps, "step")).with_help("raise --max-steps"),
+            Reason::StackLimit => limit(plural(limits.stack_depth as u64, "nested call")),
+            Reason::HeapLimit => limit(format!("{} fields and array elements", limits.heap_slots)),
+            Reason::OutsideWorld => Why::OutsideWorld
+                .because(format!("runs end at {detail}"))
+                .with_help(BY_HAND),
+            Reason::Threads => Why::OutsideWorld
+                .because(format!("runs need another thread, at {detail}"))
+                .with_help(BY_HAND),
+            Reason::MissingClass => Why::MissingClass
+                .because(detail)
+                .with_help("add what is missing to --classpath"),
+            Reason::FailedInitialiser => Why::FailedInitialiser
+                .because(format!("the static initialiser of {detail} throws"))
+                .with_help("check that the resources that it needs are on --classpath"),
+            Reason::MissingNative | Reason::Unsupported => {
+                Why::Unsupported.because(format!("{}: {detail}", reason.describe()))
+            }
+        }
+    }
+
+    fn not_sought(&self, about: &Outcome) -> Option<Explanation> {
+        let program = self.subject.program;
+        let code = program.code(about.method).ok()??;
+        Some(if about.is_goal || !about.is_counted {
+            return None;
+        } else if program.method(about.method).name == "<clinit>" {
+            Why::NotSought.because("a static initialiser runs before a test can steer it")
+        } else if standings(code)[about.insn as usize] != Standing::Written {
+            Why::NotSought.because("it is part of an assert")
+        } else {
+            Why::NotSought
+                .because("the chosen criteria do not ask for it")
+                .with_help("add --criterion branch")
+        })
+    }
+
+    fn not_found(&mut self, about: &Outcome) -> Explanation {
+        if let Some(explanation) = self.not_sought(about) {
+            return explanation;
+        }
+        if self.approach().serves_only_initialisers(about.method) {
+            return Why::NotSought
+                .because("only static initialisers call it, and no test steers those");
+        }
+        if let Some(extent) = &self.settings.exhaustive {
+            return self.not_within(extent);
+        }
+        let rounds = plural(self.search.statistics.rounds, "round");
+        let mut detail = format!("not found in {rounds}, and not proved infeasible");
+        if self.has_preconditions {
+            detail += "; --assume or an annotation may rule it out";
+        }
+        match self.meets_step_limit(about.method) {
+            true => Why::OutOfTime
+                .because(detail + "; some runs of the method pass the step limit")
+                .with_help(format!("{} or --max-steps", self.more_time())),
+            false => Why::OutOfTime.because(detail).with_help(self.more_time()),
+        }
+    }
+
+    fn meets_step_limit(&self, method: MethodId) -> bool {
+        let mut ends = self.search.pool.obstacles.ends.iter();
+        ends.any(|(place, ending)| place.0 == method && ending.reason == Reason::StepLimit)
+    }
+
+    fn not_within(&self, extent: &Extent) -> Explanation {
+        let mut bounds = format!(
+            "up to {} on one receiver",
+            plural(extent.max_calls as u64, "call")
+        );
+        if extent.only_targets {
+            bounds += ", of the chosen methods";
+        }
+        if matches!(extent.prune, Prune::Concrete(_)) {
+            bounds += ", with inputs from --values";
+        }
+        if self.has_preconditions {
+            bounds += ", under the preconditions";
+        }
+        if let Some(doubt) = self.exhaustive.and_then(|it| it.doubts.first()) {
+            let detail = format!("an exhaustive search did not reach it, and is no proof: {doubt}");
+            return Why::Limit
+                .because(detail)
+                .with_help("search without --exhaustive");
+        }
+        match self.exhaustive.is_some_and(|it| it.complete) {
+            true => Why::InfeasibleWithinBounds
+                .because(format!("a complete search did not reach it: {bounds}, with the arguments that can be built"))
+                .with_help("raise --max-calls"),
+            false => Why::Limit
+                .because(format!("an exhaustive search did not reach it, but was not complete: {bounds}"))
+                .with_help("raise --max-calls, or search without --exhaustive"),
+        }
+    }
+
+    fn more_time(&self) -> &'static str {
+        match self.settings.budget {
+            Budget::Time(_) => "raise --budget",
+            Budget::Rounds(_) => "raise --rounds",
+        }
+    }
+}

@@ -1,0 +1,231 @@
+//! Runs the tests that were written, with their assertions, on a new machine. What the search ran
+//! besides, such as other static initialisers, thus does not count.
+
+use std::collections::BTreeMap;
+
+use engine::catalog::Probe as Look;
+use engine::goals::Goals;
+use engine::harness::runner::{Mode, Runner};
+use engine::harness::{RunnerPool, Subject};
+use program::MethodId;
+use program::analysis::branches::{Counts, Signal, ways};
+use rustc_hash::{FxHashMap, FxHashSet};
+use sjvm::{Moment, Probe, Run, Value, Vm, WatchPlan, WatchedMethod};
+
+use crate::report::details::Line;
+use crate::suite::{Check, Expected, Fixture, Test, Way};
+
+pub struct Replay<'p> {
+    goals: &'p Goals,
+    pub counts: Counts,
+    pub lines: BTreeMap<u16, Line>,
+    /// For each test, the search's outcomes of the branches in its last call.
+    pub paths: Vec<Vec<u32>>,
+    in_initialisers: FxHashSet<(MethodId, Signal)>,
+}
+
+/// A plan for the machine, and what each of its outcomes means.
+#[derive(Default)]
+struct Watch {
+    plan: WatchPlan,
+    signals: Vec<(MethodId, Signal)>,
+    /// The line that an outcome shows to be reached.
+    lines: FxHashMap<u32, u16>,
+}
+
+impl<'p> Replay<'p> {
+    pub fn of(pool: &RunnerPool<'p>, tests: &[Test], fixture: &Fixture) -> Self {
+        let (subject, watch) = (pool.subject, Watch::of(pool.subject));
+        let goals = &subject.goals;
+        let mut lines: BTreeMap<u16, Line> = BTreeMap::new();
+        for &line in watch.lines.values() {
+            lines.entry(line).or_default().line = line;
+        }
+        let mut settings = pool.settings;
+        // Probes take steps too.
+        settings.limits.steps = settings.limits.steps.saturating_mul(4);
+        let vm = Vm::new(subject.program, settings, &watch.plan).expect("it started before");
+        let mut runner = Runner::new(vm, &subject.catalog);
+        let (mut seen, mut paths) = (FxHashSet::default(), Vec::new());
+        let (saved, of_set_up) = set_up(&mut runner, fixture);
+        for (at, test) in tests.iter().enumerate() {
+            let (mut all, of_last_call) = run(&mut runner, test, &saved);
+            all.extend(&of_set_up);
+            for line in all.iter().filter_map(|it| watch.lines.get(it)) {
+                let line = lines.entry(*line).or_default();
+                line.reached = true;
+                if line.tests.last() != Some(&at) {
+                    line.tests.push(at);
+                }
+            }
+            seen.extend(all.iter().map(|&it| watch.signals[it as usize]));
+            let branch = |&outcome: &u32| match watch.signals[outcome as usize] {
+                (method, Signal::Took(insn, way)) => {
+                    Some(goals.plan.methods.get(&method)?.branches.get(&insn)? + way)
+                }
+                _ => None,
+            };
+            paths.push(of_last_call.iter().filter_map(branch).collect());
+        }
+        let mut in_initialisers = FxHashSet::default();
+        for outcome in &runner.initialiser_outcomes {
+            in_initialisers.insert(watch.signals[*outcome as usize]);
+            if let Some(&line) = watch.lines.get(outcome) {
+                lines.entry(line).or_default().reached = true;
+            }
+        }
+        seen.extend(&in_initialisers);
+        let was_seen = |method, signal| seen.contains(&(method, signal));
+        Self {
+            counts: goals.ledger.count(|it| goals.is_chosen(it), was_seen),
+            goals,
+            lines,
+            paths,
+            in_initialisers,
+        }
+    }
+
+    /// `None` for an outcome of the search that is no counted branch.
+    pub fn covers(&self, outcome: u32) -> Option<bool> {
+        let about = Some(&self.goals.outcomes[outcome as usize]).filter(|it| it.is_counted)?;
+        let aim = (about.insn, outcome - about.siblings.start);
+        self.counts.branches.get(&(about.method, aim)).copied()
+    }
+
+    /// Whether the initialisers that the tests set off got to the instruction of an outcome.
+    pub fn ran_in_initialiser(&self, outcome: u32) -> bool {
+        let about = &self.goals.outcomes[outcome as usize];
+        (self.in_initialisers).contains(&(about.method, Signal::Reached(about.insn)))
+    }
+}
+
+/// Saves and sets static state as the suite does, and has every test start from there. Also returns
+/// the outcomes of that.
+fn set_up(runner: &mut Runner, fixture: &Fixture) -> (Vec<(Way, Value)>, Vec<u32>) {
+    let mut saved = Vec::new();
+    for handle in &fixture.handles {
+        if let Some(value) = handle.way.save(runner) {
+            saved.push((handle.way, value));
+            if handle.first.is_some() {
+                handle.way.restore(runner, value);
+            }
+        }
+    }
+    let (outcomes, start) = (take_outcomes(runner), runner.vm.choice_point());
+    runner.rebase(start);
+    (saved, outcomes)
+}
+
+fn take_outcomes(runner: &mut Runner) -> Vec<u32> {
+    runner.vm.events = Default::default();
+    let reached = runner.vm.coverage.drain().filter(|it| it.1.hits > 0);
+    reached.map(|it| it.0).collect()
+}
+
+/// The outcomes that a test reaches, and those of its last call.
+fn run(runner: &mut Runner, test: &Test, saved: &[(Way, Value)]) -> (Vec<u32>, Vec<u32>) {
+    loop {
+        runner.run(&test.chosen.case, Mode::Concrete);
+        for check in &test.checks {
+            runner.grant(0, u64::MAX);
+            _ = assert(runner, check);
+        }
+        if runner.settle_initialisers() {
+            continue;
+        }
+        for &(way, value) in saved {
+            way.restore(runner, value);
+        }
+        let (mut all, mut of_step) = (take_outcomes(runner), Vec::new());
+        for step in 0..runner.executed().len() {
+            let reached = runner.tallies(step).iter().filter(|it| it.1.hits > 0);
+            of_step = reached.map(|it| it.0).collect();
+            all.extend(&of_step);
+        }
+        return (all, of_step);
+    }
+}
+
+/// Runs as much of the user's code as an assertion does.
+fn assert(runner: &mut Runner, check: &Check) -> Run<()> {
+    let Some(mut value) = runner.executed().get(check.step).map(|it| it.result) else {
+        return Ok(());
+    };
+    let vm = &mut runner.vm;
+    match (check.via.as_ref().map(|it| &it.probe), value.as_object()) {
+        (Some(&Look::Method(getter)), Some(_)) => value = vm.call_virtual(getter, &[value])?,
+        (Some(&Look::Field(field)), Some(object)) => {
+            value = vm.heap.get(object.field(vm.program.field(field).offset));
+        }
+        _ => {}
+    }
+    match check.expected {
+        Expected::List(ref elements) => compare_list(vm, value, elements.len()),
+        _ => Ok(()),
+    }
+}
+
+/// The JDK's lists compare themselves with another through its iterator, but for the empty one.
+fn compare_list(vm: &mut Vm, list: Value, length: usize) -> Run<()> {
+    const LIST: &str = "java/util/List";
+    const ITERATOR: &str = "java/util/Iterator";
+    if length == 0 {
+        return vm.invoke(LIST, "isEmpty()Z", &[list]).map(drop);
+    }
+    let iterator = vm.invoke(LIST, "listIterator()Ljava/util/ListIterator;", &[list])?;
+    for _ in 0..length {
+        vm.invoke(ITERATOR, "hasNext()Z", &[iterator])?;
+        vm.invoke(ITERATOR, "next()Ljava/lang/Object;", &[iterator])?;
+    }
+    vm.invoke(ITERATOR, "hasNext()Z", &[iterator]).map(drop)
+}
+
+impl Watch {
+    fn of(subject: &Subject) -> Self {
+        let (mut watch, goals) = (Self::default(), &subject.goals);
+        let mut with_goals: FxHashMap<MethodId, Vec<u32>> = FxHashMap::default();
+        for about in &goals.outcomes {
+            with_goals.entry(about.method).or_default().push(about.insn);
+        }
+        for (&method, account) in &goals.ledger.methods {
+            let Ok(Some(code)) = subject.program.code(method) else {
+                continue;
+            };
+            let (mut watched, lines) = (WatchedMethod::default(), account.lines());
+            for (at, insn) in (0..).zip(&code.insns) {
+                let count = ways(insn, at).len() as u32;
+                if count > 1 {
+                    watched.branches.insert(at, watch.signals.len() as u32);
+                    (watch.signals).extend((0..count).map(|way| (method, Signal::Took(at, way))));
+                }
+            }
+            let starts =
+                (0..code.lines.len()).filter(|&at| at == 0 || code.lines[at] != code.lines[at - 1]);
+            let jumps = code.insns.iter().flat_map(|it| it.targets()).copied();
+            let catches = code.handlers.iter().map(|it| it.target);
+            let places = (starts.map(|at| at as u32).chain(jumps).chain(catches))
+                .chain(with_goals.remove(&method).unwrap_or_default());
+            for signal in account.signals().chain(places.map(Signal::Reached)) {
+                let outcome = watch.signals.len() as u32;
+                match signal {
+                    Signal::Reached(at) if !watched.marks.contains_key(&at) => {
+                        watched.marks.insert(at, outcome);
+                        let line = code.lines[at as usize];
+                        if lines.contains(&line) {
+                            watch.lines.insert(outcome, line);
+                        }
+                    }
+                    Signal::Passed(at) => {
+                        let probes = watched.probes.entry((at, Moment::After)).or_default();
+                        probes.push(Probe::Hit(outcome));
+                    }
+                    _ => continue,
+                }
+                watch.signals.push((method, signal));
+            }
+            watch.plan.methods.insert(method, watched);
+        }
+        watch.plan.outcomes = watch.signals.len() as u32;
+        watch
+    }
+}

@@ -1,0 +1,212 @@
+//! What the user asks of `paths`, and what that means for each method.
+
+use engine::catalog::setups;
+use engine::conditions::{Expression, Problem, Scope, Time};
+use engine::harness::steering::{Assumptions, Guidance, Precondition};
+use program::{ClassId, MethodId, Program};
+use sjvm::Formula;
+
+use super::summary::Summary;
+use super::walk::Bounds;
+use crate::junit::imports::Imports;
+
+pub struct Request {
+    pub guidance: Guidance,
+    /// Each is `name=value`.
+    pub fixed: Vec<String>,
+    pub symbolic: Vec<String>,
+    pub setups: Vec<String>,
+    pub from: Option<String>,
+    pub bounds: Bounds,
+    pub max_steps: u64,
+    pub max_states: usize,
+    /// For all the methods together.
+    pub budget: Option<std::time::Duration>,
+}
+
+pub struct MethodRequest {
+    pub method: MethodId,
+    pub precondition: Precondition,
+    pub assumptions: Vec<Expression>,
+    /// Each is a parameter or a field, its value, and how the user wrote both.
+    pub fixed: Vec<(Formula, Formula, String)>,
+    /// Each is a field, and how the user wrote it.
+    pub symbolic: Vec<(Formula, String)>,
+    /// Each factory, and the parameter that it fills. `None` is the receiver.
+    pub setups: Vec<(MethodId, Option<usize>)>,
+}
+
+/// The methods of these names that have code. With no name, all that are not private.
+pub fn chosen_methods(program: &Program, classes: &[ClassId], names: &[String]) -> Vec<MethodId> {
+    let nests = classes.iter().flat_map(|&class| program.nest(class));
+    let nests: indexmap::IndexSet<ClassId> = nests.collect();
+    let methods = nests.into_iter().flat_map(|it| program.methods_of(it));
+    let chosen = methods.filter(|method| {
+        let class = program.class(method.class);
+        let is_named = |name: &String| {
+            *name == method.name || (method.is_constructor() && name == class.simple_name())
+        };
+        let is_enums_own = class.flags.is_enum() && matches!(&*method.name, "values" | "valueOf");
+        let is_written = !method.flags.is_synthetic() && method.name != "<clinit>";
+        let is_wanted = match names {
+            [] => !method.flags.is_private() && !is_enums_own,
+            _ => names.iter().any(is_named),
+        };
+        is_written && is_wanted && matches!(program.code(method.id), Ok(Some(_)))
+    });
+    chosen.map(|it| it.id).collect()
+}
+
+pub fn imports(program: &Program, method: MethodId) -> Imports<'_> {
+    let class = program.class(program.method(method).class);
+    Imports::new(program, class.package(), program.jdk().major())
+}
+
+/// Applies an option to each method that it suits, and fails if that is none.
+fn apply(
+    all_asked: &mut [MethodRequest],
+    mut to: impl FnMut(&mut MethodRequest) -> Result<(), String>,
+) -> Result<(), String> {
+    let results: Vec<_> = all_asked.iter_mut().map(&mut to).collect();
+    results.into_iter().reduce(|a, b| b.or(a)).unwrap_or(Ok(()))
+}
+
+impl MethodRequest {
+    pub fn new(program: &Program, method: MethodId, assumptions: &Assumptions) -> Self {
+        Self {
+            method,
+            precondition: assumptions.of(program, method, true),
+            assumptions: assumptions.expressions.clone(),
+            fixed: Vec::new(),
+            symbolic: Vec::new(),
+            setups: Vec::new(),
+        }
+    }
+
+    pub fn all(
+        program: &Program,
+        methods: &[MethodId],
+        request: &Request,
+    ) -> Result<Vec<Self>, String> {
+        if methods.is_empty() {
+            return Err("none of the chosen methods has code".into());
+        }
+        let assumptions = Assumptions::parse(&request.guidance)?;
+        for assumption in &assumptions.expressions {
+            assumption.suited(program, methods, Time::BeforeCall)?;
+        }
+        let all_asked = methods
+            .iter()
+            .map(|&it| Self::new(program, it, &assumptions));
+        let mut all_asked: Vec<Self> = all_asked.collect();
+        for text in &request.fixed {
+            let (name, value) = (text.split_once('='))
+                .ok_or_else(|| format!("--fix {text}: expected a name and a value, such as n=3"))?;
+            let (name, value) = (
+                Expression::parse("--fix", name)?,
+                Expression::parse("--fix", value)?,
+            );
+            apply(&mut all_asked, |asked| asked.fix(program, &name, &value))?;
+        }
+        for text in &request.symbolic {
+            let name = Expression::parse("--symbolic", text)?;
+            apply(&mut all_asked, |asked| {
+                match asked.variable(program, &name)? {
+                    (field @ Formula::Field(..), _) => {
+                        asked.symbolic.push((field, text.trim().into()));
+                        Ok(())
+                    }
+                    _ => Err(format!(
+                        "--symbolic {text}: this is a parameter, and not a field"
+                    )),
+                }
+            })?;
+        }
+        for text in &request.setups {
+            let overloads = setups::find(program, std::slice::from_ref(text))?;
+            let factory = (overloads
+                .into_iter()
+                .find(|&it| program.method(it).arguments.is_empty()))
+            .ok_or_else(|| format!("--setup {text}: `paths` needs a factory without parameters"))?;
+            apply(&mut all_asked, |asked| {
+                let why = "its result fits neither the receiver nor a free parameter";
+                (asked.set_up(program, factory)).ok_or_else(|| format!("--setup {text}: {why}"))
+            })?;
+        }
+        Ok(all_asked)
+    }
+
+    fn variable(&self, program: &Program, name: &Expression) -> Result<(Formula, ClassId), String> {
+        let scope = Scope::new(program, self.method, Time::BeforeCall);
+        name.variable(&scope).map_err(|it| name.describe(&it))
+    }
+
+    fn fix(
+        &mut self,
+        program: &Program,
+        name: &Expression,
+        value: &Expression,
+    ) -> Result<(), String> {
+        let (variable, class) = self.variable(program, name)?;
+        let formula = value.value(&Scope::new(program, self.method, Time::Static), class);
+        let formula = formula.map_err(|it: Problem| value.describe(&it))?;
+        let text = format!("{} = {}", name.text.trim(), value.text.trim());
+        self.fixed.push((variable, formula, text));
+        Ok(())
+    }
+
+    fn set_up(&mut self, program: &Program, factory: MethodId) -> Option<()> {
+        let made = program
+            .load_type(&program.method(factory).erased().result?)
+            .ok()?;
+        let method = program.method(self.method);
+        let receiver =
+            (!method.flags.is_static() && !method.is_constructor()).then_some((None, method.class));
+        let parameters = method.erased().parameters.into_iter().enumerate();
+        let parameters =
+            parameters.filter_map(|(at, ty)| Some((Some(at), program.load_type(&ty).ok()?)));
+        let (place, _) = receiver
+            .into_iter()
+            .chain(parameters)
+            .find(|&(place, class)| {
+                program.is_subtype(made, class) && self.setups.iter().all(|it| it.1 != place)
+            })?;
+        self.setups.push((factory, place));
+        Some(())
+    }
+
+    /// Whether the precondition plainly rules null out for a parameter.
+    pub fn forbids_null(&self, position: usize) -> bool {
+        self.precondition.conjuncts.iter().any(|it| {
+            matches!(it, Formula::Compare(solver::Relation::Ne, program::Kind::Reference, both)
+                if matches!(**both, [Formula::Argument(at), Formula::Constant(0)]
+                    | [Formula::Constant(0), Formula::Argument(at)] if at == position))
+        })
+    }
+
+    /// A summary with no paths yet.
+    pub fn summary(&self, program: &Program) -> Summary {
+        Summary {
+            method: signature(program, self.method),
+            assumptions: self.precondition.texts.clone(),
+            fixed: self.fixed.iter().map(|it| it.2.clone()).collect(),
+            ..Summary::default()
+        }
+    }
+}
+
+/// As in `Account.withdraw(int amount)`.
+pub fn signature(program: &Program, method: MethodId) -> String {
+    let mut imports = imports(program, method);
+    let parameters = Scope::new(program, method, Time::BeforeCall).parameters;
+    let parameters = parameters
+        .iter()
+        .map(|(name, ty)| format!("{} {name}", imports.ty(ty)));
+    let parameters = parameters.collect::<Vec<_>>().join(", ");
+    let method = program.method(method);
+    let class = imports.class(method.class);
+    match method.is_constructor() {
+        true => format!("new {class}({parameters})"),
+        false => format!("{class}.{}({parameters})", method.name),
+    }
+}
