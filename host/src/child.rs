@@ -64,10 +64,17 @@ pub fn kill_all() {
     #[cfg(unix)]
     {
         use nix::sys::signal::{Signal::SIGKILL, kill, killpg};
+        use nix::unistd::Pid;
         let children: Vec<_> = running.iter().map(|it| it.cast_signed()).collect();
-        for id in with_descendants(children) {
-            let id = nix::unistd::Pid::from_raw(id);
+        for id in with_descendants(children.clone())
+            .into_iter()
+            .map(Pid::from_raw)
+        {
             _ = killpg(id, SIGKILL).or_else(|_| kill(id, SIGKILL));
+        }
+        // Until it is gone, a child may still write to its folder.
+        for id in children {
+            _ = nix::sys::wait::waitpid(Pid::from_raw(id), None);
         }
     }
     std::mem::forget(running);

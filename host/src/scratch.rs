@@ -10,6 +10,10 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 const PREFIX: &str = "suitesmith-";
 const LOCK: &str = "suitesmith.lock";
 const CONTENTS: &str = "files";
+/// What the contents are renamed to while they are removed.
+const DISCARDED: &str = "discarded";
+/// A try fails only for a write that was under way at the renaming, and few can be.
+const REMOVAL_TRIES: usize = 100;
 
 static LIVE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
@@ -69,8 +73,12 @@ impl Drop for Scratch {
 
 /// The lock goes last, so that a removal which is cut short is taken up again.
 fn remove(folder: &Path) {
-    let contents = folder.join(CONTENTS);
-    if fs::remove_dir_all(&contents).is_ok() || !contents.exists() {
+    let (contents, discarded) = (folder.join(CONTENTS), folder.join(DISCARDED));
+    // Whoever is still writing knows only the old name, and so cannot refill what is emptied.
+    _ = fs::rename(&contents, &discarded);
+    let is_refilled = |error: io::Error| error.kind() == io::ErrorKind::DirectoryNotEmpty;
+    (0..REMOVAL_TRIES).find(|_| !fs::remove_dir_all(&discarded).is_err_and(is_refilled));
+    if !contents.exists() && !discarded.exists() {
         _ = fs::remove_file(folder.join(LOCK));
         _ = fs::remove_dir(folder);
     }
@@ -111,4 +119,33 @@ fn is_ours(folder: &fs::Metadata) -> bool {
 #[cfg(not(unix))]
 fn is_ours(_: &fs::Metadata) -> bool {
     true
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Barrier;
+    use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+    use super::*;
+
+    #[test]
+    fn a_folder_goes_even_while_it_is_being_written_to() {
+        let scratch = Scratch::new().unwrap();
+        let (folder, contents) = (scratch.folder.clone(), scratch.contents.clone());
+        let (under_way, is_over) = (Barrier::new(2), AtomicBool::new(false));
+        std::thread::scope(|scope| {
+            scope.spawn(|| {
+                for number in (0..).take_while(|_| !is_over.load(Relaxed)) {
+                    _ = fs::write(contents.join(format!("{number}")), "");
+                    if number == 2000 {
+                        under_way.wait();
+                    }
+                }
+            });
+            under_way.wait();
+            drop(scratch);
+            is_over.store(true, Relaxed);
+        });
+        assert!(!folder.exists());
+    }
 }

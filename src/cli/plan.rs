@@ -166,6 +166,8 @@ fn check_recipes(program: &Program, loaded: &[(ClassId, Rc<Recipe>)]) -> Result<
 
 fn work(fingerprints: &mut Fingerprints, class: ClassId, recipe: &Recipe, file: PathBuf) -> Work {
     let program = fingerprints.program;
+    // This run may find nothing to write.
+    output::remove_drafts(&file);
     let earlier = match output::replaceable(&file, &program.class(class).java_name()) {
         _ if recipe.arguments.force => None,
         Ok(suite) => suite.and_then(|it| rerun::earlier(fingerprints, class, recipe, &file, &it)),

@@ -130,20 +130,30 @@ fn behind_links(path: &Path) -> io::Result<PathBuf> {
     Err(io::Error::other("its links form a cycle"))
 }
 
-/// A hidden file beside `path`, with that file's mode and owner.
-fn draft_for(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
+/// The folder of a file's drafts, and what their names start with.
+fn place_of_drafts(path: &Path) -> (&Path, String) {
     let folder = path.parent().filter(|it| !it.as_os_str().is_empty());
-    let folder = folder.unwrap_or(Path::new("."));
-    fs::create_dir_all(folder)?;
     let name = path.file_name().unwrap_or_default().as_encoded_bytes();
     let prefix = format!(".{:08x}", crc32fast::hash(name));
-    // A run that was killed between writing and renaming has left its draft.
+    (folder.unwrap_or(Path::new(".")), prefix)
+}
+
+/// A run that was killed between writing and renaming has left its draft.
+pub fn remove_drafts(path: &Path) {
+    let (folder, prefix) = place_of_drafts(path);
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let name = entry.file_name();
         if (name.to_str()).is_some_and(|it| it.starts_with(&prefix) && it.ends_with(DRAFT_SUFFIX)) {
             _ = fs::remove_file(entry.path());
         }
     }
+}
+
+/// A hidden file beside `path`, with that file's mode and owner.
+fn draft_for(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
+    let (folder, prefix) = place_of_drafts(path);
+    fs::create_dir_all(folder)?;
+    remove_drafts(path);
     // Unlike the builder's own, a file made this way has the usual permissions.
     let mut draft = (tempfile::Builder::new().prefix(&prefix))
         .suffix(DRAFT_SUFFIX)

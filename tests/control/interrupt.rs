@@ -9,9 +9,9 @@ const IN_Z3_MEBIBYTES: u64 = 80;
 
 #[test]
 fn one_interrupt_ends_a_run_that_is_in_z3() {
-    for (command, flags, code) in [
-        ("generate", "--exhaustive --max-calls 1", Some(130)),
-        ("paths", "--max-paths 1000", None),
+    for (command, flags) in [
+        ("generate", "--exhaustive --max-calls 1"),
+        ("paths", "--max-paths 1000"),
     ] {
         let flags = format!("--jobs 1 --method scramble {flags}");
         let mut run = Run::start(command, "NonLinear", &flags);
@@ -24,8 +24,6 @@ fn one_interrupt_ends_a_run_that_is_in_z3() {
         kill.args(["-c", &format!("kill -INT {}", run.child.id())]);
         assert!(kill.status().unwrap().success());
 
-        // Without a handler, the signal itself ends the process.
-        let ended = run.exit_code();
-        assert!(ended == code || ended == Some(130), "{command}: {ended:?}");
+        assert_eq!(run.exit_code(), Some(130), "{command}");
     }
 }
