@@ -22,9 +22,9 @@ mod explain;
 #[path = "../tests/support/fixtures.rs"]
 mod fixtures;
 mod junit;
-mod pipeline;
 mod project;
 mod report;
+mod session;
 mod suite;
 mod verify;
 

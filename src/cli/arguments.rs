@@ -10,9 +10,9 @@ use engine::goals::{Criteria, Criterion};
 use sjvm;
 
 use crate::junit::Framework;
-use crate::pipeline::{Budget, Settings};
 use crate::project::pattern::Pattern;
 use crate::project::shard::Shard;
+use crate::session::pipeline::{Budget, Settings};
 
 const DEFAULT_BUDGET: Duration = Duration::from_secs(10);
 

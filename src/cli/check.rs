@@ -12,11 +12,11 @@ use super::flags::Flags;
 use super::recipe::Recipe;
 use super::workspace::{Fallible, Workspace};
 use super::{OUT_OF_DATE, Outcome, note, print};
-use crate::pipeline::Budget;
 use crate::project::fingerprint::Fingerprints;
 use crate::project::record::{Contents, Suite};
 use crate::project::selection::{self, java_name};
 use crate::project::{output, walk};
+use crate::session::pipeline::Budget;
 use crate::verify::Verifier;
 
 #[derive(Args)]

@@ -13,11 +13,11 @@ use super::reporting::Reporting;
 use super::timetable::Timetable;
 use super::workspace::{Fallible, Workspace};
 use super::{HAS_FINDINGS, Outcome, SOME_CLASS_FAILED, interrupt, note, print, rerun};
-use crate::pipeline::Budget;
 use crate::project::fingerprint::Fingerprints;
 use crate::project::selection::{self, java_name};
 use crate::project::{cache, output};
 use crate::report::{ClassReport, Report, Status, terminal};
+use crate::session::pipeline::Budget;
 
 /// The classes that are finished. Suites are written under its lock, so that Ctrl-C waits for that.
 struct Tally {

@@ -8,8 +8,8 @@ use program::{ClassId, Program};
 
 use super::arguments::{Input, Part, max_calls, reductions};
 use super::{Outcome, print};
-use crate::pipeline::candidates::{self, Request};
 use crate::report::candidates::{ClassGraphs, Listing};
+use crate::session::pipeline::candidates::{self, Request};
 
 #[derive(Args)]
 pub struct Sequences {

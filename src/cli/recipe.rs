@@ -5,10 +5,10 @@ use program::{ClassId, Program};
 
 use super::arguments::Generate;
 use super::flags::Flags;
-use crate::pipeline::{self, Budget};
 use crate::project::fingerprint::Fingerprints;
 use crate::project::record::{Record, Suite};
 use crate::report::ClassReport;
+use crate::session::pipeline::{self, Budget};
 use crate::verify::Verifier;
 
 pub struct Recipe {

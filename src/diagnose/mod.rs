@@ -16,11 +16,11 @@ use program::analysis::branches::Counts;
 use program::{ClassId, Program};
 
 use crate::junit::Printed;
-use crate::pipeline::Settings;
 use crate::report::details::{Branch, Details, TestDetails};
 use crate::report::open::OpenBranch;
 use crate::report::terminal::Progress;
 use crate::report::{ClassReport, Extent, Place};
+use crate::session::pipeline::Settings;
 use crate::suite::{self, Test};
 use conditions::Conditions;
 use reasons::Reasons;

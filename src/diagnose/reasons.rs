@@ -13,10 +13,10 @@ use sjvm::{Ending, Reason};
 
 use super::approach::{Approach, Barrier};
 use super::conditions::Conditions;
-use crate::pipeline::{Budget, Settings};
 use crate::report::Place;
 use crate::report::open::{Explanation, Why};
 use crate::report::terminal::plural;
+use crate::session::pipeline::{Budget, Settings};
 
 const BY_HAND: &str = "test it by hand, or put that part behind an interface that a test can stub";
 
