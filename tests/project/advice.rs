@@ -114,8 +114,7 @@ fn maven_still_runs_the_projects_own_tests() {
 }
 
 #[test]
-#[ignore = "needs `gradle` on the PATH"]
-fn gradle_still_runs_the_projects_own_tests() {
+fn the_projects_own_tests_still_run_with_gradle() {
     let modules = [
         ("testng", TESTNG, "build.gradle", "useTestNG()"),
         ("kts", TESTNG, "build.gradle.kts", "useTestNG()"),

@@ -51,8 +51,7 @@ fn maven_runs_the_suites_of_each_module() {
 }
 
 #[test]
-#[ignore = "needs `gradle` on the PATH"]
-fn gradle_runs_the_suites_of_each_module() {
+fn the_suites_of_each_module_run_with_gradle() {
     let test = ("gradle", "--no-daemon --quiet test");
     generates_what_the_build_runs("gradle", test, "build/test-results/test");
 }

@@ -91,8 +91,7 @@ fn what_maven_filters_or_git_ignores_is_withheld() {
 }
 
 #[test]
-#[ignore = "needs `gradle` on the PATH"]
-fn what_gradle_filters_or_git_ignores_is_withheld() {
+fn what_is_filtered_or_ignored_is_withheld_with_gradle() {
     let project = project(&["private", "private-gradle"]);
     for pom in ["pom.xml", "app/pom.xml", "conf/pom.xml"] {
         fs::remove_file(project.root.join(pom)).unwrap();

@@ -168,12 +168,11 @@ fn slf4j_logs_nowhere() {
 }
 
 #[test]
-fn agrees_with_the_other_installed_jdks() {
-    std::thread::scope(|scope| {
-        for jdk in judge::Jdk::installed() {
-            if ![17, 25].contains(&jdk.major()) {
-                scope.spawn(move || check(&jdk));
-            }
-        }
-    });
+fn agrees_with_jdk_11() {
+    check(&judge::Jdk::find(11).unwrap());
+}
+
+#[test]
+fn agrees_with_jdk_21() {
+    check(&judge::Jdk::find(21).unwrap());
 }
