@@ -27,7 +27,7 @@ fn first_round(java_home: &Path, classes: PathBuf, class: &str) {
     let subject = Subject::analyse(&program, class, &[], &[], Criteria::default());
     let pool = RunnerPool::new(&subject, Settings::default()).unwrap();
     let mut search = Search::new(pool, Options::default());
-    search.round(&|| false);
+    search.round();
     let has_finished = |call| matches!(search.statistics.call_endings.get(call), Some(None));
     assert!(subject.catalog.targets().all(has_finished));
     println!();

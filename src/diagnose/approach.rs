@@ -111,7 +111,7 @@ impl<'a, 'p> Approach<'a, 'p> {
     /// Whether a run that could be a test took an outcome.
     pub fn was_reached(&self, outcome: u32) -> bool {
         self.search.archive.holders(outcome).next().is_some()
-            || self.search.pool.initialiser_outcomes.contains(&outcome)
+            || self.search.archive.is_given(outcome)
     }
 
     /// Whether any run got to the instruction of an outcome.

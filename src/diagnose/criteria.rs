@@ -2,6 +2,7 @@
 
 use engine::goals::Criterion;
 use engine::search::Search;
+use engine::search::archive::Status;
 use rustc_hash::FxHashSet;
 
 use super::Replay;
@@ -11,11 +12,11 @@ use crate::suite::{self, Test};
 pub fn report(search: &Search, tests: &[Test], replay: &Replay) -> Vec<CriterionReport> {
     let subject = search.pool.subject;
     let by_tests = tests.iter().flat_map(|test| &test.chosen.covers);
-    let by_initialisers = search.pool.initialiser_outcomes.iter();
-    let claimed: FxHashSet<&u32> = by_tests
-        .chain(by_initialisers.filter(|&&it| replay.ran_in_initialiser(it)))
-        .collect();
-    let is_covered = |it: &&u32| replay.covers(**it).unwrap_or_else(|| claimed.contains(it));
+    let by_tests: FxHashSet<&u32> = by_tests.collect();
+    let is_claimed = |it: u32| {
+        by_tests.contains(&it) || search.archive.is_given(it) && replay.ran_in_initialiser(it)
+    };
+    let is_covered = |it: &&u32| replay.covers(**it).unwrap_or_else(|| is_claimed(**it));
     let entry = |criterion| {
         let outcomes = (0..).zip(&subject.goals.outcomes);
         let goals: Vec<u32> = outcomes
@@ -28,7 +29,7 @@ pub fn report(search: &Search, tests: &[Test], replay: &Replay) -> Vec<Criterion
         };
         let infeasible = goals
             .iter()
-            .filter(|it| search.archive.infeasible.contains(it) && !is_covered(it))
+            .filter(|it| search.archive.status(**it) == Status::Infeasible && !is_covered(it))
             .count();
         CriterionReport {
             criterion,

@@ -71,7 +71,6 @@ pub fn record(
             progress,
         );
     }
-    (search.pool.initialiser_outcomes).retain(|&it| replay.ran_in_initialiser(it));
 }
 
 fn extent(Counts { lines, methods, .. }: &Counts) -> Extent {

@@ -5,6 +5,7 @@ use engine::goals::Outcome;
 use engine::harness::Subject;
 use engine::harness::obstacles::Loss;
 use engine::search::Search;
+use engine::search::archive::Status;
 use engine::search::exhaustive::{Extent, Prune, Summary};
 use program::analysis::branches::{Standing, standings, ways};
 use program::{Insn, MethodId};
@@ -99,7 +100,7 @@ impl<'a, 'p> Reasons<'a, 'p> {
     fn is_infeasible(&self, outcome: u32, about: &Outcome) -> bool {
         let aim = (about.insn, outcome - about.siblings.start);
         let account = self.subject.goals.ledger.written(about.method);
-        self.search.archive.infeasible.contains(&outcome)
+        self.search.archive.status(outcome) == Status::Infeasible
             && (account.iter().flat_map(|it| &it.branches))
                 .all(|it| it.aim != aim || it.has_one_way)
     }
@@ -128,7 +129,7 @@ impl<'a, 'p> Reasons<'a, 'p> {
                     .because("a run went this way, but it gave no test that passes reliably")
             });
         }
-        if self.search.pool.initialiser_outcomes.contains(&outcome) {
+        if archive.is_given(outcome) {
             return Why::LeftOut.because(
                 "a static initialiser goes this way, but no test that was written runs it",
             );

@@ -68,7 +68,7 @@ impl<'p> Replay<'p> {
             paths.push(of_last_call.iter().filter_map(branch).collect());
         }
         let mut in_initialisers = FxHashSet::default();
-        for outcome in &runner.initialiser_outcomes {
+        for outcome in runner.initialiser_outcomes() {
             in_initialisers.insert(watch.signals[*outcome as usize]);
             if let Some(&line) = watch.lines.get(outcome) {
                 lines.entry(line).or_default().reached = true;
@@ -111,39 +111,37 @@ fn set_up(runner: &mut Runner, fixture: &Fixture) -> (Vec<(Way, Value)>, Vec<u32
             }
         }
     }
+    runner.vm.events = Default::default();
     let (outcomes, start) = (take_outcomes(runner), runner.vm.choice_point());
     runner.rebase(start);
     (saved, outcomes)
 }
 
 fn take_outcomes(runner: &mut Runner) -> Vec<u32> {
-    runner.vm.events = Default::default();
     let reached = runner.vm.coverage.drain().filter(|it| it.1.hits > 0);
     reached.map(|it| it.0).collect()
 }
 
 /// The outcomes that a test reaches, and those of its last call.
 fn run(runner: &mut Runner, test: &Test, saved: &[(Way, Value)]) -> (Vec<u32>, Vec<u32>) {
-    loop {
-        runner.run(&test.chosen.case, Mode::Concrete);
+    runner.run(&test.chosen.case, Mode::Concrete);
+    let afterwards = runner.aside(u64::MAX, |runner| {
         for check in &test.checks {
-            runner.grant(0, u64::MAX);
+            runner.vm.begin_path();
             _ = assert(runner, check);
-        }
-        if runner.settle_initialisers() {
-            continue;
         }
         for &(way, value) in saved {
             way.restore(runner, value);
         }
-        let (mut all, mut of_step) = (take_outcomes(runner), Vec::new());
-        for step in 0..runner.executed().len() {
-            let reached = runner.tallies(step).iter().filter(|it| it.1.hits > 0);
-            of_step = reached.map(|it| it.0).collect();
-            all.extend(&of_step);
-        }
-        return (all, of_step);
+        take_outcomes(runner)
+    });
+    let (mut all, mut of_step) = (afterwards.unwrap_or_default(), Vec::new());
+    for step in 0..runner.executed().len() {
+        let reached = runner.tallies(step).iter().filter(|it| it.1.hits > 0);
+        of_step = reached.map(|it| it.0).collect();
+        all.extend(&of_step);
     }
+    (all, of_step)
 }
 
 /// Runs as much of the user's code as an assertion does.

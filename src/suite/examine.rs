@@ -1,7 +1,7 @@
 //! Finds out what a candidate could assert: what it shows in every world alike, and which mutants
 //! that gives away.
 
-use engine::harness::mutation::{Original, Verdict};
+use engine::harness::mutation::{MutantId, Original, Verdict};
 use engine::harness::observe::{self, Sight, View};
 use engine::harness::runner::{Mode, Runner};
 use engine::harness::{RunnerPool, Subject};
@@ -21,7 +21,7 @@ pub struct Examined {
     pub views: Vec<View>,
     pub sight: Sight,
     /// The mutants that it kills, and how.
-    pub kills: Vec<(u32, Verdict)>,
+    pub kills: Vec<(MutantId, Verdict)>,
 }
 
 pub struct Examiner<'a, 'p> {
@@ -151,10 +151,10 @@ fn kills<'p>(
     runner: &mut Runner<'p>,
     examined: &Examined,
     work: u64,
-) -> Vec<(u32, Verdict)> {
+) -> Vec<(MutantId, Verdict)> {
     let Candidate { case, duties, .. } = &examined.candidate;
     let end = runner.run(case, Mode::Concrete);
-    let mut mutants: indexmap::IndexSet<u32> =
+    let mut mutants: indexmap::IndexSet<MutantId> =
         duties.iter().filter_map(|duty| duty.mutant()).collect();
     let required = mutants.len();
     mutants.extend(subject.mutants.reached(runner, case.len() - 1));
@@ -163,12 +163,12 @@ fn kills<'p>(
         return Vec::new();
     };
     let mut original = original.seeing(examined.views.clone(), examined.sight.after.clone());
-    let until = runner.work + work;
+    let until = runner.work() + work;
     let verdicts = mutants.into_iter().enumerate().map_while(|(at, mutant)| {
-        (at < required || runner.work < until).then(|| {
+        (at < required || runner.work() < until).then(|| {
             (
                 mutant,
-                original.against(runner, &subject.mutants.all[mutant as usize]),
+                original.against(runner, &subject.mutants.all[mutant]),
             )
         })
     });

@@ -71,7 +71,7 @@ pub fn more_tests<'p>(
         .iter()
         .map(|it| &it.candidate)
         .chain(kept.iter().map(|it| &it.chosen));
-    let killing = select::killing(examiner.pool, &search.kills, chosen, banned);
+    let killing = select::killing(examiner.pool, &search.archive, chosen, banned);
     examined.extend(prepare(&mut examiner, killing));
     let needed = select::drop_redundant(subject, examined, kept);
     needed

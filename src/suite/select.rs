@@ -8,11 +8,11 @@ use std::sync::Arc;
 use engine::catalog::Role;
 use engine::goals::Criterion;
 use engine::harness::case::Case;
-use engine::harness::mutation::Original;
+use engine::harness::mutation::{MutantId, Original};
 use engine::harness::runner::{End, Mode, Runner};
 use engine::harness::{RunnerPool, Subject};
 use engine::search::archive::Archive;
-use engine::search::strategies::kill::Kills;
+
 use indexmap::IndexMap;
 use program::MethodId;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -32,7 +32,7 @@ pub enum Merit {
     /// Calls a method under test directly, and sees it return.
     Calls(MethodId),
     /// Notices a mutant.
-    Kills(u32),
+    Kills(MutantId),
 }
 
 #[derive(Clone, Debug)]
@@ -77,7 +77,7 @@ impl Merit {
         }
     }
 
-    pub fn mutant(self) -> Option<u32> {
+    pub fn mutant(self) -> Option<MutantId> {
         match self {
             Self::Kills(mutant) => Some(mutant),
             _ => None,
@@ -192,23 +192,21 @@ fn keep_shortest(subject: &Subject, examined: &mut [Examined], kept: &[Test]) {
 /// Cases for the mutants that the search killed and the `chosen` candidates do not.
 pub fn killing<'a>(
     pool: &mut RunnerPool,
-    kills: &Kills,
+    archive: &Archive,
     chosen: impl Iterator<Item = &'a Candidate>,
     banned: &FxHashSet<Case>,
 ) -> Vec<Candidate> {
     let subject = pool.subject;
-    let mut dead: FxHashSet<u32> = chosen
+    let mut dead: FxHashSet<MutantId> = chosen
         .flat_map(|it| &it.merits)
         .filter_map(|merit| merit.mutant())
         .collect();
     let is_wanted =
-        |mutant: &u32| !dead.contains(mutant) && kills.killers[*mutant as usize].is_some();
-    let mut cases: IndexMap<&Case, Vec<u32>> = IndexMap::new();
-    for (mutant, killer) in (0..)
-        .zip(&kills.killers)
-        .filter(|(mutant, _)| is_wanted(mutant))
-    {
-        if let Some(case) = killer.as_deref().filter(|case| !banned.contains(case)) {
+        |mutant: &MutantId| !dead.contains(mutant) && archive.killers[*mutant].is_some();
+    let mut cases: IndexMap<&Case, Vec<MutantId>> = IndexMap::new();
+    for (mutant, killer) in archive.killers.iter_enumerated() {
+        let case = killer.as_ref().map(|it| &it.case);
+        if let Some(case) = case.filter(|case| is_wanted(&mutant) && !banned.contains(case)) {
             cases.entry(case).or_default().push(mutant);
         }
     }
@@ -221,18 +219,18 @@ pub fn killing<'a>(
             others.retain(|other| is_wanted(other) && !killed.contains(other));
             others.truncate(MAX_SHARED_KILLS);
             if let Some(mut original) = Original::of_run(runner, case, &end) {
-                killed.extend(others.into_iter().filter(|&it| {
-                    original
-                        .against(runner, &subject.mutants.all[it as usize])
-                        .kills()
-                }));
+                killed.extend(
+                    others
+                        .into_iter()
+                        .filter(|&it| original.against(runner, &subject.mutants.all[it]).kills()),
+                );
             }
             (case, killed)
         },
     );
     measured
         .sort_by_cached_key(|(case, killed)| case.weight(&subject.catalog) / killed.len() as u32);
-    let candidate = |(case, killed): (&Case, Vec<u32>)| {
+    let candidate = |(case, killed): (&Case, Vec<MutantId>)| {
         let duties: Vec<Merit> = killed
             .into_iter()
             .filter(|&mutant| dead.insert(mutant))

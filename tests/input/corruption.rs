@@ -88,7 +88,7 @@ fn run(seed: u64, classes: &Path, java_home: &Path) -> &'static str {
     let pool = RunnerPool::new(&subject, Settings::default()).unwrap();
     let mut search = Search::new(pool, Options::default());
     if search.has_open_goals() {
-        search.round(&|| false);
+        search.round();
     }
     if rng.u8(..8) != 0 {
         return "searched";

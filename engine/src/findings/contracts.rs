@@ -12,7 +12,6 @@ use crate::harness::Subject;
 use crate::harness::case::{Arg, Case, Step};
 use crate::harness::runner::{End, Mode, Runner};
 use crate::harness::values::from_integer;
-use crate::search::archive::Archive;
 
 /// How many objects are taken from kept cases, and how many there are with their variants.
 const MAX_ORIGINALS: usize = 24;
@@ -21,7 +20,7 @@ const MAX_STEPS: usize = 8;
 /// How many broken laws are turned into cases, most of which repeat an earlier one.
 const MAX_TRIES: usize = 256;
 
-pub fn check(subject: &Subject, runner: &mut Runner, archive: &Archive) -> Vec<Finding> {
+pub fn check(subject: &Subject, runner: &mut Runner, kept: &[&Case]) -> Vec<Finding> {
     let catalog = &subject.catalog;
     let calls: Vec<InvokableId> = catalog
         .targets()
@@ -30,7 +29,7 @@ pub fn check(subject: &Subject, runner: &mut Runner, archive: &Archive) -> Vec<F
     if calls.is_empty() {
         return Vec::new();
     }
-    let (all, mut operands) = objects(subject, runner, archive, &calls);
+    let (all, mut operands) = objects(subject, runner, kept, &calls);
     let literals = all
         .steps
         .iter()
@@ -189,7 +188,7 @@ fn slice(case: &Case, wanted: std::ops::Range<usize>, end: usize) -> Case {
 fn objects(
     subject: &Subject,
     runner: &mut Runner,
-    archive: &Archive,
+    kept: &[&Case],
     calls: &[InvokableId],
 ) -> (Case, Vec<Arg>) {
     let compared = |runner: &Runner, case: &Case| -> Vec<usize> {
@@ -202,10 +201,7 @@ fn objects(
             .collect()
     };
     let mut originals = IndexSet::new();
-    for outcome in 0..subject.goals.outcomes.len() as u32 {
-        let Some(case) = archive.covering(outcome).map(|find| &find.case) else {
-            continue;
-        };
+    for case in kept {
         for at in compared(runner, case) {
             originals.insert(slice(case, at..at + 1, case.len() - 1));
         }

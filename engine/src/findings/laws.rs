@@ -31,7 +31,6 @@ enum Answer {
 
 struct Trial<'a, 'p> {
     runner: &'a mut Runner<'p>,
-    setup: &'a Case,
     operands: &'a [Arg],
     until: u64,
     found: Vec<Breach>,
@@ -42,10 +41,9 @@ pub fn breaches(runner: &mut Runner, setup: &Case, operands: &[Arg]) -> Vec<Brea
     if !matches!(runner.run(setup, Mode::Concrete), End::Returned) {
         return Vec::new();
     }
-    let until = runner.work + WORK;
+    let until = runner.work() + WORK;
     let mut trial = Trial {
         runner,
-        setup,
         operands,
         until,
         found: Vec::new(),
@@ -193,35 +191,31 @@ impl Trial<'_, '_> {
             this.operands[at].result().is_some() && this.address(at).is_none()
         };
         let is_comparable = signature != COMPARE_TO || self.selected(signature, a).is_some();
-        if self.runner.work > self.until
+        if self.runner.work() > self.until
             || is_null(self, a)
             || b.is_some_and(|b| is_null(self, b))
             || !is_comparable
         {
             return Answer::Unknown;
         }
-        let runner = &mut *self.runner;
-        let granted = runner.grant(0, ALLOWANCE);
         let args = [
             &self.operands[a],
             b.map_or(&Arg::Null, |b| &self.operands[b]),
         ];
-        let values: Result<Vec<Value>, Stop> =
-            args.into_iter().map(|arg| runner.value(0, arg)).collect();
-        let result = values.and_then(|it| runner.vm.invoke(signature.0, signature.1, &it));
-        runner.work += 60 + granted - runner.vm.steps_left();
-        if runner.settle_initialisers() {
-            runner.run(self.setup, Mode::Concrete);
-            return self.ask(signature, a, b);
-        }
-        let events = std::mem::take(&mut runner.vm.events);
-        runner.vm.coverage.drain().for_each(drop);
-        runner.resume(self.setup.len());
-        match result {
-            _ if events.unstable_control || events.spoiled.is_some() => Answer::Unknown,
-            Ok(value) if !value.is_unstable() => Answer::Is(value.as_int()),
-            Err(Stop::Throw(_)) => Answer::Threw,
-            _ => Answer::Unknown,
-        }
+        let answer = self.runner.aside(ALLOWANCE, |runner| {
+            let values: Result<Vec<Value>, Stop> =
+                args.into_iter().map(|arg| runner.value(0, arg)).collect();
+            let result = values.and_then(|it| runner.vm.invoke(signature.0, signature.1, &it));
+            let events = &runner.vm.events;
+            match result {
+                _ if events.unstable_control || events.spoiled.is_some() => Answer::Unknown,
+                Ok(value) if !value.is_unstable() => Answer::Is(value.as_int()),
+                Err(Stop::Throw(_)) => Answer::Threw,
+                _ => Answer::Unknown,
+            }
+        });
+        // The setup may no longer run, so nothing more is asked.
+        self.until = answer.map_or(0, |_| self.until);
+        answer.unwrap_or(Answer::Unknown)
     }
 }

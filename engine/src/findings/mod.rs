@@ -18,7 +18,6 @@ use serde::{Deserialize, Serialize};
 use crate::harness::case::Case;
 use crate::harness::runner::{End, Mode, Runner};
 use crate::harness::{RunnerPool, Subject};
-use crate::search::archive::Archive;
 pub use failures::can_fail;
 
 /// Deep recursion can look endless until it is confirmed, so a site keeps a few cases.
@@ -136,14 +135,14 @@ impl Suspects {
     }
 }
 
-/// One finding for each site, in the order of their lines.
-pub fn conclude(pool: &mut RunnerPool, archive: &Archive, suspects: &Suspects) -> Vec<Finding> {
+/// One finding for each site, in the order of their lines. Contracts are tried on the objects of `kept`.
+pub fn conclude(pool: &mut RunnerPool, kept: &[&Case], suspects: &Suspects) -> Vec<Finding> {
     let subject = pool.subject;
     let tasks = suspects.0.values().map(Some).chain([None]).collect();
     let found = pool.round(tasks, |runner, suspects| {
         let mut found = match suspects {
             Some(suspects) => Vec::from_iter(suspects.iter().find_map(|it| confirm(runner, &it.1))),
-            None => contracts::check(subject, runner, archive),
+            None => contracts::check(subject, runner, kept),
         };
         for Finding { site, case } in &mut found {
             shorten::shorten(runner, case, |runner, case| shows_bug(runner, case, *site));

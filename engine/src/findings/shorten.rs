@@ -11,20 +11,18 @@ use crate::harness::values::from_integer;
 const WORK: u64 = 3_000_000;
 
 pub fn shorten(runner: &mut Runner, case: &mut Case, shows: impl Fn(&mut Runner, &Case) -> bool) {
-    let until = runner.work + WORK;
+    let until = runner.work() + WORK;
     // Each change makes the case lighter, so this ends.
     let mut next = 0;
     let mut since_gain = 0;
     let mut options = lighter_cases(runner, case);
-    while since_gain < options.len() && runner.work < until {
+    while since_gain < options.len() && runner.work() < until {
         next %= options.len();
-        runner.work += 40 * case.len() as u64;
         if options[next].is_printable(runner.vm.program, runner.catalog)
             && shows(runner, &options[next])
         {
             *case = options.swap_remove(next);
             options = lighter_cases(runner, case);
-            runner.work += (options.len() * case.len()) as u64;
             since_gain = 0;
         } else {
             (next, since_gain) = (next + 1, since_gain + 1);

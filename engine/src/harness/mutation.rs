@@ -3,6 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
+use index_vec::IndexVec;
 use program::analysis::mutants::{self, Mutant};
 use program::{ClassId, Code, Insn, Program};
 use rustc_hash::FxHasher;
@@ -17,13 +18,17 @@ use crate::goals::{Goals, Outcome};
 /// A mutant that takes this many steps more than ten times the original's does not end.
 const ENDLESS: u64 = 30_000;
 
+index_vec::define_index_type! {
+    pub struct MutantId = u32;
+}
+
 #[derive(Default)]
 pub struct Mutants {
-    pub all: Vec<Mutant>,
+    pub all: IndexVec<MutantId, Mutant>,
     /// For each, the outcomes of which a run has one soon after the mutated instruction.
-    pub signs: Vec<Range<u32>>,
+    pub signs: IndexVec<MutantId, Range<u32>>,
     /// By outcome, the mutants that it is a sign of.
-    by_sign: Vec<Vec<u32>>,
+    by_sign: Vec<Vec<MutantId>>,
 }
 
 impl Mutants {
@@ -47,7 +52,7 @@ impl Mutants {
                 let is_written = goals.is_written(method.id, mutant.insn);
                 if let Some(next) = next.filter(|it| is_written && has_goal(it)) {
                     for sign in next.siblings.clone() {
-                        found.by_sign[sign as usize].push(found.all.len() as u32);
+                        found.by_sign[sign as usize].push(found.all.next_idx());
                     }
                     found.signs.push(next.siblings.clone());
                     found.all.push(mutant);
@@ -58,12 +63,12 @@ impl Mutants {
     }
 
     /// The mutants that the runner's last run would have met from a step on, in order.
-    pub fn reached(&self, runner: &Runner, from: usize) -> Vec<u32> {
+    pub fn reached(&self, runner: &Runner, from: usize) -> Vec<MutantId> {
         let tallies = (from..runner.executed().len()).flat_map(|step| runner.tallies(step));
         let signs = tallies
             .filter(|(_, tally)| tally.hits > 0)
             .filter_map(|(outcome, _)| self.by_sign.get(*outcome as usize));
-        let mut reached: Vec<u32> = signs.flatten().copied().collect();
+        let mut reached: Vec<MutantId> = signs.flatten().copied().collect();
         reached.sort_unstable();
         reached.dedup();
         reached
@@ -234,6 +239,6 @@ fn state(runner: &mut Runner) -> u64 {
     {
         { value.bits }.hash(&mut hasher);
     }
-    runner.work += fresh.len() as u64 / 4;
+    runner.charge(fresh.len() as u64 / 4);
     hasher.finish()
 }

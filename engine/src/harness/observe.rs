@@ -122,15 +122,16 @@ pub fn look_after(
     views: &[View],
     allowance: u64,
 ) -> Option<(Option<ClassId>, Vec<Option<Expected>>)> {
-    visit_views(runner, case, (views, allowance), |reader, view| {
-        reader.look(view, allowance)
+    let allowances = (allowance, OBSERVER_STEPS.min(allowance));
+    visit_views(runner, case, views, allowances, |reader, view| {
+        reader.look(view)
     })
 }
 
 /// For a wary runner: which views do no harm, unless the case itself may.
 pub fn harmless_views(runner: &mut Runner, case: &Case, views: &[View]) -> Option<Vec<bool>> {
     let visit = |reader: &mut ViewReader, view: &View| reader.is_harmless(view).then_some(());
-    let (_, harmless) = visit_views(runner, case, (views, u64::MAX), visit)?;
+    let (_, harmless) = visit_views(runner, case, views, (u64::MAX, u64::MAX), visit)?;
     Some(harmless.iter().map(Option::is_some).collect())
 }
 
@@ -138,35 +139,26 @@ pub fn harmless_views(runner: &mut Runner, case: &Case, views: &[View]) -> Optio
 fn visit_views<T>(
     runner: &mut Runner,
     case: &Case,
-    (views, allowance): (&[View], u64),
+    views: &[View],
+    (step_allowance, view_allowance): (u64, u64),
     visit: impl Fn(&mut ViewReader, &View) -> Option<T>,
 ) -> Option<(Option<ClassId>, Vec<Option<T>>)> {
-    'anew: loop {
-        let throws = match runner.run_within(case, Mode::Concrete, allowance) {
-            End::Returned => None,
-            End::Threw(exception, _) if runner.executed().len() == case.len() => {
-                Some(runner.vm.heap.class_of(exception))
-            }
-            _ => return None,
-        };
-        let mut seen = Vec::new();
-        for view in views {
-            let has_result = view.step + usize::from(throws.is_some()) < case.len();
-            seen.push(
-                has_result
-                    .then(|| visit(&mut ViewReader { runner, case }, view))
-                    .flatten(),
-            );
-            if runner.settle_initialisers() {
-                continue 'anew;
-            }
-            let events = std::mem::take(&mut runner.vm.events);
-            runner.obstacles.has_read_surroundings |= events.read_surroundings;
-            runner.vm.coverage.drain().for_each(drop);
-            runner.resume(case.len());
+    let throws = match runner.run_within(case, Mode::Concrete, step_allowance) {
+        End::Returned => None,
+        End::Threw(exception, _) if runner.executed().len() == case.len() => {
+            Some(runner.vm.heap.class_of(exception))
         }
-        return Some((throws, seen));
-    }
+        _ => return None,
+    };
+    let seen = views.iter().map(|view| {
+        if view.step + usize::from(throws.is_some()) >= case.len() {
+            return Some(None);
+        }
+        runner.aside(view_allowance, |runner| {
+            visit(&mut ViewReader { runner, case }, view)
+        })
+    });
+    Some((throws, seen.collect::<Option<_>>()?))
 }
 
 struct ViewReader<'a, 'p> {
@@ -175,10 +167,8 @@ struct ViewReader<'a, 'p> {
 }
 
 impl ViewReader<'_, '_> {
-    fn look(&mut self, view: &View, allowance: u64) -> Option<Expected> {
-        let granted = self.runner.grant(0, OBSERVER_STEPS.min(allowance));
+    fn look(&mut self, view: &View) -> Option<Expected> {
         let expected = self.read(view);
-        self.runner.work += 40 + granted.saturating_sub(self.runner.vm.steps_left());
         let vm = &self.runner.vm;
         let start = self.runner.before(self.case.len()).heap;
         // Many classes keep what `toString` returns, which no later assertion can tell.
@@ -199,7 +189,7 @@ impl ViewReader<'_, '_> {
             return true;
         };
         let receiver = self.runner.executed()[view.step].result;
-        self.runner.grant(0, u64::MAX);
+
         self.runner.vm.accepts(method, &[receiver])
             && !matches!(
                 self.runner.vm.call_virtual(method, &[receiver]),

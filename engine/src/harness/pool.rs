@@ -9,7 +9,7 @@ use sjvm::{Ending, Settings, Stop, Vm};
 
 use super::Subject;
 use super::obstacles::Obstacles;
-use super::runner::Runner;
+use super::runner::{InitialiserLog, Runner};
 
 pub struct RunnerPool<'p> {
     pub subject: &'p Subject<'p>,
@@ -18,12 +18,18 @@ pub struct RunnerPool<'p> {
     /// The classes that every task finds initialised, in the order of their initialisation.
     prepared: Vec<ClassId>,
     /// The work that those took.
-    pub initialiser_work: u64,
+    pub(crate) initialiser_work: u64,
     /// The classes with long initialisers that paths have ended for, and in how many tasks.
     waiting: IndexMap<ClassId, u32>,
     /// The outcomes that their initialisers reached.
-    pub initialiser_outcomes: IndexSet<u32>,
+    pub(crate) initialiser_outcomes: IndexSet<u32>,
     pub obstacles: Obstacles,
+}
+
+/// What a task leaves besides its result.
+struct Learned {
+    initialisers: InitialiserLog,
+    obstacles: Obstacles,
 }
 
 impl<'p> RunnerPool<'p> {
@@ -84,7 +90,7 @@ impl<'p> RunnerPool<'p> {
     }
 
     /// Has the next round begin with the long initialiser that most tasks have waited for.
-    pub fn admit_initialiser(&mut self) {
+    pub(crate) fn admit_initialiser(&mut self) {
         let most_wanted = self
             .waiting
             .iter()
@@ -109,29 +115,31 @@ impl<'p> RunnerPool<'p> {
                 reused.or_else(|| Self::new_runner(self.subject, self.settings).ok())?;
             runner.reset(&self.prepared);
             let result = work(&mut runner, task);
-            let learned = (
-                runner.initialised.clone(),
-                runner.initialiser_outcomes.clone(),
-                std::mem::take(&mut runner.obstacles),
-                (runner.put_off.clone(), runner.shared_work),
-            );
+            let learned = Learned {
+                initialisers: runner.initialisers.log.clone(),
+                obstacles: std::mem::take(&mut runner.obstacles),
+            };
             idle().push(runner);
             Some((result?, learned))
         };
         let done: Option<Vec<_>> = tasks.into_par_iter().with_max_len(1).map(run).collect();
-        let (results, learned): (Vec<R>, Vec<_>) = done?.into_iter().unzip();
-        for (classes, outcomes, obstacles, (put_off, work)) in learned {
-            self.initialiser_work = work;
-            for class in put_off {
+        let (results, learned): (Vec<R>, Vec<Learned>) = done?.into_iter().unzip();
+        for Learned {
+            initialisers,
+            obstacles,
+        } in learned
+        {
+            self.obstacles.absorb(obstacles);
+            self.initialiser_work = initialisers.shared_work;
+            self.initialiser_outcomes.extend(initialisers.outcomes);
+            for class in initialisers.put_off {
                 *self.waiting.entry(class).or_default() += 1;
             }
-            self.obstacles.absorb(obstacles);
-            for class in classes {
+            for class in initialisers.classes {
                 if !self.prepared.contains(&class) {
                     self.prepared.push(class);
                 }
             }
-            self.initialiser_outcomes.extend(outcomes);
         }
         Some(results)
     }

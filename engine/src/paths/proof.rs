@@ -77,7 +77,7 @@ fn explore(
             && trace.forks.iter().all(|it| it.kind != ForkKind::Pin))
         .then_some(())?;
         let mut solve = |fork: &Fork| {
-            (runner.work + solver.work() < WORK)
+            (runner.work() + solver.work() < WORK)
                 .then(|| solver.solve(terms, &trace.path[..fork.position], fork.condition))
         };
         for aside in trace.asides.iter().filter(|it| it.position >= settled) {
@@ -115,20 +115,16 @@ fn run(
     witness: &[u64],
 ) -> Option<()> {
     runner.resume(0);
-    let granted = runner.grant(0, ALLOWANCE);
-    let vm = &mut runner.vm;
-    let receiver = (!vm.program.method(method).flags.is_static()).then_some(Value::NULL);
-    let inputs = types
-        .iter()
-        .zip(witness)
-        .map(|(&ty, &bits)| vm.input(ty, bits));
-    let arguments: Vec<Value> = receiver.into_iter().chain(inputs).collect();
-    let result = vm.call(method, &arguments);
-    runner.work += granted - vm.steps_left();
-    if runner.settle_initialisers() {
-        return run(runner, method, closure, types, witness);
-    }
-    let events = std::mem::take(&mut runner.vm.events);
+    let (result, events) = runner.go_on(ALLOWANCE, |runner| {
+        let vm = &mut runner.vm;
+        let receiver = (!vm.program.method(method).flags.is_static()).then_some(Value::NULL);
+        let inputs = types
+            .iter()
+            .zip(witness)
+            .map(|(&ty, &bits)| vm.input(ty, bits));
+        let arguments: Vec<Value> = receiver.into_iter().chain(inputs).collect();
+        vm.call(method, &arguments)
+    })?;
     let has_ended = match result {
         Ok(_) => true,
         Err(Stop::Throw(_)) => events

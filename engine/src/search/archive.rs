@@ -6,13 +6,17 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use index_vec::{IndexVec, index_vec};
+use indexmap::IndexMap;
+use rustc_hash::FxHashMap;
 use sjvm::Ending;
 
 use crate::catalog::InvokableId;
 use crate::findings::Suspects;
 use crate::goals::{Goals, OutcomeKind};
+use crate::harness::Subject;
 use crate::harness::case::Case;
+use crate::harness::mutation::MutantId;
 use crate::harness::runner::{End, Mode, Runner};
 
 /// The outcome was reached, and a coverage tool would give credit for it.
@@ -58,13 +62,26 @@ pub enum Novelty {
     Goal,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Open,
+    /// A case covers it.
+    Covered,
+    /// It is reached with no case of ours, as by a static initialiser.
+    Given,
+    /// It was proved to be out of reach.
+    Infeasible,
+}
+
 pub struct Archive {
     ranks: Vec<u64>,
     holders: Vec<Option<Arc<Find>>>,
     /// The latest finds that were more than smaller. Little has been tried from them yet.
     pub recent: VecDeque<Arc<Find>>,
-    /// The outcomes that were proved to be out of reach.
-    pub infeasible: FxHashSet<u32>,
+    /// What is known of each outcome apart from its cases.
+    statuses: Vec<Status>,
+    /// For each mutant, the smallest case that kills it.
+    pub killers: IndexVec<MutantId, Option<Arc<Find>>>,
 }
 
 /// What one task adds to the archive.
@@ -101,6 +118,9 @@ impl CallEndings {
 #[derive(Default)]
 pub struct Report {
     claims: Vec<(usize, u64, Arc<Find>)>,
+    kills: IndexMap<MutantId, Arc<Find>>,
+    /// The goals that it worked toward.
+    pub aimed_at: Vec<u32>,
     pub paths: u64,
     pub endings: BTreeMap<Ending, u64>,
     pub call_endings: CallEndings,
@@ -127,13 +147,15 @@ fn novelty(goals: &Goals, slot: usize, old: u64, new: u64) -> Novelty {
 }
 
 impl Archive {
-    pub fn new(goals: &Goals) -> Self {
-        let slots = goals.outcomes.len() * SLOTS;
+    pub fn new(subject: &Subject) -> Self {
+        let outcomes = subject.goals.outcomes.len();
+        let slots = outcomes * SLOTS;
         Self {
             ranks: vec![EMPTY; slots],
             holders: vec![None; slots],
             recent: VecDeque::new(),
-            infeasible: FxHashSet::default(),
+            statuses: vec![Status::Open; outcomes],
+            killers: index_vec![None; subject.mutants.all.len()],
         }
     }
 
@@ -142,8 +164,27 @@ impl Archive {
         self.holders[outcome as usize * SLOTS + COVERED].as_ref()
     }
 
+    pub fn status(&self, outcome: u32) -> Status {
+        match self.covering(outcome) {
+            Some(_) => Status::Covered,
+            None => self.statuses[outcome as usize],
+        }
+    }
+
     pub fn is_open(&self, outcome: u32) -> bool {
-        self.covering(outcome).is_none() && !self.infeasible.contains(&outcome)
+        self.status(outcome) == Status::Open
+    }
+
+    /// Whether it is given, though a case may cover it too.
+    pub fn is_given(&self, outcome: u32) -> bool {
+        self.statuses[outcome as usize] == Status::Given
+    }
+
+    /// Records what is known of an outcome without a case. What was seen beats what was proved.
+    pub fn settle(&mut self, outcome: u32, status: Status) {
+        if !self.is_given(outcome) {
+            self.statuses[outcome as usize] = status;
+        }
     }
 
     /// The case that came nearest to an outcome, or reached it without credit.
@@ -178,13 +219,13 @@ impl Archive {
     }
 
     /// Takes in a task's claims, and returns the finds that were more than smaller.
-    pub fn merge(&mut self, goals: &Goals, report: &mut Report) -> Vec<(Novelty, Arc<Find>)> {
+    pub fn merge(&mut self, subject: &Subject, report: &mut Report) -> Vec<(Novelty, Arc<Find>)> {
         let mut news: Vec<(Novelty, Arc<Find>)> = Vec::new();
         for (slot, rank, find) in report.claims.drain(..) {
             if rank >= self.ranks[slot] {
                 continue;
             }
-            let novelty = novelty(goals, slot, self.ranks[slot], rank);
+            let novelty = novelty(&subject.goals, slot, self.ranks[slot], rank);
             match news.last_mut() {
                 _ if novelty == Novelty::Smaller => {}
                 Some((known, last)) if Arc::ptr_eq(last, &find) => *known = novelty.max(*known),
@@ -196,6 +237,15 @@ impl Archive {
             .extend(news.iter().map(|(_, find)| find.clone()));
         self.recent
             .drain(..self.recent.len().saturating_sub(RECENT));
+        let weight = |find: &Find| find.case.weight(&subject.catalog);
+        for (mutant, find) in report.kills.drain(..) {
+            match &self.killers[mutant] {
+                None => news.push((Novelty::Kill, find.clone())),
+                Some(known) if weight(known) <= weight(&find) => continue,
+                Some(_) => {}
+            }
+            self.killers[mutant] = Some(find);
+        }
         news
     }
 }
@@ -205,6 +255,14 @@ impl Claims<'_> {
         self.ranks[outcome as usize * SLOTS + COVERED] != EMPTY
     }
 
+    pub fn has_killed(&self, mutant: MutantId) -> bool {
+        self.report.kills.contains_key(&mutant)
+    }
+
+    pub fn kill(&mut self, mutant: MutantId, find: Find) {
+        self.report.kills.insert(mutant, Arc::new(find));
+    }
+
     /// Runs a case concretely, and keeps whatever it does that is new.
     pub fn try_case(&mut self, runner: &mut Runner, case: &Case) -> Novelty {
         let end = runner.run(case, Mode::Concrete);
@@ -212,7 +270,7 @@ impl Claims<'_> {
     }
 
     /// Keeps whatever is new in the run that the runner has just made.
-    pub fn note(&mut self, runner: &mut Runner, case: &Case, end: &End) -> Novelty {
+    pub fn note(&mut self, runner: &Runner, case: &Case, end: &End) -> Novelty {
         self.report.paths += 1;
         self.report.suspects.note(runner, case, end);
         let steps = runner.executed().len();
@@ -230,7 +288,6 @@ impl Claims<'_> {
             self.rank_step(runner, case, step, weight + if throws { THROWS } else { 0 });
         }
         for step in 0..steps {
-            runner.work += 4 + 2 * runner.tallies(step).len() as u64;
             for &(outcome, _) in runner.tallies(step) {
                 self.totals[outcome as usize] = 0;
             }

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use program::MethodId;
 use rustc_hash::FxHashMap;
 
-use super::archive::{Archive, Find};
+use super::archive::{Archive, Find, Status};
 use crate::catalog::InvokableId;
 use crate::harness::Subject;
 
@@ -81,9 +81,10 @@ impl<'a> Frontier<'a> {
                         .clone()
                         .any(|it| archive.covering(it).is_some())
             };
-            if archive.covering(outcome).is_some() {
+            let status = archive.status(outcome);
+            if status == Status::Covered {
                 frontier.covered.push(outcome);
-            } else if archive.infeasible.contains(&outcome) {
+            } else if status == Status::Infeasible {
                 continue;
             } else if is_adjacent() {
                 // Many goals are infeasible, so one that resists gets less, but never nothing.

@@ -1,147 +1,111 @@
-//! One strategy's share of a round. It depends only on the state at the round's start.
+//! What a strategy sees of the search, and what one of its jobs works with.
 
-use std::sync::Arc;
+use sjvm::Reason;
+use solver::Solver;
 
-use solver::{Deadline, Solver};
-
-use super::Options;
-use super::archive::{Archive, Claims, Find, Report};
-use super::calls::{Bounds, Explorer, Inputs};
-use super::candidates::Backlog;
+use super::archive::{Archive, Claims, Novelty};
 use super::compose::Composer;
-use super::frontier::{Callers, Frontier};
-use super::scheduler::Strategy;
-use super::strategies::kill::{Catch, Hunter, Kills};
-use super::strategies::solve::{Flipper, History};
-use super::strategies::vary::Climber;
+use super::frontier::{Callers, Frontier, Start};
+use super::mutate::Aim;
+use super::{Options, Statistics};
 use crate::harness::Subject;
-use crate::harness::runner::Runner;
+use crate::harness::case::Case;
+use crate::harness::runner::{End, Mode, Runner};
 
 /// What one turn costs even if it runs nothing, so that a task always ends.
 const TURN_WORK: u64 = 100;
+/// A change that makes a call this much longer has most likely made a loop endless.
+const ALLOWANCE: u64 = 20_000;
 
-pub struct Task<'p> {
-    pub strategy: Strategy,
-    pub seed: u64,
-    pub finds: Vec<Arc<Find>>,
-    pub mutants: Vec<u32>,
-    pub may_try_hard: bool,
-    pub backlog: Option<Backlog<'p>>,
-}
-
-pub struct Done<'p> {
-    pub backlog: Option<Backlog<'p>>,
-    pub strategy: Strategy,
-    pub report: Report,
-    pub work: u64,
-    pub aimed_at: Vec<u32>,
-    pub catch: Catch,
-    pub history: History,
-    pub hard_work: u64,
-    pub solved: (solver::Learned, solver::Stats),
-}
-
-/// What all tasks of a round read.
-pub struct Round<'a, 'p> {
+/// The search between two rounds.
+#[derive(Clone, Copy)]
+pub struct State<'a, 'p> {
     pub subject: &'p Subject<'p>,
     pub options: &'a Options,
     pub archive: &'a Archive,
-    pub kills: &'a Kills,
-    pub frontier: Frontier<'a>,
     pub callers: &'a Callers,
-    pub history: &'a History,
-    pub cache: &'a solver::Cache,
-    /// The work of each task.
-    pub granted: u64,
-    pub deadline: Deadline,
+    pub statistics: &'a Statistics,
 }
 
-impl<'p> Round<'_, 'p> {
-    pub fn run(
-        &self,
-        runner: &mut Runner<'p>,
-        mut task: Task<'p>,
-        should_stop: &(impl Fn() -> bool + Sync),
-    ) -> Option<Done<'p>> {
-        let (subject, granted) = (self.subject, self.granted);
-        let mut claims = self.archive.claims(&subject.goals);
-        let mut climber = Climber {
+/// One job under way. It depends only on the state at the round's start.
+pub struct Task<'a, 'p> {
+    pub state: State<'a, 'p>,
+    pub frontier: &'a Frontier<'a>,
+    pub runner: &'a mut Runner<'p>,
+    pub solver: Solver<'a>,
+    pub claims: Claims<'a>,
+    pub composer: Composer<'a>,
+    /// The work that it should stop at.
+    pub granted: u64,
+}
+
+impl<'a> Task<'a, '_> {
+    pub fn work(&self) -> u64 {
+        self.runner.work() + self.solver.work()
+    }
+
+    pub fn has_work_left(&self) -> bool {
+        self.work() < self.granted && !self.solver.is_out_of_time()
+    }
+
+    /// The condition of a job's outermost loop.
+    pub fn next_turn(&mut self) -> bool {
+        self.runner.charge(TURN_WORK);
+        self.has_work_left()
+    }
+
+    /// Draws a goal to work toward, and a case to start from.
+    pub fn start(&mut self) -> Start<'a> {
+        let start = self.frontier.start(&mut self.composer.rng);
+        self.claims.report.aimed_at.extend(start.goal);
+        start
+    }
+
+    pub fn aim(&self, goal: Option<u32>) -> Aim<'a> {
+        let State {
             subject,
-            frontier: &self.frontier,
-            callers: self.callers,
-            composer: Composer::new(subject, task.seed),
-            uses_graphs: self.options.graphs,
-        };
-        let mut flipper = Flipper {
-            solver: Solver::new(&self.options.solver_config, self.cache).until(self.deadline),
-            earlier: self.history,
-            history: History::default(),
-            may_try_hard: task.may_try_hard,
-            hard_work: 0,
-        };
-        let mut finds = task.finds.iter();
-        let mut aimed_at = Vec::new();
-        let mut hunter = Hunter::new(subject, self.archive, self.kills);
-        let mut mutants = task.mutants.iter().cycle();
-        if let Some(backlog) = &mut task.backlog {
-            let how = (Inputs::symbolic(self.options.solver), Bounds::BRISK);
-            let solver = &mut flipper.solver;
-            let mut explorer = Explorer::new(runner, &mut claims, solver, how, should_stop);
-            backlog.work(&mut explorer, granted)?;
+            callers,
+            options,
+            ..
+        } = self.state;
+        let method = goal.map(|goal| subject.goals.outcomes[goal as usize].method);
+        let definers = method
+            .and_then(|it| subject.catalog.definers.get(&it))
+            .filter(|_| options.graphs);
+        Aim {
+            definers: definers.map_or(&[], Vec::as_slice),
+            callers: method.map_or(&callers.all, |it| callers.of(it)),
+            operands: None,
+            donor: None,
         }
-        while runner.work < granted && task.backlog.is_none() {
-            (!should_stop()).then_some(())?;
-            runner.work += TURN_WORK;
-            if let Some(find) = finds.next() {
-                flipper.explore(&mut climber, runner, &mut claims, &find.case, true, granted);
-            } else if let Some(&mutant) = mutants.next() {
-                let solver = Some(&mut flipper.solver).filter(|_| self.options.solver);
-                hunter.hunt(&mut climber, runner, &mut claims, solver, mutant);
-            } else {
-                aimed_at.extend(pursue(
-                    task.strategy,
-                    &mut climber,
-                    &mut flipper,
-                    runner,
-                    &mut claims,
-                    granted,
-                ));
+    }
+
+    /// A case that differs from `parent` in a few ways.
+    pub fn variant(&mut self, parent: &Case, aim: &mut Aim<'a>) -> Case {
+        let mut case = parent.clone();
+        let mut changes = [1, 1, 1, 1, 2, 2, 3, 5][self.composer.rng.usize(..8)];
+        for _ in 0..12 {
+            let donor = self.frontier.any_find(&mut self.composer.rng);
+            aim.donor = donor.map(|find| &find.case);
+            changes -= usize::from(self.composer.mutate(&mut case, aim).is_some());
+            if changes == 0 {
+                break;
             }
         }
-        // The solver may have been cut short.
-        (!should_stop()).then_some(())?;
-        Some(Done {
-            backlog: task.backlog,
-            strategy: task.strategy,
-            report: claims.report,
-            work: runner.work,
-            aimed_at,
-            catch: hunter.catch,
-            history: flipper.history,
-            hard_work: flipper.hard_work,
-            solved: flipper.solver.finish(),
-        })
+        case.drop_unused(&self.state.subject.catalog);
+        case
     }
-}
 
-/// Works from one start on the frontier, and returns the goal that it was after.
-fn pursue(
-    strategy: Strategy,
-    climber: &mut Climber,
-    flipper: &mut Flipper,
-    runner: &mut Runner,
-    claims: &mut Claims,
-    until: u64,
-) -> Option<u32> {
-    let start = climber.frontier.start(&mut climber.composer.rng);
-    match start.find.filter(|_| strategy == Strategy::Solve) {
-        Some(find) => {
-            // The find's own forks have been tried. Those of a neighbour have not.
-            let mut aim = climber.aim(start.goal);
-            let case = climber.mutant(&find.case, &mut aim);
-            flipper.explore(climber, runner, claims, &case, false, until);
+    /// Runs a case and claims what is new. It gives up on most that run far longer than their parent.
+    pub fn try_variant(&mut self, case: &Case, parent_steps: u64) -> (Novelty, End) {
+        let mut end = (self.runner).run_within(case, Mode::Concrete, ALLOWANCE + 2 * parent_steps);
+        if matches!(&end, End::Ended(it) if matches!(it.reason, Reason::StepLimit | Reason::HeapLimit))
+        {
+            end = match self.composer.rng.u8(..48) {
+                0 => self.runner.run(case, Mode::Concrete),
+                _ => End::Invalid,
+            };
         }
-        None => climber.climb(runner, claims, &start, until),
+        (self.claims.note(self.runner, case, &end), end)
     }
-    start.goal
 }

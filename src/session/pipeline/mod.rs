@@ -191,8 +191,7 @@ fn run_search(
         (search.has_open_goals() || search.seeks_findings()).then_some(())?;
         let used = budget.used(started, search.statistics.rounds);
         progress.searching(used, search.branches_covered(), branches);
-        let deadline = search.deadline;
-        search.round(&|| deadline.has_passed())?;
+        search.round()?;
         user_goals.after_round(search, &settings.search);
         Some(())
     });

@@ -2,7 +2,7 @@
 
 use engine::harness::Subject;
 use engine::harness::steering::UserGoal;
-use engine::search::strategies::combine;
+use engine::search::archive::Status;
 use engine::search::{Options, Search};
 use rustc_hash::FxHashMap;
 use solver::Deadline;
@@ -11,9 +11,8 @@ use crate::explain::feasibility::refutation;
 use crate::report::{ClassReport, UserGoalReport};
 use crate::suite::Test;
 
-/// The goals that are open after so many rounds get a search and a proof of their own, and then
-/// the search again each time that the rounds have grown fourfold.
-const FIRST_ROUND: u64 = 2;
+/// The goals that are open after so many rounds are worth an attempt at a proof.
+const ROUNDS_BEFORE_PROOF: u64 = 3;
 
 pub struct UserGoals {
     deadline: Deadline,
@@ -31,15 +30,13 @@ impl UserGoals {
 
     pub fn after_round(&mut self, search: &mut Search, options: &Options) {
         let (subject, rounds) = (search.pool.subject, search.statistics.rounds);
-        let is_due = rounds >= FIRST_ROUND
-            && rounds == FIRST_ROUND * 4u64.pow((rounds / FIRST_ROUND).ilog(4));
-        if !is_due || !options.solver || subject.steering.goals.is_empty() {
+        if rounds != ROUNDS_BEFORE_PROOF || !options.solver {
             return;
         }
-        combine::pursue(search, &options.solver_config, self.deadline);
+
         for goal in &subject.steering.goals {
             if search.archive.is_open(goal.outcome) && self.refutation(subject, goal).is_some() {
-                search.archive.infeasible.insert(goal.outcome);
+                search.archive.settle(goal.outcome, Status::Infeasible);
             }
         }
     }
@@ -97,7 +94,7 @@ fn why_none(search: &Search, goal: &UserGoal, report: &ClassReport) -> String {
         .find(|it| it.method.contains(name.as_str()));
     if archive.covering(goal.outcome).is_some() {
         "the calls that meet it do not give a test that passes every time".into()
-    } else if search.pool.initialiser_outcomes.contains(&goal.outcome) {
+    } else if archive.is_given(goal.outcome) {
         "only the class's initialiser runs it".into()
     } else if let Some(it) = blocked {
         format!(

@@ -4,7 +4,7 @@ use engine::catalog::access::Access;
 use engine::harness::runner::Runner;
 use program::generics::Generics;
 use program::{ClassId, Field, FieldId, Method, MethodId, Program, Type};
-use sjvm::{Events, INITIALISER_STEPS, Ref, Value, Vm};
+use sjvm::{Events, Ref, Value, Vm};
 use solver::Primitive;
 
 use super::roots::{self, Root};
@@ -51,24 +51,13 @@ pub enum Owner {
     Call(MethodId),
 }
 
-/// Calls a method from outside any case.
-pub fn call(runner: &mut Runner, method: MethodId, arguments: &[Value]) -> Option<Value> {
-    runner.grant(0, u64::MAX);
-    // No case may have needed the classes that this does, such as those of the time zones.
-    let allowance = std::mem::replace(&mut runner.vm.initialiser_allowance, INITIALISER_STEPS);
-    let result = runner.vm.invoke_method(method, arguments).ok();
-    runner.vm.initialiser_allowance = allowance;
-    let events: Events = std::mem::take(&mut runner.vm.events);
-    result.filter(|_| events.spoiled.is_none())
-}
-
 pub fn call_named(
     runner: &mut Runner,
     (class, signature): (&'static str, &'static str),
     arguments: &[Value],
 ) -> Option<Value> {
     let method = runner.vm.method_named(class, signature).ok()?;
-    call(runner, method, arguments)
+    runner.call(method, arguments)
 }
 
 pub fn is_refillable(vm: &Vm, object: Ref) -> bool {
@@ -80,7 +69,7 @@ pub fn is_refillable(vm: &Vm, object: Ref) -> bool {
 pub fn is_empty(runner: &mut Runner, collection: Ref) -> bool {
     let class = runner.vm.heap.class_of(collection);
     let method = runner.vm.program.find_method(class, "isEmpty", "()Z");
-    method.and_then(|it| call(runner, it, &[collection.into()])) == Some(true.into())
+    method.and_then(|it| runner.call(it, &[collection.into()])) == Some(true.into())
 }
 
 fn static_slot(vm: &mut Vm, field: FieldId) -> Option<usize> {
@@ -99,7 +88,7 @@ impl Owner {
                 let slot = static_slot(&mut runner.vm, field)?;
                 runner.vm.heap.get(slot)
             }
-            Self::Call(method) => call(runner, method, &[])?,
+            Self::Call(method) => runner.call(method, &[])?,
         };
         value.as_object().map(|_| Some(value))
     }
@@ -152,7 +141,7 @@ impl Way {
                 owner, key, getter, ..
             } => {
                 let arguments = owner.arguments(runner, key)?;
-                call(runner, getter, &arguments)
+                runner.call(getter, &arguments)
             }
             Self::Contents(..) | Self::InterruptFlag => Some(Value::VOID),
         }
@@ -170,7 +159,7 @@ impl Way {
             } => {
                 let mut arguments = owner.arguments(runner, key)?;
                 arguments.push(saved);
-                call(runner, setter, &arguments)?;
+                runner.call(setter, &arguments)?;
             }
             Self::Contents(..) => {}
             Self::InterruptFlag => {

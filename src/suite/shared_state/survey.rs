@@ -11,7 +11,7 @@ use indexmap::{IndexMap, IndexSet};
 use program::Field;
 use sjvm::{ChoicePoint, Ref, Value};
 
-use super::handles::{Handle, Way, call, call_named};
+use super::handles::{Handle, Way, call_named};
 use super::roots::{Part, Root, Roots};
 use super::usage::{Nature, Usage, Usages};
 use crate::suite::Test;
@@ -128,7 +128,7 @@ impl<'a, 'p> Survey<'a, 'p> {
             };
             let (receiver, vm) = (step.result, &self.runner.vm);
             match (via.probe, receiver.as_object()) {
-                (Probe::Method(getter), Some(_)) => _ = call(self.runner, getter, &[receiver]),
+                (Probe::Method(getter), Some(_)) => _ = self.runner.call(getter, &[receiver]),
                 (Probe::Field(field), Some(object)) => {
                     vm.heap.get(object.field(vm.program.field(field).offset));
                 }
@@ -272,7 +272,7 @@ impl<'a, 'p> Survey<'a, 'p> {
                 Some(local) => call_named(self.runner, THREAD_LOCAL_GET, &[local.into()]),
                 None if written.contains(&at) && field.is_reference() => {
                     let accessor = self.usages.of(field.id).accessors.first().copied();
-                    accessor.and_then(|it| call(self.runner, it, &[]))
+                    accessor.and_then(|it| self.runner.call(it, &[]))
                 }
                 None => None,
             };

@@ -5,7 +5,7 @@ mod values;
 use engine::catalog::{Action, Catalog};
 use engine::harness::Subject;
 use engine::harness::case::{Arg, Case, Step};
-use engine::harness::mutation::Original;
+use engine::harness::mutation::{MutantId, Original};
 use engine::harness::runner::{Mode, Runner};
 use rustc_hash::FxHashSet;
 
@@ -23,7 +23,7 @@ struct Shrinker<'a, 'p> {
     best: Candidate,
     throws: bool,
     allowance: u64,
-    work: u64,
+    until: u64,
 }
 
 pub fn shrink<'p>(
@@ -34,14 +34,14 @@ pub fn shrink<'p>(
 ) -> Candidate {
     let throws = merits(runner, &candidate.case, u64::MAX).is_some_and(|(_, throws)| throws);
     let allowance = 10_000 + 2 * runner.executed().last().map_or(0, |last| last.spent);
-    runner.work = 0;
-    runner.puts_off_initialisers = true;
+    let until = runner.work() + WORK + WORK_PER_CALL * candidate.case.len().min(60) as u64;
+    runner.put_off_long_initialisers();
     let mut shrinker = Shrinker {
         subject,
         catalog: runner.catalog,
         runner,
         banned,
-        work: WORK + WORK_PER_CALL * candidate.case.len().min(60) as u64,
+        until,
         best: candidate,
         throws,
         allowance,
@@ -81,8 +81,8 @@ impl Shrinker<'_, '_> {
             return true;
         }
         case.drop_unused(self.catalog);
-        self.runner.work += 40 * case.len() as u64;
-        if self.runner.work > self.work || self.banned.contains(&case) {
+
+        if self.runner.work() > self.until || self.banned.contains(&case) {
             return false;
         }
         let is_kept =
@@ -99,8 +99,8 @@ impl Shrinker<'_, '_> {
         if duties.iter().any(|duty| duty.mutant().is_some()) {
             let end = self.runner.run(case, Mode::Concrete);
             let mut original = Original::of_run(self.runner, case, &end);
-            let mut kills = |mutant: u32| {
-                let mutant = &self.subject.mutants.all[mutant as usize];
+            let mut kills = |mutant: MutantId| {
+                let mutant = &self.subject.mutants.all[mutant];
                 original
                     .as_mut()
                     .is_some_and(|it| it.against(self.runner, mutant).kills())
@@ -127,7 +127,7 @@ impl Shrinker<'_, '_> {
             Original::of_run(self.runner, case, &end).is_some_and(|mut original| {
                 mutants.all(|mutant| {
                     original
-                        .against(self.runner, &self.subject.mutants.all[mutant as usize])
+                        .against(self.runner, &self.subject.mutants.all[mutant])
                         .kills()
                 })
             })

@@ -1,10 +1,12 @@
 //! Runs cases on one machine. A case resumes where it parts from the one before.
 
+mod asides;
+mod initialisers;
 mod steps;
 
 use std::ops::Range;
 
-use program::{ClassId, MethodId};
+use program::MethodId;
 use sjvm::{
     ChoicePoint, Ending, Events, Limits, Reason, Ref, Run, Stop, Tally, ThrowSite, Value, Vm,
 };
@@ -14,11 +16,16 @@ use super::inputs::Input;
 use super::obstacles::{Loss, Obstacles};
 use super::steering::Steering;
 use crate::catalog::Catalog;
+pub(super) use initialisers::InitialiserLog;
+use initialisers::Initialisers;
 
-/// The work of a step beyond its instructions, and of a term, in the units of `Runner::work`.
-const STEP_WORK: u64 = 60;
+// Work is counted in units of about one instruction. A run pays for its case being made and its
+// tallies being read too, so that no loop over cases has to count anything itself.
+const CASE_WORK: u64 = 128;
+const CASE_STEP_WORK: u64 = 20;
+const TALLY_WORK: u64 = 2;
+const CALL_WORK: u64 = 60;
 const TERM_WORK: u64 = 12;
-const SHORT_INITIALISER: u64 = 200_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
@@ -65,27 +72,16 @@ pub struct Executed {
 pub struct Runner<'p> {
     pub vm: Vm<'p>,
     pub catalog: &'p Catalog,
-    /// Counted work, in units of about one instruction.
-    pub work: u64,
     /// What each variable of a symbolic run stands for.
     pub inputs: Vec<Input>,
-    /// The classes that were initialised beneath the paths since the last `reset`.
-    pub initialised: Vec<ClassId>,
-    /// The outcomes that those reached.
-    pub initialiser_outcomes: Vec<u32>,
+    pub(super) initialisers: Initialisers,
     /// Of the last run.
     pub failure: Option<Failure>,
     /// Those of the current task.
     pub obstacles: Obstacles,
-    /// Whether paths that need a long initialiser end, and the classes for which some did.
-    pub puts_off_initialisers: bool,
-    pub put_off: Vec<ClassId>,
-    /// The work of the initialisers that every task finds done.
-    pub shared_work: u64,
+    work: u64,
     steering: Option<&'p Steering>,
     limits: Limits,
-    /// The state that every task of a round starts from, and how many classes and outcomes that took.
-    shared: (ChoicePoint, usize, usize),
     base: ChoicePoint,
     base_size: usize,
     mode: Mode,
@@ -103,15 +99,11 @@ impl<'p> Runner<'p> {
             steering: None,
             work: 0,
             inputs: Vec::new(),
-            initialised: Vec::new(),
-            initialiser_outcomes: Vec::new(),
+            initialisers: Initialisers::new(base),
             failure: None,
             obstacles: Obstacles::default(),
-            puts_off_initialisers: false,
-            put_off: Vec::new(),
-            shared_work: 0,
             limits: vm.settings.limits,
-            shared: (base, 0, 0),
+
             base,
             base_size: vm.heap.size(),
             mode: Mode::Concrete,
@@ -129,43 +121,14 @@ impl<'p> Runner<'p> {
         self
     }
 
-    /// Forgets all that this runner did, and takes the state in which `prepared` are initialised.
-    /// That list may only grow from one call to the next.
-    pub fn reset(&mut self, prepared: &[ClassId]) {
-        self.base = self.shared.0;
-        self.puts_off_initialisers = false;
-        self.initialiser_outcomes.truncate(self.shared.2);
-        self.work = 0;
-        self.put_off.clear();
-        self.prepare(&prepared[self.shared.1..]);
-        self.shared_work += self.work;
-        self.shared = (self.base, prepared.len(), self.initialiser_outcomes.len());
-        self.work = 0;
-        self.initialised.clear();
+    /// The work of the current task, in units of about one instruction.
+    pub fn work(&self) -> u64 {
+        self.work
     }
 
-    fn prepare(&mut self, classes: &[ClassId]) {
-        self.resume(0);
-        self.vm.settings.limits = self.limits;
-        self.vm.initialiser_allowance = match self.puts_off_initialisers {
-            true => SHORT_INITIALISER,
-            false => sjvm::INITIALISER_STEPS,
-        };
-        for &class in classes {
-            let steps = self.vm.initialise_beneath(class);
-            self.work += steps;
-            match self.puts_off_initialisers && self.vm.has_ended_at_limit(class) {
-                true => self.put_off.push(class),
-                false => self.initialised.push(class),
-            }
-        }
-        // One that a path meets is run again beneath it, so a long one need not get to its end.
-        self.vm.initialiser_allowance = SHORT_INITIALISER;
-        let reached = self.vm.coverage.drain().filter(|(_, tally)| tally.hits > 0);
-        self.initialiser_outcomes
-            .extend(reached.map(|(outcome, _)| outcome));
-
-        (self.base, self.base_size) = (self.vm.choice_point(), self.vm.heap.size());
+    /// Counts work that runs no Java and asks no solver.
+    pub fn charge(&mut self, work: u64) {
+        self.work += work;
     }
 
     /// Makes cases start from this state, until the next `reset`.
@@ -214,15 +177,26 @@ impl<'p> Runner<'p> {
     /// Like `run`, but ends the path once a single step takes more than `allowance` instructions,
     /// or memory to match.
     pub fn run_within(&mut self, case: &Case, mode: Mode, allowance: u64) -> End {
+        let end = self.run_steps(&case.steps, mode, allowance);
+        // A mutant only runs a case that is paid for.
+        if !self.vm.has_mutant() {
+            self.work += CASE_WORK
+                + CASE_STEP_WORK * case.len() as u64
+                + TALLY_WORK * self.tallies.len() as u64;
+        }
+        end
+    }
+
+    fn run_steps(&mut self, steps: &[Step], mode: Mode, allowance: u64) -> End {
         let reusable = if mode == self.mode { self.resumable } else { 0 };
-        let shared = self.executed[..reusable].iter().zip(&case.steps);
+        let shared = self.executed[..reusable].iter().zip(steps);
         self.resume(
             shared
                 .take_while(|(done, step)| done.step == **step)
                 .count(),
         );
         self.mode = mode;
-        while let Some(step) = case.steps.get(self.executed.len()) {
+        while let Some(step) = steps.get(self.executed.len()) {
             let (spent, terms) = (
                 self.executed.last().map_or(0, |last| last.spent),
                 self.vm.terms.len(),
@@ -233,7 +207,7 @@ impl<'p> Runner<'p> {
                 result = self.vm.try_finalizers().and(result);
             }
             let used = granted - self.vm.steps_left();
-            self.work += STEP_WORK + used + TERM_WORK * (self.vm.terms.len() - terms) as u64;
+            self.work += CALL_WORK + used + TERM_WORK * (self.vm.terms.len() - terms) as u64;
             if self.settle_initialisers() {
                 continue;
             }
@@ -250,7 +224,7 @@ impl<'p> Runner<'p> {
     }
 
     /// Grants what is left of the path's limits, and returns the steps among that.
-    pub fn grant(&mut self, spent: u64, allowance: u64) -> u64 {
+    fn grant(&mut self, spent: u64, allowance: u64) -> u64 {
         let room = self
             .limits
             .heap_slots
@@ -259,18 +233,6 @@ impl<'p> Runner<'p> {
         self.vm.settings.limits.heap_slots = room.min(allowance.saturating_mul(2) as usize);
         self.vm.begin_path();
         self.vm.steps_left()
-    }
-
-    /// Moves the initialisers that just ran beneath the path. If there were any, it is undone.
-    pub fn settle_initialisers(&mut self) -> bool {
-        if self.vm.events.initialised.is_empty() {
-            return false;
-        }
-        let events = std::mem::take(&mut self.vm.events);
-        self.work += events.initialiser_steps;
-        self.vm.coverage.drain().for_each(drop);
-        self.prepare(&events.initialised);
-        true
     }
 
     /// A limit is an obstacle only if it is the path's own, and not a smaller allowance.

@@ -80,7 +80,9 @@ impl Assignments {
         let count = all.min(explorer.bounds.assignments);
         explorer.leaves.unexplored += u64::from(count < all);
         explorer.leaves.cut += u64::from(is_array);
-        explorer.runner.work += 20 * (1 + choices.len() * prefix.len()) as u64;
+        explorer
+            .runner
+            .charge(20 * (1 + choices.len() * prefix.len()) as u64);
         Self {
             call,
             choices,

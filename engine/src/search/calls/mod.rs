@@ -126,7 +126,7 @@ pub struct Explorer<'a, 'p, 's> {
     pub bounds: Bounds,
     /// What an exhaustive search keeps to.
     pub scope: Option<&'a Scope>,
-    pub should_stop: &'a dyn Fn() -> bool,
+
     pub leaves: Leaves,
     /// How often each site got normal effort.
     tries: FxHashMap<u64, u32>,
@@ -159,7 +159,6 @@ impl<'a, 'p, 's> Explorer<'a, 'p, 's> {
         claims: &'a mut Claims<'s>,
         solver: &'a mut Solver<'s>,
         (inputs, bounds): (Inputs<'a>, Bounds),
-        should_stop: &'a dyn Fn() -> bool,
     ) -> Self {
         Self {
             runner,
@@ -168,7 +167,7 @@ impl<'a, 'p, 's> Explorer<'a, 'p, 's> {
             inputs,
             bounds,
             scope: None,
-            should_stop,
+
             leaves: Leaves::default(),
             tries: FxHashMap::default(),
             failures: FxHashMap::default(),
@@ -192,7 +191,7 @@ impl<'a, 'p, 's> Explorer<'a, 'p, 's> {
         } else {
             &[Effort::Quick]
         };
-        let (vm, before) = (&self.runner.vm, self.solver.work());
+        let vm = &self.runner.vm;
         let mut answer = Answer::Unknown;
         for (tried, &effort) in efforts.iter().enumerate() {
             if tried > 0 {
@@ -207,7 +206,7 @@ impl<'a, 'p, 's> Explorer<'a, 'p, 's> {
         if answer == Answer::Unknown && efforts.len() > 1 {
             self.runner.obstacles.unknown.extend(fork.outcome);
         }
-        self.runner.work += self.solver.work() - before;
+
         answer
     }
 

@@ -139,7 +139,7 @@ impl ConstraintTree {
             || self.paths >= bounds.paths * slack
             || self.queries >= bounds.queries * slack
             || excluded.len() + 1 >= bounds.pinned_values
-            || (explorer.should_stop)()
+            || explorer.solver.is_out_of_time()
         {
             explorer.leaves.unexplored += 1;
             return;

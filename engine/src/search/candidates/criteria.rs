@@ -67,6 +67,6 @@ pub fn judge(runner: &mut Runner, case: &Case) -> Verdict {
             && !overwrites_input(),
         must_be_taken,
     };
-    runner.work += work;
+    runner.charge(work);
     verdict
 }

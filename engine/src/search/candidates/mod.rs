@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use seqgen::{InvokableId, Sequence, Sequences};
 
-use super::archive::Archive;
+use super::archive::{Archive, Status};
 use super::calls::Explorer;
 use super::frontier::Callers;
 use crate::harness::Subject;
@@ -125,7 +125,9 @@ impl<'g> Backlog<'g> {
     pub fn drop_covered(&mut self, subject: &Subject, callers: &Callers, archive: &Archive) {
         let outcomes = (0..).zip(&subject.goals.outcomes);
         let mut methods: Vec<_> = outcomes
-            .filter(|(outcome, about)| about.is_goal && archive.is_open(*outcome))
+            .filter(|(outcome, about)| {
+                about.is_goal && matches!(archive.status(*outcome), Status::Open | Status::Given)
+            })
             .map(|(_, about)| about.method)
             .collect();
         methods.dedup();
@@ -178,16 +180,19 @@ impl<'g> Backlog<'g> {
         }
     }
 
-    /// Works until the runner's work reaches `until` or nothing is left. `None` if told to stop.
-    pub fn work(&mut self, explorer: &mut Explorer, until: u64) -> Option<()> {
+    /// Works until the task's work reaches `until`, the deadline passes, or nothing is left.
+    pub fn work(&mut self, explorer: &mut Explorer, until: u64) {
         let reductions = self.reductions;
         explorer.runner.vm.heap.log_reads(reductions.path_criteria);
         // Making candidates before they run out leaves some for the other tasks of the next round.
         if self.slices.len() < 2 {
             self.generate(explorer);
         }
-        while explorer.runner.work < until && !self.is_empty() && !(explorer.should_stop)() {
-            explorer.runner.work += 10;
+        while explorer.runner.work() + explorer.solver.work() < until
+            && !self.is_empty()
+            && !explorer.solver.is_out_of_time()
+        {
+            explorer.runner.charge(10);
             match self.slices.front_mut() {
                 None => self.generate(explorer),
                 Some(Slice::Started(walk)) if walk.is_finished() => drop(self.slices.pop_front()),
@@ -200,7 +205,6 @@ impl<'g> Backlog<'g> {
             }
         }
         explorer.runner.vm.heap.log_reads(false);
-        (!(explorer.should_stop)()).then_some(())
     }
 
     /// Takes a few of the shortest candidates from each lane in turn.
@@ -218,7 +222,9 @@ impl<'g> Backlog<'g> {
             let before = lane.sequences.counts().work;
             let tries = GENERATION_TRIES.div_ceil(due as u64);
             batch.extend(lane.sequences.next_batch(BATCH.div_ceil(due), tries));
-            explorer.runner.work += TRY_WORK * (1 + lane.sequences.counts().work - before);
+            explorer
+                .runner
+                .charge(TRY_WORK * (1 + lane.sequences.counts().work - before));
             if lane.sequences.is_finished() {
                 lane.sequences = lane.search.sequences(length + 1);
             }

@@ -92,7 +92,7 @@ impl Forward {
                 let case = history.as_ref().map(|it| it.prefix.with(it.last.clone()));
                 extension.extend(explorer, &Arc::new(case.unwrap_or_default()))?;
             }
-            let initialised = explorer.runner.initialised.clone();
+            let initialised = explorer.runner.initialised().to_vec();
             Some((extension.found, extension.paths, initialised))
         })?;
 
@@ -121,7 +121,7 @@ impl Forward {
 impl Extension<'_> {
     fn extend(&mut self, explorer: &mut Explorer, prefix: &Arc<Case>) -> Option<()> {
         let scope = self.scope;
-        (!(explorer.should_stop)()).then_some(())?;
+        (!explorer.solver.is_out_of_time()).then_some(())?;
         if !matches!(explorer.run(prefix), crate::harness::runner::End::Returned) {
             explorer.leaves.strayed += 1;
             return Some(());
@@ -142,7 +142,7 @@ impl Extension<'_> {
                     self.keep(explorer, prefix, &path.case);
                 }
                 explorer.offer(&path);
-                (!(explorer.should_stop)()).then_some(())?;
+                (!explorer.solver.is_out_of_time()).then_some(())?;
             }
         }
         Some(())

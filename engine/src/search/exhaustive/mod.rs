@@ -256,7 +256,8 @@ impl Rounds {
         let mut shares = backlog.deal(UNMATCHED_TASKS);
         shares.retain(|share| !share.is_empty());
         let (shares, leaves) = self.run(search, shares, |explorer, mut it| {
-            it.work(explorer, work).map(|()| it)
+            it.work(explorer, work);
+            Some(it)
         })?;
         shares.into_iter().for_each(|it| backlog.take_back(it));
         Some(leaves)
@@ -269,7 +270,7 @@ impl Rounds {
         work: impl Fn(&mut Explorer, T) -> Option<R> + Sync,
     ) -> Option<(Vec<R>, Leaves)> {
         let (goals, deadline) = (&search.pool.subject.goals, search.deadline);
-        let is_late = || deadline.has_passed();
+
         let inputs =
             (self.pool.as_ref()).map_or(Inputs::symbolic(self.options.solver), Inputs::From);
         let done = search.pool.round(tasks, |runner, task| {
@@ -277,18 +278,17 @@ impl Rounds {
                 (search.archive.claims(goals), self.solver().until(deadline));
             runner.vm.take_premises();
             let how = (inputs, self.bounds);
-            let mut explorer = Explorer::new(runner, &mut claims, &mut solver, how, &is_late);
+            let mut explorer = Explorer::new(runner, &mut claims, &mut solver, how);
             explorer.scope = Some(&self.scope);
-            let result = work(&mut explorer, task).filter(|_| !is_late())?;
+            let result = work(&mut explorer, task).filter(|_| !deadline.has_passed())?;
             let leaves = explorer.leaves;
             let doubts = doubts::take(runner);
             Some((result, (leaves, doubts), claims.report, solver.finish()))
         })?;
         let mut all_leaves = Leaves::default();
         let mut results = Vec::new();
-        for (result, (leaves, doubts), mut report, (learned, stats)) in done {
-            search.archive.merge(goals, &mut report);
-            search.record(report, stats);
+        for (result, (leaves, doubts), report, (learned, stats)) in done {
+            search.absorb(report, stats);
             self.cache.absorb(learned);
             self.doubts.extend(doubts);
             all_leaves += leaves;

@@ -8,13 +8,17 @@ use std::collections::VecDeque;
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 use sjvm::{Fork, ForkKind};
-use solver::{Answer, Cache, Config, Deadline, Effort, Solver};
+use solver::{Answer, Effort};
 
+use crate::harness::Subject;
 use crate::harness::case::Case;
-use crate::harness::runner::{Mode, Runner};
-use crate::search::Search;
-use crate::search::archive::Claims;
+use crate::harness::runner::Mode;
+use crate::search::Options;
+use crate::search::strategy::Strategy;
+use crate::search::task::{State, Task};
 
+/// It sets out after so many rounds, and again each time that they have grown fourfold.
+const FIRST_ROUND: u64 = 2;
 const MAX_STARTS: usize = 4;
 /// The work from one start, and the instructions of one call.
 const WORK: u64 = 40_000_000;
@@ -22,40 +26,51 @@ const ALLOWANCE: u64 = 50_000;
 /// The later forks of a long path are rounds of some loop.
 const MAX_FORKS: usize = 200;
 
-/// Like a round, it adds nothing if the deadline cuts it short.
-pub fn pursue(search: &mut Search, config: &Config, deadline: Deadline) {
-    let subject = search.pool.subject;
-    let goals = subject.steering.goals.iter().map(|it| it.outcome);
-    let goals: Vec<u32> = goals.collect();
-    for start in starts(search, &goals) {
-        let archive = &search.archive;
-        let open = goals.iter().copied().filter(|&it| archive.is_open(it));
-        let done = search
-            .pool
-            .round(vec![open.collect()], |runner, open: Vec<u32>| {
-                let (cache, mut claims) = (Cache::default(), archive.claims(&subject.goals));
-                let mut solver = Solver::new(config, &cache).until(deadline);
-                walk(runner, &mut solver, &mut claims, (&start, open))?;
-                Some((claims.report, solver.finish().1))
-            });
-        for (mut report, statistics) in done.into_iter().flatten() {
-            search.archive.merge(&subject.goals, &mut report);
-            search.record(report, statistics);
+#[derive(Default)]
+pub struct Combine {
+    /// Each round takes one, since the first is often enough.
+    starts: VecDeque<Case>,
+}
+
+impl<'p> Strategy<'p> for Combine {
+    type Job = Case;
+
+    fn new(subject: &Subject, options: &Options) -> Option<Self> {
+        (options.solver && !subject.steering.goals.is_empty()).then(Self::default)
+    }
+
+    fn share(&self) -> f64 {
+        0.0
+    }
+
+    fn plan(&mut self, state: State, _: usize) -> Vec<Case> {
+        let rounds = state.statistics.rounds;
+        if rounds >= FIRST_ROUND && rounds == FIRST_ROUND * 4u64.pow((rounds / FIRST_ROUND).ilog(4))
+        {
+            self.starts = starts(state);
         }
+        Vec::from_iter(self.starts.pop_front())
+    }
+
+    fn run(&self, start: &mut Case, task: &mut Task<'_, 'p>) {
+        task.granted = WORK;
+        walk(task, start);
     }
 }
 
+fn open_goals(state: State) -> Vec<u32> {
+    let goals = state.subject.steering.goals.iter().map(|it| it.outcome);
+    goals.filter(|&it| state.archive.is_open(it)).collect()
+}
+
 /// The cases nearest to the open goals, first with zeros for their numbers, and then as they are.
-fn starts(search: &Search, goals: &[u32]) -> Vec<Case> {
-    let (archive, outcomes) = (&search.archive, &search.pool.subject.goals.outcomes);
-    let nearest = goals
-        .iter()
-        .filter(|&&it| archive.is_open(it))
-        .filter_map(|&goal| {
-            let method = outcomes[goal as usize].method;
-            let mut neighbours = (0..).zip(outcomes).filter(|it| it.1.method == method);
-            (archive.nearest(goal)).or_else(|| neighbours.find_map(|it| archive.covering(it.0)))
-        });
+fn starts(state: State) -> VecDeque<Case> {
+    let (archive, outcomes) = (state.archive, &state.subject.goals.outcomes);
+    let nearest = open_goals(state).into_iter().filter_map(|goal| {
+        let method = outcomes[goal as usize].method;
+        let mut neighbours = (0..).zip(outcomes).filter(|it| it.1.method == method);
+        (archive.nearest(goal)).or_else(|| neighbours.find_map(|it| archive.covering(it.0)))
+    });
     let nearest: Vec<Case> = nearest.map(|find| find.case.clone()).collect();
     let zeroed = nearest.iter().cloned().map(|mut case| {
         let arguments = case
@@ -72,24 +87,25 @@ fn starts(search: &Search, goals: &[u32]) -> Vec<Case> {
     all.into_iter().take(MAX_STARTS).collect()
 }
 
-fn walk(
-    runner: &mut Runner,
-    solver: &mut Solver,
-    claims: &mut Claims,
-    (start, mut open): (&Case, Vec<u32>),
-) -> Option<()> {
+fn walk(task: &mut Task, start: &Case) {
+    let mut open = open_goals(task.state);
     // A site names a decision and the way that it went.
     let mut taken: FxHashSet<(u64, u64)> = FxHashSet::default();
     let mut pending = VecDeque::from([(start.clone(), 0)]);
     while let Some((case, settled)) = pending.pop_front() {
-        if open.is_empty() || runner.work + solver.work() > WORK {
+        if open.is_empty() || !task.has_work_left() {
             break;
         }
-        (!solver.is_out_of_time()).then_some(())?;
+        let Task {
+            runner,
+            solver,
+            claims,
+            ..
+        } = task;
         runner.run_within(&case, Mode::Symbolic, ALLOWANCE);
         let (trace, terms) = (&runner.vm.trace, &runner.vm.terms);
         let mut solve = |fork: &Fork, effort| {
-            (runner.work + solver.work() <= WORK).then_some(())?;
+            (runner.work() + solver.work() <= WORK).then_some(())?;
             solver.set_effort(effort);
             match solver.solve(terms, &trace.path[..fork.position], fork.condition) {
                 Answer::Model(model) => Some(case.solved(runner.catalog, &runner.inputs, &model)),
@@ -131,5 +147,4 @@ fn walk(
         }
         open.retain(|&it| !claims.is_covered(it));
     }
-    (!solver.is_out_of_time()).then_some(())
 }

@@ -1,6 +1,23 @@
 //! The ways to find a case.
 
-pub mod combine;
-pub mod kill;
-pub mod solve;
-pub mod vary;
+mod breadth;
+mod combine;
+mod kill;
+mod solve;
+mod vary;
+
+use super::Options;
+use super::strategy::{Registered, register};
+use crate::harness::Subject;
+
+/// Those whose tasks can overrun come first, so that the others fill the time.
+pub fn all<'p>(subject: &'p Subject<'p>, options: &Options) -> Vec<Box<dyn Registered<'p> + 'p>> {
+    let all = [
+        register::<combine::Combine>,
+        register::<solve::Solve>,
+        register::<breadth::Breadth>,
+        register::<kill::Kill>,
+        register::<vary::Vary>,
+    ];
+    all.iter().filter_map(|new| new(subject, options)).collect()
+}

@@ -160,12 +160,12 @@ fn a_tree_runs_each_path_once_with_inputs_that_take_it() {
     let (config, cache) = Default::default();
     let mut forked = 0;
     for (seed, subject) in subjects() {
-        let archive = Archive::new(&subject.goals);
+        let archive = Archive::new(&subject);
         let explore = |runner: &mut Runner, ()| {
             let (mut claims, mut solver) =
                 (archive.claims(&subject.goals), Solver::new(&config, &cache));
             let how = (Inputs::Solved, Bounds::THOROUGH);
-            let mut explorer = Explorer::new(runner, &mut claims, &mut solver, how, &|| false);
+            let mut explorer = Explorer::new(runner, &mut claims, &mut solver, how);
             let mut rng = fastrand::Rng::with_seed(seed);
             let forks = (0..40)
                 .map(|_| walk(&subject, &mut explorer, &mut rng))
