@@ -3,11 +3,8 @@
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
 
-use crate::cli::flags::{self, Flags};
-use crate::cli::recipe::Recipe;
-use crate::cli::workspace::{Fallible, Workspace};
-use crate::project::fingerprint::Fingerprints;
-use crate::project::selection;
+use crate::session::settings::{Flag, Layer, Scope, Settings};
+use crate::session::{Cancel, Client, Session};
 
 /// The flags that a caller may give besides those that shape a suite.
 const FOR_CALLERS: [&str; 2] = ["java-home", "jobs"];
@@ -65,41 +62,39 @@ impl Generator {
     /// If a flag, the JDK, the class path or the class cannot be used, or the class gets no test.
     pub fn generate(&self, class: &str) -> Result<Suite, Error> {
         host::scratch::clear_abandoned();
-        let suite = (self.recipe().map_err(Into::into))
-            .and_then(|it| crate::cli::on_workers(&it.arguments.input, || make(&it, class)));
-        suite.map_err(|error| Error(error.to_string()))
-    }
-
-    fn recipe(&self) -> Result<Recipe, String> {
-        let mut flags = Flags::from_arguments(self.flags.clone())?;
-        let is_allowed = |name: &&str| flags::is_for_a_class(name) || FOR_CALLERS.contains(name);
-        if let Some(name) = flags.names().find(|name| !is_allowed(name)) {
-            return Err(format!("--{name} is only for the command line"));
+        let layer = Layer::from_arguments(&self.flags).map_err(Error::of)?;
+        let is_allowed = |it: &&Flag| it.scope == Scope::Class || FOR_CALLERS.contains(&it.name());
+        if let Some(flag) = layer.flags().find(|it| !is_allowed(it)) {
+            let name = flag.name();
+            return Err(Error(format!("--{name} is only for the command line")));
         }
         if self.classpath.is_empty() {
-            return Err("the class path is empty".into());
+            return Err(Error::of("the class path is empty"));
         }
-        flags.set("classpath", &self.classpath);
-        Recipe::new(&flags)
+        let Settings {
+            mut input, recipe, ..
+        } = layer.settings().map_err(Error::of)?;
+        input.classpath.clone_from(&self.classpath);
+        let client = Client {
+            cancel: &Cancel::default(),
+            on_event: &|_| {},
+        };
+        let (report, suite) = Session::open(&input, client)
+            .and_then(|mut session| session.suite(class, &recipe, client))
+            .map_err(Error::of)?;
+        let reason = report.reason.unwrap_or_default();
+        Ok(Suite {
+            source: (suite.ok_or_else(|| Error(format!("{class} got no suite: {reason}")))?).source,
+            tests: report.tests,
+            branches: report.branches,
+            branches_covered: report.branches_covered,
+            rounds: report.rounds,
+        })
     }
 }
 
-fn make(recipe: &Recipe, name: &str) -> Fallible<Suite> {
-    let input = &recipe.arguments.input;
-    let workspace = Workspace::open(input)?;
-    let program = workspace.program([0])?;
-    let class = selection::find_class(&program, name)?;
-    let methods: Vec<_> = selection::method_names(&program, class).collect();
-    selection::check_methods(&input.methods, &methods)?;
-    recipe.check(&program, &[class])?;
-    let mut verifier = Workspace::verifier(&program)?;
-    let (report, suite) = recipe.make(&mut Fingerprints::new(&program), class, None, &mut verifier);
-    let reason = report.reason.unwrap_or_default();
-    Ok(Suite {
-        source: (suite.ok_or_else(|| format!("{name} got no suite: {reason}"))?).source,
-        tests: report.tests,
-        branches: report.branches,
-        branches_covered: report.branches_covered,
-        rounds: report.rounds,
-    })
+impl Error {
+    fn of(cause: impl ToString) -> Self {
+        Self(cause.to_string())
+    }
 }

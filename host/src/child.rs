@@ -33,12 +33,17 @@ impl Child {
         Ok(Self { process, stdin })
     }
 
-    pub fn wait(&mut self) -> io::Result<ExitStatus> {
+    /// Once `gives_up` says so, this kills the child and all that it started.
+    pub fn wait_unless(&mut self, gives_up: impl Fn() -> bool) -> io::Result<ExitStatus> {
         loop {
             let mut running = running();
             if let Some(status) = self.process.try_wait().transpose() {
                 running.retain(|&id| id != self.process.id());
                 return status;
+            }
+            if gives_up() {
+                kill_families(&[self.process.id()]);
+                _ = self.process.kill();
             }
             drop(running);
             std::thread::sleep(POLL);
@@ -48,7 +53,7 @@ impl Child {
     /// If it has ended already, this says how.
     pub fn kill(&mut self) -> io::Result<ExitStatus> {
         _ = self.process.kill();
-        self.wait()
+        self.wait_unless(|| false)
     }
 }
 
@@ -61,24 +66,26 @@ impl Drop for Child {
 /// For a process that is about to exit: whoever starts or awaits a child afterwards waits for ever.
 pub fn kill_all() {
     let running = running();
+    kill_families(&running);
+    // Until it is gone, a child may still write to its folder.
     #[cfg(unix)]
-    {
-        use nix::sys::signal::{Signal::SIGKILL, kill, killpg};
-        use nix::unistd::Pid;
-        let children: Vec<_> = running.iter().map(|it| it.cast_signed()).collect();
-        for id in with_descendants(children.clone())
-            .into_iter()
-            .map(Pid::from_raw)
-        {
-            _ = killpg(id, SIGKILL).or_else(|_| kill(id, SIGKILL));
-        }
-        // Until it is gone, a child may still write to its folder.
-        for id in children {
-            _ = nix::sys::wait::waitpid(Pid::from_raw(id), None);
-        }
+    for id in running.iter() {
+        _ = nix::sys::wait::waitpid(nix::unistd::Pid::from_raw(id.cast_signed()), None);
     }
     std::mem::forget(running);
 }
+
+#[cfg(unix)]
+fn kill_families(children: &[u32]) {
+    use nix::sys::signal::{Signal::SIGKILL, kill, killpg};
+    for id in with_descendants(children.iter().map(|it| it.cast_signed()).collect()) {
+        let id = nix::unistd::Pid::from_raw(id);
+        _ = killpg(id, SIGKILL).or_else(|_| kill(id, SIGKILL));
+    }
+}
+
+#[cfg(not(unix))]
+fn kill_families(_: &[u32]) {}
 
 /// Gradle's worker leaves its process group. Only Linux lists it; elsewhere it ends once its client has.
 #[cfg(unix)]

@@ -161,6 +161,16 @@ impl Program {
         self.load_below(name, &mut Vec::new())
     }
 
+    /// The internal name for `a.b.C`, where the last dots may stand for `$`. A damaged class is
+    /// found too. If there is none, every dot is taken to follow a package.
+    pub fn internal_name(&self, qualified: &str) -> String {
+        let plain = qualified.replace('.', "/");
+        let mut spellings = std::iter::successors(Some(plain.clone()), |name| {
+            (name.rsplit_once('/')).map(|(outer, inner)| format!("{outer}${inner}"))
+        });
+        (spellings.find(|it| self.load(it) != Err(LinkError::missing(it)))).unwrap_or(plain)
+    }
+
     /// Loads the erasure of a type, primitives included.
     pub fn load_type(&self, ty: &Type) -> Result<ClassId, LinkError> {
         match ty {

@@ -231,6 +231,7 @@ impl<'p> Vm<'p> {
 
     /// Grants the steps and the heap of one path.
     pub fn begin_path(&mut self) {
+        solver::cancel::checkpoint();
         self.events.read_surroundings |= self.unstable.is_informed();
         self.grant(self.settings.limits);
     }

@@ -13,7 +13,9 @@ impl Deadline {
         Self(start.checked_add(time))
     }
 
+    /// Whoever looks at the clock can stop there, so this is a checkpoint too.
     pub fn has_passed(self) -> bool {
+        crate::cancel::checkpoint();
         self.time_left() == Some(Duration::ZERO)
     }
 

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod cache;
+pub mod cancel;
 mod chain;
 mod config;
 mod deadline;

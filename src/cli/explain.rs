@@ -1,31 +1,23 @@
-//! The command `paths`, and the arguments that steer `generate`.
+//! The command `paths`.
 
 use std::process::ExitCode;
 
+use clap::Args;
 use clap::builder::RangedU64ValueParser;
-use clap::{Args, Subcommand};
-use engine::goals::Criteria;
-use engine::harness::steering::Guidance;
-use program::{ClassId, Program};
 use sjvm::Limits;
 
-use super::arguments::Input;
-use super::{Outcome, print, with_input};
-use crate::explain::{self, Bounds, Request, feasibility};
+use super::{Inspected, Outcome, flags, print};
+use crate::explain::{self, Bounds, Request};
+use crate::session::settings::Recipe;
+use crate::session::settings::values::duration;
 
 /// What the solver may spend on each path that is allowed: about a quarter of a second.
 const WORK_PER_PATH: u64 = 50_000_000;
 
-#[derive(Subcommand)]
-pub enum Command {
-    /// Print each path of a method: its condition, result, changed fields and an example
-    Paths(Paths),
-}
-
 #[derive(Args)]
 pub struct Paths {
     #[command(flatten)]
-    input: Input,
+    input: flags::Input,
     /// Print one JSON object instead of text
     #[arg(long, help_heading = "Output")]
     json: bool,
@@ -63,7 +55,7 @@ pub struct Paths {
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = up_to(1_000_000), help_heading = "Bounds")]
     max_states: usize,
     /// Time for all the methods together, such as 500ms, 10s or 2m [default: no limit]
-    #[arg(long, value_name = "TIME", value_parser = super::arguments::duration, help_heading = "Bounds")]
+    #[arg(long, value_name = "TIME", value_parser = duration, help_heading = "Bounds")]
     budget: Option<std::time::Duration>,
 }
 
@@ -71,26 +63,28 @@ fn up_to(most: u64) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=most)
 }
 
-impl Command {
-    pub fn run(&self) -> Outcome {
-        let Self::Paths(paths) = self;
-        with_input(&paths.input, |program, classes| {
-            let methods = explain::chosen_methods(program, classes, &paths.input.methods);
-            let explanation = explain::explain(program, &methods, &paths.request())?;
-            print(&if paths.json {
-                explanation.json()?
-            } else {
-                explanation.to_string()
-            });
-            Ok(ExitCode::SUCCESS)
-        })
-    }
-}
-
 impl Paths {
-    fn request(&self) -> Request {
+    pub(super) fn run(
+        &self,
+        Inspected {
+            program,
+            classes,
+            recipe,
+        }: Inspected,
+    ) -> Outcome {
+        let methods = explain::chosen_methods(program, classes, &recipe.methods);
+        let explanation = explain::explain(program, &methods, &self.request(recipe))?;
+        print(&if self.json {
+            explanation.json()?
+        } else {
+            explanation.to_string()
+        });
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn request(&self, recipe: &Recipe) -> Request {
         Request {
-            guidance: self.preconditions.guidance(),
+            guidance: recipe.guidance.clone(),
             fixed: self.fix.clone(),
             symbolic: self.symbolic.clone(),
             setups: self.setup.clone(),
@@ -107,71 +101,7 @@ impl Paths {
     }
 }
 
-#[derive(Args, Clone, Debug)]
+#[derive(Args)]
 #[group(skip)]
-struct Preconditions {
-    /// A Java condition on parameters and fields that every call meets; repeatable
-    #[arg(
-        long,
-        value_name = "CONDITION",
-        allow_hyphen_values = true,
-        help_heading = "Steering"
-    )]
-    assume: Vec<String>,
-    /// Also make calls that break @NotNull, @Min, @Size and their kin
-    #[arg(long, help_heading = "Steering")]
-    ignore_annotations: bool,
-}
-
-impl Preconditions {
-    fn guidance(&self) -> Guidance {
-        Guidance {
-            assumptions: self.assume.clone(),
-            goals: Vec::new(),
-            ignores_annotations: self.ignore_annotations,
-        }
-    }
-}
-
-#[derive(Args, Clone, Debug)]
-#[group(skip)]
-pub struct Steering {
-    #[command(flatten)]
-    preconditions: Preconditions,
-    /// A line such as Account.java:42, or a condition such as "result < 0", to write a test for; repeatable
-    #[arg(
-        long,
-        value_name = "GOAL",
-        allow_hyphen_values = true,
-        help_heading = "Steering"
-    )]
-    cover: Vec<String>,
-}
-
-impl Steering {
-    pub fn guidance(&self) -> Guidance {
-        Guidance {
-            goals: self.cover.clone(),
-            ..self.preconditions.guidance()
-        }
-    }
-
-    /// The criteria where the user names none. Goals of their own take the place of the usual ones.
-    pub fn default_criteria(&self) -> Criteria {
-        if self.cover.is_empty() {
-            Criteria::default()
-        } else {
-            Criteria::NONE
-        }
-    }
-
-    /// Fails on what cannot be used, before any search starts.
-    pub fn check(
-        &self,
-        program: &Program,
-        classes: &[ClassId],
-        methods: &[String],
-    ) -> Result<(), String> {
-        feasibility::check(program, classes, methods, &self.guidance())
-    }
-}
+#[command(args = ["assume", "ignore-annotations"].map(flags::named))]
+struct Preconditions {}

@@ -3,15 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Subcommand};
+use clap::Subcommand;
 use clap_complete::Shell;
 use host::home;
 use program::{Jdk, Withheld};
 use solver::{Answer, BinaryOp, Cache, Config, Primitive, Relation, Solver, Sort, Terms};
 
-use super::arguments::Cli;
-use super::workspace::Fallible;
-use super::{NOT_READY, Outcome, print};
+use super::{Fallible, NOT_READY, Outcome, print};
 use crate::verify::{Source, Verdict, Verifier, confinement};
 
 const SAMPLE: Source = Source {
@@ -47,16 +45,16 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(&self) -> Outcome {
+    pub fn run(&self, mut cli: clap::Command) -> Outcome {
         match self {
             Self::Doctor { java_home } => return Ok(doctor(java_home.as_deref())),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
-                clap_complete::generate(*shell, &mut Cli::command(), "suitesmith", &mut script);
+                clap_complete::generate(*shell, &mut cli, "suitesmith", &mut script);
                 print(String::from_utf8_lossy(&script).trim_end());
             }
             Self::Man { folder } => std::fs::create_dir_all(folder)
-                .and_then(|()| clap_mangen::generate_to(Cli::command(), folder))
+                .and_then(|()| clap_mangen::generate_to(cli, folder))
                 .map_err(|error| format!("cannot write {}: {error}", folder.display()))?,
         }
         Ok(ExitCode::SUCCESS)
@@ -89,7 +87,7 @@ fn doctor(java_home: Option<&Path>) -> ExitCode {
 fn try_jdk(home: Option<&Path>) -> Fallible<String> {
     let jdk = Jdk::locate(home)?;
     let found = format!("{} at {}", jdk.version(), jdk.home().display());
-    match Verifier::start(jdk.home(), &[], &Withheld::default())?.check(&SAMPLE)? {
+    match Verifier::new(jdk.home(), &[], &Withheld::default())?.check(&SAMPLE)? {
         Verdict::Ran(failures, _) if failures.is_empty() => {
             Ok(format!("{found} compiles and runs a test"))
         }

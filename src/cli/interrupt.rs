@@ -1,28 +1,33 @@
-//! Ctrl-C: ends our child processes, keeps what is finished, and exits.
+//! Ctrl-C cancels the session. If the command does not end soon after, the process exits by force.
 
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 use std::{process, thread};
 
 use host::{child, scratch};
 
 use super::INTERRUPTED;
+use crate::session::Cancel;
+
+/// Half of the second within which a run should be gone.
+const GRACE: Duration = Duration::from_millis(500);
 
 type Rescue = Box<dyn FnOnce() + Send>;
 
 /// Whoever ends the process holds this: the handler, or `main` as it returns.
 static RESCUE: Mutex<Option<Rescue>> = Mutex::new(None);
 
-pub fn listen() {
+pub fn listen(cancel: Cancel) {
     #[cfg(unix)]
     let is_under_nohup = ignore_hangup();
-    let mut is_repeated = false;
     // Without a handler the suites are still safe; only the report is lost.
     _ = ctrlc::set_handler(move || {
         // The first may be waiting for a reader of our output.
-        if std::mem::replace(&mut is_repeated, true) {
+        if cancel.is_requested() {
             process::exit(INTERRUPTED.into());
         }
-        thread::spawn(stop);
+        cancel.request();
+        thread::spawn(hard_exit);
     });
     #[cfg(unix)]
     if is_under_nohup {
@@ -40,17 +45,17 @@ fn ignore_hangup() -> bool {
     matches!(before, Ok(SigHandler::SigIgn))
 }
 
-/// Sets what is done before the process exits.
-pub fn on_interrupt(rescue: impl FnOnce() + Send + 'static) {
+pub fn before_hard_exit(rescue: impl FnOnce() + Send + 'static) {
     *RESCUE.lock().unwrap_or_else(PoisonError::into_inner) = Some(Box::new(rescue));
 }
 
-/// Never returns once Ctrl-C was pressed. A later one finds nothing to do.
+/// Never returns once a hard exit has begun, and keeps a later one from beginning.
 pub fn stop_listening() {
     std::mem::forget(RESCUE.lock());
 }
 
-fn stop() {
+fn hard_exit() {
+    thread::sleep(GRACE);
     let mut rescue = RESCUE.lock().unwrap_or_else(PoisonError::into_inner);
     child::kill_all();
     if let Some(rescue) = rescue.take() {

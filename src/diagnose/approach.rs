@@ -6,37 +6,12 @@ use engine::catalog::{InvokableId, Role, TypeId};
 use engine::harness::obstacles::Loss;
 use engine::search::Search;
 use program::analysis::branches::ways;
-use program::{CallKind, ClassId, Code, FieldId, Handle, Insn, MethodId, Type};
+use program::{CallKind, Code, Handle, Insn, MethodId, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 use sjvm::Ending;
 
+use super::barrier::Barrier;
 use super::lacks::Lacks;
-
-/// What stands in one of the ways to an instruction.
-#[derive(Clone, PartialEq)]
-pub enum Barrier<'a> {
-    /// The condition was tested, but no run that could be a test went this way.
-    Branch(u32),
-    Ended(&'a Ending),
-    /// Nothing makes an instance of this class.
-    Unbuildable(ClassId),
-    /// Something could make one, but no run did.
-    NeverMade(ClassId),
-    /// No test passes the literal of this class.
-    NoLiteral(ClassId),
-    UnsetField(FieldId),
-    /// Nothing threw into the catch block that starts here.
-    Catch(MethodId, u32),
-    NoCaller(MethodId),
-    /// Nothing is known to be in the way.
-    Unknown,
-}
-
-impl Barrier<'_> {
-    pub fn is_lack(&self) -> bool {
-        matches!(self, Self::NeverMade(_) | Self::UnsetField(_))
-    }
-}
 
 /// An instruction that can run just before another, and the way out of it.
 type Edge = (u32, u32);

@@ -12,7 +12,7 @@ use program::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::approach::Barrier;
+use super::barrier::Barrier;
 
 pub struct Lacks<'p> {
     subject: &'p Subject<'p>,

@@ -1,6 +1,7 @@
 //! What a finished suite covers, and why not the rest.
 
 mod approach;
+mod barrier;
 mod conditions;
 mod criteria;
 mod flows;
@@ -10,27 +11,33 @@ mod reasons;
 mod replay;
 mod spelling;
 
-use engine::search::Search;
+use engine::search::{Search, exhaustive};
 use indexmap::IndexMap;
 use program::analysis::branches::Counts;
 use program::{ClassId, Program};
 
 use crate::junit::Printed;
-use crate::report::details::{Branch, Details, TestDetails};
+use crate::report::details::{Branch, Details, Moment, TestDetails};
 use crate::report::open::OpenBranch;
-use crate::report::terminal::Progress;
 use crate::report::{ClassReport, Extent, Place};
-use crate::session::pipeline::Settings;
 use crate::suite::{self, Test};
 use conditions::Conditions;
 use reasons::Reasons;
 pub use replay::Replay;
 
+/// How a search was bounded, and how it went.
+pub struct Searched {
+    /// Whether its budget was time, and not rounds.
+    pub is_timed: bool,
+    pub extent: Option<exhaustive::Extent>,
+    /// `None` unless the report is to have details.
+    pub timeline: Option<Vec<Moment>>,
+}
+
 pub fn record(
     search: &mut Search,
     (tests, printed): (&[Test], &Printed),
-    settings: &Settings,
-    progress: &Progress,
+    searched: &Searched,
     report: &mut ClassReport,
 ) {
     let subject = search.pool.subject;
@@ -52,7 +59,7 @@ pub fn record(
     instability::recheck(search, &open);
     let exhaustive = report.exhaustive.as_ref().map(|it| &it.summary);
     let conditions = Conditions::new(subject);
-    let mut reasons = Reasons::new(search, settings, &conditions, exhaustive);
+    let mut reasons = Reasons::new(search, searched, &conditions, exhaustive);
     let explain = |&outcome: &u32| {
         let about = &subject.goals.outcomes[outcome as usize];
         OpenBranch {
@@ -62,13 +69,13 @@ pub fn record(
         }
     };
     report.open_branches = open.iter().map(explain).collect();
-    if settings.wants_details {
+    if let Some(timeline) = &searched.timeline {
         report.details = details(
             search,
             (tests, printed),
             &conditions,
             (&replay, &open),
-            progress,
+            timeline,
         );
     }
 }
@@ -88,7 +95,7 @@ fn details(
     (tests, printed): (&[Test], &Printed),
     conditions: &Conditions,
     (replay, open): (&Replay, &[u32]),
-    progress: &Progress,
+    timeline: &[Moment],
 ) -> Option<Details> {
     let subject = search.pool.subject;
     let (program, catalog) = (subject.program, &subject.catalog);
@@ -125,7 +132,7 @@ fn details(
         tests: tests.collect::<Option<_>>()?,
         branches: branches.into_values().collect(),
         lines: replay.lines.values().cloned().collect(),
-        timeline: progress.timeline(search.statistics.rounds, search.branches_covered()),
+        timeline: timeline.into(),
         graphs: flows::graphs(subject),
     })
 }

@@ -12,19 +12,19 @@ use program::{Insn, MethodId};
 use rustc_hash::FxHashMap;
 use sjvm::{Ending, Reason};
 
-use super::approach::{Approach, Barrier};
+use super::Searched;
+use super::approach::Approach;
+use super::barrier::Barrier;
 use super::conditions::Conditions;
-use crate::report::Place;
 use crate::report::open::{Explanation, Why};
-use crate::report::terminal::plural;
-use crate::session::pipeline::{Budget, Settings};
+use crate::report::{Place, plural};
 
 const BY_HAND: &str = "test it by hand, or put that part behind an interface that a test can stub";
 
 pub struct Reasons<'a, 'p> {
     search: &'a Search<'p>,
     subject: &'p Subject<'p>,
-    settings: &'a Settings,
+    searched: &'a Searched,
     conditions: &'a Conditions<'p>,
     exhaustive: Option<&'a Summary>,
     /// Whether `--assume` or annotations kept some calls from being made.
@@ -37,7 +37,7 @@ pub struct Reasons<'a, 'p> {
 impl<'a, 'p> Reasons<'a, 'p> {
     pub fn new(
         search: &'a Search<'p>,
-        settings: &'a Settings,
+        searched: &'a Searched,
         conditions: &'a Conditions<'p>,
         exhaustive: Option<&'a Summary>,
     ) -> Self {
@@ -59,7 +59,7 @@ impl<'a, 'p> Reasons<'a, 'p> {
             search,
             subject,
             has_preconditions,
-            settings,
+            searched,
             conditions,
             exhaustive,
             approach: None,
@@ -251,7 +251,7 @@ impl<'a, 'p> Reasons<'a, 'p> {
     }
 
     fn of_ending(&self, Ending { reason, detail }: &Ending) -> Explanation {
-        let limits = self.settings.machine.limits;
+        let limits = self.search.pool.settings.limits;
         let limit = |most: String| Why::Limit.because(format!("runs pass the limit of {most}"));
         match reason {
             Reason::StepLimit => limit(plural(limits.steps, "step")).with_help("raise --max-steps"),
@@ -299,7 +299,7 @@ impl<'a, 'p> Reasons<'a, 'p> {
             return Why::NotSought
                 .because("only static initialisers call it, and no test steers those");
         }
-        if let Some(extent) = &self.settings.exhaustive {
+        if let Some(extent) = &self.searched.extent {
             return self.not_within(extent);
         }
         let rounds = plural(self.search.statistics.rounds, "round");
@@ -351,9 +351,9 @@ impl<'a, 'p> Reasons<'a, 'p> {
     }
 
     fn more_time(&self) -> &'static str {
-        match self.settings.budget {
-            Budget::Time(_) => "raise --budget",
-            Budget::Rounds(_) => "raise --rounds",
+        match self.searched.is_timed {
+            true => "raise --budget",
+            false => "raise --rounds",
         }
     }
 }

@@ -58,7 +58,7 @@ impl Driver {
         let fail = |why: String| format!("--from {text}: {why}");
         let (class, name) = (text.split_once('#'))
             .ok_or_else(|| fail("expected a class and a method, such as a.b.Main#main".into()))?;
-        let class = find_class(program, class).map_err(fail)?;
+        let class = find_class(program, class).map_err(|it| fail(it.to_string()))?;
         let owners: Vec<ClassId> = (program.supertypes(class))
             .filter_map(|it| it.is_on_class_path().then_some(it.id))
             .collect();

@@ -27,7 +27,18 @@ use imports::Imports;
 
 const INDENT: &str = "    ";
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    strum::Display,
+    strum::EnumMessage,
+    strum::VariantArray,
+)]
+#[strum(serialize_all = "lowercase")]
 pub enum Framework {
     #[default]
     Junit5,

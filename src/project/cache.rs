@@ -1,12 +1,13 @@
 //! Answers that are kept between runs. Losing one costs only time, so failures are ignored.
 
 use std::env;
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use solver::cancel;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::output::write_atomically;
@@ -63,7 +64,13 @@ impl Entry {
         let path = self.0.as_ref()?;
         fs::create_dir_all(path.parent()?).ok()?;
         let file = File::create(path.with_extension("lock")).ok()?;
-        file.lock().ok().map(|()| file)
+        loop {
+            match file.try_lock() {
+                Err(TryLockError::WouldBlock) => std::thread::sleep(cancel::POLL),
+                result => return result.ok().map(|()| file),
+            }
+            cancel::checkpoint();
+        }
     }
 
     /// `key` holds all that the answer depends on.

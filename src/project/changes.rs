@@ -34,22 +34,19 @@ fn declared_types(file: &Path) -> Vec<String> {
 }
 
 impl Changes {
-    /// What was committed, edited or added since this branch left `revision`.
+    /// What was committed, edited or added since this branch left `revision`. Fails in git's words.
     pub fn since(revision: &str) -> Result<Self, String> {
-        let list = || {
-            let root = PathBuf::from(git(Path::new("."), &["rev-parse", "--show-toplevel"])?);
-            let base = git(&root, &["merge-base", "--end-of-options", revision, "HEAD"])?;
-            let edited = git(&root, &["diff", "--name-only", "-z", &base, "--"])?;
-            let added = git(&root, &["ls-files", "--others", "--exclude-standard", "-z"])?;
-            let names = edited.split('\0').chain(added.split('\0'));
-            let files = names.filter(|it| it.ends_with(".java")).map(|name| {
-                let file = root.join(name);
-                let types = declared_types(&file);
-                (file, types)
-            });
-            Ok(Self(files.collect()))
-        };
-        list().map_err(|cause: String| format!("--changed {revision}: {cause}"))
+        let root = PathBuf::from(git(Path::new("."), &["rev-parse", "--show-toplevel"])?);
+        let base = git(&root, &["merge-base", "--end-of-options", revision, "HEAD"])?;
+        let edited = git(&root, &["diff", "--name-only", "-z", &base, "--"])?;
+        let added = git(&root, &["ls-files", "--others", "--exclude-standard", "-z"])?;
+        let names = edited.split('\0').chain(added.split('\0'));
+        let files = names.filter(|it| it.ends_with(".java")).map(|name| {
+            let file = root.join(name);
+            let types = declared_types(&file);
+            (file, types)
+        });
+        Ok(Self(files.collect()))
     }
 
     /// Takes an internal name.

@@ -1,7 +1,7 @@
 //! Hashes of the code that a suite was made from.
 
 use std::collections::BTreeSet;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use program::{ClassId, Program, mentioned_classes};
 use rustc_hash::FxHashMap;
@@ -13,13 +13,13 @@ struct ClassFile {
 }
 
 /// Reads each class file once, however many classes depend on it.
-pub struct Fingerprints<'p> {
-    pub program: &'p Program,
-    files: FxHashMap<String, Option<Rc<ClassFile>>>,
+pub struct Fingerprints {
+    program: Arc<Program>,
+    files: FxHashMap<String, Option<Arc<ClassFile>>>,
 }
 
-impl<'p> Fingerprints<'p> {
-    pub fn new(program: &'p Program) -> Self {
+impl Fingerprints {
+    pub fn new(program: Arc<Program>) -> Self {
         let files = FxHashMap::default();
         Self { program, files }
     }
@@ -34,7 +34,7 @@ impl<'p> Fingerprints<'p> {
         let nest = self.nest(class);
         let mut open = names_in(suite, self.program.class(class).package());
         // The suite names itself and JUnit, which only some class paths hold.
-        let suite_name = crate::junit::suite_name(self.program, class);
+        let suite_name = crate::junit::suite_name(&self.program, class);
         open.retain(|name| !name.ends_with(&suite_name) && !name.starts_with("org/junit/"));
         open.extend(nest.iter().cloned());
         let mut reached = BTreeSet::new();
@@ -55,13 +55,13 @@ impl<'p> Fingerprints<'p> {
         nest.map(|it| self.program.class(it).name.clone()).collect()
     }
 
-    fn file(&mut self, name: &str) -> Option<Rc<ClassFile>> {
+    fn file(&mut self, name: &str) -> Option<Arc<ClassFile>> {
         if let Some(known) = self.files.get(name) {
             return known.clone();
         }
         let file = (self.program.resource(&format!("{name}.class"))).map(|bytes| {
             let (hash, mentions) = (xxh3_64(&bytes), mentioned_classes(&bytes));
-            Rc::new(ClassFile { hash, mentions })
+            Arc::new(ClassFile { hash, mentions })
         });
         self.files.insert(name.into(), file.clone());
         file

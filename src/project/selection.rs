@@ -6,17 +6,60 @@ use std::path::Path;
 use indexmap::IndexMap;
 use program::{ClassId, LinkError, Program};
 
+use super::changes::Changes;
 use super::pattern::{Pattern, is_glob};
+use super::shard::Shard;
 use super::suggestion::did_you_mean;
 
 const MAX_LISTED: usize = 10;
 
 /// With no class and no package, every class is chosen.
-pub struct Choice<'a> {
-    pub classes: &'a [String],
-    pub packages: &'a [Pattern],
-    pub excluded: &'a [Pattern],
+#[derive(Clone, Default)]
+pub struct Choice {
+    pub classes: Vec<String>,
+    pub packages: Vec<Pattern>,
+    pub excluded: Vec<Pattern>,
+    /// A git revision.
+    pub changed: Option<String>,
+    pub shard: Option<Shard>,
 }
+
+/// What `--changed` and `--shard` leave of the chosen classes.
+pub struct Share {
+    changes: Option<Changes>,
+    shard: Option<Shard>,
+}
+
+/// The second text of a name that is not found offers the nearest.
+#[derive(Debug, thiserror::Error)]
+pub enum SelectionError {
+    #[error("{0}")]
+    Pattern(String),
+    #[error("no class matches {0}")]
+    NoMatch(String),
+    #[error("there are no compiled classes to test")]
+    NoClasses,
+    #[error("--exclude leaves no class")]
+    AllExcluded,
+    #[error("--changed {0}: {1}")]
+    Changes(String, String),
+    #[error("package {0} has no class on the class path{1}")]
+    NoSuchPackage(String, String),
+    #[error("class {0} is not on the class path{1}")]
+    NoSuchClass(String, String),
+    #[error("no chosen class has a method named {0}{1}")]
+    NoSuchMethod(String, String),
+    #[error("{1} classes are named {0}: {2}")]
+    Ambiguous(String, usize, String),
+    #[error("{0} is a class of the JDK; only classes on the class path can be tested")]
+    OfJdk(String),
+    #[error("the JDK's own {0} hides the class of that name")]
+    Hidden(String),
+    #[error("cannot load class {0}: {1}")]
+    Unloadable(String, LinkError),
+}
+
+type Result<T, E = SelectionError> = std::result::Result<T, E>;
 
 #[derive(Clone, Debug)]
 pub struct Chosen {
@@ -47,7 +90,25 @@ pub fn holds(program: &Program, internal: &str) -> bool {
     }
 }
 
-impl Choice<'_> {
+impl Share {
+    /// Takes an internal name.
+    pub fn holds(&self, class: &str) -> bool {
+        self.shard.is_none_or(|shard| shard.holds(class))
+            && self.changes.as_ref().is_none_or(|it| it.touch(class))
+    }
+}
+
+impl Choice {
+    pub fn share(&self) -> Result<Share> {
+        let since = |revision: &String| {
+            Changes::since(revision).map_err(|it| SelectionError::Changes(revision.clone(), it))
+        };
+        Ok(Share {
+            changes: self.changed.as_ref().map(since).transpose()?,
+            shard: self.shard,
+        })
+    }
+
     pub fn is_everything(&self) -> bool {
         self.classes.is_empty() && self.packages.is_empty()
     }
@@ -62,25 +123,25 @@ impl Choice<'_> {
                 || globs.any(|it| it.matches_class(class)))
     }
 
-    pub fn among(&self, modules: &[&Program]) -> Result<Vec<Chosen>, String> {
+    pub fn among(&self, modules: &[&Program]) -> Result<Vec<Chosen>> {
         let inventory = Inventory {
             modules,
             names: OnceCell::new(),
         };
         let mut chosen = IndexMap::new();
-        for name in self.classes {
+        for name in &self.classes {
             if is_glob(name) {
-                let pattern: Pattern = name.parse()?;
+                let pattern: Pattern = name.parse().map_err(SelectionError::Pattern)?;
                 let found = inventory.top_level(|it| pattern.matches_class(it));
                 if found.is_empty() {
-                    return Err(format!("no class matches {name}"));
+                    return Err(SelectionError::NoMatch(name.clone()));
                 }
                 self.add(&mut chosen, found);
             } else {
                 chosen.insert(inventory.find(name.trim())?, true);
             }
         }
-        for package in self.packages {
+        for package in &self.packages {
             let found = inventory.top_level(|it| package.matches_package_of(it));
             if found.is_empty() {
                 return Err(inventory.no_such_package(package.text()));
@@ -90,12 +151,12 @@ impl Choice<'_> {
         if self.is_everything() {
             let found = inventory.top_level(|_| true);
             if found.is_empty() {
-                return Err("there are no compiled classes to test".into());
+                return Err(SelectionError::NoClasses);
             }
             self.add(&mut chosen, found);
         }
         if chosen.is_empty() {
-            return Err("--exclude leaves no class".into());
+            return Err(SelectionError::AllExcluded);
         }
         let chosen = chosen.into_iter().map(|((module, name), is_named)| Chosen {
             module,
@@ -145,18 +206,17 @@ impl Inventory<'_> {
 
     /// Takes `a/b/C`, where the last slashes may stand for `$`.
     fn exactly(&self, path: &str) -> Option<(usize, String)> {
-        let mut name = path.to_string();
-        loop {
-            if let Some(module) = self.modules.iter().position(|it| holds(it, &name)) {
-                return Some((module, name));
-            }
-            let slash = name.rfind('/')?;
-            name.replace_range(slash..=slash, "$");
-        }
+        self.modules
+            .iter()
+            .enumerate()
+            .find_map(|(module, program)| {
+                let name = program.internal_name(path);
+                holds(program, &name).then_some((module, name))
+            })
     }
 
     /// Takes `a.b.C`, `a.b.Outer.Inner`, the end of such a name, or the path of a source or class.
-    fn find(&self, typed: &str) -> Result<(usize, String), String> {
+    fn find(&self, typed: &str) -> Result<(usize, String)> {
         let stem = [".class", ".java"]
             .iter()
             .find_map(|extension| typed.strip_suffix(extension));
@@ -178,9 +238,7 @@ impl Inventory<'_> {
         }
         let is_in_jdk = |it: &&Program| it.jdk().read(&format!("{path}.class")).is_some();
         if self.modules.iter().any(is_in_jdk) {
-            return Err(format!(
-                "{typed} is a class of the JDK; only classes on the class path can be tested"
-            ));
+            return Err(SelectionError::OfJdk(typed.into()));
         }
         let ending = format!("/{path}").replace('$', "/");
         let matches: Vec<_> = (self.names().iter())
@@ -191,42 +249,46 @@ impl Inventory<'_> {
             [] => {
                 let known = self.names().iter().map(|(_, name)| java_name(name));
                 let hint = did_you_mean(&java_name(&path), known);
-                Err(format!("class {typed} is not on the class path{hint}"))
+                Err(SelectionError::NoSuchClass(typed.into(), hint))
             }
             _ => {
                 let listed = matches.iter().take(MAX_LISTED);
                 let names: Vec<_> = listed.map(|(_, name)| java_name(name)).collect();
-                let (count, names) = (matches.len(), names.join(", "));
-                Err(format!("{count} classes are named {typed}: {names}"))
+                Err(SelectionError::Ambiguous(
+                    typed.into(),
+                    matches.len(),
+                    names.join(", "),
+                ))
             }
         }
     }
 
-    fn no_such_package(&self, package: &str) -> String {
+    fn no_such_package(&self, package: &str) -> SelectionError {
         let packages = self.names().iter().flat_map(|(_, name)| {
             (name.match_indices('/')).map(|(end, _)| java_name(&name[..end]))
         });
         let hint = did_you_mean(package, packages.collect::<indexmap::IndexSet<_>>());
-        format!("package {package} has no class on the class path{hint}")
+        SelectionError::NoSuchPackage(package.into(), hint)
     }
 }
 
-/// Finds and loads one class, named in any way that `--class` takes.
-pub fn find_class(program: &Program, typed: &str) -> Result<ClassId, String> {
-    let inventory = Inventory {
-        modules: &[program],
-        names: OnceCell::new(),
-    };
-    load(program, &inventory.find(typed)?.1)
+/// The module and the internal name of one class, named in any way that `--class` takes.
+pub fn find(modules: &[&Program], typed: &str) -> Result<(usize, String)> {
+    let names = OnceCell::new();
+    Inventory { modules, names }.find(typed)
+}
+
+pub fn find_class(program: &Program, typed: &str) -> Result<ClassId> {
+    load(program, &find(&[program], typed)?.1)
 }
 
 /// Loads a chosen class, and all its code.
-pub fn load(program: &Program, internal: &str) -> Result<ClassId, String> {
+pub fn load(program: &Program, internal: &str) -> Result<ClassId> {
     let name = java_name(internal);
-    let unusable = |cause| format!("cannot load class {name}: {cause}");
+    let unusable = |cause| SelectionError::Unloadable(name.clone(), cause);
     let class = program.class(program.load(internal).map_err(unusable)?);
     if !class.is_on_class_path() {
-        return Err(format!("the JDK's own {name} hides the class of that name"));
+        return Err(SelectionError::Hidden(name));
     }
     for &method in &class.methods {
         program.code(method).map_err(unusable)?;
@@ -245,11 +307,11 @@ pub fn method_names(program: &Program, class: ClassId) -> impl Iterator<Item = S
         })
 }
 
-pub fn check_methods(wanted: &[String], declared: &[String]) -> Result<(), String> {
+pub fn check_methods(wanted: &[String], declared: &[String]) -> Result<()> {
     match (wanted.iter()).find(|name| *name != "<init>" && !declared.contains(name)) {
-        Some(name) => Err(format!(
-            "no chosen class has a method named {name}{}",
-            did_you_mean(name, declared.iter().cloned())
+        Some(name) => Err(SelectionError::NoSuchMethod(
+            name.clone(),
+            did_you_mean(name, declared.iter().cloned()),
         )),
         None => Ok(()),
     }

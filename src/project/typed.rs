@@ -9,9 +9,23 @@ const MAX_TEXT_BYTES: u64 = 16 << 20;
 /// What stands before the class path in an argument file of `java`.
 const JAVA_OPTIONS: [&str; 3] = ["--class-path", "-classpath", "-cp"];
 
+#[derive(Debug, thiserror::Error)]
+#[error("cannot read {what}: {cause}")]
+pub struct ReadError {
+    what: String,
+    cause: String,
+}
+
+impl ReadError {
+    pub(super) fn new(what: impl ToString, cause: impl ToString) -> Self {
+        let (what, cause) = (what.to_string(), cause.to_string());
+        Self { what, cause }
+    }
+}
+
 /// Reads UTF-8, or UTF-16 with its byte-order mark.
-pub fn read_text(path: &Path) -> Result<String, String> {
-    let fail = |cause: String| format!("cannot read {}: {cause}", path.display());
+pub fn read_text(path: &Path) -> Result<String, ReadError> {
+    let fail = |cause: String| ReadError::new(path.display(), cause);
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes))
@@ -27,7 +41,7 @@ pub fn read_text(path: &Path) -> Result<String, String> {
 }
 
 /// The folders and jars that values of `--classpath` stand for.
-pub fn classpath(values: &[OsString]) -> Result<Vec<PathBuf>, String> {
+pub fn classpath(values: &[OsString]) -> Result<Vec<PathBuf>, ReadError> {
     let mut entries = Vec::new();
     for entry in values.iter().flat_map(|value| split(value)) {
         match entry.to_str().and_then(|text| text.strip_prefix('@')) {
@@ -58,14 +72,14 @@ fn listed_entries(text: &str) -> Vec<PathBuf> {
 }
 
 /// As for `java`, `lib/*` stands for the jars in `lib`. Here they are sorted by name.
-fn expand(entry: PathBuf, entries: &mut Vec<PathBuf>) -> Result<(), String> {
+fn expand(entry: PathBuf, entries: &mut Vec<PathBuf>) -> Result<(), ReadError> {
     if !(entry.file_name()).is_some_and(|name| name == "*" || name == "*.jar") {
         entries.push(entry);
         return Ok(());
     }
     let folder = entry.parent().filter(|it| !it.as_os_str().is_empty());
     let listing = fs::read_dir(folder.unwrap_or(Path::new(".")))
-        .map_err(|error| format!("cannot read class path entry {}: {error}", entry.display()))?;
+        .map_err(|error| ReadError::new(format!("class path entry {}", entry.display()), error))?;
     let mut jars: Vec<_> = (listing.flatten().map(|file| file.path()))
         .filter(|file| (file.extension()).is_some_and(|it| it.eq_ignore_ascii_case("jar")))
         .collect();

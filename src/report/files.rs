@@ -1,12 +1,14 @@
 //! The files of `--report`. Each is replaced atomically, and only if it is one of ours.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::sources::Sources;
 use super::{Report, page, xml};
 use crate::project::output::{check_folder, write_atomically};
+use crate::project::typed;
 
 pub const JSON: &str = "report.json";
 pub const PAGE: &str = "index.html";
@@ -20,8 +22,44 @@ const FILES: [(&str, &str); 4] = [
 ];
 const FIRST_BYTES: u64 = 256;
 
+/// Where the files go, if anywhere.
+#[derive(Clone, Default)]
+pub struct Reporting {
+    pub folder: Option<PathBuf>,
+    /// Lists of the folders and jars whose sources the page shows.
+    pub sources: Vec<OsString>,
+}
+
+impl Reporting {
+    /// Whether each class's report should hold what only the files need.
+    pub fn wants_details(&self) -> bool {
+        self.folder.is_some()
+    }
+
+    fn sources(&self) -> Result<Sources, String> {
+        Sources::open(self.sources.iter().flat_map(|it| typed::split(it)))
+    }
+
+    /// Fails on what cannot be used, before any search starts.
+    pub fn check(&self) -> Result<(), String> {
+        self.sources()?;
+        self.folder.as_deref().map_or(Ok(()), check)
+    }
+
+    /// Writes the files, and takes out of the report what only they hold. Returns the source files
+    /// that were not found, or do not fit their classes.
+    pub fn write(&self, report: &mut Report) -> Result<Vec<String>, String> {
+        let missing = match &self.folder {
+            Some(folder) => write(folder, report, &mut self.sources()?)?,
+            None => Vec::new(),
+        };
+        report.classes.iter_mut().for_each(|it| it.details = None);
+        Ok(missing)
+    }
+}
+
 /// Fails unless a report can go into a folder, which need not exist yet.
-pub fn check(folder: &Path) -> Result<(), String> {
+fn check(folder: &Path) -> Result<(), String> {
     check_folder(folder).map_err(|error| error.to_string())?;
     for (name, mark) in FILES {
         let (path, mut start) = (folder.join(name), Vec::new());
@@ -41,8 +79,7 @@ pub fn check(folder: &Path) -> Result<(), String> {
     Ok(())
 }
 
-/// Returns the source files that were not found, or do not fit their classes.
-pub fn write(folder: &Path, report: &Report, sources: &mut Sources) -> Result<Vec<String>, String> {
+fn write(folder: &Path, report: &Report, sources: &mut Sources) -> Result<Vec<String>, String> {
     check(folder)?;
     let mut report = report.clone();
     report.classes.sort_by(|a, b| a.class.cmp(&b.class));

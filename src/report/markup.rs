@@ -32,7 +32,7 @@ impl<T: Display> Display for Escaped<T> {
     }
 }
 
-/// Spells as Java escapes what XML cannot hold, a terminal would obey, or would reorder the text.
+/// Spells as Java escapes control characters, what XML cannot hold, and what would reorder the text.
 pub fn visible(text: &str) -> String {
     let mut spelled = String::with_capacity(text.len());
     for char in text.chars() {

@@ -54,7 +54,8 @@ fn read(path: &Path) -> Result<Report, String> {
     };
     let name = path.display();
     let bytes = fs::read(path).map_err(|error| format!("cannot read {name}: {error}"))?;
-    let text = decode(&bytes);
+    // PowerShell puts a byte order mark before redirected output, and may turn it into UTF-16.
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     let damaged =
         |error| format!("{name} is damaged, or is no report of `suitesmith generate`: {error}");
     let Header {
@@ -68,21 +69,6 @@ fn read(path: &Path) -> Result<Report, String> {
         ));
     }
     serde_json::from_str(&text).map_err(damaged)
-}
-
-/// PowerShell puts a byte order mark before redirected output, and may turn it into UTF-16.
-fn decode(bytes: &[u8]) -> String {
-    match bytes {
-        [0xff, 0xfe, rest @ ..] => {
-            let units = rest
-                .as_chunks()
-                .0
-                .iter()
-                .map(|&pair| u16::from_le_bytes(pair));
-            String::from_utf16_lossy(&units.collect::<Vec<_>>())
-        }
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => String::from_utf8_lossy(rest).into(),
-    }
 }
 
 /// One report can name only one of each, and suites that differ in them are not one run's.

@@ -7,8 +7,7 @@ mod markup;
 pub mod merge;
 pub mod open;
 mod page;
-pub mod sources;
-pub mod terminal;
+mod sources;
 mod xml;
 
 use std::path::PathBuf;
@@ -18,6 +17,8 @@ use engine::goals::Criterion;
 use program::{MethodId, Program};
 use serde::{Deserialize, Serialize, Serializer};
 use sjvm::Reason;
+
+pub use markup::visible;
 
 /// Fields may be added within a version. None is removed or changes its meaning.
 const FORMAT_VERSION: u32 = 1;
@@ -105,6 +106,17 @@ pub struct ClassReport {
     pub details: Option<details::Details>,
 }
 
+impl ClassReport {
+    pub fn failed(class: String, reason: impl ToString) -> Self {
+        Self {
+            class,
+            status: Status::Failed,
+            reason: Some(reason.to_string()),
+            ..Self::default()
+        }
+    }
+}
+
 /// The lines and methods of a class, and those that its suite covers.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Extent {
@@ -118,6 +130,10 @@ pub struct Extent {
 fn lossy<S: Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {
     let text = path.as_ref().map(|it| it.to_string_lossy());
     text.serialize(serializer)
+}
+
+pub fn plural(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// The name that JSON has for a variant of an enum.
@@ -241,7 +257,7 @@ pub enum Cause {
 
 impl Cause {
     /// Follows "it".
-    fn describe(self) -> &'static str {
+    pub fn describe(self) -> &'static str {
         match self {
             Self::DoesNotCompile => "does not compile",
             Self::Differs => "behaves differently on the real JVM",

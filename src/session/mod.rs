@@ -1,3 +1,99 @@
-//! Opens a project, plans a run, and drives each class.
+//! The boundary that the command line and the public API stand on: settings in, events and typed
+//! errors out. A session opens a project, plans each run, and drives each class.
 
-pub mod pipeline;
+mod budget;
+pub mod candidates;
+mod check;
+mod client;
+mod error;
+mod events;
+mod generate;
+mod loaded;
+mod pipeline;
+mod plan;
+mod rerun;
+pub mod settings;
+#[cfg(test)]
+mod tests;
+mod timetable;
+mod workspace;
+
+use std::num::NonZeroUsize;
+
+use program::{ClassId, Program};
+pub use solver::cancel::Cancel;
+
+use crate::project::record::Suite;
+use crate::project::selection;
+use crate::report::ClassReport;
+pub use client::Client;
+pub use error::Error;
+use error::Result;
+pub use events::{Event, Run};
+use loaded::Warm;
+use settings::{Input, Recipe, Settings};
+use workspace::Workspace;
+
+/// An open project. It serves any number of requests, also after one was cancelled, and sees each
+/// class as it was when first read.
+pub struct Session {
+    workspace: Workspace,
+    warm: Warm,
+    jobs: Option<NonZeroUsize>,
+}
+
+impl Session {
+    /// Runs the project's build, unless its last answer still holds.
+    pub fn open(input: &Input, client: Client) -> Result<Self> {
+        Ok(Self {
+            workspace: client.serve(Some(NonZeroUsize::MIN), || Workspace::open(input, client))?,
+            warm: Warm::default(),
+            jobs: input.jobs,
+        })
+    }
+
+    /// Searches for the suite of one class, and writes nothing.
+    pub fn suite(
+        &mut self,
+        name: &str,
+        recipe: &Recipe,
+        client: Client,
+    ) -> Result<(ClassReport, Option<Suite>)> {
+        client.serve(self.jobs, || {
+            let (module, class) = selection::find(&self.workspace.inventories(), name)?;
+            let loaded = self.warm.load(&self.workspace, [module])?;
+            let class = selection::load(&loaded.program, &class)?;
+            let methods = Vec::from_iter(selection::method_names(&loaded.program, class));
+            selection::check_methods(&recipe.methods, &methods)?;
+            loaded.check(recipe, &[class])?;
+            loaded.make(class, recipe, false, client)
+        })
+    }
+
+    /// Loads the chosen classes, and has `look` at them as part of the request.
+    pub fn inspect<T: Send>(
+        &mut self,
+        Settings { choice, recipe, .. }: &Settings,
+        client: Client,
+        look: impl FnOnce(&Program, &[ClassId]) -> T + Send,
+    ) -> Result<T> {
+        client.serve(self.jobs, || {
+            let (share, chosen) = (choice.share()?, self.workspace.choose(choice)?);
+            let modules = chosen.iter().map(|it| it.module);
+            let program = &*self.warm.load(&self.workspace, modules)?.program;
+            let (mut classes, mut methods) = (Vec::new(), Vec::new());
+            for chosen in chosen {
+                match selection::load(program, &chosen.name) {
+                    Ok(class) => {
+                        methods.extend(selection::method_names(program, class));
+                        classes.extend(share.holds(&chosen.name).then_some(class));
+                    }
+                    Err(error) if chosen.is_named => return Err(error.into()),
+                    Err(error) => client.tell(Event::Warning(&error.to_string())),
+                }
+            }
+            selection::check_methods(&recipe.methods, &methods)?;
+            Ok(look(program, &classes))
+        })
+    }
+}

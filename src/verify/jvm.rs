@@ -7,13 +7,14 @@ use std::io::{self, BufRead, BufReader, PipeReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use host::child::Child;
 use host::home;
 use host::scratch::Scratch;
 use program::Withheld;
+use solver::cancel;
 
 use super::{
     CompileError, FailureKind, HEAP_LIMIT_MIB, VerifyError, Warning, confinement, stand_in,
@@ -85,10 +86,6 @@ impl Installation {
         fs::write(self.folder.path().join("suite.txt"), text)
     }
 
-    pub fn is_compiled(&self) -> bool {
-        self.folder.path().join("installed").exists()
-    }
-
     pub fn launch(&self) -> Result<Jvm, VerifyError> {
         let root = self.folder.path();
         let java = self.java_home.join("bin").join("java");
@@ -113,7 +110,7 @@ impl Installation {
             .arg("-Duser.name=suitesmith")
             .arg("-cp")
             .arg(root.join("classes"));
-        if self.is_compiled() {
+        if root.join("installed").exists() {
             command.arg("suitesmith.verify.Main");
         } else {
             command.arg(root.join("Launcher.java"));
@@ -248,12 +245,17 @@ impl Jvm {
     }
 
     pub fn receive(&mut self, limit: Duration) -> Result<Event, Silence> {
-        let output = match self.messages.recv_timeout(limit) {
-            Ok(Message::Event(event)) => return Ok(event),
-            Ok(Message::OutOfMemory) => return Err(Silence::OutOfMemory),
-            Err(RecvTimeoutError::Timeout) => return Err(Silence::TimedOut),
-            Ok(Message::Closed(output)) => output,
-            Err(RecvTimeoutError::Disconnected) => String::new(),
+        let asked = Instant::now();
+        let output = loop {
+            cancel::checkpoint();
+            match self.messages.recv_timeout(cancel::POLL) {
+                Ok(Message::Event(event)) => return Ok(event),
+                Ok(Message::OutOfMemory) => return Err(Silence::OutOfMemory),
+                Err(RecvTimeoutError::Timeout) if asked.elapsed() < limit => {}
+                Err(RecvTimeoutError::Timeout) => return Err(Silence::TimedOut),
+                Ok(Message::Closed(output)) => break output,
+                Err(RecvTimeoutError::Disconnected) => break String::new(),
+            }
         };
         let status = (self.child.kill()).map_or_else(|it| it.to_string(), |it| it.to_string());
         Err(Silence::Exited { status, output })

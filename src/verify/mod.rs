@@ -1,6 +1,6 @@
 //! Compiles a printed suite and replays it on a real JVM.
 //!
-//! One JVM serves every suite of a run. It is replaced only when it dies.
+//! One JVM serves every suite of a run. It is replaced only when it dies, or its check is cancelled.
 
 pub mod confinement;
 mod jvm;
@@ -172,25 +172,23 @@ pub struct Verifier {
 }
 
 impl Verifier {
-    /// Returns at once, while the JVM warms its compiler up in the background.
-    pub fn start(
+    /// Starts no JVM yet.
+    pub fn new(
         java_home: &Path,
         classpath: &[PathBuf],
         withheld: &Withheld,
     ) -> Result<Verifier, VerifyError> {
-        let installation = Installation::create(java_home, classpath, withheld)?;
         Ok(Verifier {
-            jvm: Some(installation.launch()?),
-            installation,
+            jvm: None,
+            installation: Installation::create(java_home, classpath, withheld)?,
             test_time_limit: TEST_TIME_LIMIT,
         })
     }
 
-    /// Leaves the warm-up, unless it is through, to the first check.
-    pub fn put_off_warm_up(&mut self) {
-        if !self.installation.is_compiled() {
-            self.jvm = None;
-        }
+    /// Returns at once, while the JVM warms its compiler up in the background.
+    pub fn warm_up(&mut self) -> Result<(), VerifyError> {
+        self.jvm = Some(self.take_jvm()?);
+        Ok(())
     }
 
     /// Compiles the suite and runs each test in each world, until it has failed in one.

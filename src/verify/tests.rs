@@ -19,7 +19,7 @@ const JUNIT4: &str = "import org.junit.Test; import static org.junit.Assert.*;";
 fn start(jdk: &Jdk) -> Verifier {
     let classes = Jdk::pinned().unwrap().compile("testdata/verify", 8, &[]);
     let classpath = [judge::jar(judge::JUNIT).unwrap(), classes.unwrap()];
-    let mut verifier = Verifier::start(jdk.home(), &classpath, &Withheld::default()).unwrap();
+    let mut verifier = Verifier::new(jdk.home(), &classpath, &Withheld::default()).unwrap();
     verifier.test_time_limit = PATIENCE;
     verifier
 }
@@ -297,6 +297,17 @@ fn the_jvm_ends_when_its_input_closes_even_during_a_test() {
 }
 
 #[test]
+fn a_cancelled_check_gives_no_verdict_and_the_next_one_does() {
+    let cancel = solver::cancel::Cancel::default();
+    cancel.request();
+    with_shared(|verifier| {
+        let hanging = || check_on(verifier, JUNIT5, 17, &["Subject.hang();"]);
+        assert_eq!(cancel.run(hanging), None);
+        assert_eq!(failures(&check_on(verifier, JUNIT5, 17, &[""])), []);
+    });
+}
+
+#[test]
 fn the_oldest_and_the_newest_jdk_hold_a_suite_to_its_release() {
     let jdks = Jdk::installed();
     for jdk in [jdks.first().unwrap(), jdks.last().unwrap()] {
@@ -319,9 +330,9 @@ fn the_oldest_and_the_newest_jdk_hold_a_suite_to_its_release() {
 fn a_java_without_a_compiler_is_named_as_such() {
     let home = tempfile::tempdir().unwrap();
     let error = |home: &Path| {
-        Verifier::start(home, &[], &Withheld::default())
-            .err()
-            .unwrap()
+        Verifier::new(home, &[], &Withheld::default())
+            .and_then(|mut it| it.warm_up())
+            .unwrap_err()
             .to_string()
     };
     assert!(error(home.path()).starts_with("cannot start"));

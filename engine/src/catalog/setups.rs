@@ -19,16 +19,7 @@ fn overloads(program: &Program, text: &str) -> Result<Vec<MethodId>, String> {
     let (class_name, name) = text
         .split_once('#')
         .ok_or("expected a class and a method, such as a.b.Fixtures#account")?;
-    let mut internal = class_name.replace('.', "/");
-    let first = program.load(&internal);
-    let nested = std::iter::from_fn(|| {
-        let slash = internal.rfind('/')?;
-        internal.replace_range(slash..=slash, "$");
-        Some(program.load(&internal))
-    });
-    let class = first
-        .or_else(|error| nested.flatten().next().ok_or(error))
-        .map_err(|error| error.to_string())?;
+    let class = (program.load(&program.internal_name(class_name))).map_err(|it| it.to_string())?;
     let is_factory = |it: &&Method| {
         it.flags.is_static()
             && !it.flags.is_private()

@@ -5,11 +5,13 @@
 #![allow(unsafe_code)]
 
 use std::ffi::{CStr, CString};
-use std::sync::Once;
+use std::sync::{Once, mpsc};
+use std::thread;
 
 use z3_sys::*;
 
 use crate::Deadline;
+use crate::cancel::{self, Cancel};
 
 /// The version of the Z3 library in use, such as `4.8.12`.
 pub fn z3_version() -> String {
@@ -77,7 +79,7 @@ impl Session {
         // SAFETY: see the module.
         unsafe {
             Z3_solver_from_string(context, solver, script.as_ptr());
-            match Z3_solver_check(context, solver) {
+            match self.unless_cancelled(|| Z3_solver_check(context, solver)) {
                 Z3_L_FALSE => Outcome::Unsatisfiable,
                 Z3_L_TRUE => {
                     debug_assert_eq!(self.assertions(), 1, "Z3 rejected the script");
@@ -92,6 +94,29 @@ impl Session {
                 _ => Outcome::Unknown,
             }
         }
+    }
+
+    /// Z3 has no checkpoints, so another thread watches for it. That goes on interrupting, since Z3
+    /// forgets an interrupt that comes before it has begun.
+    fn unless_cancelled<T>(&self, check: impl FnOnce() -> T) -> T {
+        let Some(cancel) = Cancel::current() else {
+            return check();
+        };
+        let context = self.context.expose_provenance();
+        let answer = thread::scope(|scope| {
+            let (_running, end) = mpsc::channel::<()>();
+            scope.spawn(move || {
+                while end.recv_timeout(cancel::POLL) == Err(mpsc::RecvTimeoutError::Timeout) {
+                    if cancel.is_requested() {
+                        // SAFETY: any thread may call this, and the context outlives the scope.
+                        unsafe { Z3_interrupt(std::ptr::with_exposed_provenance_mut(context)) };
+                    }
+                }
+            });
+            check()
+        });
+        cancel::checkpoint();
+        answer
     }
 
     fn limit(&self, rlimit: u32, deadline: Deadline) {
@@ -186,5 +211,25 @@ impl Drop for Model<'_> {
     fn drop(&mut self) {
         // SAFETY: it was counted once, and its session is alive.
         unsafe { Z3_model_dec_ref(self.session.context, self.model) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cancelling_interrupts_a_check() {
+        // To factor the product of 2^61 - 1 and 2^89 - 1 would take this circuit years.
+        let script = "(declare-const x (_ BitVec 100)) (declare-const y (_ BitVec 100))
+            (assert (= (bvmul ((_ zero_extend 100) x) ((_ zero_extend 100) y))
+                (_ bv1427247692705959880439315947500961989719490561 200)))";
+        let (session, cancel) = (Session::new(&[c"bit-blast", c"sat"]), Cancel::default());
+        cancel.request();
+
+        let check = || drop(session.check(script.into(), u32::MAX, Deadline::NEVER));
+
+        assert_eq!(cancel.run(check), None);
+        assert!(session.spent().is_some_and(|it| it < u32::MAX / 2));
     }
 }

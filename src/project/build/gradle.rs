@@ -4,18 +4,19 @@ use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::Path;
 
-use super::Module;
+use super::{BuildError, Module};
+use crate::project::typed::ReadError;
 use crate::project::walk;
 
 const SCRIPT: &str = include_str!("describe.gradle");
 
 pub fn describe(
     scratch: &Path,
-    run: impl FnOnce(&[OsString]) -> Result<(), String>,
-) -> Result<Vec<Module>, String> {
+    run: impl FnOnce(&[OsString]) -> Result<(), BuildError>,
+) -> Result<Vec<Module>, BuildError> {
     let (script, answers) = (scratch.join("describe.gradle"), scratch.join("modules"));
     (fs::create_dir(&answers).and_then(|()| fs::write(&script, SCRIPT)))
-        .map_err(|error| format!("cannot write {}: {error}", script.display()))?;
+        .map_err(|error| BuildError::Script(script.clone(), error))?;
     run(&[
         "--quiet".into(),
         "--no-daemon".into(),
@@ -26,12 +27,10 @@ pub fn describe(
         script.into(),
         "describeForSuitesmith".into(),
     ])?;
-    let read = |file| -> Result<Module, Box<dyn std::error::Error>> {
-        Ok(serde_json::from_slice(&fs::read(file)?)?)
-    };
+    let read = |file| -> std::io::Result<Module> { Ok(serde_json::from_slice(&fs::read(file)?)?) };
     let mut modules = (walk(&answers, &|_| false).into_iter().map(read))
         .collect::<Result<Vec<_>, _>>()
-        .map_err(|error| format!("cannot read Gradle's description of a module: {error}"))?;
+        .map_err(|error| ReadError::new("Gradle's description of a module", error))?;
     modules.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(modules)
 }

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use roxmltree::{Document, Node};
 
-use super::{Module, Resources, Surefire, properties, version_numbers};
-use crate::project::typed;
+use super::{BuildError, Module, Resources, Surefire, properties, version_numbers};
+use crate::project::typed::{self, ReadError};
 
 /// At fixed versions, so that what they print does not change under us.
 const CLASSPATH_GOAL: &str =
@@ -26,8 +26,8 @@ const CONFIG_FILES: [&str; 2] = [".mvn/maven.config", ".mvn/jvm.config"];
 pub fn describe(
     folder: &Path,
     scratch: &Path,
-    run: impl FnOnce(&[OsString]) -> Result<(), String>,
-) -> Result<Vec<Module>, String> {
+    run: impl FnOnce(&[OsString]) -> Result<(), BuildError>,
+) -> Result<Vec<Module>, BuildError> {
     let property = |name: &str, file: &str| {
         [OsStr::new(name), scratch.join(file).as_os_str()].join(OsStr::new("="))
     };
@@ -47,7 +47,8 @@ pub fn describe(
         POM_GOAL.into(),
         property("-Doutput", "pom"),
     ])?;
-    let unreadable = |cause: String| format!("cannot read Maven's effective POM: {cause}");
+    let unreadable =
+        |cause: String| BuildError::Answer(ReadError::new("Maven's effective POM", cause));
     let pom = fs::read(scratch.join("pom")).map_err(|error| unreadable(error.to_string()))?;
     let pom = String::from_utf8_lossy(&pom);
     let pom = Document::parse(&pom).map_err(|error| unreadable(error.to_string()))?;

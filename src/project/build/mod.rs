@@ -18,7 +18,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::{cache, walk};
 pub use resources::Resources;
-pub use tool::Tool;
+pub use tool::{BuildError, Tool};
 
 /// The endings of the names of the files that define a build.
 const BUILD_FILES: [&str; 10] = [
@@ -117,11 +117,12 @@ struct Answer {
 
 impl Build {
     /// The modules that lie below `folder`, or the one that it lies in. `None` outside a project.
+    /// `on_build` hears why the tool is about to run.
     pub fn around(
         folder: &Path,
         java_home: Option<&Path>,
-        say: impl Fn(&str),
-    ) -> Result<Option<Self>, String> {
+        on_build: impl Fn(Tool, &str),
+    ) -> Result<Option<Self>, BuildError> {
         let Some((tool, root)) = Tool::around(folder) else {
             return Ok(None);
         };
@@ -136,9 +137,7 @@ impl Build {
         };
         let mut modules = known.map(|it| it.modules).unwrap_or_default();
         if let Some(reason) = reason {
-            say(&format!(
-                "{reason}; asking {tool} to compile and describe the project"
-            ));
+            on_build(tool, &reason);
             let answer = Answer::ask(tool, &root, java_home)?;
             entry.write(&key, &answer.clone().moved(&places, &signs));
             modules = answer.modules;
@@ -189,10 +188,9 @@ impl Answer {
         self
     }
 
-    fn ask(tool: Tool, root: &Path, java_home: Option<&Path>) -> Result<Self, String> {
+    fn ask(tool: Tool, root: &Path, java_home: Option<&Path>) -> Result<Self, BuildError> {
         let asked = SystemTime::now();
-        let scratch =
-            Scratch::new().map_err(|error| format!("cannot make a temporary folder: {error}"))?;
+        let scratch = Scratch::new().map_err(BuildError::Scratch)?;
         let run = |arguments: &[_]| tool.run(root, java_home, arguments);
         let mut modules = match tool {
             Tool::Maven => maven::describe(root, scratch.path(), run)?,

@@ -1,27 +1,43 @@
 //! Finds the root of a build, and runs its tool.
 
 use std::ffi::OsString;
+use std::fs;
 use std::io::{self, ErrorKind, Read, Seek};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::{fmt, fs};
+use std::process::{Command, ExitStatus, Stdio};
 
 use host::child::Child;
+use solver::cancel;
+
+use crate::project::typed::ReadError;
 
 const SHOWN_LINES: usize = 30;
 const GRADLE_SETTINGS: [&str; 2] = ["settings.gradle", "settings.gradle.kts"];
 const GRADLE_SCRIPTS: [&str; 2] = ["build.gradle", "build.gradle.kts"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
 pub enum Tool {
     Maven,
     Gradle,
 }
 
-impl fmt::Display for Tool {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Debug::fmt(self, f)
-    }
+#[derive(Debug, thiserror::Error)]
+pub enum BuildError {
+    #[error("cannot make a temporary folder: {0}")]
+    Scratch(io::Error),
+    #[error("cannot write {path}: {1}", path = .0.display())]
+    Script(PathBuf, io::Error),
+    #[error("cannot run {program}: {2}; install {0}, or pass --classpath", program = .1.display())]
+    Start(Tool, PathBuf, io::Error),
+    #[error("{} failed in {} ({status}); mend the build, or pass --classpath\n{last_lines}", program.display(), root.display())]
+    Failed {
+        program: PathBuf,
+        root: PathBuf,
+        status: ExitStatus,
+        last_lines: String,
+    },
+    #[error(transparent)]
+    Answer(#[from] ReadError),
 }
 
 fn has_any(folder: &Path, names: &[&str]) -> bool {
@@ -67,7 +83,7 @@ impl Tool {
         root: &Path,
         java_home: Option<&Path>,
         arguments: &[OsString],
-    ) -> Result<(), String> {
+    ) -> Result<(), BuildError> {
         let program = self.program(root);
         let java_home = java_home.and_then(|home| std::path::absolute(home).ok());
         let run = |mut command: Command| -> io::Result<_> {
@@ -80,7 +96,8 @@ impl Tool {
                 .stdin(Stdio::null()))
             .stdout(log.try_clone()?)
             .stderr(log.try_clone()?);
-            let status = Child::spawn(command)?.wait()?;
+            let status = Child::spawn(command)?.wait_unless(cancel::is_requested)?;
+            cancel::checkpoint();
             log.rewind().and_then(|()| log.read_to_end(&mut printed))?;
             Ok((status, printed))
         };
@@ -93,20 +110,19 @@ impl Tool {
             }
             output => output,
         };
-        let program = program.display();
-        let (status, printed) = output.map_err(|error| {
-            format!("cannot run {program}: {error}; install {self}, or pass --classpath")
-        })?;
+        let (status, printed) =
+            output.map_err(|it| BuildError::Start(self, program.clone(), it))?;
         if status.success() {
             return Ok(());
         }
         let printed = String::from_utf8_lossy(&printed);
         let lines: Vec<_> = printed.trim().lines().collect();
-        Err(format!(
-            "{program} failed in {} ({status}); mend the build, or pass --classpath\n{}",
-            root.display(),
-            lines[lines.len().saturating_sub(SHOWN_LINES)..].join("\n")
-        ))
+        Err(BuildError::Failed {
+            program,
+            root: root.into(),
+            status,
+            last_lines: lines[lines.len().saturating_sub(SHOWN_LINES)..].join("\n"),
+        })
     }
 }
 
@@ -119,4 +135,23 @@ fn maven_root(module: &Path) -> &Path {
         let is_root = |name: &str| above.join(name.trim().trim_end_matches("pom.xml")) == root;
         if listed.any(is_root) { above } else { root }
     })
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cancelling_ends_a_build_that_hangs() {
+        let (root, cancel) = (tempfile::tempdir().unwrap(), cancel::Cancel::default());
+        fs::write(root.path().join("mvnw"), "sleep 600; touch finished").unwrap();
+        cancel.request();
+
+        assert!(
+            cancel
+                .run(|| Tool::Maven.run(root.path(), None, &[]))
+                .is_none()
+        );
+        assert!(!root.path().join("finished").exists());
+    }
 }

@@ -7,7 +7,7 @@ use super::{Anchor, reason_tag};
 use crate::report::ClassReport;
 use crate::report::details::{Branch, Details, Line};
 use crate::report::markup::put;
-use crate::report::terminal::plural;
+use crate::report::plural;
 
 /// Every test reaches the lines of a constructor, and a list of them all would fill the page.
 const MAX_TESTS: usize = 12;

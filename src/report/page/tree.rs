@@ -6,7 +6,7 @@ use super::{Anchor, reason_tag, split_name};
 use crate::report::ClassReport;
 use crate::report::details::{Branch, Details};
 use crate::report::markup::put;
-use crate::report::terminal::plural;
+use crate::report::plural;
 
 /// Of a stretch on which paths do not part, only so many conditions are spelled out.
 const MAX_CONDITIONS: usize = 4;

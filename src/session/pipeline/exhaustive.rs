@@ -5,28 +5,30 @@ use std::time::Instant;
 use engine::search::Search;
 use engine::search::exhaustive::{self, Exhaustive, Extent};
 
-use super::{SURE_ROUNDS, Settings};
+use super::SURE_ROUNDS;
+use super::progress::Progress;
 use crate::report::ExhaustiveReport;
-use crate::report::terminal::Progress;
+use crate::session::settings::Recipe;
 
 pub fn run(
     search: &mut Search,
     extent: &Extent,
-    (started, settings): (Instant, &Settings),
-    progress: &Progress,
+    recipe: &Recipe,
+    progress: &mut Progress,
 ) -> ExhaustiveReport {
     let searching = Instant::now();
-    let subject = search.pool.subject;
-    let mut exhaustive = Exhaustive::new(subject, &settings.search, extent);
+    let (subject, options) = (search.pool.subject, recipe.search());
+    let mut exhaustive = Exhaustive::new(subject, &options, extent);
     // One round can be all of this search, so none is sure to end.
-    settings.budget.spend(started, 0, search, |search| {
-        (!exhaustive.is_finished()).then_some(())?;
-        let covered = search.branches_covered();
-        progress.searching(exhaustive.progress(), covered, subject.goals.branch_count());
-        exhaustive.round(search)
-    });
+    recipe
+        .budget()
+        .spend(progress.started, 0, search, |search| {
+            (!exhaustive.is_finished()).then_some(())?;
+            progress.searching(exhaustive.progress(), search);
+            exhaustive.round(search)
+        });
     if !exhaustive.is_finished() {
-        exhaustive::sample(search, &settings.search, extent, SURE_ROUNDS);
+        exhaustive::sample(search, &options, extent, SURE_ROUNDS);
     }
     ExhaustiveReport {
         summary: exhaustive.summary(),

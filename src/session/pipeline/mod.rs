@@ -1,9 +1,8 @@
 //! Drives one class through the stages.
 
-mod budget;
-pub mod candidates;
 mod exhaustive;
 mod findings;
+mod progress;
 mod user_goals;
 mod verification;
 
@@ -15,51 +14,57 @@ use engine::goals::{Criteria, OutcomeKind};
 use engine::harness::obstacles::Loss;
 use engine::harness::{RunnerPool, Subject};
 use engine::search::{Search, Statistics};
-use program::{ClassId, Program};
-use sjvm;
+use program::{ClassId, MethodId, Program};
+use solver::cancel;
 
-use crate::diagnose;
-use crate::junit::Framework;
-use crate::report::terminal::Progress;
+use super::budget::Budget;
+use super::client::Client;
+use super::settings::Recipe;
+use crate::diagnose::{self, Searched};
 use crate::report::{BlockedMethod, ClassReport, EndingCount, Status};
 use crate::verify::Verifier;
-pub use budget::Budget;
+use progress::Progress;
 use user_goals::UserGoals;
+use verification::VerificationError;
 
 /// However short the time, the search has this many rounds to reach something.
 const SURE_ROUNDS: u64 = 4;
 
-pub struct Settings {
-    /// The names of the methods under test. Empty means all.
-    pub methods: Vec<String>,
-    pub criteria: Criteria,
-    pub guidance: engine::harness::steering::Guidance,
-    /// The names of the factories that the user wrote, as `Class#method`.
-    pub setups: Vec<String>,
-    pub budget: Budget,
-    pub exhaustive: Option<engine::search::exhaustive::Extent>,
-    pub framework: Framework,
+pub struct Job<'a> {
+    pub class: ClassId,
+    pub recipe: &'a Recipe,
+    /// The factories that the recipe names.
+    pub setups: &'a [MethodId],
     pub wants_details: bool,
-    pub solver_stats: bool,
-    pub machine: sjvm::Settings,
-    pub search: engine::search::Options,
+    pub client: Client<'a>,
 }
 
-pub fn generate(
-    program: &Program,
-    class: ClassId,
-    settings: &Settings,
-    verifier: &mut Verifier,
-) -> ClassReport {
+/// Why a class gets no suite.
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error("{0}")]
+    Steering(String),
+    #[error("the SJVM cannot start on this JDK: {}: {}", .0.reason.describe(), .0.detail)]
+    NoMachine(sjvm::Ending),
+    #[error(transparent)]
+    Verification(#[from] VerificationError),
+    #[error("{0}")]
+    NoTests(String),
+}
+
+pub fn generate(program: &Program, job: &Job, verifier: &mut Verifier) -> ClassReport {
     let started = Instant::now();
     let mut report = ClassReport {
-        class: program.class(class).java_name(),
+        class: program.class(job.class).java_name(),
         ..ClassReport::default()
     };
     // A defect of ours on one class should not cost the others their suites.
-    match catch_unwind(AssertUnwindSafe(|| {
-        run_stages(program, class, settings, verifier, &mut report)
-    })) {
+    let outcome = catch_unwind(AssertUnwindSafe(|| {
+        run_stages(program, job, verifier, &mut report)
+    }));
+    // Cancelling unwinds too, and is no defect.
+    cancel::checkpoint();
+    match outcome {
         Ok(Ok(status)) => report.status = status,
         Ok(Err(reason)) => report.reason = Some(reason.to_string()),
         Err(_) => report.reason = Some("internal error; please report the message above".into()),
@@ -70,55 +75,41 @@ pub fn generate(
 
 fn run_stages(
     program: &Program,
-    class: ClassId,
-    settings: &Settings,
+    job: &Job,
     verifier: &mut Verifier,
     report: &mut ClassReport,
-) -> Result<Status, Box<dyn std::error::Error>> {
-    let (started, progress) = (Instant::now(), Progress::start(&report.class));
-    let setups = engine::catalog::setups::find(program, &settings.setups)?;
+) -> Result<Status, Failure> {
+    let (recipe, mut progress) = (job.recipe, Progress::start(&report.class, job.client));
     let mut subject = Subject::analyse(
         program,
-        class,
-        &settings.methods,
-        &setups,
-        settings.criteria,
+        job.class,
+        &recipe.methods,
+        job.setups,
+        recipe.criteria(),
     );
-    subject.steer(&settings.guidance)?;
+    subject.steer(&recipe.guidance).map_err(Failure::Steering)?;
     report.branches = subject.goals.branch_count();
-    if let Some(reason) = nothing_to_test(&subject, settings) {
+    if let Some(reason) = nothing_to_test(&subject, recipe) {
         report.reason = Some(reason.into());
         return Ok(Status::Skipped);
     }
     let machine = sjvm::Settings {
         // Besides saying what a proof rests on, this lets the solver make `==` on boxes true.
-        notes_premises: settings.exhaustive.is_some() || !subject.steering.goals.is_empty(),
-        ..settings.machine
+        notes_premises: recipe.exhaustive || !subject.steering.goals.is_empty(),
+        ..recipe.machine()
     };
-    let pool = RunnerPool::new(&subject, machine).map_err(|ending| {
-        format!(
-            "the SJVM cannot start on this JDK: {}: {}",
-            ending.reason.describe(),
-            ending.detail
-        )
-    })?;
-    let mut search = Search::new(pool, settings.search.clone());
-    let mut user_goals = UserGoals::new(settings.budget.deadline(started));
+    let pool = RunnerPool::new(&subject, machine).map_err(Failure::NoMachine)?;
+    let mut search = Search::new(pool, recipe.search());
+    let mut user_goals = UserGoals::new(recipe.budget().deadline(progress.started));
 
-    match &settings.exhaustive {
+    let extent = recipe.extent();
+    match &extent {
         Some(extent) => {
-            // This search reports its time, so it gets the cores to itself.
-            verifier.put_off_warm_up();
-            report.exhaustive = Some(exhaustive::run(
-                &mut search,
-                extent,
-                (started, settings),
-                &progress,
-            ))
+            report.exhaustive = Some(exhaustive::run(&mut search, extent, recipe, &mut progress))
         }
-        None => run_search(&mut search, &mut user_goals, (started, settings), &progress),
+        None => run_search(&mut search, &mut user_goals, recipe, &mut progress),
     }
-    record(&subject, &search.statistics, settings, report);
+    record(&subject, &search.statistics, recipe, report);
 
     let found = search.findings();
     report.findings = found
@@ -126,19 +117,25 @@ fn run_stages(
         .map(|it| findings::report(&subject, it))
         .collect();
 
-    progress.checking();
+    let timeline = progress.verifying(&search);
+    let framework = recipe.framework.unwrap_or_default();
     let (tests, printed) =
-        verification::verified_suite(&mut search, &found, verifier, settings.framework, report)?;
-    diagnose::record(&mut search, (&tests, &printed), settings, &progress, report);
+        verification::verified_suite(&mut search, &found, verifier, framework, report)?;
+    let searched = Searched {
+        is_timed: matches!(recipe.budget(), Budget::Time(_)),
+        extent,
+        timeline: job.wants_details.then_some(timeline),
+    };
+    diagnose::record(&mut search, (&tests, &printed), &searched, report);
     user_goals.record(&search, &tests, report);
     if tests.is_empty() {
-        return Err(why_no_tests(&search, report).into());
+        return Err(Failure::NoTests(why_no_tests(&search, report)));
     }
     report.source = Some(printed.text);
     Ok(Status::Written)
 }
 
-fn nothing_to_test(subject: &Subject, settings: &Settings) -> Option<&'static str> {
+fn nothing_to_test(subject: &Subject, recipe: &Recipe) -> Option<&'static str> {
     let (program, class) = (subject.program, subject.catalog.subject);
     let access = Access::from_package_of(program, class);
     let mut methods = subject
@@ -162,14 +159,14 @@ fn nothing_to_test(subject: &Subject, settings: &Settings) -> Option<&'static st
     });
     if !has_code {
         Some("it has no code to test")
-    } else if settings.criteria == Criteria::NONE && subject.steering.goals.is_empty() {
+    } else if subject.criteria == Criteria::NONE && subject.steering.goals.is_empty() {
         Some("none of the goals of --cover lies in it")
     } else if !subject
         .goals
         .outcomes
         .iter()
         .any(|outcome| outcome.kind == OutcomeKind::Reach)
-        && !settings.methods.is_empty()
+        && !recipe.methods.is_empty()
     {
         Some("it has none of the chosen methods that a test can call")
     } else if subject.catalog.targets().next().is_none() && !access.class(class) {
@@ -183,26 +180,20 @@ fn nothing_to_test(subject: &Subject, settings: &Settings) -> Option<&'static st
 fn run_search(
     search: &mut Search,
     user_goals: &mut UserGoals,
-    (started, settings): (Instant, &Settings),
-    progress: &Progress,
+    recipe: &Recipe,
+    progress: &mut Progress,
 ) {
-    let (budget, branches) = (settings.budget, search.pool.subject.goals.branch_count());
+    let (budget, options, started) = (recipe.budget(), recipe.search(), progress.started);
     budget.spend(started, SURE_ROUNDS, search, |search| {
         (search.has_open_goals() || search.seeks_findings()).then_some(())?;
-        let used = budget.used(started, search.statistics.rounds);
-        progress.searching(used, search.branches_covered(), branches);
+        progress.searching(budget.used(started, search.statistics.rounds), search);
         search.round()?;
-        user_goals.after_round(search, &settings.search);
+        user_goals.after_round(search, &options);
         Some(())
     });
 }
 
-fn record(
-    subject: &Subject,
-    statistics: &Statistics,
-    settings: &Settings,
-    report: &mut ClassReport,
-) {
+fn record(subject: &Subject, statistics: &Statistics, recipe: &Recipe, report: &mut ClassReport) {
     report.rounds = statistics.rounds;
     report.paths = (report.exhaustive.as_ref()).map_or(statistics.paths, |it| it.summary.paths);
     report.endings = (statistics.endings.iter())
@@ -235,7 +226,7 @@ fn record(
             })
         })
         .collect();
-    report.solver = settings.solver_stats.then(|| statistics.solver.clone());
+    report.solver = recipe.stats.then(|| statistics.solver.clone());
 }
 
 fn why_no_tests(search: &Search, report: &ClassReport) -> String {

@@ -157,6 +157,7 @@ impl<'p> Fixpoint<'p> {
         while !self.pending.is_empty() {
             let mut below = usize::MAX;
             while let Some(&next) = self.pending.range(..below).next_back() {
+                solver::cancel::checkpoint();
                 let known = self.nodes.len();
                 self.evaluate(next);
                 below = if self.nodes.len() > known {

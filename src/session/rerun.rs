@@ -6,9 +6,9 @@ use host::home;
 use program::ClassId;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::recipe::Recipe;
+use super::loaded::Loaded;
+use super::settings::{Recipe, Settings};
 use crate::project::cache::Entry;
-use crate::project::fingerprint::Fingerprints;
 use crate::project::record::Suite;
 use crate::report::ClassReport;
 
@@ -20,32 +20,30 @@ pub enum Earlier {
 
 /// The header has no budget in it, since the rounds alone decide the suite. So it is kept here.
 fn key(recipe: &Recipe, suite: &Suite) -> String {
-    let arguments = &recipe.arguments;
-    let budget = (arguments.settings().budget, arguments.total_budget);
+    let budget = (recipe.budget(), recipe.total_time);
     format!("{budget:?} {:016x}", xxh3_64(suite.to_text().as_bytes()))
 }
 
-pub fn remember(recipe: &Recipe, file: &Path, suite: &Suite, report: &ClassReport) {
-    let has_details = recipe.arguments.reporting.wants_details();
-    Entry::about(file).write(&key(recipe, suite), &(has_details, report));
+pub fn remember(settings: &Settings, file: &Path, suite: &Suite, report: &ClassReport) {
+    let has_details = settings.output.reporting.wants_details();
+    Entry::about(file).write(&key(&settings.recipe, suite), &(has_details, report));
 }
 
 /// What is known of a suite whose code, dependencies and settings are as they were.
 pub fn earlier(
-    fingerprints: &mut Fingerprints,
+    loaded: &mut Loaded,
     class: ClassId,
-    recipe: &Recipe,
+    Settings { recipe, output, .. }: &Settings,
     file: &Path,
     suite: &Suite,
 ) -> Option<Earlier> {
     let (has_details, mut report): (bool, ClassReport) =
         Entry::about(file).read(&key(recipe, suite))?;
     let rounds = suite.record.rounds;
-    if recipe.record(fingerprints, class, rounds, &suite.source) != suite.record {
+    if loaded.record(class, recipe, rounds, &suite.source) != suite.record {
         return None;
     }
-    let arguments = &recipe.arguments;
-    if arguments.is_measuring() || (arguments.reporting.wants_details() && !has_details) {
+    if recipe.is_measuring() || (output.reporting.wants_details() && !has_details) {
         return Some(Earlier::Rounds(rounds));
     }
     (report.file, report.solver) = (Some(home::shown(file).into()), None);

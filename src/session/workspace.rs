@@ -1,23 +1,20 @@
-//! The modules that a command works on: those of the build, or one made of `--classpath`.
+//! The modules that a session works on: those of the build, or one made of `--classpath`.
 
-use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indexmap::IndexSet;
 use program::{Jdk, Program};
 
-use super::arguments::Input;
-use super::note;
+use super::client::Client;
+use super::error::{Error, Result};
+use super::events::Event;
+use super::settings::Input;
 use crate::project::build::{Build, Module, Resources, Tool};
-use crate::project::changes::Changes;
 use crate::project::selection::{Choice, Chosen};
 use crate::project::{resources, typed};
-use crate::verify::Verifier;
 
 const DEFAULT_TESTS: &str = "src/test/java";
-
-pub type Fallible<T> = Result<T, Box<dyn Error + Send + Sync>>;
 
 pub struct Workspace {
     /// `None` with `--classpath`.
@@ -29,22 +26,15 @@ pub struct Workspace {
     inventories: Vec<Arc<Program>>,
 }
 
-/// What `--changed` and `--shard` leave of the chosen classes.
-pub struct Share<'a> {
-    input: &'a Input,
-    changes: Option<Changes>,
-}
-
 impl Workspace {
-    pub fn open(input: &Input) -> Fallible<Self> {
+    pub fn open(input: &Input, client: Client) -> Result<Self> {
         let mut java_home = input.java_home.clone();
         let jdk = Jdk::locate(java_home.as_deref())?;
         let (tool, modules, resources) = if input.classpath.is_empty() {
-            let say = |text: &str| note(&format!("note: {text}"));
-            let build = Build::around(&std::env::current_dir()?, java_home.as_deref(), say)?
-                .ok_or(
-                    "there is no pom.xml or build.gradle in or above this folder; pass --classpath",
-                )?;
+            let here = std::env::current_dir().map_err(Error::NoCurrentFolder)?;
+            let on_build = |tool, reason: &str| client.tell(Event::Building { tool, reason });
+            let build =
+                Build::around(&here, java_home.as_deref(), on_build)?.ok_or(Error::NoBuild)?;
             let newest = build.modules.iter().max_by_key(|module| module.release);
             if let Some(module) = newest.filter(|it| it.release > Some(jdk.major())) {
                 java_home = Some(newer_jdk(module, &jdk, input)?);
@@ -63,7 +53,7 @@ impl Workspace {
                 None => resources::withhold_private(program, &[]),
             }))
         };
-        let inventories = modules.iter().map(inventory).collect::<Fallible<_>>()?;
+        let inventories = modules.iter().map(inventory).collect::<Result<_>>()?;
         Ok(Self {
             tool,
             modules,
@@ -77,28 +67,18 @@ impl Workspace {
         self.inventories.iter().map(Arc::as_ref).collect()
     }
 
-    pub fn choose(&self, input: &Input) -> Fallible<Vec<Chosen>> {
-        let choice = input.choice();
-        if self.tool.is_none() && choice.is_everything() && input.changed.is_none() {
-            return Err("with --classpath, choose classes with --class or --package".into());
+    pub fn choose(&self, choice: &Choice) -> Result<Vec<Chosen>> {
+        if self.tool.is_none() && choice.is_everything() && choice.changed.is_none() {
+            return Err(Error::NothingChosen);
         }
         Ok(choice.among(&self.inventories())?)
     }
 
-    pub fn verifier(program: &Program) -> Fallible<Verifier> {
-        Ok(Verifier::start(
-            program.jdk().home(),
-            &program.real_classpath(),
-            program.withheld(),
-        )?)
-    }
-
     /// All that these modules can see.
-    pub fn program(&self, modules: impl IntoIterator<Item = usize>) -> Fallible<Arc<Program>> {
+    pub fn program(&self, modules: &IndexSet<usize>) -> Result<Arc<Program>> {
         if self.tool.is_none() {
             return Ok(self.inventories[0].clone());
         }
-        let modules: IndexSet<_> = modules.into_iter().collect();
         let modules = modules.iter().map(|&at| &self.modules[at]);
         let entries = modules.clone().flat_map(|it| &it.classpath);
         let entries: IndexSet<_> = entries.cloned().collect();
@@ -109,44 +89,16 @@ impl Workspace {
     }
 }
 
-fn open_program(java_home: Option<&Path>, classpath: &[PathBuf]) -> Fallible<Program> {
+fn open_program(java_home: Option<&Path>, classpath: &[PathBuf]) -> Result<Program> {
     Ok(Program::open(Jdk::locate(java_home)?, classpath)?)
 }
 
 /// The build's own JDK, for a module that is too new for the default one.
-fn newer_jdk(module: &Module, jdk: &Jdk, input: &Input) -> Result<PathBuf, String> {
+fn newer_jdk(module: &Module, jdk: &Jdk, input: &Input) -> Result<PathBuf> {
     let toolchain = (module.java_home.clone()).filter(|_| input.java_home.is_none());
-    toolchain.ok_or_else(|| {
-        format!(
-            "{} is built for Java {}, but the JDK is Java {}; pass a newer one with --java-home",
-            module.name,
-            module.release.unwrap_or_default(),
-            jdk.major()
-        )
+    toolchain.ok_or_else(|| Error::OldJdk {
+        module: module.name.clone(),
+        release: module.release.unwrap_or_default(),
+        jdk: jdk.major(),
     })
-}
-
-impl Input {
-    pub fn choice(&self) -> Choice<'_> {
-        Choice {
-            classes: &self.classes,
-            packages: &self.packages,
-            excluded: &self.excluded,
-        }
-    }
-
-    pub fn share(&self) -> Result<Share<'_>, String> {
-        Ok(Share {
-            input: self,
-            changes: self.changed.as_deref().map(Changes::since).transpose()?,
-        })
-    }
-}
-
-impl Share<'_> {
-    /// Takes an internal name.
-    pub fn holds(&self, class: &str) -> bool {
-        self.input.shard.is_none_or(|shard| shard.holds(class))
-            && self.changes.as_ref().is_none_or(|it| it.touch(class))
-    }
 }

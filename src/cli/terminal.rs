@@ -1,91 +1,31 @@
-//! Progress on stderr, and a few lines for each class.
+//! A report as text: a few lines for each class.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::path::Path;
-use std::sync::{Mutex, OnceLock, PoisonError};
-use std::time::Instant;
 
 use indexmap::IndexMap;
-use indicatif::{ProgressBar, ProgressStyle};
 
-use super::details::Moment;
-use super::markup::visible;
-use super::open::OpenBranch;
-use super::{ClassReport, Status};
+use super::{Fallible, note, print};
+use crate::report::files::{PAGE, Reporting};
+use crate::report::open::OpenBranch;
+use crate::report::{ClassReport, ExhaustiveReport, Report, Status, plural, visible};
 
-const BAR_LENGTH: u64 = 1000;
 /// An ending is worth a line if it takes one path in this many, or blocks a method.
 const NOTABLE: u64 = 100;
 /// How many lines are named for each reason of open branches.
 const MAX_LINES: usize = 6;
 
-/// Draws nothing unless stderr is a terminal. It also remembers how the coverage rose.
-pub struct Progress {
-    bar: ProgressBar,
-    started: Instant,
-    /// The seconds and the covered branches before each round.
-    rounds: Mutex<Vec<(f64, usize)>>,
-    search_seconds: OnceLock<f64>,
-}
-
-impl Progress {
-    pub fn start(class: &str) -> Self {
-        let style = ProgressStyle::with_template("{prefix} [{bar:24}] {wide_msg}")
-            .unwrap_or_else(|_| ProgressStyle::default_bar());
-        Self {
-            bar: ProgressBar::new(BAR_LENGTH)
-                .with_style(style.progress_chars("=> "))
-                .with_prefix(visible(class)),
-            started: Instant::now(),
-            rounds: Mutex::default(),
-            search_seconds: OnceLock::new(),
-        }
+/// Writes the files of a report and prints its JSON, as far as these are asked for.
+pub fn publish(report: &mut Report, reporting: &Reporting, is_json: bool) -> Fallible<()> {
+    let missing = reporting.write(report)?;
+    if let Some(folder) = &reporting.folder {
+        note(&report_written(&folder.join(PAGE), &missing));
     }
-
-    fn seconds(&self) -> f64 {
-        self.started.elapsed().as_millis() as f64 / 1000.0
+    if is_json {
+        print(&serde_json::to_string_pretty(report)?);
     }
-
-    /// Called before each round. `done` runs from 0 to 1.
-    pub fn searching(&self, done: f64, covered: usize, branches: usize) {
-        self.bar.set_position((done * BAR_LENGTH as f64) as u64);
-        self.bar
-            .set_message(format!("{covered}/{branches} branches"));
-        let mut rounds = self.rounds.lock().unwrap_or_else(PoisonError::into_inner);
-        rounds.push((self.seconds(), covered));
-    }
-
-    pub fn checking(&self) {
-        self.search_seconds.get_or_init(|| self.seconds());
-        self.bar.set_position(BAR_LENGTH);
-        self.bar.set_message("checking the tests on a real JVM");
-    }
-
-    /// The start of the search, each rise, and its end after so many rounds.
-    pub fn timeline(&self, rounds: u64, covered: usize) -> Vec<Moment> {
-        let moment = |(round, &(seconds, branches_covered))| Moment {
-            round,
-            seconds,
-            branches_covered,
-        };
-        let known = self.rounds.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut moments: Vec<Moment> = (0..rounds).zip(known.iter()).map(moment).collect();
-        moments.dedup_by_key(|it| it.branches_covered);
-        let end = (*self.search_seconds.get_or_init(|| self.seconds()), covered);
-        moments.push(moment((rounds, known.get(rounds as usize).unwrap_or(&end))));
-        moments
-    }
-}
-
-impl Drop for Progress {
-    fn drop(&mut self) {
-        self.bar.finish_and_clear();
-    }
-}
-
-pub fn plural(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    Ok(())
 }
 
 /// The line for a class.
@@ -142,7 +82,7 @@ pub fn criteria(report: &ClassReport) -> String {
 /// What held the coverage back, and what was left out. Empty if there is nothing to say.
 pub fn notes(report: &ClassReport) -> String {
     let mut text = String::new();
-    if let Some(super::ExhaustiveReport { summary, .. }) = &report.exhaustive {
+    if let Some(ExhaustiveReport { summary, .. }) = &report.exhaustive {
         let (states, paths) = (
             plural(summary.states, "state"),
             plural(report.paths, "path"),
@@ -278,7 +218,7 @@ fn open_branches(all: &[OpenBranch]) -> String {
 }
 
 /// Where the page is, and which source files it lacks.
-pub fn report_written(page: &Path, missing: &[String]) -> String {
+fn report_written(page: &Path, missing: &[String]) -> String {
     let warning = match missing {
         [] => String::new(),
         [only] => format!("warning: --sources has no {only} that fits its class\n"),

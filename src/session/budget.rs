@@ -12,7 +12,7 @@ pub enum Budget {
 }
 
 impl Budget {
-    pub(super) fn deadline(self, started: Instant) -> Deadline {
+    pub fn deadline(self, started: Instant) -> Deadline {
         match self {
             Self::Time(time) => Deadline::after(started, time),
             Self::Rounds(_) => Deadline::NEVER,
@@ -20,7 +20,7 @@ impl Budget {
     }
 
     /// How much of it is gone, from 0 to 1.
-    pub(super) fn used(self, started: Instant, rounds: u64) -> f64 {
+    pub fn used(self, started: Instant, rounds: u64) -> f64 {
         match self {
             Self::Time(time) => started.elapsed().as_secs_f64() / time.as_secs_f64(),
             Self::Rounds(limit) => rounds as f64 / limit as f64,
@@ -30,7 +30,7 @@ impl Budget {
     /// Runs rounds until the budget is spent or `round` gives `None`, as it must if the search's
     /// deadline passes. While nothing has been reached, which a long static initialiser can cause,
     /// the first `sure_rounds` have no deadline.
-    pub(super) fn spend(
+    pub fn spend(
         self,
         started: Instant,
         sure_rounds: u64,

@@ -1,27 +1,34 @@
 //! Reads `suitesmith.toml`, whose keys are the flags of `generate`.
 
-use std::any::TypeId;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use clap::error::ErrorKind;
-use clap::{Arg, ArgAction};
 use host::home::shortened;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::flags::{self, Flags};
+use super::Settings;
+use super::flag::{Flag, Kind, Scope};
+use super::layer::{FlagError, Layer};
+use super::table::{FLAGS, find};
 use crate::project::suggestion::did_you_mean;
-use crate::project::typed;
+use crate::project::typed::{self, ReadError};
 
 const FILE_NAME: &str = "suitesmith.toml";
 const VERSION: &str = "1";
 const OWN_KEYS: [&str; 2] = ["version", "classes"];
 
+/// Where the flags of a run come from. Each layer beats those before it.
+#[derive(Default)]
+pub struct Layers {
+    pub config: Config,
+    pub overrides: Layer,
+}
+
 #[derive(Default)]
 pub struct Config {
     pub path: PathBuf,
-    pub flags: Flags,
+    pub flags: Layer,
     /// In the order of the file.
     pub sections: Vec<Section>,
 }
@@ -30,16 +37,37 @@ pub struct Config {
 pub struct Section {
     /// Anything that `--class` takes.
     pub classes: String,
-    pub flags: Flags,
+    pub flags: Layer,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ConfigError {
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    #[error("{path}, line {1}: {2}", path = .0.display())]
+    Mistake(PathBuf, usize, String),
 }
 
 /// The byte at which something is wrong, and what.
 type Fault = (usize, String);
 type Entry<'a> = (&'a str, usize, &'a DeValue<'a>);
 
+impl Layers {
+    /// The flags of a class for which the sections at these positions hold.
+    pub fn with(&self, sections: &[usize]) -> Layer {
+        let sections = sections.iter().map(|&at| &self.config.sections[at].flags);
+        (sections.chain([&self.overrides])).fold(self.config.flags.clone(), Layer::under)
+    }
+
+    /// Those of the whole run.
+    pub fn settings(&self) -> Result<Settings, FlagError> {
+        self.with(&[]).settings()
+    }
+}
+
 impl Config {
     /// Reads the given file, else the nearest one in or above the current folder.
-    pub fn load(given: Option<&Path>) -> Result<Self, String> {
+    pub fn load(given: Option<&Path>) -> Result<Self, ConfigError> {
         let here = std::env::current_dir().unwrap_or_default();
         let mut nearest = here.ancestors().map(|folder| folder.join(FILE_NAME));
         let found = || nearest.find(|it| it.is_file()).map(|it| shortened(&it));
@@ -49,7 +77,7 @@ impl Config {
         let text = typed::read_text(&path)?;
         Self::parse(&path, &text).map_err(|(at, message)| {
             let line = 1 + text.bytes().take(at).filter(|&it| it == b'\n').count();
-            format!("{}, line {line}: {message}", path.display())
+            ConfigError::Mistake(path, line, message)
         })
     }
 
@@ -102,37 +130,30 @@ fn section_entries<'a>(at: usize, value: &'a DeValue<'a>) -> Result<Vec<Entry<'a
     }
 }
 
-fn read_flags(entries: &[Entry], folder: &Path, is_section: bool) -> Result<Flags, Fault> {
-    let mut flags = Flags::default();
+fn read_flags(entries: &[Entry], folder: &Path, is_section: bool) -> Result<Layer, Fault> {
+    let mut flags = Layer::default();
     for &(key, at, value) in entries {
         let fault = |message| (at, message);
         if is_section && matches!(value, DeValue::Table(_)) {
             let example = r#"[classes."a.b.C"]"#;
             return Err(fault(format!("put a name with dots in quotes: {example}")));
         }
-        let flag = flags::find(key)
-            .filter(|_| key != "config")
-            .ok_or_else(|| {
-                let known = flags::all().map(|(name, _)| name).chain(OWN_KEYS);
-                let others = known.filter(|it| *it != "config").map(String::from);
-                let hint = did_you_mean(key.trim_start_matches('-'), others);
-                fault(format!("unknown key `{key}`{hint}"))
-            })?;
-        if is_section && !flags::is_for_a_class(key) {
+        let flag = find(key).filter(|_| key != "config").ok_or_else(|| {
+            let known = FLAGS.iter().map(Flag::name).chain(OWN_KEYS);
+            let others = known.filter(|it| *it != "config").map(String::from);
+            let hint = did_you_mean(key.trim_start_matches('-'), others);
+            fault(format!("unknown key `{key}`{hint}"))
+        })?;
+        if is_section && flag.scope != Scope::Class {
             let message = format!("`{key}` holds for the whole run; move it above the first table");
             return Err(fault(message));
         }
-        match (flag.get_action().takes_values(), value) {
-            (true, _) => flags.set(key, values(flag, key, value, folder).map_err(fault)?),
-            (false, &DeValue::Boolean(is_on)) => flags.switch(key, is_on),
-            (false, _) => return Err(fault(format!("`{key}` takes true or false"))),
+        match (&flag.kind, value) {
+            (Kind::Switch, &DeValue::Boolean(is_on)) => flags.add(flag, is_on.then_some("true")),
+            (Kind::Switch, _) => return Err(fault(format!("`{key}` takes true or false"))),
+            _ => flags.add(flag, values(flag, value, folder).map_err(fault)?),
         }
-        // What one flag requires may come from another layer.
-        if let Err(error) = flags.matches()
-            && error.kind() != ErrorKind::MissingRequiredArgument
-        {
-            return Err(fault(flags::describe(&error)));
-        }
+        (flags.partial_settings()).map_err(|error| fault(error.to_string()))?;
     }
     Ok(flags)
 }
@@ -147,25 +168,25 @@ fn scalar(value: &DeValue) -> Option<String> {
     })
 }
 
-fn values(flag: &Arg, key: &str, value: &DeValue, folder: &Path) -> Result<Vec<OsString>, String> {
+fn values(flag: &Flag, value: &DeValue, folder: &Path) -> Result<Vec<OsString>, String> {
+    let key = flag.name();
     let texts: Option<Vec<_>> = match value {
         DeValue::Array(items) => items.iter().map(Spanned::get_ref).map(scalar).collect(),
         _ => scalar(value).map(|text| vec![text]),
     };
     let texts = texts.ok_or_else(|| format!("`{key}` takes text, a number, or a list of those"))?;
-    if texts.len() > 1 && !matches!(flag.get_action(), ArgAction::Append) {
+    if texts.len() > 1 && !flag.is_repeatable {
         return Err(format!("`{key}` takes one value"));
     }
     // Paths start at the file, so that it means the same from any folder.
-    let kind = flag.get_value_parser().type_id();
-    let paths = texts.iter().map(OsString::from);
-    Ok(if kind == TypeId::of::<PathBuf>() {
-        paths.map(|path| folder.join(path).into()).collect()
-    } else if kind == TypeId::of::<OsString>() {
-        let entries = paths.flat_map(|list| typed::split(&list).collect::<Vec<_>>());
-        entries.map(|entry| entry_from(folder, &entry)).collect()
-    } else {
-        paths.collect()
+    let texts = texts.iter().map(OsString::from);
+    Ok(match flag.kind {
+        Kind::Path => texts.map(|path| folder.join(path).into()).collect(),
+        Kind::Paths => {
+            let entries = texts.flat_map(|list| typed::split(&list).collect::<Vec<_>>());
+            entries.map(|entry| entry_from(folder, &entry)).collect()
+        }
+        _ => texts.collect(),
     })
 }
 

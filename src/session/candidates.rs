@@ -83,6 +83,7 @@ fn generate(search: &Search, max_length: usize, mut take: impl FnMut(&[Sequence]
     for length in 1..=max_length {
         let mut sequences = search.sequences(length);
         while !sequences.is_finished() {
+            solver::cancel::checkpoint();
             let left = tries - sequences.counts().work;
             if left == 0 {
                 return (count, false);

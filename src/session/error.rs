@@ -1,0 +1,65 @@
+//! Why a request ends without its result. A class that gets no suite is no error: its report says why.
+
+use std::path::PathBuf;
+
+use program::InputError;
+
+use super::events::Run;
+use super::settings::FlagError;
+use crate::project::build::BuildError;
+use crate::project::output::OutputError;
+use crate::project::selection::SelectionError;
+use crate::project::typed::ReadError;
+use crate::verify::VerifyError;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// With what was finished, once `generate` has its plan.
+    #[error("cancelled")]
+    Cancelled(Option<Box<Run>>),
+    #[error(transparent)]
+    Flags(#[from] FlagError),
+    #[error("{}, for {class}: {cause}", config.display())]
+    Section {
+        config: PathBuf,
+        class: String,
+        cause: FlagError,
+    },
+    /// A condition, a goal or a factory does not fit the chosen classes.
+    #[error("{0}")]
+    Steering(String),
+    #[error("there is no pom.xml or build.gradle in or above this folder; pass --classpath")]
+    NoBuild,
+    #[error(
+        "{module} is built for Java {release}, but the JDK is Java {jdk}; pass a newer one with --java-home"
+    )]
+    OldJdk {
+        module: String,
+        release: u16,
+        jdk: u16,
+    },
+    #[error("with --classpath, choose classes with --class or --package")]
+    NothingChosen,
+    #[error("there is no generated suite to check; is --out right?")]
+    NothingToCheck,
+    #[error("{path} {1}", path = .0.display())]
+    UnreadableSuite(PathBuf, String),
+    #[error(transparent)]
+    Build(#[from] BuildError),
+    #[error(transparent)]
+    Input(#[from] InputError),
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    #[error(transparent)]
+    Selection(#[from] SelectionError),
+    #[error(transparent)]
+    Output(#[from] OutputError),
+    #[error(transparent)]
+    Verify(#[from] VerifyError),
+    #[error(transparent)]
+    NoCurrentFolder(std::io::Error),
+    #[error(transparent)]
+    Threads(#[from] rayon::ThreadPoolBuildError),
+}

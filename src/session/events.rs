@@ -1,0 +1,67 @@
+//! What a session tells its client.
+
+use std::path::PathBuf;
+
+use super::settings::{FlagError, Recipe};
+use crate::project::build::Tool;
+use crate::project::selection::SelectionError;
+use crate::report::{ClassReport, Report};
+
+#[derive(Clone, Copy)]
+pub enum Event<'a> {
+    Note(&'a str),
+    Warning(&'a str),
+    /// The build is about to be asked to compile and describe the project.
+    Building {
+        tool: Tool,
+        reason: &'a str,
+    },
+    /// The input is sound, and no class is finished yet.
+    Planned(&'a Run),
+    /// Comes before each round. `done` runs from 0 to 1.
+    Searching {
+        class: &'a str,
+        done: f64,
+        covered: usize,
+        branches: usize,
+    },
+    /// The search is over. Its tests are now chosen, and checked on a real JVM.
+    Verifying {
+        class: &'a str,
+    },
+    /// The suite is written, if there is one.
+    Finished {
+        report: &'a ClassReport,
+        recipe: &'a Recipe,
+        is_unchanged: bool,
+    },
+    Checked {
+        class: &'a str,
+        outdated: Option<&'a Outdated>,
+    },
+}
+
+/// How far `generate` has come.
+#[derive(Clone, Debug)]
+pub struct Run {
+    /// With the classes that are finished.
+    pub report: Report,
+    pub planned: usize,
+}
+
+/// Why a suite is not what `generate` would write.
+#[derive(Debug, thiserror::Error)]
+pub enum Outdated {
+    #[error("it has no suite")]
+    NoSuite,
+    #[error("the class is gone; delete {}", .0.display())]
+    ClassGone(PathBuf),
+    #[error(transparent)]
+    Class(SelectionError),
+    #[error("the header of {path} cannot be used: {1}", path = .0.display())]
+    Header(PathBuf, FlagError),
+    #[error("{}\n{diff}", causes.join("; "))]
+    Differs { causes: Vec<String>, diff: String },
+    #[error("{}\n  it gets no suite now: {reason}", causes.join("; "))]
+    Fails { causes: Vec<String>, reason: String },
+}
