@@ -48,6 +48,7 @@ flags! {
     is_protected PROTECTED = 0x4,
     is_static STATIC = 0x8,
     is_final FINAL = 0x10,
+    is_volatile VOLATILE = 0x40,
     is_bridge BRIDGE = 0x40,
     is_varargs VARARGS = 0x80,
     is_native NATIVE = 0x100,

@@ -116,7 +116,7 @@ const HELPFUL_NULL_POINTERS: u16 = 15;
 const BOX_VALUE: u32 = 1;
 
 impl<'p> Vm<'p> {
-    pub(super) fn allocate(&mut self, class: ClassId, length: usize) -> Run<Ref> {
+    pub fn allocate(&mut self, class: ClassId, length: usize) -> Run<Ref> {
         let object = u32::try_from(length)
             .ok()
             .and_then(|it| self.heap.allocate(class, it));

@@ -83,6 +83,7 @@ impl Vm<'_> {
     }
 
     /// A new input that is the length of something.
+    #[cfg(test)]
     pub fn length_input(&mut self, witness: usize, max: usize) -> Value {
         let variable = self
             .terms

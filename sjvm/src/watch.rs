@@ -5,14 +5,14 @@ use rustc_hash::FxHashMap;
 
 use crate::probe::{Moment, Probe};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct WatchPlan {
     pub methods: FxHashMap<MethodId, WatchedMethod>,
     pub outcomes: u32,
 }
 
 /// The maps are keyed by instruction.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct WatchedMethod {
     /// The first outcome of a branch: falling through, then jumping; or one for each switch arm.
     pub branches: FxHashMap<u32, u32>,

@@ -1,37 +1,40 @@
 //! Puts the path that the machine has just run into words.
 
+use engine::paths::method::inputs::{Form, Witness, all_lengths};
+use engine::paths::method::{Leaf, MethodCall};
 use indexmap::IndexMap;
 use program::{Type, keyword};
 use sjvm::Stop;
-use solver::{Answer, Effort, Relation, TermId};
+use solver::{Answer, Effort, Model, Relation, TermId};
 
 use super::effects::Effects;
-use super::inputs::Form;
 use super::java::{Level, Names};
 use super::merge::Draft;
 use super::simplify;
 use super::summary::Behaviour;
-use super::walk::{Leaf, Walk, all_lengths, changed, lengths};
 use crate::junit::literals;
 
-pub fn path(walk: &mut Walk, names: &mut Names, leaf: &Leaf) -> Draft {
-    let conditions = simplify::conditions(walk, names, leaf).into_iter();
+pub fn path(call: &mut MethodCall, names: &mut Names, leaf: &Leaf) -> Draft {
+    let conditions = simplify::conditions(call, names, leaf).into_iter();
     let conditions = conditions.map(|it| {
         names
-            .printer(&mut walk.vm.terms)
+            .printer(&mut call.vm.terms)
             .condition(it)
             .at(Level::And)
     });
     Draft {
-        choices: leaf.choices.clone(),
+        choices: leaf.witness.choices.clone(),
         conditions: conditions.collect(),
-        behaviour: behaviour(walk, names, leaf),
-        example: example(walk, names, leaf),
+        behaviour: behaviour(call, names, leaf),
+        example: example(call, names, leaf),
     }
 }
 
-fn behaviour(walk: &mut Walk, names: &mut Names, leaf: &Leaf) -> Behaviour {
-    let (program, method) = (walk.vm.program, walk.vm.program.method(walk.task.method));
+fn behaviour(call: &mut MethodCall, names: &mut Names, leaf: &Leaf) -> Behaviour {
+    let (program, method) = (
+        call.vm.program,
+        call.vm.program.method(call.invocation.method),
+    );
     let mut behaviour = Behaviour {
         exact: leaf.is_exact,
         ..Behaviour::default()
@@ -45,10 +48,10 @@ fn behaviour(walk: &mut Walk, names: &mut Names, leaf: &Leaf) -> Behaviour {
         return behaviour;
     }
     if let Err(Stop::Throw(exception)) = leaf.result {
-        let class = program.class(walk.vm.heap.class_of(exception));
+        let class = program.class(call.vm.heap.class_of(exception));
         behaviour.throws = Some(names.imports.class(class.id));
     }
-    let mut effects = Effects::new(walk, names, leaf);
+    let mut effects = Effects::new(call, names, leaf);
     behaviour.changes = effects.changes();
     if let (Ok(result), Some(ty)) = (&leaf.result, result_type) {
         behaviour.returns = Some(effects.value(*result, &ty));
@@ -57,24 +60,20 @@ fn behaviour(walk: &mut Walk, names: &mut Names, leaf: &Leaf) -> Behaviour {
 }
 
 /// Values for the parameters, and for the fields that the path reads.
-fn example(walk: &mut Walk, names: &mut Names, leaf: &Leaf) -> IndexMap<String, String> {
-    let witness = shortest(walk, leaf);
+fn example(call: &mut MethodCall, names: &mut Names, leaf: &Leaf) -> IndexMap<String, String> {
+    let witness = shortest(call, leaf);
     let mut example = IndexMap::new();
-    for (at, input) in walk
+    for (at, input) in call
         .state
         .inputs
         .iter()
         .enumerate()
         .filter(|it| leaf.is_read[it.0])
     {
-        let own = walk
-            .variables
-            .iter()
-            .zip(&witness)
-            .filter(|it| it.0.input == at);
-        let own: Vec<u64> = own.map(|it| *it.1).collect();
+        let own = witness.variables().filter(|it| it.0.input == at);
+        let own: Vec<u64> = own.map(|it| it.1).collect();
         let elements = || own[1..][..own[0] as usize].iter().copied();
-        let (choice, imports) = (leaf.choices[at][0], &mut names.imports);
+        let (choice, imports) = (leaf.witness.choices[at][0], &mut names.imports);
         let value = match &input.form {
             _ if input.is_null(choice) => "null".into(),
             Form::Number(ty) | Form::Boxed(ty) => literals::typed_number(imports, *ty, own[0]),
@@ -97,32 +96,23 @@ fn example(walk: &mut Walk, names: &mut Names, leaf: &Leaf) -> IndexMap<String, 
 }
 
 /// Values on the path whose strings and arrays are as short as can be.
-fn shortest(walk: &mut Walk, leaf: &Leaf) -> Vec<u64> {
-    let mut best = leaf.witness.clone();
+fn shortest(call: &mut MethodCall, leaf: &Leaf) -> Witness {
     if !leaf.is_exact {
-        return best;
+        return leaf.witness.clone();
     }
-    let (terms, lengths) = (
-        &mut walk.vm.terms,
-        lengths(&walk.variables, &leaf.variables),
-    );
+    let (terms, lengths, mut best) = (&mut call.vm.terms, leaf.lengths(), Model::default());
     let path: Vec<TermId> = leaf.conditions.iter().map(|it| it.term).collect();
-    let mut kept = all_lengths(terms, &lengths, Relation::Le, walk.bounds.length);
-    walk.solver.set_effort(Effort::Quick);
-    for (at, &length) in leaf
-        .variables
-        .iter()
-        .enumerate()
-        .filter(|it| lengths.contains(it.1))
-    {
-        for most in 0..=best[at] as usize {
+    let mut kept = all_lengths(terms, &lengths, Relation::Le, call.bounds.length);
+    call.solver.set_effort(Effort::Quick);
+    for length in lengths {
+        for most in 0..=terms.evaluate(length, &best) as usize {
             let is_short = all_lengths(terms, &[length], Relation::Le, most);
             let goal = terms.and(kept, is_short);
-            if let Answer::Model(model) = walk.solver.solve(terms, &path, goal) {
-                (kept, best) = (goal, changed(&leaf.witness, &model));
+            if let Answer::Model(model) = call.solver.solve(terms, &path, goal) {
+                (kept, best) = (goal, model);
                 break;
             }
         }
     }
-    best
+    leaf.witness.solved(&best)
 }

@@ -2,49 +2,21 @@
 
 use engine::conditions::{Scope, Time};
 use engine::harness::values::to_float;
+use engine::paths::method::inputs::Form;
 use program::{ClassId, Method, MethodId, Program, Shape};
-use sjvm::{Limits, Run, Stop, Value, Vm};
+use sjvm::{Run, Value, Vm};
 use solver::{Deadline, Primitive};
 
-use super::inputs::Form;
 use super::request::{MethodRequest, Request, imports, signature};
-use super::state::State;
-use super::summary::{Bound, Cut, Explanation, Observed, Summary};
-use super::walk::why_ended;
+use super::state::{self, generously, why_stopped};
+use super::summary::{Bound, CutReport, Explanation, Observed, Summary};
 use crate::junit::imports::Imports;
 use crate::junit::literals;
 use crate::project::selection::find_class;
 use crate::project::suggestion::did_you_mean;
 
-/// The user's own code is no path, so it gets limits of its own.
-const STEPS: u64 = 200_000_000;
-const HEAP_SLOTS: usize = 32 << 20;
 const MAX_CALLS: usize = 1_000_000;
 const MAIN: &str = "([Ljava/lang/String;)V";
-
-pub fn generously<'p, T>(vm: &mut Vm<'p>, work: impl FnOnce(&mut Vm<'p>) -> T) -> T {
-    let limits = vm.settings.limits;
-    vm.settings.limits = Limits {
-        steps: STEPS.max(limits.steps),
-        heap_slots: HEAP_SLOTS,
-        ..limits
-    };
-    vm.begin_path();
-    let result = work(vm);
-    vm.settings.limits = limits;
-    result
-}
-
-pub fn why_stopped(vm: &Vm, stop: &Stop) -> String {
-    match stop {
-        Stop::Throw(it) => format!(
-            "it threw {}",
-            vm.program.class(vm.heap.class_of(*it)).java_name()
-        ),
-        Stop::End(ending) => why_ended(ending),
-        Stop::Decline => "it has no code".into(),
-    }
-}
 
 pub struct Driver {
     text: String,
@@ -158,7 +130,7 @@ impl Driver {
                 .calls
                 .pop()
                 .ok_or_else(|| self.missed(explanation))?;
-            let state = State::of_run(vm, asked, &values)?;
+            let state = state::of(vm, asked, Some(&values))?;
             let mut summary = super::summarise(vm, asked, &state, request.bounds, deadline)?;
             let is_late = summary.cuts.iter().any(|it| it.bound == Bound::Budget);
             match summaries.iter_mut().find(|it| is_alike(it, &summary)) {
@@ -181,7 +153,7 @@ impl Driver {
                 request.max_states,
                 calls.len()
             );
-            last.cuts.push(Cut::new(Bound::MaxStates, detail));
+            last.cuts.push(CutReport::new(Bound::MaxStates, detail));
         }
         explanation.summaries.extend(summaries);
         Ok(())

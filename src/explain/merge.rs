@@ -1,10 +1,9 @@
 //! Joins the paths that differ only in the choice for one reference, and words those choices.
 
+use engine::paths::method::inputs::{Choices, Form, Input};
 use indexmap::IndexMap;
 
-use super::inputs::{Form, Input};
 use super::summary::{Behaviour, Path};
-use super::walk::Choices;
 
 pub struct Draft {
     pub choices: Choices,

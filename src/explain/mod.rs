@@ -4,31 +4,25 @@ mod describe;
 mod driver;
 mod effects;
 pub mod feasibility;
-mod inputs;
 mod java;
 mod merge;
-mod messages;
-mod objects;
-mod purity;
-mod region;
 mod request;
 mod simplify;
 mod state;
 pub mod summary;
-mod walk;
 
+pub use engine::paths::method::Bounds;
+use engine::paths::method::state::State;
+use engine::paths::method::{Invocation, MethodPaths, machine, messages};
 use program::{MethodId, Program};
-use sjvm::{Settings, Stop, Vm, WatchPlan};
+use sjvm::{Moment, Probe, Vm, WatchPlan};
 use solver::Deadline;
 
 use driver::Driver;
 use java::Names;
 use request::MethodRequest;
 pub use request::{Request, chosen_methods};
-use state::State;
-use summary::{Bound, Cut, Explanation, Summary};
-pub use walk::Bounds;
-use walk::{Task, Walk};
+use summary::{Bound, CutReport, Explanation, Summary};
 
 pub fn explain(
     program: &Program,
@@ -43,7 +37,10 @@ pub fn explain(
     });
     let mut explanation = Explanation::default();
     for asked in &all_asked {
-        let plan = messages::plan(program, asked.method);
+        let mut plan = WatchPlan::default();
+        let probes = &mut plan.methods.entry(asked.method).or_default().probes;
+        probes.insert((0, Moment::Entry), vec![Probe::Arrive]);
+        messages::watch(program, [asked.method], &mut plan);
         let mut vm = machine(program, &plan)?;
         vm.settings.limits.steps = request.max_steps;
         match &driver {
@@ -51,11 +48,11 @@ pub fn explain(
                 driver.explain(&mut vm, asked, (request, deadline), &mut explanation)?
             }
             None => {
-                let summary = match State::built(&mut vm, asked) {
+                let summary = match state::of(&mut vm, asked, None) {
                     Ok(state) => summarise(&mut vm, asked, &state, request.bounds, deadline)?,
                     Err(cause) if all_asked.len() == 1 => return Err(cause),
                     Err(cause) => Summary {
-                        cuts: vec![Cut::new(Bound::FixedObject, cause)],
+                        cuts: vec![CutReport::new(Bound::FixedObject, cause)],
                         ..asked.summary(program)
                     },
                 };
@@ -69,17 +66,6 @@ pub fn explain(
     }
 }
 
-fn machine<'p>(program: &'p Program, plan: &'p WatchPlan) -> Result<Vm<'p>, String> {
-    let settings = Settings {
-        notes_premises: true,
-        ..Settings::default()
-    };
-    Vm::new(program, settings, plan).map_err(|stop| match stop {
-        Stop::End(ending) => format!("the SJVM cannot start on this JDK: {}", ending.detail),
-        _ => "the SJVM cannot start on this JDK".into(),
-    })
-}
-
 /// Fails if the assumptions leave no input, unless the state is only one among those of a run.
 fn summarise(
     vm: &mut Vm,
@@ -89,23 +75,18 @@ fn summarise(
     deadline: Deadline,
 ) -> Result<Summary, String> {
     let (config, cache) = (solver::Config::default(), solver::Cache::default());
-    let task = Task::calling(asked.method, &asked.precondition.conjuncts);
-    let mut walk = Walk::new(
-        vm,
-        state,
-        task,
-        bounds,
-        solver::Solver::new(&config, &cache).until(deadline),
-    );
-    let mut names = Names::new(walk.vm.program, asked.method, state, bounds.length);
+    let invocation = Invocation::of(asked.method, &asked.precondition.conjuncts);
+    let solver = solver::Solver::new(&config, &cache).until(deadline);
+    let mut names = Names::new(vm.program, asked.method, state, bounds.length);
+    let mut paths = MethodPaths::new(vm, state, invocation, bounds, solver);
     let mut drafts = Vec::new();
-    while let Some(leaf) = walk.next() {
-        drafts.push(describe::path(&mut walk, &mut names, &leaf));
+    while let Some(leaf) = paths.next() {
+        drafts.push(describe::path(&mut paths.call, &mut names, &leaf));
     }
-    let mut cuts = walk.finish();
+    let mut cuts = Vec::from_iter(paths.finish().cuts.into_keys().map(CutReport::from));
     if names.is_abridged {
         let detail = "an expression is too long to print, and ends in `...`";
-        cuts.push(Cut::new(Bound::Imprecise, detail));
+        cuts.push(CutReport::new(Bound::Imprecise, detail));
     }
     if drafts.is_empty() && !deadline.has_passed() && !state.is_from_run {
         feasibility::contradiction(vm, asked, state).map_or(Ok(()), Err)?;

@@ -3,11 +3,11 @@
 use engine::catalog::setups;
 use engine::conditions::{Expression, Problem, Scope, Time};
 use engine::harness::steering::{Assumptions, Guidance, Precondition};
+use engine::paths::method::Bounds;
 use program::{ClassId, MethodId, Program};
 use sjvm::Formula;
 
 use super::summary::Summary;
-use super::walk::Bounds;
 use crate::junit::imports::Imports;
 
 pub struct Request {
@@ -173,15 +173,6 @@ impl MethodRequest {
             })?;
         self.setups.push((factory, place));
         Some(())
-    }
-
-    /// Whether the precondition plainly rules null out for a parameter.
-    pub fn forbids_null(&self, position: usize) -> bool {
-        self.precondition.conjuncts.iter().any(|it| {
-            matches!(it, Formula::Compare(solver::Relation::Ne, program::Kind::Reference, both)
-                if matches!(**both, [Formula::Argument(at), Formula::Constant(0)]
-                    | [Formula::Constant(0), Formula::Argument(at)] if at == position))
-        })
     }
 
     /// A summary with no paths yet.

@@ -1,10 +1,11 @@
 //! Says a path's condition with as few of its parts as mean the same.
 
+use engine::paths::method::inputs::all_lengths;
+use engine::paths::method::region::Source;
+use engine::paths::method::{Leaf, MethodCall};
 use solver::{Answer, Effort, Model, Node, Relation, Solver, TermId, Terms};
 
 use super::java::Names;
-use super::region::Source;
-use super::walk::{Leaf, Walk, all_lengths, lengths};
 
 /// A longer condition gets only quick queries.
 const MAX_THOROUGH: usize = 12;
@@ -17,8 +18,8 @@ struct Part {
 }
 
 /// The operands of an `&&` that holds on this path alone, among the inputs that are assumed.
-pub fn conditions(walk: &mut Walk, names: &mut Names, leaf: &Leaf) -> Vec<TermId> {
-    let (terms, solver) = (&mut walk.vm.terms, &mut walk.solver);
+pub fn conditions(call: &mut MethodCall, names: &mut Names, leaf: &Leaf) -> Vec<TermId> {
+    let (terms, solver) = (&mut call.vm.terms, &mut call.solver);
     let mut printer = names.printer(terms);
     let mut parts: Vec<Part> = Vec::new();
     for condition in leaf
@@ -47,8 +48,8 @@ pub fn conditions(walk: &mut Walk, names: &mut Names, leaf: &Leaf) -> Vec<TermId
         assumed: &leaf.assumed,
     };
     prover.add_equalities(&mut parts);
-    let lengths = lengths(&walk.variables, &leaf.variables);
-    let is_short = all_lengths(prover.terms, &lengths, Relation::Le, walk.bounds.length);
+    let lengths = leaf.lengths();
+    let is_short = all_lengths(prover.terms, &lengths, Relation::Le, call.bounds.length);
     let mut at = 0;
     while let Some(&part) = parts.get(at) {
         let later = parts[at + 1..].iter().filter(|it| !it.may_throw);

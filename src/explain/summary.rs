@@ -2,8 +2,10 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use engine::paths::completeness::Cut;
 use indexmap::IndexMap;
 use serde::Serialize;
+use sjvm::Reason;
 
 /// Fields may be added within a version. None is removed or changes its meaning.
 const FORMAT_VERSION: u32 = 1;
@@ -24,7 +26,7 @@ pub struct Summary {
     pub calls: Vec<usize>,
     #[serde(skip)]
     pub paths: Vec<Path>,
-    pub cuts: Vec<Cut>,
+    pub cuts: Vec<CutReport>,
 }
 
 #[derive(Clone, Serialize)]
@@ -55,7 +57,7 @@ pub struct Change {
 
 /// A reason why a list of paths may lack some.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize)]
-pub struct Cut {
+pub struct CutReport {
     pub bound: Bound,
     pub detail: String,
 }
@@ -88,10 +90,37 @@ pub struct Observed {
     pub stopped: Option<String>,
 }
 
-impl Cut {
+impl CutReport {
     pub fn new(bound: Bound, detail: impl Into<String>) -> Self {
         let detail = detail.into();
         Self { bound, detail }
+    }
+}
+
+impl From<Cut> for CutReport {
+    fn from(cut: Cut) -> Self {
+        let (bound, advice) = match cut {
+            Cut::MaxPaths(_) | Cut::Unexplored => (Bound::MaxPaths, "; raise --max-paths"),
+            Cut::MaxLength(_) | Cut::BoundedLength => (Bound::MaxLength, "; raise --max-length"),
+            Cut::OutOfTime => (Bound::Budget, "; raise --budget"),
+            Cut::OutOfWork | Cut::Undecided => (Bound::Solver, ""),
+            Cut::Ended {
+                reason: Reason::StepLimit,
+                ..
+            } => (Bound::MaxSteps, "; raise --max-steps"),
+            Cut::Ended { .. } | Cut::Unfinished => (Bound::Machine, ""),
+            Cut::Pinned(_) | Cut::Strayed | Cut::Unstable | Cut::DroppedTerm => {
+                (Bound::Imprecise, "")
+            }
+            Cut::StandIn(_) => (Bound::FixedObject, ""),
+            Cut::Aliases(..) | Cut::EqualValues => (Bound::Identity, ""),
+            Cut::StaticState(_) => (
+                Bound::StaticState,
+                ", which was only tried as it starts out; use --fix or --from",
+            ),
+            Cut::Surroundings => (Bound::Surroundings, ""),
+        };
+        Self::new(bound, format!("{cut}{advice}"))
     }
 }
 
@@ -124,7 +153,7 @@ impl Explanation {
     }
 }
 
-pub fn counted(count: usize, noun: &str) -> String {
+fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 

@@ -119,3 +119,33 @@ fn no_goal_on_a_result_that_varies_is_called_infeasible() {
     let reason = text(&report["classes"][0]["user_goals"][0]["reason"]);
     assert!(!reason.starts_with("it is infeasible"), "{reason}");
 }
+
+/// The report on a fixture, after the round in which proofs are tried.
+fn proved(class: &str, criteria: &str) -> Value {
+    let out = tempfile::tempdir().unwrap();
+    let out = out.path().to_str().unwrap();
+    let flags = ["--rounds", "5", "--criterion", criteria, "--out", out];
+    explained("generate", class, &flags)["classes"][0].take()
+}
+
+#[test]
+fn a_branch_is_proved_infeasible_over_fields_enums_and_boxes() {
+    let report = proved("Dead", "branch");
+
+    let open = list(&report["open_branches"]).iter();
+    let reasons = Vec::from_iter(open.map(|it| text(&it["reason"])));
+    assert_eq!(reasons, ["infeasible"; 3], "{report}");
+}
+
+#[test]
+fn what_only_another_program_can_reach_is_not_proved_infeasible() {
+    let report = proved("Dormant", "branch,overflow,def-use");
+
+    assert_eq!(list(&report["criteria"]).len(), 3);
+    for criterion in list(&report["criteria"]) {
+        assert!(
+            criterion["infeasible"] == 0 && criterion["open"] != 0,
+            "{report}"
+        );
+    }
+}

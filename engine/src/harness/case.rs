@@ -30,13 +30,16 @@ pub enum Arg {
     Text(Arc<[u16]>),
 }
 
+pub fn plainest(ty: Primitive) -> u64 {
+    if ty == Primitive::Char { 'a'.into() } else { 0 }
+}
+
 impl Arg {
     /// The plainest value of a kind of literal.
     pub fn plain(literal: Literal) -> Self {
-        let zero = |ty| if ty == Primitive::Char { 'a'.into() } else { 0 };
         match literal {
-            Literal::Number(ty) => Self::Number(ty, zero(ty)),
-            Literal::Boxed(ty) => Self::Boxed(ty, zero(ty)),
+            Literal::Number(ty) => Self::Number(ty, plainest(ty)),
+            Literal::Boxed(ty) => Self::Boxed(ty, plainest(ty)),
             Literal::Text => Self::Text(Arc::new([])),
         }
     }

@@ -183,8 +183,8 @@ fn is_table(vm: &Vm, field: &Field, array: Ref) -> bool {
             && holders().count() == 1)
 }
 
-/// Whether the array in a register at an instruction may be handed on, or written.
-fn escapes(code: &Code, start: (usize, Reg), may_fill: bool) -> bool {
+/// Whether the object in a register at an instruction may be handed on, or an element of it written.
+pub(super) fn escapes(code: &Code, start: (usize, Reg), may_fill: bool) -> bool {
     let (mut places, mut next) = (IndexSet::from([start]), 0);
     while let Some(&(at, held)) = places.get_index(next) {
         next += 1;

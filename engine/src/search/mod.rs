@@ -245,7 +245,7 @@ impl<'p> Search<'p> {
     fn rule_out_goals(&mut self) {
         let open: Vec<u32> = self.open_goals().collect();
         let config = &self.options.solver_config;
-        for outcome in proof::infeasible(&mut self.pool, config, self.deadline, &open) {
+        for outcome in proof::infeasible(self.pool.subject, config, self.deadline, &open) {
             self.archive.settle(outcome, Status::Infeasible);
         }
     }

@@ -1,7 +1,7 @@
 //! What a strategy sees of the search, and what one of its jobs works with.
 
-use sjvm::Reason;
-use solver::Solver;
+use sjvm::{Fork, Reason};
+use solver::{Answer, Effort, Model, Solver, TermId};
 
 use super::archive::{Archive, Claims, Novelty};
 use super::compose::Composer;
@@ -11,6 +11,7 @@ use super::{Options, Statistics};
 use crate::harness::Subject;
 use crate::harness::case::Case;
 use crate::harness::runner::{End, Mode, Runner};
+use crate::paths::explorer::{Scenario, ask};
 
 /// What one turn costs even if it runs nothing, so that a task always ends.
 const TURN_WORK: u64 = 100;
@@ -107,5 +108,34 @@ impl<'a> Task<'a, '_> {
             };
         }
         (self.claims.note(self.runner, case, &end), end)
+    }
+}
+
+/// The scenario of a case whose literals are inputs.
+pub struct SymbolicCase<'t, 'a, 'p> {
+    pub task: &'t mut Task<'a, 'p>,
+    /// The instructions of one call.
+    pub allowance: u64,
+}
+
+impl Scenario for SymbolicCase<'_, '_, '_> {
+    type Witness = Case;
+    type End = End;
+
+    fn run(&mut self, case: &Case) -> End {
+        (self.task.runner).run_within(case, Mode::Symbolic, self.allowance)
+    }
+
+    fn solved(&self, case: &Case, model: &Model) -> Case {
+        case.solved(self.task.runner.catalog, &self.task.runner.inputs, model)
+    }
+}
+
+impl SymbolicCase<'_, '_, '_> {
+    /// Asks for the other side of a fork, after these conditions or else those of its path.
+    pub fn ask(&mut self, effort: Effort, fork: &Fork, conditions: Option<&[TermId]>) -> Answer {
+        let (solver, vm) = (&mut self.task.solver, &self.task.runner.vm);
+        let path = conditions.unwrap_or(&vm.trace.path[..fork.position]);
+        ask(solver, [effort], &vm.terms, path, fork.condition)
     }
 }

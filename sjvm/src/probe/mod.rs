@@ -26,7 +26,7 @@ pub enum Moment {
     After,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Probe {
     /// The left operand of a comparison is the right one plus `gap`.
     Gap {
@@ -166,6 +166,9 @@ impl Vm<'_> {
         condition: impl FnOnce(&mut Self) -> TermId,
     ) {
         self.coverage.observe(outcome, distance, compared);
+        // On another JVM such an operand may reach the outcome, though no input does here.
+        self.events.read_surroundings |=
+            self.settings.notes_premises && operands.iter().any(|it| it.is_unstable());
         if distance > 0.0 && self.is_symbolic(operands) {
             let condition = condition(self);
             self.aside(condition, outcome);

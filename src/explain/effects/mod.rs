@@ -2,17 +2,17 @@
 
 mod values;
 
+use engine::paths::method::inputs::{Form, Input, Place};
+use engine::paths::method::state::State;
+use engine::paths::method::{Leaf, MethodCall};
 use engine::paths::statics::{self, called_from};
 use indexmap::{IndexMap, IndexSet};
 use program::{Shape, Type};
 use rustc_hash::FxHashMap;
 use sjvm::{Ref, Value, Vm};
 
-use super::inputs::{Form, Place};
 use super::java::Names;
-use super::state::State;
 use super::summary::Change;
-use super::walk::{Leaf, Walk};
 
 /// An object that lies deeper, as in a long list, is a part of the last that has a name.
 const MAX_NAME: usize = 120;
@@ -39,16 +39,16 @@ pub struct Effects<'a, 'p, 'n> {
 }
 
 impl<'a, 'p, 'n> Effects<'a, 'p, 'n> {
-    pub fn new(walk: &'a mut Walk<'_, 'p>, names: &'a mut Names<'n>, leaf: &'a Leaf) -> Self {
+    pub fn new(call: &'a mut MethodCall<'_, 'p>, names: &'a mut Names<'n>, leaf: &'a Leaf) -> Self {
         let mut old = FxHashMap::default();
-        for (address, value) in walk.vm.heap.writes_since(leaf.before) {
+        for (address, value) in call.vm.heap.writes_since(leaf.before) {
             old.entry(address).or_insert(value);
         }
-        let method = walk.task.method;
+        let method = call.invocation.method;
         let mut effects = Self {
-            vm: &mut *walk.vm,
+            vm: &mut *call.vm,
             names,
-            state: walk.state,
+            state: call.state,
             leaf,
             old,
             known: IndexMap::new(),
@@ -186,7 +186,7 @@ impl<'a, 'p, 'n> Effects<'a, 'p, 'n> {
         for (address, holder, target, ty, index) in std::mem::take(&mut self.targets) {
             let (old, new) = (self.old[&address], self.vm.heap.get(address));
             // The first value of a reference that is an input is only one of its choices.
-            let is_choice = |it: &super::inputs::Input| {
+            let is_choice = |it: &Input| {
                 it.place == Place::Slot(address) && !matches!(it.form, Form::Number(_))
             };
             if new == old && !self.state.inputs.iter().any(is_choice) {

@@ -1,10 +1,10 @@
 //! Spells out a value that a path has left.
 
+use engine::paths::method::inputs::Form;
 use program::{Shape, Type};
 use sjvm::{Ref, Value};
 
 use super::Effects;
-use crate::explain::inputs::Form;
 use crate::junit::literals;
 
 /// How deep new objects are spelled out, and how many elements.

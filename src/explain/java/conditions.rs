@@ -1,9 +1,10 @@
 //! Terms that are conditions.
 
+use engine::harness::inputs::Part;
+use engine::paths::method::inputs::Form;
 use solver::{BinaryOp, Node, Primitive, Relation, Sort, TermId};
 
 use super::{Java, Level, Printer};
-use crate::explain::inputs::{Form, Part};
 use crate::junit::literals;
 
 /// A test on a table's entry is printed as ranges of the index, if there are this few.

@@ -3,12 +3,13 @@
 mod conditions;
 mod numbers;
 
+use engine::harness::inputs::Part;
+use engine::paths::method::inputs::{Form, Variable};
+use engine::paths::method::state::State;
 use program::{MethodId, Program, keyword};
 use solver::{Node, Primitive, TermId, Terms};
 
-use super::inputs::{self, Form, Part, Variable};
 use super::request::imports;
-use super::state::State;
 use crate::junit::imports::Imports;
 use crate::junit::literals;
 
@@ -61,7 +62,9 @@ impl<'a> Names<'a> {
         Self {
             imports: imports(program, method),
             state,
-            variables: inputs::variables(&state.inputs, max_length),
+            variables: (state.inputs.iter().enumerate())
+                .flat_map(|(at, it)| it.variables(at, max_length))
+                .collect(),
             is_abridged: false,
         }
     }

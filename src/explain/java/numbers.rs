@@ -1,10 +1,11 @@
 //! Terms that are numbers.
 
+use engine::harness::inputs::Part;
+use engine::paths::method::inputs::Variable;
 use program::keyword;
 use solver::{BinaryOp, Node, Primitive, Relation, Sort, TermId, UnaryOp};
 
 use super::{Java, Level, Printer};
-use crate::explain::inputs::{Part, Variable};
 
 /// A longer table is no help to a reader.
 const MAX_TABLE: usize = 64;

@@ -2,12 +2,12 @@
 
 use engine::harness::Subject;
 use engine::harness::steering::UserGoal;
+use engine::paths::proof::refutation;
 use engine::search::archive::Status;
 use engine::search::{Options, Search};
 use rustc_hash::FxHashMap;
 use solver::Deadline;
 
-use crate::explain::feasibility::refutation;
 use crate::report::{ClassReport, UserGoalReport};
 use crate::suite::Test;
 

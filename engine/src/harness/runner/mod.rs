@@ -12,7 +12,7 @@ use sjvm::{
 };
 
 use super::case::{Case, Step};
-use super::inputs::Input;
+use super::inputs::{CaseInput, Variable};
 use super::obstacles::{Loss, Obstacles};
 use super::steering::Steering;
 use crate::catalog::Catalog;
@@ -73,7 +73,7 @@ pub struct Runner<'p> {
     pub vm: Vm<'p>,
     pub catalog: &'p Catalog,
     /// What each variable of a symbolic run stands for.
-    pub inputs: Vec<Input>,
+    pub inputs: Vec<Variable<CaseInput>>,
     pub(super) initialisers: Initialisers,
     /// Of the last run.
     pub failure: Option<Failure>,

@@ -2,11 +2,12 @@
 
 use sjvm::{Reason, Run, Value, Vm};
 use smallvec::SmallVec;
+use solver::Primitive;
 
 use super::{Mode, Runner};
 use crate::catalog::{Action, Stub};
 use crate::harness::case::{Arg, Step};
-use crate::harness::inputs::{FILLER, Input, MAX_ARRAY, MAX_TEXT, Part};
+use crate::harness::inputs::{CaseInput, FILLER, MAX_ARRAY, MAX_TEXT, Part, Variable};
 
 /// Later characters of a string stay concrete.
 const MAX_SYMBOLIC_CHARS: usize = 96;
@@ -54,7 +55,7 @@ impl Runner<'_> {
                 Value::VOID
             }
             Action::NewArray => {
-                let length = self.length(0, Part::Elements, values.len(), MAX_ARRAY);
+                let length = self.input(None, Part::Length, Primitive::Int, values.len() as u64);
                 let class = invokable.result.map(|ty| self.catalog.ty(ty).class);
                 let class = class.ok_or_else(|| Reason::Unsupported.stop("an array of nothing"))?;
                 self.vm.array_of(class, &values, length)?.into()
@@ -82,24 +83,20 @@ impl Runner<'_> {
     }
 
     pub fn value(&mut self, position: usize, arg: &Arg) -> Run<Value> {
+        let at = Some(position);
         Ok(match *arg {
             Arg::Null => Value::NULL,
             Arg::Result(step) => self.executed[step].result,
-            Arg::Number(ty, bits) => self.number(position, Part::Whole, ty, bits),
+            Arg::Number(ty, bits) => self.input(at, Part::Whole, ty, bits),
             Arg::Boxed(ty, bits) => {
-                let value = self.number(position, Part::Whole, ty, bits);
+                let value = self.input(at, Part::Whole, ty, bits);
                 self.vm.boxed(ty, value)?
             }
             Arg::Text(ref text) if self.mode == Mode::Concrete => self.vm.intern(text)?.into(),
             Arg::Text(ref text) => {
-                let length = self.length(position, Part::Length, text.len(), MAX_TEXT);
-                let char = |(at, &unit): (usize, &u16)| match at < MAX_SYMBOLIC_CHARS {
-                    true => self.number(
-                        position,
-                        Part::Char(at),
-                        solver::Primitive::Char,
-                        unit.into(),
-                    ),
+                let length = self.input(at, Part::Length, Primitive::Int, text.len() as u64);
+                let char = |(index, &unit): (usize, &u16)| match index < MAX_SYMBOLIC_CHARS {
+                    true => self.input(at, Part::Element(index), Primitive::Char, unit.into()),
                     false => unit.into(),
                 };
                 let spare = SPARE_CHARS.min(MAX_SYMBOLIC_CHARS.saturating_sub(text.len()));
@@ -110,30 +107,15 @@ impl Runner<'_> {
         })
     }
 
-    fn is_input(&mut self, arg: usize, part: Part) -> bool {
-        if self.mode == Mode::Symbolic {
-            self.inputs.push(Input {
-                step: self.executed.len(),
-                arg,
-                part,
-            });
+    fn input(&mut self, arg: Option<usize>, part: Part, ty: Primitive, bits: u64) -> Value {
+        if self.mode == Mode::Concrete {
+            return Value::concrete(bits);
         }
-        self.mode == Mode::Symbolic
-    }
-
-    fn number(&mut self, arg: usize, part: Part, ty: solver::Primitive, bits: u64) -> Value {
-        if self.is_input(arg, part) {
-            self.vm.input(ty, bits)
-        } else {
-            Value::concrete(bits)
-        }
-    }
-
-    fn length(&mut self, arg: usize, part: Part, length: usize, max: usize) -> Value {
-        if self.is_input(arg, part) {
-            self.vm.length_input(length, max)
-        } else {
-            (length as i32).into()
-        }
+        let step = self.executed.len();
+        let input = CaseInput { step, arg };
+        let variable = Variable { input, part, ty };
+        self.inputs.push(variable);
+        let longest = if arg.is_some() { MAX_TEXT } else { MAX_ARRAY };
+        Value::symbolic(bits, variable.declare(&mut self.vm.terms, bits, longest))
     }
 }

@@ -5,10 +5,11 @@ use sjvm::Ref;
 use smallvec::{SmallVec, smallvec};
 use solver::{Primitive, Sort, UnaryOp};
 
-use super::{Explorer, Inputs};
+use super::{CallSearch, Inputs};
 use crate::catalog::{Action, InvokableId, Literal, Parameter};
 use crate::harness::case::{Arg, Case, Step};
 use crate::harness::runner::Runner;
+use crate::paths::completeness::Cut;
 
 type Args = SmallVec<[Arg; 3]>;
 
@@ -49,38 +50,38 @@ pub struct Assignments {
 
 impl Assignments {
     /// The runner must stand at the end of `prefix`.
-    pub fn new(explorer: &mut Explorer, prefix: &Case, call: InvokableId) -> Self {
-        if explorer.scope.is_some_and(|it| !it.allows(prefix, call)) {
+    pub fn new(search: &mut CallSearch, prefix: &Case, call: InvokableId) -> Self {
+        if search.scope.is_some_and(|it| !it.allows(prefix, call)) {
             return Self {
                 call,
                 choices: Vec::new(),
                 remaining: 0..0,
             };
         }
-        let invokable = explorer.runner.catalog.invokable(call);
+        let invokable = search.runner.catalog.invokable(call);
         let is_array = invokable.action == Action::NewArray;
         let choices: Vec<Vec<Args>> = (invokable.parameters.iter().enumerate())
             .map(|(position, parameter)| {
-                let mut args = results(explorer.runner, prefix, parameter);
+                let mut args = results(search.runner, prefix, parameter);
                 if position > 0 || !invokable.has_receiver {
-                    add_literals(explorer, parameter, &mut args);
-                } else if let Some(scope) = explorer.scope {
+                    add_literals(search, parameter, &mut args);
+                } else if let Some(scope) = search.scope {
                     args.retain(|it| {
                         it.result()
                             .is_some_and(|it| scope.may_receive(prefix, call, it))
                     });
                 }
                 match is_array {
-                    true => arrays(&args, explorer.inputs),
+                    true => arrays(&args, search.inputs),
                     false => args.into_iter().map(|arg| smallvec![arg]).collect(),
                 }
             })
             .collect();
         let all = (choices.iter()).fold(1, |all: usize, it| all.saturating_mul(it.len()));
-        let count = all.min(explorer.bounds.assignments);
-        explorer.leaves.unexplored += u64::from(count < all);
-        explorer.leaves.cut += u64::from(is_array);
-        explorer
+        let count = all.min(search.bounds.assignments);
+        (search.completeness).extend((count < all).then_some(Cut::Unexplored));
+        (search.completeness).extend(is_array.then_some(Cut::BoundedLength));
+        search
             .runner
             .charge(20 * (1 + choices.len() * prefix.len()) as u64);
         Self {
@@ -135,11 +136,11 @@ fn results(runner: &Runner, prefix: &Case, parameter: &Parameter) -> Vec<Arg> {
     args
 }
 
-fn add_literals(explorer: &Explorer, parameter: &Parameter, args: &mut Vec<Arg>) {
-    let catalog = explorer.runner.catalog;
+fn add_literals(search: &CallSearch, parameter: &Parameter, args: &mut Vec<Arg>) {
+    let catalog = search.runner.catalog;
     let types = [&parameter.ty].into_iter().chain(&parameter.hints);
     for &literal in types.filter_map(|&ty| catalog.ty(ty).literals.first()) {
-        let values = match explorer.inputs {
+        let values = match search.inputs {
             Inputs::From(pool) => pool.literals(literal),
             Inputs::Solved | Inputs::Unsolved => vec![Arg::plain(literal)],
         };

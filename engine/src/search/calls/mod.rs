@@ -4,18 +4,17 @@ mod arguments;
 mod scope;
 mod tree;
 
-use std::ops::AddAssign;
-
 use program::MethodId;
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
 use sjvm::Fork;
-use solver::{Answer, Effort, Solver, TermId};
+use solver::{Answer, Effort, Model, Solver, TermId};
 
 use super::archive::Claims;
 use crate::catalog::InvokableId;
 use crate::harness::case::Case;
 use crate::harness::runner::{End, Mode, Runner};
+use crate::paths::completeness::Completeness;
+use crate::paths::explorer::{Scenario, ask};
 pub use arguments::{Assignments, ValuePool, offered_object};
 pub use scope::Scope;
 pub use tree::ConstraintTree;
@@ -65,49 +64,13 @@ impl Bounds {
     };
 }
 
-/// The leaves of constraint trees by kind, and what else kept a search from seeing everything.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Leaves {
-    /// A call returned or threw.
-    pub terminal: u64,
-    pub infeasible: u64,
-    /// The solver gave no answer.
-    pub unknown: u64,
-    /// A bound was reached first.
-    pub unexplored: u64,
-    /// Paths that ended early, lost part of their condition, or rest on an unstable value or on
-    /// an input of bounded length.
-    pub cut: u64,
-    pub pinned: u64,
-    /// Solved inputs that took another path than the one that they were solved for.
-    pub strayed: u64,
-}
-
-impl Leaves {
-    pub fn is_complete(&self) -> bool {
-        self.unknown + self.unexplored + self.cut + self.pinned + self.strayed == 0
-    }
-}
-
-impl AddAssign for Leaves {
-    fn add_assign(&mut self, other: Self) {
-        self.terminal += other.terminal;
-        self.infeasible += other.infeasible;
-        self.unknown += other.unknown;
-        self.unexplored += other.unexplored;
-        self.cut += other.cut;
-        self.pinned += other.pinned;
-        self.strayed += other.strayed;
-    }
-}
-
 /// A case, and how the run that the runner has just made of it ended.
-pub struct Path {
+pub struct CallPath {
     pub case: Case,
     pub end: End,
 }
 
-impl Path {
+impl CallPath {
     pub fn returned(&self) -> bool {
         matches!(self.end, End::Returned)
     }
@@ -118,7 +81,7 @@ impl Path {
 }
 
 /// What one task explores with.
-pub struct Explorer<'a, 'p, 's> {
+pub struct CallSearch<'a, 'p, 's> {
     pub runner: &'a mut Runner<'p>,
     pub claims: &'a mut Claims<'s>,
     pub solver: &'a mut Solver<'s>,
@@ -126,8 +89,7 @@ pub struct Explorer<'a, 'p, 's> {
     pub bounds: Bounds,
     /// What an exhaustive search keeps to.
     pub scope: Option<&'a Scope>,
-
-    pub leaves: Leaves,
+    pub completeness: Completeness,
     /// How often each site got normal effort.
     tries: FxHashMap<u64, u32>,
     /// How often each call failed at each place. Some failures are run again, as they may be bugs.
@@ -153,7 +115,24 @@ impl Inputs<'_> {
     }
 }
 
-impl<'a, 'p, 's> Explorer<'a, 'p, 's> {
+impl Scenario for CallSearch<'_, '_, '_> {
+    type Witness = Case;
+    type End = End;
+
+    fn run(&mut self, case: &Case) -> End {
+        let mode = match self.inputs {
+            Inputs::From(_) => Mode::Concrete,
+            Inputs::Solved | Inputs::Unsolved => Mode::Symbolic,
+        };
+        self.runner.run_within(case, mode, self.bounds.instructions)
+    }
+
+    fn solved(&self, case: &Case, model: &Model) -> Case {
+        case.solved(self.runner.catalog, &self.runner.inputs, model)
+    }
+}
+
+impl<'a, 'p, 's> CallSearch<'a, 'p, 's> {
     pub fn new(
         runner: &'a mut Runner<'p>,
         claims: &'a mut Claims<'s>,
@@ -167,52 +146,34 @@ impl<'a, 'p, 's> Explorer<'a, 'p, 's> {
             inputs,
             bounds,
             scope: None,
-
-            leaves: Leaves::default(),
+            completeness: Completeness::default(),
             tries: FxHashMap::default(),
             failures: FxHashMap::default(),
         }
     }
 
-    pub fn run(&mut self, case: &Case) -> End {
-        let mode = match self.inputs {
-            Inputs::From(_) => Mode::Concrete,
-            Inputs::Solved | Inputs::Unsolved => Mode::Symbolic,
-        };
-        self.runner.run_within(case, mode, self.bounds.instructions)
-    }
-
     fn solve(&mut self, fork: &Fork, goal: TermId, insists: bool) -> Answer {
         let is_open = fork.outcome.is_some_and(|it| !self.claims.is_covered(it));
-        let efforts: &[Effort] = if insists {
-            &[Effort::Normal, Effort::Hard]
-        } else if is_open && self.tries.get(&fork.site) < Some(&NORMAL_TRIES) {
-            &[Effort::Quick, Effort::Normal]
-        } else {
-            &[Effort::Quick]
+        let may_try_again =
+            insists || (is_open && self.tries.get(&fork.site) < Some(&NORMAL_TRIES));
+        let (first, second) = match insists {
+            true => (Effort::Normal, Effort::Hard),
+            false => (Effort::Quick, Effort::Normal),
         };
-        let vm = &self.runner.vm;
-        let mut answer = Answer::Unknown;
-        for (tried, &effort) in efforts.iter().enumerate() {
-            if tried > 0 {
-                *self.tries.entry(fork.site).or_default() += 1;
-            }
-            self.solver.set_effort(effort);
-            answer = (self.solver).solve(&vm.terms, &vm.trace.path[..fork.position], goal);
-            if answer != Answer::Unknown {
-                break;
-            }
-        }
-        if answer == Answer::Unknown && efforts.len() > 1 {
+        let second = may_try_again.then_some(second).into_iter();
+        let second = second.inspect(|_| *self.tries.entry(fork.site).or_default() += 1);
+        let (vm, efforts) = (&self.runner.vm, [first].into_iter().chain(second));
+        let path = &vm.trace.path[..fork.position];
+        let answer = ask(self.solver, efforts, &vm.terms, path, goal);
+        if answer == Answer::Unknown && may_try_again {
             self.runner.obstacles.unknown.extend(fork.outcome);
         }
-
         answer
     }
 
     /// Hands a path to the archive if it may be new there. That takes a concrete run, so the
     /// runner no longer stands at the path's end afterwards.
-    pub fn offer(&mut self, path: &Path) {
+    pub fn offer(&mut self, path: &CallPath) {
         let last = path.case.len() - 1;
         let call = path.case.steps[last].call;
         let mut is_new = path.is_finished() && {

@@ -3,37 +3,44 @@
 //! A node is named by a hash of the decisions that lead to it, and holds no term. So a tree outlives
 //! the run that grew it, and can move to another thread.
 
-use std::collections::VecDeque;
-
 use rustc_hash::FxHashSet;
 use sjvm::{Fork, ForkKind, Vm};
 use smallvec::SmallVec;
 use solver::{Answer, Node, Relation, TermId};
 
-use super::{Explorer, Inputs, Path};
+use super::{CallPath, CallSearch, Inputs};
 use crate::harness::case::Case;
 use crate::harness::inputs::Part;
-use crate::harness::runner::End;
+use crate::harness::runner::{End, Runner};
+use crate::paths::completeness::Cut;
+use crate::paths::explorer::{Explorer, Flip, Path, Policy, Split};
 
 type NodeName = u64;
 const ROOT: NodeName = 0;
 
-/// A leaf that is known to be feasible, with the inputs that reach it.
-struct Solved {
-    case: Case,
+pub struct ConstraintTree {
+    explorer: Explorer<Case, Turn>,
+    nodes: Nodes,
+}
+
+#[derive(Default)]
+struct Turn {
     /// The decision that it goes another way at, except for the first run.
     parent: Option<NodeName>,
+    /// Its position among the forks of the run that found it.
+    fork: usize,
     /// If that is a pin, the values that it has had.
     excluded: SmallVec<[u64; 2]>,
 }
 
-pub struct ConstraintTree {
-    solved: VecDeque<Solved>,
+/// The policy that flips each fork of the last call once.
+#[derive(Default)]
+struct Nodes {
     /// The path through the earlier calls, which every run must repeat.
     prefix: Option<NodeName>,
     /// The nodes that some run has passed or ended at.
     visited: FxHashSet<NodeName>,
-    paths: usize,
+    models: usize,
     queries: usize,
     /// The work of the queries that got no answer.
     wasted: u64,
@@ -42,74 +49,108 @@ pub struct ConstraintTree {
 impl ConstraintTree {
     /// The tree of the last call of `case`, after the path that the calls before it take.
     pub fn new(case: Case) -> Self {
-        let first = Solved {
-            case,
-            parent: None,
-            excluded: SmallVec::new(),
-        };
         Self {
-            solved: [first].into(),
-            prefix: None,
-            visited: FxHashSet::default(),
-            paths: 1,
-            queries: 0,
-            wasted: 0,
+            explorer: Explorer::new(case, Turn::default()),
+            nodes: Nodes::default(),
         }
     }
 
     /// Runs a path that this tree has not run yet, and leaves the runner at its end.
-    pub fn next(&mut self, explorer: &mut Explorer) -> Option<Path> {
-        loop {
-            let leaf = self.solved.pop_front()?;
-            let end = explorer.run(&leaf.case);
-            if self.grow(explorer, &leaf, &end) {
-                count(explorer, &leaf.case, &end);
-                return Some(Path {
-                    case: leaf.case,
-                    end,
-                });
-            }
-        }
+    pub fn next(&mut self, search: &mut CallSearch) -> Option<CallPath> {
+        let path = self.explorer.next(search, &mut self.nodes);
+        (search.completeness).absorb(std::mem::take(&mut self.explorer.completeness));
+        path.map(|it| CallPath {
+            case: it.witness,
+            end: it.end,
+        })
     }
+}
 
-    /// Adds the run that was just made, and returns whether its path is new.
-    fn grow(&mut self, explorer: &mut Explorer, leaf: &Solved, end: &End) -> bool {
-        let Some(first_fork) = self.first_own_fork(explorer, &leaf.case, end) else {
-            explorer.leaves.strayed += 1;
-            return false;
+impl Policy<CallSearch<'_, '_, '_>> for Nodes {
+    type Turn = Turn;
+
+    fn split(
+        &mut self,
+        search: &mut CallSearch,
+        path: &mut Path<Case, End, Turn>,
+    ) -> Split<Case, Turn> {
+        let (case, turn, end) = (&path.witness, &path.turn, &path.end);
+        let (mut split, vm) = (Split::at(Vec::new()), &search.runner.vm);
+        let Some(mut at) = self.first_own_fork(search.runner, case, end) else {
+            (split.cuts, split.is_wanted) = (vec![Cut::Strayed], false);
+            return split;
         };
-        let (mut node, mut at) = (ROOT, first_fork);
-        let mut is_new = self.visited.insert(ROOT);
-        let mut has_arrived = leaf.parent.is_none();
-        while at < explorer.runner.vm.trace.forks.len() {
-            let vm = &explorer.runner.vm;
-            let forks = &vm.trace.forks[at..];
-            let ways = forks
-                .iter()
-                .take_while(|it| it.position == forks[0].position);
-            let siblings = at..at + ways.count();
-            let child = descend(vm, node, &vm.trace.forks[siblings.clone()]);
-            let is_pin = forks[0].kind == ForkKind::Pin;
+        let (mut node, mut is_new) = (ROOT, self.visited.insert(ROOT));
+        let mut has_arrived = turn.parent.is_none();
+        for siblings in vm.trace.forks[at..].chunk_by(|a, b| a.position == b.position) {
+            let child = descend(vm, node, siblings);
             let is_new_child = self.visited.insert(child);
-            let arrives = is_new_child && leaf.parent == Some(node);
+            let arrives = is_new_child && turn.parent == Some(node);
             // The other values of a pin are found one by one, each by the run of the one before.
-            if is_new || (arrives && is_pin) {
-                let excluded = if is_new { &[][..] } else { &leaf.excluded };
-                for fork in siblings.clone() {
-                    let fork = explorer.runner.vm.trace.forks[fork];
-                    self.solve(explorer, &leaf.case, node, &fork, excluded);
+            if is_new || (arrives && siblings[0].kind == ForkKind::Pin) {
+                let excluded = if is_new { &[][..] } else { &turn.excluded };
+                for (fork, sibling) in (at..).zip(siblings) {
+                    if sibling.kind == ForkKind::Pin && excluded.is_empty() {
+                        split.cuts.push(Cut::Pinned(search.bounds.pinned_values));
+                    }
+                    split.forks.push(Turn {
+                        parent: Some(node),
+                        fork,
+                        excluded: excluded.into(),
+                    });
                 }
             }
             has_arrived |= arrives;
-            (node, at, is_new) = (child, siblings.end, is_new_child);
+            (node, at, is_new) = (child, at + siblings.len(), is_new_child);
         }
-        explorer.leaves.strayed += u64::from(!has_arrived);
-        is_new
+        split.cuts.extend((!has_arrived).then_some(Cut::Strayed));
+        (split.cuts).extend(imprecision(search.runner, case).filter(|_| is_new));
+        split.is_wanted = is_new;
+        split
     }
 
+    fn flip(&mut self, search: &mut CallSearch, turn: &mut Turn) -> Flip {
+        let (bounds, fork) = (search.bounds, search.runner.vm.trace.forks[turn.fork]);
+        let is_open = fork.outcome.is_some_and(|it| !search.claims.is_covered(it));
+        // A fork to an open goal may pass the bounds, though not by much.
+        let slack = 1 + usize::from(is_open);
+        if !matches!(search.inputs, Inputs::Solved)
+            || self.models + 1 >= bounds.paths * slack
+            || self.queries >= bounds.queries * slack
+            || turn.excluded.len() + 1 >= bounds.pinned_values
+            || search.solver.is_out_of_time()
+        {
+            return Flip::Cut(Cut::Unexplored);
+        }
+        let mut goal = fork.condition;
+        if fork.kind == ForkKind::Pin {
+            let vm = &mut search.runner.vm;
+            let pinned = comparison(vm, &fork).filter(|it| it.0 == Relation::Eq);
+            if let Some((_, term, _)) = pinned {
+                for &bits in &turn.excluded {
+                    let value = vm.terms.constant(vm.terms.sort(term), bits);
+                    let differs = vm.terms.compare(Relation::Ne, term, value);
+                    goal = vm.terms.and(goal, differs);
+                }
+            }
+            turn.excluded.push(pinned.map_or(0, |it| it.2));
+        }
+        self.queries += 1;
+        let before = search.solver.work();
+        let answer = search.solve(&fork, goal, self.wasted < bounds.patience);
+        match answer {
+            Answer::Model(_) => self.models += 1,
+            Answer::Infeasible => {}
+            Answer::Unknown => self.wasted += search.solver.work() - before,
+        }
+        answer.into()
+    }
+}
+
+impl Nodes {
     /// Where the forks of the last call start, unless the run left the path before it.
-    fn first_own_fork(&mut self, explorer: &Explorer, case: &Case, end: &End) -> Option<usize> {
-        let (executed, vm) = (explorer.runner.executed(), &explorer.runner.vm);
+    fn first_own_fork(&mut self, runner: &Runner, case: &Case, end: &End) -> Option<usize> {
+        let (executed, vm) = (runner.executed(), &runner.vm);
         let earlier = executed.get(..case.len() - 1)?;
         if matches!(end, End::Threw(..)) && executed.len() < case.len() {
             return None;
@@ -117,65 +158,6 @@ impl ConstraintTree {
         let first = earlier.last().map_or(0, |step| step.forks);
         let prefix = descend(vm, ROOT, &vm.trace.forks[..first]);
         (*self.prefix.get_or_insert(prefix) == prefix).then_some(first)
-    }
-
-    fn solve(
-        &mut self,
-        explorer: &mut Explorer,
-        case: &Case,
-        parent: NodeName,
-        fork: &Fork,
-        excluded: &[u64],
-    ) {
-        let bounds = explorer.bounds;
-        let is_pin = fork.kind == ForkKind::Pin;
-        explorer.leaves.pinned += u64::from(is_pin && excluded.is_empty());
-        let is_open = fork
-            .outcome
-            .is_some_and(|it| !explorer.claims.is_covered(it));
-        // A fork to an open goal may pass the bounds, though not by much.
-        let slack = 1 + usize::from(is_open);
-        if !matches!(explorer.inputs, Inputs::Solved)
-            || self.paths >= bounds.paths * slack
-            || self.queries >= bounds.queries * slack
-            || excluded.len() + 1 >= bounds.pinned_values
-            || explorer.solver.is_out_of_time()
-        {
-            explorer.leaves.unexplored += 1;
-            return;
-        }
-        let mut excluded = SmallVec::from_slice(excluded);
-        let mut goal = fork.condition;
-        if is_pin {
-            let vm = &mut explorer.runner.vm;
-            let pinned = comparison(vm, fork).filter(|it| it.0 == Relation::Eq);
-            if let Some((_, term, _)) = pinned {
-                for &bits in &excluded {
-                    let value = vm.terms.constant(vm.terms.sort(term), bits);
-                    let differs = vm.terms.compare(Relation::Ne, term, value);
-                    goal = vm.terms.and(goal, differs);
-                }
-            }
-            excluded.push(pinned.map_or(0, |it| it.2));
-        }
-        self.queries += 1;
-        let before = explorer.solver.work();
-        match explorer.solve(fork, goal, self.wasted < bounds.patience) {
-            Answer::Model(model) => {
-                let runner = &explorer.runner;
-                self.paths += 1;
-                self.solved.push_back(Solved {
-                    case: case.solved(runner.catalog, &runner.inputs, &model),
-                    parent: Some(parent),
-                    excluded,
-                });
-            }
-            Answer::Infeasible => explorer.leaves.infeasible += 1,
-            Answer::Unknown => {
-                explorer.leaves.unknown += 1;
-                self.wasted += explorer.solver.work() - before;
-            }
-        }
     }
 }
 
@@ -207,13 +189,16 @@ fn comparison(vm: &Vm, fork: &Fork) -> Option<(Relation, TermId, u64)> {
     }
 }
 
-fn count(explorer: &mut Explorer, case: &Case, end: &End) {
-    let runner = &explorer.runner;
-    let last = runner.executed().get(case.len() - 1);
-    let mut own_inputs = (runner.inputs.iter().rev()).take_while(|it| it.step + 1 == case.len());
-    let is_cut = last.is_none_or(|step| step.is_unstable)
-        || runner.vm.trace.is_cut
-        || own_inputs.any(|input| matches!(input.part, Part::Length | Part::Elements));
-    explorer.leaves.cut += u64::from(is_cut);
-    explorer.leaves.terminal += u64::from(matches!(end, End::Returned | End::Threw(..)));
+fn imprecision(runner: &Runner, case: &Case) -> Option<Cut> {
+    let Some(last) = runner.executed().get(case.len() - 1) else {
+        return Some(Cut::Unfinished);
+    };
+    let mut own = (runner.inputs.iter().rev()).take_while(|it| it.input.step + 1 == case.len());
+    if last.is_unstable {
+        Some(Cut::Unstable)
+    } else if runner.vm.trace.is_cut {
+        Some(Cut::DroppedTerm)
+    } else {
+        (own.any(|it| it.part == Part::Length)).then_some(Cut::BoundedLength)
+    }
 }

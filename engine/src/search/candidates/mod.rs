@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, VecDeque};
 use seqgen::{InvokableId, Sequence, Sequences};
 
 use super::archive::{Archive, Status};
-use super::calls::Explorer;
+use super::calls::CallSearch;
 use super::frontier::Callers;
 use crate::harness::Subject;
 pub use criteria::MAX_STEPS;
@@ -181,34 +181,34 @@ impl<'g> Backlog<'g> {
     }
 
     /// Works until the task's work reaches `until`, the deadline passes, or nothing is left.
-    pub fn work(&mut self, explorer: &mut Explorer, until: u64) {
+    pub fn work(&mut self, search: &mut CallSearch, until: u64) {
         let reductions = self.reductions;
-        explorer.runner.vm.heap.log_reads(reductions.path_criteria);
+        search.runner.vm.heap.log_reads(reductions.path_criteria);
         // Making candidates before they run out leaves some for the other tasks of the next round.
         if self.slices.len() < 2 {
-            self.generate(explorer);
+            self.generate(search);
         }
-        while explorer.runner.work() + explorer.solver.work() < until
+        while search.runner.work() + search.solver.work() < until
             && !self.is_empty()
-            && !explorer.solver.is_out_of_time()
+            && !search.solver.is_out_of_time()
         {
-            explorer.runner.charge(10);
+            search.runner.charge(10);
             match self.slices.front_mut() {
-                None => self.generate(explorer),
+                None => self.generate(search),
                 Some(Slice::Started(walk)) if walk.is_finished() => drop(self.slices.pop_front()),
-                Some(Slice::Started(walk)) => walk.advance(explorer, reductions, &mut self.totals),
+                Some(Slice::Started(walk)) => walk.advance(search, reductions, &mut self.totals),
                 Some(Slice::Waiting(sequences)) => {
                     self.totals.sequences += sequences.len() as u64;
                     self.slices[0] =
-                        Slice::Started(Walk::new(explorer, sequences, reductions).into());
+                        Slice::Started(Walk::new(search, sequences, reductions).into());
                 }
             }
         }
-        explorer.runner.vm.heap.log_reads(false);
+        search.runner.vm.heap.log_reads(false);
     }
 
     /// Takes a few of the shortest candidates from each lane in turn.
-    fn generate(&mut self, explorer: &mut Explorer) {
+    fn generate(&mut self, search: &mut CallSearch) {
         let Some(length) = self.length() else {
             return;
         };
@@ -222,7 +222,7 @@ impl<'g> Backlog<'g> {
             let before = lane.sequences.counts().work;
             let tries = GENERATION_TRIES.div_ceil(due as u64);
             batch.extend(lane.sequences.next_batch(BATCH.div_ceil(due), tries));
-            explorer
+            search
                 .runner
                 .charge(TRY_WORK * (1 + lane.sequences.counts().work - before));
             if lane.sequences.is_finished() {

@@ -6,7 +6,8 @@ use seqgen::{NodeId, PrefixTree, Sequence};
 use super::criteria::{self, Steps};
 use super::{Reductions, Totals};
 use crate::harness::case::{Case, Step};
-use crate::search::calls::{Assignments, ConstraintTree, Explorer, Path};
+use crate::paths::completeness::Cut;
+use crate::search::calls::{Assignments, CallPath, CallSearch, ConstraintTree};
 
 pub struct Walk {
     tree: PrefixTree,
@@ -24,13 +25,13 @@ struct Frame {
 }
 
 impl Walk {
-    pub fn new(explorer: &mut Explorer, sequences: &[Sequence], reductions: Reductions) -> Self {
+    pub fn new(search: &mut CallSearch, sequences: &[Sequence], reductions: Reductions) -> Self {
         let mut walk = Self {
             tree: PrefixTree::new(sequences, reductions.generation),
             stack: Vec::new(),
             visits: FxHashMap::default(),
         };
-        walk.enter(explorer, None, Case::default(), 0);
+        walk.enter(search, None, Case::default(), 0);
         walk
     }
 
@@ -41,7 +42,7 @@ impl Walk {
     /// Runs at most one path.
     pub fn advance(
         &mut self,
-        explorer: &mut Explorer,
+        search: &mut CallSearch,
         reductions: Reductions,
         totals: &mut Totals,
     ) {
@@ -54,13 +55,13 @@ impl Walk {
         };
         let node = *node;
         let visits = self.visits.entry(node).or_default();
-        if *visits >= explorer.bounds.visits {
-            explorer.leaves.unexplored += 1;
+        if *visits >= search.bounds.visits {
+            search.completeness.cut(Cut::Unexplored);
             frame.current = None;
             frame.calls.pop();
-        } else if let Some(path) = frame.current.as_mut().and_then(|it| it.next(explorer)) {
+        } else if let Some(path) = frame.current.as_mut().and_then(|it| it.next(search)) {
             *visits += 1;
-            self.follow(explorer, node, path, reductions, totals);
+            self.follow(search, node, path, reductions, totals);
         } else if let Some(step) = assignments.next() {
             let is_last = self.tree[node].children.is_empty();
             let is_idle = is_last && !takes_all(&step, frame.must_be_taken);
@@ -73,9 +74,9 @@ impl Walk {
 
     fn follow(
         &mut self,
-        explorer: &mut Explorer,
+        search: &mut CallSearch,
         node: NodeId,
-        path: Path,
+        path: CallPath,
         reductions: Reductions,
         totals: &mut Totals,
     ) {
@@ -86,25 +87,20 @@ impl Walk {
         }
         if path.returned() && !self.tree[node].children.is_empty() {
             let verdict = match reductions.path_criteria {
-                true => criteria::judge(explorer.runner, &path.case),
+                true => criteria::judge(search.runner, &path.case),
                 false => criteria::Verdict::default(),
             };
             let is_duplicate = verdict.is_out_of_order && reductions.generation.partial_order;
             if !verdict.has_idle_call && !is_duplicate {
-                self.enter(
-                    explorer,
-                    Some(node),
-                    path.case.clone(),
-                    verdict.must_be_taken,
-                );
+                self.enter(search, Some(node), path.case.clone(), verdict.must_be_taken);
             }
         }
-        explorer.offer(&path);
+        search.offer(&path);
     }
 
     fn enter(
         &mut self,
-        explorer: &mut Explorer,
+        search: &mut CallSearch,
         node: Option<NodeId>,
         prefix: Case,
         must_be_taken: Steps,
@@ -113,7 +109,7 @@ impl Walk {
         let calls = (children.iter().rev())
             .map(|&child| {
                 let call = self.tree[child].call;
-                (child, Assignments::new(explorer, &prefix, call))
+                (child, Assignments::new(search, &prefix, call))
             })
             .collect();
         self.stack.push(Frame {

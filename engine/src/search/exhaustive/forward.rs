@@ -18,9 +18,11 @@ use super::states::{Found, History, State, States};
 use crate::catalog::Role;
 use crate::harness::case::Case;
 use crate::harness::runner::Runner;
+use crate::paths::completeness::{Completeness, Cut};
+use crate::paths::explorer::Scenario;
 use crate::search::Search;
 use crate::search::calls::{
-    Assignments, ConstraintTree, Explorer, Inputs, Leaves, Path, Scope, offered_object,
+    Assignments, CallPath, CallSearch, ConstraintTree, Inputs, Scope, offered_object,
 };
 
 const TASKS: usize = 128;
@@ -74,25 +76,25 @@ impl Forward {
         self.states.count()
     }
 
-    pub fn round(&mut self, rounds: &mut Rounds, search: &mut Search) -> Option<Leaves> {
+    pub fn round(&mut self, rounds: &mut Rounds, search: &mut Search) -> Option<Completeness> {
         let taken = self.frontier.len().min(TASKS * self.states_per_task);
         let chunks = self.frontier.make_contiguous()[..taken].chunks(self.states_per_task);
         let (scope, kept) = (&Arc::clone(&rounds.scope), &self.states);
         let tasks = (self.next_task..).zip(chunks).collect();
-        let (done, leaves) = rounds.run(search, tasks, |explorer, (task, histories)| {
+        let (done, completeness) = rounds.run(search, tasks, |calls, (task, histories)| {
             let mut extension = Extension {
                 scope,
                 kept,
-                shaper: Shaper::new(!matches!(explorer.inputs, Inputs::From(_))),
+                shaper: Shaper::new(!matches!(calls.inputs, Inputs::From(_))),
                 found: Found::new(),
                 order: (task, 0),
                 paths: 0,
             };
             for history in histories {
                 let case = history.as_ref().map(|it| it.prefix.with(it.last.clone()));
-                extension.extend(explorer, &Arc::new(case.unwrap_or_default()))?;
+                extension.extend(calls, &Arc::new(case.unwrap_or_default()))?;
             }
-            let initialised = explorer.runner.initialised().to_vec();
+            let initialised = calls.runner.initialised().to_vec();
             Some((extension.found, extension.paths, initialised))
         })?;
 
@@ -100,7 +102,7 @@ impl Forward {
         let known = self.prepared.len();
         self.prepared.extend(done.iter().flat_map(|it| &it.2));
         if self.prepared.len() > known {
-            return Some(Leaves::default());
+            return Some(Completeness::default());
         }
         self.paths += done.iter().map(|it| it.1).sum::<u64>();
         let first_tasks = (self.first_task, self.next_task);
@@ -114,42 +116,42 @@ impl Forward {
             self.first_task = self.next_task;
             self.level += 1;
         }
-        Some(leaves)
+        Some(completeness)
     }
 }
 
 impl Extension<'_> {
-    fn extend(&mut self, explorer: &mut Explorer, prefix: &Arc<Case>) -> Option<()> {
+    fn extend(&mut self, calls: &mut CallSearch, prefix: &Arc<Case>) -> Option<()> {
         let scope = self.scope;
-        (!explorer.solver.is_out_of_time()).then_some(())?;
-        if !matches!(explorer.run(prefix), crate::harness::runner::End::Returned) {
-            explorer.leaves.strayed += 1;
+        (!calls.solver.is_out_of_time()).then_some(())?;
+        if !matches!(calls.run(prefix), crate::harness::runner::End::Returned) {
+            calls.completeness.cut(Cut::Strayed);
             return Some(());
         }
         if prefix.steps.is_empty() {
-            self.keep(explorer, prefix, prefix);
+            self.keep(calls, prefix, prefix);
         }
-        let calls: Vec<_> = (scope.calls.iter())
-            .map(|&call| Assignments::new(explorer, prefix, call))
+        let steps: Vec<_> = (scope.calls.iter())
+            .map(|&call| Assignments::new(calls, prefix, call))
             .collect();
-        for step in calls.into_iter().flatten() {
-            let role = explorer.runner.catalog.invokable(step.call).role;
+        for step in steps.into_iter().flatten() {
+            let role = calls.runner.catalog.invokable(step.call).role;
             let is_counted = role == Role::Target && !scope.is_creator(step.call);
             let mut tree = ConstraintTree::new(prefix.with(step));
-            while let Some(path) = tree.next(explorer) {
+            while let Some(path) = tree.next(calls) {
                 self.paths += u64::from(is_counted && path.is_finished());
-                if path.returned() && self.has_changed(explorer.runner, &path) {
-                    self.keep(explorer, prefix, &path.case);
+                if path.returned() && self.has_changed(calls.runner, &path) {
+                    self.keep(calls, prefix, &path.case);
                 }
-                explorer.offer(&path);
-                (!explorer.solver.is_out_of_time()).then_some(())?;
+                calls.offer(&path);
+                (!calls.solver.is_out_of_time()).then_some(())?;
             }
         }
         Some(())
     }
 
     /// If not, the state before the last call subsumes the one after it.
-    fn has_changed(&self, runner: &Runner, path: &Path) -> bool {
+    fn has_changed(&self, runner: &Runner, path: &CallPath) -> bool {
         let last = path.case.len() - 1;
         let mut writes = runner.vm.heap.writes_since(runner.before(last).heap);
         writes.next().is_some() || self.root(runner, &path.case, last).is_some()
@@ -166,8 +168,8 @@ impl Extension<'_> {
     }
 
     /// Keeps the state that the runner stands at, unless a known one subsumes it.
-    fn keep(&mut self, explorer: &mut Explorer, prefix: &Arc<Case>, case: &Case) {
-        let runner = &mut *explorer.runner;
+    fn keep(&mut self, calls: &mut CallSearch, prefix: &Arc<Case>, case: &Case) {
+        let runner = &mut *calls.runner;
         let mut roots = SmallVec::<[(u64, Ref); 8]>::new();
         for (role, object) in (0..case.len()).filter_map(|step| self.root(runner, case, step)) {
             if !roots.contains(&(role, object)) && !roots.contains(&(RECEIVER - role, object)) {
@@ -182,7 +184,7 @@ impl Extension<'_> {
         let (vm, slots) = (&runner.vm, &self.shaper.slots);
         let condition =
             (!slots.is_empty()).then(|| StateCondition::capture(&vm.terms, slots, &vm.trace.path));
-        if (self.kept).subsume(&self.found, explorer.solver, shape, condition.as_ref()) {
+        if (self.kept).subsume(&self.found, calls.solver, shape, condition.as_ref()) {
             return;
         }
         let history = case.steps.split_last().map(|(last, earlier)| History {

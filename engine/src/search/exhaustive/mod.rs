@@ -1,6 +1,5 @@
 //! The search of everything up to a number of calls, with or without state matching.
 
-mod doubts;
 mod forward;
 mod shape;
 mod states;
@@ -10,13 +9,16 @@ mod tests;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use program::Field;
 use serde::{Deserialize, Serialize};
 use solver::{Deadline, Solver};
 
-use super::calls::{Bounds, Explorer, Inputs, Leaves, Scope, ValuePool};
+use super::calls::{Bounds, CallSearch, Inputs, Scope, ValuePool};
 use super::candidates::Backlog;
 use super::{Options, Search};
 use crate::harness::Subject;
+use crate::harness::runner::Runner;
+use crate::paths::completeness::{Completeness, Cut, Doubts};
 use forward::Forward;
 
 const UNMATCHED_TASKS: usize = 16;
@@ -69,10 +71,28 @@ pub struct Summary {
     pub doubts: Vec<String>,
 }
 
+/// The leaves of constraint trees by kind, and what else kept a search from seeing everything.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Leaves {
+    /// A call returned or threw.
+    pub terminal: u64,
+    pub infeasible: u64,
+    /// The solver gave no answer.
+    pub unknown: u64,
+    /// A bound was reached first.
+    pub unexplored: u64,
+    /// Paths that ended early, lost part of their condition, or rest on an unstable value or on
+    /// an input of bounded length.
+    pub cut: u64,
+    pub pinned: u64,
+    /// Solved inputs that took another path than the one that they were solved for.
+    pub strayed: u64,
+}
+
 pub struct Exhaustive<'p> {
     rounds: Rounds,
     method: Method<'p>,
-    leaves: Leaves,
+    completeness: Completeness,
     /// Whether the reductions rest on graphs that may lack an edge.
     may_miss_flows: bool,
     /// A round has begun and not ended. Its part of the backlog is lost if it was cut short.
@@ -91,7 +111,6 @@ struct Rounds {
     pool: Option<ValuePool>,
     bounds: Bounds,
     cache: solver::Cache,
-    doubts: BTreeSet<String>,
 }
 
 /// The candidates of an exhaustive search for one method.
@@ -138,7 +157,6 @@ pub fn sample(search: &mut Search, options: &Options, extent: &Extent, rounds: u
         pool: extent.prune.pool(),
         bounds: Bounds::BRISK,
         cache: solver::Cache::default(),
-        doubts: BTreeSet::new(),
     };
     search.deadline = Deadline::NEVER;
     for _ in 0..rounds {
@@ -166,10 +184,9 @@ impl<'p> Exhaustive<'p> {
                 pool: extent.prune.pool(),
                 bounds: Bounds::THOROUGH,
                 cache: solver::Cache::default(),
-                doubts: BTreeSet::new(),
             },
             method,
-            leaves: Leaves::default(),
+            completeness: Completeness::default(),
             is_in_round: false,
             may_miss_flows: !is_matched
                 && (graphs.influence || graphs.data_flow || graphs.partial_order)
@@ -198,10 +215,11 @@ impl<'p> Exhaustive<'p> {
     /// nothing, and the search is over.
     pub fn round(&mut self, search: &mut Search) -> Option<()> {
         self.is_in_round = true;
-        self.leaves += match &mut self.method {
+        let explored = match &mut self.method {
             Method::Matched(forward) => forward.round(&mut self.rounds, search)?,
             Method::Unmatched(backlog) => self.rounds.work_off(search, backlog, UNMATCHED_WORK)?,
         };
+        self.completeness.absorb(explored);
         self.is_in_round = false;
         search.statistics.rounds += 1;
         Some(())
@@ -223,20 +241,34 @@ impl<'p> Exhaustive<'p> {
                 )
             }
         };
+        let mut leaves = Leaves {
+            terminal: self.completeness.paths
+                - self.completeness.cuts.get(&Cut::Unfinished).unwrap_or(&0),
+            infeasible: self.completeness.infeasible,
+            // The work of a round that was cut short counts as a part that was left out.
+            unexplored: self.is_in_round.into(),
+            ..Leaves::default()
+        };
+        let mut doubts = BTreeSet::new();
+        for (cut, count) in &self.completeness.cuts {
+            match cut {
+                Cut::Undecided => leaves.unknown += count,
+                Cut::Unexplored => leaves.unexplored += count,
+                Cut::Pinned(_) => leaves.pinned += count,
+                Cut::Strayed => leaves.strayed += count,
+                Cut::EqualValues | Cut::StaticState(_) | Cut::Surroundings => {
+                    doubts.insert(cut.to_string());
+                }
+                _ => leaves.cut += count,
+            }
+        }
         Summary {
             states,
             paths,
             sequences,
-            complete: self.is_finished()
-                && self.leaves.is_complete()
-                && !self.may_miss_flows
-                && self.rounds.doubts.is_empty(),
-            // The work of a round that was cut short counts as a part that was left out.
-            leaves: Leaves {
-                unexplored: self.leaves.unexplored + u64::from(self.is_in_round),
-                ..self.leaves
-            },
-            doubts: self.rounds.doubts.iter().cloned().collect(),
+            complete: self.is_finished() && self.completeness.is_complete() && !self.may_miss_flows,
+            leaves,
+            doubts: doubts.into_iter().collect(),
         }
     }
 }
@@ -252,23 +284,23 @@ impl Rounds {
         search: &mut Search,
         backlog: &mut Backlog,
         work: u64,
-    ) -> Option<Leaves> {
+    ) -> Option<Completeness> {
         let mut shares = backlog.deal(UNMATCHED_TASKS);
         shares.retain(|share| !share.is_empty());
-        let (shares, leaves) = self.run(search, shares, |explorer, mut it| {
-            it.work(explorer, work);
+        let (shares, completeness) = self.run(search, shares, |calls, mut it| {
+            it.work(calls, work);
             Some(it)
         })?;
         shares.into_iter().for_each(|it| backlog.take_back(it));
-        Some(leaves)
+        Some(completeness)
     }
 
     fn run<T: Send, R: Send>(
         &mut self,
         search: &mut Search,
         tasks: Vec<T>,
-        work: impl Fn(&mut Explorer, T) -> Option<R> + Sync,
-    ) -> Option<(Vec<R>, Leaves)> {
+        work: impl Fn(&mut CallSearch, T) -> Option<R> + Sync,
+    ) -> Option<(Vec<R>, Completeness)> {
         let (goals, deadline) = (&search.pool.subject.goals, search.deadline);
 
         let inputs =
@@ -278,22 +310,31 @@ impl Rounds {
                 (search.archive.claims(goals), self.solver().until(deadline));
             runner.vm.take_premises();
             let how = (inputs, self.bounds);
-            let mut explorer = Explorer::new(runner, &mut claims, &mut solver, how);
-            explorer.scope = Some(&self.scope);
-            let result = work(&mut explorer, task).filter(|_| !deadline.has_passed())?;
-            let leaves = explorer.leaves;
-            let doubts = doubts::take(runner);
-            Some((result, (leaves, doubts), claims.report, solver.finish()))
+            let mut calls = CallSearch::new(runner, &mut claims, &mut solver, how);
+            calls.scope = Some(&self.scope);
+            let result = work(&mut calls, task).filter(|_| !deadline.has_passed())?;
+            let mut completeness = calls.completeness;
+            completeness.extend(doubts(runner));
+            Some((result, completeness, claims.report, solver.finish()))
         })?;
-        let mut all_leaves = Leaves::default();
+        let mut all = Completeness::default();
         let mut results = Vec::new();
-        for (result, (leaves, doubts), report, (learned, stats)) in done {
+        for (result, completeness, report, (learned, stats)) in done {
             search.absorb(report, stats);
             self.cache.absorb(learned);
-            self.doubts.extend(doubts);
-            all_leaves += leaves;
+            all.absorb(completeness);
             results.push(result);
         }
-        Some((results, all_leaves))
+        Some((results, all))
     }
+}
+
+/// What the paths of a task took for granted.
+fn doubts(runner: &mut Runner) -> Vec<Cut> {
+    let premises = runner.vm.take_premises();
+    // Only calls of the class can change such a field, and those are what is searched.
+    let is_own = |it: &Field| it.flags.is_private() && runner.catalog.nest.contains(&it.class);
+    let mut doubts = Doubts::default().about(&runner.vm, &premises, is_own);
+    doubts.extend((runner.obstacles.has_read_surroundings).then_some(Cut::Surroundings));
+    doubts
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::harness::Subject;
 use crate::search::Options;
 use crate::search::archive::{Find, Novelty};
-use crate::search::calls::{Bounds, Explorer, Inputs};
+use crate::search::calls::{Bounds, CallSearch, Inputs};
 use crate::search::candidates::Backlog;
 use crate::search::strategy::Strategy;
 use crate::search::task::{State, Task};
@@ -29,8 +29,8 @@ impl<'p> Strategy<'p> for Breadth<'p> {
 
     fn run(&self, share: &mut Backlog<'p>, task: &mut Task<'_, 'p>) {
         let how = (Inputs::symbolic(task.state.options.solver), Bounds::BRISK);
-        let mut explorer = Explorer::new(task.runner, &mut task.claims, &mut task.solver, how);
-        share.work(&mut explorer, task.granted);
+        let mut search = CallSearch::new(task.runner, &mut task.claims, &mut task.solver, how);
+        share.work(&mut search, task.granted);
     }
 
     fn merge(&mut self, state: State, shares: Vec<Backlog<'p>>, _: &[(Novelty, Arc<Find>)]) {

@@ -7,15 +7,17 @@ use std::collections::VecDeque;
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
-use sjvm::{Fork, ForkKind};
+use sjvm::ForkKind;
 use solver::{Answer, Effort};
 
 use crate::harness::Subject;
 use crate::harness::case::Case;
-use crate::harness::runner::Mode;
+use crate::harness::runner::End;
+use crate::paths::completeness::Cut;
+use crate::paths::explorer::{Explorer, Flip, Path, Policy, Queue, Split, Start};
 use crate::search::Options;
 use crate::search::strategy::Strategy;
-use crate::search::task::{State, Task};
+use crate::search::task::{State, SymbolicCase, Task};
 
 /// It sets out after so many rounds, and again each time that they have grown fourfold.
 const FIRST_ROUND: u64 = 2;
@@ -54,7 +56,16 @@ impl<'p> Strategy<'p> for Combine {
 
     fn run(&self, start: &mut Case, task: &mut Task<'_, 'p>) {
         task.granted = WORK;
-        walk(task, start);
+        let mut explorer = Explorer::new(start.clone(), Turn::default());
+        let mut policy = Pairs {
+            open: open_goals(task.state),
+            taken: FxHashSet::default(),
+        };
+        let mut scenario = SymbolicCase {
+            task,
+            allowance: ALLOWANCE,
+        };
+        while explorer.next(&mut scenario, &mut policy).is_some() {}
     }
 }
 
@@ -87,64 +98,96 @@ fn starts(state: State) -> VecDeque<Case> {
     all.into_iter().take(MAX_STARTS).collect()
 }
 
-fn walk(task: &mut Task, start: &Case) {
-    let mut open = open_goals(task.state);
-    // A site names a decision and the way that it went.
-    let mut taken: FxHashSet<(u64, u64)> = FxHashSet::default();
-    let mut pending = VecDeque::from([(start.clone(), 0)]);
-    while let Some((case, settled)) = pending.pop_front() {
-        if open.is_empty() || !task.has_work_left() {
-            break;
+/// The policy that takes each fork once after each earlier decision.
+struct Pairs {
+    open: Vec<u32>,
+    /// A site names a decision and the way that it went.
+    taken: FxHashSet<(u64, u64)>,
+}
+
+#[derive(Default)]
+struct Turn {
+    /// Its position among the asides, or else the forks, of the run that found it.
+    at: usize,
+    is_aside: bool,
+    /// The forks before this position belong to earlier runs.
+    settled: usize,
+}
+
+impl Policy<SymbolicCase<'_, '_, '_>> for Pairs {
+    type Turn = Turn;
+
+    fn stop(&mut self, scenario: &SymbolicCase, _: bool) -> Option<Cut> {
+        (self.open.is_empty() || !scenario.task.has_work_left()).then_some(Cut::Unexplored)
+    }
+
+    fn split(
+        &mut self,
+        scenario: &mut SymbolicCase,
+        path: &mut Path<Case, End, Turn>,
+    ) -> Split<Case, Turn> {
+        let trace = &scenario.task.runner.vm.trace;
+        let asides = (trace.asides.iter().enumerate())
+            .filter(|(_, it)| it.outcome.is_some_and(|it| self.open.contains(&it)));
+        let forks = (trace.forks.iter().enumerate().take(MAX_FORKS))
+            .filter(|(_, it)| it.position >= path.turn.settled && it.kind != ForkKind::Pin);
+        let all = (asides.map(|it| (it, true))).chain(forks.map(|it| (it, false)));
+        let turns = all.map(|((at, fork), is_aside)| Turn {
+            at,
+            is_aside,
+            settled: fork.position + 1,
+        });
+        Split::at(turns.collect())
+    }
+
+    fn flip(&mut self, scenario: &mut SymbolicCase, turn: &mut Turn) -> Flip {
+        let trace = &scenario.task.runner.vm.trace;
+        if scenario.task.work() > WORK {
+            return Flip::Cut(Cut::OutOfWork);
+        } else if turn.is_aside {
+            let aside = trace.asides[turn.at];
+            return scenario.ask(Effort::Quick, &aside, None).into();
         }
-        let Task {
-            runner,
-            solver,
-            claims,
-            ..
-        } = task;
-        runner.run_within(&case, Mode::Symbolic, ALLOWANCE);
-        let (trace, terms) = (&runner.vm.trace, &runner.vm.terms);
-        let mut solve = |fork: &Fork, effort| {
-            (runner.work() + solver.work() <= WORK).then_some(())?;
-            solver.set_effort(effort);
-            match solver.solve(terms, &trace.path[..fork.position], fork.condition) {
-                Answer::Model(model) => Some(case.solved(runner.catalog, &runner.inputs, &model)),
-                _ => None,
+        let fork = trace.forks[turn.at];
+        let pairs = Vec::from_iter(
+            trace.forks[..=turn.at]
+                .iter()
+                .map(|it| (it.site, fork.site)),
+        );
+        let effort = match self.taken.contains(&(fork.site, fork.site)) {
+            _ if pairs.iter().all(|it| self.taken.contains(it)) => {
+                return Flip::Cut(Cut::Unexplored);
             }
+            true => Effort::Quick,
+            false => Effort::Normal,
         };
-        let asides = trace
-            .asides
-            .iter()
-            .filter(|it| it.outcome.is_some_and(|it| open.contains(&it)));
-        let mut hopeful: Vec<Case> = asides.filter_map(|it| solve(it, Effort::Quick)).collect();
-        for (at, fork) in trace.forks.iter().enumerate().take(MAX_FORKS) {
-            let pairs = || trace.forks[..=at].iter().map(|it| (it.site, fork.site));
-            if fork.position < settled
-                || fork.kind == ForkKind::Pin
-                || pairs().all(|it| taken.contains(&it))
-            {
-                continue;
-            }
-            let is_first = !taken.contains(&(fork.site, fork.site));
-            if let Some(child) = solve(
-                fork,
-                if is_first {
-                    Effort::Normal
-                } else {
-                    Effort::Quick
-                },
-            ) {
-                taken.extend(pairs());
-                pending.push_back((child, fork.position + 1));
-            }
+        let answer = scenario.ask(effort, &fork, None);
+        if matches!(answer, Answer::Model(_)) {
+            self.taken.extend(pairs);
         }
+        answer.into()
+    }
+
+    /// The cases that may meet a goal go to the archive instead.
+    fn queue(
+        &mut self,
+        scenario: &mut SymbolicCase,
+        path: &Path<Case, End, Turn>,
+        starts: Vec<Start<Case, Turn>>,
+        queue: &mut Queue<Case, Turn>,
+    ) {
+        let Task { runner, claims, .. } = &mut *scenario.task;
         let mut tallies = (0..runner.executed().len()).flat_map(|step| runner.tallies(step));
-        if tallies.any(|(outcome, tally)| tally.hits > 0 && open.contains(outcome)) {
-            hopeful.push(case);
+        let is_hit = tallies.any(|(outcome, tally)| tally.hits > 0 && self.open.contains(outcome));
+        for start in starts {
+            match start.turn.is_aside {
+                true => _ = claims.try_case(runner, &start.witness),
+                false => queue.push(0, start),
+            }
         }
-        for case in hopeful {
-            claims.try_case(runner, &case);
+        if is_hit {
+            claims.try_case(runner, &path.witness);
         }
-        open.retain(|&it| !claims.is_covered(it));
+        self.open.retain(|&it| !claims.is_covered(it));
     }
 }

@@ -9,11 +9,13 @@ use solver::{Answer, Effort, TermId};
 use super::vary::climb;
 use crate::harness::Subject;
 use crate::harness::case::Case;
-use crate::harness::runner::{End, Mode, Runner};
+use crate::harness::runner::{End, Runner};
+use crate::paths::completeness::Cut;
+use crate::paths::explorer::{Explorer, Flip, Path, Policy, Queue, Split, Start};
 use crate::search::Options;
 use crate::search::archive::{Find, Novelty};
 use crate::search::strategy::Strategy;
-use crate::search::task::{State, Task};
+use crate::search::task::{State, SymbolicCase, Task};
 
 /// How many new finds wait for a symbolic run, and how many one task takes.
 const MAX_UNSOLVED: usize = 512;
@@ -105,8 +107,24 @@ impl<'p> Strategy<'p> for Solve {
                     (task.variant(&find.case, &mut task.aim(start.goal)), false)
                 }
             };
-            let earlier = &self.history;
-            Solving { earlier, job, task }.explore(&case, is_new);
+            let mut explorer = Explorer::new(
+                case,
+                Turn {
+                    is_new,
+                    ..Turn::default()
+                },
+            );
+            let mut policy = Promising {
+                earlier: &self.history,
+                job,
+                chosen: Vec::new(),
+            };
+            let mut scenario = SymbolicCase {
+                task,
+                allowance: ALLOWANCE,
+            };
+            let paths = std::iter::from_fn(|| explorer.next(&mut scenario, &mut policy));
+            paths.take(MAX_FOLLOW_UPS).for_each(drop);
         }
     }
 
@@ -125,200 +143,224 @@ impl<'p> Strategy<'p> for Solve {
     }
 }
 
-struct Solving<'j, 'a, 'p> {
+/// The policy that flips a few forks, and goes on from those cases that did something new.
+struct Promising<'j> {
     earlier: &'j History,
     job: &'j mut Job,
-    task: &'j mut Task<'a, 'p>,
+    /// The forks of the last run that are worth a query.
+    chosen: Vec<(Fork, Purpose)>,
 }
 
-impl Solving<'_, '_, '_> {
+#[derive(Clone, Copy)]
+enum Purpose {
+    Repair,
+    /// This site tells the first rounds of a loop apart.
+    Cover {
+        site: u64,
+        is_open: bool,
+    },
+}
+
+#[derive(Default)]
+struct Turn {
+    /// Its position among the chosen forks.
+    choice: usize,
+    /// The forks before this position belong to earlier runs.
+    settled: usize,
+    is_new: bool,
+}
+
+impl Policy<SymbolicCase<'_, '_, '_>> for Promising<'_> {
+    type Turn = Turn;
+
+    fn stop(&mut self, scenario: &SymbolicCase, _: bool) -> Option<Cut> {
+        (!scenario.task.has_work_left()).then_some(Cut::OutOfWork)
+    }
+
+    fn split(
+        &mut self,
+        scenario: &mut SymbolicCase,
+        path: &mut Path<Case, End, Turn>,
+    ) -> Split<Case, Turn> {
+        let task = &mut *scenario.task;
+        let has_failed = task.runner.executed().len() < path.witness.len();
+        let repair = has_failed
+            .then(|| before_failure(task, &path.end))
+            .flatten();
+        self.chosen = Vec::from_iter(repair.map(|it| (it, Purpose::Repair)));
+        self.choose(task, &path.turn);
+        let turns = self
+            .chosen
+            .iter()
+            .enumerate()
+            .map(|(choice, (fork, _))| Turn {
+                choice,
+                settled: fork.position,
+                is_new: false,
+            });
+        Split::at(turns.collect())
+    }
+
+    fn flip(&mut self, scenario: &mut SymbolicCase, turn: &mut Turn) -> Flip {
+        match self.chosen[turn.choice] {
+            (fork, Purpose::Repair) => match scenario.ask(Effort::Quick, &fork, None) {
+                Answer::Model(model) => Flip::Solved(model),
+                _ => {
+                    let unpinned = unpinned(&scenario.task.runner.vm.trace, &fork);
+                    scenario.ask(Effort::Quick, &fork, Some(&unpinned)).into()
+                }
+            },
+            _ if !scenario.task.has_work_left() => Flip::Cut(Cut::OutOfWork),
+            (fork, Purpose::Cover { site, is_open }) => {
+                self.solve(scenario, &fork, site, is_open).into()
+            }
+        }
+    }
+
+    /// A concrete run tells whether a case is worth a symbolic one. The best fork's comes first.
+    fn queue(
+        &mut self,
+        scenario: &mut SymbolicCase,
+        path: &Path<Case, End, Turn>,
+        mut starts: Vec<Start<Case, Turn>>,
+        queue: &mut Queue<Case, Turn>,
+    ) {
+        let task = &mut *scenario.task;
+        let is_refused = path.turn.is_new && matches!(path.end, End::Threw(..));
+        let last_call = start_of_last_call(task.runner);
+        let spent = task.runner.executed().last().map_or(0, |last| last.spent);
+        starts.reverse();
+        starts.sort_by_key(|it| !matches!(self.chosen[it.turn.choice].1, Purpose::Repair));
+        for mut start in starts {
+            let (novelty, end) = task.try_variant(&start.witness, spent);
+            start.turn.is_new = novelty >= Novelty::Progress;
+            let (fork, Purpose::Cover { site, .. }) = self.chosen[start.turn.choice] else {
+                queue.push_front(start);
+                continue;
+            };
+            // One fork in a library, such as equal lengths, often only leads to the next.
+            let is_step_on_the_way =
+                self.tries(site).all <= SURE_TRIES || task.composer.percent(25);
+            if start.turn.is_new || (fork.outcome.is_none() && is_step_on_the_way) {
+                queue.push_front(start);
+            } else if is_refused && matches!(end, End::Threw(..)) && fork.position >= last_call {
+                // A call in a new state may have several guards to pass, none of them new.
+                (start.turn.settled, start.turn.is_new) = (fork.position + 1, true);
+                queue.push(0, start);
+            }
+        }
+    }
+}
+
+impl Promising<'_> {
     fn tries(&self, site: u64) -> Tries {
         let of = |history: &History| history.get(&site).copied().unwrap_or_default();
         of(self.earlier) + of(&self.job.history)
     }
 
-    fn explore(&mut self, case: &Case, is_new: bool) {
-        let mut pending = vec![(case.clone(), 0, is_new)];
-        for _ in 0..MAX_FOLLOW_UPS {
-            let Some((case, settled, is_new)) = pending.pop().filter(|_| self.task.has_work_left())
-            else {
-                return;
-            };
-            let end = self
-                .task
-                .runner
-                .run_within(&case, Mode::Symbolic, ALLOWANCE);
-            let (is_refused, last_call) = (
-                is_new && matches!(end, End::Threw(..)),
-                start_of_last_call(self.task.runner),
-            );
-            let spent = self
-                .task
-                .runner
-                .executed()
-                .last()
-                .map_or(0, |last| last.spent);
-            let repaired = (self.task.runner.executed().len() < case.len())
-                .then(|| self.repair(&case, &end))
-                .flatten();
-            let mut children = Vec::new();
-            for (fork, site, is_goal) in self.choose(settled, is_new) {
-                if self.task.has_work_left()
-                    && let Some(model) = self.solve(&fork, site, is_goal)
-                {
-                    children.push((
-                        case.solved(self.task.runner.catalog, &self.task.runner.inputs, &model),
-                        fork,
-                        site,
-                    ));
-                }
-            }
-            if let Some((child, position)) = repaired {
-                let (novelty, _) = self.task.try_variant(&child, spent);
-                pending.push((child, position, novelty >= Novelty::Progress));
-            }
-            for (child, fork, site) in children.into_iter().rev() {
-                let (novelty, end) = self.task.try_variant(&child, spent);
-                // One fork in a library, such as equal lengths, often only leads to the next.
-                let is_step_on_the_way =
-                    self.tries(site).all <= SURE_TRIES || self.task.composer.percent(25);
-                if novelty >= Novelty::Progress || (fork.outcome.is_none() && is_step_on_the_way) {
-                    pending.push((child, fork.position, novelty >= Novelty::Progress));
-                } else if is_refused && matches!(end, End::Threw(..)) && fork.position >= last_call
-                {
-                    // A call in a new state may have several guards to pass, none of them new.
-                    pending.insert(0, (child, fork.position + 1, true));
-                }
-            }
-        }
-    }
-
-    /// A call that was inserted often fails for its arguments, and the calls after it never run.
-    /// This flips one of the last forks before the failure, and returns that fork's position too.
-    fn repair(&mut self, case: &Case, end: &End) -> Option<(Case, usize)> {
-        let start = match end {
-            End::Threw(..) => start_of_last_call(self.task.runner),
-            _ => self
-                .task
-                .runner
-                .executed()
-                .last()
-                .map_or(0, |it| it.conditions),
-        };
-        let (trace, terms) = (&self.task.runner.vm.trace, &self.task.runner.vm.terms);
-        let forks = trace
-            .forks
-            .iter()
-            .rev()
-            .take_while(|it| it.position >= start);
-        let last: Vec<Fork> = forks.filter(|it| !it.in_library).take(3).copied().collect();
-        let fork = *last
-            .get([0, 0, 1, 2][self.task.composer.rng.usize(..4)])
-            .or(last.first())?;
-        self.task.solver.set_effort(Effort::Quick);
-        let paths = [trace.path[..fork.position].to_vec(), unpinned(trace, &fork)];
-        let found = paths
-            .iter()
-            .find_map(|path| model(self.task.solver.solve(terms, path, fork.condition)));
-        Some((
-            case.solved(self.task.runner.catalog, &self.task.runner.inputs, &found?),
-            fork.position,
-        ))
-    }
-
-    /// The forks from position `settled` on that are worth a query, the best first. Each comes with
-    /// its site, which tells the first rounds of a loop apart, and whether its outcome is open.
-    fn choose(&mut self, settled: usize, is_new: bool) -> Vec<(Fork, u64, bool)> {
+    /// Adds the forks that are worth a query, the best first.
+    fn choose(
+        &mut self,
+        task: &mut Task,
+        &Turn {
+            settled, is_new, ..
+        }: &Turn,
+    ) {
         // Where a call did something new, the other ways through it may too.
-        let last_call = start_of_last_call(self.task.runner);
+        let last_call = start_of_last_call(task.runner);
         let mut seen: FxHashMap<u64, u32> = FxHashMap::default();
-        let mut chosen = Vec::new();
-        let trace = &self.task.runner.vm.trace;
-        let asides = (trace.asides.iter()).filter(|it| {
-            it.outcome
-                .is_some_and(|it| !self.task.claims.is_covered(it))
-        });
-        for fork in trace.forks.iter().chain(asides) {
-            let occurrence = seen
-                .entry(fork.site)
-                .and_modify(|count| *count += 1)
-                .or_insert(1);
-            let is_open = fork
-                .outcome
-                .is_some_and(|outcome| !self.task.claims.is_covered(outcome));
-            let site = fork.site.wrapping_add(if is_open {
-                0
-            } else {
-                occurrence.ilog2().into()
-            });
+        let mut ranked = Vec::new();
+        let trace = &task.runner.vm.trace;
+        let is_open = |fork: &&Fork| fork.outcome.is_some_and(|it| !task.claims.is_covered(it));
+        for fork in (trace.forks.iter()).chain(trace.asides.iter().filter(is_open)) {
+            let occurrence = seen.entry(fork.site).or_default();
+            *occurrence += 1;
+            let (occurrence, is_open) = (*occurrence, is_open(&fork));
+            let round = if is_open { 0 } else { occurrence.ilog2() };
+            let site = fork.site.wrapping_add(round.into());
             let tries = self.tries(site).all;
             let odds = match fork.kind {
                 _ if is_open => (1 + tries / 32) * occurrence.div_ceil(4),
                 ForkKind::Branch if is_new && !fork.in_library && fork.position >= last_call => {
-                    *occurrence
+                    occurrence
                 }
-                _ if tries < SURE_TRIES && fork.kind != ForkKind::Pin => *occurrence,
+                _ if tries < SURE_TRIES && fork.kind != ForkKind::Pin => occurrence,
                 ForkKind::Pin => 8 + 4 * tries,
                 _ if fork.in_library => 4 + tries,
                 _ => 2 + tries.isqrt(),
             };
-            if fork.position >= settled && self.task.composer.rng.u32(..odds) == 0 {
-                chosen.push(((!is_open, fork.in_library, tries), (*fork, site, is_open)));
+            if fork.position >= settled && task.composer.rng.u32(..odds) == 0 {
+                let rank = (!is_open, fork.in_library, tries);
+                ranked.push((rank, (*fork, Purpose::Cover { site, is_open })));
             }
         }
-        chosen.sort_by_key(|(rank, _)| *rank);
-        chosen
-            .into_iter()
-            .take(MAX_FORKS)
-            .map(|(_, fork)| fork)
-            .collect()
+        ranked.sort_by_key(|(rank, _)| *rank);
+        (self.chosen).extend(ranked.into_iter().take(MAX_FORKS).map(|it| it.1));
     }
 
-    fn solve(&mut self, fork: &Fork, site: u64, is_open: bool) -> Option<solver::Model> {
+    fn solve(
+        &mut self,
+        scenario: &mut SymbolicCase,
+        fork: &Fork,
+        site: u64,
+        is_open: bool,
+    ) -> Answer {
         let tries = self.tries(site);
         let is_hard = is_open
             && self.job.may_try_hard
             && tries.unknown >= UNKNOWNS_BEFORE_HARD << (3 * tries.hard.min(8));
         // Z3 is asked less and less often where it has not helped.
         let is_normal = is_open && (tries.all < 4 || tries.all.is_power_of_two());
-        self.task.solver.set_effort(match (is_hard, is_normal) {
+        let effort = match (is_hard, is_normal) {
             (true, _) => Effort::Hard,
             (false, true) => Effort::Normal,
             (false, false) => Effort::Quick,
-        });
-        let (trace, terms) = (&self.task.runner.vm.trace, &self.task.runner.vm.terms);
-        let path = &trace.path[..fork.position];
-        let before = self.task.solver.work();
-        let mut answer = self.task.solver.solve(terms, path, fork.condition);
+        };
+        let before = scenario.task.solver.work();
+        let mut answer = scenario.ask(effort, fork, None);
         let record = self.job.history.entry(site).or_default();
         record.all += 1;
-        record.unknown += u32::from(matches!(answer, Answer::Unknown));
-        if answer == Answer::Unknown && (is_normal || is_hard) {
-            self.task.runner.obstacles.unknown.extend(fork.outcome);
+        record.unknown += u32::from(answer == Answer::Unknown);
+        if answer == Answer::Unknown && effort != Effort::Quick {
+            scenario.task.runner.obstacles.unknown.extend(fork.outcome);
         }
         if is_hard {
             record.hard += 1;
             self.job.may_try_hard = false;
-            self.job.hard_work += self.task.solver.work() - before;
+            self.job.hard_work += scenario.task.solver.work() - before;
         }
         if matches!(answer, Answer::Model(_)) || !(is_open || tries.all < SURE_TRIES) {
-            return model(answer);
+            return answer;
         }
         // Inputs that leave the path earlier may still get there, and a concrete run will tell.
-        self.task.solver.set_effort(Effort::Quick);
-        let unpinned = unpinned(trace, fork);
-        if unpinned.len() < path.len() {
-            answer = self.task.solver.solve(terms, &unpinned, fork.condition);
+        let unpinned = unpinned(&scenario.task.runner.vm.trace, fork);
+        if unpinned.len() < fork.position {
+            answer = scenario.ask(Effort::Quick, fork, Some(&unpinned));
         }
         if is_open && !matches!(answer, Answer::Model(_)) && !unpinned.is_empty() {
             let recent = (tries.all as usize % 4).min(unpinned.len() - 1);
-            answer =
-                self.task
-                    .solver
-                    .solve(terms, &unpinned[unpinned.len() - recent..], fork.condition);
+            answer = scenario.ask(
+                Effort::Quick,
+                fork,
+                Some(&unpinned[unpinned.len() - recent..]),
+            );
         }
-        model(answer)
+        answer
     }
+}
+
+/// A call that was inserted often fails for its arguments, and the calls after it never run. This
+/// draws one of the last forks before the failure.
+fn before_failure(task: &mut Task, end: &End) -> Option<Fork> {
+    let start = match end {
+        End::Threw(..) => start_of_last_call(task.runner),
+        _ => task.runner.executed().last().map_or(0, |it| it.conditions),
+    };
+    let forks = task.runner.vm.trace.forks.iter().rev();
+    let forks = forks.take_while(|it| it.position >= start);
+    let last: Vec<Fork> = forks.filter(|it| !it.in_library).take(3).copied().collect();
+    let drawn = [0, 0, 1, 2][task.composer.rng.usize(..4)];
+    last.get(drawn).or(last.first()).copied()
 }
 
 /// The conditions before a fork, without those that only pin a value.
@@ -341,11 +383,4 @@ fn unpinned(trace: &Trace, fork: &Fork) -> Vec<TermId> {
 fn start_of_last_call(runner: &Runner) -> usize {
     let previous = runner.executed().iter().nth_back(1);
     previous.map_or(0, |it| it.conditions)
-}
-
-fn model(answer: Answer) -> Option<solver::Model> {
-    match answer {
-        Answer::Model(model) => Some(model),
-        Answer::Infeasible | Answer::Unknown => None,
-    }
 }

@@ -11,8 +11,9 @@ use super::*;
 use crate::catalog::InvokableId;
 use crate::harness::case::{Arg, Case, Step};
 use crate::harness::runner::{End, Mode, Runner};
+use crate::paths::completeness::Cut;
 use crate::search::archive::Archive;
-use crate::search::calls::{Bounds, ConstraintTree, Explorer, Inputs, ValuePool};
+use crate::search::calls::{Bounds, CallSearch, ConstraintTree, Inputs, ValuePool};
 
 const CLASSES: u64 = 16;
 const MAX_CALLS: usize = 3;
@@ -165,12 +166,15 @@ fn a_tree_runs_each_path_once_with_inputs_that_take_it() {
             let (mut claims, mut solver) =
                 (archive.claims(&subject.goals), Solver::new(&config, &cache));
             let how = (Inputs::Solved, Bounds::THOROUGH);
-            let mut explorer = Explorer::new(runner, &mut claims, &mut solver, how);
+            let mut search = CallSearch::new(runner, &mut claims, &mut solver, how);
             let mut rng = fastrand::Rng::with_seed(seed);
             let forks = (0..40)
-                .map(|_| walk(&subject, &mut explorer, &mut rng))
+                .map(|_| walk(&subject, &mut search, &mut rng))
                 .sum::<usize>();
-            assert_eq!(explorer.leaves.strayed, 0, "seed {seed}");
+            assert!(
+                !search.completeness.cuts.contains_key(&Cut::Strayed),
+                "seed {seed}"
+            );
             Some(forks)
         };
         forked += pool(&subject).round(vec![()], explore).unwrap()[0];
@@ -179,7 +183,7 @@ fn a_tree_runs_each_path_once_with_inputs_that_take_it() {
 }
 
 /// Checks the tree of each call of a random case, and returns how many paths were solved for.
-fn walk(subject: &Subject, explorer: &mut Explorer, rng: &mut fastrand::Rng) -> usize {
+fn walk(subject: &Subject, search: &mut CallSearch, rng: &mut fastrand::Rng) -> usize {
     let mut case = Case::default().with(constructor(subject));
     let mut solved = 0;
     for last in 1..=5 {
@@ -188,16 +192,16 @@ fn walk(subject: &Subject, explorer: &mut Explorer, rng: &mut fastrand::Rng) -> 
             .iter()
             .filter(|it| it.args.first() == Some(&Arg::Result(0)));
         let step = rng.choice(on_receiver.collect::<Vec<_>>()).unwrap().clone();
-        explorer.runner.run(&case, Mode::Concrete);
+        search.runner.run(&case, Mode::Concrete);
         let earlier = |runner: &Runner| (0..last).map(|it| hits(runner, it)).collect::<Vec<_>>();
-        let prefix = earlier(explorer.runner);
+        let prefix = earlier(search.runner);
         let mut tree = ConstraintTree::new(case.with(step));
         let (mut seen, mut returned) = (BTreeSet::new(), Vec::new());
-        while let Some(path) = tree.next(explorer) {
-            let symbolic = hits(explorer.runner, last);
-            explorer.runner.run(&path.case, Mode::Concrete);
-            assert_eq!(earlier(explorer.runner), prefix, "{:?}", path.case);
-            assert_eq!(hits(explorer.runner, last), symbolic, "{:?}", path.case);
+        while let Some(path) = tree.next(search) {
+            let symbolic = hits(search.runner, last);
+            search.runner.run(&path.case, Mode::Concrete);
+            assert_eq!(earlier(search.runner), prefix, "{:?}", path.case);
+            assert_eq!(hits(search.runner, last), symbolic, "{:?}", path.case);
             assert!(seen.insert(symbolic), "explored twice: {:?}", path.case);
             returned.extend(path.returned().then_some(path.case));
         }

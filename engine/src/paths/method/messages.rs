@@ -1,36 +1,44 @@
 //! Finds the code that only makes a message. How a number prints should not split a method's paths.
 
-use engine::paths::statics::called_from;
+use indexmap::IndexSet;
 use program::{Code, Insn, MethodId, MethodRef, Program, STRING, unboxed};
 use sjvm::{Moment, Probe, WatchPlan};
 use solver::BinaryOp;
 
+use crate::paths::statics::called_from;
+
 const PRINT_STREAM: &str = "java/io/PrintStream";
 
-/// Watches the calls of a method, and the messages that it may make.
-pub fn plan(program: &Program, method: MethodId) -> WatchPlan {
-    let mut plan = WatchPlan::default();
-    let mut add = |method, at: usize, moment, probe| {
-        let probes = &mut plan.methods.entry(method).or_default().probes;
-        probes.entry((at as u32, moment)).or_default().push(probe);
-    };
-    add(method, 0, Moment::Entry, Probe::Arrive);
-    for method in called_from(program, method) {
+/// Watches the messages that calls of these methods may make.
+pub fn watch(program: &Program, methods: impl IntoIterator<Item = MethodId>, plan: &mut WatchPlan) {
+    let called = methods.into_iter().flat_map(|it| called_from(program, it));
+    for method in called.collect::<IndexSet<_>>() {
         let Ok(Some(code)) = program.code(method) else {
             continue;
         };
-        for start in 0..code.insns.len() {
-            if let Some((end, moment)) = message(program, code, start) {
-                add(method, start, Moment::Before, Probe::BeginMessage);
-                add(method, end, moment, Probe::EndMessage);
+        for start in 0..code.insns.len() as u32 {
+            let Some((end, moment)) = message(program, code, start as usize) else {
+                continue;
+            };
+            let probes = &mut plan.methods.entry(method).or_default().probes;
+            // The end of a message forgets what would reach such a probe's outcome.
+            let aims = |it: &Probe| {
+                matches!(
+                    it,
+                    Probe::Gap { .. } | Probe::Overflow { .. } | Probe::Fails { .. }
+                )
+            };
+            let inside = (start..=end).filter_map(|at| probes.get(&(at, Moment::Before)));
+            if !inside.flatten().any(aims) {
+                (probes.entry((start, Moment::Before)).or_default()).push(Probe::BeginMessage);
+                (probes.entry((end, moment)).or_default()).push(Probe::EndMessage);
             }
         }
     }
-    plan
 }
 
 /// Where `throw new ...` or `System.out.print...` ends, if it starts here and only formats values.
-fn message(program: &Program, code: &Code, start: usize) -> Option<(usize, Moment)> {
+fn message(program: &Program, code: &Code, start: usize) -> Option<(u32, Moment)> {
     let is_throwable = |name: &str| {
         program
             .load(name)
@@ -50,7 +58,7 @@ fn message(program: &Program, code: &Code, start: usize) -> Option<(usize, Momen
         }
         (class, name) => name == "<init>" && is_throwable(class),
     };
-    for (at, insn) in code.insns.iter().enumerate().skip(start + 1) {
+    for (at, insn) in (0..).zip(&code.insns).skip(start + 1) {
         let is_formatting = match insn {
             Insn::Throw { .. } => return Some((at, Moment::Before)),
             Insn::Invoke { method, .. } if method.class.name == PRINT_STREAM => {
@@ -60,7 +68,7 @@ fn message(program: &Program, code: &Code, start: usize) -> Option<(usize, Momen
             Insn::InvokeDynamic { site, .. } => site.name.starts_with("makeConcat"),
             Insn::Binary { op, .. } => !matches!(op, BinaryOp::Div | BinaryOp::Rem),
             Insn::ArrayStore { element, .. } => element.is_none(),
-            Insn::If { target, .. } | Insn::Goto { target } => *target as usize > at,
+            Insn::If { target, .. } | Insn::Goto { target } => *target > at,
             Insn::Move { .. }
             | Insn::Load { .. }
             | Insn::Unary { .. }

@@ -1,13 +1,13 @@
 //! What a path took for granted that need not hold for every call which meets its conditions.
 
-use engine::paths::statics;
-use program::Kind;
+use program::{Field, Kind};
 use rustc_hash::FxHashSet;
 use sjvm::{Premises, Ref};
 
-use super::{Leaf, Walk};
-use crate::explain::inputs::{Form, Place};
-use crate::explain::summary::{Bound, Cut};
+use super::{Leaf, MethodCall};
+use crate::paths::completeness::Cut;
+use crate::paths::method::inputs::{Form, Place};
+use crate::paths::statics;
 
 /// An object that the call is given.
 struct Given<'a> {
@@ -17,7 +17,7 @@ struct Given<'a> {
     is_open: bool,
 }
 
-impl Walk<'_, '_> {
+impl MethodCall<'_, '_> {
     /// `reads` are the slots from before the call that the path has read.
     pub(super) fn doubts(
         &mut self,
@@ -25,52 +25,25 @@ impl Walk<'_, '_> {
         premises: &Premises,
         reads: &FxHashSet<u32>,
     ) -> Vec<Cut> {
-        let mut doubts = Vec::new();
-        if self.vm.events.read_surroundings && !self.vm.events.unstable_control {
-            let detail = "a path may depend on a system property, the default locale, zone or charset, or another fact of the JVM";
-            doubts.push(Cut::new(Bound::Surroundings, detail));
-        }
-        for (a, b) in self.shared_objects(leaf, premises, reads) {
-            let detail = format!("{a} and {b} may be one object, and were only tried as two");
-            doubts.push(Cut::new(Bound::Identity, detail));
-        }
-        if !self.state.is_from_run {
-            for name in self.changeable(leaf, premises, reads) {
-                let detail = format!(
-                    "other code can change {name}, which was only tried as it starts out; use --fix or --from"
-                );
-                doubts.push(Cut::new(Bound::StaticState, detail));
-            }
-        }
-        doubts
-    }
-
-    /// The names of the static state that the path has read, and that is no input.
-    fn changeable(
-        &mut self,
-        leaf: &Leaf,
-        premises: &Premises,
-        reads: &FxHashSet<u32>,
-    ) -> Vec<String> {
-        let (vm, state) = (&*self.vm, self.state);
-        let mut names = Vec::new();
-        for &id in &premises.statics {
-            let field = vm.program.field(id);
+        let (vm, state, calls) = (&*self.vm, self.state, self.invocation.calls);
+        let reads_surroundings = vm.events.read_surroundings && !vm.events.unstable_control;
+        let mut doubts = Vec::from_iter(reads_surroundings.then_some(Cut::Surroundings));
+        doubts.extend(self.aliases(leaf, premises, reads));
+        let is_explored = |field: &Field| {
             let place = (vm.statics_of(field.class)).map(|it| Place::Slot(it.field(field.offset)));
             // A stand-in has its own cut, which counts only if the method is called.
-            let is_accounted_for = place.is_some_and(|place| {
-                state.fixed.contains(&place)
-                    || state.inputs.iter().any(|it| it.place == place)
-                    || (self.task.calls && state.stand_ins.iter().any(|it| it.0 == place))
-            });
-            if !is_accounted_for
-                && *(self.changeable.entry(id)).or_insert_with(|| statics::is_changeable(vm, field))
-            {
-                names.push(statics::name(vm.program, field));
-            }
-        }
-        for (input, choices) in state.inputs.iter().zip(&leaf.choices) {
+            state.is_from_run
+                || place.is_some_and(|place| {
+                    state.fixed.contains(&place)
+                        || state.is_input(place)
+                        || (calls && state.stand_ins.iter().any(|it| it.0 == place))
+                })
+        };
+        doubts.extend(self.doubts.about(vm, premises, is_explored));
+        // A constant of an enum is static state too.
+        for (input, choices) in state.inputs.iter().zip(&leaf.witness.choices) {
             if let Form::OneOf(constants) = &input.form
+                && !state.is_from_run
                 && let Some((name, constant)) = constants.get(choices[0])
                 && let Some(constant) = constant.as_object()
                 && (vm.program.class(vm.heap.class_of(constant)).layout.iter())
@@ -79,19 +52,14 @@ impl Walk<'_, '_> {
                     .any(|it| reads.contains(&(constant.field(it.offset) as u32)))
                 && !statics::is_immutable(vm, constant)
             {
-                names.push(name.clone());
+                doubts.push(Cut::StaticState(name.clone()));
             }
         }
-        names
+        doubts
     }
 
     /// The objects for which the path might go otherwise if they were one.
-    fn shared_objects(
-        &self,
-        leaf: &Leaf,
-        premises: &Premises,
-        reads: &FxHashSet<u32>,
-    ) -> Vec<(String, String)> {
+    fn aliases(&self, leaf: &Leaf, premises: &Premises, reads: &FxHashSet<u32>) -> Vec<Cut> {
         let (heap, program, given) = (&self.vm.heap, self.vm.program, self.given(leaf));
         let may_be = |a: &Given, b: Ref| {
             a.is_open
@@ -120,7 +88,7 @@ impl Walk<'_, '_> {
                 if (may_be(a, y) || may_be(b, x))
                     && (are_told_apart(x, y) || interferes(x, y) || interferes(y, x))
                 {
-                    pairs.push((a.name.into(), b.name.into()));
+                    pairs.push(Cut::Aliases(a.name.into(), b.name.into()));
                 }
             }
             let is_other = |it: Ref| {
@@ -131,22 +99,24 @@ impl Walk<'_, '_> {
                 .iter()
                 .flat_map(|&(x, y)| [(x, y), (y, x)]);
             if compared.any(|(x, y)| x == a.object && is_other(y) && may_be(a, y)) {
-                pairs.push((a.name.into(), "what it is compared with".into()));
+                pairs.push(Cut::Aliases(
+                    a.name.into(),
+                    "what it is compared with".into(),
+                ));
             }
         }
         pairs
     }
 
     fn given(&self, leaf: &Leaf) -> Vec<Given<'_>> {
-        let (state, method) = (self.state, self.vm.program.method(self.task.method));
+        let (state, method) = (self.state, self.vm.program.method(self.invocation.method));
         let inputs = state.inputs.iter().zip(&leaf.inputs);
         let open = inputs
             .filter(|it| matches!(it.0.form, Form::Array(..) | Form::Object(..)))
             .map(|(input, value)| (&input.name, value, true));
         let kinds = method.arguments.iter().skip(method.is_constructor().into());
-        let is_input = |at| state.inputs.iter().any(|it| it.place == Place::Value(at));
         let chosen = (kinds.enumerate())
-            .filter(|&(at, &kind)| kind == Kind::Reference && !is_input(at))
+            .filter(|&(at, &kind)| kind == Kind::Reference && !state.is_input(Place::Value(at)))
             .map(|(at, _)| (&state.names[at], &leaf.values[at], false));
         let all = chosen.chain(open).filter_map(|(name, value, is_open)| {
             Some(Given {

@@ -24,7 +24,7 @@ pub fn some_object(vm: &mut Vm, class: ClassId) -> Option<Value> {
 }
 
 /// Whether a field is final, and every constructor gives it an object.
-pub fn is_never_null(program: &Program, field: &Field) -> bool {
+pub(super) fn is_never_null(program: &Program, field: &Field) -> bool {
     let mut bodies = (program.methods_of(field.class)).filter_map(|it| program.code(it.id).ok()?);
     let stores_objects = |code: &Code| {
         code.insns.iter().enumerate().all(|(at, insn)| match insn {
@@ -116,7 +116,7 @@ fn plain(vm: &mut Vm, class: ClassId, depth: usize) -> Option<Value> {
             vm.begin_path();
             vm.invoke_method(constructor.id, &arguments).ok()
         });
-    // Its fields are about to become inputs, and a summary says which of the others it has read.
+    // Its fields are about to become inputs, and a path is cut if it reads one of the others.
     constructed.or_else(|| {
         vm.begin_path();
         (loaded

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use solver::{Node, TermId, Terms};
 
-use super::inputs::Variable;
+use super::inputs::Witness;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Source {
@@ -20,39 +20,39 @@ pub struct Condition {
     pub source: Source,
 }
 
-pub struct Region {
+#[derive(Default)]
+pub(super) struct Region {
     pub terms: Terms,
-    /// The term of each variable.
-    pub variables: Vec<TermId>,
+    pub lengths: Vec<TermId>,
     /// In the order in which Java may evaluate them.
     pub conditions: Vec<Condition>,
-    /// Values of the variables that lie in the region.
-    pub witness: Vec<u64>,
 }
 
 impl Region {
-    pub fn new(
-        variables: &[Variable],
-        witness: Vec<u64>,
-        from: &Terms,
-        conditions: &[Condition],
-    ) -> Self {
+    pub fn new(witness: &Witness, from: &Terms, conditions: &[Condition]) -> Self {
         let mut terms = Terms::default();
-        let declared = variables.iter().zip(&witness);
-        let variables: Vec<TermId> = declared
-            .map(|(it, &bits)| it.declare(&mut terms, bits))
-            .collect();
+        let variables = witness.declare(&mut terms);
         Self {
             conditions: copy(from, conditions, &mut terms, &variables),
+            lengths: witness.lengths(&variables),
             terms,
-            variables,
-            witness,
+        }
+    }
+
+    pub fn opposite(&mut self, at: usize) -> Condition {
+        let Condition { term, source } = self.conditions[at];
+        Condition {
+            term: self.terms.not(term),
+            source: match source {
+                Source::Pin => Source::Unpin,
+                Source::Code | Source::Unpin => Source::Code,
+            },
         }
     }
 }
 
 /// The same conditions in another store, whose variables have these terms.
-pub fn copy(
+pub(super) fn copy(
     from: &Terms,
     conditions: &[Condition],
     to: &mut Terms,

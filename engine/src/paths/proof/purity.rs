@@ -1,0 +1,160 @@
+//! Whether all that a call can depend on is an input. Only then do its paths prove something.
+
+use program::{CallKind, ClassId, Code, Field, Insn, MethodId, Program, STRING, Shape, unboxed};
+use sjvm::Formula;
+
+use crate::paths::statics::{called_from, escapes};
+
+/// What the JDK may call on any object that it is handed.
+const CALLBACKS: [&str; 4] = ["toString", "hashCode", "equals", "compareTo"];
+const MAX_METHODS: usize = 200;
+
+/// Whom a proof speaks of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Claim {
+    NoTest,
+    /// Nor any other caller, with its subclasses, its threads and its flags for the JVM.
+    NoCode,
+}
+
+/// Whether objects of a class are all inputs can be, and never change.
+fn is_value(program: &Program, class: ClassId) -> bool {
+    let class = program.class(class);
+    let is_final = |&it| {
+        program.field(it).flags.is_final()
+            || !program.class(program.field(it).class).is_on_class_path()
+    };
+    matches!(class.shape, Shape::Primitive(_))
+        || class.name == STRING
+        || unboxed(&class.name).is_some()
+        || (class.flags.is_enum() && class.layout.iter().all(is_final))
+}
+
+/// Whether the explorer tries every value that a field can have.
+fn is_known(program: &Program, field: &Field) -> bool {
+    let is_value = program
+        .load_type(&field.erased_type())
+        .is_ok_and(|it| is_value(program, it));
+    let is_stream = program.class(field.class).name == "java/lang/System" && field.name != "in";
+    match field.flags.is_static() {
+        true => field.flags.is_final() && (is_value || is_stream || field.flags.is_synthetic()),
+        false => is_value,
+    }
+}
+
+pub fn is_self_contained(
+    program: &Program,
+    nest: &[ClassId],
+    method: MethodId,
+    claim: Claim,
+) -> bool {
+    let declared = program.method(method);
+    let flags = program.class(declared.class).flags;
+    let is_instance = !declared.flags.is_static();
+    let uses_receiver =
+        is_instance && !matches!(program.code(method), Ok(Some(code)) if only_uses_fields(code));
+    let is_subclass =
+        |&it: &ClassId| it != declared.class && program.is_subtype(it, declared.class);
+    let depends_on_subclass = match claim {
+        Claim::NoTest => is_instance && nest.iter().any(is_subclass),
+        // An enum's constants are the receivers, and may override the method itself.
+        Claim::NoCode => !flags.is_final() && (uses_receiver || (is_instance && flags.is_enum())),
+    };
+    let owners = program
+        .supertypes(declared.class)
+        .filter(|it| it.is_on_class_path());
+    let callbacks = owners.flat_map(|it| program.methods_of(it.id));
+    let callbacks = callbacks
+        .filter(|it| uses_receiver && CALLBACKS.contains(&&*it.name))
+        .map(|it| it.id);
+    let methods: Vec<MethodId> = callbacks
+        .chain([method])
+        .flat_map(|it| called_from(program, it))
+        .collect();
+    let is_plain = |insn: &Insn| match insn {
+        Insn::GetStatic { field, .. } | Insn::GetField { field, .. } => program
+            .resolve_field(field)
+            .is_ok_and(|it| is_known(program, program.field(it))),
+        Insn::New { class, .. } => program.resolve_class(class).is_ok_and(|it| {
+            !program.class(it).is_on_class_path() || program.extends(it, "java/lang/Throwable")
+        }),
+        Insn::InvokeDynamic { site, .. } => site.lambda_target().is_none(),
+        // The code that such a call runs is known only if the receiver's class does not override it.
+        Insn::Invoke {
+            kind: CallKind::Virtual,
+            method,
+            ..
+        } => program.resolve_method(method).is_ok_and(|it| {
+            let owner = program.method(it).class;
+            !program.class(owner).is_on_class_path()
+                || (program.is_subtype(declared.class, owner)
+                    && program.select(declared.class, it) == it)
+        }),
+        _ => true,
+    };
+    let bodies = methods.iter().map(|&it| program.code(it).ok().flatten());
+    let Some(bodies) = bodies.collect::<Option<Vec<&Code>>>() else {
+        return false;
+    };
+    let parameters = declared.erased().parameters;
+    let mut parameters = parameters.iter().map(|it| program.load_type(it));
+    declared.name != "<clinit>"
+        && parameters.all(|it| it.is_ok_and(|it| is_value(program, it)))
+        && !depends_on_subclass
+        && bodies.len() < MAX_METHODS
+        && bodies.iter().all(|it| it.insns.iter().all(is_plain))
+        && (claim == Claim::NoTest || !goes_beyond_tests(program, method, &bodies))
+}
+
+/// Whether the code of an instance method cannot tell the class of its receiver.
+fn only_uses_fields(code: &Code) -> bool {
+    let asks_for_class = |insn: &Insn| match insn {
+        Insn::InstanceOf { .. } | Insn::CheckCast { .. } => true,
+        Insn::Invoke { method, .. } => method.name == "clone",
+        _ => false,
+    };
+    !escapes(code, (0, 0), false) && !code.insns.iter().any(asks_for_class)
+}
+
+/// Whether this code may go a way in some program that it cannot go in a test: beside another
+/// thread, without `-ea`, where the JDK fails, or for a string of more than 2^29 characters.
+fn goes_beyond_tests(program: &Program, method: MethodId, bodies: &[&Code]) -> bool {
+    let is_text = |descriptor: &str| descriptor.contains("Ljava/lang/String;");
+    let mut parameters = program.method(method).descriptor.split(')');
+    let (mut has_text, mut asks_jdk) = (parameters.next().is_some_and(is_text), false);
+    for insn in bodies.iter().flat_map(|it| &it.insns) {
+        match insn {
+            Insn::Monitor { .. } => return true,
+            Insn::GetStatic { field, .. } if field.name == "$assertionsDisabled" => return true,
+            Insn::GetField { field, .. } => {
+                let resolved = program.resolve_field(field);
+                if resolved.is_ok_and(|it| program.field(it).flags.is_volatile()) {
+                    return true;
+                }
+                has_text |= is_text(&field.descriptor);
+            }
+            Insn::Invoke { method, .. } if method.name != "<init>" => {
+                let owner = program
+                    .resolve_method(method)
+                    .map(|it| program.method(it).class);
+                asks_jdk |= !owner.is_ok_and(|it| program.class(it).is_on_class_path());
+            }
+            _ => {}
+        }
+    }
+    asks_jdk && (has_text || bodies.iter().any(|it| !it.handlers.is_empty()))
+}
+
+pub fn is_plain_formula(program: &Program, nest: &[ClassId], formula: &Formula) -> bool {
+    !formula.any(&|it| match *it {
+        Formula::Field(_, field) => !is_known(program, program.field(field)),
+        Formula::Call(method, _) => {
+            let class = program.class(program.method(method).class);
+            match class.is_on_class_path() {
+                true => !is_self_contained(program, nest, method, Claim::NoTest),
+                false => !is_value(program, class.id) && class.name != "java/lang/Math",
+            }
+        }
+        _ => false,
+    })
+}
