@@ -1,9 +1,8 @@
 //! What to search for, and with which reductions.
 
 use fixedbitset::FixedBitSet;
-use rayon::iter::{ParallelIterator, split};
 
-use crate::{Counts, Graphs, InvokableId, Sequence, Sequences};
+use crate::{Graphs, InvokableId};
 
 /// The reductions, each of which can be switched off. Any combination is sound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,23 +100,6 @@ impl<'g> Search<'g> {
             }
         });
         self
-    }
-
-    /// The executable candidates of exactly `length` calls, the method under test included.
-    pub fn sequences(&self, length: usize) -> Sequences<'g> {
-        Sequences::new(self.clone(), length)
-    }
-
-    /// The same sequences, made in parallel. Collecting them gives the same order.
-    pub fn par_sequences(&self, length: usize) -> impl ParallelIterator<Item = Sequence> + use<'g> {
-        split(self.sequences(length), Sequences::split).flatten_iter()
-    }
-
-    /// The counts that [`Self::sequences`] ends with, found in parallel.
-    pub fn count(&self, length: usize) -> Counts {
-        split(self.sequences(length), Sequences::split)
-            .map(Sequences::exhaust)
-            .reduce(Counts::default, |a, b| a + b)
     }
 }
 

@@ -3,6 +3,7 @@
 use std::ops::Add;
 
 use fixedbitset::FixedBitSet;
+use rayon::iter::{ParallelIterator, split};
 use serde::Serialize;
 
 use crate::receivers::Types;
@@ -62,8 +63,27 @@ pub struct Sequences<'g> {
     counts: Counts,
 }
 
+impl<'g> Search<'g> {
+    /// The executable candidates of exactly `length` calls, the method under test included.
+    pub fn sequences(&self, length: usize) -> Sequences<'g> {
+        Sequences::new(self.clone(), length)
+    }
+
+    /// The same sequences, made in parallel. Collecting them gives the same order.
+    pub fn par_sequences(&self, length: usize) -> impl ParallelIterator<Item = Sequence> + use<'g> {
+        split(self.sequences(length), Sequences::split).flatten_iter()
+    }
+
+    /// The counts that [`Self::sequences`] ends with, found in parallel.
+    pub fn count(&self, length: usize) -> Counts {
+        split(self.sequences(length), Sequences::split)
+            .map(Sequences::exhaust)
+            .reduce(Counts::default, |a, b| a + b)
+    }
+}
+
 impl<'g> Sequences<'g> {
-    pub(crate) fn new(search: Search<'g>, length: usize) -> Self {
+    fn new(search: Search<'g>, length: usize) -> Self {
         let empty = FixedBitSet::with_capacity(search.graphs.invokables().len());
         let mut root = Frame {
             untried: empty.clone(),
@@ -104,13 +124,13 @@ impl<'g> Sequences<'g> {
         self.counts
     }
 
-    pub(crate) fn exhaust(mut self) -> Counts {
+    fn exhaust(mut self) -> Counts {
         while self.advance(u64::MAX).is_some() {}
         self.counts
     }
 
     /// Divides a generator that has not yielded yet into an earlier and a later part.
-    pub(crate) fn split(mut self) -> (Self, Option<Self>) {
+    fn split(mut self) -> (Self, Option<Self>) {
         loop {
             let depth = self.reversed.len();
             let untried: Vec<usize> = self.frames[depth].untried.ones().collect();

@@ -5,14 +5,14 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::time::Instant;
 
 use crate::cache::Entry;
-use crate::intervals::{self, Domain};
+use crate::domain::Domain;
 use crate::layer::{Meter, Verdict, WORK_PER_STEP};
 use crate::orderings::{self, Orderings};
 use crate::point::Point;
 use crate::query::Query;
 use crate::{
-    BinaryOp, Cache, Config, Deadline, Effort, LayerStats, Learned, Node, Sort, Stats, linear,
-    plain, search, smt,
+    BinaryOp, Cache, Config, Deadline, Effort, LayerStats, Learned, Node, Sort, Stats, intervals,
+    linear, plain, search, smt,
 };
 
 const RECENT_MODELS: usize = 8;

@@ -7,31 +7,9 @@ use crate::groups::Groups;
 use crate::layer::Verdict;
 use crate::query::{Extractor, Query};
 use crate::{
-    Cache, Config, Deadline, Effort, Learned, StateCondition, Stats, TermId, Terms, VarId,
+    Cache, Config, Deadline, Effort, Learned, Model, StateCondition, Stats, TermId, Terms,
     recording,
 };
-
-/// The variables that must leave their witness values.
-#[derive(Clone, PartialEq, Eq, Default, Debug)]
-pub struct Model {
-    changes: Vec<(VarId, u64)>,
-}
-
-impl Model {
-    /// The new value of `variable`, if it changes.
-    pub fn get(&self, variable: VarId) -> Option<u64> {
-        let index = self
-            .changes
-            .binary_search_by_key(&variable, |change| change.0)
-            .ok()?;
-        Some(self.changes[index].1)
-    }
-
-    /// The new values, by rising variable.
-    pub fn changes(&self) -> impl Iterator<Item = (VarId, u64)> + '_ {
-        self.changes.iter().copied()
-    }
-}
 
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub enum Answer {

@@ -1,6 +1,6 @@
 //! Known bits, from operands to results and back.
 
-use super::Domain;
+use crate::domain::Domain;
 use crate::{BinaryOp, Primitive, Sort};
 
 fn low(count: u32) -> u64 {

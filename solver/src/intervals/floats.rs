@@ -1,6 +1,6 @@
 //! Interval arithmetic on floats. Rounding is monotone, so corners give exact bounds.
 
-use super::Domain;
+use crate::domain::Domain;
 use crate::{BinaryOp, Relation, Sort, UnaryOp};
 
 const INFINITY: f64 = f64::INFINITY;

@@ -1,18 +1,16 @@
 //! Booleans, intervals and known bits: propagation, enumeration, and a search that splits domains.
 
 mod bits;
-mod domain;
 mod floats;
 mod propagate;
 
-pub(crate) use bits::inverse;
-pub(crate) use domain::Domain;
-
+use crate::domain::Domain;
 use crate::layer::{Meter, Verdict};
 use crate::orderings::Orderings;
 use crate::point::Point;
 use crate::query::Query;
 use crate::{Node, Sort, TermId, UnaryOp, plain};
+pub(crate) use bits::inverse;
 
 /// A box with at most this many points is enumerated instead of split.
 const SMALL_BOX: u64 = 32;

@@ -1,6 +1,7 @@
 //! Narrows the domains of a query's terms, forwards from operands and backwards from results.
 
-use super::{Domain, bits, floats};
+use super::{bits, floats};
+use crate::domain::Domain;
 use crate::layer::Meter;
 use crate::node::look_up;
 use crate::query::Query;

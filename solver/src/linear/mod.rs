@@ -7,14 +7,13 @@
 mod form;
 mod simplex;
 
-use form::Form;
-use simplex::{Case, Simplex};
-
 use crate::bounds::{Bounds, Wide, fits, widen};
-use crate::intervals::Domain;
+use crate::domain::Domain;
 use crate::layer::{Meter, Verdict};
 use crate::query::Query;
 use crate::{BinaryOp, Node, Relation, TermId, UnaryOp};
+use form::Form;
+use simplex::{Case, Simplex};
 
 /// Stands for "no bound": beyond any difference of two Java integers.
 const FAR: i128 = 1 << 66;

@@ -2,13 +2,12 @@
 
 mod graph;
 
-pub(crate) use graph::{Difference, Graph};
-
 use crate::bounds::{self, Bounds, fits, widen};
-use crate::intervals::Domain;
+use crate::domain::Domain;
 use crate::layer::{Meter, Verdict};
 use crate::query::Query;
 use crate::{BinaryOp, Node, Primitive, Relation, Sort, TermId, UnaryOp};
+pub(crate) use graph::{Difference, Graph};
 
 /// A term's value as that of a vertex plus a constant.
 #[derive(Clone, Copy, Default, Debug)]

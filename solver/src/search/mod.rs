@@ -8,7 +8,7 @@ mod invert;
 use fastrand::Rng;
 use smallvec::SmallVec;
 
-use crate::intervals::Domain;
+use crate::domain::Domain;
 use crate::layer::{Meter, Verdict};
 use crate::point::Point;
 use crate::query::Query;

@@ -11,8 +11,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use crate::bounds::{self, Bounds};
 use crate::digest::Digest;
 use crate::node::{Table, Variable, look_up};
-use crate::query::{Extractor, Query};
-use crate::{Model, Node, Primitive, Sort, TableId, TermId, VarId};
+use crate::{Node, Primitive, Sort, TableId, TermId, VarId};
 
 struct Entry {
     node: Node,
@@ -86,6 +85,7 @@ impl Terms {
         term
     }
 
+    #[inline]
     pub fn variable_count(&self) -> usize {
         self.variables.len()
     }
@@ -144,15 +144,7 @@ impl Terms {
         self.entries[term.index()].bounds
     }
 
-    /// The value of `term` when the variables have their witnesses, but for the model's changes.
-    pub fn evaluate(&self, term: TermId, model: &Model) -> u64 {
-        let (mut extractor, mut query) = (Extractor::default(), Query::default());
-        extractor.extract(self, &[term], &mut query);
-        let input = |&id: &VarId| model.get(id).unwrap_or(self.variable_info(id).witness);
-        let inputs: Vec<u64> = extractor.origins.iter().map(input).collect();
-        query.evaluate(&inputs)[query.roots[0].index()]
-    }
-
+    #[inline]
     pub fn len(&self) -> usize {
         self.entries.len()
     }
@@ -161,6 +153,7 @@ impl Terms {
         self.entries.is_empty()
     }
 
+    #[inline]
     pub fn mark(&self) -> TermsMark {
         TermsMark {
             terms: self.entries.len() as u32,
@@ -170,6 +163,7 @@ impl Terms {
     }
 
     /// Drops every term, variable and table made since `mark`.
+    #[inline]
     pub fn rewind(&mut self, mark: TermsMark) {
         let mask = self.buckets.len() - 1;
         let kept = self.entries.len().min(mark.terms as usize);
