@@ -4,8 +4,9 @@ use ristretto_classfile::attributes::{
     AnnotationElement, AnnotationValuePair, Attribute, TargetType,
 };
 
+use crate::attributes::AttributeList;
 use crate::pool::Pool;
-use crate::{Class, Constant, Field, MethodId, Program, parse};
+use crate::{Class, Constant, Field, MethodId, Program};
 
 #[derive(Debug)]
 pub struct Annotation {
@@ -56,48 +57,36 @@ impl Annotation {
 }
 
 /// The types of the annotations among some attributes, as in `a/b/Outer$Name`.
-fn types(pool: Pool, attributes: &[Attribute]) -> Vec<String> {
-    let all = attributes.iter().flat_map(|attribute| match attribute {
-        Attribute::RuntimeVisibleAnnotations { annotations, .. }
-        | Attribute::RuntimeInvisibleAnnotations { annotations, .. } => annotations.as_slice(),
-        _ => &[],
-    });
+fn types<'a>(attributes: impl AttributeList<'a>) -> Vec<String> {
     let name = |descriptor: String| Some(descriptor.strip_prefix('L')?.strip_suffix(';')?.into());
-    all.filter_map(|it| name(pool.text(it.type_index).ok()?))
-        .collect()
+    let names = attributes.flat_map(|(pool, attribute)| {
+        let all = match attribute {
+            Attribute::RuntimeVisibleAnnotations { annotations, .. }
+            | Attribute::RuntimeInvisibleAnnotations { annotations, .. } => annotations.as_slice(),
+            _ => &[],
+        };
+        (all.iter()).filter_map(move |it| name(pool.text(it.type_index).ok()?))
+    });
+    names.collect()
 }
 
 impl Class {
     pub fn annotation_types(&self) -> Vec<String> {
-        let file = self.attributes.file.as_ref();
-        file.map_or_else(Vec::new, |file| types(Pool(file), &file.attributes))
+        types(self.own_attributes())
     }
 }
 
 impl Program {
     pub fn method_annotation_types(&self, method: MethodId) -> Vec<String> {
-        let method = self.method(method);
-        let found = parse::method_attributes(self.class(method.class), method);
-        found.map_or_else(Vec::new, |(pool, attributes)| types(pool, attributes))
+        types(self.method_attributes(method))
     }
 
     pub fn field_annotation_types(&self, field: &Field) -> Vec<String> {
-        let class = self.class(field.class);
-        let position = class.fields.iter().position(|&id| id == field.id);
-        let found = class.attributes.file.as_ref().zip(position);
-        found.map_or_else(Vec::new, |(file, at)| {
-            types(Pool(file), &file.fields[at].attributes)
-        })
-    }
-
-    fn attributes_of(&self, method: MethodId) -> impl Iterator<Item = (Pool<'_>, &Attribute)> {
-        let method = self.method(method);
-        let found = parse::method_attributes(self.class(method.class), method);
-        (found.into_iter()).flat_map(|(pool, all)| all.iter().map(move |it| (pool, it)))
+        types(self.field_attributes(field))
     }
 
     pub fn has_annotation(&self, method: MethodId, name: &str) -> bool {
-        self.attributes_of(method)
+        self.method_attributes(method)
             .any(|(pool, attribute)| match attribute {
                 Attribute::RuntimeVisibleAnnotations { annotations, .. } => (annotations.iter())
                     .filter_map(|it| Annotation::read(pool, it.type_index, &[]))
@@ -111,7 +100,7 @@ impl Program {
         let declared = self.method(method);
         let count = declared.arguments.len() - usize::from(!declared.flags.is_static());
         let mut found = Vec::new();
-        for (pool, attribute) in self.attributes_of(method) {
+        for (pool, attribute) in self.method_attributes(method) {
             match attribute {
                 Attribute::RuntimeVisibleParameterAnnotations {
                     parameter_annotations: parameters,

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use opcode::*;
-use ristretto_classfile::attributes::{Attribute, Instruction as B};
+use ristretto_classfile::attributes::Instruction as B;
 
 use crate::decode::{self, opcodes, translate};
 use crate::pool::Pool;
-use crate::{Constant, Insn, MethodId, Program, parse};
+use crate::{Constant, Insn, MethodId, Program};
 
 /// Short and wide forms have the code of the plain one.
 #[rustfmt::skip]
@@ -134,30 +134,19 @@ impl Program {
     /// `None` for a method that has no sound body in a class file. Every target is that of an op.
     pub fn bytecode(&self, id: MethodId) -> Option<Bytecode> {
         let (method, registers) = (self.method(id), self.code(id).ok()??);
-        let class = self.class(method.class);
-        let (pool, attributes) = parse::method_attributes(class, method)?;
-        let (code, table, attributes) = attributes.iter().find_map(|it| match it {
-            Attribute::Code {
-                code,
-                exception_table,
-                attributes,
-                ..
-            } => Some((code, exception_table, attributes)),
-            _ => None,
-        })?;
-        let (mut ops, mut line) = (Vec::new(), 0);
-        for (instruction, start) in code.iter().zip(decode::line_starts(attributes, code.len())) {
+        let body = self.body(id)?;
+        let (pool, code, mut ops) = (body.pool, body.code, Vec::new());
+        for ((instruction, start), line) in code.iter().zip(body.line_starts()).zip(body.lines()) {
             // Only code that never runs can be damaged here.
             let op = Op::read(pool, instruction, ops.len());
             let op = op.filter(|op| op.targets.iter().all(|&it| it < code.len()));
-            line = if start == 0 { line } else { start };
             ops.push(Op {
                 line,
                 starts_line: start != 0,
                 ..op.unwrap_or_default()
             });
         }
-        let handlers = table.iter().map(|it| Catch {
+        let handlers = body.exception_table.iter().map(|it| Catch {
             range: it.range_pc.start.into()..it.range_pc.end.into(),
             target: it.handler_pc.into(),
             class: pool.class_name(it.catch_type).ok(),
@@ -168,7 +157,7 @@ impl Program {
                 matches!(insn, Insn::If { .. }) && !ops[usize::from(at)].is_conditional();
             usize::from(at) + usize::from(is_fused)
         };
-        let origins = registers.insns.iter().zip(decode::origins(class, method)?);
+        let origins = registers.insns.iter().zip(decode::origins(method, &body)?);
         Some(Bytecode {
             origins: origins.map(origin).collect(),
             handlers: handlers.collect(),

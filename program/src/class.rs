@@ -6,24 +6,7 @@ use ristretto_classfile::ClassFile;
 use solver::Primitive;
 
 use crate::types::{self, ClassSignature, MethodSignature, Type};
-use crate::validate::erases_to;
-use crate::{Code, Constant, Kind, LinkError};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ClassId(pub u32);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct MethodId(pub(super) u32);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct FieldId(pub(super) u32);
-
-impl ClassId {
-    #[inline]
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
+use crate::{ClassId, Code, Constant, FieldId, Kind, LinkError, MethodId};
 
 /// The access flags of a class, field or method, as in the class file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,6 +17,7 @@ macro_rules! flags {
         impl Flags {
             $(
                 pub const $name: u16 = $bit;
+                #[inline]
                 pub fn $test(self) -> bool {
                     self.0 & Self::$name != 0
                 }
@@ -48,6 +32,7 @@ flags! {
     is_protected PROTECTED = 0x4,
     is_static STATIC = 0x8,
     is_final FINAL = 0x10,
+    is_synchronized SYNCHRONIZED = 0x20,
     is_volatile VOLATILE = 0x40,
     is_bridge BRIDGE = 0x40,
     is_varargs VARARGS = 0x80,
@@ -158,6 +143,7 @@ impl Class {
             .map_or(self.flags, |nesting| nesting.flags)
     }
 
+    #[inline]
     pub fn is_on_class_path(&self) -> bool {
         matches!(self.origin, Origin::ClassPath(_))
     }
@@ -188,6 +174,7 @@ pub struct Field {
 }
 
 impl Field {
+    #[inline]
     pub fn is_reference(&self) -> bool {
         self.descriptor.starts_with(['L', '['])
     }
@@ -225,6 +212,7 @@ pub struct Method {
 }
 
 impl Method {
+    #[inline]
     pub fn is_constructor(&self) -> bool {
         self.name == "<init>"
     }
@@ -254,5 +242,15 @@ impl Method {
         self.descriptor
             .rsplit_once(')')
             .map_or("", |(parameters, _)| parameters)
+    }
+}
+
+/// Whether a generic type can stand for an erased one. A JVM never checks this.
+fn erases_to(generic: &Type, erased: &Type) -> bool {
+    match (generic, erased) {
+        (Type::Array(generic), Type::Array(erased)) => erases_to(generic, erased),
+        (Type::Class(generic), Type::Class(erased)) => generic.name == erased.name,
+        (Type::Variable(_), Type::Class(_)) => true,
+        _ => generic == erased,
     }
 }

@@ -156,6 +156,13 @@ pub struct MemberRef<Id> {
 pub type FieldRef = MemberRef<FieldId>;
 pub type MethodRef = MemberRef<MethodId>;
 
+impl Code {
+    /// The handlers around an instruction, in the order in which they are tried.
+    pub fn handlers_at(&self, insn: u32) -> impl Iterator<Item = &Handler> {
+        (self.handlers.iter()).filter(move |it| it.range.contains(&insn))
+    }
+}
+
 impl ClassRef {
     pub fn new(name: &str) -> Self {
         Self {
@@ -178,12 +185,21 @@ impl<Id> MemberRef<Id> {
 
 impl Kind {
     /// How many registers a value takes.
+    #[inline]
     pub fn width(self) -> Reg {
         if matches!(self, Self::Long | Self::Double) {
             2
         } else {
             1
         }
+    }
+
+    /// Where values of these kinds lie side by side, counted from the first.
+    #[inline]
+    pub fn registers(kinds: &[Self]) -> impl Iterator<Item = (Reg, Self)> {
+        (kinds.iter()).scan(0, |next, &kind| {
+            Some((std::mem::replace(next, *next + kind.width()), kind))
+        })
     }
 
     /// References compare like `long`s.
@@ -316,6 +332,11 @@ impl Insn {
             Self::Switch { table, .. } => &mut table.targets,
             _ => &mut [],
         }
+    }
+
+    /// Whether it asks if two references are one object.
+    pub fn compares_objects(&self) -> bool {
+        matches!(self, Self::If { test, b: Operand::Reg(_), .. } if test.kind == Kind::Reference)
     }
 
     /// Whether the next instruction can run after this one.

@@ -3,11 +3,9 @@
 use std::io::Cursor;
 use std::ops::RangeInclusive;
 
-use ristretto_classfile::attributes::{Attribute, Instruction};
+use ristretto_classfile::attributes::Attribute;
 
-use crate::parse::method_attributes;
-use crate::pool::Pool;
-use crate::{Class, MethodId, Program, Reg};
+use crate::{Class, Kind, MethodId, Program, Reg};
 
 /// A parameter or local variable.
 pub struct Local {
@@ -21,8 +19,7 @@ pub struct Local {
 impl Class {
     /// Where the lines of inlined code came from, in the format of JSR 45.
     pub fn source_map(&self) -> Option<&str> {
-        let file = self.attributes.file.as_ref()?;
-        file.attributes.iter().find_map(|it| match it {
+        self.own_attributes().find_map(|(_, it)| match it {
             Attribute::SourceDebugExtension {
                 debug_extension, ..
             } => Some(debug_extension.as_str()),
@@ -31,74 +28,77 @@ impl Class {
     }
 
     pub fn is_from_scala(&self) -> bool {
-        self.attributes.file.as_ref().is_some_and(|file| {
-            file.attributes.iter().any(|it| {
-                matches!(it, Attribute::Unknown { name_index, .. }
-                    if matches!(Pool(file).text(*name_index).as_deref(), Ok("Scala" | "ScalaSig")))
-            })
+        self.own_attributes().any(|(pool, it)| {
+            matches!(it, Attribute::Unknown { name_index, .. }
+                if matches!(pool.text(*name_index).as_deref(), Ok("Scala" | "ScalaSig")))
         })
     }
 
     /// As in `Account.java`.
     pub fn source_file(&self) -> Option<String> {
-        let file = self.attributes.file.as_ref()?;
-        file.attributes.iter().find_map(|it| match it {
+        self.own_attributes().find_map(|(pool, it)| match it {
             Attribute::SourceFile {
                 source_file_index, ..
-            } => Pool(file).text(*source_file_index).ok(),
+            } => pool.text(*source_file_index).ok(),
             _ => None,
         })
     }
 }
 
 impl Program {
+    /// The name of each parameter, where the class file has it.
+    pub fn parameter_names(&self, method: MethodId) -> Vec<Option<String>> {
+        let declared = self.method(method);
+        let receivers = usize::from(!declared.flags.is_static());
+        let mut names = vec![None; declared.arguments.len() - receivers];
+        for (pool, attribute) in self.method_attributes(method) {
+            if let Attribute::MethodParameters { parameters, .. } = attribute {
+                for (name, parameter) in names.iter_mut().zip(parameters) {
+                    *name = pool.text(parameter.name_index).ok().or(name.take());
+                }
+            }
+        }
+        let Some(body) = self.body(method) else {
+            return names;
+        };
+        for variable in body.variables().filter(|it| it.start_pc == 0) {
+            let mut slots = Kind::registers(&declared.arguments).skip(receivers);
+            if let Some(at) = slots.position(|(slot, _)| slot == variable.index) {
+                names[at] = body.pool.text(variable.name_index).ok();
+            }
+        }
+        names
+    }
+
+    /// The name of a local variable, if the class file has it and no other shares its slot.
+    pub fn local_name(&self, method: MethodId, slot: u16) -> Option<String> {
+        let body = self.body(method)?;
+        let mut names = (body.variables().filter(|it| it.index == slot)).map(|it| it.name_index);
+        let first = names.next()?;
+        (body.pool.text(first).ok()).filter(|_| names.all(|name| name == first))
+    }
+
     /// `None` or empty, unless the class was compiled with debug information.
     pub fn locals(&self, method: MethodId) -> Option<Vec<Local>> {
-        let method = self.method(method);
-        let (pool, attributes) = method_attributes(self.class(method.class), method)?;
-        let (code, attributes) = attributes.iter().find_map(|it| match it {
-            Attribute::Code {
-                code, attributes, ..
-            } => Some((code, attributes)),
-            _ => None,
-        })?;
-        let lines = lines_by_offset(code, attributes)?;
-        let variables = attributes.iter().flat_map(|it| match it {
-            Attribute::LocalVariableTable { variables, .. } => variables.as_slice(),
-            _ => &[],
-        });
-        let locals = variables.filter_map(|variable| {
+        let body = self.body(method)?;
+        // The parser counts instructions in the table of lines, but bytes in that of variables.
+        let (mut bytes, mut lines) = (Cursor::new(Vec::new()), Vec::new());
+        for (instruction, line) in body.code.iter().zip(body.lines()) {
+            lines.push((bytes.position(), line));
+            instruction.to_bytes(&mut bytes).ok()?;
+        }
+        let locals = body.variables().filter_map(|variable| {
             let start = u64::from(variable.start_pc);
             let scope = start..start + u64::from(variable.length);
             let lines = lines.iter().filter(|(offset, _)| scope.contains(offset));
             let lines = lines.map(|(_, line)| *line);
             Some(Local {
                 register: variable.index,
-                name: pool.text(variable.name_index).ok()?,
-                descriptor: pool.text(variable.descriptor_index).ok()?,
+                name: body.pool.text(variable.name_index).ok()?,
+                descriptor: body.pool.text(variable.descriptor_index).ok()?,
                 lines: lines.clone().min()?..=lines.max()?,
             })
         });
         Some(locals.collect())
     }
-}
-
-/// The parser counts instructions in the table of lines, but bytes in that of variables.
-fn lines_by_offset(code: &[Instruction], attributes: &[Attribute]) -> Option<Vec<(u64, u16)>> {
-    let mut starts = vec![None; code.len()];
-    for attribute in attributes {
-        if let Attribute::LineNumberTable { line_numbers, .. } = attribute {
-            for entry in line_numbers {
-                *starts.get_mut(usize::from(entry.start_pc))? = Some(entry.line_number);
-            }
-        }
-    }
-    let (mut bytes, mut line) = (Cursor::new(Vec::new()), 0);
-    let place = |(instruction, start): (&Instruction, Option<u16>)| {
-        let offset = bytes.position();
-        instruction.to_bytes(&mut bytes).ok()?;
-        line = start.unwrap_or(line);
-        Some((offset, line))
-    };
-    code.iter().zip(starts).map(place).collect()
 }

@@ -92,6 +92,7 @@ impl Program {
 
     /// The arguments of a call that must be of some class, by position, with that class if it can
     /// be loaded. The receiver counts, unless the call makes it.
+    #[inline]
     pub fn argument_classes(&self, method: MethodId) -> &[(usize, Option<ClassId>)] {
         let method = self.method(method);
         method.argument_classes.get_or_init(|| {

@@ -99,6 +99,7 @@ impl Jdk {
         &self.home
     }
 
+    #[inline]
     pub fn major(&self) -> u16 {
         self.major
     }

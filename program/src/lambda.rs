@@ -119,7 +119,7 @@ fn forward(
         Handle::Field(_) => return None,
     };
     let mut callee = MethodSignature::parse(&method.descriptor)?;
-    let locals = 1 + declared.parameters.iter().map(width).sum::<Reg>();
+    let locals = 1 + declared.parameters.iter().map(Type::width).sum::<Reg>();
     let mut body = Body(Vec::new());
     let (dst, args) = (locals, locals + 1);
     let mut next = args;
@@ -144,7 +144,7 @@ fn forward(
             object: 0,
             field,
         });
-        next += width(wanted.next()?);
+        next += wanted.next()?.width();
     }
     let mut source = 1;
     for (erased, exact) in declared.parameters.iter().zip(&exact.parameters) {
@@ -154,8 +154,8 @@ fn forward(
         if matches!(exact, Type::Primitive(_)) || matches!(wanted, Type::Primitive(_)) {
             body.adapt(next, exact, wanted);
         }
-        source += width(erased);
-        next += width(wanted);
+        source += erased.width();
+        next += wanted.width();
     }
     let method = Box::new(method.clone());
     body.0.push(Insn::Invoke {
@@ -178,13 +178,6 @@ fn forward(
         locals,
         registers: next + 2,
     })
-}
-
-fn width(ty: &Type) -> Reg {
-    match ty {
-        Type::Primitive(primitive) => Kind::of_sort(primitive.sort()).width(),
-        _ => 1,
-    }
 }
 
 struct Body(Vec<Insn>);

@@ -8,6 +8,7 @@ extern crate self as program;
 
 pub mod analysis;
 mod annotations;
+mod attributes;
 pub mod bytecode;
 mod class;
 mod classpath;
@@ -20,6 +21,7 @@ mod error;
 mod fixtures;
 pub mod generics;
 mod hierarchy;
+mod ids;
 mod index;
 mod jdk;
 mod lambda;
@@ -42,7 +44,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use solver::Primitive;
 
 pub use annotations::Annotation;
-pub use class::{Class, ClassId, Field, FieldId, Flags, Method, MethodId, Nesting, Origin, Shape};
+pub use class::{Class, Field, Flags, Method, Nesting, Origin, Shape};
 use classpath::ClassPath;
 pub use classpath::ResourceList;
 pub use code::{
@@ -51,6 +53,7 @@ pub use code::{
 };
 pub use debug_info::Local;
 pub use error::{InputError, LinkError};
+pub use ids::{ClassId, FieldId, MethodId};
 use index::EntryIndex;
 pub use jdk::Jdk;
 pub use mentions::mentioned_classes;
@@ -123,6 +126,7 @@ impl Program {
         self.classpath.resource_lists(wants_jar)
     }
 
+    #[inline]
     pub fn jdk(&self) -> &Jdk {
         &self.jdk
     }
@@ -220,7 +224,7 @@ impl Program {
     }
 
     fn checked_code(&self, class: &Class, method: &Method) -> Result<Option<Code>, String> {
-        let code = decode::method(class, method)?;
+        let code = (self.body(method.id).map(|it| decode::method(method, &it))).transpose()?;
         if class.is_on_class_path() {
             if code.is_none() != (method.flags.is_abstract() || method.flags.is_native()) {
                 return Err("its body does not fit its modifiers".into());

@@ -7,9 +7,7 @@ use crate::class::Attributes;
 use crate::layout::{self, OpenHandlers};
 use crate::pool::{Parsed, Pool};
 use crate::synthetic::FieldDraft;
-use crate::{
-    Class, ClassDraft, Flags, Kind, Method, MethodDraft, MethodId, Nesting, Origin, Program, Shape,
-};
+use crate::{ClassDraft, Flags, Kind, MethodDraft, MethodId, Nesting, Origin, Program, Shape};
 
 const NEWEST_CLASS_FILE: u16 = 69;
 /// Class-file version minus Java release.
@@ -193,80 +191,10 @@ fn restore_handler_ends(file: &mut ClassFile, open: OpenHandlers) {
     }
 }
 
-/// The attributes of a method that came from a class file.
-pub fn method_attributes<'a>(
-    class: &'a Class,
-    method: &Method,
-) -> Option<(Pool<'a>, &'a [Attribute])> {
-    let file = class.attributes.file.as_ref()?;
-    Some((Pool(file), &file.methods[method.position].attributes))
-}
-
-fn code_attributes(of_method: &[Attribute]) -> impl Iterator<Item = &Attribute> {
-    of_method.iter().flat_map(|attribute| match attribute {
-        Attribute::Code { attributes, .. } => attributes.as_slice(),
-        _ => &[],
-    })
-}
-
 impl Program {
-    /// The name of each parameter, where the class file has it.
-    pub fn parameter_names(&self, method: MethodId) -> Vec<Option<String>> {
-        let method = self.method(method);
-        let receivers = usize::from(!method.flags.is_static());
-        let mut names = vec![None; method.arguments.len() - receivers];
-        let Some((pool, attributes)) = method_attributes(self.class(method.class), method) else {
-            return names;
-        };
-        let slots = method.arguments.iter().scan(0, |next, kind| {
-            *next += kind.width();
-            Some(*next - kind.width())
-        });
-        let slots: Vec<u16> = slots.skip(receivers).collect();
-        for attribute in attributes.iter().chain(code_attributes(attributes)) {
-            match attribute {
-                Attribute::MethodParameters { parameters, .. } => {
-                    for (name, parameter) in names.iter_mut().zip(parameters) {
-                        *name = pool.text(parameter.name_index).ok().or(name.take());
-                    }
-                }
-                Attribute::LocalVariableTable { variables, .. } => {
-                    for variable in variables.iter().filter(|variable| variable.start_pc == 0) {
-                        if let Some(at) = slots.iter().position(|&slot| slot == variable.index) {
-                            names[at] = pool.text(variable.name_index).ok();
-                        }
-                    }
-                }
-                _ => {}
-            }
-        }
-        names
-    }
-
-    /// The name of a local variable, if the class file has it and no other shares its slot.
-    pub fn local_name(&self, method: MethodId, slot: u16) -> Option<String> {
-        let method = self.method(method);
-        let (pool, attributes) = method_attributes(self.class(method.class), method)?;
-        let variables = code_attributes(attributes).flat_map(|attribute| match attribute {
-            Attribute::LocalVariableTable { variables, .. } => variables.as_slice(),
-            _ => &[],
-        });
-        let mut names = variables
-            .filter(|it| it.index == slot)
-            .map(|it| it.name_index);
-        let first = names.next()?;
-        pool.text(first)
-            .ok()
-            .filter(|_| names.all(|name| name == first))
-    }
-
     /// The classes in a method's `throws` clause.
     pub fn declared_exceptions(&self, method: MethodId) -> Vec<String> {
-        let method = self.method(method);
-        let Some((pool, attributes)) = method_attributes(self.class(method.class), method) else {
-            return Vec::new();
-        };
-        let declared = attributes.iter().find_map(|attribute| match attribute {
+        let declared = (self.method_attributes(method)).find_map(|(pool, it)| match it {
             Attribute::Exceptions {
                 exception_indexes, ..
             } => class_names(pool, exception_indexes).ok(),
@@ -276,11 +204,6 @@ impl Program {
     }
 
     pub fn is_deprecated(&self, method: MethodId) -> bool {
-        let method = self.method(method);
-        method_attributes(self.class(method.class), method).is_some_and(|(_, attributes)| {
-            attributes
-                .iter()
-                .any(|found| matches!(found, Attribute::Deprecated { .. }))
-        })
+        (self.method_attributes(method)).any(|it| matches!(it.1, Attribute::Deprecated { .. }))
     }
 }

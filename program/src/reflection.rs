@@ -3,8 +3,9 @@
 use ristretto_classfile::ClassFile;
 use ristretto_classfile::attributes::Attribute;
 
+use crate::attributes::AttributeList;
 use crate::pool::Pool;
-use crate::{Class, ClassId, Constant, Field, Method, Program, parse};
+use crate::{Class, ClassId, Constant, Field, Method, Program};
 
 /// The body of an attribute, as in the class file.
 type Raw = Option<Vec<u8>>;
@@ -12,35 +13,22 @@ type Raw = Option<Vec<u8>>;
 /// An attribute starts with its name and its length.
 const ATTRIBUTE_HEADER: usize = 6;
 
-fn raw(attributes: &[Attribute], is_wanted: fn(&Attribute) -> bool) -> Raw {
-    let mut bytes = Vec::new();
-    attributes
-        .iter()
-        .find(|it| is_wanted(it))?
-        .to_bytes(&mut bytes)
-        .ok()?;
+fn raw<'a>(mut attributes: impl AttributeList<'a>, is_wanted: fn(&Attribute) -> bool) -> Raw {
+    let (mut bytes, (_, found)) = (Vec::new(), attributes.find(|it| is_wanted(it.1))?);
+    found.to_bytes(&mut bytes).ok()?;
     Some(bytes.get(ATTRIBUTE_HEADER..)?.to_vec())
 }
 
-fn annotations(attributes: &[Attribute]) -> Raw {
+fn annotations<'a>(attributes: impl AttributeList<'a>) -> Raw {
     raw(attributes, |it| {
         matches!(it, Attribute::RuntimeVisibleAnnotations { .. })
     })
 }
 
 impl Class {
-    fn pool(&self) -> Option<Pool<'_>> {
-        self.attributes.file.as_ref().map(Pool)
-    }
-
-    fn attribute<T>(&self, pick: impl Fn(Pool, &Attribute) -> Option<T>) -> Option<T> {
-        let pool = self.pool()?;
-        (pool.0.attributes.iter()).find_map(|attribute| pick(pool, attribute))
-    }
-
     /// The name and descriptor of the method around a local or anonymous class.
     pub fn enclosing_method(&self) -> Option<(String, String)> {
-        self.attribute(|pool, attribute| match attribute {
+        self.own_attributes().find_map(|(pool, it)| match it {
             Attribute::EnclosingMethod { method_index, .. } => {
                 pool.name_and_type(*method_index).ok()
             }
@@ -50,7 +38,7 @@ impl Class {
 
     /// The names of the components, if this is a record.
     pub fn record_components(&self) -> Option<Vec<String>> {
-        self.attribute(|pool, attribute| match attribute {
+        self.own_attributes().find_map(|(pool, it)| match it {
             Attribute::Record { records, .. } => records
                 .iter()
                 .map(|it| pool.text(it.name_index).ok())
@@ -60,22 +48,18 @@ impl Class {
     }
 
     pub fn component_annotations(&self, name: &str) -> Raw {
-        self.attribute(|pool, attribute| match attribute {
+        self.own_attributes().find_map(|(pool, it)| match it {
             Attribute::Record { records, .. } => {
                 let is_named = |index| pool.text(index).is_ok_and(|it| it == name);
-                annotations(
-                    &records
-                        .iter()
-                        .find(|it| is_named(it.name_index))?
-                        .attributes,
-                )
+                let component = records.iter().find(|it| is_named(it.name_index))?;
+                annotations(component.attributes.iter().map(|it| (pool, it)))
             }
             _ => None,
         })
     }
 
     pub fn annotations(&self) -> Raw {
-        annotations(&self.pool()?.0.attributes)
+        annotations(self.own_attributes())
     }
 
     /// A number or a text of the constant pool, which raw annotations refer to.
@@ -145,7 +129,8 @@ impl Program {
     pub fn nest_host(&self, class: ClassId) -> ClassId {
         let host = self
             .class(class)
-            .attribute(|pool, attribute| match attribute {
+            .own_attributes()
+            .find_map(|(pool, it)| match it {
                 Attribute::NestHost {
                     host_class_index, ..
                 } => pool.class_name(*host_class_index).ok(),
@@ -155,21 +140,18 @@ impl Program {
     }
 
     pub fn field_annotations(&self, field: &Field) -> Raw {
-        let class = self.class(field.class);
-        let position = class.fields.iter().position(|&id| id == field.id)?;
-        annotations(&class.pool()?.0.fields[position].attributes)
+        annotations(self.field_attributes(field))
     }
 
     /// Those of the method, those of its parameters, and its default as an annotation's element.
     pub fn method_annotations(&self, method: &Method) -> [Raw; 3] {
-        let attributes =
-            parse::method_attributes(self.class(method.class), method).map_or(&[][..], |it| it.1);
+        let attributes = || self.method_attributes(method.id);
         [
-            annotations(attributes),
-            raw(attributes, |it| {
+            annotations(attributes()),
+            raw(attributes(), |it| {
                 matches!(it, Attribute::RuntimeVisibleParameterAnnotations { .. })
             }),
-            raw(attributes, |it| {
+            raw(attributes(), |it| {
                 matches!(it, Attribute::AnnotationDefault { .. })
             }),
         ]

@@ -28,6 +28,7 @@ pub fn keyword(primitive: Primitive) -> &'static str {
     PRIMITIVES[primitive as usize].2
 }
 
+#[inline]
 pub fn box_name(primitive: Primitive) -> &'static str {
     PRIMITIVES[primitive as usize].3
 }
@@ -106,6 +107,21 @@ impl Type {
             Self::Class(class) => Some(&class.name),
             _ => None,
         }
+    }
+
+    pub fn primitive(&self) -> Option<Primitive> {
+        match self {
+            Self::Primitive(primitive) => Some(*primitive),
+            _ => None,
+        }
+    }
+
+    /// How many registers a value takes.
+    pub fn width(&self) -> u16 {
+        1 + u16::from(matches!(
+            self,
+            Self::Primitive(Primitive::Long | Primitive::Double)
+        ))
     }
 
     pub fn is_class(&self, name: &str) -> bool {

@@ -25,16 +25,6 @@ pub fn has_plain_names(descriptor: &str) -> bool {
         && (descriptor.split(|it| it != '[')).all(|brackets| brackets.len() <= MAX_DIMENSIONS)
 }
 
-/// Whether a generic type can stand for an erased one. A JVM never checks this.
-pub fn erases_to(generic: &Type, erased: &Type) -> bool {
-    match (generic, erased) {
-        (Type::Array(generic), Type::Array(erased)) => erases_to(generic, erased),
-        (Type::Class(generic), Type::Class(erased)) => generic.name == erased.name,
-        (Type::Variable(_), Type::Class(_)) => true,
-        _ => generic == erased,
-    }
-}
-
 impl Program {
     /// Checks a class from the class path whose supertypes are loaded.
     pub(super) fn validate(&self, class: &ClassDraft) -> Parsed<()> {

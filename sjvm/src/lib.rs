@@ -1,56 +1,39 @@
 //! The SJVM: a JVM that runs concrete and symbolic values in one interpreter, and backtracks.
 //!
-//! `step` gives every instruction its meaning. `fast` is a shortcut for instructions that are
-//! already linked and whose operands are concrete, and falls back on `step` for all else. Both
-//! count the same steps, so what a machine ran earlier never shows in a result.
+//! `machine` runs bytecode, and imports none of the three that are built on it: `jdk` implements
+//! what has no bytecode, `watch` runs probes, and `unstable` follows values that a test cannot set.
 
-mod access;
-mod arrays;
-mod bootstraps;
-mod calls;
-mod cycle;
-mod dynamic;
-mod fast;
 #[cfg(test)]
 #[path = "../../tests/support/fixtures.rs"]
 mod fixtures;
-mod handles;
-mod heap;
-mod initialise;
-mod link;
-mod mutation;
-mod natives;
-mod objects;
-mod op;
-mod probe;
-mod quick;
-mod step;
-mod stop;
-mod strings;
-mod symbolic;
+mod jdk;
+mod machine;
+mod plan;
 #[cfg(test)]
 mod tests;
 mod unstable;
-mod value;
 mod watch;
 
 use indexmap::IndexMap;
 use program::{ClassId, MethodId, Program};
 use rustc_hash::FxBuildHasher;
-use solver::{Terms, TermsMark};
+use solver::Terms;
 
-use calls::Frame;
-pub use heap::{Heap, HeapMark};
-use initialise::Failure;
-pub use initialise::STEPS as INITIALISER_STEPS;
-use link::Linked;
-use objects::{Known, RefTable};
-pub use probe::{Call, Formula, Moment, Premises, Probe, Track};
-pub use stop::{Ending, Reason, Run, Stop};
-use symbolic::TraceMark;
-pub use symbolic::{Fork, ForkKind, Trace};
-pub use value::{Ref, Value};
-pub use watch::{Coverage, Tally, WatchPlan, WatchedMethod};
+pub use machine::coverage::{Coverage, Tally};
+pub use machine::heap::{Heap, HeapMark};
+use machine::initialise::Failure;
+pub use machine::initialise::STEPS as INITIALISER_STEPS;
+use machine::link::Linked;
+use machine::monitors::Monitors;
+use machine::native::NativeLibrary;
+use machine::objects::{Known, RefTable};
+pub use machine::stop::{Ending, Reason, Run, Stop};
+pub use machine::symbolic::{Fork, ForkKind, Trace};
+use machine::thread::{Thread, ThreadId};
+pub use machine::trail::ChoicePoint;
+pub use machine::value::{Ref, Value};
+pub use plan::{Moment, Probe, Track, WatchPlan, WatchedMethod};
+pub use watch::{Call, Formula, Premises};
 
 /// Entries are only ever added, so backtracking truncates it.
 type Stack<K, V> = IndexMap<K, V, FxBuildHasher>;
@@ -145,17 +128,17 @@ pub struct Vm<'p> {
     pub trace: Trace,
     pub coverage: Coverage,
     pub events: Events,
-    notes: probe::Notes,
+    notes: watch::Notes,
     known: Known,
+    library: NativeLibrary,
     linked: Linked<'p>,
-    planted: Option<mutation::Planted<'p>>,
-    memo: natives::Memo,
+    planted: Option<machine::mutation::Planted<'p>>,
+    memo: jdk::Memo,
     unstable: unstable::Unstable<'p>,
 
-    registers: Vec<Value>,
-    frames: Vec<Frame>,
-    pc: usize,
-    base: usize,
+    /// The one that runs.
+    thread: Thread,
+    monitors: Monitors,
     /// The steps that the path has left.
     fuel: u64,
     /// How many initialisers are running.
@@ -177,19 +160,6 @@ pub struct Vm<'p> {
     split_chars: Stack<(u32, u32), Value>,
 }
 
-/// A point between calls that the machine can return to.
-#[derive(Clone, Copy)]
-pub struct ChoicePoint {
-    pub heap: HeapMark,
-    ceiling: usize,
-    fuel: u64,
-    draws: u64,
-    terms: TermsMark,
-    trace: TraceMark,
-    notes: usize,
-    tables: [usize; 7],
-}
-
 impl<'p> Vm<'p> {
     pub fn new(program: &'p Program, settings: Settings, plan: &'p WatchPlan) -> Run<Self> {
         let mut vm = Self {
@@ -200,16 +170,15 @@ impl<'p> Vm<'p> {
             trace: Trace::default(),
             coverage: Coverage::new(plan),
             events: Events::default(),
-            notes: probe::Notes::default(),
+            notes: watch::Notes::default(),
             known: Known::find(program)?,
+            library: jdk::LIBRARY,
             linked: Linked::new(plan),
             planted: None,
-            memo: natives::Memo::default(),
+            memo: jdk::Memo::default(),
             unstable: unstable::Unstable::default(),
-            registers: vec![Value::NULL; calls::REGISTERS + fast::WINDOW],
-            frames: Vec::new(),
-            pc: calls::HOST,
-            base: 0,
+            thread: Thread::new(ThreadId::MAIN),
+            monitors: Monitors::default(),
             fuel: 0,
             initialising: 0,
             initialiser_allowance: INITIALISER_STEPS,
@@ -223,81 +192,36 @@ impl<'p> Vm<'p> {
             split_chars: Stack::default(),
         };
         vm.begin_path();
-        natives::boot(&mut vm)?;
+        jdk::boot(&mut vm)?;
         vm.events = Events::default();
         vm.begin_path();
         Ok(vm)
     }
 
     /// Grants the steps and the heap of one path.
+    #[inline]
     pub fn begin_path(&mut self) {
         solver::cancel::checkpoint();
         self.events.read_surroundings |= self.unstable.is_informed();
         self.grant(self.settings.limits);
     }
 
+    #[inline]
     fn grant(&mut self, limits: Limits) {
         self.fuel = limits.steps;
         self.heap.ceiling = (self.heap.size() + limits.heap_slots).min(u32::MAX as usize);
     }
 
+    #[inline]
     pub fn steps_left(&self) -> u64 {
         self.fuel
     }
 
     /// Counts the work of a native as steps.
+    #[inline]
     fn charge(&mut self, steps: usize) -> Run<()> {
         let left = self.fuel.checked_sub(steps as u64);
         self.fuel = left.unwrap_or(0);
         left.map(drop).ok_or_else(|| Reason::StepLimit.stop(""))
-    }
-
-    pub fn choice_point(&mut self) -> ChoicePoint {
-        ChoicePoint {
-            heap: self.heap.mark(),
-            ceiling: self.heap.ceiling,
-            fuel: self.fuel,
-            draws: self.draws,
-            terms: self.terms.mark(),
-            trace: self.trace.mark(),
-            notes: self.notes.mark(),
-            tables: [
-                self.statics.len(),
-                self.failed.len(),
-                self.constants.len(),
-                self.interned.len(),
-                self.mirrors.len(),
-                self.identity_hashes.len(),
-                self.split_chars.len(),
-            ],
-        }
-    }
-
-    /// Returns to a choice point. Later ones become invalid.
-    pub fn backtrack(&mut self, to: &ChoicePoint) {
-        self.heap.rewind(to.heap);
-        self.unstable.rewind(self.heap.size());
-        self.heap.ceiling = to.ceiling;
-        self.fuel = to.fuel;
-        self.draws = to.draws;
-        self.terms.rewind(to.terms);
-        self.trace.rewind(to.trace);
-        self.notes.rewind(to.notes);
-        let [
-            statics,
-            failed,
-            constants,
-            interned,
-            mirrors,
-            hashes,
-            split_chars,
-        ] = to.tables;
-        self.statics.truncate(statics);
-        self.failed.truncate(failed);
-        self.constants.truncate(constants);
-        self.interned.truncate(interned);
-        self.mirrors.truncate(mirrors);
-        self.identity_hashes.truncate(hashes);
-        self.split_chars.truncate(split_chars);
     }
 }

@@ -92,12 +92,7 @@ impl<'a> Checks<'a> {
 
     /// The first instructions of the handlers that can follow an instruction.
     pub fn handlers(&self, insn: u32) -> Vec<u32> {
-        let around = || {
-            self.code
-                .handlers
-                .iter()
-                .filter(|it| it.range.contains(&insn))
-        };
+        let around = || self.code.handlers_at(insn);
         if self.throws_anything(insn) {
             let reached = around()
                 .position(|it| it.catches.is_none())

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 
 use super::branches::ways;
 use super::checks::{Checks, written};
-use crate::{Code, FieldId, Insn, Method, MethodId, Operand, Program, Reg};
+use crate::{Code, FieldId, Insn, Kind, Method, MethodId, Operand, Program, Reg};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Variable {
@@ -79,9 +79,7 @@ struct Flow<'a> {
 impl<'a> Flow<'a> {
     fn new(program: &'a Program, method: &'a Method, code: &'a Code) -> Self {
         let is_variable = |&it: &Reg| it < code.locals && (it > 0 || method.flags.is_static());
-        let parameters = method.arguments.iter().scan(0, |next, kind| {
-            Some(std::mem::replace(next, *next + kind.width()))
-        });
+        let parameters = Kind::registers(&method.arguments).map(|it| it.0);
         let mut writes: Vec<_> = parameters
             .filter(is_variable)
             .map(|it| (None, Variable::Local(it)))

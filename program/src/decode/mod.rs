@@ -4,54 +4,36 @@ pub mod opcodes;
 mod operands;
 pub mod translate;
 
-use ristretto_classfile::attributes::{Attribute, ExceptionTableEntry, Instruction};
+use ristretto_classfile::attributes::{ExceptionTableEntry, Instruction};
 
+use crate::attributes::Body;
 use crate::pool::{Parsed, Pool};
-use crate::{Class, Code, Handler, Insn, Kind, Method, Reg, parse};
+use crate::{Code, Handler, Insn, Kind, Method, Reg};
 use operands::Operands;
 
 /// `swap` passes through one more slot than the method declares.
 const SCRATCH: Reg = 1;
 
-pub fn method(class: &Class, method: &Method) -> Parsed<Option<Code>> {
-    tagged(class, method, lines)
+pub fn method(method: &Method, body: &Body) -> Parsed<Code> {
+    tagged(method, body, body.lines())
 }
 
 /// For each instruction of the register code, the index of the bytecode that it came from.
-pub fn origins(class: &Class, method: &Method) -> Option<Vec<u16>> {
-    let indices = |_: &[Attribute], length| (0..=u16::MAX).take(length).collect();
-    Some(tagged(class, method, indices).ok()??.lines)
+pub fn origins(method: &Method, body: &Body) -> Option<Vec<u16>> {
+    let indices = (0..=u16::MAX).take(body.code.len()).collect();
+    Some(tagged(method, body, indices).ok()?.lines)
 }
 
-/// `tags` gives what `Code::lines` shall say of each bytecode.
-fn tagged(
-    class: &Class,
-    method: &Method,
-    tags: fn(&[Attribute], usize) -> Vec<u16>,
-) -> Parsed<Option<Code>> {
-    let Some((pool, attributes)) = parse::method_attributes(class, method) else {
-        return Ok(None);
-    };
-    let Some(Attribute::Code {
-        max_stack,
-        max_locals,
-        code,
-        exception_table,
-        attributes,
-        ..
-    }) = attributes
-        .iter()
-        .find(|found| matches!(found, Attribute::Code { .. }))
-    else {
-        return Ok(None);
-    };
+/// `tags` is what `Code::lines` shall say of each bytecode.
+fn tagged(method: &Method, body: &Body, tags: Vec<u16>) -> Parsed<Code> {
+    let (code, exception_table, locals) = (body.code, body.exception_table, body.max_locals);
     if exception_table
         .iter()
         .any(|it| it.range_pc.start > it.range_pc.end)
     {
         return Err("a handler's range ends before it starts".into());
     }
-    let registers = (max_locals.checked_add(*max_stack))
+    let registers = (locals.checked_add(body.max_stack))
         .and_then(|sum| sum.checked_add(SCRATCH))
         .ok_or("it needs too many registers")?;
     if method
@@ -59,16 +41,16 @@ fn tagged(
         .iter()
         .map(|kind| kind.width())
         .sum::<Reg>()
-        > *max_locals
+        > locals
     {
         return Err("its arguments do not fit its local variables".into());
     }
     let mut decoder = Decoder {
-        pool,
+        pool: body.pool,
         bytecode: code,
-        locals: *max_locals,
+        locals,
         registers,
-        lines: tags(attributes, code.len()),
+        lines: tags,
         starts_block: block_starts(code, exception_table)?,
         entry_stacks: vec![None; code.len()],
         blocks: vec![Vec::new(); code.len()],
@@ -81,7 +63,7 @@ fn tagged(
     while let Some(start) = decoder.pending.pop() {
         decoder.block(start)?;
     }
-    decoder.lay_out(exception_table).map(Some)
+    decoder.lay_out(exception_table)
 }
 
 /// Each vector is indexed by bytecode instruction.
@@ -197,29 +179,4 @@ fn block_starts(code: &[Instruction], handlers: &[ExceptionTableEntry]) -> Parse
         *flag.ok_or("it jumps outside its code")? = true;
     }
     Ok(starts)
-}
-
-fn lines(attributes: &[Attribute], length: usize) -> Vec<u16> {
-    let mut lines = line_starts(attributes, length);
-    for at in 1..length {
-        if lines[at] == 0 {
-            lines[at] = lines[at - 1];
-        }
-    }
-    lines
-}
-
-/// For each bytecode, the line that starts there, or 0.
-pub fn line_starts(attributes: &[Attribute], length: usize) -> Vec<u16> {
-    let mut lines = vec![0; length];
-    for attribute in attributes {
-        if let Attribute::LineNumberTable { line_numbers, .. } = attribute {
-            for entry in line_numbers {
-                if let Some(line) = lines.get_mut(usize::from(entry.start_pc)) {
-                    *line = entry.line_number;
-                }
-            }
-        }
-    }
-    lines
 }

@@ -140,7 +140,7 @@ impl Flow<'_> {
     fn reach_handlers(&mut self, at: u32, registers: &[Held]) -> Parsed<()> {
         let (code, locals) = (self.code, usize::from(self.code.locals));
         self.work += code.handlers.len() / 16;
-        for handler in code.handlers.iter().filter(|it| it.range.contains(&at)) {
+        for handler in code.handlers_at(at) {
             let class = handler.catches.as_ref().map_or(THROWABLE, |it| &it.name);
             let mut caught = registers.to_vec();
             caught[locals..].fill(Held::UNUSABLE);

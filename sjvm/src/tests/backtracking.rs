@@ -3,7 +3,7 @@
 use solver::Primitive;
 
 use super::on_large_stack;
-use crate::{Settings, Value, Vm, WatchPlan};
+use crate::{Reason, Settings, Stop, Value, Vm, WatchPlan};
 
 #[derive(PartialEq)]
 struct Snapshot {
@@ -75,5 +75,57 @@ fn backtracking_restores_the_heap_and_a_replay_repeats_it() {
                 }
             }
         }
+    });
+}
+
+fn with_locking(test: fn(&mut Vm)) {
+    let (program, plan) = (crate::fixtures::program("sjvm"), WatchPlan::default());
+    on_large_stack(|| {
+        let mut vm = Vm::new(&program, Settings::default(), &plan).unwrap();
+        vm.initialise_beneath(program.load("Locking").unwrap());
+        test(&mut vm);
+    });
+}
+
+#[test]
+fn backtracking_restores_the_monitors() {
+    with_locking(|vm| {
+        let held = |vm: &mut Vm| vm.invoke("Locking", "held()I", &[]).unwrap().as_int();
+        let stall = |vm: &mut Vm| {
+            let result = vm.invoke("Locking", "stall()V", &[]);
+            assert!(matches!(result, Err(Stop::End(it)) if it.reason == Reason::Threads));
+        };
+        let free = vm.choice_point();
+        stall(vm);
+        let taken = vm.choice_point();
+        assert_eq!(held(vm), 2);
+        let shared = vm.get_static("Locking", "SHARED").unwrap();
+        let shared = shared.as_object().unwrap();
+        for entries in [2, 1, 1] {
+            if entries == 2 {
+                stall(vm);
+            }
+            let exits = std::iter::from_fn(|| vm.exit_monitor(shared).ok());
+            assert_eq!(exits.take(3).count(), entries);
+            assert_eq!(held(vm), 1);
+            vm.backtrack(&taken);
+            assert_eq!(held(vm), 2);
+        }
+        vm.backtrack(&free);
+        assert_eq!(held(vm), 0);
+    });
+}
+
+#[test]
+fn locking_changes_no_state_and_a_synchronized_call_takes_no_more_steps() {
+    with_locking(|vm| {
+        let steps = ["plain()I", "locking()I", "block()V"].map(|method| {
+            let (point, before) = (vm.choice_point(), vm.steps_left());
+            vm.invoke("Locking", method, &[]).unwrap();
+            assert_eq!(vm.heap.writes_since(point.heap).count(), 0, "{method}");
+            assert!(vm.heap.allocated_since(point.heap).is_empty(), "{method}");
+            before - vm.steps_left()
+        });
+        assert_eq!(steps[0], steps[1]);
     });
 }

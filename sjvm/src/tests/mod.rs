@@ -5,15 +5,20 @@ mod backtracking;
 mod differential;
 mod endings;
 mod generated;
+mod recursion;
 
 use program::{Jdk, Program};
 
 use crate::{Run, Stop, Value, Vm};
 
-/// Natives that call Java recurse, and a test's own stack is too small for that.
+/// Initialisers recurse, and a test's own stack is too small for that.
 pub(super) fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    on_stack(256 << 20, work)
+}
+
+fn on_stack<T: Send>(bytes: usize, work: impl FnOnce() -> T + Send) -> T {
     std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(256 << 20);
+        let thread = std::thread::Builder::new().stack_size(bytes);
         let joined = thread.spawn_scoped(scope, work).unwrap().join();
         joined.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })

@@ -85,7 +85,7 @@ impl Vm<'_> {
                     .push(object);
             }
             self.unstable.census.objects.push(object);
-            address = object.element(self.heap.length(object).bits as usize);
+            address = self.heap.addresses(object).end;
         }
         self.unstable.census.scanned = address;
     }
@@ -102,6 +102,6 @@ impl Vm<'_> {
         let objects = &self.unstable.census.objects;
         let after = objects.partition_point(|it| (it.0 as usize) <= address);
         let object = objects[after.checked_sub(1)?];
-        (address < object.element(self.heap.length(object).bits as usize)).then_some(object)
+        (address < self.heap.addresses(object).end).then_some(object)
     }
 }

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use program::analysis::sides::{Sides, Source, changes};
 use program::{ClassId, FieldId};
 
-use crate::arrays::SLOTS_PER_STEP;
+use crate::machine::arrays::SLOTS_PER_STEP;
 use crate::{Ref, Run, Stop, Value, Vm};
 
 /// The work of opening and closing a region, in steps.
@@ -28,7 +28,7 @@ impl Vm<'_> {
     pub(super) fn held_targets(&self, base: usize, sides: &Sides) -> Vec<Target> {
         let held = sources(sides).filter_map(|(source, is_direct)| match source {
             Source::Held(register) => Some(Target {
-                reference: self.registers[base + usize::from(register)],
+                reference: self.thread.registers[base + usize::from(register)],
                 is_direct,
             }),
             _ => None,
@@ -78,8 +78,7 @@ impl Vm<'_> {
         }
         self.take_census();
         for object in self.changed_objects(&targets) {
-            let length = self.heap.length(object).bits as usize;
-            slots.extend(object.element(0)..object.element(length));
+            slots.extend(self.heap.addresses(object));
         }
         self.charge(REGION_STEPS + slots.len() / SLOTS_PER_STEP)?;
         slots.into_iter().for_each(|it| self.heap.unsettle(it));
@@ -95,9 +94,9 @@ impl Vm<'_> {
             return Ok(Vec::from_iter(holder.map(|it| it.field(field.offset))));
         } else if field.flags.is_static() {
             // Rust code that waits for a result has no register which a call would spare.
-            let result = self.registers[self.base];
+            let result = self.thread.registers[self.thread.base];
             let holder = self.initialise(field.class);
-            self.registers[self.base] = result;
+            self.thread.registers[self.thread.base] = result;
             return match holder {
                 Ok(holder) => Ok(vec![holder.field(field.offset)]),
                 Err(Stop::Throw(_)) => Ok(Vec::new()),

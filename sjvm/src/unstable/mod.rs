@@ -19,8 +19,7 @@ use program::{ClassId, Code, Method, Program, Reg};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::calls::HOST;
-use crate::op::Op;
+use crate::machine::thread::HOST;
 use crate::{Ending, HeapMark, Reason, Ref, Run, Stop, Vm};
 use census::Census;
 use marking::Target;
@@ -87,6 +86,7 @@ impl Unstable<'_> {
     }
 
     /// Whether a static field may hold what an initialiser read of its surroundings.
+    #[inline]
     pub fn is_informed(&self) -> bool {
         self.first_informed.is_some()
     }
@@ -99,13 +99,13 @@ fn is_own(program: &Program, under_test: Option<ClassId>, class: ClassId) -> boo
 
 impl<'p> Vm<'p> {
     /// Whether a class is under test, or lies in a folder and so is no library's.
-    pub(super) fn is_own(&self, class: ClassId) -> bool {
+    pub(crate) fn is_own(&self, class: ClassId) -> bool {
         is_own(self.program, self.settings.class_under_test, class)
     }
 
     /// The running instruction or native decides on an unstable value.
     #[cold]
-    pub(super) fn decide_unstably(&mut self) {
+    pub(crate) fn decide_unstably(&mut self) {
         self.events.unstable_control = true;
         self.events.read_surroundings = true;
         if self.unstable.open.is_none() {
@@ -115,7 +115,7 @@ impl<'p> Vm<'p> {
 
     /// The running native reads something that tests are free to depend on as long as no replay
     /// shows it, such as the default locale. It must still hide no harm.
-    pub(super) fn consult_surroundings(&mut self) {
+    pub(crate) fn consult_surroundings(&mut self) {
         self.events.read_surroundings = true;
         if self.settings.is_wary {
             self.decide_unstably();
@@ -124,10 +124,10 @@ impl<'p> Vm<'p> {
 
     /// The running method and its callers outside the JDK, up to the initialiser that they serve.
     fn sites(&self) -> SmallVec<[Site<'p>; 8]> {
-        let waiting = (self.frames.iter().enumerate().rev())
+        let waiting = (self.thread.frames.iter().enumerate().rev())
             .map(|(depth, frame)| (depth, frame.pc as usize, frame.base as usize));
         let mut sites = SmallVec::new();
-        for (depth, pc, base) in [(self.frames.len(), self.pc, self.base)]
+        for (depth, pc, base) in [(self.thread.depth(), self.thread.pc, self.thread.base)]
             .into_iter()
             .chain(waiting)
         {
@@ -135,10 +135,9 @@ impl<'p> Vm<'p> {
                 continue;
             };
             let method = linked.method;
-            let is_native = matches!(self.linked.ops[pc], Op::Native | Op::Intrinsic);
             let is_opaque =
                 self.is_jdk(method.class) || is_logger(self.program.class(method.class));
-            if let Some(code) = linked.code.filter(|_| !is_native && !is_opaque) {
+            if let Some((code, _)) = self.linked.code_at(pc).filter(|_| !is_opaque) {
                 sites.push(Site {
                     depth,
                     base,
@@ -158,7 +157,7 @@ impl<'p> Vm<'p> {
     /// Opens the region of the current decision, or widens the open one that an exception leaves.
     fn open_region(&mut self, is_thrown: bool) {
         let is_in_opaque_initialiser = self.unstable.initialiser.is_some_and(|it| it.1);
-        if is_in_opaque_initialiser || self.frames.is_empty() {
+        if is_in_opaque_initialiser || self.thread.frames.is_empty() {
             return;
         }
         self.take_census();
@@ -166,14 +165,14 @@ impl<'p> Vm<'p> {
         let Some(&site) = sites.first() else {
             return self.open_whole_call();
         };
-        let extent = match (is_thrown, site.depth == self.frames.len()) {
+        let extent = match (is_thrown, site.depth == self.thread.depth()) {
             (true, true) => Extent::Rest,
             (true, false) => Extent::UntilJoin,
             (false, _) => Extent::Decision,
         };
         let (mut owner, mut survey) = (0, self.survey(site, extent));
-        let is_in_call = site.depth < self.frames.len();
-        let operands = is_in_call.then(|| self.operand_classes(&site)).flatten();
+        let is_in_call = site.depth < self.thread.depth();
+        let operands = is_in_call.then(|| self.operands(&site)).flatten();
         let mut sides = self.sides(&sites, &survey, operands);
         if !is_thrown {
             let is_branch = !site.code.insns[site.insn as usize].targets().is_empty();
@@ -201,7 +200,7 @@ impl<'p> Vm<'p> {
                 (site.depth, end as usize, registers, Some(survey))
             }
             None => {
-                let caller = self.frames[site.depth - 1];
+                let caller = self.thread.frames[site.depth - 1];
                 let registers = [caller.dst].as_slice().into();
                 (site.depth - 1, caller.pc as usize + 1, registers, None)
             }
@@ -210,13 +209,14 @@ impl<'p> Vm<'p> {
     }
 
     /// The region is all of the call that Rust code made.
-    pub(super) fn open_whole_call(&mut self) {
+    pub(crate) fn open_whole_call(&mut self) {
         const HOST_DEPTH: usize = 1;
-        let Some(&host) = self.frames.get(HOST_DEPTH) else {
+        let Some(&host) = self.thread.frames.get(HOST_DEPTH) else {
             return;
         };
-        let callee = self.frames.get(HOST_DEPTH + 1);
-        let Some((callee, _)) = (self.linked).place(callee.map_or(self.pc, |it| it.pc as usize))
+        let callee = self.thread.frames.get(HOST_DEPTH + 1);
+        let Some((callee, _)) =
+            (self.linked).place(callee.map_or(self.thread.pc, |it| it.pc as usize))
         else {
             return;
         };
@@ -225,7 +225,7 @@ impl<'p> Vm<'p> {
         let first = host.base as usize + 1;
         let owner = &self.program.class(callee.class).name;
         let receiver = (!callee.flags.is_static()).then_some(owner);
-        let operands = self.classes_in_registers(receiver, &callee.descriptor, first);
+        let operands = self.operands_in_registers(receiver, &callee.descriptor, first);
         let sides = self.sides_of_call(callee, operands);
         let targets = self.held_targets(first, &sides);
         let registers = [host.dst].as_slice().into();
@@ -265,7 +265,7 @@ impl<'p> Vm<'p> {
 
     /// Whether a `catch` around the site takes this class of exception, or any if it is unknown.
     fn catches(&self, site: &Site, thrown: Option<ClassId>) -> bool {
-        let around = (site.code.handlers.iter()).filter(|it| it.range.contains(&site.insn));
+        let around = site.code.handlers_at(site.insn);
         around.filter_map(|it| it.catches.as_ref()).any(|caught| {
             let caught = self.program.resolve_class(caught);
             thrown.is_none_or(|thrown| caught.is_ok_and(|it| self.program.is_subtype(thrown, it)))
@@ -273,16 +273,16 @@ impl<'p> Vm<'p> {
     }
 
     /// Runs on inside the open region, and closes it at its end. Returns whether it did either.
-    pub(super) fn run_in_region(&mut self) -> Run<bool> {
+    pub(crate) fn run_in_region(&mut self) -> Run<bool> {
         self.end_if_harmful()?;
         let Some(&Open { depth, end, .. }) = self.unstable.open.as_ref() else {
             return Ok(false);
         };
-        if self.frames.len() < depth || (self.frames.len(), self.pc) == (depth, end) {
+        if self.thread.depth() < depth || (self.thread.depth(), self.thread.pc) == (depth, end) {
             return self.close_region().map(|()| true);
         }
         let before = self.fuel;
-        let granted = before.min(if self.frames.len() == depth {
+        let granted = before.min(if self.thread.depth() == depth {
             1
         } else {
             before
@@ -299,20 +299,20 @@ impl<'p> Vm<'p> {
     }
 
     /// An exception has got to the current frame, which has this handler for it.
-    pub(super) fn unwind_region(&mut self, handler: Option<u32>) -> Run<()> {
+    pub(crate) fn unwind_region(&mut self, handler: Option<u32>) -> Run<()> {
         let Some(open) = &self.unstable.open else {
             return Ok(());
         };
         let spanned = open.survey.as_ref().map(|it| &it.region.insns);
         let stays = (handler.zip(spanned)).is_some_and(|(at, insns)| insns.contains(at as usize));
-        if self.frames.len() <= open.depth && !stays {
+        if self.thread.depth() <= open.depth && !stays {
             self.open_region(true);
         }
         self.end_if_harmful()
     }
 
     /// A call that Rust code made with `depth` frames waiting is over, and those frames are back.
-    pub(super) fn leave_region<T>(&mut self, depth: usize, result: Run<T>) -> Run<T> {
+    pub(crate) fn leave_region<T>(&mut self, depth: usize, result: Run<T>) -> Run<T> {
         let is_inside = |open: &Open| open.depth > depth;
         let result = self.end_if_harmful().and(result);
         if self.unstable.open.as_ref().is_some_and(is_inside) {
@@ -327,9 +327,12 @@ impl<'p> Vm<'p> {
     }
 
     /// An initialiser is no part of the region that first needs it.
-    pub(super) fn begin_initialiser(&mut self, class: ClassId, holder: Ref) -> Suspended<'p> {
+    pub(crate) fn begin_initialiser(&mut self, class: ClassId, holder: Ref) -> Suspended<'p> {
         let loaded = self.program.class(class);
-        let is_opaque = self.is_jdk(class) || is_logger(loaded) || crate::natives::is_once(loaded);
+        let initialiser = self.program.declared_method(class, "<clinit>", "()V");
+        // Only the JDK's work that is done once has a native initialiser.
+        let is_native = initialiser.is_some_and(|it| it.flags.is_native());
+        let is_opaque = self.is_jdk(class) || is_logger(loaded) || is_native;
         if !is_opaque && finalizer(self.program, class).is_some() {
             self.unstable.first_finalizable.get_or_insert(holder);
         }
@@ -345,7 +348,7 @@ impl<'p> Vm<'p> {
         }
     }
 
-    pub(super) fn end_initialiser(&mut self, suspended: Suspended<'p>) -> Run<()> {
+    pub(crate) fn end_initialiser(&mut self, suspended: Suspended<'p>) -> Run<()> {
         let mut verdict = Ok(());
         if let Some((holder, is_opaque)) = self.unstable.initialiser {
             let (start, end) = (holder.0 as usize, self.heap.size());

@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 use program::analysis::sides::library::is_value;
-use program::{ClassId, Insn, MethodSignature, Type};
+use program::{Insn, MethodSignature, Type};
 
 use super::Site;
 use crate::{Ref, Value, Vm};
@@ -10,9 +10,16 @@ use crate::{Ref, Value, Vm};
 /// Beyond this many objects, any may be among them.
 const MAX_OBJECTS: usize = 400;
 
+/// Whose classes those objects are of.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Operands {
+    OnlyJdk,
+    Mixed,
+}
+
 impl Vm<'_> {
-    /// The classes outside the JDK that the arguments of the call at a site lead to, if all are known.
-    pub(super) fn operand_classes(&self, site: &Site) -> Option<Vec<ClassId>> {
+    /// What the arguments of the call at a site lead to, if all of it is known.
+    pub(super) fn operands(&self, site: &Site) -> Option<Operands> {
         let (receiver, descriptor, first) = match &site.code.insns[site.insn as usize] {
             Insn::Invoke { args, method, .. } => {
                 let callee = self
@@ -24,29 +31,23 @@ impl Vm<'_> {
             Insn::InvokeDynamic { args, site, .. } => (None, &site.descriptor, args),
             _ => return None,
         };
-        self.classes_in_registers(receiver, descriptor, site.base + usize::from(*first))
+        self.operands_in_registers(receiver, descriptor, site.base + usize::from(*first))
     }
 
-    pub(super) fn classes_in_registers(
+    pub(super) fn operands_in_registers(
         &self,
         receiver: Option<&String>,
         descriptor: &str,
         mut register: usize,
-    ) -> Option<Vec<ClassId>> {
+    ) -> Option<Operands> {
         let parameters = MethodSignature::parse(descriptor)?.parameters;
         let mut objects = IndexSet::new();
-        for ty in receiver
-            .map(|it| Type::class(it))
-            .into_iter()
-            .chain(parameters)
-        {
-            admit(&mut objects, self.registers[register], &ty)?;
-            register += match ty {
-                Type::Primitive(it) => usize::from(program::Kind::of_sort(it.sort()).width()),
-                _ => 1,
-            };
+        let types = receiver.map(|it| Type::class(it)).into_iter();
+        for ty in types.chain(parameters) {
+            admit(&mut objects, self.thread.registers[register], &ty)?;
+            register += usize::from(ty.width());
         }
-        let (mut classes, mut next) = (IndexSet::new(), 0);
+        let (mut operands, mut next) = (Operands::OnlyJdk, 0);
         while let Some(&object) = objects.get_index(next) {
             next += 1;
             // The JDK's own objects hold none of others'.
@@ -60,7 +61,7 @@ impl Vm<'_> {
                     admit(&mut objects, value, &ty)?;
                 }
             } else if !self.is_jdk(class) {
-                classes.insert(class);
+                operands = Operands::Mixed;
             } else if !is_value(&Type::class(&self.program.class(class).name)) {
                 for (&field, &value) in self.program.class(class).layout.iter().zip(contents) {
                     admit(
@@ -71,7 +72,7 @@ impl Vm<'_> {
                 }
             }
         }
-        Some(classes.into_iter().collect())
+        Some(operands)
     }
 }
 

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use program::analysis::sides::changes::changed_arguments;
 use program::analysis::sides::{Facts, Flow, Reach, Region, Sides, Situation, Source, Summaries};
-use program::{ClassId, Method, MethodId, Reg};
+use program::{ClassId, Kind, Method, MethodId};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::operands::Operands;
 use super::{Site, is_own};
 use crate::Vm;
 
@@ -76,11 +77,10 @@ impl<'p> Vm<'p> {
         &mut self,
         sites: &[Site<'p>],
         survey: &Survey<'p>,
-        operands: Option<Vec<ClassId>>,
+        operands: Option<Operands>,
     ) -> Arc<Sides> {
         let is_handled = |site: &Site| {
-            let mut handlers = site.code.handlers.iter();
-            survey.facts.can_raise && handlers.any(|it| it.range.contains(&site.insn))
+            survey.facts.can_raise && site.code.handlers_at(site.insn).next().is_some()
         };
         let handling: Vec<Site> = sites.iter().copied().filter(is_handled).collect();
         let handlers = handling.iter().map(|&it| self.survey(it, Extent::Handlers));
@@ -100,7 +100,7 @@ impl<'p> Vm<'p> {
     pub(super) fn sides_of_call(
         &mut self,
         callee: &Method,
-        operands: Option<Vec<ClassId>>,
+        operands: Option<Operands>,
     ) -> Arc<Sides> {
         let program = self.program;
         let owners = program.supertypes(callee.class);
@@ -113,28 +113,26 @@ impl<'p> Vm<'p> {
         };
         facts.calls.extend(overridden.map(|it| (it.id, true)));
         let changed = (self.is_jdk(callee.class)).then(|| changed_arguments(program, callee));
-        let mut register: Reg = 0;
-        for (position, kind) in callee.arguments.iter().enumerate() {
+        for (position, (register, kind)) in Kind::registers(&callee.arguments).enumerate() {
             if changed.as_ref().is_some_and(|it| it.contains(&position)) {
                 facts.changed.push(Source::Held(register));
-            } else if *kind == program::Kind::Reference {
+            } else if kind == Kind::Reference {
                 facts.passed.push(Source::Held(register));
             }
-            register += kind.width();
         }
         self.answer((vec![(callee.id, 0)], None), operands, &facts, &[])
     }
 
     /// Code that asks whether the JDK has a class of a fixed name loads no unknown one by that.
     fn is_probing_for_class(&self) -> bool {
-        let running = self.linked.place(self.pc).map(|it| it.0.method);
+        let running = self.linked.place(self.thread.pc).map(|it| it.0.method);
         running.is_some_and(|it| it.name == "forName0") && !self.get(0).is_unstable()
     }
 
     fn answer(
         &mut self,
         (sites, extent): (Vec<(MethodId, u32)>, Option<Extent>),
-        operands: Option<Vec<ClassId>>,
+        operands: Option<Operands>,
         region: &Facts<'p>,
         handlers: &[&Facts<'p>],
     ) -> Arc<Sides> {
@@ -148,7 +146,7 @@ impl<'p> Vm<'p> {
             extent,
             situation: FxBuildHasher.hash_one((
                 &instantiated,
-                &operands,
+                operands,
                 self.statics.keys(),
                 may_configure,
             )),
@@ -161,7 +159,7 @@ impl<'p> Vm<'p> {
         }
         let situation = Situation {
             instantiated: &instantiated,
-            operands: operands.as_deref(),
+            passes_only_jdk: operands == Some(Operands::OnlyJdk),
             is_own: &|class| is_own(self.program, self.settings.class_under_test, class),
             is_initialised: &|class| self.statics.get(class.0).is_some(),
             may_configure,

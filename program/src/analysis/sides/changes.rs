@@ -1,5 +1,6 @@
 //! Which objects a method of the JDK may change. In doubt, it does.
 
+use super::library::starts_with_any;
 use crate::{ClassId, Method, Program, Shape, Type, unboxed};
 
 /// The names of these classes, or their starts, are of objects that no call changes.
@@ -43,7 +44,7 @@ pub fn is_mutable(program: &Program, class: ClassId) -> bool {
         Shape::Array(_) => true,
         Shape::Primitive(_) => false,
         Shape::Instance => {
-            !IMMUTABLE.iter().any(|it| name.starts_with(it))
+            !starts_with_any(&name, IMMUTABLE)
                 && unboxed(&class.name).is_none()
                 && !class.flags.is_enum()
                 && !program.extends(class.id, "java/lang/Throwable")
@@ -54,7 +55,7 @@ pub fn is_mutable(program: &Program, class: ClassId) -> bool {
 /// The positions of the arguments whose contents a method may change. The receiver counts.
 pub fn changed_arguments(program: &Program, method: &Method) -> Vec<usize> {
     let owner = program.class(method.class);
-    let is_named = |starts: &[&str]| starts.iter().any(|it| method.name.starts_with(it));
+    let is_named = |starts: &[&str]| starts_with_any(&method.name, starts);
     let parameters = method.erased().parameters;
     if (owner.name.as_str(), method.name.as_str()) == ("java/lang/System", "arraycopy") {
         return vec![2];

@@ -145,16 +145,12 @@ impl<'p> Reader<'_, 'p> {
         (self.facts.initialised).extend((kind == CallKind::Static).then_some(callee.class));
         let is_jdk = is_jdk(program, callee.class);
         let changed = is_jdk.then(|| changed_arguments(program, callee));
-        let mut register = args;
-        for (position, kind) in callee.arguments.iter().enumerate() {
+        for (position, (register, kind)) in Kind::registers(&callee.arguments).enumerate() {
             if changed.as_ref().is_some_and(|it| it.contains(&position)) {
-                let sources = self.sources(at, register);
-                self.facts.changed.extend(sources);
-            } else if !is_jdk && *kind == Kind::Reference {
-                let sources = self.sources(at, register);
-                self.facts.passed.extend(sources);
+                self.facts.changed.extend(self.sources(at, args + register));
+            } else if !is_jdk && kind == Kind::Reference {
+                self.facts.passed.extend(self.sources(at, args + register));
             }
-            register += kind.width();
         }
         if is_normal {
             self.facts.rejects |= validates(program, callee);
@@ -178,17 +174,14 @@ impl<'p> Reader<'_, 'p> {
         }
     }
 
-    fn dynamic(&mut self, at: u32, mut register: Reg, site: &DynamicSite) -> Result<(), LinkError> {
+    fn dynamic(&mut self, at: u32, args: Reg, site: &DynamicSite) -> Result<(), LinkError> {
         let program = self.program;
         match site.bootstrap.class.name.as_str() {
             "java/lang/invoke/LambdaMetafactory" => {
                 (self.facts.instantiated).push(program.lambda_class(self.method.class, site)?);
-                for kind in Kind::of_method(&site.descriptor).unwrap_or_default().0 {
-                    if kind == Kind::Reference {
-                        let captured = self.sources(at, register);
-                        self.facts.passed.extend(captured);
-                    }
-                    register += kind.width();
+                let (kinds, _) = Kind::of_method(&site.descriptor).unwrap_or_default();
+                for (register, _) in Kind::registers(&kinds).filter(|it| it.1 == Kind::Reference) {
+                    self.facts.passed.extend(self.sources(at, args + register));
                 }
             }
             // These call `toString`, `hashCode` or `equals`, as this method of the JDK may.

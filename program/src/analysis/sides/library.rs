@@ -14,14 +14,17 @@ pub enum Contact {
     Unknown,
 }
 
+/// The methods of `System` that reach beyond a test.
+pub const SYSTEM_CONTACTS: &str = "exit load loadLibrary console inheritedChannel setIn setOut \
+    setErr setProperty setProperties clearProperty setSecurityManager";
+
 /// A class, or a prefix that ends in `*`, then its methods, or none for all. The first row that
 /// fits holds, and what no row names is unknown.
 #[rustfmt::skip]
 const CONTACTS: &[(&str, &str, Contact)] = &[
     ("java/lang/Process*", "", Unknown),
     ("java/lang/Runtime", "exec exit halt load loadLibrary addShutdownHook", Unknown),
-    ("java/lang/System", "exit load loadLibrary console inheritedChannel setIn setOut setErr \
-        setProperty setProperties clearProperty setSecurityManager", Unknown),
+    ("java/lang/System", SYSTEM_CONTACTS, Unknown),
     ("java/lang/Class", "forName newInstance", LoadsByName),
     ("java/lang/ClassLoader", "defineClass", Unknown),
     ("java/lang/reflect/Constructor", "newInstance", LoadsByName),
@@ -104,6 +107,7 @@ const LOGGERS: [&str; 8] = [
 ];
 
 /// Whether a class is the JDK's, or was made up for it.
+#[inline]
 pub fn is_jdk(program: &Program, class: ClassId) -> bool {
     let class = program.class(class);
     match (class.origin, class.shape) {
@@ -114,7 +118,7 @@ pub fn is_jdk(program: &Program, class: ClassId) -> bool {
     }
 }
 
-fn starts_with_any(name: &str, prefixes: &[&str]) -> bool {
+pub fn starts_with_any(name: &str, prefixes: &[&str]) -> bool {
     prefixes.iter().any(|it| name.starts_with(it))
 }
 

@@ -43,8 +43,8 @@ pub struct Sides {
 /// The state of the run at the decision.
 pub struct Situation<'a> {
     pub instantiated: &'a [ClassId],
-    /// The only classes outside the JDK that the region's first call can get at, if they are known.
-    pub operands: Option<&'a [ClassId]>,
+    /// The region's first call is known to get at no object of a class outside the JDK.
+    pub passes_only_jdk: bool,
     /// An initialiser that has run was seen to be harmless.
     pub is_initialised: &'a dyn Fn(ClassId) -> bool,
     pub is_own: &'a dyn Fn(ClassId) -> bool,
@@ -118,15 +118,12 @@ impl<'a, 'p> Reach<'a, 'p> {
 
     /// The sides of a region. `handlers` run only if it throws.
     pub fn sides(mut self, region: &Facts<'p>, handlers: &[&Facts<'p>]) -> Sides {
-        let first = region
-            .first_call
-            .map(|it| (self.program.method(it.0), it.1));
-        match (first, self.situation.operands) {
-            (Some((callee, _)), Some([])) if is_jdk(self.program, callee.class) => {
-                self.call_jdk(callee, false);
+        if let Some((callee, is_virtual)) = region.first_call {
+            let callee = self.program.method(callee);
+            match self.situation.passes_only_jdk && is_jdk(self.program, callee.class) {
+                true => self.call_jdk(callee, false),
+                false => self.call(callee, is_virtual),
             }
-            (Some((callee, is_virtual)), _) => self.call(callee, is_virtual),
-            (None, _) => {}
         }
         self.absorb(region, true);
         self.follow();

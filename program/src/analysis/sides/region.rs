@@ -31,10 +31,8 @@ impl<'p> Flow<'p> {
         let exit = code.insns.len() as u32;
         let mut edges = vec![(exit, exit, false)];
         for (at, insn) in (0..).zip(&code.insns) {
-            for handler in &code.handlers {
-                if handler.range.contains(&at) && can_raise(insn) {
-                    edges.push((at, handler.target, true));
-                }
+            for handler in code.handlers_at(at).filter(|_| can_raise(insn)) {
+                edges.push((at, handler.target, true));
             }
             let next = insn.falls_through().then_some(at + 1);
             let next = next.filter(|&it| it < exit);
@@ -140,11 +138,9 @@ impl<'p> Flow<'p> {
     pub fn handling(&self, at: u32) -> Region {
         let mut region = self.rest(at);
         region.insns.clear();
-        for handler in self.code.handlers.iter() {
-            if handler.range.contains(&at) {
-                region.insns.insert(handler.target as usize);
-                (region.insns).union_with(&self.after(handler.target, None, true));
-            }
+        for handler in self.code.handlers_at(at) {
+            region.insns.insert(handler.target as usize);
+            (region.insns).union_with(&self.after(handler.target, None, true));
         }
         region.insns.difference_with(&self.after(at, None, false));
         region

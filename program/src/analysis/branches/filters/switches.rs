@@ -16,8 +16,8 @@ pub const IN_KOTLIN: [Idiom; 3] = [exhaustive_when, nullable_enum, string_when];
 struct Arms(IndexMap<usize, Arm>);
 
 impl Arms {
-    fn add(&mut self, target: usize, aim: Edge, edge: Edge) {
-        let edges = Vec::new();
+    fn add(&mut self, target: usize, edge: Edge) {
+        let (aim, edges) = (edge, Vec::new());
         let arm = self.0.entry(target).or_insert(Arm { aim, edges });
         arm.edges.push(edge);
     }
@@ -30,6 +30,22 @@ impl Arms {
 fn switch_on_hash(scan: &mut Scan) -> Option<usize> {
     scan.call(STRING, "hashCode")?;
     scan.take(|it| it.is_switch() && it.targets.len() > 1)
+}
+
+/// Reads a switch on a hash and the comparisons after it. `case` reads one of those, given the
+/// default and whether no other hash is left, and says whether it was the last for its hash.
+fn hashed_cases(
+    code: &Bytecode,
+    scan: &mut Scan,
+    case: impl Fn(&mut Scan, &mut Arms, usize, bool) -> Option<bool>,
+) -> Option<(usize, Arms)> {
+    let switch = switch_on_hash(scan)?;
+    let (default, mut arms) = (code.ops[switch].targets[0], Arms::default());
+    arms.add(default, (switch, 0));
+    for hashes in (1..code.ops[switch].targets.len()).rev() {
+        while !case(scan, &mut arms, default, hashes == 1)? {}
+    }
+    Some((switch, arms))
 }
 
 /// Gives the jump on the result.
@@ -74,20 +90,17 @@ fn ecj_string(code: &Bytecode, at: usize, out: &mut Verdicts) -> Option<()> {
             scan.variable(ALOAD, "text")?;
         }
     }
-    let switch = switch_on_hash(&mut scan)?;
-    let (default, mut arms) = (code.ops[switch].targets[0], Arms::default());
-    arms.add(default, (switch, 0), (switch, 0));
-    let mut hashes = code.ops[switch].targets.len() - 1;
-    while hashes > 0 {
-        let test = comparison(&mut scan, IFNE)?;
-        arms.add(code.ops[test].targets[0], (test, 1), (test, 1));
-        if scan.at == default || scan.op(GOTO).is_some() {
-            arms.add(default, (test, 0), (test, 0));
-            hashes -= 1;
+    let (_, mut arms) = hashed_cases(code, &mut scan, |scan, arms, default, _| {
+        let test = comparison(scan, IFNE)?;
+        arms.add(code.ops[test].targets[0], (test, 1));
+        let is_last_of_hash = scan.at == default || scan.op(GOTO).is_some();
+        if is_last_of_hash {
+            arms.add(default, (test, 0));
         }
-    }
+        Some(is_last_of_hash)
+    })?;
     if let Some(test) = null_test {
-        arms.add(code.ops[test].targets[0], (test, 1), (test, 1));
+        arms.add(code.ops[test].targets[0], (test, 1));
     }
     out.ignore(at + 1..scan.at);
     arms.replace_those_of(at, out);
@@ -97,21 +110,17 @@ fn ecj_string(code: &Bytecode, at: usize, out: &mut Verdicts) -> Option<()> {
 fn string_when(code: &Bytecode, at: usize, out: &mut Verdicts) -> Option<()> {
     let mut scan = Scan::new(code, at);
     scan.variable(ALOAD, "text")?;
-    let switch = switch_on_hash(&mut scan)?;
-    let (default, mut arms) = (code.ops[switch].targets[0], Arms::default());
-    arms.add(default, (switch, 0), (switch, 0));
-    let mut hashes = code.ops[switch].targets.len() - 1;
-    while hashes > 0 {
-        let test = comparison(&mut scan, IFEQ)?;
+    let (switch, arms) = hashed_cases(code, &mut scan, |scan, arms, default, is_last_hash| {
+        let test = comparison(scan, IFEQ)?;
         let is_last_of_hash = code.ops[test].targets[0] == default;
         // The very last comparison may fall into its case.
-        let falls_in = (hashes == 1 && is_last_of_hash).then_some(scan.at);
-        arms.add(scan.jump(GOTO).or(falls_in)?, (test, 0), (test, 0));
+        let falls_in = (is_last_hash && is_last_of_hash).then_some(scan.at);
+        arms.add(scan.jump(GOTO).or(falls_in)?, (test, 0));
         if is_last_of_hash {
-            arms.add(default, (test, 1), (test, 1));
-            hashes -= 1;
+            arms.add(default, (test, 1));
         }
-    }
+        Some(is_last_of_hash)
+    })?;
     out.ignore(switch + 1..scan.at);
     arms.replace_those_of(switch, out);
     Some(())

@@ -1,0 +1,156 @@
+//! `java.io`, `java.nio` and `java.net`: printing goes nowhere, and the doors are shut.
+
+use program::Method;
+
+use super::{Table, nothing, outside_world};
+use crate::{Ref, Run, Stop, Value, Vm};
+
+pub const JAVA_HOME: &str = "/jdk";
+const PRINT_STREAM: &str = "java/io/PrintStream";
+const FILE: &str = "java/io/File";
+/// The field of a `FileInputStream` that holds the stream in memory which stands in for it.
+const STAND_IN: &str = "closeLock";
+
+pub fn register(table: &mut Table) {
+    (table.class(PRINT_STREAM))
+        .add(
+            "write(Ljava/lang/String;)V write([C)V write([BII)V write(I)V writeln newLine flush ensureOpen",
+            |vm, args| if_silent(vm, args).map(|()| Value::VOID),
+        )
+        .add("charset", |vm, args| {
+            if_silent(vm, args)?;
+            vm.get_static("java/nio/charset/StandardCharsets", "UTF_8")
+        })
+        .add("close", |vm, args| if_silent(vm, args).and_then(|()| outside_world(vm, args)));
+    (table.class("java/io/FileInputStream"))
+        .add("<init>", open)
+        .add(
+            "read available skip close readAllBytes readNBytes transferTo",
+            forward,
+        )
+        .add("getFD getChannel", outside_world);
+    (table.class(FILE))
+        .add("exists isFile", |vm, args| {
+            Ok(jdk_file(vm, args[0])?.is_some().into())
+        })
+        .add(
+            "canRead canWrite canExecute isDirectory isHidden lastModified length createNewFile \
+             delete deleteOnExit list listFiles listRoots mkdir mkdirs renameTo setLastModified \
+             setReadOnly setWritable setReadable setExecutable getTotalSpace getFreeSpace \
+             getUsableSpace createTempFile getCanonicalPath getCanonicalFile",
+            outside_world,
+        );
+    // Paths are only text until something asks the disk.
+    (table.class("sun/nio/fs/UnixNativeDispatcher"))
+        .add("<clinit>", nothing)
+        .add("getcwd", |vm, _| {
+            vm.byte_array(working_folder(vm).as_bytes())
+        });
+    table
+        .class("java/nio/file/Files")
+        .others(|method| is_api(method).then_some(outside_world));
+    table
+        .class("java/net/URL")
+        .add("openConnection openStream getContent", outside_world);
+    // An address is a value, and a name needs the network.
+    (table.class("java/net/InetAddress")).add("<clinit>", nothing).add(
+        "getByName getAllByName getLocalHost getLoopbackAddress anyLocalAddress getHostFromNameService isReachable",
+        outside_world,
+    );
+    for class in ["java/net/Inet4Address", "java/net/Inet6Address"] {
+        table.class(class).add("init()V", nothing);
+    }
+    for class in [
+        "java/io/FileOutputStream",
+        "java/io/RandomAccessFile",
+        "java/util/zip/ZipFile",
+        "java/net/Socket",
+        "java/net/ServerSocket",
+        "java/net/DatagramSocket",
+        "java/net/NetworkInterface",
+        "java/net/http/HttpClient",
+        "java/nio/channels/FileChannel",
+        "java/nio/channels/AsynchronousFileChannel",
+        "java/nio/channels/spi/SelectorProvider",
+        "java/nio/channels/spi/AsynchronousChannelProvider",
+        "java/lang/management/ManagementFactory",
+        "java/util/prefs/Preferences",
+        "java/sql/DriverManager",
+    ] {
+        (table.class(class))
+            .add("<clinit>", nothing)
+            .others(|method| (method.is_constructor() || is_api(method)).then_some(outside_world));
+    }
+}
+
+pub fn working_folder(vm: &Vm) -> &'static str {
+    ["/project", "/home/user/work"][vm.settings.world as usize % 2]
+}
+
+fn is_api(method: &Method) -> bool {
+    method.flags.is_public() && method.flags.is_static()
+}
+
+/// A stream like `System.out`, with nothing beneath it.
+pub fn silent_stream(vm: &mut Vm) -> Run<Ref> {
+    vm.bare_object(PRINT_STREAM)
+}
+
+fn if_silent(vm: &mut Vm, args: &[Value]) -> Run<()> {
+    let stream = vm.non_null(args[0])?;
+    // Every constructor sets this lock, and `close` leaves it alone.
+    match vm.field(stream, "closeLock")?.as_object() {
+        Some(_) => Err(Stop::Decline),
+        None => Ok(()),
+    }
+}
+
+pub fn stream_of(vm: &mut Vm, bytes: &[u8]) -> Run<Value> {
+    let bytes = vm.byte_array(bytes)?;
+    vm.invoke("java/io/ByteArrayInputStream", "<init>([B)V", &[bytes])
+}
+
+/// One of the JDK's own data files, when the JDK's initialisers ask for it. Any other file ends the
+/// path.
+fn jdk_file(vm: &mut Vm, file: Value) -> Run<Option<Vec<u8>>> {
+    let is_internal = vm.caller().is_some_and(|caller| {
+        let name = &vm.program.class(caller.class).name;
+        vm.is_jdk(caller.class) && !name.starts_with("java/io/") && vm.initialising > 0
+    });
+    let file = vm.non_null(file)?;
+    if is_internal {
+        let path = if vm.is_string(file) {
+            file.into()
+        } else {
+            vm.field(file, "path")?
+        };
+        let path = vm.text(path)?;
+        if let Some(name) = path.strip_prefix(JAVA_HOME) {
+            return Ok(vm.program.jdk().data_file(name));
+        }
+    }
+    outside_world(vm, &[]).map(|_| None)
+}
+
+fn open(vm: &mut Vm, args: &[Value]) -> Run<Value> {
+    let Some(bytes) = jdk_file(vm, args[1])? else {
+        return Err(vm.raise("java/io/FileNotFoundException"));
+    };
+    let (stream, stand_in) = (vm.non_null(args[0])?, stream_of(vm, &bytes)?);
+    vm.set_field(stream, STAND_IN, stand_in)
+        .map(|()| Value::VOID)
+}
+
+fn forward(vm: &mut Vm, args: &[Value]) -> Run<Value> {
+    let (stream, method) = (vm.non_null(args[0])?, vm.running());
+    let Some(stand_in) = vm.field(stream, STAND_IN)?.as_object() else {
+        return Err(crate::Reason::OutsideWorld.stop("java.lang.System.in"));
+    };
+    let target =
+        vm.program
+            .find_method(vm.heap.class_of(stand_in), &method.name, &method.descriptor);
+    vm.call(
+        target.ok_or(Stop::Decline)?,
+        &[&[stand_in.into()], &args[1..]].concat(),
+    )
+}

@@ -1,0 +1,154 @@
+//! Variable handles, as plain objects that say which variable they stand for.
+
+use program::{ClassId, MethodRef, MethodSignature};
+use solver::{BinaryOp, Primitive, Sort};
+
+use super::class::convert;
+use crate::jdk::access::{Access, Place, size_of_primitive};
+use crate::jdk::once::subclass;
+use crate::machine::native::Reply;
+use crate::{Reason, Ref, Run, Value, Vm};
+
+const VAR_HANDLE: &str = "java/lang/invoke/VarHandle";
+const BYTE_BUFFER: &str = "java/nio/ByteBuffer";
+
+/// What a handle's `detail` means depends on this.
+#[derive(Clone, Copy)]
+pub enum Target {
+    /// The detail is the field's offset.
+    Field,
+    Static,
+    Element,
+    /// The detail is whether the order is big-endian.
+    ByteArrayView,
+    ByteBufferView,
+}
+
+const TARGETS: [Target; 5] = [
+    Target::Field,
+    Target::Static,
+    Target::Element,
+    Target::ByteArrayView,
+    Target::ByteBufferView,
+];
+
+/// `holder` is the class of what holds the variable, and `ty` that of its value.
+pub fn new_handle(
+    vm: &mut Vm,
+    target: Target,
+    holder: ClassId,
+    ty: ClassId,
+    detail: u32,
+) -> Run<Value> {
+    const CLASS: &str = "Ljava/lang/Class;";
+    let class = subclass(
+        vm,
+        VAR_HANDLE,
+        "java/lang/invoke/VarHandle$$Plain",
+        &["I", CLASS, CLASS, "I"],
+    )?;
+    let handle = vm.new_object(class)?;
+    let fields = [
+        Value::concrete(target as u64),
+        vm.mirror(holder)?.into(),
+        vm.mirror(ty)?.into(),
+        Value::concrete(detail.into()),
+    ];
+    let first = vm.heap.contents(handle).len() - fields.len();
+    for (at, field) in fields.into_iter().enumerate() {
+        vm.heap.set(handle.element(first + at), field);
+    }
+    Ok(handle.into())
+}
+
+pub fn call(vm: &mut Vm, method: &MethodRef, handle: Ref, arguments: &mut [Value]) -> Run<Reply> {
+    let unsupported = || Reason::Unsupported.stop("method handles");
+    let (access, _) = Access::named(&method.name)
+        .filter(|_| method.class.name == VAR_HANDLE)
+        .ok_or_else(unsupported)?;
+    let signature = MethodSignature::parse(&method.descriptor).unwrap_or_default();
+    let &[target, holder, ty, detail] = vm
+        .heap
+        .contents(handle)
+        .last_chunk()
+        .ok_or_else(unsupported)?;
+    let target = *TARGETS.get(target.bits as usize).ok_or_else(unsupported)?;
+    let (holder, class) = (vm.class_argument(holder)?, vm.class_argument(ty)?);
+    let ty = vm.primitive_of(class);
+    let coordinates = match target {
+        Target::Static => 0,
+        Target::Field => 1,
+        _ => 2,
+    };
+    if arguments.len() != coordinates + access.operands() {
+        return Err(vm.raise_vaguely("java/lang/invoke/WrongMethodTypeException"));
+    }
+    let place = locate(vm, target, holder, ty, detail.bits as u32, arguments)?;
+    for at in coordinates..arguments.len() {
+        arguments[at] = convert(vm, arguments[at], signature.parameters[at].primitive(), ty)?;
+        if ty.is_none() {
+            vm.cast(arguments[at], class)?;
+        }
+    }
+    let mut result = vm.access(access, place, ty, &arguments[coordinates..]);
+    if let Some(wanted) = &signature.result {
+        let ty = if access == Access::CompareAndSet {
+            Some(Primitive::Boolean)
+        } else {
+            ty
+        };
+        result = convert(vm, result, ty, wanted.primitive())?;
+        if wanted.primitive().is_none() {
+            vm.cast(result, vm.program.load_type(wanted)?)?;
+        }
+    }
+    Ok(Reply::Now(result))
+}
+
+fn locate(
+    vm: &mut Vm,
+    target: Target,
+    holder: ClassId,
+    ty: Option<Primitive>,
+    detail: u32,
+    coordinates: &[Value],
+) -> Run<Place> {
+    if let Target::Static = target {
+        return Ok(Place::Slot(vm.initialise(holder)?.field(detail)));
+    }
+    let mut object = vm.non_null(coordinates[0])?;
+    vm.cast(coordinates[0], holder)?;
+    let (mut start, mut length) = (0, vm.heap.length(object));
+    match target {
+        Target::Field => return Ok(Place::Slot(object.field(detail))),
+        Target::ByteBufferView => {
+            (start, length) = (
+                vm.pin(vm.field(object, "offset")?),
+                vm.field(object, "limit")?,
+            );
+            object = vm.non_null(vm.field(object, "hb")?)?;
+        }
+        _ => {}
+    }
+    let is_element = matches!(target, Target::Element);
+    let span = ty.filter(|_| !is_element).map_or(1, size_of_primitive) as i32;
+    let bound = vm.binary(BinaryOp::Sub, Sort::Int, length, (span - 1).into());
+    if !vm.is_in_bounds(coordinates[1], bound) {
+        let is_array = is_element
+            || (vm.program.class(holder).name != BYTE_BUFFER && vm.program.jdk().major() > 21);
+        return Err(vm.raise_vaguely(if is_array {
+            "java/lang/ArrayIndexOutOfBoundsException"
+        } else {
+            "java/lang/IndexOutOfBoundsException"
+        }));
+    }
+    let address = object.element((start + vm.pin(coordinates[1])) as usize);
+    Ok(if is_element {
+        Place::Slot(address)
+    } else {
+        Place::Bytes {
+            address,
+            big_endian: detail != 0,
+        }
+    })
+}

@@ -1,0 +1,234 @@
+//! `System` and `Runtime`: the clock, properties and the ways out of the process.
+
+use program::analysis::sides::library::{SYSTEM_CONTACTS, starts_with_any};
+
+use crate::jdk::java_io::{JAVA_HOME, silent_stream, working_folder};
+use crate::jdk::once::once;
+use crate::jdk::{Table, nothing, outside_world, threads};
+use crate::{Run, Stop, Value, Vm};
+
+const SYSTEM: &str = "java/lang/System";
+
+/// The start of 2026, and how much later each world is: another year, month, weekday and hour.
+const EPOCH_MILLIS: i64 = 1_767_225_600_000;
+const MILLIS_PER_WORLD: i64 = 34_912_345_679;
+
+/// These read the clock for expiry or as a default that callers overwrite. Where it shows all the
+/// same, the worlds disagree.
+const HARMLESS_CLOCK_READERS: [&str; 8] = [
+    "java/util/Formatter",
+    "java/util/ImmutableCollections",
+    "java/util/ResourceBundle",
+    "java/util/Currency",
+    "java/util/concurrent/locks/",
+    "java/util/logging/",
+    "java/text/SimpleDateFormat",
+    "sun/util/calendar/ZoneInfo",
+];
+
+pub fn register(table: &mut Table) {
+    table.recipes.insert("properties", make_properties);
+    (table.class(SYSTEM))
+        .add("<clinit>", |vm, _| {
+            vm.invoke(SYSTEM, "setJavaLangAccess()V", &[])?;
+            for stream in ["out", "err"] {
+                let silent = silent_stream(vm)?;
+                vm.set_static(SYSTEM, stream, silent)?;
+            }
+            let input = vm.bare_object("java/io/FileInputStream")?;
+            vm.set_static(SYSTEM, "in", input)?;
+            Ok(Value::VOID)
+        })
+        .add("currentTimeMillis", |vm, _| Ok(clock(vm, |millis| millis)))
+        .add("nanoTime", |vm, _| {
+            Ok(clock(vm, |millis| millis * 1_000_003))
+        })
+        .add("lineSeparator", |vm, _| {
+            Ok(vm.literal(line_separator(vm))?.into())
+        })
+        .add("getProperty", get_property)
+        .add("getProperties", |vm, _| {
+            let properties = once(vm, "properties", "")?;
+            Ok(if is_asked_by_jdk(vm) {
+                properties
+            } else {
+                properties.unstable()
+            })
+        })
+        .add(
+            "getenv(Ljava/lang/String;)Ljava/lang/String;",
+            |vm, args| vm.non_null(args[0]).map(|_| Value::NULL.unstable()),
+        )
+        .add("getenv()Ljava/util/Map;", |vm, _| {
+            Ok(vm
+                .get_static("java/util/Collections", "EMPTY_MAP")?
+                .unstable())
+        })
+        .add("gc runFinalization getSecurityManager", nothing)
+        .add(SYSTEM_CONTACTS, outside_world);
+    (table.class("java/lang/Runtime"))
+        .add("availableProcessors", |vm, _| {
+            // The JDK only sizes tables and pools by it.
+            let count = Value::from(2);
+            Ok(if is_asked_by_jdk(vm) {
+                count
+            } else {
+                count.unstable()
+            })
+        })
+        .add("freeMemory totalMemory maxMemory", |_, _| {
+            Ok(Value::from(1_i64 << 30).unstable())
+        })
+        .add("gc runFinalization", nothing)
+        .add("exit halt exec load loadLibrary", outside_world)
+        .add("addShutdownHook removeShutdownHook", threads);
+    (table.class("java/lang/ProcessBuilder")).add("start startPipeline environment", outside_world);
+    (table.class("java/lang/ProcessHandle")).add("current of allProcesses", outside_world);
+    (table.class("jdk/internal/misc/VM")).add("getNanoTimeAdjustment", |vm, args| {
+        let seconds = args[0].as_long();
+        Ok(clock(vm, |millis| {
+            millis
+                .wrapping_sub(seconds.wrapping_mul(1000))
+                .wrapping_mul(1_000_000)
+        }))
+    });
+    (table.class("java/nio/charset/Charset")).add("defaultCharset", |vm, _| {
+        let name = vm.literal(default_charset(vm))?.into();
+        let for_name = "forName(Ljava/lang/String;)Ljava/nio/charset/Charset;";
+        vm.invoke("java/nio/charset/Charset", for_name, &[name])
+    });
+}
+
+fn clock(vm: &mut Vm, from_millis: impl FnOnce(i64) -> i64) -> Value {
+    let world = i64::from(vm.settings.world % 16);
+    let now = Value::from(from_millis(
+        EPOCH_MILLIS + world * MILLIS_PER_WORLD + i64::from(vm.draw() as u32),
+    ));
+    let is_harmless = (vm.stack().map(|(method, _)| method.class))
+        .take_while(|&class| vm.is_jdk(class))
+        .any(|class| starts_with_any(&vm.program.class(class).name, &HARMLESS_CLOCK_READERS));
+    vm.consult_surroundings();
+    if is_harmless { now } else { now.unstable() }
+}
+
+/// Whether the JDK asks for its own sake, and not to pass the answer on.
+fn is_asked_by_jdk(vm: &Vm) -> bool {
+    let passes_on = ["getProperty", "getInteger", "getLong", "getBoolean"];
+    let mut callers = vm.stack().skip(1).map(|(method, _)| method);
+    (callers.find(|method| !(vm.is_jdk(method.class) && passes_on.contains(&method.name.as_str()))))
+        .is_some_and(|method| vm.is_jdk(method.class))
+}
+
+fn line_separator(vm: &Vm) -> &'static str {
+    ["\n", "\r\n"][vm.settings.world as usize % 2]
+}
+
+fn default_charset(vm: &Vm) -> &'static str {
+    ["UTF-8", "ISO-8859-1", "US-ASCII", "UTF-8"][vm.settings.world as usize % 4]
+}
+
+/// The worlds try each value that it has anywhere.
+const LINE_SEPARATOR: &str = "line.separator";
+
+/// The properties that replays vary.
+const VARIED: [&str; 3] = [LINE_SEPARATOR, "file.encoding", "user.timezone"];
+
+/// How the names of the properties start that a JVM, Maven, Gradle or an IDE gives every test.
+const SET_BY_TOOLS: [&str; 20] = [
+    "java.",
+    "jdk.",
+    "os.",
+    "user.",
+    "sun.",
+    "file.",
+    "path.",
+    "native.",
+    "std",
+    "awt.",
+    "basedir",
+    "localRepository",
+    "maven.",
+    "surefire.",
+    "failsafe.",
+    "env.",
+    "org.gradle.",
+    "idea.",
+    "junit.",
+    "jacoco",
+];
+
+fn properties(vm: &Vm) -> Vec<(&'static str, String)> {
+    let jdk = vm.program.jdk();
+    let (major, class_version) = (jdk.major().to_string(), format!("{}.0", jdk.major() + 44));
+    let properties = [
+        (LINE_SEPARATOR, line_separator(vm)),
+        ("file.encoding", default_charset(vm)),
+        ("file.separator", "/"),
+        ("path.separator", ":"),
+        ("native.encoding", "UTF-8"),
+        ("sun.jnu.encoding", "UTF-8"),
+        ("stdin.encoding", "UTF-8"),
+        ("stdout.encoding", "UTF-8"),
+        ("stderr.encoding", "UTF-8"),
+        ("sun.arch.data.model", "64"),
+        ("java.version", jdk.version()),
+        ("java.runtime.version", jdk.version()),
+        ("java.specification.version", &major),
+        ("java.vm.specification.version", &major),
+        ("java.class.version", &class_version),
+        ("java.vendor", "suitesmith"),
+        ("java.vm.name", "SJVM"),
+        ("java.home", JAVA_HOME),
+        ("java.class.path", ""),
+        ("java.io.tmpdir", "/tmp"),
+        ("os.name", "Linux"),
+        ("os.arch", "amd64"),
+        ("os.version", "1.0"),
+        ("user.name", "user"),
+        ("user.home", "/home/user"),
+        ("user.dir", working_folder(vm)),
+        ("user.language", "en"),
+        ("user.country", "US"),
+        ("user.timezone", "UTC"),
+    ];
+    properties.map(|(key, value)| (key, value.into())).into()
+}
+
+fn get_property(vm: &mut Vm, args: &[Value]) -> Run<Value> {
+    let key = vm.text(args[0])?;
+    if key.is_empty() {
+        return Err(Stop::Decline);
+    }
+    let value = match properties(vm).iter().find(|(name, _)| *name == key) {
+        Some((_, value)) => vm.literal(value)?.into(),
+        None => args.get(1).copied().unwrap_or(Value::NULL),
+    };
+    if is_asked_by_jdk(vm) {
+        return Ok(value);
+    }
+    vm.consult_surroundings();
+    // Anyone may set a project's own properties. A library's switches count as unset.
+    let is_unstable = key != LINE_SEPARATOR && is_asked_by_own_code(vm)
+        || vm.program.build_sets_property(&key)
+        || !VARIED.contains(&key.as_str()) && starts_with_any(&key, &SET_BY_TOOLS);
+    Ok(if is_unstable { value.unstable() } else { value })
+}
+
+pub fn is_asked_by_own_code(vm: &Vm) -> bool {
+    let mut callers = vm.stack().map(|(method, _)| vm.program.class(method.class));
+    (callers.find(|it| it.is_on_class_path())).is_some_and(|it| vm.is_own(it.id))
+}
+
+fn make_properties(vm: &mut Vm, _: &str) -> Run<Value> {
+    const PROPERTIES: &str = "java/util/Properties";
+    let table = vm.invoke(PROPERTIES, "<init>()V", &[])?;
+    for (key, value) in properties(vm) {
+        let arguments = [table, vm.literal(key)?.into(), vm.literal(&value)?.into()];
+        vm.invoke(
+            PROPERTIES,
+            "put(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;",
+            &arguments,
+        )?;
+    }
+    Ok(table)
+}

@@ -1,0 +1,205 @@
+//! `java.util`, `java.text` and `java.time`: locale data, services and randomness.
+
+use program::MethodRef;
+
+use super::java_lang::loader::resource;
+use super::once::{once, warm};
+use super::{Table, nothing, threads};
+use crate::machine::native::Reply;
+use crate::{Run, Stop, Value, Vm};
+
+const CONTROL: &str = "java/util/ResourceBundle$Control";
+const ZONE_RULES: &str = "java/time/zone/ZoneRulesProvider";
+const LIST: &str = "java/util/ArrayList";
+
+/// Methods that fill static caches, by class. Their first call with any arguments is done once.
+const CACHING: [(&str, &str); 17] = [
+    ("java/time/format/DateTimeTextProvider", "findStore"),
+    ("java/util/Locale", "getFormatLocale getDisplayLocale"),
+    ("java/util/TimeZone", "setDefaultZone"),
+    (
+        "java/util/Calendar",
+        "getInstance(Ljava/util/Locale;)Ljava/util/Calendar; getAvailableCalendarTypes",
+    ),
+    ("java/util/Currency", "getAvailableCurrencies"),
+    ("java/util/Formatter", "getDecimalFormatSymbols"),
+    ("java/util/ResourceBundle", "getBundle"),
+    ("java/text/DecimalFormatSymbols", "getInstance"),
+    ("java/text/DateFormatSymbols", "getInstance getInstanceRef"),
+    (
+        "java/text/NumberFormat",
+        "getInstance getNumberInstance getIntegerInstance getCurrencyInstance getPercentInstance",
+    ),
+    ("java/text/Collator", "getInstance"),
+    ("java/nio/charset/Charset", "availableCharsets"),
+    ("java/time/chrono/AbstractChronology", "initCache"),
+    (
+        "sun/util/locale/provider/LocaleProviderAdapter",
+        "getAdapter",
+    ),
+    (
+        "sun/util/locale/provider/CalendarDataUtility",
+        "retrieveFirstDayOfWeek retrieveMinimalDaysInFirstWeek retrieveFieldValueNames retrieveJavaTimeFieldValueNames",
+    ),
+    (
+        "sun/util/locale/provider/TimeZoneNameUtility",
+        "getZoneStrings retrieveDisplayNamesImpl",
+    ),
+    ("sun/util/resources/LocaleData", "getBundle"),
+];
+
+pub fn register(table: &mut Table) {
+    for (class, methods) in CACHING {
+        table.class(class).add(methods, warm);
+    }
+    (table.class("java/util/ServiceLoader"))
+        .add("<init>", |vm, args| {
+            let loader = vm.non_null(args[0])?;
+            let class = args[1..]
+                .iter()
+                .rev()
+                .find(|it| it.as_object().is_some_and(|it| vm.mirrored(it).is_some()));
+            let service = vm.non_null(class.copied().unwrap_or(Value::NULL))?;
+            vm.set_field(loader, "service", service)
+                .map(|()| Value::VOID)
+        })
+        .calling("iterator", providers)
+        .add("reload", nothing)
+        .add("stream", super::unsupported);
+    (table.class(CONTROL))
+        .calling("newBundle", |vm, args| {
+            let to_name = "toBundleName(Ljava/lang/String;Ljava/util/Locale;)Ljava/lang/String;";
+            let (to_name, format) = (vm.method_named(CONTROL, to_name)?, args[3]);
+            vm.invoke_then(to_name, &args[..3], move |vm, name| {
+                properties_bundle(vm, name?, format).map(Reply::Now)
+            })
+        })
+        .add("newBundle0", |vm, args| {
+            properties_bundle(vm, args[1], args[2])
+        });
+    (table.class("java/util/Random")).add("seedUniquifier", |vm, _| Ok(Value::concrete(vm.draw())));
+    // Skip lists draw their levels from it, which no result shows.
+    (table.class("java/util/concurrent/ThreadLocalRandom")).add("nextSecondarySeed", |vm, _| {
+        Ok(fastrand::Rng::with_seed(vm.draw()).i32(..).into())
+    });
+    table.class("java/util/Timer").add("<init>", threads);
+    (table.class("java/util/concurrent/ForkJoinPool"))
+        .add("<clinit> asyncCommonPool", nothing)
+        .add("getCommonPoolParallelism", |_, _| {
+            Ok(Value::from(1).unstable())
+        })
+        .others(|_| Some(threads));
+    table
+        .class("java/util/concurrent/ForkJoinTask")
+        .add("fork", threads);
+    table
+        .class("java/util/stream/AbstractTask")
+        .add("<clinit>", threads);
+    (table.class("java/util/ResourceBundle$ResourceBundleControlProviderHolder"))
+        .add("<clinit>", nothing)
+        .add("getControl", |vm, _| vm.get_static(CONTROL, "INSTANCE"));
+    (table.class(ZONE_RULES)).add("getRules", |vm, args| {
+        // Only zones that exist are worth a class of their own.
+        let zones = vm.get_static(ZONE_RULES, "ZONES")?;
+        let id = vm.non_null(args[0])?;
+        let is_plain = vm.string_chars(id)?.iter().all(|it| it.is_concrete());
+        if is_plain
+            && vm
+                .invoke(
+                    "java/util/Map",
+                    "containsKey(Ljava/lang/Object;)Z",
+                    &[zones, args[0]],
+                )?
+                .bits
+                != 0
+        {
+            return warm(vm, args);
+        }
+        Err(Stop::Decline)
+    });
+    (table.class("java/util/zip/CRC32")).add("update(II)I updateBytes0", |vm, args| {
+        checksum(vm, args, crc32)
+    });
+    (table.class("java/util/zip/Adler32")).add("update(II)I updateBytes", |vm, args| {
+        checksum(vm, args, adler32)
+    });
+    (table.class("java/util/zip/ZipUtils")).add("loadLibrary", nothing);
+}
+
+/// The providers that the JDK's modules and the class path declare, all made at once.
+fn providers(vm: &mut Vm, args: &[Value]) -> Run<Reply> {
+    let loader = vm.non_null(args[0])?;
+    let service = vm.class_argument(vm.field(loader, "service")?)?;
+    let list = vm.invoke(LIST, "<init>()V", &[])?;
+    add_providers(vm, list, vm.program.service_providers(service).into_iter())
+}
+
+fn add_providers(vm: &mut Vm, list: Value, mut names: std::vec::IntoIter<String>) -> Run<Reply> {
+    let Some(name) = names.next() else {
+        return (vm.invoke(LIST, "iterator()Ljava/util/Iterator;", &[list])).map(Reply::Now);
+    };
+    let add = move |vm: &mut Vm, provider: Run<Value>| {
+        vm.invoke(LIST, "add(Ljava/lang/Object;)Z", &[list, provider?])?;
+        add_providers(vm, list, names)
+    };
+    // The JDK's own providers are costly to make, and have no state that shows.
+    if vm.is_jdk(vm.program.load(&name)?) {
+        let provider = once(vm, "instance", &name);
+        return add(vm, provider);
+    }
+    let constructor = MethodRef::new(&name, "<init>", "()V");
+    vm.invoke_then(vm.program.resolve_method(&constructor)?, &[], add)
+}
+
+/// Reads a bundle of properties without asking for its URL.
+fn properties_bundle(vm: &mut Vm, name: Value, format: Value) -> Run<Value> {
+    if vm.text(format)? != "java.properties" {
+        return Err(Stop::Decline);
+    }
+    let name = format!("{}.properties", vm.text(name)?.replace('.', "/"));
+    let name = vm.string_from(&name)?;
+    match resource(vm, name.into())? {
+        Value::NULL => Ok(Value::NULL),
+        stream => vm.invoke(
+            "java/util/PropertyResourceBundle",
+            "<init>(Ljava/io/InputStream;)V",
+            &[stream],
+        ),
+    }
+}
+
+/// Feeds one byte, or a part of an array whose bounds the caller has checked, to a checksum.
+fn checksum(vm: &mut Vm, args: &[Value], add: fn(u32, u8) -> u32) -> Run<Value> {
+    let bytes = match args[1..] {
+        [array, start, count] => {
+            let (array, start, count) = (vm.non_null(array)?, vm.pin(start), vm.pin(count));
+            let part = vm
+                .heap
+                .contents(array)
+                .iter()
+                .skip(start as usize)
+                .take(count as usize);
+            part.copied().collect()
+        }
+        _ => args[1..].to_vec(),
+    };
+    vm.charge(bytes.len())?;
+    let start = vm.pin(args[0]) as u32;
+    Ok((bytes
+        .into_iter()
+        .fold(start, |sum, byte| add(sum, vm.pin(byte) as u8)) as i32)
+        .into())
+}
+
+fn crc32(sum: u32, byte: u8) -> u32 {
+    const POLYNOMIAL: u32 = 0xEDB8_8320;
+    !(0..8).fold(!sum ^ u32::from(byte), |bits, _| {
+        (bits >> 1) ^ (POLYNOMIAL * (bits & 1))
+    })
+}
+
+fn adler32(sum: u32, byte: u8) -> u32 {
+    const MODULUS: u32 = 65_521;
+    let low = ((sum & 0xFFFF) + u32::from(byte)) % MODULUS;
+    (((sum >> 16) + low) % MODULUS) << 16 | low
+}

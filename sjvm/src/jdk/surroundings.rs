@@ -1,0 +1,99 @@
+//! What replays vary: the default locale, zone and charset, hashes, and the order that those give.
+//!
+//! These are not marked, or no text and no map could be asserted. A wary run marks them, to see
+//! that no harm hides behind one.
+
+use super::Table;
+use super::java_lang::system::is_asked_by_own_code;
+use super::platform::is_called_by_jdk;
+use crate::{Run, Value, Vm};
+
+pub fn register(table: &mut Table) {
+    for (class, methods) in [
+        ("java/util/Locale", "getDefault"),
+        ("java/util/TimeZone", "getDefault getDefaultRef"),
+        ("java/time/ZoneId", "systemDefault"),
+        ("java/nio/charset/Charset", "defaultCharset"),
+    ] {
+        table.class(class).notice(methods, asks_for_default);
+    }
+    for (class, methods) in [
+        ("java/lang/System", "lineSeparator"),
+        ("java/util/ImmutableCollections$Set12", "iterator toArray"),
+        ("java/util/ImmutableCollections$SetN", "iterator"),
+        ("java/util/ImmutableCollections$MapN", "entrySet"),
+    ] {
+        table.class(class).notice(methods, consults);
+    }
+    (table.class("java/lang/Class")).notice("desiredAssertionStatus", |vm, _| {
+        // javac asks once for each class with an `assert`, whose two ways the worlds run.
+        let asks_for_asserts = vm.caller().is_some_and(|it| it.name == "<clinit>");
+        if !asks_for_asserts {
+            vm.consult_surroundings();
+        }
+        Ok(())
+    });
+    // The collector may have cleared it.
+    (table.class("java/lang/ref/Reference")).notice("get", consults_unless_internal);
+    (table.class("java/lang/ref/SoftReference")).notice("get", consults_unless_internal);
+    (table.class("java/util/HashMap")).notice("keysToArray valuesToArray", |vm, args| {
+        let map = vm.non_null(args[0])?;
+        if vm.field(map, "modCount")?.is_unstable() {
+            vm.decide_unstably();
+        }
+        Ok(())
+    });
+}
+
+fn consults(vm: &mut Vm, _: &[Value]) -> Run<()> {
+    vm.consult_surroundings();
+    Ok(())
+}
+
+/// Own code that asks outright may test for a value that no replay has.
+fn asks_for_default(vm: &mut Vm, _: &[Value]) -> Run<()> {
+    vm.consult_surroundings();
+    if !is_called_by_jdk(vm) && is_asked_by_own_code(vm) {
+        vm.decide_unstably();
+    }
+    Ok(())
+}
+
+fn consults_unless_internal(vm: &mut Vm, _: &[Value]) -> Run<()> {
+    if !is_called_by_jdk(vm) {
+        vm.consult_surroundings();
+    }
+    Ok(())
+}
+
+impl Vm<'_> {
+    /// The running code takes a hash that Java leaves open. In one of the JDK's maps it decides only
+    /// the order, so there the mark goes on the count of changes, which only iterations test.
+    pub(crate) fn consult_for_hash(&mut self) {
+        self.events.read_surroundings = true;
+        if !self.settings.is_wary {
+            return;
+        }
+        let is_hashing = |name: &str| name.to_ascii_lowercase().contains("hash");
+        let map = self.thread.frames.iter().rev().find_map(|frame| {
+            let method = self.linked.place(frame.pc as usize)?.0.method;
+            let is_map = self.is_jdk(method.class)
+                && !method.flags.is_static()
+                && self.program.extends(method.class, "java/util/Map");
+            (!is_hashing(&method.name)).then(|| {
+                self.thread.registers[frame.base as usize]
+                    .as_object()
+                    .filter(|_| is_map)
+            })
+        });
+        let Some(map) = map.flatten() else {
+            return self.decide_unstably();
+        };
+        let is_ordered = (self.program).extends(self.heap.class_of(map), "java/util/LinkedHashMap");
+        if let Ok(count) = self.field(map, "modCount")
+            && !is_ordered
+        {
+            self.set_field(map, "modCount", count.unstable()).ok();
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Counts what watched methods do. The machine knows outcomes only by number.
+
+use program::{Comparison, Kind};
+
+use crate::WatchPlan;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Tally {
+    pub hits: u32,
+    /// The hits that an exception voided.
+    pub voided: u32,
+    /// How near a branch that went the other way came to this outcome.
+    pub distance: f64,
+    /// What the branch compared then.
+    pub operands: (u64, u64),
+}
+
+const UNTOUCHED: Tally = Tally {
+    hits: 0,
+    voided: 0,
+    distance: f64::INFINITY,
+    operands: (0, 0),
+};
+
+pub struct Coverage {
+    tallies: Vec<Tally>,
+    touched: Vec<u32>,
+}
+
+impl Coverage {
+    pub(crate) fn new(plan: &WatchPlan) -> Self {
+        Self {
+            tallies: vec![UNTOUCHED; plan.outcomes as usize],
+            touched: Vec::new(),
+        }
+    }
+
+    #[inline]
+    fn touch(&mut self, outcome: u32) -> &mut Tally {
+        let tally = &mut self.tallies[outcome as usize];
+        if tally.hits == 0 && tally.distance == f64::INFINITY {
+            self.touched.push(outcome);
+        }
+        tally
+    }
+
+    #[inline]
+    pub(crate) fn hit(&mut self, outcome: u32) {
+        self.touch(outcome).hits += 1;
+    }
+
+    /// Records how far a probe is from its outcome. No distance is a hit.
+    pub(crate) fn observe(&mut self, outcome: u32, distance: f64, operands: (u64, u64)) {
+        let tally = self.touch(outcome);
+        if distance == 0.0 {
+            tally.hits += 1;
+        } else if distance < tally.distance {
+            (tally.distance, tally.operands) = (distance, operands);
+        }
+    }
+
+    pub(super) fn void(&mut self, outcome: u32) {
+        let tally = &mut self.tallies[outcome as usize];
+        tally.voided = tally.hits.min(tally.voided + 1);
+    }
+
+    /// Records a conditional jump, and returns whether it is taken.
+    #[inline]
+    pub(super) fn branch(&mut self, first: u32, test: Comparison, a: u64, b: u64) -> bool {
+        let taken = test.holds(a, b);
+        self.hit(first + u32::from(taken));
+        let other = first + u32::from(!taken);
+        if self.tallies[other as usize].hits == 0 {
+            let distance = distance(test.kind, a, b);
+            let tally = self.touch(other);
+            if distance < tally.distance {
+                (tally.distance, tally.operands) = (distance, (a, b));
+            }
+        }
+        taken
+    }
+
+    /// Puts back what `drain` handed over, in place of all that was counted since.
+    pub(crate) fn restore(&mut self, tallies: Vec<(u32, Tally)>) {
+        self.drain().for_each(drop);
+        for (outcome, tally) in tallies {
+            *self.touch(outcome) = tally;
+        }
+    }
+
+    /// Hands over the outcomes that were reached or missed since the last call, and forgets them.
+    pub fn drain(&mut self) -> impl Iterator<Item = (u32, Tally)> {
+        let tallies = &mut self.tallies;
+        (self.touched.drain(..)).map(|outcome| {
+            (
+                outcome,
+                std::mem::replace(&mut tallies[outcome as usize], UNTOUCHED),
+            )
+        })
+    }
+}
+
+#[inline]
+pub(crate) fn distance(kind: Kind, a: u64, b: u64) -> f64 {
+    let gap = match kind {
+        Kind::Reference => 1.0,
+        Kind::Int | Kind::Long => (a as i64).abs_diff(b as i64) as f64,
+        Kind::Float => f64::from(f32::from_bits(a as u32) - f32::from_bits(b as u32)).abs(),
+        Kind::Double => (f64::from_bits(a) - f64::from_bits(b)).abs(),
+    };
+    // `min` also turns NaN into the far end.
+    gap.min(f64::MAX)
+}

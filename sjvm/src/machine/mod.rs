@@ -1,0 +1,26 @@
+//! The interpreter and its state: threads, monitors, the heap and the trail.
+//!
+//! `step` gives every instruction its meaning. `fast` is a shortcut for instructions that are
+//! already linked and whose operands are concrete, and falls back on `step` for all else. Both
+//! count the same steps, so what a machine ran earlier never shows in a result.
+
+pub mod arrays;
+mod calls;
+pub mod coverage;
+mod cycle;
+mod fast;
+pub mod heap;
+pub mod initialise;
+pub mod link;
+pub mod monitors;
+pub mod mutation;
+pub mod native;
+pub mod objects;
+pub mod op;
+mod step;
+pub mod stop;
+mod strings;
+pub mod symbolic;
+pub mod thread;
+pub mod trail;
+pub mod value;

@@ -1,0 +1,99 @@
+//! The monitors that are held. They lie beside the heap, so locking is no change to an object.
+
+use rustc_hash::FxHashMap;
+
+use super::thread::{Lock, ThreadId};
+use crate::{Ref, Run, Stop, Vm};
+
+#[derive(Clone, Copy)]
+struct Monitor {
+    owner: ThreadId,
+    count: u64,
+}
+
+#[derive(Default)]
+pub struct Monitors {
+    held: FxHashMap<Lock, Monitor>,
+    /// Those that were held at each mark. They are few, and change far more often than marks come.
+    trail: Vec<(Lock, Monitor)>,
+}
+
+/// A range of the trail.
+#[derive(Clone, Copy)]
+pub struct MonitorsMark(usize, usize);
+
+impl Monitors {
+    /// With one thread, no other can be the owner.
+    fn enter(&mut self, lock: Lock, owner: ThreadId) {
+        let free = Monitor { owner, count: 0 };
+        self.held.entry(lock).or_insert(free).count += 1;
+    }
+
+    /// Returns whether the thread was the owner.
+    fn exit(&mut self, lock: Lock, thread: ThreadId) -> bool {
+        match self.held.get_mut(&lock).filter(|it| it.owner == thread) {
+            Some(Monitor { count: 1, .. }) => _ = self.held.remove(&lock),
+            Some(monitor) => monitor.count -= 1,
+            None => return false,
+        }
+        true
+    }
+
+    pub(super) fn mark(&mut self) -> MonitorsMark {
+        let start = self.trail.len();
+        (self.trail).extend(self.held.iter().map(|(&lock, &monitor)| (lock, monitor)));
+        MonitorsMark(start, self.trail.len())
+    }
+
+    pub(super) fn rewind(&mut self, MonitorsMark(start, end): MonitorsMark) {
+        self.trail.truncate(end);
+        self.held.clear();
+        self.held.extend(self.trail[start..].iter().copied());
+    }
+}
+
+impl Vm<'_> {
+    /// Unlike [`Self::mirrored`], this reads no slot. Mirrors are listed by rising address.
+    fn lock_of(&self, object: Ref) -> Lock {
+        match self.mirrors.binary_search_by_key(&object.0, |_, it| it.0) {
+            Ok(at) => Lock::Class(*self.mirrors.get_index(at).expect("it was found").0),
+            Err(_) => Lock::Object(object),
+        }
+    }
+
+    pub(super) fn enter_monitor(&mut self, object: Ref) {
+        self.monitors.enter(self.lock_of(object), self.thread.id);
+    }
+
+    pub(crate) fn exit_monitor(&mut self, object: Ref) -> Run<()> {
+        let was_owner = self.monitors.exit(self.lock_of(object), self.thread.id);
+        was_owner.then_some(()).ok_or_else(|| self.not_the_owner())
+    }
+
+    pub(crate) fn holds_monitor(&self, object: Ref) -> bool {
+        let monitor = self.monitors.held.get(&self.lock_of(object));
+        monitor.is_some_and(|it| it.owner == self.thread.id)
+    }
+
+    pub(crate) fn not_the_owner(&mut self) -> Stop {
+        self.raise_vaguely("java/lang/IllegalMonitorStateException")
+    }
+
+    /// Enters the monitor of the synchronized method that has just been called.
+    pub(super) fn lock_method(&mut self) {
+        let method = self.running();
+        let lock = match self.get(0).as_object() {
+            Some(receiver) if !method.flags.is_static() => self.lock_of(receiver),
+            _ => Lock::Class(method.class),
+        };
+        self.monitors.enter(lock, self.thread.id);
+        self.thread.locks.push(self.thread.depth(), lock);
+    }
+
+    /// The running method is over, by a return or by an exception.
+    pub(super) fn unlock_method(&mut self) {
+        if let Some(lock) = self.thread.locks.pop(self.thread.depth()) {
+            self.monitors.exit(lock, self.thread.id);
+        }
+    }
+}

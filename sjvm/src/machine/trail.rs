@@ -1,0 +1,77 @@
+//! Choice points. Each part of the state keeps its own trail, and a choice point marks them all.
+
+use solver::TermsMark;
+
+use super::monitors::MonitorsMark;
+use super::symbolic::TraceMark;
+use crate::{HeapMark, Ref, Vm};
+
+/// A point between calls that the machine can return to.
+#[derive(Clone, Copy)]
+pub struct ChoicePoint {
+    pub heap: HeapMark,
+    monitors: MonitorsMark,
+    thread_object: Option<Ref>,
+    ceiling: usize,
+    fuel: u64,
+    draws: u64,
+    terms: TermsMark,
+    trace: TraceMark,
+    notes: usize,
+    tables: [usize; 7],
+}
+
+impl Vm<'_> {
+    pub fn choice_point(&mut self) -> ChoicePoint {
+        ChoicePoint {
+            heap: self.heap.mark(),
+            monitors: self.monitors.mark(),
+            thread_object: self.thread.object,
+            ceiling: self.heap.ceiling,
+            fuel: self.fuel,
+            draws: self.draws,
+            terms: self.terms.mark(),
+            trace: self.trace.mark(),
+            notes: self.notes.mark(),
+            tables: [
+                self.statics.len(),
+                self.failed.len(),
+                self.constants.len(),
+                self.interned.len(),
+                self.mirrors.len(),
+                self.identity_hashes.len(),
+                self.split_chars.len(),
+            ],
+        }
+    }
+
+    /// Returns to a choice point. Later ones become invalid.
+    pub fn backtrack(&mut self, to: &ChoicePoint) {
+        self.heap.rewind(to.heap);
+        self.monitors.rewind(to.monitors);
+        self.thread.object = to.thread_object;
+        self.unstable.rewind(self.heap.size());
+        self.heap.ceiling = to.ceiling;
+        self.fuel = to.fuel;
+        self.draws = to.draws;
+        self.terms.rewind(to.terms);
+        self.trace.rewind(to.trace);
+        self.notes.rewind(to.notes);
+        let [
+            statics,
+            failed,
+            constants,
+            interned,
+            mirrors,
+            hashes,
+            split_chars,
+        ] = to.tables;
+        self.statics.truncate(statics);
+        self.failed.truncate(failed);
+        self.constants.truncate(constants);
+        self.interned.truncate(interned);
+        self.mirrors.truncate(mirrors);
+        self.identity_hashes.truncate(hashes);
+        self.split_chars.truncate(split_chars);
+    }
+}
