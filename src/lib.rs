@@ -21,6 +21,7 @@ mod explain;
 #[cfg(test)]
 #[path = "../tests/support/fixtures.rs"]
 mod fixtures;
+mod java;
 mod junit;
 mod project;
 mod report;

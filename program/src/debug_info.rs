@@ -70,14 +70,6 @@ impl Program {
         names
     }
 
-    /// The name of a local variable, if the class file has it and no other shares its slot.
-    pub fn local_name(&self, method: MethodId, slot: u16) -> Option<String> {
-        let body = self.body(method)?;
-        let mut names = (body.variables().filter(|it| it.index == slot)).map(|it| it.name_index);
-        let first = names.next()?;
-        (body.pool.text(first).ok()).filter(|_| names.all(|name| name == first))
-    }
-
     /// `None` or empty, unless the class was compiled with debug information.
     pub fn locals(&self, method: MethodId) -> Option<Vec<Local>> {
         let body = self.body(method)?;

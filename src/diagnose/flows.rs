@@ -6,7 +6,7 @@ use engine::catalog::Role;
 use engine::harness::Subject;
 use seqgen::{Bundle, InvokableId};
 
-use super::spelling::short_name;
+use crate::java::Expr;
 use crate::report::details::{Flow, Graphs};
 
 /// How many sources and sinks one graph may list.
@@ -26,7 +26,7 @@ pub fn graphs(subject: &Subject) -> Graphs {
     let by_result = catalog.graphs.bundles_by_result(is_target);
     let by_result = (by_result.iter()).map(|it| {
         flow(
-            short_name(&program.class(catalog.ty(it.via).class).name),
+            Expr::class(program.class(catalog.ty(it.via).class)).to_string(),
             it,
         )
     });

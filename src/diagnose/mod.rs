@@ -9,7 +9,6 @@ mod instability;
 mod lacks;
 mod reasons;
 mod replay;
-mod spelling;
 
 use engine::search::{Search, exhaustive};
 use indexmap::IndexMap;

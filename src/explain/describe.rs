@@ -3,25 +3,20 @@
 use engine::paths::method::inputs::{Form, Witness, all_lengths};
 use engine::paths::method::{Leaf, MethodCall};
 use indexmap::IndexMap;
-use program::{Type, keyword};
+use program::Type;
 use sjvm::Stop;
 use solver::{Answer, Effort, Model, Relation, TermId};
 
 use super::effects::Effects;
-use super::java::{Level, Names};
+use super::java::Names;
 use super::merge::Draft;
 use super::simplify;
 use super::summary::Behaviour;
-use crate::junit::literals;
+use crate::java::Expr;
 
 pub fn path(call: &mut MethodCall, names: &mut Names, leaf: &Leaf) -> Draft {
     let conditions = simplify::conditions(call, names, leaf).into_iter();
-    let conditions = conditions.map(|it| {
-        names
-            .printer(&mut call.vm.terms)
-            .condition(it)
-            .at(Level::And)
-    });
+    let conditions = conditions.map(|it| names.translator(&mut call.vm.terms).condition(it));
     Draft {
         choices: leaf.witness.choices.clone(),
         conditions: conditions.collect(),
@@ -49,7 +44,7 @@ fn behaviour(call: &mut MethodCall, names: &mut Names, leaf: &Leaf) -> Behaviour
     }
     if let Err(Stop::Throw(exception)) = leaf.result {
         let class = program.class(call.vm.heap.class_of(exception));
-        behaviour.throws = Some(names.imports.class(class.id));
+        behaviour.throws = Some(Expr::class(class).print(&mut names.imports));
     }
     let mut effects = Effects::new(call, names, leaf);
     behaviour.changes = effects.changes();
@@ -73,24 +68,20 @@ fn example(call: &mut MethodCall, names: &mut Names, leaf: &Leaf) -> IndexMap<St
         let own = witness.variables().filter(|it| it.0.input == at);
         let own: Vec<u64> = own.map(|it| it.1).collect();
         let elements = || own[1..][..own[0] as usize].iter().copied();
-        let (choice, imports) = (leaf.witness.choices[at][0], &mut names.imports);
+        let choice = leaf.witness.choices[at][0];
         let value = match &input.form {
-            _ if input.is_null(choice) => "null".into(),
-            Form::Number(ty) | Form::Boxed(ty) => literals::typed_number(imports, *ty, own[0]),
-            Form::Text => {
-                literals::string(imports, &Vec::from_iter(elements().map(|it| it as u16)))
-            }
-            Form::Array(_, ty) => {
-                let elements: Vec<String> = elements()
-                    .map(|it| literals::number(imports, *ty, it))
-                    .collect();
-                format!("new {}[] {{{}}}", keyword(*ty), elements.join(", "))
-            }
-            Form::OneOf(constants) => constants[choice].0.clone(),
+            _ if input.is_null(choice) => Expr::Null,
+            Form::Number(ty) | Form::Boxed(ty) => Expr::Number(*ty, own[0]),
+            Form::Text => Expr::Text(elements().map(|it| it as u16).collect()),
+            Form::Array(_, ty) => Expr::Array(
+                Some(Type::Array(Type::Primitive(*ty).into())),
+                elements().map(|it| Expr::assignable(*ty, it)).collect(),
+            ),
+            Form::OneOf(constants) => Expr::name(&constants[choice].0),
             Form::Object(..) if input.name == "this" => continue,
-            Form::Object(description, _) => description.clone(),
+            Form::Object(description, _) => Expr::name(description),
         };
-        example.insert(input.name.clone(), value);
+        example.insert(input.name.clone(), value.print(&mut names.imports));
     }
     example
 }

@@ -5,13 +5,12 @@ use engine::harness::values::to_float;
 use engine::paths::method::inputs::Form;
 use program::{ClassId, Method, MethodId, Program, Shape};
 use sjvm::{Run, Value, Vm};
-use solver::{Deadline, Primitive};
+use solver::{Deadline, Primitive, Relation};
 
 use super::request::{MethodRequest, Request, imports, signature};
 use super::state::{self, generously, why_stopped};
 use super::summary::{Bound, CutReport, Explanation, Observed, Summary};
-use crate::junit::imports::Imports;
-use crate::junit::literals;
+use crate::java::{Expr, Operator};
 use crate::project::selection::find_class;
 use crate::project::suggestion::did_you_mean;
 
@@ -180,7 +179,6 @@ fn is_alike(a: &Summary, b: &Summary) -> bool {
 /// An assumption that the arguments of all these calls meet.
 fn ranges(vm: &mut Vm, method: MethodId, calls: &[impl AsRef<[Value]>]) -> Option<String> {
     let program = vm.program;
-    let mut imports = imports(program, method);
     let parameters = Scope::new(program, method, Time::BeforeCall).parameters;
     let mut parts = Vec::new();
     for (at, (name, ty)) in parameters.iter().enumerate() {
@@ -189,25 +187,26 @@ fn ranges(vm: &mut Vm, method: MethodId, calls: &[impl AsRef<[Value]>]) -> Optio
         let class = program.load_type(ty).ok()?;
         let form = Form::of(vm, class);
         let objects: Option<Vec<_>> = seen.clone().map(Value::as_object).collect();
-        let (name, ty, values): (String, Primitive, Vec<Value>) = match (form, objects) {
-            (Some(Form::Number(ty)), _) => (name.clone(), ty, seen.collect()),
+        let name = Expr::name(name);
+        let (name, ty, values): (Expr, Primitive, Vec<Value>) = match (form, objects) {
+            (Some(Form::Number(ty)), _) => (name, ty, seen.collect()),
             (_, None) => continue,
             (form, Some(objects)) => {
-                parts.push(format!("{name} != null"));
+                parts.push(name.clone().compare(Relation::Ne, Expr::Null));
                 let objects = objects.into_iter();
                 match form {
                     Some(Form::Boxed(ty)) => (
-                        name.clone(),
+                        name,
                         ty,
                         objects.filter_map(|it| Some(vm.unboxed(it)?.1)).collect(),
                     ),
                     Some(Form::Text) => (
-                        format!("{name}.length()"),
+                        name.call("length", []),
                         Primitive::Int,
                         objects.flat_map(|it| vm.string_length(it)).collect(),
                     ),
                     _ if matches!(program.class(class).shape, Shape::Array(_)) => (
-                        format!("{name}.length"),
+                        Expr::Length(name.into()),
                         Primitive::Int,
                         objects.map(|it| vm.heap.length(it)).collect(),
                     ),
@@ -215,12 +214,12 @@ fn ranges(vm: &mut Vm, method: MethodId, calls: &[impl AsRef<[Value]>]) -> Optio
                 }
             }
         };
-        parts.extend(range(&mut imports, &name, ty, &values));
+        parts.extend(range(name, ty, &values));
     }
-    (!parts.is_empty()).then(|| parts.join(" && "))
+    Some(Expr::join(Operator::And, parts)?.print(&mut imports(program, method)))
 }
 
-fn range(imports: &mut Imports, name: &str, ty: Primitive, values: &[Value]) -> Option<String> {
+fn range(name: Expr, ty: Primitive, values: &[Value]) -> Option<Expr> {
     let (is_float, all) = (ty.sort().is_float(), values.iter().map(|it| it.bits));
     let order = |&a: &u64, &b: &u64| match is_float {
         true => to_float(ty, a).total_cmp(&to_float(ty, b)),
@@ -235,12 +234,10 @@ fn range(imports: &mut Imports, name: &str, ty: Primitive, values: &[Value]) -> 
     } else {
         ty
     };
-    let [from, to] = [low, high].map(|it| literals::number(imports, shown, it));
+    let is = |relation, bits| (name.clone()).compare(relation, Expr::assignable(shown, bits));
     match ty {
-        Primitive::Boolean => {
-            (low == high).then(|| format!("{}{name}", if low == 0 { "!" } else { "" }))
-        }
-        _ if low == high => Some(format!("{name} == {from}")),
-        _ => Some(format!("{name} >= {from} && {name} <= {to}")),
+        Primitive::Boolean => (low == high).then(|| if low == 0 { !name } else { name }),
+        _ if low == high => Some(is(Relation::Eq, low)),
+        _ => Some(is(Relation::Ge, low).infix(Operator::And, is(Relation::Le, high))),
     }
 }

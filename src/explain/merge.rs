@@ -2,18 +2,20 @@
 
 use engine::paths::method::inputs::{Choices, Form, Input};
 use indexmap::IndexMap;
+use solver::Relation;
 
 use super::summary::{Behaviour, Path};
+use crate::java::{Expr, Imports, Operator};
 
 pub struct Draft {
     pub choices: Choices,
     /// The operands of an `&&`.
-    pub conditions: Vec<String>,
+    pub conditions: Vec<Expr>,
     pub behaviour: Behaviour,
     pub example: IndexMap<String, String>,
 }
 
-pub fn paths(mut drafts: Vec<Draft>, inputs: &[Input]) -> Vec<Path> {
+pub fn paths(mut drafts: Vec<Draft>, inputs: &[Input], imports: &mut Imports) -> Vec<Path> {
     loop {
         let before = drafts.len();
         for input in (0..inputs.len())
@@ -23,7 +25,10 @@ pub fn paths(mut drafts: Vec<Draft>, inputs: &[Input]) -> Vec<Path> {
             drafts = merged(drafts, input);
         }
         if drafts.len() == before {
-            return drafts.into_iter().map(|it| path(it, inputs)).collect();
+            return drafts
+                .into_iter()
+                .map(|it| path(it, inputs, imports))
+                .collect();
         }
     }
 }
@@ -42,57 +47,31 @@ fn merged(drafts: Vec<Draft>, input: usize) -> Vec<Draft> {
     alike.into_values().collect()
 }
 
-fn path(draft: Draft, inputs: &[Input]) -> Path {
+fn path(draft: Draft, inputs: &[Input], imports: &mut Imports) -> Path {
     let chosen = inputs.iter().zip(&draft.choices);
-    let mut all: Vec<String> = chosen
-        .flat_map(|(input, choices)| conditions(input, choices))
-        .collect();
-    all.extend(draft.conditions);
-    let condition = match &all[..] {
-        [] => "true".into(),
-        [only] => bare(only).into(),
-        _ => all.join(" && "),
-    };
+    let chosen = chosen.flat_map(|(input, choices)| conditions(input, choices));
+    let condition = Expr::join(Operator::And, chosen.chain(draft.conditions));
     Path {
-        condition,
+        condition: condition.map_or("true".into(), |it| it.print(imports)),
         behaviour: draft.behaviour,
         example: draft.example,
     }
 }
 
-/// A condition without the parentheses around the whole of it.
-fn bare(condition: &str) -> &str {
-    let inner = condition
-        .strip_prefix('(')
-        .and_then(|it| it.strip_suffix(')'));
-    let is_balanced = |inner: &&str| {
-        let step = |depth: usize, char| match char {
-            '(' => Some(depth + 1),
-            ')' => depth.checked_sub(1),
-            // A literal could hold anything.
-            '"' => None,
-            _ => Some(depth),
-        };
-        !inner.contains("'('") && inner.chars().try_fold(0, step) == Some(0)
-    };
-    inner.filter(is_balanced).unwrap_or(condition)
-}
-
-fn conditions(input: &Input, choices: &[usize]) -> Vec<String> {
-    let compare = |operator: &str, choice: usize| match &input.form {
-        _ if input.is_null(choice) => format!("{} {operator} null", input.name),
-        Form::OneOf(constants) => format!("{} {operator} {}", input.name, constants[choice].0),
-        _ => format!("{} != null", input.name),
+fn conditions(input: &Input, choices: &[usize]) -> Vec<Expr> {
+    let compare = |relation, &choice: &usize| {
+        let name = Expr::name(&input.name);
+        match &input.form {
+            _ if input.is_null(choice) => name.compare(relation, Expr::Null),
+            Form::OneOf(constants) => name.compare(relation, Expr::name(&constants[choice].0)),
+            _ => name.compare(Relation::Ne, Expr::Null),
+        }
     };
     let others = (0..input.choices()).filter(|it| !choices.contains(it));
     let others: Vec<usize> = others.collect();
-    match choices {
-        _ if others.is_empty() => Vec::new(),
-        [only] => vec![compare("==", *only)],
-        _ if others.len() <= choices.len() => others.iter().map(|&it| compare("!=", it)).collect(),
-        _ => {
-            let each: Vec<String> = choices.iter().map(|&it| compare("==", it)).collect();
-            vec![format!("({})", each.join(" || "))]
-        }
+    if others.is_empty() || (choices.len() > 1 && others.len() <= choices.len()) {
+        return others.iter().map(|it| compare(Relation::Ne, it)).collect();
     }
+    let each = choices.iter().map(|it| compare(Relation::Eq, it));
+    Vec::from_iter(Expr::join(Operator::Or, each))
 }

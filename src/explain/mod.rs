@@ -92,7 +92,7 @@ fn summarise(
         feasibility::contradiction(vm, asked, state).map_or(Ok(()), Err)?;
     }
     Ok(Summary {
-        paths: merge::paths(drafts, &state.inputs),
+        paths: merge::paths(drafts, &state.inputs, &mut names.imports),
         cuts,
         ..asked.summary(vm.program)
     })

@@ -8,7 +8,7 @@ use program::{ClassId, MethodId, Program};
 use sjvm::Formula;
 
 use super::summary::Summary;
-use crate::junit::imports::Imports;
+use crate::java::{Expr, Imports};
 
 pub struct Request {
     pub guidance: Guidance,
@@ -195,7 +195,7 @@ pub fn signature(program: &Program, method: MethodId) -> String {
         .map(|(name, ty)| format!("{} {name}", imports.ty(ty)));
     let parameters = parameters.collect::<Vec<_>>().join(", ");
     let method = program.method(method);
-    let class = imports.class(method.class);
+    let class = Expr::class(program.class(method.class)).print(&mut imports);
     match method.is_constructor() {
         true => format!("new {class}({parameters})"),
         false => format!("{class}.{}({parameters})", method.name),

@@ -20,18 +20,18 @@ struct Part {
 /// The operands of an `&&` that holds on this path alone, among the inputs that are assumed.
 pub fn conditions(call: &mut MethodCall, names: &mut Names, leaf: &Leaf) -> Vec<TermId> {
     let (terms, solver) = (&mut call.vm.terms, &mut call.solver);
-    let mut printer = names.printer(terms);
+    let mut translator = names.translator(terms);
     let mut parts: Vec<Part> = Vec::new();
     for condition in leaf
         .conditions
         .iter()
         .filter(|it| !leaf.assumed.contains(&it.term))
     {
-        for term in printer.conjuncts(condition.term) {
+        for term in translator.conjuncts(condition.term) {
             parts.push(Part {
                 term,
                 is_pin: condition.source == Source::Pin,
-                may_throw: printer.may_throw(term),
+                may_throw: translator.may_throw(term),
             });
         }
     }

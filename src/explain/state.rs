@@ -11,6 +11,7 @@ use program::{Field, Method};
 use sjvm::{Call, Formula, Limits, Stop, Value, Vm};
 
 use super::request::{MethodRequest, imports};
+use crate::java::Expr;
 
 /// The user's own code is no path, so it gets limits of its own.
 const STEPS: u64 = 200_000_000;
@@ -33,7 +34,8 @@ pub fn of(vm: &mut Vm, asked: &MethodRequest, real: Option<&[Value]>) -> Result<
         let kept = real.filter(|_| is_kept).map(|it| it[at]);
         argument.value = given(vm, asked, argument.parameter)?.or(kept);
     }
-    let class_name = |class| imports(program, method.id).class(class);
+    let class_name =
+        |class| Expr::class(program.class(class)).print(&mut imports(program, method.id));
     let mut state = State::new(vm, arguments, some_object, class_name)?;
     state.is_from_run = real.is_some();
     if real.is_none() && asked.setups.is_empty() {

@@ -4,22 +4,13 @@ use engine::catalog::Action;
 use engine::harness::case::Arg;
 use program::generics::{self, Generics};
 use program::{ClassId, Method, STRING, Type, box_name};
-use solver::Primitive;
 
-use super::body::Body;
-use super::expressions::Context;
-use super::literals;
+use super::body::{Body, Context};
 use super::overloads::{self, Known};
-
-/// Whether a cast in front of this expression would not apply to all of it.
-fn is_compound(expression: &str) -> bool {
-    let outside_strings = expression.replace("\\\\", "").replace("\\\"", "");
-    let mut code = outside_strings.split('"').step_by(2);
-    expression.starts_with('-') || code.any(|code| code.contains(" + ") || code.contains(" - "))
-}
+use crate::java::Expr;
 
 impl Body<'_, '_> {
-    pub fn argument(&mut self, step: usize, position: usize) -> String {
+    pub fn argument(&mut self, step: usize, position: usize) -> Expr {
         match self.stand_ins.get(&(step, position)) {
             Some(stand_in) => stand_in.clone(),
             None => self.literal(step, position),
@@ -27,14 +18,12 @@ impl Body<'_, '_> {
     }
 
     /// An argument in full, even if something stands in for it.
-    pub fn literal(&mut self, step: usize, position: usize) -> String {
+    pub fn literal(&mut self, step: usize, position: usize) -> Expr {
         match self.case.steps[step].args[position] {
-            Arg::Null => "null".into(),
+            Arg::Null => Expr::Null,
             Arg::Result(used) => self.reference(used, Context::Typed),
-            Arg::Number(ty, bits) | Arg::Boxed(ty, bits) => {
-                literals::typed_number(self.imports, ty, bits)
-            }
-            Arg::Text(ref text) => literals::string(self.imports, text),
+            Arg::Number(ty, bits) | Arg::Boxed(ty, bits) => Expr::Number(ty, bits),
+            Arg::Text(ref text) => Expr::Text(text.to_vec()),
         }
     }
 
@@ -45,12 +34,12 @@ impl Body<'_, '_> {
         method: &Method,
         owner: ClassId,
         end: usize,
-    ) -> String {
+    ) -> Vec<Expr> {
         let first = usize::from(self.invokable(step).has_receiver);
         let args = &self.case.steps[step].args[..end];
         let rivals = overloads::rivals(self.access, owner, method);
         let casts = self.casts(step, method, &rivals, first..end);
-        let mut printed = Vec::new();
+        let mut arguments = Vec::new();
         for (position, is_cast) in (first..end).zip(casts) {
             let ty = self.parameter_type(step, position);
             let is_varargs = method.flags.is_varargs() && position + 1 == end;
@@ -58,12 +47,12 @@ impl Body<'_, '_> {
                 .result()
                 .filter(|&array| is_varargs && self.can_spread(array, ty, rivals.is_empty()));
             match array {
-                Some(array) => printed.extend(self.spread(array)),
-                None if is_cast => printed.push(self.cast(step, position)),
-                None => printed.push(self.argument(step, position)),
+                Some(array) => arguments.extend(self.spread(array)),
+                None if is_cast => arguments.push(self.cast(step, position)),
+                None => arguments.push(self.argument(step, position)),
             }
         }
-        printed.join(", ")
+        arguments
     }
 
     /// Starts with every cast that is possible, and takes away each that javac can do without.
@@ -123,35 +112,22 @@ impl Body<'_, '_> {
             Arg::Result(used) if self.variables[used].is_none() && self.is_lambda(used) => {
                 Known::Lambda
             }
-            Arg::Result(used) => {
-                Known::Typed(self.result_type(used).cloned().unwrap_or_else(Type::object))
-            }
+            Arg::Result(used) => Known::Typed(self.value_type(used)),
         }
     }
 
-    fn cast(&mut self, step: usize, position: usize) -> String {
-        let (arg, text) = (
-            &self.case.steps[step].args[position],
+    fn cast(&mut self, step: usize, position: usize) -> Expr {
+        let (ty, value) = (
+            self.parameter_type(step, position),
             self.argument(step, position),
         );
-        let mut ty = self.parameter_type(step, position);
-        match *arg {
-            Arg::Boxed(primitive, _) if ty.is_class(box_name(primitive)) => {
-                return self.boxed(primitive, &text);
+        match self.case.steps[step].args[position] {
+            Arg::Boxed(primitive, _) if ty.is_class(box_name(primitive)) => value.boxed(primitive),
+            ref arg @ Arg::Result(used) if self.known(arg) == Known::Lambda => {
+                value.cast(&self.value_type(used))
             }
-            Arg::Result(used) if self.known(arg) == Known::Lambda => {
-                ty = self.result_type(used).unwrap_or(ty)
-            }
-            Arg::Boxed(..) | Arg::Text(_) if is_compound(&text) => {
-                return format!("({}) ({text})", self.imports.ty(ty));
-            }
-            _ => {}
+            _ => value.cast(ty),
         }
-        format!("({}) {text}", self.imports.ty(ty))
-    }
-
-    pub fn boxed(&mut self, ty: Primitive, value: &str) -> String {
-        format!("{}.valueOf({value})", self.imports.named(box_name(ty)))
     }
 
     /// Whether an array's elements can stand for it in a call with variable arity.
@@ -169,7 +145,7 @@ impl Body<'_, '_> {
             || (is_unambiguous && !self.test.is_explicit && !self.is_huge())
     }
 
-    fn spread(&mut self, array: usize) -> Vec<String> {
+    fn spread(&mut self, array: usize) -> Vec<Expr> {
         match self.case.steps[array].args[..] {
             [Arg::Null] => vec![self.cast(array, 0)],
             ref args => (0..args.len())

@@ -5,21 +5,29 @@ use engine::catalog::{Action, Probe};
 use engine::harness::Subject;
 use engine::harness::case::Case;
 use indexmap::IndexSet;
-use program::{ClassId, STRING};
+use program::{ClassId, STRING, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::expressions::Context;
-use super::imports::Imports;
-use super::{Framework, Line, wrap};
+use super::Framework;
+use crate::java::{Expr, Imports, Method, Statement, Variable};
 use crate::suite::Test;
 
 /// An argument, by its step and position.
 pub type Place = (usize, usize);
 
+/// A statement, and the step that is written in it.
+type Line = (Statement, Option<usize>);
+
+/// Whether the place of an expression tells javac which type it should have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Context {
+    Typed,
+    Untyped,
+}
+
 pub struct Body<'a, 'p> {
     pub subject: &'p Subject<'p>,
     pub access: Access<'p>,
-    pub imports: &'a mut Imports<'p>,
     pub framework: Framework,
     pub test: &'a Test,
     pub case: &'a Case,
@@ -29,22 +37,16 @@ pub struct Body<'a, 'p> {
     /// For each step, the variable that holds its result.
     pub variables: Vec<Option<String>>,
     /// The arguments that are written as a variable, or that count along with a loop.
-    pub stand_ins: FxHashMap<Place, String>,
+    pub stand_ins: FxHashMap<Place, Expr>,
     /// Methods that take code out of a test which would exceed the JVM's limit on a method's size.
-    pub helpers: Vec<String>,
+    pub helpers: Vec<Method>,
 }
 
 impl<'a, 'p> Body<'a, 'p> {
-    pub fn new(
-        subject: &'p Subject<'p>,
-        imports: &'a mut Imports<'p>,
-        framework: Framework,
-        test: &'a Test,
-    ) -> Self {
+    pub fn new(subject: &'p Subject<'p>, framework: Framework, test: &'a Test) -> Self {
         Self {
             subject,
             access: Access::from_package_of(subject.program, subject.catalog.subject),
-            imports,
             framework,
             test,
             case: &test.chosen.case,
@@ -56,19 +58,21 @@ impl<'a, 'p> Body<'a, 'p> {
         }
     }
 
-    /// Gives arguments a variable until the lines are short, and wraps those that stay long.
-    pub fn lines(&mut self) -> Vec<Line> {
-        let imports = self.imports.clone();
-        loop {
-            let mut lines = self.draft();
-            let mut long = lines.iter().filter(|line| !wrap::fits(&line.text));
-            if !long.any(|line| line.step.is_some_and(|step| self.shorten(step))) {
-                for line in &mut lines {
-                    line.text = wrap::statement(&line.text);
-                }
-                return lines;
+    /// Gives arguments a variable until the lines are short. The checks come last.
+    pub fn method(&mut self, imports: &mut Imports) -> Method {
+        let lines = loop {
+            let lines = self.draft();
+            let mut long = lines.iter().filter(|line| !line.0.fits(imports));
+            if !long.any(|line| line.1.is_some_and(|step| self.shorten(step))) {
+                break lines.into_iter().map(|line| line.0);
             }
-            *self.imports = imports.clone();
+        };
+        let pin = (self.test.pins).map(|it| format!("Pins a likely bug: {}.", it.describe()));
+        let annotations = ["org/junit/jupiter/api/Test", "org/junit/Test"];
+        Method {
+            throws: self.thrown(),
+            body: Vec::from_iter(pin.map(Statement::Comment).into_iter().chain(lines)),
+            ..self.framework.method(annotations, &self.test.name)
         }
     }
 
@@ -84,41 +88,36 @@ impl<'a, 'p> Body<'a, 'p> {
                 Some((statement, steps)) => (Some(statement), steps),
                 None => (self.statement(step), 1),
             };
-            arrange.extend(statement.map(|text| Line::of_step(text, step)));
+            arrange.extend(statement.map(|it| (it, Some(step))));
             step += steps;
         }
         arrange.extend(self.text_variables(last));
-        let mut act = Vec::from_iter(self.act(last).map(|text| Line::of_step(text, last)));
+        let mut act = Vec::from_iter(self.act(last).map(|it| (it, Some(last))));
         let mut checks = Vec::new();
         if self.test.throws.is_some() {
             checks.append(&mut act);
         }
-        for (at, check) in self.test.checks.iter().enumerate() {
-            checks.push(Line {
-                text: self.check(check),
-                step: self.variables[check.step].is_none().then_some(check.step),
-                check: Some(at),
-            });
+        for check in &self.test.checks {
+            let step = self.variables[check.step].is_none().then_some(check.step);
+            checks.push((self.check(check), step));
         }
         let mut paragraphs = vec![arrange, act, checks];
         paragraphs.retain(|paragraph| !paragraph.is_empty());
-        paragraphs.join(&Line::default())
+        paragraphs.join(&(Statement::Blank, None))
     }
 
     fn text_variables(&mut self, step: usize) -> Vec<Line> {
         let places = self.long_texts.clone();
         let declare = |place: Place| {
-            let (ty, value) = (self.imports.named(STRING), self.literal(place.0, place.1));
-            Line {
-                text: format!("{ty} {} = {value};", self.stand_ins[&place]),
-                ..Line::default()
-            }
+            let (name, value) = (
+                self.stand_ins[&place].to_string(),
+                self.literal(step, place.1),
+            );
+            let variable = Variable::new(Type::class(STRING), name, Some(value));
+            (Statement::Declare(variable), None)
         };
-        places
-            .into_iter()
-            .filter(|place| place.0 == step)
-            .map(declare)
-            .collect()
+        let own = places.into_iter().filter(|place| place.0 == step);
+        own.map(declare).collect()
     }
 
     /// Whether the last call stands in the lambda of an assertion.
@@ -127,42 +126,33 @@ impl<'a, 'p> Body<'a, 'p> {
             || (self.test.checks.is_empty() && self.framework == Framework::Junit5)
     }
 
-    fn act(&mut self, last: usize) -> Option<String> {
+    fn act(&mut self, last: usize) -> Option<Statement> {
         if !self.is_act_wrapped() {
             return self.statement(last);
         }
-        let effect = self.effect(last);
-        Some(match self.test.throws {
+        let mut effect = self.expression(last, Context::Typed);
+        if let Action::Load(_) = self.invokable(last).action {
+            // Reading a field is no statement.
+            effect = Expr::class_named(STRING).call("valueOf", [effect]);
+        }
+        let lambda = |body: Expr| Expr::Lambda(Vec::new(), body.into());
+        let (assertion, arguments) = match self.test.throws {
             Some(exception) => {
-                let (assertion, class) = (
-                    self.imports.assertion("assertThrows"),
-                    self.imports.class(exception),
-                );
-                format!("{assertion}({class}.class, () -> {effect});")
+                let class = self.class(exception).field("class");
+                ("assertThrows", vec![class, lambda(effect)])
             }
             // As a supplier, the lambda would have to name that type.
-            None if self.has_hidden_type(last) => format!(
-                "{}(() -> {{ {effect}; }});",
-                self.imports.assertion("assertDoesNotThrow")
-            ),
-            None => format!(
-                "{}(() -> {effect});",
-                self.imports.assertion("assertDoesNotThrow")
-            ),
-        })
-    }
-
-    /// A step as the body of a lambda. Reading a field is no statement, so that takes a call.
-    fn effect(&mut self, step: usize) -> String {
-        let expression = self.expression(step, Context::Typed);
-        match self.invokable(step).action {
-            Action::Load(_) => format!("{}.valueOf({expression})", self.imports.named(STRING)),
-            _ => expression,
-        }
+            None if self.has_hidden_type(last) => {
+                let block = Expr::Block(vec![effect.statement()]);
+                ("assertDoesNotThrow", vec![lambda(block)])
+            }
+            None => ("assertDoesNotThrow", vec![lambda(effect)]),
+        };
+        Some(self.framework.assertion(assertion, arguments))
     }
 
     /// `None` for a step that is written where it is used.
-    pub fn statement(&mut self, step: usize) -> Option<String> {
+    pub fn statement(&mut self, step: usize) -> Option<Statement> {
         let action = &self.invokable(step).action;
         let Some(name) = self.variables[step].clone() else {
             let has_effect = match action {
@@ -171,30 +161,28 @@ impl<'a, 'p> Body<'a, 'p> {
                 _ => false,
             };
             return (has_effect && self.mentions(step) == 0)
-                .then(|| self.expression(step, Context::Typed) + ";");
+                .then(|| self.expression(step, Context::Typed).statement());
         };
-        let value = self.expression(step, Context::Declaration);
-        let ty = self.imports.ty(self.result_type(step)?);
-        Some(format!("{ty} {name} = {value};"))
+        let (ty, value) = (
+            self.result_type(step)?,
+            self.expression(step, Context::Typed),
+        );
+        Some(Statement::Declare(Variable::new(
+            ty.clone(),
+            name,
+            Some(value),
+        )))
     }
 
     /// The `throws` clause that the calls outside an assertion's lambda need.
-    pub fn throws_clause(&mut self) -> String {
+    fn thrown(&self) -> Option<Type> {
         let (program, checked) = (self.subject.program, self.checked_exceptions());
-        let name = match checked.first() {
-            None => return String::new(),
-            Some(&only) if checked.len() == 1 && self.access.class(only) => {
-                self.imports.class(only)
-            }
-            _ if checked
-                .iter()
-                .all(|&class| program.extends(class, "java/lang/Exception")) =>
-            {
-                self.imports.named("java/lang/Exception")
-            }
-            _ => self.imports.named("java/lang/Throwable"),
-        };
-        format!(" throws {name}")
+        let is_exception = |&class: &ClassId| program.extends(class, "java/lang/Exception");
+        Some(Type::class(match *checked.first()? {
+            only if checked.len() == 1 && self.access.class(only) => &program.class(only).name,
+            _ if checked.iter().all(is_exception) => "java/lang/Exception",
+            _ => "java/lang/Throwable",
+        }))
     }
 
     fn checked_exceptions(&self) -> IndexSet<ClassId> {

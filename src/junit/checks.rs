@@ -1,16 +1,17 @@
-//! Prints each check with the assertion that fits its value.
+//! The assertion that fits the value of each check.
 
 use engine::catalog::Probe;
+use engine::harness::values::to_float;
 use program::{Type, generics, unboxed};
 use solver::Primitive;
 
-use super::body::Body;
-use super::expressions::Context;
-use super::{Framework, literals};
+use super::Framework;
+use super::body::{Body, Context};
+use crate::java::{Expr, Statement};
 use crate::suite::{Check, Expected};
 
 impl Body<'_, '_> {
-    pub fn check(&mut self, check: &Check) -> String {
+    pub fn check(&mut self, check: &Check) -> Statement {
         let (actual, ty) = self.actual(check);
         let is_box = ty.class_name().and_then(unboxed).is_some();
         let is_enum = |field| self.subject.program.field(field).flags.is_enum();
@@ -39,39 +40,26 @@ impl Body<'_, '_> {
             && tolerance.is_none()
             && self.framework == Framework::Junit4
         {
-            expected = expected.map(|value| self.boxed(primitive, &value));
+            expected = expected.map(|value| value.boxed(primitive));
         }
-        let arguments: Vec<String> = expected
-            .into_iter()
-            .chain([actual])
-            .chain(tolerance)
-            .collect();
-        format!(
-            "{}({});",
-            self.imports.assertion(assertion),
-            arguments.join(", ")
-        )
+        let arguments = expected.into_iter().chain([actual]).chain(tolerance);
+        self.framework.assertion(assertion, arguments.collect())
     }
 
-    fn actual(&mut self, check: &Check) -> (String, Type) {
+    fn actual(&mut self, check: &Check) -> (Expr, Type) {
         let object = self.reference(check.step, Context::Untyped);
         let Some(via) = &check.via else {
-            return (
-                object,
-                self.result_type(check.step)
-                    .cloned()
-                    .unwrap_or_else(Type::object),
-            );
+            return (object, self.value_type(check.step));
         };
-        let text = match via.probe {
-            Probe::Method(_) => format!("{object}.{}()", via.name),
-            Probe::Field(_) => format!("{object}.{}", via.name),
+        let actual = match via.probe {
+            Probe::Method(_) => object.call(&via.name, []),
+            Probe::Field(_) => object.field(&via.name),
         };
-        (text, Type::clone(&via.result))
+        (actual, Type::clone(&via.result))
     }
 
     /// The last argument of an assertion on floating-point numbers, which JUnit 4 always wants.
-    fn tolerance(&mut self, expected: &Expected, ty: &Type) -> Option<String> {
+    fn tolerance(&self, expected: &Expected, ty: &Type) -> Option<Expr> {
         let number = |expected: &Expected| match *expected {
             Expected::Number(_, bits) | Expected::Boxed(_, bits) => Some(bits),
             _ => None,
@@ -84,44 +72,35 @@ impl Body<'_, '_> {
                 }
                 _ => return None,
             },
-            _ => return literals::tolerance(unboxed(ty.class_name()?)?, &[number(expected)?]),
+            _ => return inexactness(unboxed(ty.class_name()?)?, &[number(expected)?]),
         };
         let is_required = self.framework == Framework::Junit4 && primitive.sort().is_float();
-        literals::tolerance(primitive, &values)
-            .or_else(|| is_required.then(|| literals::number(self.imports, primitive, 0)))
+        inexactness(primitive, &values).or(is_required.then_some(Expr::Number(primitive, 0)))
     }
 
-    fn value(&mut self, expected: &Expected, ty: &Type) -> String {
+    fn value(&mut self, expected: &Expected, ty: &Type) -> Expr {
         match *expected {
-            Expected::Null | Expected::NotNull => "null".into(),
-            Expected::Number(primitive, bits) => literals::number(self.imports, primitive, bits),
-            Expected::Boxed(primitive, bits) => {
-                literals::typed_number(self.imports, primitive, bits)
-            }
-            Expected::Text(ref text) => literals::string(self.imports, text),
+            Expected::Null | Expected::NotNull => Expr::Null,
+            Expected::Number(primitive, bits) => Expr::assignable(primitive, bits),
+            Expected::Boxed(primitive, bits) => Expr::Number(primitive, bits),
+            Expected::Text(ref text) => Expr::Text(text.to_vec()),
             Expected::Same(step) => self.reference(step, Context::Untyped),
-            Expected::Constant(field) => {
-                let field = self.subject.program.field(field);
-                format!("{}.{}", self.imports.class(field.class), field.name)
-            }
-            Expected::Class(class) => format!("{}.class", self.imports.class(class)),
+            Expected::Constant(field) => Expr::static_field(self.subject.program, field),
+            Expected::Class(class) => self.class(class).field("class"),
             Expected::List(ref elements) => {
                 let (class, method) = match elements.len() {
                     0 => ("java/util/Collections", "emptyList"),
                     1 => ("java/util/Collections", "singletonList"),
                     _ => ("java/util/Arrays", "asList"),
                 };
-                format!(
-                    "{}.{method}({})",
-                    self.imports.named(class),
-                    self.values(elements, &Type::object())
-                )
+                let values = elements.iter().map(|it| self.value(it, &Type::object()));
+                Expr::class_named(class).call(method, values)
             }
             Expected::Array(ref elements) => self.array(elements, ty),
         }
     }
 
-    fn array(&mut self, elements: &[Expected], ty: &Type) -> String {
+    fn array(&mut self, elements: &[Expected], ty: &Type) -> Expr {
         // A variable may be declared with a wider type than the elements have.
         let has_variables = elements.iter().any(|it| matches!(it, Expected::Same(_)));
         let element = match ty {
@@ -130,18 +109,23 @@ impl Body<'_, '_> {
             }
             _ => Type::object(),
         };
-        let name = self.imports.ty(&element) + "[]";
+        let values = elements.iter().map(|it| self.value(it, &element)).collect();
         match elements {
-            [] => format!("new {}", name.replacen("[]", "[0]", 1)),
-            _ => format!("new {name} {{{}}}", self.values(elements, &element)),
+            [] => Expr::BlankArray(Type::Array(element.into()), 0),
+            _ => Expr::Array(Some(Type::Array(element.into())), values),
         }
     }
+}
 
-    fn values(&mut self, elements: &[Expected], ty: &Type) -> String {
-        let values: Vec<String> = elements
-            .iter()
-            .map(|element| self.value(element, ty))
-            .collect();
-        values.join(", ")
-    }
+/// How far results may be off, unless all are round. `Math` may differ in the last digit.
+fn inexactness(ty: Primitive, values: &[u64]) -> Option<Expr> {
+    let (digits, least, round_bits) = match ty {
+        Primitive::Float => (5, -37, 40),
+        Primitive::Double => (12, -307, 24),
+        _ => return None,
+    };
+    let values = values.iter().map(|&bits| to_float(ty, bits).abs());
+    let inexact = values.filter(|it| it.is_finite() && it.to_bits().trailing_zeros() < round_bits);
+    let magnitude = inexact.reduce(f64::max)?.log10().floor() as i32;
+    Some(Expr::PowerOfTen(ty, (magnitude - digits).max(least)))
 }

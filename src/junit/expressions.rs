@@ -2,23 +2,14 @@
 
 use engine::catalog::{Action, Invokable};
 use engine::harness::case::Arg;
-use program::generics::{self, Generics};
+use program::generics;
 use program::{ClassId, FieldId, Method, Type};
 
-use super::body::Body;
-use super::{literals, wrap};
+use super::body::{Body, Context};
+use crate::java::{self, Expr, New, Statement};
 
 /// Storing one element of an array takes up to 12 bytes of code.
 const MAX_ARGUMENTS: usize = 4000;
-
-/// Whether the place of an expression tells javac which type it should have.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Context {
-    Typed,
-    Untyped,
-    /// The value of a new variable.
-    Declaration,
-}
 
 impl<'p> Body<'_, 'p> {
     pub fn invokable(&self, step: usize) -> &'p Invokable {
@@ -31,6 +22,11 @@ impl<'p> Body<'_, 'p> {
             .map(|ty| &self.subject.catalog.ty(ty).ty)
     }
 
+    /// Of a step that has a result.
+    pub fn value_type(&self, step: usize) -> Type {
+        self.result_type(step).cloned().unwrap_or_else(Type::object)
+    }
+
     pub fn parameter_type(&self, step: usize, position: usize) -> &'p Type {
         &self
             .subject
@@ -39,14 +35,17 @@ impl<'p> Body<'_, 'p> {
             .ty
     }
 
-    /// A step's variable, or its expression if it has none.
-    pub fn reference(&mut self, step: usize, context: Context) -> String {
-        self.variables[step]
-            .clone()
-            .unwrap_or_else(|| self.expression(step, context))
+    pub fn class(&self, class: ClassId) -> Expr {
+        Expr::class(self.subject.program.class(class))
     }
 
-    pub fn expression(&mut self, step: usize, context: Context) -> String {
+    /// A step's variable, or its expression if it has none.
+    pub fn reference(&mut self, step: usize, context: Context) -> Expr {
+        let variable = self.variables[step].clone();
+        variable.map_or_else(|| self.expression(step, context), Expr::Name)
+    }
+
+    pub fn expression(&mut self, step: usize, context: Context) -> Expr {
         match &self.invokable(step).action {
             Action::Call { method, owner } => match self.subject.program.method(*method) {
                 constructor if constructor.is_constructor() => {
@@ -57,40 +56,36 @@ impl<'p> Body<'_, 'p> {
             Action::Load(field) => self.field(step, *field),
             Action::Store(field) => {
                 let value = self.argument(step, self.case.steps[step].args.len() - 1);
-                format!("{} = {value}", self.field(step, *field))
+                self.field(step, *field).assign(value)
             }
-            Action::NewArray => self.new_array(step, context),
-            Action::ClassLiteral(class) => format!("{}.class", self.imports.class(*class)),
+            Action::NewArray => self.new_array(step),
+            Action::ClassLiteral(class) => self.class(*class).field("class"),
             Action::Stub(stub) => self.stub(step, stub),
         }
     }
 
-    fn new_array(&mut self, step: usize, context: Context) -> String {
-        let ty = self
-            .result_type(step)
-            .map_or_else(String::new, |ty| self.imports.ty(ty));
-        let args = &self.case.steps[step].args;
-        if args.len() != 1
-            && args
-                .iter()
-                .all(|arg| matches!(arg, Arg::Null | Arg::Number(_, 0)))
-        {
-            return format!("new {}", ty.replacen("[]", &format!("[{}]", args.len()), 1));
+    fn new_array(&mut self, step: usize) -> Expr {
+        let (ty, args) = (self.value_type(step), &self.case.steps[step].args);
+        let is_blank = |arg: &Arg| matches!(arg, Arg::Null | Arg::Number(_, 0));
+        if args.len() != 1 && args.iter().all(is_blank) {
+            return Expr::BlankArray(ty, args.len());
         }
-        let elements = format!("{{{}}}", self.elements(step).join(", "));
+        let array = Expr::Array(Some(ty.clone()), self.elements(step));
         let is_literal = self.case.steps[step].results().next().is_none()
             && !self.long_texts.iter().any(|place| place.0 == step);
-        if is_literal && self.is_huge() {
-            let name = format!("{}Array{}", self.test.name, self.helpers.len() + 1);
-            let statement = wrap::statement(&format!("    return new {ty} {elements};"));
-            self.helpers
-                .push(format!("private static {ty} {name}() {{\n{statement}\n}}"));
-            return name + "()";
+        if !(is_literal && self.is_huge()) {
+            return array;
         }
-        match context {
-            Context::Declaration => elements,
-            _ => format!("new {ty} {elements}"),
-        }
+        let name = format!("{}Array{}", self.test.name, self.helpers.len() + 1);
+        let call = Expr::call_on(None, &name, Vec::new());
+        self.helpers.push(java::Method {
+            modifiers: &["private", "static"],
+            result: Some(ty),
+            name,
+            body: vec![Statement::Return(array)],
+            ..Default::default()
+        });
+        call
     }
 
     /// Whether the test's code could exceed 64 KiB, unless its arrays are made elsewhere.
@@ -103,29 +98,19 @@ impl<'p> Body<'_, 'p> {
             > MAX_ARGUMENTS
     }
 
-    pub fn elements(&mut self, step: usize) -> Vec<String> {
+    pub fn elements(&mut self, step: usize) -> Vec<Expr> {
         let args = &self.case.steps[step].args;
         let element = |position| match args[position] {
-            Arg::Number(ty, bits) => literals::number(self.imports, ty, bits),
+            Arg::Number(ty, bits) => Expr::assignable(ty, bits),
             _ => self.argument(step, position),
         };
         (0..args.len()).map(element).collect()
     }
 
-    fn field(&mut self, step: usize, field: FieldId) -> String {
+    fn field(&mut self, step: usize, field: FieldId) -> Expr {
         let field = self.subject.program.field(field);
-        format!(
-            "{}.{}",
-            self.holder(step, field.class, field.flags.is_public()),
-            field.name
-        )
-    }
-
-    fn qualifier(&mut self, step: usize, owner: ClassId) -> String {
-        match self.case.steps[step].receiver(&self.subject.catalog) {
-            Some(receiver) => self.reference(receiver, Context::Untyped),
-            None => self.imports.class(owner),
-        }
+        let (holder, _) = self.holder(step, field.class, field.flags.is_public());
+        holder.field(&field.name)
     }
 
     /// Whether javac gives a step's expression a type that the test may not use.
@@ -143,49 +128,40 @@ impl<'p> Body<'_, 'p> {
         declared.is_some_and(|ty| generics::mentions(&ty, &is_hidden))
     }
 
+    /// What stands before the dot, and its class.
+    ///
     /// A receiver of a hidden type needs a cast. So does a subclass in another package, which hides
     /// the members that are not public.
-    fn holder(&mut self, step: usize, owner: ClassId, is_public: bool) -> String {
+    fn holder(&mut self, step: usize, owner: ClassId, is_public: bool) -> (Expr, ClassId) {
         let (program, catalog) = (self.subject.program, &self.subject.catalog);
-        let qualifier = self.qualifier(step, owner);
-        let actual = self.case.steps[step]
-            .receiver(catalog)
-            .and_then(|it| self.invokable(it).result);
-        let hides = |class: ClassId| {
-            let mut between = program
-                .supertypes(class)
-                .filter(|it| program.is_subtype(it.id, owner));
-            between.any(|it| it.package() != program.class(owner).package())
+        let Some(receiver) = self.case.steps[step].receiver(catalog) else {
+            return (self.class(owner), owner);
         };
-        let receiver = self.case.steps[step].receiver(catalog);
-        let is_hidden =
-            receiver.is_some_and(|it| self.variables[it].is_none() && self.has_hidden_type(it));
-        match actual {
-            Some(actual) if is_hidden || (!is_public && hides(catalog.ty(actual).class)) => {
-                format!(
-                    "(({}) {qualifier})",
-                    self.imports.ty(self.parameter_type(step, 0))
-                )
-            }
-            _ => qualifier,
+        let class = (self.invokable(receiver).result).map_or(owner, |ty| catalog.ty(ty).class);
+        let mut between = (program.supertypes(class)).filter(|it| program.is_subtype(it.id, owner));
+        let hides = !is_public && between.any(|it| it.package() != program.class(owner).package());
+        let is_hidden = self.variables[receiver].is_none() && self.has_hidden_type(receiver);
+        let holder = self.reference(receiver, Context::Untyped);
+        match is_hidden || hides {
+            true => (holder.cast(self.parameter_type(step, 0)), class),
+            false => (holder, class),
         }
     }
 
-    fn call(&mut self, step: usize, method: &Method, owner: ClassId, context: Context) -> String {
-        let qualifier = self.holder(step, owner, method.flags.is_public());
-        // The type of the receiver may add overloads to those of the method's owner.
-        let receiver = self.case.steps[step]
-            .receiver(&self.subject.catalog)
-            .and_then(|it| self.invokable(it).result);
-        let seen_on = receiver.map_or(owner, |ty| self.subject.catalog.ty(ty).class);
-        let arguments = self.arguments(step, method, seen_on, self.case.steps[step].args.len());
+    fn call(&mut self, step: usize, method: &Method, owner: ClassId, context: Context) -> Expr {
+        // The class of the receiver may add overloads to those of the method's owner.
+        let (holder, class) = self.holder(step, owner, method.flags.is_public());
         let needs_witness = self.test.is_explicit
             || (context == Context::Untyped && self.is_result_open(step, method));
-        let witness = match needs_witness {
-            true => self.imports.arguments(&self.invokable(step).type_arguments),
-            false => String::new(),
-        };
-        format!("{qualifier}.{witness}{}({arguments})", method.name)
+        Expr::Call {
+            receiver: Some(holder.into()),
+            type_arguments: match needs_witness {
+                true => self.invokable(step).type_arguments.to_vec(),
+                false => Vec::new(),
+            },
+            name: method.name.clone(),
+            arguments: self.arguments(step, method, class, self.case.steps[step].args.len()),
+        }
     }
 
     /// Whether a generic method's result has a type variable that no argument settles.
@@ -207,27 +183,19 @@ impl<'p> Body<'_, 'p> {
         })
     }
 
-    fn construction(&mut self, step: usize, constructor: &Method, owner: ClassId) -> String {
-        let program = self.subject.program;
-        let class = program.class(owner);
+    fn construction(&mut self, step: usize, constructor: &Method, owner: ClassId) -> Expr {
+        let (class, call) = (self.subject.program.class(owner), &self.case.steps[step]);
         let own = class.signature().map_or(0, |it| it.type_parameters.len());
         let all = self.result_type(step).map_or(&[][..], Type::arguments);
-        let type_arguments = match &all[all.len().saturating_sub(own)..] {
-            [] => String::new(),
-            own if self.test.is_explicit && !own.iter().any(generics::is_wildcard) => {
-                self.imports.arguments(own)
-            }
-            _ => "<>".into(),
-        };
-        let new = match Generics(program).enclosing_instance(owner) {
-            Some(outer) => format!(
-                "{}.new {}",
-                self.qualifier(step, outer),
-                class.simple_name()
-            ),
-            None => format!("new {}", self.imports.class(owner)),
-        };
-        let arguments = self.arguments(step, constructor, owner, self.case.steps[step].args.len());
-        format!("{new}{type_arguments}({arguments})")
+        let own = &all[all.len().saturating_sub(own)..];
+        let is_spelled = self.test.is_explicit && !own.iter().any(generics::is_wildcard);
+        let outer = call.receiver(&self.subject.catalog);
+        Expr::from(New {
+            outer: outer.map(|it| self.reference(it, Context::Untyped)),
+            ty: Type::generic(&class.name, if is_spelled { own } else { &[] }.into()),
+            has_diamond: !is_spelled && !own.is_empty(),
+            arguments: self.arguments(step, constructor, owner, call.args.len()),
+            members: None,
+        })
     }
 }

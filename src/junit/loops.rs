@@ -1,12 +1,14 @@
-//! Prints like calls in a row as a loop.
+//! Like calls in a row as a loop.
 
 use engine::harness::case::{Arg, Step};
 use solver::Primitive;
 
 use super::body::Body;
+use crate::java::{Expr, Operator, Statement};
 
 /// So many like calls in a row become a loop.
 const SHORTEST_LOOP: usize = 4;
+const COUNTER: &str = "i";
 
 /// How an argument changes from one call to the next, if a loop can say that.
 fn stride(from: &Arg, to: &Arg) -> Option<i64> {
@@ -29,20 +31,20 @@ fn strides(from: &Step, to: &Step) -> Option<Vec<i64>> {
     pairs.map(|(from, to)| stride(from, to)).collect()
 }
 
-fn counter(ty: Primitive, start: i64, stride: i64) -> String {
-    let suffix = if ty == Primitive::Long { "L" } else { "" };
-    match (start, stride) {
-        (0, 1) if suffix.is_empty() => "i".into(),
-        (0, _) if suffix.is_empty() => "-i".into(),
-        (0.., 1) => format!("i + {start}{suffix}"),
-        (_, 1) => format!("i - {}{suffix}", -start),
-        _ => format!("{start}{suffix} - i"),
+fn counter(ty: Primitive, start: i64, stride: i64) -> Expr {
+    let (count, number) = (Expr::name(COUNTER), |it| Expr::Number(ty, it as u64));
+    match (start, stride, ty) {
+        (0, 1, Primitive::Int) => count,
+        (0, _, Primitive::Int) => Expr::Negate(count.into()),
+        (0.., 1, _) => count.infix(Operator::Add, number(start)),
+        (_, 1, _) => count.infix(Operator::Sub, number(-start)),
+        _ => number(start).infix(Operator::Sub, count),
     }
 }
 
 impl Body<'_, '_> {
     /// A loop over the like calls from `first` on, and how many steps it stands for.
-    pub fn repetition(&mut self, first: usize) -> Option<(String, usize)> {
+    pub fn repetition(&mut self, first: usize) -> Option<(Statement, usize)> {
         let steps = &self.case.steps[first..self.case.len() - 1];
         let wanted = strides(steps.first()?, steps.get(1)?)?;
         let alike = steps
@@ -60,10 +62,7 @@ impl Body<'_, '_> {
                     .insert((first, position), counter(*ty, *start as i64, stride));
             }
         }
-        let statement = self.statement(first)?.replace('\n', "\n    ");
-        Some((
-            format!("for (int i = 0; i < {count}; i++) {{\n    {statement}\n}}"),
-            count,
-        ))
+        let body = vec![self.statement(first)?];
+        Some((Statement::Count(COUNTER, count, body), count))
     }
 }

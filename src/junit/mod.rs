@@ -1,12 +1,10 @@
-//! Prints a suite as Java source.
+//! Turns a suite into a JUnit class.
 
 mod arguments;
 mod body;
 mod checks;
 mod expressions;
 mod fixture;
-pub mod imports;
-pub mod literals;
 mod loops;
 mod naming;
 mod overloads;
@@ -14,18 +12,15 @@ mod stubs;
 #[cfg(test)]
 mod tests;
 mod variables;
-mod wrap;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use engine::harness::Subject;
 use program::{ClassId, Program};
 
+use crate::java::{Annotation, Expr, File, Imports, Member, Method, Statement};
 use crate::suite::{Fixture, Test};
 use body::Body;
-use imports::Imports;
-
-const INDENT: &str = "    ";
 
 #[derive(
     Clone,
@@ -45,6 +40,38 @@ pub enum Framework {
     Junit4,
 }
 
+impl Framework {
+    /// A test, or a method that runs around each. `annotations` are those of JUnit 5 and 4.
+    fn method(self, annotations: [&'static str; 2], name: &str) -> Method {
+        Method {
+            annotations: vec![Annotation(annotations[self as usize], None)],
+            modifiers: self.visibility(),
+            name: name.into(),
+            ..Method::default()
+        }
+    }
+
+    fn visibility(self) -> &'static [&'static str] {
+        match self {
+            Self::Junit5 => &[],
+            Self::Junit4 => &["public"],
+        }
+    }
+
+    fn assertion(self, name: &'static str, arguments: Vec<Expr>) -> Statement {
+        let class = match self {
+            Self::Junit5 => "org/junit/jupiter/api/Assertions",
+            Self::Junit4 => "org/junit/Assert",
+        };
+        Statement::Expr(Expr::Imported {
+            class,
+            name,
+            arguments,
+        })
+    }
+}
+
+#[derive(Default)]
 pub struct Printed {
     /// Such as `a.b.NameGeneratedTest`.
     pub class_name: String,
@@ -53,35 +80,27 @@ pub struct Printed {
     pub release: u16,
     /// What the suite does around each test.
     pub fixture: Fixture,
+    file: File,
+    /// For the members that belong to a test, that test, and the statement at which its checks start.
+    owners: BTreeMap<usize, (usize, usize)>,
     /// One for each line.
     origins: Vec<Option<Origin>>,
-    /// How `SuppressWarnings` is spelled in this package.
-    suppression: String,
 }
 
 /// The test that a line belongs to, and the check that it is.
 type Origin = (usize, Option<usize>);
 
-/// One statement, which may span lines.
-#[derive(Clone, Default)]
-struct Line {
-    text: String,
-    /// The step that is written in it.
-    step: Option<usize>,
-    check: Option<usize>,
-}
-
-impl Line {
-    fn of_step(text: String, step: usize) -> Self {
-        Self {
-            text,
-            step: Some(step),
-            check: None,
-        }
-    }
-}
-
 impl Printed {
+    fn print(&mut self, subject: &Subject) {
+        let source = self.file.print(imports(subject));
+        let origin = |(member, statement): (usize, Option<usize>)| {
+            let &(test, first_check) = self.owners.get(&member)?;
+            Some((test, statement.and_then(|it| it.checked_sub(first_check))))
+        };
+        self.origins = Vec::from_iter(source.places.iter().map(|it| it.and_then(origin)));
+        self.text = source.text;
+    }
+
     pub fn source_of(&self, test: usize) -> String {
         let lines = self.text.lines().zip(&self.origins);
         let own = lines.filter(|(_, origin)| origin.is_some_and(|(at, _)| at == test));
@@ -94,29 +113,30 @@ impl Printed {
 
     /// Annotates the tests in which javac warns, given each warning's line and category. Some
     /// cannot be avoided, as with a raw type in a method that a stub overrides.
-    pub fn suppress<'a>(&mut self, warnings: impl IntoIterator<Item = (usize, &'a str)>) {
-        let mut categories: BTreeMap<usize, BTreeSet<String>> = BTreeMap::new();
+    pub fn suppress<'a>(
+        &mut self,
+        subject: &Subject,
+        warnings: impl IntoIterator<Item = (usize, &'a str)>,
+    ) {
+        let mut categories: BTreeMap<usize, BTreeSet<&str>> = BTreeMap::new();
         for (line, category) in warnings {
             if let Some((test, _)) = self.origin(line) {
-                categories
-                    .entry(test)
-                    .or_default()
-                    .insert(format!("\"{category}\""));
+                categories.entry(test).or_default().insert(category);
             }
         }
-        let mut lines: Vec<String> = self.text.lines().map(String::from).collect();
-        for (test, categories) in categories {
-            let list = match Vec::from_iter(categories).as_slice() {
-                [only] => only.clone(),
-                several => format!("{{{}}}", several.join(", ")),
-            };
-            let origin = Some((test, None));
-            if let Some(blank) = self.origins.iter().position(|it| *it == origin) {
-                lines.insert(blank + 2, format!("    @{}({list})", self.suppression));
-                self.origins.insert(blank + 2, origin);
+        for (&at, (test, _)) in &self.owners {
+            if let (Some(categories), Member::Method(method)) =
+                (categories.remove(test), &mut self.file.members[at])
+            {
+                let value = match &Vec::from_iter(categories.into_iter().map(Expr::text))[..] {
+                    [only] => only.clone(),
+                    several => Expr::Array(None, several.into()),
+                };
+                let annotation = Annotation("java/lang/SuppressWarnings", Some(value));
+                method.annotations.push(annotation);
             }
         }
-        self.text = lines.join("\n") + "\n";
+        self.print(subject);
     }
 
     /// The test that a line belongs to. For an import, those among the first `tests` that use it.
@@ -171,78 +191,35 @@ pub fn print_within(
         subject.program,
         subject.program.class(subject.catalog.subject),
     );
-    let release = class.test_release();
-    let mut imports = Imports::new(program, class.package(), release);
-    let (annotation, assertions, visibility) = match framework {
-        Framework::Junit5 => (
-            "org/junit/jupiter/api/Test",
-            "org.junit.jupiter.api.Assertions",
-            "",
-        ),
-        Framework::Junit4 => ("org/junit/Test", "org.junit.Assert", "public "),
-    };
-    let name = suite_name(program, class.id);
-    let mut printer = fixture::Printer {
-        program,
-        imports: &mut imports,
-        framework,
-    };
-    let mut lines = Vec::from_iter(printer.class_annotation(fixture).map(|it| (it, None)));
-    lines.push((format!("{visibility}class {name} {{"), None));
-    for member in printer.members(fixture) {
-        let paragraph = [""].into_iter().chain(member.lines());
-        lines.extend(paragraph.map(|line| (format!("{INDENT}{line}"), None)));
-    }
+    let mut file = fixture::class(program, fixture, framework);
+    file.name = suite_name(program, class.id);
+    let (mut owners, mut imports) = (BTreeMap::new(), imports(subject));
     for (at, test) in tests.iter().enumerate() {
-        let annotation = imports.named(annotation);
-        let mut body = Body::new(subject, &mut imports, framework, test);
-        let statements = body.lines();
-        let header = format!(
-            "{visibility}void {}(){} {{",
-            test.name,
-            body.throws_clause()
-        );
-        let mut add = |indentation: &str, text: &str, check| {
-            let indented = text.split('\n').map(|line| format!("{indentation}{line}"));
-            lines.extend(indented.map(|line| (line, Some((at, check)))));
-        };
-        add(INDENT, &format!("\n@{annotation}\n{header}"), None);
-        if let Some(fault) = test.pins {
-            add(
-                &INDENT.repeat(2),
-                &format!("// Pins a likely bug: {}.", fault.describe()),
-                None,
-            );
-        }
-        for statement in statements {
-            add(&INDENT.repeat(2), &statement.text, statement.check);
-        }
-        add(INDENT, "}", None);
-        for helper in body.helpers {
-            add(INDENT, &format!("\n{helper}"), None);
+        let mut body = Body::new(subject, framework, test);
+        let method = body.method(&mut imports);
+        let first_check = method.body.len() - test.checks.len();
+        let helpers = body.helpers.into_iter().map(|it| (it, usize::MAX));
+        for (method, first_check) in std::iter::once((method, first_check)).chain(helpers) {
+            owners.insert(file.members.len(), (at, first_check));
+            file.members.push(Member::Method(method));
         }
     }
-    lines.push(("}".into(), None));
-    let package = class.package().replace('/', ".");
-    let declaration = (!package.is_empty()).then(|| [format!("package {package};"), String::new()]);
-    let head = declaration
-        .into_iter()
-        .flatten()
-        .chain(imports.lines(assertions));
-    lines.splice(..0, head.map(|line| (line, None)));
-    Printed {
-        class_name: if package.is_empty() {
-            name
-        } else {
-            format!("{package}.{name}")
+    let mut printed = Printed {
+        class_name: match class.package() {
+            "" => file.name.clone(),
+            package => format!("{}.{}", package.replace('/', "."), file.name),
         },
-        text: lines
-            .iter()
-            .map(|(line, _)| literals::ascii(line.trim_end()) + "\n")
-            .collect(),
-        release,
+        release: class.test_release(),
         fixture: fixture.clone(),
-        suppression: imports.named("java/lang/SuppressWarnings"),
-        origins: lines.into_iter().map(|(_, origin)| origin).collect(),
-    }
+        file,
+        owners,
+        ..Printed::default()
+    };
+    printed.print(subject);
+    printed
+}
+
+fn imports<'p>(subject: &Subject<'p>) -> Imports<'p> {
+    let class = subject.program.class(subject.catalog.subject);
+    Imports::new(subject.program, class.package(), class.test_release())
 }

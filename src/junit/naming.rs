@@ -5,6 +5,7 @@ use engine::catalog::access::is_identifier;
 use program::{OBJECT, STRING, Type, keyword, unboxed};
 
 use super::body::{Body, Place};
+use crate::java::Expr;
 use crate::suite::{capitalise, words};
 
 /// A longer name of a type is cut to its last word: a `CircularFifoQueue` is a queue.
@@ -78,7 +79,8 @@ impl Body<'_, '_> {
             let wanted = self
                 .parameter_noun(place)
                 .map_or("text".into(), |it| decapitalise(&it));
-            self.stand_ins.insert(place, self.unused_name(&wanted, &[]));
+            let name = self.unused_name(&wanted, &[]);
+            self.stand_ins.insert(place, Expr::Name(name));
         }
     }
 
@@ -142,12 +144,9 @@ impl Body<'_, '_> {
             is_identifier(wanted) && !UNUSABLE.contains(&wanted) && !self.hides_package(wanted);
         let wanted = if is_usable { wanted } else { "value" };
         let is_free = |name: &String| {
-            let variables = self
-                .variables
-                .iter()
-                .flatten()
-                .chain(self.stand_ins.values());
-            !variables.chain(also_taken).any(|taken| taken == name)
+            let mut variables = self.variables.iter().flatten().chain(also_taken);
+            !variables.any(|taken| taken == name)
+                && !self.stand_ins.values().any(|it| *it == Expr::name(name))
         };
         let prefixed = ["other"]
             .iter()

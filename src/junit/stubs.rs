@@ -1,17 +1,18 @@
-//! Prints a stub as a lambda or an anonymous class.
+//! A stub as a lambda or an anonymous class.
 
 use engine::catalog::{Action, Stub, StubMethod};
 use engine::harness::case::Arg;
 use program::Type;
+use solver::Primitive;
 
 use super::body::Body;
-use super::literals;
 use super::naming::ORDINALS;
+use crate::java::{Expr, Member, Method, New, Statement, Variable};
 
 enum Behaviour {
     Throws,
     /// The answers in turn. There are none for a `void` method.
-    Answers(Vec<String>),
+    Answers(Vec<Expr>),
 }
 
 impl Body<'_, '_> {
@@ -37,7 +38,7 @@ impl Body<'_, '_> {
                 .is_empty()
     }
 
-    pub fn stub(&mut self, step: usize, stub: &Stub) -> String {
+    pub fn stub(&mut self, step: usize, stub: &Stub) -> Expr {
         if self.is_lambda(step) {
             return self.lambda(step, &stub.methods[0]);
         }
@@ -48,22 +49,12 @@ impl Body<'_, '_> {
             constructor.class,
             stub.constructor_parameters,
         );
-        let ty = self
-            .result_type(step)
-            .map_or_else(String::new, |ty| self.imports.ty(ty));
-        let members: Vec<String> = (stub.constructor_parameters..)
-            .zip(&stub.methods)
-            .map(|(at, method)| self.member(step, at, method))
-            .collect();
-        let indented: String = members
-            .join("\n\n")
-            .lines()
-            .map(|line| format!("\n    {line}"))
-            .collect();
-        format!(
-            "new {ty}({arguments}) {{{indented}{}}}",
-            if members.is_empty() { "" } else { "\n" }
-        )
+        let methods = (stub.constructor_parameters..).zip(&stub.methods);
+        let members = methods.flat_map(|(at, method)| self.members(step, at, method, stub));
+        Expr::from(New {
+            members: Some(members.collect()),
+            ..New::of(self.value_type(step), arguments)
+        })
     }
 
     fn behaviour(&mut self, step: usize, position: usize, method: &StubMethod) -> Behaviour {
@@ -72,8 +63,8 @@ impl Body<'_, '_> {
             (Some(array), _) if self.case.steps[array].args.is_empty() => return Behaviour::Throws,
             (_, None) => Vec::new(),
             (Some(array), _) => self.elements(array),
-            (None, Some(Type::Primitive(ty))) => vec![literals::number(self.imports, *ty, 0)],
-            (None, Some(_)) => vec!["null".into()],
+            (None, Some(Type::Primitive(ty))) => vec![Expr::assignable(*ty, 0)],
+            (None, Some(_)) => vec![Expr::Null],
         };
         while matches!(&answers[..], [.., a, b] if a == b) {
             answers.pop();
@@ -97,90 +88,68 @@ impl Body<'_, '_> {
         names
     }
 
-    fn throw(&mut self, method: &StubMethod) -> String {
-        format!("throw new {}();", self.imports.named(method.throws))
-    }
-
-    fn lambda(&mut self, step: usize, method: &StubMethod) -> String {
-        let parameters = match &self.parameter_names(method)[..] {
-            [only] => only.clone(),
-            names => format!("({})", names.join(", ")),
+    fn lambda(&mut self, step: usize, method: &StubMethod) -> Expr {
+        let body = match self.behaviour(step, 0, method) {
+            Behaviour::Throws => Expr::Block(vec![throw(method)]),
+            Behaviour::Answers(all) => all.into_iter().next().unwrap_or(Expr::Block(Vec::new())),
         };
-        match self.behaviour(step, 0, method) {
-            Behaviour::Throws => format!("{parameters} -> {{ {} }}", self.throw(method)),
-            Behaviour::Answers(answers) => format!(
-                "{parameters} -> {}",
-                answers.first().map_or("{ }", String::as_str)
-            ),
-        }
+        Expr::Lambda(self.parameter_names(method), body.into())
     }
 
-    fn member(&mut self, step: usize, position: usize, method: &StubMethod) -> String {
-        let name = &self.subject.program.method(method.method).name;
-        let names = self.parameter_names(method);
-        let parameters: Vec<String> = method
-            .parameters
+    /// A method, after the field that counts its calls if it needs one.
+    fn members(
+        &mut self,
+        step: usize,
+        position: usize,
+        method: &StubMethod,
+        stub: &Stub,
+    ) -> Vec<Member> {
+        let name_of = |it: &StubMethod| &self.subject.program.method(it.method).name;
+        let name = name_of(method).clone();
+        let counter = match stub
+            .methods
             .iter()
-            .zip(names)
-            .map(|(ty, name)| format!("{} {name}", self.imports.ty(ty)))
-            .collect();
-        let result = method
-            .result
-            .as_ref()
-            .map_or("void".into(), |ty| self.imports.ty(ty));
-        let (mut field, mut throws) = (String::new(), String::new());
-        let statements = match self.behaviour(step, position, method) {
+            .filter(|it| *name_of(it) == name)
+            .count()
+        {
+            1 => format!("{name}Calls"),
+            _ => format!("{name}Calls{position}"),
+        };
+        let (mut members, mut throws) = (Vec::new(), None);
+        let body = match self.behaviour(step, position, method) {
             Behaviour::Throws => {
-                if method.throws.starts_with("java/io/") {
-                    throws = format!(" throws {}", self.imports.named(method.throws));
-                }
-                vec![self.throw(method)]
+                throws =
+                    (method.throws.starts_with("java/io/")).then(|| Type::class(method.throws));
+                vec![throw(method)]
             }
-            Behaviour::Answers(answers) => match &answers[..] {
-                [] => Vec::new(),
-                [only] => vec![format!("return {only};")],
-                [earlier @ .., last] => {
-                    let counter = self.counter_name(step, position, name);
-                    field = format!("private int {counter};\n\n");
-                    in_turn(&counter, earlier, last)
-                }
-            },
+            Behaviour::Answers(answers) if answers.len() > 1 => {
+                let field = Variable::new(Type::Primitive(Primitive::Int), &counter, None);
+                members.push(Member::Field(field.private()));
+                vec![in_turn(counter, answers)]
+            }
+            Behaviour::Answers(answers) => answers.into_iter().map(Statement::Return).collect(),
         };
-        let body: String = statements
-            .iter()
-            .map(|statement| format!("    {statement}\n"))
-            .collect();
-        let (annotation, parameters) = (
-            self.imports.named("java/lang/Override"),
-            parameters.join(", "),
-        );
-        format!("{field}@{annotation}\npublic {result} {name}({parameters}){throws} {{\n{body}}}")
-    }
-
-    fn counter_name(&self, step: usize, position: usize, method: &str) -> String {
-        let methods = match &self.invokable(step).action {
-            Action::Stub(stub) => &stub.methods[..],
-            _ => &[],
-        };
-        let namesakes = methods
-            .iter()
-            .filter(|it| self.subject.program.method(it.method).name == method);
-        match namesakes.count() {
-            1 => format!("{method}Calls"),
-            _ => format!("{method}Calls{position}"),
-        }
+        let parameters = method.parameters.iter().zip(self.parameter_names(method));
+        members.push(Member::Method(Method {
+            result: method.result.clone(),
+            parameters: Vec::from_iter(
+                parameters.map(|it| Variable::new(it.0.clone(), it.1, None)),
+            ),
+            throws,
+            ..Method::overriding(&name, body)
+        }));
+        members
     }
 }
 
-/// Statements that return each of the earlier answers once, and then the last for good.
-fn in_turn(counter: &str, earlier: &[String], last: &str) -> Vec<String> {
-    let cases = earlier
-        .iter()
-        .enumerate()
-        .map(|(at, answer)| format!("    case {at}: return {answer};"));
-    let end = [format!("    default: return {last};"), "}".into()];
-    std::iter::once(format!("switch ({counter}++) {{"))
-        .chain(cases)
-        .chain(end)
-        .collect()
+fn throw(method: &StubMethod) -> Statement {
+    Statement::Throw(New::of(Type::class(method.throws), Vec::new()).into())
+}
+
+/// Returns each of the earlier answers once, and then the last for good.
+fn in_turn(counter: String, answers: Vec<Expr>) -> Statement {
+    let labels = (0..answers.len() as i64 - 1).map(|at| Some(Expr::int(at)));
+    let returns = answers.into_iter().map(Statement::Return);
+    let cases = labels.chain([None]).zip(returns).collect();
+    Statement::Switch(Expr::Increment(counter), cases)
 }

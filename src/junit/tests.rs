@@ -87,14 +87,3 @@ fn tests_beyond_the_limits_of_a_class_file_compile() {
     assert!(report.is_green() && report.passed == 2, "{report:?}");
     assert_eq!(printed.text.lines().find(|line| line.len() > 120), None);
 }
-
-#[test]
-fn a_long_line_breaks_at_its_outermost_comma_and_never_in_a_string() {
-    let text = "a, \\\", ".repeat(11);
-    assert_eq!(
-        super::wrap::statement(&format!(
-            "assertEquals(\"{text}\", joiner.join(first, second));"
-        )),
-        format!("assertEquals(\"{text}\",\n        joiner.join(first, second));")
-    );
-}

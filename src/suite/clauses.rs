@@ -7,16 +7,16 @@ use engine::harness::case::{Arg, Case};
 use indexmap::{IndexMap, IndexSet};
 use solver::Primitive;
 
-use super::names::prefix;
-use super::phrases::{action_name, spelled, type_words, value_words, words};
+use super::phrases::{action_name, prefix, spelled, type_words, value_words, words};
 use super::{Expected, Test, conditions};
+use crate::java::Decompiler;
 
 /// The most telling first.
-pub fn clauses(subject: &Subject, test: &Test) -> IndexSet<String> {
+pub fn clauses(subject: &Subject, decompiler: &Decompiler, test: &Test) -> IndexSet<String> {
     let (catalog, case) = (&subject.catalog, &test.chosen.case);
     let last = &case.steps[case.len() - 1];
     let invokable = catalog.invokable(last.call);
-    let (own, in_helpers) = branch_clauses(subject, test);
+    let (own, in_helpers) = branch_clauses(subject, decompiler, test);
     let mut clauses: IndexSet<String> = goal_clauses(subject, test).collect();
     clauses.extend(own.iter().take(2).cloned());
     let arguments = || {
@@ -88,7 +88,11 @@ fn goal_clauses(subject: &Subject, test: &Test) -> impl Iterator<Item = String> 
 
 /// The conditions that held in the method that the test calls, and in the others. What a helper
 /// compares tells a reader little, unless it is the check that threw.
-fn branch_clauses(subject: &Subject, test: &Test) -> (Vec<String>, Vec<String>) {
+fn branch_clauses(
+    subject: &Subject,
+    decompiler: &Decompiler,
+    test: &Test,
+) -> (Vec<String>, Vec<String>) {
     let case = &test.chosen.case;
     let about = |outcome: u32| &subject.goals.outcomes[outcome as usize];
     let name = |method| &subject.program.method(method).name;
@@ -133,12 +137,8 @@ fn branch_clauses(subject: &Subject, test: &Test) -> (Vec<String>, Vec<String>) 
         .into_iter()
         .partition(|&it| is_own(it) || test.throws.is_some());
     let describe = |outcome: u32| {
-        conditions::describe(
-            subject.program,
-            about(outcome),
-            outcome - about(outcome).siblings.start,
-        )
-        .map(|it| format!("When{it}"))
+        let way = outcome - about(outcome).siblings.start;
+        conditions::describe(decompiler, about(outcome), way).map(|it| format!("When{it}"))
     };
     (
         own.into_iter().filter_map(describe).collect(),

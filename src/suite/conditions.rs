@@ -1,82 +1,123 @@
 //! Puts the condition of a branch into words, such as `AmountExceedsBalance`.
 
-use engine::goals::{Outcome, OutcomeKind};
-use program::{Code, Insn, Kind, Method, Operand, Program, Reg, Type};
+use engine::goals::Outcome;
+use program::Insn;
 use solver::Relation;
 
-use super::phrases::words;
-
-/// Something that a branch compares.
-struct Named {
-    words: String,
-    is_flag: bool,
-}
+use super::phrases::{number, type_words, words};
+use crate::java::{Decompiler, Expr, Operator};
 
 /// `way` is the outcome's position among those of its instruction.
-pub fn describe(program: &Program, outcome: &Outcome, way: u32) -> Option<String> {
-    let (method, code) = (
-        program.method(outcome.method),
-        program.code(outcome.method).ok()??,
-    );
-    let at = outcome.insn as usize;
-    let (&Insn::If { test, a, b, .. }, OutcomeKind::Branch) = (&code.insns[at], outcome.kind)
-    else {
-        return None;
-    };
-    let name = |register| name_of(program, method, code, at, register);
-    let relation = if way == 1 {
-        test.relation
-    } else {
-        test.relation.negated()
-    };
-    if matches!(b, Operand::Reg(b) if test.kind == Kind::Reference && !method.flags.is_static() && (a == 0 || b == 0))
-    {
-        let other = name(if let (0, Operand::Reg(b)) = (a, b) {
-            b
-        } else {
-            a
-        })?;
-        return (relation == Relation::Eq).then(|| other.words + "IsItself");
+pub fn describe(decompiler: &Decompiler, outcome: &Outcome, way: u32) -> Option<String> {
+    let (body, at) = (decompiler.body(outcome.method)?, outcome.insn as usize);
+    matches!(body.code.insns[at], Insn::If { .. }).then_some(())?;
+    // A local variable with one letter, or one of several in its register, means little outside.
+    let locals = body.locals.iter().filter(|local| {
+        let mut sharers = body
+            .locals
+            .iter()
+            .filter(|it| it.register == local.register);
+        local.name.len() > 1 && sharers.all(|it| it.name == local.name)
+    });
+    let parameters = body.parameters.iter().flatten();
+    let variables = parameters.chain(locals.map(|it| &it.name)).collect();
+    Wording { variables }.condition(&body.condition(at, way)?, true)
+}
+
+struct Wording<'a> {
+    /// Those that a name may speak of.
+    variables: Vec<&'a String>,
+}
+
+impl Wording<'_> {
+    fn condition(&self, condition: &Expr, holds: bool) -> Option<String> {
+        match condition {
+            Expr::Not(inner) => self.condition(inner, !holds),
+            Expr::Infix(Operator::Compare(relation), operands) => {
+                let relation = if holds { *relation } else { relation.negated() };
+                self.comparison(&operands[0], relation, &operands[1])
+            }
+            flag if holds => self.value(flag, true),
+            flag => Some(negate(&self.value(flag, true)?)),
+        }
     }
-    let left = name(a)?;
-    let is = |rest: &str| Some(format!("{}Is{rest}", left.words));
-    let right = match (b, relation) {
-        (Operand::Reg(b), _) => name(b)?.words,
-        (_, Relation::Eq) if test.kind == Kind::Reference => return is("Null"),
-        (_, _) if test.kind == Kind::Reference => return None,
-        (Operand::Const(_), Relation::Ne) if !left.is_flag => return None,
-        (Operand::Const(0), Relation::Ne) if left.is_flag => return Some(left.words),
-        (Operand::Const(0), Relation::Eq) if left.is_flag => return Some(negate(&left.words)),
-        (Operand::Const(0), Relation::Lt) => return is("Negative"),
-        (Operand::Const(0), Relation::Gt) => return is("Positive"),
-        (Operand::Const(0), Relation::Le) => return is("NotPositive"),
-        (Operand::Const(0), Relation::Ge) => return is("NotNegative"),
-        (Operand::Const(bits), _) => number(test.kind, bits)?,
-    };
-    if left.words == right {
-        // The same field of two objects.
-        return Some(
-            right
-                + match relation {
-                    Relation::Eq => "IsTheSame",
-                    Relation::Ne => "Differs",
-                    Relation::Lt => "IsLower",
-                    Relation::Le => "IsNoHigher",
-                    Relation::Gt => "IsHigher",
-                    Relation::Ge => "IsNoLower",
-                },
-        );
+
+    fn comparison(&self, left: &Expr, relation: Relation, right: &Expr) -> Option<String> {
+        if let (Expr::This, other) | (other, Expr::This) = (left, right) {
+            let other = self.value(other, false)?;
+            return (relation == Relation::Eq).then(|| other + "IsItself");
+        }
+        let left = self.value(left, false)?;
+        let is = |rest: &str| Some(format!("{left}Is{rest}"));
+        let is_number = matches!(right, Expr::Number(..));
+        let right = match (right, relation) {
+            (Expr::Null, Relation::Eq) => return is("Null"),
+            (Expr::Number(..), Relation::Ne) => return None,
+            (Expr::Number(_, 0), Relation::Lt) => return is("Negative"),
+            (Expr::Number(_, 0), Relation::Gt) => return is("Positive"),
+            (Expr::Number(_, 0), Relation::Le) => return is("NotPositive"),
+            (Expr::Number(_, 0), Relation::Ge) => return is("NotNegative"),
+            (&Expr::Number(ty, bits), _) => number(ty, bits)?,
+            _ => self.value(right, false)?,
+        };
+        let (verb, comparative) = match relation {
+            Relation::Eq if is_number => ("Is", "IsTheSame"),
+            Relation::Eq => ("Equals", "IsTheSame"),
+            Relation::Ne => ("DiffersFrom", "Differs"),
+            Relation::Lt => ("IsBelow", "IsLower"),
+            Relation::Le => ("IsAtMost", "IsNoHigher"),
+            Relation::Gt => ("Exceeds", "IsHigher"),
+            Relation::Ge => ("IsAtLeast", "IsNoLower"),
+        };
+        Some(match left == right {
+            // The same field of two objects.
+            true => left + comparative,
+            false => left + verb + &right,
+        })
     }
-    let verb = match relation {
-        Relation::Eq if matches!(b, Operand::Reg(_)) => "Equals",
-        Relation::Ne => "DiffersFrom",
-        Relation::Eq => "Is",
-        Relation::Lt => "IsBelow",
-        Relation::Le => "IsAtMost",
-        Relation::Gt => "Exceeds",
-        Relation::Ge => "IsAtLeast",
-    };
-    Some(format!("{}{verb}{right}", left.words))
+
+    fn value(&self, expr: &Expr, is_flag: bool) -> Option<String> {
+        let inner = |expr: &Expr| self.value(expr, false);
+        match expr {
+            Expr::Name(name) if self.variables.contains(&name) => Some(words(name)),
+            Expr::Cast(_, operand) => inner(operand),
+            Expr::Field(_, name) | Expr::Call { name, .. } if name.contains('$') => None,
+            Expr::Field(_, name) if name == "class" => None,
+            Expr::Field(Some(owner), name) if let Some(state) = state(name) => {
+                Some(inner(owner).map_or(state.clone(), |it| it + "Is" + &state))
+            }
+            Expr::Field(_, name) => Some(words(name)),
+            Expr::Length(array) => Some(inner(array)? + "Length"),
+            Expr::InstanceOf(object, ty) => Some(inner(object)? + "Is" + &type_words(ty)),
+            Expr::Call {
+                receiver,
+                name,
+                arguments,
+                ..
+            } => {
+                let name = words(name);
+                let is_question = name.starts_with("Is") || name.starts_with("Has");
+                (is_question || arguments.is_empty()).then_some(())?;
+                // A static method speaks of its first argument.
+                let object = receiver
+                    .as_deref()
+                    .filter(|it| !matches!(it, Expr::Type(_)));
+                let name = name.trim_start_matches("Get");
+                match object.or(arguments.first())? {
+                    Expr::This => Some(name.trim_start_matches("Is").into()),
+                    _ if is_flag && !is_question => None,
+                    owner => Some(inner(owner)? + name),
+                }
+            }
+            _ => None,
+        }
+    }
+}
+
+/// `Open` for a field named `isOpen`.
+fn state(field: &str) -> Option<String> {
+    let state = field.strip_prefix("is")?;
+    state.starts_with(char::is_uppercase).then(|| words(state))
 }
 
 fn negate(words: &str) -> String {
@@ -87,161 +128,4 @@ fn negate(words: &str) -> String {
         None if words.contains("Is") => words.replacen("Is", "IsNot", 1),
         rest => format!("Not{}", rest.unwrap_or(words)),
     }
-}
-
-pub fn number(kind: Kind, bits: u64) -> Option<String> {
-    let value = match kind {
-        Kind::Float => f32::from_bits(bits as u32).into(),
-        Kind::Double => f64::from_bits(bits),
-        _ => bits as i64 as f64,
-    };
-    let is = |extreme: [i64; 2]| {
-        extreme.contains(&(bits as i64)) && matches!(kind, Kind::Int | Kind::Long)
-    };
-    match value {
-        _ if is([i32::MIN.into(), i64::MIN]) => Some("MinValue".into()),
-        _ if is([i32::MAX.into(), i64::MAX]) => Some("MaxValue".into()),
-        0.0 => Some("Zero".into()),
-        _ if value.fract() != 0.0 || value.abs() >= 1e6 => None,
-        _ if value < 0.0 => Some(format!("Minus{}", -value)),
-        _ => Some(value.to_string()),
-    }
-}
-
-/// Names what a register holds before instruction `at`, from the code just above it.
-fn name_of(
-    program: &Program,
-    method: &Method,
-    code: &Code,
-    at: usize,
-    register: Reg,
-) -> Option<Named> {
-    if register == 0 && !method.flags.is_static() {
-        return None;
-    }
-    if register < code.locals {
-        let local = || {
-            let name = program
-                .local_name(method.id, register)
-                .filter(|name| name.len() > 1)?;
-            Some(Named {
-                is_flag: name.starts_with("is")
-                    || name.starts_with("has")
-                    || holds_only_flags(code, register),
-                words: words(&name),
-            })
-        };
-        return parameter(program, method, register).or_else(local);
-    }
-    let block = code.insns[..at].iter().enumerate().rev();
-    let mut block = block.take_while(|(_, insn)| insn.targets().is_empty() && insn.falls_through());
-    let (at, insn) = block.find(|(_, insn)| insn.dst() == Some(register))?;
-    let inner = |register| name_of(program, method, code, at, register);
-    let plain = |words| {
-        Some(Named {
-            words,
-            is_flag: false,
-        })
-    };
-    match insn {
-        Insn::Move {
-            src: Operand::Reg(src),
-            ..
-        } => inner(*src),
-        Insn::Unary {
-            op: solver::UnaryOp::Convert(_),
-            a,
-            ..
-        } => inner(*a),
-        Insn::GetField { field, object, .. }
-            if field.descriptor == "Z" && field.name.starts_with("is") =>
-        {
-            let owner = inner(*object).map_or(String::new(), |it| it.words);
-            let words = owner + &words(&field.name);
-            Some(Named {
-                words: words.strip_prefix("Is").unwrap_or(&words).into(),
-                is_flag: true,
-            })
-        }
-        Insn::GetField { field, .. } | Insn::GetStatic { field, .. }
-            if !field.name.contains('$') =>
-        {
-            Some(Named {
-                words: words(&field.name),
-                is_flag: field.descriptor == "Z",
-            })
-        }
-        Insn::ArrayLength { array, .. } => plain(format!("{}Length", inner(*array)?.words)),
-        Insn::InstanceOf { object, class, .. } => {
-            let class = words(class.name.rsplit(['/', '$']).next()?.trim_end_matches(';'));
-            Some(Named {
-                words: format!("{}Is{class}", inner(*object)?.words),
-                is_flag: true,
-            })
-        }
-        Insn::Invoke {
-            method: callee,
-            args,
-            ..
-        } if !callee.name.contains('$') => {
-            let is_flag = callee.descriptor.ends_with('Z');
-            let (name, owner) = (words(&callee.name), inner(*args).map(|it| it.words));
-            let is_own = code.insns[..at]
-                .iter()
-                .rfind(|it| it.dst() == Some(*args))
-                .is_some_and(|it| {
-                    matches!(
-                        it,
-                        Insn::Move {
-                            src: Operand::Reg(0),
-                            ..
-                        }
-                    )
-                })
-                && !method.flags.is_static();
-            let is_question = name.starts_with("Is") || name.starts_with("Has");
-            let words = match owner {
-                Some(owner) if is_question || (!is_flag && callee.descriptor.starts_with("()")) => {
-                    owner + name.trim_start_matches("Get")
-                }
-                None if is_own && (is_question || callee.descriptor.starts_with("()")) => name
-                    .trim_start_matches("Get")
-                    .trim_start_matches("Is")
-                    .into(),
-                _ => return None,
-            };
-            Some(Named { words, is_flag })
-        }
-        _ => None,
-    }
-}
-
-/// Bytecode has no booleans, but these are only ever copied, and somewhere set to 0 or 1.
-fn holds_only_flags(code: &Code, local: Reg) -> bool {
-    let writes = || code.insns.iter().filter(|it| it.dst() == Some(local));
-    let constant = |insn: &Insn| match *insn {
-        Insn::Move {
-            src: Operand::Const(bits),
-            ..
-        } => Some(bits),
-        _ => None,
-    };
-    writes().all(|it| matches!(it, Insn::Move { .. }))
-        && writes().filter_map(constant).max() == Some(1)
-}
-
-fn parameter(program: &Program, method: &Method, register: Reg) -> Option<Named> {
-    let slots = method.arguments.iter().scan(0, |next, kind| {
-        Some(std::mem::replace(next, *next + kind.width()))
-    });
-    let position = slots
-        .skip(usize::from(!method.flags.is_static()))
-        .position(|slot| slot == register)?;
-    let name = program.parameter_names(method.id).swap_remove(position)?;
-    let is_flag = method.erased().parameters.get(position)
-        == Some(&Type::Primitive(solver::Primitive::Boolean));
-    Some(Named {
-        words: words(&name),
-        is_flag,
-    })
 }

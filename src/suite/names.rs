@@ -1,14 +1,13 @@
 //! Names each test after what it shows, and puts the tests in the order of the class's methods.
 
-use engine::catalog::Action;
 use engine::harness::Subject;
-use engine::harness::case::Case;
 use indexmap::{IndexMap, IndexSet};
 use program::ClassId;
 
 use super::clauses::clauses;
-use super::phrases::{action_name, type_words, value_words, words};
+use super::phrases::{action_name, prefix, type_words, value_words, words};
 use super::{Expected, Test};
+use crate::java::Decompiler;
 
 const MAX_CLAUSES: usize = 3;
 /// The clauses after so many are a last resort.
@@ -47,11 +46,12 @@ pub fn assign_names(subject: &Subject, tests: &mut [Test]) {
     for (at, test) in tests.iter().enumerate() {
         groups.entry(stem(subject, test)).or_default().push(at);
     }
+    let decompiler = Decompiler::new(subject.program);
     let mut taken = IndexSet::new();
     for (stem, members) in groups {
         let clauses: Vec<IndexSet<String>> = members
             .iter()
-            .map(|&at| clauses(subject, &tests[at]))
+            .map(|&at| clauses(subject, &decompiler, &tests[at]))
             .collect();
         for (position, &at) in members.iter().enumerate() {
             let rivals = clauses
@@ -140,32 +140,6 @@ fn distinguish(
         name
     } else {
         format!("{name}Works")
-    }
-}
-
-/// Where the last call's receiver comes from, unless it is the class under test itself.
-pub fn prefix(subject: &Subject, case: &Case) -> String {
-    let catalog = &subject.catalog;
-    let last = &case.steps[case.len() - 1];
-    let owner = match catalog.invokable(last.call).action {
-        Action::Call { owner, .. } if owner != catalog.subject => owner,
-        _ => return String::new(),
-    };
-    match last
-        .receiver(catalog)
-        .map(|step| catalog.invokable(case.steps[step].call))
-    {
-        Some(source) if source.has_receiver && !catalog.nest.contains(&owner) => {
-            action_name(subject, source)
-        }
-        _ if last
-            .receiver(catalog)
-            .and_then(|it| case.result_type(catalog, it))
-            .is_some_and(|it| catalog.ty(it).class == catalog.subject) =>
-        {
-            String::new()
-        }
-        _ => words(subject.program.class(owner).simple_name()),
     }
 }
 

@@ -4,10 +4,10 @@ use engine::catalog::{Action, Invokable};
 use engine::harness::Subject;
 use engine::harness::case::Case;
 use engine::harness::values::to_float;
-use program::{Kind, Type};
+use program::Type;
 use solver::Primitive;
 
-use super::{Expected, conditions};
+use super::Expected;
 
 pub fn capitalise(name: &str) -> String {
     let mut chars = name.chars();
@@ -46,6 +46,32 @@ pub fn action_name(subject: &Subject, invokable: &Invokable) -> String {
     }
 }
 
+/// Where the last call's receiver comes from, unless it is the class under test itself.
+pub fn prefix(subject: &Subject, case: &Case) -> String {
+    let catalog = &subject.catalog;
+    let last = &case.steps[case.len() - 1];
+    let owner = match catalog.invokable(last.call).action {
+        Action::Call { owner, .. } if owner != catalog.subject => owner,
+        _ => return String::new(),
+    };
+    match last
+        .receiver(catalog)
+        .map(|step| catalog.invokable(case.steps[step].call))
+    {
+        Some(source) if source.has_receiver && !catalog.nest.contains(&owner) => {
+            action_name(subject, source)
+        }
+        _ if last
+            .receiver(catalog)
+            .and_then(|it| case.result_type(catalog, it))
+            .is_some_and(|it| catalog.ty(it).class == catalog.subject) =>
+        {
+            String::new()
+        }
+        _ => words(subject.program.class(owner).simple_name()),
+    }
+}
+
 pub fn type_words(ty: &Type) -> String {
     match ty {
         Type::Primitive(primitive) => capitalise(program::keyword(*primitive)),
@@ -68,7 +94,7 @@ pub fn value_words(subject: &Subject, case: &Case, expected: &Expected) -> Optio
         Expected::Number(Primitive::Char, _) | Expected::Boxed(Primitive::Char, _) => return None,
         Expected::Number(ty, bits) | Expected::Boxed(ty, bits) => special_float(ty, bits)
             .map(String::from)
-            .or_else(|| conditions::number(Kind::of_sort(ty.sort()), bits))?,
+            .or_else(|| number(ty, bits))?,
         Expected::Text(ref text) if text.is_empty() => "EmptyString".into(),
         Expected::Text(ref text) => {
             let text = String::from_utf16(text)
@@ -89,6 +115,23 @@ pub fn value_words(subject: &Subject, case: &Case, expected: &Expected) -> Optio
         Expected::Same(step) if case.steps[case.len() - 1].uses(step) => "ItsArgument".into(),
         Expected::Constant(field) => words(&subject.program.field(field).name),
         _ => return None,
+    })
+}
+
+pub fn number(ty: Primitive, bits: u64) -> Option<String> {
+    let is_float = ty.sort().is_float();
+    let value = match is_float {
+        true => to_float(ty, bits),
+        false => bits as i64 as f64,
+    };
+    let is = |extremes: [i64; 2]| !is_float && extremes.contains(&(bits as i64));
+    Some(match value {
+        _ if is([i32::MIN.into(), i64::MIN]) => "MinValue".into(),
+        _ if is([i32::MAX.into(), i64::MAX]) => "MaxValue".into(),
+        0.0 => "Zero".into(),
+        _ if value.fract() != 0.0 || value.abs() >= 1e6 => return None,
+        _ if value < 0.0 => format!("Minus{}", -value),
+        _ => value.to_string(),
     })
 }
 

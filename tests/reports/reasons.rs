@@ -61,7 +61,7 @@ fn each_obstacle_is_named() {
 fn what_is_only_hard_is_not_called_infeasible() {
     assert_eq!(
         open(class(&SHARED.printed, "Hard")),
-        ["factors: (long) a * (long) b == 998244359987710471: solver_gave_up"]
+        ["factors: (long) a * (long) b == 998244359987710471L: solver_gave_up"]
     );
     // It takes two billion calls.
     assert_eq!(

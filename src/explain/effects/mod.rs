@@ -13,6 +13,7 @@ use sjvm::{Ref, Value, Vm};
 
 use super::java::Names;
 use super::summary::Change;
+use crate::java::Expr;
 
 /// An object that lies deeper, as in a long list, is a part of the last that has a name.
 const MAX_NAME: usize = 120;
@@ -228,9 +229,10 @@ impl<'a, 'p, 'n> Effects<'a, 'p, 'n> {
         let (name, kept) = (&self.known.get(&array)?.name, self.vm.term(ty.sort(), old));
         let (mut term, mut stores) = (new.term()?, Vec::new());
         while term != kept {
-            let mut printer = self.names.printer(&mut self.vm.terms);
-            let (x, offset, [stored, before]) = printer.at_index(term, at)?;
-            let target = format!("{name}[{}]", printer.index(x, offset));
+            let mut translator = self.names.translator(&mut self.vm.terms);
+            let (x, offset, [stored, before]) = translator.at_index(term, at)?;
+            let target = Expr::name(name).index(translator.index(x, offset));
+            let target = target.print(&mut self.names.imports);
             stores.insert(0, (target, Value::symbolic(0, stored)));
             term = before;
         }

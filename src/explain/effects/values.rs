@@ -5,7 +5,7 @@ use program::{Shape, Type};
 use sjvm::{Ref, Value};
 
 use super::Effects;
-use crate::junit::literals;
+use crate::java::Expr;
 
 /// How deep new objects are spelled out, and how many elements.
 const MAX_DEPTH: usize = 3;
@@ -14,33 +14,37 @@ const MAX_ELEMENTS: usize = 32;
 impl Effects<'_, '_, '_> {
     /// Java where there is an expression for it, and else a class and what is known in braces.
     pub fn value(&mut self, value: Value, ty: &Type) -> String {
+        self.expression(value, ty).print(&mut self.names.imports)
+    }
+
+    fn expression(&mut self, value: Value, ty: &Type) -> Expr {
         match (ty, value.term(), value.as_object()) {
-            _ if value.is_unstable() => "{varies from run to run}".into(),
+            _ if value.is_unstable() => Expr::name("{varies from run to run}"),
             (&Type::Primitive(ty), Some(term), _) => match self.vm.terms.as_constant(term) {
-                Some(bits) => self.names.literal(ty, bits).0,
-                None => self.names.printer(&mut self.vm.terms).typed(ty, term).0,
+                Some(bits) => Expr::assignable(ty, bits),
+                None => self.names.translator(&mut self.vm.terms).typed(ty, term),
             },
-            (&Type::Primitive(ty), ..) => self.names.literal(ty, value.bits).0,
-            (.., None) => "null".into(),
+            (&Type::Primitive(ty), ..) => Expr::assignable(ty, value.bits),
+            (.., None) => Expr::Null,
             (.., Some(object)) => {
                 self.depth += 1;
-                let text = self.object(object);
+                let expression = self.object(object);
                 self.depth -= 1;
-                text
+                expression
             }
         }
     }
 
-    fn object(&mut self, object: Ref) -> String {
+    fn object(&mut self, object: Ref) -> Expr {
         let program = self.vm.program;
         let class = program.class(self.vm.heap.class_of(object));
         let known = self
             .known
             .get(&object)
             .filter(|it| !it.is_part)
-            .map(|it| it.name.clone());
+            .map(|it| Expr::name(&it.name));
         if let Some((ty, number)) = self.vm.unboxed(object) {
-            return self.value(number, &Type::Primitive(ty));
+            return self.expression(number, &Type::Primitive(ty));
         }
         if let Some(constant) = self
             .constant(object)
@@ -49,7 +53,7 @@ impl Effects<'_, '_, '_> {
         {
             return constant;
         }
-        let name = self.names.imports.class(class.id);
+        let name = Expr::class(class).print(&mut self.names.imports);
         let length = self.vm.heap.length(object);
         match class.shape {
             _ if self.depth > MAX_DEPTH => {}
@@ -59,13 +63,15 @@ impl Effects<'_, '_, '_> {
                 let ty =
                     Type::parse(&program.class(element).descriptor()).unwrap_or_else(Type::object);
                 let elements = self.vm.heap.contents(object).to_vec();
-                let elements: Vec<String> =
-                    elements.into_iter().map(|it| self.value(it, &ty)).collect();
-                return format!("new {name} {{{}}}", elements.join(", "));
+                let elements = elements
+                    .into_iter()
+                    .map(|it| self.expression(it, &ty))
+                    .collect();
+                return Expr::Array(Some(Type::Array(ty.into())), elements);
             }
             Shape::Array(_) => {
                 let length = self.value(length, &Type::Primitive(solver::Primitive::Int));
-                return format!("{name}{{length = {length}}}");
+                return Expr::Name(format!("{name}{{length = {length}}}"));
             }
             _ if class.is_on_class_path() => {
                 let fields = class.layout.iter().map(|&it| program.field(it));
@@ -80,26 +86,29 @@ impl Effects<'_, '_, '_> {
                         self.value(value, &field.erased_type())
                     )
                 });
-                return format!("{name}{{{}}}", fields.collect::<Vec<_>>().join(", "));
+                let fields = fields.collect::<Vec<_>>().join(", ");
+                return Expr::Name(format!("{name}{{{fields}}}"));
             }
             _ => {}
         }
-        format!("{name}{{...}}")
+        Expr::Name(format!("{name}{{...}}"))
     }
 
-    fn constant(&mut self, object: Ref) -> Option<String> {
+    fn constant(&mut self, object: Ref) -> Option<Expr> {
         let program = self.vm.program;
         let classes = program.supertypes(self.vm.heap.class_of(object));
         classes.filter(|it| it.flags.is_enum()).find_map(|class| {
             match Form::of(self.vm, class.id)? {
-                Form::OneOf(all) => Some(all.into_iter().find(|it| it.1 == object.into())?.0),
+                Form::OneOf(all) => Some(Expr::Name(
+                    all.into_iter().find(|it| it.1 == object.into())?.0,
+                )),
                 _ => None,
             }
         })
     }
 
     /// A string that is the same for all inputs of the path.
-    fn text(&mut self, object: Ref) -> Option<String> {
+    fn text(&mut self, object: Ref) -> Option<Expr> {
         self.vm.is_string(object).then_some(())?;
         let is_loose = self.vm.trace.is_cut || self.vm.messages().are_loose;
         let (length, chars) = (
@@ -111,6 +120,6 @@ impl Effects<'_, '_, '_> {
         let is_old = self.leaf.before.covers(object.0 as usize);
         self.vm.begin_path();
         (!is_loose || is_old || self.vm.intern(&units).is_ok_and(|it| it == object))
-            .then(|| literals::string(&mut self.names.imports, &units))
+            .then_some(Expr::Text(units))
     }
 }

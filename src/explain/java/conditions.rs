@@ -4,14 +4,14 @@ use engine::harness::inputs::Part;
 use engine::paths::method::inputs::Form;
 use solver::{BinaryOp, Node, Primitive, Relation, Sort, TermId};
 
-use super::{Java, Level, Printer};
-use crate::junit::literals;
+use super::Translator;
+use crate::java::{Expr, Operator};
 
 /// A test on a table's entry is printed as ranges of the index, if there are this few.
 const MAX_RANGES: usize = 8;
 
-impl Printer<'_, '_> {
-    pub fn condition(&mut self, term: TermId) -> Java {
+impl Translator<'_, '_> {
+    pub fn condition(&mut self, term: TermId) -> Expr {
         if let Some(rest) = self.abridged() {
             return rest;
         }
@@ -19,34 +19,16 @@ impl Printer<'_, '_> {
             return text;
         }
         match self.terms.node(term) {
-            Node::Const(bits) => self.names.literal(Primitive::Boolean, bits),
+            Node::Const(bits) => Expr::Number(Primitive::Boolean, bits),
             Node::Compare(relation, a, b) => self.comparison(relation, a, b),
-            Node::And(a, b) => {
-                let (a, b) = (
-                    self.condition(a).at(Level::And),
-                    self.condition(b).at(Level::And),
-                );
-                Java(format!("{a} && {b}"), Level::And)
-            }
-            Node::Or(a, b) => {
-                let (a, b) = (
-                    self.condition(a).at(Level::Or),
-                    self.condition(b).at(Level::Or),
-                );
-                Java(format!("{a} || {b}"), Level::Or)
-            }
+            Node::And(a, b) => self.condition(a).infix(Operator::And, self.condition(b)),
+            Node::Or(a, b) => self.condition(a).infix(Operator::Or, self.condition(b)),
             Node::Not(inner) => match self.pushed_in(inner) {
                 Some(term) => self.condition(term),
-                None => negated(self.condition(inner)),
+                None => !self.condition(inner),
             },
-            Node::Ite(test, a, b) => {
-                let [test, a, b] = [test, a, b].map(|it| self.condition(it).at(Level::Or));
-                Java(format!("{test} ? {a} : {b}"), Level::Choice)
-            }
-            _ => Java(
-                format!("{} != 0", self.number(term).at(Level::Shift)),
-                Level::Comparison,
-            ),
+            Node::Ite(test, a, b) => Expr::Choice([test, a, b].map(|it| self.condition(it)).into()),
+            _ => self.number(term).compare(Relation::Ne, Expr::int(0)),
         }
     }
 
@@ -108,7 +90,7 @@ impl Printer<'_, '_> {
     }
 
     /// `equals` or `startsWith`, if the term tests a string's length and then each character.
-    fn text_test(&mut self, term: TermId) -> Option<Java> {
+    fn text_test(&mut self, term: TermId) -> Option<Expr> {
         matches!(self.terms.node(term), Node::And(..)).then_some(())?;
         let (mut pending, mut units) = (vec![term], Vec::new());
         let mut head: Option<(usize, Relation, u64)> = None;
@@ -140,15 +122,11 @@ impl Printer<'_, '_> {
             Relation::Gt if value + 1 == length => "startsWith",
             _ => return None,
         };
-        let text = literals::string(&mut self.names.imports, &units);
-        Some(Java(
-            format!("{}.{method}({text})", input.name),
-            Level::Primary,
-        ))
+        Some(Expr::name(&input.name).call(method, [Expr::Text(units)]))
     }
 
     /// An `int` that the code uses as a boolean.
-    pub(super) fn boolean(&mut self, term: TermId) -> Java {
+    pub(super) fn boolean(&mut self, term: TermId) -> Expr {
         let zero = self.terms.constant(Sort::Int, 0);
         let condition = self.terms.compare(Relation::Ne, term, zero);
         self.condition(condition)
@@ -170,35 +148,28 @@ impl Printer<'_, '_> {
     }
 
     /// A comparison of booleans as Java writes it.
-    fn logic(&mut self, relation: Relation, a: TermId, b: TermId) -> Option<Java> {
+    fn logic(&mut self, relation: Relation, a: TermId, b: TermId) -> Option<Expr> {
         const DEPTH: usize = 8;
         (matches!(relation, Relation::Eq | Relation::Ne) && self.is_boolean(a, DEPTH))
             .then_some(())?;
         let Some(constant) = self.terms.as_constant(b) else {
             self.is_boolean(b, DEPTH).then_some(())?;
-            let [a, b] = [a, b].map(|it| self.boolean(it).at(Level::Unary));
-            return Some(Java(
-                format!("{a} {} {b}", relation.symbol()),
-                Level::Comparison,
-            ));
+            return Some(self.boolean(a).compare(relation, self.boolean(b)));
         };
         let holds = match (self.variable(a), self.terms.node(a)) {
-            (Some(variable), _) => Java(self.names.name(variable), Level::Primary),
-            (_, Node::Binary(op @ (BinaryOp::And | BinaryOp::Or), x, y)) => {
-                let (symbol, level) = if op == BinaryOp::And {
-                    ("&&", Level::And)
-                } else {
-                    ("||", Level::Or)
-                };
-                let [x, y] = [x, y].map(|it| self.boolean(it).at(level));
-                Java(format!("{x} {symbol} {y}"), level)
+            (Some(variable), _) => self.names.name(variable),
+            (_, Node::Binary(BinaryOp::And, x, y)) => {
+                self.boolean(x).infix(Operator::And, self.boolean(y))
+            }
+            (_, Node::Binary(BinaryOp::Or, x, y)) => {
+                self.boolean(x).infix(Operator::Or, self.boolean(y))
             }
             _ => return None,
         };
         Some(if relation.holds(Sort::Int, 1, constant) {
             holds
         } else {
-            negated(holds)
+            !holds
         })
     }
 
@@ -232,7 +203,7 @@ impl Printer<'_, '_> {
         Some(if by_default { terms.not(any) } else { any })
     }
 
-    fn comparison(&mut self, relation: Relation, a: TermId, b: TermId) -> Java {
+    fn comparison(&mut self, relation: Relation, a: TermId, b: TermId) -> Expr {
         if let Some(logic) = self.logic(relation, a, b) {
             return logic;
         }
@@ -241,21 +212,13 @@ impl Printer<'_, '_> {
         }
         let is_char = self.is_char(a);
         let (a, b) = self.promoted(a, b);
-        // `(x & 1) == 0` needs its parentheses, and `x >> 1 > 0` reads better with them.
-        let left = self.number(a).at(Level::Sum);
+        let left = self.number(a);
         let right = match self.terms.as_constant(b) {
             Some(unit @ (9 | 10 | 13 | 0x20..0x7F)) if is_char => {
-                self.names.literal(Primitive::Char, unit)
+                Expr::Number(Primitive::Char, unit)
             }
             _ => self.number(b),
         };
-        Java(
-            format!("{left} {} {}", relation.symbol(), right.at(Level::Sum)),
-            Level::Comparison,
-        )
+        left.compare(relation, right)
     }
-}
-
-fn negated(condition: Java) -> Java {
-    Java(format!("!{}", condition.at(Level::Primary)), Level::Unary)
 }

@@ -1,4 +1,4 @@
-//! Prints terms as Java over the names of the inputs.
+//! Terms as Java expressions over the names of the inputs.
 
 mod conditions;
 mod numbers;
@@ -6,43 +6,15 @@ mod numbers;
 use engine::harness::inputs::Part;
 use engine::paths::method::inputs::{Form, Variable};
 use engine::paths::method::state::State;
-use program::{MethodId, Program, keyword};
+use program::{MethodId, Program, Type, keyword};
 use solver::{Node, Primitive, TermId, Terms};
 
 use super::request::imports;
-use crate::junit::imports::Imports;
-use crate::junit::literals;
+use crate::java::{Expr, Imports};
 
 /// Terms share their parts, so the text of one can grow exponentially.
 const MAX_NODES: usize = 1000;
-
-/// How tightly an expression binds.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Level {
-    Choice,
-    Or,
-    And,
-    Bits,
-    Comparison,
-    Shift,
-    Sum,
-    Product,
-    Unary,
-    Primary,
-}
-
-pub struct Java(pub String, pub Level);
-
-impl Java {
-    /// Its text as an operand that must bind this tightly.
-    pub fn at(self, level: Level) -> String {
-        if self.1 < level {
-            format!("({})", self.0)
-        } else {
-            self.0
-        }
-    }
-}
+const ELLIPSIS: &str = "...";
 
 pub struct Names<'a> {
     pub imports: Imports<'a>,
@@ -69,8 +41,8 @@ impl<'a> Names<'a> {
         }
     }
 
-    pub fn printer<'b>(&'b mut self, terms: &'b mut Terms) -> Printer<'a, 'b> {
-        Printer {
+    pub fn translator<'b>(&'b mut self, terms: &'b mut Terms) -> Translator<'a, 'b> {
+        Translator {
             names: self,
             terms,
             nodes: 0,
@@ -84,54 +56,41 @@ impl<'a> Names<'a> {
         }
     }
 
-    fn name(&self, variable: Variable) -> String {
+    fn name(&self, variable: Variable) -> Expr {
         let input = &self.state.inputs[variable.input];
+        let whole = Expr::name(&input.name);
         match (&input.form, variable.part) {
             // Two boxes would compare by identity.
-            (Form::Boxed(ty), _) => format!("{}.{}Value()", input.name, keyword(*ty)),
-            (_, Part::Whole) => input.name.clone(),
-            (Form::Text, Part::Length) => format!("{}.length()", input.name),
-            (_, Part::Length) => format!("{}.length", input.name),
-            (_, Part::Element(at)) => self.element(variable.input, &at.to_string()),
+            (Form::Boxed(ty), _) => whole.call(&format!("{}Value", keyword(*ty)), []),
+            (_, Part::Whole) => whole,
+            (Form::Text, Part::Length) => whole.call("length", []),
+            (_, Part::Length) => Expr::Length(whole.into()),
+            (_, Part::Element(at)) => self.element(variable.input, Expr::int(at as i64)),
         }
     }
 
-    fn element(&self, input: usize, index: &str) -> String {
+    fn element(&self, input: usize, index: Expr) -> Expr {
         let input = &self.state.inputs[input];
         match input.form {
-            Form::Text => format!("{}.charAt({index})", input.name),
-            _ => format!("{}[{index}]", input.name),
+            Form::Text => Expr::name(&input.name).call("charAt", [index]),
+            _ => Expr::name(&input.name).index(index),
         }
-    }
-
-    pub fn literal(&mut self, ty: Primitive, bits: u64) -> Java {
-        let text = literals::number(&mut self.imports, ty, bits);
-        let level = match ty {
-            Primitive::Char => Level::Primary,
-            _ if text.contains(' ') => Level::Sum,
-            _ if text.starts_with('-') => Level::Unary,
-            _ => Level::Primary,
-        };
-        Java(text, level)
     }
 }
 
-/// Prints one expression.
-pub struct Printer<'a, 'b> {
+/// Builds one expression.
+pub struct Translator<'a, 'b> {
     names: &'b mut Names<'a>,
     terms: &'b mut Terms,
     nodes: usize,
 }
 
-impl Printer<'_, '_> {
+impl Translator<'_, '_> {
     /// A term as a value of this type.
-    pub fn typed(&mut self, ty: Primitive, term: TermId) -> Java {
+    pub fn typed(&mut self, ty: Primitive, term: TermId) -> Expr {
         match ty {
             Primitive::Boolean => self.boolean(term),
-            Primitive::Char if !self.is_char(term) => Java(
-                format!("(char) {}", self.number(term).at(Level::Unary)),
-                Level::Unary,
-            ),
+            Primitive::Char if !self.is_char(term) => self.number(term).cast(&Type::Primitive(ty)),
             _ => self.number(term),
         }
     }
@@ -141,9 +100,9 @@ impl Printer<'_, '_> {
     }
 
     /// What stands for the rest of a text that has grown too long.
-    fn abridged(&mut self) -> Option<Java> {
+    fn abridged(&mut self) -> Option<Expr> {
         self.nodes += 1;
         self.names.is_abridged |= self.nodes > MAX_NODES;
-        (self.nodes > MAX_NODES).then(|| Java("...".into(), Level::Primary))
+        (self.nodes > MAX_NODES).then(|| Expr::name(ELLIPSIS))
     }
 }

@@ -2,10 +2,11 @@
 
 use engine::harness::inputs::Part;
 use engine::paths::method::inputs::Variable;
-use program::keyword;
+use program::{Type, box_name};
 use solver::{BinaryOp, Node, Primitive, Relation, Sort, TermId, UnaryOp};
 
-use super::{Java, Level, Printer};
+use super::{ELLIPSIS, Translator};
+use crate::java::{Expr, Operator};
 
 /// A longer table is no help to a reader.
 const MAX_TABLE: usize = 64;
@@ -19,58 +20,47 @@ fn primitive(sort: Sort) -> Primitive {
     }
 }
 
-/// The name of the method of `Math` that an operator stands for.
-fn math(op: impl std::fmt::Debug) -> String {
-    format!("Math.{}", format!("{op:?}").to_lowercase())
+/// A call of the method of `Math` that an operator is named after.
+fn math(op: impl std::fmt::Debug, arguments: Vec<Expr>) -> Expr {
+    Expr::class_named("java/lang/Math").call(&format!("{op:?}").to_lowercase(), arguments)
 }
 
-impl Printer<'_, '_> {
-    pub fn number(&mut self, term: TermId) -> Java {
+fn as_number(ty: Primitive, value: Expr) -> Expr {
+    match ty {
+        Primitive::Boolean => value.choose(Expr::int(1), Expr::int(0)),
+        _ => value,
+    }
+}
+
+impl Translator<'_, '_> {
+    pub fn number(&mut self, term: TermId) -> Expr {
         if let Some(rest) = self.abridged() {
             return rest;
         }
         if let Some(variable) = self.variable(term) {
-            return self.input(variable.ty, self.names.name(variable));
+            return as_number(variable.ty, self.names.name(variable));
         }
         if let Some((variable, name)) = self.indexed(term) {
-            return self.input(variable.ty, name);
+            return as_number(variable.ty, name);
         }
         let ty = primitive(self.terms.sort(term));
         match self.terms.node(term) {
-            Node::Const(bits) => self.names.literal(ty, bits),
+            Node::Const(bits) => Expr::Number(ty, bits),
             Node::Unary(op, a) => self.unary(op, a),
             Node::Binary(op, a, b) => self.binary(op, a, b),
-            Node::Ite(test, a, b) => {
-                let test = self.condition(test).at(Level::Or);
-                let (a, b) = (self.number(a).at(Level::Or), self.number(b).0);
-                Java(format!("{test} ? {a} : {b}"), Level::Choice)
-            }
+            Node::Ite(test, a, b) => self.condition(test).choose(self.number(a), self.number(b)),
             Node::Select(table, index) => {
-                let values = self.terms.table_values(table).to_vec();
+                let values = self.terms.table_values(table);
                 let shown = values.iter().take(MAX_TABLE);
-                let mut shown: Vec<String> =
-                    shown.map(|&it| self.names.literal(ty, it).0).collect();
+                let mut shown: Vec<Expr> = shown.map(|&it| Expr::Number(ty, it)).collect();
                 if values.len() > MAX_TABLE {
                     self.names.is_abridged = true;
-                    shown.push("...".into());
+                    shown.push(Expr::name(ELLIPSIS));
                 }
-                let (ty, index) = (keyword(ty), self.number(index).0);
-                Java(
-                    format!("new {ty}[] {{{}}}[{index}]", shown.join(", ")),
-                    Level::Primary,
-                )
+                let ty = Type::Array(Type::Primitive(ty).into());
+                Expr::Array(Some(ty), shown).index(self.number(index))
             }
-            _ => Java(
-                format!("{} ? 1 : 0", self.condition(term).at(Level::Or)),
-                Level::Choice,
-            ),
-        }
-    }
-
-    fn input(&self, ty: Primitive, name: String) -> Java {
-        match ty {
-            Primitive::Boolean => Java(format!("{name} ? 1 : 0"), Level::Choice),
-            _ => Java(name, Level::Primary),
+            _ => as_number(Primitive::Boolean, self.condition(term)),
         }
     }
 
@@ -99,10 +89,10 @@ impl Printer<'_, '_> {
         (self.terms.sort(x) == Sort::Int).then_some((x, offset, [yes, no]))
     }
 
-    pub fn index(&mut self, x: TermId, offset: i32) -> String {
+    pub fn index(&mut self, x: TermId, offset: i32) -> Expr {
         let offset = self.terms.constant(Sort::Int, i64::from(offset) as u64);
         let index = self.terms.binary(BinaryOp::Add, x, offset);
-        self.number(index).0
+        self.number(index)
     }
 
     /// The machine reads an array at an open index as a choice among all its elements in turn.
@@ -126,51 +116,37 @@ impl Printer<'_, '_> {
         None
     }
 
-    pub(super) fn indexed(&mut self, term: TermId) -> Option<(Variable, String)> {
+    pub(super) fn indexed(&mut self, term: TermId) -> Option<(Variable, Expr)> {
         let (first, x, offset) = self.choice_of_elements(term)?;
         let index = self.index(x, offset);
-        Some((first, self.names.element(first.input, &index)))
+        Some((first, self.names.element(first.input, index)))
     }
 
-    fn unary(&mut self, op: UnaryOp, a: TermId) -> Java {
+    fn unary(&mut self, op: UnaryOp, a: TermId) -> Expr {
         let (sort, operand) = (self.terms.sort(a), self.number(a));
-        let class = if sort == Sort::Long {
-            "Long"
-        } else {
-            "Integer"
-        };
-        let method = match (op, sort) {
-            (UnaryOp::Neg, _) => {
-                return Java(format!("-{}", operand.at(Level::Primary)), Level::Unary);
-            }
+        let cast = |value: Expr, ty| value.cast(&Type::Primitive(ty));
+        let (class, method) = match (op, primitive(sort)) {
+            (UnaryOp::Neg, _) => return Expr::Negate(operand.into()),
             (UnaryOp::Convert(Primitive::Boolean), _) => {
-                return Java(
-                    format!("(int) {} & 1", operand.at(Level::Unary)),
-                    Level::Bits,
-                );
+                return cast(operand, Primitive::Int).infix(Operator::BitAnd, Expr::int(1));
             }
-            (UnaryOp::Convert(ty), _) => {
-                return Java(
-                    format!("({}) {}", keyword(ty), operand.at(Level::Unary)),
-                    Level::Unary,
-                );
+            (UnaryOp::Convert(ty), _) => return cast(operand, ty),
+            (UnaryOp::ToBits, Primitive::Float) => (Primitive::Float, "floatToRawIntBits"),
+            (UnaryOp::ToBits, _) => (Primitive::Double, "doubleToRawLongBits"),
+            (UnaryOp::FromBits, Primitive::Int) => (Primitive::Float, "intBitsToFloat"),
+            (UnaryOp::FromBits, _) => (Primitive::Double, "longBitsToDouble"),
+            (UnaryOp::LeadingZeros, ty) => (ty, "numberOfLeadingZeros"),
+            (UnaryOp::TrailingZeros, ty) => (ty, "numberOfTrailingZeros"),
+            (UnaryOp::BitCount, ty) => (ty, "bitCount"),
+            (_, Primitive::Float) if op != UnaryOp::Abs => {
+                return cast(math(op, vec![operand]), Primitive::Float);
             }
-            (UnaryOp::ToBits, Sort::Float) => "Float.floatToRawIntBits".into(),
-            (UnaryOp::ToBits, _) => "Double.doubleToRawLongBits".into(),
-            (UnaryOp::FromBits, Sort::Int) => "Float.intBitsToFloat".into(),
-            (UnaryOp::FromBits, _) => "Double.longBitsToDouble".into(),
-            (UnaryOp::LeadingZeros, _) => format!("{class}.numberOfLeadingZeros"),
-            (UnaryOp::TrailingZeros, _) => format!("{class}.numberOfTrailingZeros"),
-            (UnaryOp::BitCount, _) => format!("{class}.bitCount"),
-            (_, Sort::Float) if op != UnaryOp::Abs => {
-                return Java(format!("(float) {}({})", math(op), operand.0), Level::Unary);
-            }
-            _ => math(op),
+            _ => return math(op, vec![operand]),
         };
-        Java(format!("{method}({})", operand.0), Level::Primary)
+        Expr::class_named(box_name(class)).call(method, [operand])
     }
 
-    fn binary(&mut self, op: BinaryOp, mut a: TermId, mut b: TermId) -> Java {
+    fn binary(&mut self, op: BinaryOp, mut a: TermId, mut b: TermId) -> Expr {
         use BinaryOp::*;
         // The store puts the older operand first, which turns a running sum inside out.
         if matches!(op, Add | Mul) && self.terms.depth(b) > self.terms.depth(a) {
@@ -182,55 +158,37 @@ impl Printer<'_, '_> {
             .as_constant(b)
             .filter(|_| sort.is_integer())
             .map(|it| it as i64);
-        let (symbol, level) = match op {
-            Xor if constant == Some(-1) => {
-                return Java(
-                    format!("~{}", self.number(a).at(Level::Unary)),
-                    Level::Unary,
-                );
-            }
-            Add if constant
-                .is_some_and(|it| it < 0 && it != i64::from(i32::MIN) && it != i64::MIN) =>
-            {
+        let is_negatable = |it: i64| it < 0 && it != i64::from(i32::MIN) && it != i64::MIN;
+        let operator = match (op, Operator::of(op)) {
+            (Xor, _) if constant == Some(-1) => return Expr::Complement(self.number(a).into()),
+            (Add, _) if constant.is_some_and(is_negatable) => {
                 b = self.terms.unary(UnaryOp::Neg, b);
-                ("-", Level::Sum)
+                Operator::Sub
             }
-            Add => ("+", Level::Sum),
-            Sub => ("-", Level::Sum),
-            Mul => ("*", Level::Product),
-            Div => ("/", Level::Product),
-            Rem => ("%", Level::Product),
-            And => ("&", Level::Bits),
-            Or => ("|", Level::Bits),
-            Xor => ("^", Level::Bits),
-            Shl => ("<<", Level::Shift),
-            Shr => (">>", Level::Shift),
-            Ushr => (">>>", Level::Shift),
-            CmpL | CmpG if sort.is_float() => {
-                let (a, b) = (
-                    self.number(a).at(Level::Shift),
-                    self.number(b).at(Level::Shift),
-                );
-                let (first, sign) = if op == CmpL { (">", 1) } else { ("<", -1) };
-                let text = format!("{a} {first} {b} ? {sign} : {a} == {b} ? 0 : {}", -sign);
-                // Each operand is there twice.
-                self.nodes += text.len() / 8;
-                return Java(text, Level::Choice);
-            }
-            CmpL | CmpG => return self.call("Long.compare", a, b),
-            Min | Max | Pow | Atan2 | Hypot => return self.call(&math(op), a, b),
+            (_, Some(operator)) => operator,
+            (CmpL | CmpG, _) => return self.three_way(op, a, b),
+            (_, None) => return math(op, vec![self.number(a), self.number(b)]),
         };
-        // Few readers know the ranks of the operators on bits.
-        let (left, right) = match level {
-            Level::Sum => (Level::Sum, Level::Product),
-            Level::Product => (Level::Product, Level::Unary),
-            _ => (Level::Unary, Level::Unary),
-        };
-        if level != Level::Shift {
+        if !matches!(op, Shl | Shr | Ushr) {
             (a, b) = self.promoted(a, b);
         }
-        let (a, b) = (self.number(a).at(left), self.number(b).at(right));
-        Java(format!("{a} {symbol} {b}"), level)
+        self.number(a).infix(operator, self.number(b))
+    }
+
+    /// -1, 0 or 1.
+    fn three_way(&mut self, op: BinaryOp, a: TermId, b: TermId) -> Expr {
+        let (is_float, before) = (self.terms.sort(a).is_float(), self.nodes);
+        let (a, b) = (self.number(a), self.number(b));
+        let (relation, sign) = match op {
+            _ if !is_float => return Expr::class_named("java/lang/Long").call("compare", [a, b]),
+            BinaryOp::CmpL => (Relation::Gt, 1),
+            _ => (Relation::Lt, -1),
+        };
+        // Each operand is there twice.
+        self.nodes += self.nodes - before;
+        let first = a.clone().compare(relation, b.clone());
+        let rest = (a.compare(Relation::Eq, b)).choose(Expr::int(0), Expr::int(-sign));
+        first.choose(Expr::int(sign), rest)
     }
 
     /// Two operands, without a cast that Java makes by itself because the other has that type.
@@ -245,10 +203,5 @@ impl Printer<'_, '_> {
             Some(b) => (a, b),
             None => (narrower(a).unwrap_or(a), b),
         }
-    }
-
-    fn call(&mut self, method: &str, a: TermId, b: TermId) -> Java {
-        let (a, b) = (self.number(a).0, self.number(b).0);
-        Java(format!("{method}({a}, {b})"), Level::Primary)
     }
 }

@@ -75,7 +75,10 @@ pub fn verified_suite(
         };
         let dropped = match verifier.check(&source)? {
             Verdict::Ran(failures, warnings) if failures.is_empty() => {
-                printed.suppress(warnings.iter().map(|it| (it.line, it.category.as_str())));
+                printed.suppress(
+                    subject,
+                    warnings.iter().map(|it| (it.line, it.category.as_str())),
+                );
                 for test in &mut tests {
                     let covers = &mut test.chosen.covers;
                     let mut more = fixture.covers.clone();
