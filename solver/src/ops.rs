@@ -79,7 +79,6 @@ impl BinaryOp {
     }
 
     // A double has more than twice a float's digits, so rounding twice gives the float result.
-    #[inline]
     fn on_floats(self, sort: Sort, a: f64, b: f64) -> u64 {
         sort.encode(match self {
             BinaryOp::Add => a + b,

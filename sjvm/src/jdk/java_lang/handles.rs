@@ -84,10 +84,10 @@ pub fn call(vm: &mut Vm, method: &MethodRef, handle: Ref, arguments: &mut [Value
         return Err(vm.raise_vaguely("java/lang/invoke/WrongMethodTypeException"));
     }
     let place = locate(vm, target, holder, ty, detail.bits as u32, arguments)?;
-    for at in coordinates..arguments.len() {
-        arguments[at] = convert(vm, arguments[at], signature.parameters[at].primitive(), ty)?;
+    for (argument, given) in (arguments.iter_mut().zip(&signature.parameters)).skip(coordinates) {
+        *argument = convert(vm, *argument, given.primitive(), ty)?;
         if ty.is_none() {
-            vm.cast(arguments[at], class)?;
+            vm.cast(*argument, class)?;
         }
     }
     let mut result = vm.access(access, place, ty, &arguments[coordinates..]);
