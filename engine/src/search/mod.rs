@@ -232,7 +232,8 @@ impl<'p> Search<'p> {
             Some((at, task.work(), task.claims.report, task.solver.finish()))
         })?;
         let mut all_news = Vec::new();
-        for (at, work, report, (learned, solved)) in done {
+        // What several tasks find is to the credit of the cheapest strategy, which is the last.
+        for (at, work, report, (learned, solved)) in done.into_iter().rev() {
             let news = self.absorb(report, solved);
             self.records[at].book(granted, work, news.iter().map(|it| it.0));
             self.cache.absorb(learned);

@@ -10,7 +10,7 @@ use super::Options;
 use super::strategy::{Registered, register};
 use crate::harness::Subject;
 
-/// Those whose tasks can overrun come first, so that the others fill the time.
+/// The costliest come first: their tasks can overrun, and the others then fill the time.
 pub fn all<'p>(subject: &'p Subject<'p>, options: &Options) -> Vec<Box<dyn Registered<'p> + 'p>> {
     let all = [
         register::<combine::Combine>,
