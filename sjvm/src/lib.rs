@@ -32,7 +32,7 @@ pub use machine::symbolic::{Fork, ForkKind, Trace};
 use machine::thread::{Thread, ThreadId};
 pub use machine::trail::ChoicePoint;
 pub use machine::value::{Ref, Value};
-pub use plan::{Moment, Probe, Track, WatchPlan, WatchedMethod};
+pub use plan::{Moment, OutcomeId, Outcomes, Probe, Track, WatchPlan, WatchedMethod};
 pub use watch::{Call, Formula, Premises};
 
 /// Entries are only ever added, so backtracking truncates it.
@@ -117,7 +117,7 @@ pub struct Events {
     /// The innermost instructions of watched methods that were running when the path ended.
     pub ended_in: Vec<(MethodId, u32)>,
     /// The first outcome of each watched branch that tested an unstable value.
-    pub unstable_branches: Vec<u32>,
+    pub unstable_branches: Vec<OutcomeId>,
 }
 
 pub struct Vm<'p> {

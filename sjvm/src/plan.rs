@@ -5,6 +5,53 @@ use program::analysis::checks::Check;
 use program::analysis::def_use::{Definition, Variable};
 use rustc_hash::FxHashMap;
 
+/// Something that a run can do and that is counted, such as a goal. The machine knows no more of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct OutcomeId(pub u32);
+
+/// The consecutive outcomes of one instruction.
+#[derive(Clone, Copy, Debug)]
+pub struct Outcomes {
+    pub first: OutcomeId,
+    pub count: u32,
+}
+
+impl index_vec::Idx for OutcomeId {
+    #[inline]
+    fn from_usize(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    #[inline]
+    fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+impl std::ops::Add<u32> for OutcomeId {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, way: u32) -> Self {
+        Self(self.0 + way)
+    }
+}
+
+impl Outcomes {
+    pub fn iter(self) -> impl Iterator<Item = OutcomeId> + Clone {
+        (0..self.count).map(move |way| self.first + way)
+    }
+
+    pub fn contains(self, outcome: OutcomeId) -> bool {
+        (self.first..self.first + self.count).contains(&outcome)
+    }
+
+    /// Which of them an outcome is.
+    pub fn way(self, outcome: OutcomeId) -> u32 {
+        outcome.0 - self.first.0
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct WatchPlan {
     pub methods: FxHashMap<MethodId, WatchedMethod>,
@@ -15,14 +62,14 @@ pub struct WatchPlan {
 #[derive(Clone, Debug, Default)]
 pub struct WatchedMethod {
     /// The first outcome of a branch: falling through, then jumping; or one for each switch arm.
-    pub branches: FxHashMap<u32, u32>,
+    pub branches: FxHashMap<u32, OutcomeId>,
     /// The outcome of merely reaching an instruction.
-    pub marks: FxHashMap<u32, u32>,
+    pub marks: FxHashMap<u32, OutcomeId>,
     /// The outcomes that do not count if the instruction throws.
-    pub voided_by_throw: FxHashMap<u32, Vec<u32>>,
+    pub voided_by_throw: FxHashMap<u32, Vec<OutcomeId>>,
     pub probes: FxHashMap<(u32, Moment), Vec<Probe>>,
     /// The outcomes of each route that probes follow.
-    pub routes: Vec<Vec<u32>>,
+    pub routes: Vec<Vec<OutcomeId>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,20 +85,20 @@ pub enum Moment {
 pub enum Probe {
     /// The left operand of a comparison is the right one plus `gap`.
     Gap {
-        outcome: u32,
+        outcome: OutcomeId,
         gap: i64,
     },
     Overflow {
-        outcome: u32,
+        outcome: OutcomeId,
     },
     Fails {
-        outcome: u32,
+        outcome: OutcomeId,
         check: Check,
     },
     Write(Variable),
     /// Has one outcome for each definition.
     Read {
-        first: u32,
+        first: OutcomeId,
         variable: Variable,
         definitions: Vec<Definition>,
     },
@@ -61,7 +108,7 @@ pub enum Probe {
     Turn(Track, Vec<(u32, bool)>),
     Finish(Track),
     /// Lets several instructions share one outcome.
-    Hit(u32),
+    Hit(OutcomeId),
     /// Records the arguments of a call.
     Arrive,
     /// These two lie around code that only makes the text of an exception, or prints.

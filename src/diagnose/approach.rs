@@ -8,7 +8,7 @@ use engine::search::Search;
 use program::analysis::branches::ways;
 use program::{CallKind, Code, Handle, Insn, MethodId, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
-use sjvm::Ending;
+use sjvm::{Ending, OutcomeId};
 
 use super::barrier::Barrier;
 use super::lacks::Lacks;
@@ -44,7 +44,7 @@ impl<'a, 'p> Approach<'a, 'p> {
             edges: FxHashMap::default(),
             entries: FxHashMap::default(),
         };
-        for (outcome, about) in (0..).zip(&subject.goals.outcomes) {
+        for (outcome, about) in subject.goals.outcomes.iter_enumerated() {
             if approach.was_reached(outcome) {
                 approach.entered.insert(about.method);
             }
@@ -84,17 +84,15 @@ impl<'a, 'p> Approach<'a, 'p> {
     }
 
     /// Whether a run that could be a test took an outcome.
-    pub fn was_reached(&self, outcome: u32) -> bool {
+    pub fn was_reached(&self, outcome: OutcomeId) -> bool {
         self.search.archive.holders(outcome).next().is_some()
             || self.search.archive.is_given(outcome)
     }
 
     /// Whether any run got to the instruction of an outcome.
-    pub fn was_tested(&self, outcome: u32) -> bool {
+    pub fn was_tested(&self, outcome: OutcomeId) -> bool {
         let pool = &self.search.pool;
-        let mut siblings = pool.subject.goals.outcomes[outcome as usize]
-            .siblings
-            .clone();
+        let mut siblings = pool.subject.goals.outcomes[outcome].siblings.iter();
         siblings.any(|it| self.was_reached(it) || pool.obstacles.lost.contains_key(&it))
     }
 
@@ -209,7 +207,7 @@ impl<'a, 'p> Approach<'a, 'p> {
                 pending.push((handler.range.start, Barrier::Catch(method, at)));
             }
             for &(from, way) in &edges[at as usize] {
-                let outcome = watched.and_then(|it| Some(it.branches.get(&from)? + way));
+                let outcome = watched.and_then(|it| Some(*it.branches.get(&from)? + way));
                 match outcome.filter(|&it| self.was_tested(it)) {
                     Some(outcome) if self.was_reached(outcome) => found.push(later.clone()),
                     Some(outcome) => found.push(Barrier::Branch(outcome)),
@@ -263,8 +261,10 @@ impl<'a, 'p> Approach<'a, 'p> {
         let subject = self.search.pool.subject;
         let (program, method) = (subject.program, subject.program.method(id));
         let lost = &self.search.pool.obstacles.lost;
-        let erratic = (0..)
-            .zip(&subject.goals.outcomes)
+        let erratic = subject
+            .goals
+            .outcomes
+            .iter_enumerated()
             .find_map(|(outcome, about)| {
                 (about.method == id && lost.get(&outcome) == Some(&Loss::Unstable))
                     .then_some(outcome)

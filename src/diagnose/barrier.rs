@@ -1,12 +1,12 @@
 //! What stands in one of the ways to an instruction.
 
 use program::{ClassId, FieldId, MethodId};
-use sjvm::Ending;
+use sjvm::{Ending, OutcomeId};
 
 #[derive(Clone, PartialEq)]
 pub enum Barrier<'a> {
     /// The condition was tested, but no run that could be a test went this way.
-    Branch(u32),
+    Branch(OutcomeId),
     Ended(&'a Ending),
     /// Nothing makes an instance of this class.
     Unbuildable(ClassId),

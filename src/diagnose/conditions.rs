@@ -2,6 +2,7 @@
 
 use engine::harness::Subject;
 use program::{Insn, MethodId};
+use sjvm::OutcomeId;
 
 use crate::java::{Decompiler, Expr, Operator};
 
@@ -20,13 +21,13 @@ impl<'a> Conditions<'a> {
         }
     }
 
-    pub fn describe(&self, outcome: u32) -> String {
+    pub fn describe(&self, outcome: OutcomeId) -> String {
         self.known(outcome).unwrap_or_else(|| "…".into())
     }
 
-    fn known(&self, outcome: u32) -> Option<String> {
-        let about = &self.subject.goals.outcomes[outcome as usize];
-        let (at, way) = (about.insn as usize, outcome - about.siblings.start);
+    fn known(&self, outcome: OutcomeId) -> Option<String> {
+        let about = &self.subject.goals.outcomes[outcome];
+        let (at, way) = (about.insn as usize, about.siblings.way(outcome));
         let body = self.decompiler.body(about.method)?;
         let condition = body.condition(at, way);
         if let Insn::Switch { table, .. } = &body.code.insns[at] {

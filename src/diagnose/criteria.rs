@@ -4,6 +4,7 @@ use engine::goals::Criterion;
 use engine::search::Search;
 use engine::search::archive::Status;
 use rustc_hash::FxHashSet;
+use sjvm::OutcomeId;
 
 use super::Replay;
 use crate::report::CriterionReport;
@@ -12,14 +13,14 @@ use crate::suite::{self, Test};
 pub fn report(search: &Search, tests: &[Test], replay: &Replay) -> Vec<CriterionReport> {
     let subject = search.pool.subject;
     let by_tests = tests.iter().flat_map(|test| &test.chosen.covers);
-    let by_tests: FxHashSet<&u32> = by_tests.collect();
-    let is_claimed = |it: u32| {
+    let by_tests: FxHashSet<&OutcomeId> = by_tests.collect();
+    let is_claimed = |it: OutcomeId| {
         by_tests.contains(&it) || search.archive.is_given(it) && replay.ran_in_initialiser(it)
     };
-    let is_covered = |it: &&u32| replay.covers(**it).unwrap_or_else(|| is_claimed(**it));
+    let is_covered = |it: &&OutcomeId| replay.covers(**it).unwrap_or_else(|| is_claimed(**it));
     let entry = |criterion| {
-        let outcomes = (0..).zip(&subject.goals.outcomes);
-        let goals: Vec<u32> = outcomes
+        let outcomes = subject.goals.outcomes.iter_enumerated();
+        let goals: Vec<OutcomeId> = outcomes
             .filter(|(_, about)| about.criteria.contains(criterion))
             .map(|it| it.0)
             .collect();

@@ -25,7 +25,7 @@ impl<'p> Lacks<'p> {
     pub fn of(search: &Search<'p>) -> Self {
         let subject = search.pool.subject;
         let (program, catalog) = (subject.program, &subject.catalog);
-        let outcomes = 0..subject.goals.outcomes.len() as u32;
+        let outcomes = subject.goals.outcomes.indices();
         let cases = outcomes.flat_map(|it| search.archive.holders(it));
         // A last call may have thrown.
         let steps = cases.flat_map(|it| it.case.steps.iter().rev().skip(1));

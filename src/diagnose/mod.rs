@@ -14,6 +14,7 @@ use engine::search::{Search, exhaustive};
 use indexmap::IndexMap;
 use program::analysis::branches::Counts;
 use program::{ClassId, Program};
+use sjvm::OutcomeId;
 
 use crate::junit::Printed;
 use crate::report::details::{Branch, Details, Moment, TestDetails};
@@ -42,10 +43,12 @@ pub fn record(
     let subject = search.pool.subject;
     report.tests = tests.len();
     let replay = Replay::of(&search.pool, tests, &printed.fixture);
-    let counted = (0..)
-        .zip(&subject.goals.outcomes)
+    let counted = subject
+        .goals
+        .outcomes
+        .iter_enumerated()
         .filter(|it| it.1.is_counted);
-    let open: Vec<u32> = (counted
+    let open: Vec<OutcomeId> = (counted
         .map(|it| it.0)
         .filter(|&it| replay.covers(it) != Some(true)))
     .collect();
@@ -59,8 +62,8 @@ pub fn record(
     let exhaustive = report.exhaustive.as_ref().map(|it| &it.summary);
     let conditions = Conditions::new(subject);
     let mut reasons = Reasons::new(search, searched, &conditions, exhaustive);
-    let explain = |&outcome: &u32| {
-        let about = &subject.goals.outcomes[outcome as usize];
+    let explain = |&outcome: &OutcomeId| {
+        let about = &subject.goals.outcomes[outcome];
         OpenBranch {
             place: Place::of(subject.program, about.method, about.insn),
             condition: conditions.describe(outcome),
@@ -93,25 +96,25 @@ fn details(
     search: &Search,
     (tests, printed): (&[Test], &Printed),
     conditions: &Conditions,
-    (replay, open): (&Replay, &[u32]),
+    (replay, open): (&Replay, &[OutcomeId]),
     timeline: &[Moment],
 ) -> Option<Details> {
     let subject = search.pool.subject;
     let (program, catalog) = (subject.program, &subject.catalog);
-    let outcomes = (0..).zip(&subject.goals.outcomes);
-    let branches: IndexMap<u32, Branch> = outcomes
+    let outcomes = subject.goals.outcomes.iter_enumerated();
+    let branches: IndexMap<OutcomeId, Branch> = outcomes
         .filter(|(_, about)| about.is_counted)
         .map(|(outcome, about)| {
             let branch = Branch {
                 line: Place::of(program, about.method, about.insn).line,
-                decision: about.siblings.start,
+                decision: about.siblings.first.0,
                 condition: conditions.describe(outcome),
                 open: open.binary_search(&outcome).ok(),
             };
             (outcome, branch)
         })
         .collect();
-    let describe = |(at, (test, path)): (usize, (&Test, &Vec<u32>))| {
+    let describe = |(at, (test, path)): (usize, (&Test, &Vec<OutcomeId>))| {
         let call = test.chosen.case.steps.last()?.call;
         let source = printed.source_of(at).replace("\n    ", "\n");
         Some(TestDetails {

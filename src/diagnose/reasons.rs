@@ -10,7 +10,7 @@ use engine::search::exhaustive::{Extent, Prune, Summary};
 use program::analysis::branches::{Standing, standings, ways};
 use program::{Insn, MethodId};
 use rustc_hash::FxHashMap;
-use sjvm::{Ending, Reason};
+use sjvm::{Ending, OutcomeId, Reason};
 
 use super::Searched;
 use super::approach::Approach;
@@ -31,7 +31,7 @@ pub struct Reasons<'a, 'p> {
     has_preconditions: bool,
     /// Built for the first open branch.
     approach: Option<Approach<'a, 'p>>,
-    known: FxHashMap<u32, Explanation>,
+    known: FxHashMap<OutcomeId, Explanation>,
 }
 
 impl<'a, 'p> Reasons<'a, 'p> {
@@ -71,11 +71,11 @@ impl<'a, 'p> Reasons<'a, 'p> {
         (self.approach).get_or_insert_with(|| Approach::new(self.search))
     }
 
-    pub fn explain(&mut self, outcome: u32) -> Explanation {
+    pub fn explain(&mut self, outcome: OutcomeId) -> Explanation {
         if let Some(known) = self.known.get(&outcome) {
             return known.clone();
         }
-        let about = &self.subject.goals.outcomes[outcome as usize];
+        let about = &self.subject.goals.outcomes[outcome];
         let explanation = if self.is_infeasible(outcome, about) {
             Why::Infeasible.because("no arguments lead here: every path of the method was explored")
         } else if self.fails_assertion(outcome, about) {
@@ -97,18 +97,18 @@ impl<'a, 'p> Reasons<'a, 'p> {
     }
 
     /// A proof is of one way out of an instruction, and some branches of the source have several.
-    fn is_infeasible(&self, outcome: u32, about: &Outcome) -> bool {
-        let aim = (about.insn, outcome - about.siblings.start);
+    fn is_infeasible(&self, outcome: OutcomeId, about: &Outcome) -> bool {
+        let aim = (about.insn, about.siblings.way(outcome));
         let account = self.subject.goals.ledger.written(about.method);
         self.search.archive.status(outcome) == Status::Infeasible
             && (account.iter().flat_map(|it| &it.branches))
                 .all(|it| it.aim != aim || it.has_one_way)
     }
 
-    fn fails_assertion(&self, outcome: u32, about: &Outcome) -> bool {
+    fn fails_assertion(&self, outcome: OutcomeId, about: &Outcome) -> bool {
         let code = self.subject.program.code(about.method).ok().flatten();
         code.filter(|_| !about.is_goal).is_some_and(|code| {
-            let (at, way) = (about.insn as usize, outcome - about.siblings.start);
+            let (at, way) = (about.insn as usize, about.siblings.way(outcome));
             let (target, _) = ways(&code.insns[at], about.insn)[way as usize];
             let standings = standings(code);
             let next = code.insns.get(target as usize);
@@ -118,7 +118,7 @@ impl<'a, 'p> Reasons<'a, 'p> {
     }
 
     /// For an outcome whose condition some run has tested.
-    fn of_tested(&mut self, outcome: u32, about: &Outcome) -> Explanation {
+    fn of_tested(&mut self, outcome: OutcomeId, about: &Outcome) -> Explanation {
         let (archive, obstacles) = (&self.search.archive, &self.search.pool.obstacles);
         if let Some(ending) = obstacles.harmful.get(&outcome) {
             return self.of_ending(ending);
@@ -141,9 +141,9 @@ impl<'a, 'p> Reasons<'a, 'p> {
         }
         let has_survivor = about
             .siblings
-            .clone()
+            .iter()
             .any(|it| self.approach().was_reached(it));
-        let mut of_siblings = about.siblings.clone().filter(|_| !has_survivor);
+        let mut of_siblings = about.siblings.iter().filter(|_| !has_survivor);
         let loss = (obstacles.lost.get(&outcome))
             .or_else(|| of_siblings.find_map(|it| obstacles.lost.get(&it)));
         let unstable = || {
@@ -156,7 +156,7 @@ impl<'a, 'p> Reasons<'a, 'p> {
                 return Why::Assertion.because("every run that got here went on to fail an assert");
             }
             Some(Loss::Unstable) => return unstable(),
-            None if obstacles.unstable.contains(&about.siblings.start) => return unstable(),
+            None if obstacles.unstable.contains(&about.siblings.first) => return unstable(),
             None => {}
         }
         let tested = self.conditions.tested_type(about.method, about.insn);
@@ -181,7 +181,7 @@ impl<'a, 'p> Reasons<'a, 'p> {
         let program = self.subject.program;
         match *barrier {
             Barrier::Branch(outcome) => {
-                let guard = &self.subject.goals.outcomes[outcome as usize];
+                let guard = &self.subject.goals.outcomes[outcome];
                 let mut explanation = self.explain(outcome);
                 // The proof was of that branch, not of this one.
                 if explanation.reason == Why::Infeasible {

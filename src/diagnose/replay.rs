@@ -7,10 +7,11 @@ use engine::catalog::Probe as Look;
 use engine::goals::Goals;
 use engine::harness::runner::{Mode, Runner};
 use engine::harness::{RunnerPool, Subject};
+use index_vec::IndexVec;
 use program::MethodId;
 use program::analysis::branches::{Counts, Signal, ways};
 use rustc_hash::{FxHashMap, FxHashSet};
-use sjvm::{Moment, Probe, Run, Value, Vm, WatchPlan, WatchedMethod};
+use sjvm::{Moment, OutcomeId, Probe, Run, Value, Vm, WatchPlan, WatchedMethod};
 
 use crate::report::details::Line;
 use crate::suite::{Check, Expected, Fixture, Test, Way};
@@ -20,7 +21,7 @@ pub struct Replay<'p> {
     pub counts: Counts,
     pub lines: BTreeMap<u16, Line>,
     /// For each test, the search's outcomes of the branches in its last call.
-    pub paths: Vec<Vec<u32>>,
+    pub paths: Vec<Vec<OutcomeId>>,
     in_initialisers: FxHashSet<(MethodId, Signal)>,
 }
 
@@ -28,9 +29,9 @@ pub struct Replay<'p> {
 #[derive(Default)]
 struct Watch {
     plan: WatchPlan,
-    signals: Vec<(MethodId, Signal)>,
+    signals: IndexVec<OutcomeId, (MethodId, Signal)>,
     /// The line that an outcome shows to be reached.
-    lines: FxHashMap<u32, u16>,
+    lines: FxHashMap<OutcomeId, u16>,
 }
 
 impl<'p> Replay<'p> {
@@ -58,10 +59,10 @@ impl<'p> Replay<'p> {
                     line.tests.push(at);
                 }
             }
-            seen.extend(all.iter().map(|&it| watch.signals[it as usize]));
-            let branch = |&outcome: &u32| match watch.signals[outcome as usize] {
+            seen.extend(all.iter().map(|&it| watch.signals[it]));
+            let branch = |&outcome: &OutcomeId| match watch.signals[outcome] {
                 (method, Signal::Took(insn, way)) => {
-                    Some(goals.plan.methods.get(&method)?.branches.get(&insn)? + way)
+                    Some(*goals.plan.methods.get(&method)?.branches.get(&insn)? + way)
                 }
                 _ => None,
             };
@@ -69,7 +70,7 @@ impl<'p> Replay<'p> {
         }
         let mut in_initialisers = FxHashSet::default();
         for outcome in runner.initialiser_outcomes() {
-            in_initialisers.insert(watch.signals[*outcome as usize]);
+            in_initialisers.insert(watch.signals[*outcome]);
             if let Some(&line) = watch.lines.get(outcome) {
                 lines.entry(line).or_default().reached = true;
             }
@@ -86,22 +87,22 @@ impl<'p> Replay<'p> {
     }
 
     /// `None` for an outcome of the search that is no counted branch.
-    pub fn covers(&self, outcome: u32) -> Option<bool> {
-        let about = Some(&self.goals.outcomes[outcome as usize]).filter(|it| it.is_counted)?;
-        let aim = (about.insn, outcome - about.siblings.start);
+    pub fn covers(&self, outcome: OutcomeId) -> Option<bool> {
+        let about = Some(&self.goals.outcomes[outcome]).filter(|it| it.is_counted)?;
+        let aim = (about.insn, about.siblings.way(outcome));
         self.counts.branches.get(&(about.method, aim)).copied()
     }
 
     /// Whether the initialisers that the tests set off got to the instruction of an outcome.
-    pub fn ran_in_initialiser(&self, outcome: u32) -> bool {
-        let about = &self.goals.outcomes[outcome as usize];
+    pub fn ran_in_initialiser(&self, outcome: OutcomeId) -> bool {
+        let about = &self.goals.outcomes[outcome];
         (self.in_initialisers).contains(&(about.method, Signal::Reached(about.insn)))
     }
 }
 
 /// Saves and sets static state as the suite does, and has every test start from there. Also returns
 /// the outcomes of that.
-fn set_up(runner: &mut Runner, fixture: &Fixture) -> (Vec<(Way, Value)>, Vec<u32>) {
+fn set_up(runner: &mut Runner, fixture: &Fixture) -> (Vec<(Way, Value)>, Vec<OutcomeId>) {
     let mut saved = Vec::new();
     for handle in &fixture.handles {
         if let Some(value) = handle.way.save(runner) {
@@ -117,13 +118,17 @@ fn set_up(runner: &mut Runner, fixture: &Fixture) -> (Vec<(Way, Value)>, Vec<u32
     (saved, outcomes)
 }
 
-fn take_outcomes(runner: &mut Runner) -> Vec<u32> {
+fn take_outcomes(runner: &mut Runner) -> Vec<OutcomeId> {
     let reached = runner.vm.coverage.drain().filter(|it| it.1.hits > 0);
     reached.map(|it| it.0).collect()
 }
 
 /// The outcomes that a test reaches, and those of its last call.
-fn run(runner: &mut Runner, test: &Test, saved: &[(Way, Value)]) -> (Vec<u32>, Vec<u32>) {
+fn run(
+    runner: &mut Runner,
+    test: &Test,
+    saved: &[(Way, Value)],
+) -> (Vec<OutcomeId>, Vec<OutcomeId>) {
     runner.run(&test.chosen.case, Mode::Concrete);
     let afterwards = runner.aside(u64::MAX, |runner| {
         for check in &test.checks {
@@ -193,7 +198,7 @@ impl Watch {
             for (at, insn) in (0..).zip(&code.insns) {
                 let count = ways(insn, at).len() as u32;
                 if count > 1 {
-                    watched.branches.insert(at, watch.signals.len() as u32);
+                    watched.branches.insert(at, watch.signals.next_idx());
                     (watch.signals).extend((0..count).map(|way| (method, Signal::Took(at, way))));
                 }
             }
@@ -204,7 +209,7 @@ impl Watch {
             let places = (starts.map(|at| at as u32).chain(jumps).chain(catches))
                 .chain(with_goals.remove(&method).unwrap_or_default());
             for signal in account.signals().chain(places.map(Signal::Reached)) {
-                let outcome = watch.signals.len() as u32;
+                let outcome = watch.signals.next_idx();
                 match signal {
                     Signal::Reached(at) if !watched.marks.contains_key(&at) => {
                         watched.marks.insert(at, outcome);

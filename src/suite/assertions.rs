@@ -9,8 +9,8 @@ use engine::harness::Subject;
 use engine::harness::mutation::Verdict;
 use solver::Primitive;
 
+use super::candidate::Merit;
 use super::examine::Examined;
-use super::select::Merit;
 use super::{Check, Expected, Test};
 
 /// How many observers describe a result, and an object that the call changed. Mutants ask for the

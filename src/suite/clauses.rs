@@ -5,6 +5,7 @@ use engine::goals::OutcomeKind;
 use engine::harness::Subject;
 use engine::harness::case::{Arg, Case};
 use indexmap::{IndexMap, IndexSet};
+use sjvm::OutcomeId;
 use solver::Primitive;
 
 use super::phrases::{action_name, prefix, spelled, type_words, value_words, words};
@@ -94,34 +95,34 @@ fn branch_clauses(
     test: &Test,
 ) -> (Vec<String>, Vec<String>) {
     let case = &test.chosen.case;
-    let about = |outcome: u32| &subject.goals.outcomes[outcome as usize];
+    let about = |outcome: OutcomeId| &subject.goals.outcomes[outcome];
     let name = |method| &subject.program.method(method).name;
     let called = subject
         .catalog
         .invokable(case.steps[case.len() - 1].call)
         .method()
         .map(name);
-    let is_own = |outcome: u32| Some(name(about(outcome).method)) == called;
-    let is_duty = |outcome: u32| {
+    let is_own = |outcome: OutcomeId| Some(name(about(outcome).method)) == called;
+    let is_duty = |outcome: OutcomeId| {
         test.chosen
             .duties
             .iter()
             .any(|duty| duty.outcome() == Some(outcome))
     };
-    let reached: IndexSet<u32> = test
+    let reached: IndexSet<OutcomeId> = test
         .chosen
         .merits
         .iter()
         .filter_map(|merit| merit.outcome())
         .collect();
     // In a loop a branch goes both ways, and says nothing about the input.
-    let is_one_sided = |&outcome: &u32| {
+    let is_one_sided = |&outcome: &OutcomeId| {
         about(outcome)
             .siblings
-            .clone()
+            .iter()
             .all(|it| it == outcome || !reached.contains(&it))
     };
-    let mut branches: Vec<u32> = reached
+    let mut branches: Vec<OutcomeId> = reached
         .iter()
         .copied()
         .filter(|&it| about(it).kind == OutcomeKind::Branch)
@@ -133,11 +134,11 @@ fn branch_clauses(
         branches.truncate(1);
     }
     branches.sort_by_key(|&it| (!is_duty(it), std::cmp::Reverse(about(it).insn)));
-    let (own, others): (Vec<u32>, Vec<u32>) = branches
+    let (own, others): (Vec<OutcomeId>, Vec<OutcomeId>) = branches
         .into_iter()
         .partition(|&it| is_own(it) || test.throws.is_some());
-    let describe = |outcome: u32| {
-        let way = outcome - about(outcome).siblings.start;
+    let describe = |outcome: OutcomeId| {
+        let way = about(outcome).siblings.way(outcome);
         conditions::describe(decompiler, about(outcome), way).map(|it| format!("When{it}"))
     };
     (

@@ -7,7 +7,7 @@ use engine::harness::runner::{Mode, Runner};
 use engine::harness::{RunnerPool, Subject};
 use rayon::prelude::*;
 
-use super::select::{Candidate, Merit};
+use super::candidate::{Candidate, Merit};
 
 /// Besides the plain one. Two hash orders can agree by chance, so a third helps.
 const OTHER_WORLDS: u32 = 3;

@@ -1,6 +1,7 @@
 //! A suite as data: which cases become tests, how plain they can be, what they assert, their names.
 
 mod assertions;
+mod candidate;
 mod clauses;
 mod conditions;
 mod examine;
@@ -18,10 +19,10 @@ use engine::search::Search;
 use program::ClassId;
 use rustc_hash::FxHashSet;
 
+pub use candidate::Candidate;
 use examine::Examiner;
 pub use names::assign_names;
 pub use phrases::{capitalise, words};
-pub use select::Candidate;
 pub use shared_state::{Fixture, Handle, Owner, Way, isolate};
 
 /// A case whose last call is under test.

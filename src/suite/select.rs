@@ -5,92 +5,22 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use engine::catalog::Role;
-use engine::goals::Criterion;
 use engine::harness::case::Case;
 use engine::harness::mutation::{MutantId, Original};
-use engine::harness::runner::{End, Mode, Runner};
+use engine::harness::runner::Mode;
 use engine::harness::{RunnerPool, Subject};
 use engine::search::archive::Archive;
+use sjvm::OutcomeId;
 
 use indexmap::IndexMap;
-use program::MethodId;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::candidate::{Candidate, Merit, merits};
 use super::examine::{Examined, for_each};
 use super::{Expected, Test, assertions};
 
 /// How many other mutants a case that kills one is tried on.
 const MAX_SHARED_KILLS: usize = 40;
-
-/// A reason to have a test.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Merit {
-    Covers(u32),
-    /// Gets to an outcome, though an exception may then keep a coverage tool from seeing it.
-    Reaches(u32),
-    /// Calls a method under test directly, and sees it return.
-    Calls(MethodId),
-    /// Notices a mutant.
-    Kills(MutantId),
-}
-
-#[derive(Clone, Debug)]
-pub struct Candidate {
-    pub case: Case,
-    /// The case as the search found it.
-    pub origin: Case,
-    pub merits: Vec<Merit>,
-    /// The merits that no other test has to have.
-    pub duties: Vec<Merit>,
-    /// The outcomes that any of its calls covers.
-    pub covers: Vec<u32>,
-}
-
-/// Runs a case, and returns what its last call achieves and whether it throws. `None` if it does
-/// not get that far.
-pub fn merits(runner: &mut Runner, case: &Case, allowance: u64) -> Option<(Vec<Merit>, bool)> {
-    let throws = match runner.run_within(case, Mode::Concrete, allowance) {
-        End::Returned => false,
-        End::Threw(..) if runner.executed().len() == case.len() => true,
-        _ => return None,
-    };
-    let mut merits = Vec::new();
-    for &(outcome, tally) in runner.tallies(case.len().checked_sub(1)?) {
-        merits.extend((tally.hits > tally.voided).then_some(Merit::Covers(outcome)));
-        merits.extend((tally.hits > 0).then_some(Merit::Reaches(outcome)));
-    }
-    let last = runner.catalog.invokable(case.steps.last()?.call);
-    merits.extend(
-        last.method()
-            .filter(|_| !throws && last.role == Role::Target)
-            .map(Merit::Calls),
-    );
-    Some((merits, throws))
-}
-
-impl Merit {
-    pub fn outcome(self) -> Option<u32> {
-        match self {
-            Self::Covers(outcome) | Self::Reaches(outcome) => Some(outcome),
-            Self::Calls(_) | Self::Kills(_) => None,
-        }
-    }
-
-    pub fn mutant(self) -> Option<MutantId> {
-        match self {
-            Self::Kills(mutant) => Some(mutant),
-            _ => None,
-        }
-    }
-
-    fn matters(self, subject: &Subject) -> bool {
-        self.outcome().is_none_or(|outcome| {
-            let about = &subject.goals.outcomes[outcome as usize];
-            about.is_goal || (about.is_counted && subject.criteria.contains(Criterion::Branch))
-        })
-    }
-}
 
 pub fn covering(
     pool: &mut RunnerPool,
@@ -106,7 +36,7 @@ pub fn covering(
         .collect();
     let mut chosen = for_user_goals(subject, archive, &mut held, banned);
     let mut finds = IndexMap::new();
-    for outcome in 0..subject.goals.outcomes.len() as u32 {
+    for outcome in subject.goals.outcomes.indices() {
         let merit = Merit::Covers(outcome);
         if merit.matters(subject) && !held.contains(&merit) {
             let best = archive
@@ -256,7 +186,7 @@ pub fn drop_redundant(
 ) -> Vec<Examined> {
     keep_shortest(subject, &mut examined, kept);
     let mut holders: FxHashMap<Merit, usize> = FxHashMap::default();
-    let mut coverers: FxHashMap<u32, usize> = FxHashMap::default();
+    let mut coverers: FxHashMap<OutcomeId, usize> = FxHashMap::default();
     for candidate in examined
         .iter()
         .map(|it| &it.candidate)

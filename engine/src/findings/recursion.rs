@@ -1,5 +1,7 @@
 //! Tells endless recursion from deep recursion, by how a case fares on ever larger stacks.
 
+use sjvm::OutcomeId;
+
 use crate::harness::case::Case;
 use crate::harness::runner::{Failure, Mode, Runner};
 
@@ -10,7 +12,7 @@ const COARSE: f64 = 1e15;
 #[derive(PartialEq)]
 struct Progress {
     /// The outcomes that it reached, and how near it came to each other one.
-    distances: Vec<(u32, f64)>,
+    distances: Vec<(OutcomeId, f64)>,
     heap: Vec<u64>,
 }
 
@@ -30,7 +32,7 @@ pub fn is_endless(runner: &mut Runner, case: &Case) -> bool {
 fn progress(runner: &mut Runner, case: &Case, older: usize) -> Option<Progress> {
     runner.run(case, Mode::Concrete);
     matches!(runner.failure, Some(Failure::Recursion(..))).then_some(())?;
-    let distances: Vec<(u32, f64)> = (runner.unfinished_tallies().iter())
+    let distances: Vec<(OutcomeId, f64)> = (runner.unfinished_tallies().iter())
         .map(|&(outcome, tally)| (outcome, if tally.hits > 0 { -1.0 } else { tally.distance }))
         .collect();
     let heap = &runner.vm.heap;

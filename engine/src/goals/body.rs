@@ -1,8 +1,9 @@
 //! One method while the criteria add their goals to it.
 
+use index_vec::IndexVec;
 use program::analysis::branches::{Account, Standing};
 use program::{Code, Insn, Method, Program};
-use sjvm::{Moment, Probe, WatchedMethod};
+use sjvm::{Moment, OutcomeId, Outcomes, Probe, WatchedMethod};
 
 use super::{Criteria, Criterion, Outcome, OutcomeKind};
 
@@ -14,7 +15,7 @@ pub struct Body<'a> {
     pub account: Option<&'a Account>,
     pub criteria: Criteria,
     pub watched: WatchedMethod,
-    pub outcomes: &'a mut Vec<Outcome>,
+    pub outcomes: &'a mut IndexVec<OutcomeId, Outcome>,
 }
 
 impl<'a> Body<'a> {
@@ -35,8 +36,8 @@ impl<'a> Body<'a> {
     }
 
     /// Adds sibling outcomes that are no goals yet, and returns the first.
-    pub fn add(&mut self, at: u32, kind: OutcomeKind, count: usize) -> u32 {
-        let first = self.outcomes.len() as u32;
+    pub fn add(&mut self, at: u32, kind: OutcomeKind, count: usize) -> OutcomeId {
+        let first = self.outcomes.next_idx();
         let outcome = Outcome {
             method: self.method.id,
             insn: at,
@@ -44,24 +45,25 @@ impl<'a> Body<'a> {
             criteria: Criteria::NONE,
             is_goal: false,
             is_counted: false,
-            siblings: first..first + count as u32,
+            siblings: Outcomes {
+                first,
+                count: count as u32,
+            },
         };
         self.outcomes.extend(std::iter::repeat_n(outcome, count));
         first
     }
 
     /// Makes an outcome and its siblings goals of a criterion, if that is chosen.
-    pub fn require(&mut self, first: u32, criterion: Criterion) {
-        let Outcome {
-            insn, ref siblings, ..
-        } = self.outcomes[first as usize];
+    pub fn require(&mut self, first: OutcomeId, criterion: Criterion) {
+        let Outcome { insn, siblings, .. } = self.outcomes[first];
         let is_chosen = self.criteria.contains(criterion);
         // A mutant has to be reached before it can be killed.
         let leads_to_mutants = self.criteria.contains(Criterion::Mutation)
             && matches!(criterion, Criterion::Branch | Criterion::Exit);
         if self.is_written(insn) && (is_chosen || leads_to_mutants) {
-            for outcome in siblings.clone() {
-                let outcome = &mut self.outcomes[outcome as usize];
+            for outcome in siblings.iter() {
+                let outcome = &mut self.outcomes[outcome];
                 outcome.is_goal = true;
                 outcome.criteria = outcome.criteria.with(criterion);
             }
@@ -69,7 +71,13 @@ impl<'a> Body<'a> {
     }
 
     /// Adds sibling goals that probes count, and returns the first.
-    pub fn goals(&mut self, at: u32, kind: OutcomeKind, count: usize, criterion: Criterion) -> u32 {
+    pub fn goals(
+        &mut self,
+        at: u32,
+        kind: OutcomeKind,
+        count: usize,
+        criterion: Criterion,
+    ) -> OutcomeId {
         let first = self.add(at, kind, count);
         self.require(first, criterion);
         first

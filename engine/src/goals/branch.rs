@@ -24,7 +24,8 @@ pub fn add(body: &mut Body) {
                 body.goals(at, OutcomeKind::Branch, ways.len(), Criterion::Branch)
             });
             body.watched.branches.insert(at, first);
-            for (outcome, way) in (first..).zip(ways).filter(|_| is_chosen) {
+            let outcomes = body.outcomes[first].siblings.iter();
+            for (outcome, way) in outcomes.zip(ways).filter(|_| is_chosen) {
                 for thrower in probes.unprobed_after(way) {
                     body.watched
                         .voided_by_throw
@@ -40,7 +41,7 @@ pub fn add(body: &mut Body) {
     let has_branches = body.account.is_some_and(|it| !it.branches.is_empty());
     if body.criteria.contains(Criterion::Branch) && !has_branches {
         for (&at, &exit) in &body.watched.marks {
-            body.outcomes[exit as usize].is_goal |= body.is_written(at);
+            body.outcomes[exit].is_goal |= body.is_written(at);
         }
     }
 }
@@ -51,9 +52,9 @@ fn keep_those_of_the_source(body: &mut Body) {
     let is_counted: FxHashMap<(u32, u32), bool> =
         (account.branches.iter().map(|it| (it.aim, it.is_counted))).collect();
     for &first in body.watched.branches.values() {
-        for outcome in body.outcomes[first as usize].siblings.clone() {
-            let about = &mut body.outcomes[outcome as usize];
-            match is_counted.get(&(about.insn, outcome - first)) {
+        for outcome in body.outcomes[first].siblings.iter() {
+            let about = &mut body.outcomes[outcome];
+            match is_counted.get(&(about.insn, about.siblings.way(outcome))) {
                 Some(&is_counted) => about.is_counted = is_counted,
                 None => (about.is_goal, about.criteria) = (false, Criteria::NONE),
             }

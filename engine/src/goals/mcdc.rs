@@ -4,7 +4,7 @@
 
 use program::analysis::checks::written;
 use program::{Code, Insn};
-use sjvm::{Moment, Probe, Track};
+use sjvm::{Moment, OutcomeId, Probe, Track};
 
 use super::{Body, Criterion, OutcomeKind};
 
@@ -117,7 +117,7 @@ fn watch(body: &mut Body, jumps: &[u32], graph: &[[Next; 2]]) {
             });
             differences.next().filter(|_| differences.next().is_none())
         };
-        let mut shown: Vec<u32> = all
+        let mut shown: Vec<OutcomeId> = all
             .iter()
             .filter(|other| other.exit != one.exit)
             .filter_map(sole_difference)

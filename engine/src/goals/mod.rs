@@ -12,11 +12,12 @@ mod overflow;
 mod path;
 mod user;
 
+use index_vec::IndexVec;
 use indexmap::{IndexMap, IndexSet};
 use program::analysis::branches::{Account, Ledger, Standing};
 use program::analysis::def_use::{Chains, chains};
 use program::{Handle, Insn, MethodId, Program};
-use sjvm::{WatchPlan, WatchedMethod};
+use sjvm::{OutcomeId, Outcomes, WatchPlan, WatchedMethod};
 
 use crate::catalog::Catalog;
 use body::Body;
@@ -28,7 +29,7 @@ const MAX_GUIDES: usize = 200;
 
 pub struct Goals {
     pub plan: WatchPlan,
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: IndexVec<OutcomeId, Outcome>,
     /// What a coverage tool counts in the class and its nested classes.
     pub ledger: Ledger,
     /// The methods under test with their helpers, unless that is all of them.
@@ -47,7 +48,7 @@ pub struct Outcome {
     /// It is one of the branches that reports count.
     pub is_counted: bool,
     /// All the outcomes of its instruction.
-    pub siblings: std::ops::Range<u32>,
+    pub siblings: Outcomes,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,7 +71,7 @@ impl Goals {
     ) -> Self {
         let mut goals = Self {
             plan: WatchPlan::default(),
-            outcomes: Vec::new(),
+            outcomes: IndexVec::new(),
             ledger: Ledger::default(),
             chosen: only_chosen_methods.then(|| reachable_from_targets(program, catalog)),
         };

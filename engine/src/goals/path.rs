@@ -74,7 +74,7 @@ pub fn add(body: &mut Body) {
             let route = body.watched.routes.len() as u32;
             body.watched
                 .routes
-                .extend((first..first + paths[index]).map(|it| vec![it]));
+                .extend((0..paths[index]).map(|it| vec![first + it]));
             body.probe(at, Moment::Before, Probe::Begin(Track::Path, Some(route)));
         }
         match turns.len() {

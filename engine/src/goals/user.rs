@@ -1,14 +1,14 @@
 //! The outcomes that the user's own goals and assumptions add. They belong to no criterion.
 
 use program::MethodId;
-use sjvm::{Moment, Probe};
+use sjvm::{Moment, OutcomeId, Outcomes, Probe};
 
 use super::{Criteria, Goals, Outcome, OutcomeKind};
 
 impl Goals {
     /// An outcome that the runner counts, around the calls that a test makes.
-    pub fn add_for_calls(&mut self, method: MethodId, is_goal: bool) -> u32 {
-        let outcome = self.plan.outcomes;
+    pub fn add_for_calls(&mut self, method: MethodId, is_goal: bool) -> OutcomeId {
+        let outcome = self.outcomes.next_idx();
         self.plan.outcomes += 1;
         self.outcomes.push(Outcome {
             method,
@@ -17,16 +17,19 @@ impl Goals {
             criteria: Criteria::NONE,
             is_goal,
             is_counted: false,
-            siblings: outcome..outcome + 1,
+            siblings: Outcomes {
+                first: outcome,
+                count: 1,
+            },
         });
         outcome
     }
 
     /// One goal that any of these instructions meets.
-    pub fn add_for_places(&mut self, places: &[(MethodId, u32)]) -> Option<u32> {
+    pub fn add_for_places(&mut self, places: &[(MethodId, u32)]) -> Option<OutcomeId> {
         let &(method, insn) = places.first()?;
         let outcome = self.add_for_calls(method, true);
-        self.outcomes[outcome as usize].insn = insn;
+        self.outcomes[outcome].insn = insn;
         for &(method, insn) in places {
             let probes = &mut self.plan.methods.entry(method).or_default().probes;
             let here = probes.entry((insn, Moment::Before)).or_default();

@@ -120,6 +120,10 @@ impl Step {
 }
 
 impl Case {
+    pub fn is_empty(&self) -> bool {
+        self.steps.is_empty()
+    }
+
     pub fn len(&self) -> usize {
         self.steps.len()
     }

@@ -1,13 +1,12 @@
 //! Runs a case against the class and against its mutants, and says how a test could tell them apart.
 
 use std::hash::{Hash, Hasher};
-use std::ops::Range;
 
-use index_vec::IndexVec;
+use index_vec::{IndexVec, index_vec};
 use program::analysis::mutants::{self, Mutant};
 use program::{ClassId, Code, Insn, Program};
 use rustc_hash::FxHasher;
-use sjvm::{Reason, WatchedMethod};
+use sjvm::{OutcomeId, Outcomes, Reason, WatchedMethod};
 use smallvec::SmallVec;
 
 use super::case::Case;
@@ -26,15 +25,15 @@ index_vec::define_index_type! {
 pub struct Mutants {
     pub all: IndexVec<MutantId, Mutant>,
     /// For each, the outcomes of which a run has one soon after the mutated instruction.
-    pub signs: IndexVec<MutantId, Range<u32>>,
+    pub signs: IndexVec<MutantId, Outcomes>,
     /// By outcome, the mutants that it is a sign of.
-    by_sign: Vec<Vec<MutantId>>,
+    by_sign: IndexVec<OutcomeId, Vec<MutantId>>,
 }
 
 impl Mutants {
     pub fn new(program: &Program, nest: &[ClassId], goals: &Goals) -> Self {
         let mut found = Self {
-            by_sign: vec![Vec::new(); goals.outcomes.len()],
+            by_sign: index_vec![Vec::new(); goals.outcomes.len()],
             ..Self::default()
         };
         for method in nest.iter().flat_map(|&class| program.methods_of(class)) {
@@ -44,17 +43,15 @@ impl Mutants {
                 continue;
             };
             for mutant in mutants::of_method(method, code) {
-                let next =
-                    next_outcome(code, watched, mutant.insn).map(|it| &goals.outcomes[it as usize]);
-                let has_goal = |next: &&Outcome| {
-                    (next.siblings.clone()).any(|it| goals.outcomes[it as usize].is_goal)
-                };
+                let next = next_outcome(code, watched, mutant.insn).map(|it| &goals.outcomes[it]);
+                let has_goal =
+                    |next: &&Outcome| (next.siblings.iter()).any(|it| goals.outcomes[it].is_goal);
                 let is_written = goals.is_written(method.id, mutant.insn);
                 if let Some(next) = next.filter(|it| is_written && has_goal(it)) {
-                    for sign in next.siblings.clone() {
-                        found.by_sign[sign as usize].push(found.all.next_idx());
+                    for sign in next.siblings.iter() {
+                        found.by_sign[sign].push(found.all.next_idx());
                     }
-                    found.signs.push(next.siblings.clone());
+                    found.signs.push(next.siblings);
                     found.all.push(mutant);
                 }
             }
@@ -67,7 +64,7 @@ impl Mutants {
         let tallies = (from..runner.executed().len()).flat_map(|step| runner.tallies(step));
         let signs = tallies
             .filter(|(_, tally)| tally.hits > 0)
-            .filter_map(|(outcome, _)| self.by_sign.get(*outcome as usize));
+            .filter_map(|(outcome, _)| self.by_sign.get(*outcome));
         let mut reached: Vec<MutantId> = signs.flatten().copied().collect();
         reached.sort_unstable();
         reached.dedup();
@@ -75,7 +72,7 @@ impl Mutants {
     }
 }
 
-fn next_outcome(code: &Code, watched: &WatchedMethod, from: u32) -> Option<u32> {
+fn next_outcome(code: &Code, watched: &WatchedMethod, from: u32) -> Option<OutcomeId> {
     let successor = |&at: &u32| match *code.insns.get(at as usize)? {
         Insn::Goto { target } => Some(target),
         _ => Some(at + 1),

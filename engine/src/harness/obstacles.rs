@@ -2,7 +2,7 @@
 
 use program::MethodId;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sjvm::{Ending, Events, Tally};
+use sjvm::{Ending, Events, OutcomeId, Tally};
 
 /// Why a step cannot be part of a test.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,21 +17,21 @@ pub enum Loss {
 #[derive(Default)]
 pub struct Obstacles {
     /// The outcomes that a lost step reached.
-    pub lost: FxHashMap<u32, Loss>,
+    pub lost: FxHashMap<OutcomeId, Loss>,
     /// Those of the steps that finished, but could do harm in other surroundings.
-    pub harmful: FxHashMap<u32, Ending>,
+    pub harmful: FxHashMap<OutcomeId, Ending>,
     /// The instructions that were running when a path ended.
     pub ends: FxHashMap<(MethodId, u32), Ending>,
     /// The first outcome of each branch that tested an unstable value.
-    pub unstable: FxHashSet<u32>,
+    pub unstable: FxHashSet<OutcomeId>,
     /// The outcomes for which the solver had no answer, though it tried in earnest.
-    pub unknown: FxHashSet<u32>,
+    pub unknown: FxHashSet<OutcomeId>,
     /// Some run read the default locale, a property or the like, behind which harm could hide.
     pub has_read_surroundings: bool,
 }
 
 impl Obstacles {
-    pub fn lose(&mut self, loss: &Loss, tallies: &[(u32, Tally)], events: &Events) {
+    pub fn lose(&mut self, loss: &Loss, tallies: &[(OutcomeId, Tally)], events: &Events) {
         for (outcome, _) in tallies.iter().filter(|(_, tally)| tally.hits > 0) {
             self.lost.entry(*outcome).or_insert_with(|| loss.clone());
         }

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use indexmap::{IndexMap, IndexSet};
 use program::ClassId;
 use rayon::prelude::*;
-use sjvm::{Ending, Settings, Stop, Vm};
+use sjvm::{Ending, OutcomeId, Settings, Stop, Vm};
 
 use super::Subject;
 use super::obstacles::Obstacles;
@@ -22,7 +22,7 @@ pub struct RunnerPool<'p> {
     /// The classes with long initialisers that paths have ended for, and in how many tasks.
     waiting: IndexMap<ClassId, u32>,
     /// The outcomes that their initialisers reached.
-    pub(crate) initialiser_outcomes: IndexSet<u32>,
+    pub(crate) initialiser_outcomes: IndexSet<OutcomeId>,
     pub obstacles: Obstacles,
 }
 

@@ -1,7 +1,7 @@
 //! What the user asks of the search beyond the criteria: which calls to make, and what to reach.
 
 use program::{ClassId, MethodId, Program};
-use sjvm::{Call, Formula, Run, Stop, Value, Vm};
+use sjvm::{Call, Formula, OutcomeId, Run, Stop, Value, Vm};
 use solver::TermId;
 
 use crate::catalog::{Catalog, InvokableId, Role};
@@ -142,7 +142,7 @@ impl Goal {
 /// A goal that lies in the class under test.
 pub struct UserGoal {
     pub text: String,
-    pub outcome: u32,
+    pub outcome: OutcomeId,
     /// What a condition says of the inputs and the state, part by part.
     pub words: Vec<Vec<String>>,
     /// The instructions of a line.
@@ -164,8 +164,8 @@ pub struct Rule {
     method: MethodId,
     precondition: Vec<Formula>,
     /// The outcome of meeting it, which makes the solver try harder.
-    admitted: Option<u32>,
-    goals: Vec<(u32, Formula)>,
+    admitted: Option<OutcomeId>,
+    goals: Vec<(OutcomeId, Formula)>,
 }
 
 impl Steering {
@@ -216,7 +216,7 @@ impl Steering {
                 let found = goal.conditions.iter().find(|it| it.0 == method)?;
                 Some((goal.outcome, found.1.clone()))
             });
-            let goals: Vec<(u32, Formula)> = goals.collect();
+            let goals: Vec<(OutcomeId, Formula)> = goals.collect();
             let is_guarded = !precondition.is_empty();
             (is_guarded || !goals.is_empty()).then(|| Rule {
                 method,
@@ -237,7 +237,7 @@ impl Steering {
         self.rules.get(call.0 as usize)?.as_ref()
     }
 
-    pub fn is_goal(&self, outcome: u32) -> bool {
+    pub fn is_goal(&self, outcome: OutcomeId) -> bool {
         self.goals.iter().any(|it| it.outcome == outcome)
     }
 }

@@ -82,7 +82,7 @@ impl Values<'_> {
 
     /// Sometimes, a value that the case already has. Equal values open many branches.
     fn borrowed(&mut self, literal: Literal, case: &Case) -> Option<Arg> {
-        if case.steps.is_empty() || self.rng.u8(..5) > 1 {
+        if case.is_empty() || self.rng.u8(..5) > 1 {
             return None;
         }
         (0..3).find_map(|_| {

@@ -6,10 +6,10 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use index_vec::{IndexVec, index_vec};
+use index_vec::{Idx, IndexVec, index_vec};
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
-use sjvm::Ending;
+use sjvm::{Ending, OutcomeId};
 
 use crate::catalog::InvokableId;
 use crate::findings::Suspects;
@@ -79,7 +79,7 @@ pub struct Archive {
     /// The latest finds that were more than smaller. Little has been tried from them yet.
     pub recent: VecDeque<Arc<Find>>,
     /// What is known of each outcome apart from its cases.
-    statuses: Vec<Status>,
+    statuses: IndexVec<OutcomeId, Status>,
     /// For each mutant, the smallest case that kills it.
     pub killers: IndexVec<MutantId, Option<Arc<Find>>>,
 }
@@ -88,7 +88,7 @@ pub struct Archive {
 pub struct Claims<'a> {
     goals: &'a Goals,
     ranks: Vec<u64>,
-    totals: Vec<u32>,
+    totals: IndexVec<OutcomeId, u32>,
     improved: Vec<(usize, u64, usize)>,
     pub report: Report,
 }
@@ -120,7 +120,7 @@ pub struct Report {
     claims: Vec<(usize, u64, Arc<Find>)>,
     kills: IndexMap<MutantId, Arc<Find>>,
     /// The goals that it worked toward.
-    pub aimed_at: Vec<u32>,
+    pub aimed_at: Vec<OutcomeId>,
     pub paths: u64,
     pub endings: BTreeMap<Ending, u64>,
     pub call_endings: CallEndings,
@@ -154,47 +154,47 @@ impl Archive {
             ranks: vec![EMPTY; slots],
             holders: vec![None; slots],
             recent: VecDeque::new(),
-            statuses: vec![Status::Open; outcomes],
+            statuses: index_vec![Status::Open; outcomes],
             killers: index_vec![None; subject.mutants.all.len()],
         }
     }
 
     /// The smallest case that covers an outcome.
-    pub fn covering(&self, outcome: u32) -> Option<&Arc<Find>> {
-        self.holders[outcome as usize * SLOTS + COVERED].as_ref()
+    pub fn covering(&self, outcome: OutcomeId) -> Option<&Arc<Find>> {
+        self.holders[outcome.index() * SLOTS + COVERED].as_ref()
     }
 
-    pub fn status(&self, outcome: u32) -> Status {
+    pub fn status(&self, outcome: OutcomeId) -> Status {
         match self.covering(outcome) {
             Some(_) => Status::Covered,
-            None => self.statuses[outcome as usize],
+            None => self.statuses[outcome],
         }
     }
 
-    pub fn is_open(&self, outcome: u32) -> bool {
+    pub fn is_open(&self, outcome: OutcomeId) -> bool {
         self.status(outcome) == Status::Open
     }
 
     /// Whether it is given, though a case may cover it too.
-    pub fn is_given(&self, outcome: u32) -> bool {
-        self.statuses[outcome as usize] == Status::Given
+    pub fn is_given(&self, outcome: OutcomeId) -> bool {
+        self.statuses[outcome] == Status::Given
     }
 
     /// Records what is known of an outcome without a case. What was seen beats what was proved.
-    pub fn settle(&mut self, outcome: u32, status: Status) {
+    pub fn settle(&mut self, outcome: OutcomeId, status: Status) {
         if !self.is_given(outcome) {
-            self.statuses[outcome as usize] = status;
+            self.statuses[outcome] = status;
         }
     }
 
     /// The case that came nearest to an outcome, or reached it without credit.
-    pub fn nearest(&self, outcome: u32) -> Option<&Arc<Find>> {
-        self.holders[outcome as usize * SLOTS + NEAREST].as_ref()
+    pub fn nearest(&self, outcome: OutcomeId) -> Option<&Arc<Find>> {
+        self.holders[outcome.index() * SLOTS + NEAREST].as_ref()
     }
 
     /// Every case that is kept for an outcome, the one that covers it best first.
-    pub fn holders(&self, outcome: u32) -> impl Iterator<Item = &Arc<Find>> {
-        let slots = self.holders[outcome as usize * SLOTS..][..SLOTS]
+    pub fn holders(&self, outcome: OutcomeId) -> impl Iterator<Item = &Arc<Find>> {
+        let slots = self.holders[outcome.index() * SLOTS..][..SLOTS]
             .iter()
             .enumerate();
         slots
@@ -203,7 +203,7 @@ impl Archive {
     }
 
     /// Any of the cases that reach an outcome.
-    pub fn reaching(&self, outcome: u32, rng: &mut fastrand::Rng) -> Option<&Arc<Find>> {
+    pub fn reaching(&self, outcome: OutcomeId, rng: &mut fastrand::Rng) -> Option<&Arc<Find>> {
         let count = self.holders(outcome).count();
         self.holders(outcome).nth(rng.usize(..count.max(1)))
     }
@@ -212,7 +212,7 @@ impl Archive {
         Claims {
             goals,
             ranks: self.ranks.clone(),
-            totals: vec![0; goals.outcomes.len()],
+            totals: index_vec![0; goals.outcomes.len()],
             improved: Vec::new(),
             report: Report::default(),
         }
@@ -251,8 +251,8 @@ impl Archive {
 }
 
 impl Claims<'_> {
-    pub fn is_covered(&self, outcome: u32) -> bool {
-        self.ranks[outcome as usize * SLOTS + COVERED] != EMPTY
+    pub fn is_covered(&self, outcome: OutcomeId) -> bool {
+        self.ranks[outcome.index() * SLOTS + COVERED] != EMPTY
     }
 
     pub fn has_killed(&self, mutant: MutantId) -> bool {
@@ -289,7 +289,7 @@ impl Claims<'_> {
         }
         for step in 0..steps {
             for &(outcome, _) in runner.tallies(step) {
-                self.totals[outcome as usize] = 0;
+                self.totals[outcome] = 0;
             }
         }
         self.claim(runner, case)
@@ -299,8 +299,8 @@ impl Claims<'_> {
         let program = runner.vm.program;
         let called = runner.catalog.invokable(case.steps[step].call).method();
         for &(outcome, tally) in runner.tallies(step) {
-            let first = outcome as usize * SLOTS;
-            let about = &self.goals.outcomes[outcome as usize];
+            let first = outcome.index() * SLOTS;
+            let about = &self.goals.outcomes[outcome];
             let is_open = self.ranks[first + COVERED] == EMPTY;
             let mut offer = |slot: usize, rank: u64| {
                 if rank < self.ranks[first + slot] {
@@ -328,7 +328,7 @@ impl Claims<'_> {
                 );
             }
             if tally.hits > 0 && about.kind == OutcomeKind::Branch {
-                self.totals[outcome as usize] += tally.hits;
+                self.totals[outcome] += tally.hits;
                 offer(IN_ONE_CALL + bucket(tally.hits), weight.into());
                 if about.is_goal {
                     offer(
@@ -337,11 +337,8 @@ impl Claims<'_> {
                     );
                 }
                 // Of what only guides the search, a second and a third time are enough.
-                if about.is_goal || self.totals[outcome as usize] <= 3 {
-                    offer(
-                        IN_ALL_CALLS + bucket(self.totals[outcome as usize]),
-                        weight.into(),
-                    );
+                if about.is_goal || self.totals[outcome] <= 3 {
+                    offer(IN_ALL_CALLS + bucket(self.totals[outcome]), weight.into());
                 }
             }
         }

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
+use index_vec::IndexVec;
 use program::MethodId;
 use rustc_hash::FxHashMap;
+use sjvm::OutcomeId;
 
 use super::archive::{Archive, Find, Status};
 use crate::catalog::InvokableId;
@@ -50,21 +52,25 @@ pub struct Frontier<'a> {
     archive: &'a Archive,
     subject: &'a Subject<'a>,
     /// The open goals whose own branch has run, each with the sum of the weights up to it.
-    adjacent: Vec<(u32, f64)>,
+    adjacent: Vec<(OutcomeId, f64)>,
     /// The other open goals.
-    distant: Vec<u32>,
-    covered: Vec<u32>,
+    distant: Vec<OutcomeId>,
+    covered: Vec<OutcomeId>,
 }
 
 /// Where a series of changes starts.
 pub struct Start<'a> {
     pub find: Option<&'a Arc<Find>>,
-    pub goal: Option<u32>,
+    pub goal: Option<OutcomeId>,
 }
 
 impl<'a> Frontier<'a> {
     /// `effort` counts how often each outcome was aimed at.
-    pub fn new(subject: &'a Subject<'a>, archive: &'a Archive, effort: &[u32]) -> Self {
+    pub fn new(
+        subject: &'a Subject<'a>,
+        archive: &'a Archive,
+        effort: &IndexVec<OutcomeId, u32>,
+    ) -> Self {
         let mut frontier = Self {
             archive,
             subject,
@@ -73,12 +79,12 @@ impl<'a> Frontier<'a> {
             covered: Vec::new(),
         };
         let mut total = 0.0;
-        for (outcome, about) in (0..).zip(&subject.goals.outcomes) {
+        for (outcome, about) in subject.goals.outcomes.iter_enumerated() {
             let is_adjacent = || {
                 archive.nearest(outcome).is_some()
                     || about
                         .siblings
-                        .clone()
+                        .iter()
                         .any(|it| archive.covering(it).is_some())
             };
             let status = archive.status(outcome);
@@ -93,7 +99,7 @@ impl<'a> Frontier<'a> {
                 } else {
                     0.05
                 };
-                total += weight / (4.0 + f64::from(effort[outcome as usize])).sqrt();
+                total += weight / (4.0 + f64::from(effort[outcome])).sqrt();
                 frontier.adjacent.push((outcome, total));
             } else if about.is_goal {
                 frontier.distant.push(outcome);
@@ -123,7 +129,8 @@ impl<'a> Frontier<'a> {
             let point = rng.f64() * total;
             let at = self.adjacent.partition_point(|&(_, sum)| sum < point);
             let goal = self.adjacent[at.min(self.adjacent.len() - 1)].0;
-            let sibling = rng.u32(self.subject.goals.outcomes[goal as usize].siblings.clone());
+            let siblings = self.subject.goals.outcomes[goal].siblings;
+            let sibling = siblings.first + rng.u32(..siblings.count);
             let nearest = self.archive.nearest(goal);
             let find = nearest
                 .filter(|_| rng.bool())

@@ -19,7 +19,8 @@ mod task;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use sjvm::Ending;
+use index_vec::{IndexVec, index_vec};
+use sjvm::{Ending, OutcomeId};
 use solver::{Deadline, Solver};
 
 use crate::findings::{self, Finding, Suspects};
@@ -96,7 +97,7 @@ pub struct Search<'p> {
     callers: Callers,
     rng: fastrand::Rng,
     /// How often each outcome was aimed at.
-    effort: Vec<u32>,
+    effort: IndexVec<OutcomeId, u32>,
     cache: solver::Cache,
     suspects: Suspects,
 }
@@ -113,7 +114,7 @@ impl<'p> Search<'p> {
             strategies,
             callers: Callers::new(subject),
             rng: fastrand::Rng::with_seed(options.seed),
-            effort: vec![0; subject.goals.outcomes.len()],
+            effort: index_vec![0; subject.goals.outcomes.len()],
             cache: solver::Cache::default(),
             suspects: Suspects::default(),
             pool,
@@ -131,8 +132,8 @@ impl<'p> Search<'p> {
         }
     }
 
-    fn open_goals(&self) -> impl Iterator<Item = u32> {
-        let outcomes = (0..).zip(&self.pool.subject.goals.outcomes);
+    fn open_goals(&self) -> impl Iterator<Item = OutcomeId> {
+        let outcomes = self.pool.subject.goals.outcomes.iter_enumerated();
         let open =
             outcomes.filter(|(outcome, about)| about.is_goal && self.archive.is_open(*outcome));
         open.map(|(outcome, _)| outcome)
@@ -153,13 +154,13 @@ impl<'p> Search<'p> {
     }
 
     pub fn findings(&mut self) -> Vec<Finding> {
-        let outcomes = 0..self.pool.subject.goals.outcomes.len() as u32;
+        let outcomes = self.pool.subject.goals.outcomes.indices();
         let kept = outcomes.filter_map(|it| Some(&self.archive.covering(it)?.case));
         findings::conclude(&mut self.pool, &Vec::from_iter(kept), &self.suspects)
     }
 
     pub fn branches_covered(&self) -> usize {
-        let outcomes = (0..).zip(&self.pool.subject.goals.outcomes);
+        let outcomes = self.pool.subject.goals.outcomes.iter_enumerated();
         outcomes
             .filter(|(outcome, about)| {
                 about.is_counted && self.archive.covering(*outcome).is_some()
@@ -244,7 +245,7 @@ impl<'p> Search<'p> {
     }
 
     fn rule_out_goals(&mut self) {
-        let open: Vec<u32> = self.open_goals().collect();
+        let open: Vec<OutcomeId> = self.open_goals().collect();
         let config = &self.options.solver_config;
         for outcome in proof::infeasible(self.pool.subject, config, self.deadline, &open) {
             self.archive.settle(outcome, Status::Infeasible);
@@ -258,7 +259,7 @@ impl<'p> Search<'p> {
             self.archive.settle(outcome, Status::Given);
         }
         for goal in report.aimed_at {
-            self.effort[goal as usize] += 1;
+            self.effort[goal] += 1;
         }
         self.suspects.absorb(report.suspects);
         let statistics = &mut self.statistics;

@@ -21,7 +21,7 @@ pub struct Aim<'a> {
 impl Composer<'_> {
     /// Returns `None` if the change that was drawn does not apply. The case is valid either way.
     pub fn mutate(&mut self, case: &mut Case, aim: &Aim) -> Option<()> {
-        if case.steps.is_empty() {
+        if case.is_empty() {
             return self.append(case, aim);
         }
         match self.rng.u8(..100) {

@@ -1,6 +1,6 @@
 //! What a strategy sees of the search, and what one of its jobs works with.
 
-use sjvm::{Fork, Reason};
+use sjvm::{Fork, OutcomeId, Reason};
 use solver::{Answer, Effort, Model, Solver, TermId};
 
 use super::archive::{Archive, Claims, Novelty};
@@ -62,14 +62,14 @@ impl<'a> Task<'a, '_> {
         start
     }
 
-    pub fn aim(&self, goal: Option<u32>) -> Aim<'a> {
+    pub fn aim(&self, goal: Option<OutcomeId>) -> Aim<'a> {
         let State {
             subject,
             callers,
             options,
             ..
         } = self.state;
-        let method = goal.map(|goal| subject.goals.outcomes[goal as usize].method);
+        let method = goal.map(|goal| subject.goals.outcomes[goal].method);
         let definers = method
             .and_then(|it| subject.catalog.definers.get(&it))
             .filter(|_| options.graphs);

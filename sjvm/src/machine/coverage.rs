@@ -1,8 +1,10 @@
 //! Counts what watched methods do. The machine knows outcomes only by number.
 
+use index_vec::{IndexVec, index_vec};
 use program::{Comparison, Kind};
 
 use crate::WatchPlan;
+use crate::plan::OutcomeId;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Tally {
@@ -23,21 +25,21 @@ const UNTOUCHED: Tally = Tally {
 };
 
 pub struct Coverage {
-    tallies: Vec<Tally>,
-    touched: Vec<u32>,
+    tallies: IndexVec<OutcomeId, Tally>,
+    touched: Vec<OutcomeId>,
 }
 
 impl Coverage {
     pub(crate) fn new(plan: &WatchPlan) -> Self {
         Self {
-            tallies: vec![UNTOUCHED; plan.outcomes as usize],
+            tallies: index_vec![UNTOUCHED; plan.outcomes as usize],
             touched: Vec::new(),
         }
     }
 
     #[inline]
-    fn touch(&mut self, outcome: u32) -> &mut Tally {
-        let tally = &mut self.tallies[outcome as usize];
+    fn touch(&mut self, outcome: OutcomeId) -> &mut Tally {
+        let tally = &mut self.tallies[outcome];
         if tally.hits == 0 && tally.distance == f64::INFINITY {
             self.touched.push(outcome);
         }
@@ -45,12 +47,12 @@ impl Coverage {
     }
 
     #[inline]
-    pub(crate) fn hit(&mut self, outcome: u32) {
+    pub(crate) fn hit(&mut self, outcome: OutcomeId) {
         self.touch(outcome).hits += 1;
     }
 
     /// Records how far a probe is from its outcome. No distance is a hit.
-    pub(crate) fn observe(&mut self, outcome: u32, distance: f64, operands: (u64, u64)) {
+    pub(crate) fn observe(&mut self, outcome: OutcomeId, distance: f64, operands: (u64, u64)) {
         let tally = self.touch(outcome);
         if distance == 0.0 {
             tally.hits += 1;
@@ -59,18 +61,18 @@ impl Coverage {
         }
     }
 
-    pub(super) fn void(&mut self, outcome: u32) {
-        let tally = &mut self.tallies[outcome as usize];
+    pub(super) fn void(&mut self, outcome: OutcomeId) {
+        let tally = &mut self.tallies[outcome];
         tally.voided = tally.hits.min(tally.voided + 1);
     }
 
     /// Records a conditional jump, and returns whether it is taken.
     #[inline]
-    pub(super) fn branch(&mut self, first: u32, test: Comparison, a: u64, b: u64) -> bool {
+    pub(super) fn branch(&mut self, first: OutcomeId, test: Comparison, a: u64, b: u64) -> bool {
         let taken = test.holds(a, b);
         self.hit(first + u32::from(taken));
         let other = first + u32::from(!taken);
-        if self.tallies[other as usize].hits == 0 {
+        if self.tallies[other].hits == 0 {
             let distance = distance(test.kind, a, b);
             let tally = self.touch(other);
             if distance < tally.distance {
@@ -81,7 +83,7 @@ impl Coverage {
     }
 
     /// Puts back what `drain` handed over, in place of all that was counted since.
-    pub(crate) fn restore(&mut self, tallies: Vec<(u32, Tally)>) {
+    pub(crate) fn restore(&mut self, tallies: Vec<(OutcomeId, Tally)>) {
         self.drain().for_each(drop);
         for (outcome, tally) in tallies {
             *self.touch(outcome) = tally;
@@ -89,14 +91,10 @@ impl Coverage {
     }
 
     /// Hands over the outcomes that were reached or missed since the last call, and forgets them.
-    pub fn drain(&mut self) -> impl Iterator<Item = (u32, Tally)> {
+    pub fn drain(&mut self) -> impl Iterator<Item = (OutcomeId, Tally)> {
         let tallies = &mut self.tallies;
-        (self.touched.drain(..)).map(|outcome| {
-            (
-                outcome,
-                std::mem::replace(&mut tallies[outcome as usize], UNTOUCHED),
-            )
-        })
+        (self.touched.drain(..))
+            .map(|outcome| (outcome, std::mem::replace(&mut tallies[outcome], UNTOUCHED)))
     }
 }
 

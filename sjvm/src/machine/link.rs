@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::native::Natives;
 use super::op::Op;
+use crate::plan::OutcomeId;
 use crate::{Moment, Run, Vm, WatchPlan, WatchedMethod};
 
 pub struct Linked<'p> {
@@ -40,13 +41,13 @@ pub struct WatchedBranch {
     pub a: Reg,
     pub b: Operand,
     pub target: u32,
-    pub first_outcome: u32,
+    pub first_outcome: OutcomeId,
 }
 
 pub struct LinkedSwitch<'p> {
     pub table: &'p Switch,
     pub targets: Vec<u32>,
-    pub first_outcome: Option<u32>,
+    pub first_outcome: Option<OutcomeId>,
 }
 
 const NO_METHOD: (u32, u32) = (u32::MAX, 0);

@@ -5,6 +5,7 @@ use solver::{BinaryOp, Primitive, Relation, Sort, UnaryOp};
 
 use super::native::Quick;
 use crate::Moment;
+use crate::plan::OutcomeId;
 
 /// Targets and entries are positions in the machine's one vector of ops. A name that ends in `K`
 /// takes its right operand as a constant.
@@ -23,7 +24,7 @@ pub enum Op {
     Intrinsic,
     /// The common case of a library method, which returns at once or goes on to the next op.
     Quick(Quick),
-    Mark { outcome: u32 },
+    Mark { outcome: OutcomeId },
     Probe(Moment),
     /// A conditional jump whose outcomes are counted.
     Watched { branch: u32 },

@@ -4,6 +4,7 @@ use program::{Comparison, Kind, Switch};
 use rustc_hash::FxHashSet;
 use solver::{BinaryOp, Primitive, Relation, Sort, TermId, UnaryOp};
 
+use crate::plan::OutcomeId;
 use crate::{Value, Vm};
 
 /// A deeper term is pinned to its value: no solver would get through it.
@@ -40,7 +41,7 @@ pub struct Fork {
     pub condition: TermId,
     pub kind: ForkKind,
     /// The watched outcome that they would reach.
-    pub outcome: Option<u32>,
+    pub outcome: Option<OutcomeId>,
     /// Names the instruction, the way out of it, and the call on the class path that led to it.
     /// It is the same in every run.
     pub site: u64,
@@ -213,7 +214,7 @@ impl Vm<'_> {
         condition: TermId,
         holds: bool,
         kind: ForkKind,
-        other_outcome: Option<u32>,
+        other_outcome: Option<OutcomeId>,
     ) {
         if self.terms.as_constant(condition).is_some() {
             return;
@@ -230,12 +231,12 @@ impl Vm<'_> {
         }
     }
 
-    pub(crate) fn aside(&mut self, condition: TermId, outcome: u32) {
+    pub(crate) fn aside(&mut self, condition: TermId, outcome: OutcomeId) {
         self.trace.is_cut |= self.trace.asides.len() > MAX_TERMS;
         if self.terms.as_constant(condition) != Some(0) {
             self.fork(
                 condition,
-                !u64::from(outcome),
+                !u64::from(outcome.0),
                 ForkKind::Check,
                 Some(outcome),
             );
@@ -248,7 +249,7 @@ impl Vm<'_> {
         condition: TermId,
         way: u64,
         kind: ForkKind,
-        outcome: Option<u32>,
+        outcome: Option<OutcomeId>,
     ) {
         let mut site = way;
         let mut in_library = None;
@@ -274,7 +275,7 @@ impl Vm<'_> {
         });
     }
 
-    fn note_unstable(&mut self, first_outcome: Option<u32>, is_unstable: bool) {
+    fn note_unstable(&mut self, first_outcome: Option<OutcomeId>, is_unstable: bool) {
         let known = &mut self.events.unstable_branches;
         if let Some(first) = first_outcome.filter(|it| is_unstable && !known.contains(it)) {
             known.push(first);
@@ -287,7 +288,7 @@ impl Vm<'_> {
         test: Comparison,
         a: Value,
         b: Value,
-        first_outcome: Option<u32>,
+        first_outcome: Option<OutcomeId>,
     ) -> bool {
         let taken = match first_outcome {
             Some(first) => self.coverage.branch(first, test, a.bits, b.bits),
@@ -320,7 +321,7 @@ impl Vm<'_> {
         &mut self,
         table: &Switch,
         key: Value,
-        first_outcome: Option<u32>,
+        first_outcome: Option<OutcomeId>,
     ) -> usize {
         let taken = table.arm(key.as_int());
         if let Some(first) = first_outcome {

@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 use solver::TermId;
 
 use crate::machine::coverage::distance;
+use crate::plan::OutcomeId;
 use crate::{Moment, Probe, Run, Track, Value, Vm, WatchedMethod};
 pub use formula::{Call, Formula};
 pub use premises::Premises;
@@ -88,9 +89,9 @@ impl Vm<'_> {
                 ref definitions,
             } => {
                 let last = self.last_write(variable, here);
-                for (outcome, &definition) in (first..).zip(definitions) {
+                for (way, &definition) in (0..).zip(definitions) {
                     self.coverage
-                        .observe(outcome, f64::from(last != Some(definition)), (0, 0));
+                        .observe(first + way, f64::from(last != Some(definition)), (0, 0));
                 }
             }
             Probe::Begin(track, route) => *self.route(track) = route,
@@ -107,7 +108,7 @@ impl Vm<'_> {
     /// Counts an outcome that lies `distance` away, and tells the solver what would reach it.
     fn aim(
         &mut self,
-        outcome: u32,
+        outcome: OutcomeId,
         distance: f64,
         compared: (u64, u64),
         operands: &[Value],

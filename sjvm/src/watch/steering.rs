@@ -3,6 +3,7 @@
 use solver::{Sort, TermId};
 
 use super::formula::{Call, Formula, Truth};
+use crate::plan::OutcomeId;
 use crate::{ForkKind, Run, Stop, Value, Vm};
 
 /// Sets the forks of assumptions apart from others that have no instruction.
@@ -17,7 +18,7 @@ impl Vm<'_> {
         &mut self,
         conditions: &[Formula],
         call: &Call,
-        outcome: Option<u32>,
+        outcome: Option<OutcomeId>,
         assumed: &mut Vec<TermId>,
     ) -> Run<bool> {
         let allows = self.unobserved(conditions, |vm| -> Run<bool> {
@@ -44,7 +45,7 @@ impl Vm<'_> {
         &mut self,
         boolean: Value,
         at: usize,
-        outcome: Option<u32>,
+        outcome: Option<OutcomeId>,
         assumed: &mut Vec<TermId>,
     ) -> bool {
         let holds = boolean.bits != 0;
@@ -67,7 +68,7 @@ impl Vm<'_> {
     }
 
     /// Counts an outcome if a call that has ended meets a condition, or else how near it came.
-    pub fn seek(&mut self, outcome: u32, condition: &Formula, call: &Call) {
+    pub fn seek(&mut self, outcome: OutcomeId, condition: &Formula, call: &Call) {
         let truth = self.unobserved(std::slice::from_ref(condition), |vm| {
             vm.truth_unless_thrown(condition, call)
         });

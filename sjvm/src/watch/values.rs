@@ -5,6 +5,7 @@ use program::{Insn, Kind};
 use solver::{BinaryOp, Primitive, Relation, Sort, TermId, UnaryOp};
 
 use crate::machine::coverage;
+use crate::plan::OutcomeId;
 use crate::{Value, Vm};
 
 fn range(sort: Sort) -> (i64, i64) {
@@ -16,7 +17,7 @@ fn range(sort: Sort) -> (i64, i64) {
 }
 
 impl Vm<'_> {
-    pub(super) fn gap(&mut self, outcome: u32, gap: i64, insn: &Insn) {
+    pub(super) fn gap(&mut self, outcome: OutcomeId, gap: i64, insn: &Insn) {
         let &Insn::If { test, a, b, .. } = insn else {
             return;
         };
@@ -55,7 +56,7 @@ impl Vm<'_> {
         );
     }
 
-    pub(super) fn overflow(&mut self, outcome: u32, insn: &Insn) {
+    pub(super) fn overflow(&mut self, outcome: OutcomeId, insn: &Insn) {
         let (op, sort, a, b) = match *insn {
             Insn::Binary { op, sort, a, b, .. } => (op, sort, self.get(a), self.operand(b)),
             Insn::Unary { sort, a, .. } => (BinaryOp::Sub, sort, Value::concrete(0), self.get(a)),
@@ -139,7 +140,7 @@ impl Vm<'_> {
         terms.or(first, second)
     }
 
-    pub(super) fn fails(&mut self, outcome: u32, check: Check, insn: &Insn) {
+    pub(super) fn fails(&mut self, outcome: OutcomeId, check: Check, insn: &Insn) {
         let zero = Value::concrete(0);
         match (check, insn) {
             (Check::Null(object), _) => {

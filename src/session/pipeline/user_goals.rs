@@ -6,18 +6,19 @@ use engine::paths::proof::refutation;
 use engine::search::archive::Status;
 use engine::search::{Options, Search};
 use rustc_hash::FxHashMap;
+use sjvm::OutcomeId;
 use solver::Deadline;
 
 use crate::report::{ClassReport, UserGoalReport};
 use crate::suite::Test;
 
 /// The goals that are open after so many rounds are worth an attempt at a proof.
-const ROUNDS_BEFORE_PROOF: u64 = 3;
+const ROUNDS_BEFORE_PROOF: u64 = 2;
 
 pub struct UserGoals {
     deadline: Deadline,
     /// By outcome, what came of each attempt at a proof.
-    refutations: FxHashMap<u32, Option<String>>,
+    refutations: FxHashMap<OutcomeId, Option<String>>,
 }
 
 impl UserGoals {
@@ -77,16 +78,20 @@ impl UserGoals {
 
 fn why_none(search: &Search, goal: &UserGoal, report: &ClassReport) -> String {
     let (archive, subject) = (&search.archive, search.pool.subject);
-    let method = subject.goals.outcomes[goal.outcome as usize].method;
+    let method = subject.goals.outcomes[goal.outcome].method;
     let name = &subject.program.method(method).name;
-    let is_reached = (0..).zip(&subject.goals.outcomes).any(|(outcome, about)| {
-        about.method == method
-            && archive
-                .holders(outcome)
-                .chain(archive.nearest(outcome))
-                .next()
-                .is_some()
-    });
+    let is_reached = subject
+        .goals
+        .outcomes
+        .iter_enumerated()
+        .any(|(outcome, about)| {
+            about.method == method
+                && archive
+                    .holders(outcome)
+                    .chain(archive.nearest(outcome))
+                    .next()
+                    .is_some()
+        });
     let blocked = report
         .methods
         .blocked

@@ -17,6 +17,7 @@ use engine::harness::RunnerPool;
 use engine::harness::observe::{self, View};
 use indexmap::IndexSet;
 use program::{ClassId, FieldId};
+use sjvm::OutcomeId;
 
 use super::{Expected, Test};
 pub use handles::{Handle, Owner, Way};
@@ -38,7 +39,7 @@ pub struct Fixture {
     /// No other test may run at the same time.
     pub runs_alone: bool,
     /// The outcomes that saving and restoring cover.
-    pub covers: Vec<u32>,
+    pub covers: Vec<OutcomeId>,
 }
 
 /// A test that cannot share a JVM with others, and the field that is to blame.

@@ -3,8 +3,8 @@
 use engine::harness::RunnerPool;
 use engine::harness::mutation::Verdict;
 
+use crate::suite::candidate::Merit;
 use crate::suite::examine::{Examined, Examiner};
-use crate::suite::select::Merit;
 use crate::suite::{Check, Test, assertions};
 
 /// Completes some of the tests anew, from only those views that no other test can change.

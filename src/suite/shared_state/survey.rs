@@ -9,7 +9,7 @@ use engine::harness::runner::{Mode, Runner};
 use fixedbitset::FixedBitSet;
 use indexmap::{IndexMap, IndexSet};
 use program::Field;
-use sjvm::{ChoicePoint, Ref, Value};
+use sjvm::{ChoicePoint, OutcomeId, Ref, Value};
 
 use super::handles::{Handle, Way, call_named};
 use super::roots::{Part, Root, Roots};
@@ -26,7 +26,7 @@ pub struct Piece {
     /// Each with the value that it saves in the clean state.
     pub handles: Vec<(Handle, Value)>,
     /// The outcomes that those cover.
-    pub covers: Vec<u32>,
+    pub covers: Vec<OutcomeId>,
     /// Slots beyond its own that were seen to matter.
     pub also: IndexSet<usize>,
     /// Its first value is the program's, not one that the JVM or the test runner chose.
@@ -138,7 +138,7 @@ impl<'a, 'p> Survey<'a, 'p> {
         self.take_coverage();
     }
 
-    pub fn take_coverage(&mut self) -> Vec<u32> {
+    pub fn take_coverage(&mut self) -> Vec<OutcomeId> {
         let tallies = self.runner.vm.coverage.drain();
         let covered = tallies.filter(|(_, tally)| tally.hits > tally.voided);
         covered.map(|(outcome, _)| outcome).collect()

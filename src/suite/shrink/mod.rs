@@ -9,7 +9,7 @@ use engine::harness::mutation::{MutantId, Original};
 use engine::harness::runner::{Mode, Runner};
 use rustc_hash::FxHashSet;
 
-use super::select::{Candidate, Merit, merits};
+use super::candidate::{Candidate, Merit, merits};
 
 /// The work that one test may take, and how much more for each of the calls that it starts with.
 const WORK: u64 = 1_200_000;

@@ -1,7 +1,7 @@
 //! Runs static initialisers beneath the paths, so that each runs once.
 
 use program::ClassId;
-use sjvm::{ChoicePoint, INITIALISER_STEPS};
+use sjvm::{ChoicePoint, INITIALISER_STEPS, OutcomeId};
 
 use super::Runner;
 
@@ -22,7 +22,7 @@ pub struct InitialiserLog {
     pub classes: Vec<ClassId>,
     /// Those for which its paths ended instead.
     pub put_off: Vec<ClassId>,
-    pub outcomes: Vec<u32>,
+    pub outcomes: Vec<OutcomeId>,
     /// The work of those that every task finds done.
     pub shared_work: u64,
 }
@@ -63,7 +63,7 @@ impl Runner<'_> {
     }
 
     /// The outcomes that the initialisers beneath the paths have reached.
-    pub fn initialiser_outcomes(&self) -> &[u32] {
+    pub fn initialiser_outcomes(&self) -> &[OutcomeId] {
         &self.initialisers.log.outcomes
     }
 

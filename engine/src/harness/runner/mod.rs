@@ -8,7 +8,8 @@ use std::ops::Range;
 
 use program::MethodId;
 use sjvm::{
-    ChoicePoint, Ending, Events, Limits, Reason, Ref, Run, Stop, Tally, ThrowSite, Value, Vm,
+    ChoicePoint, Ending, Events, Limits, OutcomeId, Reason, Ref, Run, Stop, Tally, ThrowSite,
+    Value, Vm,
 };
 
 use super::case::{Case, Step};
@@ -88,7 +89,7 @@ pub struct Runner<'p> {
     executed: Vec<Executed>,
     /// How many of the executed steps returned, and so can be resumed from.
     resumable: usize,
-    tallies: Vec<(u32, Tally)>,
+    tallies: Vec<(OutcomeId, Tally)>,
 }
 
 impl<'p> Runner<'p> {
@@ -155,12 +156,12 @@ impl<'p> Runner<'p> {
         &self.executed
     }
 
-    pub fn tallies(&self, step: usize) -> &[(u32, Tally)] {
+    pub fn tallies(&self, step: usize) -> &[(OutcomeId, Tally)] {
         &self.tallies[self.executed[step].tallies.clone()]
     }
 
     /// What the step that ended the last run did before that.
-    pub fn unfinished_tallies(&self) -> &[(u32, Tally)] {
+    pub fn unfinished_tallies(&self) -> &[(OutcomeId, Tally)] {
         &self.tallies[self.executed.last().map_or(0, |last| last.tallies.end)..]
     }
 

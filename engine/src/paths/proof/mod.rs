@@ -5,7 +5,7 @@ mod purity;
 use indexmap::{IndexMap, IndexSet};
 use program::analysis::def_use::Variable;
 use program::{ClassId, Insn, Kind, MethodId};
-use sjvm::{Formula, Probe, Value, Vm, WatchPlan};
+use sjvm::{Formula, OutcomeId, Probe, Value, Vm, WatchPlan};
 use solver::{Answer, Cache, Config, Deadline, Effort, Solver};
 
 use super::completeness::Cut;
@@ -41,12 +41,12 @@ pub fn infeasible(
     subject: &Subject,
     config: &Config,
     deadline: Deadline,
-    open: &[u32],
-) -> Vec<u32> {
+    open: &[OutcomeId],
+) -> Vec<OutcomeId> {
     let (program, outcomes) = (subject.program, &subject.goals.outcomes);
-    let mut by_method: IndexMap<MethodId, Vec<u32>> = IndexMap::new();
+    let mut by_method: IndexMap<MethodId, Vec<OutcomeId>> = IndexMap::new();
     for &outcome in open.iter().filter(|&&it| lies_in_one_call(subject, it)) {
-        let method = outcomes[outcome as usize].method;
+        let method = outcomes[outcome].method;
         by_method.entry(method).or_default().push(outcome);
     }
     by_method.retain(|&it, _| is_self_contained(program, &subject.catalog.nest, it, Claim::NoCode));
@@ -63,7 +63,7 @@ pub fn infeasible(
         let fields = vm.program.class(class).layout.len();
         vm.allocate(class, fields).ok().map(Value::from)
     };
-    let mut unreached: IndexSet<u32> = by_method.values().flatten().copied().collect();
+    let mut unreached: IndexSet<OutcomeId> = by_method.values().flatten().copied().collect();
     let (cache, mut work_left) = (Cache::default(), CLASS_WORK);
     for (at, (&method, own)) in by_method.iter().enumerate() {
         let work = BRISK.work.min(work_left / (by_method.len() - at) as u64);
@@ -87,14 +87,14 @@ pub fn infeasible(
 }
 
 /// A user's goal needs a test to see it met, and the definition of a field may lie in another call.
-fn lies_in_one_call(subject: &Subject, outcome: u32) -> bool {
-    let about = &subject.goals.outcomes[outcome as usize];
+fn lies_in_one_call(subject: &Subject, outcome: OutcomeId) -> bool {
+    let about = &subject.goals.outcomes[outcome];
     let watched = subject.goals.plan.methods.get(&about.method);
     let mut probes = watched.iter().flat_map(|it| it.probes.values().flatten());
     about.criteria != Criteria::NONE
         && !probes.any(|it| {
             matches!(it, Probe::Read { first, variable: Variable::Field(..), definitions }
-                if (*first..first + definitions.len() as u32).contains(&outcome))
+                if (*first..*first + definitions.len() as u32).contains(&outcome))
         })
 }
 
@@ -102,14 +102,14 @@ fn lies_in_one_call(subject: &Subject, outcome: u32) -> bool {
 fn strike_reachable(
     subject: &Subject,
     call: &mut MethodCall,
-    own: &[u32],
-    unreached: &mut IndexSet<u32>,
+    own: &[OutcomeId],
+    unreached: &mut IndexSet<OutcomeId>,
 ) {
     for (outcome, _) in call.vm.coverage.drain().filter(|it| it.1.hits > 0) {
         unreached.shift_remove(&outcome);
     }
     // For the other kinds, an aside says only what leads nearer.
-    let is_exact = |it: u32| subject.goals.outcomes[it as usize].kind == OutcomeKind::Operands;
+    let is_exact = |it: OutcomeId| subject.goals.outcomes[it].kind == OutcomeKind::Operands;
     for at in 0..call.vm.trace.asides.len() {
         let (aside, has_work) = (call.vm.trace.asides[at], call.work() <= call.bounds.work);
         let (terms, path) = (&call.vm.terms, &call.vm.trace.path[..aside.position]);

@@ -123,7 +123,7 @@ impl<'g> Backlog<'g> {
 
     /// Forgets the candidates of the methods that have nothing left to cover.
     pub fn drop_covered(&mut self, subject: &Subject, callers: &Callers, archive: &Archive) {
-        let outcomes = (0..).zip(&subject.goals.outcomes);
+        let outcomes = subject.goals.outcomes.iter_enumerated();
         let mut methods: Vec<_> = outcomes
             .filter(|(outcome, about)| {
                 about.is_goal && matches!(archive.status(*outcome), Status::Open | Status::Given)

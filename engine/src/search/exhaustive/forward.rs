@@ -128,7 +128,7 @@ impl Extension<'_> {
             calls.completeness.cut(Cut::Strayed);
             return Some(());
         }
-        if prefix.steps.is_empty() {
+        if prefix.is_empty() {
             self.keep(calls, prefix, prefix);
         }
         let steps: Vec<_> = (scope.calls.iter())

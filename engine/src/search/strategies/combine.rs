@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
-use sjvm::ForkKind;
+use sjvm::{ForkKind, OutcomeId};
 use solver::{Answer, Effort};
 
 use crate::harness::Subject;
@@ -19,7 +19,7 @@ use crate::search::Options;
 use crate::search::strategy::Strategy;
 use crate::search::task::{State, SymbolicCase, Task};
 
-/// It sets out after so many rounds, and again each time that they have grown fourfold.
+/// It sets out in this round, and again each time that the rounds have grown fourfold.
 const FIRST_ROUND: u64 = 2;
 const MAX_STARTS: usize = 4;
 /// The work from one start, and the instructions of one call.
@@ -46,9 +46,8 @@ impl<'p> Strategy<'p> for Combine {
     }
 
     fn plan(&mut self, state: State, _: usize) -> Vec<Case> {
-        let rounds = state.statistics.rounds;
-        if rounds >= FIRST_ROUND && rounds == FIRST_ROUND * 4u64.pow((rounds / FIRST_ROUND).ilog(4))
-        {
+        let round = state.statistics.rounds + 1;
+        if round >= FIRST_ROUND && round == FIRST_ROUND * 4u64.pow((round / FIRST_ROUND).ilog(4)) {
             self.starts = starts(state);
         }
         Vec::from_iter(self.starts.pop_front())
@@ -69,7 +68,7 @@ impl<'p> Strategy<'p> for Combine {
     }
 }
 
-fn open_goals(state: State) -> Vec<u32> {
+fn open_goals(state: State) -> Vec<OutcomeId> {
     let goals = state.subject.steering.goals.iter().map(|it| it.outcome);
     goals.filter(|&it| state.archive.is_open(it)).collect()
 }
@@ -78,8 +77,10 @@ fn open_goals(state: State) -> Vec<u32> {
 fn starts(state: State) -> VecDeque<Case> {
     let (archive, outcomes) = (state.archive, &state.subject.goals.outcomes);
     let nearest = open_goals(state).into_iter().filter_map(|goal| {
-        let method = outcomes[goal as usize].method;
-        let mut neighbours = (0..).zip(outcomes).filter(|it| it.1.method == method);
+        let method = outcomes[goal].method;
+        let mut neighbours = outcomes
+            .iter_enumerated()
+            .filter(|it| it.1.method == method);
         (archive.nearest(goal)).or_else(|| neighbours.find_map(|it| archive.covering(it.0)))
     });
     let nearest: Vec<Case> = nearest.map(|find| find.case.clone()).collect();
@@ -100,7 +101,7 @@ fn starts(state: State) -> VecDeque<Case> {
 
 /// The policy that takes each fork once after each earlier decision.
 struct Pairs {
-    open: Vec<u32>,
+    open: Vec<OutcomeId>,
     /// A site names a decision and the way that it went.
     taken: FxHashSet<(u64, u64)>,
 }

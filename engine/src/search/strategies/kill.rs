@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use index_vec::{IndexVec, index_vec};
+use sjvm::Outcomes;
 use solver::{Answer, BinaryOp, Effort, Node, Relation};
 
 use super::vary::Vary;
@@ -84,7 +85,7 @@ fn survivors(state: State) -> impl Iterator<Item = MutantId> {
     let signs = state.subject.mutants.signs.iter_enumerated();
     signs
         .filter(move |&(it, signs)| {
-            state.archive.killers[it].is_none() && signs.clone().any(is_reached)
+            state.archive.killers[it].is_none() && signs.iter().any(is_reached)
         })
         .map(|(mutant, _)| mutant)
 }
@@ -101,17 +102,15 @@ impl Kill {
             options,
             ..
         } = task.state;
-        let (signs, hunts) = (subject.mutants.signs[mutant].clone(), self.hunts[mutant]);
+        let (signs, hunts) = (subject.mutants.signs[mutant], self.hunts[mutant]);
         let rng = &mut task.composer.rng;
-        let first = rng.u32(signs.clone());
+        let first = signs.first + rng.u32(..signs.count);
         let holder = |sign| match hunts {
             0 => archive.holders(sign).next(),
             _ => archive.reaching(sign, rng),
         };
-        let Some(find) = (first..signs.end)
-            .chain(signs.start..first)
-            .find_map(holder)
-        else {
+        let from_first = signs.iter().cycle().skip(signs.way(first) as usize);
+        let Some(find) = from_first.take(signs.count as usize).find_map(holder) else {
             return;
         };
         let mut aim = task.aim(Some(first));
@@ -123,7 +122,7 @@ impl Kill {
             }
             if attempt % TRIES == 1 && subject.mutants.all[mutant].is_boundary && options.solver {
                 let source = if hunts < 2 { &parent } else { &case };
-                case = on_boundary(task, source, &signs).unwrap_or(case);
+                case = on_boundary(task, source, signs).unwrap_or(case);
             }
             if self.challenge(task, &mut case, mutant, find.spent) == Verdict::Hidden {
                 (parent, is_infected) = (case, true);
@@ -171,7 +170,7 @@ impl Kill {
 
 /// The case with inputs that make the operands of a comparison equal, or one apart, since terms
 /// may state a bound either way.
-fn on_boundary(task: &mut Task, case: &Case, outcomes: &std::ops::Range<u32>) -> Option<Case> {
+fn on_boundary(task: &mut Task, case: &Case, outcomes: Outcomes) -> Option<Case> {
     let Task {
         runner,
         solver,
@@ -184,7 +183,7 @@ fn on_boundary(task: &mut Task, case: &Case, outcomes: &std::ops::Range<u32>) ->
         .trace
         .forks
         .iter()
-        .filter(|fork| fork.outcome.is_some_and(|it| outcomes.contains(&it)))
+        .filter(|fork| fork.outcome.is_some_and(|it| outcomes.contains(it)))
         .collect();
     let fork = composer.pick(&forks)?;
     let mut condition = fork.condition;

@@ -1,5 +1,7 @@
 //! Cheap concrete variation: climbs from a known case toward an open goal, with no terms at all.
 
+use sjvm::OutcomeId;
+
 use crate::harness::Subject;
 use crate::harness::case::Case;
 use crate::harness::runner::{Mode, Runner};
@@ -80,7 +82,7 @@ pub fn climb(task: &mut Task, start: &Start) {
     }
 }
 
-fn approach(runner: &Runner, goal: u32) -> Option<Approach> {
+fn approach(runner: &Runner, goal: OutcomeId) -> Option<Approach> {
     let approaches = (0..runner.executed().len()).rev().filter_map(|step| {
         let (_, tally) = runner
             .tallies(step)

@@ -5,6 +5,7 @@ use std::fs;
 use std::sync::LazyLock;
 
 use program::Jdk;
+use sjvm::OutcomeId;
 use solver::{Primitive, Solver};
 
 use super::*;
@@ -81,19 +82,24 @@ fn next_steps(subject: &Subject, case: &Case) -> Vec<Step> {
 }
 
 /// The outcomes that one step reached, with how often.
-fn hits(runner: &Runner, step: usize) -> BTreeSet<(u32, u32)> {
+fn hits(runner: &Runner, step: usize) -> BTreeSet<(OutcomeId, u32)> {
     let reached = runner.tallies(step).iter().filter(|it| it.1.hits > 0);
     reached
         .map(|(outcome, tally)| (*outcome, tally.hits))
         .collect()
 }
 
-fn brute_force(subject: &Subject, runner: &mut Runner, case: &Case, reached: &mut BTreeSet<u32>) {
+fn brute_force(
+    subject: &Subject,
+    runner: &mut Runner,
+    case: &Case,
+    reached: &mut BTreeSet<OutcomeId>,
+) {
     let end = runner.run(case, Mode::Concrete);
     if matches!(end, End::Returned | End::Threw(..)) {
         let tallies = runner.tallies(case.len() - 1).iter();
         let covered = tallies.filter(|it| it.1.hits > it.1.voided).map(|it| it.0);
-        reached.extend(covered.filter(|&it| subject.goals.outcomes[it as usize].is_goal));
+        reached.extend(covered.filter(|&it| subject.goals.outcomes[it].is_goal));
     }
     if matches!(end, End::Returned) && case.len() <= MAX_CALLS {
         for step in next_steps(subject, case) {
@@ -134,8 +140,8 @@ fn no_mode_and_no_set_of_reductions_loses_a_branch() {
             let taken = std::mem::replace(&mut shop, fresh);
             let (summary, search) = exhaust(taken, calls, prune, reductions(bits));
             assert!(summary.complete, "{label}: {summary:?}");
-            let outcomes = (0..).zip(&subject.goals.outcomes);
-            let covered: BTreeSet<u32> = outcomes
+            let outcomes = subject.goals.outcomes.iter_enumerated();
+            let covered: BTreeSet<OutcomeId> = outcomes
                 .filter(|(it, about)| about.is_goal && search.archive.covering(*it).is_some())
                 .map(|it| it.0)
                 .collect();

@@ -1,0 +1,79 @@
+//! A case that may become a test, and what speaks for it.
+
+use engine::catalog::Role;
+use engine::goals::Criterion;
+use engine::harness::Subject;
+use engine::harness::case::Case;
+use engine::harness::mutation::MutantId;
+use engine::harness::runner::{End, Mode, Runner};
+use program::MethodId;
+use sjvm::OutcomeId;
+
+/// A reason to have a test.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Merit {
+    Covers(OutcomeId),
+    /// Gets to an outcome, though an exception may then keep a coverage tool from seeing it.
+    Reaches(OutcomeId),
+    /// Calls a method under test directly, and sees it return.
+    Calls(MethodId),
+    /// Notices a mutant.
+    Kills(MutantId),
+}
+
+#[derive(Clone, Debug)]
+pub struct Candidate {
+    pub case: Case,
+    /// The case as the search found it.
+    pub origin: Case,
+    pub merits: Vec<Merit>,
+    /// The merits that no other test has to have.
+    pub duties: Vec<Merit>,
+    /// The outcomes that any of its calls covers.
+    pub covers: Vec<OutcomeId>,
+}
+
+/// Runs a case, and returns what its last call achieves and whether it throws. `None` if it does
+/// not get that far.
+pub fn merits(runner: &mut Runner, case: &Case, allowance: u64) -> Option<(Vec<Merit>, bool)> {
+    let throws = match runner.run_within(case, Mode::Concrete, allowance) {
+        End::Returned => false,
+        End::Threw(..) if runner.executed().len() == case.len() => true,
+        _ => return None,
+    };
+    let mut merits = Vec::new();
+    for &(outcome, tally) in runner.tallies(case.len().checked_sub(1)?) {
+        merits.extend((tally.hits > tally.voided).then_some(Merit::Covers(outcome)));
+        merits.extend((tally.hits > 0).then_some(Merit::Reaches(outcome)));
+    }
+    let last = runner.catalog.invokable(case.steps.last()?.call);
+    merits.extend(
+        last.method()
+            .filter(|_| !throws && last.role == Role::Target)
+            .map(Merit::Calls),
+    );
+    Some((merits, throws))
+}
+
+impl Merit {
+    pub fn outcome(self) -> Option<OutcomeId> {
+        match self {
+            Self::Covers(outcome) | Self::Reaches(outcome) => Some(outcome),
+            Self::Calls(_) | Self::Kills(_) => None,
+        }
+    }
+
+    pub fn mutant(self) -> Option<MutantId> {
+        match self {
+            Self::Kills(mutant) => Some(mutant),
+            _ => None,
+        }
+    }
+
+    pub fn matters(self, subject: &Subject) -> bool {
+        self.outcome().is_none_or(|outcome| {
+            let about = &subject.goals.outcomes[outcome];
+            about.is_goal || (about.is_counted && subject.criteria.contains(Criterion::Branch))
+        })
+    }
+}
