@@ -54,6 +54,11 @@ impl Program {
         })
     }
 
+    /// Loads no class for a reference of another name.
+    pub fn refers_to(&self, reference: &FieldRef, field: FieldId) -> bool {
+        reference.name == self.field(field).name && self.resolve_field(reference) == Ok(field)
+    }
+
     #[inline]
     pub fn resolve_method(&self, method: &MethodRef) -> Result<MethodId, LinkError> {
         self.resolve(method, |class| {

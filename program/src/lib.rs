@@ -66,6 +66,11 @@ pub use withheld::Withheld;
 /// A hierarchy deeper than this is taken for damage.
 const MAX_HIERARCHY_DEPTH: usize = 256;
 
+/// Whether a name is in a table that has white space between its names.
+pub fn is_listed(names: &str, name: &str) -> bool {
+    names.split_ascii_whitespace().any(|listed| listed == name)
+}
+
 pub struct Program {
     jdk: Jdk,
     classpath: ClassPath,
@@ -160,6 +165,19 @@ impl Program {
         self.class(class).fields.iter().map(|&id| self.field(id))
     }
 
+    pub fn methods_in(&self, classes: &[ClassId]) -> impl Iterator<Item = &Method> {
+        classes.iter().flat_map(|&class| self.methods_of(class))
+    }
+
+    /// The fields of an instance, inherited ones first.
+    pub fn layout_of(&self, class: ClassId) -> impl Iterator<Item = &Field> {
+        self.class(class).layout.iter().map(|&id| self.field(id))
+    }
+
+    pub fn declaring_class(&self, method: MethodId) -> &Class {
+        self.class(self.method(method).class)
+    }
+
     /// Loads a class by its internal name: `a/b/C`, or a descriptor for an array.
     pub fn load(&self, name: &str) -> Result<ClassId, LinkError> {
         self.load_below(name, &mut Vec::new())
@@ -221,6 +239,25 @@ impl Program {
                 })
         });
         decoded.as_ref().map(Option::as_ref).map_err(Clone::clone)
+    }
+
+    /// Empty if the method has no body, or a damaged one.
+    pub fn insns(&self, method: MethodId) -> &[Insn] {
+        (self.code(method).ok().flatten()).map_or(&[], |code| &code.insns)
+    }
+
+    /// The methods that a method's calls name, as far as those exist.
+    pub fn callees(&self, method: MethodId) -> impl Iterator<Item = MethodId> {
+        self.insns(method).iter().filter_map(|insn| match insn {
+            Insn::Invoke { method, .. } => self.resolve_method(method).ok(),
+            _ => None,
+        })
+    }
+
+    /// `None` if the class has no line numbers.
+    pub fn line(&self, method: MethodId, insn: u32) -> Option<u16> {
+        let line = *self.code(method).ok()??.lines.get(insn as usize)?;
+        (line > 0).then_some(line)
     }
 
     fn checked_code(&self, class: &Class, method: &Method) -> Result<Option<Code>, String> {

@@ -4,9 +4,10 @@ use std::process::ExitCode;
 
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
+use program::{ClassId, Program};
 use sjvm::Limits;
 
-use super::{Inspected, Outcome, flags, print};
+use super::{Outcome, flags, print};
 use crate::explain::{self, Bounds, Request};
 use crate::session::settings::Recipe;
 use crate::session::settings::values::duration;
@@ -64,14 +65,7 @@ fn up_to(most: u64) -> RangedU64ValueParser<usize> {
 }
 
 impl Paths {
-    pub(super) fn run(
-        &self,
-        Inspected {
-            program,
-            classes,
-            recipe,
-        }: Inspected,
-    ) -> Outcome {
+    pub fn run(&self, program: &Program, classes: &[ClassId], recipe: &Recipe) -> Outcome {
         let methods = explain::chosen_methods(program, classes, &recipe.methods);
         let explanation = explain::explain(program, &methods, &self.request(recipe))?;
         print(&if self.json {

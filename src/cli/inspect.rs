@@ -4,10 +4,12 @@ use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
 use engine::catalog::Catalog;
+use program::{ClassId, Program};
 
-use super::{Inspected, Outcome, flags, print};
+use super::{Outcome, flags, print};
 use crate::report::candidates::{ClassGraphs, Listing};
 use crate::session::candidates::{self, Request};
+use crate::session::settings::Recipe;
 use crate::session::settings::values::max_calls;
 
 #[derive(Args)]
@@ -54,14 +56,7 @@ enum Format {
 }
 
 impl Sequences {
-    pub(super) fn run(
-        &self,
-        Inspected {
-            program,
-            classes,
-            recipe,
-        }: Inspected,
-    ) -> Outcome {
+    pub fn run(&self, program: &Program, classes: &[ClassId], recipe: &Recipe) -> Outcome {
         let request = Request {
             methods: recipe.methods.clone(),
             max_calls: self.max_calls,
@@ -81,14 +76,7 @@ impl Sequences {
 }
 
 impl Graph {
-    pub(super) fn run(
-        &self,
-        Inspected {
-            program,
-            classes,
-            recipe,
-        }: Inspected,
-    ) -> Outcome {
+    pub fn run(&self, program: &Program, classes: &[ClassId], recipe: &Recipe) -> Outcome {
         let catalogs: Vec<Catalog> = (classes.iter())
             .map(|&class| Catalog::build(program, class, &recipe.methods))
             .collect();

@@ -64,33 +64,23 @@ fn run(cancel: &Cancel) -> Outcome {
     match command {
         Command::Generate(_) => generate::run(&layers, client),
         Command::Check(_) => check::run(&layers, client),
-        Command::Sequences(it) => on_classes(&layers, client, |on| it.run(on)),
-        Command::Graph(it) => on_classes(&layers, client, |on| it.run(on)),
-        Command::Paths(it) => on_classes(&layers, client, |on| it.run(on)),
+        Command::Sequences(it) => inspect(&layers, client, &it, inspect::Sequences::run),
+        Command::Graph(it) => inspect(&layers, client, &it, inspect::Graph::run),
+        Command::Paths(it) => inspect(&layers, client, &*it, explain::Paths::run),
         Command::Merge(it) => it.run(&layers),
         Command::Install(it) => it.run(Cli::command()),
     }
 }
 
-/// What a command that only looks at classes works on.
-struct Inspected<'a> {
-    program: &'a Program,
-    classes: &'a [ClassId],
-    recipe: &'a Recipe,
-}
-
-fn on_classes(
+/// Runs a command that only looks at the chosen classes.
+fn inspect<C: Sync>(
     layers: &Layers,
     client: Client,
-    command: impl FnOnce(Inspected) -> Outcome + Send,
+    command: &C,
+    run: fn(&C, &Program, &[ClassId], &Recipe) -> Outcome,
 ) -> Outcome {
     let settings = layers.settings()?;
-    let (mut session, recipe) = (Session::open(&settings.input, client)?, &settings.recipe);
-    session.inspect(&settings, client, |program, classes| {
-        command(Inspected {
-            program,
-            classes,
-            recipe,
-        })
+    Session::open(&settings.input, client)?.inspect(&settings, client, |program, classes| {
+        run(command, program, classes, &settings.recipe)
     })?
 }

@@ -9,7 +9,9 @@ use indexmap::IndexMap;
 use super::{Fallible, note, print};
 use crate::report::files::{PAGE, Reporting};
 use crate::report::open::OpenBranch;
-use crate::report::{ClassReport, ExhaustiveReport, Report, Status, plural, visible};
+use crate::report::{
+    ClassReport, EndingCount, ExhaustiveReport, Report, Status, UserGoalReport, plural, visible,
+};
 
 /// An ending is worth a line if it takes one path in this many, or blocks a method.
 const NOTABLE: u64 = 100;
@@ -55,13 +57,9 @@ fn coverage(report: &ClassReport) -> String {
     if let Some(it) = report.extent {
         // A class that was compiled without line numbers has none.
         if it.lines > 0 {
-            _ = write!(text, ", {}/{} lines", it.lines_covered, it.lines);
+            text += &format!(", {}/{} lines", it.lines_covered, it.lines);
         }
-        _ = write!(
-            text,
-            ", {}/{} methods",
-            it.methods_covered, it.methods_total
-        );
+        text += &format!(", {}/{} methods", it.methods_covered, it.methods_total);
     }
     text
 }
@@ -81,122 +79,69 @@ pub fn criteria(report: &ClassReport) -> String {
 
 /// What held the coverage back, and what was left out. Empty if there is nothing to say.
 pub fn notes(report: &ClassReport) -> String {
-    let mut text = String::new();
+    let mut lines = Vec::new();
     if let Some(ExhaustiveReport { summary, .. }) = &report.exhaustive {
-        let (states, paths) = (
-            plural(summary.states, "state"),
-            plural(report.paths, "path"),
-        );
-        let verdict = if summary.complete {
-            "complete"
-        } else {
-            "not complete"
-        };
-        _ = writeln!(text, "  {states}, {paths}, {verdict}");
-        for doubt in &summary.doubts {
-            _ = writeln!(text, "    {doubt}");
-        }
+        let states = plural(summary.states, "state");
+        let paths = plural(report.paths, "path");
+        let not = if summary.complete { "" } else { "not " };
+        lines.push(format!("{states}, {paths}, {not}complete"));
+        lines.extend(summary.doubts.iter().map(|doubt| format!("  {doubt}")));
     }
+    lines.extend(endings(report));
+    lines.extend(open_branches(&report.open_branches));
+    for UserGoalReport { goal, test, reason } in &report.user_goals {
+        lines.push(match test {
+            Some(test) => format!("{goal}: covered by {test}"),
+            None => format!("{goal}: no test: {}", reason.as_deref().unwrap_or_default()),
+        });
+    }
+    for it in &report.findings {
+        let line = it.line.map_or(String::new(), |it| format!(", line {it}"));
+        let place = format!("{}.{}{line}", it.class, it.method);
+        lines.push(format!("likely bug in {place}: {}", it.message));
+        lines.extend((it.sequence.iter()).map(|statement| format!("    {statement}")));
+    }
+    for it in &report.left_out {
+        let (test, cause) = (&it.test, it.cause.describe());
+        let message = it.message.lines().next().unwrap_or_default();
+        lines.push(format!("left out {test}: it {cause}: {message}"));
+    }
+    lines.extend(report.solver.iter().flat_map(solver_table));
+    visible(&String::from_iter(
+        lines.iter().map(|it| format!("  {it}\n")),
+    ))
+}
+
+/// A line for each reason that matters.
+fn endings(report: &ClassReport) -> impl Iterator<Item = String> {
     let mut by_reason: IndexMap<_, (u64, Vec<&str>)> = IndexMap::new();
-    for ending in &report.endings {
-        let (paths, details) = by_reason.entry(ending.reason).or_default();
-        *paths += ending.paths;
-        details
-            .extend(Some(ending.detail.as_str()).filter(|it| !it.is_empty() && details.len() < 2));
-    }
-    for (reason, (paths, details)) in by_reason {
-        let blocks = report.methods.blocked.iter().any(|it| it.reason == reason);
-        if blocks || (paths * NOTABLE >= report.paths && report.branches_covered < report.branches)
-        {
-            let details = if details.is_empty() {
-                String::new()
-            } else {
-                format!(" ({})", details.join("; "))
-            };
-            _ = writeln!(
-                text,
-                "  {} ended: {}{details}",
-                plural(paths, "path"),
-                reason.describe()
-            );
+    for EndingCount { ending, paths } in &report.endings {
+        let (total, details) = by_reason.entry(ending.reason).or_default();
+        *total += paths;
+        if !ending.detail.is_empty() && details.len() < 2 {
+            details.push(&ending.detail);
         }
     }
-    text += &open_branches(&report.open_branches);
-    for it in &report.user_goals {
-        _ = match (&it.test, &it.reason) {
-            (Some(test), _) => writeln!(text, "  {}: covered by {test}", it.goal),
-            (None, reason) => writeln!(
-                text,
-                "  {}: no test: {}",
-                it.goal,
-                reason.as_deref().unwrap_or_default()
-            ),
-        };
-    }
-    for finding in &report.findings {
-        let line = finding
-            .line
-            .map_or(String::new(), |it| format!(", line {it}"));
-        _ = writeln!(
-            text,
-            "  likely bug in {}.{}{line}: {}",
-            finding.class, finding.method, finding.message
-        );
-        for statement in &finding.sequence {
-            _ = writeln!(text, "      {statement}");
+    by_reason.retain(|reason, (paths, _)| {
+        (report.methods.blocked.iter()).any(|it| it.ending.reason == *reason)
+            || (*paths * NOTABLE >= report.paths && report.branches_covered < report.branches)
+    });
+    by_reason.into_iter().map(|(reason, (paths, details))| {
+        let ended = format!("{} ended: {}", plural(paths, "path"), reason.describe());
+        match details.is_empty() {
+            true => ended,
+            false => format!("{ended} ({})", details.join("; ")),
         }
-    }
-    for test in &report.left_out {
-        let cause = test.cause.describe();
-        _ = writeln!(
-            text,
-            "  left out {}: it {cause}: {}",
-            test.test,
-            test.message.lines().next().unwrap_or_default()
-        );
-    }
-    if let Some(stats) = &report.solver {
-        _ = writeln!(
-            text,
-            "  {} solver queries, {} unknown",
-            stats.queries, stats.unknowns
-        );
-        _ = writeln!(
-            text,
-            "  {:<10} {:>9} {:>11} {:>9}",
-            "layer", "solved", "infeasible", "ms"
-        );
-        for (name, layer) in stats.layers() {
-            _ = writeln!(
-                text,
-                "  {name:<10} {:>9} {:>11} {:>9.1}",
-                layer.sat,
-                layer.unsat,
-                layer.nanos as f64 / 1e6
-            );
-        }
-        if stats.dump_failures > 0 {
-            _ = writeln!(
-                text,
-                "  {} queries could not be dumped",
-                stats.dump_failures
-            );
-        }
-    }
-    visible(&text)
+    })
 }
 
 /// A line for each reason.
-fn open_branches(all: &[OpenBranch]) -> String {
+fn open_branches(all: &[OpenBranch]) -> impl Iterator<Item = String> {
     let mut by_reason: BTreeMap<_, Vec<&OpenBranch>> = BTreeMap::new();
-    for branch in all {
-        by_reason
-            .entry(branch.explanation.reason)
-            .or_default()
-            .push(branch);
+    for it in all {
+        by_reason.entry(it.explanation.reason).or_default().push(it);
     }
-    let mut text = String::new();
-    for (reason, branches) in by_reason {
+    by_reason.into_iter().map(|(reason, branches)| {
         let lines: BTreeSet<u16> = branches.iter().filter_map(|it| it.place.line).collect();
         let named: Vec<String> = lines.iter().take(MAX_LINES).map(u16::to_string).collect();
         let place = match lines.len() {
@@ -207,14 +152,23 @@ fn open_branches(all: &[OpenBranch]) -> String {
         };
         let help = branches.iter().find_map(|it| it.explanation.help.as_ref());
         let help = help.map_or(String::new(), |it| format!("; {it}"));
-        _ = writeln!(
-            text,
-            "  {} open{place}: {}{help}",
-            branches.len(),
-            reason.describe()
-        );
+        let (count, reason) = (branches.len(), reason.describe());
+        format!("{count} open{place}: {reason}{help}")
+    })
+}
+
+fn solver_table(stats: &solver::Stats) -> Vec<String> {
+    let (queries, unknowns, failures) = (stats.queries, stats.unknowns, stats.dump_failures);
+    let mut lines = vec![
+        format!("{queries} solver queries, {unknowns} unknown"),
+        "layer         solved  infeasible        ms".into(),
+    ];
+    for (name, layer) in stats.layers() {
+        let (sat, unsat, millis) = (layer.sat, layer.unsat, layer.nanos as f64 / 1e6);
+        lines.push(format!("{name:<10} {sat:>9} {unsat:>11} {millis:>9.1}"));
     }
-    text
+    lines.extend((failures > 0).then(|| format!("{failures} queries could not be dumped")));
+    lines
 }
 
 /// Where the page is, and which source files it lacks.

@@ -49,26 +49,19 @@ impl<'a, 'p> Approach<'a, 'p> {
                 approach.entered.insert(about.method);
             }
         }
-        for method in catalog.nest.iter().flat_map(|&it| program.methods_of(it)) {
-            let insns = approach.code(method.id).map_or(&[][..], |it| &it.insns);
-            for (at, insn) in (0..).zip(insns) {
+        for method in program.methods_in(&catalog.nest) {
+            for (at, insn) in (0..).zip(program.insns(method.id)) {
                 for callee in approach.callees(insn) {
                     (approach.call_sites.entry(callee).or_default()).push((method.id, at));
                 }
             }
         }
         for (id, invokable) in (0..).map(InvokableId).zip(&catalog.invokables) {
-            for method in invokable
-                .method()
-                .map(|it| approach.selected(it))
-                .unwrap_or_default()
-            {
+            let methods = invokable.method().map(|it| approach.selected(it));
+            for method in methods.unwrap_or_default() {
                 approach.invokables.entry(method).or_default().push(id);
             }
-            let parameters = invokable
-                .parameters
-                .iter()
-                .skip(invokable.has_receiver.into());
+            let parameters = invokable.parameters_after_receiver().iter();
             for parameter in parameters.filter(|_| invokable.role != Role::Support) {
                 if let Some(barrier) = approach.barrier_to_making(parameter.ty) {
                     let class = program.class(catalog.ty(parameter.ty).class);
@@ -77,10 +70,6 @@ impl<'a, 'p> Approach<'a, 'p> {
             }
         }
         approach
-    }
-
-    fn code(&self, method: MethodId) -> Option<&'a Code> {
-        self.search.pool.subject.program.code(method).ok()?
     }
 
     /// Whether a run that could be a test took an outcome.
@@ -109,8 +98,7 @@ impl<'a, 'p> Approach<'a, 'p> {
                 };
                 // A lambda is only made there, and may be called by anyone.
                 let is_call = |&(caller, at): &(MethodId, u32)| {
-                    (self.code(caller))
-                        .is_some_and(|it| matches!(it.insns[at as usize], Insn::Invoke { .. }))
+                    matches!(program.insns(caller)[at as usize], Insn::Invoke { .. })
                 };
                 if !callers.iter().all(is_call) {
                     return false;
@@ -171,10 +159,10 @@ impl<'a, 'p> Approach<'a, 'p> {
 
     /// One barrier for each way to an instruction.
     pub fn barriers(&mut self, method: MethodId, insn: u32) -> Vec<Barrier<'a>> {
-        let Some(code) = self.code(method) else {
+        let pool = &self.search.pool;
+        let Ok(Some(code)) = pool.subject.program.code(method) else {
             return vec![Barrier::Unknown];
         };
-        let pool = &self.search.pool;
         let watched = pool.subject.goals.plan.methods.get(&method);
         let edges = self
             .edges
@@ -194,12 +182,9 @@ impl<'a, 'p> Approach<'a, 'p> {
             }
             let later = self.lacks.before(&code.insns[at as usize], later);
             if at == 0 {
-                let known = |it| {
-                    if it == Barrier::Unknown {
-                        later.clone()
-                    } else {
-                        it
-                    }
+                let known = |it| match it {
+                    Barrier::Unknown => later.clone(),
+                    _ => it,
                 };
                 found.extend(self.barriers_to_entry(method).into_iter().map(known));
             }
@@ -237,8 +222,7 @@ impl<'a, 'p> Approach<'a, 'p> {
             _ => return None,
         };
         // An instance of the class under test may be `this`, though no test can pass one.
-        let subject = self.search.pool.subject;
-        let own = subject.program.class(subject.program.method(method).class);
+        let own = self.search.pool.subject.program.declaring_class(method);
         (used.name != own.name)
             .then(|| self.barrier_to_passing(&Type::class(&used.name).descriptor()))?
     }
@@ -271,18 +255,9 @@ impl<'a, 'p> Approach<'a, 'p> {
             });
         let mut found = Vec::new();
         for &call in self.invokables.get(&id).into_iter().flatten() {
-            let invokable = subject.catalog.invokable(call);
-            let receiver = invokable
-                .parameters
-                .first()
-                .filter(|_| invokable.has_receiver);
-            let ending = self
-                .search
-                .statistics
-                .call_endings
-                .get(call)
-                .and_then(Option::as_ref);
-            let barrier = receiver.and_then(|it| self.barrier_to_making(it.ty));
+            let receiver = subject.catalog.invokable(call).receiver();
+            let ending = (self.search.statistics.call_endings.get(call)).and_then(Option::as_ref);
+            let barrier = receiver.and_then(|it| self.barrier_to_making(it));
             found.push(
                 barrier
                     .or(ending.map(Barrier::Ended))

@@ -37,7 +37,7 @@ impl<'p> Lacks<'p> {
         let mut wanted: IndexSet<TypeId> = IndexSet::new();
         for it in &catalog.invokables {
             if it.role != Role::Support || it.action == Action::NewArray {
-                let parameters = it.parameters.iter().skip(it.has_receiver.into());
+                let parameters = it.parameters_after_receiver().iter();
                 wanted.extend(parameters.flat_map(|it| it.hints.iter().chain([&it.ty])));
             }
         }

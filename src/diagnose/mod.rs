@@ -106,7 +106,7 @@ fn details(
         .filter(|(_, about)| about.is_counted)
         .map(|(outcome, about)| {
             let branch = Branch {
-                line: Place::of(program, about.method, about.insn).line,
+                line: program.line(about.method, about.insn),
                 decision: about.siblings.first.0,
                 condition: conditions.describe(outcome),
                 open: open.binary_search(&outcome).ok(),

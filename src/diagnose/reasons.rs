@@ -8,7 +8,7 @@ use engine::search::Search;
 use engine::search::archive::Status;
 use engine::search::exhaustive::{Extent, Prune, Summary};
 use program::analysis::branches::{Standing, standings, ways};
-use program::{Insn, MethodId};
+use program::{Field, Insn, MethodId};
 use rustc_hash::FxHashMap;
 use sjvm::{Ending, OutcomeId, Reason};
 
@@ -17,7 +17,7 @@ use super::approach::Approach;
 use super::barrier::Barrier;
 use super::conditions::Conditions;
 use crate::report::open::{Explanation, Why};
-use crate::report::{Place, plural};
+use crate::report::plural;
 
 const BY_HAND: &str = "test it by hand, or put that part behind an interface that a test can stub";
 
@@ -179,6 +179,7 @@ impl<'a, 'p> Reasons<'a, 'p> {
 
     fn of_barrier(&mut self, barrier: &Barrier, about: &Outcome) -> Explanation {
         let program = self.subject.program;
+        let factory = |kind: &str| format!("write a factory {kind}, and pass --setup Class#method");
         match *barrier {
             Barrier::Branch(outcome) => {
                 let guard = &self.subject.goals.outcomes[outcome];
@@ -187,56 +188,40 @@ impl<'a, 'p> Reasons<'a, 'p> {
                 if explanation.reason == Why::Infeasible {
                     explanation = Why::NoCaller.because("the way to it is proved infeasible");
                 }
-                explanation.behind = Place::of(program, guard.method, guard.insn).line;
+                explanation.behind = program.line(guard.method, guard.insn);
                 explanation
             }
             Barrier::Ended(ending) => self.of_ending(ending),
             Barrier::Unbuildable(class) => {
                 let class = program.class(class).java_name();
-                Why::NoArgument
-                    .because(format!(
-                        "no constructor, factory or constant that a test can use gives a {class}"
-                    ))
-                    .with_help(format!(
-                        "write a factory for {class}, and pass --setup Class#method"
-                    ))
+                let detail = format!(
+                    "no constructor, factory or constant that a test can use gives a {class}"
+                );
+                (Why::NoArgument.because(detail)).with_help(factory(&format!("for {class}")))
             }
             Barrier::NeverMade(class) => {
                 let class = program.class(class).java_name();
-                Why::NoArgument
-                    .because(format!("it takes a {class}, and no run could make one"))
-                    .with_help(format!(
-                        "write a factory for {class}, and pass --setup Class#method"
-                    ))
+                let detail = format!("it takes a {class}, and no run could make one");
+                (Why::NoArgument.because(detail)).with_help(factory(&format!("for {class}")))
             }
             Barrier::NoLiteral(class) => {
-                let class = program.class(class).java_name();
-                Why::NoArgument
-                    .because(format!(
-                        "{class}.class is not among the class literals that are tried"
-                    ))
-                    .with_help(format!(
-                        "write a factory that returns {class}.class, and pass --setup Class#method"
-                    ))
+                let literal = program.class(class).java_name() + ".class";
+                let detail = format!("{literal} is not among the class literals that are tried");
+                (Why::NoArgument.because(detail))
+                    .with_help(factory(&format!("that returns {literal}")))
             }
             Barrier::UnsetField(field) => {
-                let field = program.field(field);
+                let field @ Field { name, .. } = program.field(field);
+                let unset = |how| Why::UnsetField.because(format!("it depends on {name}, {how}"));
                 match injection::is_injected(program, field) {
-                    true => Why::UnsetField
-                        .because(format!("it depends on {}, which is injected", field.name))
-                        .with_help(format!(
-                            "write a factory that injects {}, and pass --setup Class#method",
-                            field.name
-                        )),
-                    false => Why::UnsetField.because(format!(
-                        "it depends on {}, which nothing assigns",
-                        field.name
-                    )),
+                    true => unset("which is injected")
+                        .with_help(factory(&format!("that injects {name}"))),
+                    false => unset("which nothing assigns"),
                 }
             }
             Barrier::Catch(method, at) => {
                 let mut explanation = self.not_found(about);
-                if let Some(line) = Place::of(program, method, at).line {
+                if let Some(line) = program.line(method, at) {
                     explanation.detail +=
                         &format!("; no run threw into the handler at line {line}");
                 }

@@ -14,6 +14,15 @@ macro_rules! put {
 }
 pub(super) use put;
 
+pub fn attribute(out: &mut String, name: &'static str, value: impl Display) {
+    put!(out, " {}=\"{}\"", name, value);
+}
+
+/// One that has no attributes, and holds only text.
+pub fn element(out: &mut String, tag: &'static str, text: impl Display) {
+    put!(out, "<{0}>{1}</{0}>", tag, text);
+}
+
 /// Fits both the content of an element and an attribute in double quotes.
 pub struct Escaped<T>(pub T);
 

@@ -16,7 +16,7 @@ use engine::findings::Fault;
 use engine::goals::Criterion;
 use program::{MethodId, Program};
 use serde::{Deserialize, Serialize, Serializer};
-use sjvm::Reason;
+use sjvm::Ending;
 
 pub use markup::visible;
 
@@ -199,22 +199,18 @@ pub struct Place {
 
 impl Place {
     pub fn of(program: &Program, method: MethodId, insn: u32) -> Self {
-        let code = program.code(method).ok().flatten();
-        let method = program.method(method);
         Self {
-            class: program.class(method.class).java_name(),
-            method: method.name.clone(),
-            line: code
-                .map(|code| code.lines[insn as usize])
-                .filter(|&line| line != 0),
+            class: program.declaring_class(method).java_name(),
+            method: program.method(method).name.clone(),
+            line: program.line(method, insn),
         }
     }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct EndingCount {
-    pub reason: Reason,
-    pub detail: String,
+    #[serde(flatten)]
+    pub ending: Ending,
     pub paths: u64,
 }
 
@@ -229,8 +225,8 @@ pub struct MethodCounts {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct BlockedMethod {
     pub method: String,
-    pub reason: Reason,
-    pub detail: String,
+    #[serde(flatten)]
+    pub ending: Ending,
 }
 
 /// A test that the real JVM did not pass.

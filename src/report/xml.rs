@@ -3,183 +3,132 @@
 use std::fmt::Display;
 
 use super::details::Details;
-use super::markup::put;
-use super::{ClassReport, Place, Report, name_of};
+use super::markup::{attribute, put};
+use super::{ClassReport, Report, name_of};
 
 pub const SCHEMA: &str = include_str!("report.xsd");
 
 pub fn write(report: &Report) -> String {
-    let mut text = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    let mut text = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<suitesmith-report");
     let out = &mut text;
-    put!(out, "<suitesmith-report version=\"{}\"", report.version);
-    put!(
-        out,
-        " suitesmith=\"{}\" java=\"{}\"",
-        report.suitesmith,
-        report.java
-    );
-    put!(out, " z3=\"{}\" seed=\"{}\"\n", report.z3, report.seed);
-    put!(
-        out,
-        "    xmlns:xsi=\"http://www.w3.org/2001/XMLSchema-instance\""
-    );
-    put!(out, " xsi:noNamespaceSchemaLocation=\"report.xsd\">\n");
+    attribute(out, "version", report.version);
+    attribute(out, "suitesmith", &report.suitesmith);
+    attribute(out, "java", &report.java);
+    attribute(out, "z3", &report.z3);
+    attribute(out, "seed", report.seed);
+    *out += "\n    xmlns:xsi=\"http://www.w3.org/2001/XMLSchema-instance\" \
+             xsi:noNamespaceSchemaLocation=\"report.xsd\">\n";
     for class in &report.classes {
         start_class(out, class);
         results(out, class);
         if let Some(details) = &class.details {
             tests_and_lines(out, details);
         }
-        put!(out, "  </class>\n");
+        *out += "  </class>\n";
     }
-    put!(out, "</suitesmith-report>\n");
-    text
+    text + "</suitesmith-report>\n"
 }
 
-fn optional(out: &mut String, name: &str, value: Option<impl Display>) {
+fn optional(out: &mut String, name: &'static str, value: Option<impl Display>) {
     if let Some(value) = value {
-        put!(out, " {}=\"{}\"", name, value);
+        attribute(out, name, value);
     }
 }
 
 fn start_class(out: &mut String, it: &ClassReport) {
-    put!(
-        out,
-        "  <class name=\"{}\" status=\"{}\"",
-        it.class,
-        name_of(it.status)
-    );
+    *out += "  <class";
+    attribute(out, "name", &it.class);
+    attribute(out, "status", name_of(it.status));
     optional(out, "reason", it.reason.as_ref());
     optional(out, "file", it.file.as_ref().map(|file| file.display()));
-    optional(
-        out,
-        "source-file",
-        it.details.as_ref().map(|it| &it.source_file),
-    );
-    put!(out, " tests=\"{}\" branches=\"{}\"", it.tests, it.branches);
-    put!(out, " branches-covered=\"{}\"", it.branches_covered);
-    optional(out, "lines", it.extent.map(|it| it.lines));
-    optional(out, "lines-covered", it.extent.map(|it| it.lines_covered));
-    optional(out, "methods-total", it.extent.map(|it| it.methods_total));
-    optional(
-        out,
-        "methods-covered",
-        it.extent.map(|it| it.methods_covered),
-    );
-    put!(
-        out,
-        " mutants=\"{}\" mutants-killed=\"{}\"",
-        it.mutants,
-        it.mutants_killed
-    );
-    put!(out, " rounds=\"{}\" paths=\"{}\"", it.rounds, it.paths);
-    put!(out, " seconds=\"{}\">\n", it.seconds);
+    if let Some(details) = &it.details {
+        attribute(out, "source-file", &details.source_file);
+    }
+    attribute(out, "tests", it.tests);
+    attribute(out, "branches", it.branches);
+    attribute(out, "branches-covered", it.branches_covered);
+    if let Some(extent) = it.extent {
+        attribute(out, "lines", extent.lines);
+        attribute(out, "lines-covered", extent.lines_covered);
+        attribute(out, "methods-total", extent.methods_total);
+        attribute(out, "methods-covered", extent.methods_covered);
+    }
+    attribute(out, "mutants", it.mutants);
+    attribute(out, "mutants-killed", it.mutants_killed);
+    attribute(out, "rounds", it.rounds);
+    attribute(out, "paths", it.paths);
+    attribute(out, "seconds", it.seconds);
+    *out += ">\n";
 }
 
 fn results(out: &mut String, class: &ClassReport) {
     for it in &class.criteria {
-        put!(
-            out,
-            "    <criterion name=\"{}\" covered=\"{}\"",
-            it.criterion,
-            it.covered
-        );
-        put!(
-            out,
-            " infeasible=\"{}\" open=\"{}\"/>\n",
-            it.infeasible,
-            it.open
-        );
+        *out += "    <criterion";
+        attribute(out, "name", it.criterion);
+        attribute(out, "covered", it.covered);
+        attribute(out, "infeasible", it.infeasible);
+        attribute(out, "open", it.open);
+        *out += "/>\n";
     }
     for it in &class.open_branches {
-        let (
-            Place {
-                class,
-                method,
-                line,
-            },
-            why,
-        ) = (&it.place, &it.explanation);
-        put!(
-            out,
-            "    <open-branch class=\"{}\" method=\"{}\"",
-            class,
-            method
-        );
-        optional(out, "line", *line);
-        put!(
-            out,
-            " condition=\"{}\" reason=\"{}\"",
-            it.condition,
-            name_of(why.reason)
-        );
-        put!(out, " detail=\"{}\"", why.detail);
-        optional(out, "help", why.help.as_ref());
-        optional(out, "behind", why.behind);
-        put!(out, "/>\n");
+        *out += "    <open-branch";
+        attribute(out, "class", &it.place.class);
+        attribute(out, "method", &it.place.method);
+        optional(out, "line", it.place.line);
+        attribute(out, "condition", &it.condition);
+        attribute(out, "reason", name_of(it.explanation.reason));
+        attribute(out, "detail", &it.explanation.detail);
+        optional(out, "help", it.explanation.help.as_ref());
+        optional(out, "behind", it.explanation.behind);
+        *out += "/>\n";
     }
     for it in &class.findings {
-        put!(
-            out,
-            "    <finding class=\"{}\" method=\"{}\"",
-            it.class,
-            it.method
-        );
+        *out += "    <finding";
+        attribute(out, "class", &it.class);
+        attribute(out, "method", &it.method);
         optional(out, "line", it.line);
-        put!(
-            out,
-            " kind=\"{}\" message=\"{}\">",
-            name_of(it.kind),
-            it.message
-        );
-        put!(out, "{}</finding>\n", it.sequence.join("\n"));
+        attribute(out, "kind", name_of(it.kind));
+        attribute(out, "message", &it.message);
+        put!(out, ">{}</finding>\n", it.sequence.join("\n"));
     }
     for it in &class.user_goals {
-        put!(out, "    <user-goal goal=\"{}\"", it.goal);
+        *out += "    <user-goal";
+        attribute(out, "goal", &it.goal);
         optional(out, "test", it.test.as_ref());
         optional(out, "reason", it.reason.as_ref());
-        put!(out, "/>\n");
+        *out += "/>\n";
     }
     for it in &class.endings {
-        put!(out, "    <ending reason=\"{}\"", name_of(it.reason));
-        put!(out, " detail=\"{}\" paths=\"{}\"/>\n", it.detail, it.paths);
+        *out += "    <ending";
+        attribute(out, "reason", name_of(it.ending.reason));
+        attribute(out, "detail", &it.ending.detail);
+        attribute(out, "paths", it.paths);
+        *out += "/>\n";
     }
     for it in &class.left_out {
-        put!(
-            out,
-            "    <left-out test=\"{}\" cause=\"{}\"",
-            it.test,
-            name_of(it.cause)
-        );
-        put!(
-            out,
-            " message=\"{}\">{}</left-out>\n",
-            it.message,
-            it.source
-        );
+        *out += "    <left-out";
+        attribute(out, "test", &it.test);
+        attribute(out, "cause", name_of(it.cause));
+        attribute(out, "message", &it.message);
+        put!(out, ">{}</left-out>\n", it.source);
     }
 }
 
 fn tests_and_lines(out: &mut String, details: &Details) {
     for (at, it) in details.tests.iter().enumerate() {
-        put!(
-            out,
-            "    <test number=\"{}\" name=\"{}\" call=\"{}\"",
-            at,
-            it.name,
-            it.call
-        );
+        *out += "    <test";
+        attribute(out, "number", at);
+        attribute(out, "name", &it.name);
+        attribute(out, "call", &it.call);
         optional(out, "throws", it.throws.as_ref());
         put!(out, ">{}</test>\n", it.source);
     }
     for it in &details.lines {
         let tests: Vec<String> = it.tests.iter().map(usize::to_string).collect();
-        put!(
-            out,
-            "    <line number=\"{}\" reached=\"{}\"",
-            it.line,
-            it.reached
-        );
-        put!(out, " tests=\"{}\"/>\n", tests.join(" "));
+        *out += "    <line";
+        attribute(out, "number", it.line);
+        attribute(out, "reached", it.reached);
+        attribute(out, "tests", tests.join(" "));
+        *out += "/>\n";
     }
 }

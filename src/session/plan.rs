@@ -179,7 +179,7 @@ fn work(loaded: &mut Loaded, class: ClassId, settings: &Settings, file: PathBuf)
 
 /// Grows with the code, but more slowly, so that one huge class does not starve the rest.
 fn weight(program: &Program, class: ClassId) -> f64 {
-    let methods = (program.nest(class).into_iter()).flat_map(|it| program.methods_of(it));
-    let bodies = methods.filter_map(|method| program.code(method.id).ok().flatten());
-    (1.0 + bodies.map(|code| code.insns.len()).sum::<usize>() as f64).sqrt()
+    let nest = program.nest(class);
+    let sizes = (program.methods_in(&nest)).map(|it| program.insns(it.id).len());
+    (1.0 + sizes.sum::<usize>() as f64).sqrt()
 }

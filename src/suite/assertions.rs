@@ -21,14 +21,9 @@ const WITHOUT_MUTANTS: usize = 3;
 
 pub fn complete(subject: &Subject, examined: Examined) -> Test {
     let (mut chosen, changes_state) = plain_views(subject, &examined);
-    let Examined {
-        candidate,
-        views,
-        sight,
-        kills,
-    } = &examined;
-    let mut open: Vec<&[u16]> = (kills.iter())
-        .filter(|(mutant, _)| candidate.duties.contains(&Merit::Kills(*mutant)))
+    let duties = &examined.candidate.duties;
+    let mut open: Vec<&[u16]> = (examined.kills.iter())
+        .filter(|(mutant, _)| duties.contains(&Merit::Kills(*mutant)))
         .filter_map(|(_, verdict)| match verdict {
             Verdict::Shows(views) => Some(&views[..]),
             _ => None,
@@ -51,13 +46,7 @@ pub fn complete(subject: &Subject, examined: Examined) -> Test {
         };
         chosen.insert(usize::from(*best));
     }
-    let check = |at: usize| {
-        Some(Check {
-            step: views[at].step,
-            via: views[at].via.clone(),
-            expected: sight.after[at].clone()?,
-        })
-    };
+    let check = |view| examined.check(view);
     let mut checks: Vec<Check> = chosen.into_iter().filter_map(check).collect();
     let is_implied = |check: &Check, all: &[Check]| {
         check.expected == Expected::NotNull
@@ -77,13 +66,11 @@ pub fn complete(subject: &Subject, examined: Examined) -> Test {
             .find(|&it| access.class(it))
     };
     Test {
-        name: String::new(),
-        throws: sight.throws.and_then(nameable),
+        throws: examined.sight.throws.and_then(nameable),
         checks,
         changes_state,
-        is_explicit: false,
-        pins: None,
         chosen: examined.candidate,
+        ..Test::default()
     }
 }
 
@@ -96,17 +83,12 @@ pub fn plain_views(subject: &Subject, examined: &Examined) -> (BTreeSet<usize>, 
         ..
     } = examined;
     let last = candidate.case.len() - 1;
-    let call = &candidate.case.steps[last];
+    let (catalog, call) = (&subject.catalog, &candidate.case.steps[last]);
+    let invokable = catalog.invokable(call.call);
+    let probe = |at: usize| views[at].via.as_ref().map(|it| it.probe);
     let repeats_the_call = |at: usize| {
-        let probe = views[at].via.as_ref().map(|it| it.probe);
-        call.receiver(&subject.catalog) == Some(views[at].step)
-            && probe.is_some()
-            && probe
-                == subject
-                    .catalog
-                    .invokable(call.call)
-                    .method()
-                    .map(Probe::Method)
+        call.receiver(catalog) == Some(views[at].step)
+            && (invokable.method()).is_some_and(|it| probe(at) == Some(Probe::Method(it)))
     };
     let known: Vec<usize> = (0..views.len())
         .filter(|&at| sight.after[at].is_some() && !repeats_the_call(at))
@@ -130,29 +112,20 @@ pub fn plain_views(subject: &Subject, examined: &Examined) -> (BTreeSet<usize>, 
         ));
     }
     // Where a call that could have changed its receiver did not, that is what it does.
-    let may_write = !subject
-        .catalog
-        .graphs
-        .invokable(call.call)
-        .effects
-        .writes
-        .is_empty();
-    let is_void = subject.catalog.invokable(call.call).result.is_none();
-    let could_show = |at: usize| match views[at].via.as_ref().map(|it| it.probe) {
-        Some(Probe::Method(getter)) => (subject.catalog.definers.get(&getter))
-            .is_none_or(|writers| writers.contains(&call.call)),
+    let effects = &catalog.graphs.invokable(call.call).effects;
+    let (may_write, is_void) = (!effects.writes.is_empty(), invokable.result.is_none());
+    let could_show = |at: usize| match probe(at) {
+        Some(Probe::Method(getter)) => {
+            (catalog.definers.get(&getter)).is_none_or(|writers| writers.contains(&call.call))
+        }
         _ => true,
     };
     if chosen.is_empty() && (sight.throws.is_none() || (may_write && is_void)) {
         let unchanged = known.into_iter().filter(|&at| {
             Some(views[at].step) == call.results().next() && (!may_write || could_show(at))
         });
-        return (
-            describe(examined, unchanged.collect(), false, 1)
-                .into_iter()
-                .collect(),
-            false,
-        );
+        let telling = describe(examined, unchanged.collect(), false, 1);
+        return (BTreeSet::from_iter(telling), false);
     }
     (chosen, true)
 }
@@ -195,15 +168,8 @@ fn describe(
         (Expected::Array(a) | Expected::List(a), Expected::Array(b) | Expected::List(b)) => a == b,
         _ => false,
     });
-    views.truncate(
-        limit.min(
-            views
-                .iter()
-                .filter(|&&at| !is_dull(at) && !is_flag(at))
-                .count()
-                .max(1),
-        ),
-    );
+    let telling = views.iter().filter(|&&at| !is_dull(at) && !is_flag(at));
+    views.truncate(limit.min(telling.count().max(1)));
     if views.is_empty() && is_result {
         whole.into_iter().collect()
     } else {

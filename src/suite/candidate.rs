@@ -21,7 +21,7 @@ pub enum Merit {
     Kills(MutantId),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Candidate {
     pub case: Case,
     /// The case as the search found it.
@@ -31,6 +31,17 @@ pub struct Candidate {
     pub duties: Vec<Merit>,
     /// The outcomes that any of its calls covers.
     pub covers: Vec<OutcomeId>,
+}
+
+impl Candidate {
+    pub fn new(case: &Case, duties: Vec<Merit>) -> Self {
+        Self {
+            case: case.clone(),
+            origin: case.clone(),
+            duties,
+            ..Self::default()
+        }
+    }
 }
 
 /// Runs a case, and returns what its last call achieves and whether it throws. `None` if it does

@@ -7,6 +7,7 @@ use engine::harness::runner::{Mode, Runner};
 use engine::harness::{RunnerPool, Subject};
 use rayon::prelude::*;
 
+use super::Check;
 use super::candidate::{Candidate, Merit};
 
 /// Besides the plain one. Two hash orders can agree by chance, so a third helps.
@@ -23,6 +24,22 @@ pub struct Examined {
     /// The mutants that it kills, and how.
     pub kills: Vec<(MutantId, Verdict)>,
 }
+
+impl Examined {
+    /// The assertion on a view, if that has a value.
+    pub fn check(&self, view: usize) -> Option<Check> {
+        let View { step, via } = self.views[view].clone();
+        let expected = self.sight.after[view].clone()?;
+        Some(Check {
+            step,
+            via,
+            expected,
+        })
+    }
+}
+
+/// Which of a candidate's views can be trusted, unless the candidate itself cannot.
+type Trust = Option<Vec<bool>>;
 
 pub struct Examiner<'a, 'p> {
     pub pool: &'a mut RunnerPool<'p>,
@@ -77,53 +94,25 @@ impl<'a, 'p> Examiner<'a, 'p> {
                 kills: Vec::new(),
             })
         });
-        let mut examined: Vec<Examined> = seen.into_iter().flatten().collect();
-        let elsewhere = self.other_worlds.par_iter_mut().filter_map(|world| {
-            let looks = world.round(vec![&examined], |runner, examined| {
-                let look = |it: &Examined| {
-                    observe::look_after(runner, &it.candidate.case, &it.views, u64::MAX)
-                };
-                Some(examined.iter().map(look).collect::<Vec<_>>())
-            });
-            looks?.pop()
-        });
+        let examined: Vec<Examined> = seen.into_iter().flatten().collect();
+        let elsewhere = (self.other_worlds.par_iter_mut())
+            .filter_map(|world| judge_all(world, &examined, steady_views));
         let needs_wariness = self.pool.obstacles.has_read_surroundings;
-        let (elsewhere, harmless) = rayon::join(
+        let (mut verdicts, harmless) = rayon::join(
             || elsewhere.collect::<Vec<_>>(),
-            || needs_wariness.then(|| harmless_views(&mut self.wary, &examined)),
+            || needs_wariness.then(|| judge_all(&mut self.wary, &examined, harmless_views)),
         );
-        let mut is_stable = vec![true; examined.len()];
-        let verdicts = examined.iter_mut().zip(harmless.unwrap_or_default());
-        for ((Examined { sight, .. }, views), is_stable) in verdicts.zip(&mut is_stable) {
-            *is_stable = views.is_some();
-            for (value, is_harmless) in sight.after.iter_mut().zip(views.unwrap_or_default()) {
-                value.take_if(|_| !is_harmless);
-            }
-        }
-        self.pool
-            .obstacles
-            .absorb_wary(std::mem::take(&mut self.wary.obstacles));
-        for world in elsewhere {
-            for ((Examined { sight, .. }, other), is_stable) in
-                examined.iter_mut().zip(world).zip(&mut is_stable)
-            {
-                let other = other.filter(|(throws, _)| *throws == sight.throws);
-                *is_stable &= other.is_some();
-                for (value, other) in sight
-                    .after
-                    .iter_mut()
-                    .zip(other.into_iter().flat_map(|it| it.1))
-                {
-                    value.take_if(|value| Some(&*value) != other.as_ref());
+        verdicts.extend(harmless.map(|it| it.unwrap_or_else(|| vec![None; examined.len()])));
+        (self.pool.obstacles).absorb_wary(std::mem::take(&mut self.wary.obstacles));
+        let trusted = examined.into_iter().enumerate().filter_map(|(at, mut it)| {
+            for trust in &verdicts {
+                for (value, is_trusted) in it.sight.after.iter_mut().zip(trust[at].as_ref()?) {
+                    value.take_if(|_| !is_trusted);
                 }
             }
-        }
-        let stable = examined
-            .into_iter()
-            .zip(is_stable)
-            .filter_map(|(it, is_stable)| is_stable.then_some(it));
-        let subject = self.pool.subject;
-        let stable: Vec<Examined> = stable.collect();
+            Some(it)
+        });
+        let (subject, stable) = (self.pool.subject, Vec::from_iter(trusted));
         let work = MUTANT_WORK.min(ALL_MUTANT_WORK / stable.len().max(1) as u64);
         for_each(self.pool, stable, |runner, mut examined| {
             examined.kills = kills(subject, runner, &examined, work);
@@ -137,13 +126,25 @@ impl<'a, 'p> Examiner<'a, 'p> {
     }
 }
 
-/// For each candidate that can do no harm, which of its views can do none.
-fn harmless_views(wary: &mut RunnerPool, examined: &[Examined]) -> Vec<Option<Vec<bool>>> {
-    let verdicts = wary.round(vec![examined], |runner, examined| {
-        let judge = |it: &Examined| observe::harmless_views(runner, &it.candidate.case, &it.views);
-        Some(examined.iter().map(judge).collect())
-    });
-    (verdicts.and_then(|mut it| it.pop())).unwrap_or_else(|| vec![None; examined.len()])
+fn judge_all(
+    pool: &mut RunnerPool,
+    examined: &[Examined],
+    judge: fn(&mut Runner, &Examined) -> Trust,
+) -> Option<Vec<Trust>> {
+    let judge =
+        |runner: &mut Runner, ()| Some(examined.iter().map(|it| judge(runner, it)).collect());
+    pool.round(vec![()], judge)?.pop()
+}
+
+/// The views that show the same in the runner's world, if the candidate ends the same there.
+fn steady_views(runner: &mut Runner, it: &Examined) -> Trust {
+    let (throws, seen) = observe::look_after(runner, &it.candidate.case, &it.views, u64::MAX)?;
+    let agree = seen.iter().zip(&it.sight.after).map(|(a, b)| a == b);
+    (throws == it.sight.throws).then(|| agree.collect())
+}
+
+fn harmless_views(wary: &mut Runner, it: &Examined) -> Trust {
+    observe::harmless_views(wary, &it.candidate.case, &it.views)
 }
 
 fn kills<'p>(

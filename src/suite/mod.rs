@@ -26,7 +26,7 @@ pub use phrases::{capitalise, words};
 pub use shared_state::{Fixture, Handle, Owner, Way, isolate};
 
 /// A case whose last call is under test.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Test {
     pub name: String,
     pub chosen: Candidate,

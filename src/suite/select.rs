@@ -61,11 +61,8 @@ pub fn covering(
             .collect();
         if !duties.is_empty() {
             chosen.push(Candidate {
-                case: case.clone(),
-                origin: case.clone(),
                 merits,
-                duties,
-                covers: Vec::new(),
+                ..Candidate::new(case, duties)
             });
         }
     }
@@ -82,17 +79,8 @@ fn for_user_goals(
     let candidate = |outcome| {
         held.insert(Merit::Reaches(outcome));
         held.insert(Merit::Covers(outcome)).then_some(())?;
-        let case = &archive
-            .holders(outcome)
-            .find(|it| !banned.contains(&it.case))?
-            .case;
-        Some(Candidate {
-            case: case.clone(),
-            origin: case.clone(),
-            merits: Vec::new(),
-            duties: vec![Merit::Covers(outcome)],
-            covers: Vec::new(),
-        })
+        let find = (archive.holders(outcome)).find(|it| !banned.contains(&it.case))?;
+        Some(Candidate::new(&find.case, vec![Merit::Covers(outcome)]))
     };
     subject
         .steering
@@ -166,13 +154,7 @@ pub fn killing<'a>(
             .filter(|&mutant| dead.insert(mutant))
             .map(Merit::Kills)
             .collect();
-        (!duties.is_empty()).then(|| Candidate {
-            case: case.clone(),
-            origin: case.clone(),
-            merits: Vec::new(),
-            duties,
-            covers: Vec::new(),
-        })
+        (!duties.is_empty()).then(|| Candidate::new(case, duties))
     };
     measured.into_iter().filter_map(candidate).collect()
 }
@@ -187,19 +169,14 @@ pub fn drop_redundant(
     keep_shortest(subject, &mut examined, kept);
     let mut holders: FxHashMap<Merit, usize> = FxHashMap::default();
     let mut coverers: FxHashMap<OutcomeId, usize> = FxHashMap::default();
-    for candidate in examined
-        .iter()
-        .map(|it| &it.candidate)
-        .chain(kept.iter().map(|test| &test.chosen))
-    {
-        candidate
-            .merits
-            .iter()
-            .for_each(|&merit| *holders.entry(merit).or_default() += 1);
-        candidate
-            .covers
-            .iter()
-            .for_each(|&outcome| *coverers.entry(outcome).or_default() += 1);
+    let candidates = examined.iter().map(|it| &it.candidate);
+    for candidate in candidates.chain(kept.iter().map(|test| &test.chosen)) {
+        for &merit in &candidate.merits {
+            *holders.entry(merit).or_default() += 1;
+        }
+        for &outcome in &candidate.covers {
+            *coverers.entry(outcome).or_default() += 1;
+        }
     }
     let is_mute = |it: &Examined| {
         let views = assertions::plain_views(subject, it).0;

@@ -73,32 +73,38 @@ pub fn sources() -> Vec<(&'static str, String)> {
     ]
 }
 
-/// An assertion without its optional message. Its parameters are called `a`, `b` and `c`.
-struct Method {
-    head: String,
-    parameters: String,
-    body: String,
-}
-
-fn method(head: &str, parameters: &str, body: &str) -> Method {
-    Method {
-        head: head.to_owned(),
-        parameters: parameters.to_owned(),
-        body: body.to_owned(),
-    }
-}
+/// The assertions that do more than forward, without their optional message.
+const ONLY_IN_JUNIT5: [&str; 7] = [
+    "void assertTrue(BooleanSupplier a) { assertTrue(a.getAsBoolean()); }",
+    "void assertFalse(BooleanSupplier a) { assertFalse(a.getAsBoolean()); }",
+    "<T> T assertInstanceOf(Class<T> a, Object b) { return Checks.assertInstanceOf(a, b); }",
+    "<T extends Throwable> T assertThrows(Class<T> a, Executable b) \
+     { return Checks.assertThrows(a, b); }",
+    "<T extends Throwable> T assertThrowsExactly(Class<T> a, Executable b) \
+     { return Checks.assertThrowsExactly(a, b); }",
+    "void assertDoesNotThrow(Executable a) \
+     { Checks.assertDoesNotThrow(() -> { a.execute(); return null; }); }",
+    "<T> T assertDoesNotThrow(ThrowingSupplier<T> a) { return Checks.assertDoesNotThrow(a); }",
+];
+const ONLY_IN_JUNIT4: [&str; 3] = [
+    "void assertEquals(Object[] a, Object[] b) { assertArrayEquals(a, b); }",
+    // JUnit 4 insists on a delta, and fails this one whatever the values.
+    "void assertEquals(double a, double b) { throw Checks.fail(); }",
+    "<T extends Throwable> T assertThrows(Class<T> a, org.junit.function.ThrowingRunnable b) \
+     { return Checks.assertThrows(a, b::run); }",
+];
 
 /// A `void` assertion that forwards to the check of the same name.
-fn forward(name: &str, types: &[&str]) -> Method {
+fn forward(name: &str, types: &[&str]) -> String {
     let names = &["a", "b", "c"][..types.len()];
     let parameters: Vec<_> = (types.iter().zip(names))
         .map(|(ty, name)| format!("{ty} {name}"))
         .collect();
-    let body = format!("Checks.{name}({});", names.join(", "));
-    method(&format!("void {name}"), &parameters.join(", "), &body)
+    let (parameters, arguments) = (parameters.join(", "), names.join(", "));
+    format!("void {name}({parameters}) {{ Checks.{name}({arguments}); }}")
 }
 
-fn in_both_versions() -> Vec<Method> {
+fn in_both_versions() -> Vec<String> {
     let mut methods = vec![
         forward("assertTrue", &["boolean"]),
         forward("assertFalse", &["boolean"]),
@@ -139,51 +145,12 @@ fn junit5() -> String {
         forward("assertArrayEquals", &["float[]"; 2]),
         forward("assertArrayEquals", &["double[]"; 2]),
         forward("assertIterableEquals", &["Iterable<?>"; 2]),
-        method(
-            "void assertTrue",
-            "BooleanSupplier a",
-            "assertTrue(a.getAsBoolean());",
-        ),
-        method(
-            "void assertFalse",
-            "BooleanSupplier a",
-            "assertFalse(a.getAsBoolean());",
-        ),
-        method(
-            "<T> T assertInstanceOf",
-            "Class<T> a, Object b",
-            "return Checks.assertInstanceOf(a, b);",
-        ),
-        method(
-            "<T extends Throwable> T assertThrows",
-            "Class<T> a, Executable b",
-            "return Checks.assertThrows(a, b);",
-        ),
-        method(
-            "<T extends Throwable> T assertThrowsExactly",
-            "Class<T> a, Executable b",
-            "return Checks.assertThrowsExactly(a, b);",
-        ),
-        method(
-            "void assertDoesNotThrow",
-            "Executable a",
-            "Checks.assertDoesNotThrow(() -> { a.execute(); return null; });",
-        ),
-        method(
-            "<T> T assertDoesNotThrow",
-            "ThrowingSupplier<T> a",
-            "return Checks.assertDoesNotThrow(a);",
-        ),
     ]);
+    methods.extend(ONLY_IN_JUNIT5.map(String::from));
     let mut members = String::new();
-    for Method {
-        head,
-        parameters,
-        body,
-    } in methods
-    {
-        for message in ["", ", String m", ", Supplier<String> m"] {
-            members += &format!("public static {head}({parameters}{message}) {{ {body} }}\n");
+    for method in methods {
+        for last in [")", ", String m)", ", Supplier<String> m)"] {
+            members += &format!("public static {}\n", method.replacen(')', last, 1));
         }
     }
     for parameters in [
@@ -207,33 +174,11 @@ fn junit5() -> String {
 fn junit4() -> String {
     let mut methods = in_both_versions();
     methods.extend(EQUALITIES.map(|name| forward(name, &["long"; 2])));
-    methods.extend([
-        method(
-            "void assertEquals",
-            "Object[] a, Object[] b",
-            "assertArrayEquals(a, b);",
-        ),
-        // JUnit 4 insists on a delta, and fails this one whatever the values.
-        method(
-            "void assertEquals",
-            "double a, double b",
-            "throw Checks.fail();",
-        ),
-        method(
-            "<T extends Throwable> T assertThrows",
-            "Class<T> a, org.junit.function.ThrowingRunnable b",
-            "return Checks.assertThrows(a, b::run);",
-        ),
-    ]);
+    methods.extend(ONLY_IN_JUNIT4.map(String::from));
     let mut members = String::new();
-    for Method {
-        head,
-        parameters,
-        body,
-    } in methods
-    {
-        for message in ["", "String m, "] {
-            members += &format!("public static {head}({message}{parameters}) {{ {body} }}\n");
+    for method in methods {
+        for first in ["(", "(String m, "] {
+            members += &format!("public static {}\n", method.replacen('(', first, 1));
         }
     }
     for parameters in ["", "String m"] {

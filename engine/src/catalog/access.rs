@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use program::generics::{self, Generics};
-use program::{ClassId, Flags, Method, Origin, Program, Shape, Type};
+use program::{ClassId, Field, Flags, Method, Origin, Program, Shape, Type};
 use rustc_hash::FxHashSet;
 
 const RESERVED: &str = "_ abstract assert boolean break byte case catch char class const continue \
@@ -51,6 +51,16 @@ impl<'p> Access<'p> {
         self.allows(flags, owner)
             && (name == "<init>" || is_identifier(name))
             && self.program.has_member_in(self.release, owner, name)
+    }
+
+    pub fn field(self, field: &Field) -> bool {
+        self.member(field.flags, field.class, &field.name)
+    }
+
+    /// A test that pokes at a field which a public class keeps to its package would break invariants.
+    pub fn is_offered(self, field: &Field) -> bool {
+        self.field(field)
+            && (field.flags.is_public() || !self.program.class(field.class).flags.is_public())
     }
 
     /// javac does not even find the file of a class whose name is no identifier.

@@ -207,59 +207,36 @@ impl<'p> Builder<'p> {
         by_cost.sort_by_key(|(_, it)| (it.cost, it.has_receiver, it.parameters.len()));
         for (id, invokable) in by_cost {
             for at in 0..types.len() {
-                if invokable
-                    .result
-                    .is_some_and(|result| types[result.0 as usize].fits[at])
-                {
+                if (invokable.result).is_some_and(|it| types[it.0 as usize].fits[at]) {
                     types[at].producers.push(id);
                 }
-                if invokable.has_receiver && types[at].fits[invokable.parameters[0].ty.0 as usize] {
+                if (invokable.receiver()).is_some_and(|it| types[at].fits[it.0 as usize]) {
                     types[at].methods.push(id);
                 }
             }
         }
-        let (subject, nest) = (self.subject, self.nest.clone());
-        let (graphs, definers, has_all_flows) = self.link_flows(&invokables, &types);
-        Catalog {
-            subject,
-            nest,
-            invokables,
-            types,
-            graphs,
-            has_all_flows,
-            definers,
-        }
+        self.link_flows(invokables, types)
     }
 }
 
 /// A receiver must be built. Any other argument may be null, but counts as dear if it has to be.
 fn assign_costs(invokables: &mut [Invokable], types: &[TypeInfo]) {
     const ONLY_NULL: u8 = 4;
-    let mut type_costs: Vec<u8> = types
-        .iter()
-        .map(|it| {
-            if it.literals.is_empty() {
-                UNREACHABLE
-            } else {
-                0
-            }
-        })
-        .collect();
+    let first_cost = |ty: &TypeInfo| match ty.literals.is_empty() {
+        true => UNREACHABLE,
+        false => 0,
+    };
+    let mut type_costs: Vec<u8> = types.iter().map(first_cost).collect();
     let mut changed = true;
     while std::mem::take(&mut changed) {
         for invokable in invokables.iter_mut() {
-            let needs = invokable
-                .parameters
-                .iter()
-                .enumerate()
-                .map(|(at, parameter)| {
-                    let cost = type_costs[parameter.ty.0 as usize];
-                    match &invokable.action {
-                        _ if at == 0 && invokable.has_receiver => cost,
-                        Action::Stub(stub) if at >= stub.constructor_parameters => 1,
-                        _ => cost.min(ONLY_NULL),
-                    }
-                });
+            let needs = (invokable.parameters.iter().enumerate()).map(|(at, parameter)| {
+                match type_costs[parameter.ty.0 as usize] {
+                    cost if at == 0 && invokable.has_receiver => cost,
+                    _ if invokable.answerer(at).is_some() => 1,
+                    cost => cost.min(ONLY_NULL),
+                }
+            });
             let cost = needs.max().unwrap_or(0).saturating_add(1);
             if cost < invokable.cost {
                 (invokable.cost, changed) = (cost, true);

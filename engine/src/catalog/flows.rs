@@ -1,34 +1,20 @@
 //! Hands the invokables, with their effects, to the data-flow graphs.
 
 use program::{ClassId, MethodId, Type};
-use rustc_hash::FxHashMap;
 use seqgen::{Effects, Graphs, Kind};
 
 use super::builder::Builder;
-use super::{Action, Invokable, InvokableId, TypeId, TypeInfo};
+use super::{Action, Catalog, Invokable, InvokableId, TypeId, TypeInfo};
 
 impl Builder<'_> {
-    pub fn link_flows(
-        mut self,
-        invokables: &[Invokable],
-        types: &[TypeInfo],
-    ) -> (Graphs, FxHashMap<MethodId, Vec<InvokableId>>, bool) {
-        for (method, receiver) in invokables
-            .iter()
-            .filter_map(|it| self.call_of(it))
-            .collect::<Vec<_>>()
-        {
-            self.effects.expect_call(method, receiver);
+    pub fn link_flows(mut self, invokables: Vec<Invokable>, types: Vec<TypeInfo>) -> Catalog {
+        for invokable in &invokables {
+            if let Some((method, receiver)) = self.call_of(invokable) {
+                self.effects.expect_call(method, receiver);
+            }
         }
-        let nodes = invokables
-            .iter()
-            .map(|invokable| self.node(invokable, types))
-            .collect();
-        let methods = self
-            .nest
-            .iter()
-            .flat_map(|&class| self.program.methods_of(class));
-        let reads: Vec<_> = methods
+        let nodes = invokables.iter().map(|it| self.node(it, &types)).collect();
+        let reads: Vec<_> = (self.program.methods_in(&self.nest))
             .map(|it| (it.id, self.effects.read_directly(it.id)))
             .collect();
         let fits = |from: TypeId, to: TypeId| types[from.0 as usize].fits[to.0 as usize];
@@ -45,8 +31,15 @@ impl Builder<'_> {
             writers.retain(|id| invokables[id.0 as usize].is_callable());
             (method, writers)
         });
-        let definers = definers.collect();
-        (graphs, definers, has_all_flows)
+        Catalog {
+            subject: self.subject,
+            nest: self.nest,
+            definers: definers.collect(),
+            invokables,
+            types,
+            graphs,
+            has_all_flows,
+        }
     }
 
     /// The method that an invokable runs, and the static type of its receiver.
@@ -65,12 +58,9 @@ impl Builder<'_> {
     fn node(&mut self, invokable: &Invokable, types: &[TypeInfo]) -> seqgen::Invokable {
         let program = self.program;
         let info = |id: TypeId| &types[id.0 as usize];
-        let by_receiver = |instance, other| {
-            if invokable.has_receiver {
-                instance
-            } else {
-                other
-            }
+        let by_receiver = |instance, other| match invokable.has_receiver {
+            true => instance,
+            false => other,
         };
         let made = || {
             invokable
@@ -79,11 +69,8 @@ impl Builder<'_> {
         };
         let field_name = |field| {
             let field = program.field(field);
-            format!(
-                "{}.{}",
-                program.class(field.class).simple_name(),
-                field.name
-            )
+            let class = program.class(field.class).simple_name();
+            format!("{class}.{}", field.name)
         };
         let mut effects = self
             .call_of(invokable)
@@ -93,10 +80,7 @@ impl Builder<'_> {
         let (name, kind) = match invokable.action {
             Action::Call { method, owner } => {
                 let method = program.method(method);
-                let parameters = invokable
-                    .parameters
-                    .iter()
-                    .skip(invokable.has_receiver.into());
+                let parameters = invokable.parameters_after_receiver().iter();
                 let parameters: Vec<String> =
                     parameters.map(|it| short_name(&info(it.ty).ty)).collect();
                 let (owner, parameters) =

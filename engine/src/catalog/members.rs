@@ -102,11 +102,7 @@ impl Builder<'_> {
         if let (Some(result), Some(wanted)) = (result, wanted) {
             self.generics.infer(result, wanted, &mut bindings);
         }
-        let subtypes = |bound| {
-            let mut subtypes = self.program.subtypes(bound, self.subject);
-            subtypes.retain(|&class| self.access.class(class));
-            subtypes
-        };
+        let subtypes = |bound| self.nameable_subtypes(bound);
         self.generics
             .complete(parameters, &mut bindings, first_choice, subtypes)?;
         let fits = |wanted| {
@@ -224,8 +220,10 @@ impl Builder<'_> {
         )
     }
 
-    pub fn can_call(&self, method: &Method) -> bool {
-        self.access.method(method)
+    pub fn nameable_subtypes(&self, class: ClassId) -> Vec<ClassId> {
+        let mut subtypes = self.program.subtypes(class, self.subject);
+        subtypes.retain(|&it| self.access.class(it));
+        subtypes
     }
 
     pub fn can_construct(&self, class: ClassId) -> bool {

@@ -112,12 +112,9 @@ pub struct TypeInfo {
 
 impl TypeInfo {
     pub fn observers(&self, access: Access) -> &[Observer] {
-        self.observers.get_or_init(|| {
-            if self.is_value {
-                Vec::new()
-            } else {
-                observers::of_type(access, &self.ty)
-            }
+        self.observers.get_or_init(|| match self.is_value {
+            true => Vec::new(),
+            false => observers::of_type(access, &self.ty),
         })
     }
 }
@@ -158,6 +155,12 @@ impl Catalog {
         self.ty(result).fits[parameter.0 as usize]
     }
 
+    /// The invokable that makes an array of this type from its elements.
+    pub fn array_maker(&self, ty: TypeId) -> Option<InvokableId> {
+        let mut producers = self.ty(ty).producers.iter().copied();
+        producers.find(|&it| self.invokable(it).action == Action::NewArray)
+    }
+
     /// The invokables under test that some sequence can call.
     pub fn targets(&self) -> impl Iterator<Item = InvokableId> {
         (0..)
@@ -173,11 +176,30 @@ impl Invokable {
     /// The parameter that takes the argument at a position.
     #[inline]
     pub fn parameter(&self, position: usize) -> &Parameter {
-        &self.parameters[if self.action == Action::NewArray {
-            0
-        } else {
-            position
-        }]
+        let is_element = self.action == Action::NewArray;
+        &self.parameters[if is_element { 0 } else { position }]
+    }
+
+    pub fn receiver(&self) -> Option<TypeId> {
+        self.has_receiver.then(|| self.parameters[0].ty)
+    }
+
+    pub fn parameters_after_receiver(&self) -> &[Parameter] {
+        &self.parameters[self.has_receiver.into()..]
+    }
+
+    pub fn is_stub(&self) -> bool {
+        matches!(self.action, Action::Stub(_))
+    }
+
+    /// The method of a stub whose answers are the argument at a position.
+    pub fn answerer(&self, position: usize) -> Option<&StubMethod> {
+        match &self.action {
+            Action::Stub(stub) => {
+                (stub.methods).get(position.checked_sub(stub.constructor_parameters)?)
+            }
+            _ => None,
+        }
     }
 
     pub fn method(&self) -> Option<MethodId> {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use program::generics::Generics;
-use program::{FieldId, Method, MethodId, Type};
+use program::{FieldId, Method, MethodId, Type, is_listed};
 
 use super::access::Access;
 use super::members::{instance_methods, signature_on};
@@ -43,16 +43,10 @@ pub fn of_type(access: Access, ty: &Type) -> Vec<Observer> {
         return Vec::new();
     };
     let is_getter = |method: &&Method| {
-        let is_known = program.class(method.class).is_on_class_path()
-            || JDK_GETTERS
-                .split_whitespace()
-                .any(|name| name == method.name);
+        let owner = program.class(method.class);
+        let is_known = owner.is_on_class_path() || is_listed(JDK_GETTERS, &method.name);
         // The JDK does not promise how an optional prints.
-        let is_wording = method.name == "toString"
-            && program
-                .class(method.class)
-                .name
-                .starts_with("java/util/Optional");
+        let is_wording = method.name == "toString" && owner.name.starts_with("java/util/Optional");
         method.arguments.len() == 1
             && is_known
             && !is_wording
@@ -83,14 +77,8 @@ pub fn of_type(access: Access, ty: &Type) -> Vec<Observer> {
             result: result.into(),
         })
     });
-    let fields = (program
-        .class(class)
-        .layout
-        .iter()
-        .map(|&field| program.field(field)))
-    .filter(|field| access.member(field.flags, field.class, &field.name))
-    .filter(|field| field.flags.is_public() || !program.class(field.class).flags.is_public())
-    .map(|field| Observer {
+    let offered = program.layout_of(class).filter(|it| access.is_offered(it));
+    let fields = offered.map(|field| Observer {
         probe: Probe::Field(field.id),
         name: field.name.as_str().into(),
         result: access.declarable(&field.erased_type()).into(),

@@ -115,8 +115,7 @@ impl Builder<'_> {
         }
         let is_abstract = loaded.flags.is_abstract() || loaded.flags.is_interface();
         if !has_recipe && (is_abstract || drafts.is_empty() || !self.nest.contains(&class)) {
-            let mut subtypes = self.program.subtypes(class, self.subject);
-            subtypes.retain(|&it| self.access.class(it));
+            let mut subtypes = self.nameable_subtypes(class);
             subtypes.sort_by_key(|&it| self.remoteness(it));
             let made = subtypes
                 .iter()
@@ -136,7 +135,8 @@ impl Builder<'_> {
             drafts.extend(self.by_neighbours(wanted, class));
         }
         if is_abstract && (distance <= 1 || drafts.is_empty()) {
-            drafts.extend(self.stubs(wanted, class, !drafts.is_empty(), has_recipe));
+            let stubs = self.stubs(wanted, class, !drafts.is_empty(), has_recipe);
+            drafts.extend(stubs.unwrap_or_default());
         }
         drafts
     }
@@ -174,7 +174,9 @@ impl Builder<'_> {
             .flatten();
         let mut methods: Vec<&Method> = (self.program.methods_of(maker))
             .filter(|it| {
-                (it.is_constructor() || it.flags.is_static()) && self.can_call(it) && admits(it)
+                (it.is_constructor() || it.flags.is_static())
+                    && self.access.method(it)
+                    && admits(it)
             })
             .collect();
         methods.sort_by_key(|it| self.awkwardness(it));
@@ -188,11 +190,7 @@ impl Builder<'_> {
             });
         let mut drafts: Vec<Draft> = calls.take(limit).collect();
         let constants = (self.program.fields_of(maker))
-            .filter(|it| {
-                it.flags.is_static()
-                    && it.flags.is_final()
-                    && self.access.member(it.flags, maker, &it.name)
-            })
+            .filter(|it| it.flags.is_static() && it.flags.is_final() && self.access.field(it))
             .filter(|it| self.generics.is_assignable(&it.generic_type(), wanted));
         drafts.extend(
             constants
@@ -218,11 +216,9 @@ impl Builder<'_> {
 
     /// Whether the erased result is a `wanted`. A method that merely returns a `T` makes nothing.
     fn returns(&self, method: &Method, wanted: &Type) -> bool {
-        let classes = method
-            .erased()
-            .result
-            .and_then(|it| self.generics.class_of(&it))
-            .zip(self.generics.class_of(wanted));
+        let result = method.erased().result;
+        let classes =
+            (result.and_then(|it| self.generics.class_of(&it))).zip(self.generics.class_of(wanted));
         classes.is_some_and(|(result, wanted)| self.program.is_subtype(result, wanted))
             && !matches!(method.generic().result, Some(Type::Variable(_)))
     }
@@ -245,7 +241,9 @@ impl Builder<'_> {
             .filter(|&&it| !self.program.is_subtype(it, class))
             .filter(|&&it| drafts.is_empty() || self.program.outer_class(it) == Some(class))
             .flat_map(|&it| self.program.methods_of(it))
-            .filter(|it| !it.flags.is_static() && self.can_call(it) && self.returns(it, wanted))
+            .filter(|it| {
+                !it.flags.is_static() && self.access.method(it) && self.returns(it, wanted)
+            })
             .filter_map(|method| self.call_for(method, wanted));
         drafts.extend(handed_out.take(limit / 2).collect::<Vec<_>>());
         drafts
@@ -338,7 +336,9 @@ impl Builder<'_> {
         }
         let mut methods = instance_methods(self.access, class);
         methods.retain(|it| {
-            program.class(it.class).is_on_class_path() && it.flags.is_public() && self.can_call(it)
+            program.class(it.class).is_on_class_path()
+                && it.flags.is_public()
+                && self.access.method(it)
         });
         methods.sort_by_key(|it| self.awkwardness(it));
         methods.retain(|method| {
@@ -346,26 +346,15 @@ impl Builder<'_> {
             // A getter that fills a cache writes too, and is of no use.
             let is_query = method.arguments.len() == 1 && result.as_ref().is_some_and(is_value);
             let gives_copy = method.arguments.len() > 1 && self.returns(method, &ty);
-            gives_copy
-                || (!is_query
-                    && !self
-                        .effects
-                        .of_call(method.id, Some(class))
-                        .effects
-                        .writes
-                        .is_empty())
+            let mut effects = || self.effects.of_call(method.id, Some(class)).effects;
+            gives_copy || (!is_query && !effects().writes.is_empty())
         });
         let calls = methods
             .iter()
             .filter_map(|method| self.call(method, Some(&ty), None, &plain()));
-        let fields = (program
-            .class(class)
-            .layout
-            .iter()
-            .map(|&it| program.field(it)))
-        .filter(|it| self.access.member(it.flags, it.class, &it.name))
-        .filter(|it| it.flags.is_public() || !program.class(it.class).flags.is_public())
-        .filter_map(|field| self.field_access(field, Some(&ty)).1);
+        let fields = (program.layout_of(class))
+            .filter(|it| self.access.is_offered(it))
+            .filter_map(|field| self.field_access(field, Some(&ty)).1);
         calls
             .take(MAX_MODIFIERS)
             .chain(fields.take(MAX_MODIFIERS))

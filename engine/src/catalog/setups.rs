@@ -51,7 +51,7 @@ impl Builder<'_> {
     /// Those that a test in this package cannot call are meant for another class.
     pub fn add_setups(&mut self, setups: &[MethodId], driven: &mut IndexSet<TypeId>) {
         for method in setups.iter().map(|&it| self.program.method(it)) {
-            if self.access.class(method.class) && self.can_call(method) {
+            if self.access.class(method.class) && self.access.method(method) {
                 let draft = self.call(method, None, None, &plain());
                 let id = draft.and_then(|draft| self.add(draft, Role::Support, 0));
                 self.drive_result(id, driven);

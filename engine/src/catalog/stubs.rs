@@ -47,17 +47,6 @@ impl Builder<'_> {
         class: ClassId,
         has_others: bool,
         has_recipe: bool,
-    ) -> Vec<Draft> {
-        self.try_stubs(wanted, class, has_others, has_recipe)
-            .unwrap_or_default()
-    }
-
-    fn try_stubs(
-        &self,
-        wanted: &Type,
-        class: ClassId,
-        has_others: bool,
-        has_recipe: bool,
     ) -> Option<Vec<Draft>> {
         let program = self.program;
         let loaded = program.class(class);
@@ -93,9 +82,9 @@ impl Builder<'_> {
         } else {
             class
         };
-        let constructors = program
-            .methods_of(superclass)
-            .filter(|it| it.is_constructor() && (it.flags.is_protected() || self.can_call(it)));
+        let constructors = program.methods_of(superclass).filter(|it| {
+            it.is_constructor() && (it.flags.is_protected() || self.access.method(it))
+        });
         let drafts = constructors
             .take(MAX_CONSTRUCTORS)
             .filter_map(|constructor| {
@@ -145,7 +134,7 @@ impl Builder<'_> {
             .declared_exceptions(method.id)
             .iter()
             .any(|it| it == "java/io/IOException");
-        (is_nameable && (method.flags.is_protected() || self.can_call(method))).then_some(
+        (is_nameable && (method.flags.is_protected() || self.access.method(method))).then_some(
             StubMethod {
                 method: method.id,
                 parameters: signature.parameters,

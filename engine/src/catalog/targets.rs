@@ -27,25 +27,15 @@ impl Builder<'_> {
             }
         }
         // A hidden class may be all that stands behind a constant of its supertype.
-        for class in self
-            .nest
-            .clone()
-            .into_iter()
-            .filter(|&class| !self.access.class(class))
-            .collect::<Vec<_>>()
-        {
-            let declared = self.access.declarable(&self.generics.declared(class));
-            let owner = self
-                .generics
-                .class_of(&declared)
-                .filter(|&it| self.program.class(it).is_on_class_path());
-            for field in owner
-                .into_iter()
-                .flat_map(|it| self.program.fields_of(it))
-                .filter(|it| it.flags.is_static())
-            {
-                if field.generic_type() == declared
-                    && self.access.member(field.flags, field.class, &field.name)
+        let (program, access) = (self.program, self.access);
+        for class in (self.nest.clone().into_iter()).filter(|&it| !access.class(it)) {
+            let declared = access.declarable(&self.generics.declared(class));
+            let owner = (self.generics.class_of(&declared))
+                .filter(|&it| program.class(it).is_on_class_path());
+            for field in owner.into_iter().flat_map(|it| program.fields_of(it)) {
+                if field.flags.is_static()
+                    && field.generic_type() == declared
+                    && access.field(field)
                 {
                     self.add_field((self.field_access(field, None).0, None), &mut driven);
                 }
@@ -77,12 +67,12 @@ impl Builder<'_> {
             } else {
                 continue;
             };
-            if self.can_call(method) {
+            if self.access.method(method) {
                 self.add_method(method, on, Role::Target, driven);
             }
         }
         for field in program.fields_of(class).filter(|it| it.flags.is_static()) {
-            if self.access.member(field.flags, class, &field.name) {
+            if self.access.field(field) {
                 self.add_field(self.field_access(field, None), driven);
             }
         }
@@ -121,20 +111,15 @@ impl Builder<'_> {
             } else {
                 continue;
             };
-            if self.can_call(method) && !matches!(method.name.as_str(), "finalize") {
+            if self.access.method(method) && method.name != "finalize" {
                 self.add_method(method, Some(&ty), role, driven);
             }
         }
-        for &field in &program.class(class).layout {
-            let field = program.field(field);
-            if self.access.member(field.flags, field.class, &field.name) {
+        for field in program.layout_of(class) {
+            if self.access.field(field) {
                 let (load, store) = self.field_access(field, Some(&ty));
-                // A test that pokes at a field which only its package sees would break invariants.
-                let has_api = self.program.class(field.class).flags.is_public();
-                self.add_field(
-                    (load, store.filter(|_| field.flags.is_public() || !has_api)),
-                    driven,
-                );
+                let store = store.filter(|_| self.access.is_offered(field));
+                self.add_field((load, store), driven);
             }
         }
     }
@@ -227,17 +212,8 @@ impl Builder<'_> {
     /// Offers the types that a method tests for to each parameter that can take them.
     fn add_hints(&mut self, id: InvokableId, tested: &[ClassId]) {
         let invokable = self.invokables[id.0 as usize].clone();
-        let receiver = invokable
-            .parameters
-            .first()
-            .filter(|_| invokable.has_receiver)
-            .map(|it| it.ty);
-        for (at, parameter) in invokable
-            .parameters
-            .iter()
-            .enumerate()
-            .skip(receiver.iter().len())
-        {
+        let (receiver, parameters) = (invokable.receiver(), invokable.parameters.iter());
+        for (at, parameter) in parameters.enumerate().skip(invokable.has_receiver.into()) {
             let (wanted, class) = self.type_at(parameter.ty);
             let narrower = tested
                 .iter()

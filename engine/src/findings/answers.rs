@@ -11,7 +11,7 @@ use crate::harness::case::{Arg, Case, Step};
 use crate::harness::runner::Runner;
 
 pub fn has_stub(catalog: &Catalog, case: &Case) -> bool {
-    (case.steps.iter()).any(|it| matches!(catalog.invokable(it.call).action, Action::Stub(_)))
+    (case.steps.iter()).any(|it| catalog.invokable(it.call).is_stub())
 }
 
 /// Two methods of one stub could contradict each other, as `isEmpty` and `size` can.
@@ -41,12 +41,7 @@ pub fn are_credible(
 
 /// The case in which one method of a stub throws instead.
 fn silenced(catalog: &Catalog, case: &Case, stub: usize, position: usize) -> Option<Case> {
-    let ty = catalog
-        .invokable(case.steps[stub].call)
-        .parameter(position)
-        .ty;
-    let mut producers = catalog.ty(ty).producers.iter().copied();
-    let call = producers.find(|&it| catalog.invokable(it).action == Action::NewArray)?;
+    let call = catalog.array_maker(case.invokable(catalog, stub).parameter(position).ty)?;
     let (mut case, args) = (case.clone(), SmallVec::new());
     case.insert(stub, Step { call, args });
     case.steps[stub + 1].args[position] = Arg::Result(stub);
@@ -71,7 +66,7 @@ fn is_credible(program: &Program, method: &StubMethod, answer: &Arg, fault: Faul
         Arg::Null => Some(0),
         _ => None,
     };
-    let owner = program.class(program.method(method.method).class);
+    let owner = program.declaring_class(method.method);
     if owner.name == "java/util/Comparator" || owner.name == "java/lang/Comparable" {
         // Only "all are equal" is an order.
         return number == Some(0) && !fault.is_contract();

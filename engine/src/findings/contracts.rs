@@ -5,7 +5,7 @@
 use indexmap::IndexSet;
 use smallvec::smallvec;
 
-use super::laws::{ALLOWANCE, COMPARE_TO, breaches};
+use super::laws::{ALLOWANCE, COMPARE_TO, Pair, arguments, breaches};
 use super::{Fault, Finding, Site, shows_bug};
 use crate::catalog::{InvokableId, Literal};
 use crate::harness::Subject;
@@ -30,18 +30,9 @@ pub fn check(subject: &Subject, runner: &mut Runner, kept: &[&Case]) -> Vec<Find
         return Vec::new();
     }
     let (all, mut operands) = objects(subject, runner, kept, &calls);
-    let literals = all
-        .steps
-        .iter()
-        .flat_map(|it| &it.args)
-        .filter(|it| matches!(it, Arg::Text(_) | Arg::Boxed(..)));
-    operands.extend(
-        literals
-            .cloned()
-            .collect::<IndexSet<Arg>>()
-            .into_iter()
-            .take(8),
-    );
+    let literals = (all.args()).filter(|it| matches!(it, Arg::Text(_) | Arg::Boxed(..)));
+    let literals: IndexSet<&Arg> = literals.collect();
+    operands.extend(literals.into_iter().take(8).cloned());
     let mut found: Vec<Finding> = Vec::new();
     let mut tries = 0;
     for (site, pairs) in breaches(runner, &all, &operands) {
@@ -49,10 +40,8 @@ pub fn check(subject: &Subject, runner: &mut Runner, kept: &[&Case]) -> Vec<Find
             continue;
         }
         let mut case = all.clone();
-        for (a, b) in pairs
-            .iter()
-            .map(|&(a, b)| (&operands[a], b.map_or(&Arg::Null, |b| &operands[b])))
-        {
+        for &pair in &pairs {
+            let [a, b] = arguments(&operands, pair);
             let call = calls.iter().find(|&&call| {
                 comparison(runner, call) == Some(is_about_equals(site.fault))
                     && takes(runner, &all, call, 0, a)
@@ -76,26 +65,20 @@ pub fn check(subject: &Subject, runner: &mut Runner, kept: &[&Case]) -> Vec<Find
 
 /// The laws that fail on the operands of the comparisons at a case's end.
 pub fn broken_by(runner: &mut Runner, case: &Case) -> Vec<Site> {
-    let calls = case
-        .steps
-        .iter()
-        .rev()
-        .take(2)
-        .take_while(|it| comparison(runner, it.call).is_some())
-        .count();
-    broken_by_calls(runner, case, calls)
+    broken_by_calls(runner, case, final_comparisons(runner, case).min(2))
 }
 
 /// The laws that a case's last call takes part in breaking.
 pub fn broken_by_last_call(runner: &mut Runner, case: &Case) -> Vec<Site> {
-    match case
-        .steps
-        .last()
-        .and_then(|last| comparison(runner, last.call))
-    {
-        Some(_) => broken_by_calls(runner, case, 1),
-        None => Vec::new(),
+    match final_comparisons(runner, case) {
+        0 => Vec::new(),
+        _ => broken_by_calls(runner, case, 1),
     }
+}
+
+fn final_comparisons(runner: &Runner, case: &Case) -> usize {
+    let compares = |step: &&Step| comparison(runner, step.call).is_some();
+    case.steps.iter().rev().take_while(compares).count()
 }
 
 fn broken_by_calls(runner: &mut Runner, case: &Case, calls: usize) -> Vec<Site> {
@@ -107,11 +90,8 @@ fn broken_by_calls(runner: &mut Runner, case: &Case, calls: usize) -> Vec<Site> 
         .collect();
     let operands = Vec::from_iter(operands);
     let found = breaches(runner, &case.prefix(setup.len()), &operands);
-    let is_called = |fault: Fault, &(a, b): &(usize, Option<usize>)| {
-        let args = [
-            operands[a].clone(),
-            b.map_or(Arg::Null, |b| operands[b].clone()),
-        ];
+    let is_called = |fault: Fault, pair: &Pair| {
+        let args = arguments(&operands, *pair).map(Arg::clone);
         calls.iter().any(|it| {
             *it.args == args && comparison(runner, it.call) == Some(is_about_equals(fault))
         })

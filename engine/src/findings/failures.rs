@@ -1,37 +1,33 @@
 //! Tells a run that failed by the code's own fault from one that broke a precondition.
 
-use program::{Insn, MethodId, Program, Type};
+use program::{Insn, MethodId, Program};
 use sjvm::ThrowSite;
 use solver::BinaryOp;
 
 use super::preconditions::is_precondition;
 use super::{Fault, Site};
-use crate::catalog::{Action, Catalog};
+use crate::catalog::Catalog;
 use crate::harness::Subject;
 use crate::harness::case::{Arg, Case};
 use crate::harness::runner::{End, Failure, Runner};
 
 /// Whether the code under test has anything in it that could lead to a finding.
 pub fn can_fail(subject: &Subject) -> bool {
-    let (program, catalog) = (subject.program, &subject.catalog);
-    (catalog
-        .nest
-        .iter()
-        .flat_map(|&class| program.methods_of(class)))
-    .filter_map(|method| Some((method, program.code(method.id).ok()??)))
-    .flat_map(|(method, code)| code.insns.iter().map(move |insn| (method, insn)))
-    .any(|(method, insn)| match *insn {
-        Insn::Binary { op, .. } => matches!(op, BinaryOp::Div | BinaryOp::Rem),
-        Insn::GetField { object, .. } | Insn::PutField { object, .. } => {
-            object != 0 || method.flags.is_static()
-        }
-        Insn::Invoke { ref method, .. } => method.name != "<init>",
-        Insn::ArrayLoad { .. }
-        | Insn::ArrayStore { .. }
-        | Insn::ArrayLength { .. }
-        | Insn::CheckCast { .. } => true,
-        _ => false,
-    })
+    let program = subject.program;
+    (program.methods_in(&subject.catalog.nest))
+        .flat_map(|it| program.insns(it.id).iter().map(move |insn| (it, insn)))
+        .any(|(method, insn)| match *insn {
+            Insn::Binary { op, .. } => matches!(op, BinaryOp::Div | BinaryOp::Rem),
+            Insn::GetField { object, .. } | Insn::PutField { object, .. } => {
+                object != 0 || method.flags.is_static()
+            }
+            Insn::Invoke { ref method, .. } => method.name != "<init>",
+            Insn::ArrayLoad { .. }
+            | Insn::ArrayStore { .. }
+            | Insn::ArrayLength { .. }
+            | Insn::CheckCast { .. } => true,
+            _ => false,
+        })
 }
 
 /// Where the run that the runner has just made failed, and how many steps that took.
@@ -72,11 +68,7 @@ pub fn is_under_test(program: &Program, catalog: &Catalog, method: MethodId) -> 
 
 fn implicit_fault(runner: &Runner, site: ThrowSite) -> Option<Fault> {
     let program = runner.vm.program;
-    let insn = program
-        .code(site.method)
-        .ok()??
-        .insns
-        .get(site.insn as usize)?;
+    let insn = program.insns(site.method).get(site.insn as usize)?;
     let class = program.class(runner.vm.heap.class_of(site.exception));
     match (class.name.strip_prefix("java/lang/")?, insn) {
         (_, Insn::Throw { .. }) => None,
@@ -93,25 +85,18 @@ fn has_null(runner: &Runner, case: &Case, steps: usize) -> bool {
     let catalog = runner.catalog;
     case.steps[..steps].iter().any(|step| {
         let invokable = catalog.invokable(step.call);
-        let takes_reference = |position: usize| match &invokable.action {
-            Action::Stub(stub) if position >= stub.constructor_parameters => {
-                let result = &stub.methods[position - stub.constructor_parameters].result;
-                !matches!(result, None | Some(Type::Primitive(_)))
-            }
-            _ => !matches!(
-                catalog.ty(invokable.parameter(position).ty).ty,
-                Type::Primitive(_)
-            ),
+        let takes_reference = |position: usize| {
+            let ty = match invokable.answerer(position) {
+                Some(method) => method.result.as_ref(),
+                None => Some(&catalog.ty(invokable.parameter(position).ty).ty),
+            };
+            ty.is_some_and(|it| it.primitive().is_none())
         };
-        step.args
-            .iter()
-            .enumerate()
-            .any(|(position, arg)| match *arg {
-                Arg::Null => takes_reference(position),
-                Arg::Result(used) => {
-                    runner.executed()[used].result.bits == 0 && takes_reference(position)
-                }
-                _ => false,
-            })
+        let is_null = |arg: &Arg| match *arg {
+            Arg::Result(used) => runner.executed()[used].result.bits == 0,
+            _ => *arg == Arg::Null,
+        };
+        (step.args.iter().enumerate())
+            .any(|(position, arg)| is_null(arg) && takes_reference(position))
     })
 }

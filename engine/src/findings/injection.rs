@@ -1,7 +1,7 @@
 //! The fields that a container sets before it lets anyone use an object.
 
 use indexmap::IndexSet;
-use program::{ClassId, Field, FieldId, Insn, Method, MethodId, Program};
+use program::{ClassId, Field, FieldId, Insn, Method, MethodId, Program, is_listed};
 use rustc_hash::FxHashSet;
 use sjvm::Ref;
 
@@ -34,16 +34,11 @@ fn simple_name(annotation: &str) -> &str {
 }
 
 fn has_request(annotations: &[String]) -> bool {
-    let mut names = annotations.iter().map(|it| simple_name(it));
-    names.any(|name| REQUESTS.split_whitespace().any(|it| it == name))
-}
-
-fn insns(program: &Program, method: MethodId) -> &[Insn] {
-    (program.code(method).ok().flatten()).map_or(&[], |it| &it.insns)
+    (annotations.iter()).any(|it| is_listed(REQUESTS, simple_name(it)))
 }
 
 fn stored(program: &Program, method: MethodId) -> impl Iterator<Item = FieldId> {
-    insns(program, method).iter().filter_map(|insn| match insn {
+    program.insns(method).iter().filter_map(|insn| match insn {
         Insn::PutField { field, .. } | Insn::PutStatic { field, .. } => {
             program.resolve_field(field).ok()
         }
@@ -56,7 +51,7 @@ pub fn is_assigned(program: &Program, field: &Field) -> bool {
     let outermost = std::iter::successors(Some(field.class), |&it| program.outer_class(it)).last();
     let mut nest = program.nest(outermost.unwrap_or(field.class));
     nest.push(field.class);
-    let mut methods = nest.iter().flat_map(|&it| program.methods_of(it));
+    let mut methods = program.methods_in(&nest);
     field.constant.is_some() || methods.any(|it| stored(program, it.id).any(|it| it == field.id))
 }
 
@@ -80,9 +75,9 @@ pub fn is_injected(program: &Program, field: &Field) -> bool {
 fn run_by_container(program: &Program, class: ClassId) -> IndexSet<MethodId> {
     let is_callback = |method: &Method| {
         program.supertypes(class).any(|owner| {
-            let is_listed =
+            let is_known =
                 |it: &(&str, &str)| owner.name.starts_with(it.0) && method.name.starts_with(it.1);
-            CALLBACKS.iter().any(is_listed)
+            CALLBACKS.iter().any(is_known)
                 && (program.declared_method(owner.id, &method.name, &method.descriptor)).is_some()
         })
     };
@@ -94,10 +89,7 @@ fn run_by_container(program: &Program, class: ClassId) -> IndexSet<MethodId> {
     let mut next = 0;
     while let Some(&method) = found.get_index(next) {
         next += 1;
-        let called = insns(program, method).iter().filter_map(|insn| match insn {
-            Insn::Invoke { method, .. } => program.resolve_method(method).ok(),
-            _ => None,
-        });
+        let called = program.callees(method);
         found.extend(called.filter(|&it| program.method(it).class == class));
     }
     found
@@ -113,26 +105,18 @@ pub fn is_missing(runner: &mut Runner, case: &Case) -> bool {
     let end = runner.vm.choice_point().heap;
     runner.vm.heap.log_reads(false);
     let (program, heap) = (runner.vm.program, &runner.vm.heap);
-    let read: FxHashSet<u32> = (heap
-        .reads_between(runner.before(0).heap, end)
-        .iter()
-        .copied())
-    .collect();
+    let reads = heap.reads_between(runner.before(0).heap, end);
+    let read: FxHashSet<u32> = reads.iter().copied().collect();
     let was_read = |address: usize| !heap.has_all_reads() || read.contains(&(address as u32));
 
-    let is_object = |&step: &usize| {
-        let ty = case.result_type(runner.catalog, step);
-        ty.is_some_and(|it| !runner.catalog.ty(it).is_value)
-    };
-    let results = (0..runner.executed().len()).filter(is_object);
+    let results = (0..runner.executed().len()).filter(|&it| case.gives_object(runner.catalog, it));
     let mut objects: IndexSet<Ref> = results
         .filter_map(|it| runner.executed()[it].result.as_object())
         .collect();
     let mut next = 0;
     while let Some(&object) = objects.get_index(next).filter(|_| next < MAX_OBJECTS) {
         next += 1;
-        for &field in &program.class(heap.class_of(object)).layout {
-            let field = program.field(field);
+        for field in program.layout_of(heap.class_of(object)) {
             let address = object.field(field.offset);
             let value = heap.get(address);
             if value.bits == 0 && was_read(address) && is_injected(program, field) {

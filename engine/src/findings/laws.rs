@@ -19,8 +19,10 @@ const EQUALS: Signature = (OBJECT, "equals(Ljava/lang/Object;)Z");
 const HASH_CODE: Signature = (OBJECT, "hashCode()I");
 pub const COMPARE_TO: Signature = ("java/lang/Comparable", "compareTo(Ljava/lang/Object;)I");
 
-/// A broken law, and the calls that show it, each by the positions of its receiver and argument.
-pub type Breach = (Site, Vec<(usize, Option<usize>)>);
+/// A call, by the positions of its receiver and its argument among the operands. `None` is null.
+pub type Pair = (usize, Option<usize>);
+/// A broken law, and the calls that show it.
+pub type Breach = (Site, Vec<Pair>);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Answer {
@@ -34,6 +36,10 @@ struct Trial<'a, 'p> {
     operands: &'a [Arg],
     until: u64,
     found: Vec<Breach>,
+}
+
+pub fn arguments(operands: &[Arg], (a, b): Pair) -> [&Arg; 2] {
+    [&operands[a], b.map_or(&Arg::Null, |b| &operands[b])]
 }
 
 /// `operands` are results of `setup`, or literals.
@@ -124,7 +130,7 @@ impl Trial<'_, '_> {
         }
     }
 
-    fn add(&mut self, fault: Fault, method: MethodId, calls: &[(usize, Option<usize>)]) {
+    fn add(&mut self, fault: Fault, method: MethodId, calls: &[Pair]) {
         let site = Site {
             fault,
             method,
@@ -138,12 +144,9 @@ impl Trial<'_, '_> {
     fn table(&mut self, signature: Signature) -> Vec<Vec<Answer>> {
         let count = self.operands.len();
         let is_asked = (0..count).any(|a| self.own(signature, a).is_some());
-        let mut ask = |a, b| {
-            if is_asked {
-                self.ask(signature, a, Some(b))
-            } else {
-                Answer::Unknown
-            }
+        let mut ask = |a, b| match is_asked {
+            true => self.ask(signature, a, Some(b)),
+            false => Answer::Unknown,
         };
         (0..count)
             .map(|a| (0..count).map(|b| ask(a, b)).collect())
@@ -168,21 +171,17 @@ impl Trial<'_, '_> {
     fn hashes_by_identity(&mut self, operand: usize) -> bool {
         let program = self.runner.vm.program;
         (self.selected(HASH_CODE, operand))
-            .is_some_and(|it| program.class(program.method(it).class).name == OBJECT)
+            .is_some_and(|it| program.declaring_class(it).name == OBJECT)
     }
 
     /// The method that an operand answers with, if it is part of the code under test.
     fn own(&mut self, signature: Signature, operand: usize) -> Option<MethodId> {
         let program = self.runner.vm.program;
-        let mut method = program.method(self.selected(signature, operand)?);
-        if method.flags.is_bridge() {
-            let code = program.code(method.id).ok()??;
-            method = program.method(code.insns.iter().find_map(|insn| match insn {
-                program::Insn::Invoke { method, .. } => program.resolve_method(method).ok(),
-                _ => None,
-            })?);
+        let mut method = self.selected(signature, operand)?;
+        if program.method(method).flags.is_bridge() {
+            method = program.callees(method).next()?;
         }
-        is_under_test(program, self.runner.catalog, method.id).then_some(method.id)
+        is_under_test(program, self.runner.catalog, method).then_some(method)
     }
 
     /// Each call starts from the state after the setup.
@@ -198,10 +197,7 @@ impl Trial<'_, '_> {
         {
             return Answer::Unknown;
         }
-        let args = [
-            &self.operands[a],
-            b.map_or(&Arg::Null, |b| &self.operands[b]),
-        ];
+        let args = arguments(self.operands, (a, b));
         let answer = self.runner.aside(ALLOWANCE, |runner| {
             let values: Result<Vec<Value>, Stop> =
                 args.into_iter().map(|arg| runner.value(0, arg)).collect();

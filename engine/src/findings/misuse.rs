@@ -1,6 +1,6 @@
 //! Cases that use an object which they have made invalid themselves.
 
-use program::Program;
+use program::{Program, is_listed};
 
 use crate::catalog::{Action, Catalog};
 use crate::harness::case::Case;
@@ -34,7 +34,7 @@ struct Steps<'a> {
 
 impl Steps<'_> {
     fn name(&self, at: usize) -> &str {
-        let method = self.catalog.invokable(self.case.steps[at].call).method();
+        let method = self.case.invokable(self.catalog, at).method();
         method.map_or("", |it| &self.program.method(it).name)
     }
 
@@ -58,7 +58,7 @@ impl Steps<'_> {
 
     /// Closing twice is allowed.
     fn is_used_after_closing(&self, at: usize) -> bool {
-        let closes = |at| ENDINGS.split_whitespace().any(|it| it == self.name(at));
+        let closes = |at| is_listed(ENDINGS, self.name(at));
         let step = &self.case.steps[at];
         let closed = (step.receiver(self.catalog)).filter(|_| closes(at) && step.args.len() == 1);
         closed.is_some_and(|closed| {

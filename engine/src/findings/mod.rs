@@ -13,6 +13,7 @@ mod shorten;
 use std::collections::BTreeMap;
 
 use program::{MethodId, Program};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::harness::case::Case;
@@ -88,17 +89,8 @@ impl Fault {
 }
 
 impl Site {
-    /// `None` if the class has no line numbers.
-    pub fn line(self, program: &Program) -> Option<u16> {
-        let code = program.code(self.method).ok()??;
-        code.lines
-            .get(self.insn as usize)
-            .copied()
-            .filter(|&line| line > 0)
-    }
-
     fn name(self, program: &Program) -> SiteName {
-        let line = self.line(program).unwrap_or(self.insn as u16);
+        let line = (program.line(self.method, self.insn)).unwrap_or(self.insn as u16);
         (line, program.method(self.method).fingerprint, self.fault)
     }
 }
@@ -152,12 +144,8 @@ pub fn conclude(pool: &mut RunnerPool, kept: &[&Case], suspects: &Suspects) -> V
     let mut found: Vec<Finding> = found.into_iter().flatten().flatten().collect();
     found.sort_by_key(|it| it.site.name(subject.program));
     // A method that calls itself in several places has one bug, wherever a run was caught.
-    let mut recursing = Vec::new();
-    found.retain(|Finding { site, .. }| {
-        let is_known = site.fault == Fault::EndlessRecursion && recursing.contains(&site.method);
-        recursing.extend((site.fault == Fault::EndlessRecursion).then_some(site.method));
-        !is_known
-    });
+    let mut recursing = FxHashSet::default();
+    found.retain(|it| it.site.fault != Fault::EndlessRecursion || recursing.insert(it.site.method));
     found
 }
 

@@ -18,7 +18,7 @@ pub fn is_precondition(runner: &Runner, case: &Case, site: ThrowSite) -> bool {
     let (program, heap) = (runner.vm.program, &runner.vm.heap);
     let step = runner.executed().len();
     let is_handed_on = || {
-        let called = match &runner.catalog.invokable(case.steps[step].call).action {
+        let called = match &case.invokable(runner.catalog, step).action {
             Action::Call { method, .. } => program.method(*method),
             Action::Stub(stub) => program.method(stub.constructor),
             _ => return false,
@@ -41,11 +41,8 @@ fn checks_arguments(
     site: ThrowSite,
     delegations: usize,
 ) -> bool {
-    let Ok(Some(code)) = program.code(method.id) else {
-        return false;
-    };
     let condition = condition(program, method.id, site);
-    for (at, insn) in code.insns.iter().enumerate() {
+    for (at, insn) in program.insns(method.id).iter().enumerate() {
         let is_given = operands(insn).iter().any(|it| given.contains(it));
         match insn {
             Insn::If { .. } if is_given && condition.contains(&at) => return true,

@@ -41,9 +41,7 @@ fn lighter_cases(runner: &Runner, case: &Case) -> Vec<Case> {
     };
     for at in (0..case.len() - 1).rev() {
         offer(&|case| {
-            if let Some(receiver) = case.steps[at].receiver(catalog) {
-                case.redirect(catalog, at, receiver);
-            }
+            case.bypass(catalog, at);
             case.remove_with_users(at);
         });
     }
@@ -57,9 +55,9 @@ fn lighter_cases(runner: &Runner, case: &Case) -> Vec<Case> {
             for plainer in plainer_values(arg, plain) {
                 offer(&|case| case.steps[at].args[position] = plainer.clone());
                 offer(&|case| {
-                    let args = case.steps.iter_mut().flat_map(|it| &mut it.args);
-                    args.filter(|it| *it == arg && *arg != Arg::Null)
-                        .for_each(|it| *it = plainer.clone());
+                    if *arg != Arg::Null {
+                        case.replace(0, arg, &plainer);
+                    }
                 });
             }
         }
@@ -86,7 +84,7 @@ fn magnitude(case: &Case) -> u128 {
             .sum(),
         _ => 0,
     };
-    case.steps.iter().flat_map(|it| &it.args).map(of).sum()
+    case.args().map(of).sum()
 }
 
 fn plainer_values(arg: &Arg, plain: Arg) -> Vec<Arg> {

@@ -184,9 +184,7 @@ impl Goals {
 }
 
 fn is_on_class_path(program: &Program, method: MethodId) -> bool {
-    program
-        .class(program.method(method).class)
-        .is_on_class_path()
+    program.declaring_class(method).is_on_class_path()
 }
 
 /// The methods that a body names in calls and lambdas.

@@ -6,7 +6,7 @@ use program::{Program, generics};
 use smallvec::SmallVec;
 use solver::Primitive;
 
-use crate::catalog::{Action, Catalog, InvokableId, Literal, Role, TypeId};
+use crate::catalog::{Action, Catalog, Invokable, InvokableId, Literal, Role, TypeId};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Case {
@@ -102,11 +102,8 @@ impl Step {
     }
 
     pub fn weight(&self, catalog: &Catalog) -> u32 {
-        let call = if catalog.invokable(self.call).role == Role::Target {
-            16
-        } else {
-            18
-        };
+        let is_target = catalog.invokable(self.call).role == Role::Target;
+        let call = if is_target { 16 } else { 18 };
         call + self.args.iter().map(|arg| 1 + arg.weight()).sum::<u32>()
     }
 
@@ -142,8 +139,36 @@ impl Case {
         }
     }
 
+    pub fn invokable<'c>(&self, catalog: &'c Catalog, step: usize) -> &'c Invokable {
+        catalog.invokable(self.steps[step].call)
+    }
+
     pub fn result_type(&self, catalog: &Catalog, step: usize) -> Option<TypeId> {
-        catalog.invokable(self.steps[step].call).result
+        self.invokable(catalog, step).result
+    }
+
+    /// Whether a step returns something other than a number, a box or a string.
+    pub fn gives_object(&self, catalog: &Catalog, step: usize) -> bool {
+        (self.result_type(catalog, step)).is_some_and(|it| !catalog.ty(it).is_value)
+    }
+
+    /// The type that the first user of a step's result asks for.
+    pub fn wanted_type(&self, catalog: &Catalog, step: usize) -> Option<TypeId> {
+        self.steps.iter().skip(step + 1).find_map(|user| {
+            let position = user.args.iter().position(|it| *it == Arg::Result(step))?;
+            Some(catalog.invokable(user.call).parameter(position).ty)
+        })
+    }
+
+    pub fn args(&self) -> impl Iterator<Item = &Arg> {
+        self.steps.iter().flat_map(|step| &step.args)
+    }
+
+    /// Replaces a value wherever a step from `first` on takes it.
+    pub fn replace(&mut self, first: usize, old: &Arg, new: &Arg) {
+        let args = self.steps[first..].iter_mut().flat_map(|it| &mut it.args);
+        args.filter(|it| *it == old)
+            .for_each(|it| *it = new.clone());
     }
 
     pub fn weight(&self, catalog: &Catalog) -> u32 {
@@ -176,6 +201,12 @@ impl Case {
             later.renumber(|number| number - usize::from(number > at));
         }
         self.steps.remove(at)
+    }
+
+    pub fn remove_if_unused(&mut self, at: usize) {
+        if !self.is_used(at) {
+            self.remove(at);
+        }
     }
 
     /// Removes a step, and the later ones that need its result.
@@ -211,16 +242,22 @@ impl Case {
         }
     }
 
+    /// Passes a step's receiver in place of its result.
+    pub fn bypass(&mut self, catalog: &Catalog, step: usize) {
+        if let Some(receiver) = self.steps[step].receiver(catalog) {
+            self.redirect(catalog, step, receiver);
+        }
+    }
+
     /// Drops the steps that only make an argument which nothing takes any more.
     pub fn drop_unused(&mut self, catalog: &Catalog) {
         for at in (0..self.len().saturating_sub(1)).rev() {
-            let invokable = catalog.invokable(self.steps[at].call);
+            let invokable = self.invokable(catalog, at);
             let only_makes = !invokable.has_receiver
-                && invokable.result.is_some()
                 && (invokable.role != Role::Target || self.steps[at].results().next().is_none())
-                && invokable.result.is_some_and(|ty| !catalog.ty(ty).is_value);
-            if only_makes && !self.is_used(at) {
-                self.remove(at);
+                && self.gives_object(catalog, at);
+            if only_makes {
+                self.remove_if_unused(at);
             }
         }
     }
@@ -228,15 +265,8 @@ impl Case {
     /// Whether Java source can say this. The answers of a stub and an array of a generic type
     /// exist in source only as a list of elements, so they can be used once, and only there.
     pub fn is_printable(&self, program: &Program, catalog: &Catalog) -> bool {
-        let is_array =
-            |at: usize| catalog.invokable(self.steps[at].call).action == Action::NewArray;
-        let uses = |at: usize| {
-            self.steps
-                .iter()
-                .flat_map(Step::results)
-                .filter(|&it| it == at)
-                .count()
-        };
+        let is_array = |at: usize| self.invokable(catalog, at).action == Action::NewArray;
+        let uses = |at: usize| self.args().filter(|it| it.result() == Some(at)).count();
         let is_generic_array = |at: usize| {
             is_array(at)
                 && self
@@ -247,7 +277,7 @@ impl Case {
             let invokable = catalog.invokable(step.call);
             let is_own_list = || is_array(used) && uses(used) == 1;
             match &invokable.action {
-                Action::Stub(stub) if position >= stub.constructor_parameters => is_own_list(),
+                _ if invokable.answerer(position).is_some() => is_own_list(),
                 _ if !is_generic_array(used) => true,
                 Action::Call { method, .. } => {
                     program.method(*method).flags.is_varargs()
@@ -258,15 +288,11 @@ impl Case {
             }
         };
         self.steps.iter().enumerate().all(|(at, step)| {
+            let mut args = step.args.iter().enumerate();
             (!is_generic_array(at) || self.is_used(at))
-                && step
-                    .args
-                    .iter()
-                    .enumerate()
-                    .all(|(position, arg)| match *arg {
-                        Arg::Result(used) => allows(step, position, used),
-                        _ => true,
-                    })
+                && args.all(|(position, arg)| {
+                    arg.result().is_none_or(|used| allows(step, position, used))
+                })
         })
     }
 }

@@ -66,10 +66,7 @@ pub fn views(runner: &Runner, case: &Case) -> Vec<View> {
     let mut next = 0;
     while let Some(&step) = objects.get_index(next) {
         next += 1;
-        if !matches!(
-            catalog.invokable(case.steps[step].call).action,
-            Action::Stub(_)
-        ) {
+        if !case.invokable(catalog, step).is_stub() {
             objects.extend(case.steps[step].results());
         }
     }
@@ -78,29 +75,16 @@ pub fn views(runner: &Runner, case: &Case) -> Vec<View> {
         let Some(ty) = case.result_type(catalog, step).map(|ty| catalog.ty(ty)) else {
             continue;
         };
-        let is_stub = matches!(
-            catalog.invokable(case.steps[step].call).action,
-            Action::Stub(_)
-        );
-        if (is_stub && ty.class != catalog.subject)
+        if (case.invokable(catalog, step).is_stub() && ty.class != catalog.subject)
             || !program::generics::is_reifiable(&ty.ty)
                 && step != last
                 && matches!(ty.ty, Type::Array(_))
         {
             continue;
         }
-        views.push(View { step, via: None });
-        let observers = ty.observers(access);
-        views.extend(
-            observers
-                .iter()
-                .take(MAX_OBSERVERS)
-                .cloned()
-                .map(|via| View {
-                    step,
-                    via: Some(via),
-                }),
-        );
+        let observers = ty.observers(access).iter().take(MAX_OBSERVERS).cloned();
+        let ways = std::iter::once(None).chain(observers.map(Some));
+        views.extend(ways.map(|via| View { step, via }));
     }
     views
 }
@@ -215,10 +199,8 @@ impl ViewReader<'_, '_> {
         let seen = match via.probe {
             Probe::Method(method) => {
                 // `Object`'s own text is an identity hash.
-                let selected = vm
-                    .program
-                    .method(vm.program.select(vm.heap.class_of(object), method));
-                vm.program.class(selected.class).superclass?;
+                let selected = vm.program.select(vm.heap.class_of(object), method);
+                vm.program.declaring_class(selected).superclass?;
                 let seen = vm.call_virtual(method, &[value]).ok()?;
                 // The marks say what the call's own decisions affect.
                 vm.events.unstable_control = false;
@@ -279,11 +261,7 @@ impl ViewReader<'_, '_> {
         };
         let same = || {
             let is_named = |step: usize| {
-                let action = &self
-                    .runner
-                    .catalog
-                    .invokable(self.case.steps[step].call)
-                    .action;
+                let action = &self.case.invokable(self.runner.catalog, step).action;
                 !matches!(action, Action::NewArray | Action::Load(_))
             };
             let mut results = self.runner.executed().iter().take(known).enumerate();
@@ -309,7 +287,7 @@ impl ViewReader<'_, '_> {
             field.flags.is_static()
                 && field.flags.is_final()
                 && field.is_reference()
-                && access.member(field.flags, field.class, &field.name)
+                && access.field(field)
                 && vm
                     .statics_of(field.class)
                     .is_some_and(|it| vm.heap.get(it.field(field.offset)) == object.into())

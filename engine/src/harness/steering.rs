@@ -43,10 +43,7 @@ impl Assumptions {
     /// The user's assumptions apply only to methods under test, and only to those that they suit.
     pub fn of(&self, program: &Program, method: MethodId, is_under_test: bool) -> Precondition {
         let mut found = Precondition::default();
-        if !program
-            .class(program.method(method).class)
-            .is_on_class_path()
-        {
+        if !program.declaring_class(method).is_on_class_path() {
             return found;
         }
         let scope = Scope::new(program, method, Time::BeforeCall);

@@ -65,19 +65,17 @@ pub fn to_float(ty: Primitive, bits: u64) -> f64 {
 
 impl Values<'_> {
     pub fn literal(&mut self, literal: Literal, case: &Case) -> Arg {
-        let mut arg = match self.borrowed(literal, case) {
-            Some(borrowed) if self.rng.u8(..4) > 0 => return borrowed,
-            Some(borrowed) => borrowed,
-            None => {
-                return match literal {
-                    Literal::Number(ty) => Arg::Number(ty, self.number(ty)),
-                    Literal::Boxed(ty) => Arg::Boxed(ty, self.number(ty)),
-                    Literal::Text => Arg::Text(self.text().into()),
-                };
-            }
+        let Some(mut borrowed) = self.borrowed(literal, case) else {
+            return match literal {
+                Literal::Number(ty) => Arg::Number(ty, self.number(ty)),
+                Literal::Boxed(ty) => Arg::Boxed(ty, self.number(ty)),
+                Literal::Text => Arg::Text(self.text().into()),
+            };
         };
-        self.vary(&mut arg, case);
-        arg
+        if self.rng.u8(..4) == 0 {
+            self.vary(&mut borrowed, case);
+        }
+        borrowed
     }
 
     /// Sometimes, a value that the case already has. Equal values open many branches.

@@ -2,8 +2,7 @@
 
 use indexmap::IndexSet;
 use program::{
-    CallKind, ClassId, Code, Field, FieldRef, Insn, Kind, Method, MethodId, Operand, Program, Reg,
-    Shape,
+    CallKind, ClassId, Code, Field, Insn, Kind, Method, MethodId, Operand, Program, Reg, Shape,
 };
 use rustc_hash::FxHashSet;
 use sjvm::{Ref, Value, Vm};
@@ -27,32 +26,20 @@ pub fn called_from(program: &Program, method: MethodId) -> IndexSet<MethodId> {
     let (mut methods, mut next) = (IndexSet::from([method]), 0);
     while let Some(&method) = methods.get_index(next).filter(|_| next < MAX_METHODS) {
         next += 1;
-        let code = program.code(method).ok().flatten();
-        for insn in code.iter().flat_map(|it| &it.insns) {
-            if let Insn::Invoke { method, .. } = insn
-                && let Ok(callee) = program.resolve_method(method)
-                && program
-                    .class(program.method(callee).class)
-                    .is_on_class_path()
-            {
-                methods.insert(callee);
-            }
-        }
+        let callees = program.callees(method);
+        methods.extend(callees.filter(|&it| program.declaring_class(it).is_on_class_path()));
     }
     methods
 }
 
 /// The static fields that a method reads or writes.
 pub fn named_by(program: &Program, method: MethodId) -> impl Iterator<Item = &Field> {
-    let code = program.code(method).ok().flatten();
-    code.into_iter()
-        .flat_map(|it| &it.insns)
-        .filter_map(|insn| match insn {
-            Insn::GetStatic { field, .. } | Insn::PutStatic { field, .. } => {
-                Some(program.field(program.resolve_field(field).ok()?))
-            }
-            _ => None,
-        })
+    program.insns(method).iter().filter_map(|insn| match insn {
+        Insn::GetStatic { field, .. } | Insn::PutStatic { field, .. } => {
+            Some(program.field(program.resolve_field(field).ok()?))
+        }
+        _ => None,
+    })
 }
 
 /// As in `Config.retries`.
@@ -98,7 +85,7 @@ pub fn is_set_once(program: &Program, field: &Field) -> bool {
     };
     let writes = |insn: &Insn| match insn {
         Insn::PutField { field: it, .. } | Insn::PutStatic { field: it, .. } => {
-            is_same(program, it, field)
+            program.refers_to(it, field.id)
         }
         _ => false,
     };
@@ -153,7 +140,7 @@ fn is_frozen(vm: &Vm, object: Ref, is_private: bool, seen: &mut FxHashSet<Ref>) 
         return false;
     }
     let is_sealed = class.name.starts_with(IMMUTABLE_COLLECTIONS);
-    let fields = class.layout.iter().map(|&it| program.field(it));
+    let fields = program.layout_of(class.id);
     // `Enum` caches its hash.
     let mut fields = fields.filter(|it| program.class(it.class).name != "java/lang/Enum");
     fields.all(|field| {
@@ -169,7 +156,7 @@ fn is_table(vm: &Vm, field: &Field, array: Ref) -> bool {
     let is_only_read = |method: &Method, code: &Code| {
         let may_fill = method.class == field.class && method.name == "<clinit>";
         code.insns.iter().enumerate().all(|(at, insn)| match insn {
-            Insn::GetStatic { dst, field: it } if is_same(program, it, field) => {
+            Insn::GetStatic { dst, field: it } if program.refers_to(it, field.id) => {
                 !escapes(code, (at + 1, *dst), may_fill)
             }
             _ => true,
@@ -226,30 +213,16 @@ pub(super) fn escapes(code: &Code, start: (usize, Reg), may_fill: bool) -> bool 
             let registers = kept.into_iter().chain(insn.dst().filter(|_| is_copied));
             places.extend(registers.map(|it| (to, it)));
         }
-        let handlers = code
-            .handlers
-            .iter()
-            .filter(|it| it.range.contains(&(at as u32)));
-        places.extend(
-            handlers
-                .filter(|_| held < code.locals)
-                .map(|it| (it.target as usize, held)),
-        );
+        let handlers = code.handlers_at(at as u32).filter(|_| held < code.locals);
+        places.extend(handlers.map(|it| (it.target as usize, held)));
     }
     false
 }
 
-fn is_argument(register: Reg, mut next: Reg, descriptor: &str) -> bool {
+fn is_argument(register: Reg, first: Reg, descriptor: &str) -> bool {
     let (parameters, _) = Kind::of_method(descriptor).unwrap_or_default();
-    parameters.into_iter().any(|kind| {
-        let own = next;
-        next = next.saturating_add(kind.width());
-        kind == Kind::Reference && own == register
-    })
-}
-
-fn is_same(program: &Program, named: &FieldRef, field: &Field) -> bool {
-    named.name == field.name && program.resolve_field(named).is_ok_and(|it| it == field.id)
+    Kind::registers(&parameters)
+        .any(|(at, kind)| kind == Kind::Reference && first.saturating_add(at) == register)
 }
 
 /// Whether all the code that can name a private member of a class passes a test.

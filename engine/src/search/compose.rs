@@ -92,24 +92,13 @@ impl<'a> Composer<'a> {
                     .or_else(|| self.fresh(case, at, parameter.ty, nesting))
                     .map(Arg::Result)
             }
-            Action::Stub(stub) if position >= stub.constructor_parameters => {
-                let answers = stub.methods[position - stub.constructor_parameters]
-                    .result
-                    .is_some()
-                    && self.rng.usize(..stub.methods.len()) < 3;
-                let array = self
-                    .catalog
-                    .ty(parameter.ty)
-                    .producers
-                    .iter()
-                    .copied()
-                    .find(|&it| self.catalog.invokable(it).action == Action::NewArray);
-                let array = array.filter(|_| answers || self.percent(15));
-                Some(
-                    array
-                        .and_then(|it| self.call(case, at, it, None, nesting.saturating_sub(1)))
-                        .map_or(Arg::Null, Arg::Result),
-                )
+            Action::Stub(stub) if let Some(method) = invokable.answerer(position) => {
+                let answers = method.result.is_some() && self.rng.usize(..stub.methods.len()) < 3;
+                let array = (self.catalog.array_maker(parameter.ty))
+                    .filter(|_| answers || self.percent(15));
+                let made =
+                    array.and_then(|it| self.call(case, at, it, None, nesting.saturating_sub(1)));
+                Some(made.map_or(Arg::Null, Arg::Result))
             }
             _ => Some(self.argument(case, at, parameter, nesting)),
         }

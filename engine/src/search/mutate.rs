@@ -2,7 +2,8 @@
 
 use super::compose::{Composer, MAX_NESTING, MAX_STEPS};
 use crate::catalog::{Action, InvokableId};
-use crate::harness::case::{Arg, Case};
+use crate::harness::case::{Arg, Case, Step};
+use crate::harness::inputs::MAX_ARRAY;
 use crate::harness::values::from_integer;
 
 /// What a series of changes is after.
@@ -74,14 +75,7 @@ impl Composer<'_> {
         self.values().vary(&mut new, case);
         // Values that are equal often have to stay so.
         if self.percent(12) {
-            for arg in case
-                .steps
-                .iter_mut()
-                .flat_map(|step| &mut step.args)
-                .filter(|arg| **arg == old)
-            {
-                *arg = new.clone();
-            }
+            case.replace(0, &old, &new);
         }
         case.steps[step].args[position] = new;
         Some(())
@@ -136,20 +130,12 @@ impl Composer<'_> {
         } else {
             self.rng.usize(..case.len())
         };
-        let has_receiver = |composer: &mut Self, call: InvokableId| {
-            let invokable = composer.catalog.invokable(call);
-            let receiver = invokable
-                .parameters
-                .first()
-                .filter(|_| invokable.has_receiver);
-            receiver.map(|it| composer.existing(case, at, it.ty))
-        };
         let definer = self.percent(55).then(|| {
             (0..4).find_map(|_| {
                 let call = self.pick(aim.definers)?;
-                match has_receiver(self, call) {
-                    Some(None) => None,
-                    receiver => Some((call, receiver.flatten())),
+                match self.catalog.invokable(call).receiver() {
+                    Some(ty) => Some((call, Some(self.existing(case, at, ty)?))),
+                    None => Some((call, None)),
                 }
             })
         });
@@ -227,10 +213,7 @@ impl Composer<'_> {
     fn replace_call(&mut self, case: &mut Case, aim: &Aim) -> Option<()> {
         let old = self.step(case);
         let mut at = old + 1;
-        let user = case.steps[at..].iter().find(|user| user.uses(old));
-        if let Some(user) = user {
-            let position = user.args.iter().position(|arg| *arg == Arg::Result(old))?;
-            let wanted = self.catalog.invokable(user.call).parameter(position).ty;
+        if let Some(wanted) = case.wanted_type(self.catalog, old) {
             let new = self.fresh(case, &mut at, wanted, MAX_NESTING)?;
             case.redirect(self.catalog, old, new);
         } else {
@@ -242,15 +225,13 @@ impl Composer<'_> {
             let new = self.call(case, &mut at, call, receiver, MAX_NESTING)?;
             self.inherit_arguments(case, old, new);
         }
-        if !case.is_used(old) {
-            case.remove(old);
-        }
+        case.remove_if_unused(old);
         Some(())
     }
 
     /// Overloads and siblings often care about the same arguments.
     fn inherit_arguments(&mut self, case: &mut Case, old: usize, new: usize) {
-        let [from, to] = [old, new].map(|step| self.catalog.invokable(case.steps[step].call));
+        let [from, to] = [old, new].map(|step| case.invokable(self.catalog, step));
         for (position, (had, wants)) in from.parameters.iter().zip(&to.parameters).enumerate() {
             let is_optional = position > 0 || !to.has_receiver;
             if had.ty == wants.ty
@@ -268,20 +249,14 @@ impl Composer<'_> {
         for _ in 0..[1, 1, 2, 5][self.rng.usize(..4)] {
             (case.len() > 1).then_some(())?;
             let step = self.rng.usize(..case.len() - 1);
-            if let Some(receiver) = case.steps[step].receiver(self.catalog) {
-                case.redirect(self.catalog, step, receiver);
-            }
-            if !case.is_used(step) {
-                case.remove(step);
-            }
+            case.bypass(self.catalog, step);
+            case.remove_if_unused(step);
         }
         Some(())
     }
 
     fn resize_array(&mut self, case: &mut Case) -> Option<()> {
-        let is_array = |&step: &usize| {
-            self.catalog.invokable(case.steps[step].call).action == Action::NewArray
-        };
+        let is_array = |&at: &usize| case.invokable(self.catalog, at).action == Action::NewArray;
         let arrays: Vec<usize> = (0..case.len()).filter(is_array).collect();
         let mut step = self.pick(&arrays)?;
         let (call, length) = (case.steps[step].call, case.steps[step].args.len());
@@ -290,11 +265,8 @@ impl Composer<'_> {
             return Some(());
         }
         let most = [1, 1, 1, 4, 20][self.rng.usize(..5)];
-        for added in 0..self
-            .rng
-            .usize(1..=most)
-            .min(crate::harness::inputs::MAX_ARRAY.saturating_sub(length))
-        {
+        let count = self.rng.usize(1..=most);
+        for added in 0..count.min(MAX_ARRAY.saturating_sub(length)) {
             let element = self.argument_of(case, &mut step, call, 0, 4)?;
             case.steps[step]
                 .args
@@ -321,7 +293,7 @@ impl Composer<'_> {
         let wanted = self.catalog.invokable(last.call).parameter(position).ty;
         let at = case.len() - 1;
         if self.catalog.ty(wanted).is_value {
-            let same_type = |step: &&crate::harness::case::Step| {
+            let same_type = |step: &&Step| {
                 step.args.len() > position
                     && self.catalog.invokable(step.call).parameter(position).ty == wanted
             };

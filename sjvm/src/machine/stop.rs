@@ -17,7 +17,7 @@ pub enum Stop {
     Decline,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Ending {
     pub reason: Reason,
     /// The method, class or feature at fault. Empty for a limit.

@@ -1,28 +1,23 @@
 //! The view of one class.
 
 use super::{
-    Anchor, flows, highlight, listing, method_name, reason_tag, split_name, tiles, timeline, tree,
+    Anchor, flows, highlight, listing, method_name, reason_tag, split_name, start_table, tiles,
+    timeline, tree,
 };
 use crate::report::details::Details;
 use crate::report::markup::put;
-use crate::report::{ClassReport, Status};
+use crate::report::{ClassReport, EndingCount, Status};
 
 pub fn write(out: &mut String, anchor: Anchor, class: &ClassReport, source: Option<&str>) {
     let (package, name) = split_name(&class.class);
     put!(out, "<section class=\"class\" id=\"{}\">\n", anchor);
     put!(out, "<h1><small>{}</small>{}</h1>\n", package, name);
     if let Some(reason) = &class.reason {
-        let status = if class.status == Status::Skipped {
-            "Skipped"
-        } else {
-            "No suite"
+        *out += match class.status {
+            Status::Skipped => "<p class=\"card padded\"><b>Skipped:</b>",
+            _ => "<p class=\"card padded\"><b>No suite:</b>",
         };
-        put!(
-            out,
-            "<p class=\"card padded\"><b>{}:</b> {}</p>\n",
-            status,
-            reason
-        );
+        put!(out, " {}</p>\n", reason);
     }
     if class.status != Status::Skipped {
         tiles(out, std::slice::from_ref(class));
@@ -57,7 +52,7 @@ pub fn write(out: &mut String, anchor: Anchor, class: &ClassReport, source: Opti
     }
     part("left-out", "Left out", &|out| left_out(out, class));
 
-    put!(out, "<nav><a class=\"up\" href=\"#top\">All classes</a>");
+    *out += "<nav><a class=\"up\" href=\"#top\">All classes</a>";
     for (id, title, _) in &parts {
         put!(out, "<a href=\"#{}-{}\">{}</a>", anchor, id, title);
     }
@@ -66,7 +61,7 @@ pub fn write(out: &mut String, anchor: Anchor, class: &ClassReport, source: Opti
         put!(out, "<h2 id=\"{}-{}\">{}</h2>\n", anchor, id, title);
         *out += &body;
     }
-    put!(out, "</section>\n");
+    *out += "</section>\n";
 }
 
 /// A link, if the listing has that line.
@@ -83,12 +78,8 @@ fn line_link(out: &mut String, anchor: Anchor, class: &ClassReport, line: Option
 
 fn findings(out: &mut String, anchor: Anchor, class: &ClassReport) {
     for (at, it) in class.findings.iter().enumerate() {
-        put!(
-            out,
-            "<div class=\"card finding\" id=\"{}-f{}\"><p>",
-            anchor,
-            at
-        );
+        *out += "<div class=\"card finding\"";
+        put!(out, " id=\"{}-f{}\"><p>", anchor, at);
         put!(out, "<b>{}</b> ", method_name(&it.class, &it.method));
         let is_listed = it.class.split('$').next() == class.class.split('$').next();
         match it.line {
@@ -97,7 +88,7 @@ fn findings(out: &mut String, anchor: Anchor, class: &ClassReport) {
         }
         put!(out, ": {}</p>", it.message);
         highlight::block(out, &it.sequence.join("\n"));
-        put!(out, "</div>\n");
+        *out += "</div>\n";
     }
 }
 
@@ -107,33 +98,27 @@ fn open_branches(out: &mut String, anchor: Anchor, class: &ClassReport) {
     all.sort_by_key(|(_, it)| (it.explanation.reason, &it.explanation.detail, it.place.line));
     for alike in all.chunk_by(|(_, a), (_, b)| a.explanation.detail == b.explanation.detail) {
         let why = &alike[0].1.explanation;
-        put!(out, "<div class=\"card\"><p>");
+        *out += "<div class=\"card\"><p>";
         reason_tag(out, why.reason);
         put!(out, " {}", why.detail);
         if let Some(help) = &why.help {
             put!(out, "<span class=\"help\">{}</span>", help);
         }
-        put!(out, "</p><table class=\"open\"><tbody>\n");
+        *out += "</p><table class=\"open\"><tbody>\n";
         for (at, it) in alike {
             put!(out, "<tr id=\"{}-o{}\"><td>", anchor, at);
             line_link(out, anchor, class, it.place.line);
-            put!(
-                out,
-                "</td><td>{}</td>",
-                method_name(&it.place.class, &it.place.method)
-            );
-            put!(
-                out,
-                "<td><code>{}</code></td><td class=\"note\">",
-                it.condition
-            );
+            let method = method_name(&it.place.class, &it.place.method);
+            put!(out, "</td><td>{}</td>", method);
+            put!(out, "<td><code>{}</code></td>", it.condition);
+            *out += "<td class=\"note\">";
             if it.explanation.behind.is_some() {
-                put!(out, "behind ");
+                *out += "behind ";
                 line_link(out, anchor, class, it.explanation.behind);
             }
-            put!(out, "</td></tr>\n");
+            *out += "</td></tr>\n";
         }
-        put!(out, "</tbody></table></div>\n");
+        *out += "</tbody></table></div>\n";
     }
 }
 
@@ -141,88 +126,57 @@ fn search(out: &mut String, class: &ClassReport) {
     if class.criteria.is_empty() {
         return;
     }
-    put!(
-        out,
-        "<p class=\"note\">Rounds: {}. Paths: {}.</p>",
-        class.rounds,
-        class.paths
-    );
-    put!(out, "<div class=\"columns\">");
+    put!(out, "<p class=\"note\">Rounds: {}.", class.rounds);
+    put!(out, " Paths: {}.</p>", class.paths);
+    *out += "<div class=\"columns\">";
     if let Some(details) = &class.details {
         timeline::write(out, &details.timeline, class.branches);
     }
-    put!(
-        out,
-        "<div><div class=\"card\"><table class=\"figures\"><thead><tr><th>Criterion</th>"
-    );
-    put!(
-        out,
-        "<th>Covered</th><th>Infeasible</th><th>Open</th></tr></thead><tbody>\n"
-    );
+    *out += "<div>";
+    let headings = ["Criterion", "Covered", "Infeasible", "Open"];
+    start_table(out, Some("figures"), &headings);
     for it in &class.criteria {
         put!(out, "<tr><td>{}</td><td>{}</td>", it.criterion, it.covered);
         put!(out, "<td>{}</td><td>{}</td></tr>\n", it.infeasible, it.open);
     }
-    put!(out, "</tbody></table></div>\n");
+    *out += "</tbody></table></div>\n";
     if !class.endings.is_empty() {
-        put!(
-            out,
-            "<div class=\"card\"><table class=\"figures\"><thead><tr>"
-        );
-        put!(
-            out,
-            "<th>What ended paths early</th><th>Paths</th></tr></thead><tbody>\n"
-        );
-        for it in &class.endings {
-            put!(
-                out,
-                "<tr><td>{} <code>{}</code></td>",
-                it.reason.describe(),
-                it.detail
-            );
-            put!(out, "<td>{}</td></tr>\n", it.paths);
+        start_table(out, Some("figures"), &["What ended paths early", "Paths"]);
+        for EndingCount { ending, paths } in &class.endings {
+            put!(out, "<tr><td>{} ", ending.reason.describe());
+            put!(out, "<code>{}</code></td>", ending.detail);
+            put!(out, "<td>{}</td></tr>\n", paths);
         }
-        put!(out, "</tbody></table></div>\n");
+        *out += "</tbody></table></div>\n";
     }
     for it in &class.user_goals {
         put!(out, "<p class=\"card padded\"><code>{}</code>: ", it.goal);
+        let reason = it.reason.as_deref().unwrap_or_default();
         match &it.test {
             Some(test) => put!(out, "covered by {}</p>\n", test),
-            None => put!(
-                out,
-                "no test: {}</p>\n",
-                it.reason.as_deref().unwrap_or_default()
-            ),
+            None => put!(out, "no test: {}</p>\n", reason),
         }
     }
-    put!(out, "</div></div>\n");
+    *out += "</div></div>\n";
 }
 
 fn tests(out: &mut String, anchor: Anchor, class: &ClassReport, details: &Details) {
     if let Some(file) = &class.file {
-        put!(
-            out,
-            "<p class=\"note\">In <code>{}</code></p>\n",
-            file.display()
-        );
+        let file = file.display();
+        put!(out, "<p class=\"note\">In <code>{}</code></p>\n", file);
     }
     for (at, test) in details.tests.iter().enumerate() {
         put!(out, "<div class=\"card test\" id=\"{}-t{}\">", anchor, at);
         highlight::block(out, &test.source);
-        put!(out, "</div>\n");
+        *out += "</div>\n";
     }
 }
 
 fn left_out(out: &mut String, class: &ClassReport) {
     for it in &class.left_out {
-        put!(
-            out,
-            "<div class=\"card\"><p><b>{}</b> {}: {}</p>",
-            it.test,
-            it.cause.describe(),
-            it.message
-        );
+        put!(out, "<div class=\"card\"><p><b>{}</b> ", it.test);
+        put!(out, "{}: {}</p>", it.cause.describe(), it.message);
         highlight::block(out, &it.source.replace("\n    ", "\n"));
-        put!(out, "</div>\n");
+        *out += "</div>\n";
     }
 }

@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 
 use indexmap::IndexMap;
 
+use super::axis_label;
 use crate::report::details::{Flow, Graphs};
-use crate::report::markup::put;
+use crate::report::markup::{attribute, put};
 
 /// A drawing with more cannot be read. The style sheet has a colour for each flow.
 const MAX_FLOWS: usize = 8;
@@ -45,19 +46,16 @@ pub fn write(out: &mut String, graphs: &Graphs, class: &str) {
     for (title, headings, flows) in all {
         put!(out, "<figure class=\"card\"><figcaption>{}", title);
         if flows.is_empty() {
-            put!(out, " <small>has no edges</small></figcaption></figure>\n");
+            *out += " <small>has no edges</small></figcaption></figure>\n";
             continue;
         }
         let layout = Layout::of(flows, &prefix);
         if !layout.is_whole {
-            put!(
-                out,
-                " <small>only a part; <code>suitesmith graph</code> writes all of it</small>"
-            );
+            *out += " <small>only a part; <code>suitesmith graph</code> writes all of it</small>";
         }
-        put!(out, "</figcaption>");
+        *out += "</figcaption>";
         layout.draw(out, (title, headings), &name, &prefix);
-        put!(out, "</figure>\n");
+        *out += "</figure>\n";
     }
 }
 
@@ -96,24 +94,11 @@ impl<'a> Layout<'a> {
             .fold(self.flows.len(), usize::max);
         // A short column is spread over the height of the longest.
         let middle = |at: usize, count: usize| HEADING + (2 * at + 1) * rows * ROW / (2 * count);
-        put!(
-            out,
-            "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"flows\" role=\"img\""
-        );
-        put!(
-            out,
-            " aria-label=\"{} graph\" viewBox=\"0 0 {} {}\">",
-            title,
-            WIDTH,
-            HEADING + rows * ROW
-        );
+        *out += "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"flows\" role=\"img\"";
+        put!(out, " aria-label=\"{} graph\"", title);
+        put!(out, " viewBox=\"0 0 {} {}\">", WIDTH, HEADING + rows * ROW);
         for ((left, width, _), heading) in COLUMNS.into_iter().zip(headings) {
-            put!(
-                out,
-                "<text class=\"axis\" x=\"{}\" y=\"16\" text-anchor=\"middle\">{}</text>",
-                left + width / 2,
-                heading
-            );
+            axis_label(out, (left + width / 2, 16), "middle", heading);
         }
         for (at, flow) in self.flows.iter().enumerate() {
             let y = middle(at, self.flows.len());
@@ -124,32 +109,25 @@ impl<'a> Layout<'a> {
                     let other = middle(row, calls.len());
                     let (from, to) = if side == 0 { (other, y) } else { (y, other) };
                     let bend = left.midpoint(right);
-                    put!(
-                        out,
-                        "M{0} {1}C{2} {1} {2} {3} {4} {3}l-5 -3m5 3l-5 3",
-                        left,
-                        from,
-                        bend,
-                        to,
-                        right
-                    );
+                    put!(out, "M{0} {1}C{2} {1} {2} {3}", left, from, bend, to);
+                    put!(out, " {} {}l-5 -3m5 3l-5 3", right, to);
                 }
             }
-            put!(out, "\"/>");
+            *out += "\"/>";
             node(
                 out,
                 COLUMNS[1],
                 y,
                 flow.via.strip_prefix(prefix).unwrap_or(&flow.via),
             );
-            put!(out, "</g>");
+            *out += "</g>";
         }
         for (calls, column) in self.sides.iter().zip([COLUMNS[0], COLUMNS[2]]) {
             for (row, &call) in calls.iter().enumerate() {
                 node(out, column, middle(row, calls.len()), name(call));
             }
         }
-        put!(out, "</svg>");
+        *out += "</svg>";
     }
 }
 
@@ -176,27 +154,16 @@ fn node(out: &mut String, (left, width, room): (usize, usize, usize), middle: us
         true => name.chars().take(room - 1).chain(['…']).collect(),
         false => name.to_string(),
     };
-    put!(out, "<g>");
+    *out += "<g>";
     if label != name {
         put!(out, "<title>{}</title>", name);
     }
-    put!(
-        out,
-        "<rect x=\"{}\" y=\"{}\"",
-        left,
-        middle - BOX_HEIGHT / 2
-    );
-    put!(
-        out,
-        " width=\"{}\" height=\"{}\" rx=\"5\"/>",
-        width,
-        BOX_HEIGHT
-    );
-    put!(
-        out,
-        "<text x=\"{}\" y=\"{}\">{}</text></g>",
-        left + 7,
-        middle + 4,
-        label
-    );
+    *out += "<rect";
+    attribute(out, "x", left);
+    attribute(out, "y", middle - BOX_HEIGHT / 2);
+    attribute(out, "width", width);
+    attribute(out, "height", BOX_HEIGHT);
+    *out += " rx=\"5\"/>";
+    put!(out, "<text x=\"{}\" y=\"{}\">", left + 7, middle + 4);
+    put!(out, "{}</text></g>", label);
 }

@@ -91,12 +91,12 @@ pub fn line(out: &mut String, line: &Line) {
 }
 
 pub fn block(out: &mut String, text: &str) {
-    put!(out, "<pre><code>");
+    *out += "<pre><code>";
     for (at, each) in lines(text).iter().enumerate() {
         out.extend((at > 0).then_some('\n'));
         line(out, each);
     }
-    put!(out, "</code></pre>");
+    *out += "</code></pre>";
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::highlight::{self, Style};
-use super::{Anchor, reason_tag};
+use super::{Anchor, link, reason_tag};
 use crate::report::ClassReport;
 use crate::report::details::{Branch, Details, Line};
 use crate::report::markup::put;
@@ -44,36 +44,23 @@ pub fn write(
         }
     }
     if listing.lines.is_empty() {
-        put!(
-            out,
-            "<p class=\"note\">The class has no line numbers. Compile it with <code>javac -g</code>.</p>\n"
-        );
+        *out += "<p class=\"note\">The class has no line numbers. \
+                 Compile it with <code>javac -g</code>.</p>\n";
         return;
     }
-    put!(
-        out,
-        "<p class=\"note\"><code>{}</code> ",
-        details.source_file
-    );
+    let file = &details.source_file;
+    put!(out, "<p class=\"note\"><code>{}</code> ", file);
     if source.is_none() {
-        put!(
-            out,
-            "is not shown: give <code>--sources</code> the folder or jar that it is in. "
-        );
+        *out += "is not shown: give <code>--sources</code> the folder or jar that it is in. ";
     }
-    put!(
-        out,
-        "<span class=\"tag covered\">reached</span> <span class=\"tag partly\">has open branches</span>"
-    );
-    put!(
-        out,
-        " <span class=\"tag missed\">not reached</span></p>\n<div class=\"card listing\">\n"
-    );
+    *out += "<span class=\"tag covered\">reached</span> \
+             <span class=\"tag partly\">has open branches</span> \
+             <span class=\"tag missed\">not reached</span></p>\n<div class=\"card listing\">\n";
     match source {
         Some(source) => listing.source(out, source),
         None => listing.conditions(out),
     }
-    put!(out, "</div>\n");
+    *out += "</div>\n";
 }
 
 impl Listing<'_> {
@@ -90,16 +77,13 @@ impl Listing<'_> {
                     .for_each(|(number, code)| self.line(out, *number, code));
                 continue;
             }
-            put!(
-                out,
-                "<details class=\"fold\"><summary>{} lines of comment</summary><pre><code>",
-                run.len()
-            );
+            *out += "<details class=\"fold\"><summary>";
+            put!(out, "{} lines of comment</summary><pre><code>", run.len());
             for (_, code) in run {
                 highlight::line(out, code);
                 out.push('\n');
             }
-            put!(out, "</code></pre></details>\n");
+            *out += "</code></pre></details>\n";
         }
     }
 
@@ -116,7 +100,7 @@ impl Listing<'_> {
         let Some((line, branches)) = self.lines.get(&number) else {
             put!(out, "<div><span>{}</span><code>", number);
             highlight::line(out, code);
-            put!(out, "</code></div>\n");
+            *out += "</code></div>\n";
             return;
         };
         let open: Vec<usize> = branches.iter().filter_map(|it| it.open).collect();
@@ -125,41 +109,34 @@ impl Listing<'_> {
             (true, false) => "partly",
             (false, _) => "missed",
         };
+        let anchor = self.anchor;
         put!(
             out,
-            "<div class=\"{0}\" id=\"{1}-l{2}\"><span>{2}</span>",
+            "<div class=\"{}\" id=\"{}-l{}\">",
             tone,
-            self.anchor,
+            anchor,
             number
         );
+        put!(out, "<span>{}</span>", number);
         if !branches.is_empty() {
             let covered = branches.len() - open.len();
-            put!(
-                out,
-                "<small title=\"branches covered\">{}/{}</small>",
-                covered,
-                branches.len()
-            );
+            *out += "<small title=\"branches covered\">";
+            put!(out, "{}/{}</small>", covered, branches.len());
         }
-        put!(out, "<code>");
+        *out += "<code>";
         highlight::line(out, code);
-        put!(out, "</code>");
+        *out += "</code>";
         self.tests(out, &line.tests);
         // Where no test gets to the line, the branch that leads there says why.
         for at in open.into_iter().filter(|_| line.reached) {
             if let Some(branch) = self.class.open_branches.get(at) {
-                put!(
-                    out,
-                    "<p><a href=\"#{}-o{}\">open: {}</a> ",
-                    self.anchor,
-                    at,
-                    branch.condition
-                );
+                put!(out, "<p><a href=\"#{}-o{}\">", anchor, at);
+                put!(out, "open: {}</a> ", branch.condition);
                 reason_tag(out, branch.explanation.reason);
-                put!(out, "</p>");
+                *out += "</p>";
             }
         }
-        put!(out, "</div>\n");
+        *out += "</div>\n";
     }
 
     fn tests(&self, out: &mut String, tests: &[usize]) {
@@ -167,25 +144,16 @@ impl Listing<'_> {
             return;
         }
         let count = plural(tests.len() as u64, "test");
-        put!(
-            out,
-            "<details name=\"tests\"><summary>{}</summary><div>",
-            count
-        );
+        *out += "<details name=\"tests\">";
+        put!(out, "<summary>{}</summary><div>", count);
         for &at in tests.iter().take(MAX_TESTS) {
             if let Some(test) = self.details.tests.get(at) {
-                put!(
-                    out,
-                    "<a href=\"#{}-t{}\">{}</a>",
-                    self.anchor,
-                    at,
-                    test.name
-                );
+                link(out, format!("{}-t{at}", self.anchor), &test.name);
             }
         }
         if tests.len() > MAX_TESTS {
             put!(out, "and {} more", tests.len() - MAX_TESTS);
         }
-        put!(out, "</div></details>");
+        *out += "</div></details>";
     }
 }

@@ -11,10 +11,10 @@ mod tree;
 
 use std::fmt::{self, Display};
 
-use super::markup::put;
+use super::markup::{attribute, element, put};
 use super::open::Why;
 use super::sources::Sources;
-use super::{ClassReport, Report};
+use super::{ClassReport, Extent, Report};
 
 const STYLE: &str = include_str!("style.css");
 
@@ -24,23 +24,11 @@ pub fn write(report: &Report, sources: &mut Sources) -> (String, Vec<String>) {
     let out = &mut page;
     head(out, report);
     let is_alone = report.classes.len() == 1;
-    put!(
-        out,
-        "<body>\n<header><a href=\"#top\">suitesmith report</a><span>"
-    );
-    put!(
-        out,
-        "version {} · Java {} · Z3 {}",
-        report.suitesmith,
-        report.java,
-        report.z3
-    );
-    put!(out, " · seed {}</span></header>\n", report.seed);
-    put!(
-        out,
-        "<main class=\"{}\">\n",
-        if is_alone { "alone" } else { "many" }
-    );
+    *out += "<body>\n<header><a href=\"#top\">suitesmith report</a><span>";
+    put!(out, "version {} · Java {}", report.suitesmith, report.java);
+    put!(out, " · Z3 {} · seed {}", report.z3, report.seed);
+    let layout = if is_alone { "alone" } else { "many" };
+    put!(out, "</span></header>\n<main class=\"{}\">\n", layout);
     if !is_alone {
         overview::write(out, report);
     }
@@ -56,33 +44,26 @@ pub fn write(report: &Report, sources: &mut Sources) -> (String, Vec<String>) {
         });
         class::write(out, Anchor(number), class, source.as_deref());
     }
-    put!(out, "</main>\n</body>\n</html>\n");
+    *out += "</main>\n</body>\n</html>\n";
     (page, missing)
 }
 
 fn head(out: &mut String, report: &Report) {
     put!(
         out,
-        "<!DOCTYPE html>\n<html xmlns=\"http://www.w3.org/1999/xhtml\" lang=\"en\">\n"
-    );
-    put!(out, "<head>\n<meta charset=\"UTF-8\"/>\n");
-    put!(
-        out,
-        "<meta name=\"generator\" content=\"suitesmith {}\"/>\n",
+        r#"<!DOCTYPE html>
+<html xmlns="http://www.w3.org/1999/xhtml" lang="en">
+<head>
+<meta charset="UTF-8"/>
+<meta name="generator" content="suitesmith {}"/>
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'"/>
+<meta name="viewport" content="width=device-width, initial-scale=1"/>
+"#,
         report.suitesmith
-    );
-    put!(out, "<meta http-equiv=\"Content-Security-Policy\"");
-    put!(
-        out,
-        " content=\"default-src 'none'; style-src 'unsafe-inline'\"/>\n"
-    );
-    put!(
-        out,
-        "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\"/>\n"
     );
     match report.classes.as_slice() {
         [only] => put!(out, "<title>{} · suitesmith report</title>\n", only.class),
-        _ => put!(out, "<title>suitesmith report</title>\n"),
+        _ => *out += "<title>suitesmith report</title>\n",
     }
     *out += &format!("<style>\n{STYLE}</style>\n</head>\n");
 }
@@ -97,6 +78,26 @@ impl Display for Anchor {
     }
 }
 
+fn link(out: &mut String, id: impl Display, text: impl Display) {
+    put!(out, "<a href=\"#{}\">{}</a>", id, text);
+}
+
+/// Opens a card with a table in it, up to its first row.
+fn start_table(out: &mut String, class: Option<&str>, headings: &[&str]) {
+    *out += "<div class=\"card\"><table";
+    if let Some(class) = class {
+        attribute(out, "class", class);
+    }
+    *out += "><thead><tr>";
+    headings.iter().for_each(|it| element(out, "th", it));
+    *out += "</tr></thead><tbody>\n";
+}
+
+fn axis_label<N: Display>(out: &mut String, (x, y): (N, N), anchor: &str, text: &str) {
+    put!(out, "<text class=\"axis\" x=\"{}\" y=\"{}\"", x, y);
+    put!(out, " text-anchor=\"{}\">{}</text>", anchor, text);
+}
+
 /// Rounded down, so that 100 means all.
 fn percent(part: usize, whole: usize) -> u128 {
     (100 * part.min(whole) as u128)
@@ -105,12 +106,8 @@ fn percent(part: usize, whole: usize) -> u128 {
 }
 
 fn bar(out: &mut String, part: usize, whole: usize) {
-    let share = percent(part, whole);
-    put!(
-        out,
-        "<span class=\"bar\"><span style=\"width:{}%\"></span></span>",
-        share
-    );
+    *out += "<span class=\"bar\"><span style=\"width:";
+    put!(out, "{}%\"></span></span>", percent(part, whole));
 }
 
 /// The package, and the rest of a class's name.
@@ -137,68 +134,59 @@ fn reason_tag(out: &mut String, reason: Why) {
         | Why::NotSought => "quiet",
         _ => "missed",
     };
-    put!(
-        out,
-        "<span class=\"tag {}\">{}</span>",
-        tone,
-        reason.describe()
-    );
+    let text = reason.describe();
+    put!(out, "<span class=\"tag {}\">{}</span>", tone, text);
+}
+
+/// The figures of some classes together. A pair is a part and its whole.
+struct Totals {
+    branches: (usize, usize),
+    lines: (usize, usize),
+    methods: (usize, usize),
+    mutants: (usize, usize),
+    tests: usize,
+    findings: usize,
+}
+
+impl Totals {
+    fn of<'a>(classes: impl Iterator<Item = &'a ClassReport> + Clone) -> Self {
+        let sum =
+            |of: fn(&ClassReport) -> usize| classes.clone().map(of).fold(0, usize::saturating_add);
+        let extents = classes.clone().filter_map(|it| it.extent);
+        let span = |of: fn(Extent) -> usize| extents.clone().map(of).fold(0, usize::saturating_add);
+        Self {
+            branches: (sum(|it| it.branches_covered), sum(|it| it.branches)),
+            lines: (span(|it| it.lines_covered), span(|it| it.lines)),
+            methods: (span(|it| it.methods_covered), span(|it| it.methods_total)),
+            mutants: (sum(|it| it.mutants_killed), sum(|it| it.mutants)),
+            tests: sum(|it| it.tests),
+            findings: sum(|it| it.findings.len()),
+        }
+    }
 }
 
 /// The headline figures of some classes.
 fn tiles(out: &mut String, classes: &[ClassReport]) {
-    let sum = |of: fn(&ClassReport) -> usize| classes.iter().map(of).fold(0, usize::saturating_add);
-    let shares = [
-        (
-            "branches covered",
-            sum(|it| it.branches_covered),
-            sum(|it| it.branches),
-        ),
-        (
-            "lines covered",
-            sum(|it| it.extent.unwrap_or_default().lines_covered),
-            sum(|it| it.extent.unwrap_or_default().lines),
-        ),
-        (
-            "methods covered",
-            sum(|it| it.extent.unwrap_or_default().methods_covered),
-            sum(|it| it.extent.unwrap_or_default().methods_total),
-        ),
-        (
-            "mutants killed",
-            sum(|it| it.mutants_killed),
-            sum(|it| it.mutants),
-        ),
-    ];
-    put!(out, "<div class=\"tiles\">");
-    for (what, part, whole) in shares.into_iter().filter(|it| it.2 > 0) {
-        put!(
-            out,
-            "<div><b>{}% <small>{}/{}</small></b>{}",
-            percent(part, whole),
-            part,
-            whole,
-            what
-        );
-        bar(out, part, whole);
-        put!(out, "</div>");
+    let totals = Totals::of(classes.iter());
+    *out += "<div class=\"tiles\">";
+    for (what, (part, whole)) in [
+        ("branches covered", totals.branches),
+        ("lines covered", totals.lines),
+        ("methods covered", totals.methods),
+        ("mutants killed", totals.mutants),
+    ] {
+        if whole > 0 {
+            put!(out, "<div><b>{}% ", percent(part, whole));
+            put!(out, "<small>{}/{}</small></b>{}", part, whole, what);
+            bar(out, part, whole);
+            *out += "</div>";
+        }
     }
-    let counts = [
-        (sum(|it| it.tests), "test", "tests"),
-        (sum(|it| it.findings.len()), "likely bug", "likely bugs"),
-    ];
-    for (count, one, many) in counts {
-        put!(
-            out,
-            "<div><b>{}</b>{}</div>",
-            count,
-            if count == 1 { one } else { many }
-        );
+    for (count, what) in [(totals.tests, "test"), (totals.findings, "likely bug")] {
+        let ending = if count == 1 { "" } else { "s" };
+        put!(out, "<div><b>{}</b>{}{}</div>", count, what, ending);
     }
     let seconds: f64 = classes.iter().map(|it| it.seconds).sum();
-    put!(
-        out,
-        "<div><b>{} s</b>to search and check</div></div>\n",
-        format!("{:.1}", seconds.abs())
-    );
+    put!(out, "<div><b>{} s</b>", format!("{:.1}", seconds.abs()));
+    *out += "to search and check</div></div>\n";
 }

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{Anchor, bar, method_name, percent, reason_tag, split_name, tiles};
-use crate::report::markup::put;
+use super::{
+    Anchor, Totals, bar, link, method_name, percent, reason_tag, split_name, start_table, tiles,
+};
+use crate::report::markup::{element, put};
 use crate::report::{ClassReport, Report, Status};
 
 /// A longer list of classes gets a short one of those with the most open branches.
@@ -14,21 +16,18 @@ type Numbered<'a> = (Anchor, &'a ClassReport);
 
 pub fn write(out: &mut String, report: &Report) {
     let classes: Vec<Numbered> = (0..).map(Anchor).zip(&report.classes).collect();
-    put!(
-        out,
-        "<section id=\"overview\">\n<h1>{} classes</h1>\n",
-        classes.len()
-    );
+    *out += "<section id=\"overview\">\n";
+    put!(out, "<h1>{} classes</h1>\n", classes.len());
     tiles(out, &report.classes);
-    put!(out, "<div class=\"columns\">\n");
+    *out += "<div class=\"columns\">\n";
     reasons(out, report);
     if classes.len() > MANY_CLASSES {
         worst(out, &classes);
     }
-    put!(out, "</div>\n");
+    *out += "</div>\n";
     table(out, &classes);
     findings(out, &classes);
-    put!(out, "</section>\n");
+    *out += "</section>\n";
 }
 
 fn reasons(out: &mut String, report: &Report) {
@@ -37,16 +36,13 @@ fn reasons(out: &mut String, report: &Report) {
         *counts.entry(branch.explanation.reason).or_default() += 1;
     }
     if !counts.is_empty() {
-        put!(
-            out,
-            "<div><h2>Why branches are open</h2><ul class=\"counts\">"
-        );
+        *out += "<div><h2>Why branches are open</h2><ul class=\"counts\">";
         for (reason, count) in counts {
             put!(out, "<li><b>{}</b>", count);
             reason_tag(out, reason);
-            put!(out, "</li>");
+            *out += "</li>";
         }
-        put!(out, "</ul></div>\n");
+        *out += "</ul></div>\n";
     }
 }
 
@@ -55,17 +51,13 @@ fn worst(out: &mut String, classes: &[Numbered]) {
     worst.retain(|(_, it)| !it.open_branches.is_empty());
     worst.sort_by_key(|(_, it)| std::cmp::Reverse(it.open_branches.len()));
     if !worst.is_empty() {
-        put!(out, "<div><h2>Most open branches</h2><ul class=\"counts\">");
+        *out += "<div><h2>Most open branches</h2><ul class=\"counts\">";
         for (anchor, class) in worst.into_iter().take(WORST) {
             put!(out, "<li><b>{}</b>", class.open_branches.len());
-            put!(
-                out,
-                "<a href=\"#{}\">{}</a></li>",
-                anchor,
-                split_name(&class.class).1
-            );
+            link(out, anchor, split_name(&class.class).1);
+            *out += "</li>";
         }
-        put!(out, "</ul></div>\n");
+        *out += "</ul></div>\n";
     }
 }
 
@@ -77,18 +69,9 @@ fn table(out: &mut String, classes: &[Numbered]) {
             .or_default()
             .push((anchor, class));
     }
-    put!(
-        out,
-        "<h2>Classes</h2>\n<div class=\"card\"><table class=\"classes\"><thead><tr><th>Class</th>"
-    );
-    put!(
-        out,
-        "<th colspan=\"2\">Branches</th><th>Covered</th><th>Open</th><th>Lines</th><th>Methods</th><th>Tests</th>"
-    );
-    put!(
-        out,
-        "<th>Mutants killed</th><th>Likely bugs</th></tr></thead>\n"
-    );
+    *out += "<h2>Classes</h2>\n<div class=\"card\"><table class=\"classes\"><thead><tr>\
+             <th>Class</th><th colspan=\"2\">Branches</th><th>Covered</th><th>Open</th><th>Lines</th>\
+             <th>Methods</th><th>Tests</th><th>Mutants killed</th><th>Likely bugs</th></tr></thead>\n";
     for (package, classes) in packages {
         let name = if package.is_empty() {
             "(default package)"
@@ -98,85 +81,52 @@ fn table(out: &mut String, classes: &[Numbered]) {
         put!(out, "<tbody><tr class=\"package\"><th>{}</th>", name);
         figures(out, &classes);
         for (anchor, class) in classes {
-            put!(
-                out,
-                "<tr><td><a href=\"#{}\">{}</a></td>",
-                anchor,
-                split_name(&class.class).1
-            );
+            *out += "<tr><td>";
+            link(out, anchor, split_name(&class.class).1);
+            *out += "</td>";
             let reason = class.reason.as_deref().unwrap_or_default();
             match class.status {
                 Status::Written => figures(out, &[(anchor, class)]),
-                Status::Skipped => put!(
-                    out,
-                    "<td colspan=\"9\" class=\"note\">skipped: {}</td></tr>\n",
-                    reason
-                ),
+                Status::Skipped => {
+                    *out += "<td colspan=\"9\" class=\"note\">";
+                    put!(out, "skipped: {}</td></tr>\n", reason);
+                }
                 Status::Failed => {
-                    put!(
-                        out,
-                        "<td colspan=\"9\" class=\"note\"><span class=\"tag missed\">"
-                    );
+                    *out += "<td colspan=\"9\" class=\"note\"><span class=\"tag missed\">";
                     put!(out, "no suite</span> {}</td></tr>\n", reason);
                 }
             }
         }
-        put!(out, "</tbody>\n");
+        *out += "</tbody>\n";
     }
-    put!(out, "</table></div>\n");
+    *out += "</table></div>\n";
 }
 
 /// The rest of a row.
 fn figures(out: &mut String, classes: &[Numbered]) {
-    let sum = |of: fn(&ClassReport) -> usize| {
-        classes
-            .iter()
-            .map(|it| of(it.1))
-            .fold(0, usize::saturating_add)
-    };
-    let blank_if_none = |count: usize| {
-        if count == 0 {
-            String::new()
-        } else {
-            count.to_string()
-        }
-    };
-    let (covered, branches) = (sum(|it| it.branches_covered), sum(|it| it.branches));
+    let totals = Totals::of(classes.iter().map(|it| it.1));
+    let (covered, branches) = totals.branches;
+    let share = |(part, whole): (usize, usize)| (whole > 0).then(|| format!("{part}/{whole}"));
+    let count = |count: usize| (count > 0).then(|| count.to_string());
     if branches == 0 {
-        put!(out, "<td colspan=\"3\" class=\"note\">no branches</td>");
+        *out += "<td colspan=\"3\" class=\"note\">no branches</td>";
     } else {
-        put!(out, "<td>");
+        *out += "<td>";
         bar(out, covered, branches);
-        put!(
-            out,
-            "</td><td>{}%</td><td>{}/{}</td>",
-            percent(covered, branches),
-            covered,
-            branches
-        );
+        put!(out, "</td><td>{}%</td>", percent(covered, branches));
+        put!(out, "<td>{}/{}</td>", covered, branches);
     }
-    let share = |part: usize, whole: usize| match whole {
-        0 => String::new(),
-        _ => format!("{part}/{whole}"),
-    };
-    let cells = [
-        blank_if_none(branches.saturating_sub(covered)),
-        share(
-            sum(|it| it.extent.unwrap_or_default().lines_covered),
-            sum(|it| it.extent.unwrap_or_default().lines),
-        ),
-        share(
-            sum(|it| it.extent.unwrap_or_default().methods_covered),
-            sum(|it| it.extent.unwrap_or_default().methods_total),
-        ),
-        sum(|it| it.tests).to_string(),
-        share(sum(|it| it.mutants_killed), sum(|it| it.mutants)),
-        blank_if_none(sum(|it| it.findings.len())),
-    ];
-    for cell in cells {
-        put!(out, "<td>{}</td>", cell);
+    for cell in [
+        count(branches.saturating_sub(covered)),
+        share(totals.lines),
+        share(totals.methods),
+        Some(totals.tests.to_string()),
+        share(totals.mutants),
+        count(totals.findings),
+    ] {
+        element(out, "td", cell.unwrap_or_default());
     }
-    put!(out, "</tr>\n");
+    *out += "</tr>\n";
 }
 
 fn findings(out: &mut String, classes: &[Numbered]) {
@@ -188,31 +138,14 @@ fn findings(out: &mut String, classes: &[Numbered]) {
         return;
     }
     all.sort_by_key(|(it, ..)| (&it.class, it.line));
-    put!(
-        out,
-        "<h2>Likely bugs</h2>\n<div class=\"card\"><table><thead><tr>"
-    );
-    put!(
-        out,
-        "<th>Where</th><th>What</th><th>Found through</th></tr></thead><tbody>\n"
-    );
+    *out += "<h2>Likely bugs</h2>\n";
+    start_table(out, None, &["Where", "What", "Found through"]);
     for (it, anchor, class, at) in all {
         let line = it.line.map_or(String::new(), |it| format!(", line {it}"));
-        put!(
-            out,
-            "<tr><td>{}{}</td>",
-            method_name(&it.class, &it.method),
-            line
-        );
-        put!(out, "<td>{}</td><td>", it.message);
-        let name = split_name(&class.class).1;
-        put!(
-            out,
-            "<a href=\"#{}-f{}\">{}</a></td></tr>\n",
-            anchor,
-            at,
-            name
-        );
+        let place = method_name(&it.class, &it.method) + &line;
+        put!(out, "<tr><td>{}</td><td>{}</td><td>", place, it.message);
+        link(out, format!("{anchor}-f{at}"), split_name(&class.class).1);
+        *out += "</td></tr>\n";
     }
-    put!(out, "</tbody></table></div>\n");
+    *out += "</tbody></table></div>\n";
 }

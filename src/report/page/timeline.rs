@@ -1,5 +1,6 @@
 //! Draws how the coverage rose during the search.
 
+use super::axis_label;
 use crate::report::details::Moment;
 use crate::report::markup::put;
 
@@ -22,68 +23,27 @@ pub fn write(out: &mut String, moments: &[Moment], branches: usize) {
         )
     };
 
-    put!(
-        out,
-        "<figure class=\"card\"><figcaption>Branches covered over time</figcaption>"
-    );
-    put!(
-        out,
-        "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"timeline\" role=\"img\""
-    );
-    put!(
-        out,
-        " aria-label=\"Branches covered over time\" viewBox=\"0 0 510 196\">"
-    );
+    *out += "<figure class=\"card\"><figcaption>Branches covered over time</figcaption>\
+             <svg xmlns=\"http://www.w3.org/2000/svg\" class=\"timeline\" role=\"img\" \
+             aria-label=\"Branches covered over time\" viewBox=\"0 0 510 196\">";
     for part in [0.0, 0.5, 1.0] {
-        put!(
-            out,
-            "<path class=\"grid\" d=\"M{} {}H{}\"/>",
-            LEFT,
-            y(part),
-            RIGHT
-        );
-        put!(
-            out,
-            "<text class=\"axis\" x=\"{}\" y=\"{}\"",
-            LEFT - 6.0,
-            y(part) + 4.0
-        );
-        put!(out, " text-anchor=\"end\">{}%</text>", part * 100.0);
-        put!(
-            out,
-            "<text class=\"axis\" x=\"{}\" y=\"{}\"",
-            x(part * seconds),
-            BOTTOM + 18.0
-        );
-        put!(
-            out,
-            " text-anchor=\"middle\">{} s</text>",
-            format!("{:.2}", part * seconds)
-        );
+        let (time, level) = (part * seconds, y(part));
+        put!(out, "<path class=\"grid\" d=\"M{} {}", LEFT, level);
+        put!(out, "H{}\"/>", RIGHT);
+        let (share, moment) = (format!("{}%", part * 100.0), format!("{time:.2} s"));
+        axis_label(out, (LEFT - 6.0, level + 4.0), "end", &share);
+        axis_label(out, (x(time), BOTTOM + 18.0), "middle", &moment);
     }
     let steps = moments.iter().map(point).map(|(x, y)| format!("H{x}V{y}"));
     let line = format!("M{LEFT} {BOTTOM}{}", steps.collect::<String>());
-    put!(
-        out,
-        "<path class=\"area\" d=\"{0}V{1}Z\"/><path class=\"line\" d=\"{0}\"/>",
-        line,
-        BOTTOM
-    );
-    for moment in moments {
-        let (x, y) = point(moment);
-        put!(
-            out,
-            "<circle cx=\"{}\" cy=\"{}\" r=\"3\"><title>{} branches",
-            x,
-            y,
-            moment.branches_covered
-        );
-        put!(
-            out,
-            " after round {}, at {} s</title></circle>",
-            moment.round,
-            moment.seconds
-        );
+    put!(out, "<path class=\"area\" d=\"{}V{}Z\"/>", line, BOTTOM);
+    put!(out, "<path class=\"line\" d=\"{}\"/>", line);
+    for it in moments {
+        let (x, y) = point(it);
+        put!(out, "<circle cx=\"{}\" cy=\"{}\" r=\"3\">", x, y);
+        put!(out, "<title>{} branches", it.branches_covered);
+        put!(out, " after round {}, at {} s", it.round, it.seconds);
+        *out += "</title></circle>";
     }
-    put!(out, "</svg></figure>");
+    *out += "</svg></figure>";
 }

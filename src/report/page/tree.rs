@@ -2,7 +2,7 @@
 
 use indexmap::IndexMap;
 
-use super::{Anchor, reason_tag, split_name};
+use super::{Anchor, link, reason_tag, split_name};
 use crate::report::ClassReport;
 use crate::report::details::{Branch, Details};
 use crate::report::markup::put;
@@ -35,11 +35,8 @@ pub fn write(out: &mut String, anchor: Anchor, class: &ClassReport, details: &De
     if by_call.is_empty() {
         return;
     }
-    put!(
-        out,
-        "<p class=\"note\">The conditions that the last call of each test meets, in the order in which it first meets them.</p>\n"
-    );
-    put!(out, "<div class=\"card trees\">\n");
+    *out += "<p class=\"note\">The conditions that the last call of each test meets, \
+             in the order in which it first meets them.</p>\n<div class=\"card trees\">\n";
     let tree = Tree {
         anchor,
         class,
@@ -48,55 +45,51 @@ pub fn write(out: &mut String, anchor: Anchor, class: &ClassReport, details: &De
     for (call, walkers) in by_call {
         let has_branches = walkers.iter().any(|(_, path)| !path.is_empty());
         match has_branches && details.tests.len() <= FEW_TESTS {
-            true => put!(out, "<details open=\"open\">"),
-            false => put!(out, "<details>"),
+            true => *out += "<details open=\"open\">",
+            false => *out += "<details>",
         }
-        put!(
-            out,
-            "<summary>{} <small>{}</small></summary>",
-            call,
-            plural(walkers.len() as u64, "test")
-        );
+        let tests = plural(walkers.len() as u64, "test");
+        put!(out, "<summary>{} <small>{}</small></summary>", call, tests);
         tree.children(out, &walkers, None, 0);
-        put!(out, "</details>\n");
+        *out += "</details>\n";
     }
-    put!(out, "</div>\n");
+    *out += "</div>\n";
 }
 
 impl Tree<'_> {
     /// `after` is the branch that all the paths took last.
     fn children(&self, out: &mut String, walkers: &[Walker], after: Option<usize>, depth: usize) {
         let mut by_branch: IndexMap<usize, Vec<Walker>> = IndexMap::new();
-        put!(out, "<ul>");
+        *out += "<ul>";
         for &(test, path) in walkers {
             match path.split_first().filter(|_| depth < MAX_DEPTH) {
                 Some((&branch, rest)) => by_branch.entry(branch).or_default().push((test, rest)),
                 None => {
                     put!(out, "<li>{}", if path.is_empty() { "" } else { "…" });
                     self.leaf(out, test);
-                    put!(out, "</li>");
+                    *out += "</li>";
                 }
             }
         }
         by_branch.sort_keys();
         let taken: Vec<usize> = by_branch.keys().copied().collect();
         for (first, mut walkers) in by_branch {
-            put!(out, "<li>");
+            *out += "<li>";
             if after.is_some_and(|it| self.decision(it) == self.decision(first)) {
-                put!(out, "<small>later</small> ");
+                *out += "<small>later</small> ";
             }
             let last = self.stretch(out, first, &mut walkers);
             match walkers[..] {
                 [(test, [])] => self.leaf(out, test),
                 _ => self.children(out, &walkers, Some(last), depth + 1),
             }
-            put!(out, "</li>");
+            *out += "</li>";
         }
         let mut open: Vec<usize> = taken.iter().flat_map(|&it| self.open_beside(it)).collect();
         open.sort_unstable();
         open.dedup();
         open.into_iter().for_each(|it| self.open_leaf(out, it));
-        put!(out, "</ul>");
+        *out += "</ul>";
     }
 
     /// Writes the conditions up to where the paths part or pass an open branch, and walks there.
@@ -116,27 +109,22 @@ impl Tree<'_> {
         let mut previous: Option<&Branch> = None;
         for branch in known.take(MAX_CONDITIONS) {
             match previous.replace(branch) {
-                Some(it) if it.decision == branch.decision => put!(out, " <small>later</small> "),
-                Some(_) => put!(out, " <small>and</small> "),
+                Some(it) if it.decision == branch.decision => *out += " <small>later</small> ",
+                Some(_) => *out += " <small>and</small> ",
                 None => {}
             }
             match branch.line {
-                Some(line) => put!(
-                    out,
-                    "<a class=\"condition\" href=\"#{}-l{}\">{}</a>",
-                    self.anchor,
-                    line,
-                    branch.condition
-                ),
+                Some(line) => {
+                    *out += "<a class=\"condition\"";
+                    put!(out, " href=\"#{}-l{}\">", self.anchor, line);
+                    put!(out, "{}</a>", branch.condition);
+                }
                 None => put!(out, "<span class=\"condition\">{}</span>", branch.condition),
             }
         }
         if branches.len() > MAX_CONDITIONS {
-            put!(
-                out,
-                " <small>and {} more</small>",
-                branches.len() - MAX_CONDITIONS
-            );
+            let more = branches.len() - MAX_CONDITIONS;
+            put!(out, " <small>and {} more</small>", more);
         }
         branches[branches.len() - 1]
     }
@@ -159,30 +147,21 @@ impl Tree<'_> {
 
     fn leaf(&self, out: &mut String, at: usize) {
         let test = &self.details.tests[at];
-        put!(
-            out,
-            " <span class=\"leaf\">→ <a href=\"#{}-t{}\">{}</a>",
-            self.anchor,
-            at,
-            test.name
-        );
+        *out += " <span class=\"leaf\">→ ";
+        link(out, format!("{}-t{at}", self.anchor), &test.name);
         if let Some(class) = &test.throws {
             put!(out, " <small>throws {}</small>", split_name(class).1);
         }
-        put!(out, "</span>");
+        *out += "</span>";
     }
 
     fn open_leaf(&self, out: &mut String, at: usize) {
         if let Some(branch) = self.class.open_branches.get(at) {
-            put!(
-                out,
-                "<li><a class=\"condition missed\" href=\"#{}-o{}\">{}</a> ",
-                self.anchor,
-                at,
-                branch.condition
-            );
+            *out += "<li><a class=\"condition missed\"";
+            put!(out, " href=\"#{}-o{}\">", self.anchor, at);
+            put!(out, "{}</a> ", branch.condition);
             reason_tag(out, branch.explanation.reason);
-            put!(out, "</li>");
+            *out += "</li>";
         }
     }
 }

@@ -15,7 +15,7 @@ pub fn report(subject: &Subject, finding: &Finding) -> FindingReport {
         message: site.fault.describe().into(),
         class: program.class(method.class).java_name(),
         method: method.name.clone(),
-        line: site.line(program),
+        line: program.line(site.method, site.insn),
         sequence: statements(subject, finding),
     }
 }
@@ -24,18 +24,8 @@ pub fn report(subject: &Subject, finding: &Finding) -> FindingReport {
 fn statements(subject: &Subject, finding: &Finding) -> Vec<String> {
     let test = Test {
         name: "finding".into(),
-        chosen: Candidate {
-            case: finding.case.clone(),
-            origin: finding.case.clone(),
-            merits: Vec::new(),
-            duties: Vec::new(),
-            covers: Vec::new(),
-        },
-        throws: None,
-        checks: Vec::new(),
-        changes_state: false,
-        is_explicit: false,
-        pins: None,
+        chosen: Candidate::new(&finding.case, Vec::new()),
+        ..Test::default()
     };
     let source = junit::print(subject, &[test], Framework::Junit4).source_of(0);
     let body = source

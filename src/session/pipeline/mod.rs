@@ -15,6 +15,7 @@ use engine::harness::obstacles::Loss;
 use engine::harness::{RunnerPool, Subject};
 use engine::search::{Search, Statistics};
 use program::{ClassId, MethodId, Program};
+use sjvm::Ending;
 use solver::cancel;
 
 use super::budget::Budget;
@@ -45,7 +46,7 @@ enum Failure {
     #[error("{0}")]
     Steering(String),
     #[error("the SJVM cannot start on this JDK: {}: {}", .0.reason.describe(), .0.detail)]
-    NoMachine(sjvm::Ending),
+    NoMachine(Ending),
     #[error(transparent)]
     Verification(#[from] VerificationError),
     #[error("{0}")]
@@ -138,23 +139,13 @@ fn run_stages(
 fn nothing_to_test(subject: &Subject, recipe: &Recipe) -> Option<&'static str> {
     let (program, class) = (subject.program, subject.catalog.subject);
     let access = Access::from_package_of(program, class);
-    let mut methods = subject
-        .catalog
-        .nest
-        .iter()
-        .flat_map(|&class| program.methods_of(class));
+    let mut methods = program.methods_in(&subject.catalog.nest);
     let is_enum = program.class(class).flags.is_enum();
     // An enum's constructor and a default constructor alone are not code that anyone wrote.
     let has_code = methods.any(|method| {
         let is_watched =
             subject.goals.plan.methods.contains_key(&method.id) && method.name != "<clinit>";
-        let is_trivial = || {
-            program
-                .code(method.id)
-                .ok()
-                .flatten()
-                .is_some_and(|code| code.insns.len() <= if is_enum { 5 } else { 3 })
-        };
+        let is_trivial = || program.insns(method.id).len() <= if is_enum { 5 } else { 3 };
         is_watched && !(method.is_constructor() && is_trivial())
     });
     if !has_code {
@@ -198,8 +189,7 @@ fn record(subject: &Subject, statistics: &Statistics, recipe: &Recipe, report: &
     report.paths = (report.exhaustive.as_ref()).map_or(statistics.paths, |it| it.summary.paths);
     report.endings = (statistics.endings.iter())
         .map(|(ending, &paths)| EndingCount {
-            reason: ending.reason,
-            detail: ending.detail.clone(),
+            ending: ending.clone(),
             paths,
         })
         .collect();
@@ -214,19 +204,18 @@ fn record(subject: &Subject, statistics: &Statistics, recipe: &Recipe, report: &
     };
     report.methods.tried = tried().count();
     report.methods.blocked = tried()
-        .filter_map(|(id, known)| {
-            let (method, ending) = (
-                subject.catalog.graphs.invokable(id).name.clone(),
-                known.as_ref()?,
-            );
+        .filter_map(|(id, ending)| {
             Some(BlockedMethod {
-                method,
-                reason: ending.reason,
-                detail: ending.detail.clone(),
+                ending: ending.clone()?,
+                method: subject.catalog.graphs.invokable(id).name.clone(),
             })
         })
         .collect();
     report.solver = recipe.stats.then(|| statistics.solver.clone());
+}
+
+fn in_words(Ending { reason, detail }: &Ending) -> String {
+    format!("{} {detail}", reason.describe()).trim_end().into()
 }
 
 fn why_no_tests(search: &Search, report: &ClassReport) -> String {
@@ -243,19 +232,11 @@ fn why_no_tests(search: &Search, report: &ClassReport) -> String {
         "none of its tests passed on the real JVM".into()
     } else if lost.values().any(|it| *it == Loss::Unstable) {
         "whether its calls throw depends on the clock, randomness or the environment, so no test would pass everywhere".into()
-    } else if let Some(ending) = report.endings.first() {
-        format!(
-            "no path finished; most ended by {} {}",
-            ending.reason.describe(),
-            ending.detail
-        )
-        .trim_end()
-        .into()
+    } else if let Some(most) = report.endings.first() {
+        format!("no path finished; most ended by {}", in_words(&most.ending))
     } else if let Some((_, ending)) = endings.min_by_key(|it| it.0) {
-        let (reason, detail) = (ending.reason.describe(), &ending.detail);
-        format!("its tests were dropped, since they may end by {reason} {detail}")
-            .trim_end()
-            .into()
+        let ending = in_words(ending);
+        format!("its tests were dropped, since they may end by {ending}")
     } else if !subject.steering.assumptions.expressions.is_empty() {
         "no call was found that meets the assumptions".into()
     } else {

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use sjvm::OutcomeId;
 use solver::Deadline;
 
+use super::in_words;
 use crate::report::{ClassReport, UserGoalReport};
 use crate::suite::Test;
 
@@ -102,13 +103,7 @@ fn why_none(search: &Search, goal: &UserGoal, report: &ClassReport) -> String {
     } else if archive.is_given(goal.outcome) {
         "only the class's initialiser runs it".into()
     } else if let Some(it) = blocked {
-        format!(
-            "no path gets through {name}: {} {}",
-            it.reason.describe(),
-            it.detail
-        )
-        .trim_end()
-        .into()
+        format!("no path gets through {name}: {}", in_words(&it.ending))
     } else if !is_reached && subject.steering.assumptions.expressions.is_empty() {
         format!("no test got into {name}; a factory for --setup, or a larger --budget, may help")
     } else if !is_reached {

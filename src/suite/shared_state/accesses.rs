@@ -5,7 +5,7 @@
 
 use program::{
     CallKind, ClassId, FieldId, FieldRef, Insn, Kind, Method, MethodId, MethodRef, Operand,
-    Program, Reg,
+    Program, Reg, is_listed,
 };
 use rustc_hash::FxHashSet;
 use solver::BinaryOp;
@@ -106,15 +106,6 @@ pub struct Scan<'a> {
     accesses: Vec<Access>,
 }
 
-fn is_among(names: &str, name: &str) -> bool {
-    names.split_whitespace().any(|it| it == name)
-}
-
-pub fn is_field(program: &Program, reference: &FieldRef, field: FieldId) -> bool {
-    reference.name == program.field(field).name
-        && program.resolve_field(reference).is_ok_and(|it| it == field)
-}
-
 impl<'a> Scan<'a> {
     pub fn accesses(
         program: &'a Program,
@@ -165,8 +156,8 @@ impl<'a> Scan<'a> {
         self.instructions += code.insns.len();
         self.stack.push((method, code.locals));
         let mut registers = vec![Source::default(); usize::from(code.registers) + 1];
-        for (register, &source) in positions(0, &method.arguments).zip(arguments) {
-            registers[register] = source;
+        for ((register, _), &source) in Kind::registers(&method.arguments).zip(arguments) {
+            registers[usize::from(register)] = source;
         }
         let (mut result, mut skippable_until) = (Source::default(), 0);
         for (at, insn) in (0..).zip(&code.insns) {
@@ -206,7 +197,7 @@ impl<'a> Scan<'a> {
                 ..Source::default()
             },
         };
-        let is_ours = |field: &FieldRef| is_field(self.program, field, self.field);
+        let is_ours = |field: &FieldRef| self.program.refers_to(field, self.field);
         let held = Source {
             is_held: true,
             depends_on_field: true,
@@ -363,16 +354,16 @@ impl<'a> Scan<'a> {
                 .last()
                 .is_some_and(|(caller, _)| BUFFERS.iter().any(|it| caller.descriptor.contains(it)));
             let access = match name {
-                _ if is_pool && is_among("push pop offer poll", name) => Access::Read,
+                _ if is_pool && is_listed("push pop offer poll", name) => Access::Read,
                 _ if !is_jdk && is_setter && self.store(rest, false) == Access::Store => {
                     Access::Configure
                 }
                 _ if !is_jdk || !is_container(&method.class.name) => Access::Read,
-                _ if is_among(INCREMENTS, name) => Access::Increment,
-                _ if is_among(DECREMENTS, name) => Access::Decrement,
-                _ if is_among(REMOVALS, name) => Access::Empty,
-                _ if is_among(STORES_IF_ABSENT, name) => self.store(rest, true),
-                _ if is_among(STORES, name) => self.store(rest, false),
+                _ if is_listed(INCREMENTS, name) => Access::Increment,
+                _ if is_listed(DECREMENTS, name) => Access::Decrement,
+                _ if is_listed(REMOVALS, name) => Access::Empty,
+                _ if is_listed(STORES_IF_ABSENT, name) => self.store(rest, true),
+                _ if is_listed(STORES, name) => self.store(rest, false),
                 _ => Access::Read,
             };
             self.accesses.push(access);
@@ -413,13 +404,6 @@ fn is_container(class: &str) -> bool {
     class.starts_with("java/util/") || class.ends_with("ThreadLocal")
 }
 
-fn positions(first: Reg, kinds: &[Kind]) -> impl Iterator<Item = usize> {
-    kinds.iter().scan(first, |next, kind| {
-        let register = std::mem::replace(next, *next + kind.width());
-        Some(usize::from(register))
-    })
-}
-
 fn arguments_of(
     registers: &[Source],
     first: Reg,
@@ -428,6 +412,6 @@ fn arguments_of(
 ) -> Vec<Source> {
     let mut kinds = Kind::of_method(descriptor).unwrap_or_default().0;
     kinds.splice(..0, has_receiver.then_some(Kind::Reference));
-    let source = |register| registers.get(register).copied().unwrap_or_default();
-    positions(first, &kinds).map(source).collect()
+    let held = Kind::registers(&kinds).map(|(at, _)| registers.get(usize::from(first + at)));
+    held.map(|it| it.copied().unwrap_or_default()).collect()
 }

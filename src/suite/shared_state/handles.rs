@@ -3,7 +3,7 @@
 use engine::catalog::access::Access;
 use engine::harness::runner::Runner;
 use program::generics::Generics;
-use program::{ClassId, Field, FieldId, Method, MethodId, Program, Type};
+use program::{ClassId, Field, FieldId, Method, MethodId, Program, Type, is_listed};
 use sjvm::{Events, Ref, Value, Vm};
 use solver::Primitive;
 
@@ -63,7 +63,7 @@ pub fn call_named(
 pub fn is_refillable(vm: &Vm, object: Ref) -> bool {
     let name = &roots::class(vm, object).name;
     let simple = name.rsplit('/').next();
-    name.starts_with("java/util/") && REFILLABLE.split_whitespace().any(|it| Some(it) == simple)
+    name.starts_with("java/util/") && simple.is_some_and(|it| is_listed(REFILLABLE, it))
 }
 
 pub fn is_empty(runner: &mut Runner, collection: Ref) -> bool {
@@ -191,7 +191,7 @@ pub fn candidates(access: Access, vm: &Vm, root: &Root, owner: Option<Owner>) ->
         return Vec::new();
     };
     let mut handles = Vec::new();
-    if access.class(field.class) && access.member(field.flags, field.class, &field.name) {
+    if access.class(field.class) && access.field(field) {
         let direct = direct_way(vm, root, field, owner);
         handles.extend(direct.map(|(ty, way)| handle(&field.name, ty, way)));
     }
@@ -335,7 +335,7 @@ pub fn literal(
     let holds_it = |field: &&Field| {
         field.flags.is_static()
             && field.flags.is_final()
-            && access.member(field.flags, field.class, &field.name)
+            && access.field(field)
             && Generics(program).is_assignable(&field.generic_type(), ty)
             && (vm.statics_of(field.class)).is_some_and(|it| {
                 roots::object_in(vm, field, it.field(field.offset)) == Some(object)

@@ -173,16 +173,8 @@ impl<'a, 'p> Trial<'a, 'p> {
 
     /// A test that finds a lazy value in place would have made the same one itself.
     fn is_unfilled(&self, root: usize) -> bool {
-        let root = &self.survey.roots.all[root];
-        !root.containers.is_empty()
-            && self
-                .survey
-                .runner
-                .vm
-                .program
-                .field(root.field)
-                .flags
-                .is_final()
+        !self.survey.roots.all[root].containers.is_empty()
+            && self.survey.field(root).flags.is_final()
     }
 
     fn unsettle(&mut self, at: usize) {

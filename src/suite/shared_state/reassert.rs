@@ -5,7 +5,7 @@ use engine::harness::mutation::Verdict;
 
 use crate::suite::candidate::Merit;
 use crate::suite::examine::{Examined, Examiner};
-use crate::suite::{Check, Test, assertions};
+use crate::suite::{Test, assertions};
 
 /// Completes some of the tests anew, from only those views that no other test can change.
 pub fn choose_other_checks(pool: &mut RunnerPool, tests: &mut [Test], weakened: &[usize]) {
@@ -20,7 +20,8 @@ pub fn choose_other_checks(pool: &mut RunnerPool, tests: &mut [Test], weakened: 
         .collect();
     let mut probes = tests.to_vec();
     for (at, examined) in &examined {
-        probes[*at].checks = all_checks(examined);
+        let views = 0..examined.views.len();
+        probes[*at].checks = views.filter_map(|it| examined.check(it)).collect();
     }
     let (_, verdicts) = super::judge(pool, &probes);
     for (at, mut examined) in examined {
@@ -38,17 +39,6 @@ pub fn choose_other_checks(pool: &mut RunnerPool, tests: &mut [Test], weakened: 
             ..assertions::complete(pool.subject, examined)
         };
     }
-}
-
-fn all_checks(Examined { views, sight, .. }: &Examined) -> Vec<Check> {
-    let checks = views.iter().zip(&sight.after).filter_map(|(view, value)| {
-        Some(Check {
-            step: view.step,
-            via: view.via.clone(),
-            expected: value.clone()?,
-        })
-    });
-    checks.collect()
 }
 
 fn forget_lost_kills(examined: &mut Examined) {

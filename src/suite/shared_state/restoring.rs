@@ -51,12 +51,13 @@ impl Survey<'_, '_> {
         self.roots.all[root].holders.iter().find_map(|&holder| {
             let (holder, usage) = (access.program.field(holder), self.usages.of(holder));
             (holder.flags.is_final() || usage.nature != Nature::State).then_some(())?;
-            if access.class(holder.class) && access.member(holder.flags, holder.class, &holder.name)
+            // A lazy one is null until its accessor was called.
+            if access.class(holder.class)
+                && access.field(holder)
+                && usage.nature != Nature::Cache
+                && has_field(Some(holder.erased_type()))
             {
-                // A lazy one is null until its accessor was called.
-                if usage.nature != Nature::Cache && has_field(Some(holder.erased_type())) {
-                    return Some(Owner::Field(holder.id));
-                }
+                return Some(Owner::Field(holder.id));
             }
             let mut accessors = usage.accessors.iter().map(|&it| access.program.method(it));
             accessors

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
-use program::{Class, Field, FieldId, Origin, Shape};
+use program::{Class, Field, FieldId, Origin, Shape, is_listed};
 use rustc_hash::FxHashMap;
 use sjvm::{Ref, Vm};
 
@@ -156,7 +156,7 @@ impl Roots {
         for object in [thread].into_iter().chain(holder) {
             for field in fields(vm, object) {
                 let is_interrupt_flag = INTERRUPT_FLAGS.contains(&field.name.as_str());
-                if is_interrupt_flag || is_among(THREAD_SETTINGS, field) {
+                if is_interrupt_flag || is_listed(THREAD_SETTINGS, &field.name) {
                     let slot = object.field(field.offset);
                     self.by_slot.insert(slot, self.all.len());
                     self.all.push(Root {
@@ -228,8 +228,7 @@ pub fn class<'p>(vm: &Vm<'p>, object: Ref) -> &'p Class {
 }
 
 pub fn fields<'p>(vm: &Vm<'p>, object: Ref) -> impl Iterator<Item = &'p Field> + use<'p> {
-    let program = vm.program;
-    (class(vm, object).layout.iter()).map(move |&it| program.field(it))
+    vm.program.layout_of(vm.heap.class_of(object))
 }
 
 pub fn object_in(vm: &Vm, field: &Field, slot: usize) -> Option<Ref> {
@@ -250,16 +249,12 @@ fn references(vm: &Vm, object: Ref) -> Vec<Ref> {
     }
 }
 
-fn is_among(names: &str, field: &Field) -> bool {
-    names.split_whitespace().any(|it| it == field.name)
-}
-
 fn is_cell(vm: &Vm, object: Ref, slot: usize) -> bool {
     let layout = &class(vm, object).layout;
     layout.get(slot - object.element(0)).is_none_or(|&field| {
         let field = vm.program.field(field);
         let is_jdks = vm.program.class(field.class).origin == Origin::Jdk;
-        !(field.flags.is_final() || (is_jdks && is_among(BOOKKEEPING, field)))
+        !(field.flags.is_final() || (is_jdks && is_listed(BOOKKEEPING, &field.name)))
     })
 }
 

@@ -12,7 +12,7 @@ use program::Field;
 use sjvm::{ChoicePoint, OutcomeId, Ref, Value};
 
 use super::handles::{Handle, Way, call_named};
-use super::roots::{Part, Root, Roots};
+use super::roots::{Part, Roots};
 use super::usage::{Nature, Usage, Usages};
 use crate::suite::Test;
 
@@ -56,16 +56,7 @@ pub struct Survey<'a, 'p> {
 
 impl Piece {
     pub fn is_refilled(&self) -> bool {
-        matches!(
-            self.handles[..],
-            [(
-                Handle {
-                    way: Way::Contents(..),
-                    ..
-                },
-                _
-            )]
-        )
+        matches!(&self.handles[..], [(only, _)] if matches!(only.way, Way::Contents(..)))
     }
 
     pub fn is_set_first(&self) -> bool {
@@ -225,10 +216,7 @@ impl<'a, 'p> Survey<'a, 'p> {
         for (at, done) in runner.executed().iter().enumerate() {
             let step = &test.chosen.case.steps[at];
             let is_store = matches!(runner.catalog.invokable(step.call).action, Action::Store(_));
-            let is_object = |&step: &usize| {
-                let ty = test.chosen.case.result_type(runner.catalog, step);
-                ty.is_some_and(|it| !runner.catalog.ty(it).is_value)
-            };
+            let is_object = |&step: &usize| test.chosen.case.gives_object(runner.catalog, step);
             let arguments = step.results().filter(is_object);
             let shared: Vec<Ref> = arguments
                 .filter_map(|it| runner.executed()[it].result.as_object())
@@ -239,14 +227,9 @@ impl<'a, 'p> Survey<'a, 'p> {
                 .writes_between(runner.before(at).heap, done.after.heap);
             slots.extend(written.map(|it| it as usize).filter(|&slot| {
                 let is_passed = |(root, part): (usize, Part)| {
-                    let Root {
-                        containers, object, ..
-                    } = &self.roots.all[root];
-                    part == Part::Own
-                        && containers
-                            .iter()
-                            .chain(object)
-                            .any(|it| shared.contains(it))
+                    let root = &self.roots.all[root];
+                    let mut objects = root.containers.iter().chain(&root.object);
+                    part == Part::Own && objects.any(|it| shared.contains(it))
                 };
                 self.clean.heap.covers(slot)
                     && (is_store || self.roots.owner(vm, slot).is_some_and(is_passed))

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use program::{ClassId, Field, FieldId, Insn, Method, MethodId, Program};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::accesses::{Access, Scan, Target, is_field};
+use super::accesses::{Access, Scan, Target};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Nature {
@@ -113,8 +113,7 @@ fn library(package: &str) -> &str {
 /// `named` is the field through which code gets to the target.
 fn judge(program: &Program, target: Target, named: &Field, classes: &[ClassId]) -> Usage {
     let field = program.field(target.field);
-    let methods = classes.iter().flat_map(|&it| program.methods_of(it));
-    let methods: Vec<&Method> = methods.collect();
+    let methods: Vec<&Method> = program.methods_in(classes).collect();
     let helpers = users(program, named.id, &methods);
     let is_entry = |method: &Method| match named.flags.is_static() {
         true if method.name.starts_with("lambda$") => true,
@@ -197,15 +196,12 @@ fn nature(field: &Field, entries: &[(&Method, Vec<Access>)], is_inspected: bool)
 
 /// The methods that name a field, and those that call them.
 fn users(program: &Program, field: FieldId, methods: &[&Method]) -> FxHashSet<MethodId> {
-    let code = |method: &Method| {
-        let code = program.code(method.id).ok().flatten();
-        code.into_iter().flat_map(|it| &it.insns)
-    };
+    let code = |method: &Method| program.insns(method.id).iter();
     let names_field = |insn: &Insn| match insn {
         Insn::GetStatic { field: it, .. }
         | Insn::PutStatic { field: it, .. }
         | Insn::GetField { field: it, .. }
-        | Insn::PutField { field: it, .. } => is_field(program, it, field),
+        | Insn::PutField { field: it, .. } => program.refers_to(it, field),
         _ => false,
     };
     let mut users = FxHashSet::default();

@@ -2,7 +2,7 @@
 
 mod values;
 
-use engine::catalog::{Action, Catalog};
+use engine::catalog::{Action, Catalog, Parameter};
 use engine::harness::Subject;
 use engine::harness::case::{Arg, Case, Step};
 use engine::harness::mutation::{MutantId, Original};
@@ -144,12 +144,8 @@ impl Shrinker<'_, '_> {
                 let start = end.saturating_sub(size);
                 self.attempt(|case| {
                     for step in (start..end).rev() {
-                        if let Some(receiver) = case.steps[step].receiver(catalog) {
-                            case.redirect(catalog, step, receiver);
-                        }
-                        if !case.is_used(step) {
-                            case.remove(step);
-                        }
+                        case.bypass(catalog, step);
+                        case.remove_if_unused(step);
                     }
                 });
                 end = start.min(self.case().len() - 1);
@@ -161,44 +157,28 @@ impl Shrinker<'_, '_> {
     /// Tries, for each object, an earlier one or a cheaper way to make it.
     fn simplify_producers(&mut self) {
         let catalog = self.catalog;
-        let mut step = self.case().len() - 1;
-        while step > 0 {
-            step -= 1;
-            let old = self.case().steps[step].clone();
-            // A fluent call returns its receiver, which needs no second name.
-            if let Some(receiver) = old.receiver(catalog) {
-                self.attempt(|case| case.redirect(catalog, step, receiver));
+        for step in (0..self.case().len() - 1).rev() {
+            // Each change may drop earlier steps.
+            if step + 1 >= self.case().len() {
+                continue;
             }
-            let Some(user) = self.case().steps[step + 1..]
-                .iter()
-                .find(|user| user.uses(step))
-            else {
+            let old = self.case().steps[step].call;
+            // A fluent call returns its receiver, which needs no second name.
+            self.attempt(|case| case.bypass(catalog, step));
+            let Some(wanted) = self.case().wanted_type(catalog, step) else {
                 continue;
             };
-            let position = user
-                .args
-                .iter()
-                .position(|arg| *arg == Arg::Result(step))
-                .unwrap_or(0);
-            let wanted = catalog.invokable(user.call).parameter(position).ty;
-            let producers = catalog
-                .ty(wanted)
-                .producers
-                .iter()
-                .take_while(|&&it| it != old.call);
+            let producers = (catalog.ty(wanted).producers.iter()).take_while(|&&it| it != old);
             for &call in producers
                 .filter(|&&it| catalog.invokable(it).cost == 1)
                 .take(4)
             {
                 let invokable = catalog.invokable(call);
-                let count = if invokable.action == Action::NewArray {
-                    0
-                } else {
-                    invokable.parameters.len()
+                let plain = |it: &Parameter| Arg::plain_for(catalog, it.ty);
+                let args = match invokable.action {
+                    Action::NewArray => Default::default(),
+                    _ => invokable.parameters.iter().map(plain).collect(),
                 };
-                let args = (0..count)
-                    .map(|at| Arg::plain_for(catalog, invokable.parameter(at).ty))
-                    .collect();
                 let replaced = self.attempt(|case| {
                     case.insert(step + 1, Step { call, args });
                     case.redirect(catalog, step, step + 1);
@@ -212,7 +192,6 @@ impl Shrinker<'_, '_> {
                     break;
                 }
             }
-            step = step.min(self.case().len() - 1);
         }
     }
 }

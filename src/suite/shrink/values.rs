@@ -66,7 +66,7 @@ impl Shrinker<'_, '_> {
     }
 
     fn shorten_array(&mut self, step: usize) {
-        if self.catalog.invokable(self.case().steps[step].call).action != Action::NewArray {
+        if self.case().invokable(self.catalog, step).action != Action::NewArray {
             return;
         }
         let (length, mut size) = (
@@ -92,28 +92,19 @@ impl Shrinker<'_, '_> {
     fn set(&mut self, step: usize, position: usize, new: &Arg) -> bool {
         let old = self.case().steps[step].args[position].clone();
         let has_twins = !matches!(old, Arg::Null | Arg::Result(_))
-            && self
-                .case()
-                .steps
-                .iter()
-                .flat_map(|it| &it.args)
-                .filter(|arg| **arg == old)
-                .count()
-                > 1;
+            && self.case().args().filter(|arg| **arg == old).count() > 1;
         self.attempt(|case| case.steps[step].args[position] = new.clone())
-            || (has_twins
-                && self.attempt(|case| {
-                    let args = case.steps[step..].iter_mut().flat_map(|it| &mut it.args);
-                    args.filter(|arg| **arg == old)
-                        .for_each(|arg| *arg = new.clone());
-                }))
+            || (has_twins && self.attempt(|case| case.replace(step, &old, new)))
+    }
+
+    fn args_before(&self, step: usize, position: usize) -> impl Iterator<Item = &Arg> {
+        let steps = &self.case().steps;
+        (steps[..step].iter().flat_map(|it| &it.args)).chain(&steps[step].args[..position])
     }
 
     fn simplify_arg(&mut self, step: usize, position: usize) {
-        let invokable = self.catalog.invokable(self.case().steps[step].call);
-        if let Action::Stub(stub) = &invokable.action
-            && position >= stub.constructor_parameters
-        {
+        let invokable = self.case().invokable(self.catalog, step);
+        if invokable.answerer(position).is_some() {
             self.set(step, position, &Arg::Null);
             return;
         }
@@ -129,21 +120,14 @@ impl Shrinker<'_, '_> {
         if is_other_kind && plain != Arg::Null && !is_receiver {
             self.set(step, position, &plain);
         }
-        match self
-            .case()
-            .steps
-            .get(step)
-            .filter(|_| self.case().len() == length)
-            .map(|it| it.args[position].clone())
-        {
-            Some(Arg::Number(ty, bits)) => {
-                self.simplify_number(step, position, ty, bits, Arg::Number)
-            }
-            Some(Arg::Boxed(ty, bits)) => {
-                self.simplify_number(step, position, ty, bits, Arg::Boxed)
-            }
-            Some(Arg::Text(text)) => self.simplify_text(step, position, text.to_vec()),
-            _ => {}
+        if self.case().len() != length {
+            return;
+        }
+        match self.case().steps[step].args[position].clone() {
+            Arg::Number(ty, bits) => self.simplify_number(step, position, ty, bits, Arg::Number),
+            Arg::Boxed(ty, bits) => self.simplify_number(step, position, ty, bits, Arg::Boxed),
+            Arg::Text(text) => self.simplify_text(step, position, text.to_vec()),
+            Arg::Null | Arg::Result(_) => {}
         }
     }
 
@@ -156,10 +140,7 @@ impl Shrinker<'_, '_> {
         arg: fn(Primitive, u64) -> Arg,
     ) {
         // Distinct values that are not a field's default make assertions say something.
-        let earlier = self.case().steps[..step]
-            .iter()
-            .flat_map(|it| &it.args)
-            .chain(&self.case().steps[step].args[..position]);
+        let earlier = self.args_before(step, position);
         let own = 1 + earlier
             .filter(|it| matches!(it, Arg::Number(of, _) | Arg::Boxed(of, _) if *of == ty))
             .count() as i64
@@ -209,10 +190,7 @@ impl Shrinker<'_, '_> {
     }
 
     fn simplify_text(&mut self, step: usize, position: usize, mut text: Vec<u16>) {
-        let earlier = self.case().steps[..step]
-            .iter()
-            .flat_map(|it| &it.args)
-            .chain(&self.case().steps[step].args[..position]);
+        let earlier = self.args_before(step, position);
         let own =
             u16::from(b'a') + earlier.filter(|it| matches!(it, Arg::Text(_))).count() as u16 % 26;
         let mut set = |text: &[u16]| self.set(step, position, &Arg::Text(text.into()));

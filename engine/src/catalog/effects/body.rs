@@ -77,9 +77,10 @@ impl<'p> Body<'p> {
             method.descriptor.ends_with(';') || method.descriptor.contains(")[");
         for (at, insn) in (0..).zip(&code.insns) {
             lowering.at = at;
-            match insn {
-                Insn::Return { .. } if !returns_reference => {}
-                _ => lowering.lower(insn),
+            if (returns_reference || !matches!(insn, Insn::Return { .. }))
+                && let Some(op) = lowering.operation(insn)
+            {
+                lowering.push(op);
             }
         }
         lowering.body
@@ -113,12 +114,6 @@ struct Lowering<'p, 'a, 'c> {
 }
 
 impl<'p> Lowering<'p, '_, '_> {
-    fn lower(&mut self, insn: &'p Insn) {
-        if let Some(op) = self.operation(insn) {
-            self.push(op);
-        }
-    }
-
     fn push(&mut self, op: Op<'p>) {
         self.body.ops.push((self.at, op));
     }
@@ -196,16 +191,12 @@ impl<'p> Lowering<'p, '_, '_> {
         })
     }
 
-    fn arguments(&mut self, mut register: Reg, kinds: &[Kind]) -> Vec<Sources> {
-        let mut arguments = Vec::with_capacity(kinds.len());
-        for kind in kinds {
-            arguments.push(match kind {
-                Kind::Reference => self.sources(register),
-                _ => Sources::new(),
-            });
-            register += kind.width();
-        }
-        arguments
+    fn arguments(&mut self, first: Reg, kinds: &[Kind]) -> Vec<Sources> {
+        let sources = |(offset, kind)| match kind {
+            Kind::Reference => self.sources(first + offset),
+            _ => Sources::new(),
+        };
+        Kind::registers(kinds).map(sources).collect()
     }
 
     fn call(&mut self, callee: Callee, args: Reg, descriptor: &str) -> Option<Op<'p>> {

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use super::body::{Body, Callee, Op};
 use super::families::{Families, is_library};
 use super::fixpoint::{Fixpoint, Node};
+use super::locations::Place;
 use super::sources::{Source, Sources};
 use super::value::{Footprint, Mode, Roots, Runtime, Value};
 
@@ -81,7 +82,7 @@ impl<'f, 'p> Evaluation<'f, 'p> {
         for class in self.fixpoint.classes_of(ty, self.index) {
             let target = self.fixpoint.select(class, method);
             // What an inherited library method calls back depends on the class.
-            let is_inherited = is_library(self.fixpoint.declaring_class(target));
+            let is_inherited = is_library(self.fixpoint.program.declaring_class(target));
             if called.insert(target) || is_inherited {
                 let result = self.call_selected(class, target, &arguments);
                 self.footprint.result.join(&result);
@@ -194,7 +195,7 @@ impl<'f, 'p> Evaluation<'f, 'p> {
             ..Value::fresh(runtime, families)
         };
         if families.is_single() {
-            value.hold(self.fixpoint.locations.held_by(id, families), roots);
+            value.hold(self.fixpoint.locations.of(Place::Held(id, families)), roots);
         } else {
             value.views = Roots::SHARED;
         }
@@ -240,7 +241,7 @@ impl<'f, 'p> Evaluation<'f, 'p> {
         let program = self.fixpoint.program;
         if program.method(method).flags.is_abstract() && !is_library(program.class(class)) {
             Value::default()
-        } else if is_library(self.fixpoint.declaring_class(method)) {
+        } else if is_library(self.fixpoint.program.declaring_class(method)) {
             let callee = Callee {
                 kind: CallKind::Special,
                 class,
@@ -249,7 +250,7 @@ impl<'f, 'p> Evaluation<'f, 'p> {
             self.call_library(callee, arguments)
         } else {
             let is_library = |value: &Value| {
-                value.runtime == Runtime::Library && value.families.meets(Families::OBJECTS)
+                value.runtime == Runtime::Library && value.families.intersects(Families::OBJECTS)
             };
             let bits = arguments.iter().take(8).enumerate();
             let library_arguments = bits.map(|(bit, it)| u8::from(is_library(it)) << bit).sum();
@@ -286,7 +287,7 @@ impl<'f, 'p> Evaluation<'f, 'p> {
         let is_fixed =
             field.flags.is_final() || program.class(field.class).origin == Origin::Synthetic;
         if roots != Roots::FRESH && (field.flags.is_static() || !is_fixed) {
-            let location = self.fixpoint.locations.field(id);
+            let location = self.fixpoint.locations.of(Place::Field(id));
             self.access(roots, location, mode);
         }
     }
@@ -309,7 +310,7 @@ impl<'f, 'p> Evaluation<'f, 'p> {
         }
         if value.views.is_shared() {
             for family in families.each() {
-                let location = self.fixpoint.locations.any_of(family);
+                let location = self.fixpoint.locations.of(Place::Any(family));
                 self.footprint.shared.insert(location, mode);
             }
         }

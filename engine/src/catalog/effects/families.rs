@@ -1,7 +1,5 @@
 //! Groups of library and array types. Objects of different families are never the same object.
 
-use std::ops::{BitAnd, BitOr, BitOrAssign};
-
 use program::{Class, ClassId, OBJECT, Origin, PRIMITIVES, Program, unboxed};
 use rustc_hash::FxHashMap;
 use solver::Primitive;
@@ -86,20 +84,23 @@ const IMMUTABLE: &[&str] = &[
     "java/util/regex/Pattern",
 ];
 
-impl Families {
-    pub const NONE: Self = Self(0);
-    pub const COLLECTION: Self = Self(1);
-    /// Readers, writers, streams of bytes, builders and buffers.
-    pub const TEXT: Self = Self(2);
-    pub const OTHER: Self = Self(4);
-    /// Comparators, lambdas and the stages of a stream: they hold code, but no state.
-    pub const FUNCTION: Self = Self(8);
-    pub const REFERENCE_ARRAY: Self = Self(16);
-    pub const STATEFUL: Self = Self(0b0111);
-    pub const OBJECTS: Self = Self(0b1111);
-    pub const ALL: Self = Self((1 << LABELS.len()) - 1);
-    pub const ARRAYS: Self = Self(Self::ALL.0 & !Self::OBJECTS.0);
+bitflags::bitflags! {
+    impl Families: u16 {
+        const COLLECTION = 1;
+        /// Readers, writers, streams of bytes, builders and buffers.
+        const TEXT = 2;
+        const OTHER = 4;
+        /// Comparators, lambdas and the stages of a stream: they hold code, but no state.
+        const FUNCTION = 8;
+        const REFERENCE_ARRAY = 16;
+        const STATEFUL = 0b0111;
+        const OBJECTS = 0b1111;
+        const ALL = (1 << LABELS.len()) - 1;
+        const ARRAYS = Self::ALL.0 & !Self::OBJECTS.0;
+    }
+}
 
+impl Families {
     /// `None` is a reference.
     pub fn of_elements(element: Option<Primitive>) -> Self {
         element.map_or(Self::REFERENCE_ARRAY, |element| Self(32 << element as u16))
@@ -111,52 +112,22 @@ impl Families {
         Self::of_elements(row.map(|row| row.0))
     }
 
-    pub fn is_empty(self) -> bool {
-        self == Self::NONE
-    }
-
     pub fn is_single(self) -> bool {
         self.0.is_power_of_two()
     }
 
-    pub fn meets(self, other: Self) -> bool {
-        !(self & other).is_empty()
-    }
-
     pub fn is_within(self, other: Self) -> bool {
-        !self.is_empty() && self & other == self
+        !self.is_empty() && other.contains(self)
     }
 
     pub fn each(self) -> impl Iterator<Item = Self> {
         let all = (0..LABELS.len()).map(|bit| Self(1 << bit));
-        all.filter(move |&family| self.meets(family))
+        all.filter(move |&family| self.intersects(family))
     }
 
     /// The label of a single family.
     pub fn label(self) -> &'static str {
         LABELS[self.0.trailing_zeros() as usize]
-    }
-}
-
-impl BitAnd for Families {
-    type Output = Self;
-
-    fn bitand(self, other: Self) -> Self {
-        Self(self.0 & other.0)
-    }
-}
-
-impl BitOr for Families {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
-    }
-}
-
-impl BitOrAssign for Families {
-    fn bitor_assign(&mut self, other: Self) {
-        self.0 |= other.0;
     }
 }
 
@@ -176,7 +147,7 @@ impl<'p> Classifier<'p> {
         match descriptor.strip_prefix('L') {
             Some(name) => self.of_name(name.trim_end_matches(';')),
             None if descriptor.starts_with('[') => Families::of_array(descriptor),
-            None => Families::NONE,
+            None => Families::empty(),
         }
     }
 
@@ -211,8 +182,8 @@ fn classify(program: &Program, class: &Class) -> Families {
         // Their class-path subclasses have state.
         "java/lang/Enum" | "java/lang/Record" => Families::FUNCTION,
         _ if !is_library(class) => Families::OBJECTS,
-        name if unboxed(name).is_some() || IMMUTABLE.contains(&name) => Families::NONE,
-        _ if class.flags.is_enum() => Families::NONE,
+        name if unboxed(name).is_some() || IMMUTABLE.contains(&name) => Families::empty(),
+        _ if class.flags.is_enum() => Families::empty(),
         _ if is_one_of(&["java/util/stream/BaseStream"]) => {
             Families::COLLECTION | Families::FUNCTION
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use indexmap::{IndexMap, IndexSet};
-use program::{Class, ClassId, FieldId, Method, MethodId, OBJECT, Program};
+use program::{ClassId, FieldId, Method, MethodId, OBJECT, Program};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::body::{Body, Callee, argument_families};
@@ -269,9 +269,5 @@ impl<'p> Fixpoint<'p> {
         let model = || Rc::new(Model::of(self.program, callee, &mut self.classifier));
         let entry = self.models.entry((callee.class, callee.method));
         entry.or_insert_with(model).clone()
-    }
-
-    pub fn declaring_class(&self, method: MethodId) -> &'p Class {
-        self.program.class(self.program.method(method).class)
     }
 }

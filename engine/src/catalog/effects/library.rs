@@ -1,7 +1,7 @@
 //! What a library method does, judged by its name and types. One that is not known to only read
 //! is taken to write its receiver.
 
-use program::{CallKind, Class, ClassId, FieldId, Method, OBJECT, Program, Type};
+use program::{CallKind, Class, ClassId, FieldId, Method, OBJECT, Program, Type, is_listed};
 
 use super::body::{Callee, argument_families};
 use super::families::{Classifier, Families, is_library};
@@ -94,7 +94,7 @@ impl Model {
         if !method.flags.is_static() {
             uses.push(Use {
                 contents: match name {
-                    "<init>" | "getClass" | "notify" | "notifyAll" | "wait" => Families::NONE,
+                    "<init>" | "getClass" | "notify" | "notifyAll" | "wait" => Families::empty(),
                     _ if class.name == OBJECT => Families::OBJECTS,
                     _ => own,
                 },
@@ -109,7 +109,7 @@ impl Model {
         }
 
         let result = signature.result.as_ref();
-        let mut families = result.map_or(Families::NONE, |ty| {
+        let mut families = result.map_or(Families::empty(), |ty| {
             classifier.of_descriptor(&ty.descriptor())
         });
         if name == "clone" && own.is_within(Families::ARRAYS) {
@@ -158,12 +158,8 @@ fn library_type(program: &Program, callee: Callee) -> &Class {
     let class = program.class(callee.class);
     match is_library(class) {
         true => class,
-        false => program.class(program.method(callee.method).class),
+        false => program.declaring_class(callee.method),
     }
-}
-
-fn is_listed(names: &str, name: &str) -> bool {
-    names.split_ascii_whitespace().any(|listed| listed == name)
 }
 
 /// Whether `name` is one of `words`, or goes on from one with a capital.
@@ -201,7 +197,9 @@ fn is_iterator(program: &Program, class: ClassId) -> bool {
 fn writes_receiver(class: &Class, own: Families, name: &str, is_iterator: bool) -> bool {
     match class.name.as_str() {
         OBJECT => false,
-        _ if own.meets(Families::FUNCTION) || class.name.starts_with("java/util/Optional") => false,
+        _ if own.intersects(Families::FUNCTION) || class.name.starts_with("java/util/Optional") => {
+            false
+        }
         // Reading from these moves their position, or fills what they wrap.
         _ if own == Families::TEXT && name != "toString" && class.package() != "java/lang" => true,
         _ if is_iterator => !serves_reading(name),
@@ -229,12 +227,13 @@ fn parameter_use(
     } else if families.is_within(Families::ARRAYS) {
         used.writes = starts_with_any(ARRAY_FILLERS, name);
     } else if families == Families::ALL || ty.is_class("java/lang/Comparable") {
-        used.contents = Families::NONE;
+        used.contents = Families::empty();
         used.is_element = true;
     } else if let Some(Ok(class)) = ty.class_name().map(|name| program.load(name))
         && !families.is_empty()
     {
-        let is_container = families.meets(Families::COLLECTION) && !is_iterator(program, class);
+        let is_container =
+            families.intersects(Families::COLLECTION) && !is_iterator(program, class);
         used.writes = match families {
             Families::COLLECTION if method.flags.is_static() => {
                 position == 0 && is_listed(COLLECTION_FILLERS, name)
@@ -285,7 +284,7 @@ fn element_protocol(
         used.is_element
             || used
                 .contents
-                .meets(Families::COLLECTION | Families::REFERENCE_ARRAY)
+                .intersects(Families::COLLECTION | Families::REFERENCE_ARRAY)
     });
     let is_utility = is_listed("Arrays Objects", class.simple_name());
     let compares = is_utility
@@ -334,7 +333,7 @@ fn returns(
             Returns::Argument(0)
         }
         Families::ALL | Families::FUNCTION => Returns::Unknown,
-        _ if families.meets(Families::ARRAYS) => Returns::Unknown,
+        _ if families.intersects(Families::ARRAYS) => Returns::Unknown,
         // It hands out an object that it was given earlier, such as the cause of an exception.
         Families::TEXT | Families::OTHER if !method.flags.is_static() && !own.is_empty() => {
             Returns::Unknown

@@ -7,6 +7,7 @@ use super::evaluate::Evaluation;
 use super::families::{Families, is_library};
 use super::fixpoint::Node;
 use super::library::{Model, Returns, Use};
+use super::locations::Place;
 use super::protocols::{Discovery, Protocol};
 use super::value::{Mode, Roots, Runtime, Value};
 
@@ -34,7 +35,7 @@ impl Evaluation<'_, '_> {
             }
         }
         if let Some(mode) = model.defaults {
-            let location = self.fixpoint.locations.defaults();
+            let location = self.fixpoint.locations.of(Place::Defaults);
             self.access(Roots::SHARED, location, mode);
         }
         if let Some(protocol) = model.elements {
@@ -123,7 +124,7 @@ impl Evaluation<'_, '_> {
             return;
         }
         let families = used.contents & value.families;
-        if families.meets(Families::COLLECTION) {
+        if families.intersects(Families::COLLECTION) {
             self.apply(Node::Protocol(Protocol::Collection(Mode::Read)), &[]);
             if used.writes {
                 self.apply(Node::Protocol(Protocol::Collection(Mode::Write)), &[]);
@@ -158,7 +159,7 @@ impl Evaluation<'_, '_> {
     }
 
     fn use_cursor(&mut self, iterator: &Value, mode: Mode) {
-        let location = self.fixpoint.locations.cursors();
+        let location = self.fixpoint.locations.of(Place::Cursors);
         self.access(iterator.roots, location, Mode::Read);
         self.access(iterator.roots, location, mode);
     }
@@ -193,7 +194,7 @@ impl Evaluation<'_, '_> {
         let containers = Families::COLLECTION | Families::REFERENCE_ARRAY;
         let pairs = || model.uses.iter().zip(arguments);
         let has_container =
-            |(used, value): (&Use, &Value)| (used.contents & value.families).meets(containers);
+            |(used, value): (&Use, &Value)| (used.contents & value.families).intersects(containers);
         let mut elements = pairs().filter(|(used, _)| used.is_element).peekable();
         // An immutable key is equal to, and comparable with, only its own kind.
         let looks_at_objects = match elements.peek() {

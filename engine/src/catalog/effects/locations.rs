@@ -10,13 +10,15 @@ use super::families::Families;
 use super::value::Mode;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Place {
+pub enum Place {
     Field(FieldId),
     /// The contents of the array or library object that a field owns.
     Held(FieldId, Families),
     /// The contents of any object of one family.
     Any(Families),
+    /// The positions of the library's iterators.
     Cursors,
+    /// The library's own static state, such as the default locale.
     Defaults,
 }
 
@@ -36,26 +38,8 @@ impl<'p> Locations<'p> {
         }
     }
 
-    pub fn field(&mut self, field: FieldId) -> LocationId {
-        self.intern(Place::Field(field))
-    }
-
-    pub fn held_by(&mut self, field: FieldId, family: Families) -> LocationId {
-        self.intern(Place::Held(field, family))
-    }
-
-    pub fn any_of(&mut self, family: Families) -> LocationId {
-        self.intern(Place::Any(family))
-    }
-
-    /// The positions of the library's iterators.
-    pub fn cursors(&mut self) -> LocationId {
-        self.intern(Place::Cursors)
-    }
-
-    /// The library's own static state, such as the default locale.
-    pub fn defaults(&mut self) -> LocationId {
-        self.intern(Place::Defaults)
+    pub fn of(&mut self, place: Place) -> LocationId {
+        LocationId(self.places.insert_full(place).0 as u32)
     }
 
     /// Makes an access to any object of a family meet those to every field that owns one, while
@@ -63,18 +47,18 @@ impl<'p> Locations<'p> {
     pub fn with_aliases(&mut self, accessed: &FixedBitSet, mode: Mode) -> Vec<LocationId> {
         let announced = *self.announced.get_or_insert(self.places.len());
         let mut all = accessed.clone();
-        let mut unknown = Families::NONE;
+        let mut unknown = Families::empty();
         for index in accessed.ones() {
             match self.places[index] {
                 Place::Any(family) => unknown |= family,
                 Place::Held(_, family) if mode == Mode::Read || index >= announced => {
-                    all.grow_and_insert(self.any_of(family).index());
+                    all.grow_and_insert(self.of(Place::Any(family)).index());
                 }
                 _ => {}
             }
         }
         for (index, place) in self.places.iter().enumerate() {
-            if matches!(place, Place::Held(_, family) if family.meets(unknown)) {
+            if matches!(place, Place::Held(_, family) if family.intersects(unknown)) {
                 all.grow_and_insert(index);
             }
         }
@@ -88,7 +72,7 @@ impl<'p> Locations<'p> {
             let class = class.rsplit('/').next().unwrap_or(class);
             format!("{class}.{}", field.name)
         };
-        let contents = |family: Families, label| match family.meets(Families::ARRAYS) {
+        let contents = |family: Families, label| match family.intersects(Families::ARRAYS) {
             true => Location::Array(label),
             false => Location::Field(label),
         };
@@ -103,9 +87,5 @@ impl<'p> Locations<'p> {
             Place::Defaults => Location::StaticField("library defaults".into()),
         };
         self.places.iter().map(label).collect()
-    }
-
-    fn intern(&mut self, place: Place) -> LocationId {
-        LocationId(self.places.insert_full(place).0 as u32)
     }
 }

@@ -24,6 +24,7 @@ use program::{ClassId, FieldId, MethodId, Program};
 use seqgen::{Effects, Location, LocationId};
 
 use fixpoint::{Fixpoint, Node};
+use locations::Place;
 use value::Mode;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -79,7 +80,7 @@ impl<'p> EffectAnalysis<'p> {
     }
 
     pub fn field_location(&mut self, field: FieldId) -> LocationId {
-        self.fixpoint.locations.field(field)
+        self.fixpoint.locations.of(Place::Field(field))
     }
 
     /// Every load from an array of this class reads this location. Arrays of references share one,
@@ -88,7 +89,7 @@ impl<'p> EffectAnalysis<'p> {
     fn array_location(&mut self, array_class: ClassId) -> LocationId {
         let descriptor = &self.fixpoint.program.class(array_class).name;
         let family = families::Families::of_array(descriptor);
-        self.fixpoint.locations.any_of(family)
+        self.fixpoint.locations.of(Place::Any(family))
     }
 
     /// Whether every class that analysed code instantiates was considered. If not, flows that pass

@@ -34,7 +34,7 @@ impl Fixpoint<'_> {
             _ => return None,
         };
         let mut owned = Runtime::Inert;
-        for method in classes.iter().flat_map(|&class| program.methods_of(class)) {
+        for method in program.methods_in(&classes) {
             if !may_store(program, method, field) {
                 continue;
             }
@@ -74,28 +74,27 @@ impl Fixpoint<'_> {
             let Source::Instruction(at) = *source else {
                 return None;
             };
-            Some(
-                all.join(match body.ops[body.position(at)?].1 {
-                    Op::New {
-                        class,
-                        is_wrapper: false,
-                    } => self.instantiate(class),
-                    Op::NewArray(_) => Runtime::Library,
-                    Op::Call { callee, .. } if is_library(self.program.class(callee.class)) => self
-                        .model(callee)
-                        .makes_array()
-                        .then_some(Runtime::Library)?,
-                    Op::Call { callee, .. } if callee.kind == CallKind::Static => {
-                        self.new_result(callee.method, depth)?
-                    }
-                    _ => return None,
-                }),
-            )
+            let one = match body.ops[body.position(at)?].1 {
+                Op::New {
+                    class,
+                    is_wrapper: false,
+                } => self.instantiate(class),
+                Op::NewArray(_) => Runtime::Library,
+                Op::Call { callee, .. } if is_library(self.program.class(callee.class)) => self
+                    .model(callee)
+                    .makes_array()
+                    .then_some(Runtime::Library)?,
+                Op::Call { callee, .. } if callee.kind == CallKind::Static => {
+                    self.new_result(callee.method, depth)?
+                }
+                _ => return None,
+            };
+            Some(all.join(one))
         })
     }
 
     fn new_result(&mut self, factory: MethodId, depth: usize) -> Option<Runtime> {
-        if depth == MAX_FACTORY_DEPTH || is_library(self.declaring_class(factory)) {
+        if depth == MAX_FACTORY_DEPTH || is_library(self.program.declaring_class(factory)) {
             return None;
         }
         let body = self.body(factory);
@@ -112,8 +111,7 @@ fn may_store(program: &Program, method: &Method, field: &Field) -> bool {
             if stored.name == field.name)
     };
     let is_initialiser = method.name.starts_with('<');
-    (is_initialiser || !field.flags.is_final())
-        && matches!(program.code(method.id), Ok(Some(code)) if code.insns.iter().any(stores))
+    (is_initialiser || !field.flags.is_final()) && program.insns(method.id).iter().any(stores)
 }
 
 /// The top-level class, all of whose nested classes can store into each other's private fields.

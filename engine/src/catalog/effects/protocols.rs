@@ -34,7 +34,7 @@ impl Protocol {
             Families::ALL | Families::OBJECTS => None,
             Families::OTHER => Some(Self::Retained(ty)),
             _ => ty
-                .meets(Families::FUNCTION)
+                .intersects(Families::FUNCTION)
                 .then_some(Self::Retained(Families::FUNCTION)),
         }
     }

@@ -36,7 +36,7 @@ impl<'c> SourceFinder<'c> {
         let mut is_assigned = vec![false; code.registers.into()];
         let mut jumps = vec![SmallVec::new(); code.insns.len() + 1];
         for (at, insn) in (0..).zip(&code.insns) {
-            if let Some(flag) = destination(insn).and_then(|it| is_assigned.get_mut(it as usize)) {
+            if let Some(flag) = insn.dst().and_then(|it| is_assigned.get_mut(it as usize)) {
                 *flag = true;
             }
             for &target in insn.targets() {
@@ -94,7 +94,7 @@ impl<'c> SourceFinder<'c> {
                 match &self.code.insns[from as usize] {
                     Insn::CheckCast { object, class }
                         if *object == register && classifier.of_name(&class.name).is_empty() => {}
-                    insn if destination(insn) != Some(register) => pending.push((from, register)),
+                    insn if insn.dst() != Some(register) => pending.push((from, register)),
                     Insn::Move { src, .. } => {
                         if let Operand::Reg(src) = src {
                             pending.push((from, *src));
@@ -106,24 +106,5 @@ impl<'c> SourceFinder<'c> {
             }
         }
         found
-    }
-}
-
-fn destination(insn: &Insn) -> Option<Reg> {
-    match *insn {
-        Insn::Move { dst, .. }
-        | Insn::Load { dst, .. }
-        | Insn::Unary { dst, .. }
-        | Insn::Binary { dst, .. }
-        | Insn::GetField { dst, .. }
-        | Insn::GetStatic { dst, .. }
-        | Insn::ArrayLoad { dst, .. }
-        | Insn::ArrayLength { dst, .. }
-        | Insn::New { dst, .. }
-        | Insn::NewArray { dst, .. }
-        | Insn::InstanceOf { dst, .. }
-        | Insn::Invoke { dst, .. }
-        | Insn::InvokeDynamic { dst, .. } => Some(dst),
-        _ => None,
     }
 }

@@ -96,7 +96,7 @@ fn targets(fixpoint: &mut Fixpoint, callee: Callee) -> IndexSet<MethodId> {
             targets.truncate(1);
         }
     }
-    targets.retain(|&target| !is_library(fixpoint.declaring_class(target)));
+    targets.retain(|&target| !is_library(fixpoint.program.declaring_class(target)));
     targets
 }
 
