@@ -58,7 +58,7 @@ pub fn chosen_methods(program: &Program, classes: &[ClassId], names: &[String]) 
 }
 
 pub fn imports(program: &Program, method: MethodId) -> Imports<'_> {
-    let class = program.class(program.method(method).class);
+    let class = program.declaring_class(method);
     Imports::new(program, class.package(), program.jdk().major())
 }
 

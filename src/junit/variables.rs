@@ -93,10 +93,7 @@ impl Body<'_, '_> {
     /// Whether a step lists the answers of a stub.
     fn is_answers(&self, step: usize) -> bool {
         self.user(step)
-            .is_some_and(|(user, position)| match &self.invokable(user).action {
-                Action::Stub(stub) => position >= stub.constructor_parameters,
-                _ => false,
-            })
+            .is_some_and(|(user, position)| self.invokable(user).answerer(position).is_some())
     }
 
     /// Answers, and arrays of a generic type, exist in source only as a list of their elements.
@@ -120,7 +117,7 @@ impl Body<'_, '_> {
             // The call has to run before anything else is looked at.
             let is_checked_first = (self.test.checks.first())
                 .is_some_and(|check| check.step == step && check.via.is_none());
-            return !is_checked_first || matches!(self.invokable(step).action, Action::Stub(_));
+            return !is_checked_first || self.invokable(step).is_stub();
         }
         !self
             .user(step)

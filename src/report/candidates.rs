@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use serde::Serialize;
 
-use super::FORMAT_VERSION;
+use super::{FORMAT_VERSION, plural};
 
 /// One versioned object with an entry for each class.
 #[derive(Serialize)]
@@ -65,12 +65,8 @@ impl Display for ClassCandidates {
         for method in &self.methods {
             let count = method.candidates;
             let at_least = if method.complete { "" } else { "at least " };
-            let plural = if count == 1 { "" } else { "s" };
-            writeln!(
-                out,
-                "{}: {at_least}{count} candidate{plural}",
-                method.method
-            )?;
+            let candidates = plural(count, "candidate");
+            writeln!(out, "{}: {at_least}{candidates}", method.method)?;
             for sequence in &method.sequences {
                 writeln!(out, "  {}", sequence.join("; "))?;
             }

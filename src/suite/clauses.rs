@@ -97,11 +97,7 @@ fn branch_clauses(
     let case = &test.chosen.case;
     let about = |outcome: OutcomeId| &subject.goals.outcomes[outcome];
     let name = |method| &subject.program.method(method).name;
-    let called = subject
-        .catalog
-        .invokable(case.steps[case.len() - 1].call)
-        .method()
-        .map(name);
+    let called = (case.invokable(&subject.catalog, case.len() - 1).method()).map(name);
     let is_own = |outcome: OutcomeId| Some(name(about(outcome).method)) == called;
     let is_duty = |outcome: OutcomeId| {
         test.chosen
@@ -184,7 +180,7 @@ fn special_value(subject: &Subject, case: &Case, arg: &Arg) -> Option<String> {
                     .filter(|it| !it.starts_with(|first: char| first.is_ascii_digit()))?,
             }
         }
-        Arg::Result(step) => match subject.catalog.invokable(case.steps[step].call).action {
+        Arg::Result(step) => match case.invokable(&subject.catalog, step).action {
             Action::NewArray if case.steps[step].args.is_empty() => "Empty".into(),
             Action::Load(field) => words(&subject.program.field(field).name),
             _ => return None,

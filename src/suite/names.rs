@@ -18,7 +18,7 @@ pub fn assign_names(subject: &Subject, tests: &mut [Test]) {
     let catalog = &subject.catalog;
     tests.sort_by_cached_key(|test| {
         let case = &test.chosen.case;
-        let last = catalog.invokable(case.steps[case.len() - 1].call);
+        let last = case.invokable(catalog, case.len() - 1);
         let method = last.method().map(|method| subject.program.method(method));
         let owner = method.map(|method| subject.program.class(method.class));
         // Overloads stay together, where the first of them is declared.
@@ -146,7 +146,7 @@ fn distinguish(
 fn stem(subject: &Subject, test: &Test) -> String {
     let case = &test.chosen.case;
     let last = case.len() - 1;
-    let invokable = subject.catalog.invokable(case.steps[last].call);
+    let invokable = case.invokable(&subject.catalog, last);
     let action = prefix(subject, case) + &action_name(subject, invokable);
     let direct = test
         .checks

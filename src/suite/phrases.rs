@@ -56,7 +56,7 @@ pub fn prefix(subject: &Subject, case: &Case) -> String {
     };
     match last
         .receiver(catalog)
-        .map(|step| catalog.invokable(case.steps[step].call))
+        .map(|step| case.invokable(catalog, step))
     {
         Some(source) if source.has_receiver && !catalog.nest.contains(&owner) => {
             action_name(subject, source)

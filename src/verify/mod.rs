@@ -13,7 +13,6 @@ use std::time::Duration;
 
 use host::home::shown;
 use program::Withheld;
-use serde::Serialize;
 
 use jvm::{Event, Installation, Jvm, Silence};
 
@@ -57,7 +56,7 @@ struct Compilation {
     warnings: Vec<Warning>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct CompileError {
     /// Counted from 1, or 0 for an error that belongs to no line.
     pub line: usize,
@@ -65,7 +64,7 @@ pub struct CompileError {
 }
 
 /// A test goes on after most failed assertions, so it may fail once for each of its lines.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Failure {
     pub test: String,
     /// The line of the test method that was running. Unknown when the JVM went down.
@@ -75,8 +74,7 @@ pub struct Failure {
     pub message: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FailureKind {
     Assertion,
     Threw,
@@ -85,8 +83,7 @@ pub enum FailureKind {
     Exited,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum World {
     /// Source order, `assert` enabled, en_US and UTC.
     Plain,

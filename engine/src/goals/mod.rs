@@ -76,10 +76,7 @@ impl Goals {
             chosen: only_chosen_methods.then(|| reachable_from_targets(program, catalog)),
         };
         let ledger = Ledger::of(program, &catalog.nest);
-        let all = catalog
-            .nest
-            .iter()
-            .flat_map(|&class| program.methods_of(class));
+        let all = program.methods_in(&catalog.nest);
         let mut methods: IndexSet<MethodId> = all.map(|method| method.id).collect();
         let written = (methods.iter()).filter_map(|&it| Some((it, ledger.written(it)?)));
         let mut chains = match criteria.contains(Criterion::DefUse) {
@@ -189,24 +186,19 @@ fn is_on_class_path(program: &Program, method: MethodId) -> bool {
 
 /// The methods that a body names in calls and lambdas.
 fn callees(program: &Program, method: MethodId) -> impl Iterator<Item = MethodId> {
-    let code = program
-        .code(method)
-        .ok()
-        .flatten()
-        .filter(|_| is_on_class_path(program, method));
-    code.into_iter()
-        .flat_map(|code| &code.insns)
-        .filter_map(|insn| {
-            let named = match insn {
-                Insn::Invoke { method, .. } => method,
-                Insn::InvokeDynamic { site, .. } => match site.lambda_target()? {
-                    Handle::Method(_, method) | Handle::Constructor(method) => method,
-                    Handle::Field(_) => return None,
-                },
-                _ => return None,
-            };
-            program.resolve_method(named).ok()
-        })
+    let is_followed = is_on_class_path(program, method);
+    let insns = is_followed.then(|| program.insns(method));
+    insns.into_iter().flatten().filter_map(|insn| {
+        let named = match insn {
+            Insn::Invoke { method, .. } => method,
+            Insn::InvokeDynamic { site, .. } => match site.lambda_target()? {
+                Handle::Method(_, method) | Handle::Constructor(method) => method,
+                Handle::Field(_) => return None,
+            },
+            _ => return None,
+        };
+        program.resolve_method(named).ok()
+    })
 }
 
 /// The methods under test, with the private helpers and lambdas that only such methods can reach.

@@ -36,7 +36,7 @@ impl Mutants {
             by_sign: index_vec![Vec::new(); goals.outcomes.len()],
             ..Self::default()
         };
-        for method in nest.iter().flat_map(|&class| program.methods_of(class)) {
+        for method in program.methods_in(nest) {
             let (Some(watched), Ok(Some(code))) =
                 (goals.plan.methods.get(&method.id), program.code(method.id))
             else {

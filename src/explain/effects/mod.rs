@@ -164,7 +164,7 @@ impl<'a, 'p, 'n> Effects<'a, 'p, 'n> {
                     }
                 }
             }
-            for field in class.layout.iter().map(|&it| program.field(it)) {
+            for field in program.layout_of(class.id) {
                 let name = match &*holder {
                     _ if is_opaque => holder.clone(),
                     "this" if !self.state.names.contains(&field.name) => field.name.clone(),

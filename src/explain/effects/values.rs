@@ -74,7 +74,7 @@ impl Effects<'_, '_, '_> {
                 return Expr::Name(format!("{name}{{length = {length}}}"));
             }
             _ if class.is_on_class_path() => {
-                let fields = class.layout.iter().map(|&it| program.field(it));
+                let fields = program.layout_of(class.id);
                 let fields = fields.filter(|it| {
                     program.class(it.class).is_on_class_path() && !it.flags.is_synthetic()
                 });

@@ -247,7 +247,7 @@ fn is_only_called_by_tests(subject: &Subject, method: MethodId) -> bool {
     let name = &program.method(method).name;
     let watched = subject.goals.plan.methods.keys().copied();
     let called = catalog.invokables.iter().filter_map(|it| it.method());
-    let on_class_path = |&it: &MethodId| program.class(program.method(it).class).is_on_class_path();
+    let on_class_path = |&it: &MethodId| program.declaring_class(it).is_on_class_path();
     let bodies = watched
         .chain(called)
         .filter(on_class_path)

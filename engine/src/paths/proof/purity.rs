@@ -149,7 +149,7 @@ pub fn is_plain_formula(program: &Program, nest: &[ClassId], formula: &Formula) 
     !formula.any(&|it| match *it {
         Formula::Field(_, field) => !is_known(program, program.field(field)),
         Formula::Call(method, _) => {
-            let class = program.class(program.method(method).class);
+            let class = program.declaring_class(method);
             match class.is_on_class_path() {
                 true => !is_self_contained(program, nest, method, Claim::NoTest),
                 false => !is_value(program, class.id) && class.name != "java/lang/Math",

@@ -117,10 +117,7 @@ impl Shaper {
         } else if let Some(holds) = element(vm, class) {
             return Some(holds);
         } else {
-            let fields = vm.program.class(class).layout.iter();
-            fields
-                .map(|&it| vm.program.field(it))
-                .find(|it| it.offset == offset)
+            (vm.program.layout_of(class)).find(|it| it.offset == offset)
         };
         Some(field.map_or(Holds::Number(Sort::Long), holds))
     }
@@ -130,7 +127,7 @@ impl Shaper {
         let class = program.class(vm.heap.class_of(object));
         self.add(Tag::Object, class.fingerprint);
         let Some(element) = element(vm, class.id) else {
-            for field in class.layout.iter().map(|&it| program.field(it)) {
+            for field in program.layout_of(class.id) {
                 let value = vm.heap.get(object.field(field.offset));
                 self.value(vm, base, holds(field), value);
             }

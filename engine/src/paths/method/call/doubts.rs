@@ -46,8 +46,7 @@ impl MethodCall<'_, '_> {
                 && !state.is_from_run
                 && let Some((name, constant)) = constants.get(choices[0])
                 && let Some(constant) = constant.as_object()
-                && (vm.program.class(vm.heap.class_of(constant)).layout.iter())
-                    .map(|&it| vm.program.field(it))
+                && (vm.program.layout_of(vm.heap.class_of(constant)))
                     .filter(|it| vm.program.class(it.class).is_on_class_path())
                     .any(|it| reads.contains(&(constant.field(it.offset) as u32)))
                 && !statics::is_immutable(vm, constant)
