@@ -1,7 +1,7 @@
 //! Explores the paths of a scenario, and proves what none of them reaches.
 
 pub mod completeness;
-pub mod explorer;
+pub(crate) mod explorer;
 pub mod method;
 pub mod proof;
 pub mod statics;

@@ -54,7 +54,7 @@ impl<'a, 'p> MethodPaths<'a, 'p> {
     }
 
     /// Of the paths so far.
-    pub fn completeness(&self) -> &Completeness {
+    pub(super) fn completeness(&self) -> &Completeness {
         &self.explorer.completeness
     }
 

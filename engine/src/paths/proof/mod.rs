@@ -37,7 +37,7 @@ const BRISK_STEPS: u64 = 20_000;
 const CLASS_WORK: u64 = 12_000_000;
 
 /// Those of the `open` goals of the criteria that no code can reach.
-pub fn infeasible(
+pub(crate) fn infeasible(
     subject: &Subject,
     config: &Config,
     deadline: Deadline,

@@ -3,12 +3,13 @@
 use program::Type;
 use sjvm::Ref;
 use smallvec::{SmallVec, smallvec};
-use solver::{Primitive, Sort, UnaryOp};
+use solver::Primitive;
 
 use super::{CallSearch, Inputs};
 use crate::catalog::{Action, InvokableId, Literal, Parameter};
 use crate::harness::case::{Arg, Case, Step};
 use crate::harness::runner::Runner;
+use crate::harness::values::from_integer;
 use crate::paths::completeness::Cut;
 
 type Args = SmallVec<[Arg; 3]>;
@@ -19,21 +20,13 @@ pub struct ValuePool(pub Vec<i64>);
 
 impl ValuePool {
     fn literals(&self, literal: Literal) -> Vec<Arg> {
-        let bits = |ty, value: i64| match ty {
-            Primitive::Long => value as u64,
-            Primitive::Byte | Primitive::Char | Primitive::Short => {
-                UnaryOp::Convert(ty).apply(Sort::Int, i64::from(value as i32) as u64)
-            }
-            Primitive::Boolean => value as u64,
-            _ => UnaryOp::Convert(ty).apply(Sort::Long, value as u64),
-        };
         let values = match literal {
             Literal::Number(Primitive::Boolean) | Literal::Boxed(Primitive::Boolean) => &[0, 1][..],
             _ => &self.0,
         };
         let arg = |&value: &i64| match literal {
-            Literal::Number(ty) => Arg::Number(ty, bits(ty, value)),
-            Literal::Boxed(ty) => Arg::Boxed(ty, bits(ty, value)),
+            Literal::Number(ty) => Arg::Number(ty, from_integer(ty, value)),
+            Literal::Boxed(ty) => Arg::Boxed(ty, from_integer(ty, value)),
             Literal::Text => Arg::Text(value.to_string().encode_utf16().collect()),
         };
         values.iter().map(arg).collect()

@@ -6,21 +6,17 @@ mod tree;
 
 use program::MethodId;
 use rustc_hash::FxHashMap;
-use sjvm::Fork;
-use solver::{Answer, Effort, Model, Solver, TermId};
+use solver::{Model, Solver};
 
 use super::archive::Claims;
 use crate::catalog::InvokableId;
 use crate::harness::case::Case;
 use crate::harness::runner::{End, Mode, Runner};
 use crate::paths::completeness::Completeness;
-use crate::paths::explorer::{Scenario, ask};
+use crate::paths::explorer::Scenario;
 pub use arguments::{Assignments, ValuePool, offered_object};
 pub use scope::Scope;
 pub use tree::ConstraintTree;
-
-/// In a timed run, how often one task may give normal effort to one fork.
-const NORMAL_TRIES: u32 = 2;
 
 /// How much of one call is explored.
 #[derive(Clone, Copy, Debug)]
@@ -150,25 +146,6 @@ impl<'a, 'p, 's> CallSearch<'a, 'p, 's> {
             tries: FxHashMap::default(),
             failures: FxHashMap::default(),
         }
-    }
-
-    fn solve(&mut self, fork: &Fork, goal: TermId, insists: bool) -> Answer {
-        let is_open = fork.outcome.is_some_and(|it| !self.claims.is_covered(it));
-        let may_try_again =
-            insists || (is_open && self.tries.get(&fork.site) < Some(&NORMAL_TRIES));
-        let (first, second) = match insists {
-            true => (Effort::Normal, Effort::Hard),
-            false => (Effort::Quick, Effort::Normal),
-        };
-        let second = may_try_again.then_some(second).into_iter();
-        let second = second.inspect(|_| *self.tries.entry(fork.site).or_default() += 1);
-        let (vm, efforts) = (&self.runner.vm, [first].into_iter().chain(second));
-        let path = &vm.trace.path[..fork.position];
-        let answer = ask(self.solver, efforts, &vm.terms, path, goal);
-        if answer == Answer::Unknown && may_try_again {
-            self.runner.obstacles.unknown.extend(fork.outcome);
-        }
-        answer
     }
 
     /// Hands a path to the archive if it may be new there. That takes a concrete run, so the

@@ -6,17 +6,19 @@
 use rustc_hash::FxHashSet;
 use sjvm::{Fork, ForkKind, Vm};
 use smallvec::SmallVec;
-use solver::{Answer, Node, Relation, TermId};
+use solver::{Answer, Effort, Node, Relation, TermId};
 
 use super::{CallPath, CallSearch, Inputs};
 use crate::harness::case::Case;
 use crate::harness::inputs::Part;
 use crate::harness::runner::{End, Runner};
 use crate::paths::completeness::Cut;
-use crate::paths::explorer::{Explorer, Flip, Path, Policy, Split};
+use crate::paths::explorer::{Explorer, Flip, Path, Policy, Split, ask};
 
 type NodeName = u64;
 const ROOT: NodeName = 0;
+/// In a timed run, how often one task may give normal effort to one fork.
+const NORMAL_TRIES: u32 = 2;
 
 pub struct ConstraintTree {
     explorer: Explorer<Case, Turn>,
@@ -136,12 +138,23 @@ impl Policy<CallSearch<'_, '_, '_>> for Nodes {
             turn.excluded.push(pinned.map_or(0, |it| it.2));
         }
         self.queries += 1;
-        let before = search.solver.work();
-        let answer = search.solve(&fork, goal, self.wasted < bounds.patience);
+        let may_try_again = is_open && search.tries.get(&fork.site) < Some(&NORMAL_TRIES);
+        let (first, second) = match self.wasted < bounds.patience {
+            true => (Effort::Normal, Some(Effort::Hard)),
+            false => (Effort::Quick, may_try_again.then_some(Effort::Normal)),
+        };
+        let count = |_: &Effort| *search.tries.entry(fork.site).or_default() += 1;
+        let efforts = [first].into_iter().chain(second.into_iter().inspect(count));
+        let (vm, before) = (&search.runner.vm, search.solver.work());
+        let path = &vm.trace.path[..fork.position];
+        let answer = ask(search.solver, efforts, &vm.terms, path, goal);
         match answer {
             Answer::Model(_) => self.models += 1,
             Answer::Infeasible => {}
-            Answer::Unknown => self.wasted += search.solver.work() - before,
+            Answer::Unknown => {
+                self.wasted += search.solver.work() - before;
+                (search.runner.obstacles.unknown).extend(second.and(fork.outcome));
+            }
         }
         answer.into()
     }

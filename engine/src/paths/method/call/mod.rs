@@ -61,7 +61,7 @@ pub struct Leaf {
     /// With every variable that the run has met.
     pub witness: Witness,
     /// The term of each of those.
-    pub variables: Vec<TermId>,
+    pub(super) variables: Vec<TermId>,
     pub conditions: Vec<Condition>,
     /// The conditions that only say that the precondition holds.
     pub assumed: Vec<TermId>,
@@ -75,7 +75,7 @@ pub struct Leaf {
     /// Why the path has no result, or none that a real JVM is sure to share.
     pub stopped: Option<String>,
     pub(super) is_admitted: bool,
-    pub meets_goal: bool,
+    pub(crate) meets_goal: bool,
     /// Whether the conditions say all that it takes to get this result.
     pub is_exact: bool,
     pub(super) cuts: Vec<Cut>,
@@ -137,7 +137,7 @@ impl<'a, 'p> MethodCall<'a, 'p> {
         }
     }
 
-    pub fn work(&self) -> u64 {
+    pub(crate) fn work(&self) -> u64 {
         self.steps + self.solver.work()
     }
 
