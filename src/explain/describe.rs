@@ -15,6 +15,7 @@ use super::summary::Behaviour;
 use crate::java::Expr;
 
 pub fn path(call: &mut MethodCall, names: &mut Names, leaf: &Leaf) -> Draft {
+    names.variables = leaf.witness.variables().map(|it| it.0).collect();
     let conditions = simplify::conditions(call, names, leaf).into_iter();
     let conditions = conditions.map(|it| names.translator(&mut call.vm.terms).condition(it));
     Draft {

@@ -77,7 +77,7 @@ fn summarise(
     let (config, cache) = (solver::Config::default(), solver::Cache::default());
     let invocation = Invocation::of(asked.method, &asked.precondition.conjuncts);
     let solver = solver::Solver::new(&config, &cache).until(deadline);
-    let mut names = Names::new(vm.program, asked.method, state, bounds.length);
+    let mut names = Names::new(vm.program, asked.method, state);
     let mut paths = MethodPaths::new(vm, state, invocation, bounds, solver);
     let mut drafts = Vec::new();
     while let Some(leaf) = paths.next() {

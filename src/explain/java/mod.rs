@@ -19,24 +19,18 @@ const ELLIPSIS: &str = "...";
 pub struct Names<'a> {
     pub imports: Imports<'a>,
     state: &'a State,
-    variables: Vec<Variable>,
+    /// Those of the path that is being described, by their numbers.
+    pub variables: Vec<Variable>,
     /// Whether some text was cut short.
     pub is_abridged: bool,
 }
 
 impl<'a> Names<'a> {
-    pub fn new(
-        program: &'a Program,
-        method: MethodId,
-        state: &'a State,
-        max_length: usize,
-    ) -> Self {
+    pub fn new(program: &'a Program, method: MethodId, state: &'a State) -> Self {
         Self {
             imports: imports(program, method),
             state,
-            variables: (state.inputs.iter().enumerate())
-                .flat_map(|(at, it)| it.variables(at, max_length))
-                .collect(),
+            variables: Vec::new(),
             is_abridged: false,
         }
     }

@@ -99,7 +99,11 @@ impl Input {
     }
 
     /// Those of the input at this position. A length comes before the elements.
-    pub fn variables(&self, input: usize, max_length: usize) -> impl Iterator<Item = Variable> {
+    pub(super) fn variables(
+        &self,
+        input: usize,
+        max_length: usize,
+    ) -> impl Iterator<Item = Variable> {
         let sequence = |ty| {
             let elements = (0..max_length).map(|at| (Part::Element(at), ty));
             Vec::from_iter([(Part::Length, Primitive::Int)].into_iter().chain(elements))
