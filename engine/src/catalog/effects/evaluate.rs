@@ -21,34 +21,32 @@ pub struct Evaluation<'f, 'p> {
     pub footprint: Footprint,
 }
 
-impl<'f, 'p> Evaluation<'f, 'p> {
-    pub fn run(
-        fixpoint: &'f mut Fixpoint<'p>,
-        index: usize,
-        node: Node,
-        footprint: Footprint,
-    ) -> Footprint {
-        let mut this = Self {
-            fixpoint,
-            index,
-            footprint,
-        };
-        match node {
-            Node::Body {
-                method,
-                library_arguments,
-            } => this.body(method, library_arguments),
-            Node::Dispatch(ty, method) => this.dispatch(ty, method),
-            Node::Overrides(class, mode) => this.overrides(class, mode),
-            Node::Protocol(protocol) => this.protocol(protocol),
-            Node::Statement { method, receiver } => {
-                this.statement(CallKind::Virtual, method, receiver);
-            }
-            Node::Exactly(method) => this.statement(CallKind::Special, method, None),
-        }
-        this.footprint
+pub fn footprint(
+    fixpoint: &mut Fixpoint,
+    index: usize,
+    node: Node,
+    footprint: Footprint,
+) -> Footprint {
+    let mut it = Evaluation {
+        fixpoint,
+        index,
+        footprint,
+    };
+    match node {
+        Node::Body {
+            method,
+            library_arguments,
+        } => it.body(method, library_arguments),
+        Node::Dispatch(ty, method) => it.dispatch(ty, method),
+        Node::Overrides(class, mode) => it.overrides(class, mode),
+        Node::Protocol(protocol) => it.protocol(protocol),
+        Node::Statement { method, receiver } => it.statement(CallKind::Virtual, method, receiver),
+        Node::Exactly(method) => it.statement(CallKind::Special, method, None),
     }
+    it.footprint
+}
 
+impl Evaluation<'_, '_> {
     fn statement(&mut self, kind: CallKind, method: MethodId, receiver: Option<ClassId>) {
         let declared = self.fixpoint.program.method(method);
         let class = receiver.unwrap_or(declared.class);

@@ -9,7 +9,6 @@ use program::{ClassId, FieldId, Method, MethodId, OBJECT, Program};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::body::{Body, Callee, argument_families};
-use super::evaluate::Evaluation;
 use super::families::{Classifier, Families, is_library};
 use super::instances::Instances;
 use super::library::Model;
@@ -58,6 +57,9 @@ impl Node {
     }
 }
 
+/// Takes a node, after its number, and adds to its footprint so far.
+type Evaluate = fn(&mut Fixpoint, usize, Node, Footprint) -> Footprint;
+
 #[derive(Default)]
 struct State {
     footprint: Rc<Footprint>,
@@ -69,6 +71,7 @@ struct State {
 /// Nodes and locations are numbered in the order of discovery, which depends only on the code.
 pub struct Fixpoint<'p> {
     pub program: &'p Program,
+    evaluate: Evaluate,
     pub classifier: Classifier<'p>,
     pub locations: Locations<'p>,
     pub owners: FxHashMap<FieldId, Option<Runtime>>,
@@ -90,9 +93,10 @@ pub struct Fixpoint<'p> {
 }
 
 impl<'p> Fixpoint<'p> {
-    pub fn new(program: &'p Program, subject: Option<ClassId>) -> Self {
+    pub fn new(program: &'p Program, subject: Option<ClassId>, evaluate: Evaluate) -> Self {
         Self {
             program,
+            evaluate,
             classifier: Classifier::new(program),
             locations: Locations::new(program),
             owners: FxHashMap::default(),
@@ -159,7 +163,7 @@ impl<'p> Fixpoint<'p> {
             while let Some(&next) = self.pending.range(..below).next_back() {
                 solver::cancel::checkpoint();
                 let known = self.nodes.len();
-                self.evaluate(next);
+                self.update(next);
                 below = if self.nodes.len() > known {
                     usize::MAX
                 } else {
@@ -169,12 +173,12 @@ impl<'p> Fixpoint<'p> {
         }
     }
 
-    fn evaluate(&mut self, index: usize) {
+    fn update(&mut self, index: usize) {
         self.pending.remove(&index);
         let (&node, state) = self.nodes.get_index(index).expect("nodes stay");
         self.depth = state.depth;
         let footprint = Footprint::clone(&state.footprint);
-        let footprint = Evaluation::run(self, index, node, footprint);
+        let footprint = (self.evaluate)(self, index, node, footprint);
         let state = &mut self.nodes[index];
         if footprint != *state.footprint {
             state.footprint = Rc::new(footprint);

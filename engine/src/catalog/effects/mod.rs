@@ -5,6 +5,7 @@
 //! through a write that is reported. Class initialisers, reflection and natives have no effects.
 
 mod body;
+mod callbacks;
 mod evaluate;
 mod families;
 mod fixpoint;
@@ -44,7 +45,7 @@ pub struct EffectAnalysis<'p> {
 impl<'p> EffectAnalysis<'p> {
     /// `subject` is the class under test, then its nested classes.
     pub fn new(program: &'p Program, subject: &[ClassId]) -> Self {
-        let mut fixpoint = Fixpoint::new(program, subject.first().copied());
+        let mut fixpoint = Fixpoint::new(program, subject.first().copied(), evaluate::footprint);
         for &class in subject {
             fixpoint.instantiate(class);
             for method in program.methods_of(class) {
