@@ -37,7 +37,7 @@ fn lighter_cases(runner: &Runner, case: &Case) -> Vec<Case> {
         let mut option = case.clone();
         change(&mut option);
         option.drop_unused(catalog);
-        options.extend(Some(option).filter(|it| it.len() > 0));
+        options.extend(Some(option).filter(|it| !it.is_empty()));
     };
     for at in (0..case.len() - 1).rev() {
         offer(&|case| {
