@@ -204,6 +204,20 @@ impl Program {
         nest
     }
 
+    /// The classes that can name a class's private members. `None` if one around it is missing.
+    pub fn nestmates(&self, mut class: ClassId) -> Option<Vec<ClassId>> {
+        loop {
+            let inner = self.class(class);
+            let attributes = &inner.attributes;
+            let outer = attributes.nesting.as_ref().and_then(|it| it.outer.as_ref());
+            match outer.or(attributes.enclosing.as_ref()) {
+                Some(outer) if outer.len() < inner.name.len() => class = self.load(outer).ok()?,
+                Some(_) => return None,
+                None => return Some(self.nest(class)),
+            }
+        }
+    }
+
     /// The class that a member class is declared in.
     pub fn outer_class(&self, class: ClassId) -> Option<ClassId> {
         self.load(

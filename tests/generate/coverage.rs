@@ -5,7 +5,7 @@ use std::fs;
 use crate::run::{fixtures, generate};
 
 #[test]
-fn library_classes_reach_four_fifths_of_their_branches() {
+fn library_classes_come_within_one_branch_of_what_tests_reach() {
     let jars = judge::jars(&[
         "org.apache.commons:commons-lang3:3.12.0",
         "org.apache.commons:commons-collections4:4.2",
@@ -15,8 +15,14 @@ fn library_classes_reach_four_fifths_of_their_branches() {
         "org.apache.commons.lang3.math.Fraction",
         "org.apache.commons.collections4.queue.CircularFifoQueue",
     ];
-    for coverage in generate(&jars, &classes, &["--rounds", "10"]).judged() {
-        assert!(5 * coverage.covered >= 4 * coverage.total, "{coverage:?}");
+    let judged = generate(&jars, &classes, &["--rounds", "15"]).judged();
+    // What the corpus's benchmark reaches at its full budget.
+    for (class, (covered, total)) in classes.into_iter().zip([(172, 184), (58, 66)]) {
+        let coverage = judged.iter().find(|it| it.class == class).unwrap();
+        assert!(
+            coverage.total == total && coverage.covered + 1 >= covered,
+            "{coverage:?}"
+        );
     }
 }
 

@@ -48,8 +48,7 @@ fn stored(program: &Program, method: MethodId) -> impl Iterator<Item = FieldId> 
 
 /// Whether the code of its own source file assigns a field.
 pub fn is_assigned(program: &Program, field: &Field) -> bool {
-    let outermost = std::iter::successors(Some(field.class), |&it| program.outer_class(it)).last();
-    let mut nest = program.nest(outermost.unwrap_or(field.class));
+    let mut nest = (program.nestmates(field.class)).unwrap_or_else(|| program.nest(field.class));
     nest.push(field.class);
     let mut methods = program.methods_in(&nest);
     field.constant.is_some() || methods.any(|it| stored(program, it.id).any(|it| it == field.id))

@@ -76,8 +76,8 @@ impl<'p> Usages<'p> {
     /// subject's, as the first two parts of their packages' names tell.
     fn classes_around(&mut self, field: &Field) -> Vec<ClassId> {
         let program = self.program;
-        let outer = std::iter::successors(Some(field.class), |&it| program.outer_class(it));
-        let mut classes = program.nest(outer.take(16).last().unwrap_or(field.class));
+        let mut classes =
+            (program.nestmates(field.class)).unwrap_or_else(|| program.nest(field.class));
         let class = program.class(field.class);
         if field.flags.is_private() || !field.flags.is_static() || !class.is_on_class_path() {
             return classes;

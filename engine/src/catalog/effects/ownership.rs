@@ -2,7 +2,7 @@
 //! other such field. Two owning fields never hold the same object, and an object that is new has
 //! only new ones in them.
 
-use program::{CallKind, ClassId, Field, FieldId, Insn, Method, MethodId, Program};
+use program::{CallKind, Field, FieldId, Insn, Method, MethodId, Program};
 
 use super::body::{Body, Op};
 use super::families::is_library;
@@ -30,7 +30,7 @@ impl Fixpoint<'_> {
         let classes = match field.flags {
             _ if !class.is_on_class_path() => return None,
             flags if flags.is_final() => vec![class.id],
-            flags if flags.is_private() => program.nest(outermost(program, class.id)?),
+            flags if flags.is_private() => program.nestmates(class.id)?,
             _ => return None,
         };
         let mut owned = Runtime::Inert;
@@ -112,18 +112,4 @@ fn may_store(program: &Program, method: &Method, field: &Field) -> bool {
     };
     let is_initialiser = method.name.starts_with('<');
     (is_initialiser || !field.flags.is_final()) && program.insns(method.id).iter().any(stores)
-}
-
-/// The top-level class, all of whose nested classes can store into each other's private fields.
-fn outermost(program: &Program, mut class: ClassId) -> Option<ClassId> {
-    loop {
-        let inner = program.class(class);
-        let attributes = &inner.attributes;
-        let outer = attributes.nesting.as_ref().and_then(|it| it.outer.as_ref());
-        match outer.or(attributes.enclosing.as_ref()) {
-            Some(outer) if outer.len() < inner.name.len() => class = program.load(outer).ok()?,
-            Some(_) => return None,
-            None => return Some(class),
-        }
-    }
 }
