@@ -76,3 +76,86 @@ class Dormant {
         return System.nanoTime() + 1;
     }
 }
+
+/** As for {@link Dormant}, by the state of the JVM or of other classes. */
+class Ambient {
+    enum Size {
+        SMALL(Limits.size);
+
+        final int limit;
+
+        Size(int limit) {
+            this.limit = limit;
+        }
+    }
+
+    static int constant(Size size) {
+        return size.limit == 9 ? 77 : 0;
+    }
+
+    static int counted() {
+        return Ticket.NUMBER == 2 ? 77 : 0;
+    }
+
+    static int relayed() {
+        return Relay.SIZE == 9 ? 77 : 0;
+    }
+
+    static int loader() {
+        return Thread.currentThread().getContextClassLoader() == null ? 77 : 0;
+    }
+
+    static int pooled() {
+        return java.util.concurrent.ForkJoinTask.inForkJoinPool() ? 77 : 0;
+    }
+
+    static int named() {
+        return Ambient.class.getModule().isNamed() ? 77 : 0;
+    }
+
+    static int cookies() {
+        return java.net.CookieHandler.getDefault() != null ? 77 : 0;
+    }
+
+    static int broken() {
+        return System.out.checkError() ? 77 : 0;
+    }
+
+    static int merged() {
+        return System.out == System.err ? 77 : 0;
+    }
+
+    static int optional(boolean isNeeded) {
+        try {
+            return Relay.none();
+        } catch (NoClassDefFoundError e) {
+            return isNeeded ? 77 : 0;
+        }
+    }
+
+    /** The one branch that is proved, and the last, so the others were tried too. */
+    static int never(int n) {
+        return n > 5 && n < 3 ? 1 : 0;
+    }
+}
+
+class Limits {
+    static int size = 3;
+    static final java.util.concurrent.atomic.AtomicInteger TICKETS = new java.util.concurrent.atomic.AtomicInteger();
+}
+
+class Ticket {
+    static final int NUMBER = Limits.TICKETS.incrementAndGet();
+}
+
+class Copy {
+    static final int SIZE = Limits.size;
+}
+
+class Relay {
+    static final int SIZE = Copy.SIZE;
+
+    static int none() {
+        return 0;
+    }
+}

@@ -149,3 +149,16 @@ fn what_only_another_program_can_reach_is_not_proved_infeasible() {
         );
     }
 }
+
+#[test]
+fn the_state_of_the_jvm_and_of_other_classes_is_no_constant() {
+    let report = proved("Ambient", "branch");
+
+    let open = list(&report["open_branches"]);
+    let proved = open.iter().filter(|it| it["reason"] == "infeasible");
+    let proved = Vec::from_iter(proved.map(|it| text(&it["method"])));
+    assert!(
+        open.len() > 10 && proved.len() == 1 && proved[0].contains("never"),
+        "{report}"
+    );
+}

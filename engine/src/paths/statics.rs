@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use program::{
     CallKind, ClassId, Code, Field, Insn, Kind, Method, MethodId, Operand, Program, Reg, Shape,
 };
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sjvm::{Ref, Value, Vm};
 
 /// How many methods [`called_from`] looks into.
@@ -53,27 +53,31 @@ pub fn name(program: &Program, field: &Field) -> String {
 
 /// Whether other code can change a static field of an initialised class, or what it leads to.
 pub fn is_changeable(vm: &Vm, field: &Field) -> bool {
+    varies(vm, field, &mut FxHashMap::default())
+}
+
+/// `known` holds the answers of [`initialiser_varies`].
+fn varies(vm: &Vm, field: &Field, known: &mut FxHashMap<ClassId, bool>) -> bool {
     let Some(statics) = vm.statics_of(field.class) else {
         return true;
     };
     let value = vm.heap.get(statics.field(field.offset));
-    let has_fixed_contents = || match value.as_object().filter(|_| field.is_reference()) {
-        Some(object) => is_frozen(
-            vm,
-            object,
-            is_table(vm, field, object),
-            &mut FxHashSet::default(),
-        ),
-        None => true,
-    };
+    let object = value.as_object().filter(|_| field.is_reference());
+    let is_computed = field.constant.is_none() && !field.flags.is_synthetic();
     !is_set_once(vm.program, field)
-        || is_initialised_from_variable(vm.program, field)
-        || !has_fixed_contents()
+        || (is_computed && initialiser_varies(vm, field.class, known))
+        || object.is_some_and(|it| {
+            !is_frozen(vm, it, is_table(vm, field, it), &mut FxHashSet::default())
+        })
 }
 
-/// Whether nothing can change an object, or any that it leads to.
-pub fn is_immutable(vm: &Vm, object: Ref) -> bool {
-    is_frozen(vm, object, false, &mut FxHashSet::default())
+/// Whether other code can change an enum's constant, or what it is made of.
+pub fn is_changeable_constant(vm: &Vm, constant: Ref) -> bool {
+    let mut classes = vm.program.supertypes(vm.heap.class_of(constant));
+    !is_frozen(vm, constant, false, &mut FxHashSet::default())
+        || classes.any(|it| {
+            it.is_on_class_path() && initialiser_varies(vm, it.id, &mut FxHashMap::default())
+        })
 }
 
 /// Whether only the constructors or the initialiser of its class write a field.
@@ -98,21 +102,27 @@ pub fn is_set_once(program: &Program, field: &Field) -> bool {
             }))
 }
 
-/// Such a field keeps what another class's variable held when its own class was first used.
-fn is_initialised_from_variable(program: &Program, field: &Field) -> bool {
-    let initialiser = program.declared_method(field.class, "<clinit>", "()V");
-    let Some(initialiser) =
-        initialiser.filter(|_| field.constant.is_none() && !field.flags.is_synthetic())
-    else {
+/// Whether a class keeps what another class's variable held when it was first used.
+fn initialiser_varies(vm: &Vm, class: ClassId, known: &mut FxHashMap<ClassId, bool>) -> bool {
+    let program = vm.program;
+    let Some(initialiser) = program.declared_method(class, "<clinit>", "()V") else {
         return false;
     };
+    if let Some(&varies) = known.get(&class) {
+        return varies;
+    }
+    // What the initialisers in a cycle see depends on which runs first.
+    known.insert(class, true);
     let methods = called_from(program, initialiser.id);
-    let mut named = methods.iter().flat_map(|&it| named_by(program, it));
-    named.any(|it| {
-        it.class != field.class
-            && program.class(it.class).is_on_class_path()
-            && !is_set_once(program, it)
-    })
+    let named = methods.iter().flat_map(|&it| named_by(program, it));
+    let answer = named
+        .filter(|it| it.class != class && program.class(it.class).is_on_class_path())
+        .any(|it| match vm.statics_of(it.class) {
+            Some(_) => varies(vm, it, known),
+            None => !is_set_once(program, it),
+        });
+    known.insert(class, answer);
+    answer
 }
 
 /// `is_private` says that an array, if this is one, is never written.

@@ -1,6 +1,7 @@
 //! What a path took for granted, beyond its inputs. A proof has to answer for each of these.
 
 use indexmap::IndexSet;
+use program::analysis::sides::library::tells_of_jvm;
 use program::{ClassId, FieldId, Insn, Operand};
 
 use crate::machine::op::Op;
@@ -42,22 +43,30 @@ impl Vm<'_> {
     pub(crate) fn hides_premise(&self, op: &Op) -> bool {
         self.settings.notes_premises
             && (matches!(*op, Op::GetStatic { class, .. } if self.program.class(class).is_on_class_path())
-                || self.asks_for_interrupt())
+                || self.asks_about_jvm())
     }
 
-    /// Whoever calls may have set the thread's flag.
-    fn asks_for_interrupt(&self) -> bool {
-        self.linked
-            .place(self.thread.pc)
-            .is_some_and(|(linked, _)| {
-                matches!(&*linked.method.name, "isInterrupted" | "interrupted")
-                    && self.program.class(linked.method.class).name == "java/lang/Thread"
-            })
+    /// Whether the running instruction asks what whoever calls, or starts the JVM, may have set.
+    fn asks_about_jvm(&self) -> bool {
+        let (program, Some((linked, at))) = (self.program, self.linked.place(self.thread.pc))
+        else {
+            return false;
+        };
+        let host = program.class(linked.method.class);
+        match linked.code.and_then(|it| it.insns.get(at as usize)) {
+            Some(Insn::Invoke { method, .. }) if host.is_on_class_path() => (program
+                .resolve_method(method))
+            .is_ok_and(|it| tells_of_jvm(program, program.method(it))),
+            _ => {
+                host.name == "java/lang/Thread"
+                    && matches!(&*linked.method.name, "isInterrupted" | "interrupted")
+            }
+        }
     }
 
     /// Comes before an instruction of `host` runs.
     pub(crate) fn note_premise(&mut self, insn: &Insn, host: ClassId) -> Run<()> {
-        self.events.read_surroundings |= self.asks_for_interrupt();
+        self.events.read_surroundings |= self.asks_about_jvm();
         match *insn {
             Insn::If {
                 a,

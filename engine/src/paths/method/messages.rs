@@ -49,6 +49,10 @@ fn message(program: &Program, code: &Code, start: usize) -> Option<(u32, Moment)
         Insn::GetStatic { field, .. } if field.class.name == "java/lang/System" => {}
         _ => return None,
     }
+    let prints = |method: &MethodRef| {
+        method.class.name == PRINT_STREAM
+            && (method.name.starts_with("print") || method.name == "format")
+    };
     let formats = |method: &MethodRef| match (&*method.class.name, &*method.name) {
         ("java/lang/StringBuilder", "<init>" | "append" | "toString") => true,
         (STRING, "valueOf" | "format" | "formatted" | "concat") => true,
@@ -61,7 +65,7 @@ fn message(program: &Program, code: &Code, start: usize) -> Option<(u32, Moment)
     for (at, insn) in (0..).zip(&code.insns).skip(start + 1) {
         let is_formatting = match insn {
             Insn::Throw { .. } => return Some((at, Moment::Before)),
-            Insn::Invoke { method, .. } if method.class.name == PRINT_STREAM => {
+            Insn::Invoke { method, .. } if prints(method) => {
                 return Some((at, Moment::After));
             }
             Insn::Invoke { method, .. } => formats(method),

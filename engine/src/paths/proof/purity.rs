@@ -1,6 +1,8 @@
 //! Whether all that a call can depend on is an input. Only then do its paths prove something.
 
-use program::{CallKind, ClassId, Code, Field, Insn, MethodId, Program, STRING, Shape, unboxed};
+use program::{
+    CallKind, ClassId, Code, Field, Handler, Insn, MethodId, Program, STRING, Shape, unboxed,
+};
 use sjvm::Formula;
 
 use crate::paths::statics::{called_from, escapes};
@@ -102,8 +104,17 @@ pub fn is_self_contained(
         && parameters.all(|it| it.is_ok_and(|it| is_value(program, it)))
         && !depends_on_subclass
         && bodies.len() < MAX_METHODS
+        && !inspects_stream(&bodies)
         && bodies.iter().all(|it| it.insns.iter().all(is_plain))
         && (claim == Claim::NoTest || !goes_beyond_tests(program, method, &bodies))
+}
+
+/// Any code can replace `System.out`, so printing is all that may be done with it.
+fn inspects_stream(bodies: &[&Code]) -> bool {
+    let insns = || bodies.iter().flat_map(|it| &it.insns);
+    let is_stream = |insn: &Insn| matches!(insn, Insn::GetStatic { field, .. } if field.descriptor == "Ljava/io/PrintStream;");
+    insns().any(is_stream)
+        && insns().any(|it| it.compares_objects() || matches!(it, Insn::InstanceOf { .. }))
 }
 
 /// Whether the code of an instance method cannot tell the class of its receiver.
@@ -117,7 +128,7 @@ fn only_uses_fields(code: &Code) -> bool {
 }
 
 /// Whether this code may go a way in some program that it cannot go in a test: beside another
-/// thread, without `-ea`, where the JDK fails, or for a string of more than 2^29 characters.
+/// thread, without `-ea`, where the JDK or the JVM fails, or for a string of more than 2^29 characters.
 fn goes_beyond_tests(program: &Program, method: MethodId, bodies: &[&Code]) -> bool {
     let is_text = |descriptor: &str| descriptor.contains("Ljava/lang/String;");
     let mut parameters = program.method(method).descriptor.split(')');
@@ -142,7 +153,12 @@ fn goes_beyond_tests(program: &Program, method: MethodId, bodies: &[&Code]) -> b
             _ => {}
         }
     }
-    asks_jdk && (has_text || bodies.iter().any(|it| !it.handlers.is_empty()))
+    let mut handlers = bodies.iter().flat_map(|it| &it.handlers);
+    let catches_error = |handler: &Handler| {
+        let caught = handler.catches.as_ref().map(|it| program.resolve_class(it));
+        caught.is_some_and(|it| !it.is_ok_and(|it| program.extends(it, "java/lang/Exception")))
+    };
+    (asks_jdk && has_text) || handlers.any(|it| asks_jdk || catches_error(it))
 }
 
 pub fn is_plain_formula(program: &Program, nest: &[ClassId], formula: &Formula) -> bool {

@@ -86,6 +86,31 @@ const CONTACTS: &[(&str, &str, Contact)] = &[
     ("org/w3c/dom/*", "", Clear),
 ];
 
+/// In the form of [`CONTACTS`]. What no row names is taken to tell of the JVM.
+#[rustfmt::skip]
+const JVM_STATE: &[(&str, &str, bool)] = &[
+    ("java/lang/System", "getSecurityManager", true),
+    ("java/lang/Class", "forName getClassLoader getModule getPackage getProtectionDomain getSigners", true),
+    ("java/lang/ThreadLocal", "", false),
+    ("java/lang/Thread*", "", true),
+    ("java/lang/ClassLoader", "", true),
+    ("java/lang/Module*", "", true),
+    ("java/lang/Package", "", true),
+    ("java/lang/Runtime", "", true),
+    ("java/lang/StackWalker", "", true),
+    ("java/lang/*", "", false),
+    ("java/io/PrintStream", "checkError", true),
+    ("java/io/*", "", false),
+    ("java/util/ServiceLoader", "", true),
+    ("java/util/concurrent/ForkJoin*", "", true),
+    ("java/util/*", "", false),
+    ("java/math/*", "", false),
+    ("java/net/URI", "", false),
+    ("java/nio/*", "", false),
+    ("java/text/*", "", false),
+    ("java/time/*", "", false),
+];
+
 /// These open a file if their first argument names one.
 const OPENERS: [(&str, Contact); 4] = [
     ("java/io/PrintStream", Unknown),
@@ -148,12 +173,24 @@ pub fn contact(program: &Program, method: &Method) -> Contact {
     {
         return contact;
     }
-    let row = CONTACTS.iter().find(|(pattern, methods, _)| {
+    look_up(CONTACTS, class, &method.name).unwrap_or(Unknown)
+}
+
+/// Whether a method of the JDK may answer with the state of the JVM that runs it, such as its
+/// threads and loaders. What the SJVM's natives mark, such as properties, is left to them.
+pub fn tells_of_jvm(program: &Program, method: &Method) -> bool {
+    is_jdk(program, method.class)
+        && !program.extends(method.class, "java/lang/Throwable")
+        && look_up(JVM_STATE, &program.class(method.class).name, &method.name).unwrap_or(true)
+}
+
+fn look_up<T: Copy>(table: &[(&str, &str, T)], class: &str, name: &str) -> Option<T> {
+    let row = table.iter().find(|(pattern, methods, _)| {
         let prefix = pattern.strip_suffix('*');
         prefix.map_or(class == *pattern, |it| class.starts_with(it))
-            && (methods.is_empty() || methods.split_whitespace().any(|it| it == method.name))
+            && (methods.is_empty() || methods.split_whitespace().any(|it| it == name))
     });
-    row.map_or(Unknown, |row| row.2)
+    row.map(|it| it.2)
 }
 
 /// Whether a method is one of those that throw to reject a value.

@@ -49,7 +49,7 @@ impl MethodCall<'_, '_> {
                 && (vm.program.layout_of(vm.heap.class_of(constant)))
                     .filter(|it| vm.program.class(it.class).is_on_class_path())
                     .any(|it| reads.contains(&(constant.field(it.offset) as u32)))
-                && !statics::is_immutable(vm, constant)
+                && statics::is_changeable_constant(vm, constant)
             {
                 doubts.push(Cut::StaticState(name.clone()));
             }
