@@ -140,7 +140,8 @@ fn place_of_drafts(path: &Path) -> (&Path, String) {
 
 /// A run that was killed between writing and renaming has left its draft.
 pub fn remove_drafts(path: &Path) {
-    let (folder, prefix) = place_of_drafts(path);
+    let Ok(path) = behind_links(path) else { return };
+    let (folder, prefix) = place_of_drafts(&path);
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let name = entry.file_name();
         if (name.to_str()).is_some_and(|it| it.starts_with(&prefix) && it.ends_with(DRAFT_SUFFIX)) {
