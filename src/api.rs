@@ -79,12 +79,12 @@ impl Generator {
             cancel: &Cancel::default(),
             on_event: &|_| {},
         };
-        let (report, suite) = Session::open(&input, client)
+        let (report, source) = Session::open(&input, client)
             .and_then(|mut session| session.suite(class, &recipe, client))
             .map_err(Error::of)?;
         let reason = report.reason.unwrap_or_default();
         Ok(Suite {
-            source: (suite.ok_or_else(|| Error(format!("{class} got no suite: {reason}")))?).source,
+            source: source.ok_or_else(|| Error(format!("{class} got no suite: {reason}")))?,
             tests: report.tests,
             branches: report.branches,
             branches_covered: report.branches_covered,

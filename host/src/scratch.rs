@@ -35,11 +35,8 @@ impl Scratch {
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         // A JVM names its folder by the real path, and we must know that in its messages.
         let parent = std::env::temp_dir();
-        let parent = if cfg!(unix) {
-            parent.canonicalize()?
-        } else {
-            parent
-        };
+        #[cfg(unix)]
+        let parent = parent.canonicalize()?;
         let folder = builder.prefix(PREFIX).tempdir_in(parent)?;
         // The file gets its name once it is locked, so no other run can take us for dead.
         let lock = tempfile::NamedTempFile::new_in(&folder)?;
@@ -93,11 +90,8 @@ pub fn remove_all() {
 
 /// Removes the folders of this user's runs that were killed.
 pub fn clear_abandoned() {
-    for entry in fs::read_dir(std::env::temp_dir())
-        .into_iter()
-        .flatten()
-        .flatten()
-    {
+    let listing = fs::read_dir(std::env::temp_dir());
+    for entry in listing.into_iter().flatten().flatten() {
         let (folder, name) = (entry.path(), entry.file_name());
         if name.as_encoded_bytes().starts_with(PREFIX.as_bytes())
             && entry.metadata().is_ok_and(|it| it.is_dir() && is_ours(&it))

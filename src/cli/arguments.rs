@@ -1,27 +1,27 @@
 //! The commands.
 
-use clap::{Parser, Subcommand};
+use clap::Parser;
+
+use super::flags;
+use crate::session::settings::{FLAGS, INPUT};
 
 /// Reads compiled Java classes and writes JUnit suites for them.
 #[derive(Parser)]
 #[command(name = "suitesmith", version)]
-pub struct Cli {
-    #[command(subcommand)]
-    pub command: Command,
-}
-
-#[derive(Subcommand)]
 pub enum Command {
     /// Write a JUnit suite for each class
     #[command(
+        args = FLAGS.iter().map(flags::argument),
         after_help = "Exit codes: 0 suites written, 1 some class got none, 2 the input cannot be used, 3 findings with --fail-on-findings."
     )]
-    Generate(super::generate::Generate),
+    Generate,
     /// Generate each suite again as its header records, and show what differs
     #[command(
+        args = flags::input().chain([flags::named("out").help_heading(INPUT)]),
+        mut_arg(flags::named("method").get_id(), |flag| flag.hide(true)),
         after_help = "Exit codes: 0 all suites are up to date, 1 some suite is not, 2 the input cannot be used."
     )]
-    Check(super::check::Check),
+    Check,
     /// List the candidate sequences for each method, and what each reduction removed
     Sequences(super::inspect::Sequences),
     /// Write the define-use, store-load and return-argument graphs

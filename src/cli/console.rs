@@ -4,12 +4,18 @@ use std::io::{self, ErrorKind, Write};
 use std::sync::OnceLock;
 
 use host::home;
+use serde::Serialize;
 
 static FAILURE: OnceLock<io::Error> = OnceLock::new();
 
 /// A failure is kept for the end of the run, since it is no reason to stop writing suites.
 pub fn print(text: &str) {
     printed(writeln!(io::stdout(), "{text}"));
+}
+
+pub fn print_json(value: &impl Serialize) {
+    let text = serde_json::to_string_pretty(value).map_err(io::Error::from);
+    printed(text.and_then(|text| writeln!(io::stdout(), "{text}")));
 }
 
 /// Takes the result of a write to stdout. A reader that has gone away, such as `head`, lacks nothing.

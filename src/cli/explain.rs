@@ -7,7 +7,7 @@ use clap::builder::RangedU64ValueParser;
 use program::{ClassId, Program};
 use sjvm::Limits;
 
-use super::{Outcome, flags, print};
+use super::{Outcome, flags, print, print_json};
 use crate::explain::{self, Bounds, Request};
 use crate::session::settings::Recipe;
 use crate::session::settings::values::duration;
@@ -66,18 +66,7 @@ fn up_to(most: u64) -> RangedU64ValueParser<usize> {
 
 impl Paths {
     pub fn run(&self, program: &Program, classes: &[ClassId], recipe: &Recipe) -> Outcome {
-        let methods = explain::chosen_methods(program, classes, &recipe.methods);
-        let explanation = explain::explain(program, &methods, &self.request(recipe))?;
-        print(&if self.json {
-            explanation.json()?
-        } else {
-            explanation.to_string()
-        });
-        Ok(ExitCode::SUCCESS)
-    }
-
-    fn request(&self, recipe: &Recipe) -> Request {
-        Request {
+        let request = Request {
             guidance: recipe.guidance.clone(),
             fixed: self.fix.clone(),
             symbolic: self.symbolic.clone(),
@@ -91,7 +80,14 @@ impl Paths {
             max_steps: self.max_steps,
             max_states: self.max_states,
             budget: self.budget,
+        };
+        let methods = explain::chosen_methods(program, classes, &recipe.methods);
+        let explanation = explain::explain(program, &methods, &request)?;
+        match self.json {
+            true => print_json(&explanation.document()),
+            false => print(&explanation.to_string()),
         }
+        Ok(ExitCode::SUCCESS)
     }
 }
 

@@ -8,8 +8,12 @@ use crate::session::settings::{self, FLAGS, Flag, INPUT, Kind, Layer};
 
 #[derive(Args)]
 #[group(skip)]
-#[command(args = FLAGS.iter().filter(|it| it.heading == INPUT).map(argument))]
+#[command(args = input())]
 pub struct Input {}
+
+pub fn input() -> impl Iterator<Item = Arg> {
+    FLAGS.iter().filter(|it| it.heading == INPUT).map(argument)
+}
 
 fn flag(name: &str) -> &'static Flag {
     settings::find(name).expect("the table has it")
@@ -33,22 +37,21 @@ pub fn argument(of: &'static Flag) -> Arg {
         Kind::Text => argument.value_parser(checked),
         Kind::Expression => argument.value_parser(checked).allow_hyphen_values(true),
         Kind::Choice(offers) => {
-            let offers = offers
-                .iter()
-                .map(|(name, help)| PossibleValue::new(name.as_str()).help(*help));
-            argument.value_parser(PossibleValuesParser::new(offers))
+            let offer =
+                |(name, help): &'static (String, _)| PossibleValue::new(&**name).help(*help);
+            argument.value_parser(PossibleValuesParser::new(offers.iter().map(offer)))
         }
         Kind::Path => argument.value_parser(value_parser!(std::path::PathBuf)),
         Kind::Paths => argument.value_parser(value_parser!(std::ffi::OsString)),
     };
+    let action = match of.is_repeatable {
+        true => ArgAction::Append,
+        false => ArgAction::Set,
+    };
     (argument.value_name(of.usage.split(['<', '>']).nth(1)))
         .value_delimiter(of.takes_list().then_some(','))
         .default_value(of.default.as_deref())
-        .action(if of.is_repeatable {
-            ArgAction::Append
-        } else {
-            ArgAction::Set
-        })
+        .action(action)
 }
 
 /// Those that were written out in a parsed command line.

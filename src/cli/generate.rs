@@ -2,18 +2,11 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use clap::Args;
-
-use super::{
-    HAS_FINDINGS, INTERRUPTED, Outcome, SOME_CLASS_FAILED, flags, interrupt, note, print, terminal,
-};
+use super::{HAS_FINDINGS, INTERRUPTED, Outcome, SOME_CLASS_FAILED};
+use super::{interrupt, note, print, terminal};
 use crate::report::{ClassReport, Status};
-use crate::session::settings::{FLAGS, Layers, Output, Recipe, Settings};
+use crate::session::settings::{Layers, Output, Recipe};
 use crate::session::{Client, Error, Event, Run, Session};
-
-#[derive(Args)]
-#[command(args = FLAGS.iter().map(flags::argument))]
-pub struct Generate {}
 
 /// The run as the events have told it, for a session that does not stop in time. Whoever reports
 /// holds the lock, so that a run is reported once, and in whole.
@@ -24,11 +17,10 @@ fn lock(unreported: &Unreported) -> MutexGuard<'_, Option<Run>> {
 }
 
 pub fn run(layers: &Layers, client: Client) -> Outcome {
-    let Settings {
-        input, mut output, ..
-    } = layers.settings()?;
+    let settings = layers.settings()?;
+    let mut output = settings.output;
     output.reporting.check()?;
-    let mut session = Session::open(&input, client)?;
+    let mut session = Session::open(&settings.input, client)?;
     output.reporting = session.reporting(layers)?;
     let unreported = report_before_hard_exit(output.clone());
     let on_event = &|event: Event| {
@@ -59,7 +51,7 @@ pub fn run(layers: &Layers, client: Client) -> Outcome {
         }
         outcome => outcome?.report,
     };
-    terminal::publish(&mut report, &output.reporting, output.json)?;
+    terminal::publish(&mut report, &output)?;
     let classes = &report.classes;
     let code = if output.fail_on_findings && classes.iter().any(|it| !it.findings.is_empty()) {
         HAS_FINDINGS
@@ -84,18 +76,12 @@ fn report_before_hard_exit(output: Output) -> Arc<Unreported> {
     unreported
 }
 
-fn report_interrupted(
-    Run {
-        mut report,
-        planned,
-    }: Run,
-    output: &Output,
-) {
-    let finished = report.classes.len();
+fn report_interrupted(mut run: Run, output: &Output) {
+    let (finished, planned) = (run.report.classes.len(), run.planned);
     note(&format!(
         "\ninterrupted after {finished} of {planned} classes; run again for the rest"
     ));
-    if let Err(error) = terminal::publish(&mut report, &output.reporting, output.json) {
+    if let Err(error) = terminal::publish(&mut run.report, output) {
         note(&format!("error: {error}"));
     }
 }
@@ -105,7 +91,7 @@ fn show(class: &ClassReport, recipe: &Recipe, is_unchanged: bool, is_json: bool)
         (Status::Failed, _) => note(&terminal::summary(class)),
         _ if is_json => {}
         (_, Some(file)) if is_unchanged => {
-            print(&format!("{}: unchanged, {}", class.class, file.display()));
+            print(&format!("{}: unchanged, {file}", class.class));
         }
         _ if recipe.criteria.is_empty() => print(&terminal::summary(class)),
         _ => print(&(terminal::summary(class) + &terminal::criteria(class))),

@@ -6,9 +6,9 @@ use clap::{Args, ValueEnum};
 use engine::catalog::Catalog;
 use program::{ClassId, Program};
 
-use super::{Outcome, flags, print};
-use crate::report::candidates::{ClassGraphs, Listing};
-use crate::session::candidates::{self, Request};
+use super::{Outcome, flags, print, print_json};
+use crate::report::candidates::{ClassGraphs, listing};
+use crate::session::candidates;
 use crate::session::settings::Recipe;
 use crate::session::settings::values::max_calls;
 
@@ -57,17 +57,10 @@ enum Format {
 
 impl Sequences {
     pub fn run(&self, program: &Program, classes: &[ClassId], recipe: &Recipe) -> Outcome {
-        let request = Request {
-            methods: recipe.methods.clone(),
-            max_calls: self.max_calls,
-            limit: self.limit,
-            reductions: recipe.search().reductions.generation,
-        };
-        let lists = (classes.iter()).map(|&class| candidates::list(program, class, &request));
+        let list = |&class| candidates::list(program, class, recipe, self.max_calls, self.limit);
+        let lists = classes.iter().map(list);
         if self.json {
-            print(&serde_json::to_string_pretty(&Listing::new(
-                lists.collect(),
-            ))?);
+            print_json(&listing(lists));
         } else {
             lists.for_each(|list| print(list.to_string().trim_end()));
         }
@@ -85,7 +78,7 @@ impl Graph {
             graphs: catalog.graphs.export(),
         });
         if self.json || self.format == Format::Json {
-            print(&serde_json::to_string_pretty(&Listing::new(all.collect()))?);
+            print_json(&listing(all));
         } else {
             all.for_each(|class| print(class.graphs.to_dot().trim_end()));
         }

@@ -9,7 +9,7 @@ use host::home;
 use program::{Jdk, Withheld};
 use solver::{Answer, BinaryOp, Cache, Config, Primitive, Relation, Solver, Sort, Terms};
 
-use super::{Fallible, NOT_READY, Outcome, print};
+use super::{Fallible, NOT_READY, print};
 use crate::verify::{Source, Verdict, Verifier, confinement};
 
 const SAMPLE: Source = Source {
@@ -45,7 +45,7 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(&self, mut cli: clap::Command) -> Outcome {
+    pub fn run(&self, mut cli: clap::Command) -> Fallible<ExitCode> {
         match self {
             Self::Doctor { java_home } => return Ok(doctor(java_home.as_deref())),
             Self::Completions { shell } => {

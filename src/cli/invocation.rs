@@ -5,14 +5,14 @@ use std::path::PathBuf;
 
 use clap::{CommandFactory, Parser};
 
-use super::arguments::{Cli, Command};
+use super::arguments::Command;
 use super::{console, flags};
 use crate::session::settings::{Config, ConfigError, Layers, Scope};
 
 /// `None` after `--help` or `--version`. Exits, as clap does, on a command line that is wrong in itself.
 pub fn parse(mut arguments: Vec<OsString>) -> Result<Option<(Command, Layers)>, ConfigError> {
     // The first reading forgives errors, since the file may hold what a flag requires.
-    let mut cli = Cli::command().ignore_errors(true);
+    let mut cli = Command::command().ignore_errors(true);
     let matches = cli.try_get_matches_from_mut(&arguments).unwrap_or_default();
     let (mut layers, config) = (Layers::default(), flags::named("config"));
     if let Some((name, matches)) = matches.subcommand()
@@ -32,8 +32,8 @@ pub fn parse(mut arguments: Vec<OsString>) -> Result<Option<(Command, Layers)>, 
         defaults.yield_to(&layers.overrides);
         arguments.splice(2..2, defaults.arguments());
     }
-    match Cli::try_parse_from(arguments) {
-        Ok(cli) => Ok(Some((cli.command, layers))),
+    match Command::try_parse_from(arguments) {
+        Ok(command) => Ok(Some((command, layers))),
         Err(error) if error.use_stderr() => error.exit(),
         Err(help) => {
             console::printed(help.print());

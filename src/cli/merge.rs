@@ -22,7 +22,7 @@ impl Merge {
         let output = layers.settings()?.output;
         output.reporting.check()?;
         let mut report = merge::merge(&self.reports)?;
-        terminal::publish(&mut report, &output.reporting, output.json)?;
+        terminal::publish(&mut report, &output)?;
         if !output.json {
             (report.classes.iter()).for_each(|class| print(&terminal::summary(class)));
         }

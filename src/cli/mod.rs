@@ -21,9 +21,9 @@ use host::scratch;
 use program::{ClassId, Program};
 
 use crate::session::settings::{Layers, Recipe};
-use crate::session::{Cancel, Client, Event, Session};
-use arguments::{Cli, Command};
-use console::{note, print};
+use crate::session::{Cancel, Client, Error, Event, Session};
+use arguments::Command;
+use console::{note, print, print_json};
 use screen::Screen;
 
 const SOME_CLASS_FAILED: u8 = 1;
@@ -34,8 +34,8 @@ const HAS_FINDINGS: u8 = 3;
 const INTERRUPTED: u8 = 130;
 
 /// All that is done with an error here is to print it.
-type Fallible<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
-type Outcome = Fallible<ExitCode>;
+type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
+type Outcome = Result<ExitCode, Error>;
 
 /// Runs the `suitesmith` command on the arguments of this process.
 pub fn main() -> ExitCode {
@@ -53,7 +53,7 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn run(cancel: &Cancel) -> Outcome {
+fn run(cancel: &Cancel) -> Fallible<ExitCode> {
     let Some((command, layers)) = invocation::parse(std::env::args_os().collect())? else {
         return Ok(ExitCode::SUCCESS);
     };
@@ -61,15 +61,16 @@ fn run(cancel: &Cancel) -> Outcome {
     let screen = Screen::default();
     let on_event = &|event: Event| screen.show(event);
     let client = Client { cancel, on_event };
-    match command {
-        Command::Generate(_) => generate::run(&layers, client),
-        Command::Check(_) => check::run(&layers, client),
+    let outcome = match command {
+        Command::Generate => generate::run(&layers, client),
+        Command::Check => check::run(&layers, client),
         Command::Sequences(it) => inspect(&layers, client, &it, inspect::Sequences::run),
         Command::Graph(it) => inspect(&layers, client, &it, inspect::Graph::run),
         Command::Paths(it) => inspect(&layers, client, &*it, explain::Paths::run),
         Command::Merge(it) => it.run(&layers),
-        Command::Install(it) => it.run(Cli::command()),
-    }
+        Command::Install(it) => return it.run(Command::command()),
+    };
+    Ok(outcome?)
 }
 
 /// Runs a command that only looks at the chosen classes.

@@ -1,17 +1,16 @@
 //! A report as text: a few lines for each class.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::Write;
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 
-use super::{Fallible, note, print};
-use crate::report::files::{PAGE, Reporting};
-use crate::report::open::OpenBranch;
-use crate::report::{
-    ClassReport, EndingCount, ExhaustiveReport, Report, Status, UserGoalReport, plural, visible,
-};
+use super::{note, print_json};
+use crate::report::files::{FilesError, PAGE};
+use crate::report::open::{OpenBranch, by_reason};
+use crate::report::{ClassReport, CriterionReport, EndingCount, Report, Status, plural, visible};
+use crate::session::settings::Output;
 
 /// An ending is worth a line if it takes one path in this many, or blocks a method.
 const NOTABLE: u64 = 100;
@@ -19,13 +18,13 @@ const NOTABLE: u64 = 100;
 const MAX_LINES: usize = 6;
 
 /// Writes the files of a report and prints its JSON, as far as these are asked for.
-pub fn publish(report: &mut Report, reporting: &Reporting, is_json: bool) -> Fallible<()> {
-    let missing = reporting.write(report)?;
-    if let Some(folder) = &reporting.folder {
+pub fn publish(report: &mut Report, output: &Output) -> Result<(), FilesError> {
+    let missing = output.reporting.write(report)?;
+    if let Some(folder) = &output.reporting.folder {
         note(&report_written(&folder.join(PAGE), &missing));
     }
-    if is_json {
-        print(&serde_json::to_string_pretty(report)?);
+    if output.json {
+        print_json(report);
     }
     Ok(())
 }
@@ -36,11 +35,8 @@ pub fn summary(report: &ClassReport) -> String {
     let reason = report.reason.as_deref().unwrap_or_default();
     let text = match (report.status, &report.file) {
         (Status::Written, Some(file)) => {
-            let (coverage, tests) = (coverage(report), plural(report.tests as u64, "test"));
-            format!(
-                "{class}: {coverage}, {tests}, {seconds:.1} s, {}",
-                file.display()
-            )
+            let (coverage, tests) = (coverage(report), plural(report.tests, "test"));
+            format!("{class}: {coverage}, {tests}, {seconds:.1} s, {file}")
         }
         (Status::Skipped, _) => format!("{class}: skipped: {reason}"),
         _ => format!("error: {class} got no suite: {reason}"),
@@ -66,21 +62,19 @@ fn coverage(report: &ClassReport) -> String {
 
 /// A line for each criterion, to follow the summary.
 pub fn criteria(report: &ClassReport) -> String {
-    let mut text = String::new();
-    for it in &report.criteria {
-        _ = write!(
-            text,
+    let line = |it: &CriterionReport| {
+        format!(
             "\n  {}: {} covered, {} proved infeasible, {} open",
             it.criterion, it.covered, it.infeasible, it.open
-        );
-    }
-    text
+        )
+    };
+    report.criteria.iter().map(line).collect()
 }
 
 /// What held the coverage back, and what was left out. Empty if there is nothing to say.
 pub fn notes(report: &ClassReport) -> String {
     let mut lines = Vec::new();
-    if let Some(ExhaustiveReport { summary, .. }) = &report.exhaustive {
+    if let Some(summary) = report.exhaustive.as_ref().map(|it| &it.summary) {
         let states = plural(summary.states, "state");
         let paths = plural(report.paths, "path");
         let not = if summary.complete { "" } else { "not " };
@@ -89,27 +83,18 @@ pub fn notes(report: &ClassReport) -> String {
     }
     lines.extend(endings(report));
     lines.extend(open_branches(&report.open_branches));
-    for UserGoalReport { goal, test, reason } in &report.user_goals {
-        lines.push(match test {
-            Some(test) => format!("{goal}: covered by {test}"),
-            None => format!("{goal}: no test: {}", reason.as_deref().unwrap_or_default()),
-        });
-    }
+    lines.extend((report.user_goals.iter()).map(|it| format!("{}: {}", it.goal, it.verdict())));
     for it in &report.findings {
-        let line = it.line.map_or(String::new(), |it| format!(", line {it}"));
-        let place = format!("{}.{}{line}", it.class, it.method);
+        let place = format!("{}.{}", it.place.class, it.place.method) + &it.place.line_suffix();
         lines.push(format!("likely bug in {place}: {}", it.message));
         lines.extend((it.sequence.iter()).map(|statement| format!("    {statement}")));
     }
     for it in &report.left_out {
-        let (test, cause) = (&it.test, it.cause.describe());
         let message = it.message.lines().next().unwrap_or_default();
-        lines.push(format!("left out {test}: it {cause}: {message}"));
+        lines.push(format!("left out {}: it {}: {message}", it.test, it.cause));
     }
     lines.extend(report.solver.iter().flat_map(solver_table));
-    visible(&String::from_iter(
-        lines.iter().map(|it| format!("  {it}\n")),
-    ))
+    visible(&lines.iter().map(|it| format!("  {it}\n")).join(""))
 }
 
 /// A line for each reason that matters.
@@ -137,23 +122,18 @@ fn endings(report: &ClassReport) -> impl Iterator<Item = String> {
 
 /// A line for each reason.
 fn open_branches(all: &[OpenBranch]) -> impl Iterator<Item = String> {
-    let mut by_reason: BTreeMap<_, Vec<&OpenBranch>> = BTreeMap::new();
-    for it in all {
-        by_reason.entry(it.explanation.reason).or_default().push(it);
-    }
-    by_reason.into_iter().map(|(reason, branches)| {
+    by_reason(all.iter()).into_iter().map(|(reason, branches)| {
         let lines: BTreeSet<u16> = branches.iter().filter_map(|it| it.place.line).collect();
-        let named: Vec<String> = lines.iter().take(MAX_LINES).map(u16::to_string).collect();
+        let named = lines.iter().take(MAX_LINES).join(", ");
         let place = match lines.len() {
             0 => String::new(),
-            1 => format!(" in line {}", named[0]),
-            2..=MAX_LINES => format!(" in lines {}", named.join(", ")),
-            _ => format!(" in lines {}, ...", named.join(", ")),
+            1 => format!(" in line {named}"),
+            2..=MAX_LINES => format!(" in lines {named}"),
+            _ => format!(" in lines {named}, ..."),
         };
         let help = branches.iter().find_map(|it| it.explanation.help.as_ref());
         let help = help.map_or(String::new(), |it| format!("; {it}"));
-        let (count, reason) = (branches.len(), reason.describe());
-        format!("{count} open{place}: {reason}{help}")
+        format!("{} open{place}: {reason}{help}", branches.len())
     })
 }
 
@@ -173,13 +153,12 @@ fn solver_table(stats: &solver::Stats) -> Vec<String> {
 
 /// Where the page is, and which source files it lacks.
 fn report_written(page: &Path, missing: &[String]) -> String {
-    let warning = match missing {
-        [] => String::new(),
-        [only] => format!("warning: --sources has no {only} that fits its class\n"),
-        [first, rest @ ..] => format!(
-            "warning: --sources has no {first} that fits its class, and lacks {} more\n",
-            rest.len()
-        ),
-    };
+    let warning = missing.first().map_or(String::new(), |first| {
+        let rest = match missing.len() - 1 {
+            0 => String::new(),
+            more => format!(", and lacks {more} more"),
+        };
+        format!("warning: --sources has no {first} that fits its class{rest}\n")
+    });
     visible(&format!("{warning}report: {}\n", page.display()))
 }

@@ -240,7 +240,7 @@ impl<'a, 'p> Reasons<'a, 'p> {
         let limit = |most: String| Why::Limit.because(format!("runs pass the limit of {most}"));
         match reason {
             Reason::StepLimit => limit(plural(limits.steps, "step")).with_help("raise --max-steps"),
-            Reason::StackLimit => limit(plural(limits.stack_depth as u64, "nested call")),
+            Reason::StackLimit => limit(plural(limits.stack_depth, "nested call")),
             Reason::HeapLimit => limit(format!("{} fields and array elements", limits.heap_slots)),
             Reason::OutsideWorld => Why::OutsideWorld
                 .because(format!("runs end at {detail}"))
@@ -306,10 +306,7 @@ impl<'a, 'p> Reasons<'a, 'p> {
     }
 
     fn not_within(&self, extent: &Extent) -> Explanation {
-        let mut bounds = format!(
-            "up to {} on one receiver",
-            plural(extent.max_calls as u64, "call")
-        );
+        let mut bounds = format!("up to {} on one receiver", plural(extent.max_calls, "call"));
         if extent.only_targets {
             bounds += ", of the chosen methods";
         }

@@ -27,22 +27,20 @@ pub fn path(call: &mut MethodCall, names: &mut Names, leaf: &Leaf) -> Draft {
 }
 
 fn behaviour(call: &mut MethodCall, names: &mut Names, leaf: &Leaf) -> Behaviour {
-    let (program, method) = (
-        call.vm.program,
-        call.vm.program.method(call.invocation.method),
-    );
+    let program = call.vm.program;
+    let method = program.method(call.invocation.method);
     let mut behaviour = Behaviour {
         exact: leaf.is_exact,
+        stopped: leaf.stopped.clone(),
         ..Behaviour::default()
     };
+    if leaf.stopped.is_some() {
+        return behaviour;
+    }
     let result_type = match method.is_constructor() {
         true => Some(Type::object()),
         false => method.erased().result,
     };
-    if leaf.stopped.is_some() {
-        behaviour.stopped.clone_from(&leaf.stopped);
-        return behaviour;
-    }
     if let Err(Stop::Throw(exception)) = leaf.result {
         let class = program.class(call.vm.heap.class_of(exception));
         behaviour.throws = Some(Expr::class(class).print(&mut names.imports));
@@ -59,13 +57,8 @@ fn behaviour(call: &mut MethodCall, names: &mut Names, leaf: &Leaf) -> Behaviour
 fn example(call: &mut MethodCall, names: &mut Names, leaf: &Leaf) -> IndexMap<String, String> {
     let witness = shortest(call, leaf);
     let mut example = IndexMap::new();
-    for (at, input) in call
-        .state
-        .inputs
-        .iter()
-        .enumerate()
-        .filter(|it| leaf.is_read[it.0])
-    {
+    let inputs = call.state.inputs.iter().enumerate();
+    for (at, input) in inputs.filter(|it| leaf.is_read[it.0]) {
         let own = witness.variables().filter(|it| it.0.input == at);
         let own: Vec<u64> = own.map(|it| it.1).collect();
         let elements = || own[1..][..own[0] as usize].iter().copied();

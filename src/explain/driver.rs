@@ -3,10 +3,11 @@
 use engine::conditions::{Scope, Time};
 use engine::harness::values::to_float;
 use engine::paths::method::inputs::Form;
-use program::{ClassId, Method, MethodId, Program, Shape};
+use program::{ClassId, Method, MethodId, MethodRef, Program, Shape};
 use sjvm::{Run, Value, Vm};
 use solver::{Deadline, Primitive, Relation};
 
+use super::error::{ExplainError, Result, bad_value};
 use super::request::{MethodRequest, Request, imports, signature};
 use super::state::{self, generously, why_stopped};
 use super::summary::{Bound, CutReport, Explanation, Observed, Summary};
@@ -25,29 +26,22 @@ pub struct Driver {
 }
 
 impl Driver {
-    pub fn find(program: &Program, text: &str) -> Result<Self, String> {
-        let fail = |why: String| format!("--from {text}: {why}");
+    pub fn find(program: &Program, text: &str) -> Result<Self> {
+        let fail = |why: &str| bad_value("--from", text, why);
         let (class, name) = (text.split_once('#'))
-            .ok_or_else(|| fail("expected a class and a method, such as a.b.Main#main".into()))?;
-        let class = find_class(program, class).map_err(|it| fail(it.to_string()))?;
+            .ok_or_else(|| fail("expected a class and a method, such as a.b.Main#main"))?;
+        let class = find_class(program, class).map_err(|it| fail(&it.to_string()))?;
         let owners: Vec<ClassId> = (program.supertypes(class))
             .filter_map(|it| it.is_on_class_path().then_some(it.id))
             .collect();
         let can_run = |it: &&Method| it.descriptor.starts_with("()") || it.descriptor == MAIN;
         let declared = |&class: &ClassId| program.methods_of(class).filter(can_run);
-        let method = owners
-            .iter()
-            .flat_map(declared)
-            .find(|it| it.name == name)
-            .ok_or_else(|| {
-                let hint = did_you_mean(
-                    name,
-                    owners.iter().flat_map(declared).map(|it| it.name.clone()),
-                );
-                fail(format!(
-                    "the class has no such method that takes nothing, or a String[]{hint}"
-                ))
-            })?;
+        let runnable = || owners.iter().flat_map(declared);
+        let Some(method) = runnable().find(|it| it.name == name) else {
+            let why = "the class has no such method that takes nothing, or a String[]";
+            let hint = did_you_mean(name, runnable().map(|it| it.name.clone()));
+            return Err(fail(&format!("{why}{hint}")));
+        };
         let is_junit3 = program.extends(class, "junit/framework/TestCase");
         let mut methods = indexmap::IndexSet::new();
         for marks in [["BeforeAll", "BeforeClass"], ["BeforeEach", "Before"]] {
@@ -57,13 +51,7 @@ impl Driver {
             };
             let found = owners.iter().rev().flat_map(declared).filter(prepares);
             let found = found.filter(|_| !method.flags.is_static());
-            methods.extend(found.map(|it| {
-                if it.flags.is_static() {
-                    it.id
-                } else {
-                    program.select(class, it.id)
-                }
-            }));
+            methods.extend(found.map(|it| program.select(class, it.id)));
         }
         Ok(Self {
             text: text.into(),
@@ -82,15 +70,13 @@ impl Driver {
             for method in self.methods.iter().map(|&it| program.method(it)) {
                 if !method.flags.is_static() && instance.is_none() {
                     let constructor =
-                        program::MethodRef::new(&program.class(self.class).name, "<init>", "()V");
+                        MethodRef::new(&program.class(self.class).name, "<init>", "()V");
                     instance = Some(vm.invoke_method(program.resolve_method(&constructor)?, &[])?);
                 }
                 let mut values = Vec::from_iter(instance.filter(|_| !method.flags.is_static()));
                 if method.descriptor == MAIN {
-                    values.push(
-                        vm.new_array(program.load("[Ljava/lang/String;")?, 0.into())?
-                            .into(),
-                    );
+                    let class = program.load("[Ljava/lang/String;")?;
+                    values.push(vm.new_array(class, 0.into())?.into());
                 }
                 vm.call(method.id, &values)?;
             }
@@ -106,7 +92,7 @@ impl Driver {
         asked: &MethodRequest,
         (request, deadline): (&Request, Deadline),
         explanation: &mut Explanation,
-    ) -> Result<(), String> {
+    ) -> Result<()> {
         let start = vm.choice_point();
         let stop = self.run(vm, MAX_CALLS).err();
         let calls = std::mem::take(&mut vm.arrivals().calls);
@@ -124,11 +110,7 @@ impl Driver {
             vm.backtrack(&start);
             // It stops at that call, as it got there before.
             _ = self.run(vm, call);
-            let values = vm
-                .arrivals()
-                .calls
-                .pop()
-                .ok_or_else(|| self.missed(explanation))?;
+            let values = (vm.arrivals().calls.pop()).ok_or_else(|| self.missed(explanation))?;
             let state = state::of(vm, asked, Some(&values))?;
             let mut summary = super::summarise(vm, asked, &state, request.bounds, deadline)?;
             let is_late = summary.cuts.iter().any(|it| it.bound == Bound::Budget);
@@ -143,30 +125,22 @@ impl Driver {
                 break;
             }
         }
-        if let Some(last) = summaries
-            .last_mut()
-            .filter(|_| calls.len() > request.max_states)
-        {
-            let detail = format!(
-                "only {} of {} calls were explored; raise --max-states",
-                request.max_states,
-                calls.len()
-            );
+        let (most, all) = (request.max_states, calls.len());
+        if let Some(last) = summaries.last_mut().filter(|_| all > most) {
+            let detail = format!("only {most} of {all} calls were explored; raise --max-states");
             last.cuts.push(CutReport::new(Bound::MaxStates, detail));
         }
         explanation.summaries.extend(summaries);
         Ok(())
     }
 
-    /// The message for a run that made no call.
-    pub fn missed(&self, explanation: &Explanation) -> String {
-        match explanation.runs.first().and_then(|it| it.stopped.as_ref()) {
-            Some(why) => format!(
-                "--from {}: the run stopped before it called the method: {why}",
-                self.text
-            ),
-            None => format!("--from {}: the run never calls the method", self.text),
-        }
+    /// For a run that made no call.
+    pub fn missed(&self, explanation: &Explanation) -> ExplainError {
+        let why = match explanation.runs.first().and_then(|it| it.stopped.as_ref()) {
+            Some(why) => &format!("the run stopped before it called the method: {why}"),
+            None => "the run never calls the method",
+        };
+        bad_value("--from", &self.text, why)
     }
 }
 
@@ -185,41 +159,29 @@ fn ranges(vm: &mut Vm, method: MethodId, calls: &[impl AsRef<[Value]>]) -> Optio
         let at = calls.first()?.as_ref().len() - parameters.len() + at;
         let seen = calls.iter().map(|it| it.as_ref()[at]);
         let class = program.load_type(ty).ok()?;
-        let form = Form::of(vm, class);
-        let objects: Option<Vec<_>> = seen.clone().map(Value::as_object).collect();
-        let name = Expr::name(name);
-        let (name, ty, values): (Expr, Primitive, Vec<Value>) = match (form, objects) {
-            (Some(Form::Number(ty)), _) => (name, ty, seen.collect()),
-            (_, None) => continue,
-            (form, Some(objects)) => {
-                parts.push(name.clone().compare(Relation::Ne, Expr::Null));
-                let objects = objects.into_iter();
-                match form {
-                    Some(Form::Boxed(ty)) => (
-                        name,
-                        ty,
-                        objects.filter_map(|it| Some(vm.unboxed(it)?.1)).collect(),
-                    ),
-                    Some(Form::Text) => (
-                        name.call("length", []),
-                        Primitive::Int,
-                        objects.flat_map(|it| vm.string_length(it)).collect(),
-                    ),
-                    _ if matches!(program.class(class).shape, Shape::Array(_)) => (
-                        Expr::Length(name.into()),
-                        Primitive::Int,
-                        objects.map(|it| vm.heap.length(it)).collect(),
-                    ),
-                    _ => continue,
-                }
+        let (form, name) = (Form::of(vm, class), Expr::name(name));
+        if let Some(Form::Number(ty)) = form {
+            parts.extend(range(name, ty, seen));
+        } else if let Some(objects) = seen.map(Value::as_object).collect::<Option<Vec<_>>>() {
+            parts.push(name.clone().compare(Relation::Ne, Expr::Null));
+            let objects = objects.into_iter();
+            if let Some(Form::Boxed(ty)) = form {
+                let numbers = objects.filter_map(|it| Some(vm.unboxed(it)?.1));
+                parts.extend(range(name, ty, numbers));
+            } else if let Some(Form::Text) = form {
+                let lengths = objects.flat_map(|it| vm.string_length(it));
+                parts.extend(range(name.call("length", []), Primitive::Int, lengths));
+            } else if let Shape::Array(_) = program.class(class).shape {
+                let lengths = objects.map(|it| vm.heap.length(it));
+                parts.extend(range(Expr::Length(name.into()), Primitive::Int, lengths));
             }
-        };
-        parts.extend(range(name, ty, &values));
+        }
     }
     Some(Expr::join(Operator::And, parts)?.print(&mut imports(program, method)))
 }
 
-fn range(name: Expr, ty: Primitive, values: &[Value]) -> Option<Expr> {
+fn range(name: Expr, ty: Primitive, values: impl Iterator<Item = Value>) -> Option<Expr> {
+    let values = Vec::from_iter(values);
     let (is_float, all) = (ty.sort().is_float(), values.iter().map(|it| it.bits));
     let order = |&a: &u64, &b: &u64| match is_float {
         true => to_float(ty, a).total_cmp(&to_float(ty, b)),
@@ -229,10 +191,9 @@ fn range(name: Expr, ty: Primitive, values: &[Value]) -> Option<Expr> {
     (!values.iter().any(is_loose)).then_some(())?;
     let (low, high) = (all.clone().min_by(order)?, all.max_by(order)?);
     // A character's quotes would end those of the shell.
-    let shown = if ty == Primitive::Char {
-        Primitive::Int
-    } else {
-        ty
+    let shown = match ty {
+        Primitive::Char => Primitive::Int,
+        _ => ty,
     };
     let is = |relation, bits| (name.clone()).compare(relation, Expr::assignable(shown, bits));
     match ty {

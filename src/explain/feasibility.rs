@@ -8,10 +8,15 @@ use engine::paths::proof::{is_contradictory, is_plain_formula};
 use program::{ClassId, Program};
 use sjvm::{Formula, Vm, WatchPlan};
 
+use super::error::{ExplainError, Result, bad_value};
 use super::request::{MethodRequest, chosen_methods, signature};
 
-/// The message for assumptions that no input meets. It points at the part that makes it so.
-pub(super) fn contradiction(vm: &mut Vm, asked: &MethodRequest, state: &State) -> Option<String> {
+/// The error for assumptions that no input meets. It points at the part that makes it so.
+pub(super) fn contradiction(
+    vm: &mut Vm,
+    asked: &MethodRequest,
+    state: &State,
+) -> Option<ExplainError> {
     let conjuncts = &asked.precondition.conjuncts;
     let mut is_empty = |it: &[Formula]| is_contradictory(vm, state, asked.method, it);
     is_empty(conjuncts).then_some(())?;
@@ -19,21 +24,20 @@ pub(super) fn contradiction(vm: &mut Vm, asked: &MethodRequest, state: &State) -
     let is_alone = is_empty(&conjuncts[last..=last]);
     let method = signature(vm.program, asked.method);
     let Some((assumption, span)) = &asked.precondition.origins[last] else {
-        return Some(format!("no arguments meet the annotations of {method}"));
+        return Some(ExplainError::Annotations(method));
     };
     let company = match (is_alone, asked.precondition.origins[..last].contains(&None)) {
         (true, _) => "",
         (false, true) => " together with the annotations and what is assumed before it",
         (false, false) => " together with what is assumed before it",
     };
-    let is_given = !asked.fixed.is_empty() || !asked.setups.is_empty();
-    let state = if is_given {
-        ", given --fix and --setup"
-    } else {
-        ""
+    let state = match asked.fixed.is_empty() && asked.setups.is_empty() {
+        true => "",
+        false => ", given --fix and --setup",
     };
     let message = format!("this cannot hold{company}, in {method}{state}");
-    Some(asked.assumptions[*assumption].describe(&Problem::at(span, message)))
+    let problem = Problem::at(span, message);
+    Some(asked.assumptions[*assumption].describe(&problem).into())
 }
 
 /// Fails on an assumption or a goal that suits none of the methods, or plainly cannot hold.
@@ -42,7 +46,7 @@ pub fn check(
     classes: &[ClassId],
     names: &[String],
     guidance: &Guidance,
-) -> Result<(), String> {
+) -> Result<()> {
     if guidance.assumptions.is_empty() && guidance.goals.is_empty() {
         return Ok(());
     }
@@ -54,10 +58,10 @@ pub fn check(
             Goal::Condition(condition) => {
                 drop(condition.suited(program, &methods, Time::AfterCall)?)
             }
-            line if line.places(program, &nest).is_empty() => {
-                return Err(no_such_line(program, &nest, text, line));
+            Goal::Line(file, line) => {
+                let places = |it| Goal::Line(file.clone(), it).places(program, &nest);
+                check_line(text, line, |it| !places(it).is_empty())?;
             }
-            Goal::Line(..) => {}
         }
     }
     let assumptions = Assumptions::parse(guidance)?;
@@ -67,10 +71,8 @@ pub fn check(
     }
     let plan = WatchPlan::default();
     let mut vm = machine(program, &plan)?;
-    for asked in guarded
-        .into_iter()
-        .map(|it| MethodRequest::new(program, it, &assumptions))
-    {
+    for method in guarded {
+        let asked = MethodRequest::new(program, method, &assumptions);
         let is_plain = |it: &Formula| is_plain_formula(program, &nest, it);
         if asked.precondition.conjuncts.iter().all(is_plain)
             && let Ok(state) = super::state::of(&mut vm, &asked, None)
@@ -81,20 +83,16 @@ pub fn check(
     Ok(())
 }
 
-fn no_such_line(program: &Program, nest: &[ClassId], text: &str, goal: Goal) -> String {
+fn check_line(text: &str, line: u32, has_code: impl Fn(u32) -> bool) -> Result<()> {
     const NEAR: u32 = 20;
-    let Goal::Line(file, line) = goal else {
-        return String::new();
-    };
-    let around = (1..=NEAR).flat_map(|gap| [line.saturating_add(gap), line.saturating_sub(gap)]);
-    let mut with_code = around.filter(|&it| {
-        !Goal::Line(file.clone(), it)
-            .places(program, nest)
-            .is_empty()
-    });
-    let hint = match with_code.next() {
+    if has_code(line) {
+        return Ok(());
+    }
+    let mut near = (1..=NEAR).flat_map(|gap| [line.saturating_add(gap), line.saturating_sub(gap)]);
+    let hint = match near.find(|&it| has_code(it)) {
         Some(nearest) => format!("the nearest line with code is {nearest}"),
         None => "check the name, and that the class was compiled with line numbers".into(),
     };
-    format!("--cover {text}: the chosen classes have no code on this line; {hint}")
+    let why = format!("the chosen classes have no code on this line; {hint}");
+    Err(bad_value("--cover", text, why))
 }

@@ -2,6 +2,7 @@
 
 use engine::paths::method::inputs::{Choices, Form, Input};
 use indexmap::IndexMap;
+use itertools::Itertools;
 use solver::Relation;
 
 use super::summary::{Behaviour, Path};
@@ -16,21 +17,13 @@ pub struct Draft {
 }
 
 pub fn paths(mut drafts: Vec<Draft>, inputs: &[Input], imports: &mut Imports) -> Vec<Path> {
-    loop {
-        let before = drafts.len();
-        for input in (0..inputs.len())
-            .rev()
-            .filter(|&it| inputs[it].choices() > 1)
-        {
-            drafts = merged(drafts, input);
-        }
-        if drafts.len() == before {
-            return drafts
-                .into_iter()
-                .map(|it| path(it, inputs, imports))
-                .collect();
-        }
+    let mut before = usize::MAX;
+    while drafts.len() < before {
+        before = drafts.len();
+        let with_choices = inputs.iter().positions(|it| it.choices() > 1);
+        drafts = with_choices.rfold(drafts, merged);
     }
+    Vec::from_iter(drafts.into_iter().map(|it| path(it, inputs, imports)))
 }
 
 fn merged(drafts: Vec<Draft>, input: usize) -> Vec<Draft> {
@@ -67,8 +60,7 @@ fn conditions(input: &Input, choices: &[usize]) -> Vec<Expr> {
             _ => name.compare(Relation::Ne, Expr::Null),
         }
     };
-    let others = (0..input.choices()).filter(|it| !choices.contains(it));
-    let others: Vec<usize> = others.collect();
+    let others = Vec::from_iter((0..input.choices()).filter(|it| !choices.contains(it)));
     if others.is_empty() || (choices.len() > 1 && others.len() <= choices.len()) {
         return others.iter().map(|it| compare(Relation::Ne, it)).collect();
     }

@@ -3,6 +3,7 @@
 mod describe;
 mod driver;
 mod effects;
+mod error;
 pub mod feasibility;
 mod java;
 mod merge;
@@ -19,22 +20,19 @@ use sjvm::{Moment, Probe, Vm, WatchPlan};
 use solver::Deadline;
 
 use driver::Driver;
+pub use error::ExplainError;
+use error::Result;
 use java::Names;
 use request::MethodRequest;
 pub use request::{Request, chosen_methods};
 use summary::{Bound, CutReport, Explanation, Summary};
 
-pub fn explain(
-    program: &Program,
-    methods: &[MethodId],
-    request: &Request,
-) -> Result<Explanation, String> {
+pub fn explain(program: &Program, methods: &[MethodId], request: &Request) -> Result<Explanation> {
     let all_asked = MethodRequest::all(program, methods, request)?;
     let driver = request.from.as_ref().map(|it| Driver::find(program, it));
     let driver = driver.transpose()?;
-    let deadline = (request.budget).map_or(Deadline::NEVER, |it| {
-        Deadline::after(std::time::Instant::now(), it)
-    });
+    let now = std::time::Instant::now();
+    let deadline = (request.budget).map_or(Deadline::NEVER, |it| Deadline::after(now, it));
     let mut explanation = Explanation::default();
     for asked in &all_asked {
         let mut plan = WatchPlan::default();
@@ -43,22 +41,19 @@ pub fn explain(
         messages::watch(program, [asked.method], &mut plan);
         let mut vm = machine(program, &plan)?;
         vm.settings.limits.steps = request.max_steps;
-        match &driver {
-            Some(driver) => {
-                driver.explain(&mut vm, asked, (request, deadline), &mut explanation)?
-            }
-            None => {
-                let summary = match state::of(&mut vm, asked, None) {
-                    Ok(state) => summarise(&mut vm, asked, &state, request.bounds, deadline)?,
-                    Err(cause) if all_asked.len() == 1 => return Err(cause),
-                    Err(cause) => Summary {
-                        cuts: vec![CutReport::new(Bound::FixedObject, cause)],
-                        ..asked.summary(program)
-                    },
-                };
-                explanation.summaries.push(summary);
-            }
+        if let Some(driver) = &driver {
+            driver.explain(&mut vm, asked, (request, deadline), &mut explanation)?;
+            continue;
         }
+        let summary = match state::of(&mut vm, asked, None) {
+            Ok(state) => summarise(&mut vm, asked, &state, request.bounds, deadline)?,
+            Err(cause) if all_asked.len() == 1 => return Err(cause),
+            Err(cause) => Summary {
+                cuts: vec![CutReport::new(Bound::FixedObject, cause.to_string())],
+                ..asked.summary(program)
+            },
+        };
+        explanation.summaries.push(summary);
     }
     match driver {
         Some(driver) if explanation.summaries.is_empty() => Err(driver.missed(&explanation)),
@@ -73,7 +68,7 @@ fn summarise(
     state: &State,
     bounds: Bounds,
     deadline: Deadline,
-) -> Result<Summary, String> {
+) -> Result<Summary> {
     let (config, cache) = (solver::Config::default(), solver::Cache::default());
     let invocation = Invocation::of(asked.method, &asked.precondition.conjuncts);
     let solver = solver::Solver::new(&config, &cache).until(deadline);

@@ -1,12 +1,14 @@
 //! What the user asks of `paths`, and what that means for each method.
 
 use engine::catalog::setups;
-use engine::conditions::{Expression, Problem, Scope, Time};
+use engine::conditions::{Expression, Scope, Time};
 use engine::harness::steering::{Assumptions, Guidance, Precondition};
 use engine::paths::method::Bounds;
+use itertools::Itertools;
 use program::{ClassId, MethodId, Program};
 use sjvm::Formula;
 
+use super::error::{ExplainError, Result, bad_value};
 use super::summary::Summary;
 use crate::java::{Expr, Imports};
 
@@ -39,8 +41,7 @@ pub struct MethodRequest {
 /// The methods of these names that have code. With no name, all that are not private.
 pub fn chosen_methods(program: &Program, classes: &[ClassId], names: &[String]) -> Vec<MethodId> {
     let nests = classes.iter().flat_map(|&class| program.nest(class));
-    let nests: indexmap::IndexSet<ClassId> = nests.collect();
-    let methods = nests.into_iter().flat_map(|it| program.methods_of(it));
+    let methods = nests.unique().flat_map(|it| program.methods_of(it));
     let chosen = methods.filter(|method| {
         let class = program.class(method.class);
         let is_named = |name: &String| {
@@ -63,12 +64,9 @@ pub fn imports(program: &Program, method: MethodId) -> Imports<'_> {
 }
 
 /// Applies an option to each method that it suits, and fails if that is none.
-fn apply(
-    all_asked: &mut [MethodRequest],
-    mut to: impl FnMut(&mut MethodRequest) -> Result<(), String>,
-) -> Result<(), String> {
-    let results: Vec<_> = all_asked.iter_mut().map(&mut to).collect();
-    results.into_iter().reduce(|a, b| b.or(a)).unwrap_or(Ok(()))
+fn apply(all: &mut [MethodRequest], to: impl Fn(&mut MethodRequest) -> Result<()>) -> Result<()> {
+    let results = all.iter_mut().map(to);
+    results.reduce(|a, b| b.or(a)).unwrap_or(Ok(()))
 }
 
 impl MethodRequest {
@@ -83,94 +81,74 @@ impl MethodRequest {
         }
     }
 
-    pub fn all(
-        program: &Program,
-        methods: &[MethodId],
-        request: &Request,
-    ) -> Result<Vec<Self>, String> {
+    pub fn all(program: &Program, methods: &[MethodId], request: &Request) -> Result<Vec<Self>> {
         if methods.is_empty() {
-            return Err("none of the chosen methods has code".into());
+            return Err(ExplainError::NoCode);
         }
         let assumptions = Assumptions::parse(&request.guidance)?;
         for assumption in &assumptions.expressions {
             assumption.suited(program, methods, Time::BeforeCall)?;
         }
-        let all_asked = methods
-            .iter()
-            .map(|&it| Self::new(program, it, &assumptions));
-        let mut all_asked: Vec<Self> = all_asked.collect();
+        let new = |&method| Self::new(program, method, &assumptions);
+        let mut all_asked = methods.iter().map(new).collect_vec();
         for text in &request.fixed {
-            let (name, value) = (text.split_once('='))
-                .ok_or_else(|| format!("--fix {text}: expected a name and a value, such as n=3"))?;
-            let (name, value) = (
-                Expression::parse("--fix", name)?,
-                Expression::parse("--fix", value)?,
-            );
+            let no_value = || bad_value("--fix", text, "expected a name and a value, such as n=3");
+            let (name, value) = text.split_once('=').ok_or_else(no_value)?;
+            let name = Expression::parse("--fix", name)?;
+            let value = Expression::parse("--fix", value)?;
             apply(&mut all_asked, |asked| asked.fix(program, &name, &value))?;
         }
         for text in &request.symbolic {
             let name = Expression::parse("--symbolic", text)?;
             apply(&mut all_asked, |asked| {
-                match asked.variable(program, &name)? {
-                    (field @ Formula::Field(..), _) => {
-                        asked.symbolic.push((field, text.trim().into()));
-                        Ok(())
-                    }
-                    _ => Err(format!(
-                        "--symbolic {text}: this is a parameter, and not a field"
-                    )),
-                }
+                let (field @ Formula::Field(..), _) = asked.variable(program, &name)? else {
+                    let why = "this is a parameter, and not a field";
+                    return Err(bad_value("--symbolic", text, why));
+                };
+                asked.symbolic.push((field, text.trim().into()));
+                Ok(())
             })?;
         }
         for text in &request.setups {
-            let overloads = setups::find(program, std::slice::from_ref(text))?;
-            let factory = (overloads
-                .into_iter()
-                .find(|&it| program.method(it).arguments.is_empty()))
-            .ok_or_else(|| format!("--setup {text}: `paths` needs a factory without parameters"))?;
+            let fail = |why: &str| bad_value("--setup", text, why);
+            let mut overloads = setups::find(program, std::slice::from_ref(text))?.into_iter();
+            let factory = (overloads.find(|&it| program.method(it).arguments.is_empty()))
+                .ok_or_else(|| fail("`paths` needs a factory without parameters"))?;
             apply(&mut all_asked, |asked| {
-                let why = "its result fits neither the receiver nor a free parameter";
-                (asked.set_up(program, factory)).ok_or_else(|| format!("--setup {text}: {why}"))
+                (asked.set_up(program, factory)).ok_or_else(|| {
+                    fail("its result fits neither the receiver nor a free parameter")
+                })
             })?;
         }
         Ok(all_asked)
     }
 
-    fn variable(&self, program: &Program, name: &Expression) -> Result<(Formula, ClassId), String> {
+    fn variable(&self, program: &Program, name: &Expression) -> Result<(Formula, ClassId)> {
         let scope = Scope::new(program, self.method, Time::BeforeCall);
-        name.variable(&scope).map_err(|it| name.describe(&it))
+        Ok(name.variable(&scope).map_err(|it| name.describe(&it))?)
     }
 
-    fn fix(
-        &mut self,
-        program: &Program,
-        name: &Expression,
-        value: &Expression,
-    ) -> Result<(), String> {
+    fn fix(&mut self, program: &Program, name: &Expression, value: &Expression) -> Result<()> {
         let (variable, class) = self.variable(program, name)?;
         let formula = value.value(&Scope::new(program, self.method, Time::Static), class);
-        let formula = formula.map_err(|it: Problem| value.describe(&it))?;
+        let formula = formula.map_err(|it| value.describe(&it))?;
         let text = format!("{} = {}", name.text.trim(), value.text.trim());
         self.fixed.push((variable, formula, text));
         Ok(())
     }
 
     fn set_up(&mut self, program: &Program, factory: MethodId) -> Option<()> {
-        let made = program
-            .load_type(&program.method(factory).erased().result?)
-            .ok()?;
+        let made = program.method(factory).erased().result?;
+        let made = program.load_type(&made).ok()?;
         let method = program.method(self.method);
         let receiver =
             (!method.flags.is_static() && !method.is_constructor()).then_some((None, method.class));
         let parameters = method.erased().parameters.into_iter().enumerate();
         let parameters =
             parameters.filter_map(|(at, ty)| Some((Some(at), program.load_type(&ty).ok()?)));
-        let (place, _) = receiver
-            .into_iter()
-            .chain(parameters)
-            .find(|&(place, class)| {
-                program.is_subtype(made, class) && self.setups.iter().all(|it| it.1 != place)
-            })?;
+        let is_free = |place| self.setups.iter().all(|it| it.1 != place);
+        let mut places = receiver.into_iter().chain(parameters);
+        let (place, _) = places.find(|it| program.is_subtype(made, it.1) && is_free(it.0))?;
         self.setups.push((factory, place));
         Some(())
     }
@@ -190,10 +168,8 @@ impl MethodRequest {
 pub fn signature(program: &Program, method: MethodId) -> String {
     let mut imports = imports(program, method);
     let parameters = Scope::new(program, method, Time::BeforeCall).parameters;
-    let parameters = parameters
-        .iter()
-        .map(|(name, ty)| format!("{} {name}", imports.ty(ty)));
-    let parameters = parameters.collect::<Vec<_>>().join(", ");
+    let declare = |(name, ty): &(String, _)| format!("{} {name}", imports.ty(ty));
+    let parameters = parameters.iter().map(declare).join(", ");
     let method = program.method(method);
     let class = Expr::class(program.class(method.class)).print(&mut imports);
     match method.is_constructor() {

@@ -22,11 +22,8 @@ pub fn conditions(call: &mut MethodCall, names: &mut Names, leaf: &Leaf) -> Vec<
     let (terms, solver) = (&mut call.vm.terms, &mut call.solver);
     let mut translator = names.translator(terms);
     let mut parts: Vec<Part> = Vec::new();
-    for condition in leaf
-        .conditions
-        .iter()
-        .filter(|it| !leaf.assumed.contains(&it.term))
-    {
+    let conditions = leaf.conditions.iter();
+    for condition in conditions.filter(|it| !leaf.assumed.contains(&it.term)) {
         for term in translator.conjuncts(condition.term) {
             parts.push(Part {
                 term,
@@ -37,10 +34,9 @@ pub fn conditions(call: &mut MethodCall, names: &mut Names, leaf: &Leaf) -> Vec<
     }
     // A part may be implied by later ones, and yet be what keeps the next from throwing.
     parts.sort_by_key(|it| it.may_throw);
-    solver.set_effort(if parts.len() > MAX_THOROUGH {
-        Effort::Quick
-    } else {
-        Effort::Normal
+    solver.set_effort(match parts.len() {
+        0..=MAX_THOROUGH => Effort::Normal,
+        _ => Effort::Quick,
     });
     let mut prover = Prover {
         terms,
@@ -53,12 +49,9 @@ pub fn conditions(call: &mut MethodCall, names: &mut Names, leaf: &Leaf) -> Vec<
     let mut at = 0;
     while let Some(&part) = parts.get(at) {
         let later = parts[at + 1..].iter().filter(|it| !it.may_throw);
+        let others = parts[..at].iter().chain(later).map(|it| it.term);
         // The summary says which lengths it holds for, so a pin need not say it again.
-        let others = parts[..at]
-            .iter()
-            .chain(later)
-            .map(|it| it.term)
-            .chain(part.is_pin.then_some(is_short));
+        let others = others.chain(part.is_pin.then_some(is_short));
         if prover.implies(others, part.term) || prover.gives_way(&parts, at) {
             parts.remove(at);
         } else {

@@ -6,10 +6,11 @@ use engine::paths::method::objects::some_object;
 use engine::paths::method::state::{Argument, State};
 use engine::paths::method::why_ended;
 use engine::paths::statics;
-use indexmap::IndexSet;
+use itertools::Itertools;
 use program::{Field, Method};
 use sjvm::{Call, Formula, Limits, Stop, Value, Vm};
 
+use super::error::{ExplainError, Result, bad_value};
 use super::request::{MethodRequest, imports};
 use crate::java::Expr;
 
@@ -19,11 +20,11 @@ const HEAP_SLOTS: usize = 32 << 20;
 
 /// Everything is an input that can be one, unless the user set it up or fixed it. Of the `real`
 /// arguments of a call, the objects stay, and the numbers, strings and enum constants are inputs.
-pub fn of(vm: &mut Vm, asked: &MethodRequest, real: Option<&[Value]>) -> Result<State, String> {
+pub fn of(vm: &mut Vm, asked: &MethodRequest, real: Option<&[Value]>) -> Result<State> {
     let (program, method) = (vm.program, vm.program.method(asked.method));
     generously(vm, |vm| vm.initialise(method.class)).map_err(|stop| {
         let class = program.class(method.class).java_name();
-        format!("cannot initialise {class}: {}", why_stopped(vm, &stop))
+        ExplainError::Initialiser(class, why_stopped(vm, &stop))
     })?;
     let mut arguments = Argument::all(program, method.id, &asked.precondition.conjuncts)?;
     // A real constructor's call has its new object first.
@@ -49,16 +50,14 @@ pub fn of(vm: &mut Vm, asked: &MethodRequest, real: Option<&[Value]>) -> Result<
 /// The variables of the method's class, and those of other classes that it names.
 fn open_statics(state: &mut State, vm: &mut Vm, method: &Method) {
     let program = vm.program;
-    let own = program
-        .fields_of(method.class)
-        .filter(|it| it.flags.is_static() && !it.flags.is_final());
-    let methods = statics::called_from(program, method.id);
-    let named = (methods
-        .iter()
-        .flat_map(|&it| statics::named_by(program, it)))
-    .filter(|it| program.class(it.class).is_on_class_path() && !statics::is_set_once(program, it));
-    for id in own.chain(named).map(|it| it.id).collect::<IndexSet<_>>() {
-        let field = program.field(id);
+    let own = program.fields_of(method.class);
+    let own = own.filter(|it| it.flags.is_static() && !it.flags.is_final());
+    let methods = statics::called_from(program, method.id).into_iter();
+    let named = methods.flat_map(|it| statics::named_by(program, it));
+    let named = named.filter(|it| {
+        program.class(it.class).is_on_class_path() && !statics::is_set_once(program, it)
+    });
+    for field in own.chain(named).unique_by(|it| it.id).collect_vec() {
         // A path that needs the class meets the same failure.
         vm.initialise_beneath(field.class);
         if let Some(holder) = vm.statics_of(field.class) {
@@ -68,7 +67,7 @@ fn open_statics(state: &mut State, vm: &mut Vm, method: &Method) {
 }
 
 /// Applies `--symbolic`, and `--fix` for fields.
-fn obey(state: &mut State, vm: &mut Vm, asked: &MethodRequest) -> Result<(), String> {
+fn obey(state: &mut State, vm: &mut Vm, asked: &MethodRequest) -> Result<()> {
     for (variable, value, text) in &asked.fixed {
         if let Some((address, _)) = slot(state, vm, asked, variable, text)? {
             let value = constant(vm, value, text)?;
@@ -79,9 +78,9 @@ fn obey(state: &mut State, vm: &mut Vm, asked: &MethodRequest) -> Result<(), Str
     }
     for (variable, name) in &asked.symbolic {
         if let Some((address, field)) = slot(state, vm, asked, variable, name)? {
-            state.field_input(vm, address, field, name).ok_or_else(|| {
-                    format!("--symbolic {name}: only a number, boolean, string, enum or array of primitives can be symbolic")
-                })?;
+            let why = "only a number, boolean, string, enum or array of primitives can be symbolic";
+            let input = state.field_input(vm, address, field, name);
+            input.ok_or_else(|| bad_value("--symbolic", name, why))?;
         }
     }
     Ok(())
@@ -94,7 +93,7 @@ fn slot<'p>(
     asked: &MethodRequest,
     variable: &Formula,
     text: &str,
-) -> Result<Option<(usize, &'p Field)>, String> {
+) -> Result<Option<(usize, &'p Field)>> {
     let Formula::Field(object, field) = variable else {
         return Ok(None);
     };
@@ -107,17 +106,12 @@ fn slot<'p>(
         }
         None => vm.initialise(field.class).ok(),
     };
-    let holder =
-        holder.ok_or_else(|| format!("{text}: no object has this field before the call"))?;
+    let holder = holder.ok_or_else(|| ExplainError::NoHolder(text.into()))?;
     Ok(Some((holder.field(field.offset), field)))
 }
 
 /// What `--fix` or `--setup` gives a parameter, or the receiver for `None`.
-fn given(
-    vm: &mut Vm,
-    asked: &MethodRequest,
-    parameter: Option<usize>,
-) -> Result<Option<Value>, String> {
+fn given(vm: &mut Vm, asked: &MethodRequest, parameter: Option<usize>) -> Result<Option<Value>> {
     let is_it = |it: &Formula| matches!(*it, Formula::Argument(at) if Some(at) == parameter);
     if let Some((_, value, text)) = asked.fixed.iter().rfind(|it| is_it(&it.0)) {
         return constant(vm, value, text).map(Some);
@@ -125,20 +119,17 @@ fn given(
     let Some(&(factory, _)) = asked.setups.iter().find(|it| it.1 == parameter) else {
         return Ok(None);
     };
-    let name = &vm.program.method(factory).name;
+    let name = vm.program.method(factory).name.clone();
     match generously(vm, |vm| vm.call(factory, &[])) {
-        Ok(made) if made.bits == 0 => Err(format!("--setup: {name} returned null")),
+        Ok(made) if made.bits == 0 => Err(ExplainError::NullSetup(name)),
         Ok(made) => Ok(Some(made)),
-        Err(stop) => Err(format!(
-            "--setup: {name} did not return: {}",
-            why_stopped(vm, &stop)
-        )),
+        Err(stop) => Err(ExplainError::FailedSetup(name, why_stopped(vm, &stop))),
     }
 }
 
-fn constant(vm: &mut Vm, value: &Formula, text: &str) -> Result<Value, String> {
+fn constant(vm: &mut Vm, value: &Formula, text: &str) -> Result<Value> {
     generously(vm, |vm| vm.evaluate(value, &Call::default()))
-        .map_err(|stop| format!("--fix {text}: {}", why_stopped(vm, &stop)))
+        .map_err(|stop| bad_value("--fix", text, why_stopped(vm, &stop)))
 }
 
 pub fn generously<'p, T>(vm: &mut Vm<'p>, work: impl FnOnce(&mut Vm<'p>) -> T) -> T {

@@ -4,8 +4,11 @@ use std::fmt::{self, Display, Formatter};
 
 use engine::paths::completeness::Cut;
 use indexmap::IndexMap;
+use itertools::Itertools;
 use serde::Serialize;
 use sjvm::Reason;
+
+use crate::report::plural;
 
 /// Fields may be added within a version. None is removed or changes its meaning.
 const FORMAT_VERSION: u32 = 1;
@@ -125,7 +128,8 @@ impl From<Cut> for CutReport {
 }
 
 impl Explanation {
-    pub fn json(&self) -> serde_json::Result<String> {
+    /// What `--json` prints.
+    pub fn document(&self) -> impl Serialize {
         #[derive(Serialize)]
         struct Listed<'a> {
             /// The position of the path's summary.
@@ -143,58 +147,48 @@ impl Explanation {
         }
         let paths = (self.summaries.iter().enumerate())
             .flat_map(|(summary, it)| it.paths.iter().map(move |path| Listed { summary, path }));
-        serde_json::to_string_pretty(&Document {
+        Document {
             version: FORMAT_VERSION,
             complete: self.summaries.iter().all(|it| it.cuts.is_empty()),
             paths: paths.collect(),
             summaries: &self.summaries,
             runs: &self.runs,
-        })
+        }
     }
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 impl Display for Explanation {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let summaries = self.summaries.iter().map(Summary::to_string);
-        let parts: Vec<String> = summaries
-            .chain(self.runs.iter().map(Observed::to_string))
-            .collect();
-        f.write_str(parts.join("\n").trim_end())
+        let runs = self.runs.iter().map(Observed::to_string);
+        f.write_str(summaries.chain(runs).join("\n").trim_end())
     }
 }
 
 impl Display for Observed {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        writeln!(
-            f,
-            "The run made {} of {}.",
-            counted(self.calls, "call"),
-            self.method
-        )?;
+        let calls = plural(self.calls, "call");
+        writeln!(f, "The run made {calls} of {}.", self.method)?;
         if let Some(why) = &self.stopped {
             writeln!(f, "  It did not return: {why}")?;
         }
-        match &self.assume {
-            Some(assumption) => writeln!(
+        if let Some(it) = &self.assume {
+            writeln!(
                 f,
-                "  To keep to the arguments that it passed: --assume '{assumption}'"
-            ),
-            None => Ok(()),
+                "  To keep to the arguments that it passed: --assume '{it}'"
+            )?;
         }
+        Ok(())
     }
 }
 
 impl Display for Summary {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        let calls: Vec<String> = self.calls.iter().map(usize::to_string).collect();
-        match calls.len() {
+        let calls = self.calls.iter().join(", ");
+        match self.calls.len() {
             0 => writeln!(f, "{}", self.method)?,
-            1 => writeln!(f, "{}, at call {}", self.method, calls[0])?,
-            _ => writeln!(f, "{}, at calls {}", self.method, calls.join(", "))?,
+            1 => writeln!(f, "{}, at call {calls}", self.method)?,
+            _ => writeln!(f, "{}, at calls {calls}", self.method)?,
         }
         (self.fixed.iter()).try_for_each(|it| writeln!(f, "  with {it}"))?;
         (self.assumptions.iter()).try_for_each(|it| writeln!(f, "  assuming {it}"))?;
@@ -206,12 +200,11 @@ impl Display for Summary {
             }
             (path.lines().iter()).try_for_each(|it| writeln!(f, "  {:width$}  {it}", ""))?;
         }
-        let verdict = if self.cuts.is_empty() {
-            "complete"
-        } else {
-            "not complete:"
-        };
-        writeln!(f, "  {}, {verdict}", counted(self.paths.len(), "path"))?;
+        let paths = plural(self.paths.len(), "path");
+        match self.cuts.is_empty() {
+            true => writeln!(f, "  {paths}, complete")?,
+            false => writeln!(f, "  {paths}, not complete:")?,
+        }
         (self.cuts.iter()).try_for_each(|it| writeln!(f, "    {}", it.detail))
     }
 }
@@ -223,10 +216,9 @@ impl Path {
             Some(value) => format!("sets {} = {value}", change.target),
             None => format!("changes {}", change.target),
         });
-        let doubt = if it.exact {
-            ""
-        } else {
-            " (at least for the example)"
+        let doubt = match it.exact {
+            true => "",
+            false => " (at least for the example)",
         };
         let end = match (&it.returns, &it.throws, &it.stopped) {
             (Some(result), ..) => format!("returns {result}{doubt}"),
@@ -234,12 +226,8 @@ impl Path {
             (.., Some(why)) => format!("stops: {why}"),
             _ => format!("returns{doubt}"),
         };
-        let values = self
-            .example
-            .iter()
-            .map(|(name, value)| format!("{name} = {value}"));
-        let values: Vec<String> = values.collect();
-        let example = (!values.is_empty()).then(|| format!("example: {}", values.join(", ")));
+        let mut values = (self.example.iter()).map(|(name, value)| format!("{name} = {value}"));
+        let example = (!self.example.is_empty()).then(|| format!("example: {}", values.join(", ")));
         changes.chain([end]).chain(example).collect()
     }
 }

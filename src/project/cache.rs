@@ -5,8 +5,8 @@ use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use solver::cancel;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -14,31 +14,20 @@ use super::output::write_atomically;
 
 const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
-#[derive(Serialize, Deserialize)]
-struct Stored<T> {
-    /// Only the executable that stored a value reads it, so its format is free to change.
-    executable: String,
-    key: String,
-    value: T,
-}
-
 /// The place of one answer about one file or folder.
 pub struct Entry(Option<PathBuf>);
 
 fn folder() -> Option<PathBuf> {
-    let set = |name| {
-        env::var_os(name)
-            .filter(|it| !it.is_empty())
-            .map(PathBuf::from)
-    };
+    let set = |name| env::var_os(name).filter(|it| !it.is_empty());
     let root = (set("XDG_CACHE_HOME").or_else(|| set("LOCALAPPDATA")))
-        .or_else(|| Some(env::home_dir()?.join(".cache")))?;
-    Some(root.join("suitesmith"))
+        .or_else(|| Some(env::home_dir()?.join(".cache").into()))?;
+    Some(Path::new(&root).join("suitesmith"))
 }
 
-fn executable() -> Option<String> {
+/// Only the executable that stored a value reads it, so its format is free to change.
+fn stamp(key: &str) -> Option<String> {
     let file = fs::metadata(env::current_exe().ok()?).ok()?;
-    Some(format!("{} {:?}", file.len(), file.modified().ok()?))
+    Some(format!("{} {:?} {key}", file.len(), file.modified().ok()?))
 }
 
 /// Removes the answers that were stored long ago.
@@ -75,17 +64,14 @@ impl Entry {
 
     /// `key` holds all that the answer depends on.
     pub fn read<T: DeserializeOwned>(&self, key: &str) -> Option<T> {
-        let stored: Stored<T> = serde_json::from_slice(&fs::read(self.0.as_ref()?).ok()?).ok()?;
-        (stored.key == key && stored.executable == executable()?).then_some(stored.value)
+        let bytes = fs::read(self.0.as_ref()?).ok()?;
+        let (stored, value): (String, T) = serde_json::from_slice(&bytes).ok()?;
+        (stored == stamp(key)?).then_some(value)
     }
 
     pub fn write(&self, key: &str, value: &impl Serialize) {
-        if let (Some(path), Some(executable)) = (&self.0, executable())
-            && let Ok(json) = serde_json::to_vec(&Stored {
-                executable,
-                key: key.into(),
-                value,
-            })
+        if let (Some(path), Some(stamp)) = (&self.0, stamp(key))
+            && let Ok(json) = serde_json::to_vec(&(stamp, value))
         {
             _ = write_atomically(path, &json);
         }

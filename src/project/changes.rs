@@ -1,29 +1,19 @@
 //! The classes whose sources differ from a git revision.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::git;
+use super::git::{GitError, ask};
+use super::lossy_text;
 
 const DECLARATIONS: [&str; 4] = ["class", "interface", "enum", "record"];
 
 /// The changed source files, each with the types that it declares.
 pub struct Changes(Vec<(PathBuf, Vec<String>)>);
 
-fn git(folder: &Path, arguments: &[&str]) -> Result<String, String> {
-    git::ask(folder, arguments).map_err(|message| match message.is_empty() {
-        true => "it shares no commit with HEAD; is the clone shallow?".into(),
-        false => message,
-    })
-}
-
 fn declared_types(file: &Path) -> Vec<String> {
-    let bytes = fs::read(file).unwrap_or_default();
-    let text = String::from_utf8_lossy(&bytes);
+    let text = lossy_text(file);
     // Top-level types are declared at the left margin.
-    let lines = text
-        .lines()
-        .filter(|line| line.starts_with(char::is_alphabetic));
+    let lines = (text.lines()).filter(|line| line.starts_with(char::is_alphabetic));
     let declared = lines.filter_map(|line| {
         let mut words = line.split([' ', '\t', '<', '(', '{']);
         words.find(|word| DECLARATIONS.contains(word))?;
@@ -34,12 +24,12 @@ fn declared_types(file: &Path) -> Vec<String> {
 }
 
 impl Changes {
-    /// What was committed, edited or added since this branch left `revision`. Fails in git's words.
-    pub fn since(revision: &str) -> Result<Self, String> {
-        let root = PathBuf::from(git(Path::new("."), &["rev-parse", "--show-toplevel"])?);
-        let base = git(&root, &["merge-base", "--end-of-options", revision, "HEAD"])?;
-        let edited = git(&root, &["diff", "--name-only", "-z", &base, "--"])?;
-        let added = git(&root, &["ls-files", "--others", "--exclude-standard", "-z"])?;
+    /// What was committed, edited or added since this branch left `revision`.
+    pub fn since(revision: &str) -> Result<Self, GitError> {
+        let root = PathBuf::from(ask(Path::new("."), &["rev-parse", "--show-toplevel"])?);
+        let base = ask(&root, &["merge-base", "--end-of-options", revision, "HEAD"])?;
+        let edited = ask(&root, &["diff", "--name-only", "-z", &base, "--"])?;
+        let added = ask(&root, &["ls-files", "--others", "--exclude-standard", "-z"])?;
         let names = edited.split('\0').chain(added.split('\0'));
         let files = names.filter(|it| it.ends_with(".java")).map(|name| {
             let file = root.join(name);

@@ -56,15 +56,12 @@ impl Fingerprints {
     }
 
     fn file(&mut self, name: &str) -> Option<Arc<ClassFile>> {
-        if let Some(known) = self.files.get(name) {
-            return known.clone();
-        }
-        let file = (self.program.resource(&format!("{name}.class"))).map(|bytes| {
+        let read = || {
+            let bytes = self.program.resource(&format!("{name}.class"))?;
             let (hash, mentions) = (xxh3_64(&bytes), mentioned_classes(&bytes));
-            Arc::new(ClassFile { hash, mentions })
-        });
-        self.files.insert(name.into(), file.clone());
-        file
+            Some(Arc::new(ClassFile { hash, mentions }))
+        };
+        self.files.entry(name.into()).or_insert_with(read).clone()
     }
 
     fn digest(&mut self, names: &BTreeSet<String>) -> String {

@@ -1,30 +1,38 @@
 //! Questions to git.
 
-use std::io::{Seek, Write};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use rustc_hash::FxHashSet;
 
-fn run(folder: &Path, arguments: &[&str], input: &[u8]) -> Result<Output, String> {
-    let run = || {
-        let mut stdin = tempfile::tempfile()?;
-        stdin.write_all(input).and_then(|()| stdin.rewind())?;
-        let mut git = Command::new("git");
-        git.args(arguments)
-            .current_dir(folder)
-            .stdin(stdin)
-            .output()
-    };
-    run().map_err(|error| format!("cannot run git: {error}"))
+#[derive(Debug, thiserror::Error)]
+pub enum GitError {
+    #[error("cannot run git: {0}")]
+    Start(#[from] io::Error),
+    #[error("{0}")]
+    Complaint(String),
+    /// Only `merge-base` fails without a word.
+    #[error("it shares no commit with HEAD; is the clone shallow?")]
+    Unrelated,
 }
 
-/// What git prints, or what it complains of, which may be nothing.
-pub fn ask(folder: &Path, arguments: &[&str]) -> Result<String, String> {
+fn run(folder: &Path, arguments: &[&str], input: &[u8]) -> io::Result<Output> {
+    let mut stdin = tempfile::tempfile()?;
+    stdin.write_all(input).and_then(|()| stdin.rewind())?;
+    let mut git = Command::new("git");
+    git.args(arguments).current_dir(folder);
+    git.stdin(stdin).output()
+}
+
+/// What git prints.
+pub fn ask(folder: &Path, arguments: &[&str]) -> Result<String, GitError> {
     let output = run(folder, arguments, &[])?;
-    match output.status.success() {
-        true => Ok(String::from_utf8_lossy(&output.stdout).trim_end().into()),
-        false => Err(String::from_utf8_lossy(&output.stderr).trim().into()),
+    let printed = String::from_utf8_lossy(&output.stdout);
+    match String::from_utf8_lossy(&output.stderr).trim() {
+        _ if output.status.success() => Ok(printed.trim_end().into()),
+        "" => Err(GitError::Unrelated),
+        complaint => Err(GitError::Complaint(complaint.into())),
     }
 }
 
@@ -49,13 +57,7 @@ pub fn ignored(work_tree: &Path, paths: &[&Path]) -> Option<FxHashSet<PathBuf>> 
 
 /// The files that are committed, or could be.
 pub fn visible_files(work_tree: &Path) -> Vec<PathBuf> {
-    let arguments = [
-        "ls-files",
-        "--cached",
-        "--others",
-        "--exclude-standard",
-        "-z",
-    ];
+    let arguments = ["ls-files", "-c", "-o", "--exclude-standard", "-z"];
     let names = ask(work_tree, &arguments).unwrap_or_default();
     let names = names.split_terminator('\0');
     names.map(|name| work_tree.join(name)).collect()

@@ -20,6 +20,11 @@ use std::path::{Path, PathBuf};
 /// Deeper folders are not searched.
 const MAX_FOLDER_DEPTH: usize = 64;
 
+/// Empty if the file cannot be read.
+fn lossy_text(file: &Path) -> String {
+    String::from_utf8_lossy(&fs::read(file).unwrap_or_default()).into()
+}
+
 /// Everything below a folder, sorted. Links to folders are not followed: they can form cycles.
 pub fn walk(folder: &Path, enters: &impl Fn(&Path) -> bool) -> Vec<PathBuf> {
     let (mut found, mut open) = (Vec::new(), vec![(folder.to_path_buf(), 0)]);

@@ -30,11 +30,8 @@ pub enum OutputError {
 
 /// Fails unless files can be made in a folder, which need not exist yet.
 pub fn check_folder(folder: &Path) -> Result<(), OutputError> {
-    let existing = folder
-        .ancestors()
-        .find(|it| it.exists())
-        .unwrap_or(Path::new("."));
-    tempfile::tempfile_in(existing)
+    let existing = folder.ancestors().find(|it| it.exists());
+    tempfile::tempfile_in(existing.unwrap_or(Path::new(".")))
         .map(drop)
         .map_err(|error| OutputError::Io(folder.into(), error))
 }
@@ -87,10 +84,9 @@ pub fn write_suite(
         }
         Err(error) => return Err(error),
     };
-    match write_atomically(path, suite.to_text().as_bytes()) {
-        Ok(()) => Ok(copy),
-        Err(error) => Err(OutputError::Io(path.into(), error)),
-    }
+    write_atomically(path, suite.to_text().as_bytes())
+        .map_err(|error| OutputError::Io(path.into(), error))?;
+    Ok(copy)
 }
 
 /// Beside the file, where no build cleans it away, and under a name that none compiles.

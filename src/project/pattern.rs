@@ -13,8 +13,16 @@ const WITHIN_PARTS: MatchOptions = MatchOptions {
 /// `*` stays within one part of a name, and `**` stands for any number of parts.
 #[derive(Clone, Debug)]
 pub struct Pattern {
-    text: String,
+    pub text: String,
     glob: glob::Pattern,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum PatternError {
+    #[error("it is empty")]
+    Empty,
+    #[error("{0} is not a pattern such as *Dto or com.example.**: {1}")]
+    Syntax(String, &'static str),
 }
 
 pub fn is_glob(text: &str) -> bool {
@@ -22,29 +30,21 @@ pub fn is_glob(text: &str) -> bool {
 }
 
 impl FromStr for Pattern {
-    type Err = String;
+    type Err = PatternError;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+    fn from_str(text: &str) -> Result<Self, PatternError> {
         if text.trim().is_empty() {
-            return Err("it is empty".into());
+            return Err(PatternError::Empty);
         }
         let path = text.trim().replace(['.', '\\', '$'], "/");
-        let glob = glob::Pattern::new(path.trim_end_matches('/')).map_err(|error| {
-            format!(
-                "{text} is not a pattern such as *Dto or com.example.**: {}",
-                error.msg
-            )
-        })?;
+        let glob = glob::Pattern::new(path.trim_end_matches('/'))
+            .map_err(|error| PatternError::Syntax(text.into(), error.msg))?;
         let text = text.into();
         Ok(Self { text, glob })
     }
 }
 
 impl Pattern {
-    pub fn text(&self) -> &str {
-        &self.text
-    }
-
     /// Takes an internal name. A pattern with no package is compared with the simple name.
     pub fn matches_class(&self, class: &str) -> bool {
         let name = class.replace('$', "/");

@@ -3,12 +3,14 @@
 //! A resource that the build puts out is public only if it is a true copy of a source that git does
 //! not ignore. So it does not matter which plug-in filtered or made it.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use program::{Program, ResourceList, Withheld};
-use rustc_hash::FxHashMap;
 
 use super::build::{Resources, Tool};
 use super::git;
@@ -118,10 +120,8 @@ fn source_of(
 /// Maven takes `${name}` and `@name@`.
 fn has_placeholder(bytes: &[u8]) -> bool {
     let text = String::from_utf8_lossy(bytes);
-    text.contains("${")
-        || text
-            .split_whitespace()
-            .any(|it| it.matches('@').count() > 1)
+    let mut words = text.split_whitespace();
+    text.contains("${") || words.any(|it| it.matches('@').count() > 1)
 }
 
 fn ask_git(questions: &[Question], withheld: &mut Withheld) {
@@ -146,10 +146,12 @@ fn ask_git(questions: &[Question], withheld: &mut Withheld) {
             (asked.iter()).for_each(|(_, it)| withheld.insert(it.name, UNKNOWN));
             continue;
         };
-        let mut visible = None;
+        let name_of = |file: &PathBuf| file.file_name().map(OsString::from);
+        let files = || git::visible_files(tree).into_iter();
+        let visible = LazyCell::new(|| files().into_group_map_by(name_of));
         for (path, question) in asked.iter().filter(|(path, _)| ignored.contains(path)) {
             let is_public = question.may_be_copy
-                && (visible.get_or_insert_with(|| Visible::of(tree))).has_copy_of(path);
+                && (visible.get(&name_of(path)).into_iter().flatten()).any(|it| is_copy(it, path));
             if !is_public {
                 withheld.insert(question.name, IGNORED);
             }
@@ -157,24 +159,7 @@ fn ask_git(questions: &[Question], withheld: &mut Withheld) {
     }
 }
 
-/// The files that git does not ignore, by their names. A link may lead to one that it does.
-struct Visible(FxHashMap<std::ffi::OsString, Vec<PathBuf>>);
-
-impl Visible {
-    fn of(tree: &Path) -> Self {
-        let mut by_name: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for file in git::visible_files(tree) {
-            let name = file.file_name().unwrap_or_default().into();
-            by_name.entry(name).or_default().push(file);
-        }
-        Self(by_name)
-    }
-
-    fn has_copy_of(&self, file: &Path) -> bool {
-        let namesakes = self.0.get(file.file_name().unwrap_or_default());
-        let mut namesakes = namesakes.into_iter().flatten();
-        namesakes.any(|it| {
-            !it.is_symlink() && matches!((fs::read(it), fs::read(file)), (Ok(a), Ok(b)) if a == b)
-        })
-    }
+/// A link does not count, since it may lead to a file that git ignores.
+fn is_copy(file: &Path, of: &Path) -> bool {
+    !file.is_symlink() && matches!((fs::read(file), fs::read(of)), (Ok(a), Ok(b)) if a == b)
 }

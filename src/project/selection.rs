@@ -4,10 +4,12 @@ use std::cell::OnceCell;
 use std::path::Path;
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 use program::{ClassId, LinkError, Program};
 
 use super::changes::Changes;
-use super::pattern::{Pattern, is_glob};
+use super::git::GitError;
+use super::pattern::{Pattern, PatternError, is_glob};
 use super::shard::Shard;
 use super::suggestion::did_you_mean;
 
@@ -24,17 +26,11 @@ pub struct Choice {
     pub shard: Option<Shard>,
 }
 
-/// What `--changed` and `--shard` leave of the chosen classes.
-pub struct Share {
-    changes: Option<Changes>,
-    shard: Option<Shard>,
-}
-
 /// The second text of a name that is not found offers the nearest.
 #[derive(Debug, thiserror::Error)]
 pub enum SelectionError {
-    #[error("{0}")]
-    Pattern(String),
+    #[error(transparent)]
+    Pattern(#[from] PatternError),
     #[error("no class matches {0}")]
     NoMatch(String),
     #[error("there are no compiled classes to test")]
@@ -42,7 +38,7 @@ pub enum SelectionError {
     #[error("--exclude leaves no class")]
     AllExcluded,
     #[error("--changed {0}: {1}")]
-    Changes(String, String),
+    Changes(String, GitError),
     #[error("package {0} has no class on the class path{1}")]
     NoSuchPackage(String, String),
     #[error("class {0} is not on the class path{1}")]
@@ -90,22 +86,16 @@ pub fn holds(program: &Program, internal: &str) -> bool {
     }
 }
 
-impl Share {
-    /// Takes an internal name.
-    pub fn holds(&self, class: &str) -> bool {
-        self.shard.is_none_or(|shard| shard.holds(class))
-            && self.changes.as_ref().is_none_or(|it| it.touch(class))
-    }
-}
-
 impl Choice {
-    pub fn share(&self) -> Result<Share> {
+    /// Tells by its internal name whether `--changed` and `--shard` leave a class.
+    pub fn share(&self) -> Result<impl Fn(&str) -> bool> {
         let since = |revision: &String| {
             Changes::since(revision).map_err(|it| SelectionError::Changes(revision.clone(), it))
         };
-        Ok(Share {
-            changes: self.changed.as_ref().map(since).transpose()?,
-            shard: self.shard,
+        let changes = self.changed.as_ref().map(since).transpose()?;
+        Ok(move |class: &str| {
+            self.shard.is_none_or(|shard| shard.holds(class))
+                && changes.as_ref().is_none_or(|it| it.touch(class))
         })
     }
 
@@ -124,18 +114,14 @@ impl Choice {
     }
 
     pub fn among(&self, modules: &[&Program]) -> Result<Vec<Chosen>> {
-        let inventory = Inventory {
-            modules,
-            names: OnceCell::new(),
-        };
+        let names = OnceCell::new();
+        let inventory = Inventory { modules, names };
         let mut chosen = IndexMap::new();
         for name in &self.classes {
             if is_glob(name) {
-                let pattern: Pattern = name.parse().map_err(SelectionError::Pattern)?;
+                let pattern: Pattern = name.parse()?;
                 let found = inventory.top_level(|it| pattern.matches_class(it));
-                if found.is_empty() {
-                    return Err(SelectionError::NoMatch(name.clone()));
-                }
+                let found = found.ok_or_else(|| SelectionError::NoMatch(name.clone()))?;
                 self.add(&mut chosen, found);
             } else {
                 chosen.insert(inventory.find(name.trim())?, true);
@@ -143,17 +129,12 @@ impl Choice {
         }
         for package in &self.packages {
             let found = inventory.top_level(|it| package.matches_package_of(it));
-            if found.is_empty() {
-                return Err(inventory.no_such_package(package.text()));
-            }
+            let found = found.ok_or_else(|| inventory.no_such_package(&package.text))?;
             self.add(&mut chosen, found);
         }
         if self.is_everything() {
             let found = inventory.top_level(|_| true);
-            if found.is_empty() {
-                return Err(SelectionError::NoClasses);
-            }
-            self.add(&mut chosen, found);
+            self.add(&mut chosen, found.ok_or(SelectionError::NoClasses)?);
         }
         if chosen.is_empty() {
             return Err(SelectionError::AllExcluded);
@@ -185,41 +166,32 @@ impl Inventory<'_> {
             for (module, program) in self.modules.iter().enumerate() {
                 names.extend(program.class_names().into_iter().map(|name| (module, name)));
             }
-            names.sort_unstable();
-            names.dedup();
-            names
+            names.into_iter().sorted_unstable().dedup().collect()
         })
     }
 
-    /// A nested class is tested with the class around it.
-    fn top_level(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<(usize, String)> {
+    /// A nested class is tested with the class around it. `None` if no class is wanted.
+    fn top_level(&self, is_wanted: impl Fn(&str) -> bool) -> Option<Vec<(usize, String)>> {
         let names = self.names();
         let is_nested = |module: usize, name: &str| {
             (name.match_indices('$'))
                 .any(|(end, _)| names.binary_search(&(module, name[..end].into())).is_ok())
         };
-        (names.iter())
-            .filter(|(module, name)| is_wanted(name) && !is_nested(*module, name))
-            .cloned()
-            .collect()
+        let found = (names.iter()).filter(|(at, name)| is_wanted(name) && !is_nested(*at, name));
+        Some(found.cloned().collect_vec()).filter(|it| !it.is_empty())
     }
 
     /// Takes `a/b/C`, where the last slashes may stand for `$`.
     fn exactly(&self, path: &str) -> Option<(usize, String)> {
-        self.modules
-            .iter()
-            .enumerate()
-            .find_map(|(module, program)| {
-                let name = program.internal_name(path);
-                holds(program, &name).then_some((module, name))
-            })
+        (self.modules.iter().enumerate()).find_map(|(module, program)| {
+            let name = program.internal_name(path);
+            holds(program, &name).then_some((module, name))
+        })
     }
 
     /// Takes `a.b.C`, `a.b.Outer.Inner`, the end of such a name, or the path of a source or class.
     fn find(&self, typed: &str) -> Result<(usize, String)> {
-        let stem = [".class", ".java"]
-            .iter()
-            .find_map(|extension| typed.strip_suffix(extension));
+        let stem = typed.strip_suffix(".class").or(typed.strip_suffix(".java"));
         let mut path = stem.unwrap_or(typed).replace(['.', '\\'], "/");
         if let Some(found) = self.exactly(&path) {
             return Ok(found);
@@ -253,11 +225,11 @@ impl Inventory<'_> {
             }
             _ => {
                 let listed = matches.iter().take(MAX_LISTED);
-                let names: Vec<_> = listed.map(|(_, name)| java_name(name)).collect();
+                let names = listed.map(|(_, name)| java_name(name)).join(", ");
                 Err(SelectionError::Ambiguous(
                     typed.into(),
                     matches.len(),
-                    names.join(", "),
+                    names,
                 ))
             }
         }
@@ -267,7 +239,7 @@ impl Inventory<'_> {
         let packages = self.names().iter().flat_map(|(_, name)| {
             (name.match_indices('/')).map(|(end, _)| java_name(&name[..end]))
         });
-        let hint = did_you_mean(package, packages.collect::<indexmap::IndexSet<_>>());
+        let hint = did_you_mean(package, packages.unique());
         SelectionError::NoSuchPackage(package.into(), hint)
     }
 }
@@ -308,11 +280,9 @@ pub fn method_names(program: &Program, class: ClassId) -> impl Iterator<Item = S
 }
 
 pub fn check_methods(wanted: &[String], declared: &[String]) -> Result<()> {
-    match (wanted.iter()).find(|name| *name != "<init>" && !declared.contains(name)) {
-        Some(name) => Err(SelectionError::NoSuchMethod(
-            name.clone(),
-            did_you_mean(name, declared.iter().cloned()),
-        )),
-        None => Ok(()),
-    }
+    let Some(name) = (wanted.iter()).find(|it| *it != "<init>" && !declared.contains(it)) else {
+        return Ok(());
+    };
+    let hint = did_you_mean(name, declared.iter().cloned());
+    Err(SelectionError::NoSuchMethod(name.clone(), hint))
 }

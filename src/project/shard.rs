@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use itertools::Itertools;
 use xxhash_rust::xxh3::xxh3_64;
 
 #[derive(Clone, Copy, Debug)]
@@ -15,14 +16,11 @@ impl FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parse = || {
-            let (index, count) = text.split_once('/')?;
-            let (index, count) = (index.trim().parse().ok()?, count.trim().parse().ok()?);
-            (1..=count)
-                .contains(&index)
-                .then_some(Self { index, count })
-        };
-        parse().ok_or("expected I/N with I from 1 to N, such as 1/4")
+        let numbers = text.split('/').map(|it| it.trim().parse());
+        match numbers.collect_tuple() {
+            Some((Ok(index @ 1..), Ok(count))) if index <= count => Ok(Self { index, count }),
+            _ => Err("expected I/N with I from 1 to N, such as 1/4"),
+        }
     }
 }
 

@@ -5,6 +5,8 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
+
 const MAX_TEXT_BYTES: u64 = 16 << 20;
 /// What stands before the class path in an argument file of `java`.
 const JAVA_OPTIONS: [&str; 3] = ["--class-path", "-classpath", "-cp"];
@@ -17,7 +19,7 @@ pub struct ReadError {
 }
 
 impl ReadError {
-    pub(super) fn new(what: impl ToString, cause: impl ToString) -> Self {
+    pub fn new(what: impl ToString, cause: impl ToString) -> Self {
         let (what, cause) = (what.to_string(), cause.to_string());
         Self { what, cause }
     }
@@ -80,10 +82,8 @@ fn expand(entry: PathBuf, entries: &mut Vec<PathBuf>) -> Result<(), ReadError> {
     let folder = entry.parent().filter(|it| !it.as_os_str().is_empty());
     let listing = fs::read_dir(folder.unwrap_or(Path::new(".")))
         .map_err(|error| ReadError::new(format!("class path entry {}", entry.display()), error))?;
-    let mut jars: Vec<_> = (listing.flatten().map(|file| file.path()))
-        .filter(|file| (file.extension()).is_some_and(|it| it.eq_ignore_ascii_case("jar")))
-        .collect();
-    jars.sort();
-    entries.extend(jars);
+    let jars = (listing.flatten().map(|file| file.path()))
+        .filter(|file| (file.extension()).is_some_and(|it| it.eq_ignore_ascii_case("jar")));
+    entries.extend(jars.sorted());
     Ok(())
 }

@@ -7,19 +7,14 @@ use serde::Serialize;
 use super::{FORMAT_VERSION, plural};
 
 /// One versioned object with an entry for each class.
-#[derive(Serialize)]
-pub struct Listing<T> {
-    version: u32,
-    classes: Vec<T>,
-}
-
-impl<T> Listing<T> {
-    pub fn new(classes: Vec<T>) -> Self {
-        Self {
-            version: FORMAT_VERSION,
-            classes,
-        }
+pub fn listing(classes: impl Iterator<Item: Serialize>) -> impl Serialize {
+    #[derive(Serialize)]
+    struct Listing<T> {
+        version: u32,
+        classes: Vec<T>,
     }
+    let (version, classes) = (FORMAT_VERSION, classes.collect());
+    Listing { version, classes }
 }
 
 #[derive(Serialize)]

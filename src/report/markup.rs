@@ -61,12 +61,8 @@ mod tests {
     #[test]
     fn escapes_every_argument() {
         let out = &mut String::new();
-        put!(
-            out,
-            "<a b=\"{}\">{}</a>",
-            "\"\n&",
-            "]]><\0\u{1b}\u{85}\u{202e}\u{ffff}é😀"
-        );
+        let text = "]]><\0\u{1b}\u{85}\u{202e}\u{ffff}é😀";
+        put!(out, "<a b=\"{}\">{}</a>", "\"\n&", text);
         assert_eq!(
             out,
             r#"<a b="&quot;&#10;&amp;">]]&gt;&lt;\u0000\u001b\u0085\u202e\uffffé😀</a>"#

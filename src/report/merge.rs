@@ -6,7 +6,25 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
-use super::{ClassReport, FORMAT_VERSION, Report, files};
+use super::{FORMAT_VERSION, Report, files};
+use crate::project::typed::ReadError;
+
+#[derive(Debug, thiserror::Error)]
+pub enum MergeError {
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    #[error("{path} is damaged, or is no report of `suitesmith generate`: {1}", path = .0.display())]
+    Damaged(PathBuf, serde_json::Error),
+    #[error("{path} has format version {1}, but this suitesmith reads only version {FORMAT_VERSION}; \
+             merge it with suitesmith {2}, which wrote it", path = .0.display())]
+    Version(PathBuf, u64, String),
+    #[error("{a} was made with {1}, but {b} with {3}; shards have to agree", a = .0.display(), b = .2.display())]
+    Unlike(PathBuf, String, PathBuf, String),
+    #[error("{0} is in both {a} and {b}; shards share no class", a = .1.display(), b = .2.display())]
+    Overlap(String, PathBuf, PathBuf),
+    #[error("there are no reports to merge")]
+    NoReports,
+}
 
 /// What every version of the format starts with.
 #[derive(Deserialize)]
@@ -16,28 +34,25 @@ struct Header {
 }
 
 /// Each path is a JSON report, or a folder of `--report`.
-pub fn merge(paths: &[PathBuf]) -> Result<Report, String> {
-    let mut first: Option<(&Path, Report)> = None;
-    let mut classes: Vec<ClassReport> = Vec::new();
-    let mut holders: FxHashMap<String, &Path> = FxHashMap::default();
-    for path in paths {
-        let mut report = read(path)?;
-        let own = std::mem::take(&mut report.classes);
-        match &first {
-            Some((first_path, first)) => check_alike((first_path, first), (path, &report))?,
-            None => first = Some((path, report)),
+pub fn merge(paths: &[PathBuf]) -> Result<Report, MergeError> {
+    let (first, others) = paths.split_first().ok_or(MergeError::NoReports)?;
+    let mut report = read(first)?;
+    let mut classes = std::mem::take(&mut report.classes);
+    let mut holders = FxHashMap::from_iter(classes.iter().map(|it| (it.class.clone(), first)));
+    for path in others {
+        let other = read(path)?;
+        let mut pairs = facts(&report).into_iter().zip(facts(&other));
+        if let Some((a, b)) = pairs.find(|(a, b)| a != b) {
+            return Err(MergeError::Unlike(first.into(), a, path.into(), b));
         }
-        if let Some((class, other)) = own.iter().find_map(|it| holders.get_key_value(&it.class)) {
-            let (other, path) = (other.display(), path.display());
-            return Err(format!(
-                "{class} is in both {other} and {path}; shards share no class"
-            ));
+        let own = other.classes;
+        if let Some((class, &at)) = own.iter().find_map(|it| holders.get_key_value(&it.class)) {
+            return Err(MergeError::Overlap(class.into(), at.into(), path.into()));
         }
         // Two modules may each have a class of one name. Those fall into the same shard.
-        holders.extend(own.iter().map(|it| (it.class.clone(), path.as_path())));
+        holders.extend(own.iter().map(|it| (it.class.clone(), path)));
         classes.extend(own);
     }
-    let (_, mut report) = first.ok_or("there are no reports to merge")?;
     classes.sort_by(|a, b| a.class.cmp(&b.class));
     for mut class in classes {
         report.drop_known_findings(&mut class);
@@ -46,47 +61,28 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report, String> {
     Ok(report)
 }
 
-fn read(path: &Path) -> Result<Report, String> {
-    let path = if path.is_dir() {
-        &path.join(files::JSON)
-    } else {
-        path
+fn read(path: &Path) -> Result<Report, MergeError> {
+    let path = match path.is_dir() {
+        true => path.join(files::JSON),
+        false => path.into(),
     };
-    let name = path.display();
-    let bytes = fs::read(path).map_err(|error| format!("cannot read {name}: {error}"))?;
+    let bytes = fs::read(&path).map_err(|error| ReadError::new(path.display(), error))?;
     // PowerShell puts a byte order mark before redirected output, and may turn it into UTF-16.
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    let damaged =
-        |error| format!("{name} is damaged, or is no report of `suitesmith generate`: {error}");
-    let Header {
-        version,
-        suitesmith,
-    } = serde_json::from_str(&text).map_err(damaged)?;
-    if version != u64::from(FORMAT_VERSION) {
-        return Err(format!(
-            "{name} has format version {version}, but this suitesmith reads only version \
-             {FORMAT_VERSION}; merge it with suitesmith {suitesmith}, which wrote it"
-        ));
+    let damaged = |error| MergeError::Damaged(path.clone(), error);
+    let header: Header = serde_json::from_str(&text).map_err(damaged)?;
+    if header.version != u64::from(FORMAT_VERSION) {
+        return Err(MergeError::Version(path, header.version, header.suitesmith));
     }
     serde_json::from_str(&text).map_err(damaged)
 }
 
 /// One report can name only one of each, and suites that differ in them are not one run's.
-fn check_alike((a_path, a): (&Path, &Report), (b_path, b): (&Path, &Report)) -> Result<(), String> {
-    let facts = |it: &Report| {
-        [
-            format!("suitesmith {}", it.suitesmith),
-            format!("Java {}", it.java),
-            format!("Z3 {}", it.z3),
-            format!("seed {}", it.seed),
-        ]
-    };
-    match facts(a).into_iter().zip(facts(b)).find(|(a, b)| a != b) {
-        Some((a, b)) => Err(format!(
-            "{} was made with {a}, but {} with {b}; shards have to agree",
-            a_path.display(),
-            b_path.display()
-        )),
-        None => Ok(()),
-    }
+fn facts(report: &Report) -> [String; 4] {
+    [
+        format!("suitesmith {}", report.suitesmith),
+        format!("Java {}", report.java),
+        format!("Z3 {}", report.z3),
+        format!("seed {}", report.seed),
+    ]
 }

@@ -10,14 +10,15 @@ mod page;
 mod sources;
 mod xml;
 
-use std::path::PathBuf;
+use std::fmt::Display;
 
 use engine::findings::Fault;
 use engine::goals::Criterion;
 use program::{MethodId, Program};
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 use sjvm::Ending;
 
+use crate::project::selection::java_name;
 pub use markup::visible;
 
 /// Fields may be added within a version. None is removed or changes its meaning.
@@ -50,7 +51,8 @@ impl Report {
         // A class of the same name is another module's, with code of its own.
         let others = self.classes.iter().filter(|it| it.class != class.class);
         let known = || others.clone().flat_map(|it| &it.findings);
-        (class.findings).retain(|finding| known().all(|it| it.site() != finding.site()));
+        (class.findings)
+            .retain(|own| known().all(|it| it.place != own.place || it.kind != own.kind));
     }
 }
 
@@ -70,11 +72,7 @@ pub struct ClassReport {
     pub status: Status,
     /// Why there is no suite.
     pub reason: Option<String>,
-    #[serde(serialize_with = "lossy")]
-    pub file: Option<PathBuf>,
-    /// The suite, until it is written.
-    #[serde(skip)]
-    pub source: Option<String>,
+    pub file: Option<String>,
     pub tests: usize,
     pub branches: usize,
     pub branches_covered: usize,
@@ -107,9 +105,10 @@ pub struct ClassReport {
 }
 
 impl ClassReport {
-    pub fn failed(class: String, reason: impl ToString) -> Self {
+    /// Takes an internal name.
+    pub fn failed(class: &str, reason: impl ToString) -> Self {
         Self {
-            class,
+            class: java_name(class),
             status: Status::Failed,
             reason: Some(reason.to_string()),
             ..Self::default()
@@ -126,21 +125,10 @@ pub struct Extent {
     pub methods_covered: usize,
 }
 
-/// JSON cannot hold a path that is not Unicode.
-fn lossy<S: Serializer>(path: &Option<PathBuf>, serializer: S) -> Result<S::Ok, S::Error> {
-    let text = path.as_ref().map(|it| it.to_string_lossy());
-    text.serialize(serializer)
-}
-
-pub fn plural(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// The name that JSON has for a variant of an enum.
-fn name_of(variant: impl Serialize) -> String {
-    match serde_json::to_value(variant) {
-        Ok(serde_json::Value::String(name)) => name,
-        _ => String::new(),
+pub fn plural(count: impl Display, noun: &str) -> String {
+    match &*count.to_string() {
+        "1" => format!("1 {noun}"),
+        count => format!("{count} {noun}s"),
     }
 }
 
@@ -171,25 +159,27 @@ pub struct UserGoalReport {
     pub reason: Option<String>,
 }
 
+impl UserGoalReport {
+    pub fn verdict(&self) -> String {
+        match &self.test {
+            Some(test) => format!("covered by {test}"),
+            None => format!("no test: {}", self.reason.as_deref().unwrap_or_default()),
+        }
+    }
+}
+
 /// A likely bug.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FindingReport {
     pub kind: Fault,
     pub message: String,
-    pub class: String,
-    pub method: String,
-    pub line: Option<u16>,
+    #[serde(flatten)]
+    pub place: Place,
     /// The lines of the shortest Java code that was found to show it.
     pub sequence: Vec<String>,
 }
 
-impl FindingReport {
-    fn site(&self) -> (&str, &str, Option<u16>, Fault) {
-        (&self.class, &self.method, self.line, self.kind)
-    }
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Place {
     pub class: String,
     pub method: String,
@@ -204,6 +194,11 @@ impl Place {
             method: program.method(method).name.clone(),
             line: program.line(method, insn),
         }
+    }
+
+    /// What follows the name of the method.
+    pub fn line_suffix(&self) -> String {
+        (self.line).map_or(String::new(), |it| format!(", line {it}"))
     }
 }
 
@@ -238,29 +233,20 @@ pub struct LeftOut {
     pub source: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// Its text follows "it".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
 pub enum Cause {
+    #[strum(to_string = "does not compile")]
     DoesNotCompile,
-    /// The SJVM and the real JVM disagree.
+    #[strum(to_string = "behaves differently on the real JVM")]
     Differs,
-    /// It passes only in some orders, locales or time zones.
+    #[strum(to_string = "depends on test order, locale or time zone")]
     Unstable,
+    #[strum(to_string = "passed the time limit")]
     TimedOut,
+    #[strum(to_string = "ran out of memory")]
     OutOfMemory,
+    #[strum(to_string = "exited the JVM")]
     Exited,
-}
-
-impl Cause {
-    /// Follows "it".
-    pub fn describe(self) -> &'static str {
-        match self {
-            Self::DoesNotCompile => "does not compile",
-            Self::Differs => "behaves differently on the real JVM",
-            Self::Unstable => "depends on test order, locale or time zone",
-            Self::TimedOut => "passed the time limit",
-            Self::OutOfMemory => "ran out of memory",
-            Self::Exited => "exited the JVM",
-        }
-    }
 }

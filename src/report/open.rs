@@ -1,6 +1,9 @@
 //! A branch that a suite does not cover, and why.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
+use strum::Display;
 
 use super::Place;
 
@@ -14,6 +17,14 @@ pub struct OpenBranch {
     pub explanation: Explanation,
 }
 
+pub fn by_reason<'a>(
+    all: impl Iterator<Item = &'a OpenBranch>,
+) -> BTreeMap<Why, Vec<&'a OpenBranch>> {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    all.for_each(|it| groups.entry(it.explanation.reason).or_default().push(it));
+    groups
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Explanation {
     pub reason: Why,
@@ -25,49 +36,44 @@ pub struct Explanation {
 }
 
 /// The most hopeful first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Display, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Why {
+    #[strum(to_string = "out of time")]
     OutOfTime,
+    #[strum(to_string = "the solver gave up")]
     SolverGaveUp,
+    #[strum(to_string = "not a goal")]
     NotSought,
+    #[strum(to_string = "a limit")]
     Limit,
+    #[strum(to_string = "a missing class")]
     MissingClass,
+    #[strum(to_string = "no way to build an object")]
     NoArgument,
+    #[strum(to_string = "a field that no test can set")]
     UnsetField,
+    #[strum(to_string = "its test was left out")]
     LeftOut,
+    #[strum(to_string = "an exception follows")]
     Throws,
+    #[strum(to_string = "the outside world")]
     OutsideWorld,
+    #[strum(to_string = "a static initialiser fails")]
     FailedInitialiser,
+    #[strum(to_string = "not supported")]
     Unsupported,
+    #[strum(to_string = "an assert fails")]
     Assertion,
+    #[strum(to_string = "infeasible within the bounds")]
     InfeasibleWithinBounds,
+    #[strum(to_string = "no caller")]
     NoCaller,
+    #[strum(to_string = "proved infeasible")]
     Infeasible,
 }
 
 impl Why {
-    pub fn describe(self) -> &'static str {
-        match self {
-            Self::OutOfTime => "out of time",
-            Self::SolverGaveUp => "the solver gave up",
-            Self::NotSought => "not a goal",
-            Self::Limit => "a limit",
-            Self::MissingClass => "a missing class",
-            Self::NoArgument => "no way to build an object",
-            Self::UnsetField => "a field that no test can set",
-            Self::LeftOut => "its test was left out",
-            Self::Throws => "an exception follows",
-            Self::OutsideWorld => "the outside world",
-            Self::FailedInitialiser => "a static initialiser fails",
-            Self::Unsupported => "not supported",
-            Self::Assertion => "an assert fails",
-            Self::InfeasibleWithinBounds => "infeasible within the bounds",
-            Self::NoCaller => "no caller",
-            Self::Infeasible => "proved infeasible",
-        }
-    }
-
     pub fn because(self, detail: impl Into<String>) -> Explanation {
         Explanation {
             reason: self,

@@ -1,10 +1,13 @@
 //! Finds source files in folders and archives.
 
 use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::{self, BufReader, Read};
 use std::path::{Component, Path, PathBuf};
 
+use itertools::Itertools;
 use zip::ZipArchive;
+
+use crate::project::typed::ReadError;
 
 /// A class file can number 65,535 lines, which take far less than this.
 const MAX_BYTES: u64 = 16 << 20;
@@ -16,25 +19,26 @@ enum Root {
     Archive(ZipArchive<BufReader<File>>),
 }
 
+impl Root {
+    fn open(path: &Path) -> io::Result<Self> {
+        let neither = || io::Error::other("it is neither a folder nor a jar or zip file");
+        let about = path.metadata()?;
+        if about.is_dir() {
+            return Ok(Self::Folder(path.into()));
+        }
+        about.is_file().then_some(()).ok_or_else(neither)?;
+        let archive = ZipArchive::new(BufReader::new(File::open(path)?));
+        archive.map(Self::Archive).map_err(|_| neither())
+    }
+}
+
 impl Sources {
-    pub fn open(paths: impl IntoIterator<Item = PathBuf>) -> Result<Self, String> {
+    pub fn open(paths: impl IntoIterator<Item = PathBuf>) -> Result<Self, ReadError> {
         let open = |path: PathBuf| {
-            let fail =
-                |cause: String| format!("cannot read the sources in {}: {cause}", path.display());
-            let about = path.metadata().map_err(|error| fail(error.to_string()))?;
-            if about.is_dir() {
-                return Ok(Root::Folder(path));
-            }
-            let neither = || fail("it is neither a folder nor a jar or zip file".into());
-            about.is_file().then_some(()).ok_or_else(neither)?;
-            let file = File::open(&path).map_err(|error| fail(error.to_string()))?;
-            (ZipArchive::new(BufReader::new(file)).map(Root::Archive)).map_err(|_| neither())
+            let what = format!("the sources in {}", path.display());
+            Root::open(&path).map_err(|error| ReadError::new(what, error))
         };
-        paths
-            .into_iter()
-            .map(open)
-            .collect::<Result<_, _>>()
-            .map(Self)
+        paths.into_iter().map(open).try_collect().map(Self)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -44,10 +48,8 @@ impl Sources {
     /// The text of a file such as `a/b/Account.java`, with `\n` between its lines.
     pub fn read(&mut self, name: &str) -> Option<String> {
         // The name comes from a class file or a report, and must not lead out of the roots.
-        let mut parts = Path::new(name).components();
-        parts
-            .all(|it| matches!(it, Component::Normal(_)))
-            .then_some(())?;
+        let is_plain = |part| matches!(part, Component::Normal(_));
+        Path::new(name).components().all(is_plain).then_some(())?;
         let bytes = self.0.iter_mut().find_map(|root| match root {
             Root::Folder(folder) => {
                 let path = Some(folder.join(name)).filter(|it| it.is_file())?;
@@ -86,9 +88,7 @@ mod tests {
         assert_eq!(sources.read("A.java").unwrap(), "a\nb\nc\n");
         assert_eq!(sources.read("B.java").unwrap(), "café");
         assert_eq!(sources.read("../C.java"), None);
-        assert_eq!(
-            sources.read(folder.path().join("C.java").to_str().unwrap()),
-            None
-        );
+        let absolute = folder.path().join("C.java");
+        assert_eq!(sources.read(absolute.to_str().unwrap()), None);
     }
 }

@@ -5,28 +5,27 @@ use program::{ClassId, Program};
 use rayon::prelude::*;
 use seqgen::{Graphs, InvokableId, PrefixTree, Reductions, Search, Sequence};
 
+use super::settings::Recipe;
 use crate::report::candidates::{ClassCandidates, MethodCandidates, Removed};
 
 /// The calls that one count may try, and how many candidates are grouped at once.
 const MAX_TRIES: u64 = 2_000_000;
 const BATCH: usize = 1 << 14;
 
-pub struct Request {
-    /// The names of the methods under test. Empty means all.
-    pub methods: Vec<String>,
-    /// Besides the one that makes the receiver.
-    pub max_calls: usize,
-    /// How many candidates of each method are listed.
-    pub limit: usize,
-    pub reductions: Reductions,
-}
-
-pub fn list(program: &Program, class: ClassId, request: &Request) -> ClassCandidates {
-    let catalog = Catalog::build(program, class, &request.methods);
+/// `max_calls` come besides the one that makes the receiver. `limit` holds for each method's list.
+pub fn list(
+    program: &Program,
+    class: ClassId,
+    recipe: &Recipe,
+    max_calls: usize,
+    limit: usize,
+) -> ClassCandidates {
+    let catalog = Catalog::build(program, class, &recipe.methods);
+    let reductions = recipe.search().reductions.generation;
     let targets: Vec<InvokableId> = catalog.targets().collect();
     let of_method = |&target: &InvokableId| {
-        let length = request.max_calls + usize::from(catalog.invokable(target).has_receiver);
-        of_method(&catalog.graphs, target, length, request)
+        let length = max_calls + usize::from(catalog.invokable(target).has_receiver);
+        of_method(&catalog.graphs, target, length, reductions, limit)
     };
     ClassCandidates {
         class: program.class(class).java_name(),
@@ -38,14 +37,14 @@ fn of_method(
     graphs: &Graphs,
     target: InvokableId,
     max_length: usize,
-    request: &Request,
+    all: Reductions,
+    limit: usize,
 ) -> MethodCandidates {
-    let all = request.reductions;
     let search = |reductions| Search::new(graphs, target).reductions(reductions);
     let name = |&call: &InvokableId| graphs.invokable(call).name.clone();
     let (mut sequences, mut grouping) = (Vec::new(), 0);
     let (candidates, complete) = generate(&search(all), max_length, |batch| {
-        let listed = batch.iter().take(request.limit - sequences.len());
+        let listed = batch.iter().take(limit - sequences.len());
         sequences.extend(listed.map(|it| it.iter().map(name).collect()));
         grouping += PrefixTree::new(batch, all).calls_saved() as u64;
     });

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use itertools::Itertools;
 use similar::TextDiff;
 
 use super::Session;
@@ -32,13 +33,10 @@ struct Stored {
 }
 
 impl Session {
-    pub fn check(
-        &mut self,
-        Settings { choice, output, .. }: &Settings,
-        client: Client,
-    ) -> Result<Tally> {
+    pub fn check(&mut self, settings: &Settings, client: Client) -> Result<Tally> {
+        let Settings { choice, output, .. } = settings;
         client.serve(self.jobs, || {
-            let share = choice.share()?;
+            let is_in_share = choice.share()?;
             let mut suites = stored_suites(output.out.as_deref(), &self.workspace)?;
             let mut chosen = match choice.is_everything() {
                 true => Vec::new(),
@@ -59,10 +57,10 @@ impl Session {
                 tally.outdated += usize::from(outdated.is_some());
                 client.tell(Event::Checked { class, outdated });
             };
-            for missing in chosen.iter().filter(|it| share.holds(&it.name)) {
+            for missing in chosen.iter().filter(|it| is_in_share(&it.name)) {
                 count(&java_name(&missing.name), Some(&Outdated::NoSuite));
             }
-            for stored in suites.iter().filter(|it| share.holds(&it.class)) {
+            for stored in suites.iter().filter(|it| is_in_share(&it.class)) {
                 let outdated = self.compare(stored, client)?;
                 count(&stored.suite.record.class, outdated.as_ref());
             }
@@ -85,7 +83,6 @@ impl Session {
         };
         recipe.rounds = Some(record.rounds);
         let (report, fresh) = loaded.make(class, &recipe, false, client)?;
-        let fresh = fresh.map(|it| it.source);
         if fresh.as_ref() == Some(source) {
             return Ok(None);
         }
@@ -96,9 +93,8 @@ impl Session {
             causes.insert(0, "the suite was edited".into());
         }
         if causes.is_empty() {
-            causes.push(
-                "something outside its record changed, such as a resource or a subclass".into(),
-            );
+            let cause = "something outside its record changed, such as a resource or a subclass";
+            causes.push(cause.into());
         }
         let Some(fresh) = fresh else {
             let reason = report.reason.unwrap_or_default();
@@ -118,10 +114,9 @@ fn stored_suites(out: Option<&Path>, workspace: &Workspace) -> Result<Vec<Stored
     let folders = (workspace.modules.iter()).map(|module| out.unwrap_or(&module.tests));
     let inventories = workspace.inventories();
     let mut suites = Vec::new();
+    let is_source = |file: &PathBuf| file.extension().is_some_and(|it| it == "java");
     for folder in folders.collect::<BTreeSet<_>>() {
-        let mut files = walk(folder, &|_| true);
-        files.retain(|file| file.extension().is_some_and(|it| it == "java"));
-        for file in files {
+        for file in walk(folder, &|_| true).into_iter().filter(is_source) {
             let (suite, is_edited) = match output::read(&file)? {
                 None | Some(Contents::Foreign) => continue,
                 Some(Contents::Unreadable(why)) => return Err(Error::UnreadableSuite(file, why)),
@@ -129,8 +124,7 @@ fn stored_suites(out: Option<&Path>, workspace: &Workspace) -> Result<Vec<Stored
                 Some(Contents::Intact(suite)) => (suite, false),
             };
             let class = suite.record.class.replace('.', "/");
-            let holders =
-                (0..inventories.len()).filter(|&at| selection::holds(inventories[at], &class));
+            let holders = (inventories.iter()).positions(|it| selection::holds(it, &class));
             let module = holders.min_by_key(|&at| workspace.modules[at].tests != folder);
             suites.push(Stored {
                 file,

@@ -6,10 +6,13 @@ use program::InputError;
 
 use super::events::Run;
 use super::settings::FlagError;
+use crate::explain::ExplainError;
 use crate::project::build::BuildError;
 use crate::project::output::OutputError;
 use crate::project::selection::SelectionError;
 use crate::project::typed::ReadError;
+use crate::report::files::FilesError;
+use crate::report::merge::MergeError;
 use crate::verify::VerifyError;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -21,25 +24,17 @@ pub enum Error {
     Cancelled(Option<Box<Run>>),
     #[error(transparent)]
     Flags(#[from] FlagError),
-    #[error("{}, for {class}: {cause}", config.display())]
-    Section {
-        config: PathBuf,
-        class: String,
-        cause: FlagError,
-    },
-    /// A condition, a goal or a factory does not fit the chosen classes.
-    #[error("{0}")]
-    Steering(String),
+    /// The file of the configuration, and the class for which its flags do not go together.
+    #[error("{path}, for {1}: {2}", path = .0.display())]
+    Section(PathBuf, String, FlagError),
+    #[error("check takes no --method: each suite records its own")]
+    MethodInCheck,
     #[error("there is no pom.xml or build.gradle in or above this folder; pass --classpath")]
     NoBuild,
     #[error(
-        "{module} is built for Java {release}, but the JDK is Java {jdk}; pass a newer one with --java-home"
+        "{0} is built for Java {1}, but the JDK is Java {2}; pass a newer one with --java-home"
     )]
-    OldJdk {
-        module: String,
-        release: u16,
-        jdk: u16,
-    },
+    OldJdk(String, u16, u16),
     #[error("with --classpath, choose classes with --class or --package")]
     NothingChosen,
     #[error("there is no generated suite to check; is --out right?")]
@@ -58,6 +53,12 @@ pub enum Error {
     Output(#[from] OutputError),
     #[error(transparent)]
     Verify(#[from] VerifyError),
+    #[error(transparent)]
+    Explain(#[from] ExplainError),
+    #[error(transparent)]
+    Files(#[from] FilesError),
+    #[error(transparent)]
+    Merge(#[from] MergeError),
     #[error(transparent)]
     NoCurrentFolder(std::io::Error),
     #[error(transparent)]

@@ -1,10 +1,9 @@
 //! Writes a suite for each chosen class.
 
-use std::path::Path;
 use std::time::Duration;
 
 use host::home;
-use indexmap::IndexSet;
+use itertools::Itertools;
 use solver::cancel;
 
 use super::Session;
@@ -12,11 +11,10 @@ use super::client::Client;
 use super::error::{Error, Result};
 use super::events::{Event, Run};
 use super::plan::{self, Task, Work};
-use super::rerun;
-use super::settings::{Layers, Settings};
+use super::settings::Layers;
 use super::timetable::Timetable;
 use crate::project::record::Suite;
-use crate::project::selection::{self, java_name};
+use crate::project::selection;
 use crate::project::{cache, output};
 use crate::report::files::Reporting;
 use crate::report::{ClassReport, Report, Status};
@@ -90,6 +88,7 @@ impl Session {
         timetable: Option<&mut Timetable>,
         client: Client,
     ) -> Result<ClassReport> {
+        let settings = &task.settings;
         let (file, rounds, weight) = match &task.work {
             Work::Search {
                 file,
@@ -97,27 +96,39 @@ impl Session {
                 weight,
             } => (file, *rounds, *weight),
             Work::Unchanged(report) => return Ok(ClassReport::clone(report)),
-            Work::Refused(reason) => {
-                return Ok(ClassReport::failed(java_name(&task.class), reason));
-            }
+            Work::Refused(reason) => return Ok(ClassReport::failed(&task.class, reason)),
         };
         let loaded = self.warm.load(&self.workspace, [task.module])?;
         // The class may have been compiled again since it was planned.
         let class = match selection::load(&loaded.program, &task.class) {
             Ok(class) => class,
-            Err(error) => return Ok(ClassReport::failed(java_name(&task.class), error)),
+            Err(error) => return Ok(ClassReport::failed(&task.class, error)),
         };
-        let mut recipe = task.settings.recipe.clone();
+        let mut recipe = settings.recipe.clone();
         // A class with a budget of its own has none from the total.
         let share = (recipe.total_time).and(timetable.as_ref().map(|it| it.next(weight)));
         (recipe.rounds, recipe.time) = (rounds.or(recipe.rounds), share.or(recipe.time));
-        let wants_details = task.settings.output.reporting.wants_details();
-        let (mut report, suite) = loaded.make(class, &recipe, wants_details, client)?;
+        let wants_details = settings.output.reporting.wants_details();
+        let (mut report, source) = loaded.make(class, &recipe, wants_details, client)?;
         if let Some(timetable) = timetable {
             timetable.finish(weight, share.unwrap_or(Duration::MAX), report.seconds);
         }
-        if let Some(suite) = suite {
-            write(file, &suite, &task.settings, &mut report, client);
+        let Some(source) = source else {
+            return Ok(report);
+        };
+        let record = loaded.record(class, &recipe, report.rounds, &source);
+        let suite = Suite { record, source };
+        match output::write_suite(file, &suite, settings.output.force) {
+            Ok(copy) => {
+                let shown = report.file.insert(home::shown(file));
+                if let Some(copy) = copy.as_deref().map(home::shown) {
+                    client.tell(Event::Note(&format!("what {shown} held is kept in {copy}")));
+                }
+                plan::remember(settings, file, &suite, &report);
+            }
+            Err(error) => {
+                (report.status, report.reason) = (Status::Failed, Some(error.to_string()))
+            }
         }
         Ok(report)
     }
@@ -128,29 +139,8 @@ impl Session {
             let module = &self.workspace.modules[task.module];
             module.advice(self.workspace.tool?, task.settings.recipe.framework?)
         });
-        for advice in advice.collect::<IndexSet<_>>() {
+        for advice in advice.unique() {
             client.tell(Event::Warning(&advice));
         }
-    }
-}
-
-fn write(
-    file: &Path,
-    suite: &Suite,
-    settings: &Settings,
-    report: &mut ClassReport,
-    client: Client,
-) {
-    match output::write_suite(file, suite, settings.output.force) {
-        Ok(copy) => {
-            let shown = home::shown(file);
-            if let Some(copy) = copy {
-                let copy = home::shown(&copy);
-                client.tell(Event::Note(&format!("what {shown} held is kept in {copy}")));
-            }
-            report.file = Some(shown.into());
-            rerun::remember(settings, file, suite, report);
-        }
-        Err(error) => (report.status, report.reason) = (Status::Failed, Some(error.to_string())),
     }
 }

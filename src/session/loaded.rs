@@ -1,20 +1,17 @@
-//! A program with all that is costly to make for it, which makes suites with their records.
+//! A program with all that is costly to make for it, which makes suites and their records.
 
 use std::sync::Arc;
 
-use engine::catalog::setups;
 use indexmap::IndexSet;
-use program::{ClassId, MethodId, Program};
-use rustc_hash::FxHashMap;
+use program::{ClassId, Program};
 
 use super::client::Client;
-use super::error::{Error, Result};
+use super::error::Result;
 use super::pipeline::{self, Job};
 use super::settings::Recipe;
 use super::workspace::Workspace;
-use crate::explain::feasibility;
 use crate::project::fingerprint::Fingerprints;
-use crate::project::record::{Record, Suite};
+use crate::project::record::Record;
 use crate::report::ClassReport;
 use crate::verify::Verifier;
 
@@ -26,8 +23,6 @@ pub struct Loaded {
     modules: IndexSet<usize>,
     pub program: Arc<Program>,
     fingerprints: Fingerprints,
-    /// The factories that each list of names stands for.
-    setups: FxHashMap<Vec<String>, Vec<MethodId>>,
     verifier: Option<Verifier>,
 }
 
@@ -46,28 +41,12 @@ impl Warm {
             modules,
             fingerprints: Fingerprints::new(program.clone()),
             program,
-            setups: FxHashMap::default(),
             verifier: None,
         }))
     }
 }
 
 impl Loaded {
-    fn setups(&mut self, names: &[String]) -> Result<Vec<MethodId>> {
-        if !self.setups.contains_key(names) {
-            let found = setups::find(&self.program, names).map_err(Error::Steering)?;
-            self.setups.insert(names.into(), found);
-        }
-        Ok(self.setups[names].clone())
-    }
-
-    /// Fails on what cannot be used for these classes, before any search starts.
-    pub fn check(&mut self, recipe: &Recipe, classes: &[ClassId]) -> Result<()> {
-        feasibility::check(&self.program, classes, &recipe.methods, &recipe.guidance)
-            .map_err(Error::Steering)?;
-        self.setups(&recipe.setups).map(drop)
-    }
-
     /// The record that a suite with this source would get today.
     pub fn record(&mut self, class: ClassId, recipe: &Recipe, rounds: u64, source: &str) -> Record {
         Record {
@@ -82,24 +61,15 @@ impl Loaded {
         }
     }
 
-    /// Fails only if no class could get a suite.
+    /// The report and the source of a suite. Fails only if no class could get a suite.
     pub fn make(
         &mut self,
         class: ClassId,
         recipe: &Recipe,
         wants_details: bool,
         client: Client,
-    ) -> Result<(ClassReport, Option<Suite>)> {
-        let (setups, program) = (self.setups(&recipe.setups), &*self.program);
-        let setups = match setups {
-            Ok(setups) => setups,
-            Err(error) => {
-                return Ok((
-                    ClassReport::failed(program.class(class).java_name(), error),
-                    None,
-                ));
-            }
-        };
+    ) -> Result<(ClassReport, Option<String>)> {
+        let program = &*self.program;
         let verifier = match &mut self.verifier {
             Some(verifier) => verifier,
             none => none.insert(Verifier::new(
@@ -115,15 +85,9 @@ impl Loaded {
         let job = Job {
             class,
             recipe,
-            setups: &setups,
             wants_details,
             client,
         };
-        let mut report = pipeline::generate(program, &job, verifier);
-        let suite = report.source.take().map(|source| Suite {
-            record: self.record(class, recipe, report.rounds, &source),
-            source,
-        });
-        Ok((report, suite))
+        Ok(pipeline::generate(program, &job, verifier))
     }
 }

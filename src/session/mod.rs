@@ -11,7 +11,6 @@ mod generate;
 mod loaded;
 mod pipeline;
 mod plan;
-mod rerun;
 pub mod settings;
 #[cfg(test)]
 mod tests;
@@ -23,7 +22,6 @@ use std::num::NonZeroUsize;
 use program::{ClassId, Program};
 pub use solver::cancel::Cancel;
 
-use crate::project::record::Suite;
 use crate::project::selection;
 use crate::report::ClassReport;
 pub use client::Client;
@@ -52,20 +50,20 @@ impl Session {
         })
     }
 
-    /// Searches for the suite of one class, and writes nothing.
+    /// Searches for the source of the suite of one class, and writes nothing.
     pub fn suite(
         &mut self,
         name: &str,
         recipe: &Recipe,
         client: Client,
-    ) -> Result<(ClassReport, Option<Suite>)> {
+    ) -> Result<(ClassReport, Option<String>)> {
         client.serve(self.jobs, || {
             let (module, class) = selection::find(&self.workspace.inventories(), name)?;
             let loaded = self.warm.load(&self.workspace, [module])?;
             let class = selection::load(&loaded.program, &class)?;
             let methods = Vec::from_iter(selection::method_names(&loaded.program, class));
             selection::check_methods(&recipe.methods, &methods)?;
-            loaded.check(recipe, &[class])?;
+            plan::check_steering(&loaded.program, &[class], recipe)?;
             loaded.make(class, recipe, false, client)
         })
     }
@@ -78,7 +76,7 @@ impl Session {
         look: impl FnOnce(&Program, &[ClassId]) -> T + Send,
     ) -> Result<T> {
         client.serve(self.jobs, || {
-            let (share, chosen) = (choice.share()?, self.workspace.choose(choice)?);
+            let (is_in_share, chosen) = (choice.share()?, self.workspace.choose(choice)?);
             let modules = chosen.iter().map(|it| it.module);
             let program = &*self.warm.load(&self.workspace, modules)?.program;
             let (mut classes, mut methods) = (Vec::new(), Vec::new());
@@ -86,7 +84,7 @@ impl Session {
                 match selection::load(program, &chosen.name) {
                     Ok(class) => {
                         methods.extend(selection::method_names(program, class));
-                        classes.extend(share.holds(&chosen.name).then_some(class));
+                        classes.extend(is_in_share(&chosen.name).then_some(class));
                     }
                     Err(error) if chosen.is_named => return Err(error.into()),
                     Err(error) => client.tell(Event::Warning(&error.to_string())),

@@ -1,21 +1,27 @@
 //! Works out what `generate` has to do, and refuses bad input before any search starts.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use engine::catalog::setups;
+use host::home;
 use indexmap::IndexMap;
+use itertools::Itertools;
 use program::{ClassId, Program};
 use rustc_hash::FxHashSet;
 use solver::cancel;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::client::Client;
 use super::error::{Error, Result};
 use super::events::Event;
 use super::loaded::{Loaded, Warm};
-use super::rerun::{self, Earlier};
 use super::settings::{Layers, Recipe, Settings};
 use super::workspace::Workspace;
+use crate::explain::{ExplainError, feasibility};
+use crate::project::cache::Entry;
 use crate::project::output;
+use crate::project::record::Suite;
 use crate::project::selection::{self, Choice, Chosen, java_name};
 use crate::report::ClassReport;
 
@@ -50,7 +56,7 @@ pub fn plan(
     client: Client,
 ) -> Result<Vec<Task>> {
     let Settings { choice, output, .. } = layers.settings()?;
-    let (share, mut chosen) = (choice.share()?, workspace.choose(&choice)?);
+    let (is_in_share, mut chosen) = (choice.share()?, workspace.choose(&choice)?);
     chosen.sort_by_key(|it| it.module);
     let sections = sections(layers, workspace, client);
     let mut declared: IndexMap<Vec<String>, Vec<String>> = IndexMap::new();
@@ -61,11 +67,9 @@ pub fn plan(
         let out = (output.out.as_ref()).unwrap_or(&workspace.modules[module].tests);
         output::check_folder(out)?;
         let mut classes = Vec::new();
+        let settings = settings_of(chosen, layers, &sections, workspace)?;
         // Classes of other shards are checked too, so that all shards take or refuse the same flags.
-        for (chosen, settings) in chosen
-            .iter()
-            .zip(settings_of(chosen, layers, &sections, workspace)?)
-        {
+        for (chosen, settings) in chosen.iter().zip(settings) {
             cancel::checkpoint();
             let class = match selection::load(&loaded.program, &chosen.name) {
                 Err(error) if chosen.is_named => return Err(error.into()),
@@ -76,12 +80,9 @@ pub fn plan(
                 names.extend(selection::method_names(&loaded.program, class));
                 classes.push((class, settings.clone()));
             }
-            if share.holds(&chosen.name) {
+            if is_in_share(&chosen.name) {
                 let work = match class {
-                    Ok(class) => {
-                        let file = output::suite_path(out, &loaded.program, class);
-                        work(loaded, class, &settings, file)
-                    }
+                    Ok(class) => work(loaded, class, &settings, out),
                     Err(error) => Work::Refused(error.to_string()),
                 };
                 tasks.push(Task {
@@ -92,7 +93,7 @@ pub fn plan(
                 });
             }
         }
-        check_recipes(loaded, &classes)?;
+        check_recipes(&loaded.program, &classes)?;
     }
     for (wanted, declared) in &declared {
         selection::check_methods(wanted, declared)?;
@@ -108,10 +109,8 @@ fn sections(Layers { config, .. }: &Layers, workspace: &Workspace, client: Clien
         };
         // The file may speak of other modules, or of a class that is gone: no reason to stop.
         let chosen = choice.among(&workspace.inventories()).inspect_err(|error| {
-            client.tell(Event::Warning(&format!(
-                "{}: {error}",
-                config.path.display()
-            )));
+            let warning = format!("{}: {error}", config.path.display());
+            client.tell(Event::Warning(&warning));
         });
         chosen.into_iter().flatten().map(|it| it.name).collect()
     });
@@ -127,15 +126,10 @@ fn settings_of(
 ) -> Result<Vec<Arc<Settings>>> {
     let mut known: IndexMap<Vec<usize>, Arc<Settings>> = IndexMap::new();
     let of_class = |chosen: &Chosen| {
-        let holding = (0..sections.len()).filter(|&at| sections[at].contains(&chosen.name));
-        let holding: Vec<_> = holding.collect();
+        let holding = Vec::from_iter(sections.iter().positions(|it| it.contains(&chosen.name)));
         if !known.contains_key(&holding) {
-            let mut settings =
-                (layers.with(&holding).settings()).map_err(|cause| Error::Section {
-                    config: layers.config.path.clone(),
-                    class: java_name(&chosen.name),
-                    cause,
-                })?;
+            let fail = |it| Error::Section(layers.config.path.clone(), java_name(&chosen.name), it);
+            let mut settings = layers.with(&holding).settings().map_err(fail)?;
             let of_build = workspace.modules[chosen.module].framework();
             settings.recipe.framework.get_or_insert(of_build);
             known.insert(holding.clone(), Arc::new(settings));
@@ -146,7 +140,7 @@ fn settings_of(
 }
 
 /// A flag for many classes need only fit one of them, so those that share it are checked together.
-fn check_recipes(loaded: &mut Loaded, classes: &[(ClassId, Arc<Settings>)]) -> Result<()> {
+fn check_recipes(program: &Program, classes: &[(ClassId, Arc<Settings>)]) -> Result<()> {
     let mut groups: IndexMap<String, (&Recipe, Vec<ClassId>)> = IndexMap::new();
     for (class, settings) in classes {
         let recipe = &settings.recipe;
@@ -154,27 +148,56 @@ fn check_recipes(loaded: &mut Loaded, classes: &[(ClassId, Arc<Settings>)]) -> R
         let group = groups.entry(key).or_insert((recipe, Vec::new()));
         group.1.push(*class);
     }
-    (groups.values()).try_for_each(|(recipe, classes)| loaded.check(recipe, classes))
+    (groups.values()).try_for_each(|(recipe, classes)| check_steering(program, classes, recipe))
 }
 
-fn work(loaded: &mut Loaded, class: ClassId, settings: &Settings, file: PathBuf) -> Work {
+/// Fails on a condition, a goal or a factory that cannot be used for these classes.
+pub fn check_steering(program: &Program, classes: &[ClassId], recipe: &Recipe) -> Result<()> {
+    feasibility::check(program, classes, &recipe.methods, &recipe.guidance)?;
+    setups::find(program, &recipe.setups).map_err(ExplainError::Steering)?;
+    Ok(())
+}
+
+/// A suite is left alone if its code, dependencies and settings are as they were.
+fn work(loaded: &mut Loaded, class: ClassId, settings: &Settings, out: &Path) -> Work {
+    let Settings { recipe, output, .. } = settings;
+    let file = output::suite_path(out, &loaded.program, class);
     // This run may find nothing to write.
     output::remove_drafts(&file);
-    let earlier = match output::replaceable(&file, &loaded.program.class(class).java_name()) {
-        _ if settings.output.force => None,
-        Ok(suite) => suite.and_then(|it| rerun::earlier(loaded, class, settings, &file, &it)),
+    let suite = match output::replaceable(&file, &loaded.program.class(class).java_name()) {
+        _ if output.force => None,
+        Ok(suite) => suite,
         Err(error) => return Work::Refused(error.to_string()),
     };
-    let rounds = match earlier {
-        Some(Earlier::Report(report)) => return Work::Unchanged(report),
-        Some(Earlier::Rounds(rounds)) => Some(rounds),
-        None => None,
-    };
+    let mut rounds = None;
+    if let Some(suite) = suite
+        && let Some(remembered) = Entry::about(&file).read(&key(recipe, &suite))
+        && loaded.record(class, recipe, suite.record.rounds, &suite.source) == suite.record
+    {
+        let (has_details, mut report): (bool, ClassReport) = remembered;
+        if !recipe.is_measuring() && (has_details || !output.reporting.wants_details()) {
+            (report.file, report.solver) = (Some(home::shown(&file)), None);
+            return Work::Unchanged(report.into());
+        }
+        rounds = Some(suite.record.rounds);
+    }
     Work::Search {
         file,
         rounds,
         weight: weight(&loaded.program, class),
     }
+}
+
+/// Keeps how a suite came about, for the next plan.
+pub fn remember(settings: &Settings, file: &Path, suite: &Suite, report: &ClassReport) {
+    let has_details = settings.output.reporting.wants_details();
+    Entry::about(file).write(&key(&settings.recipe, suite), &(has_details, report));
+}
+
+/// The header has no budget in it, since the rounds alone decide the suite. So it is kept here.
+fn key(recipe: &Recipe, suite: &Suite) -> String {
+    let budget = (recipe.budget(), recipe.total_time);
+    format!("{budget:?} {:016x}", xxh3_64(suite.to_text().as_bytes()))
 }
 
 /// Grows with the code, but more slowly, so that one huge class does not starve the rest.

@@ -2,7 +2,7 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use super::settings::{Layer, Layers};
-use super::{Cancel, Client, Error, Event, Run, Session};
+use super::{Cancel, Client, Error, Event, Result, Run, Session};
 
 const FIRST: &str = "shapes.Square";
 const SECOND: &str = "shapes.round.Circle";
@@ -11,10 +11,8 @@ fn layers(out: &Path) -> Layers {
     let flags = format!("--rounds=2 --force --class={FIRST} --class={SECOND} --classpath");
     let mut flags: Vec<OsString> = flags.split(' ').map(Into::into).collect();
     flags.push(judge::fixtures("testdata/projects/plain").unwrap().into());
-    flags.extend([
-        "--java-home".into(),
-        judge::Jdk::pinned().unwrap().home().into(),
-    ]);
+    let jdk = judge::Jdk::pinned().unwrap();
+    flags.extend(["--java-home".into(), jdk.home().into()]);
     flags.extend(["--out".into(), out.into()]);
     Layers {
         overrides: Layer::from_arguments(&flags).unwrap(),
@@ -22,11 +20,7 @@ fn layers(out: &Path) -> Layers {
     }
 }
 
-fn generate(
-    session: &mut Session,
-    layers: &Layers,
-    cancels: fn(Event) -> bool,
-) -> Result<Run, Error> {
+fn generate(session: &mut Session, layers: &Layers, cancels: fn(Event) -> bool) -> Result<Run> {
     let cancel = &Cancel::default();
     let on_event = &|event: Event| {
         if cancels(event) {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indexmap::IndexSet;
+use itertools::Itertools;
 use program::{Jdk, Program};
 
 use super::client::Client;
@@ -80,9 +81,8 @@ impl Workspace {
             return Ok(self.inventories[0].clone());
         }
         let modules = modules.iter().map(|&at| &self.modules[at]);
-        let entries = modules.clone().flat_map(|it| &it.classpath);
-        let entries: IndexSet<_> = entries.cloned().collect();
-        let program = open_program(self.java_home.as_deref(), &Vec::from_iter(entries))?;
+        let entries = modules.clone().flat_map(|it| &it.classpath).unique();
+        let program = open_program(self.java_home.as_deref(), &entries.cloned().collect_vec())?;
         let program = resources::withhold_private(program, &self.resources);
         let properties = modules.flat_map(|it| it.test_properties.iter().cloned());
         Ok(Arc::new(program.with_build_properties(properties)))
@@ -96,9 +96,6 @@ fn open_program(java_home: Option<&Path>, classpath: &[PathBuf]) -> Result<Progr
 /// The build's own JDK, for a module that is too new for the default one.
 fn newer_jdk(module: &Module, jdk: &Jdk, input: &Input) -> Result<PathBuf> {
     let toolchain = (module.java_home.clone()).filter(|_| input.java_home.is_none());
-    toolchain.ok_or_else(|| Error::OldJdk {
-        module: module.name.clone(),
-        release: module.release.unwrap_or_default(),
-        jdk: jdk.major(),
-    })
+    let release = module.release.unwrap_or_default();
+    toolchain.ok_or_else(|| Error::OldJdk(module.name.clone(), release, jdk.major()))
 }

@@ -7,7 +7,8 @@ use engine::paths::method::state::State;
 use engine::paths::method::{Leaf, MethodCall};
 use engine::paths::statics::{self, called_from};
 use indexmap::{IndexMap, IndexSet};
-use program::{Shape, Type};
+use itertools::Itertools;
+use program::{Field, Kind, MethodId, Shape, Type};
 use rustc_hash::FxHashMap;
 use sjvm::{Ref, Value, Vm};
 
@@ -60,45 +61,27 @@ impl<'a, 'p, 'n> Effects<'a, 'p, 'n> {
         effects
     }
 
-    fn name_objects(&mut self, method: program::MethodId) {
+    fn name_objects(&mut self, method: MethodId) {
         let program = self.vm.program;
         let declared = program.method(method);
-        let kinds = declared
-            .arguments
-            .iter()
-            .skip(declared.is_constructor().into());
+        let kinds = (declared.arguments.iter()).skip(declared.is_constructor().into());
         for ((name, value), kind) in self.state.names.iter().zip(&self.leaf.values).zip(kinds) {
-            if *kind == program::Kind::Reference {
+            if *kind == Kind::Reference {
                 self.meet(*value, name.clone(), false);
             }
         }
         let mut next = self.follow(0);
-        let classes = called_from(program, method)
-            .into_iter()
-            .map(|it| program.method(it).class);
-        let named = called_from(program, method)
-            .into_iter()
-            .flat_map(|it| statics::named_by(program, it));
-        for class in classes
-            .chain(named.map(|it| it.class))
-            .collect::<IndexSet<_>>()
-        {
-            let statics = self
-                .vm
-                .statics_of(class)
-                .filter(|_| program.class(class).is_on_class_path());
-            let fields = program
-                .fields_of(class)
-                .filter(|it| it.flags.is_static() && !it.flags.is_synthetic());
-            for (field, statics) in fields.filter_map(|it| Some((it, statics?))) {
-                let name = statics::name(program, field);
-                self.slot(
-                    (statics.field(field.offset), statics),
-                    name,
-                    field.erased_type(),
-                    None,
-                    false,
-                );
+        let methods = called_from(program, method);
+        let classes = methods.iter().map(|&it| program.method(it).class);
+        let named = (methods.iter()).flat_map(|&it| statics::named_by(program, it));
+        let is_shown = |it: &&Field| it.flags.is_static() && !it.flags.is_synthetic();
+        for class in classes.chain(named.map(|it| it.class)).unique() {
+            if let Some(holder) = self.vm.statics_of(class)
+                && program.class(class).is_on_class_path()
+            {
+                for field in program.fields_of(class).filter(is_shown) {
+                    self.field(holder, field, statics::name(program, field), false);
+                }
             }
             next = self.follow(next);
         }
@@ -118,6 +101,11 @@ impl<'a, 'p, 'n> Effects<'a, 'p, 'n> {
         });
     }
 
+    fn field(&mut self, holder: Ref, field: &Field, name: String, is_part: bool) {
+        let address = holder.field(field.offset);
+        self.slot((address, holder), name, field.erased_type(), None, is_part);
+    }
+
     fn slot(
         &mut self,
         (address, holder): (usize, Ref),
@@ -128,11 +116,8 @@ impl<'a, 'p, 'n> Effects<'a, 'p, 'n> {
     ) {
         let old = self.old.get(&address).copied();
         if !matches!(ty, Type::Primitive(_)) {
-            self.meet(
-                old.unwrap_or_else(|| self.vm.heap.get(address)),
-                name.clone(),
-                is_part,
-            );
+            let first = old.unwrap_or_else(|| self.vm.heap.get(address));
+            self.meet(first, name.clone(), is_part);
         }
         if old.is_some() {
             self.targets.push((address, holder, name, ty, index));
@@ -155,10 +140,9 @@ impl<'a, 'p, 'n> Effects<'a, 'p, 'n> {
                 for at in 0..self.vm.heap.length(object).bits as usize {
                     let address = object.element(at);
                     if !matches!(ty, Type::Primitive(_)) || self.old.contains_key(&address) {
-                        let name = if is_opaque {
-                            holder.clone()
-                        } else {
-                            format!("{holder}[{at}]")
+                        let name = match is_opaque {
+                            true => holder.clone(),
+                            false => format!("{holder}[{at}]"),
                         };
                         self.slot((address, object), name, ty.clone(), Some(at), is_opaque);
                     }
@@ -170,13 +154,7 @@ impl<'a, 'p, 'n> Effects<'a, 'p, 'n> {
                     "this" if !self.state.names.contains(&field.name) => field.name.clone(),
                     _ => format!("{holder}.{}", field.name),
                 };
-                self.slot(
-                    (object.field(field.offset), object),
-                    name,
-                    field.erased_type(),
-                    None,
-                    is_opaque,
-                );
+                self.field(object, field, name, is_opaque);
             }
         }
         next
@@ -193,8 +171,7 @@ impl<'a, 'p, 'n> Effects<'a, 'p, 'n> {
             if new == old && !self.state.inputs.iter().any(is_choice) {
                 continue;
             }
-            let known = self.known.get(&holder);
-            if known.is_some_and(|it| it.is_opaque) {
+            if self.known.get(&holder).is_some_and(|it| it.is_opaque) {
                 changes.insert(Change {
                     target,
                     value: None,
@@ -219,13 +196,8 @@ impl<'a, 'p, 'n> Effects<'a, 'p, 'n> {
         (old, new): (Value, Value),
         ty: &Type,
     ) -> Option<Vec<(String, Value)>> {
-        let Type::Primitive(ty) = ty else {
-            return None;
-        };
-        let mut elements = 0..self.vm.heap.length(array).bits as usize;
-        elements
-            .all(|it| self.old.contains_key(&array.element(it)))
-            .then_some(())?;
+        let (ty, mut elements) = (ty.primitive()?, 0..self.vm.heap.length(array).bits as usize);
+        (elements.all(|it| self.old.contains_key(&array.element(it)))).then_some(())?;
         let (name, kept) = (&self.known.get(&array)?.name, self.vm.term(ty.sort(), old));
         let (mut term, mut stores) = (new.term()?, Vec::new());
         while term != kept {

@@ -1,6 +1,7 @@
 //! Spells out a value that a path has left.
 
 use engine::paths::method::inputs::Form;
+use itertools::Itertools;
 use program::{Shape, Type};
 use sjvm::{Ref, Value};
 
@@ -38,20 +39,14 @@ impl Effects<'_, '_, '_> {
     fn object(&mut self, object: Ref) -> Expr {
         let program = self.vm.program;
         let class = program.class(self.vm.heap.class_of(object));
-        let known = self
-            .known
-            .get(&object)
-            .filter(|it| !it.is_part)
-            .map(|it| Expr::name(&it.name));
+        let known = self.known.get(&object).filter(|it| !it.is_part);
+        let known = known.map(|it| Expr::name(&it.name));
         if let Some((ty, number)) = self.vm.unboxed(object) {
             return self.expression(number, &Type::Primitive(ty));
         }
-        if let Some(constant) = self
-            .constant(object)
-            .or_else(|| self.text(object))
-            .or(known)
-        {
-            return constant;
+        let constant = self.constant(object).or_else(|| self.text(object));
+        if let Some(expression) = constant.or(known) {
+            return expression;
         }
         let name = Expr::class(class).print(&mut self.names.imports);
         let length = self.vm.heap.length(object);
@@ -62,11 +57,8 @@ impl Effects<'_, '_, '_> {
             {
                 let ty =
                     Type::parse(&program.class(element).descriptor()).unwrap_or_else(Type::object);
-                let elements = self.vm.heap.contents(object).to_vec();
-                let elements = elements
-                    .into_iter()
-                    .map(|it| self.expression(it, &ty))
-                    .collect();
+                let elements = self.vm.heap.contents(object).to_vec().into_iter();
+                let elements = elements.map(|it| self.expression(it, &ty)).collect();
                 return Expr::Array(Some(Type::Array(ty.into())), elements);
             }
             Shape::Array(_) => {
@@ -78,16 +70,12 @@ impl Effects<'_, '_, '_> {
                 let fields = fields.filter(|it| {
                     program.class(it.class).is_on_class_path() && !it.flags.is_synthetic()
                 });
-                let fields = fields.map(|field| {
+                let mut fields = fields.map(|field| {
                     let value = self.vm.heap.get(object.field(field.offset));
-                    format!(
-                        "{} = {}",
-                        field.name,
-                        self.value(value, &field.erased_type())
-                    )
+                    let value = self.value(value, &field.erased_type());
+                    format!("{} = {value}", field.name)
                 });
-                let fields = fields.collect::<Vec<_>>().join(", ");
-                return Expr::Name(format!("{name}{{{fields}}}"));
+                return Expr::Name(format!("{name}{{{}}}", fields.join(", ")));
             }
             _ => {}
         }
@@ -97,24 +85,20 @@ impl Effects<'_, '_, '_> {
     fn constant(&mut self, object: Ref) -> Option<Expr> {
         let program = self.vm.program;
         let classes = program.supertypes(self.vm.heap.class_of(object));
-        classes.filter(|it| it.flags.is_enum()).find_map(|class| {
-            match Form::of(self.vm, class.id)? {
-                Form::OneOf(all) => Some(Expr::Name(
-                    all.into_iter().find(|it| it.1 == object.into())?.0,
-                )),
-                _ => None,
-            }
-        })
+        let mut enums = classes.filter(|it| it.flags.is_enum());
+        let constant = enums.find_map(|class| match Form::of(self.vm, class.id)? {
+            Form::OneOf(all) => all.into_iter().find(|it| it.1 == object.into()),
+            _ => None,
+        });
+        Some(Expr::Name(constant?.0))
     }
 
     /// A string that is the same for all inputs of the path.
     fn text(&mut self, object: Ref) -> Option<Expr> {
         self.vm.is_string(object).then_some(())?;
         let is_loose = self.vm.trace.is_cut || self.vm.messages().are_loose;
-        let (length, chars) = (
-            self.vm.string_length(object).ok()?,
-            self.vm.string_chars(object).ok()?,
-        );
+        let length = self.vm.string_length(object).ok()?;
+        let chars = self.vm.string_chars(object).ok()?;
         (length.is_concrete() && chars.iter().all(|it| it.is_concrete())).then_some(())?;
         let units: Vec<u16> = chars.iter().map(|it| it.bits as u16).collect();
         let is_old = self.leaf.before.covers(object.0 as usize);

@@ -75,9 +75,7 @@ impl Translator<'_, '_> {
                     self.terms.sort(term).is_integer() && self.terms.as_constant(divisor).is_none()
                 }
                 Node::Select(..) => true,
-                _ => self
-                    .variable(term)
-                    .is_some_and(|it| matches!(it.part, Part::Element(_))),
+                _ => (self.variable(term)).is_some_and(|it| matches!(it.part, Part::Element(_))),
             };
             if throws {
                 return true;
@@ -132,6 +130,10 @@ impl Translator<'_, '_> {
         self.condition(condition)
     }
 
+    fn joined(&mut self, a: TermId, operator: Operator, b: TermId) -> Expr {
+        self.boolean(a).infix(operator, self.boolean(b))
+    }
+
     fn is_boolean(&self, term: TermId, depth: usize) -> bool {
         match self.terms.node(term) {
             Node::Binary(BinaryOp::And | BinaryOp::Or | BinaryOp::Xor, a, b) if depth > 0 => {
@@ -141,9 +143,7 @@ impl Translator<'_, '_> {
                 let arms = [a, b].map(|it| self.terms.as_constant(it));
                 self.terms.sort(term) == Sort::Int && matches!(arms, [Some(0..=1), Some(0..=1)])
             }
-            _ => self
-                .variable(term)
-                .is_some_and(|it| it.ty == Primitive::Boolean),
+            _ => (self.variable(term)).is_some_and(|it| it.ty == Primitive::Boolean),
         }
     }
 
@@ -154,23 +154,16 @@ impl Translator<'_, '_> {
             .then_some(())?;
         let Some(constant) = self.terms.as_constant(b) else {
             self.is_boolean(b, DEPTH).then_some(())?;
-            return Some(self.boolean(a).compare(relation, self.boolean(b)));
+            return Some(self.joined(a, Operator::Compare(relation), b));
         };
         let holds = match (self.variable(a), self.terms.node(a)) {
             (Some(variable), _) => self.names.name(variable),
-            (_, Node::Binary(BinaryOp::And, x, y)) => {
-                self.boolean(x).infix(Operator::And, self.boolean(y))
-            }
-            (_, Node::Binary(BinaryOp::Or, x, y)) => {
-                self.boolean(x).infix(Operator::Or, self.boolean(y))
-            }
+            (_, Node::Binary(BinaryOp::And, x, y)) => self.joined(x, Operator::And, y),
+            (_, Node::Binary(BinaryOp::Or, x, y)) => self.joined(x, Operator::Or, y),
             _ => return None,
         };
-        Some(if relation.holds(Sort::Int, 1, constant) {
-            holds
-        } else {
-            !holds
-        })
+        let is_true = relation.holds(Sort::Int, 1, constant);
+        Some(if is_true { holds } else { !holds })
     }
 
     /// A test on a table's entry as one on the index, as for `Character.isDigit`.
@@ -190,10 +183,8 @@ impl Translator<'_, '_> {
         let mut any = terms.constant(Sort::Bool, 0);
         for run in runs {
             let [low, high] = [run[0], run[run.len() - 1]].map(|it| terms.constant(Sort::Int, it));
-            let (above, below) = (
-                terms.compare(Relation::Ge, index, low),
-                terms.compare(Relation::Le, index, high),
-            );
+            let above = terms.compare(Relation::Ge, index, low);
+            let below = terms.compare(Relation::Le, index, high);
             let within = match low == high {
                 true => terms.compare(Relation::Eq, index, low),
                 false => terms.and(above, below),

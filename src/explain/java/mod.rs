@@ -43,13 +43,6 @@ impl<'a> Names<'a> {
         }
     }
 
-    fn variable(&self, terms: &Terms, term: TermId) -> Option<Variable> {
-        match terms.node(term) {
-            Node::Var(it) => Some(self.variables[it.0 as usize]),
-            _ => None,
-        }
-    }
-
     fn name(&self, variable: Variable) -> Expr {
         let input = &self.state.inputs[variable.input];
         let whole = Expr::name(&input.name);
@@ -90,7 +83,10 @@ impl Translator<'_, '_> {
     }
 
     fn variable(&self, term: TermId) -> Option<Variable> {
-        self.names.variable(self.terms, term)
+        match self.terms.node(term) {
+            Node::Var(it) => Some(self.names.variables[it.0 as usize]),
+            _ => None,
+        }
     }
 
     /// What stands for the rest of a text that has grown too long.

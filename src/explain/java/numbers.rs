@@ -40,8 +40,9 @@ impl Translator<'_, '_> {
         if let Some(variable) = self.variable(term) {
             return as_number(variable.ty, self.names.name(variable));
         }
-        if let Some((variable, name)) = self.indexed(term) {
-            return as_number(variable.ty, name);
+        if let Some((first, x, offset)) = self.choice_of_elements(term) {
+            let index = self.index(x, offset);
+            return as_number(first.ty, self.names.element(first.input, index));
         }
         let ty = primitive(self.terms.sort(term));
         match self.terms.node(term) {
@@ -65,15 +66,12 @@ impl Translator<'_, '_> {
     }
 
     pub(super) fn is_char(&self, term: TermId) -> bool {
-        let element = || {
-            self.variable(term)
+        match self.terms.node(term) {
+            Node::Unary(UnaryOp::Convert(ty), _) => ty == Primitive::Char,
+            _ => (self.variable(term))
                 .or(self.choice_of_elements(term).map(|it| it.0))
-        };
-        element().is_some_and(|it| it.ty == Primitive::Char)
-            || matches!(
-                self.terms.node(term),
-                Node::Unary(UnaryOp::Convert(Primitive::Char), _)
-            )
+                .is_some_and(|it| it.ty == Primitive::Char),
+        }
     }
 
     /// Takes `x == k ? yes : no` apart, where `at` is the index that `k` stands for. Returns `x`,
@@ -98,9 +96,7 @@ impl Translator<'_, '_> {
     /// The machine reads an array at an open index as a choice among all its elements in turn.
     fn choice_of_elements(&self, term: TermId) -> Option<(Variable, TermId, i32)> {
         let (x, offset, [first, mut rest]) = self.at_index(term, 0)?;
-        let first = self
-            .variable(first)
-            .filter(|it| it.part == Part::Element(0))?;
+        let first = (self.variable(first)).filter(|it| it.part == Part::Element(0))?;
         for at in 1.. {
             let is_element = |term| {
                 (self.variable(term))
@@ -114,12 +110,6 @@ impl Translator<'_, '_> {
             }
         }
         None
-    }
-
-    pub(super) fn indexed(&mut self, term: TermId) -> Option<(Variable, Expr)> {
-        let (first, x, offset) = self.choice_of_elements(term)?;
-        let index = self.index(x, offset);
-        Some((first, self.names.element(first.input, index)))
     }
 
     fn unary(&mut self, op: UnaryOp, a: TermId) -> Expr {
@@ -153,11 +143,8 @@ impl Translator<'_, '_> {
             (a, b) = (b, a);
         }
         let sort = self.terms.sort(a);
-        let constant = self
-            .terms
-            .as_constant(b)
-            .filter(|_| sort.is_integer())
-            .map(|it| it as i64);
+        let constant = self.terms.as_constant(b).filter(|_| sort.is_integer());
+        let constant = constant.map(|it| it as i64);
         let is_negatable = |it: i64| it < 0 && it != i64::from(i32::MIN) && it != i64::MIN;
         let operator = match (op, Operator::of(op)) {
             (Xor, _) if constant == Some(-1) => return Expr::Complement(self.number(a).into()),

@@ -3,11 +3,9 @@
 //! Maven and Gradle each run one kind of test at a time. So whatever turns a build to the JUnit
 //! Platform must also give the module's own tests a way to go on running.
 
-use std::fs;
-
 use super::{Module, Surefire, Tool, version_numbers};
 use crate::junit::Framework;
-use crate::project::walk;
+use crate::project::{lossy_text, walk};
 
 /// The first with `assertThrows`.
 const OLDEST_JUNIT4: [u16; 2] = [4, 13];
@@ -36,9 +34,7 @@ impl Surefire {
     }
 
     pub(super) fn runs_junit5(&self) -> bool {
-        self.providers
-            .iter()
-            .any(|it| it.contains("junit-platform"))
+        (self.providers.iter()).any(|it| it.contains("junit-platform"))
             || (self.providers.is_empty() && self.is_at_least(FIRST_SUREFIRE_FOR_JUNIT5))
     }
 }
@@ -179,11 +175,9 @@ impl Module {
 
     /// With no framework at all, Surefire calls the methods whose names start with `test`.
     fn has_plain_tests(&self) -> bool {
-        walk(&self.tests, &|_| true).iter().any(|file| {
-            let source = file.is_file().then(|| fs::read(file).unwrap_or_default());
-            let source = String::from_utf8_lossy(source.as_deref().unwrap_or_default());
-            source.contains("public void test") && !source.contains("@Test")
-        })
+        let files = walk(&self.tests, &|_| true).into_iter();
+        let mut sources = files.filter(|it| it.is_file()).map(|it| lossy_text(&it));
+        sources.any(|it| it.contains("public void test") && !it.contains("@Test"))
     }
 }
 

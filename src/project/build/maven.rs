@@ -1,18 +1,21 @@
 //! Reads the modules of a Maven build from its effective POM and its class paths.
 
 use std::ffi::{OsStr, OsString};
+use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use roxmltree::{Document, Node};
 
 use super::{BuildError, Module, Resources, Surefire, properties, version_numbers};
+use crate::project::lossy_text;
 use crate::project::typed::{self, ReadError};
 
 /// At fixed versions, so that what they print does not change under us.
 const CLASSPATH_GOAL: &str =
     "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:build-classpath";
 const POM_GOAL: &str = "org.apache.maven.plugins:maven-help-plugin:3.4.0:effective-pom";
+const CLASSPATH_FILE: &str = "${project.groupId}+${project.artifactId}";
 const SUREFIRE: &str = "maven-surefire-plugin";
 const TESTNG_SETTINGS: [&str; 4] = [
     "suiteXmlFiles",
@@ -39,27 +42,21 @@ pub fn describe(
         "test-compile".into(),
         "-Dmaven.test.skip=true".into(),
         CLASSPATH_GOAL.into(),
-        property(
-            "-Dmdep.outputFile",
-            "${project.groupId}+${project.artifactId}",
-        ),
+        property("-Dmdep.outputFile", CLASSPATH_FILE),
         "-DoutputEncoding=UTF-8".into(),
         POM_GOAL.into(),
         property("-Doutput", "pom"),
     ])?;
-    let unreadable =
-        |cause: String| BuildError::Answer(ReadError::new("Maven's effective POM", cause));
-    let pom = fs::read(scratch.join("pom")).map_err(|error| unreadable(error.to_string()))?;
+    let unreadable = |cause: &dyn Display| ReadError::new("Maven's effective POM", cause);
+    let pom = fs::read(scratch.join("pom")).map_err(|error| unreadable(&error))?;
     let pom = String::from_utf8_lossy(&pom);
-    let pom = Document::parse(&pom).map_err(|error| unreadable(error.to_string()))?;
+    let pom = Document::parse(&pom).map_err(|error| unreadable(&error))?;
     let root = pom.root_element();
-    (root.children().chain([root]))
+    let modules: Option<_> = (root.children().chain([root]))
         .filter(|it| it.has_tag_name("project") && text(*it, "packaging") != Some("pom"))
-        .map(|project| {
-            module(project, folder, scratch)
-                .ok_or_else(|| unreadable("a module is incomplete".into()))
-        })
-        .collect()
+        .map(|project| module(project, folder, scratch))
+        .collect();
+    Ok(modules.ok_or_else(|| unreadable(&"a module is incomplete"))?)
 }
 
 fn child<'a>(node: Node<'a, 'a>, path: &str) -> Option<Node<'a, 'a>> {
@@ -72,9 +69,14 @@ fn text<'a>(node: Node<'a, 'a>, path: &str) -> Option<&'a str> {
     child(node, path)?.text()
 }
 
+/// The elements in a list.
+fn items<'a>(node: Node<'a, 'a>, list: &str) -> impl Iterator<Item = Node<'a, 'a>> + use<'a> {
+    let nodes = child(node, list).into_iter().flat_map(|it| it.children());
+    nodes.filter(Node::is_element)
+}
+
 fn plugin<'a>(project: Node<'a, 'a>, name: &str) -> Option<Node<'a, 'a>> {
-    let mut plugins = child(project, "build/plugins")?.children();
-    plugins.find(|it| text(*it, "artifactId") == Some(name))
+    items(project, "build/plugins").find(|it| text(*it, "artifactId") == Some(name))
 }
 
 fn release(project: Node) -> Option<u16> {
@@ -119,44 +121,37 @@ fn test_properties(project: Node, root: &Path) -> Vec<String> {
     }
     let base = root.ancestors().find(|it| it.join(".mvn").is_dir());
     for file in CONFIG_FILES {
-        let bytes = fs::read(base.unwrap_or(root).join(file)).unwrap_or_default();
-        names.extend(properties::in_arguments(&String::from_utf8_lossy(&bytes)));
+        let arguments = lossy_text(&base.unwrap_or(root).join(file));
+        names.extend(properties::in_arguments(&arguments));
     }
     names
 }
 
-/// The texts of the elements in a list.
-fn texts<'a>(node: Node<'a, 'a>, list: &str) -> impl Iterator<Item = String> {
-    let elements = child(node, list).into_iter().flat_map(|it| it.children());
-    (elements.filter(Node::is_element)).filter_map(|it| Some(it.text()?.trim().into()))
+fn texts<'a>(node: Node<'a, 'a>, list: &str) -> Vec<String> {
+    Vec::from_iter(items(node, list).filter_map(|it| Some(it.text()?.trim().into())))
 }
 
 fn surefire(project: Node) -> Surefire {
     let plugin = plugin(project, SUREFIRE);
-    let dependencies = plugin.and_then(|it| child(it, "dependencies"));
-    let names = (dependencies.into_iter().flat_map(|it| it.children()))
-        .filter_map(|it| text(it, "artifactId"));
+    let dependencies = plugin.into_iter().flat_map(|it| items(it, "dependencies"));
+    let names = dependencies.filter_map(|it| text(it, "artifactId"));
     let is_provider = |name: &&str| {
         name.starts_with("surefire-junit")
             || ["surefire-testng", "junit-platform-surefire-provider"].contains(name)
     };
+    let mut settings = (TESTNG_SETTINGS.iter()).flat_map(|it| surefire_settings(project, it));
+    let mut suite_files = property_values(project, "surefire.suiteXmlFiles");
     Surefire {
         version: plugin.and_then(|it| text(it, "version")).map(String::from),
         providers: names.filter(is_provider).map(String::from).collect(),
-        has_testng_settings: (TESTNG_SETTINGS.iter())
-            .any(|it| surefire_settings(project, it).next().is_some())
-            || property_values(project, "surefire.suiteXmlFiles")
-                .next()
-                .is_some(),
+        has_testng_settings: settings.next().is_some() || suite_files.next().is_some(),
     }
 }
 
 /// `list` is `resources` or `testResources`. What lies in `generated` is no source.
 fn resources(project: Node, list: &str, output: &Path, generated: &Path) -> Vec<Resources> {
-    let list = child(project, "build").and_then(|it| child(it, list));
-    let declared = list.into_iter().flat_map(|it| it.children());
     let read = |resource| {
-        let mut filtered: Vec<_> = texts(resource, "includes").collect();
+        let mut filtered = texts(resource, "includes");
         if text(resource, "filtering") != Some("true") {
             filtered.clear();
         } else if filtered.is_empty() {
@@ -168,10 +163,10 @@ fn resources(project: Node, list: &str, output: &Path, generated: &Path) -> Vec<
             output: output.into(),
             prefix: target.strip_prefix(output).ok()?.into(),
             filtered,
-            excluded: texts(resource, "excludes").collect(),
+            excluded: texts(resource, "excludes"),
         })
     };
-    let resources = declared.filter_map(read);
+    let resources = items(project, &format!("build/{list}")).filter_map(read);
     (resources.filter(|it| !it.source.starts_with(generated))).collect()
 }
 

@@ -13,10 +13,11 @@ use std::time::SystemTime;
 
 use host::home::{self, shortened};
 use host::scratch::Scratch;
+use itertools::{Itertools, chain};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{cache, walk};
+use super::{cache, lossy_text, walk};
 pub use resources::Resources;
 pub use tool::{BuildError, Tool};
 
@@ -154,7 +155,7 @@ impl Build {
             module.classpath.retain(|it| it.exists());
             module.tests = shortened(&module.tests);
             let files = module.test_property_files.iter();
-            (module.test_properties).extend(files.flat_map(|it| properties::in_file(it)));
+            (module.test_properties).extend(files.flat_map(|it| properties::keys(&lossy_text(it))));
         }
         Ok(Some(Self {
             tool,
@@ -168,10 +169,7 @@ impl Build {
 fn private_places(root: &Path) -> (Vec<PathBuf>, Vec<PathBuf>) {
     let homes = home::paths().iter().enumerate();
     let homes = homes.map(|(at, home)| (home.clone(), format!("<home {at}>").into()));
-    [(root.into(), "<project>".into())]
-        .into_iter()
-        .chain(homes)
-        .unzip()
+    chain([(root.into(), "<project>".into())], homes).unzip()
 }
 
 impl Answer {
@@ -210,13 +208,11 @@ impl Answer {
             module.classpath = entries.cloned().collect();
         }
         let entries = modules.iter().flat_map(|module| &module.classpath);
-        let mut present: Vec<_> = entries.filter(|it| it.exists()).cloned().collect();
-        present.sort();
-        present.dedup();
+        let present = entries.filter(|it| it.exists()).sorted().dedup();
         Ok(Self {
+            present: present.cloned().collect(),
             modules,
             asked,
-            present,
         })
     }
 
@@ -249,9 +245,7 @@ impl Answer {
 /// Folders count too, since deleting a file changes only its folder.
 fn last_change(folders: &[PathBuf]) -> Option<SystemTime> {
     let paths = folders.iter().flat_map(|folder| walk(folder, &|_| true));
-    paths
-        .filter_map(|path| path.metadata().ok()?.modified().ok())
-        .max()
+    (paths.filter_map(|path| path.metadata().ok()?.modified().ok())).max()
 }
 
 /// A hash of all that defines the build.

@@ -1,8 +1,5 @@
 //! The names of the system properties that a build gives its tests. Values may be secret, and are dropped.
 
-use std::fs;
-use std::path::Path;
-
 /// Those that the words of a command line define, for `java` or `mvn`.
 pub fn in_arguments(line: &str) -> Vec<String> {
     let is_gap = |it: char| it.is_whitespace() || "\"'".contains(it);
@@ -18,14 +15,8 @@ pub fn in_arguments(line: &str) -> Vec<String> {
     names
 }
 
-/// The keys of a `.properties` file. One that is missing has none.
-pub fn in_file(file: &Path) -> Vec<String> {
-    keys(&String::from_utf8_lossy(
-        &fs::read(file).unwrap_or_default(),
-    ))
-}
-
-fn keys(text: &str) -> Vec<String> {
+/// The keys in the text of a `.properties` file.
+pub fn keys(text: &str) -> Vec<String> {
     let (mut keys, mut is_continued) = (Vec::new(), false);
     for line in text.lines().map(str::trim_start) {
         if !is_continued {
@@ -34,11 +25,8 @@ fn keys(text: &str) -> Vec<String> {
             }
             let (mut key, mut rest) = (String::new(), line.chars());
             while let Some(next) = rest.next().filter(|it| !"=: \t".contains(*it)) {
-                key.extend(if next == '\\' {
-                    rest.next()
-                } else {
-                    Some(next)
-                });
+                let escaped = next == '\\';
+                key.extend(if escaped { rest.next() } else { Some(next) });
             }
             keys.push(key);
         }

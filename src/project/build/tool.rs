@@ -1,14 +1,15 @@
 //! Finds the root of a build, and runs its tool.
 
 use std::ffi::OsString;
-use std::fs;
 use std::io::{self, ErrorKind, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 
 use host::child::Child;
+use itertools::Itertools;
 use solver::cancel;
 
+use crate::project::lossy_text;
 use crate::project::typed::ReadError;
 
 const SHOWN_LINES: usize = 30;
@@ -90,12 +91,9 @@ impl Tool {
             // Unlike a pipe, a file is not held open by a daemon that the build leaves running.
             let (mut log, mut printed) = (tempfile::tempfile()?, Vec::new());
             command.envs(java_home.iter().map(|home| ("JAVA_HOME", home)));
-            (command
-                .args(arguments)
-                .current_dir(root)
-                .stdin(Stdio::null()))
-            .stdout(log.try_clone()?)
-            .stderr(log.try_clone()?);
+            command.args(arguments).current_dir(root);
+            command.stdout(log.try_clone()?).stderr(log.try_clone()?);
+            command.stdin(Stdio::null());
             let status = Child::spawn(command)?.wait_unless(cancel::is_requested)?;
             cancel::checkpoint();
             log.rewind().and_then(|()| log.read_to_end(&mut printed))?;
@@ -116,12 +114,11 @@ impl Tool {
             return Ok(());
         }
         let printed = String::from_utf8_lossy(&printed);
-        let lines: Vec<_> = printed.trim().lines().collect();
         Err(BuildError::Failed {
             program,
             root: root.into(),
             status,
-            last_lines: lines[lines.len().saturating_sub(SHOWN_LINES)..].join("\n"),
+            last_lines: printed.trim().lines().tail(SHOWN_LINES).join("\n"),
         })
     }
 }
@@ -129,8 +126,7 @@ impl Tool {
 /// Climbs to each project that lists the last one as a module, since modules need their siblings.
 fn maven_root(module: &Path) -> &Path {
     module.ancestors().skip(1).fold(module, |root, above| {
-        let pom = fs::read(above.join("pom.xml")).unwrap_or_default();
-        let pom = String::from_utf8_lossy(&pom);
+        let pom = lossy_text(&above.join("pom.xml"));
         let mut listed = (pom.split("<module>").skip(1)).filter_map(|rest| rest.split('<').next());
         let is_root = |name: &str| above.join(name.trim().trim_end_matches("pom.xml")) == root;
         if listed.any(is_root) { above } else { root }
@@ -144,14 +140,11 @@ mod tests {
     #[test]
     fn cancelling_ends_a_build_that_hangs() {
         let (root, cancel) = (tempfile::tempdir().unwrap(), cancel::Cancel::default());
-        fs::write(root.path().join("mvnw"), "sleep 600; touch finished").unwrap();
+        std::fs::write(root.path().join("mvnw"), "sleep 600; touch finished").unwrap();
         cancel.request();
 
-        assert!(
-            cancel
-                .run(|| Tool::Maven.run(root.path(), None, &[]))
-                .is_none()
-        );
+        let outcome = cancel.run(|| Tool::Maven.run(root.path(), None, &[]));
+        assert!(outcome.is_none());
         assert!(!root.path().join("finished").exists());
     }
 }

@@ -1,16 +1,22 @@
 //! The view of one class.
 
-use super::{
-    Anchor, flows, highlight, listing, method_name, reason_tag, split_name, start_table, tiles,
-    timeline, tree,
-};
+use super::{View, method_name, reason_tag, split_name, start_table, tiles};
+use super::{flows, highlight, listing, timeline, tree};
 use crate::report::details::Details;
 use crate::report::markup::put;
 use crate::report::{ClassReport, EndingCount, Status};
 
-pub fn write(out: &mut String, anchor: Anchor, class: &ClassReport, source: Option<&str>) {
+/// The id, title and body of each part of a view.
+type Parts = Vec<(&'static str, &'static str, String)>;
+
+fn part<'a>(parts: &'a mut Parts, id: &'static str, title: &'static str) -> &'a mut String {
+    &mut parts.push_mut((id, title, String::new())).2
+}
+
+pub fn write(out: &mut String, view: &View, source: Option<&str>) {
+    let View { id, class } = view;
     let (package, name) = split_name(&class.class);
-    put!(out, "<section class=\"class\" id=\"{}\">\n", anchor);
+    put!(out, "<section class=\"class\" id=\"{}\">\n", id);
     put!(out, "<h1><small>{}</small>{}</h1>\n", package, name);
     if let Some(reason) = &class.reason {
         *out += match class.status {
@@ -23,68 +29,54 @@ pub fn write(out: &mut String, anchor: Anchor, class: &ClassReport, source: Opti
         tiles(out, std::slice::from_ref(class));
     }
 
-    let mut parts: Vec<(&str, &str, String)> = Vec::new();
-    let mut part = |id, title, write: &dyn Fn(&mut String)| {
-        let mut body = String::new();
-        write(&mut body);
-        parts.extend((!body.is_empty()).then_some((id, title, body)));
-    };
-    part("findings", "Likely bugs", &|out| {
-        findings(out, anchor, class)
-    });
-    part("open", "Open branches", &|out| {
-        open_branches(out, anchor, class)
-    });
+    let parts = &mut Parts::new();
+    findings(part(parts, "findings", "Likely bugs"), view);
+    open_branches(part(parts, "open", "Open branches"), view);
     if let Some(details) = &class.details {
-        part("source", "Source", &|out| {
-            listing::write(out, anchor, class, details, source)
-        });
-        part("paths", "Paths", &|out| {
-            tree::write(out, anchor, class, details)
-        });
-        part("graphs", "Graphs", &|out| {
-            flows::write(out, &details.graphs, name)
-        });
+        listing::write(part(parts, "source", "Source"), view, details, source);
+        tree::write(part(parts, "paths", "Paths"), view, details);
+        flows::write(part(parts, "graphs", "Graphs"), &details.graphs, name);
     }
-    part("search", "Search", &|out| search(out, class));
+    search(part(parts, "search", "Search"), class);
     if let Some(details) = &class.details {
-        part("tests", "Tests", &|out| tests(out, anchor, class, details));
+        tests(part(parts, "tests", "Tests"), view, details);
     }
-    part("left-out", "Left out", &|out| left_out(out, class));
+    left_out(part(parts, "left-out", "Left out"), class);
+    parts.retain(|(.., body)| !body.is_empty());
 
     *out += "<nav><a class=\"up\" href=\"#top\">All classes</a>";
-    for (id, title, _) in &parts {
-        put!(out, "<a href=\"#{}-{}\">{}</a>", anchor, id, title);
+    for (part, title, _) in &*parts {
+        put!(out, "<a href=\"#{}-{}\">{}</a>", id, part, title);
     }
     put!(out, "<span>{}</span></nav>\n", name);
-    for (id, title, body) in parts {
-        put!(out, "<h2 id=\"{}-{}\">{}</h2>\n", anchor, id, title);
-        *out += &body;
+    for (part, title, body) in parts {
+        put!(out, "<h2 id=\"{}-{}\">{}</h2>\n", id, part, title);
+        *out += body;
     }
     *out += "</section>\n";
 }
 
 /// A link, if the listing has that line.
-fn line_link(out: &mut String, anchor: Anchor, class: &ClassReport, line: Option<u16>) {
+fn line_link(out: &mut String, View { id, class }: &View, line: Option<u16>) {
     let lines = class.details.as_ref().map_or(&[][..], |it| &it.lines);
     match line {
         Some(line) if lines.binary_search_by_key(&line, |it| it.line).is_ok() => {
-            put!(out, "<a href=\"#{0}-l{1}\">line {1}</a>", anchor, line);
+            put!(out, "<a href=\"#{0}-l{1}\">line {1}</a>", id, line);
         }
         Some(line) => put!(out, "line {}", line),
         None => {}
     }
 }
 
-fn findings(out: &mut String, anchor: Anchor, class: &ClassReport) {
-    for (at, it) in class.findings.iter().enumerate() {
+fn findings(out: &mut String, view: &View) {
+    for (at, it) in view.class.findings.iter().enumerate() {
         *out += "<div class=\"card finding\"";
-        put!(out, " id=\"{}-f{}\"><p>", anchor, at);
-        put!(out, "<b>{}</b> ", method_name(&it.class, &it.method));
-        let is_listed = it.class.split('$').next() == class.class.split('$').next();
-        match it.line {
+        put!(out, " id=\"{}-f{}\"><p>", view.id, at);
+        put!(out, "<b>{}</b> ", method_name(&it.place));
+        let is_listed = it.place.class.split('$').next() == view.class.class.split('$').next();
+        match it.place.line {
             Some(line) if !is_listed => put!(out, "line {}", line),
-            line => line_link(out, anchor, class, line),
+            line => line_link(out, view, line),
         }
         put!(out, ": {}</p>", it.message);
         highlight::block(out, &it.sequence.join("\n"));
@@ -93,8 +85,8 @@ fn findings(out: &mut String, anchor: Anchor, class: &ClassReport) {
 }
 
 /// One table for each explanation, which many branches may share.
-fn open_branches(out: &mut String, anchor: Anchor, class: &ClassReport) {
-    let mut all: Vec<_> = class.open_branches.iter().enumerate().collect();
+fn open_branches(out: &mut String, view: &View) {
+    let mut all: Vec<_> = view.class.open_branches.iter().enumerate().collect();
     all.sort_by_key(|(_, it)| (it.explanation.reason, &it.explanation.detail, it.place.line));
     for alike in all.chunk_by(|(_, a), (_, b)| a.explanation.detail == b.explanation.detail) {
         let why = &alike[0].1.explanation;
@@ -106,15 +98,14 @@ fn open_branches(out: &mut String, anchor: Anchor, class: &ClassReport) {
         }
         *out += "</p><table class=\"open\"><tbody>\n";
         for (at, it) in alike {
-            put!(out, "<tr id=\"{}-o{}\"><td>", anchor, at);
-            line_link(out, anchor, class, it.place.line);
-            let method = method_name(&it.place.class, &it.place.method);
-            put!(out, "</td><td>{}</td>", method);
+            put!(out, "<tr id=\"{}-o{}\"><td>", view.id, at);
+            line_link(out, view, it.place.line);
+            put!(out, "</td><td>{}</td>", method_name(&it.place));
             put!(out, "<td><code>{}</code></td>", it.condition);
             *out += "<td class=\"note\">";
             if it.explanation.behind.is_some() {
                 *out += "behind ";
-                line_link(out, anchor, class, it.explanation.behind);
+                line_link(out, view, it.explanation.behind);
             }
             *out += "</td></tr>\n";
         }
@@ -151,22 +142,17 @@ fn search(out: &mut String, class: &ClassReport) {
     }
     for it in &class.user_goals {
         put!(out, "<p class=\"card padded\"><code>{}</code>: ", it.goal);
-        let reason = it.reason.as_deref().unwrap_or_default();
-        match &it.test {
-            Some(test) => put!(out, "covered by {}</p>\n", test),
-            None => put!(out, "no test: {}</p>\n", reason),
-        }
+        put!(out, "{}</p>\n", it.verdict());
     }
     *out += "</div></div>\n";
 }
 
-fn tests(out: &mut String, anchor: Anchor, class: &ClassReport, details: &Details) {
+fn tests(out: &mut String, View { id, class }: &View, details: &Details) {
     if let Some(file) = &class.file {
-        let file = file.display();
         put!(out, "<p class=\"note\">In <code>{}</code></p>\n", file);
     }
     for (at, test) in details.tests.iter().enumerate() {
-        put!(out, "<div class=\"card test\" id=\"{}-t{}\">", anchor, at);
+        put!(out, "<div class=\"card test\" id=\"{}-t{}\">", id, at);
         highlight::block(out, &test.source);
         *out += "</div>\n";
     }
@@ -175,7 +161,7 @@ fn tests(out: &mut String, anchor: Anchor, class: &ClassReport, details: &Detail
 fn left_out(out: &mut String, class: &ClassReport) {
     for it in &class.left_out {
         put!(out, "<div class=\"card\"><p><b>{}</b> ", it.test);
-        put!(out, "{}: {}</p>", it.cause.describe(), it.message);
+        put!(out, "{}: {}</p>", it.cause, it.message);
         highlight::block(out, &it.source.replace("\n    ", "\n"));
         *out += "</div>\n";
     }

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 
 use super::axis_label;
 use crate::report::details::{Flow, Graphs};
-use crate::report::markup::{attribute, put};
+use crate::report::markup::put;
 
 /// A drawing with more cannot be read. The style sheet has a colour for each flow.
 const MAX_FLOWS: usize = 8;
@@ -18,32 +18,26 @@ const BOX_HEIGHT: usize = 20;
 /// The left edge, width and most characters of each column.
 const COLUMNS: [(usize, usize, usize); 3] = [(1, 290, 40), (420, 200, 27), (749, 290, 40)];
 const WIDTH: usize = 1040;
+/// The title of each graph, and the headings of its columns.
+const LABELS: [(&str, [&str; 3]); 3] = [
+    ("Define-use", ["writes", "field", "reads"]),
+    ("Store-load", ["stores", "array", "loads"]),
+    ("Return-argument", ["returns", "type", "takes it"]),
+];
 
 /// `class` is left out of the names of its own members.
 pub fn write(out: &mut String, graphs: &Graphs, class: &str) {
     let all = [
-        (
-            "Define-use",
-            ["writes", "field", "reads"],
-            &graphs.define_use,
-        ),
-        (
-            "Store-load",
-            ["stores", "array", "loads"],
-            &graphs.store_load,
-        ),
-        (
-            "Return-argument",
-            ["returns", "type", "takes it"],
-            &graphs.return_argument,
-        ),
+        &graphs.define_use,
+        &graphs.store_load,
+        &graphs.return_argument,
     ];
     let prefix = format!("{}.", class.rsplit('$').next().unwrap_or(class));
     let name = |call: usize| {
         let name = graphs.invokables.get(call).map_or("", String::as_str);
         name.strip_prefix(&prefix).unwrap_or(name)
     };
-    for (title, headings, flows) in all {
+    for ((title, headings), flows) in LABELS.into_iter().zip(all) {
         put!(out, "<figure class=\"card\"><figcaption>{}", title);
         if flows.is_empty() {
             *out += " <small>has no edges</small></figcaption></figure>\n";
@@ -87,11 +81,7 @@ impl<'a> Layout<'a> {
         name: &dyn Fn(usize) -> &'n str,
         prefix: &str,
     ) {
-        let rows = self
-            .sides
-            .iter()
-            .map(Vec::len)
-            .fold(self.flows.len(), usize::max);
+        let rows = (self.sides.iter().map(Vec::len)).fold(self.flows.len(), usize::max);
         // A short column is spread over the height of the longest.
         let middle = |at: usize, count: usize| HEADING + (2 * at + 1) * rows * ROW / (2 * count);
         *out += "<svg xmlns=\"http://www.w3.org/2000/svg\" class=\"flows\" role=\"img\"";
@@ -114,12 +104,8 @@ impl<'a> Layout<'a> {
                 }
             }
             *out += "\"/>";
-            node(
-                out,
-                COLUMNS[1],
-                y,
-                flow.via.strip_prefix(prefix).unwrap_or(&flow.via),
-            );
+            let via = flow.via.strip_prefix(prefix).unwrap_or(&flow.via);
+            node(out, COLUMNS[1], y, via);
             *out += "</g>";
         }
         for (calls, column) in self.sides.iter().zip([COLUMNS[0], COLUMNS[2]]) {
@@ -136,9 +122,7 @@ impl<'a> Layout<'a> {
 fn side<'a>(ends: impl Iterator<Item = &'a Vec<usize>> + Clone) -> (Vec<usize>, bool) {
     let mut flows_of: IndexMap<usize, Vec<usize>> = IndexMap::new();
     for (flow, calls) in ends.clone().enumerate() {
-        calls
-            .iter()
-            .for_each(|&it| flows_of.entry(it).or_default().push(flow));
+        (calls.iter()).for_each(|&it| flows_of.entry(it).or_default().push(flow));
     }
     let fits = flows_of.len() <= MAX_CALLS;
     // Each flow keeps one call, so that none is drawn without an end.
@@ -158,11 +142,9 @@ fn node(out: &mut String, (left, width, room): (usize, usize, usize), middle: us
     if label != name {
         put!(out, "<title>{}</title>", name);
     }
-    *out += "<rect";
-    attribute(out, "x", left);
-    attribute(out, "y", middle - BOX_HEIGHT / 2);
-    attribute(out, "width", width);
-    attribute(out, "height", BOX_HEIGHT);
+    let top = middle - BOX_HEIGHT / 2;
+    put!(out, "<rect x=\"{}\" y=\"{}\"", left, top);
+    put!(out, " width=\"{}\" height=\"{}\"", width, BOX_HEIGHT);
     *out += " rx=\"5\"/>";
     put!(out, "<text x=\"{}\" y=\"{}\">", left + 7, middle + 4);
     put!(out, "{}</text></g>", label);

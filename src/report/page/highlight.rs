@@ -6,6 +6,7 @@ const KEYWORDS: &str = "abstract assert boolean break byte case catch char class
     do double else enum extends false final finally float for if implements import instanceof int \
     interface long native new null package private protected public return short static super \
     switch synchronized this throw throws transient true try void volatile while";
+const QUOTES: [&str; 3] = ["\"\"\"", "\"", "'"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
@@ -45,22 +46,14 @@ fn token(text: &str) -> (Style, usize) {
         (Style::Comment, until(2, "\n"))
     } else if text.starts_with("/*") {
         (Style::Comment, until(2, "*/"))
-    } else if let Some(quote) = ["\"\"\"", "\"", "'"]
-        .into_iter()
-        .find(|it| text.starts_with(it))
-    {
+    } else if let Some(quote) = QUOTES.into_iter().find(|it| text.starts_with(it)) {
         (Style::Literal, literal_length(text, quote))
     } else if text.starts_with(is_word) {
         let word = text.split(|it| !is_word(it)).next().unwrap_or(text);
-        let is_keyword = KEYWORDS.split(' ').any(|it| it == word);
-        (
-            if is_keyword {
-                Style::Keyword
-            } else {
-                Style::Plain
-            },
-            word.len(),
-        )
+        match KEYWORDS.split(' ').any(|it| it == word) {
+            true => (Style::Keyword, word.len()),
+            false => (Style::Plain, word.len()),
+        }
     } else {
         (Style::Plain, text.chars().next().map_or(1, char::len_utf8))
     }

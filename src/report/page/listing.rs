@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
+
 use super::highlight::{self, Style};
-use super::{Anchor, link, reason_tag};
-use crate::report::ClassReport;
+use super::{View, link, reason_tag};
 use crate::report::details::{Branch, Details, Line};
 use crate::report::markup::put;
 use crate::report::plural;
@@ -15,34 +16,22 @@ const MAX_TESTS: usize = 12;
 const FOLDED: usize = 7;
 
 struct Listing<'a> {
-    anchor: Anchor,
-    class: &'a ClassReport,
+    view: &'a View<'a>,
     details: &'a Details,
     lines: BTreeMap<usize, (&'a Line, Vec<&'a Branch>)>,
 }
 
-pub fn write(
-    out: &mut String,
-    anchor: Anchor,
-    class: &ClassReport,
-    details: &Details,
-    source: Option<&str>,
-) {
-    let lines = details
-        .lines
-        .iter()
-        .map(|it| (it.line.into(), (it, Vec::new())));
-    let mut listing = Listing {
-        anchor,
-        class,
+pub fn write(out: &mut String, view: &View, details: &Details, source: Option<&str>) {
+    let branches = details.branches.iter().into_group_map_by(|it| it.line);
+    let lines = details.lines.iter().map(|it| {
+        let branches = branches.get(&Some(it.line)).cloned();
+        (it.line.into(), (it, branches.unwrap_or_default()))
+    });
+    let listing = Listing {
+        view,
         details,
         lines: lines.collect(),
     };
-    for branch in &details.branches {
-        if let Some((_, branches)) = branch.line.and_then(|it| listing.lines.get_mut(&it.into())) {
-            branches.push(branch);
-        }
-    }
     if listing.lines.is_empty() {
         *out += "<p class=\"note\">The class has no line numbers. \
                  Compile it with <code>javac -g</code>.</p>\n";
@@ -73,8 +62,7 @@ impl Listing<'_> {
         let lines: Vec<_> = (1..).zip(highlight::lines(source)).collect();
         for run in lines.chunk_by(|a, b| is_prose(a) && is_prose(b)) {
             if run.len() < FOLDED {
-                run.iter()
-                    .for_each(|(number, code)| self.line(out, *number, code));
+                (run.iter()).for_each(|(number, code)| self.line(out, *number, code));
                 continue;
             }
             *out += "<details class=\"fold\"><summary>";
@@ -91,8 +79,8 @@ impl Listing<'_> {
     fn conditions(&self, out: &mut String) {
         for (&number, (_, branches)) in &self.lines {
             let decisions = branches.chunk_by(|a, b| a.decision == b.decision);
-            let text: Vec<&str> = decisions.map(|ways| ways[0].condition.as_str()).collect();
-            self.line(out, number, &vec![(Style::Comment, &text.join(", "))]);
+            let text = decisions.map(|ways| &ways[0].condition).join(", ");
+            self.line(out, number, &vec![(Style::Comment, &text)]);
         }
     }
 
@@ -109,14 +97,8 @@ impl Listing<'_> {
             (true, false) => "partly",
             (false, _) => "missed",
         };
-        let anchor = self.anchor;
-        put!(
-            out,
-            "<div class=\"{}\" id=\"{}-l{}\">",
-            tone,
-            anchor,
-            number
-        );
+        let View { id, class } = self.view;
+        put!(out, "<div class=\"{}\" id=\"{}-l{}\">", tone, id, number);
         put!(out, "<span>{}</span>", number);
         if !branches.is_empty() {
             let covered = branches.len() - open.len();
@@ -129,8 +111,8 @@ impl Listing<'_> {
         self.tests(out, &line.tests);
         // Where no test gets to the line, the branch that leads there says why.
         for at in open.into_iter().filter(|_| line.reached) {
-            if let Some(branch) = self.class.open_branches.get(at) {
-                put!(out, "<p><a href=\"#{}-o{}\">", anchor, at);
+            if let Some(branch) = class.open_branches.get(at) {
+                put!(out, "<p><a href=\"#{}-o{}\">", id, at);
                 put!(out, "open: {}</a> ", branch.condition);
                 reason_tag(out, branch.explanation.reason);
                 *out += "</p>";
@@ -143,12 +125,12 @@ impl Listing<'_> {
         if tests.is_empty() {
             return;
         }
-        let count = plural(tests.len() as u64, "test");
+        let count = plural(tests.len(), "test");
         *out += "<details name=\"tests\">";
         put!(out, "<summary>{}</summary><div>", count);
         for &at in tests.iter().take(MAX_TESTS) {
             if let Some(test) = self.details.tests.get(at) {
-                link(out, format!("{}-t{at}", self.anchor), &test.name);
+                link(out, format!("{}-t{at}", self.view.id), &test.name);
             }
         }
         if tests.len() > MAX_TESTS {

@@ -9,18 +9,20 @@ mod overview;
 mod timeline;
 mod tree;
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
+
+use indexmap::IndexSet;
 
 use super::markup::{attribute, element, put};
 use super::open::Why;
 use super::sources::Sources;
-use super::{ClassReport, Extent, Report};
+use super::{ClassReport, Extent, Place, Report};
 
 const STYLE: &str = include_str!("style.css");
 
 /// Returns the page, and the source files that were not found or do not fit their classes.
 pub fn write(report: &Report, sources: &mut Sources) -> (String, Vec<String>) {
-    let (mut page, mut missing) = (String::new(), Vec::new());
+    let (mut page, mut missing) = (String::new(), IndexSet::new());
     let out = &mut page;
     head(out, report);
     let is_alone = report.classes.len() == 1;
@@ -29,23 +31,28 @@ pub fn write(report: &Report, sources: &mut Sources) -> (String, Vec<String>) {
     put!(out, " · Z3 {} · seed {}", report.z3, report.seed);
     let layout = if is_alone { "alone" } else { "many" };
     put!(out, "</span></header>\n<main class=\"{}\">\n", layout);
+    let views = report.classes.iter().enumerate();
+    let views = Vec::from_iter(views.map(|(at, class)| View {
+        id: format!("c{at}"),
+        class,
+    }));
     if !is_alone {
-        overview::write(out, report);
+        overview::write(out, report, &views);
     }
-    for (number, class) in report.classes.iter().enumerate() {
-        let source = class.details.as_ref().and_then(|details| {
+    for view in &views {
+        let source = view.class.details.as_ref().and_then(|details| {
             let last_line = details.lines.last().map_or(0, |it| it.line.into());
             let text = sources.read(&details.source_file);
             let text = text.filter(|it| it.lines().count() >= last_line);
-            if text.is_none() && !sources.is_empty() && !missing.contains(&details.source_file) {
-                missing.push(details.source_file.clone());
+            if text.is_none() && !sources.is_empty() {
+                missing.insert(details.source_file.clone());
             }
             text
         });
-        class::write(out, Anchor(number), class, source.as_deref());
+        class::write(out, view, source.as_deref());
     }
     *out += "</main>\n</body>\n</html>\n";
-    (page, missing)
+    (page, Vec::from_iter(missing))
 }
 
 fn head(out: &mut String, report: &Report) {
@@ -68,13 +75,17 @@ fn head(out: &mut String, report: &Report) {
     *out += &format!("<style>\n{STYLE}</style>\n</head>\n");
 }
 
-/// The id of a class's part of the page, and the start of every id in that.
-#[derive(Clone, Copy)]
-struct Anchor(usize);
+/// A class's part of the page.
+struct View<'a> {
+    /// It is the start of every id in that part.
+    id: String,
+    class: &'a ClassReport,
+}
 
-impl Display for Anchor {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "c{}", self.0)
+impl View<'_> {
+    /// Without the package.
+    fn name(&self) -> &str {
+        split_name(&self.class.class).1
     }
 }
 
@@ -116,8 +127,8 @@ fn split_name(class: &str) -> (&str, &str) {
 }
 
 /// As in `Outer$Inner.run`, or `new Account`.
-fn method_name(class: &str, method: &str) -> String {
-    match (split_name(class).1, method) {
+fn method_name(Place { class, method, .. }: &Place) -> String {
+    match (split_name(class).1, &**method) {
         (class, "<init>") => format!("new {class}"),
         (class, "<clinit>") => format!("{class}, static initialiser"),
         (class, _) => format!("{class}.{method}"),
@@ -134,8 +145,7 @@ fn reason_tag(out: &mut String, reason: Why) {
         | Why::NotSought => "quiet",
         _ => "missed",
     };
-    let text = reason.describe();
-    put!(out, "<span class=\"tag {}\">{}</span>", tone, text);
+    put!(out, "<span class=\"tag {}\">{}</span>", tone, reason);
 }
 
 /// The figures of some classes together. A pair is a part and its whole.

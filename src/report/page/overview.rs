@@ -1,44 +1,40 @@
 //! The first view of a report on many classes.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::{
-    Anchor, Totals, bar, link, method_name, percent, reason_tag, split_name, start_table, tiles,
+    Totals, View, bar, link, method_name, percent, reason_tag, split_name, start_table, tiles,
 };
 use crate::report::markup::{element, put};
-use crate::report::{ClassReport, Report, Status};
+use crate::report::open::by_reason;
+use crate::report::{Report, Status};
 
 /// A longer list of classes gets a short one of those with the most open branches.
 const MANY_CLASSES: usize = 20;
 const WORST: usize = 8;
 
-type Numbered<'a> = (Anchor, &'a ClassReport);
-
-pub fn write(out: &mut String, report: &Report) {
-    let classes: Vec<Numbered> = (0..).map(Anchor).zip(&report.classes).collect();
+pub fn write(out: &mut String, report: &Report, views: &[View]) {
     *out += "<section id=\"overview\">\n";
-    put!(out, "<h1>{} classes</h1>\n", classes.len());
+    put!(out, "<h1>{} classes</h1>\n", views.len());
     tiles(out, &report.classes);
     *out += "<div class=\"columns\">\n";
     reasons(out, report);
-    if classes.len() > MANY_CLASSES {
-        worst(out, &classes);
+    if views.len() > MANY_CLASSES {
+        worst(out, views);
     }
     *out += "</div>\n";
-    table(out, &classes);
-    findings(out, &classes);
+    table(out, views);
+    findings(out, views);
     *out += "</section>\n";
 }
 
 fn reasons(out: &mut String, report: &Report) {
-    let mut counts: BTreeMap<_, usize> = BTreeMap::new();
-    for branch in report.classes.iter().flat_map(|it| &it.open_branches) {
-        *counts.entry(branch.explanation.reason).or_default() += 1;
-    }
-    if !counts.is_empty() {
+    let reasons = by_reason(report.classes.iter().flat_map(|it| &it.open_branches));
+    if !reasons.is_empty() {
         *out += "<div><h2>Why branches are open</h2><ul class=\"counts\">";
-        for (reason, count) in counts {
-            put!(out, "<li><b>{}</b>", count);
+        for (reason, branches) in reasons {
+            put!(out, "<li><b>{}</b>", branches.len());
             reason_tag(out, reason);
             *out += "</li>";
         }
@@ -46,47 +42,44 @@ fn reasons(out: &mut String, report: &Report) {
     }
 }
 
-fn worst(out: &mut String, classes: &[Numbered]) {
-    let mut worst = classes.to_vec();
-    worst.retain(|(_, it)| !it.open_branches.is_empty());
-    worst.sort_by_key(|(_, it)| std::cmp::Reverse(it.open_branches.len()));
+fn worst(out: &mut String, views: &[View]) {
+    let open = |view: &View| view.class.open_branches.len();
+    let mut worst = Vec::from_iter(views.iter().filter(|it| open(it) > 0));
+    worst.sort_by_key(|it| Reverse(open(it)));
     if !worst.is_empty() {
         *out += "<div><h2>Most open branches</h2><ul class=\"counts\">";
-        for (anchor, class) in worst.into_iter().take(WORST) {
-            put!(out, "<li><b>{}</b>", class.open_branches.len());
-            link(out, anchor, split_name(&class.class).1);
+        for view in worst.into_iter().take(WORST) {
+            put!(out, "<li><b>{}</b>", open(view));
+            link(out, &view.id, view.name());
             *out += "</li>";
         }
         *out += "</ul></div>\n";
     }
 }
 
-fn table(out: &mut String, classes: &[Numbered]) {
-    let mut packages: BTreeMap<&str, Vec<Numbered>> = BTreeMap::new();
-    for &(anchor, class) in classes {
-        packages
-            .entry(split_name(&class.class).0)
-            .or_default()
-            .push((anchor, class));
+fn table(out: &mut String, views: &[View]) {
+    let mut packages: BTreeMap<&str, Vec<&View>> = BTreeMap::new();
+    for view in views {
+        let (package, _) = split_name(&view.class.class);
+        packages.entry(package).or_default().push(view);
     }
     *out += "<h2>Classes</h2>\n<div class=\"card\"><table class=\"classes\"><thead><tr>\
              <th>Class</th><th colspan=\"2\">Branches</th><th>Covered</th><th>Open</th><th>Lines</th>\
              <th>Methods</th><th>Tests</th><th>Mutants killed</th><th>Likely bugs</th></tr></thead>\n";
-    for (package, classes) in packages {
-        let name = if package.is_empty() {
-            "(default package)"
-        } else {
-            package
+    for (package, views) in packages {
+        let name = match package {
+            "" => "(default package)",
+            name => name,
         };
         put!(out, "<tbody><tr class=\"package\"><th>{}</th>", name);
-        figures(out, &classes);
-        for (anchor, class) in classes {
+        figures(out, &views);
+        for view in views {
             *out += "<tr><td>";
-            link(out, anchor, split_name(&class.class).1);
+            link(out, &view.id, view.name());
             *out += "</td>";
-            let reason = class.reason.as_deref().unwrap_or_default();
-            match class.status {
-                Status::Written => figures(out, &[(anchor, class)]),
+            let reason = view.class.reason.as_deref().unwrap_or_default();
+            match view.class.status {
+                Status::Written => figures(out, &[view]),
                 Status::Skipped => {
                     *out += "<td colspan=\"9\" class=\"note\">";
                     put!(out, "skipped: {}</td></tr>\n", reason);
@@ -103,8 +96,8 @@ fn table(out: &mut String, classes: &[Numbered]) {
 }
 
 /// The rest of a row.
-fn figures(out: &mut String, classes: &[Numbered]) {
-    let totals = Totals::of(classes.iter().map(|it| it.1));
+fn figures(out: &mut String, views: &[&View]) {
+    let totals = Totals::of(views.iter().map(|it| it.class));
     let (covered, branches) = totals.branches;
     let share = |(part, whole): (usize, usize)| (whole > 0).then(|| format!("{part}/{whole}"));
     let count = |count: usize| (count > 0).then(|| count.to_string());
@@ -129,22 +122,21 @@ fn figures(out: &mut String, classes: &[Numbered]) {
     *out += "</tr>\n";
 }
 
-fn findings(out: &mut String, classes: &[Numbered]) {
+fn findings(out: &mut String, views: &[View]) {
     let mut all = Vec::new();
-    for &(anchor, class) in classes {
-        all.extend((class.findings.iter().enumerate()).map(|(at, it)| (it, anchor, class, at)));
+    for view in views {
+        all.extend((view.class.findings.iter().enumerate()).map(|(at, it)| (it, view, at)));
     }
     if all.is_empty() {
         return;
     }
-    all.sort_by_key(|(it, ..)| (&it.class, it.line));
+    all.sort_by_key(|(it, ..)| (&it.place.class, it.place.line));
     *out += "<h2>Likely bugs</h2>\n";
     start_table(out, None, &["Where", "What", "Found through"]);
-    for (it, anchor, class, at) in all {
-        let line = it.line.map_or(String::new(), |it| format!(", line {it}"));
-        let place = method_name(&it.class, &it.method) + &line;
+    for (it, view, at) in all {
+        let place = method_name(&it.place) + &it.place.line_suffix();
         put!(out, "<tr><td>{}</td><td>{}</td><td>", place, it.message);
-        link(out, format!("{anchor}-f{at}"), split_name(&class.class).1);
+        link(out, format!("{}-f{at}", view.id), view.name());
         *out += "</td></tr>\n";
     }
     *out += "</tbody></table></div>\n";

@@ -16,12 +16,8 @@ pub fn write(out: &mut String, moments: &[Moment], branches: usize) {
     let seconds = last.seconds.max(0.001);
     let x = |time: f64| (LEFT + (RIGHT - LEFT) * time / seconds).round();
     let y = |share: f64| (BOTTOM - (BOTTOM - TOP) * share).round();
-    let point = |it: &Moment| {
-        (
-            x(it.seconds),
-            y(it.branches_covered as f64 / branches as f64),
-        )
-    };
+    let share = |it: &Moment| it.branches_covered as f64 / branches as f64;
+    let point = |it: &Moment| (x(it.seconds), y(share(it)));
 
     *out += "<figure class=\"card\"><figcaption>Branches covered over time</figcaption>\
              <svg xmlns=\"http://www.w3.org/2000/svg\" class=\"timeline\" role=\"img\" \

@@ -1,9 +1,9 @@
 //! The paths that the tests take through each method, as a tree of conditions.
 
 use indexmap::IndexMap;
+use itertools::Itertools;
 
-use super::{Anchor, link, reason_tag, split_name};
-use crate::report::ClassReport;
+use super::{View, link, reason_tag, split_name};
 use crate::report::details::{Branch, Details};
 use crate::report::markup::put;
 use crate::report::plural;
@@ -19,36 +19,29 @@ const FEW_TESTS: usize = 40;
 type Walker<'a> = (usize, &'a [usize]);
 
 struct Tree<'a> {
-    anchor: Anchor,
-    class: &'a ClassReport,
+    view: &'a View<'a>,
     details: &'a Details,
 }
 
-pub fn write(out: &mut String, anchor: Anchor, class: &ClassReport, details: &Details) {
+pub fn write(out: &mut String, view: &View, details: &Details) {
     let mut by_call: IndexMap<&str, Vec<Walker>> = IndexMap::new();
     for (at, test) in details.tests.iter().enumerate() {
-        by_call
-            .entry(&test.call)
-            .or_default()
-            .push((at, &test.path));
+        let walkers = by_call.entry(&test.call).or_default();
+        walkers.push((at, &test.path));
     }
     if by_call.is_empty() {
         return;
     }
     *out += "<p class=\"note\">The conditions that the last call of each test meets, \
              in the order in which it first meets them.</p>\n<div class=\"card trees\">\n";
-    let tree = Tree {
-        anchor,
-        class,
-        details,
-    };
+    let tree = Tree { view, details };
     for (call, walkers) in by_call {
         let has_branches = walkers.iter().any(|(_, path)| !path.is_empty());
         match has_branches && details.tests.len() <= FEW_TESTS {
             true => *out += "<details open=\"open\">",
             false => *out += "<details>",
         }
-        let tests = plural(walkers.len() as u64, "test");
+        let tests = plural(walkers.len(), "test");
         put!(out, "<summary>{} <small>{}</small></summary>", call, tests);
         tree.children(out, &walkers, None, 0);
         *out += "</details>\n";
@@ -85,10 +78,8 @@ impl Tree<'_> {
             }
             *out += "</li>";
         }
-        let mut open: Vec<usize> = taken.iter().flat_map(|&it| self.open_beside(it)).collect();
-        open.sort_unstable();
-        open.dedup();
-        open.into_iter().for_each(|it| self.open_leaf(out, it));
+        let open = taken.iter().flat_map(|&it| self.open_beside(it));
+        open.sorted().dedup().for_each(|it| self.open_leaf(out, it));
         *out += "</ul>";
     }
 
@@ -103,9 +94,7 @@ impl Tree<'_> {
             branches.push(next);
             walkers.iter_mut().for_each(|(_, path)| *path = &path[1..]);
         }
-        let known = branches
-            .iter()
-            .filter_map(|&it| self.details.branches.get(it));
+        let known = (branches.iter()).filter_map(|&it| self.details.branches.get(it));
         let mut previous: Option<&Branch> = None;
         for branch in known.take(MAX_CONDITIONS) {
             match previous.replace(branch) {
@@ -116,7 +105,7 @@ impl Tree<'_> {
             match branch.line {
                 Some(line) => {
                     *out += "<a class=\"condition\"";
-                    put!(out, " href=\"#{}-l{}\">", self.anchor, line);
+                    put!(out, " href=\"#{}-l{}\">", self.view.id, line);
                     put!(out, "{}</a>", branch.condition);
                 }
                 None => put!(out, "<span class=\"condition\">{}</span>", branch.condition),
@@ -138,9 +127,7 @@ impl Tree<'_> {
         let all = &self.details.branches;
         let decision = self.decision(branch);
         let first = all.partition_point(|it| Some(it.decision) < decision);
-        let ways = all[first..]
-            .iter()
-            .take_while(move |it| Some(it.decision) == decision);
+        let ways = (all[first..].iter()).take_while(move |it| Some(it.decision) == decision);
         let others = (first..).zip(ways).filter(move |(at, _)| *at != branch);
         others.filter_map(|(_, it)| it.open)
     }
@@ -148,7 +135,7 @@ impl Tree<'_> {
     fn leaf(&self, out: &mut String, at: usize) {
         let test = &self.details.tests[at];
         *out += " <span class=\"leaf\">→ ";
-        link(out, format!("{}-t{at}", self.anchor), &test.name);
+        link(out, format!("{}-t{at}", self.view.id), &test.name);
         if let Some(class) = &test.throws {
             put!(out, " <small>throws {}</small>", split_name(class).1);
         }
@@ -156,9 +143,9 @@ impl Tree<'_> {
     }
 
     fn open_leaf(&self, out: &mut String, at: usize) {
-        if let Some(branch) = self.class.open_branches.get(at) {
+        if let Some(branch) = self.view.class.open_branches.get(at) {
             *out += "<li><a class=\"condition missed\"";
-            put!(out, " href=\"#{}-o{}\">", self.anchor, at);
+            put!(out, " href=\"#{}-o{}\">", self.view.id, at);
             put!(out, "{}</a> ", branch.condition);
             reason_tag(out, branch.explanation.reason);
             *out += "</li>";

@@ -4,18 +4,15 @@ use engine::findings::{self, Finding};
 use engine::harness::{RunnerPool, Subject};
 
 use crate::junit::{self, Framework};
-use crate::report::FindingReport;
+use crate::report::{FindingReport, Place};
 use crate::suite::{Candidate, Test};
 
 pub fn report(subject: &Subject, finding: &Finding) -> FindingReport {
-    let (program, site) = (subject.program, finding.site);
-    let method = program.method(site.method);
+    let site = finding.site;
     FindingReport {
         kind: site.fault,
         message: site.fault.describe().into(),
-        class: program.class(method.class).java_name(),
-        method: method.name.clone(),
-        line: program.line(site.method, site.insn),
+        place: Place::of(subject.program, site.method, site.insn),
         sequence: statements(subject, finding),
     }
 }
@@ -28,9 +25,7 @@ fn statements(subject: &Subject, finding: &Finding) -> Vec<String> {
         ..Test::default()
     };
     let source = junit::print(subject, &[test], Framework::Junit4).source_of(0);
-    let body = source
-        .lines()
-        .filter_map(|line| line.strip_prefix("        "));
+    let body = source.lines().filter_map(|it| it.strip_prefix("        "));
     body.map(String::from).collect()
 }
 

@@ -1,20 +1,22 @@
 //! Drives one class through the stages.
 
-mod exhaustive;
 mod findings;
 mod progress;
 mod user_goals;
 mod verification;
 
+use std::cmp::Reverse;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
 use engine::catalog::access::Access;
+use engine::catalog::setups;
 use engine::goals::{Criteria, OutcomeKind};
 use engine::harness::obstacles::Loss;
 use engine::harness::{RunnerPool, Subject};
+use engine::search::exhaustive::{self, Exhaustive, Extent};
 use engine::search::{Search, Statistics};
-use program::{ClassId, MethodId, Program};
+use program::{ClassId, Program};
 use sjvm::Ending;
 use solver::cancel;
 
@@ -22,7 +24,7 @@ use super::budget::Budget;
 use super::client::Client;
 use super::settings::Recipe;
 use crate::diagnose::{self, Searched};
-use crate::report::{BlockedMethod, ClassReport, EndingCount, Status};
+use crate::report::{BlockedMethod, ClassReport, EndingCount, ExhaustiveReport, Status};
 use crate::verify::Verifier;
 use progress::Progress;
 use user_goals::UserGoals;
@@ -34,8 +36,6 @@ const SURE_ROUNDS: u64 = 4;
 pub struct Job<'a> {
     pub class: ClassId,
     pub recipe: &'a Recipe,
-    /// The factories that the recipe names.
-    pub setups: &'a [MethodId],
     pub wants_details: bool,
     pub client: Client<'a>,
 }
@@ -53,7 +53,12 @@ enum Failure {
     NoTests(String),
 }
 
-pub fn generate(program: &Program, job: &Job, verifier: &mut Verifier) -> ClassReport {
+/// The report of a class, and the source of its suite if it gets one.
+pub fn generate(
+    program: &Program,
+    job: &Job,
+    verifier: &mut Verifier,
+) -> (ClassReport, Option<String>) {
     let started = Instant::now();
     let mut report = ClassReport {
         class: program.class(job.class).java_name(),
@@ -65,34 +70,36 @@ pub fn generate(program: &Program, job: &Job, verifier: &mut Verifier) -> ClassR
     }));
     // Cancelling unwinds too, and is no defect.
     cancel::checkpoint();
-    match outcome {
-        Ok(Ok(status)) => report.status = status,
+    match &outcome {
+        Ok(Ok(Some(_))) => report.status = Status::Written,
+        Ok(Ok(None)) => report.status = Status::Skipped,
         Ok(Err(reason)) => report.reason = Some(reason.to_string()),
         Err(_) => report.reason = Some("internal error; please report the message above".into()),
     }
-    report.seconds = (started.elapsed().as_secs_f64() * 1000.0).round() / 1000.0;
-    report
+    report.seconds = seconds_since(started);
+    (report, outcome.ok().and_then(Result::ok).flatten())
 }
 
+fn seconds_since(start: Instant) -> f64 {
+    (start.elapsed().as_secs_f64() * 1000.0).round() / 1000.0
+}
+
+/// `None` if the class is skipped.
 fn run_stages(
     program: &Program,
     job: &Job,
     verifier: &mut Verifier,
     report: &mut ClassReport,
-) -> Result<Status, Failure> {
+) -> Result<Option<String>, Failure> {
     let (recipe, mut progress) = (job.recipe, Progress::start(&report.class, job.client));
-    let mut subject = Subject::analyse(
-        program,
-        job.class,
-        &recipe.methods,
-        job.setups,
-        recipe.criteria(),
-    );
+    let setups = setups::find(program, &recipe.setups).map_err(Failure::Steering)?;
+    let criteria = recipe.criteria();
+    let mut subject = Subject::analyse(program, job.class, &recipe.methods, &setups, criteria);
     subject.steer(&recipe.guidance).map_err(Failure::Steering)?;
     report.branches = subject.goals.branch_count();
     if let Some(reason) = nothing_to_test(&subject, recipe) {
         report.reason = Some(reason.into());
-        return Ok(Status::Skipped);
+        return Ok(None);
     }
     let machine = sjvm::Settings {
         // Besides saying what a proof rests on, this lets the solver make `==` on boxes true.
@@ -105,18 +112,13 @@ fn run_stages(
 
     let extent = recipe.extent();
     match &extent {
-        Some(extent) => {
-            report.exhaustive = Some(exhaustive::run(&mut search, extent, recipe, &mut progress))
-        }
+        Some(it) => report.exhaustive = Some(exhaust(&mut search, it, recipe, &mut progress)),
         None => run_search(&mut search, &mut user_goals, recipe, &mut progress),
     }
     record(&subject, &search.statistics, recipe, report);
 
     let found = search.findings();
-    report.findings = found
-        .iter()
-        .map(|it| findings::report(&subject, it))
-        .collect();
+    report.findings = Vec::from_iter(found.iter().map(|it| findings::report(&subject, it)));
 
     let timeline = progress.verifying(&search);
     let framework = recipe.framework.unwrap_or_default();
@@ -132,8 +134,7 @@ fn run_stages(
     if tests.is_empty() {
         return Err(Failure::NoTests(why_no_tests(&search, report)));
     }
-    report.source = Some(printed.text);
-    Ok(Status::Written)
+    Ok(Some(printed.text))
 }
 
 fn nothing_to_test(subject: &Subject, recipe: &Recipe) -> Option<&'static str> {
@@ -148,17 +149,12 @@ fn nothing_to_test(subject: &Subject, recipe: &Recipe) -> Option<&'static str> {
         let is_trivial = || program.insns(method.id).len() <= if is_enum { 5 } else { 3 };
         is_watched && !(method.is_constructor() && is_trivial())
     });
+    let can_call_one = (subject.goals.outcomes.iter()).any(|it| it.kind == OutcomeKind::Reach);
     if !has_code {
         Some("it has no code to test")
     } else if subject.criteria == Criteria::NONE && subject.steering.goals.is_empty() {
         Some("none of the goals of --cover lies in it")
-    } else if !subject
-        .goals
-        .outcomes
-        .iter()
-        .any(|outcome| outcome.kind == OutcomeKind::Reach)
-        && !recipe.methods.is_empty()
-    {
+    } else if !can_call_one && !recipe.methods.is_empty() {
         Some("it has none of the chosen methods that a test can call")
     } else if subject.catalog.targets().next().is_none() && !access.class(class) {
         Some("no test can name it; choose the class around it")
@@ -184,33 +180,46 @@ fn run_search(
     });
 }
 
+/// Runs an exhaustive search to its end, or to the end of its budget.
+fn exhaust(
+    search: &mut Search,
+    extent: &Extent,
+    recipe: &Recipe,
+    progress: &mut Progress,
+) -> ExhaustiveReport {
+    let (budget, options, searching) = (recipe.budget(), recipe.search(), Instant::now());
+    let mut exhaustive = Exhaustive::new(search.pool.subject, &options, extent);
+    // One round can be all of this search, so none is sure to end.
+    budget.spend(progress.started, 0, search, |search| {
+        (!exhaustive.is_finished()).then_some(())?;
+        progress.searching(exhaustive.progress(), search);
+        exhaustive.round(search)
+    });
+    if !exhaustive.is_finished() {
+        exhaustive::sample(search, &options, extent, SURE_ROUNDS);
+    }
+    ExhaustiveReport {
+        summary: exhaustive.summary(),
+        search_seconds: seconds_since(searching),
+    }
+}
+
 fn record(subject: &Subject, statistics: &Statistics, recipe: &Recipe, report: &mut ClassReport) {
     report.rounds = statistics.rounds;
     report.paths = (report.exhaustive.as_ref()).map_or(statistics.paths, |it| it.summary.paths);
-    report.endings = (statistics.endings.iter())
-        .map(|(ending, &paths)| EndingCount {
-            ending: ending.clone(),
-            paths,
-        })
-        .collect();
-    report
-        .endings
-        .sort_by_key(|ending| std::cmp::Reverse(ending.paths));
-    let tried = || {
-        subject
-            .catalog
-            .targets()
-            .filter_map(|id| Some((id, statistics.call_endings.get(id)?)))
-    };
-    report.methods.tried = tried().count();
-    report.methods.blocked = tried()
-        .filter_map(|(id, ending)| {
-            Some(BlockedMethod {
-                ending: ending.clone()?,
-                method: subject.catalog.graphs.invokable(id).name.clone(),
-            })
-        })
-        .collect();
+    for (ending, &paths) in &statistics.endings {
+        let ending = ending.clone();
+        report.endings.push(EndingCount { ending, paths });
+    }
+    report.endings.sort_by_key(|it| Reverse(it.paths));
+    for target in subject.catalog.targets() {
+        let tried = statistics.call_endings.get(target);
+        report.methods.tried += usize::from(tried.is_some());
+        if let Some(ending) = tried.cloned().flatten() {
+            let method = subject.catalog.graphs.invokable(target).name.clone();
+            (report.methods.blocked).push(BlockedMethod { method, ending });
+        }
+    }
     report.solver = recipe.stats.then(|| statistics.solver.clone());
 }
 

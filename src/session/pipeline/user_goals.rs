@@ -44,28 +44,21 @@ impl UserGoals {
     }
 
     fn refutation(&mut self, subject: &Subject, goal: &UserGoal) -> Option<String> {
-        let attempt = self.refutations.entry(goal.outcome);
-        attempt
-            .or_insert_with(|| refutation(subject, goal, self.deadline))
-            .clone()
+        let attempt = || refutation(subject, goal, self.deadline);
+        (self.refutations.entry(goal.outcome).or_insert_with(attempt)).clone()
     }
 
     pub fn record(&mut self, search: &Search, tests: &[Test], report: &mut ClassReport) {
         let subject = search.pool.subject;
         let reports = subject.steering.goals.iter().map(|goal| {
-            let meets = |it: &&Test| {
-                it.chosen
-                    .duties
-                    .iter()
-                    .any(|it| it.outcome() == Some(goal.outcome))
+            let meets = |test: &&Test| {
+                (test.chosen.duties.iter()).any(|it| it.outcome() == Some(goal.outcome))
             };
             let test = tests.iter().find(meets).map(|it| it.name.clone());
             let reason = || {
                 let is_met = search.archive.covering(goal.outcome).is_some();
-                let refutation = (!is_met).then(|| self.refutation(subject, goal));
-                refutation
-                    .flatten()
-                    .unwrap_or_else(|| why_none(search, goal, report))
+                let refutation = (!is_met).then(|| self.refutation(subject, goal)).flatten();
+                refutation.unwrap_or_else(|| why_none(search, goal, report))
             };
             UserGoalReport {
                 goal: goal.text.clone(),
@@ -81,35 +74,22 @@ fn why_none(search: &Search, goal: &UserGoal, report: &ClassReport) -> String {
     let (archive, subject) = (&search.archive, search.pool.subject);
     let method = subject.goals.outcomes[goal.outcome].method;
     let name = &subject.program.method(method).name;
-    let is_reached = subject
-        .goals
-        .outcomes
-        .iter_enumerated()
-        .any(|(outcome, about)| {
-            about.method == method
-                && archive
-                    .holders(outcome)
-                    .chain(archive.nearest(outcome))
-                    .next()
-                    .is_some()
-        });
-    let blocked = report
-        .methods
-        .blocked
-        .iter()
-        .find(|it| it.method.contains(name.as_str()));
+    let was_near = |it| archive.holders(it).next().is_some() || archive.nearest(it).is_some();
+    let mut outcomes = subject.goals.outcomes.iter_enumerated();
+    let is_reached = outcomes.any(|(outcome, about)| about.method == method && was_near(outcome));
+    let blocked = (report.methods.blocked.iter()).find(|it| it.method.contains(name.as_str()));
     if archive.covering(goal.outcome).is_some() {
         "the calls that meet it do not give a test that passes every time".into()
     } else if archive.is_given(goal.outcome) {
         "only the class's initialiser runs it".into()
     } else if let Some(it) = blocked {
         format!("no path gets through {name}: {}", in_words(&it.ending))
-    } else if !is_reached && subject.steering.assumptions.expressions.is_empty() {
-        format!("no test got into {name}; a factory for --setup, or a larger --budget, may help")
     } else if !is_reached {
-        format!(
-            "no test that meets the assumptions got into {name}; a factory for --setup, or a larger --budget, may help"
-        )
+        let test = match subject.steering.assumptions.expressions.is_empty() {
+            true => "test",
+            false => "test that meets the assumptions",
+        };
+        format!("no {test} got into {name}; a factory for --setup, or a larger --budget, may help")
     } else {
         "the search neither met it nor proved it infeasible; a larger --budget may help".into()
     }

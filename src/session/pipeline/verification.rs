@@ -4,6 +4,7 @@ use engine::findings::Finding;
 use engine::harness::case::Case;
 use engine::search::Search;
 use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use crate::junit::{self, Framework, Printed};
@@ -62,7 +63,7 @@ pub fn verified_suite(
         suite::assign_names(subject, &mut tests);
         let mut printed = junit::print_within(&fixture, subject, &tests, framework);
         if tests.is_empty() && report.left_out.is_empty() && !shared_fields.is_empty() {
-            let fields = Vec::from_iter(shared_fields).join(", ");
+            let fields = shared_fields.iter().join(", ");
             return Err(VerificationError::SharedState(fields));
         }
         if tests.is_empty() {
@@ -73,12 +74,10 @@ pub fn verified_suite(
             text: &printed.text,
             release: printed.release,
         };
-        let dropped = match verifier.check(&source)? {
+        let mut dropped = match verifier.check(&source)? {
             Verdict::Ran(failures, warnings) if failures.is_empty() => {
-                printed.suppress(
-                    subject,
-                    warnings.iter().map(|it| (it.line, it.category.as_str())),
-                );
+                let warnings = warnings.iter().map(|it| (it.line, it.category.as_str()));
+                printed.suppress(subject, warnings);
                 for test in &mut tests {
                     let covers = &mut test.chosen.covers;
                     let mut more = fixture.covers.clone();
@@ -96,9 +95,8 @@ pub fn verified_suite(
                         return Err(VerificationError::Rejected(error.message));
                     }
                     for test in blamed {
-                        faulty
-                            .entry(test)
-                            .or_insert((Cause::DoesNotCompile, error.message.clone()));
+                        let fault = (Cause::DoesNotCompile, error.message.clone());
+                        faulty.entry(test).or_insert(fault);
                     }
                 }
                 // Each test gets a second chance, with nothing left to inference.
@@ -107,9 +105,8 @@ pub fn verified_suite(
             }
         };
         needs_more = !dropped.is_empty();
-        let mut dropped: Vec<_> = dropped.into_iter().collect();
-        dropped.sort_by_key(|(test, _)| std::cmp::Reverse(*test));
-        for (at, (cause, message)) in dropped {
+        dropped.sort_keys();
+        for (at, (cause, message)) in dropped.into_iter().rev() {
             let test = tests.remove(at);
             report.left_out.push(LeftOut {
                 test: test.name,
@@ -150,12 +147,8 @@ fn judge_failures(
         dropped.entry(test).or_insert((cause, failure.message));
     }
     for (at, test) in tests.iter_mut().enumerate() {
-        let mut positions = 0..;
-        test.checks.retain(|_| {
-            positions
-                .next()
-                .is_some_and(|check| !unstable_checks.contains(&(at, check)))
-        });
+        let mut is_stable = (0..).map(|check| !unstable_checks.contains(&(at, check)));
+        test.checks.retain(|_| is_stable.next() == Some(true));
     }
     dropped
 }

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use host::home::shortened;
+use itertools::Itertools;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -87,8 +88,8 @@ impl Config {
             (at, error.message().to_string())
         })?;
         let folder = path.parent().unwrap_or(Path::new(""));
-        let (own, rest): (Vec<_>, Vec<_>) =
-            (entries(table.get_ref()).into_iter()).partition(|(key, ..)| OWN_KEYS.contains(key));
+        let is_own = |(key, ..): &Entry| OWN_KEYS.contains(key);
+        let (own, rest): (Vec<_>, Vec<_>) = entries(table.get_ref()).partition(is_own);
         // Before all else: a later version may have keys that this one does not know.
         if let Some(&(_, at, version)) = own.iter().find(|(key, ..)| *key == "version")
             && scalar(version).as_deref() != Some(VERSION)
@@ -112,22 +113,16 @@ impl Config {
     }
 }
 
-fn entries<'a>(table: &'a DeTable<'a>) -> Vec<Entry<'a>> {
-    let mut entries: Vec<Entry> = (table.iter())
+fn entries<'a>(table: &'a DeTable<'a>) -> impl Iterator<Item = Entry<'a>> {
+    (table.iter())
         .map(|(key, value)| (key.get_ref().as_ref(), key.span().start, value.get_ref()))
-        .collect();
-    entries.sort_by_key(|&(_, at, _)| at);
-    entries
+        .sorted_by_key(|&(_, at, _)| at)
 }
 
 fn section_entries<'a>(at: usize, value: &'a DeValue<'a>) -> Result<Vec<Entry<'a>>, Fault> {
-    match value {
-        DeValue::Table(table) => Ok(entries(table)),
-        _ => Err((
-            at,
-            r#"expected a table such as [classes."a.b.C"]; `class` chooses classes"#.into(),
-        )),
-    }
+    let advice = r#"expected a table such as [classes."a.b.C"]; `class` chooses classes"#;
+    let table = value.as_table().ok_or((at, advice.into()))?;
+    Ok(entries(table).collect())
 }
 
 fn read_flags(entries: &[Entry], folder: &Path, is_section: bool) -> Result<Layer, Fault> {
@@ -183,7 +178,7 @@ fn values(flag: &Flag, value: &DeValue, folder: &Path) -> Result<Vec<OsString>, 
     Ok(match flag.kind {
         Kind::Path => texts.map(|path| folder.join(path).into()).collect(),
         Kind::Paths => {
-            let entries = texts.flat_map(|list| typed::split(&list).collect::<Vec<_>>());
+            let entries = texts.flat_map(|list| typed::split(&list).collect_vec());
             entries.map(|entry| entry_from(folder, &entry)).collect()
         }
         _ => texts.collect(),

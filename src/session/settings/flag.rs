@@ -5,6 +5,7 @@ use std::fmt::Display;
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use itertools::Itertools;
 use strum::{EnumMessage, VariantArray};
 
 use super::{Recipe, Settings};
@@ -68,16 +69,12 @@ pub fn expression<T: FromStr<Err: Display> + 'static>() -> Syntax<T> {
 /// The variants of an enum, with their comments as help.
 pub fn choice<T: VariantArray + EnumMessage + Display + Copy>() -> Syntax<T> {
     let offer = |it: &T| (it.to_string(), it.get_documentation().map(str::trim));
+    let offers = T::VARIANTS.iter().map(offer).collect();
     let read = |value: &OsStr| {
-        let names = || T::VARIANTS.iter().map(T::to_string);
-        let at = names().position(|name| *value == *name);
-        at.map(|at| T::VARIANTS[at])
-            .ok_or_else(|| Vec::from_iter(names()).join(", "))
+        let found = T::VARIANTS.iter().find(|it| *value == *it.to_string());
+        found.copied().ok_or_else(|| T::VARIANTS.iter().join(", "))
     };
-    Syntax(
-        Kind::Choice(T::VARIANTS.iter().map(offer).collect()),
-        Box::new(read),
-    )
+    Syntax(Kind::Choice(offers), Box::new(read))
 }
 
 pub fn path() -> Syntax<PathBuf> {

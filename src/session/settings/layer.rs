@@ -127,9 +127,9 @@ impl Layer {
 
     pub fn settings(&self) -> Result<Settings, FlagError> {
         let settings = self.partial_settings()?;
+        let is_missing = |flag: &&Flag| self.given().all(|it| it.usage != flag.usage);
         let mut required = self.given().filter_map(|it| find(it.requires?));
-        if let Some(missing) = required.find(|it| self.given().all(|other| other.usage != it.usage))
-        {
+        if let Some(missing) = required.find(is_missing) {
             return Err(FlagError::Missing(missing.usage));
         }
         let Recipe { values, prune, .. } = &settings.recipe;
@@ -186,10 +186,8 @@ mod tests {
 
         assert_eq!(flags.join(" "), header);
         assert_eq!(Recipe::from_header(&flags).unwrap().to_header(), flags);
-        assert_eq!(
-            header_of("--framework junit5 --max-steps 1000000"),
-            ["--seed=0"]
-        );
+        let defaults = header_of("--framework junit5 --max-steps 1000000");
+        assert_eq!(defaults, ["--seed=0"]);
     }
 
     #[test]

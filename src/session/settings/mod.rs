@@ -31,7 +31,7 @@ pub use table::{FLAGS, INPUT, find};
 use values::{Part, Pruning, Values};
 
 const DEFAULT_BUDGET: Duration = Duration::from_secs(10);
-const DEFAULT_VALUES: i64 = 3;
+const DEFAULT_VALUES: [i64; 3] = [0, 1, 2];
 
 #[derive(Clone, Default)]
 pub struct Settings {
@@ -106,13 +106,13 @@ impl Recipe {
     }
 
     pub fn extent(&self) -> Option<Extent> {
-        let default_pool = || ValuePool((0..DEFAULT_VALUES).collect());
-        let pool = || (self.values.as_ref()).map_or_else(default_pool, Values::pool);
+        let given = self.values.as_ref().map(|it| it.numbers.clone());
+        let pool = ValuePool(given.unwrap_or(DEFAULT_VALUES.into()));
         Some(Extent {
             max_calls: self.max_calls.filter(|_| self.exhaustive)?,
             prune: match self.prune {
                 Some(Pruning::None) => Prune::None,
-                Some(Pruning::Concrete) => Prune::Concrete(pool()),
+                Some(Pruning::Concrete) => Prune::Concrete(pool),
                 Some(Pruning::Symbolic) | None => Prune::Symbolic,
             },
             only_targets: !self.methods.is_empty(),

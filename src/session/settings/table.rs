@@ -141,7 +141,7 @@ fn exhaustive() -> Vec<Flag> {
             .recorded(|it| texts(it.prune)),
         one("--values <VALUES>", |it| &mut it.recipe.values, expression::<Values>()).requires("exhaustive")
             .help("The inputs of --prune concrete: a list such as -1,0,7, or N for 0 to N-1 [default: 3]")
-            .recorded(|it| texts(&it.values)),
+            .recorded(|it| texts(it.values.iter().map(|it| &it.text))),
     ]
 }
 

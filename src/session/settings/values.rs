@@ -1,11 +1,9 @@
 //! The values that flags take, and how they are written.
 
-use std::fmt;
 use std::num::NonZeroUsize;
 use std::str::FromStr;
 use std::time::Duration;
 
-use engine::search::calls::ValuePool;
 use strum::{Display, EnumMessage, VariantArray};
 
 /// What can be switched off, to measure what it is worth.
@@ -45,14 +43,8 @@ pub enum Pruning {
 /// The inputs of a concrete search. A header has them as the user wrote them.
 #[derive(Clone)]
 pub struct Values {
-    text: String,
-    numbers: Vec<i64>,
-}
-
-impl Values {
-    pub fn pool(&self) -> ValuePool {
-        ValuePool(self.numbers.clone())
-    }
+    pub text: String,
+    pub numbers: Vec<i64>,
 }
 
 impl FromStr for Values {
@@ -72,12 +64,6 @@ impl FromStr for Values {
                 "expected whole numbers such as -1,0,7, or a count from 1 to {MAX}"
             )),
         }
-    }
-}
-
-impl fmt::Display for Values {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&self.text)
     }
 }
 
