@@ -79,8 +79,9 @@ impl Loaded {
             )?),
         };
         // An exhaustive search reports its time, so it gets the cores to itself.
-        if !recipe.exhaustive {
-            verifier.warm_up()?;
+        match recipe.exhaustive {
+            true => verifier.try_starting()?,
+            false => verifier.warm_up()?,
         }
         let job = Job {
             class,

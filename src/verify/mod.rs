@@ -188,6 +188,14 @@ impl Verifier {
         Ok(())
     }
 
+    /// Fails if no JVM can start, but leaves none warming up.
+    pub fn try_starting(&self) -> Result<(), VerifyError> {
+        match self.jvm {
+            Some(_) => Ok(()),
+            None => self.installation.launch().map(drop),
+        }
+    }
+
     /// Compiles the suite and runs each test in each world, until it has failed in one.
     pub fn check(&mut self, suite: &Source) -> Result<Verdict, VerifyError> {
         let has_exited = |it: &Failure| it.kind == FailureKind::Exited;

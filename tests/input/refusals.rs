@@ -131,4 +131,13 @@ fn a_java_that_cannot_be_used() {
         write(&home, "lib/modules", &bytes[..length]);
         assert_refused(classes.clone(), &home, &["jre", cause]);
     }
+
+    // It lacks only `java` now, which an exhaustive search does not need before its end.
+    write(&home, "release", b"");
+    let output = command(&[classes], folder.path())
+        .env("JAVA_HOME", home)
+        .args(["--exhaustive", "--max-calls=1"])
+        .output()
+        .unwrap();
+    assert_eq!(output.status.code(), Some(2), "{output:?}");
 }
