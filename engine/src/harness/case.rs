@@ -14,8 +14,8 @@ pub struct Case {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Step {
-    pub call: InvokableId,
+pub struct Step<Call = InvokableId> {
+    pub call: Call,
     pub args: SmallVec<[Arg; 3]>,
 }
 

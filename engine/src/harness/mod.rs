@@ -1,5 +1,6 @@
 //! Runs cases, observes what they leave behind, and meters the work.
 
+pub(crate) mod base;
 pub mod case;
 pub mod inputs;
 pub mod mutation;
@@ -7,6 +8,7 @@ pub mod observe;
 pub mod obstacles;
 mod pool;
 pub mod runner;
+pub mod script;
 pub mod steering;
 mod subject;
 pub mod values;

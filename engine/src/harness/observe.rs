@@ -19,7 +19,7 @@ const OBSERVER_STEPS: u64 = 100_000;
 
 /// What a test can assert of a value.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Expected {
+pub enum Expected<Field = FieldId, Class = ClassId> {
     Null,
     NotNull,
     Number(Primitive, u64),
@@ -28,10 +28,10 @@ pub enum Expected {
     /// The very object that a step returned.
     Same(usize),
     /// The value of a static final field, such as an enum's constant.
-    Constant(FieldId),
-    Class(ClassId),
-    Array(Vec<Expected>),
-    List(Vec<Expected>),
+    Constant(Field),
+    Class(Class),
+    Array(Vec<Self>),
+    List(Vec<Self>),
 }
 
 impl Expected {

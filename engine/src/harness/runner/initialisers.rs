@@ -1,9 +1,10 @@
 //! Runs static initialisers beneath the paths, so that each runs once.
 
 use program::ClassId;
-use sjvm::{ChoicePoint, INITIALISER_STEPS, OutcomeId};
+use sjvm::{INITIALISER_STEPS, OutcomeId};
 
 use super::Runner;
+use crate::harness::base::Base;
 
 const SHORT_INITIALISER: u64 = 200_000;
 
@@ -12,7 +13,7 @@ pub struct Initialisers {
     /// Whether paths that need a long initialiser end.
     puts_off: bool,
     /// The state that every task of a round starts from, and how many classes and outcomes that took.
-    shared: (ChoicePoint, usize, usize),
+    shared: (Base, usize, usize),
 }
 
 /// What initialisers did up to the end of a task.
@@ -28,7 +29,7 @@ pub struct InitialiserLog {
 }
 
 impl Initialisers {
-    pub fn new(base: ChoicePoint) -> Self {
+    pub fn new(base: Base) -> Self {
         Self {
             log: InitialiserLog::default(),
             puts_off: false,
@@ -87,8 +88,8 @@ impl Runner<'_> {
             true => SHORT_INITIALISER,
             false => INITIALISER_STEPS,
         };
+        self.work += self.base.initialise(vm, classes);
         for &class in classes {
-            self.work += vm.initialise_beneath(class);
             match *puts_off && vm.has_ended_at_limit(class) {
                 true => log.put_off.push(class),
                 false => log.classes.push(class),
@@ -98,6 +99,5 @@ impl Runner<'_> {
         vm.initialiser_allowance = SHORT_INITIALISER;
         let reached = vm.coverage.drain().filter(|(_, tally)| tally.hits > 0);
         log.outcomes.extend(reached.map(|(outcome, _)| outcome));
-        (self.base, self.base_size) = (vm.choice_point(), vm.heap.size());
     }
 }

@@ -12,6 +12,7 @@ use sjvm::{
     Value, Vm,
 };
 
+use super::base::Base;
 use super::case::{Case, Step};
 use super::inputs::{CaseInput, Variable};
 use super::obstacles::{Loss, Obstacles};
@@ -83,8 +84,7 @@ pub struct Runner<'p> {
     work: u64,
     steering: Option<&'p Steering>,
     limits: Limits,
-    base: ChoicePoint,
-    base_size: usize,
+    base: Base,
     mode: Mode,
     executed: Vec<Executed>,
     /// How many of the executed steps returned, and so can be resumed from.
@@ -94,7 +94,7 @@ pub struct Runner<'p> {
 
 impl<'p> Runner<'p> {
     pub fn new(mut vm: Vm<'p>, catalog: &'p Catalog) -> Self {
-        let base = vm.choice_point();
+        let base = Base::here(&mut vm);
         Self {
             catalog,
             steering: None,
@@ -104,9 +104,7 @@ impl<'p> Runner<'p> {
             failure: None,
             obstacles: Obstacles::default(),
             limits: vm.settings.limits,
-
             base,
-            base_size: vm.heap.size(),
             mode: Mode::Concrete,
             executed: Vec::new(),
             resumable: 0,
@@ -134,9 +132,9 @@ impl<'p> Runner<'p> {
 
     /// Makes cases start from this state, until the next `reset`.
     pub fn rebase(&mut self, base: ChoicePoint) {
-        self.base = base;
+        self.base.point = base;
         self.resume(0);
-        self.base_size = self.vm.heap.size();
+        self.base.size = self.vm.heap.size();
     }
 
     /// Returns to the state after the first `steps` executed steps.
@@ -146,7 +144,7 @@ impl<'p> Runner<'p> {
         self.resumable = self.resumable.min(steps);
         let last = self.executed.last();
         self.vm
-            .backtrack(last.map_or(&self.base, |last| &last.after));
+            .backtrack(last.map_or(&self.base.point, |last| &last.after));
         self.tallies
             .truncate(last.map_or(0, |last| last.tallies.end));
         self.inputs.truncate(last.map_or(0, |last| last.inputs));
@@ -168,7 +166,7 @@ impl<'p> Runner<'p> {
     /// The state before a step.
     pub fn before(&self, step: usize) -> &ChoicePoint {
         step.checked_sub(1)
-            .map_or(&self.base, |previous| &self.executed[previous].after)
+            .map_or(&self.base.point, |previous| &self.executed[previous].after)
     }
 
     pub fn run(&mut self, case: &Case, mode: Mode) -> End {
@@ -229,7 +227,7 @@ impl<'p> Runner<'p> {
         let room = self
             .limits
             .heap_slots
-            .saturating_sub(self.vm.heap.size() - self.base_size);
+            .saturating_sub(self.vm.heap.size() - self.base.size);
         self.vm.settings.limits.steps = self.limits.steps.saturating_sub(spent).min(allowance);
         self.vm.settings.limits.heap_slots = room.min(allowance.saturating_mul(2) as usize);
         self.vm.begin_path();

@@ -49,9 +49,9 @@ pub type Variable = crate::harness::inputs::Variable<usize>;
 /// For each input, the choices that are left. A run takes the first.
 pub type Choices = Vec<Vec<usize>>;
 
-/// A run adds the variables that it is the first to meet. So each keeps its number in all the
-/// witnesses that descend from this one.
-#[derive(Clone)]
+/// A run adds the inputs and variables that it is the first to meet. So each keeps its number in
+/// all the witnesses that descend from this one.
+#[derive(Clone, Default)]
 pub struct Witness {
     values: Rc<IndexMap<Variable, u64>>,
     pub choices: Choices,
@@ -135,14 +135,10 @@ impl Input {
 }
 
 impl Witness {
-    pub(super) fn plainest(inputs: &[Input]) -> Self {
-        Self {
-            values: Rc::default(),
-            choices: inputs
-                .iter()
-                .map(|it| (0..it.choices()).collect())
-                .collect(),
-        }
+    /// An input that it has not met yet has all its choices left.
+    pub(super) fn meet(&mut self, inputs: &[Input]) {
+        let new = inputs[self.choices.len()..].iter();
+        (self.choices).extend(new.map(|it| (0..it.choices()).collect()));
     }
 
     /// By their numbers.

@@ -49,7 +49,7 @@ impl<'a, 'p> MethodPaths<'a, 'p> {
         Self {
             call: MethodCall::new(vm, state, invocation, bounds, solver),
             partition: Partition::new(),
-            explorer: Explorer::new(Witness::plainest(&state.inputs), Turn::default()),
+            explorer: Explorer::new(Witness::default(), Turn::default()),
         }
     }
 
@@ -60,7 +60,7 @@ impl<'a, 'p> MethodPaths<'a, 'p> {
 
     /// Returns the machine to where it started.
     pub fn finish(self) -> Completeness {
-        self.call.vm.backtrack(&self.call.base);
+        self.call.vm.backtrack(&self.call.base.point);
         self.explorer.completeness
     }
 }

@@ -45,7 +45,7 @@ impl Default for Reductions {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, derive_more::AddAssign)]
 pub struct Finished {
     pub returned: u64,
     pub threw: u64,
@@ -174,9 +174,7 @@ impl<'g> Backlog<'g> {
         }
         self.totals.sequences += share.totals.sequences;
         for (target, paths) in share.totals.paths {
-            let all = self.totals.paths.entry(target).or_default();
-            all.returned += paths.returned;
-            all.threw += paths.threw;
+            *self.totals.paths.entry(target).or_default() += paths;
         }
     }
 

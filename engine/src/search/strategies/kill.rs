@@ -3,18 +3,19 @@
 use std::sync::Arc;
 
 use index_vec::{IndexVec, index_vec};
-use sjvm::Outcomes;
+use sjvm::{Fork, Outcomes};
 use solver::{Answer, BinaryOp, Effort, Node, Relation};
 
 use super::vary::Vary;
 use crate::harness::Subject;
 use crate::harness::case::Case;
 use crate::harness::mutation::{MutantId, Original, Verdict};
-use crate::harness::runner::{End, Mode};
+use crate::harness::runner::End;
+use crate::paths::explorer::Scenario;
 use crate::search::Options;
 use crate::search::archive::{Find, Novelty};
 use crate::search::strategy::Strategy;
-use crate::search::task::{State, Task};
+use crate::search::task::{State, SymbolicCase, Task};
 
 /// How many changes are tried from one start, and how many other mutants meet each.
 const TRIES: usize = 6;
@@ -171,42 +172,30 @@ impl Kill {
 /// The case with inputs that make the operands of a comparison equal, or one apart, since terms
 /// may state a bound either way.
 fn on_boundary(task: &mut Task, case: &Case, outcomes: Outcomes) -> Option<Case> {
-    let Task {
-        runner,
-        solver,
-        composer,
-        ..
-    } = task;
-    runner.run_within(case, Mode::Symbolic, ALLOWANCE);
-    let vm = &mut runner.vm;
-    let forks: Vec<_> = vm
-        .trace
-        .forks
-        .iter()
-        .filter(|fork| fork.outcome.is_some_and(|it| outcomes.contains(it)))
-        .collect();
-    let fork = composer.pick(&forks)?;
-    let mut condition = fork.condition;
-    if let Node::Not(inner) = vm.terms.node(condition) {
-        condition = inner;
-    }
-    let Node::Compare(_, a, mut b) = vm.terms.node(condition) else {
+    let mut scenario = SymbolicCase {
+        task,
+        allowance: ALLOWANCE,
+    };
+    scenario.run(case);
+    let (vm, composer) = (&mut scenario.task.runner.vm, &mut scenario.task.composer);
+    let is_own = |fork: &&Fork| fork.outcome.is_some_and(|it| outcomes.contains(it));
+    let mut fork = *composer.pick(&Vec::from_iter(vm.trace.forks.iter().filter(is_own)))?;
+    let comparison = match vm.terms.node(fork.condition) {
+        Node::Not(inner) => vm.terms.node(inner),
+        node => node,
+    };
+    let Node::Compare(_, a, mut b) = comparison else {
         return None;
     };
     let sort = vm.terms.sort(b);
     if sort.is_integer() {
-        let offset = vm
-            .terms
-            .constant(sort, [0, 0, 1, -1i64][composer.rng.usize(..4)] as u64);
+        let offset = [0, 0, 1, -1i64][composer.rng.usize(..4)];
+        let offset = vm.terms.constant(sort, offset as u64);
         b = vm.terms.binary(BinaryOp::Add, b, offset);
     }
-    let goal = vm.terms.compare(Relation::Eq, a, b);
-
-    solver.set_effort(Effort::Quick);
-    let answer = solver.solve(&vm.terms, &vm.trace.path[..fork.position], goal);
-
-    match answer {
-        Answer::Model(model) => Some(case.solved(runner.catalog, &runner.inputs, &model)),
+    fork.condition = vm.terms.compare(Relation::Eq, a, b);
+    match scenario.ask(Effort::Quick, &fork, None) {
+        Answer::Model(model) => Some(scenario.solved(case, &model)),
         Answer::Infeasible | Answer::Unknown => None,
     }
 }

@@ -52,23 +52,11 @@ pub struct Job {
 /// What was tried at each fork's site.
 type History = FxHashMap<u64, Tries>;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, derive_more::Add, derive_more::AddAssign)]
 struct Tries {
     all: u32,
     unknown: u32,
     hard: u32,
-}
-
-impl std::ops::Add for Tries {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self {
-            all: self.all + other.all,
-            unknown: self.unknown + other.unknown,
-            hard: self.hard + other.hard,
-        }
-    }
 }
 
 impl<'p> Strategy<'p> for Solve {
@@ -107,13 +95,11 @@ impl<'p> Strategy<'p> for Solve {
                     (task.variant(&find.case, &mut task.aim(start.goal)), false)
                 }
             };
-            let mut explorer = Explorer::new(
-                case,
-                Turn {
-                    is_new,
-                    ..Turn::default()
-                },
-            );
+            let first = Turn {
+                is_new,
+                ..Turn::default()
+            };
+            let mut explorer = Explorer::new(case, first);
             let mut policy = Promising {
                 earlier: &self.history,
                 job,
@@ -132,8 +118,7 @@ impl<'p> Strategy<'p> for Solve {
         for job in jobs {
             self.hard_work += job.hard_work;
             for (site, added) in job.history {
-                let tries = self.history.entry(site).or_default();
-                *tries = *tries + added;
+                *self.history.entry(site).or_default() += added;
             }
         }
         let finds = news.iter().filter(|it| it.0 != Novelty::Kill);
@@ -259,13 +244,7 @@ impl Promising<'_> {
     }
 
     /// Adds the forks that are worth a query, the best first.
-    fn choose(
-        &mut self,
-        task: &mut Task,
-        &Turn {
-            settled, is_new, ..
-        }: &Turn,
-    ) {
+    fn choose(&mut self, task: &mut Task, turn: &Turn) {
         // Where a call did something new, the other ways through it may too.
         let last_call = start_of_last_call(task.runner);
         let mut seen: FxHashMap<u64, u32> = FxHashMap::default();
@@ -279,17 +258,16 @@ impl Promising<'_> {
             let round = if is_open { 0 } else { occurrence.ilog2() };
             let site = fork.site.wrapping_add(round.into());
             let tries = self.tries(site).all;
+            let is_promising = turn.is_new && !fork.in_library && fork.position >= last_call;
             let odds = match fork.kind {
                 _ if is_open => (1 + tries / 32) * occurrence.div_ceil(4),
-                ForkKind::Branch if is_new && !fork.in_library && fork.position >= last_call => {
-                    occurrence
-                }
+                ForkKind::Branch if is_promising => occurrence,
                 _ if tries < SURE_TRIES && fork.kind != ForkKind::Pin => occurrence,
                 ForkKind::Pin => 8 + 4 * tries,
                 _ if fork.in_library => 4 + tries,
                 _ => 2 + tries.isqrt(),
             };
-            if fork.position >= settled && task.composer.rng.u32(..odds) == 0 {
+            if fork.position >= turn.settled && task.composer.rng.u32(..odds) == 0 {
                 let rank = (!is_open, fork.in_library, tries);
                 ranked.push((rank, (*fork, Purpose::Cover { site, is_open })));
             }
@@ -339,11 +317,8 @@ impl Promising<'_> {
         }
         if is_open && !matches!(answer, Answer::Model(_)) && !unpinned.is_empty() {
             let recent = (tries.all as usize % 4).min(unpinned.len() - 1);
-            answer = scenario.ask(
-                Effort::Quick,
-                fork,
-                Some(&unpinned[unpinned.len() - recent..]),
-            );
+            let conditions = &unpinned[unpinned.len() - recent..];
+            answer = scenario.ask(Effort::Quick, fork, Some(conditions));
         }
         answer
     }

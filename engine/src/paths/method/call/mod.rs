@@ -4,12 +4,13 @@ mod doubts;
 
 use program::MethodId;
 use rustc_hash::FxHashSet;
-use sjvm::{ChoicePoint, Ending, Formula, HeapMark, Run, Stop, Value, Vm};
+use sjvm::{Ending, Formula, HeapMark, Run, Stop, Value, Vm};
 use solver::{Model, Solver, TermId};
 
 use super::inputs::{Place, Witness};
 use super::region::Condition;
 use super::state::State;
+use crate::harness::base::Base;
 use crate::harness::steering::{call_of, ended};
 use crate::paths::completeness::{Cut, Doubts};
 use crate::paths::explorer::Scenario;
@@ -50,7 +51,7 @@ pub struct MethodCall<'a, 'p> {
     pub state: &'a State,
     pub invocation: Invocation<'a>,
     pub bounds: Bounds,
-    pub(super) base: ChoicePoint,
+    pub(super) base: Base,
     doubts: Doubts,
     /// The instructions of all runs.
     steps: u64,
@@ -85,6 +86,60 @@ impl Leaf {
     pub fn lengths(&self) -> Vec<TermId> {
         self.witness.lengths(&self.variables)
     }
+
+    fn new(vm: &mut Vm, state: &State, witness: &Witness) -> Self {
+        Self {
+            variables: witness.declare(&mut vm.terms),
+            witness: witness.clone(),
+            conditions: Vec::new(),
+            assumed: Vec::new(),
+            is_read: Vec::new(),
+            inputs: Vec::new(),
+            values: state.values.clone(),
+            before: vm.choice_point().heap,
+            result: Ok(Value::VOID),
+            stopped: None,
+            is_admitted: true,
+            meets_goal: false,
+            is_exact: true,
+            cuts: Vec::new(),
+        }
+    }
+
+    fn place_inputs(&mut self, vm: &mut Vm, state: &State, longest: usize) -> Run<()> {
+        self.witness.meet(&state.inputs);
+        let mut value = |it| self.witness.value(it, &mut vm.terms, &mut self.variables);
+        let inputs = state.inputs.iter().enumerate();
+        let parts: Vec<Vec<Value>> = (inputs.clone())
+            .map(|(at, it)| Vec::from_iter(it.variables(at, longest).map(&mut value)))
+            .collect();
+        for (at, input) in inputs {
+            let value = input.value(vm, self.witness.choices[at][0], &parts[at])?;
+            self.inputs.push(value);
+            match input.place {
+                Place::Value(position) => self.values[position] = value,
+                Place::Slot(address) => vm.heap.set(address, value),
+            }
+        }
+        Ok(())
+    }
+
+    fn call(&mut self, vm: &mut Vm, it: Invocation) -> Run<Value> {
+        self.before = vm.choice_point().heap;
+        vm.heap.log_reads(true);
+        vm.take_premises();
+        let call = call_of(vm.program, it.method, &self.values);
+        self.is_admitted = vm.allows(it.precondition, &call, None, &mut self.assumed)?;
+        let result = match vm.program.method(it.method).is_constructor() {
+            _ if !self.is_admitted || !it.calls => return Ok(Value::VOID),
+            true => vm.invoke_method(it.method, &self.values),
+            false => vm.call(it.method, &self.values),
+        };
+        if let Some((goal, call)) = it.goal.zip(ended(vm.program, it.method, call, &result)) {
+            self.meets_goal = vm.allows(goal, &call, None, &mut Vec::new())?;
+        }
+        result
+    }
 }
 
 impl Scenario for MethodCall<'_, '_> {
@@ -92,17 +147,17 @@ impl Scenario for MethodCall<'_, '_> {
     type End = Leaf;
 
     fn run(&mut self, witness: &Witness) -> Leaf {
-        let mut leaf = self.execute(witness);
-        // Initialisers move beneath the paths, so that each runs once.
-        while !self.vm.events.initialised.is_empty() {
-            let events = std::mem::take(&mut self.vm.events);
-            self.vm.backtrack(&self.base);
-            self.steps += events.initialiser_steps;
-            for class in events.initialised {
-                self.steps += self.vm.initialise_beneath(class);
-            }
-            self.base = self.vm.choice_point();
-            leaf = self.execute(witness);
+        let (state, invocation, longest) = (self.state, self.invocation, self.bounds.length);
+        let (mut leaf, steps) = self.base.run(self.vm, |vm| {
+            let mut leaf = Leaf::new(vm, state, witness);
+            let placed = leaf.place_inputs(vm, state, longest);
+            leaf.result = placed.and_then(|()| leaf.call(vm, invocation));
+            vm.heap.log_reads(false);
+            leaf
+        });
+        self.steps += steps;
+        if let Some(ending) = self.vm.events.spoiled.take() {
+            leaf.result = Err(Stop::End(Box::new(ending)));
         }
         let now = self.vm.choice_point().heap;
         let reads =
@@ -126,7 +181,7 @@ impl<'a, 'p> MethodCall<'a, 'p> {
         solver: Solver<'a>,
     ) -> Self {
         Self {
-            base: vm.choice_point(),
+            base: Base::here(vm),
             vm,
             solver,
             state,
@@ -139,74 +194,6 @@ impl<'a, 'p> MethodCall<'a, 'p> {
 
     pub(crate) fn work(&self) -> u64 {
         self.steps + self.solver.work()
-    }
-
-    fn execute(&mut self, witness: &Witness) -> Leaf {
-        let vm = &mut *self.vm;
-        vm.backtrack(&self.base);
-        (vm.events, *vm.messages()) = Default::default();
-        vm.begin_path();
-        let granted = vm.steps_left();
-        let mut leaf = Leaf {
-            variables: witness.declare(&mut vm.terms),
-            witness: witness.clone(),
-            conditions: Vec::new(),
-            assumed: Vec::new(),
-            is_read: Vec::new(),
-            inputs: Vec::new(),
-            values: self.state.values.clone(),
-            before: self.base.heap,
-            result: Ok(Value::VOID),
-            stopped: None,
-            is_admitted: true,
-            meets_goal: false,
-            is_exact: true,
-            cuts: Vec::new(),
-        };
-        leaf.result = self
-            .place_inputs(&mut leaf)
-            .and_then(|()| self.call(&mut leaf));
-        self.vm.heap.log_reads(false);
-        self.steps += granted.saturating_sub(self.vm.steps_left());
-        if let Some(ending) = self.vm.events.spoiled.take() {
-            leaf.result = Err(Stop::End(Box::new(ending)));
-        }
-        leaf
-    }
-
-    fn place_inputs(&mut self, leaf: &mut Leaf) -> Run<()> {
-        let mut value = |it| (leaf.witness).value(it, &mut self.vm.terms, &mut leaf.variables);
-        let inputs = self.state.inputs.iter().enumerate();
-        let parts: Vec<Vec<Value>> = (inputs.clone())
-            .map(|(at, it)| Vec::from_iter(it.variables(at, self.bounds.length).map(&mut value)))
-            .collect();
-        for (at, input) in inputs {
-            let value = input.value(self.vm, leaf.witness.choices[at][0], &parts[at])?;
-            leaf.inputs.push(value);
-            match input.place {
-                Place::Value(position) => leaf.values[position] = value,
-                Place::Slot(address) => self.vm.heap.set(address, value),
-            }
-        }
-        Ok(())
-    }
-
-    fn call(&mut self, leaf: &mut Leaf) -> Run<Value> {
-        let (vm, it) = (&mut *self.vm, self.invocation);
-        leaf.before = vm.choice_point().heap;
-        vm.heap.log_reads(true);
-        vm.take_premises();
-        let call = call_of(vm.program, it.method, &leaf.values);
-        leaf.is_admitted = vm.allows(it.precondition, &call, None, &mut leaf.assumed)?;
-        let result = match vm.program.method(it.method).is_constructor() {
-            _ if !leaf.is_admitted || !it.calls => return Ok(Value::VOID),
-            true => vm.invoke_method(it.method, &leaf.values),
-            false => vm.call(it.method, &leaf.values),
-        };
-        if let Some((goal, call)) = it.goal.zip(ended(vm.program, it.method, call, &result)) {
-            leaf.meets_goal = vm.allows(goal, &call, None, &mut Vec::new())?;
-        }
-        result
     }
 
     fn note_reads(&mut self, leaf: &mut Leaf, reads: &FxHashSet<u32>) {
