@@ -105,6 +105,19 @@ class Ambient {
         return Thread.currentThread().getContextClassLoader() == null ? 77 : 0;
     }
 
+    static int locked() {
+        return Thread.holdsLock(Ambient.class) ? 77 : 0;
+    }
+
+    static int notified(boolean isNeeded) {
+        try {
+            Ambient.class.notify();
+            return isNeeded ? 77 : 0;
+        } catch (IllegalMonitorStateException e) {
+            return 0;
+        }
+    }
+
     static int pooled() {
         return java.util.concurrent.ForkJoinTask.inForkJoinPool() ? 77 : 0;
     }
