@@ -148,8 +148,7 @@ impl Program {
     fn added_parameters(&self, method: MethodId) -> usize {
         let method = self.method(method);
         let class = self.class(method.class);
-        let is_inner = (class.attributes.nesting.as_ref())
-            .is_some_and(|it| it.outer.is_some() && !it.flags.is_static());
+        let is_inner = class.outer_name().is_some() && !class.source_flags().is_static();
         match method.is_constructor() {
             true if class.flags.is_enum() => 2,
             true => is_inner.into(),

@@ -81,7 +81,7 @@ pub struct Attributes {
     /// Every nested class that this one declares or mentions.
     pub inner_classes: Vec<String>,
     pub permitted_subclasses: Vec<String>,
-    pub(super) signature: Option<String>,
+    pub signature: Option<String>,
     pub(super) file: Option<ClassFile<'static>>,
 }
 
@@ -115,32 +115,26 @@ impl Class {
 
     /// As in `a/b`, and empty for the default package.
     pub fn package(&self) -> &str {
-        self.name
-            .rsplit_once('/')
-            .map_or("", |(package, _)| package)
+        self.name.rsplit_once('/').map_or("", |it| it.0)
     }
 
     pub fn simple_name(&self) -> &str {
-        match self
-            .attributes
-            .nesting
-            .as_ref()
-            .and_then(|nesting| nesting.simple_name.as_ref())
-        {
-            Some(name) => name,
-            None => self
-                .name
-                .rsplit_once('/')
-                .map_or(&self.name, |(_, name)| name),
-        }
+        let declared = self.nesting().and_then(|it| it.simple_name.as_deref());
+        declared.unwrap_or_else(|| self.name.rsplit_once('/').map_or(&self.name, |it| it.1))
+    }
+
+    fn nesting(&self) -> Option<&Nesting> {
+        self.attributes.nesting.as_ref()
+    }
+
+    /// The class that a member class is declared in.
+    pub(super) fn outer_name(&self) -> Option<&str> {
+        self.nesting()?.outer.as_deref()
     }
 
     /// The modifiers in the source, which for a nested class differ from those in its header.
     pub fn source_flags(&self) -> Flags {
-        self.attributes
-            .nesting
-            .as_ref()
-            .map_or(self.flags, |nesting| nesting.flags)
+        self.nesting().map_or(self.flags, |nesting| nesting.flags)
     }
 
     #[inline]
@@ -170,7 +164,7 @@ pub struct Field {
     /// Its slot, counted from the header of the object or of the class's statics.
     pub offset: u32,
     pub constant: Option<Constant>,
-    pub(super) signature: Option<String>,
+    pub signature: Option<String>,
 }
 
 impl Field {
@@ -184,13 +178,9 @@ impl Field {
     }
 
     pub fn generic_type(&self) -> Type {
-        let (generic, erased) = (
-            self.signature.as_deref().and_then(Type::parse),
-            self.erased_type(),
-        );
-        generic
-            .filter(|it| erases_to(it, &erased))
-            .unwrap_or(erased)
+        let generic = self.signature.as_deref().and_then(Type::parse);
+        let erased = self.erased_type();
+        (generic.filter(|it| erases_to(it, &erased))).unwrap_or(erased)
     }
 }
 
@@ -205,8 +195,8 @@ pub struct Method {
     /// The receiver, if there is one, and the parameters.
     pub arguments: Vec<Kind>,
     /// Its position among the methods of its class.
-    pub(super) position: usize,
-    pub(super) signature: Option<String>,
+    pub position: usize,
+    pub signature: Option<String>,
     pub(super) code: OnceLock<Result<Option<Code>, LinkError>>,
     pub(super) argument_classes: OnceLock<Vec<(usize, Option<ClassId>)>>,
 }
@@ -215,6 +205,11 @@ impl Method {
     #[inline]
     pub fn is_constructor(&self) -> bool {
         self.name == "<init>"
+    }
+
+    /// Whether it is called on an object that exists already.
+    pub fn takes_receiver(&self) -> bool {
+        !self.flags.is_static() && !self.is_constructor()
     }
 
     pub fn erased(&self) -> MethodSignature {
@@ -239,9 +234,7 @@ impl Method {
 
     /// The parameter part of the descriptor, which is what tells overloads apart.
     pub fn parameter_descriptor(&self) -> &str {
-        self.descriptor
-            .rsplit_once(')')
-            .map_or("", |(parameters, _)| parameters)
+        self.descriptor.rsplit_once(')').map_or("", |it| it.0)
     }
 }
 

@@ -163,6 +163,15 @@ impl Code {
     }
 }
 
+impl Operand {
+    pub fn register(self) -> Option<Reg> {
+        match self {
+            Self::Reg(register) => Some(register),
+            Self::Const(_) => None,
+        }
+    }
+}
+
 impl ClassRef {
     pub fn new(name: &str) -> Self {
         Self {
@@ -187,11 +196,11 @@ impl Kind {
     /// How many registers a value takes.
     #[inline]
     pub fn width(self) -> Reg {
-        if matches!(self, Self::Long | Self::Double) {
-            2
-        } else {
-            1
-        }
+        1 + Reg::from(matches!(self, Self::Long | Self::Double))
+    }
+
+    pub(super) fn total_width(kinds: &[Self]) -> Reg {
+        kinds.iter().map(|kind| kind.width()).sum()
     }
 
     /// Where values of these kinds lie side by side, counted from the first.
@@ -230,10 +239,7 @@ impl Kind {
             b'J' => (Self::Long, 1),
             b'F' => (Self::Float, 1),
             b'D' => (Self::Double, 1),
-            b'L' => (
-                Self::Reference,
-                element.find(';').filter(|&end| end > 1)? + 1,
-            ),
+            b'L' if !element.starts_with("L;") => (Self::Reference, element.find(';')? + 1),
             _ => return None,
         };
         let is_array = element.len() < text.len();
@@ -304,6 +310,11 @@ macro_rules! dst {
 }
 
 impl Insn {
+    pub(super) fn copy(dst: Reg, from: Reg) -> Self {
+        let src = Operand::Reg(from);
+        Self::Move { dst, src }
+    }
+
     /// The register that the instruction writes.
     pub fn dst(&self) -> Option<Reg> {
         dst!(self).copied()
@@ -332,6 +343,16 @@ impl Insn {
             Self::Switch { table, .. } => &mut table.targets,
             _ => &mut [],
         }
+    }
+
+    /// Where control can go from the instruction at `at`, unless it throws.
+    pub(super) fn successors(&self, at: u32) -> impl Iterator<Item = u32> {
+        let next = self.falls_through().then_some(at + 1);
+        self.targets().iter().copied().chain(next)
+    }
+
+    pub fn is_call(&self) -> bool {
+        matches!(self, Self::Invoke { .. } | Self::InvokeDynamic { .. })
     }
 
     /// Whether it asks if two references are one object.

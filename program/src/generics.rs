@@ -8,7 +8,7 @@ pub type Bindings = Vec<(String, Type)>;
 /// Deeper types come only from a type that expands without end.
 const MAX_DEPTH: usize = 8;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, derive_more::Deref)]
 pub struct Generics<'p>(pub &'p Program);
 
 pub fn substitute(ty: &Type, bindings: &Bindings) -> Type {
@@ -57,10 +57,7 @@ pub fn mentions(ty: &Type, test: &impl Fn(&Type) -> bool) -> bool {
 }
 
 pub fn mentions_variable(ty: &Type, name: &str) -> bool {
-    mentions(
-        ty,
-        &|ty| matches!(ty, Type::Variable(found) if found == name),
-    )
+    mentions(ty, &|it| matches!(it, Type::Variable(it) if it == name))
 }
 
 pub fn has_variables(ty: &Type) -> bool {
@@ -82,12 +79,7 @@ pub fn is_reifiable(ty: &Type) -> bool {
 pub fn depth(ty: &Type) -> usize {
     match ty {
         Type::Primitive(_) | Type::Variable(_) => 0,
-        Type::Class(class) => class
-            .arguments
-            .iter()
-            .map(|it| 1 + depth(it))
-            .max()
-            .unwrap_or(0),
+        Type::Class(class) => (class.arguments.iter().map(depth).max()).map_or(0, |it| 1 + it),
         Type::Array(element) => 1 + depth(element),
         Type::Extends(bound) | Type::Super(bound) => depth(bound),
     }
@@ -95,41 +87,37 @@ pub fn depth(ty: &Type) -> usize {
 
 impl Generics<'_> {
     pub fn class_of(self, ty: &Type) -> Option<ClassId> {
-        self.0.load_type(ty).ok()
+        self.load_type(ty).ok()
     }
 
     /// The class whose instance encloses each instance of this one.
     pub fn enclosing_instance(self, class: ClassId) -> Option<ClassId> {
-        let flags = self.0.class(class).source_flags();
-        self.0
-            .outer_class(class)
-            .filter(|_| !flags.is_static() && !flags.is_interface())
+        let flags = self.class(class).source_flags();
+        (self.outer_class(class)).filter(|_| !flags.is_static() && !flags.is_interface())
     }
 
     /// The type parameters of a class, after those of the classes that enclose its instances.
     pub fn parameters(self, class: ClassId) -> Vec<TypeParameter> {
-        let outer = self
-            .enclosing_instance(class)
-            .map(|outer| self.parameters(outer));
-        let own = self
-            .0
-            .class(class)
-            .signature()
-            .unwrap_or_default()
-            .type_parameters;
-        outer.into_iter().flatten().chain(own).collect()
+        let outer = self.enclosing_instance(class).map(|it| self.parameters(it));
+        let own = self.class(class).signature().unwrap_or_default();
+        outer
+            .into_iter()
+            .flatten()
+            .chain(own.type_parameters)
+            .collect()
+    }
+
+    fn variables(self, class: ClassId) -> impl Iterator<Item = String> {
+        self.parameters(class).into_iter().map(|it| it.name)
     }
 
     /// The class as its own source sees it, as in `List<E>`.
     pub fn declared(self, class: ClassId) -> Type {
-        let loaded = self.0.class(class);
+        let loaded = self.class(class);
         if loaded.name.starts_with('[') {
             return Type::parse(&loaded.name).unwrap_or_else(Type::object);
         }
-        let variables = self
-            .parameters(class)
-            .into_iter()
-            .map(|it| Type::Variable(it.name));
+        let variables = self.variables(class).map(Type::Variable);
         Type::generic(&loaded.name, variables.collect())
     }
 
@@ -142,15 +130,11 @@ impl Generics<'_> {
     }
 
     pub fn bindings(self, ty: &Type) -> Bindings {
-        let parameters = self
+        let variables = self
             .class_of(ty)
-            .map(|class| self.parameters(class))
-            .unwrap_or_default();
-        parameters
             .into_iter()
-            .map(|it| it.name)
-            .zip(ty.arguments().iter().cloned())
-            .collect()
+            .flat_map(|it| self.variables(it));
+        variables.zip(ty.arguments().iter().cloned()).collect()
     }
 
     /// A type seen as one of its supertypes: `ArrayList<String>` as `List` is `List<String>`.
@@ -159,32 +143,20 @@ impl Generics<'_> {
         if class == of {
             return Some(ty.clone());
         }
-        if !self.0.is_subtype(class, of) {
+        if !self.is_subtype(class, of) {
             return None;
         }
-        let raw = Type::class(&self.0.class(of).name);
+        let raw = Type::class(&self.class(of).name);
         if self.is_raw(ty) || self.parameters(of).is_empty() {
             return Some(raw);
         }
-        let loaded = self.0.class(class);
-        let direct: Vec<ClassId> = loaded
-            .superclass
-            .iter()
-            .chain(&loaded.interfaces)
-            .copied()
-            .collect();
-        let next = *direct
-            .iter()
-            .find(|&&direct| self.0.is_subtype(direct, of))?;
-        let name = &self.0.class(next).name;
-        let mut declared = loaded
-            .signature()
-            .unwrap_or_default()
-            .supertypes
-            .into_iter();
-        let supertype = declared
-            .find(|it| it.is_class(name))
-            .unwrap_or_else(|| Type::class(name));
+        let loaded = self.class(class);
+        let mut direct = loaded.superclass.iter().chain(&loaded.interfaces);
+        let next = *direct.find(|&&it| self.is_subtype(it, of))?;
+        let name = &self.class(next).name;
+        let declared = loaded.signature().unwrap_or_default().supertypes;
+        let supertype = declared.into_iter().find(|it| it.is_class(name));
+        let supertype = supertype.unwrap_or_else(|| Type::class(name));
         self.view(&substitute(&supertype, &self.bindings(ty)), of)
     }
 
@@ -238,14 +210,9 @@ impl Generics<'_> {
             }
             (Type::Array(pattern), Type::Array(wanted)) => self.infer(pattern, wanted, bindings),
             (Type::Class(_), Type::Class(_)) => {
-                let seen = self
-                    .class_of(wanted)
-                    .and_then(|class| self.view(pattern, class));
-                for (pattern, wanted) in seen
-                    .iter()
-                    .flat_map(Type::arguments)
-                    .zip(wanted.arguments())
-                {
+                let seen = self.class_of(wanted).and_then(|it| self.view(pattern, it));
+                let patterns = seen.iter().flat_map(Type::arguments);
+                for (pattern, wanted) in patterns.zip(wanted.arguments()) {
                     self.infer(pattern, wanted, bindings);
                 }
             }
@@ -263,21 +230,14 @@ impl Generics<'_> {
         others: impl Fn(ClassId) -> Vec<ClassId>,
     ) -> Option<()> {
         let meets = |bounds: &[Type], bindings: &Bindings, candidate: &Type| {
-            bounds
-                .iter()
-                .map(|bound| upper(substitute(bound, bindings)))
-                .all(|bound| {
-                    // A bound over a variable that is still open is checked at the end.
-                    let erased = Type::class(bound.class_name().unwrap_or(OBJECT));
-                    self.is_assignable(
-                        candidate,
-                        if has_variables(&bound) {
-                            &erased
-                        } else {
-                            &bound
-                        },
-                    )
-                })
+            bounds.iter().all(|bound| {
+                let mut bound = upper(substitute(bound, bindings));
+                // A bound over a variable that is still open is checked at the end.
+                if has_variables(&bound) {
+                    bound = Type::class(bound.class_name().unwrap_or(OBJECT));
+                }
+                self.is_assignable(candidate, &bound)
+            })
         };
         for TypeParameter { name, bounds } in parameters {
             if bindings.iter().any(|(bound, _)| bound == name) {

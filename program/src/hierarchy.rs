@@ -2,8 +2,8 @@
 
 use crate::code::MemberRef;
 use crate::{
-    Class, ClassId, ClassRef, FieldId, FieldRef, LinkError, Method, MethodId, MethodRef, OBJECT,
-    Program, Shape, Type,
+    Class, ClassId, ClassRef, Field, FieldId, FieldRef, LinkError, Method, MethodId, MethodRef,
+    OBJECT, Program, Shape, Type, closure,
 };
 
 impl Program {
@@ -28,10 +28,12 @@ impl Program {
 
     /// The class itself, its superclasses, then its interfaces.
     pub fn supertypes(&self, class: ClassId) -> impl Iterator<Item = &Class> {
-        self.class(class)
-            .supertypes
-            .iter()
-            .map(|&id| self.class(id))
+        (self.class(class).supertypes.iter()).map(|&id| self.class(id))
+    }
+
+    /// The fields that a class declares or inherits, in the order in which a name is looked up.
+    fn visible_fields(&self, class: ClassId) -> impl Iterator<Item = &Field> {
+        self.supertypes(class).flat_map(|it| self.fields_of(it.id))
     }
 
     #[inline]
@@ -44,13 +46,9 @@ impl Program {
 
     #[inline]
     pub fn resolve_field(&self, field: &FieldRef) -> Result<FieldId, LinkError> {
+        let fits = |it: &&Field| it.name == field.name && it.descriptor == field.descriptor;
         self.resolve(field, |class| {
-            let mut fields = self
-                .supertypes(class)
-                .flat_map(|owner| self.fields_of(owner.id));
-            let found = fields
-                .find(|found| found.name == field.name && found.descriptor == field.descriptor);
-            found.map(|found| found.id)
+            Some(self.visible_fields(class).find(fits)?.id)
         })
     }
 
@@ -65,6 +63,15 @@ impl Program {
             self.find_method(class, &method.name, &method.descriptor)
                 .or_else(|| self.signature_polymorphic(class, &method.name))
         })
+    }
+
+    pub fn method_named(
+        &self,
+        class: &str,
+        name: &str,
+        descriptor: &str,
+    ) -> Result<MethodId, LinkError> {
+        self.resolve_method(&MethodRef::new(class, name, descriptor))
     }
 
     #[inline]
@@ -84,15 +91,10 @@ impl Program {
 
     /// The methods of method and variable handles that take any descriptor.
     fn signature_polymorphic(&self, class: ClassId, name: &str) -> Option<MethodId> {
-        let is_handle = self.class(class).package() == "java/lang/invoke";
-        self.methods_of(class)
-            .find(|method| {
-                is_handle
-                    && method.name == name
-                    && method.flags.is_native()
-                    && method.flags.is_varargs()
-            })
-            .map(|method| method.id)
+        (self.class(class).package() == "java/lang/invoke").then_some(())?;
+        let mut named = self.methods_of(class).filter(|it| it.name == name);
+        let found = named.find(|it| it.flags.is_native() && it.flags.is_varargs())?;
+        Some(found.id)
     }
 
     /// The arguments of a call that must be of some class, by position, with that class if it can
@@ -101,7 +103,7 @@ impl Program {
     pub fn argument_classes(&self, method: MethodId) -> &[(usize, Option<ClassId>)] {
         let method = self.method(method);
         method.argument_classes.get_or_init(|| {
-            let has_receiver = !method.flags.is_static() && !method.is_constructor();
+            let has_receiver = method.takes_receiver();
             let receiver = has_receiver.then_some((0, Some(method.class)));
             let parameters = (usize::from(has_receiver)..).zip(method.erased().parameters);
             let classes = parameters
@@ -127,12 +129,7 @@ impl Program {
 
     /// A field that the class declares or inherits.
     pub fn find_field(&self, class: ClassId, name: &str) -> Option<FieldId> {
-        let mut fields = self
-            .supertypes(class)
-            .flat_map(|owner| self.fields_of(owner.id));
-        fields
-            .find(|field| field.name == name)
-            .map(|field| field.id)
+        Some(self.visible_fields(class).find(|it| it.name == name)?.id)
     }
 
     /// The method that runs when `method` is called on an instance of `receiver`. It may be
@@ -144,10 +141,8 @@ impl Program {
         }
         let package = self.class(declared.class).package();
         let mut is_open = declared.flags.is_public() || declared.flags.is_protected();
-        let superclasses: Vec<_> = self
-            .supertypes(receiver)
-            .filter(|owner| !owner.flags.is_interface())
-            .collect();
+        let owners = self.supertypes(receiver);
+        let superclasses: Vec<_> = owners.filter(|it| !it.flags.is_interface()).collect();
         let mut selected = None;
         // From the top down, because an override can open a package-private method to others.
         for owner in superclasses.into_iter().rev() {
@@ -186,20 +181,11 @@ impl Program {
 
     /// The class and every class declared inside it, at any depth, by name.
     pub fn nest(&self, class: ClassId) -> Vec<ClassId> {
-        let mut nest = vec![class];
         let prefix = format!("{}$", self.class(class).name);
-        let mut next = 0;
-        while let Some(&outer) = nest.get(next) {
-            next += 1;
-            for name in &self.class(outer).attributes.inner_classes {
-                if name.starts_with(&prefix)
-                    && let Ok(inner) = self.load(name)
-                    && !nest.contains(&inner)
-                {
-                    nest.push(inner);
-                }
-            }
-        }
+        let mut nest = Vec::from_iter(closure([class], |outer| {
+            let mentioned = self.class(outer).attributes.inner_classes.iter();
+            self.load_all(mentioned.filter(|it| it.starts_with(&prefix)))
+        }));
         nest.sort_by_key(|&id| &self.class(id).name);
         nest
     }
@@ -208,9 +194,7 @@ impl Program {
     pub fn nestmates(&self, mut class: ClassId) -> Option<Vec<ClassId>> {
         loop {
             let inner = self.class(class);
-            let attributes = &inner.attributes;
-            let outer = attributes.nesting.as_ref().and_then(|it| it.outer.as_ref());
-            match outer.or(attributes.enclosing.as_ref()) {
+            match inner.outer_name().or(inner.attributes.enclosing.as_deref()) {
                 Some(outer) if outer.len() < inner.name.len() => class = self.load(outer).ok()?,
                 Some(_) => return None,
                 None => return Some(self.nest(class)),
@@ -220,14 +204,6 @@ impl Program {
 
     /// The class that a member class is declared in.
     pub fn outer_class(&self, class: ClassId) -> Option<ClassId> {
-        self.load(
-            self.class(class)
-                .attributes
-                .nesting
-                .as_ref()?
-                .outer
-                .as_ref()?,
-        )
-        .ok()
+        self.load(self.class(class).outer_name()?).ok()
     }
 }

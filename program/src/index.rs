@@ -1,16 +1,18 @@
 //! What the class path holds: its class names, and who extends or returns whom.
 
-use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use std::collections::HashMap;
+use std::iter::chain;
 
-use crate::{ClassId, Origin, Program, parse};
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use crate::{ClassDraft, ClassId, Origin, Program, closure, parse};
 
 /// One entry of the class path, indexed on first use. Each list is sorted.
-#[derive(Default)]
 pub struct EntryIndex {
-    direct_subtypes: FxHashMap<String, Vec<String>>,
+    direct_subtypes: HashMap<String, Vec<String>>,
     /// The classes with a method or field that is not private and has the key as its type.
-    providers: FxHashMap<String, Vec<String>>,
+    providers: HashMap<String, Vec<String>>,
 }
 
 impl Program {
@@ -25,16 +27,11 @@ impl Program {
     /// hold it or `near` are searched, so that a long class path costs nothing.
     pub fn subtypes(&self, class: ClassId, near: ClassId) -> Vec<ClassId> {
         let indexes = self.indexes_of([class, near]);
-        let mut found = indexmap::IndexSet::from([class]);
-        let mut next = 0;
-        while let Some(&supertype) = found.get_index(next) {
-            next += 1;
+        let found = closure([class], |supertype| {
             let name = &self.class(supertype).name;
-            let direct = indexes
-                .iter()
-                .filter_map(|index| index.direct_subtypes.get(name));
-            found.extend(direct.flatten().filter_map(|name| self.load(name).ok()));
-        }
+            let direct = indexes.iter().filter_map(|it| it.direct_subtypes.get(name));
+            self.load_all(direct.flatten())
+        });
         found.into_iter().skip(1).collect()
     }
 
@@ -43,21 +40,17 @@ impl Program {
         let name = &self.class(class).name;
         let indexes = self.indexes_of([class, near]);
         let names = indexes.iter().filter_map(|index| index.providers.get(name));
-        names
-            .flatten()
-            .filter_map(|name| self.load(name).ok())
-            .collect()
+        self.load_all(names.flatten()).collect()
     }
 
     fn indexes_of(&self, classes: [ClassId; 2]) -> Vec<&EntryIndex> {
-        let mut entries: Vec<usize> = (classes.iter())
+        let entries = classes
+            .iter()
             .filter_map(|&class| match self.class(class).origin {
                 Origin::ClassPath(entry) => Some(entry),
                 Origin::Jdk | Origin::Synthetic => None,
-            })
-            .collect();
-        entries.dedup();
-        entries.into_iter().map(|entry| self.index(entry)).collect()
+            });
+        entries.dedup().map(|entry| self.index(entry)).collect()
     }
 
     fn index(&self, entry: usize) -> &EntryIndex {
@@ -70,58 +63,29 @@ impl Program {
     }
 
     fn build_index(&self, entry: usize) -> EntryIndex {
-        let outlines: Vec<(String, Vec<String>, Vec<String>)> = (self.classpath.class_names(entry))
-            .into_par_iter()
-            .filter_map(|name| {
-                let bytes = self
-                    .classpath
-                    .read_from(entry, &format!("{name}.class"))?
-                    .ok()?;
-                let class = parse::class(&name, &bytes, Origin::ClassPath(entry)).ok()?;
-                let fields = class
-                    .draft
-                    .fields
-                    .iter()
-                    .map(|it| (it.flags, &it.descriptor));
-                let methods = class
-                    .draft
-                    .methods
-                    .iter()
-                    .map(|it| (it.flags, &it.descriptor));
-                let mut provided: Vec<String> = (fields.chain(methods))
-                    .filter(|(flags, _)| !flags.is_private() && !flags.is_synthetic())
-                    .filter_map(|(_, descriptor)| {
-                        descriptor
-                            .rsplit(')')
-                            .next()?
-                            .strip_prefix('L')?
-                            .strip_suffix(';')
-                    })
-                    .map(String::from)
-                    .collect();
-                provided.sort_unstable();
-                provided.dedup();
-                let supertypes = class
-                    .superclass
-                    .into_iter()
-                    .chain(class.interfaces)
-                    .collect();
-                Some((name, supertypes, provided))
-            })
-            .collect();
-        let mut index = EntryIndex::default();
-        for (name, supertypes, provided) in outlines {
-            for supertype in supertypes {
-                index
-                    .direct_subtypes
-                    .entry(supertype)
-                    .or_default()
-                    .push(name.clone());
-            }
-            for ty in provided {
-                index.providers.entry(ty).or_default().push(name.clone());
-            }
+        let outline = |name: String| {
+            let bytes = self.classpath.read_from(entry, &format!("{name}.class"))?;
+            let class = parse::class(&name, &bytes.ok()?, Origin::ClassPath(entry)).ok()?;
+            let provided = provided_types(&class.draft).map(|it| (it.to_owned(), name.clone()));
+            let supertypes = chain(class.superclass, class.interfaces).map(|it| (it, name.clone()));
+            Some((supertypes.collect(), provided.collect()))
+        };
+        let names = self.classpath.class_names(entry).into_par_iter();
+        let (supertypes, provided): (Vec<Vec<_>>, Vec<Vec<_>>) = names.filter_map(outline).unzip();
+        EntryIndex {
+            direct_subtypes: supertypes.into_iter().flatten().into_group_map(),
+            providers: provided.into_iter().flatten().into_group_map(),
         }
-        index
     }
+}
+
+/// The classes that a class's fields hold and its methods return, each once.
+fn provided_types(class: &ClassDraft) -> impl Iterator<Item = &str> {
+    let fields = class.fields.iter().map(|it| (it.flags, &it.descriptor));
+    let methods = class.methods.iter().map(|it| (it.flags, &it.descriptor));
+    chain(fields, methods)
+        .filter(|(flags, _)| !flags.is_private() && !flags.is_synthetic())
+        .filter_map(|(_, descriptor)| descriptor.rsplit(')').next())
+        .filter_map(|ty| ty.strip_prefix('L')?.strip_suffix(';'))
+        .unique()
 }

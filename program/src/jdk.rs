@@ -3,26 +3,18 @@
 use std::env;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
+use std::iter::chain;
 use std::path::{Path, PathBuf};
 
 use ristretto_jimage::Image;
 
-use crate::InputError;
+use crate::{InputError, starts_with_any};
 
 const OLDEST: u16 = 11;
 const NEWEST: u16 = 25;
 
 /// The packages that modules of the JDK use. No other name is looked up there.
-const PREFIXES: [&str; 8] = [
-    "java/",
-    "javax/",
-    "jdk/",
-    "sun/",
-    "com/sun/",
-    "org/w3c/",
-    "org/xml/",
-    "org/ietf/",
-];
+const PREFIXES: &str = "java/ javax/ jdk/ sun/ com/sun/ org/w3c/ org/xml/ org/ietf/";
 
 pub struct Jdk {
     home: PathBuf,
@@ -83,10 +75,7 @@ impl Jdk {
         let listed = property("MODULES=").unwrap_or("java.logging java.sql java.xml java.desktop jdk.unsupported jdk.localedata jdk.charsets");
         let others = listed.split(' ').filter(|&module| module != "java.base");
         Ok(Self {
-            modules: std::iter::once("java.base")
-                .chain(others)
-                .map(String::from)
-                .collect(),
+            modules: chain(["java.base"], others).map(String::from).collect(),
             version: property("JAVA_VERSION=").map_or_else(|| major.to_string(), String::from),
             home,
             origin,
@@ -110,7 +99,7 @@ impl Jdk {
 
     /// A class file or other resource of any module.
     pub fn read(&self, name: &str) -> Option<Vec<u8>> {
-        if !PREFIXES.iter().any(|prefix| name.starts_with(prefix)) {
+        if !starts_with_any(PREFIXES, name) {
             return None;
         }
         // The image reader's index misses the few names without an extension.
@@ -118,7 +107,12 @@ impl Jdk {
             let found = self.image.iter().flatten().find(|it| it.name() == name);
             return found.map(|resource| resource.data().to_vec());
         }
-        self.modules.iter().find_map(|module| {
+        self.in_each_module(name).next()
+    }
+
+    /// The resource of this name from each module that has one.
+    pub(super) fn in_each_module(&self, name: &str) -> impl Iterator<Item = Vec<u8>> {
+        self.modules.iter().filter_map(move |module| {
             let resource = self.image.get_resource(&format!("/{module}/{name}")).ok()?;
             Some(resource.data().to_vec())
         })
@@ -129,16 +123,6 @@ impl Jdk {
         let name = path.strip_prefix("/lib/")?;
         let is_data = ["tzdb.dat", "currency.data"].contains(&name);
         is_data.then(|| fs::read(self.home.join("lib").join(name)).ok())?
-    }
-
-    /// The descriptor of each module.
-    pub(super) fn module_infos(&self) -> impl Iterator<Item = Vec<u8>> {
-        self.modules.iter().filter_map(|module| {
-            let info = self
-                .image
-                .get_resource(&format!("/{module}/module-info.class"));
-            Some(info.ok()?.data().to_vec())
-        })
     }
 
     pub(super) fn unusable(&self, cause: String) -> InputError {

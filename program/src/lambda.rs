@@ -4,8 +4,8 @@ use solver::{Primitive, Sort, UnaryOp};
 
 use crate::{
     CallKind, ClassDraft, ClassId, ClassRef, Code, Constant, DynamicSite, FieldRef, Handle, Insn,
-    Kind, LinkError, MethodDraft, MethodRef, MethodSignature, OBJECT, Operand, Program, Reg, Type,
-    box_name, keyword, typing, unboxed,
+    Kind, LinkError, MethodDraft, MethodRef, MethodSignature, OBJECT, Program, Reg, Type, box_name,
+    keyword, typing, unboxed,
 };
 
 const SERIALIZABLE: u64 = 1;
@@ -35,21 +35,11 @@ impl Program {
 
     fn define_lambda(&self, host: ClassId, site: &DynamicSite) -> Result<ClassId, LinkError> {
         let host = self.class(host);
-        let damaged = || LinkError::Damaged {
-            class: host.java_name(),
-            source_name: self.source_name(host),
-            cause: "a lambda's call site is malformed".into(),
-        };
+        let damaged = || self.damaged(&host.name, host.origin, "a lambda's call site is malformed");
         let factory = MethodSignature::parse(&site.descriptor).ok_or_else(damaged)?;
-        let (
-            Some(target),
-            [
-                Constant::MethodType(erased),
-                _,
-                Constant::MethodType(exact),
-                extras @ ..,
-            ],
-        ) = (site.lambda_target(), site.arguments.as_slice())
+        let target = site.lambda_target().ok_or_else(damaged)?;
+        let Some(([Constant::MethodType(erased), _, Constant::MethodType(exact)], extras)) =
+            site.arguments.split_first_chunk()
         else {
             return Err(damaged());
         };
@@ -65,10 +55,7 @@ impl Program {
                 _ => {}
             }
         }
-        if interfaces
-            .iter()
-            .any(|&it| !self.class(it).flags.is_interface())
-        {
+        if !(interfaces.iter()).all(|&it| self.class(it).flags.is_interface()) {
             return Err(damaged());
         }
         let name = format!("{}$$Lambda${}", host.name, site.pool_index);
@@ -80,20 +67,10 @@ impl Program {
             let code = forward(&name, &factory.parameters, descriptor, exact, target);
             let code = code.ok_or_else(damaged)?;
             if host.is_on_class_path() {
-                let receiver = Some(name.as_str());
-                typing::check(
-                    self,
-                    typing::Header {
-                        receiver,
-                        descriptor,
-                    },
-                    &code,
-                )
-                .map_err(|_| damaged())?;
+                typing::check(self, Some(&name), descriptor, &code).map_err(|_| damaged())?;
             }
-            draft
-                .methods
-                .push(MethodDraft::new(&site.name, descriptor, Some(code)));
+            let method = MethodDraft::new(&site.name, descriptor, Some(code));
+            draft.methods.push(method);
         }
         Ok(self.define_once(&name, || draft))
     }
@@ -109,10 +86,8 @@ fn forward(
 ) -> Option<Code> {
     // These bound the number of parameters, and so of registers.
     Kind::of_method(descriptor).and(Kind::of_method(exact))?;
-    let (declared, exact) = (
-        MethodSignature::parse(descriptor)?,
-        MethodSignature::parse(exact)?,
-    );
+    let declared = MethodSignature::parse(descriptor)?;
+    let exact = MethodSignature::parse(exact)?;
     let (kind, method) = match target {
         Handle::Method(kind, method) => (*kind, method),
         Handle::Constructor(method) => (CallKind::Special, method),
@@ -126,7 +101,7 @@ fn forward(
     if let Handle::Constructor(_) = target {
         let class = Box::new(method.class.clone());
         body.0.push(Insn::New { dst, class });
-        body.copy(next, dst);
+        body.0.push(Insn::copy(next, dst));
         next += 1;
         callee.result = Some(Type::class(&method.class.name));
     } else if kind != CallKind::Static {
@@ -134,22 +109,18 @@ fn forward(
     }
     let mut wanted = callee.parameters.iter();
     for (position, ty) in captured.iter().enumerate() {
-        let field = Box::new(FieldRef::new(
-            class,
-            &format!("arg${position}"),
-            &ty.descriptor(),
-        ));
+        let field = FieldRef::new(class, &format!("arg${position}"), &ty.descriptor());
         body.0.push(Insn::GetField {
             dst: next,
             object: 0,
-            field,
+            field: Box::new(field),
         });
         next += wanted.next()?.width();
     }
     let mut source = 1;
     for (erased, exact) in declared.parameters.iter().zip(&exact.parameters) {
         let wanted = wanted.next()?;
-        body.copy(next, source);
+        body.0.push(Insn::copy(next, source));
         body.adapt(next, erased, exact);
         if matches!(exact, Type::Primitive(_)) || matches!(wanted, Type::Primitive(_)) {
             body.adapt(next, exact, wanted);
@@ -157,20 +128,14 @@ fn forward(
         source += erased.width();
         next += wanted.width();
     }
-    let method = Box::new(method.clone());
-    body.0.push(Insn::Invoke {
-        kind,
-        // A constructor returns nothing, which must not take the new object's place.
-        dst: if method.name == "<init>" { args } else { dst },
-        args,
-        method,
-    });
+    // A constructor returns nothing, which must not take the new object's place.
+    let result = if method.name == "<init>" { args } else { dst };
+    body.call(kind, result, args, method.clone());
     if let Some(result) = &exact.result {
         body.adapt(dst, callee.result.as_ref()?, result);
     }
-    body.0.push(Insn::Return {
-        value: declared.result.map(|_| dst),
-    });
+    let value = declared.result.map(|_| dst);
+    body.0.push(Insn::Return { value });
     Some(Code {
         lines: vec![0; body.0.len()],
         insns: body.0,
@@ -183,13 +148,6 @@ fn forward(
 struct Body(Vec<Insn>);
 
 impl Body {
-    fn copy(&mut self, dst: Reg, src: Reg) {
-        self.0.push(Insn::Move {
-            dst,
-            src: Operand::Reg(src),
-        });
-    }
-
     /// Converts the value in `register` in place. Registers above it are lost.
     fn adapt(&mut self, register: Reg, from: &Type, to: &Type) {
         match (from, to) {
@@ -200,7 +158,7 @@ impl Body {
                 self.widen(register, from.sort(), boxed);
                 let (class, argument) = (box_name(boxed), Type::Primitive(boxed).descriptor());
                 let method = MethodRef::new(class, "valueOf", &format!("({argument})L{class};"));
-                self.call(CallKind::Static, register, method);
+                self.call(CallKind::Static, register, register, method);
             }
             (_, Type::Primitive(to)) => {
                 let boxed = from.class_name().and_then(unboxed).unwrap_or(*to);
@@ -208,40 +166,30 @@ impl Body {
                 let name = format!("{}Value", keyword(boxed));
                 let descriptor = format!("(){}", Type::Primitive(boxed).descriptor());
                 let method = MethodRef::new(box_name(boxed), &name, &descriptor);
-                self.call(CallKind::Virtual, register, method);
+                self.call(CallKind::Virtual, register, register, method);
                 self.widen(register, boxed.sort(), *to);
             }
             _ => {
-                let name = to
-                    .class_name()
-                    .map_or_else(|| to.descriptor(), String::from);
-                let class = Box::new(ClassRef::new(&name));
-                self.0.push(Insn::CheckCast {
-                    object: register,
-                    class,
-                });
+                let name = to.class_name().map_or_else(|| to.descriptor(), Into::into);
+                let (object, class) = (register, Box::new(ClassRef::new(&name)));
+                self.0.push(Insn::CheckCast { object, class });
             }
         }
     }
 
     fn widen(&mut self, register: Reg, sort: Sort, to: Primitive) {
         if sort != to.sort() {
-            self.0.push(Insn::Unary {
-                op: UnaryOp::Convert(to),
-                sort,
-                dst: register,
-                a: register,
-            });
+            let (op, dst, a) = (UnaryOp::Convert(to), register, register);
+            self.0.push(Insn::Unary { op, sort, dst, a });
         }
     }
 
-    fn call(&mut self, kind: CallKind, register: Reg, method: MethodRef) {
-        let method = Box::new(method);
+    fn call(&mut self, kind: CallKind, dst: Reg, args: Reg, method: MethodRef) {
         self.0.push(Insn::Invoke {
             kind,
-            dst: register,
-            args: register,
-            method,
+            dst,
+            args,
+            method: Box::new(method),
         });
     }
 }

@@ -12,6 +12,7 @@ mod attributes;
 pub mod bytecode;
 mod class;
 mod classpath;
+mod closure;
 mod code;
 mod debug_info;
 mod decode;
@@ -47,6 +48,7 @@ pub use annotations::Annotation;
 pub use class::{Class, Field, Flags, Method, Nesting, Origin, Shape};
 use classpath::ClassPath;
 pub use classpath::ResourceList;
+pub use closure::closure;
 pub use code::{
     CallKind, ClassRef, Code, Comparison, Constant, DynamicSite, FieldRef, Handle, Handler, Insn,
     Kind, MethodRef, Operand, Reg, Switch,
@@ -69,6 +71,11 @@ const MAX_HIERARCHY_DEPTH: usize = 256;
 /// Whether a name is in a table that has white space between its names.
 pub fn is_listed(names: &str, name: &str) -> bool {
     names.split_ascii_whitespace().any(|listed| listed == name)
+}
+
+/// Whether a name starts with any of the words in such a table.
+pub fn starts_with_any(words: &str, name: &str) -> bool {
+    (words.split_ascii_whitespace()).any(|word| name.starts_with(word))
 }
 
 pub struct Program {
@@ -183,6 +190,14 @@ impl Program {
         self.load_below(name, &mut Vec::new())
     }
 
+    /// Those of the classes that can be loaded.
+    pub fn load_all(
+        &self,
+        names: impl IntoIterator<Item: AsRef<str>>,
+    ) -> impl Iterator<Item = ClassId> {
+        (names.into_iter()).filter_map(|name| self.load(name.as_ref()).ok())
+    }
+
     /// The internal name for `a.b.C`, where the last dots may stand for `$`. A damaged class is
     /// found too. If there is none, every dot is taken to follow a package.
     pub fn internal_name(&self, qualified: &str) -> String {
@@ -215,10 +230,8 @@ impl Program {
     pub fn array_of(&self, element: ClassId) -> ClassId {
         *self.class(element).array.get_or_init(|| {
             let name = format!("[{}", self.class(element).descriptor());
-            let interfaces = ["java/lang/Cloneable", "java/io/Serializable"]
-                .iter()
-                .filter_map(|name| self.load(name).ok())
-                .collect();
+            let interfaces = ["java/lang/Cloneable", "java/io/Serializable"];
+            let interfaces = self.load_all(interfaces).collect();
             let object = self.load(OBJECT).ok();
             self.define_once(&name, || {
                 ClassDraft::builtin(name.clone(), Shape::Array(element), object, interfaces)
@@ -231,12 +244,10 @@ impl Program {
         let method = self.method(method);
         let decoded = method.code.get_or_init(|| {
             let class = self.class(method.class);
-            self.checked_code(class, method)
-                .map_err(|cause| LinkError::Damaged {
-                    class: class.java_name(),
-                    source_name: self.source_name(class),
-                    cause: format!("method {}: {cause}", method.name),
-                })
+            self.checked_code(class, method).map_err(|cause| {
+                let cause = format!("method {}: {cause}", method.name);
+                self.damaged(&class.name, class.origin, cause)
+            })
         });
         decoded.as_ref().map(Option::as_ref).map_err(Clone::clone)
     }
@@ -266,12 +277,9 @@ impl Program {
             if code.is_none() != (method.flags.is_abstract() || method.flags.is_native()) {
                 return Err("its body does not fit its modifiers".into());
             }
-            let header = typing::Header {
-                receiver: (!method.flags.is_static()).then_some(&class.name),
-                descriptor: &method.descriptor,
-            };
-            code.iter()
-                .try_for_each(|it| typing::check(self, header, it))?;
+            let receiver = (!method.flags.is_static()).then_some(class.name.as_str());
+            (code.iter())
+                .try_for_each(|it| typing::check(self, receiver, &method.descriptor, it))?;
         }
         Ok(code)
     }
@@ -286,8 +294,12 @@ impl Program {
         self.classpath.read(name)?.1.ok()
     }
 
-    fn source_name(&self, class: &Class) -> String {
-        self.place_of(&class.name, class.origin)
+    fn damaged(&self, name: &str, origin: Origin, cause: impl Into<String>) -> LinkError {
+        LinkError::Damaged {
+            class: name.replace('/', "."),
+            source_name: self.place_of(name, origin),
+            cause: cause.into(),
+        }
     }
 
     fn place_of(&self, name: &str, origin: Origin) -> String {
@@ -345,11 +357,7 @@ impl Program {
                 (Origin::ClassPath(entry), bytes)
             }
         };
-        let damaged = |cause| LinkError::Damaged {
-            class: name.replace('/', "."),
-            source_name: self.place_of(name, origin),
-            cause,
-        };
+        let damaged = |cause: String| self.damaged(name, origin, cause);
         let parsed = bytes.and_then(|bytes| parse::class(name, &bytes, origin));
         let parsed = parsed.map_err(damaged)?;
         let mut draft = parsed.draft;

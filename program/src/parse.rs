@@ -1,5 +1,7 @@
 //! Parses a class file, and answers what only its attributes know.
 
+use std::iter::chain;
+
 use ristretto_classfile::ClassFile;
 use ristretto_classfile::attributes::Attribute;
 
@@ -50,11 +52,7 @@ pub fn class(expected_name: &str, bytes: &[u8], origin: Origin) -> Parsed<Parsed
         index => Some(pool.class_name(index)?),
     };
     let interfaces: Vec<_> = class_names(pool, &file.interfaces)?;
-    if superclass
-        .iter()
-        .chain(&interfaces)
-        .any(|name| name.starts_with('['))
-    {
+    if chain(&superclass, &interfaces).any(|name| name.starts_with('[')) {
         return Err("it extends an array".into());
     }
     let mut draft = ClassDraft {

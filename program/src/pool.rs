@@ -46,34 +46,20 @@ impl<'a> Pool<'a> {
     }
 
     pub fn name_and_type(self, index: u16) -> Parsed<(String, String)> {
-        match self.entry(index)? {
-            Entry::NameAndType {
-                name_index,
-                descriptor_index,
-            } => Ok((self.text(*name_index)?, self.text(*descriptor_index)?)),
-            _ => Err(unexpected(index)),
-        }
+        let found = self.0.constant_pool.try_get_name_and_type(index);
+        let (&name, &descriptor) = found.map_err(|_| unexpected(index))?;
+        Ok((self.text(name)?, self.text(descriptor)?))
     }
 
     pub fn member<Id>(self, index: u16) -> Parsed<MemberRef<Id>> {
-        let (Entry::FieldRef {
-            class_index,
-            name_and_type_index,
-        }
-        | Entry::MethodRef {
-            class_index,
-            name_and_type_index,
-        }
-        | Entry::InterfaceMethodRef {
-            class_index,
-            name_and_type_index,
-        }) = self.entry(index)?
-        else {
-            return Err(unexpected(index));
-        };
-        let (name, descriptor) = self.name_and_type(*name_and_type_index)?;
+        let pool = &self.0.constant_pool;
+        let (&class, &name_and_type) = (pool.try_get_method_ref(index))
+            .or_else(|_| pool.try_get_field_ref(index))
+            .or_else(|_| pool.try_get_interface_method_ref(index))
+            .map_err(|_| unexpected(index))?;
+        let (name, descriptor) = self.name_and_type(name_and_type)?;
         Ok(MemberRef {
-            class: self.class(*class_index)?,
+            class: self.class(class)?,
             name,
             descriptor,
             resolved: OnceLock::new(),
@@ -145,25 +131,23 @@ impl<'a> Pool<'a> {
     }
 
     fn handle(self, index: u16) -> Parsed<Handle> {
-        let Entry::MethodHandle {
-            reference_kind,
-            reference_index: member,
-        } = self.entry(index)?
-        else {
-            return Err(unexpected(index));
-        };
-        Ok(match reference_kind {
-            ReferenceKind::InvokeStatic => Handle::Method(CallKind::Static, self.member(*member)?),
-            ReferenceKind::InvokeSpecial => {
-                Handle::Method(CallKind::Special, self.member(*member)?)
+        use ReferenceKind::*;
+        let found = self.0.constant_pool.try_get_method_handle(index);
+        let (kind, &member) = found.map_err(|_| unexpected(index))?;
+        Ok(match kind {
+            InvokeStatic => Handle::Method(CallKind::Static, self.member(member)?),
+            InvokeSpecial => Handle::Method(CallKind::Special, self.member(member)?),
+            InvokeVirtual | InvokeInterface => {
+                Handle::Method(CallKind::Virtual, self.member(member)?)
             }
-            ReferenceKind::InvokeVirtual | ReferenceKind::InvokeInterface => {
-                Handle::Method(CallKind::Virtual, self.member(*member)?)
-            }
-            ReferenceKind::NewInvokeSpecial => Handle::Constructor(self.member(*member)?),
-            _ => Handle::Field(self.member(*member)?),
+            NewInvokeSpecial => Handle::Constructor(self.member(member)?),
+            _ => Handle::Field(self.member(member)?),
         })
     }
+}
+
+pub fn bad_descriptor() -> String {
+    "it uses a malformed descriptor".into()
 }
 
 fn unexpected(index: u16) -> String {

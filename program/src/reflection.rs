@@ -65,26 +65,10 @@ impl Class {
     /// A number or a text of the constant pool, which raw annotations refer to.
     pub fn pool_entry(&self, index: u16) -> Option<Constant> {
         let pool = self.pool()?;
-        let text = pool
-            .text(index)
-            .map(|text| Constant::String(text.encode_utf16().collect()));
-        text.or_else(|_| pool.constant(index)).ok()
-    }
-
-    pub fn raw_signature(&self) -> Option<&str> {
-        self.attributes.signature.as_deref()
-    }
-}
-
-impl Field {
-    pub fn raw_signature(&self) -> Option<&str> {
-        self.signature.as_deref()
-    }
-}
-
-impl Method {
-    pub fn raw_signature(&self) -> Option<&str> {
-        self.signature.as_deref()
+        match pool.text(index) {
+            Ok(text) => Some(Constant::String(text.encode_utf16().collect())),
+            Err(_) => pool.constant(index).ok(),
+        }
     }
 }
 
@@ -94,7 +78,8 @@ impl Program {
         let service = self.class(service);
         let mut providers = indexmap::IndexSet::new();
         let name = service.name.as_bytes();
-        let infos = (!service.is_on_class_path()).then(|| self.jdk.module_infos());
+        let infos =
+            (!service.is_on_class_path()).then(|| self.jdk.in_each_module("module-info.class"));
         for info in infos.into_iter().flatten() {
             let mentions = info.windows(name.len()).any(|it| it == name);
             let Some(Ok(file)) = mentions.then(|| ClassFile::from_bytes(&info)) else {
@@ -103,39 +88,31 @@ impl Program {
             let class_name = |index: &u16| Pool(&file).class_name(*index).ok();
             for attribute in &file.attributes {
                 if let Attribute::Module { provides, .. } = attribute {
-                    let offers = provides
-                        .iter()
-                        .filter(|it| class_name(&it.index).as_ref() == Some(&service.name));
+                    let is_service = |index| class_name(index).as_ref() == Some(&service.name);
+                    let offers = provides.iter().filter(|it| is_service(&it.index));
                     providers.extend(offers.flat_map(|it| &it.with_index).filter_map(class_name));
                 }
             }
         }
         let file = format!("META-INF/services/{}", service.java_name());
-        for entry in 0..self.classpath.len() {
-            let listed = self
-                .classpath
-                .read_from(entry, &file)
-                .and_then(Result::ok)
-                .unwrap_or_default();
+        let files = (0..self.classpath.len()).filter_map(|it| self.classpath.read_from(it, &file));
+        for listed in files.flatten() {
             let listed = String::from_utf8_lossy(&listed);
-            let names = listed
-                .lines()
-                .filter_map(|line| line.split('#').next()?.split_whitespace().next());
+            let names =
+                (listed.lines()).filter_map(|it| it.split('#').next()?.split_whitespace().next());
             providers.extend(names.map(|name| name.replace('.', "/")));
         }
         providers.into_iter().collect()
     }
 
     pub fn nest_host(&self, class: ClassId) -> ClassId {
-        let host = self
-            .class(class)
-            .own_attributes()
-            .find_map(|(pool, it)| match it {
-                Attribute::NestHost {
-                    host_class_index, ..
-                } => pool.class_name(*host_class_index).ok(),
-                _ => None,
-            });
+        let mut attributes = self.class(class).own_attributes();
+        let host = attributes.find_map(|(pool, it)| match it {
+            Attribute::NestHost {
+                host_class_index, ..
+            } => pool.class_name(*host_class_index).ok(),
+            _ => None,
+        });
         host.and_then(|host| self.load(&host).ok()).unwrap_or(class)
     }
 

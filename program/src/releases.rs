@@ -70,27 +70,27 @@ impl Program {
     }
 }
 
+/// An entry is named like `89A/java.base/java/lang/String.sig`. JDK 11 leaves the module out.
+fn parse_name(name: &[u8]) -> Option<(&str, u64)> {
+    let name = str::from_utf8(name).ok()?.strip_suffix(".sig")?;
+    let (releases, rest) = name.split_once('/')?;
+    let in_module = rest.split_once('/').filter(|it| it.0.contains('.'));
+    let digits = releases.chars().map_while(|it| it.to_digit(36));
+    let releases = digits.fold(0, |set, it| set | 1 << it);
+    Some((in_module.map_or(rest, |it| it.1), releases))
+}
+
 impl Record {
-    /// An entry is named like `89A/java.base/java/lang/String.sig`. JDK 11 leaves the module out.
     fn open(file: File) -> Option<Self> {
         let archive = ZipArchive::new(BufReader::new(file)).ok()?;
         let mut entries: FxHashMap<String, Vec<_>> = FxHashMap::default();
         for (at, name) in archive.file_names_raw().enumerate() {
-            let name = std::str::from_utf8(name).unwrap_or_default();
-            let Some((releases, rest)) =
-                name.strip_suffix(".sig").and_then(|it| it.split_once('/'))
-            else {
-                continue;
-            };
-            let class = rest
-                .split_once('/')
-                .filter(|it| it.0.contains('.'))
-                .map_or(rest, |it| it.1);
-            let digits = releases.chars().map_while(|it| it.to_digit(36));
-            entries
-                .entry(class.into())
-                .or_default()
-                .push((digits.fold(0, |set, it| set | 1 << it), at));
+            if let Some((class, releases)) = parse_name(name) {
+                entries
+                    .entry(class.into())
+                    .or_default()
+                    .push((releases, at));
+            }
         }
         Some(Self {
             archive,
@@ -101,19 +101,13 @@ impl Record {
 
     fn entry(&self, release: u16, class: &Class) -> Option<usize> {
         let mut versions = self.entries.get(&class.name)?.iter();
-        versions
-            .find(|(releases, _)| releases >> release & 1 == 1)
-            .map(|it| it.1)
+        versions.find_map(|&(releases, at)| (releases >> release & 1 == 1).then_some(at))
     }
 
     fn members(&mut self, entry: usize) -> &FxHashSet<String> {
         let mut read = || {
-            let mut bytes = Vec::new();
-            self.archive
-                .by_index(entry)
-                .ok()?
-                .read_to_end(&mut bytes)
-                .ok()?;
+            let (mut stored, mut bytes) = (self.archive.by_index(entry).ok()?, Vec::new());
+            stored.read_to_end(&mut bytes).ok()?;
             let file = ClassFile::from_bytes(&bytes).ok()?;
             let pool = Pool(&file);
             let signatures = file.methods.iter().map(|method| {

@@ -1,8 +1,10 @@
 //! Turns a class that was parsed, or that we made up, into a loaded one.
 
 use std::hash::{BuildHasher, Hash};
+use std::iter::chain;
 use std::sync::{OnceLock, PoisonError};
 
+use itertools::Itertools;
 use rustc_hash::FxBuildHasher;
 
 use crate::class::Attributes;
@@ -116,10 +118,8 @@ impl Program {
 
     fn define(&self, draft: ClassDraft) -> ClassId {
         let id = ClassId(self.classes.count() as u32);
-        let inherited = draft
-            .superclass
-            .map(|superclass| &self.class(superclass).layout);
-        let mut layout = inherited.cloned().unwrap_or_default();
+        let inherited = draft.superclass.map(|it| self.class(it).layout.clone());
+        let mut layout = inherited.unwrap_or_default();
         let mut static_count = 0;
         let mut fields = Vec::new();
         for field in draft.fields {
@@ -146,10 +146,12 @@ impl Program {
         let methods = (draft.methods.into_iter().enumerate())
             .map(|(position, method)| self.define_method(id, &draft.name, position, method))
             .collect();
+        let direct = draft.superclass.iter().chain(&draft.interfaces);
+        let above = direct.flat_map(|&it| &self.class(it).supertypes).copied();
         self.classes.push(Class {
             id,
             fingerprint: fingerprint(&draft.name),
-            supertypes: self.collect_supertypes(id, draft.superclass, &draft.interfaces),
+            supertypes: chain([id], above.unique()).collect(),
             name: draft.name,
             flags: draft.flags,
             origin: draft.origin,
@@ -189,28 +191,9 @@ impl Program {
             position,
             argument_classes: OnceLock::new(),
             signature: draft.signature,
-            code: draft
-                .code
-                .map_or_else(OnceLock::new, |code| Ok(Some(code)).into()),
+            code: (draft.code).map_or_else(OnceLock::new, |code| Ok(Some(code)).into()),
         });
         id
-    }
-
-    fn collect_supertypes(
-        &self,
-        class: ClassId,
-        superclass: Option<ClassId>,
-        interfaces: &[ClassId],
-    ) -> Vec<ClassId> {
-        let mut supertypes = vec![class];
-        for &direct in superclass.iter().chain(interfaces) {
-            for &supertype in &self.class(direct).supertypes {
-                if !supertypes.contains(&supertype) {
-                    supertypes.push(supertype);
-                }
-            }
-        }
-        supertypes
     }
 }
 

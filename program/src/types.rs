@@ -35,10 +35,7 @@ pub fn box_name(primitive: Primitive) -> &'static str {
 
 /// The primitive that a class boxes.
 pub fn unboxed(class: &str) -> Option<Primitive> {
-    PRIMITIVES
-        .iter()
-        .find(|row| row.3 == class)
-        .map(|row| row.0)
+    Some(PRIMITIVES.iter().find(|row| row.3 == class)?.0)
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -118,10 +115,7 @@ impl Type {
 
     /// How many registers a value takes.
     pub fn width(&self) -> u16 {
-        1 + u16::from(matches!(
-            self,
-            Self::Primitive(Primitive::Long | Primitive::Double)
-        ))
+        (self.primitive()).map_or(1, |it| crate::Kind::of_sort(it.sort()).width())
     }
 
     pub fn is_class(&self, name: &str) -> bool {
@@ -202,10 +196,8 @@ struct Parser<'a>(&'a str);
 
 impl<'a> Parser<'a> {
     fn eat(&mut self, expected: char) -> bool {
-        self.0
-            .strip_prefix(expected)
-            .map(|rest| self.0 = rest)
-            .is_some()
+        let rest = self.0.strip_prefix(expected);
+        rest.inspect(|rest| self.0 = rest).is_some()
     }
 
     fn name_until(&mut self, ends: &[char]) -> Option<&'a str> {
@@ -285,15 +277,10 @@ mod tests {
 
     #[test]
     fn inner_class_types_keep_the_arguments_of_their_outer_class() {
-        let expected = Type::generic(
-            "a/Outer$Inner",
-            vec![
-                Type::Variable("K".into()),
-                Type::Super(Box::new(Type::class(STRING))),
-            ],
-        );
-        let parsed = Type::parse("La/Outer<TK;>.Inner<-Ljava/lang/String;>;");
-        assert_eq!(parsed, Some(expected));
+        let parsed = Type::parse("La/Outer<TK;>.Inner<-Ljava/lang/String;>;").unwrap();
+        let wildcard = Type::Super(Box::new(Type::class(STRING)));
+        assert!(parsed.is_class("a/Outer$Inner"));
+        assert_eq!(parsed.arguments(), [Type::Variable("K".into()), wildcard]);
     }
 
     #[test]

@@ -203,13 +203,13 @@ impl<'p> Vm<'p> {
     pub fn begin_path(&mut self) {
         solver::cancel::checkpoint();
         self.events.read_surroundings |= self.unstable.is_informed();
-        self.grant(self.settings.limits);
+        self.grant(self.settings.limits.steps, self.settings.limits.heap_slots);
     }
 
     #[inline]
-    fn grant(&mut self, limits: Limits) {
-        self.fuel = limits.steps;
-        self.heap.ceiling = (self.heap.size() + limits.heap_slots).min(u32::MAX as usize);
+    fn grant(&mut self, steps: u64, heap_slots: usize) {
+        self.fuel = steps;
+        self.heap.ceiling = (self.heap.size() + heap_slots).min(u32::MAX as usize);
     }
 
     #[inline]

@@ -52,7 +52,7 @@ impl Sort {
 
     /// The least and greatest bits, read as an `i64`.
     #[inline]
-    pub(crate) fn range(self) -> (i64, i64) {
+    pub fn range(self) -> (i64, i64) {
         match self {
             Sort::Bool => (0, 1),
             Sort::Int => (i32::MIN.into(), i32::MAX.into()),

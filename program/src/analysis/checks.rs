@@ -1,11 +1,14 @@
 //! The implicit checks that an instruction can fail, and the handlers that it can then lead to.
 
+use std::iter::chain;
+
 use fixedbitset::FixedBitSet;
+use itertools::Itertools;
 use smallvec::SmallVec;
 use solver::BinaryOp;
 
 use super::branches::ways;
-use crate::{CallKind, Code, Comparison, Insn, Kind, Method, Operand, Program, Reg};
+use crate::{CallKind, ClassRef, Code, Insn, Kind, Method, Operand, Program, Reg};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Check {
@@ -38,35 +41,25 @@ impl<'a> Checks<'a> {
     pub fn of(program: &'a Program, method: &Method, code: &'a Code) -> Self {
         let non_null = non_null(program, method, code);
         let checks = |(at, insn): (usize, &Insn)| {
-            let may_be_null = |&it: &Reg| {
-                non_null[at]
-                    .as_ref()
-                    .is_some_and(|known| !known.contains(it.into()))
-            };
+            let known = non_null[at].as_ref();
+            let may_be_null = |&it: &Reg| known.is_some_and(|known| !known.contains(it.into()));
             let other = match *insn {
                 Insn::ArrayLoad { array, index, .. } | Insn::ArrayStore { array, index, .. } => {
                     Some(Check::Index { array, index })
                 }
                 Insn::CheckCast { .. } => Some(Check::Cast),
-                Insn::Binary {
-                    op: BinaryOp::Div | BinaryOp::Rem,
-                    sort,
-                    b,
-                    ..
-                } => (sort.is_integer() && !matches!(b, Operand::Const(1..)))
-                    .then_some(Check::Divisor),
+                Insn::Binary { op, sort, b, .. } if sort.is_integer() => {
+                    let divides = matches!(op, BinaryOp::Div | BinaryOp::Rem);
+                    (divides && !matches!(b, Operand::Const(1..))).then_some(Check::Divisor)
+                }
                 Insn::NewArray { lengths, .. } => {
                     let is_constant = matches!(source(code, at, lengths), Some(Operand::Const(bits)) if bits as i64 >= 0);
                     (!is_constant).then_some(Check::Length(lengths))
                 }
                 _ => None,
             };
-            dereferenced(insn)
-                .filter(may_be_null)
-                .map(Check::Null)
-                .into_iter()
-                .chain(other)
-                .collect()
+            let null = dereferenced(insn).filter(may_be_null).map(Check::Null);
+            chain(null, other).collect()
         };
         Self {
             program,
@@ -84,67 +77,44 @@ impl<'a> Checks<'a> {
     }
 
     fn throws_anything(&self, insn: u32) -> bool {
-        matches!(
-            self.code.insns[insn as usize],
-            Insn::Invoke { .. } | Insn::InvokeDynamic { .. } | Insn::Throw { .. }
-        )
+        let insn = &self.code.insns[insn as usize];
+        insn.is_call() || matches!(insn, Insn::Throw { .. })
     }
 
     /// The first instructions of the handlers that can follow an instruction.
     pub fn handlers(&self, insn: u32) -> Vec<u32> {
         let around = || self.code.handlers_at(insn);
         if self.throws_anything(insn) {
-            let reached = around()
-                .position(|it| it.catches.is_none())
-                .map_or(usize::MAX, |at| at + 1);
-            return around().take(reached).map(|it| it.target).collect();
+            let reached = around().take_while_inclusive(|it| it.catches.is_some());
+            return reached.map(|it| it.target).collect();
         }
         let handler = |check: &Check| {
             let exception = self.program.load(check.exception()).ok()?;
-            around().find(|it| {
-                it.catches
-                    .as_ref()
-                    .is_none_or(|class| self.program.extends(exception, &class.name))
-            })
+            let takes = |class: &ClassRef| self.program.extends(exception, &class.name);
+            let handler = around().find(|it| it.catches.as_ref().is_none_or(takes))?;
+            Some(handler.target)
         };
-        self.at(insn)
-            .iter()
-            .filter_map(handler)
-            .map(|it| it.target)
-            .collect()
+        self.at(insn).iter().filter_map(handler).collect()
     }
 }
 
 fn dereferenced(insn: &Insn) -> Option<Reg> {
     match *insn {
-        Insn::GetField { object, .. }
-        | Insn::PutField { object, .. }
-        | Insn::Monitor {
-            enter: true,
-            object,
-        } => Some(object),
+        Insn::GetField { object, .. } | Insn::PutField { object, .. } => Some(object),
+        Insn::Monitor { enter, object } => enter.then_some(object),
         Insn::ArrayLoad { array, .. }
         | Insn::ArrayStore { array, .. }
         | Insn::ArrayLength { array, .. } => Some(array),
-        Insn::Invoke {
-            kind: CallKind::Special | CallKind::Virtual,
-            args,
-            ..
-        } => Some(args),
+        Insn::Invoke { kind, args, .. } => (kind != CallKind::Static).then_some(args),
         _ => None,
     }
 }
 
 /// What the straight code before an instruction has copied into a register of the operand stack.
 fn source(code: &Code, at: usize, register: Reg) -> Option<Operand> {
-    let straight = code.insns[..at]
-        .iter()
-        .rev()
-        .take_while(|it| it.targets().is_empty());
-    match *straight
-        .into_iter()
-        .find(|it| written(it) == Some(register))?
-    {
+    let earlier = code.insns[..at].iter().rev();
+    let mut straight = earlier.take_while(|it| it.targets().is_empty());
+    match *straight.find(|it| written(it) == Some(register))? {
         Insn::Move { src, .. } if register >= code.locals => Some(src),
         _ => None,
     }
@@ -164,12 +134,8 @@ fn non_null(program: &Program, method: &Method, code: &Code) -> Vec<Option<Fixed
     start.set(0, !method.flags.is_static());
     let mut caught = start.clone();
     caught.insert(code.locals.into());
-    let mut pending: Vec<_> = code
-        .handlers
-        .iter()
-        .map(|it| (it.target, caught.clone()))
-        .collect();
-    pending.push((0, start));
+    let handlers = code.handlers.iter().map(|it| (it.target, caught.clone()));
+    let mut pending: Vec<_> = handlers.chain([(0, start)]).collect();
     let mut states: Vec<Option<FixedBitSet>> = vec![None; code.insns.len()];
     while let Some((at, mut known)) = pending.pop() {
         let (insn, state) = (&code.insns[at as usize], &mut states[at as usize]);
@@ -180,10 +146,7 @@ fn non_null(program: &Program, method: &Method, code: &Code) -> Vec<Option<Fixed
         }
         *state = Some(known.clone());
         let is_fresh = match insn {
-            Insn::Move {
-                src: Operand::Reg(src),
-                ..
-            } => known.contains((*src).into()),
+            Insn::Move { src, .. } => src.register().is_some_and(|it| known.contains(it.into())),
             Insn::New { .. }
             | Insn::NewArray { .. }
             | Insn::Load { .. }
@@ -205,16 +168,8 @@ fn non_null(program: &Program, method: &Method, code: &Code) -> Vec<Option<Fixed
         }
         for (target, falls_through) in ways(insn, at) {
             let mut known = known.clone();
-            if let Insn::If {
-                test:
-                    test @ Comparison {
-                        kind: Kind::Reference,
-                        ..
-                    },
-                a,
-                b: Operand::Const(0),
-                ..
-            } = *insn
+            if let Insn::If { test, a, b, .. } = *insn
+                && (test.kind, b) == (Kind::Reference, Operand::Const(0))
                 && test.holds(0, 0) == falls_through
             {
                 known.insert(a.into());

@@ -22,23 +22,13 @@ impl Constants {
     pub fn mine(program: &Program, classes: &[ClassId]) -> Self {
         let mut found = Self::default();
         for &class in classes {
-            for constant in program
-                .fields_of(class)
-                .filter_map(|field| field.constant.as_ref())
-            {
-                found.add(constant);
-            }
-            for method in program.methods_of(class) {
-                let Ok(Some(code)) = program.code(method.id) else {
-                    continue;
-                };
-                for (at, insn) in code.insns.iter().enumerate() {
-                    let block = code.insns[at..]
-                        .iter()
-                        .find(|it| !it.targets().is_empty() || !it.falls_through());
-                    if !matches!(block, Some(Insn::Throw { .. })) {
-                        found.scan(insn);
-                    }
+            let constants = (program.fields_of(class)).filter_map(|it| it.constant.as_ref());
+            constants.for_each(|it| found.add(it));
+            let ends_block = |it: &Insn| !it.targets().is_empty() || !it.falls_through();
+            let bodies = program.methods_of(class).map(|it| program.insns(it.id));
+            for block in bodies.flat_map(|it| it.split_inclusive(ends_block)) {
+                if !matches!(block.last(), Some(Insn::Throw { .. })) {
+                    block.iter().for_each(|it| found.scan(it));
                 }
             }
         }
@@ -46,32 +36,27 @@ impl Constants {
     }
 
     fn scan(&mut self, insn: &Insn) {
-        match *insn {
-            Insn::Load { ref constant, .. } => self.add(constant),
-            Insn::Binary {
-                sort,
-                b: Operand::Const(bits),
-                ..
-            } => self.add_number(sort, bits),
-            Insn::If {
-                test,
-                b: Operand::Const(bits),
-                ..
-            } if test.kind != Kind::Reference => {
+        let operand = match *insn {
+            Insn::Binary { b, .. } | Insn::If { b, .. } | Insn::Move { src: b, .. } => Some(b),
+            _ => None,
+        };
+        match (insn, operand) {
+            (Insn::Load { constant, .. }, _) => self.add(constant),
+            (Insn::Binary { sort, .. }, Some(Operand::Const(bits))) => self.add_number(*sort, bits),
+            (Insn::If { test, .. }, Some(Operand::Const(bits))) if test.kind != Kind::Reference => {
                 self.add_number(test.kind.sort(), bits);
                 self.add_char(bits as i64, 1);
             }
-            Insn::Switch { ref table, .. } => {
+            (Insn::Switch { table, .. }, _) => {
                 for &(key, _) in &table.cases {
                     self.integers.insert(key.into());
                     self.add_char(key.into(), 9);
                 }
             }
             // A move does not say what its bits are, but small ones are integers.
-            Insn::Move {
-                src: Operand::Const(bits),
-                ..
-            } if i32::try_from(bits as i64).is_ok() => {
+            (Insn::Move { .. }, Some(Operand::Const(bits)))
+                if i32::try_from(bits as i64).is_ok() =>
+            {
                 self.integers.insert(bits as i64);
                 self.add_char(bits as i64, 32);
             }

@@ -1,9 +1,10 @@
 //! Small faults planted in a method, one at a time, which a good test should notice.
 
-use solver::{BinaryOp, Relation, Sort, UnaryOp};
+use itertools::Itertools;
+use solver::{BinaryOp, Relation, UnaryOp};
 
 use super::branches::{self, Standing};
-use crate::{Code, Comparison, Constant, Insn, Kind, Method, MethodId, Operand, STRING};
+use crate::{Code, Comparison, Constant, Insn, Kind, Method, MethodId, Operand, Reg, STRING};
 
 #[derive(Clone, Debug)]
 pub struct Mutant {
@@ -20,36 +21,26 @@ pub struct Mutant {
 pub fn of_method(method: &Method, code: &Code) -> Vec<Mutant> {
     let standings = branches::standings(code);
     let mut mutants = Vec::new();
-    for (at, insn) in code
-        .insns
-        .iter()
-        .enumerate()
-        .filter(|(at, _)| standings[*at] == Standing::Written)
-    {
-        let mut add = |replacement, result, is_boundary| {
-            mutants.push(Mutant {
-                method: method.id,
-                insn: at as u32,
-                replacement,
-                result,
-                is_boundary,
-            });
+    for at in standings.iter().positions(|&it| it == Standing::Written) {
+        let mutant = |replacement| Mutant {
+            method: method.id,
+            insn: at as u32,
+            replacement,
+            result: None,
+            is_boundary: false,
         };
-        match *insn {
+        match code.insns[at] {
             Insn::If { test, a, b, target } => {
-                let with = |test| Insn::If { test, a, b, target };
-                add(
-                    with(Comparison {
-                        relation: test.relation.negated(),
-                        on_nan: !test.on_nan,
-                        ..test
-                    }),
-                    None,
-                    false,
-                );
-                if let Some(relation) = shifted(test.relation) {
-                    add(with(Comparison { relation, ..test }), None, true);
-                }
+                let with = |test| mutant(Insn::If { test, a, b, target });
+                mutants.push(with(Comparison {
+                    relation: test.relation.negated(),
+                    on_nan: !test.on_nan,
+                    ..test
+                }));
+                mutants.extend(shifted(test.relation).map(|relation| Mutant {
+                    is_boundary: true,
+                    ..with(Comparison { relation, ..test })
+                }));
             }
             Insn::Binary {
                 op,
@@ -58,88 +49,55 @@ pub fn of_method(method: &Method, code: &Code) -> Vec<Mutant> {
                 a,
                 b,
             } => {
-                if let Some(op) = opposite(op) {
-                    add(
-                        Insn::Binary {
-                            op,
-                            sort,
-                            dst,
-                            a,
-                            b,
-                        },
-                        None,
-                        false,
-                    );
-                }
-                // Changing the operator of `x * 1` or `x + 0` changes nothing, but the constant does.
-                if let (
-                    Operand::Const(bits @ (0 | 1)),
-                    BinaryOp::Mul | BinaryOp::Div | BinaryOp::Or,
-                    Sort::Int | Sort::Long,
-                ) = (b, op, sort)
-                {
-                    add(
-                        Insn::Binary {
-                            op,
-                            sort,
-                            dst,
-                            a,
-                            b: Operand::Const(bits + 1),
-                        },
-                        None,
-                        false,
-                    );
-                }
-            }
-            Insn::Unary {
-                op: UnaryOp::Neg,
-                dst,
-                a,
-                ..
-            } => add(
-                Insn::Move {
+                let with = |op, b| Insn::Binary {
+                    op,
+                    sort,
                     dst,
-                    src: Operand::Reg(a),
-                },
-                None,
-                false,
-            ),
-            Insn::Invoke {
-                method: ref callee, ..
-            } if callee.descriptor.ends_with(")V") && callee.name != "<init>" => {
-                add(
-                    Insn::Goto {
-                        target: at as u32 + 1,
-                    },
-                    None,
-                    false,
-                );
-            }
-            Insn::Return {
-                value: Some(register),
-            } => {
-                let is_joined = || {
-                    code.insns
-                        .iter()
-                        .any(|it| it.targets().contains(&(at as u32)))
+                    a,
+                    b,
                 };
-                let constant = match code.insns[..at].last() {
-                    Some(&Insn::Move {
-                        dst,
-                        src: Operand::Const(bits),
-                    }) if dst == register && !is_joined() => Some(bits),
-                    _ => None,
-                };
-                for result in wrong_results(method) {
-                    if !matches!(result, Constant::Number(_, bits) if Some(bits) == constant) {
-                        add(insn.clone(), Some(result), false);
-                    }
+                mutants.extend(opposite(op).map(|op| mutant(with(op, b))));
+                // Changing the operator of `x * 1` or `x + 0` changes nothing, but the constant does.
+                if let Operand::Const(bits @ (0 | 1)) = b
+                    && matches!(op, BinaryOp::Mul | BinaryOp::Div | BinaryOp::Or)
+                    && sort.is_integer()
+                {
+                    mutants.push(mutant(with(op, Operand::Const(bits + 1))));
                 }
+            }
+            Insn::Unary { op, dst, a, .. } => {
+                mutants.extend((op == UnaryOp::Neg).then(|| mutant(Insn::copy(dst, a))));
+            }
+            Insn::Invoke { ref method, .. } => {
+                let target = at as u32 + 1;
+                if method.descriptor.ends_with(")V") && method.name != "<init>" {
+                    mutants.push(mutant(Insn::Goto { target }));
+                }
+            }
+            Insn::Return { value: Some(value) } => {
+                let moved = moved_before(code, at, value);
+                let results = wrong_results(method).into_iter().filter(|it| match *it {
+                    Constant::Number(_, bits) => moved != Some(Operand::Const(bits)),
+                    _ => true,
+                });
+                mutants.extend(results.map(|result| Mutant {
+                    result: Some(result),
+                    ..mutant(code.insns[at].clone())
+                }));
             }
             _ => {}
         }
     }
     mutants
+}
+
+/// What the instruction before has moved into a register, if that is the only way here.
+fn moved_before(code: &Code, at: usize, register: Reg) -> Option<Operand> {
+    let is_joined = || (code.insns.iter()).any(|it| it.targets().contains(&(at as u32)));
+    match *code.insns[..at].last()? {
+        Insn::Move { dst, src } if dst == register && !is_joined() => Some(src),
+        _ => None,
+    }
 }
 
 fn shifted(relation: Relation) -> Option<Relation> {

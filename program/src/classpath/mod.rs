@@ -10,22 +10,18 @@ use std::path::{Path, PathBuf};
 
 use host::home;
 use host::scratch::Scratch;
+use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::InputError;
+use crate::{InputError, starts_with_any};
 use jar::Jar;
 
 /// No real class or resource comes near this, and it keeps a zip bomb out of memory.
 const MAX_FILE_BYTES: u64 = 64 << 20;
 const MAX_FOLDER_DEPTH: usize = 64;
 /// Below these lie the parts of an archive, and Spring Boot's launcher: no classes of the user's.
-const WRAPPING: [&str; 4] = [
-    "META-INF/",
-    "BOOT-INF/",
-    "WEB-INF/",
-    "org/springframework/boot/loader/",
-];
+const WRAPPING: &str = "META-INF/ BOOT-INF/ WEB-INF/ org/springframework/boot/loader/";
 
 /// The entries in the order of search, with those that manifests and nested parts add.
 #[derive(Default)]
@@ -73,11 +69,8 @@ impl Entry {
             || name.contains(['\\', ':'])
             || name.split('/').any(|part| part == "..");
         let path = self.path.join(name);
-        (!escapes && path.is_file()).then(|| {
-            File::open(path)
-                .map_err(|error| error.to_string())
-                .and_then(read_capped)
-        })
+        let read = || read_capped(File::open(&path).map_err(|error| error.to_string())?);
+        (!escapes && path.is_file()).then(read)
     }
 
     fn files(&self) -> Vec<String> {
@@ -109,7 +102,7 @@ impl ClassPath {
     pub fn open(paths: &[PathBuf], java_version: u16) -> Result<Self, InputError> {
         let (mut classpath, mut seen) = (Self::default(), FxHashSet::default());
         let given = paths.iter().map(|it| (it.clone(), home::shown(it)));
-        let mut pending = open_all(given.collect(), java_version)?;
+        let mut pending = open_all(given, java_version)?;
         pending.reverse();
         while let Some(entry) = pending.pop() {
             if !seen.insert(fs::canonicalize(&entry.path).unwrap_or_else(|_| entry.path.clone())) {
@@ -123,25 +116,17 @@ impl ClassPath {
                 if let Some((folder, parts)) = unpacked {
                     let labelled = (parts.into_iter())
                         .map(|(path, name)| (path, format!("{}!/{name}", entry.label)));
-                    let parts = open_all(labelled.collect(), java_version)?;
-                    classpath.entries.extend(parts);
+                    classpath.entries.extend(open_all(labelled, java_version)?);
                     classpath.unpacked.push(folder);
                 }
                 // As on a JVM, it is no error for a manifest to name what is not there.
-                let named = jar
-                    .manifest
-                    .class_path(&entry.path)
-                    .filter(|it| it.exists());
-                let labelled = named.map(|path| {
+                let named = jar.manifest.class_path(&entry.path);
+                let labelled = named.filter(|it| it.exists()).map(|path| {
                     let by = home::shown(&entry.path);
                     let label = format!("{} (named by the manifest of {by})", home::shown(&path));
                     (path, label)
                 });
-                pending.extend(
-                    open_all(labelled.collect(), java_version)?
-                        .into_iter()
-                        .rev(),
-                );
+                pending.extend(open_all(labelled, java_version)?.into_iter().rev());
             }
             classpath.entries.push(entry);
         }
@@ -177,15 +162,11 @@ impl ClassPath {
     /// The internal names of an entry's classes, sorted.
     pub fn class_names(&self, entry: usize) -> Vec<String> {
         let files = self.entries[entry].files();
-        let mut names: Vec<String> = files
-            .iter()
-            .filter_map(|file| file.strip_suffix(".class"))
-            .filter(|name| !WRAPPING.iter().any(|it| name.starts_with(it)))
-            .filter(|name| !name.ends_with("-info"))
+        (files.iter().filter_map(|file| file.strip_suffix(".class")))
+            .filter(|name| !name.ends_with("-info") && !starts_with_any(WRAPPING, name))
             .map(String::from)
-            .collect();
-        names.sort_unstable();
-        names
+            .sorted_unstable()
+            .collect()
     }
 
     /// Where a class was read from, for messages.
@@ -199,12 +180,15 @@ impl ClassPath {
 }
 
 /// Opens paths with their labels. The error is that of the first one that fails.
-fn open_all(paths: Vec<(PathBuf, String)>, java_version: u16) -> Result<Vec<Entry>, InputError> {
+fn open_all(
+    paths: impl Iterator<Item = (PathBuf, String)>,
+    java_version: u16,
+) -> Result<Vec<Entry>, InputError> {
     let open = |(path, label): (PathBuf, String)| match jar_at(&path, java_version) {
         Ok(jar) => Ok(Entry { path, label, jar }),
         Err(cause) => Err(InputError::Entry { name: label, cause }),
     };
-    let opened: Vec<_> = paths.into_par_iter().map(open).collect();
+    let opened: Vec<_> = Vec::from_iter(paths).into_par_iter().map(open).collect();
     opened.into_iter().collect()
 }
 

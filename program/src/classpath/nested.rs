@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use host::scratch::Scratch;
 use zip::ZipWriter;
-use zip::result::{ZipError, ZipResult};
+use zip::result::ZipResult;
 
 use super::jar::Jar;
 
@@ -50,10 +50,8 @@ fn is_library(name: &str) -> bool {
 
 /// Makes a jar of the files below `prefix`, which stay compressed.
 fn repack(jar: &Jar, prefix: &str, to: &Path) -> ZipResult<()> {
-    let (mut archive, mut writer) = (
-        jar.archive(),
-        ZipWriter::new(BufWriter::new(File::create(to)?)),
-    );
+    let mut archive = jar.archive();
+    let mut writer = ZipWriter::new(BufWriter::new(File::create(to)?));
     for (at, name) in jar.stored_names().filter(|(_, name)| !name.ends_with('/')) {
         if let Some(name) = name.strip_prefix(prefix) {
             writer.raw_copy_file_rename(archive.by_index_raw(at)?, name)?;
@@ -63,12 +61,8 @@ fn repack(jar: &Jar, prefix: &str, to: &Path) -> ZipResult<()> {
 }
 
 fn extract(jar: &Jar, at: usize, to: &Path, room: &mut u64) -> ZipResult<()> {
-    let too_large = || {
-        let limit = MAX_BYTES >> 30;
-        ZipError::Io(io::Error::other(format!(
-            "the libraries are larger than {limit} GiB"
-        )))
-    };
+    let limit = MAX_BYTES >> 30;
+    let too_large = || io::Error::other(format!("the libraries are larger than {limit} GiB"));
     let mut archive = jar.archive();
     let library = archive.by_index(at)?;
     let size = library.size();

@@ -36,13 +36,7 @@ fn tagged(method: &Method, body: &Body, tags: Vec<u16>) -> Parsed<Code> {
     let registers = (locals.checked_add(body.max_stack))
         .and_then(|sum| sum.checked_add(SCRATCH))
         .ok_or("it needs too many registers")?;
-    if method
-        .arguments
-        .iter()
-        .map(|kind| kind.width())
-        .sum::<Reg>()
-        > locals
-    {
+    if Kind::total_width(&method.arguments) > locals {
         return Err("its arguments do not fit its local variables".into());
     }
     let mut decoder = Decoder {
@@ -96,28 +90,22 @@ impl Decoder<'_> {
     fn block(&mut self, start: usize) -> Parsed<()> {
         let kinds = self.entry_stacks[start].clone().unwrap_or_default();
         let mut stack = Operands::new(self.locals..self.registers, &kinds)?;
-        let length = self.starts_block[start + 1..]
-            .iter()
-            .take_while(|&&starts| !starts)
-            .count();
-        let end = start + 1 + length;
+        let later = self.starts_block[start + 1..].iter();
+        let end = start + 1 + later.take_while(|&&starts| !starts).count();
         let mut at = start;
         while at < end {
             stack.line = self.lines[at];
             at += translate::next(self.pool, &self.bytecode[at..end], at, &mut stack)?;
         }
         let last = stack.emitted.last().map(|(insn, _)| insn);
-        let (targets, falls_through) = last.map_or((Vec::new(), true), |last| {
-            (last.targets().to_vec(), last.falls_through())
-        });
-        for target in targets {
+        for &target in last.into_iter().flat_map(Insn::targets) {
             let mut kinds = stack.kinds();
             if matches!(last, Some(Insn::Jsr { .. })) {
                 kinds.push(Kind::Reference);
             }
             self.reach(target as usize, kinds)?;
         }
-        if falls_through {
+        if last.is_none_or(Insn::falls_through) {
             stack.settle_from(0);
             self.reach(end, stack.kinds())?;
         }
@@ -161,11 +149,9 @@ impl Decoder<'_> {
 /// One flag for each instruction, and a last one for the end of the code.
 fn block_starts(code: &[Instruction], handlers: &[ExceptionTableEntry]) -> Parsed<Vec<bool>> {
     let mut starts = vec![false; code.len() + 1];
-    let edges = handlers
-        .iter()
-        .flat_map(|entry| [entry.range_pc.start, entry.range_pc.end, entry.handler_pc]);
-    let mut indices: Vec<i64> = edges.map(i64::from).collect();
-    indices.push(code.len() as i64);
+    let edges =
+        (handlers.iter()).flat_map(|it| [it.range_pc.start, it.range_pc.end, it.handler_pc]);
+    let mut indices: Vec<i64> = edges.map(i64::from).chain([code.len() as i64]).collect();
     for (at, instruction) in code.iter().enumerate() {
         if let Some(targets) = translate::transfers(instruction, at) {
             indices.extend(targets);
@@ -173,9 +159,7 @@ fn block_starts(code: &[Instruction], handlers: &[ExceptionTableEntry]) -> Parse
         }
     }
     for index in indices {
-        let flag = usize::try_from(index)
-            .ok()
-            .and_then(|index| starts.get_mut(index));
+        let flag = (usize::try_from(index).ok()).and_then(|it| starts.get_mut(it));
         *flag.ok_or("it jumps outside its code")? = true;
     }
     Ok(starts)

@@ -3,8 +3,8 @@
 use ristretto_classfile::attributes::Instruction as B;
 use solver::{BinaryOp, Primitive, Relation, UnaryOp};
 
-use crate::Kind;
 use crate::Kind::{Double, Float, Int, Long, Reference};
+use crate::{Comparison, Kind};
 
 #[rustfmt::skip]
 pub fn constant(instruction: &B) -> Option<(Kind, u64)> {
@@ -110,11 +110,10 @@ pub fn unary(instruction: &B) -> Option<(UnaryOp, Kind)> {
 }
 
 pub struct Conditional {
-    pub kind: Kind,
-    pub relation: Relation,
+    pub test: Comparison,
     /// Compares one operand with zero or null.
     pub with_zero: bool,
-    pub target: u16,
+    pub target: u32,
 }
 
 #[rustfmt::skip]
@@ -131,7 +130,8 @@ pub fn conditional(instruction: &B) -> Option<Conditional> {
         B::Ifnonnull(to) => (Reference, Ne, true, to), B::If_acmpne(to) => (Reference, Ne, false, to),
         _ => return None,
     };
-    Some(Conditional { kind, relation, with_zero, target })
+    let test = Comparison { kind, relation, on_nan: false };
+    Some(Conditional { test, with_zero, target: target.into() })
 }
 
 /// What a return instruction returns.

@@ -149,23 +149,18 @@ impl Operands {
     }
 
     fn settle(&mut self, at: usize) {
-        let Entry { home, value, .. } = self.stack[at];
-        if value != Operand::Reg(home) {
-            self.emit(Insn::Move {
-                dst: home,
-                src: value,
-            });
-            self.stack[at].value = Operand::Reg(home);
+        let (dst, src) = (self.stack[at].home, self.stack[at].value);
+        if src != Operand::Reg(dst) {
+            self.emit(Insn::Move { dst, src });
+            self.stack[at].value = Operand::Reg(dst);
         }
     }
 
     /// The position of the lowest entry among the top `slots` slots.
     fn first_of(&self, slots: Reg) -> Parsed<usize> {
         let home = self.top().checked_sub(slots).ok_or_else(underflow)?;
-        self.stack
-            .iter()
-            .rposition(|entry| entry.home == home)
-            .ok_or_else(underflow)
+        let position = self.stack.iter().rposition(|entry| entry.home == home);
+        position.ok_or_else(underflow)
     }
 
     pub fn discard(&mut self, slots: Reg) -> Parsed<()> {
@@ -190,18 +185,11 @@ impl Operands {
         for entry in copies.iter().chain(&shifted) {
             self.push(entry.kind, Operand::Reg(self.top()))?;
         }
-        let up = shifted
-            .iter()
-            .rev()
-            .map(|entry| (entry.home + slots, entry.home));
-        let down = copies
-            .iter()
-            .map(|entry| (entry.home - beneath, entry.home + slots));
-        for (dst, src) in up.chain(down) {
-            self.emit(Insn::Move {
-                dst,
-                src: Operand::Reg(src),
-            });
+        for entry in shifted.iter().rev() {
+            self.emit(Insn::copy(entry.home + slots, entry.home));
+        }
+        for entry in copies {
+            self.emit(Insn::copy(entry.home - beneath, entry.home + slots));
         }
         Ok(())
     }

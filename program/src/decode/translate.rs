@@ -6,10 +6,8 @@ use solver::{BinaryOp, Primitive, Sort};
 use super::opcodes::{self, Conditional};
 use super::operands::Operands;
 use crate::Kind::{Int, Reference};
-use crate::pool::{Parsed, Pool};
-use crate::{
-    CallKind, ClassRef, Comparison, Constant, FieldRef, Insn, Kind, MethodRef, Operand, Switch,
-};
+use crate::pool::{Parsed, Pool, bad_descriptor};
+use crate::{CallKind, ClassRef, Constant, FieldRef, Insn, Kind, MethodRef, Operand, Switch};
 
 /// Where an instruction that ends its block can jump, or `None` if it does not end it.
 pub fn transfers(instruction: &B, at: usize) -> Option<Vec<i64>> {
@@ -57,21 +55,13 @@ pub fn next(pool: Pool, block: &[B], at: usize, stack: &mut Operands) -> Parsed<
         stack.push(kind, Operand::Const(bits))?;
     } else if let Some((op, kind)) = opcodes::binary(instruction) {
         if matches!(op, BinaryOp::CmpL | BinaryOp::CmpG)
-            && let Some(test) = block.get(1).and_then(opcodes::conditional)
-            && (test.kind, test.with_zero) == (Int, true)
+            && let Some(mut jump) = block.get(1).and_then(opcodes::conditional)
+            && (jump.test.kind, jump.with_zero) == (Int, true)
         {
             let on_nan: i64 = if op == BinaryOp::CmpL { -1 } else { 1 };
-            let on_nan = test.relation.holds(Sort::Int, on_nan as u64, 0);
-            let with_zero = false;
-            branch(
-                stack,
-                &Conditional {
-                    kind,
-                    with_zero,
-                    ..test
-                },
-                on_nan,
-            )?;
+            jump.test.on_nan = jump.test.relation.holds(Sort::Int, on_nan as u64, 0);
+            (jump.test.kind, jump.with_zero) = (kind, false);
+            branch(stack, jump)?;
             return Ok(2);
         }
         binary(stack, op, kind)?;
@@ -79,8 +69,8 @@ pub fn next(pool: Pool, block: &[B], at: usize, stack: &mut Operands) -> Parsed<
         let (a, sort) = (stack.pop_register(kind)?, kind.sort());
         let result = Kind::of_sort(op.result_sort(sort));
         stack.produce(result, |dst| Insn::Unary { op, sort, dst, a })?;
-    } else if let Some(test) = opcodes::conditional(instruction) {
-        branch(stack, &test, false)?;
+    } else if let Some(jump) = opcodes::conditional(instruction) {
+        branch(stack, jump)?;
     } else if let Some((element, stores)) = opcodes::array_access(instruction) {
         array_access(stack, element, stores)?;
     } else if let Some(kind) = opcodes::returned(instruction) {
@@ -108,26 +98,14 @@ fn binary(stack: &mut Operands, op: BinaryOp, kind: Kind) -> Parsed<()> {
     })
 }
 
-fn branch(stack: &mut Operands, jump: &Conditional, on_nan: bool) -> Parsed<()> {
-    let &Conditional {
-        kind,
-        relation,
-        with_zero,
-        target,
-    } = jump;
-    let b = if with_zero {
-        Operand::Const(0)
-    } else {
-        stack.pop(kind)?
+fn branch(stack: &mut Operands, jump: Conditional) -> Parsed<()> {
+    let Conditional { test, target, .. } = jump;
+    let b = match jump.with_zero {
+        true => Operand::Const(0),
+        false => stack.pop(test.kind)?,
     };
-    let a = stack.pop_register(kind)?;
+    let a = stack.pop_register(test.kind)?;
     stack.settle_from(0);
-    let test = Comparison {
-        kind,
-        relation,
-        on_nan,
-    };
-    let target = target.into();
     stack.emit(Insn::If { test, a, b, target });
     Ok(())
 }
@@ -241,10 +219,8 @@ fn irregular(pool: Pool, instruction: &B, stack: &mut Operands) -> Parsed<()> {
             stack.produce(Int, |dst| Insn::InstanceOf { dst, object, class })?;
         }
         B::Monitorenter | B::Monitorexit => {
-            let (enter, object) = (
-                *instruction == B::Monitorenter,
-                stack.pop_register(Reference)?,
-            );
+            let enter = *instruction == B::Monitorenter;
+            let object = stack.pop_register(Reference)?;
             stack.emit(Insn::Monitor { enter, object });
         }
         _ => return Err(format!("it has the reserved opcode {instruction}")),
@@ -377,8 +353,4 @@ fn primitive_array(element: &ArrayType) -> &'static str {
         ArrayType::Float => "[F",
         ArrayType::Double => "[D",
     }
-}
-
-fn bad_descriptor() -> String {
-    "it uses a malformed descriptor".into()
 }

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use crate::pool::Parsed;
+use crate::pool::{Parsed, bad_descriptor};
 use crate::{Kind, OBJECT, Program, validate};
 
 /// A type as a descriptor names it. Arrays are classes, as in `[I`.
@@ -17,7 +17,7 @@ pub enum Named<'a> {
 impl<'a> Named<'a> {
     pub fn of_field(descriptor: &'a str) -> Parsed<Self> {
         let kind = Kind::of_field(descriptor).filter(|_| validate::has_plain_names(descriptor));
-        Ok(match kind.ok_or_else(malformed)? {
+        Ok(match kind.ok_or_else(bad_descriptor)? {
             Kind::Reference if descriptor.starts_with('[') => Self::Class(descriptor),
             Kind::Reference => Self::Class(&descriptor[1..descriptor.len() - 1]),
             number => Self::Number(number),
@@ -32,17 +32,13 @@ impl<'a> Named<'a> {
     }
 }
 
-fn malformed() -> String {
-    "it uses a malformed descriptor".into()
-}
-
 /// The parameters and the result.
 pub fn split_descriptor(descriptor: &str) -> Parsed<(Vec<Named<'_>>, Option<Named<'_>>)> {
-    let mut rest = descriptor.strip_prefix('(').ok_or_else(malformed)?;
+    let mut rest = descriptor.strip_prefix('(').ok_or_else(bad_descriptor)?;
     let mut parameters = Vec::new();
     while !rest.starts_with(')') {
         let start = rest;
-        Kind::take(&mut rest).ok_or_else(malformed)?;
+        Kind::take(&mut rest).ok_or_else(bad_descriptor)?;
         parameters.push(Named::of_field(&start[..start.len() - rest.len()])?);
     }
     let result = (rest != ")V").then(|| Named::of_field(&rest[1..]));
@@ -83,10 +79,8 @@ impl Held {
             (Kind::Double, true),
             (Kind::Reference, bits == 0),
         ];
-        let bits = fits
-            .iter()
-            .map(|&(kind, fits)| u8::from(fits) << kind as u8);
-        Self::of_kinds(bits.sum())
+        let bits = fits.map(|(kind, fits)| u8::from(fits) << kind as u8);
+        Self::of_kinds(bits.iter().sum())
     }
 
     pub fn is(self, kind: Kind) -> bool {

@@ -9,6 +9,7 @@ mod rules;
 mod tests;
 
 use std::collections::BTreeSet;
+use std::iter::chain;
 
 use rustc_hash::FxHashMap;
 
@@ -21,37 +22,25 @@ const THROWABLE: &str = "java/lang/Throwable";
 /// Registers times the visits to blocks. It bounds both time and memory.
 const MAX_WORK: usize = 1 << 25;
 
-/// What the caller passes and expects. The receiver is a class name.
-#[derive(Clone, Copy)]
-pub struct Header<'a> {
-    pub receiver: Option<&'a str>,
-    pub descriptor: &'a str,
-}
-
-pub fn check(program: &Program, header: Header, code: &Code) -> Parsed<()> {
+/// The receiver is a class name.
+pub fn check(
+    program: &Program,
+    receiver: Option<&str>,
+    descriptor: &str,
+    code: &Code,
+) -> Parsed<()> {
     let mut types = Types::new(program);
     // A `jsr` on a full stack writes one register more.
     let mut registers = vec![Held::UNUSABLE; usize::from(code.registers) + 1];
-    let (parameters, result) = held::split_descriptor(header.descriptor)?;
+    let (parameters, result) = held::split_descriptor(descriptor)?;
     let mut next = 0;
-    for ty in header
-        .receiver
-        .map(held::Named::Class)
-        .into_iter()
-        .chain(parameters)
-    {
+    for ty in chain(receiver.map(held::Named::Class), parameters) {
         *registers.get_mut(next).ok_or("its arguments do not fit")? = types.of(ty);
         next += usize::from(ty.kind().width());
     }
     let mut is_joint = vec![false; code.insns.len() + 1];
     let edges = (code.handlers.iter()).flat_map(|it| [it.range.start, it.range.end]);
-    for at in code
-        .insns
-        .iter()
-        .flat_map(Insn::targets)
-        .copied()
-        .chain(edges)
-    {
+    for at in edges.chain(code.insns.iter().flat_map(Insn::targets).copied()) {
         is_joint[at as usize] = true;
     }
     let mut flow = Flow {
@@ -97,10 +86,8 @@ impl Flow<'_> {
                 has_changed |= std::mem::replace(known, joined) != joined;
             }
         } else {
-            has_changed = self
-                .states
-                .insert(place.clone(), registers.into())
-                .is_none();
+            self.states.insert(place.clone(), registers.into());
+            has_changed = true;
         }
         if has_changed {
             self.pending.insert(place);

@@ -2,30 +2,25 @@
 
 use std::path::PathBuf;
 
-use crate::{ClassId, Insn, Jdk, LinkError, Program};
+use crate::{ClassId, Insn, LinkError, Program};
 
 fn errors_in(program: &Program, class: ClassId) -> Vec<LinkError> {
     let mut errors = Vec::new();
     for method in program.methods_of(class) {
-        match program.code(method.id) {
-            Ok(code) => {
-                for insn in code.iter().flat_map(|it| &it.insns) {
-                    if let Insn::InvokeDynamic { site, .. } = insn
-                        && site.lambda_target().is_some()
-                    {
-                        errors.extend(program.lambda_class(class, site).err());
-                    }
-                }
+        errors.extend(program.code(method.id).err());
+        for insn in program.insns(method.id) {
+            if let Insn::InvokeDynamic { site, .. } = insn
+                && site.lambda_target().is_some()
+            {
+                errors.extend(program.lambda_class(class, site).err());
             }
-            Err(error) => errors.push(error),
         }
     }
     errors
 }
 
 fn assert_accepted(jar: PathBuf) {
-    let jdk = Jdk::locate(Some(judge::Jdk::pinned().unwrap().home())).unwrap();
-    let program = Program::open(jdk, &[jar]).unwrap();
+    let program = crate::fixtures::open(&judge::Jdk::pinned().unwrap(), &[jar]);
     let names = program.class_names();
     let refused: Vec<_> = (names.iter())
         .flat_map(|name| match program.load(name) {

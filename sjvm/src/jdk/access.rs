@@ -86,11 +86,8 @@ impl Vm<'_> {
                     let (_, expected) = self.raw_bits(ty, operands[0]);
                     self.check(Relation::Eq, sort, old, expected)
                 };
-                let result = if access == Access::CompareAndSet {
-                    matches.into()
-                } else {
-                    old
-                };
+                let exchanges = access == Access::CompareAndExchange;
+                let result = if exchanges { old } else { matches.into() };
                 if !matches {
                     return result;
                 }
@@ -122,29 +119,20 @@ impl Vm<'_> {
         let ty = ty.unwrap_or(Primitive::Int);
         let mut bits = Value::from(0);
         for (at, shift) in byte_shifts(ty, big_endian) {
-            let byte = self.binary(
-                BinaryOp::And,
-                Sort::Int,
-                self.heap.get(address + at),
-                0xFF.into(),
-            );
+            let byte = self.heap.get(address + at);
+            let byte = self.binary(BinaryOp::And, Sort::Int, byte, 0xFF.into());
             let byte = self.unary(UnaryOp::Convert(Primitive::Long), Sort::Int, byte);
             let byte = self.binary(BinaryOp::Shl, Sort::Long, byte, shift);
             bits = self.binary(BinaryOp::Or, Sort::Long, bits, byte);
         }
-        match ty {
-            Primitive::Long => bits,
-            Primitive::Double => self.unary(UnaryOp::FromBits, Sort::Long, bits),
-            _ => {
-                let op = if ty == Primitive::Float {
-                    UnaryOp::FromBits
-                } else {
-                    UnaryOp::Convert(ty)
-                };
-                let bits = self.unary(UnaryOp::Convert(Primitive::Int), Sort::Long, bits);
-                self.unary(op, Sort::Int, bits)
-            }
-        }
+        let op = match ty {
+            Primitive::Long => return bits,
+            Primitive::Double => return self.unary(UnaryOp::FromBits, Sort::Long, bits),
+            Primitive::Float => UnaryOp::FromBits,
+            _ => UnaryOp::Convert(ty),
+        };
+        let bits = self.unary(UnaryOp::Convert(Primitive::Int), Sort::Long, bits);
+        self.unary(op, Sort::Int, bits)
     }
 
     fn write(&mut self, place: Place, ty: Option<Primitive>, value: Value) {
@@ -182,15 +170,13 @@ impl Vm<'_> {
         let (class, length) = (self.heap.class_of(object), self.heap.length(object).bits);
         let offset = offset.checked_sub(FIRST_OFFSET).ok_or_else(stray)?;
         let size = ty.map_or(REFERENCE_SIZE, size_of_primitive);
-        if class == self.known.byte_array && ty.is_some() && !(ty == Some(Primitive::Byte)) {
-            let address = object.element(offset as usize);
+        if class == self.known.byte_array && ty.is_some_and(|it| it != Primitive::Byte) {
+            let place = Place::Bytes {
+                address: object.element(offset as usize),
+                big_endian,
+            };
             let fits = offset.saturating_add(size) <= length;
-            return fits
-                .then_some(Place::Bytes {
-                    address,
-                    big_endian,
-                })
-                .ok_or_else(stray);
+            return fits.then_some(place).ok_or_else(stray);
         }
         let (stride, is_same_type) = match self.element_class(class) {
             Some(element) => (size, self.primitive_of(element) == ty && !big_endian),
@@ -219,10 +205,6 @@ pub fn size_of_primitive(primitive: Primitive) -> u64 {
 /// Each byte's position, and how far it is shifted in the value.
 fn byte_shifts(ty: Primitive, big_endian: bool) -> impl Iterator<Item = (usize, Value)> {
     let size = size_of_primitive(ty) as usize;
-    (0..size).map(move |at| {
-        (
-            at,
-            (8 * if big_endian { size - 1 - at } else { at } as i32).into(),
-        )
-    })
+    let weight = move |at| if big_endian { size - 1 - at } else { at };
+    (0..size).map(move |at| (at, (8 * weight(at) as i32).into()))
 }

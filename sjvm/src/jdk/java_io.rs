@@ -3,13 +3,20 @@
 use program::Method;
 
 use super::{Table, nothing, outside_world};
-use crate::{Ref, Run, Stop, Value, Vm};
+use crate::{Run, Stop, Value, Vm};
 
 pub const JAVA_HOME: &str = "/jdk";
 const PRINT_STREAM: &str = "java/io/PrintStream";
 const FILE: &str = "java/io/File";
 /// The field of a `FileInputStream` that holds the stream in memory which stands in for it.
 const STAND_IN: &str = "closeLock";
+
+/// Making an object of these, or calling a static method, ends the path.
+const DOORS: &str = "java/io/FileOutputStream java/io/RandomAccessFile java/util/zip/ZipFile \
+    java/net/Socket java/net/ServerSocket java/net/DatagramSocket java/net/NetworkInterface \
+    java/net/http/HttpClient java/nio/channels/FileChannel java/nio/channels/AsynchronousFileChannel \
+    java/nio/channels/spi/SelectorProvider java/nio/channels/spi/AsynchronousChannelProvider \
+    java/lang/management/ManagementFactory java/util/prefs/Preferences java/sql/DriverManager";
 
 pub fn register(table: &mut Table) {
     (table.class(PRINT_STREAM))
@@ -57,30 +64,10 @@ pub fn register(table: &mut Table) {
         "getByName getAllByName getLocalHost getLoopbackAddress anyLocalAddress getHostFromNameService isReachable",
         outside_world,
     );
-    for class in ["java/net/Inet4Address", "java/net/Inet6Address"] {
-        table.class(class).add("init()V", nothing);
-    }
-    for class in [
-        "java/io/FileOutputStream",
-        "java/io/RandomAccessFile",
-        "java/util/zip/ZipFile",
-        "java/net/Socket",
-        "java/net/ServerSocket",
-        "java/net/DatagramSocket",
-        "java/net/NetworkInterface",
-        "java/net/http/HttpClient",
-        "java/nio/channels/FileChannel",
-        "java/nio/channels/AsynchronousFileChannel",
-        "java/nio/channels/spi/SelectorProvider",
-        "java/nio/channels/spi/AsynchronousChannelProvider",
-        "java/lang/management/ManagementFactory",
-        "java/util/prefs/Preferences",
-        "java/sql/DriverManager",
-    ] {
-        (table.class(class))
-            .add("<clinit>", nothing)
-            .others(|method| (method.is_constructor() || is_api(method)).then_some(outside_world));
-    }
+    (table.class("java/net/Inet4Address java/net/Inet6Address")).add("init()V", nothing);
+    (table.class(DOORS))
+        .add("<clinit>", nothing)
+        .others(|method| (method.is_constructor() || is_api(method)).then_some(outside_world));
 }
 
 pub fn working_folder(vm: &Vm) -> &'static str {
@@ -92,14 +79,13 @@ fn is_api(method: &Method) -> bool {
 }
 
 /// A stream like `System.out`, with nothing beneath it.
-pub fn silent_stream(vm: &mut Vm) -> Run<Ref> {
-    vm.bare_object(PRINT_STREAM)
+pub fn silent_stream(vm: &mut Vm) -> Run<Value> {
+    vm.object_with(PRINT_STREAM, &[])
 }
 
 fn if_silent(vm: &mut Vm, args: &[Value]) -> Run<()> {
-    let stream = vm.non_null(args[0])?;
     // Every constructor sets this lock, and `close` leaves it alone.
-    match vm.field(stream, "closeLock")?.as_object() {
+    match vm.field_of(args[0], "closeLock")?.as_object() {
         Some(_) => Err(Stop::Decline),
         None => Ok(()),
     }
@@ -142,15 +128,11 @@ fn open(vm: &mut Vm, args: &[Value]) -> Run<Value> {
 }
 
 fn forward(vm: &mut Vm, args: &[Value]) -> Run<Value> {
-    let (stream, method) = (vm.non_null(args[0])?, vm.running());
-    let Some(stand_in) = vm.field(stream, STAND_IN)?.as_object() else {
+    let Some(stand_in) = vm.field_of(args[0], STAND_IN)?.as_object() else {
         return Err(crate::Reason::OutsideWorld.stop("java.lang.System.in"));
     };
-    let target =
-        vm.program
-            .find_method(vm.heap.class_of(stand_in), &method.name, &method.descriptor);
-    vm.call(
-        target.ok_or(Stop::Decline)?,
-        &[&[stand_in.into()], &args[1..]].concat(),
-    )
+    let (class, method) = (vm.heap.class_of(stand_in), vm.running());
+    let target = (vm.program).find_method(class, &method.name, &method.descriptor);
+    let arguments = [&[stand_in.into()], &args[1..]].concat();
+    vm.call(target.ok_or(Stop::Decline)?, &arguments)
 }

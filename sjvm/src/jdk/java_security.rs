@@ -42,10 +42,8 @@ pub fn register(table: &mut Table) {
             let mut random =
                 fastrand::Rng::with_seed(vm.draw() ^ u64::from(vm.settings.world) << 48);
             for at in 0..length {
-                vm.heap.set(
-                    bytes.element(at),
-                    Value::from(i32::from(random.i8(..))).unstable(),
-                );
+                let byte = Value::from(i32::from(random.i8(..)));
+                vm.heap.set(bytes.element(at), byte.unstable());
             }
             Ok(Value::VOID)
         });
@@ -56,14 +54,10 @@ pub fn register(table: &mut Table) {
             "getInstance(Ljava/lang/String;)Ljava/security/MessageDigest;",
             digest,
         );
-    for class in ["java/security/Security", "sun/security/jca/Providers"] {
-        table.class(class).add("<clinit>", |_, _| {
-            Err(crate::Reason::Unsupported.stop("security providers"))
-        });
-    }
-    table
-        .class("sun/security/util/Debug")
-        .add("<clinit>", nothing);
+    (table.class("java/security/Security sun/security/jca/Providers")).add("<clinit>", |_, _| {
+        Err(crate::Reason::Unsupported.stop("security providers"))
+    });
+    (table.class("sun/security/util/Debug")).add("<clinit>", nothing);
 }
 
 fn run_action(vm: &mut Vm, args: &[Value]) -> Run<Reply> {
@@ -83,8 +77,7 @@ fn run_action(vm: &mut Vm, args: &[Value]) -> Run<Reply> {
 }
 
 pub fn is_checked(vm: &Vm, exception: crate::Ref) -> bool {
-    let extends = |name| vm.program.extends(vm.heap.class_of(exception), name);
-    !extends("java/lang/RuntimeException") && !extends("java/lang/Error")
+    !vm.is_a(exception, "java/lang/RuntimeException") && !vm.is_a(exception, "java/lang/Error")
 }
 
 fn digest(vm: &mut Vm, args: &[Value]) -> Run<Value> {
@@ -95,13 +88,9 @@ fn digest(vm: &mut Vm, args: &[Value]) -> Run<Value> {
         return Err(vm.raise_with("java/security/NoSuchAlgorithmException", &message));
     };
     let engine = super::once::instantiate(vm, &format!("sun/security/provider/{class}"))?;
-    let is_old = vm.program.jdk().major() < 15;
-    let delegate = vm.bare_object(if is_old {
-        "java/security/MessageDigest$Delegate"
-    } else {
-        "java/security/MessageDigest$Delegate$CloneableDelegate"
-    })?;
-    vm.set_field(delegate, "digestSpi", engine)?;
-    vm.set_field(delegate, "algorithm", args[0])?;
-    Ok(delegate.into())
+    let delegate = match vm.program.jdk().major() {
+        ..15 => "java/security/MessageDigest$Delegate",
+        _ => "java/security/MessageDigest$Delegate$CloneableDelegate",
+    };
+    vm.object_with(delegate, &[("digestSpi", engine), ("algorithm", args[0])])
 }

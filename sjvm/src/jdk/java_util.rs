@@ -1,7 +1,5 @@
 //! `java.util`, `java.text` and `java.time`: locale data, services and randomness.
 
-use program::MethodRef;
-
 use super::java_lang::loader::resource;
 use super::once::{once, warm};
 use super::{Table, nothing, threads};
@@ -55,10 +53,8 @@ pub fn register(table: &mut Table) {
     (table.class("java/util/ServiceLoader"))
         .add("<init>", |vm, args| {
             let loader = vm.non_null(args[0])?;
-            let class = args[1..]
-                .iter()
-                .rev()
-                .find(|it| it.as_object().is_some_and(|it| vm.mirrored(it).is_some()));
+            let is_class = |it: &&Value| it.as_object().is_some_and(|it| vm.mirrored(it).is_some());
+            let class = args[1..].iter().rfind(is_class);
             let service = vm.non_null(class.copied().unwrap_or(Value::NULL))?;
             vm.set_field(loader, "service", service)
                 .map(|()| Value::VOID)
@@ -103,16 +99,9 @@ pub fn register(table: &mut Table) {
         let zones = vm.get_static(ZONE_RULES, "ZONES")?;
         let id = vm.non_null(args[0])?;
         let is_plain = vm.string_chars(id)?.iter().all(|it| it.is_concrete());
-        if is_plain
-            && vm
-                .invoke(
-                    "java/util/Map",
-                    "containsKey(Ljava/lang/Object;)Z",
-                    &[zones, args[0]],
-                )?
-                .bits
-                != 0
-        {
+        let contains = "containsKey(Ljava/lang/Object;)Z";
+        let exists = |vm: &mut Vm| vm.invoke("java/util/Map", contains, &[zones, args[0]]);
+        if is_plain && exists(vm)?.bits != 0 {
             return warm(vm, args);
         }
         Err(Stop::Decline)
@@ -128,8 +117,8 @@ pub fn register(table: &mut Table) {
 
 /// The providers that the JDK's modules and the class path declare, all made at once.
 fn providers(vm: &mut Vm, args: &[Value]) -> Run<Reply> {
-    let loader = vm.non_null(args[0])?;
-    let service = vm.class_argument(vm.field(loader, "service")?)?;
+    let service = vm.field_of(args[0], "service")?;
+    let service = vm.class_argument(service)?;
     let list = vm.invoke(LIST, "<init>()V", &[])?;
     add_providers(vm, list, vm.program.service_providers(service).into_iter())
 }
@@ -147,8 +136,7 @@ fn add_providers(vm: &mut Vm, list: Value, mut names: std::vec::IntoIter<String>
         let provider = once(vm, "instance", &name);
         return add(vm, provider);
     }
-    let constructor = MethodRef::new(&name, "<init>", "()V");
-    vm.invoke_then(vm.program.resolve_method(&constructor)?, &[], add)
+    vm.invoke_then(vm.program.method_named(&name, "<init>", "()V")?, &[], add)
 }
 
 /// Reads a bundle of properties without asking for its URL.
@@ -169,37 +157,31 @@ fn properties_bundle(vm: &mut Vm, name: Value, format: Value) -> Run<Value> {
 }
 
 /// Feeds one byte, or a part of an array whose bounds the caller has checked, to a checksum.
-fn checksum(vm: &mut Vm, args: &[Value], add: fn(u32, u8) -> u32) -> Run<Value> {
+fn checksum(vm: &mut Vm, args: &[Value], add: fn(u32, &[u8]) -> u32) -> Run<Value> {
     let bytes = match args[1..] {
         [array, start, count] => {
             let (array, start, count) = (vm.non_null(array)?, vm.pin(start), vm.pin(count));
-            let part = vm
-                .heap
-                .contents(array)
-                .iter()
-                .skip(start as usize)
-                .take(count as usize);
-            part.copied().collect()
+            let rest = vm.heap.contents(array).iter().skip(start as usize);
+            rest.take(count as usize).copied().collect()
         }
         _ => args[1..].to_vec(),
     };
     vm.charge(bytes.len())?;
     let start = vm.pin(args[0]) as u32;
-    Ok((bytes
-        .into_iter()
-        .fold(start, |sum, byte| add(sum, vm.pin(byte) as u8)) as i32)
-        .into())
+    let bytes: Vec<u8> = bytes.into_iter().map(|it| vm.pin(it) as u8).collect();
+    Ok((add(start, &bytes) as i32).into())
 }
 
-fn crc32(sum: u32, byte: u8) -> u32 {
-    const POLYNOMIAL: u32 = 0xEDB8_8320;
-    !(0..8).fold(!sum ^ u32::from(byte), |bits, _| {
-        (bits >> 1) ^ (POLYNOMIAL * (bits & 1))
-    })
+fn crc32(sum: u32, bytes: &[u8]) -> u32 {
+    let mut hasher = crc32fast::Hasher::new_with_initial(sum);
+    hasher.update(bytes);
+    hasher.finalize()
 }
 
-fn adler32(sum: u32, byte: u8) -> u32 {
+fn adler32(sum: u32, bytes: &[u8]) -> u32 {
     const MODULUS: u32 = 65_521;
-    let low = ((sum & 0xFFFF) + u32::from(byte)) % MODULUS;
-    (((sum >> 16) + low) % MODULUS) << 16 | low
+    bytes.iter().fold(sum, |sum, &byte| {
+        let low = ((sum & 0xFFFF) + u32::from(byte)) % MODULUS;
+        (((sum >> 16) + low) % MODULUS) << 16 | low
+    })
 }

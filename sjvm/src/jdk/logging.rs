@@ -1,11 +1,13 @@
 //! Logging goes nowhere, and reads no configuration.
 
-use program::Method;
+use program::{Method, is_listed};
 
+use super::platform::varies;
 use super::{Table, nothing, outside_world};
 use crate::{Run, Value, Vm};
 
 const LOGGER: &str = "java/util/logging/Logger";
+const CONSOLE_LOGGER: &str = "jdk/internal/logger/SimpleConsoleLogger";
 const MARKERS: &str = "org/slf4j/MarkerFactory";
 
 pub fn register(table: &mut Table) {
@@ -13,29 +15,16 @@ pub fn register(table: &mut Table) {
         .add("getLogger getAnonymousLogger", new_logger)
         .add("getGlobal", |vm, _| vm.get_static(LOGGER, "global"))
         .add("checkPermission ensureManagerInitialized", nothing)
-        .notice(
-            "isLoggable getLevel getHandlers getParent",
-            super::platform::varies,
-        )
+        .notice("isLoggable getLevel getHandlers getParent", varies)
         .others(|method| is_output(method).then_some(nothing));
-    table
-        .class("java/util/logging/Level$KnownLevel")
-        .add("registerWithClassLoader", nothing);
-    table
-        .class("java/util/logging/LogManager")
-        .add("<clinit>", outside_world);
-    table
-        .class("java/lang/System")
-        .add("getLogger", |vm, args| {
-            let constructor = "<init>(Ljava/lang/String;Z)V";
-            vm.invoke(
-                "jdk/internal/logger/SimpleConsoleLogger",
-                constructor,
-                &[args[0], false.into()],
-            )
-        });
-    (table.class("jdk/internal/logger/SimpleConsoleLogger"))
-        .notice("isLoggable", super::platform::varies)
+    (table.class("java/util/logging/Level$KnownLevel")).add("registerWithClassLoader", nothing);
+    (table.class("java/util/logging/LogManager")).add("<clinit>", outside_world);
+    (table.class("java/lang/System")).add("getLogger", |vm, args| {
+        let constructor = "<init>(Ljava/lang/String;Z)V";
+        vm.invoke(CONSOLE_LOGGER, constructor, &[args[0], false.into()])
+    });
+    (table.class(CONSOLE_LOGGER))
+        .notice("isLoggable", varies)
         .others(|method| is_output(method).then_some(nothing));
     (table.class("org/slf4j/LoggerFactory"))
         .add("<clinit>", nothing)
@@ -69,11 +58,9 @@ fn configured(_: &mut Vm, _: &[Value]) -> Run<Value> {
 }
 
 fn is_output(method: &Method) -> bool {
-    let names = [
-        "log", "logp", "logrb", "severe", "warning", "info", "config", "fine", "finer", "finest",
-        "entering", "exiting", "throwing",
-    ];
-    names.contains(&method.name.as_str())
+    let names =
+        "log logp logrb severe warning info config fine finer finest entering exiting throwing";
+    is_listed(names, &method.name)
 }
 
 fn new_logger(vm: &mut Vm, args: &[Value]) -> Run<Value> {

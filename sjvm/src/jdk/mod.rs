@@ -18,7 +18,7 @@ mod wording;
 use std::sync::LazyLock;
 
 use program::analysis::sides::describe;
-use program::{Class, Method, Origin, Program, STRING};
+use program::{Class, Method, Origin, Program, STRING, is_listed, starts_with_any};
 use rustc_hash::FxHashMap;
 
 use crate::machine::native::{CallingNative, Native, NativeLibrary, Natives, Notice};
@@ -39,7 +39,6 @@ pub const LIBRARY: NativeLibrary = NativeLibrary {
 
 #[derive(Default)]
 struct Table {
-    /// Natives by class, then by name, or by name and descriptor where overloads differ.
     classes: FxHashMap<&'static str, Methods>,
     /// What [`once::once`] can make.
     recipes: FxHashMap<&'static str, once::Recipe>,
@@ -47,48 +46,62 @@ struct Table {
 
 #[derive(Default)]
 struct Methods {
-    notices: FxHashMap<&'static str, Notice>,
-    always: FxHashMap<&'static str, Native>,
-    calling: FxHashMap<&'static str, CallingNative>,
-    symbolic: FxHashMap<&'static str, Native>,
+    /// By name, or by name and descriptor where overloads differ.
+    named: FxHashMap<&'static str, Natives>,
     others: Option<fn(&Method) -> Option<Native>>,
 }
 
+/// Fills in the table for some classes. Here, several classes or methods are separated by spaces.
+struct Rows<'t> {
+    table: &'t mut Table,
+    classes: &'static str,
+}
+
 impl Table {
-    fn class(&mut self, name: &'static str) -> &mut Methods {
-        self.classes.entry(name).or_default()
+    fn class(&mut self, classes: &'static str) -> Rows<'_> {
+        Rows {
+            table: self,
+            classes,
+        }
     }
 }
 
-impl Methods {
-    /// Adds a native for one method or for several, which are separated by spaces.
+impl Rows<'_> {
+    fn each_class(&mut self, change: impl Fn(&mut Methods)) -> &mut Self {
+        for class in self.classes.split_whitespace() {
+            change(self.table.classes.entry(class).or_default());
+        }
+        self
+    }
+
+    fn each_method(&mut self, methods: &'static str, change: impl Fn(&mut Natives)) -> &mut Self {
+        self.each_class(|class| {
+            (methods.split_whitespace()).for_each(|it| change(class.named.entry(it).or_default()));
+        })
+    }
+
     fn add(&mut self, methods: &'static str, native: Native) -> &mut Self {
-        (self.always).extend(methods.split_whitespace().map(|method| (method, native)));
-        self
+        self.each_method(methods, |it| it.always = Some(native))
     }
 
-    /// The same for a native that may end in a call.
+    /// Adds a native that may end in a call.
     fn calling(&mut self, methods: &'static str, native: CallingNative) -> &mut Self {
-        (self.calling).extend(methods.split_whitespace().map(|method| (method, native)));
-        self
+        self.each_method(methods, |it| it.calling = Some(native))
     }
 
-    /// Has calls of several methods noticed, which then go on as they would.
+    /// Has calls noticed, which then go on as they would.
     fn notice(&mut self, methods: &'static str, notice: Notice) -> &mut Self {
-        (self.notices).extend(methods.split_whitespace().map(|method| (method, notice)));
-        self
+        self.each_method(methods, |it| it.notice = Some(notice))
     }
 
     /// Picks natives for the methods that have no entry of their own.
     fn others(&mut self, pick: fn(&Method) -> Option<Native>) -> &mut Self {
-        self.others = Some(pick);
-        self
+        self.each_class(|it| it.others = Some(pick))
     }
 
     /// Adds a native that runs only on a path with symbolic inputs.
     fn symbolic(&mut self, methods: &'static str, native: Native) -> &mut Self {
-        (self.symbolic).extend(methods.split_whitespace().map(|method| (method, native)));
-        self
+        self.each_method(methods, |it| it.symbolic = Some(native))
     }
 }
 
@@ -124,64 +137,44 @@ fn find(class: &Class, method: &Method) -> Natives {
     }
     if class.origin == Origin::Jdk
         && method.flags.is_native()
-        && ["registerNatives", "initIDs", "initNative"].contains(&method.name.as_str())
+        && is_listed("registerNatives initIDs initNative", &method.name)
     {
         return only(nothing);
     }
-    if class.name.starts_with("sun/nio/cs/")
-        && ["initb2c", "initc2b"].contains(&method.name.as_str())
-    {
+    if class.name.starts_with("sun/nio/cs/") && is_listed("initb2c initc2b", &method.name) {
         return only(once::warm);
     }
     let Some(methods) = TABLE.classes.get(class.name.as_str()) else {
         return Natives::default();
     };
     let signature = format!("{}{}", method.name, method.descriptor);
-    let names = [signature.as_str(), method.name.as_str()];
+    let [exact, any] = [&signature, &method.name]
+        .map(|it| methods.named.get(it.as_str()).copied().unwrap_or_default());
     Natives {
         quick: None,
-        notice: look_up(&methods.notices, names),
-        symbolic: look_up(&methods.symbolic, names),
-        always: look_up(&methods.always, names).or_else(|| methods.others?(method)),
-        calling: look_up(&methods.calling, names),
+        notice: exact.notice.or(any.notice),
+        symbolic: exact.symbolic.or(any.symbolic),
+        always: (exact.always.or(any.always)).or_else(|| methods.others?(method)),
+        calling: exact.calling.or(any.calling),
     }
 }
 
-fn look_up<T: Copy>(entries: &FxHashMap<&str, T>, names: [&str; 2]) -> Option<T> {
-    names.iter().find_map(|name| entries.get(name)).copied()
-}
-
 /// The natives of these packages all talk to the operating system.
-const SYSTEM_PACKAGES: [&str; 12] = [
-    "java/io/",
-    "java/net/",
-    "java/nio/",
-    "java/awt/",
-    "java/lang/Process",
-    "java/util/prefs/",
-    "sun/nio/",
-    "sun/net/",
-    "sun/awt/",
-    "sun/java2d/",
-    "sun/management/",
-    "jdk/net/",
-];
+const SYSTEM_PACKAGES: &str = "java/io/ java/net/ java/nio/ java/awt/ java/lang/Process \
+    java/util/prefs/ sun/nio/ sun/net/ sun/awt/ sun/java2d/ sun/management/ jdk/net/";
 
 /// Why a path ends at a native method that has no implementation.
 fn missing(program: &Program, method: &Method) -> Stop {
-    let class = &program.class(method.class).name;
-    let is_system = SYSTEM_PACKAGES.iter().any(|it| class.starts_with(it));
-    let reason = if is_system {
-        Reason::OutsideWorld
-    } else {
-        Reason::MissingNative
+    let reason = match starts_with_any(SYSTEM_PACKAGES, &program.class(method.class).name) {
+        true => Reason::OutsideWorld,
+        false => Reason::MissingNative,
     };
     reason.stop(describe(program, method))
 }
 
 /// Stands in for the JDK's boot sequence.
 pub fn boot(vm: &mut Vm) -> Run<()> {
-    vm.set_static(STRING, "COMPACT_STRINGS", false)
+    vm.set_static(STRING, "COMPACT_STRINGS", false.into())
 }
 
 /// Does nothing, and returns zero, `false` or null.

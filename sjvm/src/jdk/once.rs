@@ -4,7 +4,7 @@
 //! piece of work becomes the initialiser of a class that we make up, and a search moves it beneath
 //! its choice points like any other. The class's name says what to do, so any machine can run it.
 
-use program::{Class, ClassDraft, ClassId, Flags, Kind, MethodDraft, MethodRef, OBJECT, Origin};
+use program::{Class, ClassDraft, ClassId, Flags, Kind, MethodDraft, OBJECT, Origin};
 
 use super::{TABLE, Table};
 use crate::{Reason, Ref, Run, Stop, Value, Vm};
@@ -15,7 +15,7 @@ const PREFIX: &str = "suitesmith;";
 pub type Recipe = fn(&mut Vm, &str) -> Run<Value>;
 
 const LOCALE: &str = "java/util/Locale";
-const SEPARATOR: char = '\0';
+const SEPARATOR: &str = "\0";
 
 pub fn register(table: &mut Table) {
     table.recipes.insert("instance", instantiate);
@@ -34,9 +34,7 @@ pub fn once(vm: &mut Vm, recipe: &str, key: &str) -> Run<Value> {
         let mut draft = ClassDraft::new(name.clone(), object, Vec::new());
         draft.add_field("result".into(), format!("L{OBJECT};"));
         draft.fields[0].flags = Flags(Flags::STATIC);
-        draft
-            .methods
-            .push(MethodDraft::new("<clinit>", "()V", None));
+        draft.methods = vec![MethodDraft::new("<clinit>", "()V", None)];
         draft.methods[0].flags.0 |= Flags::STATIC;
         draft
     });
@@ -67,8 +65,7 @@ pub fn subclass(vm: &Vm, superclass: &str, name: &str, fields: &[&str]) -> Run<C
 }
 
 pub fn instantiate(vm: &mut Vm, class: &str) -> Run<Value> {
-    let constructor = MethodRef::new(class, "<init>", "()V");
-    vm.invoke_method(vm.program.resolve_method(&constructor)?, &[])
+    vm.invoke_method(vm.program.method_named(class, "<init>", "()V")?, &[])
 }
 
 /// Makes the running call once in an initialiser, so that it finds the JDK's caches full. A new
@@ -76,22 +73,13 @@ pub fn instantiate(vm: &mut Vm, class: &str) -> Run<Value> {
 pub fn warm(vm: &mut Vm, args: &[Value]) -> Run<Value> {
     let method = vm.running();
     if vm.initialising == 0 {
-        let mut key = [
-            &vm.program.class(method.class).name,
-            &method.name,
-            &method.descriptor,
-        ]
-        .map(String::as_str)
-        .join("\0");
-        for (&value, &kind) in args
-            .iter()
-            .zip(&method.arguments)
-            .skip(usize::from(!method.flags.is_static()))
-        {
-            key.push(SEPARATOR);
-            key += &encode(vm, value, kind).ok_or(Stop::Decline)?;
+        let class = &vm.program.class(method.class).name;
+        let mut key = Vec::from([class, &method.name, &method.descriptor].map(String::clone));
+        let arguments = args.iter().zip(&method.arguments);
+        for (&value, &kind) in arguments.skip(usize::from(!method.flags.is_static())) {
+            key.push(encode(vm, value, kind).ok_or(Stop::Decline)?);
         }
-        once(vm, "call", &key)?;
+        once(vm, "call", &key.join(SEPARATOR))?;
     }
     Err(Stop::Decline)
 }
@@ -105,12 +93,10 @@ fn encode(vm: &mut Vm, value: Value, kind: Kind) -> Option<String> {
     if let Some(class) = vm.mirrored(object) {
         return Some(format!("C{}", vm.program.class(class).name));
     }
-    let class = vm.program.class(vm.heap.class_of(object));
+    let class = vm.class_of(object);
     if class.flags.is_enum() {
-        let name = vm
-            .invoke("java/lang/Enum", "name()Ljava/lang/String;", &[value])
-            .ok()?
-            .as_object()?;
+        let name = vm.invoke("java/lang/Enum", "name()Ljava/lang/String;", &[value]);
+        let name = name.ok()?.as_object()?;
         return Some(format!("E{}.{}", class.name, plain_text(vm, name)?));
     }
     if class.name != LOCALE {
@@ -128,17 +114,13 @@ fn plain_text(vm: &mut Vm, string: Ref) -> Option<String> {
     vm.is_string(string).then_some(())?;
     let chars = vm.string_chars(string).ok()?;
     let is_plain = |char: &Value| char.is_concrete() && (0x20..0x7F).contains(&char.as_int());
-    chars
-        .iter()
-        .map(|char| is_plain(char).then_some(char::from(char.bits as u8)))
-        .collect()
+    let text = chars.iter().map(|it| char::from(it.bits as u8));
+    chars.iter().all(is_plain).then(|| text.collect())
 }
 
 fn repeat_call(vm: &mut Vm, key: &str) -> Run<Value> {
     let parts: Vec<&str> = key.split(SEPARATOR).collect();
-    let method = vm
-        .program
-        .resolve_method(&MethodRef::new(parts[0], parts[1], parts[2]))?;
+    let method = vm.program.method_named(parts[0], parts[1], parts[2])?;
     let mut arguments = Vec::new();
     if !vm.program.method(method).flags.is_static() {
         arguments.push(instantiate(vm, parts[0])?);
@@ -154,11 +136,8 @@ fn repeat_call(vm: &mut Vm, key: &str) -> Run<Value> {
             ("S", text) => vm.literal(text)?.into(),
             (_, tag) => {
                 let tag = vm.literal(tag)?.into();
-                vm.invoke(
-                    LOCALE,
-                    "forLanguageTag(Ljava/lang/String;)Ljava/util/Locale;",
-                    &[tag],
-                )?
+                let for_tag = "forLanguageTag(Ljava/lang/String;)Ljava/util/Locale;";
+                vm.invoke(LOCALE, for_tag, &[tag])?
             }
         });
     }

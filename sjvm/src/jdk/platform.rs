@@ -1,6 +1,6 @@
 //! The JDK's answers that differ between platforms, and between its own releases.
 
-use program::{Field, OBJECT, Program};
+use program::{Field, OBJECT, Program, starts_with_any};
 
 use super::Table;
 use super::java_lang::class::this;
@@ -11,7 +11,7 @@ const LOCALE: &str = "java/util/Locale";
 
 /// All that these methods give is unstable.
 #[rustfmt::skip]
-const VARYING: [(&str, &str); 24] = [
+const VARYING: [(&str, &str); 20] = [
     ("java/lang/Runtime", "version"),
     ("java/lang/Package", "getPackages"),
     ("java/lang/Thread", "activeCount enumerate getAllStackTraces"),
@@ -25,20 +25,17 @@ const VARYING: [(&str, &str); 24] = [
         getInstance(Ljava/util/Locale;)Ljava/util/Currency;"),
     ("java/util/TimeZone", "getAvailableIDs availableIDs \
         getDisplayName(ZILjava/util/Locale;)Ljava/lang/String;"),
-    ("java/util/Calendar", "getAvailableLocales"),
     ("java/time/ZoneId", "getAvailableZoneIds getDisplayName"),
     ("java/time/format/DateTimeFormatterBuilder", "getLocalizedDateTimePattern"),
     ("java/time/format/DateTimeFormatterBuilder$LocalizedPrinterParser", "formatter"),
     ("java/time/format/DateTimeFormatterBuilder$ZoneTextPrinterParser", "getDisplayName getTree"),
     ("java/time/format/DateTimeFormatterBuilder$DayPeriodPrinterParser", "format parse"),
-    ("java/time/format/DecimalStyle", "getAvailableLocales"),
     ("java/text/DateFormat", "get getAvailableLocales"),
     ("java/text/SimpleDateFormat", "<init>()V"),
     ("java/text/DateFormatSymbols", "getAvailableLocales getZoneStrings getZoneStringsWrapper"),
-    ("java/text/DecimalFormatSymbols", "getAvailableLocales"),
     ("java/text/NumberFormat", "getAvailableLocales getCompactNumberInstance"),
-    ("java/text/Collator", "getAvailableLocales"),
-    ("java/text/BreakIterator", "getAvailableLocales"),
+    ("java/util/Calendar java/time/format/DecimalStyle java/text/DecimalFormatSymbols \
+        java/text/Collator java/text/BreakIterator", "getAvailableLocales"),
 ];
 
 /// These read the data of a locale that they are given. Only the basics of English are settled.
@@ -89,16 +86,12 @@ pub fn register(table: &mut Table) {
             shows_structure(vm, args, usize::MAX)
         })
         .notice("forName0", looks_for_class);
-    for (class, methods) in [
-        ("java/lang/Double", "toString(D)Ljava/lang/String;"),
-        ("java/lang/Float", "toString(F)Ljava/lang/String;"),
-        (
-            "java/lang/AbstractStringBuilder",
-            "append(D)Ljava/lang/AbstractStringBuilder; append(F)Ljava/lang/AbstractStringBuilder;",
-        ),
-    ] {
-        table.class(class).notice(methods, prints_digits);
-    }
+    (table.class("java/lang/Double")).notice("toString(D)Ljava/lang/String;", prints_digits);
+    (table.class("java/lang/Float")).notice("toString(F)Ljava/lang/String;", prints_digits);
+    (table.class("java/lang/AbstractStringBuilder")).notice(
+        "append(D)Ljava/lang/AbstractStringBuilder; append(F)Ljava/lang/AbstractStringBuilder;",
+        prints_digits,
+    );
 }
 
 /// Whether a static field holds a separator of the platform.
@@ -113,14 +106,14 @@ pub fn varies(vm: &mut Vm, _: &[Value]) -> Run<()> {
     Ok(())
 }
 
-fn varies_if(vm: &mut Vm, condition: bool) -> Run<()> {
+pub fn varies_if(vm: &mut Vm, condition: bool) -> Run<()> {
     if condition { varies(vm, &[]) } else { Ok(()) }
 }
 
 /// Whether the JDK called the running method. A test does so through Rust code.
 pub fn is_called_by_jdk(vm: &Vm) -> bool {
-    let caller = vm.thread.pcs().nth(1).and_then(|pc| vm.linked.place(pc));
-    caller.is_some_and(|(caller, _)| vm.is_jdk(caller.method.class))
+    let caller = (vm.thread.pcs().nth(1)).and_then(|pc| vm.linked.method_at(pc));
+    caller.is_some_and(|it| vm.is_jdk(it.class))
 }
 
 fn varies_unless_internal(vm: &mut Vm, _: &[Value]) -> Run<()> {
@@ -179,9 +172,7 @@ fn shows_structure(vm: &mut Vm, args: &[Value], depth: usize) -> Run<()> {
 fn looks_for_class(vm: &mut Vm, args: &[Value]) -> Run<()> {
     const OLDEST_RELEASE: u16 = 8;
     let name = peek(vm, args[0])?.replace('.', "/");
-    let is_jdk_name = ["java/", "jdk/", "sun/", "com/sun/"]
-        .iter()
-        .any(|it| name.starts_with(it));
+    let is_jdk_name = starts_with_any("java/ jdk/ sun/ com/sun/", &name);
     let is_everywhere = || {
         vm.program.load(&name).is_ok_and(|class| {
             let class = vm.program.class(class);
@@ -198,10 +189,8 @@ fn looks_for_class(vm: &mut Vm, args: &[Value]) -> Run<()> {
 fn prints_digits(vm: &mut Vm, args: &[Value]) -> Run<()> {
     let bits = args[args.len() - 1].bits;
     let digits = |text: String| {
-        text.bytes()
-            .take_while(|&it| it != b'e')
-            .filter(u8::is_ascii_digit)
-            .count() as u32
+        let mantissa = text.bytes().take_while(|&it| it != b'e');
+        mantissa.filter(u8::is_ascii_digit).count() as u32
     };
     let is_disputed = if vm.running().descriptor.starts_with("(F") {
         let number = f32::from_bits(bits as u32).abs();

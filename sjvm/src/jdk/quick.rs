@@ -3,9 +3,10 @@
 //! Each handles the common case on concrete operands. Otherwise it changes nothing and returns
 //! `None`, and the call goes on to the method's natives and bytecode.
 
-use std::cmp::Ordering;
+use smallvec::SmallVec;
 
 use crate::machine::native::{Quick, QuickCall};
+use crate::machine::strings::bytes_of;
 use crate::{Ref, Value};
 
 pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Quick> {
@@ -57,10 +58,8 @@ fn object(value: Value) -> Option<Ref> {
 
 fn char_at(bytes: &[Value], index: usize) -> Option<u16> {
     let pair = bytes.get(2 * index..2 * index + 2)?;
-    Some(u16::from_le_bytes([
-        plain(pair[0])? as u8,
-        plain(pair[1])? as u8,
-    ]))
+    let (low, high) = (plain(pair[0])?, plain(pair[1])?);
+    Some(u16::from_le_bytes([low as u8, high as u8]))
 }
 
 impl QuickCall<'_> {
@@ -93,7 +92,7 @@ impl QuickCall<'_> {
     }
 
     fn put(&mut self, address: usize, unit: u16) {
-        let [low, high] = unit.to_le_bytes().map(|byte| i32::from(byte as i8).into());
+        let [low, high] = bytes_of(unit);
         self.heap.set(address, low);
         self.heap.set(address + 1, high);
     }
@@ -104,10 +103,8 @@ impl QuickCall<'_> {
         let builder = object(self.args[0])?;
         let [value, count] =
             [self.known.builder_value, self.known.builder_count].map(|it| builder.field(it));
-        let (bytes, length) = (
-            self.heap.get(value),
-            usize::try_from(plain(self.heap.get(count))? as i32).ok()?,
-        );
+        let bytes = self.heap.get(value);
+        let length = usize::try_from(plain(self.heap.get(count))? as i32).ok()?;
         (2 * (length + chars) <= self.contents(bytes)?.len()).then_some(())?;
         self.heap.set(count, ((length + chars) as i32).into());
         self.slots = 2 * chars;
@@ -125,12 +122,10 @@ impl QuickCall<'_> {
 
 fn hash_code(call: &mut QuickCall) -> Option<Value> {
     let bytes = call.string(0)?;
-    let hash = (0..bytes.len() / 2).try_fold(0_i32, |hash, at| {
-        Some(
-            hash.wrapping_mul(31)
-                .wrapping_add(char_at(bytes, at)?.into()),
-        )
-    })?;
+    let mut hash = 0_i32;
+    for at in 0..bytes.len() / 2 {
+        hash = (hash.wrapping_mul(31)).wrapping_add(char_at(bytes, at)?.into());
+    }
     call.slots = bytes.len();
     Some(hash.into())
 }
@@ -147,24 +142,21 @@ fn mismatch(a: &[Value], b: &[Value]) -> Option<usize> {
 
 fn equals(call: &mut QuickCall) -> Option<Value> {
     let (a, b) = (call.string(0)?, call.string(1)?);
-    let (length, same) = (
-        a.len(),
-        if a.len() == b.len() {
-            Some(mismatch(a, b)?)
-        } else {
-            None
-        },
-    );
-    call.slots = same.unwrap_or(0);
-    Some((same == Some(length)).into())
+    if a.len() != b.len() {
+        return Some(false.into());
+    }
+    let (length, same) = (a.len(), mismatch(a, b)?);
+    call.slots = same;
+    Some((same == length).into())
 }
 
 fn compare_to(call: &mut QuickCall) -> Option<Value> {
     let (a, b) = (call.string(0)?, call.string(1)?);
     let at = mismatch(a, b)?;
-    let difference = match at.cmp(&a.len().min(b.len())) {
-        Ordering::Less => i32::from(char_at(a, at / 2)?) - i32::from(char_at(b, at / 2)?),
-        _ => (a.len() as i32 - b.len() as i32) / 2,
+    let difference = if at < a.len().min(b.len()) {
+        i32::from(char_at(a, at / 2)?) - i32::from(char_at(b, at / 2)?)
+    } else {
+        (a.len() as i32 - b.len() as i32) / 2
     };
     call.slots = at;
     Some(difference.into())
@@ -173,24 +165,17 @@ fn compare_to(call: &mut QuickCall) -> Option<Value> {
 fn put_char(call: &mut QuickCall) -> Option<Value> {
     let index = call.index(1)?;
     call.array(0)?.get(2 * index + 1)?;
-    call.put(
-        call.args[0].as_object()?.element(2 * index),
-        call.plain(2)? as u16,
-    );
+    let address = call.args[0].as_object()?.element(2 * index);
+    call.put(address, call.plain(2)? as u16);
     Some(Value::VOID)
 }
 
 fn get_chars(call: &mut QuickCall) -> Option<Value> {
-    let (bytes, start, end, to) = (
-        call.array(0)?,
-        call.index(1)?,
-        call.index(2)?,
-        call.index(4)?,
-    );
+    let bytes = call.array(0)?;
+    let (start, end, to) = (call.index(1)?, call.index(2)?, call.index(4)?);
     call.array(3)?.get(to..to + end.checked_sub(start)?)?;
-    let units: Vec<u16> = (start..end)
-        .map(|at| char_at(bytes, at))
-        .collect::<Option<_>>()?;
+    let units = (start..end).map(|at| char_at(bytes, at));
+    let units: Vec<u16> = units.collect::<Option<_>>()?;
     let target = call.args[3].as_object()?;
     for (at, &unit) in units.iter().enumerate() {
         call.heap.set(target.element(to + at), unit.into());
@@ -200,15 +185,10 @@ fn get_chars(call: &mut QuickCall) -> Option<Value> {
 }
 
 fn put_chars(call: &mut QuickCall) -> Option<Value> {
-    let (to, chars) = (
-        call.index(1)?,
-        call.array(2)?.get(call.index(3)?..call.index(4)?)?,
-    );
+    let to = call.index(1)?;
+    let chars = call.array(2)?.get(call.index(3)?..call.index(4)?)?;
     call.array(0)?.get(2 * to..2 * (to + chars.len()))?;
-    let units: Vec<u64> = chars
-        .iter()
-        .map(|&char| plain(char))
-        .collect::<Option<_>>()?;
+    let units: Vec<u64> = chars.iter().map(|&it| plain(it)).collect::<Option<_>>()?;
     let target = call.args[0].as_object()?;
     for (at, &unit) in units.iter().enumerate() {
         call.put(target.element(2 * (to + at)), unit as u16);
@@ -226,11 +206,7 @@ fn append_string(call: &mut QuickCall) -> Option<Value> {
 
 fn append_number(call: &mut QuickCall) -> Option<Value> {
     let digits = (call.plain(1)? as i64).to_string();
-    call.append(
-        &digits
-            .encode_utf16()
-            .collect::<smallvec::SmallVec<[u16; 20]>>(),
-    )
+    call.append(&SmallVec::<[u16; 20]>::from_iter(digits.encode_utf16()))
 }
 
 fn array_copy(call: &mut QuickCall) -> Option<Value> {
@@ -259,23 +235,15 @@ fn fill(call: &mut QuickCall) -> Option<Value> {
 /// `out += in[..len] * k`, on big-endian words, ending `offset` words from the end of `out`.
 fn multiply_add(call: &mut QuickCall) -> Option<Value> {
     let (out, factor) = (call.array(0)?, u64::from(call.plain(4)? as u32));
-    let (words, end) = (
-        call.array(1)?.get(..call.index(3)?)?,
-        out.len().checked_sub(call.index(2)?)?,
-    );
+    let words = call.array(1)?.get(..call.index(3)?)?;
+    let end = out.len().checked_sub(call.index(2)?)?;
     let start = end.checked_sub(words.len())?;
-    let mut carry = 0;
-    let sums = words
-        .iter()
-        .zip(&out[start..end])
-        .rev()
-        .map(|(&word, &old)| {
-            let sum =
-                u64::from(plain(word)? as u32) * factor + u64::from(plain(old)? as u32) + carry;
-            carry = sum >> 32;
-            Some(sum as i32)
-        });
-    let sums: smallvec::SmallVec<[i32; 64]> = sums.collect::<Option<_>>()?;
+    let (mut sums, mut carry) = (SmallVec::<[i32; 64]>::new(), 0);
+    for (&word, &old) in words.iter().zip(&out[start..end]).rev() {
+        let sum = u64::from(plain(word)? as u32) * factor + u64::from(plain(old)? as u32) + carry;
+        carry = sum >> 32;
+        sums.push(sum as i32);
+    }
     let out = call.args[0].as_object()?;
     for (at, &sum) in (start..end).rev().zip(&sums) {
         call.heap.set(out.element(at), sum.into());

@@ -5,7 +5,7 @@
 
 use super::Table;
 use super::java_lang::system::is_asked_by_own_code;
-use super::platform::is_called_by_jdk;
+use super::platform::{is_called_by_jdk, varies_if};
 use crate::{Run, Value, Vm};
 
 pub fn register(table: &mut Table) {
@@ -34,14 +34,11 @@ pub fn register(table: &mut Table) {
         Ok(())
     });
     // The collector may have cleared it.
-    (table.class("java/lang/ref/Reference")).notice("get", consults_unless_internal);
-    (table.class("java/lang/ref/SoftReference")).notice("get", consults_unless_internal);
+    (table.class("java/lang/ref/Reference java/lang/ref/SoftReference"))
+        .notice("get", consults_unless_internal);
     (table.class("java/util/HashMap")).notice("keysToArray valuesToArray", |vm, args| {
-        let map = vm.non_null(args[0])?;
-        if vm.field(map, "modCount")?.is_unstable() {
-            vm.decide_unstably();
-        }
-        Ok(())
+        let changes = vm.field_of(args[0], "modCount")?;
+        varies_if(vm, changes.is_unstable())
     });
 }
 
@@ -53,10 +50,7 @@ fn consults(vm: &mut Vm, _: &[Value]) -> Run<()> {
 /// Own code that asks outright may test for a value that no replay has.
 fn asks_for_default(vm: &mut Vm, _: &[Value]) -> Run<()> {
     vm.consult_surroundings();
-    if !is_called_by_jdk(vm) && is_asked_by_own_code(vm) {
-        vm.decide_unstably();
-    }
-    Ok(())
+    varies_if(vm, !is_called_by_jdk(vm) && is_asked_by_own_code(vm))
 }
 
 fn consults_unless_internal(vm: &mut Vm, _: &[Value]) -> Run<()> {
@@ -76,20 +70,17 @@ impl Vm<'_> {
         }
         let is_hashing = |name: &str| name.to_ascii_lowercase().contains("hash");
         let map = self.thread.frames.iter().rev().find_map(|frame| {
-            let method = self.linked.place(frame.pc as usize)?.0.method;
+            let method = self.linked.method_at(frame.pc as usize)?;
             let is_map = self.is_jdk(method.class)
                 && !method.flags.is_static()
                 && self.program.extends(method.class, "java/util/Map");
-            (!is_hashing(&method.name)).then(|| {
-                self.thread.registers[frame.base as usize]
-                    .as_object()
-                    .filter(|_| is_map)
-            })
+            let receiver = self.thread.registers[frame.base as usize].as_object();
+            (!is_hashing(&method.name)).then_some(receiver.filter(|_| is_map))
         });
         let Some(map) = map.flatten() else {
             return self.decide_unstably();
         };
-        let is_ordered = (self.program).extends(self.heap.class_of(map), "java/util/LinkedHashMap");
+        let is_ordered = self.is_a(map, "java/util/LinkedHashMap");
         if let Ok(count) = self.field(map, "modCount")
             && !is_ordered
         {

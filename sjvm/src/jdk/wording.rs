@@ -31,10 +31,7 @@ fn with_message(vm: &mut Vm, args: &[Value]) -> Run<Value> {
 
 fn is_made_by_jdk(vm: &Vm) -> bool {
     let program = vm.program;
-    let mut callers = vm
-        .thread
-        .pcs()
-        .map(|pc| Some(vm.linked.place(pc)?.0.method));
+    let mut callers = vm.thread.pcs().map(|pc| vm.linked.method_at(pc));
     let maker = callers.find(|method| {
         !method.is_some_and(|it| it.is_constructor() && program.extends(it.class, THROWABLE))
     });

@@ -30,21 +30,18 @@ impl Vm<'_> {
         Ok(array)
     }
 
+    pub(crate) fn filled_array(&mut self, class: ClassId, elements: &[Value]) -> Run<Value> {
+        let length = (elements.len() as i32).into();
+        Ok(self.array_of(class, elements, length)?.into())
+    }
+
     pub(crate) fn object_array(&mut self, element: &str, elements: &[Value]) -> Run<Value> {
-        let class = self.program.array_of(self.program.load(element)?);
-        Ok(self
-            .array_of(class, elements, (elements.len() as i32).into())?
-            .into())
+        self.filled_array(self.program.array_of(self.program.load(element)?), elements)
     }
 
     pub(crate) fn byte_array(&mut self, bytes: &[u8]) -> Run<Value> {
-        let bytes: Vec<Value> = bytes
-            .iter()
-            .map(|&byte| i32::from(byte as i8).into())
-            .collect();
-        Ok(self
-            .array_of(self.known.byte_array, &bytes, (bytes.len() as i32).into())?
-            .into())
+        let bytes: Vec<Value> = bytes.iter().map(|&it| i32::from(it as i8).into()).collect();
+        self.filled_array(self.known.byte_array, &bytes)
     }
 
     /// The elements of an array, which is pinned to its length. Throws on null.
@@ -120,11 +117,7 @@ impl Vm<'_> {
         let reasons = self.settings.symbolic_index == SymbolicIndex::Reason
             && length.bits as usize <= max_length
             && self.is_symbolic(&[index])
-            && !self
-                .heap
-                .contents(array)
-                .iter()
-                .any(|element| element.is_unstable());
+            && !Value::any_unstable(self.heap.contents(array));
         if reasons && !length.is_concrete() {
             // A longer array would have elements that this run knows nothing about.
             let known = self.relation(Relation::Lt, Sort::Int, index, length.as_int().into());
@@ -141,15 +134,11 @@ impl Vm<'_> {
     ) -> Run<Value> {
         let array = self.checked_array(array, index)?;
         let found = self.heap.get(array.element(index.bits as usize));
-        if let Some(sort) = element
-            .map(Primitive::sort)
-            .filter(|_| index.term().is_some())
+        if let Some(sort) = element.map(Primitive::sort)
+            && index.term().is_some()
         {
-            let contents = self.heap.contents(array);
-            let is_table = contents
-                .iter()
-                .take(MAX_TABLE)
-                .all(|value| value.is_concrete());
+            let mut contents = self.heap.contents(array).iter().take(MAX_TABLE);
+            let is_table = contents.all(|value| value.is_concrete());
             if self.reasons_about(array, index, if is_table { MAX_TABLE } else { MAX_CASES }) {
                 let contents = self.heap.contents(array).to_vec();
                 return Ok(self.select(sort, &contents, index));
@@ -195,12 +184,8 @@ impl Vm<'_> {
             Some(sort) if !value.is_unstable() && self.reasons_about(array, index, MAX_CASES) => {
                 for at in 0..self.heap.length(array).as_int() {
                     let old = self.heap.get(array.element(at as usize));
-                    let bits = if at == index.as_int() {
-                        value.bits
-                    } else {
-                        old.bits
-                    };
-                    let updated = self.derive(bits, &[index], |vm| {
+                    let now = if at == index.as_int() { value } else { old };
+                    let updated = self.derive(now.bits, &[index], |vm| {
                         let is_here = vm.relation(Relation::Eq, Sort::Int, index, at.into());
                         let (new, old) = (vm.term(sort, value), vm.term(sort, old));
                         vm.terms.ite(is_here, new, old)

@@ -3,10 +3,11 @@
 use program::{CallKind, ClassId, Kind, Method, MethodId, MethodRef, Reg};
 use smallvec::SmallVec;
 
+use super::link::LinkedMethod;
 use super::native::{Continuation, Reply};
 use super::op::Op;
 use super::thread::{HOST, REGISTERS};
-use crate::{Ending, Reason, Ref, Run, Stop, ThrowSite, Value, Vm};
+use crate::{Reason, Ref, Run, Stop, ThrowSite, Value, Vm};
 
 impl<'p> Vm<'p> {
     /// Runs exactly this method, after initialising its class if it is static. `arguments` has one
@@ -29,9 +30,7 @@ impl<'p> Vm<'p> {
             return Ok(method);
         }
         let (name, descriptor) = signature.split_at(signature.find('(').unwrap_or(0));
-        let method = self
-            .program
-            .resolve_method(&MethodRef::new(class, name, descriptor))?;
+        let method = self.program.method_named(class, name, descriptor)?;
         self.linked.named.insert((class, signature), method);
         Ok(method)
     }
@@ -88,9 +87,8 @@ impl<'p> Vm<'p> {
             let object = self.new_object(declared.class)?.into();
             let mut with_receiver = SmallVec::<[Value; 8]>::from_slice(arguments);
             with_receiver.insert(0, object);
-            return self
-                .begin_call(method, &with_receiver)
-                .map(|()| Some(object));
+            self.begin_call(method, &with_receiver)?;
+            return Ok(Some(object));
         } else if !declared.flags.is_static() {
             method = self.selected(method, arguments[0])?;
         }
@@ -129,8 +127,7 @@ impl<'p> Vm<'p> {
         let ran = self.run();
         if let Err(Stop::End(_)) = ran {
             if self.events.ended_in.is_empty() {
-                let places = self.thread.pcs().filter_map(|pc| self.linked.place(pc));
-                let watched = places.filter(|(it, _)| it.watched.is_some());
+                let watched = self.places().filter(|(it, _)| it.watched.is_some());
                 let named = watched.map(|(it, insn)| (it.method.id, insn));
                 self.events.ended_in = named.take(MAX_PLACES).collect();
             }
@@ -149,12 +146,13 @@ impl<'p> Vm<'p> {
         }
     }
 
+    pub(super) fn places(&self) -> impl Iterator<Item = (&LinkedMethod<'p>, u32)> {
+        self.thread.pcs().filter_map(|pc| self.linked.place(pc))
+    }
+
     /// The running method and its callers, each with the index of its current instruction.
     pub fn stack(&self) -> impl Iterator<Item = (&'p Method, u32)> {
-        self.thread
-            .pcs()
-            .filter_map(|pc| self.linked.place(pc))
-            .map(|(it, insn)| (it.method, insn))
+        self.places().map(|(it, insn)| (it.method, insn))
     }
 
     /// The nearest Java method beneath the running one.
@@ -164,8 +162,7 @@ impl<'p> Vm<'p> {
 
     /// The method whose native is running.
     pub(crate) fn running(&self) -> &'p Method {
-        let place = self.linked.place(self.thread.pc);
-        place.expect("natives belong to methods").0.method
+        (self.linked.method_at(self.thread.pc)).expect("natives belong to methods")
     }
 
     /// Runs until control is back with Rust code that waits on Rust's own stack.
@@ -277,15 +274,10 @@ impl<'p> Vm<'p> {
         if self.events.spoiled.is_none() {
             self.events.cycle = self.cycle();
         }
-        self.events.spoiled = Some(Ending {
-            reason: Reason::StackLimit,
-            detail: String::new(),
-        });
+        self.events.spoiled = Some(Reason::StackLimit.ending(""));
         // There is no room to run a constructor, and the error needs none.
         let class = self.program.load("java/lang/StackOverflowError")?;
-        Err(Stop::Throw(
-            self.allocate(class, self.program.class(class).layout.len())?,
-        ))
+        Err(Stop::Throw(self.allocate_instance(class)?))
     }
 
     pub(super) fn leave(&mut self, result: Option<Value>) {
@@ -329,9 +321,7 @@ impl<'p> Vm<'p> {
                     is_called_by_host,
                 });
             }
-            let voided = linked
-                .watched
-                .and_then(|watched| watched.voided_by_throw.get(&insn));
+            let voided = linked.watched.and_then(|it| it.voided_by_throw.get(&insn));
             for &outcome in voided.into_iter().flatten() {
                 self.coverage.void(outcome);
             }

@@ -6,7 +6,7 @@
 
 use program::ClassId;
 
-use crate::{Ending, Limits, Reason, Ref, Run, Stop, Value, Vm};
+use crate::{Ending, Reason, Ref, Run, Stop, Value, Vm};
 
 /// Initialisers fill tables and caches, so they get limits of their own. The JDK's names of the time
 /// zones alone take 55 million steps and 4.5 million slots.
@@ -65,31 +65,21 @@ impl Vm<'_> {
             None => {}
         }
         self.events.initialised.push(class);
-        let limits = Limits {
-            steps: self.fuel,
-            heap_slots: self.heap.ceiling.saturating_sub(self.heap.size()),
-            ..self.settings.limits
-        };
-        self.grant(Limits {
-            steps: self.initialiser_allowance,
-            heap_slots: HEAP_SLOTS,
-            ..limits
-        });
+        let steps = self.fuel;
+        let heap_slots = self.heap.ceiling.saturating_sub(self.heap.size());
+        self.grant(self.initialiser_allowance, HEAP_SLOTS);
         self.initialising += 1;
         let result = self.run_initialiser(class);
         self.initialising -= 1;
         self.events.initialiser_steps += self.initialiser_allowance - self.fuel;
-        self.grant(limits);
+        self.grant(steps, heap_slots);
         result
     }
 
     /// Which error a test would see depends on whether another test met the class first.
     fn spoil_by(&mut self, class: ClassId) {
-        let detail = self.program.class(class).java_name();
-        self.events.spoiled = Some(Ending {
-            reason: Reason::FailedInitialiser,
-            detail,
-        });
+        let name = self.program.class(class).java_name();
+        self.events.spoiled = Some(Reason::FailedInitialiser.ending(name));
     }
 
     fn run_initialiser(&mut self, class: ClassId) -> Run<Ref> {
@@ -109,10 +99,7 @@ impl Vm<'_> {
         self.statics.revoke(class.0);
         self.failed.insert(class, Failure::Threw);
         self.spoil_by(class);
-        if self
-            .program
-            .extends(self.heap.class_of(exception), "java/lang/Error")
-        {
+        if self.is_a(exception, "java/lang/Error") {
             return Err(Stop::Throw(exception));
         }
         Err(self.raise_from("java/lang/ExceptionInInitializerError", exception))
@@ -121,10 +108,7 @@ impl Vm<'_> {
     fn fill_statics(&mut self, class: ClassId, statics: Ref) -> Run<()> {
         let program = self.program;
         let loaded = program.class(class);
-        for field in program
-            .fields_of(class)
-            .filter(|field| field.flags.is_static())
-        {
+        for field in program.fields_of(class).filter(|it| it.flags.is_static()) {
             if let Some(constant) = &field.constant {
                 let value: Value = self.constant(constant)?;
                 self.heap.set(statics.field(field.offset), value);

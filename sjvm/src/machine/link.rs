@@ -1,5 +1,7 @@
 //! One machine's copy of the methods that it has run, as ops.
 
+use std::iter::chain;
+
 use program::{ClassId, Code, Comparison, Insn, Method, MethodId, Operand, Reg, Switch};
 use rustc_hash::FxHashMap;
 
@@ -77,6 +79,11 @@ impl<'p> Linked<'p> {
         Some((self.methods.get(method as usize)?, insn))
     }
 
+    #[inline]
+    pub fn method_at(&self, pc: usize) -> Option<&'p Method> {
+        Some(self.place(pc)?.0.method)
+    }
+
     /// The code and the instruction index of an op, unless it belongs to the host or is a native.
     pub fn code_at(&self, pc: usize) -> Option<(&'p Code, u32)> {
         let is_native = matches!(self.ops[pc], Op::Native | Op::Intrinsic);
@@ -96,18 +103,14 @@ impl<'p> Linked<'p> {
         watched: Option<&WatchedMethod>,
         notes_premises: bool,
     ) -> Vec<u32> {
-        let mark = |at: u32| watched.and_then(|watched| watched.marks.get(&at).copied());
         let probe = |at: u32, moment| {
             let probes = watched.map(|it| &it.probes).filter(|it| !it.is_empty())?;
-            probes
-                .contains_key(&(at, moment))
-                .then_some(Op::Probe(moment))
+            (probes.contains_key(&(at, moment))).then_some(Op::Probe(moment))
         };
-        let probes = |at| {
-            [Moment::Before, Moment::After]
-                .into_iter()
-                .filter_map(|it| probe(at, it))
-                .count() as u32
+        let before = |at: u32| {
+            let mark = watched.and_then(|it| it.marks.get(&at));
+            let mark = mark.map(|&outcome| Op::Mark { outcome });
+            chain(mark, probe(at, Moment::Before))
         };
         if is_synchronized {
             self.push(Op::Lock, 0);
@@ -115,50 +118,38 @@ impl<'p> Linked<'p> {
         if let Some(op) = probe(0, Moment::Entry) {
             self.push(op, 0);
         }
-        let starts: Vec<u32> = (0..code.insns.len() as u32)
-            .scan(self.ops.len() as u32, |next, at| {
-                Some(std::mem::replace(
-                    next,
-                    *next + 1 + u32::from(mark(at).is_some()) + probes(at),
-                ))
-            })
-            .collect();
+        let (mut starts, mut next) = (Vec::with_capacity(code.insns.len()), self.ops.len());
+        for at in 0..code.insns.len() as u32 {
+            starts.push(next as u32);
+            next += 1 + before(at).chain(probe(at, Moment::After)).count();
+        }
         let place = |target: u32| starts[target as usize];
         for (at, insn) in (0..).zip(&code.insns) {
-            if let Some(outcome) = mark(at) {
-                self.push(Op::Mark { outcome }, at);
-            }
-            if let Some(op) = probe(at, Moment::Before) {
-                self.push(op, at);
-            }
+            before(at).for_each(|op| self.push(op, at));
             let first_outcome = watched.and_then(|watched| watched.branches.get(&at).copied());
             let op = match (insn, first_outcome) {
                 _ if notes_premises && insn.compares_objects() => Op::Slow,
                 (Insn::Return { .. }, _) if is_synchronized => Op::Slow,
                 (&Insn::If { test, a, b, target }, Some(first_outcome)) => {
-                    let target = place(target);
+                    let branch = self.branches.len() as u32;
                     self.branches.push(WatchedBranch {
                         test,
                         a,
                         b,
-                        target,
+                        target: place(target),
                         first_outcome,
                     });
-                    Op::Watched {
-                        branch: self.branches.len() as u32 - 1,
-                    }
+                    Op::Watched { branch }
                 }
                 (Insn::Switch { key, table }, _) => {
+                    let switch = self.switches.len() as u32;
                     let targets = table.targets.iter().map(|&target| place(target)).collect();
                     self.switches.push(LinkedSwitch {
                         table,
                         targets,
                         first_outcome,
                     });
-                    Op::Switch {
-                        key: *key,
-                        switch: self.switches.len() as u32 - 1,
-                    }
+                    Op::Switch { key: *key, switch }
                 }
                 _ => Op::of(insn, self.ops.len() as u32, place),
             };

@@ -19,7 +19,7 @@ pub mod objects;
 pub mod op;
 mod step;
 pub mod stop;
-mod strings;
+pub mod strings;
 pub mod symbolic;
 pub mod thread;
 pub mod trail;

@@ -17,20 +17,11 @@ impl<'p> Vm<'p> {
     /// Makes a mutant part of the code until [`Self::remove_mutant`].
     pub fn plant_mutant(&mut self, mutant: &'p Mutant) -> Run<()> {
         let entry = self.entry(mutant.method)? as usize;
-        let ops = &self.linked.ops;
-        let is_its_op = |&pc: &usize| {
-            self.linked
-                .place(pc)
-                .is_some_and(|(it, insn)| it.method.id == mutant.method && insn == mutant.insn)
-        };
-        let first = self
-            .linked
-            .place(entry)
-            .map_or(entry, |(it, _)| it.starts[mutant.insn as usize] as usize);
-        let pc = (first..ops.len())
-            .take_while(is_its_op)
-            .find(|&pc| !matches!(ops[pc], Op::Mark { .. } | Op::Probe(_)))
-            .unwrap_or(first);
+        let (linked, _) = (self.linked.place(entry)).expect("an entry belongs to its method");
+        let mut pc = linked.starts[mutant.insn as usize] as usize;
+        while matches!(self.linked.ops[pc], Op::Mark { .. } | Op::Probe(_)) {
+            pc += 1;
+        }
         let displaced = std::mem::replace(&mut self.linked.ops[pc], Op::Slow);
         self.planted = Some(Planted {
             mutant,
@@ -57,24 +48,14 @@ impl<'p> Vm<'p> {
     /// The instruction to run in place of the one at `pc`.
     #[inline]
     pub(super) fn mutated(&mut self, original: &'p Insn) -> Run<&'p Insn> {
-        let Some(planted) = self
-            .planted
-            .as_mut()
-            .filter(|planted| planted.pc == self.thread.pc)
-        else {
+        let Some(planted) = self.planted.as_mut().filter(|it| it.pc == self.thread.pc) else {
             return Ok(original);
         };
         planted.has_run = true;
         let mutant = planted.mutant;
-        if let (
-            Some(result),
-            &Insn::Return {
-                value: Some(register),
-            },
-        ) = (&mutant.result, original)
-        {
+        if let (Some(result), &Insn::Return { value: Some(value) }) = (&mutant.result, original) {
             let result = self.constant(result)?;
-            self.set(register, result);
+            self.set(value, result);
         }
         Ok(&mutant.replacement)
     }

@@ -1,6 +1,8 @@
 //! Making objects and exceptions, and reaching their fields from Rust.
 
-use program::{ClassId, Constant, LinkError, MethodId, OBJECT, Program, STRING, box_name};
+use program::{
+    Class, ClassId, Constant, LinkError, MethodId, OBJECT, PRIMITIVES, Program, STRING, box_name,
+};
 use solver::Primitive;
 
 use crate::{Reason, Ref, Run, Stop, Value, Vm};
@@ -24,18 +26,16 @@ impl Known {
     pub fn find(program: &Program) -> Result<Self, LinkError> {
         let string = program.load(STRING)?;
         let builder = program.load("java/lang/AbstractStringBuilder")?;
-        let offset = |class, name: &str| match program.find_field(class, name) {
-            Some(field) => Ok(program.field(field).offset),
-            None => Err(LinkError::NoSuchMember(format!(
-                "{}.{name}",
-                program.class(class).java_name()
-            ))),
+        let offset = |class, name: &str| {
+            let field = program
+                .find_field(class, name)
+                .map(|it| program.field(it).offset);
+            let class = program.class(class).java_name();
+            field.ok_or_else(|| LinkError::NoSuchMember(format!("{class}.{name}")))
         };
         let [byte_array, char_array, int_array] = ["[B", "[C", "[I"].map(|name| program.load(name));
         let (byte_array, object_array) = (byte_array?, program.array_of(program.load(OBJECT)?));
-        let boxes = program::PRIMITIVES
-            .iter()
-            .map(|row| program.load(box_name(row.0)));
+        let boxes = PRIMITIVES.iter().map(|row| program.load(box_name(row.0)));
         Ok(Self {
             object_array,
             byte_array,
@@ -118,10 +118,13 @@ const BOX_VALUE: u32 = 1;
 
 impl<'p> Vm<'p> {
     pub fn allocate(&mut self, class: ClassId, length: usize) -> Run<Ref> {
-        let object = u32::try_from(length)
-            .ok()
-            .and_then(|it| self.heap.allocate(class, it));
+        let object = (u32::try_from(length).ok()).and_then(|it| self.heap.allocate(class, it));
         object.ok_or_else(|| Reason::HeapLimit.stop(""))
+    }
+
+    /// Zeroed fields, whether or not the class is initialised.
+    pub(crate) fn allocate_instance(&mut self, class: ClassId) -> Run<Ref> {
+        self.allocate(class, self.program.class(class).layout.len())
     }
 
     /// An instance on which no constructor has run.
@@ -159,12 +162,18 @@ impl<'p> Vm<'p> {
         self.program.is_subtype(self.heap.class_of(object), class)
     }
 
+    /// Like [`Self::is_instance`], for a class that need not be loaded.
+    pub(crate) fn is_a(&self, object: Ref, class: &str) -> bool {
+        self.program.extends(self.heap.class_of(object), class)
+    }
+
+    pub(crate) fn class_of(&self, object: Ref) -> &'p Class {
+        self.program.class(self.heap.class_of(object))
+    }
+
     /// Throws unless the reference is null or an instance of the class.
     pub(crate) fn cast(&mut self, value: Value, class: ClassId) -> Run<()> {
-        if value
-            .as_object()
-            .is_some_and(|object| !self.is_instance(object, class))
-        {
+        if (value.as_object()).is_some_and(|it| !self.is_instance(it, class)) {
             return Err(self.raise_vaguely("java/lang/ClassCastException"));
         }
         Ok(())
@@ -220,14 +229,18 @@ impl<'p> Vm<'p> {
         self.new_object(self.program.load(class)?)
     }
 
-    pub(crate) fn set_static(
-        &mut self,
-        class: &str,
-        name: &str,
-        value: impl Into<Value>,
-    ) -> Run<()> {
+    /// The same, with some fields set.
+    pub(crate) fn object_with(&mut self, class: &str, fields: &[(&str, Value)]) -> Run<Value> {
+        let object = self.bare_object(class)?;
+        for &(name, value) in fields {
+            self.set_field(object, name, value)?;
+        }
+        Ok(object.into())
+    }
+
+    pub(crate) fn set_static(&mut self, class: &str, name: &str, value: Value) -> Run<()> {
         let address = self.static_address(class, name)?;
-        self.heap.set(address, value.into());
+        self.heap.set(address, value);
         Ok(())
     }
 
@@ -268,6 +281,12 @@ impl<'p> Vm<'p> {
         Ok(())
     }
 
+    /// A field of the object that a reference points to. Throws on null.
+    pub(crate) fn field_of(&mut self, reference: Value, name: &str) -> Run<Value> {
+        let object = self.non_null(reference)?;
+        self.field(object, name)
+    }
+
     /// The address of a static field, whose class is initialised if need be.
     pub(super) fn static_address(&mut self, class: &str, name: &str) -> Run<usize> {
         let (class, offset) = self.offset_of(self.program.load(class)?, name)?;
@@ -291,10 +310,8 @@ impl<'p> Vm<'p> {
     pub fn unboxed(&self, object: Ref) -> Option<(Primitive, Value)> {
         let class = self.heap.class_of(object);
         let position = self.known.boxes.iter().position(|&known| known == class)?;
-        Some((
-            program::PRIMITIVES[position].0,
-            self.heap.get(object.field(BOX_VALUE)),
-        ))
+        let value = self.heap.get(object.field(BOX_VALUE));
+        Some((PRIMITIVES[position].0, value))
     }
 
     /// The `Class` object of a class. A slot after its fields names the class.
@@ -338,11 +355,8 @@ impl<'p> Vm<'p> {
         if let Some(class) = self.mirrored(object) {
             return Some(self.program.class(class).fingerprint);
         }
-        let class = self.program.class(self.heap.class_of(object));
-        let ordinal = class
-            .flags
-            .is_enum()
-            .then(|| self.field(object, "ordinal").ok())??;
+        let class = Some(self.class_of(object)).filter(|it| it.flags.is_enum())?;
+        let ordinal = self.field(object, "ordinal").ok()?;
         Some(!class.fingerprint ^ ordinal.bits)
     }
 

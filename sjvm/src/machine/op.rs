@@ -89,14 +89,10 @@ impl Op {
     /// The op for an instruction at `pc` that names no class. `place` finds a jump's target.
     pub fn of(insn: &Insn, pc: u32, place: impl Fn(u32) -> u32) -> Self {
         match *insn {
-            Insn::Move {
-                dst,
-                src: Operand::Reg(src),
-            } => Self::Move { dst, src },
-            Insn::Move {
-                dst,
-                src: Operand::Const(bits),
-            } => Self::Const { dst, bits },
+            Insn::Move { dst, src } => match src {
+                Operand::Reg(src) => Self::Move { dst, src },
+                Operand::Const(bits) => Self::Const { dst, bits },
+            },
             Insn::Unary { op, sort, dst, a } => Self::unary(op, sort, dst, a),
             Insn::Binary {
                 op,

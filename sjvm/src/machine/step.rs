@@ -39,10 +39,8 @@ impl<'p> Vm<'p> {
     }
 
     pub(super) fn jump(&mut self, target: u32) -> Run<()> {
-        let start = self
-            .linked
-            .place(self.thread.pc)
-            .and_then(|(it, _)| it.starts.get(target as usize));
+        let place = self.linked.place(self.thread.pc);
+        let start = place.and_then(|(it, _)| it.starts.get(target as usize));
         self.thread.pc =
             *start.ok_or_else(|| Reason::Unsupported.stop("a bad return address"))? as usize;
         Ok(())
@@ -50,15 +48,10 @@ impl<'p> Vm<'p> {
 
     /// Runs the instruction at `pc`. If it throws, `pc` stays there.
     pub(super) fn step(&mut self) -> Run<()> {
-        let (linked, at) = self
-            .linked
-            .place(self.thread.pc)
-            .expect("the host has no instructions");
-        let (code, host) = (
-            linked.code.expect("natives have no instructions"),
-            linked.method.class,
-        );
-        let watched = linked.watched;
+        let place = self.linked.place(self.thread.pc);
+        let (linked, at) = place.expect("the host has no instructions");
+        let code = linked.code.expect("natives have no instructions");
+        let (host, watched) = (linked.method.class, linked.watched);
         let first_outcome = || watched.and_then(|it| it.branches.get(&at).copied());
         if self.settings.notes_premises {
             self.note_premise(&code.insns[at as usize], host)?;
@@ -255,7 +248,7 @@ impl<'p> Vm<'p> {
 
     fn load_constant(&mut self, dst: Reg, constant: &'p Constant) -> Run<()> {
         let value = self.constant(constant)?;
-        let number = match self.linked.ops[self.thread.pc] {
+        let constant = match self.linked.ops[self.thread.pc] {
             Op::Load { constant, .. } => constant,
             _ => {
                 self.linked.constants += 1;
@@ -263,11 +256,8 @@ impl<'p> Vm<'p> {
             }
         };
         if let Some(object) = value.as_object() {
-            self.quicken(Op::Load {
-                dst,
-                constant: number,
-            });
-            self.constants.insert(number, object);
+            self.quicken(Op::Load { dst, constant });
+            self.constants.insert(constant, object);
         }
         self.set(dst, value);
         Ok(())
@@ -290,9 +280,7 @@ impl<'p> Vm<'p> {
         let Some(object) = self.object(self.get(object)) else {
             return Ok(None);
         };
-        Ok(Some((
-            self.heap.class_of(object),
-            self.program.resolve_class(class)?,
-        )))
+        let class = self.program.resolve_class(class)?;
+        Ok(Some((self.heap.class_of(object), class)))
     }
 }

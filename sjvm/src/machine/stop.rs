@@ -39,11 +39,15 @@ pub enum Reason {
 }
 
 impl Reason {
-    pub fn stop(self, detail: impl Into<String>) -> Stop {
-        Stop::End(Box::new(Ending {
+    pub(crate) fn ending(self, detail: impl Into<String>) -> Ending {
+        Ending {
             reason: self,
             detail: detail.into(),
-        }))
+        }
+    }
+
+    pub fn stop(self, detail: impl Into<String>) -> Stop {
+        Stop::End(Box::new(self.ending(detail)))
     }
 
     pub fn describe(self) -> &'static str {

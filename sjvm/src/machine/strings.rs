@@ -9,6 +9,12 @@ use crate::{Ref, Run, Value, Vm};
 
 const UTF16: i32 = 1;
 
+/// A character as a string holds it, low byte first.
+#[inline]
+pub fn bytes_of(unit: u16) -> [Value; 2] {
+    unit.to_le_bytes().map(|byte| i32::from(byte as i8).into())
+}
+
 impl Vm<'_> {
     /// A string of the first `length` characters. If `length` has a term, the rest are spare: those
     /// that the string would have if it were longer. They lie in slots after its fields.
@@ -122,13 +128,11 @@ impl Vm<'_> {
         Ok(String::from_utf16_lossy(&self.string_units(string)?))
     }
 
-    /// Writes a character into an array of bytes, low byte first.
+    /// Writes a character into an array of bytes.
     #[inline]
     pub(crate) fn put_char(&mut self, bytes: Ref, index: usize, char: Value) {
         let [low, high] = if char.is_concrete() {
-            (char.bits as u16)
-                .to_le_bytes()
-                .map(|byte| i32::from(byte as i8).into())
+            bytes_of(char.bits as u16)
         } else {
             let char = self.unary(UnaryOp::Convert(Primitive::Char), Sort::Int, char);
             let shifted = self.binary(BinaryOp::Shr, Sort::Int, char, 8.into());

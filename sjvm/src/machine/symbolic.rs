@@ -29,9 +29,9 @@ pub struct Trace {
 #[derive(Clone, Copy)]
 pub struct TraceMark {
     path: usize,
-    forks: usize,
+    pub(crate) forks: usize,
     asides: usize,
-    is_cut: bool,
+    pub(crate) is_cut: bool,
 }
 
 /// Inputs that satisfy `path[..position]` and `condition` part from the path here.
@@ -83,27 +83,14 @@ impl Vm<'_> {
         Value::symbolic(witness, self.terms.variable(ty, witness))
     }
 
-    /// A new input that is the length of something.
-    #[cfg(test)]
-    pub fn length_input(&mut self, witness: usize, max: usize) -> Value {
-        let variable = self
-            .terms
-            .bounded_variable(0, max.max(witness) as i32, witness as u64);
-        Value::symbolic(witness as u64, variable)
-    }
-
     pub fn term(&mut self, sort: Sort, value: Value) -> TermId {
-        value
-            .term()
-            .unwrap_or_else(|| self.terms.constant(sort, value.bits))
+        (value.term()).unwrap_or_else(|| self.terms.constant(sort, value.bits))
     }
 
     /// Whether a result of these operands needs a term.
     #[inline]
     pub(crate) fn is_symbolic(&mut self, operands: &[Value]) -> bool {
-        if operands.iter().all(|value| value.is_concrete())
-            || operands.iter().any(|value| value.is_unstable())
-        {
+        if operands.iter().all(|value| value.is_concrete()) || Value::any_unstable(operands) {
             return false;
         }
         let is_full = self.trace.path.len() > MAX_CONDITIONS || self.terms.len() > MAX_TERMS;
@@ -121,12 +108,7 @@ impl Vm<'_> {
     ) -> Value {
         let concrete = Value::concrete(bits);
         if !self.is_symbolic(operands) {
-            let is_unstable = operands.iter().any(|value| value.is_unstable());
-            return if is_unstable {
-                concrete.unstable()
-            } else {
-                concrete
-            };
+            return concrete.unstable_if(Value::any_unstable(operands));
         }
         let term = term(self);
         if self.terms.as_constant(term).is_some() {
@@ -148,12 +130,18 @@ impl Vm<'_> {
     pub(crate) fn binary(&mut self, op: BinaryOp, sort: Sort, a: Value, b: Value) -> Value {
         let shifts = matches!(op, BinaryOp::Shl | BinaryOp::Shr | BinaryOp::Ushr);
         self.derive(op.apply(sort, a.bits, b.bits), &[a, b], |vm| {
-            let (a, b) = (
-                vm.term(sort, a),
-                vm.term(if shifts { Sort::Int } else { sort }, b),
-            );
+            let a = vm.term(sort, a);
+            let b = vm.term(if shifts { Sort::Int } else { sort }, b);
             vm.terms.binary(op, a, b)
         })
+    }
+
+    pub(crate) fn plus(&mut self, a: Value, b: Value) -> Value {
+        self.binary(BinaryOp::Add, Sort::Int, a, b)
+    }
+
+    pub(crate) fn minus(&mut self, a: Value, b: Value) -> Value {
+        self.binary(BinaryOp::Sub, Sort::Int, a, b)
     }
 
     pub(crate) fn relation(
@@ -169,7 +157,7 @@ impl Vm<'_> {
 
     /// Whether a decision on these operands goes into the path condition.
     pub(crate) fn is_decision(&mut self, operands: &[Value]) -> bool {
-        if operands.iter().any(|value| value.is_unstable()) {
+        if Value::any_unstable(operands) {
             self.decide_unstably();
         }
         self.is_symbolic(operands)
@@ -234,12 +222,8 @@ impl Vm<'_> {
     pub(crate) fn aside(&mut self, condition: TermId, outcome: OutcomeId) {
         self.trace.is_cut |= self.trace.asides.len() > MAX_TERMS;
         if self.terms.as_constant(condition) != Some(0) {
-            self.fork(
-                condition,
-                !u64::from(outcome.0),
-                ForkKind::Check,
-                Some(outcome),
-            );
+            let way = !u64::from(outcome.0);
+            self.fork(condition, way, ForkKind::Check, Some(outcome));
             self.trace.asides.extend(self.trace.forks.pop());
         }
     }
@@ -253,7 +237,7 @@ impl Vm<'_> {
     ) {
         let mut site = way;
         let mut in_library = None;
-        for (linked, insn) in self.thread.pcs().filter_map(|pc| self.linked.place(pc)) {
+        for (linked, insn) in self.places() {
             if in_library.is_none() || linked.is_on_class_path {
                 site = (site.rotate_left(23) ^ linked.method.fingerprint)
                     .wrapping_add(insn.into())

@@ -18,7 +18,13 @@ pub struct ChoicePoint {
     terms: TermsMark,
     trace: TraceMark,
     notes: usize,
-    tables: [usize; 7],
+    statics: usize,
+    failed: usize,
+    constants: usize,
+    interned: usize,
+    mirrors: usize,
+    identity_hashes: usize,
+    split_chars: usize,
 }
 
 impl Vm<'_> {
@@ -33,15 +39,13 @@ impl Vm<'_> {
             terms: self.terms.mark(),
             trace: self.trace.mark(),
             notes: self.notes.mark(),
-            tables: [
-                self.statics.len(),
-                self.failed.len(),
-                self.constants.len(),
-                self.interned.len(),
-                self.mirrors.len(),
-                self.identity_hashes.len(),
-                self.split_chars.len(),
-            ],
+            statics: self.statics.len(),
+            failed: self.failed.len(),
+            constants: self.constants.len(),
+            interned: self.interned.len(),
+            mirrors: self.mirrors.len(),
+            identity_hashes: self.identity_hashes.len(),
+            split_chars: self.split_chars.len(),
         }
     }
 
@@ -57,21 +61,12 @@ impl Vm<'_> {
         self.terms.rewind(to.terms);
         self.trace.rewind(to.trace);
         self.notes.rewind(to.notes);
-        let [
-            statics,
-            failed,
-            constants,
-            interned,
-            mirrors,
-            hashes,
-            split_chars,
-        ] = to.tables;
-        self.statics.truncate(statics);
-        self.failed.truncate(failed);
-        self.constants.truncate(constants);
-        self.interned.truncate(interned);
-        self.mirrors.truncate(mirrors);
-        self.identity_hashes.truncate(hashes);
-        self.split_chars.truncate(split_chars);
+        self.statics.truncate(to.statics);
+        self.failed.truncate(to.failed);
+        self.constants.truncate(to.constants);
+        self.interned.truncate(to.interned);
+        self.mirrors.truncate(to.mirrors);
+        self.identity_hashes.truncate(to.identity_hashes);
+        self.split_chars.truncate(to.split_chars);
     }
 }

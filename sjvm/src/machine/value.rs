@@ -53,6 +53,16 @@ impl Value {
     }
 
     #[inline]
+    pub(crate) fn unstable_if(self, is_unstable: bool) -> Self {
+        if is_unstable { self.unstable() } else { self }
+    }
+
+    #[inline]
+    pub(crate) fn any_unstable(values: &[Self]) -> bool {
+        values.iter().any(|it| it.is_unstable())
+    }
+
+    #[inline]
     pub fn is_concrete(self) -> bool {
         self.source == CONCRETE
     }
@@ -64,11 +74,7 @@ impl Value {
 
     #[inline]
     pub fn term(self) -> Option<TermId> {
-        if self.is_unstable() {
-            None
-        } else {
-            TermId::from_raw(self.source)
-        }
+        TermId::from_raw(self.source).filter(|_| !self.is_unstable())
     }
 
     #[inline]

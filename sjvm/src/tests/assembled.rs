@@ -6,16 +6,16 @@ use ristretto_classfile::{
 };
 
 use super::differential::compare;
-use crate::{Settings, Stop, Vm, WatchPlan};
+use super::with_vm;
+use crate::fixtures::open;
+use crate::{Settings, Stop};
 
 /// A folder with a class `Old`, whose method `run` is `code` with an `int` boxed at `box_at`.
 fn assemble(mut code: Vec<B>, box_at: usize) -> tempfile::TempDir {
     let mut pool = ConstantPool::default();
     let integer = pool.add_class("java/lang/Integer").unwrap();
-    let value_of = pool
-        .add_method_ref(integer, "valueOf", "(I)Ljava/lang/Integer;")
-        .unwrap();
-    code.insert(box_at, B::Invokestatic(value_of));
+    let value_of = pool.add_method_ref(integer, "valueOf", "(I)Ljava/lang/Integer;");
+    code.insert(box_at, B::Invokestatic(value_of.unwrap()));
     let method = Method {
         access_flags: MethodAccessFlags::PUBLIC | MethodAccessFlags::STATIC,
         name_index: pool.add_utf8("run").unwrap(),
@@ -54,36 +54,21 @@ fn subroutines_return_to_each_caller() {
         B::Astore_1, B::Iload_0, B::Iconst_3, B::Imul, B::Istore_0, B::Jsr(15), B::Ret(1),
         B::Astore_2, B::Iinc(0, 1), B::Ret(2),
     ];
-    let folder = assemble(code, 6);
-    compare(
-        &judge::Jdk::pinned().unwrap(),
-        &[folder.path().into()],
-        &["Old".into()],
-    );
+    let (jdk, folder) = (judge::Jdk::pinned().unwrap(), assemble(code, 6));
+    compare(&jdk, &[folder.path().into()], &["Old".into()]);
 }
 
 #[test]
 fn a_number_that_is_read_as_a_reference_ends_the_path() {
-    let folder = assemble(
-        vec![
-            B::Iconst_m1,
-            B::Istore_0,
-            B::Aload_0,
-            B::Arraylength,
-            B::Areturn,
-        ],
-        4,
-    );
-    let program = super::open(&judge::Jdk::pinned().unwrap(), &[folder.path().into()]);
-    let plan = WatchPlan::default();
-    let mut vm = Vm::new(&program, Settings::default(), &plan).unwrap();
-    let Err(Stop::End(ending)) = vm.invoke("Old", "run()Ljava/lang/Object;", &[]) else {
+    let misread = [B::Iconst_m1, B::Istore_0, B::Aload_0, B::Arraylength];
+    let folder = assemble([&misread[..], &[B::Areturn]].concat(), misread.len());
+    let program = open(&judge::Jdk::pinned().unwrap(), &[folder.path().into()]);
+    let result = with_vm(&program, Settings::default(), |vm| {
+        vm.invoke("Old", "run()Ljava/lang/Object;", &[])
+    });
+    let Err(Stop::End(ending)) = result else {
         panic!("the method ran");
     };
-    assert!(
-        ending
-            .detail
-            .ends_with("it reads a variable as the wrong type"),
-        "{ending:?}"
-    );
+    let cause = "it reads a variable as the wrong type";
+    assert!(ending.detail.ends_with(cause), "{ending:?}");
 }

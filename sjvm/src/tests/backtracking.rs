@@ -2,26 +2,19 @@
 
 use solver::Primitive;
 
-use super::on_large_stack;
-use crate::{Reason, Settings, Stop, Value, Vm, WatchPlan};
+use super::with_vm;
+use crate::{Reason, Settings, Stop, Value, Vm};
 
 #[derive(PartialEq)]
 struct Snapshot {
     heap: Vec<Value>,
-    counts: [u64; 4],
+    counts: (u64, u64, usize, usize),
 }
 
 fn snapshot(vm: &Vm) -> Snapshot {
     Snapshot {
-        heap: (0..vm.heap.size())
-            .map(|address| vm.heap.get(address))
-            .collect(),
-        counts: [
-            vm.steps_left(),
-            vm.draws,
-            vm.terms.len() as u64,
-            vm.trace.path.len() as u64,
-        ],
+        heap: (0..vm.heap.size()).map(|at| vm.heap.get(at)).collect(),
+        counts: (vm.fuel, vm.draws, vm.terms.len(), vm.trace.path.len()),
     }
 }
 
@@ -38,52 +31,41 @@ fn mutate(vm: &mut Vm, operation: i32, operand: i32, is_symbolic: bool) -> Optio
 
 #[test]
 fn backtracking_restores_the_heap_and_a_replay_repeats_it() {
-    let (program, plan) = (crate::fixtures::program("sjvm"), WatchPlan::default());
-    on_large_stack(|| {
-        for seed in 0..8 {
-            let mut random = fastrand::Rng::with_seed(seed);
-            let mut vm = Vm::new(&program, Settings::default(), &plan).unwrap();
-            let mut points = Vec::new();
-            for _ in 0..60 {
-                let (operation, operand, is_symbolic) =
-                    (random.i32(0..10), random.i32(-2..20), random.bool());
-                let (point, before) = (vm.choice_point(), snapshot(&vm));
-                let first = (
-                    mutate(&mut vm, operation, operand, is_symbolic),
-                    snapshot(&vm),
-                );
-                vm.backtrack(&point);
-                assert!(
-                    snapshot(&vm) == before,
-                    "seed {seed}, operation {operation}"
-                );
-                // The replay runs linked code, where the first run may have had to link it.
-                let second = (
-                    mutate(&mut vm, operation, operand, is_symbolic),
-                    snapshot(&vm),
-                );
-                assert!(
-                    first == second,
-                    "seed {seed}, replay of operation {operation}"
-                );
-                points.push((point, before));
-                if random.u8(..6) == 0 {
-                    points.truncate(random.usize(1..=points.len()));
-                    let (point, before) = &points[points.len() - 1];
-                    vm.backtrack(point);
-                    assert!(snapshot(&vm) == *before, "seed {seed}, several calls back");
-                }
-            }
+    let program = crate::fixtures::program("sjvm");
+    for seed in 0..8 {
+        with_vm(&program, Settings::default(), |vm| {
+            mutate_and_backtrack(vm, seed)
+        });
+    }
+}
+
+fn mutate_and_backtrack(vm: &mut Vm, seed: u64) {
+    let (mut random, mut points) = (fastrand::Rng::with_seed(seed), Vec::new());
+    for _ in 0..60 {
+        let (operation, operand) = (random.i32(0..10), random.i32(-2..20));
+        let (is_symbolic, case) = (random.bool(), format!("seed {seed}, operation {operation}"));
+        let run = |vm: &mut Vm| (mutate(vm, operation, operand, is_symbolic), snapshot(vm));
+        let (point, before) = (vm.choice_point(), snapshot(vm));
+        let first = run(vm);
+        vm.backtrack(&point);
+        assert!(snapshot(vm) == before, "{case}");
+        // The replay runs linked code, where the first run may have had to link it.
+        assert!(run(vm) == first, "the replay of {case}");
+        points.push((point, before));
+        if random.u8(..6) == 0 {
+            points.truncate(random.usize(1..=points.len()));
+            let (point, before) = &points[points.len() - 1];
+            vm.backtrack(point);
+            assert!(snapshot(vm) == *before, "seed {seed}, several calls back");
         }
-    });
+    }
 }
 
 fn with_locking(test: fn(&mut Vm)) {
-    let (program, plan) = (crate::fixtures::program("sjvm"), WatchPlan::default());
-    on_large_stack(|| {
-        let mut vm = Vm::new(&program, Settings::default(), &plan).unwrap();
+    let program = crate::fixtures::program("sjvm");
+    with_vm(&program, Settings::default(), |vm| {
         vm.initialise_beneath(program.load("Locking").unwrap());
-        test(&mut vm);
+        test(vm);
     });
 }
 

@@ -7,49 +7,32 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{describe, on_large_stack, open, settled};
-use crate::{Settings, Vm, WatchPlan};
+use super::{describe, settled, with_vm};
+use crate::fixtures::open;
+use crate::{Settings, Vm};
 
 const FOLDER: &str = "testdata/differential";
 
-/// What each case of these classes gives on a real JVM, by `Class.method`.
-pub fn real_results(
-    jdk: &judge::Jdk,
-    classpath: &[PathBuf],
-    classes: &[String],
-) -> BTreeMap<String, String> {
-    let runner = judge::Jdk::pinned()
-        .unwrap()
-        .compile(format!("{FOLDER}/runner"), 11, &[])
-        .unwrap();
+/// What each case gives, by `Class.method`.
+type Results = BTreeMap<String, String>;
+
+fn real_results(jdk: &judge::Jdk, classpath: &[PathBuf], classes: &[String]) -> Results {
+    let pinned = judge::Jdk::pinned().unwrap();
+    let runner = pinned.compile(format!("{FOLDER}/runner"), 11, &[]).unwrap();
     let output = (jdk.tool("java"))
-        .args([
-            "-ea",
-            "-XX:TieredStopAtLevel=1",
-            "-XX:+UseSerialGC",
-            "-Dfile.encoding=UTF-8",
-        ])
-        .args([
-            "-Duser.language=en",
-            "-Duser.country=US",
-            "-Duser.timezone=UTC",
-            "-cp",
-        ])
+        .args(["-ea", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"])
+        .args(["-Duser.language=en", "-Duser.country=US"])
+        .args(["-Dfile.encoding=UTF-8", "-Duser.timezone=UTC", "-cp"])
         .arg(std::env::join_paths(classpath.iter().chain([&runner])).unwrap())
         .arg("Runner")
         .args(classes)
         .output()
         .unwrap();
-    assert!(
-        output.status.success(),
-        "{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success(), "{complaint}");
     let printed = String::from_utf8(output.stdout).unwrap();
-    let cases = printed
-        .split_terminator('\u{1e}')
-        .map(|case| case.split_once('=').unwrap());
-    cases
+    let cases = printed.split_terminator('\u{1e}');
+    (cases.map(|case| case.split_once('=').unwrap()))
         .map(|(name, result)| (name.into(), result.into()))
         .collect()
 }
@@ -70,54 +53,41 @@ const UNSTABLE: [&str; 11] = [
 ];
 
 /// Fails unless the SJVM agrees with a real JVM on every case of these classes.
-pub fn compare(jdk: &judge::Jdk, classpath: &[PathBuf], classes: &[String]) {
-    let expected = real_results(jdk, classpath, classes);
+pub fn compare(jdk: &judge::Jdk, classpath: &[PathBuf], classes: &[String]) -> Results {
+    let (expected, program) = (real_results(jdk, classpath, classes), open(jdk, classpath));
+    let mut differences = String::new();
     for class in classes {
         let prefix = format!("{class}.");
-        assert!(
-            expected.keys().any(|case| case.starts_with(&prefix)),
-            "{class} has no case"
-        );
+        let cases = Vec::from_iter(expected.iter().filter(|it| it.0.starts_with(&prefix)));
+        assert!(!cases.is_empty(), "{class} has no case");
+        // The lambdas of one class would count among the callbacks of the next.
+        with_vm(&program, Settings::default(), |vm| {
+            for (case, expected) in cases {
+                let actual = simulated(vm, case);
+                if actual != *expected {
+                    differences += &format!("{case}\n  java: {expected}\n  SJVM: {actual}\n");
+                }
+            }
+        });
     }
-    let (program, plan) = (open(jdk, classpath), WatchPlan::default());
-    let differences = on_large_stack(|| {
-        let new_vm = || Vm::new(&program, Settings::default(), &plan).unwrap();
-        let (mut vm, mut previous) = (new_vm(), None);
-        let mut differences = String::new();
-        for (case, expected) in &expected {
-            let (class, name) = case.split_once('.').unwrap();
-            // The lambdas of one class would count among the callbacks of the next.
-            if previous.replace(class).is_some_and(|it| it != class) {
-                vm = new_vm();
-            }
-            let mut methods = program.methods_of(program.load(class).unwrap());
-            let method = methods
-                .find(|it| it.name == name && it.arguments.is_empty())
-                .unwrap();
-            let actual = settled(
-                &mut vm,
-                |vm| vm.call(method.id, &[]),
-                |vm, result| {
-                    let is_unstable = vm.events.unstable_control;
-                    let remark = match (is_unstable, UNSTABLE.contains(&case.as_str())) {
-                        (true, false) => " (unstable)",
-                        (false, true) => " (stable)",
-                        _ => "",
-                    };
-                    describe(vm, result) + remark
-                },
-            );
-            if actual != *expected {
-                differences += &format!("{case}\n  java: {expected}\n  SJVM: {actual}\n");
-            }
-        }
-        differences
-    });
-    assert!(
-        differences.is_empty(),
-        "on JDK {}:\n{differences}",
-        jdk.major()
-    );
+    let major = jdk.major();
+    assert!(differences.is_empty(), "on JDK {major}:\n{differences}");
+    expected
+}
+
+fn simulated(vm: &mut Vm, case: &str) -> String {
+    let (class, name) = case.split_once('.').unwrap();
+    let mut methods = vm.program.methods_of(vm.program.load(class).unwrap());
+    let method = methods.find(|it| it.name == name && it.arguments.is_empty());
+    let call = |vm: &mut Vm| vm.call(method.unwrap().id, &[]);
+    settled(vm, call, |vm, result| {
+        let remark = match (vm.events.unstable_control, UNSTABLE.contains(&case)) {
+            (true, false) => " (unstable)",
+            (false, true) => " (stable)",
+            _ => "",
+        };
+        describe(vm, result) + remark
+    })
 }
 
 fn names_in(folder: &Path) -> impl Iterator<Item = String> + use<> {
@@ -130,15 +100,9 @@ fn check(jdk: &judge::Jdk) {
     let releases = names_in(FOLDER.as_ref()).filter_map(|name| name.parse::<u16>().ok());
     for release in releases.filter(|&release| release <= jdk.major()) {
         let folder = Path::new(FOLDER).join(release.to_string());
-        let major = if release <= 17 { 17 } else { 25 };
-        classpath.push(
-            judge::Jdk::find(major)
-                .unwrap()
-                .compile(&folder, release, &[])
-                .unwrap(),
-        );
-        classes
-            .extend(names_in(&folder).filter_map(|name| Some(name.strip_suffix(".java")?.into())));
+        let javac = judge::Jdk::find(if release <= 17 { 17 } else { 25 }).unwrap();
+        classpath.push(javac.compile(&folder, release, &[]).unwrap());
+        classes.extend(names_in(&folder).filter_map(|it| Some(it.strip_suffix(".java")?.into())));
     }
     classpath.push(judge::workspace().join(FOLDER).join("resources"));
     compare(jdk, &classpath, &classes);

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::{describe, on_large_stack, settled};
-use crate::{Run, Settings, Stop, Value, Vm, WatchPlan};
+use super::{describe, settled, with_vm};
+use crate::{Run, Settings, Stop, Value, Vm};
 
 /// What `observe` makes of each method of a class in `testdata/sjvm`, with the method's name.
 fn observe_each<T: Send>(
@@ -11,28 +11,17 @@ fn observe_each<T: Send>(
     world: u32,
     observe: fn(&mut Vm, Run<Value>) -> T,
 ) -> Vec<(String, T)> {
-    let (program, plan) = (crate::fixtures::program("sjvm"), WatchPlan::default());
-    on_large_stack(|| {
-        let mut vm = Vm::new(
-            &program,
-            Settings {
-                world,
-                ..Settings::default()
-            },
-            &plan,
-        )
-        .unwrap();
-        let cases = program.methods_of(program.load(class).unwrap());
-        let observed: Vec<_> = (cases.filter(|it| it.flags.is_public() && it.flags.is_static()))
-            .map(|case| {
-                (
-                    case.name.clone(),
-                    settled(&mut vm, |vm| vm.call(case.id, &[]), observe),
-                )
-            })
-            .collect();
-        assert!(!observed.is_empty());
-        observed
+    let program = crate::fixtures::program("sjvm");
+    let settings = Settings {
+        world,
+        ..Settings::default()
+    };
+    let methods = program.methods_of(program.load(class).unwrap());
+    let cases = Vec::from_iter(methods.filter(|it| it.flags.is_public() && it.flags.is_static()));
+    assert!(!cases.is_empty());
+    with_vm(&program, settings, |vm| {
+        let mut run = |case| settled(vm, |vm| vm.call(case, &[]), observe);
+        (cases.iter().map(|it| (it.name.clone(), run(it.id)))).collect()
     })
 }
 
@@ -42,14 +31,11 @@ fn each_path_ends_for_the_reason_in_its_name() {
         Err(Stop::End(ending)) => Some(*ending),
         _ => vm.events.spoiled.take(),
     });
-    let is_right = |(name, ending): &(String, Option<crate::Ending>)| {
-        let reason = name.split('_').next().unwrap();
-        ending
-            .as_ref()
-            .is_some_and(|it| format!("{:?}", it.reason).eq_ignore_ascii_case(reason))
-    };
-    let wrong: Vec<_> = endings.iter().filter(|case| !is_right(case)).collect();
-    assert!(wrong.is_empty(), "{wrong:#?}");
+    for (name, ending) in endings {
+        let reason = format!("{:?}", ending.as_ref().expect(&name).reason);
+        let named = name.split('_').next().unwrap();
+        assert!(reason.eq_ignore_ascii_case(named), "{name}: {ending:?}");
+    }
 }
 
 #[test]

@@ -1,13 +1,12 @@
 //! Random programs, run concretely and under a witness, against a real JVM.
 
-use std::fmt::Write;
-
 use fastrand::Rng;
 use solver::Primitive;
 
-use super::differential::{compare, real_results};
-use super::{on_large_stack, open, settled};
-use crate::{Run, Settings, Value, Vm, WatchPlan};
+use super::differential::compare;
+use super::{settled, with_vm};
+use crate::fixtures::open;
+use crate::{Run, Settings, Value, Vm};
 
 const PROGRAMS: usize = 60;
 const INPUT_SETS: usize = 4;
@@ -71,14 +70,11 @@ impl Generator {
     }
 
     fn condition(&mut self, depth: u32) -> String {
-        let [a, b] = [(); 2]
-            .map(|()| self.pick(&TYPES))
-            .map(|ty| self.expression(ty, depth));
-        format!(
-            "{}({a} {} {b})",
-            self.pick(&["", "!"]),
-            self.pick(&["<", "<=", "==", "!=", ">=", ">"])
-        )
+        let types = [self.pick(&TYPES), self.pick(&TYPES)];
+        let [a, b] = types.map(|ty| self.expression(ty, depth));
+        let negation = self.pick(&["", "!"]);
+        let relation = self.pick(&["<", "<=", "==", "!=", ">=", ">"]);
+        format!("{negation}({a} {relation} {b})")
     }
 
     fn statement(&mut self, depth: u32) -> String {
@@ -110,24 +106,19 @@ impl Generator {
         let mut text = format!("static long p{number}(int i, long l, double d) {{\n");
         text += "byte b = (byte) l; short s = (short) i; char c = (char) (l >> 3); float f = (float) d;\n";
         for ty in TYPES {
-            writeln!(text, "{ty}[] {ty}s = {{1, {}, 7, 0}};", &ty[..1]).unwrap();
+            text += &format!("{ty}[] {ty}s = {{1, {}, 7, 0}};\n", &ty[..1]);
         }
         for _ in 0..3 {
-            writeln!(text, "{}", self.statement(2)).unwrap();
+            text += &(self.statement(2) + "\n");
         }
         text += "long r = 0;\n";
         for ty in TYPES {
-            let bits = if ["float", "double"].contains(&ty) {
-                "Double.doubleToLongBits"
-            } else {
-                ""
+            let bits = match ty {
+                "float" | "double" => "Double.doubleToLongBits",
+                _ => "",
             };
-            writeln!(
-                text,
-                "r = r * 31 + {bits}({}) * 7 + {bits}({ty}s[1]);",
-                &ty[..1]
-            )
-            .unwrap();
+            let variable = &ty[..1];
+            text += &format!("r = r * 31 + {bits}({variable}) * 7 + {bits}({ty}s[1]);\n");
         }
         text + "return r; }\n"
     }
@@ -142,25 +133,15 @@ fn generate(seed: u64) -> (std::path::PathBuf, Vec<Case>) {
     for number in 0..PROGRAMS {
         source += &generator.program(number);
         for _ in 0..INPUT_SETS {
-            let [i, l] = [(); 2].map(|()| {
-                if generator.0.bool() {
-                    generator.pick(&INTEGERS)
-                } else {
-                    generator.0.i64(..)
-                }
+            let [i, l] = [(); 2].map(|()| match generator.0.bool() {
+                true => generator.pick(&INTEGERS),
+                false => generator.0.i64(..),
             });
-            let (i, d) = (i as i32, generator.pick(&REALS).to_bits());
-            let call = format!(
-                "p{number}({i}, {l}L, Double.longBitsToDouble({}L))",
-                d as i64
-            );
-            writeln!(
-                source,
-                "public static Object c{}() {{ return {call}; }}",
-                cases.len()
-            )
-            .unwrap();
-            cases.push((number, [i as u64, l as u64, d]));
+            let (i, d) = (i as i32, generator.pick(&REALS).to_bits() as i64);
+            let call = format!("p{number}({i}, {l}L, Double.longBitsToDouble({d}L))");
+            let at = cases.len();
+            source += &format!("public static Object c{at}() {{ return {call}; }}\n");
+            cases.push((number, [i as u64, l as u64, d as u64]));
         }
     }
     let folder = tempfile::tempdir().unwrap();
@@ -171,59 +152,37 @@ fn generate(seed: u64) -> (std::path::PathBuf, Vec<Case>) {
 }
 
 fn call_with_inputs(vm: &mut Vm, &(number, bits): &Case) -> Run<Value> {
-    let class = vm.program.load("Generated")?;
-    let method = vm
-        .program
-        .declared_method(class, &format!("p{number}"), "(IJD)J")
-        .unwrap();
+    let method = (vm.program).method_named("Generated", &format!("p{number}"), "(IJD)J")?;
     let types = [Primitive::Int, Primitive::Long, Primitive::Double];
     let inputs = [0, 1, 2].map(|at| vm.input(types[at], bits[at]));
-    vm.call(method.id, &inputs)
+    vm.call(method, &inputs)
 }
 
 #[test]
 fn random_programs_agree_concretely_and_under_a_witness() {
     let (classes, cases) = generate(1);
-    let (jdk, classpath, names) = (
-        judge::Jdk::pinned().unwrap(),
-        [classes],
-        ["Generated".into()],
-    );
-    compare(&jdk, &classpath, &names);
-    let expected = real_results(&jdk, &classpath, &names);
-    let (program, plan) = (open(&jdk, &classpath), WatchPlan::default());
-    on_large_stack(|| {
-        let mut vm = Vm::new(&program, Settings::default(), &plan).unwrap();
-        let mut with_terms = 0;
-        for (at, case) in cases.iter().enumerate() {
-            let expected = expected[&format!("Generated.c{at}")]
-                .parse::<i64>()
-                .unwrap() as u64;
-            settled(
-                &mut vm,
-                |vm| call_with_inputs(vm, case),
-                |vm, result| {
-                    let result = result.unwrap();
-                    assert_eq!({ result.bits }, expected, "c{at}");
-                    let evaluate = |term| vm.terms.evaluate(term, &solver::Model::default());
-                    if let Some(term) = result.term() {
-                        with_terms += 1;
-                        assert_eq!(evaluate(term), expected, "the term of c{at}");
-                    }
-                    assert!(
-                        vm.trace.path.iter().all(|&it| evaluate(it) == 1),
-                        "the path of c{at}"
-                    );
-                    assert!(
-                        vm.trace.forks.iter().all(|it| evaluate(it.condition) == 0),
-                        "the forks of c{at}"
-                    );
-                },
-            );
-        }
-        assert!(
-            with_terms > cases.len() / 2,
-            "only {with_terms} results have a term"
-        );
+    let (jdk, classpath) = (judge::Jdk::pinned().unwrap(), [classes]);
+    let expected = compare(&jdk, &classpath, &["Generated".into()]);
+    let with_terms = with_vm(&open(&jdk, &classpath), Settings::default(), |vm| {
+        let has_term = |&(at, case): &(usize, &Case)| {
+            let expected: i64 = expected[&format!("Generated.c{at}")].parse().unwrap();
+            let check = |vm: &mut Vm, it: Run<Value>| check(vm, it.unwrap(), expected as u64, at);
+            settled(vm, |vm| call_with_inputs(vm, case), check)
+        };
+        cases.iter().enumerate().filter(has_term).count()
     });
+    assert!(with_terms > cases.len() / 2, "{with_terms} have a term");
+}
+
+/// Returns whether the result of the case at this position has a term.
+fn check(vm: &Vm, result: Value, expected: u64, at: usize) -> bool {
+    let evaluate = |term| vm.terms.evaluate(term, &solver::Model::default());
+    assert_eq!({ result.bits }, expected, "c{at}");
+    let is_right = result.term().is_none_or(|it| evaluate(it) == expected);
+    assert!(is_right, "the term of c{at}");
+    let (mut path, mut forks) = (vm.trace.path.iter(), vm.trace.forks.iter());
+    assert!(path.all(|&it| evaluate(it) == 1), "the path of c{at}");
+    let are_untaken = forks.all(|it| evaluate(it.condition) == 0);
+    assert!(are_untaken, "the forks of c{at}");
+    result.term().is_some()
 }

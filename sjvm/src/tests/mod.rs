@@ -7,13 +7,23 @@ mod endings;
 mod generated;
 mod recursion;
 
-use program::{Jdk, Program};
+use program::Program;
 
-use crate::{Run, Stop, Value, Vm};
+use crate::{Run, Settings, Stop, Value, Vm, WatchPlan};
 
 /// Initialisers recurse, and a test's own stack is too small for that.
-pub(super) fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    on_stack(256 << 20, work)
+const LARGE_STACK: usize = 256 << 20;
+
+/// Runs `work` on a new machine that watches nothing.
+pub(super) fn with_vm<T: Send>(
+    program: &Program,
+    settings: Settings,
+    work: impl FnOnce(&mut Vm) -> T + Send,
+) -> T {
+    let plan = WatchPlan::default();
+    on_stack(LARGE_STACK, || {
+        work(&mut Vm::new(program, settings, &plan).unwrap())
+    })
 }
 
 fn on_stack<T: Send>(bytes: usize, work: impl FnOnce() -> T + Send) -> T {
@@ -22,10 +32,6 @@ fn on_stack<T: Send>(bytes: usize, work: impl FnOnce() -> T + Send) -> T {
         let joined = thread.spawn_scoped(scope, work).unwrap().join();
         joined.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
-}
-
-fn open(jdk: &judge::Jdk, classpath: &[std::path::PathBuf]) -> Program {
-    Program::open(Jdk::locate(Some(jdk.home())).unwrap(), classpath).unwrap()
 }
 
 /// Runs a call as a search would: until it needs no initialiser that is not beneath the trail.
@@ -64,10 +70,7 @@ fn describe(vm: &mut Vm, result: Run<Value>) -> String {
     match result {
         Ok(value) => text(vm, value),
         Err(Stop::Throw(exception)) => {
-            let site = vm
-                .events
-                .throw_site
-                .map(|site| vm.program.method(site.method));
+            let site = (vm.events.throw_site).map(|it| vm.program.method(it.method));
             let place = site.map(|it| (&vm.program.class(it.class).name, &it.name));
             let cause = vm.field(exception, "cause").unwrap();
             let (exception, cause) = (text(vm, exception.into()), text(vm, cause));

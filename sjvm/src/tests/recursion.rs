@@ -1,6 +1,7 @@
 //! No Rust frame waits while a native runs the user's code.
 
-use super::{on_large_stack, on_stack, open, settled};
+use super::{LARGE_STACK, on_stack, settled};
+use crate::fixtures::open;
 use crate::{Limits, Settings, Vm, WatchPlan};
 
 const DEPTH: i32 = 1000;
@@ -32,7 +33,7 @@ fn deep_recursion_through_natives_needs_no_rust_stack() {
             assert_eq!(reached, depth, "{}", case.name);
         };
         // Initialisers do recurse, so they come first.
-        on_large_stack(|| run(2));
+        on_stack(LARGE_STACK, || run(2));
         on_stack(RUST_STACK, || run(DEPTH));
     }
 }

@@ -76,15 +76,12 @@ impl Vm<'_> {
             }
             let object = Ref(address as u32);
             let class = self.heap.class_of(object);
-            if self.is_instance_outside_jdk(object) {
-                self.unstable
-                    .census
-                    .instances
-                    .entry(class)
-                    .or_default()
-                    .push(object);
+            let is_instance = self.is_instance_outside_jdk(object);
+            let census = &mut self.unstable.census;
+            if is_instance {
+                census.instances.entry(class).or_default().push(object);
             }
-            self.unstable.census.objects.push(object);
+            census.objects.push(object);
             address = self.heap.addresses(object).end;
         }
         self.unstable.census.scanned = address;
@@ -92,7 +89,7 @@ impl Vm<'_> {
 
     /// The holder of a lambda's static fields is also its one instance.
     fn is_instance_outside_jdk(&self, object: Ref) -> bool {
-        let class = self.program.class(self.heap.class_of(object));
+        let class = self.class_of(object);
         let is_holder = class.is_on_class_path() && self.statics_of(class.id) == Some(object);
         !is_holder && !self.is_jdk(class.id)
     }

@@ -46,7 +46,7 @@ impl Vm<'_> {
         statics.into_iter().for_each(|it| self.heap.unsettle(it));
         match result {
             Err(Stop::End(ending)) => {
-                let class = self.program.class(self.program.method(method).class);
+                let class = self.program.declaring_class(method);
                 let place = format!("in the finalizer of {}", class.java_name());
                 Err(ending.reason.stop(match ending.detail.as_str() {
                     "" => place,

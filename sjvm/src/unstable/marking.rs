@@ -2,21 +2,18 @@
 
 use indexmap::IndexSet;
 use program::analysis::sides::{Sides, Source, changes};
-use program::{ClassId, FieldId};
+use program::{ClassId, FieldId, closure};
 
+use super::Span;
 use crate::machine::arrays::SLOTS_PER_STEP;
 use crate::{Ref, Run, Stop, Value, Vm};
 
 /// The work of opening and closing a region, in steps.
 const REGION_STEPS: usize = 30;
 
-/// A reference through which a side may change an object.
-#[derive(Clone, Copy)]
-pub struct Target {
-    reference: Value,
-    /// The change may also be to an instance of a class outside the JDK.
-    is_direct: bool,
-}
+/// A reference through which a side may change an object, and whether the change may also be to
+/// an instance of a class outside the JDK.
+pub type Target = (Value, bool);
 
 fn sources(sides: &Sides) -> impl Iterator<Item = (Source, bool)> {
     let changed = sides.changed.iter().map(|&it| (it, true));
@@ -27,10 +24,7 @@ impl Vm<'_> {
     /// The targets in the registers of a frame.
     pub(super) fn held_targets(&self, base: usize, sides: &Sides) -> Vec<Target> {
         let held = sources(sides).filter_map(|(source, is_direct)| match source {
-            Source::Held(register) => Some(Target {
-                reference: self.thread.registers[base + usize::from(register)],
-                is_direct,
-            }),
+            Source::Held(at) => Some((self.thread.registers[base + usize::from(at)], is_direct)),
             _ => None,
         });
         held.collect()
@@ -41,7 +35,11 @@ impl Vm<'_> {
         let Some(open) = self.unstable.open.take() else {
             return Ok(());
         };
-        for register in open.registers {
+        let registers = match &open.span {
+            Span::Part(survey) => &survey.facts.registers[..],
+            Span::Call(result) => std::slice::from_ref(result),
+        };
+        for &register in registers {
             self.set(register, self.get(register).unstable());
         }
         self.take_census();
@@ -56,24 +54,20 @@ impl Vm<'_> {
         for sides in &open.sides {
             // A marked reference may lead to such an object, so later decisions must find its class.
             for &class in &sides.instantiated {
-                self.allocate(class, self.program.class(class).layout.len())?;
+                self.allocate_instance(class)?;
             }
             for &field in &sides.fields {
                 slots.extend(self.slots_of(field)?);
             }
             for (source, is_direct) in sources(sides) {
-                let references = match source {
-                    Source::Held(_) => Vec::new(),
+                match source {
+                    Source::Held(_) => {}
                     Source::Field(field) => {
                         let slots = self.slots_of(field)?.into_iter();
-                        slots.map(|it| self.heap.get(it)).collect()
+                        targets.extend(slots.map(|it| (self.heap.get(it), is_direct)));
                     }
-                    Source::Unknown => vec![Value::NULL.unstable()],
-                };
-                targets.extend(references.into_iter().map(|reference| Target {
-                    reference,
-                    is_direct,
-                }));
+                    Source::Unknown => targets.push((Value::NULL.unstable(), is_direct)),
+                }
             }
         }
         self.take_census();
@@ -114,15 +108,15 @@ impl Vm<'_> {
     /// The targets' objects, those that a marked one could be instead, and all that these are made of.
     fn changed_objects(&self, targets: &[Target]) -> IndexSet<Ref> {
         let (mut changed, mut kinds) = (IndexSet::new(), IndexSet::new());
-        for target in targets {
-            let object = target.reference.as_object();
+        for &(reference, is_direct) in targets {
+            let object = reference.as_object();
             // That leaves out the JDK's own objects, such as `System.out`.
             let known = object.filter(|&it| self.unstable.census.contains(it));
             let is_changed = |&it: &Ref| {
-                self.is_mutable(it) || target.is_direct && !self.is_jdk(self.heap.class_of(it))
+                self.is_mutable(it) || is_direct && !self.is_jdk(self.heap.class_of(it))
             };
             changed.extend(known.filter(is_changed));
-            if target.reference.is_unstable()
+            if reference.is_unstable()
                 && (object.is_none() || known.is_some_and(|it| self.is_mutable(it)))
             {
                 kinds.insert(known.map(|it| self.heap.class_of(it)));
@@ -135,8 +129,7 @@ impl Vm<'_> {
             };
             changed.extend(self.own_objects().into_iter().filter(fits));
         }
-        self.add_parts(&mut changed);
-        changed
+        closure(changed, |it| self.parts(it))
     }
 
     /// Whether one reference could lead to objects of both classes. `None` is any.
@@ -160,21 +153,15 @@ impl Vm<'_> {
 
     /// The JDK's objects that the path or the running initialiser made, and those in the static
     /// fields of the project's own classes.
-    fn own_objects(&self) -> IndexSet<Ref> {
+    fn own_objects(&self) -> Vec<Ref> {
         let census = &self.unstable.census;
         let initialiser = self.unstable.initialiser.map(|it| it.0.0 as usize);
         let made = census.since(initialiser.unwrap_or(census.path_start()));
-        let mut own: IndexSet<Ref> = made
-            .iter()
-            .copied()
-            .filter(|&it| self.is_mutable(it))
-            .collect();
+        let mut own = Vec::from_iter(made.iter().copied().filter(|&it| self.is_mutable(it)));
         let classes = self.statics.keys().iter().map(|&it| ClassId(it));
         for class in classes.filter(|&it| self.is_own(it)) {
-            let fields = self
-                .program
-                .fields_of(class)
-                .filter(|it| it.flags.is_static() && it.is_reference());
+            let fields = self.program.fields_of(class);
+            let fields = fields.filter(|it| it.flags.is_static() && it.is_reference());
             let slots = fields.filter_map(|it| Some(self.statics_of(class)?.field(it.offset)));
             own.extend(slots.filter_map(|it| self.part(self.heap.get(it))));
         }
@@ -182,21 +169,14 @@ impl Vm<'_> {
     }
 
     /// An iterator leads to its collection, and that to its nodes and to the collections in it.
-    fn add_parts(&self, objects: &mut IndexSet<Ref>) {
-        let mut next = 0;
-        while let Some(&object) = objects.get_index(next) {
-            next += 1;
-            let (class, contents) = (self.heap.class_of(object), self.heap.contents(object));
-            let layout = &self.program.class(class).layout;
-            let is_reference = |at: usize| match self.element_class(class) {
-                Some(element) => self.primitive_of(element).is_none(),
-                None => layout
-                    .get(at)
-                    .is_some_and(|&it| self.program.field(it).is_reference()),
-            };
-            let references = contents.iter().enumerate().filter(|it| is_reference(it.0));
-            objects.extend(references.filter_map(|it| self.part(*it.1)));
-        }
+    fn parts(&self, object: Ref) -> impl Iterator<Item = Ref> {
+        let class = self.class_of(object);
+        let is_reference = move |at: usize| match self.element_class(class.id) {
+            Some(element) => self.primitive_of(element).is_none(),
+            None => (class.layout.get(at)).is_some_and(|&it| self.program.field(it).is_reference()),
+        };
+        let contents = self.heap.contents(object).iter().enumerate();
+        (contents.filter(move |it| is_reference(it.0))).filter_map(|it| self.part(*it.1))
     }
 
     fn part(&self, reference: Value) -> Option<Ref> {

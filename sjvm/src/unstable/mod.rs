@@ -20,7 +20,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::machine::thread::HOST;
-use crate::{Ending, HeapMark, Reason, Ref, Run, Stop, Vm};
+use crate::{HeapMark, Reason, Ref, Run, Stop, Vm};
 use census::Census;
 use marking::Target;
 use survey::{Extent, Survey, Surveys};
@@ -29,7 +29,7 @@ use survey::{Extent, Survey, Surveys};
 pub struct Unstable<'p> {
     pub open: Option<Open<'p>>,
     /// Why the path must end as soon as the current instruction has.
-    ending: Option<Ending>,
+    ending: Option<Stop>,
     /// The holder of the static fields that are being initialised, and whether they are the JDK's
     /// or a logger's.
     initialiser: Option<(Ref, bool)>,
@@ -47,14 +47,18 @@ pub struct Open<'p> {
     /// It ends at this op, with this many frames waiting.
     depth: usize,
     end: usize,
-    /// The registers of that frame which its sides may write.
-    registers: SmallVec<[Reg; 8]>,
-    /// The part of that frame's method which it spans, if it has any.
-    survey: Option<Arc<Survey<'p>>>,
+    span: Span<'p>,
     heap: HeapMark,
     sides: Vec<Arc<Sides>>,
     /// Those that registers held when it was entered.
     targets: Vec<Target>,
+}
+
+/// What a region covers of the frame in which it ends.
+enum Span<'p> {
+    Part(Arc<Survey<'p>>),
+    /// Only a call, whose result goes into this register.
+    Call(Reg),
 }
 
 /// A method outside the JDK that is running or waits for its callee.
@@ -126,11 +130,9 @@ impl<'p> Vm<'p> {
     fn sites(&self) -> SmallVec<[Site<'p>; 8]> {
         let waiting = (self.thread.frames.iter().enumerate().rev())
             .map(|(depth, frame)| (depth, frame.pc as usize, frame.base as usize));
+        let running = (self.thread.depth(), self.thread.pc, self.thread.base);
         let mut sites = SmallVec::new();
-        for (depth, pc, base) in [(self.thread.depth(), self.thread.pc, self.thread.base)]
-            .into_iter()
-            .chain(waiting)
-        {
+        for (depth, pc, base) in std::iter::once(running).chain(waiting) {
             let Some((linked, insn)) = self.linked.place(pc) else {
                 continue;
             };
@@ -190,22 +192,18 @@ impl<'p> Vm<'p> {
             }
         }
         let site = sites[owner];
-        let targets = self.held_targets(site.base, &sides);
         let linked = self.linked.place(site.pc).map(|it| it.0);
         let join =
             (linked.zip(survey.region.end)).and_then(|(it, end)| it.starts.get(end as usize));
-        let (depth, end, registers, survey) = match join {
-            Some(&end) => {
-                let registers = survey.facts.registers.as_slice().into();
-                (site.depth, end as usize, registers, Some(survey))
-            }
+        let (join, span) = match join {
+            Some(&end) => ((site.depth, end as usize), Span::Part(survey)),
             None => {
                 let caller = self.thread.frames[site.depth - 1];
-                let registers = [caller.dst].as_slice().into();
-                (site.depth - 1, caller.pc as usize + 1, registers, None)
+                let after_call = (site.depth - 1, caller.pc as usize + 1);
+                (after_call, Span::Call(caller.dst))
             }
         };
-        self.enter_region((depth, end), registers, survey, sides, targets);
+        self.enter_region(join, span, sides, site.base);
     }
 
     /// The region is all of the call that Rust code made.
@@ -215,51 +213,44 @@ impl<'p> Vm<'p> {
             return;
         };
         let callee = self.thread.frames.get(HOST_DEPTH + 1);
-        let Some((callee, _)) =
-            (self.linked).place(callee.map_or(self.thread.pc, |it| it.pc as usize))
-        else {
+        let pc = callee.map_or(self.thread.pc, |it| it.pc as usize);
+        let Some(callee) = self.linked.method_at(pc) else {
             return;
         };
-        let callee = callee.method;
         self.take_census();
         let first = host.base as usize + 1;
         let owner = &self.program.class(callee.class).name;
         let receiver = (!callee.flags.is_static()).then_some(owner);
         let operands = self.operands_in_registers(receiver, &callee.descriptor, first);
         let sides = self.sides_of_call(callee, operands);
-        let targets = self.held_targets(first, &sides);
-        let registers = [host.dst].as_slice().into();
-        self.enter_region((HOST_DEPTH, HOST + 1), registers, None, sides, targets);
+        self.enter_region((HOST_DEPTH, HOST + 1), Span::Call(host.dst), sides, first);
     }
 
+    /// The registers that `sides` names start at `base`.
     fn enter_region(
         &mut self,
         (depth, end): (usize, usize),
-        registers: SmallVec<[Reg; 8]>,
-        survey: Option<Arc<Survey<'p>>>,
+        span: Span<'p>,
         sides: Arc<Sides>,
-        targets: Vec<Target>,
+        base: usize,
     ) {
         if let Some(what) = &sides.outside {
-            self.unstable.ending.get_or_insert(Ending {
-                reason: Reason::OutsideWorld,
-                detail: format!("{what}, which an unstable value may lead to"),
-            });
+            let detail = format!("{what}, which an unstable value may lead to");
+            (self.unstable.ending).get_or_insert(Reason::OutsideWorld.stop(detail));
         }
-        let (heap, mut all_sides, mut all_targets) = match self.unstable.open.take() {
+        let (heap, mut all_sides, mut targets) = match self.unstable.open.take() {
             Some(narrower) => (narrower.heap, narrower.sides, narrower.targets),
             None => (self.heap.mark(), Vec::new(), Vec::new()),
         };
+        targets.extend(self.held_targets(base, &sides));
         all_sides.push(sides);
-        all_targets.extend(targets);
         self.unstable.open = Some(Open {
             depth,
             end,
-            registers,
-            survey,
+            span,
             heap,
             sides: all_sides,
-            targets: all_targets,
+            targets,
         });
     }
 
@@ -282,11 +273,8 @@ impl<'p> Vm<'p> {
             return self.close_region().map(|()| true);
         }
         let before = self.fuel;
-        let granted = before.min(if self.thread.depth() == depth {
-            1
-        } else {
-            before
-        });
+        let is_in_callee = self.thread.depth() > depth;
+        let granted = if is_in_callee { before } else { before.min(1) };
         self.fuel = granted;
         self.run_fast(depth);
         self.fuel += before - granted;
@@ -294,8 +282,7 @@ impl<'p> Vm<'p> {
     }
 
     fn end_if_harmful(&mut self) -> Run<()> {
-        let ending = self.unstable.ending.take();
-        ending.map_or(Ok(()), |it| Err(Stop::End(Box::new(it))))
+        self.unstable.ending.take().map_or(Ok(()), Err)
     }
 
     /// An exception has got to the current frame, which has this handler for it.
@@ -303,8 +290,10 @@ impl<'p> Vm<'p> {
         let Some(open) = &self.unstable.open else {
             return Ok(());
         };
-        let spanned = open.survey.as_ref().map(|it| &it.region.insns);
-        let stays = (handler.zip(spanned)).is_some_and(|(at, insns)| insns.contains(at as usize));
+        let stays = match (&open.span, handler) {
+            (Span::Part(survey), Some(at)) => survey.region.insns.contains(at as usize),
+            _ => false,
+        };
         if self.thread.depth() <= open.depth && !stays {
             self.open_region(true);
         }

@@ -22,10 +22,9 @@ impl Vm<'_> {
     pub(super) fn operands(&self, site: &Site) -> Option<Operands> {
         let (receiver, descriptor, first) = match &site.code.insns[site.insn as usize] {
             Insn::Invoke { args, method, .. } => {
-                let callee = self
-                    .program
-                    .method(self.program.resolve_method(method).ok()?);
-                let receiver = (!callee.flags.is_static()).then_some(&method.class.name);
+                let callee = self.program.resolve_method(method).ok()?;
+                let is_static = self.program.method(callee).flags.is_static();
+                let receiver = (!is_static).then_some(&method.class.name);
                 (receiver, &method.descriptor, args)
             }
             Insn::InvokeDynamic { args, site, .. } => (None, &site.descriptor, args),
@@ -63,12 +62,8 @@ impl Vm<'_> {
             } else if !self.is_jdk(class) {
                 operands = Operands::Mixed;
             } else if !is_value(&Type::class(&self.program.class(class).name)) {
-                for (&field, &value) in self.program.class(class).layout.iter().zip(contents) {
-                    admit(
-                        &mut objects,
-                        value,
-                        &self.program.field(field).erased_type(),
-                    )?;
+                for (field, &value) in self.program.layout_of(class).zip(contents) {
+                    admit(&mut objects, value, &field.erased_type())?;
                 }
             }
         }

@@ -31,20 +31,15 @@ pub struct Survey<'p> {
     extent: Extent,
 }
 
-#[derive(PartialEq, Eq, Hash)]
-struct Question {
-    /// The methods and instructions that wait, or a whole method.
-    sites: Vec<(MethodId, u32)>,
-    extent: Option<Extent>,
-    /// A digest of the classes that are initialised, and of those that have objects.
-    situation: u64,
-}
+/// The methods and instructions that wait, or a whole method, which has no extent.
+type Subject = (Vec<(MethodId, u32)>, Option<Extent>);
 
 #[derive(Default)]
 pub struct Surveys<'p> {
     regions: FxHashMap<(MethodId, u32, Extent), Arc<Survey<'p>>>,
     summaries: Summaries<'p>,
-    answers: FxHashMap<Question, Arc<Sides>>,
+    /// The number is a digest of the classes that are initialised, and of those that have objects.
+    answers: FxHashMap<(Subject, u64), Arc<Sides>>,
 }
 
 impl<'p> Vm<'p> {
@@ -88,12 +83,8 @@ impl<'p> Vm<'p> {
         let handlers: Vec<&Facts> = handlers.iter().map(|it| &it.facts).collect();
         let named = sites[..1].iter().chain(&handling);
         let named = named.map(|it| (it.method.id, it.insn)).collect();
-        self.answer(
-            (named, Some(survey.extent)),
-            operands,
-            &survey.facts,
-            &handlers,
-        )
+        let subject = (named, Some(survey.extent));
+        self.answer(subject, operands, &survey.facts, &handlers)
     }
 
     /// The sides of a call, on any receiver. Its arguments lie in the registers from 0 on.
@@ -104,8 +95,7 @@ impl<'p> Vm<'p> {
     ) -> Arc<Sides> {
         let program = self.program;
         let owners = program.supertypes(callee.class);
-        let is_virtual = !callee.flags.is_static() && !callee.is_constructor();
-        let overridden = (owners.filter(|_| is_virtual && operands.is_none()))
+        let overridden = (owners.filter(|_| callee.takes_receiver() && operands.is_none()))
             .filter_map(|it| program.declared_method(it.id, &callee.name, &callee.descriptor));
         let mut facts = Facts {
             first_call: Some((callee.id, false)),
@@ -125,13 +115,13 @@ impl<'p> Vm<'p> {
 
     /// Code that asks whether the JDK has a class of a fixed name loads no unknown one by that.
     fn is_probing_for_class(&self) -> bool {
-        let running = self.linked.place(self.thread.pc).map(|it| it.0.method);
+        let running = self.linked.method_at(self.thread.pc);
         running.is_some_and(|it| it.name == "forName0") && !self.get(0).is_unstable()
     }
 
     fn answer(
         &mut self,
-        (sites, extent): (Vec<(MethodId, u32)>, Option<Extent>),
+        subject: Subject,
         operands: Option<Operands>,
         region: &Facts<'p>,
         handlers: &[&Facts<'p>],
@@ -141,19 +131,10 @@ impl<'p> Vm<'p> {
         // Paths that made the same objects in another order share their answers.
         instantiated.sort_by_cached_key(|&it| self.program.class(it).fingerprint);
         let may_configure = self.settings.is_wary || self.is_probing_for_class();
-        let question = Question {
-            sites,
-            extent,
-            situation: FxBuildHasher.hash_one((
-                &instantiated,
-                operands,
-                self.statics.keys(),
-                may_configure,
-            )),
-        };
-        let Surveys {
-            summaries, answers, ..
-        } = &mut self.unstable.surveys;
+        let state = (&instantiated, operands, self.statics.keys(), may_configure);
+        let question = (subject, FxBuildHasher.hash_one(state));
+        let surveys = &mut self.unstable.surveys;
+        let (summaries, answers) = (&mut surveys.summaries, &mut surveys.answers);
         if answers.len() >= MAX_ANSWERS {
             answers.clear();
         }

@@ -1,6 +1,7 @@
 //! Evaluates a user's Java expression on a call, as one term wherever that is possible.
 
 use program::{ClassId, FieldId, Kind, MethodId};
+use smallvec::SmallVec;
 use solver::{BinaryOp, Primitive, Relation, Sort, TermId, UnaryOp};
 
 use crate::machine::coverage;
@@ -102,84 +103,57 @@ impl Truth {
 impl Vm<'_> {
     pub fn evaluate(&mut self, formula: &Formula, call: &Call) -> Run<Value> {
         use Formula::*;
-        Ok(match formula {
-            Constant(bits) => Value::concrete(*bits),
-            Text(units) => self.intern(units)?.into(),
-            Argument(at) => call.arguments[*at],
+        let is_lazy = matches!(formula, Choose(..) | Compare(..) | Not(_) | And(_) | Or(_));
+        let all = self.evaluate_all(if is_lazy { &[] } else { formula.operands() }, call)?;
+        Ok(match *formula {
+            Constant(bits) => Value::concrete(bits),
+            Text(ref units) => self.intern(units)?.into(),
+            Argument(at) => call.arguments[at],
             This => call.this,
             Result => match call.result {
                 Some(result) => result,
                 None => return Err(self.raise("java/lang/IllegalStateException")),
             },
             Thrown => call.thrown,
-            Field(object, field) => {
-                self.note_read(*field);
-                let field = self.program.field(*field);
-                let holder = match object {
-                    Some(object) => self.evaluate_object(object, call)?,
+            Field(_, field) => {
+                self.note_read(field);
+                let field = self.program.field(field);
+                let holder = match all.first() {
+                    Some(&object) => self.non_null(object)?,
                     None => self.initialise(field.class)?,
                 };
                 self.heap.get(holder.field(field.offset))
             }
-            Length(array) => {
-                let array = self.evaluate_object(array, call)?;
-                self.heap.length(array)
-            }
-            Element(element, both) => {
-                let all = self.evaluate_all(&both[..], call)?;
-                self.array_load(*element, all[0], all[1])?
-            }
-            Array(class, elements) => {
-                let all = self.evaluate_all(elements, call)?;
-                (self.array_of(*class, &all, (all.len() as i32).into())?).into()
-            }
-            Call(method, arguments) => {
-                let all = self.evaluate_all(arguments, call)?;
-                self.invoke_method(*method, &all)?
-            }
-            Boxed(ty, number) => {
-                let number = self.evaluate(number, call)?;
-                self.boxed(*ty, number)?
-            }
-            Unboxed(object) => {
-                let object = self.evaluate_object(object, call)?;
-                self.field(object, "value")?
-            }
-            Cast(class, object) => {
-                let value = self.evaluate(object, call)?;
-                if (value.as_object()).is_some_and(|it| !self.is_instance(it, *class)) {
+            Length(_) => self.non_null(all[0]).map(|it| self.heap.length(it))?,
+            Element(element, _) => self.array_load(element, all[0], all[1])?,
+            Array(class, _) => self.filled_array(class, &all)?,
+            Call(method, _) => self.invoke_method(method, &all)?,
+            Boxed(ty, _) => self.boxed(ty, all[0])?,
+            Unboxed(_) => self.field_of(all[0], "value")?,
+            Cast(class, _) => {
+                if (all[0].as_object()).is_some_and(|it| !self.is_instance(it, class)) {
                     return Err(self.raise("java/lang/ClassCastException"));
                 }
-                value
+                all[0]
             }
-            Is(class, object) => {
-                let object = self.evaluate(object, call)?.as_object();
-                object.is_some_and(|it| self.is_instance(it, *class)).into()
+            Is(class, _) => {
+                ((all[0].as_object()).is_some_and(|it| self.is_instance(it, class))).into()
             }
-            Unary(op, sort, a) => {
-                let a = self.evaluate(a, call)?;
-                self.unary(*op, *sort, a)
-            }
-            Binary(op, sort, both) => {
-                let all = self.evaluate_all(&both[..], call)?;
+            Unary(op, sort, _) => self.unary(op, sort, all[0]),
+            Binary(op, sort, _) => {
                 let divides = sort.is_integer() && matches!(op, BinaryOp::Div | BinaryOp::Rem);
-                if divides && self.check(Relation::Eq, *sort, all[1], 0.into()) {
+                if divides && self.check(Relation::Eq, sort, all[1], 0.into()) {
                     return Err(self.raise("java/lang/ArithmeticException"));
                 }
-                self.binary(*op, *sort, all[0], all[1])
+                self.binary(op, sort, all[0], all[1])
             }
-            Choose(kind, all) => self.choice(*kind, all, call)?,
+            Choose(kind, ref parts) => self.choice(kind, parts, call)?,
             Compare(..) | Not(_) | And(_) | Or(_) => self.truth(formula, call)?.value,
         })
     }
 
-    fn evaluate_all(&mut self, formulas: &[Formula], call: &Call) -> Run<Vec<Value>> {
+    fn evaluate_all(&mut self, formulas: &[Formula], call: &Call) -> Run<SmallVec<[Value; 2]>> {
         formulas.iter().map(|it| self.evaluate(it, call)).collect()
-    }
-
-    fn evaluate_object(&mut self, formula: &Formula, call: &Call) -> Run<crate::Ref> {
-        let reference = self.evaluate(formula, call)?;
-        self.non_null(reference)
     }
 
     pub(super) fn truth(&mut self, formula: &Formula, call: &Call) -> Run<Truth> {

@@ -6,8 +6,8 @@ mod steering;
 mod tracing;
 mod values;
 
-use program::Insn;
 use program::analysis::def_use::{Definition, Variable};
+use program::{Insn, Reg};
 use rustc_hash::FxHashMap;
 use solver::TermId;
 
@@ -57,10 +57,8 @@ fn slot<T: Default + Clone>(slots: &mut Vec<T>, at: usize) -> &mut T {
 
 impl Vm<'_> {
     pub(crate) fn run_probes(&mut self, moment: Moment) -> Run<()> {
-        let (linked, at) = self
-            .linked
-            .place(self.thread.pc)
-            .expect("probes belong to methods");
+        let place = self.linked.place(self.thread.pc);
+        let (linked, at) = place.expect("probes belong to methods");
         if let (Some(watched), Some(code), method) = (linked.watched, linked.code, linked.method) {
             let here = (method.id, (moment != Moment::Entry).then_some(at));
             for probe in &watched.probes[&(at, moment)] {
@@ -117,7 +115,7 @@ impl Vm<'_> {
         self.coverage.observe(outcome, distance, compared);
         // On another JVM such an operand may reach the outcome, though no input does here.
         self.events.read_surroundings |=
-            self.settings.notes_premises && operands.iter().any(|it| it.is_unstable());
+            self.settings.notes_premises && Value::any_unstable(operands);
         if distance > 0.0 && self.is_symbolic(operands) {
             let condition = condition(self);
             self.aside(condition, outcome);
@@ -139,33 +137,27 @@ impl Vm<'_> {
 
     fn define(&mut self, variable: Variable, here: Definition) {
         if let Variable::Local(local) = variable {
-            *slot(
-                &mut self.notes.locals,
-                self.thread.base + usize::from(local),
-            ) = here.1;
+            *self.local_writer(local) = here.1;
         } else if let Some(address) = self.address_of(variable) {
-            let old = self
-                .notes
-                .writers
-                .insert(address, (here, self.heap.get(address).bits));
+            let writer = (here, self.heap.get(address).bits);
+            let old = self.notes.writers.insert(address, writer);
             self.notes.trail.push((address, old));
         }
     }
 
     fn last_write(&mut self, variable: Variable, here: Definition) -> Option<Definition> {
         if let Variable::Local(local) = variable {
-            return Some((
-                here.0,
-                *slot(
-                    &mut self.notes.locals,
-                    self.thread.base + usize::from(local),
-                ),
-            ));
+            return Some((here.0, *self.local_writer(local)));
         }
         let address = self.address_of(variable)?;
         let &(definition, bits) = self.notes.writers.get(&address)?;
         // Code that has no probes may have written the field since.
         (bits == self.heap.get(address).bits).then_some(definition)
+    }
+
+    fn local_writer(&mut self, local: Reg) -> &mut Option<u32> {
+        let register = self.thread.base + usize::from(local);
+        slot(&mut self.notes.locals, register)
     }
 
     fn route(&mut self, track: Track) -> &mut Option<u32> {
@@ -207,11 +199,8 @@ impl Vm<'_> {
 
     fn finish(&mut self, track: Track, watched: &WatchedMethod) {
         let route = self.route(track).take();
-        for &outcome in route
-            .and_then(|it| watched.routes.get(it as usize))
-            .into_iter()
-            .flatten()
-        {
+        let outcomes = route.and_then(|it| watched.routes.get(it as usize));
+        for &outcome in outcomes.into_iter().flatten() {
             self.coverage.hit(outcome);
         }
     }

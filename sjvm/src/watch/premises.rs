@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 use program::analysis::sides::library::tells_of_jvm;
-use program::{ClassId, FieldId, Insn, Operand};
+use program::{ClassId, FieldId, Insn};
 
 use crate::machine::op::Op;
 use crate::{Ref, Run, Value, Vm};
@@ -54,9 +54,10 @@ impl Vm<'_> {
         };
         let host = program.class(linked.method.class);
         match linked.code.and_then(|it| it.insns.get(at as usize)) {
-            Some(Insn::Invoke { method, .. }) if host.is_on_class_path() => (program
-                .resolve_method(method))
-            .is_ok_and(|it| tells_of_jvm(program, program.method(it))),
+            Some(Insn::Invoke { method, .. }) if host.is_on_class_path() => {
+                let callee = program.resolve_method(method);
+                callee.is_ok_and(|it| tells_of_jvm(program, program.method(it)))
+            }
             _ => {
                 host.name == "java/lang/Thread"
                     && matches!(&*linked.method.name, "isInterrupted" | "interrupted")
@@ -68,12 +69,8 @@ impl Vm<'_> {
     pub(crate) fn note_premise(&mut self, insn: &Insn, host: ClassId) -> Run<()> {
         self.events.read_surroundings |= self.asks_about_jvm();
         match *insn {
-            Insn::If {
-                a,
-                b: Operand::Reg(b),
-                ..
-            } if insn.compares_objects() => {
-                let (a, b, host) = (self.get(a), self.get(b), self.program.class(host));
+            Insn::If { a, b, .. } if insn.compares_objects() => {
+                let (a, b, host) = (self.get(a), self.operand(b), self.program.class(host));
                 match host.is_on_class_path() || host.package() == ATOMICS {
                     true => self.note_identity(a, b)?,
                     false => _ = self.note_pair(a, b),

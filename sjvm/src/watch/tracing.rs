@@ -19,8 +19,6 @@ pub struct Arrivals {
 struct Start {
     depth: usize,
     trace: TraceMark,
-    forks: usize,
-    was_cut: bool,
     had_read_surroundings: bool,
 }
 
@@ -57,8 +55,6 @@ impl Vm<'_> {
         self.notes.messages.begun = Some(Start {
             depth: self.thread.depth(),
             trace: self.trace.mark(),
-            forks: self.trace.forks.len(),
-            was_cut: self.trace.is_cut,
             had_read_surroundings: self.events.read_surroundings,
         });
     }
@@ -69,13 +65,13 @@ impl Vm<'_> {
         let Some(start) = begun.filter(|it| it.depth == self.thread.depth()) else {
             return;
         };
-        let Some(made) = self.trace.forks.get(start.forks..) else {
+        let Some(made) = self.trace.forks.get(start.trace.forks..) else {
             return;
         };
         let is_formatting = (made.iter()).all(|it| it.in_library || it.kind == ForkKind::Pin);
         self.notes.messages.are_loose |=
             self.trace.is_cut || !made.is_empty() || self.events.read_surroundings;
-        self.trace.is_cut = start.was_cut;
+        self.trace.is_cut = start.trace.is_cut;
         if is_formatting {
             self.trace.rewind(start.trace);
             self.events.read_surroundings = start.had_read_surroundings;

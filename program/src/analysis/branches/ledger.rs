@@ -7,7 +7,7 @@ use super::filters::{Arm, Edge, Filters, Inlining, Verdicts};
 use super::flow::{self, Flow, Signal};
 use super::{Standing, standings};
 use crate::bytecode::Bytecode;
-use crate::{ClassId, Code, Insn, MethodId, Program};
+use crate::{ClassId, Code, Insn, MethodId, Program, closure};
 
 /// A line of a class.
 type Line = (ClassId, u16);
@@ -157,24 +157,18 @@ impl Ledger {
 
 /// Kotlin copies the anonymous classes of an inlined function, and does not list them as nested.
 fn with_inlined_objects(program: &Program, classes: &[ClassId]) -> IndexSet<ClassId> {
-    let mut all: IndexSet<ClassId> = classes.iter().copied().collect();
-    let mut next = 0;
-    while let Some(&class) = all.get_index(next) {
-        next += 1;
-        let bodies = (program.methods_of(class)).filter_map(|it| program.code(it.id).ok()?);
-        for insn in bodies.flat_map(|it| &it.insns) {
-            if let Insn::New { class: made, .. } = insn
-                && made.name.contains("$$inlined$")
-                && (classes.iter()).any(|&it| {
-                    let rest = made.name.strip_prefix(&program.class(it).name);
-                    rest.is_some_and(|it| it.starts_with('$'))
-                })
-            {
-                all.extend(program.resolve_class(made).ok());
-            }
-        }
-    }
-    all
+    let is_copy = |name: &str| {
+        let mut rests =
+            (classes.iter()).filter_map(|&it| name.strip_prefix(&program.class(it).name));
+        name.contains("$$inlined$") && rests.any(|it| it.starts_with('$'))
+    };
+    closure(classes.iter().copied(), |class| {
+        let insns = (program.methods_of(class)).flat_map(|it| program.insns(it.id));
+        insns.filter_map(|insn| match insn {
+            Insn::New { class, .. } if is_copy(&class.name) => program.resolve_class(class).ok(),
+            _ => None,
+        })
+    })
 }
 
 fn copies(code: &Bytecode, inlinings: &[(&Inlining, ClassId)]) -> Vec<(usize, Line)> {

@@ -6,6 +6,8 @@ mod ledger;
 #[cfg(test)]
 mod tests;
 
+use std::iter::chain;
+
 use crate::{Code, Insn};
 pub use flow::Signal;
 pub use ledger::{Account, Counts, Ledger};
@@ -23,14 +25,8 @@ pub enum Standing {
 pub fn ways(insn: &Insn, at: u32) -> Vec<(u32, bool)> {
     let next = insn.falls_through().then_some((at + 1, true));
     let is_call = matches!(insn, Insn::Jsr { .. });
-    next.into_iter()
-        .chain(
-            insn.targets()
-                .iter()
-                .filter(|_| !is_call)
-                .map(|&to| (to, false)),
-        )
-        .collect()
+    let jumps = insn.targets().iter().filter(|_| !is_call);
+    chain(next, jumps.map(|&to| (to, false))).collect()
 }
 
 /// The standing of each instruction as far as `assert` decides it. An [`Account`] knows the rest.
@@ -75,8 +71,7 @@ impl<'a> Probes<'a> {
             if code.lines[at] != code.lines[line_start] {
                 line_start = at;
             }
-            starts_line_with_call[line_start] |=
-                matches!(insn, Insn::Invoke { .. } | Insn::InvokeDynamic { .. });
+            starts_line_with_call[line_start] |= insn.is_call();
         }
         let is_join = incoming.into_iter().map(|count| count > 1).collect();
         Self {

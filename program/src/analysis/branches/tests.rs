@@ -3,14 +3,12 @@
 use std::fs::File;
 
 use super::Ledger;
-use crate::{Jdk, Program};
 
 /// Compares each top-level class of the first jar whose name starts so. The other jars are what
 /// it needs.
 fn totals_are_jacocos(prefix: &str, coordinates: &[&str]) {
     let jars = judge::jars(coordinates).unwrap();
-    let jdk = Jdk::locate(Some(judge::Jdk::pinned().unwrap().home())).unwrap();
-    let program = Program::open(jdk, &jars).unwrap();
+    let program = crate::fixtures::open(&judge::Jdk::pinned().unwrap(), &jars);
     let archive = zip::ZipArchive::new(File::open(&jars[0]).unwrap()).unwrap();
     let files = archive.file_names_raw().map(String::from_utf8_lossy);
     let classes: Vec<_> = files
@@ -25,11 +23,8 @@ fn totals_are_jacocos(prefix: &str, coordinates: &[&str]) {
     let mut differences = Vec::new();
     for (&class, jacoco) in classes.iter().zip(expected) {
         let counts = Ledger::of(&program, &program.nest(class)).count(|_| true, |_, _| false);
-        let ours = [
-            counts.branches.len(),
-            counts.lines.total,
-            counts.methods.total,
-        ];
+        let (lines, methods) = (counts.lines.total, counts.methods.total);
+        let ours = [counts.branches.len(), lines, methods];
         let theirs = [jacoco.total, jacoco.lines[1], jacoco.methods[1]];
         if ours != theirs {
             differences.push(format!("{}: {ours:?}, not {theirs:?}", jacoco.class));

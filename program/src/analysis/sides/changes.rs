@@ -1,40 +1,26 @@
 //! Which objects a method of the JDK may change. In doubt, it does.
 
-use super::library::starts_with_any;
-use crate::{ClassId, Method, Program, Shape, Type, unboxed};
+use crate::{ClassId, Method, Program, Shape, Type, starts_with_any, unboxed};
 
 /// The names of these classes, or their starts, are of objects that no call changes.
-#[rustfmt::skip]
-const IMMUTABLE: &[&str] = &[
-    "java/lang/Object;", "java/lang/String;", "java/lang/CharSequence;", "java/lang/Comparable;",
-    "java/lang/Number;", "java/lang/Class", "java/lang/Enum;", "java/lang/Runtime",
-    "java/lang/Runnable;", "java/lang/Module", "java/lang/Package;", "java/lang/StackTraceElement;",
-    "java/lang/reflect/", "java/math/", "java/time/", "java/io/File;", "java/nio/charset/Charset;",
-    "java/nio/file/", "sun/nio/fs/", "java/net/UR", "java/util/Locale", "java/util/UUID;",
-    "java/util/Currency;", "java/util/Optional", "java/util/Comparator;", "java/util/function/",
-    "java/util/regex/Pattern;", "java/util/logging/", "java/util/concurrent/Callable;",
-];
+const IMMUTABLE: &str = "java/lang/Object; java/lang/String; java/lang/CharSequence; \
+    java/lang/Comparable; java/lang/Number; java/lang/Class java/lang/Enum; java/lang/Runtime \
+    java/lang/Runnable; java/lang/Module java/lang/Package; java/lang/StackTraceElement; \
+    java/lang/reflect/ java/math/ java/time/ java/io/File; java/nio/charset/Charset; \
+    java/nio/file/ sun/nio/fs/ java/net/UR java/util/Locale java/util/UUID; \
+    java/util/Currency; java/util/Optional java/util/Comparator; java/util/function/ \
+    java/util/regex/Pattern; java/util/logging/ java/util/concurrent/Callable;";
 
 /// How the names of the methods start that change nothing, and of those that do all the same.
-#[rustfmt::skip]
-const READERS: &[&str] = &[
-    "get", "is", "has", "contains", "size", "length", "equals", "deepEquals", "deepHash", "deepTo",
-    "compare", "index", "lastIndex", "stream", "iterator", "listIterator", "spliterator", "keySet",
-    "values", "entrySet", "forEach", "peek", "first", "last", "charAt", "sub", "to", "of", "valueOf",
-    "copyOf", "copyValueOf", "format", "join", "parse", "sum", "asList", "unmodifiable",
-    "synchronized", "singleton", "empty", "require", "nonNull", "clone", "binarySearch", "min", "max",
-    "before", "after", "group", "intValue", "longValue", "doubleValue", "identityHashCode",
-];
-#[rustfmt::skip]
-const WRITERS: &[&str] = &[
-    "getAnd", "getChars", "getThen", "compareAnd", "forEachRemaining", "sumThen", "submit",
-];
+const READERS: &str = "get is has contains size length equals deepEquals deepHash deepTo \
+    compare index lastIndex stream iterator listIterator spliterator keySet values entrySet \
+    forEach peek first last charAt sub to of valueOf copyOf copyValueOf format join parse sum \
+    asList unmodifiable synchronized singleton empty require nonNull clone binarySearch min max \
+    before after group intValue longValue doubleValue identityHashCode";
+const WRITERS: &str = "getAnd getChars getThen compareAnd forEachRemaining sumThen submit";
 
 /// These change only their first argument, and keep or copy the others.
-#[rustfmt::skip]
-const TAKERS: &[&str] = &[
-    "add", "put", "set", "offer", "push", "removeAll", "retainAll", "append", "insert", "write", "print",
-];
+const TAKERS: &str = "add put set offer push removeAll retainAll append insert write print";
 
 /// Whether a call can change an object of one of the JDK's classes, or an array.
 pub fn is_mutable(program: &Program, class: ClassId) -> bool {
@@ -44,7 +30,7 @@ pub fn is_mutable(program: &Program, class: ClassId) -> bool {
         Shape::Array(_) => true,
         Shape::Primitive(_) => false,
         Shape::Instance => {
-            !starts_with_any(&name, IMMUTABLE)
+            !starts_with_any(IMMUTABLE, &name)
                 && unboxed(&class.name).is_none()
                 && !class.flags.is_enum()
                 && !program.extends(class.id, "java/lang/Throwable")
@@ -55,7 +41,7 @@ pub fn is_mutable(program: &Program, class: ClassId) -> bool {
 /// The positions of the arguments whose contents a method may change. The receiver counts.
 pub fn changed_arguments(program: &Program, method: &Method) -> Vec<usize> {
     let owner = program.class(method.class);
-    let is_named = |starts: &[&str]| starts_with_any(&method.name, starts);
+    let is_named = |starts| starts_with_any(starts, &method.name);
     let parameters = method.erased().parameters;
     if (owner.name.as_str(), method.name.as_str()) == ("java/lang/System", "arraycopy") {
         return vec![2];

@@ -8,7 +8,7 @@ use super::reflection::{loaded, reflected};
 use super::region::{Flow, Region, can_raise};
 use crate::{
     CallKind, ClassId, Constant, DynamicSite, FieldId, Insn, Kind, LinkError, Method, MethodId,
-    MethodRef, Operand, Program, Reg,
+    MethodRef, Program, Reg,
 };
 
 /// Where an object comes from, unless it is new.
@@ -128,17 +128,14 @@ impl<'p> Reader<'_, 'p> {
             return Ok(());
         }
         if let Some(targets) = reflected(program, self.flow, at) {
-            self.facts
-                .initialised
-                .extend(targets.iter().map(|it| it.class));
-            let is_virtual = |it: &&Method| (it.id, !it.flags.is_static());
-            self.facts.calls.extend(targets.iter().map(is_virtual));
-            let outside_jdk = targets.iter().any(|it| !is_jdk(program, it.class));
-            let changes = targets
-                .iter()
-                .any(|it| !changed_arguments(program, it).is_empty());
-            (self.facts.changed).extend(changes.then_some(Source::Unknown));
-            (self.facts.passed).extend(outside_jdk.then_some(Source::Unknown));
+            for target in targets {
+                self.facts.initialised.push(target.class);
+                (self.facts.calls).push((target.id, !target.flags.is_static()));
+                let changes = !changed_arguments(program, target).is_empty();
+                (self.facts.changed).extend(changes.then_some(Source::Unknown));
+                (self.facts.passed)
+                    .extend((!is_jdk(program, target.class)).then_some(Source::Unknown));
+            }
             return Ok(());
         }
         self.note_call(at, (callee.id, kind == CallKind::Virtual));
@@ -189,8 +186,9 @@ impl<'p> Reader<'_, 'p> {
                 let (parameters, _) = site.descriptor.split_once(')').unwrap_or_default();
                 if (parameters.replace("Ljava/lang/String;", "")).contains(['L', '[']) {
                     let descriptor = "(Ljava/lang/Object;)Ljava/lang/String;";
-                    let stand_in = MethodRef::new("java/util/Objects", "toString", descriptor);
-                    self.note_call(at, (program.resolve_method(&stand_in)?, false));
+                    let stand_in =
+                        program.method_named("java/util/Objects", "toString", descriptor)?;
+                    self.note_call(at, (stand_in, false));
                 }
             }
             "java/lang/runtime/SwitchBootstraps" => {}
@@ -204,8 +202,8 @@ impl<'p> Reader<'_, 'p> {
 
     /// An `assert` says what its author expects on every side.
     fn throw(&mut self, at: u32, exception: Reg) -> Result<(), LinkError> {
-        let earlier = self.flow.code.insns[..at as usize].iter().rev();
-        let class = match earlier.into_iter().find(|it| it.dst() == Some(exception)) {
+        let mut earlier = self.flow.code.insns[..at as usize].iter().rev();
+        let class = match earlier.find(|it| it.dst() == Some(exception)) {
             Some(Insn::New { class, .. }) if class.name == "java/lang/AssertionError" => {
                 return Ok(());
             }
@@ -234,11 +232,8 @@ impl<'p> Reader<'_, 'p> {
                     continue;
                 }
                 match insn {
-                    Insn::Move {
-                        src: Operand::Reg(from),
-                        ..
-                    }
-                    | Insn::ArrayLoad { array: from, .. } => pending.push((before, *from)),
+                    Insn::Move { src, .. } => pending.extend(src.register().map(|it| (before, it))),
+                    Insn::ArrayLoad { array, .. } => pending.push((before, *array)),
                     Insn::GetField { field, .. } | Insn::GetStatic { field, .. } => {
                         sources.extend(self.program.resolve_field(field).map(Source::Field));
                     }

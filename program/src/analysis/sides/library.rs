@@ -1,6 +1,6 @@
 //! What is known of the JDK's methods without reading their code.
 
-use crate::{Class, ClassId, Method, Origin, Program, Shape, Type};
+use crate::{Class, ClassId, Method, Origin, Program, Shape, Type, is_listed, starts_with_any};
 use Contact::{Clear, LoadsByName, Reads, Unknown};
 
 /// What a method may do outside its JVM.
@@ -139,16 +139,12 @@ pub fn is_jdk(program: &Program, class: ClassId) -> bool {
         (_, Shape::Array(element)) => is_jdk(program, element),
         (Origin::Jdk, _) | (_, Shape::Primitive(_)) => true,
         (Origin::ClassPath(_), _) => false,
-        (Origin::Synthetic, _) => starts_with_any(&class.name, &["java/", "jdk/", "sun/"]),
+        (Origin::Synthetic, _) => starts_with_any("java/ jdk/ sun/", &class.name),
     }
 }
 
-pub fn starts_with_any(name: &str, prefixes: &[&str]) -> bool {
-    prefixes.iter().any(|it| name.starts_with(it))
-}
-
 pub fn is_logger(class: &Class) -> bool {
-    starts_with_any(&class.name, &LOGGERS)
+    LOGGERS.iter().any(|it| class.name.starts_with(it))
 }
 
 pub fn contact(program: &Program, method: &Method) -> Contact {
@@ -158,8 +154,7 @@ pub fn contact(program: &Program, method: &Method) -> Contact {
             && (program.declared_method(it.id, &method.name, &method.descriptor)).is_some()
     };
     let owners = program.supertypes(method.class);
-    let owner =
-        (owners.filter(|_| !method.is_constructor() && !method.flags.is_static())).find(declares);
+    let owner = owners.filter(|_| method.takes_receiver()).find(declares);
     let class = owner.unwrap_or(program.class(method.class)).name.as_str();
     if program.extends(method.class, "java/lang/Throwable") {
         return Clear;
@@ -188,27 +183,15 @@ fn look_up<T: Copy>(table: &[(&str, &str, T)], class: &str, name: &str) -> Optio
     let row = table.iter().find(|(pattern, methods, _)| {
         let prefix = pattern.strip_suffix('*');
         prefix.map_or(class == *pattern, |it| class.starts_with(it))
-            && (methods.is_empty() || methods.split_whitespace().any(|it| it == name))
+            && (methods.is_empty() || is_listed(methods, name))
     });
     row.map(|it| it.2)
 }
 
 /// Whether a method is one of those that throw to reject a value.
 pub fn validates(program: &Program, method: &Method) -> bool {
-    const VERBS: [&str; 12] = [
-        "parse",
-        "decode",
-        "require",
-        "check",
-        "orElseThrow",
-        "forName",
-        "fromString",
-        "create",
-        "compile",
-        "substring",
-        "charAt",
-        "getInstance",
-    ];
+    const VERBS: &str = "parse decode require check orElseThrow forName fromString create compile \
+        substring charAt getInstance";
     let reads_text = method.descriptor.starts_with("(Ljava/lang/String;")
         && !program.extends(method.class, "java/lang/CharSequence")
         && !program.extends(method.class, "java/lang/Throwable")
@@ -216,25 +199,14 @@ pub fn validates(program: &Program, method: &Method) -> bool {
     let unwraps = method.name == "get" && program.extends(method.class, "java/util/Optional");
     reads_text
         || unwraps
-        || starts_with_any(&method.name, &VERBS)
+        || starts_with_any(VERBS, &method.name)
         || !program.declared_exceptions(method.id).is_empty()
 }
 
 /// The JDK's types through which any of its methods that takes an object may call back.
-pub const EVERYDAY_CALLBACKS: [&str; 12] = [
-    "java/lang/Object",
-    "java/lang/Comparable",
-    "java/lang/CharSequence",
-    "java/lang/Iterable",
-    "java/lang/Throwable",
-    "java/util/Comparator",
-    "java/util/Iterator",
-    "java/util/Collection",
-    "java/util/List",
-    "java/util/Set",
-    "java/util/Map",
-    "java/util/Map$Entry",
-];
+pub const EVERYDAY_CALLBACKS: &str = "java/lang/Object java/lang/Comparable java/lang/CharSequence \
+    java/lang/Iterable java/lang/Throwable java/util/Comparator java/util/Iterator \
+    java/util/Collection java/util/List java/util/Set java/util/Map java/util/Map$Entry";
 
 /// Whether a type's objects hold and call no code but the JDK's.
 pub fn is_value(ty: &Type) -> bool {
@@ -253,8 +225,11 @@ pub fn is_value(ty: &Type) -> bool {
     ];
     match ty {
         Type::Array(element) => is_value(element),
-        _ => (ty.class_name())
-            .is_none_or(|it| starts_with_any(it, &VALUES) || crate::unboxed(it).is_some()),
+        Type::Class(class) => {
+            VALUES.iter().any(|it| class.name.starts_with(it))
+                || crate::unboxed(&class.name).is_some()
+        }
+        _ => true,
     }
 }
 
@@ -262,17 +237,10 @@ pub fn is_value(ty: &Type) -> bool {
 /// `None` if it is given nothing that could hold other code.
 pub fn callbacks(program: &Program, method: &Method) -> Option<Vec<String>> {
     /// Objects of these kinds keep what they were given earlier, and call it later.
-    const DEFERRING: [&str; 7] = [
-        "java/lang/Thread",
-        "java/lang/Runnable",
-        "java/util/TimerTask",
-        "java/util/Spliterator",
-        "java/util/function/",
-        "java/util/stream/",
-        "java/util/concurrent/",
-    ];
-    let has_receiver = !method.flags.is_static() && !method.is_constructor();
-    let receiver = has_receiver.then(|| Type::class(&program.class(method.class).name));
+    const DEFERRING: &str = "java/lang/Thread java/lang/Runnable java/util/TimerTask \
+        java/util/Spliterator java/util/function/ java/util/stream/ java/util/concurrent/";
+    let receiver =
+        (method.takes_receiver()).then(|| Type::class(&program.class(method.class).name));
     let mut types = None;
     for mut ty in method.erased().parameters.into_iter().chain(receiver) {
         while let Type::Array(element) = ty {
@@ -282,18 +250,16 @@ pub fn callbacks(program: &Program, method: &Method) -> Option<Vec<String>> {
             continue;
         };
         let types: &mut Vec<String> = types.get_or_insert_default();
-        let is_plain = program.load(name).is_ok_and(|it| {
-            ["java/util/Collection", "java/util/Map"]
-                .iter()
-                .any(|ty| program.extends(it, ty))
-        }) || name.starts_with("java/util/concurrent/atomic/")
+        let extends = |ty| program.load(name).is_ok_and(|it| program.extends(it, ty));
+        let is_plain = extends("java/util/Collection")
+            || extends("java/util/Map")
             || name == "java/lang/ThreadLocal"
-            || name.starts_with("java/util/function/");
+            || starts_with_any("java/util/concurrent/atomic/ java/util/function/", name);
         if name.starts_with("java/io/") {
             types.push("java/io/".into());
-        } else if starts_with_any(name, &DEFERRING) && !is_plain {
-            types.extend(DEFERRING.map(String::from));
-        } else if !EVERYDAY_CALLBACKS.contains(&name) {
+        } else if starts_with_any(DEFERRING, name) && !is_plain {
+            types.extend(DEFERRING.split(' ').map(String::from));
+        } else if !is_listed(EVERYDAY_CALLBACKS, name) {
             types.push(name.into());
         }
     }

@@ -137,7 +137,7 @@ impl<'a, 'p> Reach<'a, 'p> {
         let mut initialised = 0;
         while self.sides.outside.is_none() {
             if self.calls_back {
-                (self.callbacks).extend(library::EVERYDAY_CALLBACKS.map(String::from));
+                (self.callbacks).extend(library::EVERYDAY_CALLBACKS.split(' ').map(String::from));
             }
             if self.loads_by_name {
                 self.load_named_classes();
@@ -284,8 +284,8 @@ impl<'a, 'p> Reach<'a, 'p> {
                 _ => continue,
             };
             let Ok(class) = class else { continue };
-            let providers = program.service_providers(class);
-            let providers = providers.iter().filter_map(|name| program.load(name).ok());
+            let names = program.service_providers(class);
+            let providers = program.load_all(&names);
             let providers = providers.filter(|&it| !is_jdk(program, it));
             for class in providers.chain([class]) {
                 self.instantiate(class);
@@ -313,10 +313,8 @@ impl<'a, 'p> Reach<'a, 'p> {
                 && self.callbacks.iter().any(fits)
                 && self.opened.insert(ty.id)
             {
-                let methods = program.methods_of(ty.id).filter(|it| {
-                    !it.flags.is_static() && !it.is_constructor() && it.name != "finalize"
-                });
-                methods.for_each(|it| self.call_virtually(it));
+                let methods = program.methods_of(ty.id).filter(|it| it.takes_receiver());
+                (methods.filter(|it| it.name != "finalize")).for_each(|it| self.call_virtually(it));
             }
         }
     }

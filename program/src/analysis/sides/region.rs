@@ -26,6 +26,13 @@ pub struct Region {
     pub end: Option<u32>,
 }
 
+impl Region {
+    fn including_start(start: u32, mut insns: FixedBitSet, end: Option<u32>) -> Self {
+        insns.insert(start as usize);
+        Self { start, insns, end }
+    }
+}
+
 impl<'p> Flow<'p> {
     pub fn of(code: &'p Code) -> Self {
         let exit = code.insns.len() as u32;
@@ -34,11 +41,9 @@ impl<'p> Flow<'p> {
             for handler in code.handlers_at(at).filter(|_| can_raise(insn)) {
                 edges.push((at, handler.target, true));
             }
-            let next = insn.falls_through().then_some(at + 1);
-            let next = next.filter(|&it| it < exit);
             let leaves = matches!(insn, Insn::Return { .. } | Insn::Ret { .. });
-            let targets = insn.targets().iter().copied();
-            for to in targets.chain(next).chain(leaves.then_some(exit)) {
+            let next = insn.successors(at).filter(|&it| it < exit);
+            for to in next.chain(leaves.then_some(exit)) {
                 edges.push((at, to, false));
             }
         }
@@ -60,10 +65,8 @@ impl<'p> Flow<'p> {
         while let Some((at, register)) = pending.pop() {
             // A parameter could be anything.
             (at > 0).then_some(())?;
-            for before in self
-                .predecessors(at)
-                .filter(|&it| seen.insert((it, register)))
-            {
+            let predecessors = self.predecessors(at);
+            for before in predecessors.filter(|&it| seen.insert((it, register))) {
                 match &self.code.insns[before as usize] {
                     insn if insn.dst() != Some(register) => pending.push((before, register)),
                     Insn::Move {
@@ -96,13 +99,8 @@ impl<'p> Flow<'p> {
 
     /// An instruction that goes on with the next, whatever its operands.
     pub fn only(&self, at: u32) -> Region {
-        let mut insns = FixedBitSet::with_capacity(self.code.insns.len());
-        insns.insert(at as usize);
-        Region {
-            start: at,
-            insns,
-            end: Some(at + 1),
-        }
+        let nothing = FixedBitSet::with_capacity(self.code.insns.len());
+        Region::including_start(at, nothing, Some(at + 1))
     }
 
     /// An instruction with all its ways on, up to where they join.
@@ -110,13 +108,7 @@ impl<'p> Flow<'p> {
         let joins = dominators::simple_fast(Reversed(&self.graph), self.exit.into());
         let end = joins.immediate_dominator(at.into()).map(number);
         let end = end.filter(|&it| it != self.exit);
-        let mut insns = self.after(at, end, true);
-        insns.insert(at as usize);
-        Region {
-            start: at,
-            insns,
-            end,
-        }
+        Region::including_start(at, self.after(at, end, true), end)
     }
 
     /// All that the method can still do after an instruction.
@@ -129,9 +121,7 @@ impl<'p> Flow<'p> {
     }
 
     pub fn whole(&self) -> Region {
-        let mut region = self.rest(0);
-        region.insns.insert(0);
-        region
+        Region::including_start(0, self.after(0, None, true), None)
     }
 
     /// What runs only if the instruction throws.

@@ -42,31 +42,21 @@ fn lambda(vm: &mut Vm, host: ClassId, site: &DynamicSite, captured: &[Value]) ->
 }
 
 fn malformed(site: &DynamicSite) -> Stop {
-    let bootstrap = &site.bootstrap;
-    Reason::Unsupported.stop(format!(
-        "this use of {}.{}",
-        bootstrap.class.name.replace('/', "."),
-        bootstrap.name
-    ))
+    let class = site.bootstrap.class.name.replace('/', ".");
+    Reason::Unsupported.stop(format!("this use of {class}.{}", site.bootstrap.name))
 }
 
 /// The constants of `ConstantBootstraps` that are objects.
 pub fn dynamic_constant(vm: &mut Vm, site: &DynamicSite) -> Run<Value> {
     let ty = Type::parse(&site.descriptor).filter(|ty| !matches!(ty, Type::Primitive(_)));
     let ty = ty.filter(|_| site.bootstrap.class.name == "java/lang/invoke/ConstantBootstraps");
-    let class = ty
-        .as_ref()
-        .ok_or_else(|| malformed(site))?
-        .class_name()
-        .unwrap_or_default();
+    let ty = ty.ok_or_else(|| malformed(site))?;
+    let class = ty.class_name().unwrap_or_default();
     match (site.bootstrap.name.as_str(), site.arguments.as_slice()) {
         ("nullConstant", []) => Ok(Value::NULL),
         ("primitiveClass", []) if class == "java/lang/Class" => {
-            let primitive = PRIMITIVES
-                .iter()
-                .find(|row| site.name.starts_with(row.1))
-                .map(|row| row.0);
-            Ok(vm.mirror(vm.program.primitive(primitive))?.into())
+            let row = PRIMITIVES.iter().find(|row| site.name.starts_with(row.1));
+            Ok(vm.mirror(vm.program.primitive(row.map(|it| it.0)))?.into())
         }
         ("enumConstant" | "getStaticFinal", []) => static_constant(vm, class, site),
         ("getStaticFinal", [Constant::Class(owner)]) => static_constant(vm, &owner.name, site),

@@ -22,17 +22,15 @@ pub fn method(vm: &mut Vm, site: &DynamicSite, arguments: &[Value]) -> Run<Reply
     let (class, record) = (vm.program.resolve_class(class)?, vm.non_null(*record)?);
     let mut fields = Vec::new();
     for getter in getters {
-        let Constant::Handle(handle) = getter else {
-            return Err(malformed(site));
-        };
-        let Handle::Field(field) = &**handle else {
-            return Err(malformed(site));
-        };
-        let field = vm.program.resolve_field(field)?;
-        if vm.program.field(field).flags.is_static() {
+        if let Constant::Handle(handle) = getter
+            && let Handle::Field(field) = &**handle
+            && let field = vm.program.resolve_field(field)?
+            && !vm.program.field(field).flags.is_static()
+        {
+            fields.push(field);
+        } else {
             return Err(malformed(site));
         }
-        fields.push(field);
     }
     let fields = fields.into_iter();
     match (site.name.as_str(), others) {
@@ -71,7 +69,7 @@ fn hash(vm: &mut Vm, record: Ref, mut fields: Fields, so_far: Value) -> Run<Repl
     let method = vm.method_named(OBJECTS, "hashCode(Ljava/lang/Object;)I")?;
     vm.invoke_then(method, &[component], move |vm, own| {
         let (own, scaled) = (own?, vm.binary(BinaryOp::Mul, Sort::Int, so_far, 31.into()));
-        let sum = vm.binary(BinaryOp::Add, Sort::Int, scaled, own);
+        let sum = vm.plus(scaled, own);
         hash(vm, record, fields, sum)
     })
 }
@@ -100,13 +98,9 @@ fn print(vm: &mut Vm, record: Ref, mut fields: Fields, mut parts: Vec<Ref>) -> R
     let separator = if parts.len() == 1 { "" } else { ", " };
     parts.push(vm.literal(&format!("{separator}{}=", field.name))?);
     let value = vm.heap.get(record.field(field.offset));
-    print_then(
-        vm,
-        value_of(&field.erased_type()),
-        value,
-        move |vm, text| {
-            parts.push(text);
-            print(vm, record, fields, parts)
-        },
-    )
+    let printer = value_of(&field.erased_type());
+    print_then(vm, printer, value, move |vm, text| {
+        parts.push(text);
+        print(vm, record, fields, parts)
+    })
 }

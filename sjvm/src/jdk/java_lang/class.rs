@@ -211,6 +211,14 @@ pub fn assign(vm: &mut Vm, value: Value, from: Option<Primitive>, to: ClassId) -
     convert(vm, value, from, primitive)
 }
 
+/// What the running getter, such as `getInt`, converts a variable of type `from` to.
+pub fn getter_type(vm: &mut Vm, from: Option<Primitive>) -> Run<Option<Primitive>> {
+    match (from, named_primitive(vm)) {
+        (None, Some(_)) => Err(illegal_argument(vm)),
+        (_, to) => Ok(to),
+    }
+}
+
 /// The primitive in the name of the running method, such as `getInt`.
 pub fn named_primitive(vm: &Vm) -> Option<Primitive> {
     let name = &vm.running().name[3..];
@@ -244,10 +252,8 @@ fn new_array(vm: &mut Vm, element: Value, lengths: &[Value]) -> Run<Value> {
 
 fn get_element(vm: &mut Vm, args: &[Value]) -> Run<Value> {
     let (_, element) = array_argument(vm, args[0])?;
-    let (from, to) = (vm.primitive_of(element), named_primitive(vm));
-    if from.is_none() && to.is_some() {
-        return Err(illegal_argument(vm));
-    }
+    let from = vm.primitive_of(element);
+    let to = getter_type(vm, from)?;
     let value = vm.array_load(from, args[0], args[1])?;
     convert(vm, value, from, to)
 }

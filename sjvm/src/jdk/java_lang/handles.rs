@@ -1,7 +1,7 @@
 //! Variable handles, as plain objects that say which variable they stand for.
 
 use program::{ClassId, MethodRef, MethodSignature};
-use solver::{BinaryOp, Primitive, Sort};
+use solver::Primitive;
 
 use super::class::convert;
 use crate::jdk::access::{Access, Place, size_of_primitive};
@@ -13,7 +13,7 @@ const VAR_HANDLE: &str = "java/lang/invoke/VarHandle";
 const BYTE_BUFFER: &str = "java/nio/ByteBuffer";
 
 /// What a handle's `detail` means depends on this.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, strum::FromRepr)]
 pub enum Target {
     /// The detail is the field's offset.
     Field,
@@ -24,14 +24,6 @@ pub enum Target {
     ByteBufferView,
 }
 
-const TARGETS: [Target; 5] = [
-    Target::Field,
-    Target::Static,
-    Target::Element,
-    Target::ByteArrayView,
-    Target::ByteBufferView,
-];
-
 /// `holder` is the class of what holds the variable, and `ty` that of its value.
 pub fn new_handle(
     vm: &mut Vm,
@@ -41,12 +33,8 @@ pub fn new_handle(
     detail: u32,
 ) -> Run<Value> {
     const CLASS: &str = "Ljava/lang/Class;";
-    let class = subclass(
-        vm,
-        VAR_HANDLE,
-        "java/lang/invoke/VarHandle$$Plain",
-        &["I", CLASS, CLASS, "I"],
-    )?;
+    const PLAIN: &str = "java/lang/invoke/VarHandle$$Plain";
+    let class = subclass(vm, VAR_HANDLE, PLAIN, &["I", CLASS, CLASS, "I"])?;
     let handle = vm.new_object(class)?;
     let fields = [
         Value::concrete(target as u64),
@@ -67,12 +55,9 @@ pub fn call(vm: &mut Vm, method: &MethodRef, handle: Ref, arguments: &mut [Value
         .filter(|_| method.class.name == VAR_HANDLE)
         .ok_or_else(unsupported)?;
     let signature = MethodSignature::parse(&method.descriptor).unwrap_or_default();
-    let &[target, holder, ty, detail] = vm
-        .heap
-        .contents(handle)
-        .last_chunk()
-        .ok_or_else(unsupported)?;
-    let target = *TARGETS.get(target.bits as usize).ok_or_else(unsupported)?;
+    let fields = vm.heap.contents(handle).last_chunk();
+    let &[target, holder, ty, detail] = fields.ok_or_else(unsupported)?;
+    let target = Target::from_repr(target.bits as usize).ok_or_else(unsupported)?;
     let (holder, class) = (vm.class_argument(holder)?, vm.class_argument(ty)?);
     let ty = vm.primitive_of(class);
     let coordinates = match target {
@@ -92,10 +77,9 @@ pub fn call(vm: &mut Vm, method: &MethodRef, handle: Ref, arguments: &mut [Value
     }
     let mut result = vm.access(access, place, ty, &arguments[coordinates..]);
     if let Some(wanted) = &signature.result {
-        let ty = if access == Access::CompareAndSet {
-            Some(Primitive::Boolean)
-        } else {
-            ty
+        let ty = match access {
+            Access::CompareAndSet => Some(Primitive::Boolean),
+            _ => ty,
         };
         result = convert(vm, result, ty, wanted.primitive())?;
         if wanted.primitive().is_none() {
@@ -122,17 +106,15 @@ fn locate(
     match target {
         Target::Field => return Ok(Place::Slot(object.field(detail))),
         Target::ByteBufferView => {
-            (start, length) = (
-                vm.pin(vm.field(object, "offset")?),
-                vm.field(object, "limit")?,
-            );
+            start = vm.pin(vm.field(object, "offset")?);
+            length = vm.field(object, "limit")?;
             object = vm.non_null(vm.field(object, "hb")?)?;
         }
         _ => {}
     }
     let is_element = matches!(target, Target::Element);
     let span = ty.filter(|_| !is_element).map_or(1, size_of_primitive) as i32;
-    let bound = vm.binary(BinaryOp::Sub, Sort::Int, length, (span - 1).into());
+    let bound = vm.minus(length, (span - 1).into());
     if !vm.is_in_bounds(coordinates[1], bound) {
         let is_array = is_element
             || (vm.program.class(holder).name != BYTE_BUFFER && vm.program.jdk().major() > 21);
@@ -143,12 +125,11 @@ fn locate(
         }));
     }
     let address = object.element((start + vm.pin(coordinates[1])) as usize);
-    Ok(if is_element {
-        Place::Slot(address)
-    } else {
-        Place::Bytes {
+    Ok(match is_element {
+        true => Place::Slot(address),
+        false => Place::Bytes {
             address,
             big_endian: detail != 0,
-        }
+        },
     })
 }

@@ -4,7 +4,7 @@ use program::Field;
 
 use super::class::{illegal_argument, optional};
 use super::handles::{Target, new_handle};
-use super::reflect::{class_of_type, reflected_field};
+use super::reflect::reflected_field;
 use crate::jdk::{Table, nothing};
 use crate::{Reason, Run, Value, Vm};
 
@@ -75,9 +75,7 @@ fn method_handles(_: &mut Vm, _: &[Value]) -> Run<Value> {
 }
 
 fn lookup(vm: &mut Vm, args: &[Value]) -> Run<Value> {
-    let lookup = vm.bare_object(LOOKUP)?;
-    vm.set_field(lookup, "lookupClass", args[0])?;
-    Ok(lookup.into())
+    vm.object_with(LOOKUP, &[("lookupClass", args[0])])
 }
 
 fn field_handle(vm: &mut Vm, field: &Field) -> Run<Value> {
@@ -86,25 +84,16 @@ fn field_handle(vm: &mut Vm, field: &Field) -> Run<Value> {
     } else {
         Target::Field
     };
-    let ty = class_of_type(vm, Some(&field.erased_type()))?;
+    let ty = vm.program.load_type(&field.erased_type())?;
     new_handle(vm, target, field.class, ty, field.offset)
 }
 
 fn view(vm: &mut Vm, args: &[Value], target: Target, holder: &str) -> Run<Value> {
     let array = vm.class_argument(args[0])?;
-    let element = vm
-        .element_class(array)
-        .filter(|&it| vm.primitive_of(it).is_some());
+    let element = (vm.element_class(array)).filter(|&it| vm.primitive_of(it).is_some());
     let element = element.ok_or_else(|| illegal_argument(vm))?;
-    let big_endian = vm.object(args[1])
-        == vm
-            .get_static("java/nio/ByteOrder", "BIG_ENDIAN")?
-            .as_object();
-    new_handle(
-        vm,
-        target,
-        vm.program.load(holder)?,
-        element,
-        big_endian.into(),
-    )
+    let order = vm.object(args[1]);
+    let big_endian = vm.get_static("java/nio/ByteOrder", "BIG_ENDIAN")?;
+    let (holder, detail) = (vm.program.load(holder)?, order == big_endian.as_object());
+    new_handle(vm, target, holder, element, detail.into())
 }

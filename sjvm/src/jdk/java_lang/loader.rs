@@ -2,6 +2,8 @@
 //!
 //! The JDK is one module with no loader. The class path is the unnamed module of one loader.
 
+use program::starts_with_any;
+
 use super::class::{self, this};
 use crate::jdk::once::once;
 use crate::jdk::{Table, java_io, nothing, outside_world, unsupported, yes};
@@ -39,14 +41,9 @@ pub fn register(table: &mut Table) {
         })
         .add("getPackageName", |vm, args| {
             let class = this(vm, args)?.id;
-            let mut elements = std::iter::successors(Some(class), |&it| vm.element_class(it));
-            let class = vm.program.class(elements.by_ref().last().unwrap_or(class));
-            let is_primitive = class.superclass.is_none();
-            let name = if is_primitive {
-                "java/lang"
-            } else {
-                class.package()
-            };
+            let elements = std::iter::successors(Some(class), |&it| vm.element_class(it));
+            let class = vm.program.class(elements.last().unwrap_or(class));
+            let name = class.superclass.map_or("java/lang", |_| class.package());
             Ok(vm.literal(&name.replace('/', "."))?.into())
         })
         .add(
@@ -85,11 +82,8 @@ pub fn register(table: &mut Table) {
         })
         .add("getResources getSystemResources", |vm, args| {
             locate(vm, args[args.len() - 1])?;
-            vm.invoke(
-                "java/util/Collections",
-                "emptyEnumeration()Ljava/util/Enumeration;",
-                &[],
-            )
+            let empty = "emptyEnumeration()Ljava/util/Enumeration;";
+            vm.invoke("java/util/Collections", empty, &[])
         });
     (table.class("jdk/internal/loader/BootLoader"))
         .add("<clinit> loadLibrary", nothing)
@@ -99,10 +93,7 @@ pub fn register(table: &mut Table) {
         .add("canRead canUse", yes)
         .add("addUses addReads", |_, args| Ok(args[0]))
         .add("isExported", |vm, args| {
-            let package = vm.text(args[1])?;
-            let is_public = ["java.", "javax.", "org.", "sun.misc"]
-                .iter()
-                .any(|it| package.starts_with(it));
+            let is_public = starts_with_any("java. javax. org. sun.misc", &vm.text(args[1])?);
             Ok((is_public || is_open(vm, args)?).into())
         })
         .add("isOpen", |vm, args| Ok(is_open(vm, args)?.into()))
@@ -126,11 +117,8 @@ fn is_open(vm: &mut Vm, args: &[Value]) -> Run<bool> {
 }
 
 fn resolve_name(vm: &mut Vm, args: &[Value]) -> Run<Value> {
-    vm.invoke(
-        "java/lang/Class",
-        "resolveName(Ljava/lang/String;)Ljava/lang/String;",
-        args,
-    )
+    let resolve = "resolveName(Ljava/lang/String;)Ljava/lang/String;";
+    vm.invoke("java/lang/Class", resolve, args)
 }
 
 fn read(vm: &mut Vm, name: Value) -> Run<Option<Vec<u8>>> {
@@ -174,9 +162,6 @@ fn make_module(vm: &mut Vm, name: &str) -> Run<Value> {
 
 fn make_package(vm: &mut Vm, name: &str) -> Run<Value> {
     let arguments = [vm.literal(name)?.into(), once(vm, "module", "")?];
-    vm.invoke(
-        "java/lang/Package",
-        "<init>(Ljava/lang/String;Ljava/lang/Module;)V",
-        &arguments,
-    )
+    let constructor = "<init>(Ljava/lang/String;Ljava/lang/Module;)V";
+    vm.invoke("java/lang/Package", constructor, &arguments)
 }

@@ -12,8 +12,7 @@ mod strict_math;
 pub mod system;
 mod thread;
 
-use program::Shape;
-use solver::{BinaryOp, Relation, Sort};
+use solver::{Relation, Sort};
 
 use super::{Table, nothing};
 use crate::machine::arrays::SLOTS_PER_STEP;
@@ -68,10 +67,8 @@ fn char_position(vm: &mut Vm, args: &[Value]) -> Run<(Ref, usize)> {
 
 fn identity_hash(vm: &mut Vm, args: &[Value]) -> Run<Value> {
     vm.consult_for_hash();
-    Ok(vm
-        .object(args[0])
-        .map_or(0, |object| vm.identity_hash(object))
-        .into())
+    let object = vm.object(args[0]);
+    Ok(object.map_or(0, |it| vm.identity_hash(it)).into())
 }
 
 fn clone(vm: &mut Vm, args: &[Value]) -> Run<Value> {
@@ -90,7 +87,7 @@ fn clone(vm: &mut Vm, args: &[Value]) -> Run<Value> {
 fn array_copy(vm: &mut Vm, args: &[Value]) -> Run<Value> {
     let (source, target) = (vm.non_null(args[0])?, vm.non_null(args[2])?);
     let [from, to] = [source, target].map(|array| vm.element_class(vm.heap.class_of(array)));
-    let is_primitive = |class| matches!(vm.program.class(class).shape, Shape::Primitive(_));
+    let is_primitive = |class| vm.primitive_of(class).is_some();
     let (from, to) = match (from, to) {
         (Some(from), Some(to)) if from == to || !(is_primitive(from) || is_primitive(to)) => {
             (from, to)
@@ -99,7 +96,7 @@ fn array_copy(vm: &mut Vm, args: &[Value]) -> Run<Value> {
     };
     let count = args[4];
     for (array, start) in [(source, args[1]), (target, args[3])] {
-        let room = vm.binary(BinaryOp::Sub, Sort::Int, vm.heap.length(array), start);
+        let room = vm.minus(vm.heap.length(array), start);
         if vm.check(Relation::Lt, Sort::Int, start, 0.into())
             || vm.check(Relation::Lt, Sort::Int, count, 0.into())
             || vm.check(Relation::Gt, Sort::Int, count, room)

@@ -1,5 +1,8 @@
 //! Proxies, and the annotations that the JDK builds on them.
 
+use std::iter::chain;
+
+use itertools::Itertools;
 use program::{ClassDraft, Constant, Flags, MethodDraft, MethodId, OBJECT, Type};
 
 use super::class::{convert, illegal_argument, this};
@@ -20,9 +23,7 @@ pub fn register(table: &mut Table) {
             vm.optional_bytes(annotations)
         })
         .add("getConstantPool", |vm, args| {
-            let pool = vm.bare_object(POOL)?;
-            vm.set_field(pool, "constantPoolOop", args[0])?;
-            Ok(pool.into())
+            vm.object_with(POOL, &[("constantPoolOop", args[0])])
         });
     (table.class(POOL)).add(
         "getUTF8At0 getIntAt0 getLongAt0 getFloatAt0 getDoubleAt0",
@@ -42,41 +43,23 @@ pub fn register(table: &mut Table) {
 
 fn new_proxy(vm: &mut Vm, args: &[Value]) -> Run<Value> {
     let (program, handler) = (vm.program, vm.non_null(args[2])?);
-    let interfaces = vm
-        .elements(args[1])?
-        .into_iter()
-        .map(|it| vm.class_argument(it));
-    let interfaces = interfaces.collect::<Run<Vec<_>>>()?;
-    if interfaces
-        .iter()
-        .any(|&it| !program.class(it).flags.is_interface())
-    {
+    let mirrors = vm.elements(args[1])?.into_iter();
+    let interfaces: Vec<_> = mirrors.map(|it| vm.class_argument(it)).try_collect()?;
+    let loaded = || interfaces.iter().map(|&it| program.class(it));
+    if !loaded().all(|it| it.flags.is_interface()) {
         return Err(illegal_argument(vm));
     }
-    let names: Vec<&str> = interfaces
-        .iter()
-        .map(|&it| program.class(it).name.as_str())
-        .collect();
-    let (name, superclass) = (format!("{PREFIX}{}", names.join(";")), program.load(PROXY)?);
+    let name = format!("{PREFIX}{}", loaded().map(|it| &it.name).join(";"));
+    let superclass = program.load(PROXY)?;
     let class = program.define_once(&name, || {
         let mut draft = ClassDraft::new(name.clone(), superclass, interfaces.clone());
         draft.flags = Flags(Flags::PUBLIC | Flags::FINAL);
-        let owners = std::iter::once(superclass)
-            .chain(interfaces)
-            .flat_map(|it| program.supertypes(it));
-        let overridable = (owners.flat_map(|owner| program.methods_of(owner.id))).filter(|it| {
-            it.flags.is_public()
-                && !it.flags.is_static()
-                && !it.flags.is_final()
-                && !it.is_constructor()
-        });
-        let distinct: indexmap::IndexSet<_> =
-            overridable.map(|it| (&it.name, &it.descriptor)).collect();
-        draft.methods.extend(
-            distinct
-                .iter()
-                .map(|(name, descriptor)| MethodDraft::new(name, descriptor, None)),
-        );
+        let owners = chain([superclass], interfaces).flat_map(|it| program.supertypes(it));
+        let overridable = (owners.flat_map(|owner| program.methods_of(owner.id)))
+            .filter(|it| it.takes_receiver() && it.flags.is_public() && !it.flags.is_final());
+        let distinct = overridable.unique_by(|it| (&it.name, &it.descriptor));
+        draft.methods =
+            (distinct.map(|it| MethodDraft::new(&it.name, &it.descriptor, None))).collect();
         draft
     });
     let proxy = vm.new_object(class)?;
@@ -100,13 +83,8 @@ pub fn dispatch(vm: &mut Vm, args: &[Value]) -> Run<Reply> {
     } else {
         vm.object_array(OBJECT, &boxed)?
     };
-    let proxy = vm.non_null(args[0])?;
-    let arguments = [
-        vm.field(proxy, "h")?,
-        args[0],
-        method_object(vm, declared)?,
-        boxed,
-    ];
+    let handler = vm.field_of(args[0], "h")?;
+    let arguments = [handler, args[0], method_object(vm, declared)?, boxed];
     let invoke =
         "invoke(Ljava/lang/Object;Ljava/lang/reflect/Method;[Ljava/lang/Object;)Ljava/lang/Object;";
     let invoke = vm.method_named("java/lang/reflect/InvocationHandler", invoke)?;
@@ -128,8 +106,7 @@ fn as_declared(vm: &mut Vm, method: MethodId, ty: Option<Type>, result: Run<Valu
         (Ok(value), Some(ty)) => vm.cast(value, program.load_type(&ty)?).map(|()| value),
         (Err(Stop::Throw(cause)), _)
             if is_checked(vm, cause)
-                && !(program.declared_exceptions(method).iter())
-                    .any(|it| program.extends(vm.heap.class_of(cause), it)) =>
+                && !(program.declared_exceptions(method).iter()).any(|it| vm.is_a(cause, it)) =>
         {
             Err(vm.raise_from("java/lang/reflect/UndeclaredThrowableException", cause))
         }

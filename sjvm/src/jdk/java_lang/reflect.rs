@@ -3,7 +3,8 @@
 use program::{ClassId, Field, Method, Type};
 
 use super::class::{
-    assign, convert, illegal_argument, mirrors, named_primitive, optional, optional_text, this,
+    assign, convert, getter_type, illegal_argument, mirrors, named_primitive, optional,
+    optional_text, this,
 };
 use crate::jdk::{Table, nothing, unsupported};
 use crate::machine::native::Reply;
@@ -25,18 +26,12 @@ pub fn register(table: &mut Table) {
         })
         .add("getDeclaredClasses0", |vm, args| {
             let class = this(vm, args)?;
-            let inner = class
-                .attributes
-                .inner_classes
-                .iter()
-                .filter_map(|name| vm.program.load(name).ok());
-            let members: Vec<_> = inner
-                .filter(|&it| vm.program.outer_class(it) == Some(class.id))
-                .collect();
-            mirrors(vm, &members)
+            let inner = vm.program.load_all(&class.attributes.inner_classes);
+            let members = inner.filter(|&it| vm.program.outer_class(it) == Some(class.id));
+            mirrors(vm, &members.collect::<Vec<_>>())
         })
         .add("getGenericSignature0", |vm, args| {
-            let signature = this(vm, args)?.raw_signature();
+            let signature = this(vm, args)?.attributes.signature.as_deref();
             optional_text(vm, signature)
         })
         .add("getNestHost0", |vm, args| {
@@ -105,23 +100,16 @@ fn named_classes(vm: &mut Vm, names: &[String]) -> Run<Value> {
     mirrors(vm, &classes?)
 }
 
-pub fn class_of_type(vm: &Vm, ty: Option<&Type>) -> Run<ClassId> {
-    Ok(ty.map_or(Ok(vm.program.primitive(None)), |ty| {
-        vm.program.load_type(ty)
-    })?)
-}
-
 fn mirror_of_type(vm: &mut Vm, ty: Option<&Type>) -> Run<Value> {
-    optional(vm, Some(class_of_type(vm, ty)?))
+    let class = ty.map(|it| vm.program.load_type(it)).transpose()?;
+    let class = class.unwrap_or_else(|| vm.program.primitive(None));
+    Ok(vm.mirror(class)?.into())
 }
 
-fn object_with(vm: &mut Vm, class: &str, fields: &[(&str, Value)]) -> Run<Ref> {
-    let object = vm.bare_object(class)?;
-    vm.charge(fields.len())?;
-    for &(name, value) in fields {
-        vm.set_field(object, name, value)?;
-    }
-    Ok(object)
+/// Setting each field costs a step.
+fn member(vm: &mut Vm, class: &str, fields: &[(&str, Value)]) -> Run<Value> {
+    let member = vm.object_with(class, fields)?;
+    vm.charge(fields.len()).map(|()| member)
 }
 
 fn declared_fields(vm: &mut Vm, args: &[Value]) -> Run<Value> {
@@ -129,19 +117,17 @@ fn declared_fields(vm: &mut Vm, args: &[Value]) -> Run<Value> {
     let mut objects = Vec::new();
     for (slot, field) in (0..).zip(program.fields_of(class.id)) {
         if args[1].bits == 0 || field.flags.is_public() {
+            let annotations = program.field_annotations(field);
             let fields = [
                 ("clazz", args[0]),
                 ("slot", Value::concrete(slot)),
                 ("name", vm.literal(&field.name)?.into()),
                 ("type", mirror_of_type(vm, Some(&field.erased_type()))?),
                 ("modifiers", field.flags.0.into()),
-                ("signature", optional_text(vm, field.raw_signature())?),
-                (
-                    "annotations",
-                    vm.optional_bytes(program.field_annotations(field))?,
-                ),
+                ("signature", optional_text(vm, field.signature.as_deref())?),
+                ("annotations", vm.optional_bytes(annotations)?),
             ];
-            objects.push(object_with(vm, FIELD, &fields)?.into());
+            objects.push(member(vm, FIELD, &fields)?);
         }
     }
     vm.object_array(FIELD, &objects)
@@ -166,42 +152,29 @@ fn declared_methods(vm: &mut Vm, args: &[Value], kind: &str) -> Run<Value> {
 
 pub fn method_object(vm: &mut Vm, method: &Method) -> Run<Value> {
     let (program, signature) = (vm.program, method.erased());
-    let parameters: Result<Vec<_>, _> = signature
-        .parameters
-        .iter()
-        .map(|ty| program.load_type(ty))
-        .collect();
-    let slot = program
-        .class(method.class)
-        .methods
-        .iter()
-        .position(|&id| id == method.id);
-    let [annotations, parameter_annotations, default] = program.method_annotations(method);
+    let parameters = signature.parameters.iter().map(|ty| program.load_type(ty));
+    let parameters: Result<Vec<_>, _> = parameters.collect();
+    let exceptions = program.declared_exceptions(method.id);
+    let [annotations, of_parameters, default] = program.method_annotations(method);
     let mut fields = vec![
         ("clazz", optional(vm, Some(method.class))?),
-        ("slot", Value::concrete(slot.unwrap_or(0) as u64)),
+        ("slot", Value::concrete(method.position as u64)),
         ("parameterTypes", mirrors(vm, &parameters?)?),
-        (
-            "exceptionTypes",
-            named_classes(vm, &program.declared_exceptions(method.id))?,
-        ),
+        ("exceptionTypes", named_classes(vm, &exceptions)?),
         ("modifiers", method.flags.0.into()),
-        ("signature", optional_text(vm, method.raw_signature())?),
+        ("signature", optional_text(vm, method.signature.as_deref())?),
         ("annotations", vm.optional_bytes(annotations)?),
-        (
-            "parameterAnnotations",
-            vm.optional_bytes(parameter_annotations)?,
-        ),
+        ("parameterAnnotations", vm.optional_bytes(of_parameters)?),
     ];
     if method.is_constructor() {
-        return Ok(object_with(vm, CONSTRUCTOR, &fields)?.into());
+        return member(vm, CONSTRUCTOR, &fields);
     }
     fields.extend([
         ("name", vm.literal(&method.name)?.into()),
         ("returnType", mirror_of_type(vm, signature.result.as_ref())?),
         ("annotationDefault", vm.optional_bytes(default)?),
     ]);
-    Ok(object_with(vm, METHOD, &fields)?.into())
+    member(vm, METHOD, &fields)
 }
 
 fn record_components(vm: &mut Vm, args: &[Value]) -> Run<Value> {
@@ -212,21 +185,17 @@ fn record_components(vm: &mut Vm, args: &[Value]) -> Run<Value> {
             || Reason::MissingClass.stop(format!("{} has no member {name}", class.java_name()));
         let field = program.field(program.find_field(class.id, &name).ok_or_else(damaged)?);
         let accessor = program.declared_method(class.id, &name, &format!("(){}", field.descriptor));
+        let accessor = accessor.ok_or_else(damaged);
+        let annotations = class.component_annotations(&name);
         let fields = [
             ("clazz", args[0]),
             ("name", vm.literal(&name)?.into()),
             ("type", mirror_of_type(vm, Some(&field.erased_type()))?),
-            (
-                "accessor",
-                method_object(vm, accessor.ok_or_else(damaged)?)?,
-            ),
-            ("signature", optional_text(vm, field.raw_signature())?),
-            (
-                "annotations",
-                vm.optional_bytes(class.component_annotations(&name))?,
-            ),
+            ("accessor", method_object(vm, accessor?)?),
+            ("signature", optional_text(vm, field.signature.as_deref())?),
+            ("annotations", vm.optional_bytes(annotations)?),
         ];
-        objects.push(object_with(vm, RECORD_COMPONENT, &fields)?.into());
+        objects.push(member(vm, RECORD_COMPONENT, &fields)?);
     }
     vm.object_array(RECORD_COMPONENT, &objects)
 }
@@ -292,20 +261,15 @@ fn access_field(vm: &mut Vm, args: &[Value]) -> Run<Value> {
         Some(receiver) => receiver,
         None => vm.initialise(field.class)?,
     };
-    let (address, ty) = (
-        holder.field(field.offset),
-        class_of_type(vm, Some(&field.erased_type()))?,
-    );
+    let address = holder.field(field.offset);
+    let ty = vm.program.load_type(&field.erased_type())?;
     let Some(&value) = args.get(2) else {
-        let (from, to) = (vm.primitive_of(ty), named_primitive(vm));
-        if from.is_none() && to.is_some() {
-            return Err(illegal_argument(vm));
-        }
+        let from = vm.primitive_of(ty);
+        let to = getter_type(vm, from)?;
         return convert(vm, vm.heap.get(address), from, to);
     };
-    let member = vm.non_null(args[0])?;
     let is_locked = field.flags.is_static()
-        || vm.field(member, "override")?.bits == 0
+        || vm.field_of(args[0], "override")?.bits == 0
         || vm.program.class(field.class).record_components().is_some();
     if field.flags.is_final() && is_locked {
         return Err(vm.raise_vaguely("java/lang/IllegalAccessException"));

@@ -52,11 +52,7 @@ fn evaluate(vm: &mut Vm, args: &[Value]) -> Run<Value> {
         "IEEEremainder" => remainder(x, y.abs()),
         _ => return Err(Stop::Decline),
     });
-    Ok(if args.iter().any(|it| it.is_unstable()) {
-        result.unstable()
-    } else {
-        result
-    })
+    Ok(result.unstable_if(Value::any_unstable(args)))
 }
 
 fn shared(op: UnaryOp, x: f64) -> f64 {
@@ -101,18 +97,11 @@ fn quarter_turns_ahead(x: f64, turns: i32) -> f64 {
     if !x.is_finite() {
         return f64::NAN;
     }
-    let (whole, x, tail) = if high(x) <= 0x3FE921FB {
-        (0, x, 0.0)
-    } else {
-        reduce(x)
-    };
+    let (whole, x, tail) = reduce(x);
     let (quadrant, square) = ((whole + turns) & 3, x * x);
     let magnitude = if quadrant % 2 == 0 {
-        let (cube, first, rest) = (
-            square * x,
-            f64::from_bits(SINE[0]),
-            polynomial(square, &SINE[1..]),
-        );
+        let (cube, first) = (square * x, f64::from_bits(SINE[0]));
+        let rest = polynomial(square, &SINE[1..]);
         match whole {
             _ if high(x) < 0x3E400000 => x,
             0 => x + cube * (first + square * rest),
@@ -138,7 +127,9 @@ fn reduce(x: f64) -> (i32, f64, f64) {
         (0x3DD0B4611A600000, 0x3BA3198A2E037073),
         (0x3BA3198A2E000000, 0x397B839A252049C1),
     ];
-    if high(x) > 0x413921FB {
+    if high(x) <= 0x3FE921FB {
+        return (0, x, 0.0);
+    } else if high(x) > 0x413921FB {
         let ((turns, head, tail), sign) = (reduce_huge(x.abs()), x.signum());
         return (sign as i32 * turns, sign * head, sign * tail);
     }
@@ -155,11 +146,8 @@ fn reduce(x: f64) -> (i32, f64, f64) {
         error = turns * tail - ((before - rest) - step);
     }
     let (head, sign) = (rest - error, x.signum());
-    (
-        (sign * turns) as i32,
-        sign * head,
-        sign * ((rest - head) - error),
-    )
+    let tail = (rest - head) - error;
+    ((sign * turns) as i32, sign * head, sign * tail)
 }
 
 /// A positive number as its exponent, and the upper and lower half of its fraction.
@@ -169,11 +157,8 @@ fn split(x: f64) -> (i32, i32, u64) {
     } else {
         (x * from_high(0x43500000), 54)
     };
-    (
-        (high(scaled) >> 20) - 1023 - shift,
-        high(scaled) & 0xFFFFF,
-        scaled.to_bits() & 0xFFFF_FFFF,
-    )
+    let (upper, lower) = (high(scaled), scaled.to_bits() & 0xFFFF_FFFF);
+    ((upper >> 20) - 1023 - shift, upper & 0xFFFFF, lower)
 }
 
 fn log(x: f64) -> f64 {
@@ -223,11 +208,8 @@ fn log1p(x: f64) -> f64 {
         is_tiny = upper == 0 || upper > 0xFFFFC;
     }
     let [head, tail] = LN_2_PARTS.map(|ln_2| f64::from(twos) * f64::from_bits(ln_2));
-    let (tail, half, s) = (
-        if twos == 0 { 0.0 } else { tail + lost },
-        0.5 * f * f,
-        f / (2.0 + f),
-    );
+    let tail = if twos == 0 { 0.0 } else { tail + lost };
+    let (half, s) = (0.5 * f * f, f / (2.0 + f));
     let correction = if is_tiny {
         half * (1.0 - (2.0 / 3.0) * f) - tail
     } else {

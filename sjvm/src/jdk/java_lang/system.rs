@@ -1,6 +1,7 @@
 //! `System` and `Runtime`: the clock, properties and the ways out of the process.
 
-use program::analysis::sides::library::{SYSTEM_CONTACTS, starts_with_any};
+use program::analysis::sides::library::SYSTEM_CONTACTS;
+use program::{is_listed, starts_with_any};
 
 use crate::jdk::java_io::{JAVA_HOME, silent_stream, working_folder};
 use crate::jdk::once::once;
@@ -15,16 +16,9 @@ const MILLIS_PER_WORLD: i64 = 34_912_345_679;
 
 /// These read the clock for expiry or as a default that callers overwrite. Where it shows all the
 /// same, the worlds disagree.
-const HARMLESS_CLOCK_READERS: [&str; 8] = [
-    "java/util/Formatter",
-    "java/util/ImmutableCollections",
-    "java/util/ResourceBundle",
-    "java/util/Currency",
-    "java/util/concurrent/locks/",
-    "java/util/logging/",
-    "java/text/SimpleDateFormat",
-    "sun/util/calendar/ZoneInfo",
-];
+const HARMLESS_CLOCK_READERS: &str = "java/util/Formatter java/util/ImmutableCollections \
+    java/util/ResourceBundle java/util/Currency java/util/concurrent/locks/ java/util/logging/ \
+    java/text/SimpleDateFormat sun/util/calendar/ZoneInfo";
 
 pub fn register(table: &mut Table) {
     table.recipes.insert("properties", make_properties);
@@ -35,7 +29,7 @@ pub fn register(table: &mut Table) {
                 let silent = silent_stream(vm)?;
                 vm.set_static(SYSTEM, stream, silent)?;
             }
-            let input = vm.bare_object("java/io/FileInputStream")?;
+            let input = vm.object_with("java/io/FileInputStream", &[])?;
             vm.set_static(SYSTEM, "in", input)?;
             Ok(Value::VOID)
         })
@@ -48,33 +42,21 @@ pub fn register(table: &mut Table) {
         })
         .add("getProperty", get_property)
         .add("getProperties", |vm, _| {
-            let properties = once(vm, "properties", "")?;
-            Ok(if is_asked_by_jdk(vm) {
-                properties
-            } else {
-                properties.unstable()
-            })
+            Ok(once(vm, "properties", "")?.unstable_if(!is_asked_by_jdk(vm)))
         })
         .add(
             "getenv(Ljava/lang/String;)Ljava/lang/String;",
             |vm, args| vm.non_null(args[0]).map(|_| Value::NULL.unstable()),
         )
         .add("getenv()Ljava/util/Map;", |vm, _| {
-            Ok(vm
-                .get_static("java/util/Collections", "EMPTY_MAP")?
-                .unstable())
+            (vm.get_static("java/util/Collections", "EMPTY_MAP")).map(Value::unstable)
         })
         .add("gc runFinalization getSecurityManager", nothing)
         .add(SYSTEM_CONTACTS, outside_world);
     (table.class("java/lang/Runtime"))
         .add("availableProcessors", |vm, _| {
             // The JDK only sizes tables and pools by it.
-            let count = Value::from(2);
-            Ok(if is_asked_by_jdk(vm) {
-                count
-            } else {
-                count.unstable()
-            })
+            Ok(Value::from(2).unstable_if(!is_asked_by_jdk(vm)))
         })
         .add("freeMemory totalMemory maxMemory", |_, _| {
             Ok(Value::from(1_i64 << 30).unstable())
@@ -85,12 +67,9 @@ pub fn register(table: &mut Table) {
     (table.class("java/lang/ProcessBuilder")).add("start startPipeline environment", outside_world);
     (table.class("java/lang/ProcessHandle")).add("current of allProcesses", outside_world);
     (table.class("jdk/internal/misc/VM")).add("getNanoTimeAdjustment", |vm, args| {
-        let seconds = args[0].as_long();
-        Ok(clock(vm, |millis| {
-            millis
-                .wrapping_sub(seconds.wrapping_mul(1000))
-                .wrapping_mul(1_000_000)
-        }))
+        let offset = args[0].as_long().wrapping_mul(1000);
+        let nanos = |millis: i64| millis.wrapping_sub(offset).wrapping_mul(1_000_000);
+        Ok(clock(vm, nanos))
     });
     (table.class("java/nio/charset/Charset")).add("defaultCharset", |vm, _| {
         let name = vm.literal(default_charset(vm))?.into();
@@ -101,21 +80,19 @@ pub fn register(table: &mut Table) {
 
 fn clock(vm: &mut Vm, from_millis: impl FnOnce(i64) -> i64) -> Value {
     let world = i64::from(vm.settings.world % 16);
-    let now = Value::from(from_millis(
-        EPOCH_MILLIS + world * MILLIS_PER_WORLD + i64::from(vm.draw() as u32),
-    ));
+    let now = EPOCH_MILLIS + world * MILLIS_PER_WORLD + i64::from(vm.draw() as u32);
     let is_harmless = (vm.stack().map(|(method, _)| method.class))
         .take_while(|&class| vm.is_jdk(class))
-        .any(|class| starts_with_any(&vm.program.class(class).name, &HARMLESS_CLOCK_READERS));
+        .any(|class| starts_with_any(HARMLESS_CLOCK_READERS, &vm.program.class(class).name));
     vm.consult_surroundings();
-    if is_harmless { now } else { now.unstable() }
+    Value::from(from_millis(now)).unstable_if(!is_harmless)
 }
 
 /// Whether the JDK asks for its own sake, and not to pass the answer on.
 fn is_asked_by_jdk(vm: &Vm) -> bool {
-    let passes_on = ["getProperty", "getInteger", "getLong", "getBoolean"];
+    let passes_on = "getProperty getInteger getLong getBoolean";
     let mut callers = vm.stack().skip(1).map(|(method, _)| method);
-    (callers.find(|method| !(vm.is_jdk(method.class) && passes_on.contains(&method.name.as_str()))))
+    (callers.find(|method| !(vm.is_jdk(method.class) && is_listed(passes_on, &method.name))))
         .is_some_and(|method| vm.is_jdk(method.class))
 }
 
@@ -134,28 +111,8 @@ const LINE_SEPARATOR: &str = "line.separator";
 const VARIED: [&str; 3] = [LINE_SEPARATOR, "file.encoding", "user.timezone"];
 
 /// How the names of the properties start that a JVM, Maven, Gradle or an IDE gives every test.
-const SET_BY_TOOLS: [&str; 20] = [
-    "java.",
-    "jdk.",
-    "os.",
-    "user.",
-    "sun.",
-    "file.",
-    "path.",
-    "native.",
-    "std",
-    "awt.",
-    "basedir",
-    "localRepository",
-    "maven.",
-    "surefire.",
-    "failsafe.",
-    "env.",
-    "org.gradle.",
-    "idea.",
-    "junit.",
-    "jacoco",
-];
+const SET_BY_TOOLS: &str = "java. jdk. os. user. sun. file. path. native. std awt. basedir \
+    localRepository maven. surefire. failsafe. env. org.gradle. idea. junit. jacoco";
 
 fn properties(vm: &Vm) -> Vec<(&'static str, String)> {
     let jdk = vm.program.jdk();
@@ -210,8 +167,8 @@ fn get_property(vm: &mut Vm, args: &[Value]) -> Run<Value> {
     // Anyone may set a project's own properties. A library's switches count as unset.
     let is_unstable = key != LINE_SEPARATOR && is_asked_by_own_code(vm)
         || vm.program.build_sets_property(&key)
-        || !VARIED.contains(&key.as_str()) && starts_with_any(&key, &SET_BY_TOOLS);
-    Ok(if is_unstable { value.unstable() } else { value })
+        || !VARIED.contains(&key.as_str()) && starts_with_any(SET_BY_TOOLS, &key);
+    Ok(value.unstable_if(is_unstable))
 }
 
 pub fn is_asked_by_own_code(vm: &Vm) -> bool {
@@ -224,11 +181,8 @@ fn make_properties(vm: &mut Vm, _: &str) -> Run<Value> {
     let table = vm.invoke(PROPERTIES, "<init>()V", &[])?;
     for (key, value) in properties(vm) {
         let arguments = [table, vm.literal(key)?.into(), vm.literal(&value)?.into()];
-        vm.invoke(
-            PROPERTIES,
-            "put(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;",
-            &arguments,
-        )?;
+        let put = "put(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;";
+        vm.invoke(PROPERTIES, put, &arguments)?;
     }
     Ok(table)
 }

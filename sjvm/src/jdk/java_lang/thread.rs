@@ -46,7 +46,8 @@ pub fn register(table: &mut Table) {
             }
             Ok(flag)
         })
-        .add("getId threadId getName", identity)
+        .add("getId threadId", |vm, args| identity(vm, args[0], "tid"))
+        .add("getName", |vm, args| identity(vm, args[0], "name"))
         .add("holdsLock", |vm, args| Ok(holds_lock(vm, args[0])?.into()))
         .add("getStackTrace", stack_trace)
         .add("getContextClassLoader", |vm, _| once(vm, "loader", ""));
@@ -68,30 +69,25 @@ pub fn register(table: &mut Table) {
         })
         .add("printStackTrace()V", nothing)
         .add("getOurStackTrace", |vm, args| {
-            let throwable = vm.non_null(args[0])?;
-            let trace = vm.field(throwable, "stackTrace")?;
+            let trace = vm.field_of(args[0], "stackTrace")?;
             if trace.as_object() != vm.get_static(THROWABLE, "UNASSIGNED_STACK")?.as_object() {
                 return Err(Stop::Decline);
             }
             stack_trace(vm, args)
         });
-    table
-        .class("java/lang/NullPointerException")
+    (table.class("java/lang/NullPointerException"))
         .add("getExtendedNPEMessage", nothing)
         .add("fillInStackTrace", |_, args| Ok(args[0]));
-    for class in ["java/lang/ref/Reference", "java/lang/ref/PhantomReference"] {
-        (table.class(class))
-            .add("<clinit>", nothing)
-            .add("refersTo0", |vm, args| {
-                let reference = vm.non_null(args[0])?;
-                Ok((vm.field(reference, "referent")?.bits == args[1].bits).into())
-            })
-            .add("clear0", |vm, args| {
-                let reference = vm.non_null(args[0])?;
-                vm.set_field(reference, "referent", Value::NULL)
-                    .map(|()| Value::VOID)
-            });
-    }
+    (table.class("java/lang/ref/Reference java/lang/ref/PhantomReference"))
+        .add("<clinit>", nothing)
+        .add("refersTo0", |vm, args| {
+            Ok((vm.field_of(args[0], "referent")?.bits == args[1].bits).into())
+        })
+        .add("clear0", |vm, args| {
+            let reference = vm.non_null(args[0])?;
+            vm.set_field(reference, "referent", Value::NULL)?;
+            Ok(Value::VOID)
+        });
     table.class("java/lang/ref/Cleaner").add("create", threads);
 }
 
@@ -124,18 +120,9 @@ fn wait(vm: &mut Vm, args: &[Value]) -> Run<Value> {
 }
 
 /// Which thread runs a test is up to the test runner.
-fn identity(vm: &mut Vm, args: &[Value]) -> Run<Value> {
-    let thread = vm.non_null(args[0])?;
-    let value = vm.field(
-        thread,
-        if vm.running().name == "getName" {
-            "name"
-        } else {
-            "tid"
-        },
-    )?;
+fn identity(vm: &mut Vm, thread: Value, field: &str) -> Run<Value> {
     let is_internal = vm.caller().is_some_and(|caller| vm.is_jdk(caller.class));
-    Ok(if is_internal { value } else { value.unstable() })
+    Ok(vm.field_of(thread, field)?.unstable_if(!is_internal))
 }
 
 fn make_thread(vm: &mut Vm, _: &str) -> Run<Value> {
@@ -168,12 +155,8 @@ fn stack_trace(vm: &mut Vm, _: &[Value]) -> Run<Value> {
     let mut elements = Vec::new();
     for (method, _) in vm.stack().take(FRAMES).collect::<Vec<_>>() {
         let class = vm.literal(&vm.program.class(method.class).java_name())?;
-        let arguments = [
-            class.into(),
-            vm.literal(&method.name)?.into(),
-            Value::NULL,
-            (-1).into(),
-        ];
+        let name = vm.literal(&method.name)?;
+        let arguments = [class.into(), name.into(), Value::NULL, (-1).into()];
         let constructor = "<init>(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;I)V";
         elements.push(vm.invoke(ELEMENT, constructor, &arguments)?);
     }

@@ -17,9 +17,8 @@ pub fn register(table: &mut Table) {
         .add("arrayBaseOffset0", |_, _| Ok(Value::concrete(FIRST_OFFSET)))
         .add("arrayIndexScale0", |vm, args| {
             let class = vm.class_argument(args[1])?;
-            Ok(Value::concrete(
-                vm.element_size(class).unwrap_or(REFERENCE_SIZE),
-            ))
+            let size = vm.element_size(class).unwrap_or(REFERENCE_SIZE);
+            Ok(Value::concrete(size))
         })
         .add("addressSize addressSize0", |_, _| Ok(ADDRESS_SIZE.into()))
         .add("pageSize", |_, _| Ok(PAGE_SIZE.into()))
@@ -100,9 +99,7 @@ fn parse(name: &str) -> Option<(Access, Option<Primitive>)> {
 fn pick_access(method: &Method) -> Option<Native> {
     let is_access =
         method.flags.is_public() && method.descriptor.starts_with("(Ljava/lang/Object;J");
-    parse(&method.name)
-        .filter(|_| is_access)
-        .map(|_| access as Native)
+    (is_access && parse(&method.name).is_some()).then_some(access)
 }
 
 fn access(vm: &mut Vm, args: &[Value]) -> Run<Value> {
@@ -119,16 +116,10 @@ fn copy(vm: &mut Vm, args: &[Value], swapped: u64) -> Run<Value> {
     let source = vm.object(args[0]).ok_or_else(off_heap)?;
     let target = vm.object(args[2]).ok_or_else(off_heap)?;
     let [from, to, bytes] = [args[1], args[3], args[4]].map(|value| vm.pin(value));
-    let wide = if vm.heap.class_of(source) == vm.known.byte_array {
-        target
-    } else {
-        source
-    };
-    let ty = match (
-        vm.element_class(vm.heap.class_of(wide))
-            .and_then(|it| vm.primitive_of(it)),
-        swapped,
-    ) {
+    let is_from_bytes = vm.heap.class_of(source) == vm.known.byte_array;
+    let wide = if is_from_bytes { target } else { source };
+    let element = vm.element_class(vm.heap.class_of(wide));
+    let ty = match (element.and_then(|it| vm.primitive_of(it)), swapped) {
         (Some(Primitive::Byte), 2) => Primitive::Short,
         (Some(Primitive::Byte), 4) => Primitive::Int,
         (Some(Primitive::Byte), 8) => Primitive::Long,
@@ -137,14 +128,10 @@ fn copy(vm: &mut Vm, args: &[Value], swapped: u64) -> Run<Value> {
     let offsets = (0..bytes).step_by(size_of_primitive(ty) as usize);
     vm.charge(bytes as usize / 8)?;
     let swaps_target = swapped > 1 && wide == source;
+    let swaps_source = swapped > 1 && !swaps_target;
     let mut values = Vec::new();
     for at in offsets.clone() {
-        let place = vm.place_at(
-            source,
-            from.wrapping_add(at),
-            Some(ty),
-            swapped > 1 && !swaps_target,
-        )?;
+        let place = vm.place_at(source, from.wrapping_add(at), Some(ty), swaps_source)?;
         values.push(vm.access(Access::Get, place, Some(ty), &[]));
     }
     for (at, value) in offsets.zip(values) {

@@ -2,8 +2,6 @@
 
 mod memory;
 
-use solver::{BinaryOp, Sort};
-
 use super::{Table, nothing, outside_world, yes};
 use crate::machine::arrays::SLOTS_PER_STEP;
 use crate::{Run, Stop, Value, Vm};
@@ -20,7 +18,7 @@ pub fn register(table: &mut Table) {
     );
     (table.class(VM))
         .add("<clinit>", |vm, _| {
-            vm.set_static(VM, "initLevel", BOOTED)?;
+            vm.set_static(VM, "initLevel", BOOTED.into())?;
             Ok(Value::VOID)
         })
         .add(
@@ -28,35 +26,28 @@ pub fn register(table: &mut Table) {
             nothing,
         )
         .add("isJavaLangInvokeInited", yes);
-    for secrets in [
-        "jdk/internal/access/SharedSecrets",
-        "jdk/internal/misc/SharedSecrets",
-    ] {
-        (table.class(secrets))
-            .add("<clinit>", |vm, _| {
-                // JDK 11 initialises classes through `Unsafe`. Later ones would start method handles.
-                if vm.program.jdk().major() < 12 {
-                    Err(Stop::Decline)
-                } else {
-                    Ok(Value::VOID)
-                }
-            })
-            .add("getJavaLangAccess", |vm, _| {
-                vm.initialise(vm.program.load("java/lang/System")?)?;
+    (table.class("jdk/internal/access/SharedSecrets jdk/internal/misc/SharedSecrets"))
+        .add("<clinit>", |vm, _| {
+            // JDK 11 initialises classes through `Unsafe`. Later ones would start method handles.
+            if vm.program.jdk().major() < 12 {
                 Err(Stop::Decline)
-            })
-            .add("ensureClassInitialized", |vm, args| {
-                let class = vm.class_argument(args[0])?;
-                vm.initialise(class).map(|_| Value::VOID)
-            })
-            .add("getJavaLangReflectAccess", |vm, _| {
-                vm.invoke("java/lang/reflect/ReflectAccess", "<init>()V", &[])
-            });
-    }
+            } else {
+                Ok(Value::VOID)
+            }
+        })
+        .add("getJavaLangAccess", |vm, _| {
+            vm.initialise(vm.program.load("java/lang/System")?)?;
+            Err(Stop::Decline)
+        })
+        .add("ensureClassInitialized", |vm, args| {
+            let class = vm.class_argument(args[0])?;
+            vm.initialise(class).map(|_| Value::VOID)
+        })
+        .add("getJavaLangReflectAccess", |vm, _| {
+            vm.invoke("java/lang/reflect/ReflectAccess", "<init>()V", &[])
+        });
     (table.class("jdk/internal/util/ArraysSupport")).add("vectorizedMismatch", skip_equal_elements);
-    table
-        .class("jdk/internal/misc/PreviewFeatures")
-        .add("isPreviewEnabled", nothing);
+    (table.class("jdk/internal/misc/PreviewFeatures")).add("isPreviewEnabled", nothing);
     (table.class("jdk/internal/misc/Signal")).add("handle raise", outside_world);
 }
 
@@ -78,10 +69,5 @@ fn skip_equal_elements(vm: &mut Vm, args: &[Value]) -> Run<Value> {
     };
     vm.charge(skipped / SLOTS_PER_STEP)?;
     // The complement of the number of elements that are left.
-    Ok(vm.binary(
-        BinaryOp::Sub,
-        Sort::Int,
-        (skipped as i32 - 1).into(),
-        length,
-    ))
+    Ok(vm.minus((skipped as i32 - 1).into(), length))
 }

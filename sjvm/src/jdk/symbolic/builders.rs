@@ -1,6 +1,6 @@
 //! `StringBuilder` and `StringBuffer`. The count may have a term, and the capacity never has one.
 
-use program::{MethodRef, MethodSignature, STRING};
+use program::{MethodSignature, STRING};
 
 use super::conversions::array_part;
 use super::flags::int;
@@ -27,39 +27,29 @@ pub fn register(table: &mut Table) {
             vm.trace.is_cut = true;
             Err(Stop::Decline)
         });
-    for class in ["java/lang/StringBuilder", "java/lang/StringBuffer"] {
-        (table.class(class))
-            .symbolic("<init>(Ljava/lang/String;)V", from_string)
-            .symbolic("toString", |vm, args| {
-                let text = Text::symbolic(vm, args[0], &[])?;
-                text.store(vm)
-            });
-    }
+    (table.class("java/lang/StringBuilder java/lang/StringBuffer"))
+        .symbolic("<init>(Ljava/lang/String;)V", from_string)
+        .symbolic("toString", |vm, args| {
+            Text::symbolic(vm, args[0], &[])?.store(vm)
+        });
 }
 
 fn from_string(vm: &mut Vm, args: &[Value]) -> Run<Value> {
     let text = Text::symbolic(vm, args[1], &[])?;
     let class = &vm.program.class(vm.running().class).name;
-    let sized = vm
-        .program
-        .resolve_method(&MethodRef::new(class, "<init>", "(I)V"))?;
+    let sized = vm.program.method_named(class, "<init>", "(I)V")?;
     vm.call(sized, &[args[0], int(text.len() + HEADROOM)])?;
     push(vm, args[0], &text)
-}
-
-/// Calls one of the builder's own methods while its count has no term.
-fn with_plain_count(vm: &mut Vm, builder: Value, method: &'static str, argument: Value) -> Run<()> {
-    let object = vm.non_null(builder)?;
-    vm.set_field(object, "count", witness(vm.field(object, "count")?))?;
-    let method = vm.method_named(BUILDER, method)?;
-    vm.call(method, &[builder, witness(argument)]).map(drop)
 }
 
 fn push(vm: &mut Vm, builder: Value, text: &Text) -> Run<Value> {
     let object = vm.non_null(builder)?;
     let count = vm.field(object, "count")?;
     let total = vm.joined_length(count, text.length);
-    with_plain_count(vm, builder, "ensureCapacity(I)V", total)?;
+    // The builder's own method must see no term.
+    vm.set_field(object, "count", witness(count))?;
+    let grow = vm.method_named(BUILDER, "ensureCapacity(I)V")?;
+    vm.call(grow, &[builder, witness(total)])?;
     let bytes = vm.non_null(vm.field(object, "value")?)?;
     for (at, &char) in text.present().iter().enumerate() {
         vm.put_char(bytes, count.bits as usize + at, char);
@@ -69,9 +59,8 @@ fn push(vm: &mut Vm, builder: Value, text: &Text) -> Run<Value> {
 }
 
 fn append(vm: &mut Vm, args: &[Value]) -> Run<Value> {
-    let builder = vm.non_null(args[0])?;
-    let count = vm.field(builder, "count")?;
-    require(!count.is_unstable() && !args.iter().any(|it| it.is_unstable()))?;
+    let count = vm.field_of(args[0], "count")?;
+    require(!count.is_unstable() && !Value::any_unstable(args))?;
     let descriptor = vm.running().descriptor.as_str();
     let text = match &descriptor[1..descriptor.find(')').unwrap_or(1)] {
         "C" => Text::fixed(vec![args[1]]),

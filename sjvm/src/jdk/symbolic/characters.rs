@@ -61,12 +61,9 @@ fn table(vm: &mut Vm, method: MethodId, radix: Option<u64>) -> Run<Arc<[u64]>> {
     let answers = (0..LATIN_1).map(|char| Ok(answer(vm, method, int(char), radix)?.bits));
     let table: Run<Arc<[u64]>> = answers.collect();
     vm.fuel = fuel;
-    Ok(vm
-        .memo
-        .character_tables
-        .entry(key)
-        .or_insert(table?)
-        .clone())
+    let table = table?;
+    vm.memo.character_tables.insert(key, table.clone());
+    Ok(table)
 }
 
 /// The first and last character, and the label, of each run that has the same label.

@@ -1,6 +1,6 @@
 //! Conditions that carry their truth under the witness, and the ways of putting them on the path.
 
-use solver::{BinaryOp, Relation, Sort, TermId};
+use solver::{Relation, Sort, TermId};
 
 use crate::{ForkKind, Value, Vm};
 
@@ -121,14 +121,6 @@ impl Vm<'_> {
 
     pub(super) fn java_boolean(&mut self, flag: Flag) -> Value {
         self.choose(Sort::Int, flag, true.into(), false.into())
-    }
-
-    pub(super) fn plus(&mut self, a: Value, b: Value) -> Value {
-        self.binary(BinaryOp::Add, Sort::Int, a, b)
-    }
-
-    pub(super) fn minus(&mut self, a: Value, b: Value) -> Value {
-        self.binary(BinaryOp::Sub, Sort::Int, a, b)
     }
 
     /// Goes the way that the witness does, and leaves the other as a fork.

@@ -1,7 +1,7 @@
 //! Hash codes. Where one only picks a bucket or the arm of a `switch`, the key is tried as each that
 //! is there and as none, and the hash stays concrete.
 
-use program::{Constant, Insn, Method, PRIMITIVES, STRING};
+use program::{Constant, Insn, Method, PRIMITIVES, STRING, is_listed};
 use solver::{BinaryOp, Primitive, Relation, Sort};
 
 use super::compare::{Case, equality};
@@ -14,14 +14,7 @@ use crate::{Ref, Run, Stop, Value, Vm};
 /// The most keys of one table that a key is tried as.
 const MAX_KEYS: usize = 128;
 /// After these, the table's order does not depend on the key's hash.
-const LOOKUPS: [&str; 6] = [
-    "get",
-    "getNode",
-    "getOrDefault",
-    "containsKey",
-    "probe",
-    "remove",
-];
+const LOOKUPS: &str = "get getNode getOrDefault containsKey probe remove";
 
 #[derive(Clone, Copy)]
 enum Layout {
@@ -31,20 +24,18 @@ enum Layout {
     Flat(&'static str, usize),
 }
 
-const TABLES: [(&str, Layout); 6] = [
-    ("java/util/HashMap", Layout::Chained),
-    ("java/util/LinkedHashMap", Layout::Chained),
-    ("java/util/Hashtable", Layout::Chained),
-    ("java/util/concurrent/ConcurrentHashMap", Layout::Chained),
-    (
-        "java/util/ImmutableCollections$MapN",
-        Layout::Flat("table", 2),
-    ),
-    (
-        "java/util/ImmutableCollections$SetN",
-        Layout::Flat("elements", 1),
-    ),
-];
+impl Layout {
+    fn of(class: &str) -> Option<Self> {
+        Some(match class.strip_prefix("java/util/")? {
+            "HashMap" | "LinkedHashMap" | "Hashtable" | "concurrent/ConcurrentHashMap" => {
+                Self::Chained
+            }
+            "ImmutableCollections$MapN" => Self::Flat("table", 2),
+            "ImmutableCollections$SetN" => Self::Flat("elements", 1),
+            _ => return None,
+        })
+    }
+}
 
 enum Key {
     Text(Text),
@@ -62,12 +53,11 @@ pub fn register(table: &mut Table) {
 
 impl Key {
     fn read(vm: &mut Vm, object: Ref) -> Run<Self> {
-        let key = match vm.unboxed(object) {
-            Some((ty, value)) => Self::Number(ty, value),
-            None if vm.is_string(object) => Self::Text(Text::read(vm, object.into())?),
-            None => return Err(Stop::Decline),
-        };
-        Ok(key)
+        match vm.unboxed(object) {
+            Some((ty, value)) => Ok(Self::Number(ty, value)),
+            None if vm.is_string(object) => Text::read(vm, object.into()).map(Self::Text),
+            None => Err(Stop::Decline),
+        }
     }
 
     fn is_symbolic(&self, vm: &mut Vm, other: &Self) -> bool {
@@ -110,7 +100,7 @@ fn hash_code(vm: &mut Vm, args: &[Value]) -> Run<Value> {
     if let Some((table, layout, method)) = calling_table(vm) {
         let present = keys(vm, table, layout)?;
         vm.trace.is_cut |=
-            is_symbolic && (present.len() > MAX_KEYS || !LOOKUPS.contains(&method.name.as_str()));
+            is_symbolic && (present.len() > MAX_KEYS || !is_listed(LOOKUPS, &method.name));
         let mut cases = Vec::new();
         for &other in present.iter().take(MAX_KEYS) {
             if let Ok(other) = Key::read(vm, other)
@@ -130,10 +120,7 @@ fn hash_code(vm: &mut Vm, args: &[Value]) -> Run<Value> {
     if labels.is_empty() {
         return Ok(polynomial(vm, text.clone()));
     }
-    let cases: Vec<Flag> = labels
-        .iter()
-        .map(|it| equality(vm, text, it, Case::Exact))
-        .collect();
+    let cases = Vec::from_iter(labels.iter().map(|it| equality(vm, text, it, Case::Exact)));
     vm.settle_among(&cases);
     key.witness_hash(vm)
 }
@@ -148,13 +135,8 @@ fn polynomial(vm: &mut Vm, mut text: Text) -> Value {
 
 /// The strings of the `switch` that the caller is about to take on this hash.
 fn switch_labels(vm: &Vm) -> Vec<Text> {
-    let rest = vm.stack().nth(1).and_then(|(caller, insn)| {
-        vm.program
-            .code(caller.id)
-            .ok()??
-            .insns
-            .get(insn as usize + 1..)
-    });
+    let caller = vm.stack().nth(1);
+    let rest = caller.and_then(|(it, insn)| vm.program.insns(it.id).get(insn as usize + 1..));
     let Some([Insn::Switch { table, .. }, rest @ ..]) = rest else {
         return Vec::new();
     };
@@ -176,9 +158,8 @@ fn switch_labels(vm: &Vm) -> Vec<Text> {
 fn calling_table<'p>(vm: &Vm<'p>) -> Option<(Ref, Layout, &'p Method)> {
     // `HashMap` asks through a static helper.
     for frame in vm.thread.frames.iter().rev().take(2) {
-        let method = vm.linked.place(frame.pc as usize)?.0.method;
-        let class = &vm.program.class(method.class).name;
-        let &(_, layout) = TABLES.iter().find(|(name, _)| name == class)?;
+        let method = vm.linked.method_at(frame.pc as usize)?;
+        let layout = Layout::of(&vm.program.class(method.class).name)?;
         if !method.flags.is_static() {
             let table = vm.thread.registers[frame.base as usize].as_object()?;
             return (method.name != "hashCode").then_some((table, layout, method));
@@ -197,10 +178,7 @@ fn keys(vm: &mut Vm, table: Ref, layout: Layout) -> Run<Vec<Ref>> {
         return Ok(Vec::new());
     };
     let slots = vm.heap.contents(array).iter().step_by(stride);
-    let mut keys: Vec<Ref> = slots
-        .filter_map(|it| it.as_object())
-        .take(MAX_KEYS + 1)
-        .collect();
+    let mut keys = Vec::from_iter(slots.filter_map(|it| it.as_object()).take(MAX_KEYS + 1));
     if let Layout::Chained = layout {
         for head in std::mem::take(&mut keys) {
             // A bucket that became a tree may keep its chain behind a node without a key.

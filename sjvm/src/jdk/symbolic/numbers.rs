@@ -11,25 +11,23 @@ pub fn register(table: &mut Table) {
     let printers = "toString(I)Ljava/lang/String; toString(II)Ljava/lang/String;
         toString(J)Ljava/lang/String; toString(JI)Ljava/lang/String; toString(F)Ljava/lang/String;
         toString(D)Ljava/lang/String; toHexString toOctalString toBinaryString toUnsignedString";
-    for class in [
-        "java/lang/Integer",
-        "java/lang/Long",
-        "java/lang/Float",
-        "java/lang/Double",
-    ] {
-        table.class(class).symbolic(printers, |vm, args| {
-            require_symbolic(vm, &[], args)?;
-            concretely(vm, args)
-        });
-    }
+    let classes = "java/lang/Integer java/lang/Long java/lang/Float java/lang/Double";
+    table.class(classes).symbolic(printers, |vm, args| {
+        require_symbolic(vm, &[], args)?;
+        concretely(vm, args)
+    });
     (table.class("java/lang/Integer")).symbolic("parseInt(Ljava/lang/String;I)I", |vm, args| {
         parse(vm, args, Primitive::Int)
     });
     (table.class("java/lang/Long")).symbolic("parseLong(Ljava/lang/String;I)J", |vm, args| {
         parse(vm, args, Primitive::Long)
     });
-    (table.class("java/lang/Double")).symbolic("parseDouble", parse_decimal);
-    (table.class("java/lang/Float")).symbolic("parseFloat", parse_decimal);
+    (table.class("java/lang/Double")).symbolic("parseDouble", |vm, args| {
+        parse_decimal(vm, args, Primitive::Double)
+    });
+    (table.class("java/lang/Float")).symbolic("parseFloat", |vm, args| {
+        parse_decimal(vm, args, Primitive::Float)
+    });
 }
 
 /// Whether a character is a digit, and its value if so.
@@ -37,16 +35,11 @@ fn digit(vm: &mut Vm, char: Value, radix: i32) -> (Flag, Value) {
     let decimal = i32::from(b'0');
     let mut ranges = vec![(decimal, decimal + radix.min(10) - 1)];
     let mut value = vm.minus(char, decimal.into());
-    for first in [b'A', b'a']
-        .map(i32::from)
-        .into_iter()
-        .filter(|_| radix > 10)
-    {
+    let alphabets = [b'A', b'a'].map(i32::from);
+    for first in alphabets.into_iter().filter(|_| radix > 10) {
         ranges.push((first, first + radix - 11));
-        let (is_letter, letter) = (
-            vm.at_most(first.into(), char),
-            vm.minus(char, (first - 10).into()),
-        );
+        let is_letter = vm.at_most(first.into(), char);
+        let letter = vm.minus(char, (first - 10).into());
         value = vm.choose(Sort::Int, is_letter, letter, value);
     }
     (vm.among(char, &ranges), value)
@@ -72,21 +65,15 @@ fn read_number(vm: &mut Vm, text: &Text, radix: i32) -> (Flag, Value) {
         };
         is_valid.push(vm.any(&[is_excused, is_digit]));
         let value = vm.unary(UnaryOp::Convert(Primitive::Long), Sort::Int, value);
-        magnitude = vm.binary(
-            BinaryOp::Mul,
-            Sort::Long,
-            magnitude,
-            i64::from(radix).into(),
-        );
+        magnitude = vm.binary(BinaryOp::Mul, Sort::Long, magnitude, radix.into());
         magnitude = vm.binary(BinaryOp::Add, Sort::Long, magnitude, value);
         by_length.push((vm.same(text.length, int(at + 1)), magnitude));
     }
     let magnitude = vm.first_of(Sort::Long, &by_length, 0i64.into());
     let negated = vm.unary(UnaryOp::Neg, Sort::Long, magnitude);
-    (
-        vm.all(&is_valid),
-        vm.choose(Sort::Long, is_negative, negated, magnitude),
-    )
+    let valid = vm.all(&is_valid);
+    let value = vm.choose(Sort::Long, is_negative, negated, magnitude);
+    (valid, value)
 }
 
 /// "Is a number" is one fork, and the value one term over every length that the text may take.
@@ -118,16 +105,13 @@ fn parse(vm: &mut Vm, args: &[Value], ty: Primitive) -> Run<Value> {
 }
 
 /// Only whole numbers get a term.
-fn parse_decimal(vm: &mut Vm, args: &[Value]) -> Run<Value> {
+fn parse_decimal(vm: &mut Vm, args: &[Value], ty: Primitive) -> Run<Value> {
     const LONGEST: usize = 7;
     let mut text = Text::symbolic(vm, args[0], &[])?;
     text.chars.truncate(LONGEST);
     let (is_well_formed, value) = read_number(vm, &text, 10);
-    let is_whole = [
-        is_well_formed,
-        vm.at_most(text.length, int(text.chars.len())),
-    ];
-    let is_whole = vm.all(&is_whole);
+    let is_known = vm.at_most(text.length, int(text.chars.len()));
+    let is_whole = vm.all(&[is_well_formed, is_known]);
     if !vm.settle(is_whole) {
         return concretely(vm, args);
     }
@@ -136,11 +120,5 @@ fn parse_decimal(vm: &mut Vm, args: &[Value]) -> Run<Value> {
     if vm.settle(is_zero) {
         return concretely(vm, args);
     }
-    let is_float = vm.running().descriptor.ends_with('F');
-    let ty = if is_float {
-        Primitive::Float
-    } else {
-        Primitive::Double
-    };
     Ok(vm.unary(UnaryOp::Convert(ty), Sort::Long, value))
 }

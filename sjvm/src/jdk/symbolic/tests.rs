@@ -1,18 +1,18 @@
 //! Compares the natives with the JDK's bytecode, under the witness and under other models of the path.
 
 use fastrand::Rng;
-use program::{Jdk, MethodId, Program};
+use program::MethodId;
 use solver::{Answer, Cache, Config, Effort, Model, Primitive, Relation, Solver, Sort, VarId};
 
 use super::text::Text;
-use crate::tests::{on_large_stack, settled};
-use crate::{Run, Settings, Stop, Value, Vm, WatchPlan};
+use crate::tests::{settled, with_vm};
+use crate::{Run, Settings, Stop, Value, Vm};
 
 const SEEDS: u64 = 40;
 const MODELS: usize = 6;
 /// The variables of a string: its length, and its characters with the spare ones.
 const ROW: usize = 8;
-const MAX_LENGTH: usize = 14;
+const MAX_LENGTH: i32 = 14;
 const ALPHABETS: [&str; 5] = ["ab", "aAbB1", "0149-+", " a,\t", "a1éÿß٣İ\u{2003}"];
 
 /// The value of each variable: two strings and a number.
@@ -28,9 +28,7 @@ enum Outcome {
 
 impl Inputs {
     fn random(rng: &mut Rng) -> Self {
-        let alphabet: Vec<u16> = ALPHABETS[rng.usize(..ALPHABETS.len())]
-            .encode_utf16()
-            .collect();
+        let alphabet = Vec::from_iter(ALPHABETS[rng.usize(..ALPHABETS.len())].encode_utf16());
         let mut values = Vec::new();
         for longest in [5, 2] {
             values.push(rng.u64(..=longest));
@@ -41,25 +39,16 @@ impl Inputs {
     }
 
     fn under(&self, model: &Model) -> Self {
-        let values = self.0.iter().zip(0..);
-        Self(
-            values
-                .map(|(&old, id)| model.get(VarId(id)).unwrap_or(old))
-                .collect(),
-        )
+        let value = |(&old, id)| model.get(VarId(id)).unwrap_or(old);
+        Self(self.0.iter().zip(0..).map(value).collect())
     }
 
     fn concrete(&self, vm: &mut Vm) -> Run<Vec<Value>> {
         let mut args = Vec::new();
         for row in self.0.chunks_exact(ROW) {
-            let units = row[1..]
-                .iter()
-                .map(|&unit| unit as u16)
-                .chain(std::iter::repeat(97));
-            args.push(
-                vm.string_from_units(&units.take(row[0] as usize).collect::<Vec<_>>())?
-                    .into(),
-            );
+            let mut units: Vec<u16> = row[1..].iter().map(|&it| it as u16).collect();
+            units.resize(row[0] as usize, b'a'.into());
+            args.push(vm.string_from_units(&units)?.into());
         }
         args.push(Value::concrete(self.0[2 * ROW]));
         Ok(args)
@@ -68,11 +57,8 @@ impl Inputs {
     fn symbolic(&self, vm: &mut Vm) -> Run<Vec<Value>> {
         let mut args = Vec::new();
         for row in self.0.chunks_exact(ROW) {
-            let length = vm.length_input(row[0] as usize, MAX_LENGTH);
-            let chars: Vec<Value> = row[1..]
-                .iter()
-                .map(|&it| vm.input(Primitive::Char, it))
-                .collect();
+            let length = Value::symbolic(row[0], vm.terms.bounded_variable(0, MAX_LENGTH, row[0]));
+            let chars = Vec::from_iter(row[1..].iter().map(|&it| vm.input(Primitive::Char, it)));
             args.push(vm.new_string(&chars, length)?.into());
         }
         args.push(vm.input(Primitive::Int, self.0[2 * ROW]));
@@ -82,18 +68,18 @@ impl Inputs {
 
 fn outcome(vm: &mut Vm, result: Run<Value>) -> Outcome {
     match result {
-        Err(Stop::Throw(exception)) => {
-            Outcome::Threw(vm.program.class(vm.heap.class_of(exception)).name.clone())
-        }
+        Err(Stop::Throw(exception)) => Outcome::Threw(vm.class_of(exception).name.clone()),
         Err(stop) => panic!("{stop:?}"),
         Ok(value) => Outcome::Returned(match vm.unboxed(value.as_object().unwrap()) {
             Some((_, number)) => vec![number],
-            None => {
-                let text = Text::read(vm, value).unwrap();
-                [vec![text.length], text.chars].concat()
-            }
+            None => length_and_chars(vm, value),
         }),
     }
+}
+
+fn length_and_chars(vm: &mut Vm, string: Value) -> Vec<Value> {
+    let text = Text::read(vm, string).unwrap();
+    [vec![text.length], text.chars].concat()
 }
 
 fn predicted(vm: &Vm, outcome: &Outcome, model: Option<&Model>) -> Outcome {
@@ -123,12 +109,8 @@ fn models(vm: &mut Vm, rng: &mut Rng, outcome: &Outcome, variables: &[Value]) ->
     let mut goals = Vec::new();
     for _ in 0..MODELS {
         let (at, other) = (rng.usize(..variables.len()), Inputs::random(rng));
-        goals.push(vm.relation(
-            Relation::Eq,
-            Sort::Int,
-            variables[at],
-            Value::concrete(other.0[at]),
-        ));
+        let likely = Value::concrete(other.0[at]);
+        goals.push(vm.relation(Relation::Eq, Sort::Int, variables[at], likely));
     }
     goals.push(vm.relation(Relation::Ge, Sort::Int, variables[0], (ROW as i32).into()));
     if let Outcome::Returned(values) = outcome
@@ -137,14 +119,11 @@ fn models(vm: &mut Vm, rng: &mut Rng, outcome: &Outcome, variables: &[Value]) ->
         let sort = vm.terms.sort(term);
         goals.push(vm.relation(Relation::Ne, sort, values[0], super::witness(values[0])));
     }
-    let answers = goals
-        .into_iter()
-        .map(|goal| solver.solve(&vm.terms, &vm.trace.path, goal));
-    (answers.filter_map(|answer| match answer {
+    let solve = |goal| match solver.solve(&vm.terms, &vm.trace.path, goal) {
         Answer::Model(model) if model.changes().next().is_some() => Some(model),
         _ => None,
-    }))
-    .collect()
+    };
+    goals.into_iter().filter_map(solve).collect()
 }
 
 /// Inputs and what the symbolic run says that they give. The witness comes first.
@@ -157,30 +136,17 @@ fn predictions(vm: &mut Vm, method: MethodId, rng: &mut Rng) -> Vec<(Inputs, Out
     };
     settled(vm, call, |vm, result| {
         let (outcome, unchanged) = (outcome(vm, result), Model::default());
-        for &condition in &vm.trace.path {
-            assert_eq!(
-                vm.terms.evaluate(condition, &unchanged),
-                1,
-                "{name} {inputs:?}"
-            );
-        }
-        let witness = predicted(vm, &outcome, None);
-        assert_eq!(
-            predicted(vm, &outcome, Some(&unchanged)),
-            witness,
-            "{name} {inputs:?}"
-        );
+        let holds = |&condition| vm.terms.evaluate(condition, &unchanged) == 1;
+        assert!(vm.trace.path.iter().all(holds), "{name} {inputs:?}");
+        let [witness, evaluated] = [None, Some(&unchanged)].map(|it| predicted(vm, &outcome, it));
+        assert_eq!(evaluated, witness, "{name} {inputs:?}");
         let mut all = vec![(inputs.clone(), witness)];
         // What an exception's message says is dropped, but that it is thrown is not.
         if !vm.trace.is_cut || (matches!(outcome, Outcome::Threw(_)) && name.starts_with("parseI"))
         {
             let arguments = arguments.borrow();
-            let mut variables = Vec::new();
-            for &string in &arguments[..2] {
-                let text = Text::read(vm, string).unwrap();
-                variables.extend([vec![text.length], text.chars].concat());
-            }
-            variables.push(arguments[2]);
+            let [a, b] = [0, 1].map(|at| length_and_chars(vm, arguments[at]));
+            let variables = [a, b, vec![arguments[2]]].concat();
             for model in models(vm, rng, &outcome, &variables) {
                 all.push((inputs.under(&model), predicted(vm, &outcome, Some(&model))));
             }
@@ -189,26 +155,21 @@ fn predictions(vm: &mut Vm, method: MethodId, rng: &mut Rng) -> Vec<(Inputs, Out
     })
 }
 
-fn check_probes(jdk: &judge::Jdk, classes: std::path::PathBuf) -> Vec<String> {
-    let program = Program::open(Jdk::locate(Some(jdk.home())).unwrap(), &[classes]).unwrap();
-    let plan = WatchPlan::default();
-    let mut vm = Vm::new(&program, Settings::default(), &plan).unwrap();
-    let mut faults = Vec::new();
+fn check_probes(vm: &mut Vm) -> Vec<String> {
+    let (program, mut faults) = (vm.program, Vec::new());
     let probes = program.methods_of(program.load("Probes").unwrap());
     for probe in probes.filter(|it| it.flags.is_static()) {
-        let (name, mut other_models) = (format!("{} on {}", probe.name, jdk.major()), 0);
+        let (name, mut other_models) = (format!("{} on {}", probe.name, program.jdk().major()), 0);
         let fault = (0..SEEDS).find_map(|seed| {
-            let all = predictions(&mut vm, probe.id, &mut Rng::with_seed(seed));
+            let all = predictions(vm, probe.id, &mut Rng::with_seed(seed));
             other_models += all.len() - 1;
             all.iter().find_map(|(inputs, predicted)| {
                 let call = |vm: &mut Vm| inputs.concrete(vm).and_then(|it| vm.call(probe.id, &it));
-                let actual = settled(&mut vm, call, outcome);
-                (!agree(predicted, &actual)).then(|| {
-                    format!(
-                        "{name}: {inputs:?} from {:?} gives {actual:?}, not {predicted:?}",
-                        all[0].0
-                    )
-                })
+                let (actual, from) = (settled(vm, call, outcome), &all[0].0);
+                let fault = || {
+                    format!("{name}: {inputs:?} from {from:?} gives {actual:?}, not {predicted:?}")
+                };
+                (!agree(predicted, &actual)).then(fault)
             })
         });
         let is_untested = other_models == 0 && !probe.name.starts_with("cut");
@@ -220,13 +181,10 @@ fn check_probes(jdk: &judge::Jdk, classes: std::path::PathBuf) -> Vec<String> {
 #[test]
 fn terms_predict_what_the_bytecode_does() {
     let pinned = judge::Jdk::pinned().unwrap();
-    let classes = pinned.compile("testdata/symbolic", 11, &[]).unwrap();
-    let jdks = judge::Jdk::installed()
-        .into_iter()
-        .filter(|jdk| jdk.major() >= 11);
-    let faults: Vec<String> = on_large_stack(|| {
-        jdks.flat_map(|jdk| check_probes(&jdk, classes.clone()))
-            .collect()
-    });
-    assert!(faults.is_empty(), "{}", faults.join("\n"));
+    let classpath = [pinned.compile("testdata/symbolic", 11, &[]).unwrap()];
+    for jdk in judge::Jdk::installed().iter().filter(|it| it.major() >= 11) {
+        let program = crate::fixtures::open(jdk, &classpath);
+        let faults = with_vm(&program, Settings::default(), check_probes);
+        assert!(faults.is_empty(), "{}", faults.join("\n"));
+    }
 }

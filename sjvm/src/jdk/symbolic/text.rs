@@ -30,25 +30,19 @@ impl Text {
         let object = reference.as_object().filter(|_| reference.is_concrete());
         let object = object.ok_or(Stop::Decline)?;
         if vm.is_string(object) {
-            require(
-                vm.heap
-                    .get(object.field(vm.known.string_value))
-                    .is_concrete(),
-            )?;
+            let bytes = vm.heap.get(object.field(vm.known.string_value));
+            require(bytes.is_concrete())?;
             let mut chars = vm.string_chars(object)?;
             chars.extend(vm.spare_chars(object));
             let length = vm.string_length(object)?;
             return Ok(Self { chars, length });
         }
-        require(vm.program.extends(vm.heap.class_of(object), BUILDER))?;
+        require(vm.is_a(object, BUILDER))?;
         let (bytes, length) = (vm.field(object, "value")?, vm.field(object, "count")?);
         require(bytes.is_concrete())?;
         let bytes = vm.non_null(bytes)?;
-        let chars = (0..length.bits as usize).map(|at| vm.get_char(bytes, at));
-        Ok(Self {
-            chars: chars.collect(),
-            length,
-        })
+        let chars = Vec::from_iter((0..length.bits as usize).map(|at| vm.get_char(bytes, at)));
+        Ok(Self { chars, length })
     }
 
     /// Declines unless the text or one of the other values has a term.

@@ -6,7 +6,7 @@ use solver::Sort;
 use super::flags::{Flag, int};
 use super::text::{BUILDER, Text, change_case};
 use super::{Table, concretely, require, require_symbolic};
-use crate::{Run, Stop, SymbolicIndex, Value, Vm};
+use crate::{Run, SymbolicIndex, Value, Vm};
 
 /// The most characters that a symbolic index chooses among, unless all are constants.
 const MAX_CHOICES: usize = 48;
@@ -58,11 +58,8 @@ fn char_at(vm: &mut Vm, args: &[Value]) -> Run<Value> {
     };
     require_symbolic(vm, &[], &[args[0], bytes, index, length])?;
     if !vm.is_in_bounds(index, length) {
-        return if is_string {
-            concretely(vm, args)
-        } else {
-            Err(Stop::Decline)
-        };
+        require(is_string)?;
+        return concretely(vm, args);
     }
     // A walk back from the end would choose among all characters at each step.
     let from_end = vm.minus(length, index);
@@ -95,12 +92,8 @@ pub fn between(vm: &mut Vm, text: &Text, start: Value, end: Value) -> Option<Tex
 
 fn substring(vm: &mut Vm, args: &[Value]) -> Run<Value> {
     let text = Text::symbolic(vm, args[0], &args[1..])?;
-    match between(
-        vm,
-        &text,
-        args[1],
-        args.get(2).copied().unwrap_or(text.length),
-    ) {
+    let end = args.get(2).copied().unwrap_or(text.length);
+    match between(vm, &text, args[1], end) {
         Some(part) => part.store(vm),
         None => concretely(vm, args),
     }
@@ -109,8 +102,8 @@ fn substring(vm: &mut Vm, args: &[Value]) -> Run<Value> {
 fn concat(vm: &mut Vm, args: &[Value]) -> Run<Value> {
     let (left, right) = super::compare::pair(vm, args)?;
     let length = vm.joined_length(left.length, right.length);
-    vm.new_string(&[left.present(), &right.chars].concat(), length)
-        .map(Value::from)
+    let chars = [left.present(), &right.chars].concat();
+    Text { chars, length }.store(vm)
 }
 
 fn replace(vm: &mut Vm, args: &[Value]) -> Run<Value> {
@@ -163,11 +156,8 @@ fn is_blank(vm: &mut Vm, args: &[Value]) -> Run<Value> {
 fn with_case(vm: &mut Vm, args: &[Value], from: u8, to: u8) -> Run<Value> {
     require(args[1].as_object().is_some())?;
     let mut text = scanned(vm, args[0])?;
-    let language = vm.invoke(
-        "java/util/Locale",
-        "getLanguage()Ljava/lang/String;",
-        &args[1..],
-    )?;
+    let get_language = "getLanguage()Ljava/lang/String;";
+    let language = vm.invoke("java/util/Locale", get_language, &args[1..])?;
     // These have rules of their own for the letter i.
     require(!["tr", "az", "lt"].contains(&vm.text(language)?.as_str()))?;
     text.require_ascii(vm)?;

@@ -152,9 +152,8 @@ fn default_arguments(method: &Method, code: &Bytecode, out: &mut Verdicts) -> Op
     let (parameters, _) = Kind::of_method(&method.descriptor)?;
     (is_twin && method.flags.is_synthetic()).then_some(())?;
     let masks = parameters.len().checked_sub(2)? / 33 + 1;
-    let declared = parameters[..parameters.len() - 1 - masks].iter();
-    let first_mask =
-        declared.map(|it| it.width()).sum::<u16>() + u16::from(method.is_constructor());
+    let declared = &parameters[..parameters.len() - 1 - masks];
+    let first_mask = Kind::total_width(declared) + u16::from(method.is_constructor());
 
     let mut scan = Scan::new(code, 0);
     let refusal = scan.optional(|scan| {

@@ -176,23 +176,15 @@ impl Automaton {
 }
 
 fn ranges(class: &Class) -> Box<Ranges> {
+    // A negated class goes on past the last byte.
+    let widened = |end: u8| if end == u8::MAX { 0xFFFF } else { end.into() };
     match class {
         Class::Unicode(class) => class
             .iter()
             .map(|it| (it.start() as i32, it.end() as i32))
             .collect(),
-        // A negated class goes on past the last byte.
         Class::Bytes(class) => (class.iter())
-            .map(|it| {
-                (
-                    it.start().into(),
-                    if it.end() == u8::MAX {
-                        0xFFFF
-                    } else {
-                        it.end().into()
-                    },
-                )
-            })
+            .map(|it| (it.start().into(), widened(it.end())))
             .collect(),
     }
 }
