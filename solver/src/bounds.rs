@@ -15,6 +15,15 @@ pub(crate) fn hull(a: Bounds, b: Bounds) -> Bounds {
     (a.0.min(b.0), a.1.max(b.1))
 }
 
+pub(crate) fn restrict(bounds: &mut Wide, (min, max): Wide) {
+    *bounds = (bounds.0.max(min), bounds.1.min(max));
+}
+
+#[inline]
+pub(crate) fn end<T>((min, max): (T, T), is_upper: bool) -> T {
+    if is_upper { max } else { min }
+}
+
 pub(crate) fn fits(inner: Wide, outer: Bounds) -> bool {
     inner.0 >= outer.0.into() && inner.1 <= outer.1.into()
 }
@@ -60,11 +69,8 @@ fn quotient(a: Bounds, b: Bounds) -> Wide {
     if b.0 > 0 || b.1 < 0 {
         return corners(widen(a), widen(b), divide);
     }
-    let (min, max) = corners(
-        widen(a),
-        (b.0.signum().into(), b.1.signum().into()),
-        |x, y| x * y,
-    );
+    let signs = widen((b.0.signum(), b.1.signum()));
+    let (min, max) = corners(widen(a), signs, |x, y| x * y);
     (min.min(0), max.max(0))
 }
 

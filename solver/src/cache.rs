@@ -43,7 +43,8 @@ impl Learned {
         self.entries.get(&key)
     }
 
-    pub(crate) fn insert(&mut self, key: Digest, entry: Entry) {
+    pub(crate) fn insert(&mut self, key: Digest, verdict: Verdict, effort: Effort) {
+        let entry = Entry { verdict, effort };
         if self.words < GENERATION_WORDS {
             self.words += entry.words();
             self.entries.insert(key, entry);
@@ -63,16 +64,11 @@ pub struct Cache {
 impl Cache {
     pub fn absorb(&mut self, learned: Learned) {
         for (key, entry) in learned.entries {
-            let needed = if entry.verdict == Verdict::Unknown {
-                Some(entry.effort)
-            } else {
-                None
+            let is_known = |known: &Entry| match entry.verdict {
+                Verdict::Unknown => known.serves(entry.effort),
+                _ => known.verdict != Verdict::Unknown,
             };
-            let is_known = self.get(key).is_some_and(|known| match needed {
-                Some(effort) => known.serves(effort),
-                None => known.verdict != Verdict::Unknown,
-            });
-            if is_known {
+            if self.get(key).is_some_and(is_known) {
                 continue;
             }
             if self.young_words >= GENERATION_WORDS {

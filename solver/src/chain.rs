@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::time::Instant;
 
-use crate::cache::Entry;
 use crate::domain::Domain;
 use crate::layer::{Meter, Verdict, WORK_PER_STEP};
 use crate::orderings::{self, Orderings};
@@ -78,19 +77,10 @@ impl<'a> Chain<'a> {
             return self.tidy(query, verdict.unwrap_or(Verdict::Unknown), false);
         }
         self.stats.cache.record(&Verdict::Unknown, &mut self.clock);
-        let verdict = self
-            .solve_afresh(query)
-            .break_value()
-            .unwrap_or(Verdict::Unknown);
-        let verdict = self.tidy(query, verdict, true);
+        let verdict = self.solve_afresh(query).break_value();
+        let verdict = self.tidy(query, verdict.unwrap_or(Verdict::Unknown), true);
         if let Some(key) = key {
-            self.learned.insert(
-                key,
-                Entry {
-                    verdict: verdict.clone(),
-                    effort: self.effort,
-                },
-            );
+            self.learned.insert(key, verdict.clone(), self.effort);
             if let Verdict::Model(inputs) = &verdict {
                 self.recent_models.truncate(RECENT_MODELS - 1);
                 self.recent_models.push_front(inputs.clone());
@@ -156,12 +146,8 @@ impl<'a> Chain<'a> {
             })?;
         }
         self.search_and_split(query, domains, glance, (4 * glance).min(budget / 8))?;
-        if config.linear
-            && query
-                .variables
-                .iter()
-                .any(|variable| variable.ty.range().is_some())
-        {
+        let has_integers = query.variables.iter().any(|it| it.ty.range().is_some());
+        if config.linear && has_integers {
             self.attempt(LINEAR, query, budget / 4, |_, meter| {
                 linear::solve(query, domains, meter)
             })?;
@@ -175,12 +161,10 @@ impl<'a> Chain<'a> {
             intervals::box_size(query, domains).saturating_mul(query.steps.len() as u64);
         if config.intervals && self.effort > Effort::Quick && exhaustive <= budget.saturating_mul(4)
         {
-            self.attempt(
-                INTERVALS,
-                query,
-                2 * WORK_PER_STEP * exhaustive,
-                |_, meter| intervals::enumerate(query, domains, meter),
-            )?;
+            let limit = 2 * WORK_PER_STEP * exhaustive;
+            self.attempt(INTERVALS, query, limit, |_, meter| {
+                intervals::enumerate(query, domains, meter)
+            })?;
         }
         self.ask_z3(query, domains)
     }
@@ -194,12 +178,8 @@ impl<'a> Chain<'a> {
     ) -> ControlFlow<Verdict> {
         if self.config.search {
             self.attempt(SEARCH, query, searching, |_, meter| {
-                search::solve(
-                    query,
-                    domains,
-                    &intervals::preferred_inputs(query, domains),
-                    meter,
-                )
+                let start = intervals::preferred_inputs(query, domains);
+                search::solve(query, domains, &start, meter)
             })?;
         }
         if self.config.intervals {
@@ -216,10 +196,8 @@ impl<'a> Chain<'a> {
         let mut proposals = self.recent_models.iter().map(|model| {
             meter.charge(20 + query.steps.len());
             let mut inputs = query.witness();
-            inputs
-                .iter_mut()
-                .zip(model)
-                .for_each(|(input, &earlier)| *input = earlier);
+            let shared = inputs.len().min(model.len());
+            inputs[..shared].copy_from_slice(&model[..shared]);
             inputs
         });
         proposals
@@ -232,30 +210,23 @@ impl<'a> Chain<'a> {
             return Continue(());
         };
         if self.config.search {
-            self.attempt(
-                Z3,
-                query,
-                self.config.budget(self.effort) / 4,
-                |chain, meter| {
-                    let (proposal, work) = smt::propose(query, rlimit, chain.deadline);
-                    chain.work += work;
-                    chain.stats.z3_calls += u64::from(work > 0);
-                    proposal.map_or(Verdict::Unknown, |start| {
-                        search::solve(query, domains, &start, meter)
-                    })
-                },
-            )?;
+            let limit = self.config.budget(self.effort) / 4;
+            self.attempt(Z3, query, limit, |chain, meter| {
+                let (proposal, work) = smt::propose(query, rlimit, chain.deadline);
+                chain.work += work;
+                chain.stats.z3_calls += u64::from(work > 0);
+                match proposal {
+                    Verdict::Model(start) => search::solve(query, domains, &start, meter),
+                    _ => Verdict::Unknown,
+                }
+            })?;
         }
         if !smt::is_affordable(query, rlimit) {
             return Continue(());
         }
         self.attempt(Z3, query, 0, |chain, _| {
-            let (verdict, work) = smt::solve(
-                query,
-                smt::Strategy::for_query(query),
-                rlimit,
-                chain.deadline,
-            );
+            let strategy = smt::Strategy::for_query(query);
+            let (verdict, work) = smt::solve(query, strategy, rlimit, chain.deadline);
             chain.work += work;
             chain.stats.z3_calls += 1;
             verdict
@@ -267,21 +238,18 @@ impl<'a> Chain<'a> {
         let Verdict::Model(inputs) = &verdict else {
             return verdict;
         };
-        let changed = query
-            .variables
-            .iter()
-            .zip(inputs)
-            .filter(|&(variable, &input)| variable.witness != input);
+        let pairs = query.variables.iter().zip(inputs);
+        let changed = pairs.filter(|&(variable, &input)| variable.witness != input);
         if !self.config.plain_models || (!is_new && changed.count() < 2) {
             return verdict;
         }
         let mut meter = Meter::new(self.config.budget(self.effort) / 4, self.deadline);
         let mut point = Point::new(query, inputs, &mut meter);
-        plain::restore_witness(query, &mut point, &mut meter);
+        plain::restore_witness(query, &mut point);
         if is_new {
-            plain::simplify_values(query, &mut point, &mut meter);
+            plain::simplify_values(query, &mut point);
         }
-        self.work += meter.spent;
+        self.work += point.meter.spent;
         self.stats.plain_nanos += self.clock.elapsed().as_nanos() as u64;
         let plainer = point.inputs();
         if query.is_satisfied_by(&plainer) {

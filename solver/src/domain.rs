@@ -4,6 +4,11 @@ use crate::bounds::Bounds;
 use crate::node::Variable;
 use crate::{Sort, plain};
 
+/// Turns a float's key into a place in which the two zeros are one, as they are to comparisons.
+pub(crate) fn merge_zeros(key: i64) -> i64 {
+    if key < 0 { key + 1 } else { key }
+}
+
 /// An interval of keys (see [`Sort::key`]), with known bits for an integer and NaN for a float.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) struct Domain {
@@ -17,10 +22,7 @@ pub(crate) struct Domain {
 
 impl Domain {
     pub const EMPTY: Domain = Domain::within((i64::MAX, i64::MIN));
-    pub const NAN: Domain = Domain {
-        nan: true,
-        ..Domain::EMPTY
-    };
+    pub const NAN: Domain = Domain::EMPTY.with_nan(true);
 
     pub const fn within((min, max): Bounds) -> Domain {
         Domain {
@@ -30,6 +32,10 @@ impl Domain {
             zeros: 0,
             ones: 0,
         }
+    }
+
+    pub const fn with_nan(self, nan: bool) -> Domain {
+        Domain { nan, ..self }
     }
 
     pub fn with_bits(zeros: u64, ones: u64) -> Domain {
@@ -45,10 +51,7 @@ impl Domain {
     }
 
     pub fn of_floats(sort: Sort, min: f64, max: f64, nan: bool) -> Domain {
-        Domain {
-            nan,
-            ..Domain::within((sort.key(sort.encode(min)), sort.key(sort.encode(max))))
-        }
+        Domain::within((sort.key(sort.encode(min)), sort.key(sort.encode(max)))).with_nan(nan)
     }
 
     pub fn all(sort: Sort) -> Domain {
@@ -70,10 +73,8 @@ impl Domain {
     }
 
     pub fn floats(self, sort: Sort) -> (f64, f64) {
-        (
-            sort.decode(sort.at_key(self.min)),
-            sort.decode(sort.at_key(self.max)),
-        )
+        let number = |key| sort.decode(sort.at_key(key));
+        (number(self.min), number(self.max))
     }
 
     pub fn has_numbers(self) -> bool {
@@ -122,10 +123,7 @@ impl Domain {
                 zeros,
                 ones,
             },
-            false => Domain {
-                nan,
-                ..Domain::EMPTY
-            },
+            false => Domain::EMPTY.with_nan(nan),
         }
     }
 
@@ -173,17 +171,14 @@ impl Domain {
         }
         if sort.is_float() {
             let nearest = sort.at_key(0.clamp(self.min, self.max));
-            let round = plain::FLOATS
-                .into_iter()
-                .chain(plain::roundings(sort.decode(nearest)).take(12));
-            let mut round = round.map(|value| sort.encode(value));
-            return round
+            let roundings = plain::roundings(sort.decode(nearest)).take(12);
+            return (plain::FLOATS.into_iter().chain(roundings))
+                .map(|value| sort.encode(value))
                 .find(|&bits| self.contains(sort, bits))
                 .unwrap_or(nearest);
         }
-        let plainest = plain::candidates(variable.ty, self.range())
-            .next()
-            .unwrap_or(self.min) as u64;
+        let mut candidates = plain::candidates(variable.ty, self.range());
+        let plainest = candidates.next().unwrap_or(self.min) as u64;
         let fitted = sort.wrap(plainest & !self.zeros | self.ones);
         if self.contains(sort, fitted) {
             fitted

@@ -49,17 +49,15 @@ impl<'a> Solver<'a> {
         self.chain.clock = Instant::now();
         self.chain.stats.queries += 1;
         let mut verdict = self.prepare(terms, path, goal);
-        self.chain
-            .stats
-            .simplify
-            .record(&verdict, &mut self.chain.clock);
+        let chain = &mut self.chain;
+        chain.stats.simplify.record(&verdict, &mut chain.clock);
         if verdict == Verdict::Unknown {
-            if let Some(folder) = &self.chain.config.dump {
-                self.chain.stats.dump_failures +=
-                    u64::from(recording::dump(folder, &self.query).is_err());
-                self.chain.clock = Instant::now();
+            if let Some(folder) = &chain.config.dump {
+                let has_failed = recording::dump(folder, &self.query).is_err();
+                chain.stats.dump_failures += u64::from(has_failed);
+                chain.clock = Instant::now();
             }
-            verdict = self.chain.decide(&self.query);
+            verdict = chain.decide(&self.query);
         }
         match verdict {
             Verdict::Model(inputs) => {
@@ -91,11 +89,7 @@ impl<'a> Solver<'a> {
         } else {
             path.clone_into(&mut self.roots);
         }
-        if self
-            .roots
-            .iter()
-            .any(|&condition| terms.are_opposite(condition, goal))
-        {
+        if self.roots.iter().any(|&it| terms.are_opposite(it, goal)) {
             return Verdict::Infeasible;
         }
         self.roots.push(goal);

@@ -1,6 +1,5 @@
 //! What a solver answers with, and the values of terms under it.
 
-use crate::query::{Extractor, Query};
 use crate::{TermId, Terms, VarId};
 
 /// The variables that must leave their witness values.
@@ -12,11 +11,8 @@ pub struct Model {
 impl Model {
     /// The new value of `variable`, if it changes.
     pub fn get(&self, variable: VarId) -> Option<u64> {
-        let index = self
-            .changes
-            .binary_search_by_key(&variable, |change| change.0)
-            .ok()?;
-        Some(self.changes[index].1)
+        let index = self.changes.binary_search_by_key(&variable, |it| it.0);
+        Some(self.changes[index.ok()?].1)
     }
 
     /// The new values, by rising variable.
@@ -28,10 +24,9 @@ impl Model {
 impl Terms {
     /// The value of `term` when the variables have their witnesses, but for the model's changes.
     pub fn evaluate(&self, term: TermId, model: &Model) -> u64 {
-        let (mut extractor, mut query) = (Extractor::default(), Query::default());
-        extractor.extract(self, &[term], &mut query);
+        let (query, origins) = self.extract(&[term]);
         let input = |&id: &VarId| model.get(id).unwrap_or(self.variable_info(id).witness);
-        let inputs: Vec<u64> = extractor.origins.iter().map(input).collect();
+        let inputs: Vec<u64> = origins.iter().map(input).collect();
         query.evaluate(&inputs)[query.roots[0].index()]
     }
 }

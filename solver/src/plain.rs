@@ -1,8 +1,7 @@
 //! Plain values: small numbers, printable characters and round floats.
 
 use crate::bounds::Bounds;
-use crate::layer::Meter;
-use crate::point::Point;
+use crate::point::{Point, bisect};
 use crate::query::{Query, Step};
 use crate::{Primitive, Sort};
 
@@ -101,101 +100,69 @@ pub(crate) fn roundings(value: f64) -> impl Iterator<Item = f64> {
 }
 
 /// Returns as many variables of a model to their witness as one pass can.
-pub(crate) fn restore_witness(query: &Query, point: &mut Point, meter: &mut Meter) {
+pub(crate) fn restore_witness(query: &Query, point: &mut Point) {
     for (index, variable) in query.variables.iter().enumerate() {
-        if point.input(index) != variable.witness && !meter.is_exhausted() {
-            point.try_move(index, variable.witness, meter);
+        if point.input(index) != variable.witness && !point.meter.is_exhausted() {
+            settle(point, index, [variable.witness]);
         }
     }
 }
 
 /// Moves each changed variable of a model to a plainer value.
-pub(crate) fn simplify_values(query: &Query, point: &mut Point, meter: &mut Meter) {
+pub(crate) fn simplify_values(query: &Query, point: &mut Point) {
     for (index, variable) in query.variables.iter().enumerate() {
-        if point.input(index) == variable.witness || meter.is_exhausted() {
+        if point.input(index) == variable.witness || point.meter.is_exhausted() {
             continue;
         }
         let Step { sort, bounds, .. } = query[variable.term];
+        let values = candidates(variable.ty, bounds).map(|value| value as u64);
         if sort.is_float() {
-            simplify_float(point, index, sort, meter);
-            continue;
-        }
-        let is_char = variable.ty == Primitive::Char;
-        let count = if is_char {
-            PRINTABLE_CHARACTERS
-        } else {
-            SMALL_INTEGERS
-        };
-        let first = candidates(variable.ty, bounds)
-            .take(count)
-            .map(|value| value as u64);
-        if !settle(point, index, first, meter) && !is_char {
-            approach(point, index, sort, 0.clamp(bounds.0, bounds.1), meter);
+            simplify_float(point, index, sort);
+        } else if variable.ty == Primitive::Char {
+            settle(point, index, values.take(PRINTABLE_CHARACTERS));
+        } else if !settle(point, index, values.take(SMALL_INTEGERS)) {
+            approach(point, index, sort, 0.clamp(bounds.0, bounds.1));
         }
     }
 }
 
-fn simplify_float(point: &mut Point, variable: usize, sort: Sort, meter: &mut Meter) {
-    if settle(
-        point,
-        variable,
-        FLOATS.into_iter().map(|value| sort.encode(value)),
-        meter,
-    ) {
+fn simplify_float(point: &mut Point, variable: usize, sort: Sort) {
+    let encode = |value| sort.encode(value);
+    if settle(point, variable, FLOATS.into_iter().map(encode)) {
         return;
     }
     let value = sort.decode(point.input(variable));
     if !value.is_nan() && !MODERATE_FLOATS.contains(&value.abs()) {
-        approach(
-            point,
-            variable,
-            sort,
-            sort.key(sort.encode(value.signum())),
-            meter,
-        );
+        approach(point, variable, sort, sort.key(encode(value.signum())));
     }
     let rounded = roundings(sort.decode(point.input(variable)));
-    settle(
-        point,
-        variable,
-        rounded.map(|value| sort.encode(value)),
-        meter,
-    );
+    settle(point, variable, rounded.map(encode));
 }
 
 /// Takes the first of `values` that leaves a model, if there is one.
-fn settle(
-    point: &mut Point,
-    variable: usize,
-    values: impl Iterator<Item = u64>,
-    meter: &mut Meter,
-) -> bool {
+fn settle(point: &mut Point, variable: usize, values: impl IntoIterator<Item = u64>) -> bool {
     let current = point.input(variable);
     for bits in values {
-        point.set(variable, bits, meter);
+        point.set(variable, bits);
         if point.is_model() {
             return true;
         }
-        if meter.is_exhausted() {
+        if point.meter.is_exhausted() {
             break;
         }
     }
-    point.set(variable, current, meter);
+    point.set(variable, current);
     false
 }
 
 /// Bisects from a variable's value toward the key `target`, which ends on a boundary of the
 /// conditions.
-fn approach(point: &mut Point, variable: usize, sort: Sort, target: i64, meter: &mut Meter) {
-    let (mut good, mut bad) = (sort.key(point.input(variable)), target);
-    while good.abs_diff(bad) > 1 && !meter.is_exhausted() {
-        let middle = good.midpoint(bad);
-        point.set(variable, sort.at_key(middle), meter);
-        *(if point.is_model() {
-            &mut good
-        } else {
-            &mut bad
-        }) = middle;
-    }
-    point.set(variable, sort.at_key(good), meter);
+fn approach(point: &mut Point, variable: usize, sort: Sort, target: i64) {
+    let nearest = bisect(sort.key(point.input(variable)), target, |key| {
+        (!point.meter.is_exhausted()).then(|| {
+            point.set(variable, sort.at_key(key));
+            point.is_model()
+        })
+    });
+    point.set(variable, sort.at_key(nearest));
 }

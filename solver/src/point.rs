@@ -6,7 +6,9 @@ use crate::{Node, TermId};
 
 pub(crate) struct Point<'q> {
     query: &'q Query,
-    pub values: Vec<u64>,
+    /// Pays for the moves.
+    pub meter: &'q mut Meter,
+    values: Vec<u64>,
     /// For each term, bit `n % 64` is set if it mentions variable `n`.
     mentions: Vec<u64>,
     /// The terms to recompute when the variable that moved last moves again.
@@ -15,7 +17,7 @@ pub(crate) struct Point<'q> {
 }
 
 impl<'q> Point<'q> {
-    pub fn new(query: &'q Query, inputs: &[u64], meter: &mut Meter) -> Self {
+    pub fn new(query: &'q Query, inputs: &[u64], meter: &'q mut Meter) -> Self {
         meter.charge(20 + 2 * query.steps.len());
         let mut mentions: Vec<u64> = Vec::with_capacity(query.steps.len());
         for step in &query.steps {
@@ -28,6 +30,7 @@ impl<'q> Point<'q> {
         }
         Point {
             query,
+            meter,
             values: query.evaluate(inputs),
             mentions,
             users: Vec::new(),
@@ -45,50 +48,53 @@ impl<'q> Point<'q> {
     }
 
     pub fn inputs(&self) -> Vec<u64> {
-        self.query
-            .variables
-            .iter()
-            .map(|variable| self.value(variable.term))
-            .collect()
+        let variables = self.query.variables.iter();
+        variables.map(|it| self.value(it.term)).collect()
     }
 
-    pub fn may_mention(&self, term: TermId, variable: usize) -> bool {
-        self.mentions[term.index()] >> (variable % 64) & 1 != 0
-    }
-
-    pub fn set(&mut self, variable: usize, bits: u64, meter: &mut Meter) {
+    pub fn set(&mut self, variable: usize, bits: u64) {
         let term = self.query.variables[variable].term;
         if self.moving.replace(variable) != Some(variable) {
-            let mut users = std::mem::take(&mut self.users);
-            users.clear();
+            let may_mention =
+                |user: &TermId| self.mentions[user.index()] >> (variable % 64) & 1 != 0;
             let later = (term.index() + 1..self.values.len()).map(TermId::at);
-            users.extend(later.filter(|&user| self.may_mention(user, variable)));
-            self.users = users;
-            meter.charge(self.values.len() / 4);
+            self.users.clear();
+            self.users.extend(later.filter(may_mention));
+            self.meter.charge(self.values.len() / 4);
         }
         self.values[term.index()] = bits;
         for &user in &self.users {
             self.values[user.index()] = self.query.compute(user, &self.values);
         }
-        meter.charge(2 + self.users.len() + self.query.roots.len() / 4);
+        let checks = self.query.roots.len() / 4;
+        self.meter.charge(2 + self.users.len() + checks);
+    }
+
+    /// The conditions that do not hold.
+    pub fn failing(&self) -> impl DoubleEndedIterator<Item = TermId> {
+        let roots = self.query.roots.iter().copied();
+        roots.filter(|&root| self.value(root) == 0)
     }
 
     pub fn is_model(&self) -> bool {
-        self.query
-            .roots
-            .iter()
-            .rev()
-            .all(|&root| self.value(root) != 0)
+        self.failing().next_back().is_none()
     }
+}
 
-    /// Moves one variable of a model if that leaves it a model.
-    pub fn try_move(&mut self, variable: usize, bits: u64, meter: &mut Meter) -> bool {
-        let before = self.input(variable);
-        self.set(variable, bits, meter);
-        let holds = self.is_model();
-        if !holds {
-            self.set(variable, before, meter);
+/// Halves the keys between a good and a bad one, and returns the good one that is nearest to the
+/// bad. A test that gives `None` ends it early.
+pub(crate) fn bisect(
+    mut good: i64,
+    mut bad: i64,
+    mut test: impl FnMut(i64) -> Option<bool>,
+) -> i64 {
+    while good.abs_diff(bad) > 1 {
+        let middle = good.midpoint(bad);
+        match test(middle) {
+            Some(true) => good = middle,
+            Some(false) => bad = middle,
+            None => break,
         }
-        holds
     }
+    good
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::bounds::Bounds;
 use crate::digest::{Digest, tags};
 use crate::node::{Table, Variable, look_up};
-use crate::{Node, Sort, TableId, TermId, Terms, VarId};
+use crate::{Node, Sort, TableId, TermId, Terms, UnaryOp, VarId};
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Step {
@@ -54,10 +54,33 @@ impl Query {
     }
 
     pub fn witness(&self) -> Vec<u64> {
-        self.variables
-            .iter()
-            .map(|variable| variable.witness)
-            .collect()
+        self.variables.iter().map(|it| it.witness).collect()
+    }
+
+    /// Whether it can tell one NaN from another.
+    pub fn reads_float_bits(&self) -> bool {
+        let reads = |step: &Step| matches!(step.node, Node::Unary(UnaryOp::ToBits, _));
+        self.steps.iter().any(reads)
+    }
+
+    /// The roots, rebuilt in a store with `inputs` for the variables.
+    pub fn instantiate(&self, terms: &mut Terms, inputs: &[TermId]) -> Vec<TermId> {
+        let mut copies: Vec<TermId> = Vec::with_capacity(self.steps.len());
+        for step in &self.steps {
+            copies.push(match step.node.map_operands(|it| copies[it.index()]) {
+                Node::Const(bits) => terms.constant(step.sort, bits),
+                Node::Var(variable) => inputs[variable.index()],
+                Node::Unary(op, a) => terms.unary(op, a),
+                Node::Binary(op, a, b) => terms.binary(op, a, b),
+                Node::Compare(relation, a, b) => terms.compare(relation, a, b),
+                Node::Not(a) => terms.not(a),
+                Node::And(a, b) => terms.and(a, b),
+                Node::Or(a, b) => terms.or(a, b),
+                Node::Ite(condition, a, b) => terms.ite(condition, a, b),
+                Node::Select(table, index) => terms.select(step.sort, self.table(table), index),
+            });
+        }
+        self.roots.iter().map(|root| copies[root.index()]).collect()
     }
 
     /// The value of an operation, given the values of earlier terms. A variable keeps its own.
@@ -147,6 +170,22 @@ pub(crate) struct Extractor {
     pending: Vec<TermId>,
     /// The store's id for each variable of the latest query.
     pub origins: Vec<VarId>,
+}
+
+impl Terms {
+    /// The query of some terms, and this store's id for each of its variables.
+    pub(crate) fn extract(&self, roots: &[TermId]) -> (Query, Vec<VarId>) {
+        let (mut extractor, mut query) = (Extractor::default(), Query::default());
+        extractor.extract(self, roots, &mut query);
+        (query, extractor.origins)
+    }
+
+    /// The same terms in another store, in which this one's variables have these terms.
+    pub fn copy_into(&self, roots: &[TermId], to: &mut Terms, variables: &[TermId]) -> Vec<TermId> {
+        let (query, origins) = self.extract(roots);
+        let inputs: Vec<TermId> = origins.iter().map(|it| variables[it.index()]).collect();
+        query.instantiate(to, &inputs)
+    }
 }
 
 impl Extractor {

@@ -19,10 +19,8 @@ pub(crate) fn dump(folder: &Path, query: &Query) -> io::Result<()> {
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => return Ok(()),
         file => file?.write_all(&serde_json::to_vec(query)?)?,
     }
-    fs::write(
-        path.with_extension("smt2"),
-        smt::script(query) + "(check-sat)\n",
-    )
+    let script = smt::script(query) + "(check-sat)\n";
+    fs::write(path.with_extension("smt2"), script)
 }
 
 /// A query that [`Config::dump`] recorded.

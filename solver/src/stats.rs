@@ -1,13 +1,13 @@
 //! What each layer settled, and its time.
 
-use std::ops::AddAssign;
 use std::time::Instant;
 
+use derive_more::AddAssign;
 use serde::{Deserialize, Serialize};
 
 use crate::layer::Verdict;
 
-#[derive(Clone, Copy, Default, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, Debug, Serialize, Deserialize, AddAssign)]
 pub struct LayerStats {
     pub sat: u64,
     pub unsat: u64,
@@ -25,15 +25,7 @@ impl LayerStats {
     }
 }
 
-impl AddAssign for LayerStats {
-    fn add_assign(&mut self, other: Self) {
-        self.sat += other.sat;
-        self.unsat += other.unsat;
-        self.nanos += other.nanos;
-    }
-}
-
-#[derive(Clone, Default, Debug, Serialize, Deserialize)]
+#[derive(Clone, Default, Debug, Serialize, Deserialize, AddAssign)]
 pub struct Stats {
     pub queries: u64,
     pub unknowns: u64,
@@ -67,30 +59,5 @@ impl Stats {
             ("search", self.search),
             ("z3", self.z3),
         ]
-    }
-}
-
-impl AddAssign<&Stats> for Stats {
-    fn add_assign(&mut self, other: &Stats) {
-        self.queries += other.queries;
-        self.unknowns += other.unknowns;
-        self.cache_hits += other.cache_hits;
-        self.z3_calls += other.z3_calls;
-        self.subsumption_checks += other.subsumption_checks;
-        self.dump_failures += other.dump_failures;
-        self.simplify += other.simplify;
-        self.cache += other.cache;
-        self.orderings += other.orderings;
-        self.intervals += other.intervals;
-        self.linear += other.linear;
-        self.search += other.search;
-        self.z3 += other.z3;
-        self.plain_nanos += other.plain_nanos;
-    }
-}
-
-impl AddAssign for Stats {
-    fn add_assign(&mut self, other: Stats) {
-        *self += &other;
     }
 }

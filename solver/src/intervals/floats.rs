@@ -1,6 +1,6 @@
 //! Interval arithmetic on floats. Rounding is monotone, so corners give exact bounds.
 
-use crate::domain::Domain;
+use crate::domain::{Domain, merge_zeros};
 use crate::{BinaryOp, Relation, Sort, UnaryOp};
 
 const INFINITY: f64 = f64::INFINITY;
@@ -34,15 +34,12 @@ fn product(op: BinaryOp, sort: Sort, a: Domain, b: Domain, is_square: bool) -> D
         for y in by_sign(b).filter(|&y| !is_square || y == x) {
             let part = corners(op, sort, x, y);
             // Next to a NaN corner, both the zero and the infinity of that sign can be reached.
-            let signed = match (x.min < 0) == (y.min < 0) {
+            let reached = match (x.min < 0) == (y.min < 0) {
+                _ if !part.nan || x.size().max(y.size()) <= 1 => part,
                 true => Domain::of_floats(sort, 0.0, INFINITY, true),
                 false => Domain::of_floats(sort, -INFINITY, -0.0, true),
             };
-            all = all.join(if part.nan && x.size().max(y.size()) > 1 {
-                signed
-            } else {
-                part
-            });
+            all = all.join(reached);
         }
     }
     all
@@ -64,18 +61,11 @@ pub(super) fn binary(op: BinaryOp, sort: Sort, a: Domain, b: Domain, same: bool)
             let limit = divisor.0.abs().max(divisor.1.abs());
             let min = if min < 0.0 { min.max(-limit) } else { 0.0 };
             let max = if max > 0.0 { max.min(limit) } else { 0.0 };
-            Domain::of_floats(
-                sort,
-                -min.abs(),
-                max.abs(),
-                has_zero(b) || has_infinity(sort, a),
-            )
+            let nan = has_zero(b) || has_infinity(sort, a);
+            Domain::of_floats(sort, -min.abs(), max.abs(), nan)
         }
     };
-    Domain {
-        nan: numbers.nan || a.nan || b.nan,
-        ..numbers
-    }
+    numbers.with_nan(numbers.nan || a.nan || b.nan)
 }
 
 /// An operator whose operand or result is a float.
@@ -95,10 +85,7 @@ pub(super) fn unary(op: UnaryOp, operand: Sort, a: Domain) -> Domain {
         Neg | Convert(_) | Floor | Ceil | Rint => ends(a),
         Abs | ToBits => by_sign(a).map(ends).fold(Domain::EMPTY, Domain::join),
         Sqrt if max < 0.0 => Domain::NAN,
-        Sqrt => Domain {
-            nan: min < 0.0,
-            ..at(a.min.max(-1)).join(at(a.max))
-        },
+        Sqrt => at(a.min.max(-1)).join(at(a.max)).with_nan(min < 0.0),
         // The library's other functions are not known to be monotone to the last bit.
         Sin | Cos => Domain::of_floats(sort, -1.0, 1.0, has_infinity(operand, a)),
         Tanh => Domain::of_floats(sort, -1.0, 1.0, false),
@@ -109,22 +96,13 @@ pub(super) fn unary(op: UnaryOp, operand: Sort, a: Domain) -> Domain {
         Expm1 => Domain::of_floats(sort, -1.0, INFINITY, false),
         Cosh => Domain::of_floats(sort, 0.5, INFINITY, false),
         Log | Log10 if max < 0.0 => Domain::NAN,
-        Log | Log10 => Domain {
-            nan: min < 0.0,
-            ..Domain::all(sort)
-        },
-        Cbrt | Sinh => Domain {
-            nan: false,
-            ..Domain::all(sort)
-        },
+        Log | Log10 => Domain::all(sort).with_nan(min < 0.0),
+        Cbrt | Sinh => Domain::all(sort).with_nan(false),
         _ => Domain::all(sort),
     };
     match a.nan {
-        true => numbers.join(if sort.is_float() {
-            Domain::NAN
-        } else {
-            Domain::only(sort, 0)
-        }),
+        true if sort.is_float() => numbers.join(Domain::NAN),
+        true => numbers.join(Domain::only(sort, 0)),
         false => numbers,
     }
 }
@@ -135,7 +113,7 @@ pub(super) fn compare(relation: Relation, a: Domain, b: Domain, same: bool) -> D
     } else if same {
         Domain::of_truth(Some(relation.between(0, 0)))
     } else {
-        let merged = |x: Domain| (x.min + i64::from(x.min < 0), x.max + i64::from(x.max < 0));
+        let merged = |x: Domain| (merge_zeros(x.min), merge_zeros(x.max));
         Domain::of_truth(crate::bounds::decide(relation, merged(a), merged(b)))
     };
     match a.nan || b.nan {

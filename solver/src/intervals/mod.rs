@@ -6,10 +6,11 @@ mod propagate;
 
 use crate::domain::Domain;
 use crate::layer::{Meter, Verdict};
+use crate::node::Variable;
 use crate::orderings::Orderings;
 use crate::point::Point;
 use crate::query::Query;
-use crate::{Node, Sort, TermId, UnaryOp, plain};
+use crate::{Node, Sort, TermId, plain};
 pub(crate) use bits::inverse;
 
 /// A box with at most this many points is enumerated instead of split.
@@ -58,20 +59,15 @@ pub(crate) fn narrow(
 
 /// The assignment that a search of `domains` tries first.
 pub(crate) fn preferred_inputs(query: &Query, domains: &[Domain]) -> Vec<u64> {
-    query
-        .variables
-        .iter()
-        .map(|variable| domains[variable.term.index()].preferred(variable))
-        .collect()
+    let preferred = |variable: &Variable| domains[variable.term.index()].preferred(variable);
+    query.variables.iter().map(preferred).collect()
 }
 
 /// How many assignments `domains` allow at most.
 pub(crate) fn box_size(query: &Query, domains: &[Domain]) -> u64 {
-    query
-        .variables
-        .iter()
-        .map(|variable| domains[variable.term.index()].size())
-        .fold(1, u64::saturating_mul)
+    let terms = query.variables.iter().map(|variable| variable.term);
+    let sizes = terms.map(|term| domains[term.index()].size());
+    sizes.fold(1, u64::saturating_mul)
 }
 
 /// Tries every assignment within `domains`, plain ones first.
@@ -91,29 +87,23 @@ pub(crate) fn enumerate(query: &Query, domains: &[Domain], meter: &mut Meter) ->
         .collect();
     let mut point = Point::new(query, &first, meter);
     'next: while !point.is_model() {
-        if meter.is_exhausted() {
+        if point.meter.is_exhausted() {
             return Verdict::Unknown;
         }
         for &index in &open {
             if let Some(bits) = wheels[index].next() {
-                point.set(index, bits, meter);
+                point.set(index, bits);
                 continue 'next;
             }
             wheels[index] = values(index);
             wheels[index].next();
-            point.set(index, first[index], meter);
+            point.set(index, first[index]);
         }
         // One NaN stood for all, which only their raw bits tell apart.
-        let reads_bits = query
-            .steps
-            .iter()
-            .any(|step| matches!(step.node, Node::Unary(UnaryOp::ToBits, _)));
-        let is_complete = !(reads_bits && (0..wheels.len()).any(|index| domain(index).nan));
-        return if is_complete {
-            Verdict::Infeasible
-        } else {
-            Verdict::Unknown
-        };
+        if query.reads_float_bits() && (0..wheels.len()).any(|index| domain(index).nan) {
+            return Verdict::Unknown;
+        }
+        return Verdict::Infeasible;
     }
     Verdict::Model(point.inputs())
 }
@@ -156,9 +146,8 @@ pub(crate) fn branch(
             if propagate::assume(query, &mut domains, term, part, meter).is_err() {
                 continue;
             }
-            if let Some(orderings) = orderings
-                .as_mut()
-                .filter(|_| query[term].sort == Sort::Bool)
+            if query[term].sort == Sort::Bool
+                && let Some(orderings) = &mut orderings
             {
                 match orderings.solve_relaxed(query, &domains, meter) {
                     Verdict::Infeasible => continue,
@@ -180,12 +169,7 @@ fn split(query: &Query, domains: &[Domain], inputs: &[u64]) -> (TermId, [Domain;
         let [first, second] = [first, !first].map(|truth| Domain::of_truth(Some(truth)));
         return (condition, [first, second, none, none]);
     }
-    let open = query
-        .variables
-        .iter()
-        .zip(inputs)
-        .map(|(variable, &input)| (variable.term, input));
-    let (term, input) = open
+    let (term, &input) = (query.variables.iter().map(|it| it.term).zip(inputs))
         .filter(|(term, _)| domains[term.index()].size() > 1)
         .min_by_key(|(term, _)| domains[term.index()].size())
         .expect("a large box has an open variable");
@@ -195,37 +179,23 @@ fn split(query: &Query, domains: &[Domain], inputs: &[u64]) -> (TermId, [Domain;
     let upper = middle
         .checked_add(1)
         .map_or(none, |min| Domain::within((min, domain.max)));
-    let (near, far) = if middle < 0 {
-        (upper, lower)
-    } else {
-        (lower, upper)
-    };
     // With one variable left, the caller has just tried the preferred value.
     let is_last = box_size(query, domains) == domain.size() && domain.size() < u64::MAX;
-    let guess = if is_last || !Domain::only(sort, input).has_numbers() {
-        none
-    } else {
-        Domain::only(sort, input)
-    };
-    (
-        term,
-        [
-            guess,
-            near,
-            far,
-            if domain.nan { Domain::NAN } else { none },
-        ],
-    )
+    let guess = Some(Domain::only(sort, input)).filter(|it| !is_last && it.has_numbers());
+    let (guess, nan) = (guess.unwrap_or(none), none.with_nan(domain.nan));
+    match middle < 0 {
+        true => (term, [guess, upper, lower, nan]),
+        false => (term, [guess, lower, upper, nan]),
+    }
 }
 
 /// An undecided condition that a root depends on, and the outcome to try first.
 fn open_condition(query: &Query, domains: &[Domain]) -> Option<(TermId, bool)> {
     let truth = |term: TermId| domains[term.index()].truth();
     let mut needed = vec![false; domains.len()];
-    query
-        .roots
-        .iter()
-        .for_each(|root| needed[root.index()] = true);
+    for root in &query.roots {
+        needed[root.index()] = true;
+    }
     for term in query.terms().rev() {
         let node = query[term].node;
         match node {

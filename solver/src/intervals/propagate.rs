@@ -68,17 +68,12 @@ impl<'a> Propagator<'a> {
             self.round += 1;
             self.meter.charge(2 * self.domains.len());
             for term in self.query.terms() {
-                if self.query[term]
-                    .node
-                    .operands()
-                    .any(|operand| self.is_fresh(operand))
-                {
+                if self.has_fresh_operand(term) {
                     self.forward(term)?;
                 }
             }
             for term in self.query.terms().rev() {
-                if self.is_fresh(term) || self.query[term].node.operands().any(|a| self.is_fresh(a))
-                {
+                if self.is_fresh(term) || self.has_fresh_operand(term) {
                     self.backward(term)?;
                 }
             }
@@ -88,6 +83,10 @@ impl<'a> Propagator<'a> {
 
     fn is_fresh(&self, term: TermId) -> bool {
         self.changed[term.index()] + 1 >= self.round
+    }
+
+    fn has_fresh_operand(&self, term: TermId) -> bool {
+        self.query[term].node.operands().any(|a| self.is_fresh(a))
     }
 
     fn domain(&self, term: TermId) -> Domain {
@@ -122,12 +121,9 @@ impl<'a> Propagator<'a> {
     fn image(&mut self, term: TermId, operand: TermId, part: Domain) -> Domain {
         self.meter.charge(WORK_PER_IMAGE);
         let query = self.query;
-        let of = |term: TermId| {
-            if term == operand {
-                part
-            } else {
-                self.domains[term.index()]
-            }
+        let of = |term: TermId| match term == operand {
+            true => part,
+            false => self.domains[term.index()],
         };
         let single = |term: TermId| of(term).single(query[term].sort);
         let sort = query[term].sort;
@@ -245,18 +241,8 @@ impl<'a> Propagator<'a> {
     /// Narrows the integer `a` so that it can stand in `relation` to `b`.
     fn relate(&mut self, relation: Relation, a: TermId, b: TermId) -> Outcome {
         let (own, other) = (self.domain(a), self.domain(b));
-        let above = |value: i64| {
-            value
-                .checked_add(1)
-                .map(|min| (min, i64::MAX))
-                .ok_or(Conflict)
-        };
-        let below = |value: i64| {
-            value
-                .checked_sub(1)
-                .map(|max| (i64::MIN, max))
-                .ok_or(Conflict)
-        };
+        let above = |value: i64| Ok((value.checked_add(1).ok_or(Conflict)?, i64::MAX));
+        let below = |value: i64| Ok((i64::MIN, value.checked_sub(1).ok_or(Conflict)?));
         let range = match relation {
             Relation::Eq => return self.narrow(a, other),
             Relation::Ne if other.range() == (own.min, own.min) => above(own.min)?,
@@ -284,15 +270,13 @@ impl<'a> Propagator<'a> {
                 for &(this, other) in &sides[..1 + usize::from(op.is_commutative())] {
                     let other = self.domain(other);
                     self.narrow(this, bits::operand(op, sort, result, other))?;
-                    if let BinaryOp::Add | BinaryOp::Sub = op {
-                        let undo = if op == BinaryOp::Add {
-                            BinaryOp::Sub
-                        } else {
-                            BinaryOp::Add
-                        };
-                        let range = bounds::binary(undo, sort, result.range(), other.range());
-                        self.narrow(this, Domain::within(range))?;
-                    }
+                    let undo = match op {
+                        BinaryOp::Add => BinaryOp::Sub,
+                        BinaryOp::Sub => BinaryOp::Add,
+                        _ => continue,
+                    };
+                    let range = bounds::binary(undo, sort, result.range(), other.range());
+                    self.narrow(this, Domain::within(range))?;
                 }
                 Ok(())
             }
@@ -310,10 +294,7 @@ impl<'a> Propagator<'a> {
         let mut misses = |part| self.image(term, operand, part).meet(result).is_empty();
         domain.nan = domain.nan && !misses(Domain::NAN);
         if domain.has_numbers() && misses(Domain::within(domain.range())) {
-            domain = Domain {
-                nan: domain.nan,
-                ..Domain::EMPTY
-            };
+            domain = Domain::EMPTY.with_nan(domain.nan);
         }
         if domain.has_numbers() && misses(Domain::within((domain.min, domain.min))) {
             let mut end = domain.max;

@@ -7,7 +7,10 @@
 mod form;
 mod simplex;
 
-use crate::bounds::{Bounds, Wide, fits, widen};
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::bounds::{Bounds, Wide, fits, restrict, widen};
 use crate::domain::Domain;
 use crate::layer::{Meter, Verdict};
 use crate::query::Query;
@@ -30,18 +33,15 @@ struct System<'a> {
     unknowns: Vec<Wide>,
     required: Condition,
     choices: Vec<[Condition; 2]>,
-    /// Dividend, divisor, whether the quotient is rounded down, and the quotient.
-    quotients: Vec<(TermId, i128, bool, Form)>,
+    /// By dividend, divisor, and whether they are rounded down.
+    quotients: FxHashMap<(TermId, i128, bool), Form>,
 }
 
 pub(crate) fn solve(query: &Query, domains: &[Domain], meter: &mut Meter) -> Verdict {
-    let unknowns = query
-        .variables
-        .iter()
-        .map(|variable| match variable.ty.range() {
-            Some(_) => widen(domains[variable.term.index()].range()),
-            None => (0, 0),
-        });
+    let unknowns = query.variables.iter().map(|it| match it.ty.range() {
+        Some(_) => widen(domains[it.term.index()].range()),
+        None => (0, 0),
+    });
     let mut system = System {
         query,
         domains,
@@ -49,7 +49,7 @@ pub(crate) fn solve(query: &Query, domains: &[Domain], meter: &mut Meter) -> Ver
         unknowns: unknowns.collect(),
         required: Vec::new(),
         choices: Vec::new(),
-        quotients: Vec::new(),
+        quotients: FxHashMap::default(),
     };
     for term in query.terms() {
         let form = system.translate(term);
@@ -130,23 +130,19 @@ impl System<'_> {
 
     /// Operations that respect congruence, so that a whole sum wraps only once.
     fn ring_operation(&self, term: TermId) -> Option<Form> {
-        let form = |term: TermId| {
-            self.forms[term.index()]
-                .0
-                .clone()
-                .reduced(self.query[term].sort)
-        };
-        let scaled = |term: TermId, factor: i128| Form::default().plus(&form(term), factor);
+        let form = |a: TermId| self.forms[a.index()].0.clone().reduced(self.query[a].sort);
         let width = i128::from(self.query[term].sort.width());
         Some(match self.query[term].node {
-            Node::Unary(UnaryOp::Neg, a) => scaled(a, -1),
+            Node::Unary(UnaryOp::Neg, a) => form(a).times(-1),
             Node::Binary(BinaryOp::Add, a, b) => form(a).plus(&form(b), 1),
             Node::Binary(BinaryOp::Sub, a, b) => form(a).plus(&form(b), -1),
             Node::Binary(BinaryOp::Mul, a, b) => match self.single(b) {
-                Some(factor) => scaled(a, factor),
-                None => scaled(b, self.single(a)?),
+                Some(factor) => form(a).times(factor),
+                None => form(b).times(self.single(a)?),
             },
-            Node::Binary(BinaryOp::Shl, a, b) => scaled(a, 1 << (self.single(b)? & (width - 1))),
+            Node::Binary(BinaryOp::Shl, a, b) => {
+                form(a).times(1 << (self.single(b)? & (width - 1)))
+            }
             Node::Binary(BinaryOp::Xor, a, b) if self.single(b) == Some(-1) => {
                 Form::constant(-1).plus(&form(a), -1)
             }
@@ -163,12 +159,7 @@ impl System<'_> {
                 let holds = self.domains[condition.index()].truth()?;
                 Some(self.exact(if holds { a } else { b }))
             }
-            _ if node
-                .operands()
-                .any(|operand| !self.query[operand].sort.is_integer()) =>
-            {
-                None
-            }
+            _ if node.operands().any(|a| !self.query[a].sort.is_integer()) => None,
             Node::Unary(UnaryOp::Convert(to), a) => {
                 let form = self.exact(a);
                 match fits(widen(self.range(a)), to.range()?) {
@@ -178,19 +169,15 @@ impl System<'_> {
             }
             Node::Unary(UnaryOp::Abs, a) if self.range(a).0 > self.query[a].sort.range().0 => {
                 let form = self.exact(a);
-                Some(self.extreme(term, [Form::default().plus(&form, -1), form], (0, FAR)))
+                Some(self.extreme(term, [form.times(-1), form], (0, FAR)))
             }
             Node::Binary(op @ (BinaryOp::Min | BinaryOp::Max), a, b) => {
                 let operands = [self.exact(a), self.exact(b)];
-                Some(self.extreme(
-                    term,
-                    operands,
-                    if op == BinaryOp::Max {
-                        (0, FAR)
-                    } else {
-                        (-FAR, 0)
-                    },
-                ))
+                let side = match op {
+                    BinaryOp::Max => (0, FAR),
+                    _ => (-FAR, 0),
+                };
+                Some(self.extreme(term, operands, side))
             }
             Node::Binary(op, a, b) => self.division(op, a, self.single(b)?),
             _ => None,
@@ -217,7 +204,7 @@ impl System<'_> {
         };
         let quotient = self.quotient(a, divisor, floors);
         match op {
-            BinaryOp::Div => Some(Form::default().plus(&quotient, k.signum())),
+            BinaryOp::Div => Some(quotient.times(k.signum())),
             BinaryOp::Shr => Some(quotient),
             BinaryOp::Ushr => self.wrap(quotient, (0, ((1u64 << (width - distance)) - 1) as i64)),
             _ => Some(self.exact(a).plus(&quotient, -divisor)),
@@ -225,32 +212,24 @@ impl System<'_> {
     }
 
     fn quotient(&mut self, a: TermId, divisor: i128, floors: bool) -> Form {
-        if let Some(known) = self
-            .quotients
-            .iter()
-            .find(|known| (known.0, known.1, known.2) == (a, divisor, floors))
-        {
-            return known.3.clone();
+        if let Some(known) = self.quotients.get(&(a, divisor, floors)) {
+            return known.clone();
         }
         let (dividend, (min, max)) = (self.exact(a), widen(self.range(a)));
-        let divide = |value: i128| {
-            if floors {
-                value.div_euclid(divisor)
-            } else {
-                value / divisor
-            }
+        let divide = |value: i128| match floors {
+            true => value.div_euclid(divisor),
+            false => value / divisor,
         };
         let quotient = self.unknown((divide(min), divide(max)));
         let remainder = dividend.plus(&quotient, -divisor);
-        self.required.push((
-            remainder.clone(),
-            (if floors { 0 } else { 1 - divisor }, divisor - 1),
-        ));
+        let range = (if floors { 0 } else { 1 - divisor }, divisor - 1);
+        self.required.push((remainder.clone(), range));
         if !floors {
             let sign = |side: Wide| vec![(dividend.clone(), side), (remainder.clone(), side)];
             self.choices.push([sign((0, FAR)), sign((-FAR, 0))]);
         }
-        self.quotients.push((a, divisor, floors, quotient.clone()));
+        self.quotients
+            .insert((a, divisor, floors), quotient.clone());
         quotient
     }
 
@@ -259,13 +238,11 @@ impl System<'_> {
         let bounds = match relation {
             Relation::Ne => {
                 let congruent = gap.clone().reduced(self.query[a].sort);
-                if congruent.terms.is_empty() && congruent.constant == 0 {
-                    (1, 0)
-                } else {
-                    return self
-                        .choices
-                        .push([(1, FAR), (-FAR, -1)].map(|side| vec![(gap.clone(), side)]));
+                if !congruent.terms.is_empty() || congruent.constant != 0 {
+                    let sides = [(1, FAR), (-FAR, -1)].map(|side| vec![(gap.clone(), side)]);
+                    return self.choices.push(sides);
                 }
+                (1, 0)
             }
             Relation::Eq => (0, 0),
             Relation::Lt => (-FAR, -1),
@@ -278,7 +255,7 @@ impl System<'_> {
 
     fn solve(self, meter: &mut Meter) -> Verdict {
         let columns = self.unknowns.len();
-        let mut rows = indexmap::IndexSet::<_, rustc_hash::FxBuildHasher>::default();
+        let mut rows = IndexSet::<_, FxBuildHasher>::default();
         // Forms that differ by a factor or a constant share a variable of the tableau.
         let mut resolve = |(form, bounds): &(Form, Wide)| {
             let (terms, bounds) = form.normalize(*bounds);
@@ -287,13 +264,10 @@ impl System<'_> {
                 _ => (columns + rows.insert_full(terms).0, bounds),
             }
         };
-        let required: Case = self.required.iter().map(&mut resolve).collect();
-        let mut resolve_choice = |cases: &[Condition; 2]| {
-            cases
-                .each_ref()
-                .map(|case| case.iter().map(&mut resolve).collect())
-        };
-        let choices: Vec<[Case; 2]> = self.choices.iter().map(&mut resolve_choice).collect();
+        let mut resolve_all = |all: &Condition| -> Case { all.iter().map(&mut resolve).collect() };
+        let required = resolve_all(&self.required);
+        let resolve_choice = |cases: &[Condition; 2]| cases.each_ref().map(&mut resolve_all);
+        let choices: Vec<[Case; 2]> = self.choices.iter().map(resolve_choice).collect();
         meter.charge(20 * required.len() + rows.len() * columns);
         if meter.is_exhausted() {
             return Verdict::Unknown;
@@ -309,14 +283,11 @@ impl System<'_> {
                 _ => return Verdict::Unknown,
             }
         }
-        for (variable, (min, max)) in required {
-            bounds[variable] = (bounds[variable].0.max(min), bounds[variable].1.min(max));
+        for (variable, limits) in required {
+            restrict(&mut bounds[variable], limits);
         }
         let variables = &self.query.variables;
-        let mut start: Vec<i128> = variables
-            .iter()
-            .map(|variable| (variable.witness as i64).into())
-            .collect();
+        let mut start = Vec::from_iter(variables.iter().map(|it| i128::from(it.witness as i64)));
         start.resize(columns, 0);
         match Simplex::new(bounds, &start, dense).solve(&choices, meter) {
             None => Verdict::Unknown,

@@ -3,7 +3,7 @@
 //! Each row keeps integer coefficients over one denominator. Variables outside the basis always
 //! have whole values, so no other fractions arise. Overflow of `i128` gives up.
 
-use crate::bounds::Wide;
+use crate::bounds::{Wide, end, restrict};
 use crate::layer::Meter;
 
 const MAX_DEPTH: usize = 96;
@@ -38,17 +38,30 @@ pub(super) fn gcd(a: i128, b: i128) -> i128 {
 
 impl Row {
     fn reduce(&mut self) {
-        let divisor = self
-            .coefficients
-            .iter()
-            .fold(self.denominator, |all, &each| gcd(all, each));
-        let divisor = divisor * self.denominator.signum();
+        let coefficients = self.coefficients.iter().copied();
+        let divisor = coefficients.fold(self.denominator, gcd) * self.denominator.signum();
         if divisor != 1 {
             self.denominator /= divisor;
-            self.coefficients
-                .iter_mut()
-                .for_each(|each| *each /= divisor);
+            self.coefficients.iter_mut().for_each(|it| *it /= divisor);
         }
+    }
+
+    /// This row with `solved` in place of the variable of a column, unless that overflows.
+    fn substitute(&self, column: usize, solved: &Row) -> Option<Row> {
+        let factor = self.coefficients[column];
+        let cells = self.coefficients.iter().zip(&solved.coefficients);
+        let cells = cells.enumerate().map(|(j, (&own, &substituted))| {
+            let own = if j == column { 0 } else { own };
+            own.checked_mul(solved.denominator)?
+                .checked_add(substituted.checked_mul(factor)?)
+        });
+        let mut row = Row {
+            basic: self.basic,
+            denominator: self.denominator.checked_mul(solved.denominator)?,
+            coefficients: cells.collect::<Option<_>>()?,
+        };
+        row.reduce();
+        Some(row)
     }
 }
 
@@ -129,10 +142,8 @@ impl Simplex {
         let cases = match fractional {
             Some((variable, _)) => {
                 let (floor, (min, max)) = (values[variable], self.bounds[variable]);
-                let (down, up) = (
-                    vec![(variable, (min, floor))],
-                    vec![(variable, (floor + 1, max))],
-                );
+                let down = vec![(variable, (min, floor))];
+                let up = vec![(variable, (floor + 1, max))];
                 if floor < 0 { [up, down] } else { [down, up] }
             }
             None => match choices.iter().find(|cases| !cases.iter().any(holds)) {
@@ -143,9 +154,8 @@ impl Simplex {
         let mut outcome = Some(None);
         for case in cases {
             let saved = self.bounds.clone();
-            for (variable, (min, max)) in case {
-                let bounds = &mut self.bounds[variable];
-                *bounds = (bounds.0.max(min), bounds.1.min(max));
+            for (variable, limits) in case {
+                restrict(&mut self.bounds[variable], limits);
             }
             match self.branch(choices, depth + 1, meter) {
                 Some(None) => {}
@@ -162,11 +172,8 @@ impl Simplex {
     }
 
     fn partial_sum(&self, row: &Row, counts: impl Fn(usize) -> bool) -> Option<i128> {
-        let mut terms = row
-            .coefficients
-            .iter()
-            .zip(&self.nonbasic)
-            .filter(|&(&c, &v)| c != 0 && counts(v));
+        let cells = row.coefficients.iter().zip(&self.nonbasic);
+        let mut terms = cells.filter(|&(&c, &v)| c != 0 && counts(v));
         terms.try_fold(0i128, |sum, (coefficient, &variable)| {
             sum.checked_add(coefficient.checked_mul(self.values[variable])?)
         })
@@ -175,11 +182,8 @@ impl Simplex {
     /// Whether some row has no whole solution, as in `2x = 4y + 1`.
     fn fails_divisibility(&self) -> Option<bool> {
         for row in self.rows.iter().filter(|row| row.denominator != 1) {
-            let open = row
-                .coefficients
-                .iter()
-                .zip(&self.nonbasic)
-                .filter(|&(_, &v)| !self.is_fixed(v));
+            let cells = row.coefficients.iter().zip(&self.nonbasic);
+            let open = cells.filter(|&(_, &v)| !self.is_fixed(v));
             let divisor = open.fold(row.denominator, |all, (&each, _)| gcd(all, each));
             if self.partial_sum(row, |variable| self.is_fixed(variable))? % divisor != 0 {
                 return Some(true);
@@ -215,67 +219,35 @@ impl Simplex {
             let can_help = |&column: &usize| {
                 let (variable, coefficient) =
                     (self.nonbasic[column], self.rows[index].coefficients[column]);
-                let (min, max) = self.bounds[variable];
-                coefficient != 0
-                    && self.values[variable]
-                        != if (coefficient > 0) == is_low {
-                            max
-                        } else {
-                            min
-                        }
+                let limit = end(self.bounds[variable], (coefficient > 0) == is_low);
+                coefficient != 0 && self.values[variable] != limit
             };
             let columns = (0..self.nonbasic.len()).filter(can_help);
             let Some(column) = columns.min_by_key(|&column| self.nonbasic[column]) else {
                 return Some(false);
             };
             self.pivot(index, column, meter)?;
-            self.values[basic] = if is_low {
-                self.bounds[basic].0
-            } else {
-                self.bounds[basic].1
-            };
+            self.values[basic] = end(self.bounds[basic], !is_low);
         }
     }
 
     /// Exchanges a row's basic variable with a column's. Changes nothing on overflow.
     fn pivot(&mut self, index: usize, column: usize, meter: &mut Meter) -> Option<()> {
         let old = &self.rows[index];
+        let negated = old.coefficients.iter().map(|each| each.checked_neg());
         let mut solved = Row {
             basic: self.nonbasic[column],
             denominator: old.coefficients[column],
-            coefficients: old
-                .coefficients
-                .iter()
-                .map(|each| each.checked_neg())
-                .collect::<Option<_>>()?,
+            coefficients: negated.collect::<Option<_>>()?,
         };
         solved.coefficients[column] = old.denominator;
         solved.reduce();
         let mut updates = Vec::new();
         for (other, row) in self.rows.iter().enumerate() {
-            let factor = row.coefficients[column];
-            if other == index || factor == 0 {
-                continue;
+            if other != index && row.coefficients[column] != 0 {
+                meter.charge(20 + WORK_PER_CELL * self.nonbasic.len());
+                updates.push((other, row.substitute(column, &solved)?));
             }
-            meter.charge(20 + WORK_PER_CELL * self.nonbasic.len());
-            let cells = row
-                .coefficients
-                .iter()
-                .zip(&solved.coefficients)
-                .enumerate()
-                .map(|(j, (&own, &substituted))| {
-                    let own = if j == column { 0 } else { own };
-                    own.checked_mul(solved.denominator)?
-                        .checked_add(substituted.checked_mul(factor)?)
-                });
-            let denominator = row.denominator.checked_mul(solved.denominator)?;
-            let mut row = Row {
-                basic: row.basic,
-                denominator,
-                coefficients: cells.collect::<Option<_>>()?,
-            };
-            row.reduce();
-            updates.push((other, row));
         }
         self.nonbasic[column] = old.basic;
         for (other, row) in updates.into_iter().chain([(index, solved)]) {

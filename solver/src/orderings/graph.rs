@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 
 use smallvec::SmallVec;
 
-use super::merge_zeros;
 use crate::Primitive;
 use crate::bounds::Wide;
+use crate::domain::merge_zeros;
 use crate::layer::{Meter, Verdict};
 use crate::plain;
 use crate::query::Query;
@@ -24,24 +24,19 @@ pub(crate) struct Difference {
 }
 
 impl Difference {
-    /// The two edges of which one holds wherever this hole is avoided.
-    pub fn sides(self) -> [Difference; 2] {
-        let Difference {
+    pub fn new(left: usize, right: usize, constant: i128) -> Difference {
+        Difference {
             left,
             right,
             constant,
-        } = self;
-        [
-            Difference {
-                constant: constant - 1,
-                ..self
-            },
-            Difference {
-                left: right,
-                right: left,
-                constant: -constant - 1,
-            },
-        ]
+        }
+    }
+
+    /// The two edges of which one holds wherever this hole is avoided.
+    pub fn sides(self) -> [Difference; 2] {
+        let below = Difference::new(self.left, self.right, self.constant - 1);
+        let above = Difference::new(self.right, self.left, -self.constant - 1);
+        [below, above]
     }
 }
 
@@ -67,6 +62,11 @@ impl Graph {
         self.holes.clear();
     }
 
+    pub fn add_vertex(&mut self, bounds: Wide) -> usize {
+        self.bounds.push(bounds);
+        self.bounds.len() - 1
+    }
+
     pub fn add_edge(&mut self, edge: Difference) {
         match (edge.left, edge.right) {
             (left, 0) => self.bounds[left].1 = self.bounds[left].1.min(edge.constant),
@@ -84,10 +84,7 @@ impl Graph {
     /// one end of that edge, and whatever is in its way.
     pub fn shift_witness(&self, query: &Query, meter: &mut Meter) -> Verdict {
         meter.charge(10 + self.edges.len());
-        let witnesses = query
-            .variables
-            .iter()
-            .map(|variable| i128::from(variable.witness as i64));
+        let witnesses = query.variables.iter().map(|it| (it.witness as i64).into());
         let witness: SmallVec<[i128; 16]> = std::iter::once(0).chain(witnesses).collect();
         let excess = |values: &[i128], edge: &Difference| {
             values[edge.left] - values[edge.right] - edge.constant
@@ -127,19 +124,14 @@ impl Graph {
             let is_plain = |vertex: usize| {
                 plain::is_acceptable(query.variables[vertex - 1].ty, values[vertex] as i64)
             };
-            let fits = values
-                .iter()
-                .zip(&self.bounds)
-                .all(|(value, bounds)| (bounds.0..=bounds.1).contains(value));
-            if fits
+            let mut pairs = values.iter().zip(&self.bounds);
+            if pairs.all(|(value, bounds)| (bounds.0..=bounds.1).contains(value))
                 && self.holes.iter().all(|hole| excess(&values, hole) != 0)
                 && moved().all(is_plain)
                 && best.as_ref().is_none_or(|best| moved().count() < best.0)
             {
-                best = Some((
-                    moved().count(),
-                    values[1..].iter().map(|&value| value as u64).collect(),
-                ));
+                let model = values[1..].iter().map(|&value| value as u64).collect();
+                best = Some((moved().count(), model));
             }
             if best.as_ref().is_some_and(|best| best.0 == 1) {
                 break;
@@ -220,29 +212,23 @@ impl Graph {
                     return true;
                 }
                 let is_stale = bound != limit(self.current[vertex]);
-                let mut index = if is_stale {
-                    NONE
-                } else {
-                    self.first[vertex][direction]
-                };
+                if is_stale {
+                    continue;
+                }
+                let mut index = self.first[vertex][direction];
                 while index != NONE {
                     meter.charge(1);
                     let edge = self.edges[index as usize];
                     index = self.next[index as usize][direction];
-                    let target = if direction == 0 {
-                        edge.left
-                    } else {
-                        edge.right
-                    };
+                    let target = [edge.left, edge.right][direction];
                     let (implied, bounds) = (bound + edge.constant, &mut self.current[target]);
                     if implied >= limit(*bounds) {
                         continue;
                     }
-                    *bounds = if direction == 0 {
-                        (bounds.0, implied)
-                    } else {
-                        (-implied, bounds.1)
-                    };
+                    match direction {
+                        0 => bounds.1 = implied,
+                        _ => bounds.0 = -implied,
+                    }
                     // A path that improves after visiting every vertex holds a negative cycle.
                     if bounds.0 > bounds.1 || length >= self.bounds.len() {
                         return false;
@@ -259,10 +245,9 @@ impl Graph {
         for (index, variable) in query.variables.iter().enumerate() {
             let sort = variable.ty.sort();
             let key = sort.key(variable.witness);
-            let witness = i128::from(if sort.is_float() {
-                merge_zeros(key)
-            } else {
-                key
+            let witness = i128::from(match sort.is_float() {
+                true => merge_zeros(key),
+                false => key,
             });
             let (min, max) = self.current[index + 1];
             if (min..=max).contains(&witness)
@@ -274,10 +259,8 @@ impl Graph {
         for vertex in 1..self.current.len() {
             let (min, max) = self.current[vertex];
             if min < max && !meter.is_exhausted() {
-                let ty = query
-                    .variables
-                    .get(vertex - 1)
-                    .map_or(Primitive::Long, |variable| variable.ty);
+                let variable = query.variables.get(vertex - 1);
+                let ty = variable.map_or(Primitive::Long, |variable| variable.ty);
                 let mut forbidden = self.forbidden(vertex, meter);
                 forbidden.sort_unstable();
                 let mut values = plain::candidates(ty, (min as i64, max as i64)).map(i128::from);

@@ -3,7 +3,7 @@
 mod graph;
 
 use crate::bounds::{self, Bounds, fits, widen};
-use crate::domain::Domain;
+use crate::domain::{Domain, merge_zeros};
 use crate::layer::{Meter, Verdict};
 use crate::query::Query;
 use crate::{BinaryOp, Node, Primitive, Relation, Sort, TermId, UnaryOp};
@@ -14,6 +14,12 @@ pub(crate) use graph::{Difference, Graph};
 pub(crate) struct Place {
     pub vertex: usize,
     pub offset: i128,
+}
+
+impl Place {
+    pub fn at(vertex: usize) -> Place {
+        Place { vertex, offset: 0 }
+    }
 }
 
 /// The orderings that a query states. Vertex 0 is zero, and variable `n` is vertex `n + 1`. Any
@@ -55,9 +61,9 @@ impl Orderings {
         let mut is_exact = self.graph.bounds.len() == query.variables.len() + 1;
         self.asserted.clear();
         self.asserted.resize(query.steps.len(), false);
-        conditions
-            .iter()
-            .for_each(|condition| self.asserted[condition.index()] = true);
+        for condition in conditions {
+            self.asserted[condition.index()] = true;
+        }
         for term in query.terms().rev() {
             match query[term].node {
                 _ if !self.asserted[term.index()] => {}
@@ -108,12 +114,9 @@ impl Orderings {
         truth: impl Fn(TermId) -> Option<bool>,
     ) {
         self.graph.clear();
-        self.graph.bounds.extend(
-            query
-                .variables
-                .iter()
-                .map(|variable| widen(range(variable.term))),
-        );
+        for variable in &query.variables {
+            self.graph.add_vertex(widen(range(variable.term)));
+        }
         self.places.clear();
         self.excludes_wrapping = false;
         for term in query.terms() {
@@ -125,48 +128,30 @@ impl Orderings {
                     offset: range(term).0.into(),
                 },
                 _ if sort == Sort::Bool => Place::default(),
-                Node::Var(variable) => Place {
-                    vertex: variable.index() + 1,
-                    offset: 0,
-                },
+                Node::Var(variable) => Place::at(variable.index() + 1),
                 Node::Unary(UnaryOp::Convert(Primitive::Long), a) if query[a].sort.is_integer() => {
                     of(a)
                 }
                 Node::Binary(BinaryOp::Add, a, b)
-                    if sort.is_integer()
-                        && query.constant(b).is_some()
-                        && fits(
-                            bounds::exact(BinaryOp::Add, range(a), range(b)),
-                            sort.range(),
-                        ) =>
+                    if sort.is_integer() && query.constant(b).is_some() =>
                 {
-                    Place {
-                        offset: of(a).offset + of(b).offset,
-                        ..of(a)
+                    let (vertex, offset) = (of(a).vertex, of(a).offset + of(b).offset);
+                    let sum = bounds::exact(BinaryOp::Add, range(a), range(b));
+                    if fits(sum, sort.range()) {
+                        Place { vertex, offset }
+                    } else if wrapping == Wrapping::Exclude {
+                        let (min, max) = widen(sort.range());
+                        let safe = (min - offset, max - offset);
+                        bounds::restrict(&mut self.graph.bounds[vertex], safe);
+                        self.excludes_wrapping = true;
+                        Place { vertex, offset }
+                    } else {
+                        Place::at(self.graph.add_vertex(widen(range(term))))
                     }
-                }
-                Node::Binary(BinaryOp::Add, a, b)
-                    if wrapping == Wrapping::Exclude
-                        && sort.is_integer()
-                        && query.constant(b).is_some() =>
-                {
-                    let Place { vertex, offset } = of(a);
-                    let offset = offset + of(b).offset;
-                    let (bounds, (min, max)) =
-                        (&mut self.graph.bounds[vertex], widen(sort.range()));
-                    *bounds = (bounds.0.max(min - offset), bounds.1.min(max - offset));
-                    self.excludes_wrapping = true;
-                    Place { vertex, offset }
                 }
                 Node::Ite(condition, a, _) if truth(condition) == Some(true) => of(a),
                 Node::Ite(condition, _, b) if truth(condition) == Some(false) => of(b),
-                _ => {
-                    self.graph.bounds.push(widen(range(term)));
-                    Place {
-                        vertex: self.graph.bounds.len() - 1,
-                        offset: 0,
-                    }
-                }
+                _ => Place::at(self.graph.add_vertex(widen(range(term)))),
             };
             self.places.push(place);
         }
@@ -175,11 +160,7 @@ impl Orderings {
     /// `a - b` compared with `k`, in terms of vertices.
     fn difference(&self, a: TermId, b: TermId, k: i128) -> Difference {
         let (a, b) = (self.places[a.index()], self.places[b.index()]);
-        Difference {
-            left: a.vertex,
-            right: b.vertex,
-            constant: k + b.offset - a.offset,
-        }
+        Difference::new(a.vertex, b.vertex, k + b.offset - a.offset)
     }
 
     fn at_most(&mut self, a: TermId, b: TermId, k: i128) {
@@ -268,19 +249,10 @@ impl Orderings {
             for (value, variable) in values.iter_mut().zip(&query.variables) {
                 let (sort, place) = (variable.ty.sort(), *value as i64);
                 if sort.is_float() {
-                    *value = sort.at_key(if place < 0 {
-                        place.saturating_sub(1)
-                    } else {
-                        place
-                    });
+                    *value = sort.at_key(place.saturating_sub((place < 0).into()));
                 }
             }
         }
         verdict
     }
-}
-
-/// Turns a float's key into a place in which the two zeros are one, as they are to comparisons.
-fn merge_zeros(key: i64) -> i64 {
-    if key < 0 { key + 1 } else { key }
 }

@@ -26,19 +26,14 @@ pub(super) fn mixer(query: &Query, term: TermId, wanted: u64) -> Option<(TermId,
         match (shift(plain), shifted) {
             (_, (kind, x, by)) if x == plain && op == BinaryOp::Xor => {
                 let refine = |guess, _| wanted ^ kind.apply(sort, guess, by);
-                return Some((
-                    x,
-                    (0..u64::from(sort.width()) / by.max(1)).fold(wanted, refine),
-                ));
+                let rounds = u64::from(sort.width()) / by.max(1);
+                return Some((x, (0..rounds).fold(wanted, refine)));
             }
             (Some((BinaryOp::Shl, x, left)), (BinaryOp::Ushr, y, right))
                 if x == y && left + right == u64::from(sort.width()) =>
             {
-                return Some((
-                    x,
-                    BinaryOp::Ushr.apply(sort, wanted, left)
-                        | BinaryOp::Shl.apply(sort, wanted, right),
-                ));
+                let high = BinaryOp::Shl.apply(sort, wanted, right);
+                return Some((x, high | BinaryOp::Ushr.apply(sort, wanted, left)));
             }
             _ => {}
         }
@@ -95,29 +90,17 @@ fn unary(op: UnaryOp, sort: Sort, current: u64, wanted: u64, rng: &mut Rng) -> O
     let result = op.result_sort(sort);
     let y = result.decode(wanted);
     let x = match op {
-        Neg => return Some(Neg.apply(sort, wanted)),
-        Abs => {
-            return Some(if rng.bool() {
-                wanted
-            } else {
-                Neg.apply(sort, wanted)
-            });
-        }
+        Abs if rng.bool() => return Some(wanted),
+        Neg | Abs => return Some(Neg.apply(sort, wanted)),
         ToBits | FromBits => return Some(wanted),
         Convert(to) if sort.is_integer() && result.is_integer() => {
             let kept = to.range().map(|(min, max)| min.abs_diff(max))?;
-            return Some(if rng.bool() {
-                wanted
-            } else {
-                current & !kept | wanted & kept
-            });
+            let kept = if rng.bool() { u64::MAX } else { kept };
+            return Some(current & !kept | wanted & kept);
         }
         LeadingZeros => {
-            return Some(
-                (1u64 << (sort.width() - 1))
-                    .checked_shr(wanted as u32)
-                    .unwrap_or(0),
-            );
+            let sign = 1u64 << (sort.width() - 1);
+            return Some(sign.checked_shr(wanted as u32).unwrap_or(0));
         }
         TrailingZeros => return Some(1u64.checked_shl(wanted as u32).unwrap_or(0)),
         BitCount => return Some(!u64::MAX.checked_shl(wanted as u32).unwrap_or(0)),

@@ -8,9 +8,10 @@ mod invert;
 use fastrand::Rng;
 use smallvec::SmallVec;
 
+use crate::bounds::end;
 use crate::domain::Domain;
 use crate::layer::{Meter, Verdict};
-use crate::point::Point;
+use crate::point::{Point, bisect};
 use crate::query::Query;
 use crate::{Node, Relation, Sort, TermId, plain};
 
@@ -23,7 +24,6 @@ struct Search<'a> {
     domains: &'a [Domain],
     point: Point<'a>,
     rng: Rng,
-    meter: &'a mut Meter,
 }
 
 /// Searches from `start` within `domains` until the meter runs out.
@@ -39,11 +39,10 @@ pub(crate) fn solve(
         domains,
         point: Point::new(query, start, meter),
         rng,
-        meter,
     };
     let mut moves = 0;
     while !search.point.is_model() {
-        if search.meter.is_exhausted() || query.variables.is_empty() {
+        if search.point.meter.is_exhausted() || query.variables.is_empty() {
             return Verdict::Unknown;
         }
         moves += 1;
@@ -58,13 +57,12 @@ pub(crate) fn solve(
 impl Search<'_> {
     fn restart(&mut self, start: &[u64]) {
         for (variable, &bits) in start.iter().enumerate() {
-            let bits = if self.rng.usize(..start.len()) < 3 {
-                self.random_value(variable)
-            } else {
-                bits
+            let bits = match self.rng.usize(..start.len()) {
+                0..3 => self.random_value(variable),
+                _ => bits,
             };
             if self.allows(variable, bits) && bits != self.point.input(variable) {
-                self.point.set(variable, bits, self.meter);
+                self.point.set(variable, bits);
             }
         }
     }
@@ -75,19 +73,13 @@ impl Search<'_> {
     }
 
     fn improve(&mut self, turn: u32) {
-        self.meter.charge(20 + self.query.roots.len() / 2);
-        let failing = self
-            .query
-            .roots
-            .iter()
-            .filter(|&&root| self.point.value(root) == 0);
-        let failing: SmallVec<[TermId; 8]> = failing.copied().collect();
+        self.point.meter.charge(20 + self.query.roots.len() / 2);
+        let failing: SmallVec<[TermId; 8]> = self.point.failing().collect();
         let root = failing[self.rng.usize(..failing.len())];
         let (atom, wanted) = self.atom(root);
-        let inverted = if turn % 4 < 3 {
-            self.invert(atom, wanted.into())
-        } else {
-            None
+        let inverted = match turn % 4 {
+            3 => None,
+            _ => self.invert(atom, wanted.into()),
         };
         let variable = inverted.map_or_else(|| self.variable_in(atom), |(variable, _)| variable);
         let (before, cost) = (self.point.input(variable), self.cost());
@@ -97,23 +89,19 @@ impl Search<'_> {
             None => {
                 let bits = self.random_value(variable);
                 if self.allows(variable, bits) {
-                    self.point.set(variable, bits, self.meter);
+                    self.point.set(variable, bits);
                 }
             }
         }
         if self.cost() > cost && self.rng.u32(..PATIENCE) != 0 {
-            self.point.set(variable, before, self.meter);
+            self.point.set(variable, before);
         }
     }
 
     /// The number of failing conditions, each weighted by how far its comparison is off.
     fn cost(&self) -> f64 {
-        let failing = self
-            .query
-            .roots
-            .iter()
-            .filter(|&&root| self.point.value(root) == 0);
-        let distances = failing.map(|&root| match self.query[root].node {
+        let failing = self.point.failing();
+        let distances = failing.map(|root| match self.query[root].node {
             Node::Not(inner) => self.gap(inner),
             _ => self.gap(root),
         });
@@ -138,7 +126,7 @@ impl Search<'_> {
     /// A part of `term` below its connectives whose flip helps to flip it, and the outcome needed.
     fn atom(&mut self, mut term: TermId) -> (TermId, bool) {
         loop {
-            self.meter.charge(1);
+            self.point.meter.charge(1);
             let current = self.point.value(term);
             term = match self.query[term].node {
                 Node::Not(a) => a,
@@ -163,7 +151,7 @@ impl Search<'_> {
 
     fn variable_in(&mut self, mut term: TermId) -> usize {
         while let Some(operand) = self.open_operand(term) {
-            self.meter.charge(3);
+            self.point.meter.charge(3);
             term = operand;
         }
         match self.query[term].node {
@@ -175,7 +163,7 @@ impl Search<'_> {
     /// Follows one path down from `term`, and gives a variable with the value that it should take.
     fn invert(&mut self, mut term: TermId, mut wanted: u64) -> Option<(usize, u64)> {
         loop {
-            self.meter.charge(10);
+            self.point.meter.charge(10);
             (term, wanted) = match self.query[term].node {
                 Node::Var(variable) => return Some((variable.index(), wanted)),
                 Node::Not(_) | Node::And(..) | Node::Or(..) => {
@@ -208,20 +196,14 @@ impl Search<'_> {
     /// Prefers an inverse that the operand's domain allows.
     fn invert_operation(&mut self, term: TermId, wanted: u64) -> Option<(TermId, u64)> {
         if let Node::Select(table, _) = self.query[term].node {
-            self.meter.charge(self.query.table(table).len() / 4);
+            self.point.meter.charge(self.query.table(table).len() / 4);
         }
         let mut fallback = None;
         for _ in 0..3 {
             let operand = self.open_operand(term)?;
             let (sort, domain) = (self.query[operand].sort, self.domains[operand.index()]);
-            match invert::operand(
-                self.query,
-                &self.point,
-                term,
-                operand,
-                wanted,
-                &mut self.rng,
-            ) {
+            let (query, point) = (self.query, &self.point);
+            match invert::operand(query, point, term, operand, wanted, &mut self.rng) {
                 Some(bits) if domain.contains(sort, bits) => return Some((operand, bits)),
                 Some(bits) => fallback = Some((operand, self.nearest(operand, bits))),
                 None => {}
@@ -245,23 +227,13 @@ impl Search<'_> {
         let limit = self.point.value(other);
         let direction = match relation {
             Relation::Eq => return limit,
-            Relation::Ne => {
-                if self.rng.bool() {
-                    1
-                } else {
-                    -1
-                }
-            }
-            Relation::Lt | Relation::Le => -1,
+            Relation::Ne if self.rng.bool() => 1,
+            Relation::Ne | Relation::Lt | Relation::Le => -1,
             Relation::Gt | Relation::Ge => 1,
         };
         let bits = match self.rng.u8(..8) {
             0 if domain.nan => return sort.encode(f64::NAN),
-            0 | 1 => sort.at_key(if direction > 0 {
-                domain.max
-            } else {
-                domain.min
-            }),
+            0 | 1 => sort.at_key(end(domain.range(), direction > 0)),
             2..5 if sort.is_float() => {
                 let limit = sort.decode(limit);
                 let margin = limit.abs().max(1.0) / f64::from(1 << self.rng.u8(..12));
@@ -285,7 +257,7 @@ impl Search<'_> {
         };
         for &step in ulps {
             let bits = self.nearest(term, sort.at_key(sort.key(bits).saturating_add(step)));
-            self.point.set(variable, bits, self.meter);
+            self.point.set(variable, bits);
             if self.point.value(atom) == u64::from(wanted) {
                 return;
             }
@@ -300,59 +272,43 @@ impl Search<'_> {
         if !domain.has_numbers() {
             return;
         }
-        let start = sort
-            .key(self.point.input(variable))
-            .clamp(domain.min, domain.max);
+        let clamp = |key: i64| key.clamp(domain.min, domain.max);
+        let start = clamp(sort.key(self.point.input(variable)));
         let mut best = (f64::INFINITY, start);
         let side = self.gap(atom).partial_cmp(&0.0);
         // `None` ends the walk: at a model, or when the work is spent.
-        let mut has_crossed = |search: &mut Self, key: i64| {
-            search.point.set(variable, sort.at_key(key), search.meter);
-            search.meter.charge(4 + search.query.roots.len() / 2);
-            let cost = search.cost();
+        let mut has_crossed = |key: i64| {
+            self.point.set(variable, sort.at_key(key));
+            self.point.meter.charge(4 + self.query.roots.len() / 2);
+            let cost = self.cost();
             if cost < best.0 && key != start {
                 best = (cost, key);
             }
-            let crossed = search.point.value(atom) == u64::from(wanted)
-                || search
-                    .gap(atom)
-                    .partial_cmp(&0.0)
-                    .is_some_and(|now| Some(now) != side);
-            (cost > 0.0 && !search.meter.is_exhausted()).then_some(crossed)
+            let crossed = self.point.value(atom) == u64::from(wanted)
+                || (self.gap(atom).partial_cmp(&0.0)).is_some_and(|now| Some(now) != side);
+            (cost > 0.0 && !self.point.meter.is_exhausted()).then_some(crossed)
         };
-        let mut walk = || {
-            // Small steps on a float's key change only its last digits.
-            let first = if sort.is_float() {
-                sort.width() / 2 + 4
-            } else {
-                0
-            };
-            for power in first..sort.width().min(63) {
-                for direction in [1i64, -1] {
-                    let mut far = start
-                        .saturating_add(direction << power)
-                        .clamp(domain.min, domain.max);
-                    if has_crossed(self, far)? {
-                        let mut near = start;
-                        while near.abs_diff(far) > 1 {
-                            let middle = near.midpoint(far);
-                            *(if has_crossed(self, middle)? {
-                                &mut far
-                            } else {
-                                &mut near
-                            }) = middle;
-                        }
-                        return None;
-                    }
-                }
-                if 1 << power > domain.size() {
-                    break;
+        // Small steps on a float's key change only its last digits.
+        let first = match sort.is_float() {
+            true => sort.width() / 2 + 4,
+            false => 0,
+        };
+        'walk: for power in first..sort.width().min(63) {
+            for direction in [1i64, -1] {
+                let far = clamp(start.saturating_add(direction << power));
+                let Some(crossed) = has_crossed(far) else {
+                    break 'walk;
+                };
+                if crossed {
+                    bisect(far, start, &mut has_crossed);
+                    break 'walk;
                 }
             }
-            Some(())
-        };
-        walk();
-        self.point.set(variable, sort.at_key(best.1), self.meter);
+            if 1 << power > domain.size() {
+                break;
+            }
+        }
+        self.point.set(variable, sort.at_key(best.1));
     }
 
     fn random_value(&mut self, variable: usize) -> u64 {
@@ -363,11 +319,7 @@ impl Search<'_> {
         let bits = match (self.rng.u8(..8), step.node) {
             _ if !domain.has_numbers() => current,
             (0, _) if domain.nan && self.rng.bool() => sort.encode(f64::NAN),
-            (0, _) => sort.at_key(if self.rng.bool() {
-                domain.min
-            } else {
-                domain.max
-            }),
+            (0, _) => sort.at_key(end(domain.range(), !self.rng.bool())),
             (1, _) => sort.at_key(self.rng.i64(domain.min..=domain.max)),
             (2 | 3, Node::Const(bits)) if step.sort == sort => bits,
             (2 | 3, Node::Const(bits)) if step.sort != Sort::Bool => {

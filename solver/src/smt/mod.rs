@@ -1,6 +1,7 @@
 //! The last layer: Z3, in a fresh context and under a resource limit, so that runs repeat.
 
 mod reals;
+mod script;
 mod size;
 mod text;
 mod z3;
@@ -14,7 +15,7 @@ pub use self::z3::z3_version;
 use self::z3::{Model, Outcome, Session};
 use crate::layer::Verdict;
 use crate::query::Query;
-use crate::{BinaryOp, Deadline, Node};
+use crate::{BinaryOp, Deadline, Node, Sort};
 
 /// What a context and its tactics cost, in units of work.
 const WORK_PER_CALL: u64 = 500_000;
@@ -33,7 +34,12 @@ impl Strategy {
     pub(crate) fn for_query(query: &Query) -> Strategy {
         let has_floats = query.steps.iter().any(|step| step.sort.is_float());
         // On products and quotients of variables, `smt` can run for minutes within its limit.
-        let is_nonlinear = query.steps.iter().any(|step| matches!(step.node, Node::Binary(BinaryOp::Mul | BinaryOp::Div | BinaryOp::Rem, _, b) if query.constant(b).is_none()));
+        let is_nonlinear = query.steps.iter().any(|step| match step.node {
+            Node::Binary(BinaryOp::Mul | BinaryOp::Div | BinaryOp::Rem, _, b) => {
+                query.constant(b).is_none()
+            }
+            _ => false,
+        });
         if has_floats || is_nonlinear {
             Strategy::BitBlast
         } else {
@@ -62,36 +68,28 @@ pub(crate) fn solve(
     rlimit: u32,
     deadline: Deadline,
 ) -> (Verdict, u64) {
-    check(
-        script(query),
-        strategy.tactics(),
-        (rlimit, deadline),
-        |outcome| match outcome {
-            Outcome::Unsatisfiable => Verdict::Infeasible,
-            Outcome::Unknown => Verdict::Unknown,
-            Outcome::Satisfied(model) => {
-                read_model(query, &model).map_or(Verdict::Unknown, Verdict::Model)
-            }
-        },
-    )
+    let read = |model: &Model, index, sort: Sort| Some(sort.wrap(model.bits(index, sort.width())?));
+    let tactics = strategy.tactics();
+    check(query, script(query), tactics, (rlimit, deadline), read)
 }
 
-fn check<T>(
+/// `read` gives the value of one variable.
+fn check(
+    query: &Query,
     script: String,
     tactics: &[&CStr],
     (rlimit, deadline): (u32, Deadline),
-    read: impl FnOnce(Outcome) -> T,
-) -> (T, u64) {
+    read: impl Fn(&Model, usize, Sort) -> Option<u64>,
+) -> (Verdict, u64) {
     let session = Session::new(tactics);
-    let answer = read(session.check(script, rlimit, deadline));
+    let verdict = match session.check(script, rlimit, deadline) {
+        Outcome::Unsatisfiable => Verdict::Infeasible,
+        Outcome::Unknown => Verdict::Unknown,
+        Outcome::Satisfied(model) => (query.variables.iter().enumerate())
+            .map(|(index, variable)| read(&model, index, variable.ty.sort()))
+            .collect::<Option<_>>()
+            .map_or(Verdict::Unknown, Verdict::Model),
+    };
     let spent = session.spent().unwrap_or(rlimit);
-    (answer, WORK_PER_CALL + WORK_PER_RLIMIT * u64::from(spent))
-}
-
-fn read_model(query: &Query, model: &Model) -> Option<Vec<u64>> {
-    let values = query.variables.iter().enumerate().map(|(index, variable)| {
-        let sort = variable.ty.sort();
-        Some(sort.wrap(model.bits(index, sort.width())?))
-    });
-    values.collect()
+    (verdict, WORK_PER_CALL + WORK_PER_RLIMIT * u64::from(spent))
 }

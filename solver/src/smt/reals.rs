@@ -1,9 +1,11 @@
 //! Reads floats as real numbers and asks Z3's non-linear solver. Rounding is ignored, so the result
 //! is only a starting point for the numeric search.
 
-use std::fmt::Write;
+use itertools::Itertools;
 
-use super::z3::Outcome;
+use super::script::{Script, name};
+use super::z3::Model;
+use crate::layer::Verdict;
 use crate::query::Query;
 use crate::{BinaryOp, Deadline, Node, Relation, Sort, TermId, UnaryOp};
 
@@ -13,42 +15,26 @@ const MAX_NON_LINEAR_VARIABLES: usize = 4;
 const MAX_STEPS: usize = 400;
 const MAX_RLIMIT: u32 = 20_000;
 
-/// Values for the variables, if there are any, and the work done.
-pub(crate) fn propose(query: &Query, rlimit: u32, deadline: Deadline) -> (Option<Vec<u64>>, u64) {
+/// Z3's verdict on the reals, which proves nothing about floats, and the work done.
+pub(crate) fn propose(query: &Query, rlimit: u32, deadline: Deadline) -> (Verdict, u64) {
     let Some(text) = script(query) else {
-        return (None, 0);
+        return (Verdict::Unknown, 0);
     };
-    super::check(
-        text,
-        &[c"qfnra-nlsat"],
-        (rlimit.min(MAX_RLIMIT), deadline),
-        |outcome| {
-            let Outcome::Satisfied(model) = outcome else {
-                return None;
-            };
-            let values = query
-                .variables
-                .iter()
-                .enumerate()
-                .map(|(index, variable)| Some(variable.ty.sort().encode(model.real(index)?)));
-            values.collect()
-        },
-    )
+    let read = |model: &Model, index, sort: Sort| Some(sort.encode(model.real(index)?));
+    let limits = (rlimit.min(MAX_RLIMIT), deadline);
+    super::check(query, text, &[c"qfnra-nlsat"], limits, read)
 }
 
 fn script(query: &Query) -> Option<String> {
     if query.steps.len() > MAX_STEPS || query.steps.iter().any(|step| step.sort.is_integer()) {
         return None;
     }
-    let max_degree = if query.variables.len() <= MAX_NON_LINEAR_VARIABLES {
-        MAX_DEGREE
-    } else {
-        1
-    };
-    let (mut text, mut body, mut conditions) = (String::new(), String::new(), String::new());
+    let is_small = query.variables.len() <= MAX_NON_LINEAR_VARIABLES;
+    let max_degree = if is_small { MAX_DEGREE } else { 1 };
+    let mut script = Script::default();
     let mut degrees: Vec<u32> = Vec::new();
     for term in query.terms() {
-        let (name, node) = (term.raw(), query[term].node);
+        let (t, node) = (name(term), query[term].node);
         let degree = |term: TermId| degrees[term.index()];
         degrees.push(match node {
             Node::Var(_) => 1,
@@ -60,28 +46,20 @@ fn script(query: &Query) -> Option<String> {
         if degrees[term.index()] > max_degree {
             return None;
         }
-        let _ = match node {
-            Node::Var(variable) => writeln!(text, "(declare-const v{} Real)", variable.0),
+        match node {
+            Node::Var(variable) => script.declare(&format!("v{}", variable.0), "Real"),
             Node::Unary(UnaryOp::Sqrt, a) => {
-                let _ = write!(
-                    conditions,
-                    " (>= t{name} 0.0) (= (* t{name} t{name}) t{})",
-                    a.raw()
-                );
-                writeln!(text, "(declare-const root{name} Real)")
+                script.require(&format!("(>= {t} 0.0) (= (* {t} {t}) {})", name(a)));
+                script.declare(&format!("root{}", term.raw()), "Real");
             }
-            Node::Binary(BinaryOp::Div, _, b) => write!(conditions, " (not (= t{} 0.0))", b.raw()),
-            _ => Ok(()),
-        };
-        let _ = writeln!(body, "(let ((t{name} {}))", expression(query, term)?);
+            Node::Binary(BinaryOp::Div, _, b) => {
+                script.require(&format!("(not (= {} 0.0))", name(b)))
+            }
+            _ => {}
+        }
+        script.bind(&t, &expression(query, term)?);
     }
-    for root in &query.roots {
-        let _ = write!(conditions, " t{}", root.raw());
-    }
-    Some(format!(
-        "{text}(assert {body}(and true{conditions}){})",
-        ")".repeat(query.steps.len())
-    ))
+    Some(script.finish(query))
 }
 
 fn number(value: f64) -> Option<String> {
@@ -97,11 +75,7 @@ fn number(value: f64) -> Option<String> {
 
 fn expression(query: &Query, term: TermId) -> Option<String> {
     let node = query[term].node;
-    let operands: Vec<String> = node
-        .operands()
-        .map(|operand| format!("t{}", operand.raw()))
-        .collect();
-    let all = operands.join(" ");
+    let all = node.operands().map(name).join(" ");
     let operator = match node {
         Node::Const(bits) if query[term].sort == Sort::Bool => {
             return Some((bits != 0).to_string());
@@ -121,10 +95,7 @@ fn expression(query: &Query, term: TermId) -> Option<String> {
         Node::Binary(BinaryOp::Div, ..) => "/",
         Node::Compare(Relation::Eq, ..) => "=",
         Node::Compare(Relation::Ne, ..) => "distinct",
-        Node::Compare(Relation::Lt, ..) => "<",
-        Node::Compare(Relation::Le, ..) => "<=",
-        Node::Compare(Relation::Gt, ..) => ">",
-        Node::Compare(Relation::Ge, ..) => ">=",
+        Node::Compare(ordering, ..) => ordering.symbol(),
         Node::Not(_) => "not",
         Node::And(..) => "and",
         Node::Or(..) => "or",

@@ -5,56 +5,35 @@
 
 use std::fmt::Write;
 
+use super::script::{Script, name};
 use crate::query::Query;
 use crate::{BinaryOp, Node, Primitive, Relation, Sort, TermId, UnaryOp};
 
 pub(crate) fn script(query: &Query) -> String {
-    let mut text = String::new();
-    let mut body = String::new();
-    let mut conditions = String::new();
-    let mut depth = 0;
-    let needs_bits = query
-        .steps
-        .iter()
-        .any(|step| matches!(step.node, Node::Unary(UnaryOp::ToBits, _)));
+    let mut script = Script::default();
+    let vector = |sort: Sort| format!("(_ BitVec {})", sort.width());
     for (index, variable) in query.variables.iter().enumerate() {
-        let step = query[variable.term];
-        let _ = writeln!(
-            text,
-            "(declare-const v{index} (_ BitVec {}))",
-            step.sort.width()
-        );
+        let (v, step) = (format!("v{index}"), query[variable.term]);
+        script.declare(&v, &vector(step.sort));
         if step.sort.is_integer() && step.bounds != step.sort.range() {
             let [min, max] = [step.bounds.0, step.bounds.1].map(|x| literal(step.sort, x as u64));
-            let _ = write!(conditions, " (bvsle {min} v{index}) (bvsle v{index} {max})");
+            script.require(&format!("(bvsle {min} {v}) (bvsle {v} {max})"));
         }
     }
+    let needs_bits = query.reads_float_bits();
     for term in query.terms() {
-        let (name, sort) = (term.raw(), query[term].sort);
+        let sort = query[term].sort;
         let value = expression(query, term).unwrap_or_else(|| {
-            let _ = writeln!(
-                text,
-                "(declare-const free{name} (_ BitVec {}))",
-                sort.width()
-            );
-            from_bits(sort, format!("free{name}"))
+            let free = format!("free{}", term.raw());
+            script.declare(&free, &vector(sort));
+            from_bits(sort, free)
         });
-        let _ = writeln!(body, "(let ((t{name} {value}))");
-        depth += 1;
+        script.bind(&name(term), &value);
         if needs_bits && sort.is_float() {
-            let _ = writeln!(body, "(let ((b{name} {}))", float_bits(query, term));
-            depth += 1;
+            script.bind(&format!("b{}", term.raw()), &float_bits(query, term));
         }
     }
-    for root in &query.roots {
-        let _ = write!(conditions, " t{}", root.raw());
-    }
-    let _ = writeln!(
-        text,
-        "(assert\n{body}(and true{conditions}){})",
-        ")".repeat(depth)
-    );
-    text
+    script.finish(query)
 }
 
 fn literal(sort: Sort, bits: u64) -> String {
@@ -75,10 +54,6 @@ fn from_bits(sort: Sort, bits: String) -> String {
         Sort::Int | Sort::Long => bits,
         Sort::Float | Sort::Double => format!("({} {bits})", to_fp(sort)),
     }
-}
-
-fn name(term: TermId) -> String {
-    format!("t{}", term.raw())
 }
 
 /// SMT-LIB has a single NaN, so a float's raw bits are tracked beside its value.
@@ -143,17 +118,14 @@ fn comparison(relation: Relation, sort: Sort, a: &str, b: &str) -> String {
         Relation::Gt => ("bvsgt", "fp.gt"),
         Relation::Ge => ("bvsge", "fp.geq"),
     };
-    format!(
-        "({} {a} {b})",
-        if sort.is_float() { float } else { integer }
-    )
+    let operator = if sort.is_float() { float } else { integer };
+    format!("({operator} {a} {b})")
 }
 
 fn three_way(op: BinaryOp, sort: Sort, a: &str, b: &str) -> String {
-    let (relation, sign) = if op == BinaryOp::CmpL {
-        (Relation::Gt, 1i64)
-    } else {
-        (Relation::Lt, -1)
+    let (relation, sign) = match op {
+        BinaryOp::CmpL => (Relation::Gt, 1i64),
+        _ => (Relation::Lt, -1),
     };
     let [beyond, equal] = [relation, Relation::Eq].map(|relation| comparison(relation, sort, a, b));
     let [first, zero, last] = [sign, 0, -sign].map(|value| literal(Sort::Int, value as u64));
@@ -218,13 +190,9 @@ fn integer_unary(op: UnaryOp, sort: Sort, a: &str) -> Option<String> {
     let width = sort.width();
     let bit = |index: u32| format!("((_ extract {index} {index}) {a})");
     let first_set = |position: &dyn Fn(u32) -> u32| {
-        let tests = (0..width)
-            .map(|count| format!("(ite (= {} #b1) (_ bv{count} 32) ", bit(position(count))));
-        format!(
-            "{}(_ bv{width} 32){}",
-            tests.collect::<String>(),
-            ")".repeat(width as usize)
-        )
+        let test = |count| format!("(ite (= {} #b1) (_ bv{count} 32) ", bit(position(count)));
+        let tests: String = (0..width).map(test).collect();
+        format!("{tests}(_ bv{width} 32){}", ")".repeat(width as usize))
     };
     Some(match op {
         UnaryOp::Neg => format!("(bvneg {a})"),

@@ -18,7 +18,7 @@ struct Vertex {
 }
 
 /// Vertex 0 is zero. The others are numbered by their first slot, and have its value.
-#[derive(Clone, PartialEq, Eq, Debug)]
+#[derive(Clone, PartialEq, Eq, Debug, Default)]
 pub(super) struct Matrix {
     /// Each slot as a vertex plus an offset.
     slots: Box<[(u32, i64)]>,
@@ -42,13 +42,8 @@ impl Closure {
         let size = graph.bounds.len();
         let mut cells = Vec::with_capacity(size * size);
         for (i, left) in graph.bounds.iter().enumerate() {
-            cells.extend(
-                graph
-                    .bounds
-                    .iter()
-                    .enumerate()
-                    .map(|(j, right)| if i == j { 0 } else { left.1 - right.0 }),
-            );
+            let cell = |(j, right): (usize, &Wide)| if i == j { 0 } else { left.1 - right.0 };
+            cells.extend(graph.bounds.iter().enumerate().map(cell));
         }
         let mut closure = Closure { size, cells };
         graph.edges.iter().for_each(|&edge| closure.add(edge));
@@ -59,14 +54,8 @@ impl Closure {
         self.cells[left * self.size + right]
     }
 
-    fn add(
-        &mut self,
-        Difference {
-            left,
-            right,
-            constant,
-        }: Difference,
-    ) {
+    fn add(&mut self, edge: Difference) {
+        let (left, right, constant) = (edge.left, edge.right, edge.constant);
         // An edge that contradicts the rest cannot come from a path that has a witness.
         if constant >= self.get(left, right) || constant + self.get(right, left) < 0 {
             return;
@@ -87,10 +76,8 @@ impl Closure {
         loop {
             let before = holes.len();
             holes.retain(|&hole| {
-                let (min, max) = (
-                    -self.get(hole.right, hole.left),
-                    self.get(hole.left, hole.right),
-                );
+                let min = -self.get(hole.right, hole.left);
+                let max = self.get(hole.left, hole.right);
                 if hole.constant == max || hole.constant == min {
                     self.add(hole.sides()[usize::from(hole.constant == min)]);
                 }
@@ -130,39 +117,28 @@ impl Matrix {
         // Each kept vertex of the graph, with its first slot and that slot's offset.
         let mut kept = vec![(0, 0, 0)];
         let slots = places.iter().zip(0..).map(|(place, slot)| {
-            let index = kept
-                .iter()
-                .position(|known| known.0 == place.vertex)
-                .unwrap_or_else(|| {
-                    kept.push((place.vertex, slot, place.offset));
-                    kept.len() - 1
-                });
-            is_exact &= i64::try_from(place.offset - kept[index].2).is_ok();
-            match i64::try_from(place.offset - kept[index].2) {
-                Ok(offset) => (index as u32, offset),
-                Err(_) => {
-                    kept.push((place.vertex, slot, place.offset));
-                    (kept.len() as u32 - 1, 0)
+            if let Some(index) = kept.iter().position(|known| known.0 == place.vertex) {
+                match i64::try_from(place.offset - kept[index].2) {
+                    Ok(offset) => return (index as u32, offset),
+                    Err(_) => is_exact = false,
                 }
             }
+            kept.push((place.vertex, slot, place.offset));
+            (kept.len() as u32 - 1, 0)
         });
         let slots = slots.collect();
         let vertex = |&(_, slot, offset): &(usize, u32, i128), (min, max): Wide| Vertex {
             bounds: ((min + offset) as i64, (max + offset) as i64),
             slot,
         };
-        if graph.bounds.len() > MAX_VERTICES || (graph.edges.is_empty() && graph.holes.is_empty()) {
-            let vertices = kept
-                .iter()
-                .map(|kept| vertex(kept, graph.bounds[kept.0]))
-                .collect();
-            is_exact &= graph.edges.is_empty() && graph.holes.is_empty();
+        let has_only_bounds = graph.edges.is_empty() && graph.holes.is_empty();
+        if graph.bounds.len() > MAX_VERTICES || has_only_bounds {
+            let vertices = kept.iter().map(|kept| vertex(kept, graph.bounds[kept.0]));
             return Matrix {
                 slots,
-                vertices,
-                differences: Box::default(),
-                holes: Box::default(),
-                is_exact,
+                vertices: vertices.collect(),
+                is_exact: is_exact && has_only_bounds,
+                ..Matrix::default()
             };
         }
         let mut closure = Closure::new(graph);
@@ -223,10 +199,7 @@ impl Matrix {
 
     fn avoids(&self, left: Place, right: Place, constant: i128) -> bool {
         let is_same_hole = |a: u32, b: u32, k: i128| {
-            let [a, b] = [a, b].map(|vertex| Place {
-                vertex: vertex as usize,
-                offset: 0,
-            });
+            let [a, b] = [a, b].map(|vertex| Place::at(vertex as usize));
             Some(k + self.fixed_difference(left, a)? - self.fixed_difference(right, b)? == constant)
         };
         !(-self.at_most(right, left)..=self.at_most(left, right)).contains(&constant)
@@ -243,33 +216,26 @@ impl Matrix {
             offset: narrow.slots[index].1.into(),
         };
         let zero = Place::default();
-        let place = |vertex: usize| {
-            if vertex == 0 {
-                zero
-            } else {
-                slot(self.vertices[vertex].slot as usize)
-            }
+        let place = |vertex: usize| match vertex {
+            0 => zero,
+            _ => slot(self.vertices[vertex].slot as usize),
         };
-        let count = self.vertices.len();
-        self.slots
-            .iter()
-            .enumerate()
-            .all(|(index, &(vertex, offset))| {
-                narrow.fixed_difference(slot(index), place(vertex as usize)) == Some(offset.into())
-            })
-            && (1..count).all(|i| {
-                let (min, max) = self.vertices[i].bounds;
-                narrow.at_most(place(i), zero) <= max.into()
-                    && -narrow.at_most(zero, place(i)) >= min.into()
-                    && (self.differences.is_empty()
-                        || (1..count).all(|j| {
-                            self.stated_difference(i, j)
-                                .is_none_or(|limit| narrow.at_most(place(i), place(j)) <= limit)
-                        }))
-            })
-            && self
-                .holes
-                .iter()
+        let has_offset = |(index, &(vertex, offset)): (usize, &(u32, i64))| {
+            narrow.fixed_difference(slot(index), place(vertex as usize)) == Some(offset.into())
+        };
+        let is_within_limits = |i: usize| {
+            let (min, max) = self.vertices[i].bounds;
+            let is_near = |j| {
+                let limit = self.stated_difference(i, j);
+                limit.is_none_or(|limit| narrow.at_most(place(i), place(j)) <= limit)
+            };
+            narrow.at_most(place(i), zero) <= max.into()
+                && -narrow.at_most(zero, place(i)) >= min.into()
+                && (self.differences.is_empty() || (1..self.vertices.len()).all(is_near))
+        };
+        self.slots.iter().enumerate().all(has_offset)
+            && (1..self.vertices.len()).all(is_within_limits)
+            && (self.holes.iter())
                 .all(|&(a, b, k)| narrow.avoids(place(a as usize), place(b as usize), k.into()))
     }
 
@@ -281,9 +247,8 @@ impl Matrix {
                 bounds: (0, 0),
                 slot: 0,
             }]),
-            differences: Box::default(),
-            holes: Box::default(),
             is_exact: true,
+            ..Matrix::default()
         }
     }
 }

@@ -37,41 +37,33 @@ thread_local! {
     static SCRATCH: RefCell<Scratch> = RefCell::default();
 }
 
+impl Scratch {
+    fn capture(&mut self, terms: &Terms, slots: &[TermId], path: &[TermId]) -> StateCondition {
+        let (query, orderings) = (&mut self.query, &mut self.orderings);
+        self.groups.relevant(terms, path, slots, &mut self.roots);
+        self.roots.splice(..0, slots.iter().copied());
+        self.extractor.extract(terms, &self.roots, query);
+        let (slots, conditions) = query.roots.split_at(slots.len());
+        let mut is_exact = orderings.read(query, conditions, Wrapping::Forget);
+        let places = slots.iter().map(|&slot| {
+            // Conditions have no vertex of their own.
+            if query[slot].sort == Sort::Bool && query.constant(slot).is_none() {
+                is_exact = false;
+                return Place::at(orderings.graph.add_vertex((0, 1)));
+            }
+            orderings.places[slot.index()]
+        });
+        let places: Vec<Place> = places.collect();
+        let matrix = Matrix::project(&orderings.graph, &places, is_exact);
+        let residual = (!matrix.is_exact).then(|| Box::new(Residual::new(query, slots.len())));
+        StateCondition { matrix, residual }
+    }
+}
+
 impl StateCondition {
     /// `slots` are the heap's numbers in a canonical order, and `path` holds under the witness.
     pub fn capture(terms: &Terms, slots: &[TermId], path: &[TermId]) -> Self {
-        SCRATCH.with_borrow_mut(
-            |Scratch {
-                 groups,
-                 extractor,
-                 orderings,
-                 roots,
-                 query,
-             }| {
-                groups.relevant(terms, path, slots, roots);
-                roots.splice(..0, slots.iter().copied());
-                extractor.extract(terms, roots, query);
-                let (slots, conditions) = query.roots.split_at(slots.len());
-                let mut is_exact = orderings.read(query, conditions, Wrapping::Forget);
-                let places = slots.iter().map(|&slot| {
-                    // Conditions have no vertex of their own.
-                    if query[slot].sort == Sort::Bool && query.constant(slot).is_none() {
-                        is_exact = false;
-                        orderings.graph.bounds.push((0, 1));
-                        return Place {
-                            vertex: orderings.graph.bounds.len() - 1,
-                            offset: 0,
-                        };
-                    }
-                    orderings.places[slot.index()]
-                });
-                let places: Vec<Place> = places.collect();
-                let matrix = Matrix::project(&orderings.graph, &places, is_exact);
-                let residual =
-                    (!matrix.is_exact).then(|| Box::new(Residual::new(query, slots.len())));
-                StateCondition { matrix, residual }
-            },
-        )
+        SCRATCH.with_borrow_mut(|scratch| scratch.capture(terms, slots, path))
     }
 
     pub(crate) fn comparison_work(&self) -> u64 {

@@ -22,11 +22,8 @@ pub(super) struct Residual {
 impl Residual {
     pub fn new(query: &Query, slot_count: usize) -> Residual {
         let values = query.evaluate(&query.witness());
-        let sample = Matrix::of_values(
-            query.roots[..slot_count]
-                .iter()
-                .map(|slot| values[slot.index()]),
-        );
+        let slots = query.roots[..slot_count].iter();
+        let sample = Matrix::of_values(slots.map(|slot| values[slot.index()]));
         Residual {
             query: query.clone(),
             slot_count,
@@ -41,31 +38,7 @@ impl Residual {
 
     /// The slots and the conditions, rebuilt over `inputs`.
     fn instantiate(&self, terms: &mut Terms, inputs: &[TermId]) -> (Vec<TermId>, Vec<TermId>) {
-        let mut copies: Vec<TermId> = Vec::with_capacity(self.query.steps.len());
-        for step in &self.query.steps {
-            copies.push(
-                match step.node.map_operands(|operand| copies[operand.index()]) {
-                    Node::Const(bits) => terms.constant(step.sort, bits),
-                    Node::Var(variable) => inputs[variable.index()],
-                    Node::Unary(op, a) => terms.unary(op, a),
-                    Node::Binary(op, a, b) => terms.binary(op, a, b),
-                    Node::Compare(relation, a, b) => terms.compare(relation, a, b),
-                    Node::Not(a) => terms.not(a),
-                    Node::And(a, b) => terms.and(a, b),
-                    Node::Or(a, b) => terms.or(a, b),
-                    Node::Ite(condition, a, b) => terms.ite(condition, a, b),
-                    Node::Select(table, index) => {
-                        terms.select(step.sort, self.query.table(table), index)
-                    }
-                },
-            );
-        }
-        let mut slots: Vec<TermId> = self
-            .query
-            .roots
-            .iter()
-            .map(|root| copies[root.index()])
-            .collect();
+        let mut slots = self.query.instantiate(terms, inputs);
         let conditions = slots.split_off(self.slot_count);
         (slots, conditions)
     }
@@ -99,12 +72,9 @@ impl Residual {
         }
         let inputs = query.variables.iter().enumerate().map(|(index, variable)| {
             let sort = variable.ty.sort();
-            let fallback = fallbacks
-                .get(index)
-                .copied()
-                .filter(|&term| terms.sort(term) == sort);
+            let fallback = fallbacks.get(index).filter(|&&it| terms.sort(it) == sort);
             bound[variable.term.index()]
-                .or(fallback)
+                .or(fallback.copied())
                 .unwrap_or_else(|| terms.constant(sort, variable.witness))
         });
         inputs.collect()
@@ -121,13 +91,8 @@ impl Residual {
             .map(|v| terms.variable_within(v.ty, narrow.query[v.term].bounds, v.witness))
             .collect();
         let (targets, path) = narrow.instantiate(&mut terms, &inputs);
-        if self
-            .query
-            .roots
-            .iter()
-            .zip(&targets)
-            .any(|(&slot, &target)| self.query[slot].sort != terms.sort(target))
-        {
+        let mut pairs = self.query.roots.iter().zip(&targets);
+        if pairs.any(|(&slot, &target)| self.query[slot].sort != terms.sort(target)) {
             return false;
         }
         let inputs = self.bind(&mut terms, &targets, &inputs);
@@ -142,9 +107,8 @@ impl Residual {
         for (variable, &input) in self.query.variables.iter().zip(&inputs) {
             let step = self.query[variable.term];
             if step.sort.is_integer() {
-                for (relation, limit) in
-                    [(Relation::Ge, step.bounds.0), (Relation::Le, step.bounds.1)]
-                {
+                let (min, max) = step.bounds;
+                for (relation, limit) in [(Relation::Ge, min), (Relation::Le, max)] {
                     let limit = terms.constant(step.sort, limit as u64);
                     claims.push(terms.compare(relation, input, limit));
                 }

@@ -22,28 +22,18 @@ impl Terms {
             }
             _ => {}
         }
-        self.operation(
-            Node::Unary(op, a),
-            sort,
-            bounds::unary(op, operand, self.bounds(a)),
-        )
+        let bounds = bounds::unary(op, operand, self.bounds(a));
+        self.operation(Node::Unary(op, a), sort, bounds)
     }
 
     fn simplify_cast(&mut self, to: Primitive, a: TermId) -> Option<TermId> {
-        if to.sort() == self.sort(a)
-            && to
-                .range()
-                .is_none_or(|all| fits(widen(self.bounds(a)), all))
-        {
+        let holds_it = |range| fits(widen(self.bounds(a)), range);
+        if to.sort() == self.sort(a) && to.range().is_none_or(holds_it) {
             return Some(a);
         }
-        let Node::Unary(UnaryOp::Convert(via), inner) = self.node(a) else {
-            return None;
-        };
-        // These casts lose nothing, so the second can start from the original.
-        let lossless =
-            self.sort(inner) == Sort::Int && (via == Primitive::Long || via == Primitive::Double);
-        lossless.then(|| self.unary(UnaryOp::Convert(to), inner))
+        // The first cast lost nothing, so the second can start from the original.
+        let original = self.widened_int(a)?;
+        Some(self.unary(UnaryOp::Convert(to), original))
     }
 
     pub fn binary(&mut self, op: BinaryOp, a: TermId, b: TermId) -> TermId {

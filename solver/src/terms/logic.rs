@@ -125,7 +125,7 @@ impl Terms {
     }
 
     /// The `Int` that `term` is an exact widening of.
-    fn widened_int(&self, term: TermId) -> Option<TermId> {
+    pub(super) fn widened_int(&self, term: TermId) -> Option<TermId> {
         match self.node(term) {
             Node::Unary(UnaryOp::Convert(Primitive::Long | Primitive::Double), x) => {
                 (self.sort(x) == Sort::Int).then_some(x)
@@ -197,20 +197,10 @@ impl Terms {
         b: TermId,
     ) -> TermId {
         match (self.node(a), self.node(b)) {
-            (Node::Const(bits), _) => {
-                if bits == u64::from(dominant) {
-                    a
-                } else {
-                    b
-                }
-            }
-            (_, Node::Const(bits)) => {
-                if bits == u64::from(dominant) {
-                    b
-                } else {
-                    a
-                }
-            }
+            (Node::Const(bits), _) if bits == u64::from(dominant) => a,
+            (Node::Const(_), _) => b,
+            (_, Node::Const(bits)) if bits == u64::from(dominant) => b,
+            (_, Node::Const(_)) => a,
             _ if a == b => a,
             _ if self.are_opposite(a, b) => self.truth(dominant),
             _ => self.condition(node(a, b)),

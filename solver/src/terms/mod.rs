@@ -105,11 +105,8 @@ impl Terms {
         if bounds.0 == bounds.1 {
             return self.constant(sort, bounds.0 as u64);
         }
-        let reachable = self
-            .bounds(index)
-            .1
-            .saturating_add(1)
-            .min(table.len() as i64);
+        let last = self.bounds(index).1;
+        let reachable = last.saturating_add(1).min(table.len() as i64);
         let table = self.intern_table(&table[..reachable as usize]);
         self.intern(Node::Select(table, index), sort, bounds)
     }
