@@ -6,7 +6,7 @@
 use fixedbitset::FixedBitSet;
 use smallvec::SmallVec;
 
-use crate::{Graphs, InvokableId, Kind};
+use crate::{Graphs, InvokableId};
 
 /// A set of positions, counted back from the method under test.
 type Positions = u64;
@@ -70,9 +70,9 @@ fn slots(graphs: &Graphs, reversed: &[InvokableId], future: Positions) -> SmallV
         for &ty in &graphs.parameter_types[id.index()] {
             let fitting = positions(earlier, |id| graphs.producers[ty].contains(id.index()));
             let producers = fitting << (position + 1) | future;
-            let capacity = match graphs.invokable(id).kind {
-                Kind::ArrayConstructor => producers.count_ones(),
-                _ => producers.count_ones().min(1),
+            let capacity = match graphs.invokable(id).is_array_constructor {
+                true => producers.count_ones(),
+                false => producers.count_ones().min(1),
             };
             slots.extend((0..capacity).map(|_| Slot {
                 ty,

@@ -1,13 +1,13 @@
 //! The graphs for people and other programs: as bundles, or with an edge for each pair of invokables.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use fixedbitset::FixedBitSet;
+use itertools::Itertools;
 use serde::Serialize;
 
-use crate::flow_graph::FlowGraph;
-use crate::{Graphs, InvokableId, TypeId};
+use crate::graphs::{Accessed, ids};
+use crate::{Graphs, InvokableId, Location, TypeId};
 
 /// The three graphs, ready for serde or [`Export::to_dot`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -23,8 +23,8 @@ pub struct Export<'g> {
 pub struct Edge<'g> {
     pub from: InvokableId,
     pub to: InvokableId,
-    /// The labels of the locations, or `argument` and `receiver`, sorted.
-    pub via: Vec<&'g str>,
+    /// The labels of the locations, or `argument` and `receiver`.
+    pub via: BTreeSet<&'g str>,
 }
 
 /// Stands for an edge from each source to each sink. Bundles take linear room, unlike edges.
@@ -41,16 +41,25 @@ impl Graphs {
         &self,
         is_wanted: impl Fn(InvokableId) -> bool,
     ) -> [Vec<Bundle<&str>>; 2] {
-        [&self.define_use, &self.store_load].map(|graph| {
-            let bundle = |carrier: usize| Bundle {
-                via: self.locations()[carrier].label(),
-                from: ids(&graph.sources(carrier)).collect(),
-                to: (ids(&graph.sinks(carrier)).filter(|&it| is_wanted(it))).collect(),
+        let (mut define_use, mut store_load) = (Vec::new(), Vec::new());
+        for Accessed {
+            location,
+            writers,
+            readers,
+        } in &self.locations
+        {
+            let bundle = Bundle {
+                via: location.label(),
+                from: ids(writers).collect(),
+                to: ids(readers).filter(|&it| is_wanted(it)).collect(),
             };
-            let all = graph.carriers().map(bundle);
-            all.filter(|it| !it.from.is_empty() && !it.to.is_empty())
-                .collect()
-        })
+            match location {
+                _ if bundle.from.is_empty() || bundle.to.is_empty() => {}
+                Location::Array(_) => store_load.push(bundle),
+                Location::Field(_) | Location::StaticField(_) => define_use.push(bundle),
+            }
+        }
+        [define_use, store_load]
     }
 
     /// The edges of the return-argument graph that lead to wanted invokables.
@@ -58,75 +67,56 @@ impl Graphs {
         &self,
         is_wanted: impl Fn(InvokableId) -> bool,
     ) -> Vec<Bundle<TypeId>> {
-        let mut by_result: BTreeMap<u32, Vec<InvokableId>> = BTreeMap::new();
-        for (id, invokable) in (0..).map(InvokableId).zip(self.invokables()) {
+        let mut by_result: BTreeMap<TypeId, Vec<InvokableId>> = BTreeMap::new();
+        for (id, invokable) in self.invokables.iter_enumerated() {
             if let Some(result) = invokable.result {
-                by_result.entry(result.0).or_default().push(id);
+                by_result.entry(result).or_default().push(id);
             }
         }
-        let graph = &self.return_argument;
-        let sinks: Vec<FixedBitSet> = graph.carriers().map(|it| graph.sinks(it)).collect();
-        let bundle = |(result, from): (u32, Vec<InvokableId>)| {
-            let mut to = FixedBitSet::with_capacity(self.invokables().len());
-            for (producers, sinks) in self.producers.iter().zip(&sinks) {
-                if producers.contains(from[0].index()) {
-                    to.union_with(sinks);
-                }
-            }
-            Bundle {
-                via: TypeId(result),
-                from,
-                to: ids(&to).filter(|&it| is_wanted(it)).collect(),
-            }
+        let bundle = |(via, from): (TypeId, Vec<InvokableId>)| {
+            let fits = |&ty: &usize| self.producers[ty].contains(from[0].index());
+            let takes = |id: &InvokableId| self.parameter_types[id.index()].iter().any(fits);
+            let wanted = self.invokables.indices().filter(|&it| is_wanted(it));
+            let to = wanted.filter(takes).collect();
+            Bundle { via, from, to }
         };
         let all = by_result.into_iter().map(bundle);
         all.filter(|it| !it.to.is_empty()).collect()
     }
 
     pub fn export(&self) -> Export<'_> {
-        let location = |carrier: usize, _| vec![self.locations()[carrier].label()];
-        let roles = |carrier: usize, sink: InvokableId| {
-            let types = &self.parameter_types[sink.index()];
-            (self.invokable(sink).parameters.iter().zip(types))
-                .filter(|&(_, &ty)| ty == carrier)
-                .map(|(parameter, _)| match parameter.is_receiver {
-                    true => "receiver",
-                    false => "argument",
-                })
-                .collect()
-        };
-        Export {
-            invokables: self.invokables().iter().map(|each| &*each.name).collect(),
-            define_use: edges(&self.define_use, location),
-            store_load: edges(&self.store_load, location),
-            return_argument: edges(&self.return_argument, roles),
-        }
-    }
-}
-
-fn ids(set: &FixedBitSet) -> impl Iterator<Item = InvokableId> {
-    set.ones().map(InvokableId::from_index)
-}
-
-fn edges<'g>(
-    graph: &FlowGraph,
-    labels: impl Fn(usize, InvokableId) -> Vec<&'g str>,
-) -> Vec<Edge<'g>> {
-    let mut pairs: BTreeMap<_, Vec<&str>> = BTreeMap::new();
-    for carrier in graph.carriers() {
-        let sources = graph.sources(carrier);
-        for to in graph.sinks(carrier).ones().map(InvokableId::from_index) {
-            let labels = labels(carrier, to);
-            for from in sources.ones().map(InvokableId::from_index) {
-                pairs.entry((from, to)).or_default().extend(&labels);
+        let [define_use, store_load] = self.bundles_by_location(|_| true).map(edges);
+        let mut by_parameter = Vec::new();
+        for (id, invokable) in self.invokables.iter_enumerated() {
+            let types = &self.parameter_types[id.index()];
+            for (parameter, &ty) in invokable.parameters.iter().zip(types) {
+                by_parameter.push(Bundle {
+                    via: match parameter.is_receiver {
+                        true => "receiver",
+                        false => "argument",
+                    },
+                    from: ids(&self.producers[ty]).collect(),
+                    to: vec![id],
+                });
             }
         }
+        Export {
+            invokables: self.invokables.iter().map(|each| &*each.name).collect(),
+            define_use,
+            store_load,
+            return_argument: edges(by_parameter),
+        }
     }
-    let edge = |((from, to), mut via): (_, Vec<&'g str>)| {
-        via.sort_unstable();
-        via.dedup();
-        Edge { from, to, via }
-    };
+}
+
+fn edges(bundles: Vec<Bundle<&str>>) -> Vec<Edge<'_>> {
+    let mut pairs: BTreeMap<_, BTreeSet<&str>> = BTreeMap::new();
+    for Bundle { via, from, to } in bundles {
+        for pair in from.into_iter().cartesian_product(to) {
+            pairs.entry(pair).or_default().insert(via);
+        }
+    }
+    let edge = |((from, to), via)| Edge { from, to, via };
     pairs.into_iter().map(edge).collect()
 }
 
@@ -147,15 +137,13 @@ impl Export<'_> {
         ] {
             writeln!(out, "  subgraph cluster_{name} {{")?;
             writeln!(out, "    label={};", quoted(&name.replace('_', "-")))?;
-            let mut nodes: Vec<_> = edges.iter().flat_map(|edge| [edge.from, edge.to]).collect();
-            nodes.sort_unstable();
-            nodes.dedup();
-            for node in nodes {
+            let ends = edges.iter().flat_map(|edge| [edge.from, edge.to]);
+            for node in ends.sorted().dedup() {
                 let label = quoted(self.invokables[node.index()]);
-                writeln!(out, "    {name}_{} [label={label}];", node.0)?;
+                writeln!(out, "    {name}_{} [label={label}];", node.raw())?;
             }
             for Edge { from, to, via } in edges {
-                let (from, to, label) = (from.0, to.0, quoted(&via.join(", ")));
+                let (from, to, label) = (from.raw(), to.raw(), quoted(&via.iter().join(", ")));
                 writeln!(out, "    {name}_{from} -> {name}_{to} [label={label}];")?;
             }
             writeln!(out, "  }}")?;

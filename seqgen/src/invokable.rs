@@ -1,33 +1,20 @@
 //! What the search is told about the code.
 
-use serde::Serialize;
+use index_vec::define_index_type;
 
-/// An index into the invokables given to [`Graphs::new`](crate::Graphs::new).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-pub struct InvokableId(pub u32);
-
-/// A reference type. The numbers are the caller's: they need not be dense, and order nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct TypeId(pub u32);
-
-/// An index into the locations given to [`Graphs::new`](crate::Graphs::new).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct LocationId(pub u32);
-
-impl InvokableId {
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-
-    pub(crate) fn from_index(index: usize) -> Self {
-        Self(index as u32)
-    }
+define_index_type! {
+    /// An index into the invokables given to [`Graphs::new`](crate::Graphs::new).
+    pub struct InvokableId = u32;
 }
 
-impl LocationId {
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
+define_index_type! {
+    /// A reference type. The numbers are the caller's, and need not be dense.
+    pub struct TypeId = u32;
+}
+
+define_index_type! {
+    /// An index into the locations given to [`Graphs::new`](crate::Graphs::new).
+    pub struct LocationId = u32;
 }
 
 /// Calls in the order in which they run. The last is the method under test.
@@ -49,19 +36,6 @@ impl Location {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Kind {
-    ArrayConstructor,
-    Constructor,
-    InstanceFieldLoad,
-    InstanceFieldStore,
-    InstanceMethod,
-    StaticFieldLoad,
-    StaticFieldStore,
-    StaticMethod,
-}
-
 /// A parameter that can take an earlier result. An array constructor's can take any number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Parameter {
@@ -81,7 +55,7 @@ pub struct Effects {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Invokable {
     pub name: String,
-    pub kind: Kind,
+    pub is_array_constructor: bool,
     /// Primitives, boxes and strings are inline inputs, and are not listed.
     pub parameters: Vec<Parameter>,
     pub result: Option<TypeId>,

@@ -6,17 +6,17 @@
 //! ```
 //! use suitesmith_seqgen::*;
 //!
-//! let (lamp, lit) = (TypeId(0), LocationId(0));
+//! let (lamp, lit) = (TypeId::new(0), LocationId::new(0));
 //! let method = |name: &str, reads, writes| Invokable {
 //!     name: name.into(),
-//!     kind: Kind::InstanceMethod,
+//!     is_array_constructor: false,
 //!     parameters: vec![Parameter { ty: lamp, is_receiver: true }],
 //!     result: None,
 //!     effects: Effects { reads, writes },
 //! };
 //! let constructor = Invokable {
 //!     name: "Lamp".into(),
-//!     kind: Kind::Constructor,
+//!     is_array_constructor: false,
 //!     parameters: vec![],
 //!     result: Some(lamp),
 //!     effects: Effects::default(),
@@ -27,14 +27,13 @@
 //!     |from, to| from == to,
 //! );
 //!
-//! let [new, light, is_lit] = [0, 1, 2].map(InvokableId);
+//! let [new, light, is_lit] = [0, 1, 2].map(InvokableId::new);
 //! let sequences: Vec<_> = Search::new(&graphs, is_lit).sequences(3).collect();
 //! assert_eq!(sequences, [[new, light, is_lit]]);
 //! ```
 
 mod data_flow;
 mod export;
-mod flow_graph;
 mod graphs;
 mod grouping;
 mod invokable;
@@ -46,7 +45,7 @@ pub use export::{Bundle, Edge, Export};
 pub use graphs::Graphs;
 pub use grouping::{NodeId, PrefixNode, PrefixTree};
 pub use invokable::{
-    Effects, Invokable, InvokableId, Kind, Location, LocationId, Parameter, Sequence, TypeId,
+    Effects, Invokable, InvokableId, Location, LocationId, Parameter, Sequence, TypeId,
 };
 pub use search::{Reductions, Search};
-pub use sequences::{Counts, Sequences};
+pub use sequences::Sequences;

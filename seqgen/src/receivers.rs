@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use crate::{Invokable, InvokableId};
 
-/// Parameter types, as carriers of the return-argument graph.
+/// Parameter types, by their positions in the return-argument graph.
 pub(crate) type Types = SmallVec<[usize; 4]>;
 
 const UNREACHABLE: usize = usize::MAX;
@@ -74,8 +74,8 @@ impl Receivers {
         &self.types[id.index()]
     }
 
-    pub fn shortest_length(&self, id: InvokableId) -> Option<usize> {
-        self.calls_needed(self.of(id)).checked_add(1)
+    pub fn is_callable(&self, id: InvokableId) -> bool {
+        self.longest_chain(self.of(id)) != UNREACHABLE
     }
 
     /// A lower bound on the number of calls that return a value of each of these types.

@@ -82,11 +82,7 @@ impl<'g> Search<'g> {
     /// Allows one constructor or factory of the target's receiver, before all calls on it. Calls
     /// on other types, which build arguments, stay. A target with no receiver is not restricted.
     pub fn one_receiver(mut self) -> Self {
-        let Graphs {
-            receivers,
-            producers,
-            ..
-        } = self.graphs;
+        let (receivers, producers) = (&self.graphs.receivers, &self.graphs.producers);
         self.one_receiver = receivers.of(self.target).first().map(|&receiver| {
             let is_creator = |id: InvokableId| {
                 let returns = |&ty: &usize| producers[ty].contains(id.index());
@@ -106,6 +102,6 @@ impl<'g> Search<'g> {
 fn select(graphs: &Graphs, include: impl Fn(InvokableId) -> bool) -> FixedBitSet {
     let count = graphs.invokables().len();
     let mut set = FixedBitSet::with_capacity(count);
-    set.extend((0..count).filter(|&index| include(InvokableId::from_index(index))));
+    set.extend((0..count).filter(|&index| include(InvokableId::new(index))));
     set
 }

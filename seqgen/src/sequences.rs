@@ -1,41 +1,9 @@
 //! The generator: a depth-first walk that puts calls in front of the method under test.
 
-use std::ops::Add;
-
 use fixedbitset::FixedBitSet;
-use rayon::iter::{ParallelIterator, split};
-use serde::Serialize;
 
 use crate::receivers::Types;
 use crate::{InvokableId, Search, Sequence, data_flow};
-
-/// What a generator has done so far.
-///
-/// A reduction cuts a suffix as soon as it can. That counts once, however many sequences would
-/// have ended in it: for those, compare `sequences` with the reduction on and off.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Counts {
-    pub sequences: u64,
-    pub cut_by_influence: u64,
-    pub cut_by_partial_order: u64,
-    pub cut_by_data_flow: u64,
-    /// Calls tried in front of a suffix.
-    pub work: u64,
-}
-
-impl Add for Counts {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        Self {
-            sequences: self.sequences + other.sequences,
-            cut_by_influence: self.cut_by_influence + other.cut_by_influence,
-            cut_by_partial_order: self.cut_by_partial_order + other.cut_by_partial_order,
-            cut_by_data_flow: self.cut_by_data_flow + other.cut_by_data_flow,
-            work: self.work + other.work,
-        }
-    }
-}
 
 /// What may be put in front of one suffix.
 #[derive(Clone, Debug)]
@@ -60,52 +28,36 @@ pub struct Sequences<'g> {
     reversed: Vec<InvokableId>,
     /// `frames[n]` belongs to the suffix of `n` calls. Those beyond the suffix wait to be reused.
     frames: Vec<Frame>,
-    counts: Counts,
+    work: u64,
 }
 
 impl<'g> Search<'g> {
     /// The executable candidates of exactly `length` calls, the method under test included.
     pub fn sequences(&self, length: usize) -> Sequences<'g> {
-        Sequences::new(self.clone(), length)
-    }
-
-    /// The same sequences, made in parallel. Collecting them gives the same order.
-    pub fn par_sequences(&self, length: usize) -> impl ParallelIterator<Item = Sequence> + use<'g> {
-        split(self.sequences(length), Sequences::split).flatten_iter()
-    }
-
-    /// The counts that [`Self::sequences`] ends with, found in parallel.
-    pub fn count(&self, length: usize) -> Counts {
-        split(self.sequences(length), Sequences::split)
-            .map(Sequences::exhaust)
-            .reduce(Counts::default, |a, b| a + b)
-    }
-}
-
-impl<'g> Sequences<'g> {
-    fn new(search: Search<'g>, length: usize) -> Self {
-        let empty = FixedBitSet::with_capacity(search.graphs.invokables().len());
+        let empty = FixedBitSet::with_capacity(self.graphs.invokables().len());
         let mut root = Frame {
             untried: empty.clone(),
-            allowed: search.allowed.clone(),
+            allowed: self.allowed.clone(),
             influencers: empty.clone(),
             asleep: empty,
             missing: Types::new(),
         };
-        root.untried.set(search.target.index(), length > 0);
-        Self {
-            search,
+        root.untried.set(self.target.index(), length > 0);
+        Sequences {
+            search: self.clone(),
             length,
             reversed: Vec::new(),
             frames: vec![root],
-            counts: Counts::default(),
+            work: 0,
         }
     }
+}
 
+impl Sequences<'_> {
     /// The next sequences, until there are `max_sequences` or `max_work` units are spent.
     /// A short or empty batch is not the end: ask [`Self::is_finished`].
     pub fn next_batch(&mut self, max_sequences: usize, max_work: u64) -> Vec<Sequence> {
-        let work_limit = self.counts.work.saturating_add(max_work);
+        let work_limit = self.work.saturating_add(max_work);
         std::iter::from_fn(|| self.next_within(work_limit))
             .take(max_sequences)
             .collect()
@@ -120,55 +72,25 @@ impl<'g> Sequences<'g> {
         self.length
     }
 
-    pub fn counts(&self) -> Counts {
-        self.counts
+    /// How many calls it has tried in front of a suffix.
+    pub fn work(&self) -> u64 {
+        self.work
     }
 
-    fn exhaust(mut self) -> Counts {
-        while self.advance(u64::MAX).is_some() {}
-        self.counts
-    }
-
-    /// Divides a generator that has not yielded yet into an earlier and a later part.
-    fn split(mut self) -> (Self, Option<Self>) {
-        loop {
-            let depth = self.reversed.len();
-            let untried: Vec<usize> = self.frames[depth].untried.ones().collect();
-            if untried.is_empty() || depth + 1 == self.length {
-                return (self, None);
-            }
-            if untried.len() > 1 {
-                let middle = untried[untried.len() / 2];
-                let mut later = self.clone();
-                later.counts = Counts::default();
-                later.frames[depth].untried.remove_range(..middle);
-                self.frames[depth].untried.remove_range(middle..);
-                return (self, Some(later));
-            }
-            self.advance(self.counts.work + 1);
-        }
-    }
-
+    /// Walks on to a call that completes the suffix.
     fn next_within(&mut self, work_limit: u64) -> Option<Sequence> {
-        let first = self.advance(work_limit)?;
-        let suffix = self.reversed.iter().rev().copied();
-        Some(std::iter::once(first).chain(suffix).collect())
-    }
-
-    /// Walks on to a call that completes the suffix, and returns it.
-    fn advance(&mut self, work_limit: u64) -> Option<InvokableId> {
-        while self.counts.work < work_limit {
+        while self.work < work_limit {
             let untried = &mut self.frames[self.reversed.len()].untried;
             let Some(index) = untried.minimum() else {
                 self.reversed.pop()?;
                 continue;
             };
             untried.remove(index);
-            self.counts.work += 1;
-            let call = InvokableId::from_index(index);
+            self.work += 1;
+            let call = InvokableId::new(index);
             if self.try_call(call) {
-                self.counts.sequences += 1;
-                return Some(call);
+                let suffix = self.reversed.iter().rev().copied();
+                return Some(std::iter::once(call).chain(suffix).collect());
             }
         }
         None
@@ -185,7 +107,6 @@ impl<'g> Sequences<'g> {
         self.reversed.push(call);
         let flows = !self.search.reductions.data_flow
             || data_flow::may_flow(graphs, &self.reversed, room > 0);
-        self.counts.cut_by_data_flow += u64::from(!flows);
         if flows && room > 0 {
             self.open_frame(call, missing);
             self.choose_candidates(room);
@@ -236,9 +157,7 @@ impl<'g> Sequences<'g> {
     }
 
     fn choose_candidates(&mut self, room: usize) {
-        let Search {
-            graphs, reductions, ..
-        } = self.search;
+        let (graphs, reductions) = (self.search.graphs, self.search.reductions);
         let frame = &mut self.frames[self.reversed.len()];
         let candidates = &mut frame.untried;
         candidates.clone_from(&frame.allowed);
@@ -248,17 +167,13 @@ impl<'g> Sequences<'g> {
         }
         (graphs.receivers).narrow(&graphs.producers, &frame.missing, room, candidates);
         if reductions.influence {
-            self.counts.cut_by_influence += candidates.difference_count(&frame.influencers) as u64;
             candidates.intersect_with(&frame.influencers);
         }
         if reductions.partial_order {
-            self.counts.cut_by_partial_order += candidates.intersection_count(&frame.asleep) as u64;
             candidates.difference_with(&frame.asleep);
         }
         if reductions.data_flow && !candidates.is_clear() {
-            let before = candidates.count_ones(..);
             data_flow::narrow(graphs, &self.reversed, candidates);
-            self.counts.cut_by_data_flow += (before - candidates.count_ones(..)) as u64;
         }
     }
 }

@@ -56,7 +56,7 @@ impl<'a, 'p> Approach<'a, 'p> {
                 }
             }
         }
-        for (id, invokable) in (0..).map(InvokableId).zip(&catalog.invokables) {
+        for (id, invokable) in catalog.invokables.iter_enumerated() {
             let methods = invokable.method().map(|it| approach.selected(it));
             for method in methods.unwrap_or_default() {
                 approach.invokables.entry(method).or_default().push(id);

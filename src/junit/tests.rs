@@ -12,7 +12,7 @@ use crate::suite::{Candidate, Check, Expected, Test};
 fn step(subject: &Subject, is_wanted: impl Fn(&Invokable) -> bool, args: Vec<Arg>) -> Step {
     let position = subject.catalog.invokables.iter().position(is_wanted);
     Step {
-        call: InvokableId(position.unwrap() as u32),
+        call: InvokableId::new(position.unwrap()),
         args: args.into(),
     }
 }

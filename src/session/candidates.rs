@@ -83,7 +83,7 @@ fn generate(search: &Search, max_length: usize, mut take: impl FnMut(&[Sequence]
         let mut sequences = search.sequences(length);
         while !sequences.is_finished() {
             solver::cancel::checkpoint();
-            let left = tries - sequences.counts().work;
+            let left = tries - sequences.work();
             if left == 0 {
                 return (count, false);
             }
@@ -91,7 +91,7 @@ fn generate(search: &Search, max_length: usize, mut take: impl FnMut(&[Sequence]
             count += batch.len() as u64;
             take(&batch);
         }
-        tries -= sequences.counts().work;
+        tries -= sequences.work();
     }
     (count, true)
 }

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use program::analysis::sides::library::starts_with_any;
 use program::generics::{self, Generics};
 use program::{ClassId, Field, Flags, Method, Origin, Program, Shape, Type};
 use rustc_hash::FxHashSet;
@@ -18,11 +19,8 @@ pub fn is_identifier(name: &str) -> bool {
         LazyLock::new(|| RESERVED.split_whitespace().collect());
     let is_currency = |char| matches!(char, '$' | '\u{a2}'..='\u{a5}' | '\u{20a0}'..='\u{20b9}');
     let is_letter = |char: char| char.is_alphabetic() || char == '_' || is_currency(char);
-    name.starts_with(is_letter)
-        && name
-            .chars()
-            .all(|char| is_letter(char) || char.is_ascii_digit())
-        && !WORDS.contains(name)
+    let is_part = |char: char| is_letter(char) || char.is_ascii_digit();
+    name.starts_with(is_letter) && name.chars().all(is_part) && !WORDS.contains(name)
 }
 
 #[derive(Clone, Copy)]
@@ -82,9 +80,7 @@ impl<'p> Access<'p> {
             (Shape::Primitive(_), _) => return true,
             (Shape::Array(element), _) => return self.class(element),
             (_, Origin::Synthetic) => false,
-            (_, Origin::Jdk) => !["sun/", "jdk/", "com/sun/"]
-                .iter()
-                .any(|it| class.name.starts_with(it)),
+            (_, Origin::Jdk) => !starts_with_any(&class.name, &["sun/", "jdk/", "com/sun/"]),
             (_, Origin::ClassPath(_)) => match class.package() {
                 "" => self.package.is_empty(),
                 package => package.split('/').all(is_identifier),
@@ -95,18 +91,13 @@ impl<'p> Access<'p> {
             && is_identifier(class.simple_name())
             && self.program.has_class_in(self.release, class)
             && (class.attributes.nesting.is_none()
-                || self
-                    .program
-                    .outer_class(id)
-                    .is_some_and(|outer| self.class(outer)))
+                || (self.program.outer_class(id)).is_some_and(|outer| self.class(outer)))
     }
 
     pub fn ty(self, ty: &Type) -> bool {
+        let can_name = |name: &str| self.program.load(name).is_ok_and(|id| self.class(id));
         !generics::mentions(ty, &|part| match part {
-            Type::Class(class) => !self
-                .program
-                .load(&class.name)
-                .is_ok_and(|id| self.class(id)),
+            Type::Class(class) => !can_name(&class.name),
             Type::Variable(_) => true,
             _ => false,
         })
@@ -121,21 +112,15 @@ impl<'p> Access<'p> {
             Type::Extends(bound) => self.declarable(bound),
             Type::Variable(_) | Type::Super(_) => Type::object(),
             Type::Class(_) => {
-                let supertypes = generics
-                    .class_of(ty)
-                    .into_iter()
-                    .flat_map(|it| self.program.supertypes(it));
-                let nearest = supertypes
+                let nearest = (generics.class_of(ty).into_iter())
+                    .flat_map(|it| self.program.supertypes(it))
                     .filter(|class| class.superclass.is_some() && self.class(class.id))
                     .find_map(|class| Some((class, generics.view(ty, class.id)?)));
                 let Some((class, seen)) = nearest else {
                     return Type::object();
                 };
                 let arguments = (0..generics.parameters(class.id).len()).map(|at| {
-                    let argument = seen
-                        .arguments()
-                        .get(at)
-                        .filter(|argument| self.ty(argument));
+                    let argument = seen.arguments().get(at).filter(|it| self.ty(it));
                     argument.cloned().unwrap_or_else(generics::any)
                 });
                 Type::generic(&class.name, arguments.collect())

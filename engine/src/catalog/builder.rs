@@ -1,8 +1,10 @@
 //! Collects invokables and their types, and links them up in the end.
 
 use std::collections::VecDeque;
+use std::iter::{chain, zip};
 
-use indexmap::IndexMap;
+use index_vec::IndexVec;
+use indexmap::{IndexMap, IndexSet};
 use program::generics::{self, Generics};
 use program::{ClassId, Program, STRING, Type, box_name, unboxed};
 use rustc_hash::FxHashSet;
@@ -11,8 +13,8 @@ use solver::Primitive;
 use super::access::Access;
 use super::effects::EffectAnalysis;
 use super::{
-    Action, Catalog, Invokable, InvokableId, Literal, Parameter, Role, TypeId, TypeInfo,
-    UNREACHABLE,
+    Action, Catalog, Invokable, InvokableId, Invokables, Literal, Parameter, Role, TypeId,
+    TypeInfo, Types, UNREACHABLE,
 };
 
 /// Beyond this many invokables, only those under test are added.
@@ -33,6 +35,8 @@ pub struct Builder<'p> {
     /// The types that still need producers, each with how many producers lead from it to a target.
     pub wanted: VecDeque<(TypeId, usize)>,
     seen: FxHashSet<TypeId>,
+    /// The types whose methods a test calls on the way to the class under test.
+    pub driven: IndexSet<TypeId>,
 }
 
 /// An invokable whose types are not numbered yet.
@@ -58,10 +62,8 @@ impl Draft {
 }
 
 pub fn is_value(ty: &Type) -> bool {
-    matches!(ty, Type::Primitive(_))
-        || ty
-            .class_name()
-            .is_some_and(|name| name == STRING || unboxed(name).is_some())
+    let is_literal = |name| name == STRING || unboxed(name).is_some();
+    ty.primitive().is_some() || ty.class_name().is_some_and(is_literal)
 }
 
 impl<'p> Builder<'p> {
@@ -79,25 +81,23 @@ impl<'p> Builder<'p> {
             invokables: IndexMap::new(),
             wanted: VecDeque::new(),
             seen: FxHashSet::default(),
+            driven: IndexSet::new(),
         }
     }
 
     pub fn intern(&mut self, ty: &Type) -> Option<TypeId> {
         if let Some(position) = self.types.get_index_of(ty) {
-            return Some(TypeId(position as u32));
+            return Some(TypeId::new(position));
         }
         let class = self.generics.class_of(ty)?;
         let is_usable = generics::depth(ty) <= MAX_TYPE_DEPTH
             && !generics::has_variables(ty)
             && !generics::is_wildcard(ty);
-        is_usable.then(|| TypeId(self.types.insert_full(ty.clone(), class).0 as u32))
+        is_usable.then(|| TypeId::new(self.types.insert_full(ty.clone(), class).0))
     }
 
     pub fn type_at(&self, id: TypeId) -> (Type, ClassId) {
-        let (ty, &class) = self
-            .types
-            .get_index(id.0 as usize)
-            .expect("types are never removed");
+        let (ty, &class) = self.types.get_index(id.index()).expect("types stay");
         (ty.clone(), class)
     }
 
@@ -112,75 +112,56 @@ impl<'p> Builder<'p> {
         if role != Role::Target && self.invokables.len() >= MAX_INVOKABLES {
             return None;
         }
-        let types: Vec<TypeId> = draft
-            .parameters
-            .iter()
-            .map(|(ty, _)| self.intern(ty))
-            .collect::<Option<_>>()?;
+        let types = draft.parameters.iter().map(|(ty, _)| self.intern(ty));
+        let types: Vec<TypeId> = types.collect::<Option<_>>()?;
         let result = match &draft.result {
             Some(ty) => Some(self.intern(&self.access.declarable(ty))?),
             None => None,
         };
         let key = (draft.action.clone(), types.clone(), result);
         if let Some(position) = self.invokables.get_index_of(&key) {
-            return Some(InvokableId(position as u32));
+            return Some(InvokableId::new(position));
         }
         // The receiver of a method that is driven comes from the call that handed it out.
         let has_source = draft.has_receiver && role != Role::Support;
         for &ty in &types[usize::from(has_source)..] {
             self.want(ty, distance);
         }
-        let named = types.into_iter().zip(draft.parameters);
+        let parameter = |(ty, (_, name))| Parameter {
+            ty,
+            name,
+            hints: Vec::new(),
+        };
         let invokable = Invokable {
             action: draft.action,
             role,
-            parameters: named
-                .map(|(ty, (_, name))| Parameter {
-                    ty,
-                    name,
-                    hints: Vec::new(),
-                })
-                .collect(),
+            parameters: zip(types, draft.parameters).map(parameter).collect(),
             has_receiver: draft.has_receiver,
             result,
             type_arguments: draft.type_arguments,
             cost: UNREACHABLE,
         };
-        Some(InvokableId(
-            self.invokables.insert_full(key, invokable).0 as u32,
-        ))
+        Some(self.invokables.insert_full(key, invokable).0.into())
     }
 
     pub fn literals(&self, ty: &Type) -> Vec<Literal> {
-        const BOXES: [Primitive; 7] = [
-            Primitive::Long,
-            Primitive::Double,
-            Primitive::Boolean,
-            Primitive::Char,
-            Primitive::Float,
-            Primitive::Short,
-            Primitive::Byte,
-        ];
+        use Primitive::*;
         if let Type::Primitive(primitive) = ty {
             return vec![Literal::Number(*primitive)];
         }
         let boxed = |primitive| (Literal::Boxed(primitive), box_name(primitive));
-        let all = [boxed(Primitive::Int), (Literal::Text, STRING)]
-            .into_iter()
-            .chain(BOXES.map(boxed));
+        let rarer = [Long, Double, Boolean, Char, Float, Short, Byte].map(boxed);
+        let all = chain([boxed(Int), (Literal::Text, STRING)], rarer);
         let fits = |class: &str| self.generics.is_assignable(&Type::class(class), ty);
-        let is_jdk = ty
-            .class_name()
-            .is_some_and(|name| name.starts_with("java/"));
+        let is_jdk = ty.class_name().is_some_and(|it| it.starts_with("java/"));
         all.filter(|(_, class)| is_jdk && fits(class))
             .map(|(literal, _)| literal)
             .collect()
     }
 
     pub fn finish(mut self) -> Catalog {
-        let mut invokables: Vec<Invokable> =
-            std::mem::take(&mut self.invokables).into_values().collect();
-        let mut types: Vec<TypeInfo> = (self.types.iter())
+        let mut invokables: Invokables = self.invokables.drain(..).map(|it| it.1).collect();
+        let mut types: Types = (self.types.iter())
             .map(|(ty, &class)| TypeInfo {
                 ty: ty.clone(),
                 class,
@@ -199,19 +180,16 @@ impl<'p> Builder<'p> {
             })
             .collect();
         assign_costs(&mut invokables, &types);
-        let mut by_cost: Vec<_> = (0..)
-            .map(InvokableId)
-            .zip(&invokables)
-            .filter(|(_, it)| it.is_callable())
-            .collect();
+        let mut by_cost = Vec::from_iter(invokables.iter_enumerated());
+        by_cost.retain(|(_, it)| it.is_callable());
         by_cost.sort_by_key(|(_, it)| (it.cost, it.has_receiver, it.parameters.len()));
         for (id, invokable) in by_cost {
-            for at in 0..types.len() {
-                if (invokable.result).is_some_and(|it| types[it.0 as usize].fits[at]) {
-                    types[at].producers.push(id);
+            for ty in types.indices() {
+                if invokable.result.is_some_and(|it| types[it].fits[ty]) {
+                    types[ty].producers.push(id);
                 }
-                if (invokable.receiver()).is_some_and(|it| types[at].fits[it.0 as usize]) {
-                    types[at].methods.push(id);
+                if invokable.receiver().is_some_and(|it| types[ty].fits[it]) {
+                    types[ty].methods.push(id);
                 }
             }
         }
@@ -220,18 +198,18 @@ impl<'p> Builder<'p> {
 }
 
 /// A receiver must be built. Any other argument may be null, but counts as dear if it has to be.
-fn assign_costs(invokables: &mut [Invokable], types: &[TypeInfo]) {
+fn assign_costs(invokables: &mut Invokables, types: &Types) {
     const ONLY_NULL: u8 = 4;
     let first_cost = |ty: &TypeInfo| match ty.literals.is_empty() {
         true => UNREACHABLE,
         false => 0,
     };
-    let mut type_costs: Vec<u8> = types.iter().map(first_cost).collect();
+    let mut type_costs: IndexVec<TypeId, u8> = types.iter().map(first_cost).collect();
     let mut changed = true;
     while std::mem::take(&mut changed) {
         for invokable in invokables.iter_mut() {
             let needs = (invokable.parameters.iter().enumerate()).map(|(at, parameter)| {
-                match type_costs[parameter.ty.0 as usize] {
+                match type_costs[parameter.ty] {
                     cost if at == 0 && invokable.has_receiver => cost,
                     _ if invokable.answerer(at).is_some() => 1,
                     cost => cost.min(ONLY_NULL),
@@ -240,10 +218,7 @@ fn assign_costs(invokables: &mut [Invokable], types: &[TypeInfo]) {
             let cost = needs.max().unwrap_or(0).saturating_add(1);
             if cost < invokable.cost {
                 (invokable.cost, changed) = (cost, true);
-                let fits = invokable
-                    .result
-                    .iter()
-                    .flat_map(|result| &types[result.0 as usize].fits);
+                let fits = invokable.result.iter().flat_map(|&it| &types[it].fits);
                 for (known, _) in type_costs.iter_mut().zip(fits).filter(|(_, fits)| **fits) {
                     *known = cost.min(*known);
                 }

@@ -1,13 +1,14 @@
 //! Hands the invokables, with their effects, to the data-flow graphs.
 
+use itertools::Itertools;
 use program::{ClassId, MethodId, Type};
-use seqgen::{Effects, Graphs, Kind};
+use seqgen::{Effects, Graphs};
 
 use super::builder::Builder;
-use super::{Action, Catalog, Invokable, InvokableId, TypeId, TypeInfo};
+use super::{Action, Catalog, Invokable, Invokables, TypeId, Types};
 
 impl Builder<'_> {
-    pub fn link_flows(mut self, invokables: Vec<Invokable>, types: Vec<TypeInfo>) -> Catalog {
+    pub fn link_flows(mut self, invokables: Invokables, types: Types) -> Catalog {
         for invokable in &invokables {
             if let Some((method, receiver)) = self.call_of(invokable) {
                 self.effects.expect_call(method, receiver);
@@ -17,19 +18,13 @@ impl Builder<'_> {
         let reads: Vec<_> = (self.program.methods_in(&self.nest))
             .map(|it| (it.id, self.effects.read_directly(it.id)))
             .collect();
-        let fits = |from: TypeId, to: TypeId| types[from.0 as usize].fits[to.0 as usize];
+        let fits = |from: TypeId, to: TypeId| types[from].fits[to];
         let has_all_flows = self.effects.is_complete();
         let graphs = Graphs::new(nodes, self.effects.into_locations(), fits);
         let definers = reads.into_iter().map(|(method, locations)| {
-            let mut writers: Vec<InvokableId> = locations
-                .iter()
-                .flat_map(|&it| graphs.writers(it))
-                .copied()
-                .collect();
-            writers.sort_unstable();
-            writers.dedup();
-            writers.retain(|id| invokables[id.0 as usize].is_callable());
-            (method, writers)
+            let writers = locations.into_iter().flat_map(|it| graphs.writers(it));
+            let callable = writers.filter(|&id| invokables[id].is_callable());
+            (method, callable.sorted_unstable().dedup().collect())
         });
         Catalog {
             subject: self.subject,
@@ -55,82 +50,55 @@ impl Builder<'_> {
         }
     }
 
-    fn node(&mut self, invokable: &Invokable, types: &[TypeInfo]) -> seqgen::Invokable {
+    fn node(&mut self, invokable: &Invokable, types: &Types) -> seqgen::Invokable {
+        let mut effects = match self.call_of(invokable) {
+            Some((method, receiver)) => self.effects.of_call(method, receiver).effects,
+            None => Effects::default(),
+        };
+        match invokable.action {
+            Action::Load(field) => effects.reads.push(self.effects.field_location(field)),
+            Action::Store(field) => effects.writes.push(self.effects.field_location(field)),
+            _ => {}
+        }
+        let parameters = (invokable.parameters.iter().enumerate())
+            .filter(|(_, it)| !types[it.ty].is_value)
+            .map(|(at, it)| seqgen::Parameter {
+                ty: it.ty,
+                is_receiver: at == 0 && invokable.has_receiver,
+            });
+        seqgen::Invokable {
+            name: self.name(invokable, types),
+            is_array_constructor: invokable.action == Action::NewArray,
+            parameters: parameters.collect(),
+            result: invokable.result.filter(|&it| !types[it].is_value),
+            effects,
+        }
+    }
+
+    fn name(&self, invokable: &Invokable, types: &Types) -> String {
         let program = self.program;
-        let info = |id: TypeId| &types[id.0 as usize];
-        let by_receiver = |instance, other| match invokable.has_receiver {
-            true => instance,
-            false => other,
-        };
-        let made = || {
-            invokable
-                .result
-                .map_or_else(String::new, |it| short_name(&info(it).ty))
-        };
+        let type_name = |id: TypeId| short_name(&types[id].ty);
+        let made = || invokable.result.map(type_name).unwrap_or_default();
         let field_name = |field| {
             let field = program.field(field);
             let class = program.class(field.class).simple_name();
             format!("{class}.{}", field.name)
         };
-        let mut effects = self
-            .call_of(invokable)
-            .map_or_else(Effects::default, |(method, receiver)| {
-                self.effects.of_call(method, receiver).effects
-            });
-        let (name, kind) = match invokable.action {
+        match invokable.action {
             Action::Call { method, owner } => {
-                let method = program.method(method);
+                let (method, owner) = (program.method(method), program.class(owner).simple_name());
                 let parameters = invokable.parameters_after_receiver().iter();
-                let parameters: Vec<String> =
-                    parameters.map(|it| short_name(&info(it.ty).ty)).collect();
-                let (owner, parameters) =
-                    (program.class(owner).simple_name(), parameters.join(", "));
-                if method.is_constructor() {
-                    (format!("new {owner}({parameters})"), Kind::Constructor)
-                } else {
-                    (
-                        format!("{owner}.{}({parameters})", method.name),
-                        by_receiver(Kind::InstanceMethod, Kind::StaticMethod),
-                    )
+                let parameters = parameters.map(|it| type_name(it.ty)).join(", ");
+                match method.is_constructor() {
+                    true => format!("new {owner}({parameters})"),
+                    false => format!("{owner}.{}({parameters})", method.name),
                 }
             }
-            Action::Load(field) => {
-                effects.reads.push(self.effects.field_location(field));
-                (
-                    field_name(field),
-                    by_receiver(Kind::InstanceFieldLoad, Kind::StaticFieldLoad),
-                )
-            }
-            Action::Store(field) => {
-                effects.writes.push(self.effects.field_location(field));
-                (
-                    format!("{} =", field_name(field)),
-                    by_receiver(Kind::InstanceFieldStore, Kind::StaticFieldStore),
-                )
-            }
-            Action::NewArray => (format!("new {}", made()), Kind::ArrayConstructor),
-            Action::ClassLiteral(class) => (
-                format!("{}.class", program.class(class).simple_name()),
-                Kind::StaticFieldLoad,
-            ),
-            Action::Stub(_) => (format!("new {}() {{}}", made()), Kind::Constructor),
-        };
-        let parameters = invokable
-            .parameters
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| !info(it.ty).is_value);
-        seqgen::Invokable {
-            name,
-            kind,
-            parameters: parameters
-                .map(|(at, it)| seqgen::Parameter {
-                    ty: it.ty,
-                    is_receiver: at == 0 && invokable.has_receiver,
-                })
-                .collect(),
-            result: invokable.result.filter(|&it| !info(it).is_value),
-            effects,
+            Action::Load(field) => field_name(field),
+            Action::Store(field) => format!("{} =", field_name(field)),
+            Action::NewArray => format!("new {}", made()),
+            Action::ClassLiteral(class) => format!("{}.class", program.class(class).simple_name()),
+            Action::Stub(_) => format!("new {}() {{}}", made()),
         }
     }
 }

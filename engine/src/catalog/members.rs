@@ -1,5 +1,7 @@
 //! Gives methods, constructors and fields their types for one use.
 
+use std::iter::chain;
+
 use program::generics::{self, Bindings, Generics, substitute};
 use program::{ClassId, Field, Method, MethodSignature, OBJECT, Type, TypeParameter};
 
@@ -21,11 +23,8 @@ pub fn instance_methods<'p>(access: Access<'p>, class: ClassId) -> Vec<&'p Metho
     // What an interface declares anew, such as `equals`, counts before `Object`'s.
     owners.sort_by_key(|owner| owner.name == OBJECT);
     for owner in owners {
-        let methods = || {
-            program
-                .methods_of(owner.id)
-                .filter(|it| !it.flags.is_static() && !it.is_constructor())
-        };
+        let is_instance = |it: &&Method| !it.flags.is_static() && !it.is_constructor();
+        let methods = || program.methods_of(owner.id).filter(is_instance);
         for method in methods().filter(|it| !it.flags.is_synthetic()) {
             if hidden.insert((&method.name, method.parameter_descriptor())) {
                 found.push(method);
@@ -58,12 +57,7 @@ pub fn signature_on(
     }
     let signature = method.generic();
     let mut bindings = generics.bindings(&owner);
-    bindings.retain(|(name, _)| {
-        !signature
-            .type_parameters
-            .iter()
-            .any(|own| own.name == *name)
-    });
+    bindings.retain(|(name, _)| signature.type_parameters.iter().all(|it| it.name != *name));
     // Nothing but null can be passed for a captured wildcard.
     let is_captured = |ty: &Type| {
         (bindings.iter()).any(|(name, bound)| {
@@ -82,10 +76,7 @@ pub fn signature_on(
             })
             .collect(),
         parameters: signature.parameters.iter().map(bind).collect(),
-        result: signature
-            .result
-            .as_ref()
-            .map(|result| generics::upper(bind(result))),
+        result: signature.result.as_ref().map(bind).map(generics::upper),
     })
 }
 
@@ -98,18 +89,14 @@ impl Builder<'_> {
         wanted: Option<&Type>,
         first_choice: &Type,
     ) -> Option<Bindings> {
-        let mut bindings = Bindings::new();
+        let (generics, mut bindings) = (self.generics, Bindings::new());
         if let (Some(result), Some(wanted)) = (result, wanted) {
-            self.generics.infer(result, wanted, &mut bindings);
+            generics.infer(result, wanted, &mut bindings);
         }
         let subtypes = |bound| self.nameable_subtypes(bound);
-        self.generics
-            .complete(parameters, &mut bindings, first_choice, subtypes)?;
+        generics.complete(parameters, &mut bindings, first_choice, subtypes)?;
         let fits = |wanted| {
-            result.is_some_and(|it| {
-                self.generics
-                    .is_assignable(&substitute(it, &bindings), wanted)
-            })
+            result.is_some_and(|it| generics.is_assignable(&substitute(it, &bindings), wanted))
         };
         (wanted.is_none_or(fits) && bindings.iter().all(|(_, ty)| self.access.ty(ty)))
             .then_some(bindings)
@@ -123,12 +110,8 @@ impl Builder<'_> {
         first_choice: &Type,
     ) -> Option<Type> {
         let declared = self.generics.declared(class);
-        let bindings = self.choose(
-            &self.generics.parameters(class),
-            Some(&declared),
-            wanted,
-            first_choice,
-        )?;
+        let parameters = self.generics.parameters(class);
+        let bindings = self.choose(&parameters, Some(&declared), wanted, first_choice)?;
         Some(substitute(&declared, &bindings))
     }
 
@@ -150,14 +133,9 @@ impl Builder<'_> {
         if method.is_constructor() {
             signature.result = receiver.take();
             if let Some(outer) = self.generics.enclosing_instance(method.class) {
-                let arguments = on?
-                    .arguments()
-                    .iter()
-                    .take(self.generics.parameters(outer).len());
-                receiver = Some(Type::generic(
-                    &self.program.class(outer).name,
-                    arguments.cloned().collect(),
-                ));
+                let mut arguments = on?.arguments().to_vec();
+                arguments.truncate(self.generics.parameters(outer).len());
+                receiver = Some(Type::generic(&self.program.class(outer).name, arguments));
                 if signature.parameters.len() == names.len() {
                     signature.parameters.drain(..names.len().min(1));
                 }
@@ -171,53 +149,36 @@ impl Builder<'_> {
         let bindings = self.choose(own, signature.result.as_ref(), wanted, first_choice)?;
         let bind = |ty: &Type| substitute(ty, &bindings);
         let parameters = signature.parameters.iter().map(bind).zip(names);
+        let owner = on.and_then(|on| self.generics.class_of(on));
+        let argument = |it: &TypeParameter| bind(&Type::Variable(it.name.clone()));
         Some(Draft {
             action: Action::Call {
                 method: method.id,
-                owner: on
-                    .and_then(|on| self.generics.class_of(on))
-                    .unwrap_or(method.class),
+                owner: owner.unwrap_or(method.class),
             },
             has_receiver: receiver.is_some(),
-            parameters: receiver
-                .map(|ty| (ty, None))
-                .into_iter()
-                .chain(parameters)
-                .collect(),
+            parameters: chain(receiver.map(|ty| (ty, None)), parameters).collect(),
             result: signature.result.as_ref().map(bind),
-            type_arguments: own
-                .iter()
-                .map(|it| bind(&Type::Variable(it.name.clone())))
-                .collect(),
+            type_arguments: own.iter().map(argument).collect(),
         })
     }
 
     /// Reading a field, and writing it unless it is final.
     pub fn field_access(&self, field: &Field, receiver: Option<&Type>) -> (Draft, Option<Draft>) {
         let owner = receiver.and_then(|receiver| self.generics.view(receiver, field.class));
-        let bindings = owner
-            .map(|owner| self.generics.bindings(&owner))
-            .unwrap_or_default();
-        let ty = substitute(&field.generic_type(), &bindings);
-        let draft = |action, value: Option<&Type>, result| Draft {
+        let bindings = owner.map(|owner| self.generics.bindings(&owner));
+        let ty = substitute(&field.generic_type(), &bindings.unwrap_or_default());
+        let draft = |action, value: Option<(Type, _)>, result| Draft {
             action,
-            parameters: (receiver.map(|it| (it.clone(), None)).into_iter())
-                .chain(value.map(|it| (it.clone(), Some(field.name.clone()))))
-                .collect(),
+            parameters: chain(receiver.map(|it| (it.clone(), None)), value).collect(),
             has_receiver: receiver.is_some(),
             result,
             type_arguments: Vec::new(),
         };
-        let store =
-            (!field.flags.is_final()).then(|| draft(Action::Store(field.id), Some(&ty), None));
-        (
-            draft(
-                Action::Load(field.id),
-                None,
-                Some(generics::upper(ty.clone())),
-            ),
-            store,
-        )
+        let value = (ty.clone(), Some(field.name.clone()));
+        let store = draft(Action::Store(field.id), Some(value), None);
+        let load = draft(Action::Load(field.id), None, Some(generics::upper(ty)));
+        (load, (!field.flags.is_final()).then_some(store))
     }
 
     pub fn nameable_subtypes(&self, class: ClassId) -> Vec<ClassId> {

@@ -17,6 +17,7 @@ mod targets;
 
 use std::sync::OnceLock;
 
+use index_vec::IndexVec;
 use program::{ClassId, FieldId, MethodId, Program, Type};
 use seqgen::Graphs;
 pub use seqgen::{InvokableId, TypeId};
@@ -26,12 +27,15 @@ use access::Access;
 pub use observers::{Observer, Probe};
 pub use stubs::{Stub, StubMethod};
 
+type Invokables = IndexVec<InvokableId, Invokable>;
+type Types = IndexVec<TypeId, TypeInfo>;
+
 pub struct Catalog {
     pub subject: ClassId,
     /// The class under test with its nested classes.
     pub nest: Vec<ClassId>,
-    pub invokables: Vec<Invokable>,
-    pub types: Vec<TypeInfo>,
+    pub invokables: Invokables,
+    pub types: Types,
     pub graphs: Graphs,
     /// If not, the analysis left far classes out, and the graphs may lack an edge.
     pub has_all_flows: bool,
@@ -106,7 +110,7 @@ pub struct TypeInfo {
     /// The invokables that take one as receiver.
     pub methods: Vec<InvokableId>,
     /// By type, whether a result of this type may be passed as that one.
-    fits: Vec<bool>,
+    fits: IndexVec<TypeId, bool>,
     observers: OnceLock<Vec<Observer>>,
 }
 
@@ -142,17 +146,17 @@ impl Catalog {
 
     #[inline]
     pub fn invokable(&self, id: InvokableId) -> &Invokable {
-        &self.invokables[id.0 as usize]
+        &self.invokables[id]
     }
 
     #[inline]
     pub fn ty(&self, id: TypeId) -> &TypeInfo {
-        &self.types[id.0 as usize]
+        &self.types[id]
     }
 
     #[inline]
     pub fn fits(&self, result: TypeId, parameter: TypeId) -> bool {
-        self.ty(result).fits[parameter.0 as usize]
+        self.ty(result).fits[parameter]
     }
 
     /// The invokable that makes an array of this type from its elements.
@@ -163,12 +167,8 @@ impl Catalog {
 
     /// The invokables under test that some sequence can call.
     pub fn targets(&self) -> impl Iterator<Item = InvokableId> {
-        (0..)
-            .map(InvokableId)
-            .zip(&self.invokables)
-            .filter_map(|(id, invokable)| {
-                (invokable.role == Role::Target && invokable.is_callable()).then_some(id)
-            })
+        let is_target = |it: &Invokable| it.role == Role::Target && it.is_callable();
+        (self.invokables.indices()).filter(move |&id| is_target(self.invokable(id)))
     }
 }
 

@@ -9,15 +9,7 @@ use super::access::Access;
 use super::members::{instance_methods, signature_on};
 
 /// These take nothing and return something, but say nothing that a person would assert.
-const NOT_GETTERS: [&str; 7] = [
-    "getClass",
-    "hashCode",
-    "clone",
-    "iterator",
-    "spliterator",
-    "stream",
-    "parallelStream",
-];
+const NOT_GETTERS: &str = "getClass hashCode clone iterator spliterator stream parallelStream";
 /// The JDK's getters that mean the same in every release.
 const JDK_GETTERS: &str = "size isEmpty toString length hasNext getKey getValue isPresent get \
     getMessage toByteArray getTime getIndex position name";
@@ -50,14 +42,12 @@ pub fn of_type(access: Access, ty: &Type) -> Vec<Observer> {
         method.arguments.len() == 1
             && is_known
             && !is_wording
-            && !NOT_GETTERS.contains(&method.name.as_str())
+            && !is_listed(NOT_GETTERS, &method.name)
             && access.method(method)
             && !program.is_deprecated(method.id)
     };
-    let mut methods: Vec<&Method> = instance_methods(access, class)
-        .into_iter()
-        .filter(is_getter)
-        .collect();
+    let mut methods = instance_methods(access, class);
+    methods.retain(is_getter);
     // What only reads a field says more plainly what an object holds than what is computed from it.
     let computes = |method: &Method| !matches!(program.code(method.id), Ok(Some(code)) if code.insns.len() <= 2);
     methods.sort_by_cached_key(|method| {

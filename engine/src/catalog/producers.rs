@@ -1,7 +1,7 @@
 //! Finds ways to build each type that an invokable takes.
 
 use program::generics::{self, substitute};
-use program::{ClassId, Method, OBJECT, Type};
+use program::{ClassId, Field, Method, OBJECT, Type};
 
 use super::builder::{Builder, Draft, is_value};
 use super::members::{instance_methods, plain};
@@ -29,11 +29,8 @@ impl Builder<'_> {
                 let wraps = draft.action == Action::NewArray
                     || !self.program.class(class).is_on_class_path();
                 let is_stub = matches!(draft.action, Action::Stub(_));
-                self.add(
-                    draft,
-                    Role::Support,
-                    distance + usize::from(is_stub || !wraps),
-                );
+                let distance = distance + usize::from(is_stub || !wraps);
+                self.add(draft, Role::Support, distance);
             }
             if distance <= 1 && !self.nest.contains(&class) {
                 for draft in self.modifiers(&ty, class) {
@@ -52,26 +49,14 @@ impl Builder<'_> {
 
     fn class_literals(&self, wanted: &Type) -> Vec<Draft> {
         let bound = wanted.arguments().first().cloned().map(generics::upper);
-        let mut classes: Vec<ClassId> = bound
-            .iter()
-            .filter_map(|it| self.generics.class_of(it))
+        let common = recipes::CLASS_LITERALS.into_iter().filter_map(Type::parse);
+        let mut classes: Vec<ClassId> = (bound.into_iter().chain(common))
+            .filter_map(|it| self.generics.class_of(&it))
+            .chain([self.subject])
             .collect();
-        classes.extend(
-            recipes::CLASS_LITERALS
-                .iter()
-                .filter_map(|it| self.generics.class_of(&Type::parse(it)?)),
-        );
-        classes.push(self.subject);
-        if let Some(&bound) = classes
-            .first()
-            .filter(|&&it| self.program.class(it).is_on_class_path())
-        {
-            classes.extend(
-                self.program
-                    .subtypes(bound, self.subject)
-                    .into_iter()
-                    .take(4),
-            );
+        if self.program.class(classes[0]).is_on_class_path() {
+            let subtypes = self.program.subtypes(classes[0], self.subject);
+            classes.extend(subtypes.into_iter().take(4));
         }
         let literal = |class| {
             let argument = match Type::parse(&self.program.class(class).descriptor())? {
@@ -91,18 +76,13 @@ impl Builder<'_> {
         if loaded.flags.is_enum() {
             return self.made_by(class, wanted, MAX_ENUM_CONSTANTS, |_| false);
         }
-        let mut drafts = if loaded.is_on_class_path() {
-            Vec::new()
-        } else {
-            self.by_recipes(wanted, class)
+        let mut drafts = match loaded.is_on_class_path() {
+            true => Vec::new(),
+            false => self.by_recipes(wanted, class),
         };
-        let takes_literals = !self.literals(wanted).is_empty();
-        if takes_literals {
-            drafts.truncate(if wanted.is_class(OBJECT) {
-                1
-            } else {
-                per_class / 2
-            });
+        if !self.literals(wanted).is_empty() {
+            let is_anything = wanted.is_class(OBJECT);
+            drafts.truncate(if is_anything { 1 } else { per_class / 2 });
             return drafts;
         }
         let has_recipe = !drafts.is_empty();
@@ -120,11 +100,7 @@ impl Builder<'_> {
             let made = subtypes
                 .iter()
                 .map(|&it| self.made_by(it, wanted, per_class / 4 + 1, |_| true));
-            let limit = if is_abstract {
-                max_classes
-            } else {
-                max_classes / 2
-            };
+            let limit = max_classes / if is_abstract { 1 } else { 2 };
             drafts.extend(made.filter(|it| !it.is_empty()).take(limit).flatten());
         }
         if loaded.is_on_class_path()
@@ -151,10 +127,8 @@ impl Builder<'_> {
     /// Classes near the one under test come first.
     fn remoteness(&self, class: ClassId) -> (bool, bool) {
         let package = |class| self.program.class(class).package();
-        (
-            !self.nest.contains(&class),
-            package(class) != package(self.subject),
-        )
+        let is_foreign = package(class) != package(self.subject);
+        (!self.nest.contains(&class), is_foreign)
     }
 
     /// The constants, constructors and static methods of `maker` that give a `wanted`.
@@ -173,40 +147,30 @@ impl Builder<'_> {
             .then(|| self.instance_type(maker, Some(wanted), &plain()))
             .flatten();
         let mut methods: Vec<&Method> = (self.program.methods_of(maker))
-            .filter(|it| {
-                (it.is_constructor() || it.flags.is_static())
-                    && self.access.method(it)
-                    && admits(it)
-            })
+            .filter(|it| it.is_constructor() || it.flags.is_static())
+            .filter(|it| self.access.method(it) && admits(it))
             .collect();
         methods.sort_by_key(|it| self.awkwardness(it));
         let calls = methods
             .into_iter()
             .filter_map(|method| match method.is_constructor() {
                 true => self.call(method, Some(constructed.as_ref()?), None, &plain()),
-                false => self
-                    .returns(method, wanted)
-                    .then(|| self.call(method, None, Some(wanted), &plain()))?,
+                false => self.call_for(method, wanted),
             });
-        let mut drafts: Vec<Draft> = calls.take(limit).collect();
         let constants = (self.program.fields_of(maker))
             .filter(|it| it.flags.is_static() && it.flags.is_final() && self.access.field(it))
-            .filter(|it| self.generics.is_assignable(&it.generic_type(), wanted));
-        drafts.extend(
-            constants
-                .take(limit)
-                .map(|field| self.field_access(field, None).0),
-        );
-        drafts
+            .filter_map(|it| self.constant_for(it, wanted));
+        calls.take(limit).chain(constants.take(limit)).collect()
+    }
+
+    fn constant_for(&self, field: &Field, wanted: &Type) -> Option<Draft> {
+        let fits = self.generics.is_assignable(&field.generic_type(), wanted);
+        fits.then(|| self.field_access(field, None).0)
     }
 
     fn awkwardness(&self, method: &Method) -> (bool, bool, usize) {
-        let objects = method
-            .erased()
-            .parameters
-            .iter()
-            .filter(|it| !is_value(it))
-            .count();
+        let parameters = method.erased().parameters;
+        let objects = parameters.iter().filter(|it| !is_value(it)).count();
         (
             self.program.is_deprecated(method.id),
             !method.flags.is_public(),
@@ -227,23 +191,17 @@ impl Builder<'_> {
     fn by_providers(&self, wanted: &Type, class: ClassId, limit: usize) -> Vec<Draft> {
         let mut providers = self.program.providers(class, self.subject);
         providers.retain(|&it| it != class && self.access.class(it));
-        providers.sort_by_key(|&it| {
-            (
-                self.program.outer_class(it) != Some(class),
-                self.remoteness(it),
-            )
-        });
+        let is_nested = |it| self.program.outer_class(it) == Some(class);
+        providers.sort_by_key(|&it| (!is_nested(it), self.remoteness(it)));
         let statics = providers
             .iter()
             .flat_map(|&it| self.made_by(it, wanted, limit, |it| !it.is_constructor()));
         let mut drafts: Vec<Draft> = statics.take(limit).collect();
         let handed_out = (providers.iter())
             .filter(|&&it| !self.program.is_subtype(it, class))
-            .filter(|&&it| drafts.is_empty() || self.program.outer_class(it) == Some(class))
+            .filter(|&&it| drafts.is_empty() || is_nested(it))
             .flat_map(|&it| self.program.methods_of(it))
-            .filter(|it| {
-                !it.flags.is_static() && self.access.method(it) && self.returns(it, wanted)
-            })
+            .filter(|it| !it.flags.is_static() && self.access.method(it))
             .filter_map(|method| self.call_for(method, wanted));
         drafts.extend(handed_out.take(limit / 2).collect::<Vec<_>>());
         drafts
@@ -258,8 +216,14 @@ impl Builder<'_> {
         made.take(2).collect()
     }
 
-    /// An instance method on whichever receiver makes it return a `wanted`.
+    /// A call that returns a `wanted`, on whichever receiver that takes.
     fn call_for(&self, method: &Method, wanted: &Type) -> Option<Draft> {
+        if !self.returns(method, wanted) {
+            return None;
+        }
+        if method.flags.is_static() {
+            return self.call(method, None, Some(wanted), &plain());
+        }
         let result = method.generic().result?;
         let parameters = self.generics.parameters(method.class);
         let bindings = (self.choose(&parameters, Some(&result), Some(wanted), &plain()))
@@ -277,10 +241,9 @@ impl Builder<'_> {
 
     fn by_recipes(&self, wanted: &Type, class: ClassId) -> Vec<Draft> {
         const MAX_RECIPES: usize = 8;
-        let makers = recipes::PRODUCERS
-            .iter()
-            .filter_map(|&(name, members)| Some((self.program.load(name).ok()?, members)));
-        let mut makers: Vec<_> = makers.collect();
+        let mut makers: Vec<_> = (recipes::PRODUCERS.iter())
+            .filter_map(|&(name, members)| Some((self.program.load(name).ok()?, members)))
+            .collect();
         makers.sort_by_key(|&(maker, _)| maker != class);
         let members = makers
             .into_iter()
@@ -288,24 +251,14 @@ impl Builder<'_> {
         let drafts = members.filter_map(|(maker, member)| {
             let Some(method) = self.method_by_recipe(maker, member) else {
                 let field = self.program.field(self.program.find_field(maker, member)?);
-                let fits = self.generics.is_assignable(&field.generic_type(), wanted);
-                return fits.then(|| self.field_access(field, None).0);
+                return self.constant_for(field, wanted);
             };
-            if method.is_constructor() {
-                self.program.is_subtype(maker, class).then_some(())?;
-                self.call(
-                    method,
-                    Some(&self.instance_type(maker, Some(wanted), &plain())?),
-                    None,
-                    &plain(),
-                )
-            } else if !self.returns(method, wanted) {
-                None
-            } else if method.flags.is_static() {
-                self.call(method, None, Some(wanted), &plain())
-            } else {
-                self.call_for(method, wanted)
+            if !method.is_constructor() {
+                return self.call_for(method, wanted);
             }
+            self.program.is_subtype(maker, class).then_some(())?;
+            let made = self.instance_type(maker, Some(wanted), &plain())?;
+            self.call(method, Some(&made), None, &plain())
         });
         drafts.take(MAX_RECIPES).collect()
     }
@@ -313,23 +266,15 @@ impl Builder<'_> {
     /// The methods that change an argument after it is made.
     fn modifiers(&mut self, wanted: &Type, class: ClassId) -> Vec<Draft> {
         let program = self.program;
-        let Some(ty) = self
-            .instance_type(class, Some(wanted), &plain())
-            .filter(|ty| self.access.ty(ty))
-        else {
+        let ty = self.instance_type(class, Some(wanted), &plain());
+        let Some(ty) = ty.filter(|ty| self.access.ty(ty)) else {
             return Vec::new();
         };
         let by_recipe = recipes::MODIFIERS.iter().find_map(|&(name, member)| {
-            let owner = program
-                .load(name)
-                .ok()
-                .filter(|&owner| program.is_subtype(class, owner))?;
-            self.call(
-                self.method_by_recipe(owner, member)?,
-                Some(&ty),
-                None,
-                &plain(),
-            )
+            let owner = program.load(name).ok();
+            let owner = owner.filter(|&it| program.is_subtype(class, it))?;
+            let method = self.method_by_recipe(owner, member)?;
+            self.call(method, Some(&ty), None, &plain())
         });
         if !program.class(class).is_on_class_path() {
             return by_recipe.into_iter().collect();

@@ -1,18 +1,18 @@
 //! Factories that the user wrote, for objects that no search would build.
 
-use indexmap::IndexSet;
+use itertools::Itertools;
 use program::{Method, MethodId, Program};
 
-use super::builder::Builder;
+use super::Role;
+use super::builder::{Builder, is_value};
 use super::members::plain;
-use super::{Role, TypeId};
 
 /// The static methods that texts such as `a.b.Fixtures#account` name, with all their overloads.
 pub fn find(program: &Program, texts: &[String]) -> Result<Vec<MethodId>, String> {
-    let each = texts
-        .iter()
-        .map(|text| overloads(program, text).map_err(|cause| format!("--setup {text}: {cause}")));
-    Ok(each.collect::<Result<Vec<_>, _>>()?.concat())
+    let find = |text: &String| {
+        overloads(program, text).map_err(|cause| format!("--setup {text}: {cause}"))
+    };
+    texts.iter().map(find).flatten_ok().collect()
 }
 
 fn overloads(program: &Program, text: &str) -> Result<Vec<MethodId>, String> {
@@ -24,10 +24,7 @@ fn overloads(program: &Program, text: &str) -> Result<Vec<MethodId>, String> {
         it.flags.is_static()
             && !it.flags.is_private()
             && !it.flags.is_synthetic()
-            && it
-                .erased()
-                .result
-                .is_some_and(|ty| !super::builder::is_value(&ty))
+            && it.erased().result.is_some_and(|ty| !is_value(&ty))
     };
     let factories = || program.methods_of(class).filter(is_factory);
     let found: Vec<MethodId> = factories()
@@ -35,10 +32,9 @@ fn overloads(program: &Program, text: &str) -> Result<Vec<MethodId>, String> {
         .map(|it| it.id)
         .collect();
     if found.is_empty() {
-        let names: IndexSet<&str> = factories().map(|it| it.name.as_str()).collect();
-        let others = match names.is_empty() {
-            true => String::new(),
-            false => format!("; it has {}", Vec::from_iter(names).join(", ")),
+        let others = match factories().map(|it| &it.name).unique().join(", ") {
+            names if names.is_empty() => names,
+            names => format!("; it has {names}"),
         };
         return Err(format!(
             "{class_name} has no static method {name} that is not private and returns an object{others}"
@@ -49,12 +45,12 @@ fn overloads(program: &Program, text: &str) -> Result<Vec<MethodId>, String> {
 
 impl Builder<'_> {
     /// Those that a test in this package cannot call are meant for another class.
-    pub fn add_setups(&mut self, setups: &[MethodId], driven: &mut IndexSet<TypeId>) {
+    pub fn add_setups(&mut self, setups: &[MethodId]) {
         for method in setups.iter().map(|&it| self.program.method(it)) {
             if self.access.class(method.class) && self.access.method(method) {
                 let draft = self.call(method, None, None, &plain());
                 let id = draft.and_then(|draft| self.add(draft, Role::Support, 0));
-                self.drive_result(id, driven);
+                self.drive_result(id);
             }
         }
     }

@@ -50,6 +50,7 @@ impl Builder<'_> {
     ) -> Option<Vec<Draft>> {
         let program = self.program;
         let loaded = program.class(class);
+        let is_interface = loaded.flags.is_interface();
         let is_open = loaded.attributes.permitted_subclasses.is_empty()
             && self.access.class(class)
             && self.generics.enclosing_instance(class).is_none()
@@ -59,13 +60,12 @@ impl Builder<'_> {
             .filter(|_| is_open)?;
         let object = program.load(OBJECT).ok()?;
         let mut open = instance_methods(self.access, class);
-        open.retain(|it| {
-            it.flags.is_abstract()
-                && program
-                    .declared_method(object, &it.name, &it.descriptor)
-                    .is_none_or(|found| !found.flags.is_public() || !loaded.flags.is_interface())
-        });
-        let is_functional = loaded.flags.is_interface() && open.len() == 1;
+        let comes_from_object = |it: &Method| {
+            let found = program.declared_method(object, &it.name, &it.descriptor);
+            is_interface && found.is_some_and(|found| found.flags.is_public())
+        };
+        open.retain(|it| it.flags.is_abstract() && !comes_from_object(it));
+        let is_functional = is_interface && open.len() == 1;
         let is_needed = !has_others || class == self.subject;
         if open.len() > if is_needed { LARGEST } else { SMALL }
             || (has_recipe && (!is_functional || ty.is_class("java/lang/Iterable")))
@@ -77,44 +77,35 @@ impl Builder<'_> {
             .map(|it| self.stub_method(&ty, it))
             .collect::<Option<_>>()?;
         let stub_class = self.define_stub(class, &ty, object, &methods);
-        let superclass = if loaded.flags.is_interface() {
-            object
-        } else {
-            class
-        };
+        let superclass = if is_interface { object } else { class };
         let constructors = program.methods_of(superclass).filter(|it| {
             it.is_constructor() && (it.flags.is_protected() || self.access.method(it))
         });
-        let drafts = constructors
-            .take(MAX_CONSTRUCTORS)
-            .filter_map(|constructor| {
-                let mut parameters = match loaded.flags.is_interface() {
-                    true => Vec::new(),
-                    false => {
-                        self.call(constructor, Some(&ty), None, &plain())?
-                            .parameters
-                    }
-                };
-                let constructor_parameters = parameters.len();
-                parameters.extend(methods.iter().map(|method| {
-                    let answer = method
-                        .result
-                        .clone()
-                        .unwrap_or(Type::Primitive(Primitive::Boolean));
-                    (Type::Array(Box::new(answer)), None)
-                }));
-                let stub = Stub {
-                    class: stub_class,
-                    constructor: constructor.id,
-                    constructor_parameters,
-                    methods: methods.clone(),
-                    is_functional,
-                };
-                Some(Draft {
-                    parameters,
-                    ..Draft::constant(Action::Stub(Box::new(stub)), ty.clone())
-                })
-            });
+        let answers = |it: &StubMethod| {
+            let answer = it.result.clone();
+            Type::Array(answer.unwrap_or(Type::Primitive(Primitive::Boolean)).into())
+        };
+        let draft = |constructor: &Method| {
+            let mut parameters = Vec::new();
+            if !is_interface {
+                let call = self.call(constructor, Some(&ty), None, &plain())?;
+                parameters = call.parameters;
+            }
+            let constructor_parameters = parameters.len();
+            parameters.extend(methods.iter().map(|it| (answers(it), None)));
+            let stub = Stub {
+                class: stub_class,
+                constructor: constructor.id,
+                constructor_parameters,
+                methods: methods.clone(),
+                is_functional,
+            };
+            Some(Draft {
+                parameters,
+                ..Draft::constant(Action::Stub(Box::new(stub)), ty.clone())
+            })
+        };
+        let drafts = constructors.take(MAX_CONSTRUCTORS).filter_map(draft);
         Some(drafts.collect())
     }
 
@@ -124,28 +115,19 @@ impl Builder<'_> {
             // A generic method may be overridden by its erasure.
             signature = method.erased();
         }
-        let is_nameable = signature
-            .parameters
-            .iter()
-            .chain(&signature.result)
-            .all(|ty| self.access.ty(ty) && !generics::is_wildcard(ty));
-        let may_fail = self
-            .program
-            .declared_exceptions(method.id)
-            .iter()
-            .any(|it| it == "java/io/IOException");
-        (is_nameable && (method.flags.is_protected() || self.access.method(method))).then_some(
-            StubMethod {
-                method: method.id,
-                parameters: signature.parameters,
-                result: signature.result,
-                throws: if may_fail {
-                    "java/io/IOException"
-                } else {
-                    "java/lang/IllegalStateException"
-                },
+        let mut types = signature.parameters.iter().chain(&signature.result);
+        let can_override = types.all(|ty| self.access.ty(ty) && !generics::is_wildcard(ty))
+            && (method.flags.is_protected() || self.access.method(method));
+        let declared = self.program.declared_exceptions(method.id);
+        can_override.then_some(StubMethod {
+            method: method.id,
+            parameters: signature.parameters,
+            result: signature.result,
+            throws: match declared.iter().any(|it| it == "java/io/IOException") {
+                true => "java/io/IOException",
+                false => "java/lang/IllegalStateException",
             },
-        )
+        })
     }
 
     fn define_stub(
@@ -175,11 +157,8 @@ impl Builder<'_> {
             }
             let method = self.program.method(stub.method);
             let code = answering(method, answers, given, stub.throws);
-            draft.methods.push(MethodDraft::new(
-                &method.name,
-                &method.descriptor,
-                Some(code),
-            ));
+            let method = MethodDraft::new(&method.name, &method.descriptor, Some(code));
+            draft.methods.push(method);
         }
         self.program.define_once(&name, || draft)
     }

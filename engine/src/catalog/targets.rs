@@ -1,6 +1,5 @@
 //! The invokables that run the class under test, also through the objects that it hands out.
 
-use indexmap::IndexSet;
 use program::{ClassId, Method, MethodId, OBJECT, Type};
 
 use super::builder::{Builder, Draft, is_value};
@@ -13,17 +12,16 @@ const MAX_HINTS: usize = 12;
 
 impl Builder<'_> {
     pub fn add_targets(&mut self, setups: &[MethodId]) {
-        let mut driven = IndexSet::new();
         for class in self.nest.clone() {
             if self.access.class(class) {
-                self.add_class(class, &plain(), &mut driven);
+                self.add_class(class, &plain());
                 if self.tests_its_elements(class) {
-                    self.add_class(class, &Type::object(), &mut driven);
+                    self.add_class(class, &Type::object());
                 }
             } else if class == self.subject {
                 // Only a supertype can name it.
                 let ty = self.instance_type(class, None, &plain());
-                self.drive_and_want(ty.map(|ty| self.access.declarable(&ty)), &mut driven);
+                self.drive_and_want(ty.map(|ty| self.access.declarable(&ty)));
             }
         }
         // A hidden class may be all that stands behind a constant of its supertype.
@@ -37,28 +35,27 @@ impl Builder<'_> {
                     && field.generic_type() == declared
                     && access.field(field)
                 {
-                    self.add_field((self.field_access(field, None).0, None), &mut driven);
+                    self.add_field((self.field_access(field, None).0, None));
                 }
             }
         }
-        self.add_setups(setups, &mut driven);
-        let mut next = 0;
-        while let Some(&ty) = driven.get_index(next).filter(|_| next < MAX_DRIVEN_TYPES) {
-            next += 1;
-            self.drive(ty, &mut driven);
+        self.add_setups(setups);
+        for next in 0..MAX_DRIVEN_TYPES {
+            if let Some(&ty) = self.driven.get_index(next) {
+                self.drive(ty);
+            }
         }
     }
 
-    fn add_class(&mut self, class: ClassId, first_choice: &Type, driven: &mut IndexSet<TypeId>) {
+    fn add_class(&mut self, class: ClassId, first_choice: &Type) {
         let program = self.program;
         let raw = || Type::class(&program.class(class).name);
         let ty = self
             .instance_type(class, None, first_choice)
             .unwrap_or_else(raw);
-        let has_instance_code = program
-            .methods_of(class)
-            .any(|it| !it.flags.is_static() && !it.flags.is_private());
-        self.drive_and_want(has_instance_code.then(|| ty.clone()), driven);
+        let is_instance_code = |it: &Method| !it.flags.is_static() && !it.flags.is_private();
+        let has_instance_code = program.methods_of(class).any(is_instance_code);
+        self.drive_and_want(has_instance_code.then(|| ty.clone()));
         for method in program.methods_of(class).filter(|it| it.name != "<clinit>") {
             let on = if method.is_constructor() && self.can_construct(class) {
                 Some(&ty)
@@ -68,38 +65,32 @@ impl Builder<'_> {
                 continue;
             };
             if self.access.method(method) {
-                self.add_method(method, on, Role::Target, driven);
+                self.add_method(method, on, Role::Target);
             }
         }
         for field in program.fields_of(class).filter(|it| it.flags.is_static()) {
             if self.access.field(field) {
-                self.add_field(self.field_access(field, None), driven);
+                self.add_field(self.field_access(field, None));
             }
         }
     }
 
-    fn drive_and_want(&mut self, ty: Option<Type>, driven: &mut IndexSet<TypeId>) {
+    fn drive_and_want(&mut self, ty: Option<Type>) {
         if let Some(ty) = ty.and_then(|ty| self.intern(&ty)) {
             self.want(ty, 0);
-            driven.insert(ty);
+            self.driven.insert(ty);
         }
     }
 
-    fn drive(&mut self, id: TypeId, driven: &mut IndexSet<TypeId>) {
+    fn drive(&mut self, id: TypeId) {
         let program = self.program;
         let (ty, class) = self.type_at(id);
-        let implementers: Vec<ClassId> = self
-            .nest
-            .iter()
-            .copied()
-            .filter(|&it| program.is_subtype(it, class))
-            .collect();
+        let mut implementers = self.nest.clone();
+        implementers.retain(|&it| program.is_subtype(it, class));
         for method in instance_methods(self.access, class) {
             let owner = program.class(method.class);
-            let is_ours = |it: &ClassId| {
-                self.nest
-                    .contains(&program.method(program.select(*it, method.id)).class)
-            };
+            let selected = |it| program.method(program.select(it, method.id));
+            let is_ours = |&it: &ClassId| self.nest.contains(&selected(it).class);
             // The JDK's default methods differ from one release to the next.
             let is_worth_driving = owner.is_on_class_path()
                 || (owner.name != OBJECT
@@ -112,55 +103,46 @@ impl Builder<'_> {
                 continue;
             };
             if self.access.method(method) && method.name != "finalize" {
-                self.add_method(method, Some(&ty), role, driven);
+                self.add_method(method, Some(&ty), role);
             }
         }
         for field in program.layout_of(class) {
             if self.access.field(field) {
                 let (load, store) = self.field_access(field, Some(&ty));
                 let store = store.filter(|_| self.access.is_offered(field));
-                self.add_field((load, store), driven);
+                self.add_field((load, store));
             }
         }
     }
 
-    fn add_field(&mut self, (load, store): (Draft, Option<Draft>), driven: &mut IndexSet<TypeId>) {
+    fn add_field(&mut self, (load, store): (Draft, Option<Draft>)) {
         if !load.result.as_ref().is_some_and(is_value) {
             let id = self.add(load, Role::Driver, 0);
-            self.drive_result(id, driven);
+            self.drive_result(id);
         }
         if let Some(store) = store {
             self.add(store, Role::Driver, 0);
         }
     }
 
-    fn add_method(
-        &mut self,
-        method: &Method,
-        on: Option<&Type>,
-        mut role: Role,
-        driven: &mut IndexSet<TypeId>,
-    ) {
+    fn add_method(&mut self, method: &Method, on: Option<&Type>, mut role: Role) {
         if !self.is_chosen(method) {
             role = Role::Driver;
         }
-        let receiver = on.and_then(|on| self.generics.class_of(on));
-        let tested = self
-            .effects
-            .of_call(method.id, receiver.filter(|_| !method.is_constructor()))
-            .tested_types;
+        let class = on.and_then(|on| self.generics.class_of(on));
+        let receiver = class.filter(|_| !method.is_constructor());
+        let tested = self.effects.of_call(method.id, receiver).tested_types;
         let mut choices = vec![plain()];
         if role == Role::Target && self.tests_variables(method, &tested) {
             choices.push(Type::object());
         }
         for first_choice in choices {
-            let id = self
-                .call(method, on, None, &first_choice)
-                .and_then(|draft| self.add(draft, role, 0));
+            let draft = self.call(method, on, None, &first_choice);
+            let id = draft.and_then(|draft| self.add(draft, role, 0));
             if let Some(id) = id {
                 self.add_hints(id, &tested);
             }
-            self.drive_result(id, driven);
+            self.drive_result(id);
         }
     }
 
@@ -172,8 +154,8 @@ impl Builder<'_> {
         self.chosen_methods.is_empty() || self.chosen_methods.iter().any(is_named)
     }
 
-    pub fn drive_result(&self, id: Option<InvokableId>, driven: &mut IndexSet<TypeId>) {
-        let Some(result) = id.and_then(|id| self.invokables[id.0 as usize].result) else {
+    pub fn drive_result(&mut self, id: Option<InvokableId>) {
+        let Some(result) = id.and_then(|id| self.invokables[id.index()].result) else {
             return;
         };
         let (ty, class) = self.type_at(result);
@@ -182,7 +164,7 @@ impl Builder<'_> {
         // A view that a library wraps around one of our classes still leads to it.
         let may_wrap = || self.nest.len() > 1 && VIEWS.iter().any(|view| ty.is_class(view));
         if is_specific && (self.nest.iter().any(hands_out) || may_wrap()) {
-            driven.insert(result);
+            self.driven.insert(result);
         }
     }
 
@@ -190,36 +172,31 @@ impl Builder<'_> {
     fn tests_variables(&self, method: &Method, tested: &[ClassId]) -> bool {
         let parameters = method.generic().parameters;
         let integer = self.generics.class_of(&plain());
+        let takes_integer =
+            |&class: &_| integer.is_some_and(|it| self.program.is_subtype(it, class));
         parameters.iter().any(|it| matches!(it, Type::Variable(_)))
             && !parameters.iter().any(|it| it.is_class(OBJECT))
-            && tested
-                .iter()
-                .any(|&class| !integer.is_some_and(|it| self.program.is_subtype(it, class)))
+            && !tested.iter().all(takes_integer)
     }
 
     fn tests_its_elements(&mut self, class: ClassId) -> bool {
-        let program = self.program;
+        let methods = self.program.methods_of(class);
+        let mut public = methods.filter(|it| it.flags.is_public() && !it.flags.is_static());
         !self.generics.parameters(class).is_empty()
-            && program
-                .methods_of(class)
-                .filter(|it| it.flags.is_public() && !it.flags.is_static())
-                .any(|method| {
-                    let tested = self.effects.of_call(method.id, Some(class)).tested_types;
-                    self.tests_variables(method, &tested)
-                })
+            && public.any(|method| {
+                let tested = self.effects.of_call(method.id, Some(class)).tested_types;
+                self.tests_variables(method, &tested)
+            })
     }
 
     /// Offers the types that a method tests for to each parameter that can take them.
     fn add_hints(&mut self, id: InvokableId, tested: &[ClassId]) {
-        let invokable = self.invokables[id.0 as usize].clone();
+        let invokable = self.invokables[id.index()].clone();
         let (receiver, parameters) = (invokable.receiver(), invokable.parameters.iter());
         for (at, parameter) in parameters.enumerate().skip(invokable.has_receiver.into()) {
             let (wanted, class) = self.type_at(parameter.ty);
-            let narrower = tested
-                .iter()
-                .copied()
-                .filter(|&it| it != class && self.program.is_subtype(it, class));
-            let types: Vec<Type> = narrower
+            let types: Vec<Type> = (tested.iter().copied())
+                .filter(|&it| it != class && self.program.is_subtype(it, class))
                 .filter_map(|it| self.instance_type(it, Some(&wanted), &plain()))
                 .map(|ty| self.access.declarable(&ty))
                 .filter(|ty| *ty != wanted && self.generics.is_assignable(ty, &wanted))
@@ -230,7 +207,7 @@ impl Builder<'_> {
                 self.want(hint, 0);
             }
             hints.extend(receiver.filter(|_| wanted.is_class(OBJECT)));
-            self.invokables[id.0 as usize].parameters[at].hints = hints;
+            self.invokables[id.index()].parameters[at].hints = hints;
         }
     }
 }

@@ -231,7 +231,7 @@ impl Steering {
 
     #[inline]
     pub fn rule(&self, call: InvokableId) -> Option<&Rule> {
-        self.rules.get(call.0 as usize)?.as_ref()
+        self.rules.get(call.index())?.as_ref()
     }
 
     pub fn is_goal(&self, outcome: OutcomeId) -> bool {

@@ -332,7 +332,7 @@ impl Claims<'_> {
                 offer(IN_ONE_CALL + bucket(tally.hits), weight.into());
                 if about.is_goal {
                     offer(
-                        BY_CALLER + case.steps[step].call.0 as usize % CALLERS,
+                        BY_CALLER + case.steps[step].call.index() % CALLERS,
                         weight.into(),
                     );
                 }

@@ -11,11 +11,11 @@ fn graphs(lines: &[&str]) -> Graphs {
             if !labels.iter().any(|known| known == label) {
                 labels.push(label.into());
             }
-            LocationId(labels.iter().position(|known| known == label).unwrap() as u32)
+            LocationId::new(labels.iter().position(|known| known == label).unwrap())
         };
         text.split_whitespace().map(id).collect()
     };
-    let ty = |text: &str| text.bytes().next().map(|letter| TypeId(letter.into()));
+    let ty = |text: &str| text.bytes().next().map(|letter| TypeId::new(letter.into()));
     let invokable = |line: &&str| {
         let mut columns = line.split('|').map(str::trim);
         let [name, parameters, result, reads, writes] =
@@ -26,11 +26,7 @@ fn graphs(lines: &[&str]) -> Graphs {
         };
         Invokable {
             name: name.into(),
-            kind: match name {
-                "array" => Kind::ArrayConstructor,
-                _ if parameters.contains('!') => Kind::InstanceMethod,
-                _ => Kind::StaticMethod,
-            },
+            is_array_constructor: name == "array",
             parameters: parameters.split_whitespace().map(parameter).collect(),
             result: ty(result),
             effects: Effects {
@@ -51,7 +47,7 @@ fn graphs(lines: &[&str]) -> Graphs {
 
 /// Searches for the last invokable.
 fn search(graphs: &Graphs) -> Search<'_> {
-    Search::new(graphs, InvokableId(graphs.invokables().len() as u32 - 1))
+    Search::new(graphs, InvokableId::new(graphs.invokables().len() - 1))
 }
 
 fn names(graphs: &Graphs, sequences: impl IntoIterator<Item = Sequence>) -> Vec<String> {
@@ -126,8 +122,7 @@ fn an_unused_second_constructor_is_dropped() {
     let graphs = graphs(&["new | | I | | value", "hash | I! | | value"]);
     let unchecked = candidates(&graphs, all_but(|r| r.data_flow = false), 3);
     assert_eq!(unchecked, ["new new hash"]);
-    let counts = search(&graphs).count(3);
-    assert_eq!((counts.sequences, counts.cut_by_data_flow), (0, 1));
+    assert_eq!(search(&graphs).sequences(3).count(), 0);
 }
 
 #[test]
@@ -137,8 +132,8 @@ fn a_second_constructor_stays_if_an_argument_can_take_it() {
         candidates(&graphs, Reductions::default(), 3),
         ["new new compare"]
     );
-    assert_eq!(search(&graphs).count(4).sequences, 0);
-    assert_eq!(search(&graphs).one_receiver().count(3).sequences, 0);
+    assert_eq!(search(&graphs).sequences(4).count(), 0);
+    assert_eq!(search(&graphs).one_receiver().sequences(3).count(), 0);
 }
 
 #[test]
@@ -168,16 +163,16 @@ fn one_receiver_keeps_what_builds_arguments() {
     assert!(found.contains(&"item weigh bag add total".into()));
     assert!(found.iter().all(|line| line.matches("bag").count() == 1));
 
-    let without_items = search.only(|id| id.0 > 1).sequences(4);
+    let without_items = search.only(|id| id.index() > 1).sequences(4);
     assert_eq!(names(&graphs, without_items), ["bag add add total"]);
 }
 
 #[test]
 fn a_receiver_that_nothing_returns_costs_no_search() {
     let graphs = graphs(&["copy | T! | T", "set | T! | | | x", "get | T! | | x"]);
-    assert!(!graphs.is_callable(InvokableId(2)));
-    let counts = search(&graphs).count(40);
-    assert_eq!((counts.sequences, counts.work), (0, 1));
+    assert!(!graphs.is_callable(InvokableId::new(2)));
+    let mut sequences = search(&graphs).sequences(40);
+    assert_eq!((sequences.next(), sequences.work()), (None, 1));
 }
 
 #[test]
@@ -193,16 +188,28 @@ fn long_sequences_come_at_once() {
     }
 }
 
+/// The sequences that end in these nodes or below them, depth first.
+fn below(tree: &PrefixTree, nodes: &[NodeId], prefix: &[InvokableId]) -> Vec<Sequence> {
+    let mut found = Vec::new();
+    for &node in nodes {
+        let calls = [prefix, &[tree[node].call]].concat();
+        found.extend(tree[node].ends_sequence.then(|| calls.clone()));
+        found.extend(below(tree, &tree[node].children, &calls));
+    }
+    found
+}
+
 #[test]
 fn grouping_shares_prefixes_across_methods_under_test() {
     let graphs = monitor();
     let batch: Vec<Sequence> = [(4, 4), (2, 2), (3, 3), (4, 3)]
         .into_iter()
-        .flat_map(|(target, length)| Search::new(&graphs, InvokableId(target)).sequences(length))
+        .map(|(target, length)| (InvokableId::new(target), length))
+        .flat_map(|(target, length)| Search::new(&graphs, target).sequences(length))
         .collect();
     let tree = PrefixTree::new(&batch, Reductions::default());
     assert_eq!(
-        names(&graphs, tree.sequences()),
+        names(&graphs, below(&tree, tree.roots(), &[])),
         [
             "new enable update warning",
             "new update",
@@ -211,12 +218,12 @@ fn grouping_shares_prefixes_across_methods_under_test() {
             "new update warning"
         ]
     );
-    let shape = |tree: &PrefixTree| (tree.roots().len(), tree.calls(), tree.calls_saved());
-    assert_eq!(shape(&tree), (1, 9, 7));
+    let shape = |tree: &PrefixTree| (tree.roots().len(), tree.calls_saved());
+    assert_eq!(shape(&tree), (1, 7));
 
     let chains = PrefixTree::new(&batch, Reductions::NONE);
-    assert_eq!(shape(&chains), (5, 16, 0));
-    assert_eq!(chains.sequences().collect::<Vec<_>>(), batch);
+    assert_eq!(shape(&chains), (5, 0));
+    assert_eq!(below(&chains, chains.roots(), &[]), batch);
 }
 
 #[test]
@@ -226,9 +233,7 @@ fn each_flow_is_in_its_own_graph() {
         "push | S! | | | size int[]",
         "same | S! S | | size int[]",
     ]);
-    let [push, same] = [1, 2].map(InvokableId);
-    assert_eq!(graphs.definers(same).collect::<Vec<_>>(), [push]);
-    assert_eq!(graphs.writers(LocationId(1)), [push]);
+    assert!(graphs.writers(LocationId::new(1)).eq([InvokableId::new(1)]));
     assert_eq!(
         graphs.export().to_dot(),
         r#"digraph flows {

@@ -5,27 +5,26 @@ use std::collections::BTreeSet;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use rayon::iter::ParallelIterator;
 use suitesmith_seqgen::*;
 
 use crate::reference::{Class, LOCATIONS, TYPES};
 
-const TARGET: InvokableId = InvokableId(1);
+const TARGET: InvokableId = InvokableId::from_raw_unchecked(1);
 
 fn ty() -> impl Strategy<Value = TypeId> {
-    (0..TYPES).prop_map(TypeId)
+    (0..TYPES).prop_map(TypeId::new)
 }
 
 fn invokable() -> impl Strategy<Value = Invokable> {
-    let locations = || vec((0..LOCATIONS).prop_map(LocationId), 0..3);
+    let locations = || vec((0..LOCATIONS).prop_map(LocationId::new), 0..3);
     let parameter = (ty(), prop::bool::weighted(0.4))
         .prop_map(|(ty, is_receiver)| Parameter { ty, is_receiver });
-    let kind = prop_oneof![7 => Just(Kind::StaticMethod), 1 => Just(Kind::ArrayConstructor)];
+    let kind = prop_oneof![7 => Just(false), 1 => Just(true)];
     let result = prop::option::weighted(0.7, ty());
     (kind, vec(parameter, 0..3), result, locations(), locations()).prop_map(
-        |(kind, parameters, result, reads, writes)| Invokable {
+        |(is_array_constructor, parameters, result, reads, writes)| Invokable {
             name: String::new(),
-            kind,
+            is_array_constructor,
             parameters,
             result,
             effects: Effects { reads, writes },
@@ -81,11 +80,13 @@ proptest! {
     }
 
     #[test]
-    fn relations_match_their_definitions(class in class()) {
+    fn each_edge_is_an_influence(class in class()) {
         let graphs = class.graphs();
+        let Export { define_use, store_load, return_argument, .. } = graphs.export();
+        let edges = [define_use, store_load, return_argument].concat();
         for (a, b) in class.ids().flat_map(|a| class.ids().map(move |b| (a, b))) {
-            prop_assert_eq!(graphs.influences(a, b), class.influences(a, b));
-            prop_assert_eq!(graphs.commute(a, b), class.commute(a, b));
+            let has_edge = edges.iter().any(|it| (it.from, it.to) == (a, b));
+            prop_assert_eq!(has_edge, class.influences(a, b));
         }
     }
 
@@ -123,7 +124,7 @@ proptest! {
     }
 
     #[test]
-    fn batches_and_threads_change_nothing(
+    fn batches_change_nothing(
         class in class(),
         reductions in reductions(),
         length in 0..=5usize,
@@ -134,19 +135,17 @@ proptest! {
         let search = Search::new(&graphs, TARGET).reductions(reductions);
         let mut whole = search.sequences(length);
         let expected: Vec<_> = whole.by_ref().collect();
-        prop_assert_eq!(whole.counts().sequences, expected.len() as u64);
-        prop_assert_eq!(search.count(length), whole.counts());
-        prop_assert_eq!(&search.par_sequences(length).collect::<Vec<_>>(), &expected);
 
         let mut resumed = search.sequences(length);
         let mut found = Vec::new();
         while !resumed.is_finished() {
-            let before = resumed.counts().work;
+            let before = resumed.work();
             let batch = resumed.next_batch(max_sequences, max_work);
             prop_assert!(batch.len() <= max_sequences);
-            prop_assert!((1..=max_work).contains(&(resumed.counts().work - before)));
+            prop_assert!((1..=max_work).contains(&(resumed.work() - before)));
             found.extend(batch);
         }
+        prop_assert_eq!(resumed.work(), whole.work());
         prop_assert_eq!(found, expected);
     }
 }

@@ -4,9 +4,12 @@ use std::collections::BTreeSet;
 
 use suitesmith_seqgen::*;
 
-pub const TYPES: u32 = 3;
-pub const LOCATIONS: u32 = 5;
-const STATICS: [LocationId; 2] = [LocationId(3), LocationId(4)];
+pub const TYPES: usize = 3;
+pub const LOCATIONS: usize = 5;
+const STATICS: [LocationId; 2] = [
+    LocationId::from_raw_unchecked(3),
+    LocationId::from_raw_unchecked(4),
+];
 
 #[derive(Clone, Debug)]
 pub struct Class {
@@ -23,7 +26,7 @@ impl Class {
     pub fn graphs(&self) -> Graphs {
         let location = |id| match id {
             0 => Location::Array(id.to_string()),
-            _ if STATICS.contains(&LocationId(id)) => Location::StaticField(id.to_string()),
+            _ if STATICS.contains(&LocationId::new(id)) => Location::StaticField(id.to_string()),
             _ => Location::Field(id.to_string()),
         };
         let locations = (0..LOCATIONS).map(location).collect();
@@ -31,7 +34,7 @@ impl Class {
     }
 
     pub fn ids(&self) -> impl Iterator<Item = InvokableId> + use<> {
-        (0..self.invokables.len() as u32).map(InvokableId)
+        (0..self.invokables.len()).map(InvokableId::new)
     }
 
     fn get(&self, id: InvokableId) -> &Invokable {
@@ -56,7 +59,7 @@ impl Class {
             || (self.get(b).parameters.iter()).any(|p| self.returns(a, p.ty))
     }
 
-    pub fn commute(&self, a: InvokableId, b: InvokableId) -> bool {
+    fn commute(&self, a: InvokableId, b: InvokableId) -> bool {
         !self.influences(a, b)
             && !self.influences(b, a)
             && !overlap(&self.get(a).effects.writes, &self.get(b).effects.writes)
@@ -101,10 +104,10 @@ impl Class {
             for parameter in &self.get(id).parameters {
                 let fitting = (0..at).filter(|&from| self.returns(calls[from], parameter.ty));
                 let edges: Vec<_> = fitting.map(|from| (from, at)).collect();
-                let choices: Vec<_> = match self.get(id).kind {
-                    Kind::ArrayConstructor => vec![&edges[..]],
-                    _ if edges.is_empty() => continue,
-                    _ => edges.chunks(1).collect(),
+                let choices: Vec<_> = match self.get(id).is_array_constructor {
+                    true => vec![&edges[..]],
+                    false if edges.is_empty() => continue,
+                    false => edges.chunks(1).collect(),
                 };
                 all = (all.iter())
                     .flat_map(|rest| choices.iter().map(move |more| [rest, *more].concat()))

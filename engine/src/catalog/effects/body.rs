@@ -19,6 +19,21 @@ pub struct Callee {
 }
 
 impl Callee {
+    /// As source code calls a method on, or through, a class.
+    pub fn on(class: ClassId, method: &Method) -> Self {
+        let kind = match method.flags.is_static() {
+            true => CallKind::Static,
+            false if method.is_constructor() => CallKind::Special,
+            false => CallKind::Virtual,
+        };
+        let method = method.id;
+        Self {
+            kind,
+            class,
+            method,
+        }
+    }
+
     /// A virtual call, if this JDK has the method.
     pub fn named(program: &Program, class: &str, name: &str, descriptor: &str) -> Option<Self> {
         let class = program.load(class).ok()?;
@@ -282,12 +297,8 @@ impl<'p> Lowering<'p, '_, '_> {
             }
         }
         if has_mutable_component && let Some((_, rest)) = site.descriptor.split_once(';') {
-            let component = Sources::from_slice(&[Source::Unknown]);
-            self.call_on_object(
-                &site.name,
-                &format!("({rest}"),
-                vec![component; records.len()],
-            );
+            let components = vec![Sources::from_slice(&[Source::Unknown]); records.len()];
+            self.call_on_object(&site.name, &format!("({rest}"), components);
         }
     }
 

@@ -40,31 +40,24 @@ pub fn footprint(
         Node::Dispatch(ty, method) => it.dispatch(ty, method),
         Node::Overrides(class, mode) => it.overrides(class, mode),
         Node::Protocol(protocol) => it.protocol(protocol),
-        Node::Statement { method, receiver } => it.statement(CallKind::Virtual, method, receiver),
-        Node::Exactly(method) => it.statement(CallKind::Special, method, None),
+        Node::Statement { method, receiver } => it.statement(method, receiver, false),
+        Node::Exactly(method) => it.statement(method, None, true),
     }
     it.footprint
 }
 
 impl Evaluation<'_, '_> {
-    fn statement(&mut self, kind: CallKind, method: MethodId, receiver: Option<ClassId>) {
+    fn statement(&mut self, method: MethodId, receiver: Option<ClassId>, is_exact: bool) {
         let declared = self.fixpoint.program.method(method);
-        let class = receiver.unwrap_or(declared.class);
+        let callee = Callee::on(receiver.unwrap_or(declared.class), declared);
         let mut arguments = self.unknown_arguments(method);
-        let kind = if declared.flags.is_static() {
-            CallKind::Static
-        } else if declared.is_constructor() {
+        if callee.kind == CallKind::Special {
             arguments[0] = self.create(declared.class, false);
-            CallKind::Special
-        } else {
-            kind
+        }
+        match is_exact {
+            true => self.call_selected(callee.class, method, &arguments),
+            false => self.call(callee, &arguments),
         };
-        let callee = Callee {
-            kind,
-            class,
-            method,
-        };
-        self.call(callee, &arguments);
     }
 
     pub fn unknown_arguments(&mut self, method: MethodId) -> Arguments {
@@ -161,14 +154,11 @@ impl Evaluation<'_, '_> {
         match runtime {
             _ if families.is_empty() => Value::default(),
             Runtime::Library if is_wrapper => Value::unknown(families),
-            _ => Value {
-                views: if is_wrapper {
-                    Roots::SHARED
-                } else {
-                    Roots::FRESH
-                },
+            _ if is_wrapper => Value {
+                views: Roots::SHARED,
                 ..Value::fresh(runtime, families)
             },
+            _ => Value::fresh(runtime, families),
         }
     }
 
@@ -239,26 +229,18 @@ impl Evaluation<'_, '_> {
         let program = self.fixpoint.program;
         if program.method(method).flags.is_abstract() && !is_library(program.class(class)) {
             Value::default()
-        } else if is_library(self.fixpoint.program.declaring_class(method)) {
-            let callee = Callee {
-                kind: CallKind::Special,
-                class,
-                method,
-            };
-            self.call_library(callee, arguments)
+        } else if is_library(program.declaring_class(method)) {
+            self.call_library(Callee::on(class, program.method(method)), arguments)
         } else {
             let is_library = |value: &Value| {
                 value.runtime == Runtime::Library && value.families.intersects(Families::OBJECTS)
             };
             let bits = arguments.iter().take(8).enumerate();
-            let library_arguments = bits.map(|(bit, it)| u8::from(is_library(it)) << bit).sum();
-            self.apply(
-                Node::Body {
-                    method,
-                    library_arguments,
-                },
-                arguments,
-            )
+            let body = Node::Body {
+                method,
+                library_arguments: bits.map(|(bit, it)| u8::from(is_library(it)) << bit).sum(),
+            };
+            self.apply(body, arguments)
         }
     }
 

@@ -172,9 +172,7 @@ impl<'p> Classifier<'p> {
 }
 
 fn classify(program: &Program, class: &Class) -> Families {
-    let is_one_of = |names: &[&str]| {
-        (program.supertypes(class.id)).any(|supertype| names.contains(&supertype.name.as_str()))
-    };
+    let is_one_of = |names: &[&str]| extends_any(program, class.id, names);
     match class.name.as_str() {
         name if name.starts_with('[') => Families::of_array(name),
         OBJECT | "java/io/Serializable" | "java/lang/Cloneable" => Families::ALL,
@@ -194,6 +192,10 @@ fn classify(program: &Program, class: &Class) -> Families {
         }
         _ => Families::OTHER,
     }
+}
+
+pub fn extends_any(program: &Program, class: ClassId, names: &[&str]) -> bool {
+    names.iter().any(|name| program.extends(class, name))
 }
 
 /// Whether the methods of a class are modelled, not followed.

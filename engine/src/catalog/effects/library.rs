@@ -1,10 +1,10 @@
 //! What a library method does, judged by its name and types. One that is not known to only read
 //! is taken to write its receiver.
 
-use program::{CallKind, Class, ClassId, FieldId, Method, OBJECT, Program, Type, is_listed};
+use program::{Class, ClassId, FieldId, Method, OBJECT, Program, Type, is_listed};
 
 use super::body::{Callee, argument_families};
-use super::families::{Classifier, Families, is_library};
+use super::families::{Classifier, Families, extends_any, is_library};
 use super::protocols::Protocol;
 use super::value::Mode;
 
@@ -51,7 +51,7 @@ pub enum Returns {
 }
 
 /// What a method does to one argument, the receiver included.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Use {
     /// The families whose contents it reads.
     pub contents: Families,
@@ -99,8 +99,7 @@ impl Model {
                     _ => own,
                 },
                 writes: writes_receiver(class, own, name, is_iterator),
-                callbacks: Vec::new(),
-                is_element: false,
+                ..Use::default()
             });
         }
         let families = argument_families(method, classifier).split_off(uses.len());
@@ -185,13 +184,12 @@ pub fn serves_reading(name: &str) -> bool {
 }
 
 fn is_iterator(program: &Program, class: ClassId) -> bool {
-    [
+    let iterators = [
         "java/util/Iterator",
         "java/util/Enumeration",
         "java/util/Spliterator",
-    ]
-    .iter()
-    .any(|name| program.extends(class, name))
+    ];
+    extends_any(program, class, &iterators)
 }
 
 fn writes_receiver(class: &Class, own: Families, name: &str, is_iterator: bool) -> bool {
@@ -217,9 +215,7 @@ fn parameter_use(
     let name = method.name.as_str();
     let mut used = Use {
         contents: families,
-        writes: false,
-        callbacks: Vec::new(),
-        is_element: false,
+        ..Use::default()
     };
     if name == "arraycopy" {
         used.contents = families & Families::ARRAYS;
@@ -258,14 +254,9 @@ fn parameter_use(
 
 fn abstract_methods(program: &Program, class: ClassId) -> Vec<Callee> {
     let methods = (program.supertypes(class)).flat_map(|owner| program.methods_of(owner.id));
-    let callee = |method: &Method| Callee {
-        kind: CallKind::Virtual,
-        class,
-        method: method.id,
-    };
     methods
         .filter(|method| method.flags.is_abstract() && method.name != "equals")
-        .map(callee)
+        .map(|method| Callee::on(class, method))
         .collect()
 }
 
@@ -276,22 +267,16 @@ fn element_protocol(
     uses: &[Use],
 ) -> Option<Protocol> {
     let name = method.name.as_str();
-    let is_positional = ["java/util/List", "java/util/Deque", "java/util/Iterator"]
-        .iter()
-        .any(|ty| program.extends(class.id, ty));
-    let parameters = &uses[usize::from(!method.flags.is_static())..];
-    let takes_elements = parameters.iter().any(|used| {
-        used.is_element
-            || used
-                .contents
-                .intersects(Families::COLLECTION | Families::REFERENCE_ARRAY)
-    });
+    let is_a = |names: &[&str]| extends_any(program, class.id, names);
+    let is_positional = is_a(&["java/util/List", "java/util/Deque", "java/util/Iterator"]);
+    let mut parameters = uses.iter().skip(usize::from(!method.flags.is_static()));
+    let containers = Families::COLLECTION | Families::REFERENCE_ARRAY;
+    let takes_elements =
+        parameters.any(|used| used.is_element || used.contents.intersects(containers));
     let is_utility = is_listed("Arrays Objects", class.simple_name());
     let compares = is_utility
         || class.simple_name() == "Collections" && !starts_with_any("unmodifiable", name)
-        || ["java/lang/Iterable", "java/util/Map"]
-            .iter()
-            .any(|ty| program.extends(class.id, ty))
+        || is_a(&["java/lang/Iterable", "java/util/Map"])
         || class.package() == "java/util/stream";
     if starts_with_any(PRINTERS, name) && !is_positional || name == "toString" {
         Some(Protocol::Print)

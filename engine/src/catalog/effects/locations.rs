@@ -39,7 +39,7 @@ impl<'p> Locations<'p> {
     }
 
     pub fn of(&mut self, place: Place) -> LocationId {
-        LocationId(self.places.insert_full(place).0 as u32)
+        LocationId::new(self.places.insert_full(place).0)
     }
 
     /// Makes an access to any object of a family meet those to every field that owns one, while
@@ -62,7 +62,7 @@ impl<'p> Locations<'p> {
                 all.grow_and_insert(index);
             }
         }
-        all.ones().map(|index| LocationId(index as u32)).collect()
+        all.ones().map(LocationId::new).collect()
     }
 
     pub fn into_labels(self) -> Vec<Location> {

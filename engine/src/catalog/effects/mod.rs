@@ -55,13 +55,6 @@ impl<'p> EffectAnalysis<'p> {
         Self { fixpoint }
     }
 
-    /// Sets the number of methods beyond which far classes are left out.
-    #[cfg(test)]
-    fn with_method_limit(mut self, methods: usize) -> Self {
-        self.fixpoint.max_bodies = methods;
-        self
-    }
-
     /// Announces a call that a test may make, so that every summary knows the objects it creates.
     pub fn expect_call(&mut self, method: MethodId, receiver: Option<ClassId>) {
         self.fixpoint.node(Node::Statement { method, receiver });
@@ -82,15 +75,6 @@ impl<'p> EffectAnalysis<'p> {
 
     pub fn field_location(&mut self, field: FieldId) -> LocationId {
         self.fixpoint.locations.of(Place::Field(field))
-    }
-
-    /// Every load from an array of this class reads this location. Arrays of references share one,
-    /// since they are covariant.
-    #[cfg(test)]
-    fn array_location(&mut self, array_class: ClassId) -> LocationId {
-        let descriptor = &self.fixpoint.program.class(array_class).name;
-        let family = families::Families::of_array(descriptor);
-        self.fixpoint.locations.of(Place::Any(family))
     }
 
     /// Whether every class that analysed code instantiates was considered. If not, flows that pass

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use program::{CallKind, ClassId, MethodId};
 
-use super::body::{Body, Callee, Op};
+use super::body::{Callee, Op};
 use super::families::is_library;
 use super::fixpoint::{Fixpoint, Node};
 use super::sources::{Source, Sources};
@@ -18,14 +18,7 @@ pub fn of_call(
     receiver: Option<ClassId>,
 ) -> Vec<ClassId> {
     let declared = fixpoint.program.method(method);
-    let callee = Callee {
-        kind: match declared.flags.is_static() || declared.is_constructor() {
-            true => CallKind::Special,
-            false => CallKind::Virtual,
-        },
-        class: receiver.unwrap_or(declared.class),
-        method,
-    };
+    let callee = Callee::on(receiver.unwrap_or(declared.class), declared);
     let first = usize::from(!declared.flags.is_static());
     let parameters: Vec<bool> = (0..declared.arguments.len())
         .map(|it| it >= first)
@@ -39,27 +32,31 @@ pub fn of_call(
         let Some((method, arguments)) = queue.get_index(next) else {
             break;
         };
-        let body = fixpoint.body(*method);
-        let mut derived = Derived {
-            body: &body,
-            arguments: arguments.clone(),
-            results: Vec::new(),
-        };
+        let (body, arguments) = (fixpoint.body(*method), arguments.clone());
+        // For each operation so far, whether its result comes from the parameters.
+        let mut results = Vec::new();
         for (_, op) in &body.ops {
-            let is_derived = match op {
-                Op::Test { object, class } if derived.includes(object) => {
+            let is_derived = |source: &Source| match *source {
+                Source::Argument(index) => arguments[usize::from(index)],
+                Source::Instruction(at) => {
+                    (body.position(at)).is_some_and(|it| results.get(it) == Some(&true))
+                }
+                Source::Unknown => false,
+            };
+            let includes = |sources: &Sources| sources.iter().any(is_derived);
+            let result = match op {
+                Op::Test { object, class } if includes(object) => {
                     types.extend(fixpoint.program.resolve_class(class));
                     false
                 }
-                Op::Load { array, .. } => derived.includes(array),
+                Op::Load { array, .. } => includes(array),
                 Op::Call { callee, arguments } => {
-                    let handed: Vec<bool> =
-                        arguments.iter().map(|it| derived.includes(it)).collect();
+                    let handed: Vec<bool> = arguments.iter().map(includes).collect();
                     handed.contains(&true) && follow(fixpoint, *callee, handed, &mut queue)
                 }
                 _ => false,
             };
-            derived.results.push(is_derived);
+            results.push(result);
         }
     }
     types.into_iter().collect()
@@ -98,24 +95,4 @@ fn targets(fixpoint: &mut Fixpoint, callee: Callee) -> IndexSet<MethodId> {
     }
     targets.retain(|&target| !is_library(fixpoint.program.declaring_class(target)));
     targets
-}
-
-/// Which values of a body come from the parameters.
-struct Derived<'b, 'p> {
-    body: &'b Body<'p>,
-    arguments: Vec<bool>,
-    /// One flag for each operation so far.
-    results: Vec<bool>,
-}
-
-impl Derived<'_, '_> {
-    fn includes(&self, sources: &Sources) -> bool {
-        sources.iter().any(|source| match *source {
-            Source::Argument(index) => self.arguments[usize::from(index)],
-            Source::Instruction(at) => {
-                (self.body.position(at)).is_some_and(|it| self.results.get(it) == Some(&true))
-            }
-            Source::Unknown => false,
-        })
-    }
 }

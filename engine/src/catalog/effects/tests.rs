@@ -1,9 +1,12 @@
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use program::{Method, Program};
 use seqgen::{Effects, LocationId};
 
 use super::EffectAnalysis;
+use super::families::Families;
+use super::locations::Place;
 
 static PROGRAM: LazyLock<Program> = LazyLock::new(|| crate::fixtures::program("effects"));
 
@@ -28,9 +31,8 @@ fn effects(analysis: &mut EffectAnalysis, class: &str, name: &str) -> Effects {
 fn labels(analysis: EffectAnalysis, sets: [&[LocationId]; 2]) -> [String; 2] {
     let locations = analysis.into_locations();
     sets.map(|ids| {
-        let mut labels: Vec<_> = ids.iter().map(|id| locations[id.index()].label()).collect();
-        labels.sort_unstable();
-        labels.join(", ")
+        let labels = ids.iter().map(|id| locations[id.index()].label());
+        labels.sorted().join(", ")
     })
 }
 
@@ -58,12 +60,8 @@ fn defines(class: &str, writer: &str, reader: &str) -> bool {
 fn summaries_follow_recursion_overrides_and_lambdas() {
     check("Calls", "ping", "Calls.even", "Calls.even, Calls.odd");
     check("Calls", "pong", "Calls.even", "Calls.even, Calls.odd");
-    check(
-        "Calls",
-        "measure",
-        "Calls$Rectangle.height, Calls$Square.side",
-        "",
-    );
+    let sides = "Calls$Rectangle.height, Calls$Square.side";
+    check("Calls", "measure", sides, "");
     check("Calls", "draw", "Calls.seed", "");
     check("Calls", "count", "Calls.total", "Calls.total");
 }
@@ -74,18 +72,15 @@ fn overrides_come_from_the_class_path_index() {
     let area = method("Calls$Square", "area").id;
     let with_overrides = analysis.of_call(area, None).effects.reads;
     let alone = analysis.read_directly(area);
-    assert_eq!(
-        labels(analysis, [&with_overrides, &alone]),
-        [
-            "Calls$Rectangle.height, Calls$Square.side",
-            "Calls$Square.side"
-        ]
-    );
+    let [with_overrides, alone] = labels(analysis, [&with_overrides, &alone]);
+    assert_eq!(with_overrides, "Calls$Rectangle.height, Calls$Square.side");
+    assert_eq!(alone, "Calls$Square.side");
 }
 
 #[test]
 fn beyond_the_limit_far_classes_are_left_out_and_it_says_so() {
-    let mut analysis = analysis("Casts").with_method_limit(0);
+    let mut analysis = analysis("Casts");
+    analysis.fixpoint.max_bodies = 0;
     let effects = effects(&mut analysis, "Calls$Square", "area");
     assert!(!analysis.is_complete());
     let found = labels(analysis, [&effects.reads, &effects.writes]);
@@ -100,8 +95,9 @@ fn direct_accesses_share_their_locations_with_summaries() {
     assert_eq!(reads, [analysis.field_location(odd.unwrap())]);
 
     let reads = effects(&mut analysis, "Containers", "firstLeft").reads;
-    assert!(reads.contains(&analysis.array_location(PROGRAM.load("[I").unwrap())));
-    assert!(!reads.contains(&analysis.array_location(PROGRAM.load("[J").unwrap())));
+    let locations = &mut analysis.fixpoint.locations;
+    let mut any = |array| locations.of(Place::Any(Families::of_array(array)));
+    assert!(reads.contains(&any("[I")) && !reads.contains(&any("[J")));
 }
 
 #[test]
@@ -166,12 +162,8 @@ fn objects_from_elsewhere_alias_by_type() {
 fn array_utilities_load_and_store() {
     let left = "contents of Containers.left, int[]";
     check("Containers", "firstLeft", left, "");
-    check(
-        "Containers",
-        "fillLeft",
-        left,
-        "contents of Containers.left",
-    );
+    let contents = "contents of Containers.left";
+    check("Containers", "fillLeft", left, contents);
     assert!(defines("Containers", "fillLeft", "shift"));
     assert!(!defines("Containers", "shift", "firstLeft"));
     assert!(defines("Containers", "shift", "firstOf"));
@@ -230,7 +222,7 @@ fn tested_types_come_from_parameters_only() {
         let names = summary.tested_types.iter();
         names
             .map(|&id| PROGRAM.class(id).simple_name())
-            .collect::<Vec<_>>()
+            .collect_vec()
     };
     assert_eq!(tested("accepts"), ["Integer", "CharSequence"]);
     assert_eq!(tested("sum"), ["Short", "Byte"]);

@@ -30,7 +30,7 @@ impl Scope {
     ) -> Self {
         let catalog = &subject.catalog;
         let all = || {
-            let numbered = (0..).map(InvokableId).zip(&catalog.invokables);
+            let numbered = catalog.invokables.iter_enumerated();
             numbered.filter(|(_, it)| it.is_callable())
         };
         let receivers = receiver_types(subject);
@@ -77,7 +77,7 @@ impl Scope {
             let mut parameters = catalog.invokable(*call).parameters[skipped..].iter();
             parameters.any(|it| catalog.fits(result, it.ty))
         };
-        let types = (0..catalog.types.len() as u32).map(TypeId);
+        let types = catalog.types.indices();
         Self {
             max_calls,
             takes_instances: (receivers.iter())
@@ -105,7 +105,7 @@ impl Scope {
     }
 
     pub fn is_taken(&self, result: TypeId) -> bool {
-        self.is_taken[result.0 as usize]
+        self.is_taken[result.index()]
     }
 
     /// The first step that makes an instance.

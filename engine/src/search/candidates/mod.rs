@@ -217,12 +217,12 @@ impl<'g> Backlog<'g> {
             if !is_due(lane) {
                 return true;
             }
-            let before = lane.sequences.counts().work;
+            let before = lane.sequences.work();
             let tries = GENERATION_TRIES.div_ceil(due as u64);
             batch.extend(lane.sequences.next_batch(BATCH.div_ceil(due), tries));
             search
                 .runner
-                .charge(TRY_WORK * (1 + lane.sequences.counts().work - before));
+                .charge(TRY_WORK * (1 + lane.sequences.work() - before));
             if lane.sequences.is_finished() {
                 lane.sequences = lane.search.sequences(length + 1);
             }

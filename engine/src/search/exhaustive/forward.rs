@@ -162,8 +162,8 @@ impl Extension<'_> {
         let object = offered_object(runner, case, step)?;
         let ty = case.result_type(runner.catalog, step)?;
         match self.scope.creation(case) == Some(step) {
-            true => Some((RECEIVER - u64::from(ty.0), object)),
-            false => self.scope.is_taken(ty).then_some((ty.0.into(), object)),
+            true => Some((RECEIVER - u64::from(ty.raw()), object)),
+            false => self.scope.is_taken(ty).then_some((ty.raw().into(), object)),
         }
     }
 

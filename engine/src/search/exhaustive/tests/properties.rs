@@ -9,7 +9,6 @@ use sjvm::OutcomeId;
 use solver::{Primitive, Solver};
 
 use super::*;
-use crate::catalog::InvokableId;
 use crate::harness::case::{Arg, Case, Step};
 use crate::harness::runner::{End, Mode, Runner};
 use crate::paths::completeness::Cut;
@@ -52,7 +51,7 @@ fn constructor(subject: &Subject) -> Step {
 /// Every call that can follow a case, other than a second constructor, with every argument.
 fn next_steps(subject: &Subject, case: &Case) -> Vec<Step> {
     let catalog = &subject.catalog;
-    let calls = (0..).map(InvokableId).zip(&catalog.invokables);
+    let calls = catalog.invokables.iter_enumerated();
     let mut steps = Vec::new();
     for (call, invokable) in calls.filter(|it| it.0 != case.steps[0].call) {
         let mut lists = vec![Vec::new()];
