@@ -25,8 +25,6 @@ pub fn preconditions(
     let mut found = indexmap::IndexSet::new();
     for (at, (name, ty)) in parameters.iter().enumerate() {
         let own = || annotations.iter().filter(|it| it.0 == at).map(|it| &it.1);
-        // JSR 305 weakens its annotation with `when`.
-        let is_certain = |it: &Annotation| text(it, "when").is_none_or(|it| it == "ALWAYS");
         let forbids_null = own().any(|it| NOT_NULL.contains(&it.name.as_str()) && is_certain(it));
         let is_primitive = matches!(ty, Type::Primitive(_));
         found.extend((forbids_null && !is_primitive).then(|| format!("{name} != null")));
@@ -39,12 +37,14 @@ pub fn preconditions(
     found.into_iter().collect()
 }
 
+/// JSR 305 weakens its annotations with `when`.
+fn is_certain(annotation: &Annotation) -> bool {
+    text(annotation, "when").is_none_or(|it| it == "ALWAYS")
+}
+
 /// What one annotation asks of a value that is not null.
 fn conditions(program: &Program, annotation: &Annotation, name: &str, ty: &Type) -> Vec<String> {
-    let is_a = |of: &str| {
-        let classes = program.load_type(ty).ok().zip(program.load(of).ok());
-        classes.is_some_and(|(class, of)| program.is_subtype(class, of))
-    };
+    let is_a = |of| (program.load_type(ty)).is_ok_and(|class| program.extends(class, of));
     let size = match ty {
         Type::Array(_) => Some(format!("{name}.length")),
         _ if is_a("java/lang/CharSequence") => Some(format!("{name}.length()")),
@@ -53,10 +53,7 @@ fn conditions(program: &Program, annotation: &Annotation, name: &str, ty: &Type)
         }
         _ => None,
     };
-    let primitive = match ty {
-        Type::Primitive(it) => Some(*it),
-        _ => ty.class_name().and_then(unboxed),
-    };
+    let primitive = ty.primitive().or(ty.class_name().and_then(unboxed));
     match (annotation.name.as_str(), primitive, size) {
         ("NotBlank", ..) if ty.is_class(STRING) => vec![format!("!{name}.trim().isEmpty()")],
         ("AssertTrue", Some(Primitive::Boolean), _) => vec![name.into()],
@@ -88,9 +85,7 @@ fn range(annotation: &Annotation) -> Bounds {
         "Max" | "DecimalMax" => vec![(below("inclusive"), get("value"))],
         "Positive" => vec![(">", zero)],
         "PositiveOrZero" | "NonNegative" => vec![(">=", zero)],
-        "Nonnegative" if text(annotation, "when").is_none_or(|it| it == "ALWAYS") => {
-            vec![(">=", zero)]
-        }
+        "Nonnegative" if is_certain(annotation) => vec![(">=", zero)],
         "Negative" => vec![("<", zero)],
         "NegativeOrZero" => vec![("<=", zero)],
         // Hibernate's has a `min` of 0 by default, and JetBrains' always has a `from`.

@@ -93,13 +93,8 @@ impl<'p> Scope<'p> {
     fn expect(&self, tree: &Tree, wanted: Ty) -> Result<Formula, Problem> {
         let typed = self.bind(tree)?;
         let found = typed.1;
-        self.convert(typed, wanted, true).ok_or_else(|| {
-            let (wanted, found) = (self.name_of(wanted), self.name_of(found));
-            Problem::at(
-                &tree.span,
-                format!("expected {wanted}, but this is {found}"),
-            )
-        })
+        let converted = self.convert(typed, wanted, true);
+        converted.ok_or_else(|| self.mismatch(tree, found, &self.name_of(wanted)))
     }
 
     pub(super) fn bind(&self, tree: &Tree) -> Bound {
@@ -138,11 +133,8 @@ impl<'p> Scope<'p> {
     }
 
     pub(super) fn element_of(&self, ty: Ty) -> Option<Ty> {
-        match ty {
-            Ty::Reference(class) => match self.program.class(class).shape {
-                Shape::Array(element) => Some(self.ty_of(element)),
-                _ => None,
-            },
+        match self.program.class(self.class_of(ty)).shape {
+            Shape::Array(element) => Some(self.ty_of(element)),
             _ => None,
         }
     }

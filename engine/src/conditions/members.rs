@@ -1,5 +1,6 @@
 //! Looks up the variables, classes, fields and methods that an expression names.
 
+use itertools::Itertools;
 use program::{ClassId, Constant, Field, Method, OBJECT, Type};
 use sjvm::Formula;
 
@@ -58,27 +59,21 @@ impl Scope<'_> {
                 let found = (self.enclosing())
                     .find_map(|class| Some((class, self.program.find_field(class, name)?)));
                 let (class, field) = found.ok_or_else(|| self.no_variable(tree, name))?;
-                self.read(
-                    tree,
-                    this.filter(|_| class == own),
-                    self.program.field(field),
-                )
+                let object = this.filter(|_| class == own);
+                self.read(tree, object, self.program.field(field))
             }
         }
     }
 
     fn no_variable(&self, tree: &Tree, name: &str) -> Problem {
-        let names: Vec<&str> = self.parameters.iter().map(|it| it.0.as_str()).collect();
+        let names = self.parameters.iter().map(|it| &it.0).join(", ");
         let method = match self.method.is_constructor() {
             true => self.program.class(self.method.class).simple_name(),
             false => &self.method.name,
         };
         let message = match self.time {
             Time::Static => format!("there is no constant named {name}"),
-            _ => format!(
-                "{name} is no field, and no parameter of {method}({})",
-                names.join(", ")
-            ),
+            _ => format!("{name} is no field, and no parameter of {method}({names})"),
         };
         unknown(tree, message)
     }
@@ -140,11 +135,9 @@ impl Scope<'_> {
                 let in_package = |package: &str| {
                     (program.load(format!("{package}/{name}").trim_start_matches('/'))).ok()
                 };
+                let is_named = |&it: &ClassId| program.class(it).simple_name() == name;
                 (self.enclosing().find_map(|outer| nested(outer, name)))
-                    .or_else(|| {
-                        self.mentioned()
-                            .find(|&it| program.class(it).simple_name() == name)
-                    })
+                    .or_else(|| self.mentioned().find(is_named))
                     .or_else(|| in_package(program.class(self.method.class).package()))
                     .or_else(|| IMPORTED.into_iter().find_map(in_package))
             }
@@ -173,8 +166,8 @@ impl Scope<'_> {
         let arguments = arguments.iter().map(|it| self.bind(it));
         let arguments: Vec<Typed> = arguments.collect::<Result<_, _>>()?;
         let Some((method, mut values)) = self.overload(class, name, &arguments) else {
-            let types: Vec<String> = arguments.iter().map(|it| self.name_of(it.1)).collect();
-            let (class, types) = (self.name_of(Ty::Reference(class)), types.join(", "));
+            let types = arguments.iter().map(|it| self.name_of(it.1)).join(", ");
+            let class = self.name_of(Ty::Reference(class));
             let message = format!("{class} has no method {name}({types})");
             return Err(Problem::at(&tree.span, message));
         };

@@ -16,15 +16,9 @@ fn promoted(a: Primitive, b: Primitive) -> Primitive {
 }
 
 fn relation(operator: &str) -> Option<Relation> {
-    Some(match operator {
-        "==" => Relation::Eq,
-        "!=" => Relation::Ne,
-        "<" => Relation::Lt,
-        "<=" => Relation::Le,
-        ">" => Relation::Gt,
-        ">=" => Relation::Ge,
-        _ => return None,
-    })
+    use Relation::*;
+    let mut all = [Eq, Ne, Lt, Le, Gt, Ge].into_iter();
+    all.find(|it| it.symbol() == operator)
 }
 
 fn arithmetic(operator: &str) -> BinaryOp {
@@ -117,16 +111,12 @@ impl Scope<'_> {
         let ty = promoted(left, if is_shift { left } else { right });
         let second = if is_shift { Primitive::Int } else { ty };
         let both = Box::new([cast(a, left, ty), cast(b, right, second)]);
-        Some(match relation {
-            Some(relation) => (
-                Formula::Compare(relation, Kind::of_sort(ty.sort()), both),
-                BOOLEAN,
-            ),
-            None => (
-                Formula::Binary(arithmetic(operator), ty.sort(), both),
-                Ty::Primitive(ty),
-            ),
-        })
+        if let Some(relation) = relation {
+            let kind = Kind::of_sort(ty.sort());
+            return Some((Formula::Compare(relation, kind, both), BOOLEAN));
+        }
+        let formula = Formula::Binary(arithmetic(operator), ty.sort(), both);
+        Some((formula, Ty::Primitive(ty)))
     }
 
     pub(super) fn choose(&self, tree: &Tree, [test, yes, no]: &[Tree; 3]) -> Bound {

@@ -5,9 +5,9 @@ use solver::Primitive;
 use super::{Problem, Span};
 
 /// Longer ones come first.
-const SYMBOLS: [&str; 32] = [
+const SYMBOLS: [&str; 33] = [
     ">>>", "&&", "||", "==", "!=", "<=", ">=", "<<", ">>", "--", "++", "<", ">", "+", "-", "*",
-    "/", "%", "&", "|", "^", "!", "~", "?", ":", "(", ")", "[", "]", "{", "}", ",",
+    "/", "%", "&", "|", "^", "!", "~", "?", ":", "(", ")", "[", "]", "{", "}", ",", ".",
 ];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -30,23 +30,18 @@ pub fn tokens(text: &str) -> Result<Vec<(Token, Span)>, Problem> {
             return Ok(found);
         };
         let is_word = |it: char| it.is_alphanumeric() || it == '_' || it == '$';
+        let after_point = rest.strip_prefix('.').unwrap_or(rest);
         let (token, length) = match first {
-            _ if (rest.strip_prefix('.').unwrap_or(rest))
-                .starts_with(|it: char| it.is_ascii_digit()) =>
-            {
+            _ if after_point.starts_with(|it: char| it.is_ascii_digit()) => {
                 let length = number_length(rest);
-                let number = number(&rest[..length]);
-                (
-                    number.map_err(|why| Problem::at(&(at..at + length), why))?,
-                    length,
-                )
+                let problem = |why| Problem::at(&(at..at + length), why);
+                (number(&rest[..length]).map_err(problem)?, length)
             }
             _ if is_word(first) => {
                 let length = rest.find(|it| !is_word(it)).unwrap_or(rest.len());
                 (Token::Word(rest[..length].into()), length)
             }
             '"' | '\'' => quoted(rest, first, at)?,
-            '.' => (Token::Symbol("."), 1),
             _ => match SYMBOLS.iter().find(|it| rest.starts_with(**it)) {
                 Some(symbol) => (Token::Symbol(symbol), symbol.len()),
                 None => {
@@ -124,11 +119,8 @@ fn quoted(text: &str, quote: char, start: usize) -> Result<(Token, usize), Probl
     let (mut units, mut at) = (Vec::new(), 1);
     loop {
         let Some(next) = text[at..].chars().next() else {
-            let span = start..start + text.len();
-            return Err(Problem::at(
-                &span,
-                format!("the closing {quote} is missing"),
-            ));
+            let message = format!("the closing {quote} is missing");
+            return Err(Problem::at(&(start..start + text.len()), message));
         };
         at += next.len_utf8();
         if next == '\\' {

@@ -35,17 +35,12 @@ impl Expression {
             Token::Symbol(symbol) => Some(OPERATORS.iter().find(|it| it.0 == symbol)?.1.into()),
             Token::End => None,
         };
-        let parts = self.operands().into_iter();
-        let parts = parts.map(|it| &self.text[it.span.clone()]);
-        let parts = parts.map(|text| {
-            Vec::from_iter(
-                tokens(text)
-                    .into_iter()
-                    .flatten()
-                    .filter_map(|it| word(text, it)),
-            )
-        });
-        parts
+        let words = |text: &str| {
+            let tokens = tokens(text).into_iter().flatten();
+            Vec::from_iter(tokens.filter_map(|it| word(text, it)))
+        };
+        (self.operands().into_iter())
+            .map(|it| words(&self.text[it.span.clone()]))
             .filter(|words| !words.iter().any(|it| it == "result" || it == "thrown"))
             .collect()
     }

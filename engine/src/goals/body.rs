@@ -3,9 +3,9 @@
 use index_vec::IndexVec;
 use program::analysis::branches::{Account, Standing};
 use program::{Code, Insn, Method, Program};
-use sjvm::{Moment, OutcomeId, Outcomes, Probe, WatchedMethod};
+use sjvm::{Moment, OutcomeId, Probe, WatchedMethod};
 
-use super::{Criteria, Criterion, Outcome, OutcomeKind};
+use super::{Criteria, Criterion, Outcome, OutcomeKind, add_siblings};
 
 pub struct Body<'a> {
     pub program: &'a Program,
@@ -35,27 +35,8 @@ impl<'a> Body<'a> {
         Some(self.account?.standings[at as usize])
     }
 
-    /// Adds sibling outcomes that are no goals yet, and returns the first.
-    pub fn add(&mut self, at: u32, kind: OutcomeKind, count: usize) -> OutcomeId {
-        let first = self.outcomes.next_idx();
-        let outcome = Outcome {
-            method: self.method.id,
-            insn: at,
-            kind,
-            criteria: Criteria::NONE,
-            is_goal: false,
-            is_counted: false,
-            siblings: Outcomes {
-                first,
-                count: count as u32,
-            },
-        };
-        self.outcomes.extend(std::iter::repeat_n(outcome, count));
-        first
-    }
-
     /// Makes an outcome and its siblings goals of a criterion, if that is chosen.
-    pub fn require(&mut self, first: OutcomeId, criterion: Criterion) {
+    fn require(&mut self, first: OutcomeId, criterion: Criterion) {
         let Outcome { insn, siblings, .. } = self.outcomes[first];
         let is_chosen = self.criteria.contains(criterion);
         // A mutant has to be reached before it can be killed.
@@ -78,25 +59,21 @@ impl<'a> Body<'a> {
         count: usize,
         criterion: Criterion,
     ) -> OutcomeId {
-        let first = self.add(at, kind, count);
+        let first = add_siblings(self.outcomes, (self.method.id, at), kind, count);
         self.require(first, criterion);
         first
     }
 
     /// Asks for an instruction to be reached.
     pub fn mark(&mut self, at: u32, criterion: Criterion) {
-        let known = self.watched.marks.get(&at).copied();
-        let outcome = known.unwrap_or_else(|| self.add(at, OutcomeKind::Reach, 1));
-        self.watched.marks.insert(at, outcome);
+        let add = || add_siblings(self.outcomes, (self.method.id, at), OutcomeKind::Reach, 1);
+        let outcome = *self.watched.marks.entry(at).or_insert_with(add);
         self.require(outcome, criterion);
     }
 
     pub fn probe(&mut self, at: u32, moment: Moment, probe: Probe) {
-        self.watched
-            .probes
-            .entry((at, moment))
-            .or_default()
-            .push(probe);
+        let probes = &mut self.watched.probes;
+        probes.entry((at, moment)).or_default().push(probe);
     }
 
     pub fn starts_catch_block(&self, at: u32) -> bool {

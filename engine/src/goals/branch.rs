@@ -27,11 +27,8 @@ pub fn add(body: &mut Body) {
             let outcomes = body.outcomes[first].siblings.iter();
             for (outcome, way) in outcomes.zip(ways).filter(|_| is_chosen) {
                 for thrower in probes.unprobed_after(way) {
-                    body.watched
-                        .voided_by_throw
-                        .entry(thrower)
-                        .or_default()
-                        .push(outcome);
+                    let voided = body.watched.voided_by_throw.entry(thrower).or_default();
+                    voided.push(outcome);
                 }
             }
         }

@@ -17,21 +17,13 @@ pub fn add(body: &mut Body, chains: Chains) {
     } in chains.uses
     {
         if body.is_written(insn) {
-            let first = body.goals(
-                insn,
-                OutcomeKind::History,
-                definitions.len(),
-                Criterion::DefUse,
-            );
-            body.probe(
-                insn,
-                Moment::Before,
-                Probe::Read {
-                    first,
-                    variable,
-                    definitions,
-                },
-            );
+            let count = definitions.len();
+            let read = Probe::Read {
+                first: body.goals(insn, OutcomeKind::History, count, Criterion::DefUse),
+                variable,
+                definitions,
+            };
+            body.probe(insn, Moment::Before, read);
         }
     }
 }

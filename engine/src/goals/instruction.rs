@@ -8,10 +8,8 @@ pub fn add(body: &mut Body) {
     let (code, checks) = (body.code, Checks::of(body.program, body.method, body.code));
     let mut starts_run = vec![false; code.insns.len() + 1];
     let jumped_to = code.insns.iter().flat_map(|it| it.targets()).copied();
-    for start in jumped_to
-        .chain(code.handlers.iter().map(|it| it.target))
-        .chain([0])
-    {
+    let handlers = code.handlers.iter().map(|it| it.target);
+    for start in jumped_to.chain(handlers).chain([0]) {
         starts_run[start as usize] = true;
     }
     for (at, insn) in (0..).zip(&code.insns) {

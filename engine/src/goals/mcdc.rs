@@ -2,9 +2,10 @@
 //!
 //! A decision is a chain of conditional jumps with no statement between them and two ways out.
 
+use itertools::Itertools;
 use program::analysis::checks::written;
 use program::{Code, Insn};
-use sjvm::{Moment, OutcomeId, Probe, Track};
+use sjvm::{Moment, Probe, Track};
 
 use super::{Body, Criterion, OutcomeKind};
 
@@ -93,11 +94,8 @@ fn evaluations(graph: &[[Next; 2]], from: Next) -> Vec<Evaluation> {
 
 fn watch(body: &mut Body, jumps: &[u32], graph: &[[Next; 2]]) {
     let route = body.watched.routes.len() as u32;
-    body.probe(
-        jumps[0],
-        Moment::Before,
-        Probe::Begin(Track::Decision, Some(route)),
-    );
+    let begin = Probe::Begin(Track::Decision, Some(route));
+    body.probe(jumps[0], Moment::Before, begin);
     let mut firsts = Vec::new();
     for (&at, [fall, jump]) in jumps.iter().zip(graph) {
         firsts.push(body.goals(at, OutcomeKind::History, 2, Criterion::Mcdc));
@@ -112,18 +110,13 @@ fn watch(body: &mut Body, jumps: &[u32], graph: &[[Next; 2]]) {
     for one in &all {
         let sole_difference = |other: &Evaluation| {
             let pairs = one.values.iter().zip(&other.values).enumerate();
-            let mut differences = pairs.filter_map(|(at, (a, b))| {
+            let differences = pairs.filter_map(|(at, (a, b))| {
                 ((*a)? != (*b)?).then_some(firsts[at] + u32::from((*a)?))
             });
-            differences.next().filter(|_| differences.next().is_none())
+            differences.exactly_one().ok()
         };
-        let mut shown: Vec<OutcomeId> = all
-            .iter()
-            .filter(|other| other.exit != one.exit)
-            .filter_map(sole_difference)
-            .collect();
-        shown.sort_unstable();
-        shown.dedup();
-        body.watched.routes.push(shown);
+        let others = all.iter().filter(|other| other.exit != one.exit);
+        let shown = others.filter_map(sole_difference).sorted_unstable().dedup();
+        body.watched.routes.push(shown.collect());
     }
 }

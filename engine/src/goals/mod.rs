@@ -14,12 +14,13 @@ mod user;
 
 use index_vec::IndexVec;
 use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
 use program::analysis::branches::{Account, Ledger, Standing};
 use program::analysis::def_use::{Chains, chains};
 use program::{Handle, Insn, MethodId, Program};
 use sjvm::{OutcomeId, Outcomes, WatchPlan, WatchedMethod};
 
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, Role};
 use body::Body;
 pub use criterion::{Criteria, Criterion};
 
@@ -85,38 +86,19 @@ impl Goals {
         };
         for (method, account) in written {
             let account = Some(account).filter(|_| goals.is_chosen(method));
-            goals.watch(
-                program,
-                method,
-                account,
-                criteria,
-                chains.swap_remove(&method),
-            );
+            let chains = chains.swap_remove(&method);
+            goals.watch(program, method, account, criteria, chains);
         }
         goals.ledger = ledger;
         let own = methods.len();
-        let driven = catalog
-            .invokables
-            .iter()
-            .filter(|it| it.role != crate::catalog::Role::Support);
-        methods.extend(driven.filter_map(|it| it.method()));
+        methods.extend(called_as(catalog, |role| role != Role::Support));
+        let is_guide = |method: &MethodId| is_on_class_path(program, *method);
         for _ in 0..GUIDE_DEPTH {
-            let called: Vec<MethodId> = methods
-                .iter()
-                .flat_map(|&it| callees(program, it))
-                .collect();
-            methods.extend(
-                called
-                    .into_iter()
-                    .filter(|&it| is_on_class_path(program, it)),
-            );
+            let called = methods.iter().flat_map(|&it| callees(program, it));
+            methods.extend(called.filter(is_guide).collect_vec());
             methods.truncate(own + MAX_GUIDES);
         }
-        for &method in methods
-            .iter()
-            .skip(own)
-            .filter(|&&it| is_on_class_path(program, it))
-        {
+        for method in methods.into_iter().skip(own).filter(is_guide) {
             goals.watch(program, method, None, criteria, None);
         }
         goals.plan.outcomes = goals.outcomes.len() as u32;
@@ -173,11 +155,38 @@ impl Goals {
     }
 
     pub fn branch_count(&self) -> usize {
-        self.outcomes
-            .iter()
-            .filter(|outcome| outcome.is_counted)
-            .count()
+        self.outcomes.iter().filter(|it| it.is_counted).count()
     }
+}
+
+/// Adds the outcomes of an instruction, which are no goals yet, and returns the first.
+fn add_siblings(
+    outcomes: &mut IndexVec<OutcomeId, Outcome>,
+    (method, insn): (MethodId, u32),
+    kind: OutcomeKind,
+    count: usize,
+) -> OutcomeId {
+    let first = outcomes.next_idx();
+    let outcome = Outcome {
+        method,
+        insn,
+        kind,
+        criteria: Criteria::NONE,
+        is_goal: false,
+        is_counted: false,
+        siblings: Outcomes {
+            first,
+            count: count as u32,
+        },
+    };
+    outcomes.extend(std::iter::repeat_n(outcome, count));
+    first
+}
+
+/// The methods that tests call in some roles.
+fn called_as(catalog: &Catalog, is_wanted: fn(Role) -> bool) -> impl Iterator<Item = MethodId> {
+    let all = catalog.invokables.iter();
+    all.filter_map(move |it| it.method().filter(|_| is_wanted(it.role)))
 }
 
 fn is_on_class_path(program: &Program, method: MethodId) -> bool {
@@ -203,25 +212,15 @@ fn callees(program: &Program, method: MethodId) -> impl Iterator<Item = MethodId
 
 /// The methods under test, with the private helpers and lambdas that only such methods can reach.
 fn reachable_from_targets(program: &Program, catalog: &Catalog) -> IndexSet<MethodId> {
-    let implementations = |method: MethodId| {
-        let owner = program.method(method).class;
-        let classes = catalog
-            .nest
-            .iter()
-            .filter(move |&&class| program.is_subtype(class, owner));
-        classes.map(move |&class| program.select(class, method))
-    };
-    let named = catalog
-        .invokables
-        .iter()
-        .filter(|it| it.role == crate::catalog::Role::Target);
-    let mut found: IndexSet<MethodId> = named
-        .filter_map(|it| it.method())
-        .flat_map(|it| {
-            let is_exact = program.method(it).is_constructor();
-            implementations(it).filter(move |_| !is_exact).chain([it])
-        })
-        .collect();
+    let mut found = IndexSet::new();
+    for method in called_as(catalog, |role| role == Role::Target).map(|it| program.method(it)) {
+        for &class in &catalog.nest {
+            if !method.is_constructor() && program.is_subtype(class, method.class) {
+                found.insert(program.select(class, method.id));
+            }
+        }
+        found.insert(method.id);
+    }
     let mut next = 0;
     while let Some(&method) = found.get_index(next) {
         next += 1;
@@ -231,7 +230,7 @@ fn reachable_from_targets(program: &Program, catalog: &Catalog) -> IndexSet<Meth
                 || callee.flags.is_synthetic()
                 || program.class(callee.class).source_flags().is_private()
         });
-        found.extend(helpers.collect::<Vec<_>>());
+        found.extend(helpers);
     }
     found
 }

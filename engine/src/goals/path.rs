@@ -3,6 +3,7 @@
 //! The cuts are its entry, its exits, its handlers and the heads of its loops, and as many more as
 //! keep the number of paths bounded.
 
+use itertools::Itertools;
 use program::Insn;
 use program::analysis::branches::{Standing, ways};
 use sjvm::{Moment, Probe, Track};
@@ -18,23 +19,13 @@ pub fn add(body: &mut Body) {
         return;
     }
     // A path steps over an `assert`, and over the first half of a switch on a string.
-    let successors: Vec<Vec<usize>> = (insns.iter().enumerate())
-        .map(
-            |(at, insn)| match (body.standing(at as u32), insn.targets()) {
-                (Some(Standing::Generated), [past, ..]) => vec![*past as usize],
-                _ => ways(insn, at as u32)
-                    .iter()
-                    .map(|it| it.0 as usize)
-                    .collect(),
-            },
-        )
-        .collect();
-    let handlers: Vec<usize> = body
-        .code
-        .handlers
-        .iter()
-        .map(|it| it.target as usize)
-        .collect();
+    let after = |(at, insn): (u32, &Insn)| match (body.standing(at), insn.targets()) {
+        (Some(Standing::Generated), [past, ..]) => vec![*past as usize],
+        _ => ways(insn, at).iter().map(|it| it.0 as usize).collect(),
+    };
+    let successors = (0..).zip(insns).map(after).collect_vec();
+    let handlers = body.code.handlers.iter();
+    let handlers = handlers.map(|it| it.target as usize).collect_vec();
     let mut is_cut = vec![false; insns.len()];
     let mut is_reached = vec![false; insns.len()];
     let mut pending: Vec<usize> = handlers.iter().copied().chain([0]).collect();
@@ -65,16 +56,11 @@ pub fn add(body: &mut Body) {
             if !handlers.contains(&index) {
                 body.probe(at, Moment::Before, Probe::Finish(Track::Path));
             }
-            let first = body.goals(
-                at,
-                OutcomeKind::History,
-                paths[index] as usize,
-                Criterion::Path,
-            );
-            let route = body.watched.routes.len() as u32;
-            body.watched
-                .routes
-                .extend((0..paths[index]).map(|it| vec![first + it]));
+            let count = paths[index];
+            let first = body.goals(at, OutcomeKind::History, count as usize, Criterion::Path);
+            let routes = &mut body.watched.routes;
+            let route = routes.len() as u32;
+            routes.extend((0..count).map(|it| vec![first + it]));
             body.probe(at, Moment::Before, Probe::Begin(Track::Path, Some(route)));
         }
         match turns.len() {

@@ -1,27 +1,16 @@
 //! The outcomes that the user's own goals and assumptions add. They belong to no criterion.
 
 use program::MethodId;
-use sjvm::{Moment, OutcomeId, Outcomes, Probe};
+use sjvm::{Moment, OutcomeId, Probe};
 
-use super::{Criteria, Goals, Outcome, OutcomeKind};
+use super::{Goals, OutcomeKind, add_siblings};
 
 impl Goals {
     /// An outcome that the runner counts, around the calls that a test makes.
     pub fn add_for_calls(&mut self, method: MethodId, is_goal: bool) -> OutcomeId {
-        let outcome = self.outcomes.next_idx();
+        let outcome = add_siblings(&mut self.outcomes, (method, 0), OutcomeKind::Operands, 1);
+        self.outcomes[outcome].is_goal = is_goal;
         self.plan.outcomes += 1;
-        self.outcomes.push(Outcome {
-            method,
-            insn: 0,
-            kind: OutcomeKind::Operands,
-            criteria: Criteria::NONE,
-            is_goal,
-            is_counted: false,
-            siblings: Outcomes {
-                first: outcome,
-                count: 1,
-            },
-        });
         outcome
     }
 
