@@ -2,7 +2,6 @@
 
 use std::sync::LazyLock;
 
-use program::analysis::sides::library::starts_with_any;
 use program::generics::{self, Generics};
 use program::{ClassId, Field, Flags, Method, Origin, Program, Shape, Type};
 use rustc_hash::FxHashSet;
@@ -80,7 +79,9 @@ impl<'p> Access<'p> {
             (Shape::Primitive(_), _) => return true,
             (Shape::Array(element), _) => return self.class(element),
             (_, Origin::Synthetic) => false,
-            (_, Origin::Jdk) => !starts_with_any(&class.name, &["sun/", "jdk/", "com/sun/"]),
+            (_, Origin::Jdk) => !["sun/", "jdk/", "com/sun/"]
+                .iter()
+                .any(|it| class.name.starts_with(it)),
             (_, Origin::ClassPath(_)) => match class.package() {
                 "" => self.package.is_empty(),
                 package => package.split('/').all(is_identifier),

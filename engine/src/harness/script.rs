@@ -38,7 +38,7 @@ impl Script {
 
     /// Fails with the first call that a test of this subject cannot make.
     pub fn case(&self, subject: &Subject) -> Result<Case, &CallName> {
-        let ids = (0..subject.catalog.invokables.len() as u32).map(InvokableId);
+        let ids = subject.catalog.invokables.indices();
         let known: Vec<_> = ids.map(|id| (id, CallName::of(subject, id))).collect();
         let steps = self.0.iter().map(|Step { call, args }| {
             Ok(Step {
