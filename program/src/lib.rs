@@ -78,6 +78,11 @@ pub fn starts_with_any(words: &str, name: &str) -> bool {
     (words.split_ascii_whitespace()).any(|word| name.starts_with(word))
 }
 
+/// A class's internal name without its package and the classes around it.
+pub fn simple_name(name: &str) -> &str {
+    name.rsplit(['/', '$']).next().unwrap_or(name)
+}
+
 pub struct Program {
     jdk: Jdk,
     classpath: ClassPath,

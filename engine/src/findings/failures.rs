@@ -33,28 +33,22 @@ pub fn can_fail(subject: &Subject) -> bool {
 /// Where the run that the runner has just made failed, and how many steps that took.
 pub fn of_run(runner: &Runner, case: &Case, end: &End) -> Option<(Site, usize)> {
     let executed = runner.executed().len();
-    let (fault, method, insn, steps) = match (end, runner.failure) {
-        (End::Threw(_, Some(site)), _) => {
+    let (site, steps) = match (end, runner.failure) {
+        (End::Threw(_, Some(at)), _) => {
             let fault =
-                implicit_fault(runner, *site).filter(|_| !has_null(runner, case, executed))?;
-            (fault, site.method, site.insn, executed)
+                implicit_fault(runner, *at).filter(|_| !has_null(runner, case, executed))?;
+            (Site::new(fault, at.method, at.insn), executed)
         }
-        (End::Invalid, Some(Failure::Assertion(site))) if !is_precondition(runner, case, site) => {
-            (Fault::FailedAssert, site.method, site.insn, executed + 1)
-        }
-        (End::Ended(_), Some(Failure::Recursion(method, insn))) => {
-            (Fault::EndlessRecursion, method, insn, executed + 1)
+        (End::Invalid, Some(Failure::Assertion(at))) if !is_precondition(runner, case, at) => (
+            Site::new(Fault::FailedAssert, at.method, at.insn),
+            executed + 1,
+        ),
+        (End::Ended(_), Some(Failure::Recursion(method, at))) => {
+            (Site::new(Fault::EndlessRecursion, method, at), executed + 1)
         }
         _ => return None,
     };
-    is_under_test(runner.vm.program, runner.catalog, method).then_some((
-        Site {
-            fault,
-            method,
-            insn,
-        },
-        steps,
-    ))
+    is_under_test(runner.vm.program, runner.catalog, site.method).then_some((site, steps))
 }
 
 /// Whether a person wrote the method, in the class under test or in one that it inherits from. A

@@ -1,7 +1,7 @@
 //! The fields that a container sets before it lets anyone use an object.
 
 use indexmap::IndexSet;
-use program::{ClassId, Field, FieldId, Insn, Method, MethodId, Program, is_listed};
+use program::{ClassId, Field, FieldId, Insn, Method, MethodId, Program, is_listed, simple_name};
 use rustc_hash::FxHashSet;
 use sjvm::Ref;
 
@@ -19,19 +19,8 @@ const CALLBACKS: [(&str, &str); 4] = [
     ("javax/servlet/", "init"),
 ];
 /// These describe a field, and do not ask anyone to set it.
-const REMARKS: [&str; 6] = [
-    "null",
-    "deprecated",
-    "guardedby",
-    "suppress",
-    "visiblefor",
-    "ignore",
-];
+const REMARKS: &str = "null deprecated guardedby suppress visiblefor ignore";
 const MAX_OBJECTS: usize = 512;
-
-fn simple_name(annotation: &str) -> &str {
-    annotation.rsplit(['/', '$']).next().unwrap_or(annotation)
-}
 
 fn has_request(annotations: &[String]) -> bool {
     (annotations.iter()).any(|it| is_listed(REQUESTS, simple_name(it)))
@@ -62,7 +51,7 @@ pub fn is_injected(program: &Program, field: &Field) -> bool {
     let annotations = program.field_annotation_types(field);
     let is_remark = |name: &String| {
         let name = simple_name(name).to_lowercase();
-        REMARKS.iter().any(|it| name.contains(it))
+        REMARKS.split_whitespace().any(|it| name.contains(it))
     };
     has_request(&annotations)
         || (!annotations.iter().all(is_remark) && !is_assigned(program, field))

@@ -83,11 +83,8 @@ impl Trial<'_, '_> {
                 if equals[b][a] == no {
                     self.add(Fault::EqualsNotSymmetric, method, &[(a, Some(b))]);
                 } else if differ {
-                    self.add(
-                        Fault::HashCodeDiffers,
-                        hash_code.unwrap_or(method),
-                        &[(a, Some(b))],
-                    );
+                    let method = hash_code.unwrap_or(method);
+                    self.add(Fault::HashCodeDiffers, method, &[(a, Some(b))]);
                 }
             }
         }
@@ -106,10 +103,8 @@ impl Trial<'_, '_> {
                 continue;
             };
             for b in 0..count {
-                if sign(a, b)
-                    .zip(sign(b, a))
-                    .is_some_and(|(there, back)| there != -back)
-                {
+                let signs = sign(a, b).zip(sign(b, a));
+                if signs.is_some_and(|(there, back)| there != -back) {
                     self.add(Fault::CompareToNotAntisymmetric, method, &[(a, Some(b))]);
                 }
                 let Some(first) = agreed(a, b).filter(|&it| it <= 0) else {
@@ -120,22 +115,15 @@ impl Trial<'_, '_> {
                     pair.is_some_and(|(second, whole)| second <= 0 && whole != first.min(second))
                 };
                 if let Some(c) = (0..count).find(breaks) {
-                    self.add(
-                        Fault::CompareToNotTransitive,
-                        method,
-                        &[(a, Some(b)), (b, Some(c))],
-                    );
+                    let calls = [(a, Some(b)), (b, Some(c))];
+                    self.add(Fault::CompareToNotTransitive, method, &calls);
                 }
             }
         }
     }
 
     fn add(&mut self, fault: Fault, method: MethodId, calls: &[Pair]) {
-        let site = Site {
-            fault,
-            method,
-            insn: 0,
-        };
+        let site = Site::new(fault, method, 0);
         if self.found.iter().filter(|it| it.0 == site).count() < EXAMPLES {
             self.found.push((site, calls.into()));
         }
@@ -154,11 +142,8 @@ impl Trial<'_, '_> {
     }
 
     fn address(&self, operand: usize) -> Option<sjvm::Ref> {
-        let step = self
-            .runner
-            .executed()
-            .get(self.operands[operand].result()?)?;
-        step.result.as_object()
+        let step = self.operands[operand].result()?;
+        self.runner.executed().get(step)?.result.as_object()
     }
 
     fn selected(&mut self, (class, signature): Signature, operand: usize) -> Option<MethodId> {
@@ -186,15 +171,11 @@ impl Trial<'_, '_> {
 
     /// Each call starts from the state after the setup.
     fn ask(&mut self, signature: Signature, a: usize, b: Option<usize>) -> Answer {
-        let is_null = |this: &Self, at: usize| {
-            this.operands[at].result().is_some() && this.address(at).is_none()
-        };
         let is_comparable = signature != COMPARE_TO || self.selected(signature, a).is_some();
-        if self.runner.work() > self.until
-            || is_null(self, a)
-            || b.is_some_and(|b| is_null(self, b))
-            || !is_comparable
-        {
+        let is_null =
+            |at: usize| self.operands[at].result().is_some() && self.address(at).is_none();
+        let has_null = is_null(a) || b.is_some_and(is_null);
+        if self.runner.work() > self.until || has_null || !is_comparable {
             return Answer::Unknown;
         }
         let args = arguments(self.operands, (a, b));

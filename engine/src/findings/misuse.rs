@@ -18,14 +18,11 @@ const CURSOR_TYPES: [&str; 5] = [
 const CURSOR_WORDS: [&str; 6] = ["iterator", "cursor", "view", "slice", "sublist", "window"];
 
 pub fn uses_invalid_object(program: &Program, catalog: &Catalog, case: &Case) -> bool {
-    let steps = Steps {
-        program,
-        catalog,
-        case,
-    };
+    let steps = Steps::new(program, catalog, case);
     (0..case.len()).any(|at| steps.is_used_after_closing(at) || steps.is_used_when_stale(at))
 }
 
+#[derive(derive_more::Constructor)]
 struct Steps<'a> {
     program: &'a Program,
     catalog: &'a Catalog,
@@ -92,9 +89,8 @@ impl Steps<'_> {
         let (family, own) = (self.descendants(&sources), self.descendants(&[cursor]));
         let changes = |at: usize| {
             let step = &self.case.steps[at];
-            let is_on_family = step
-                .receiver(self.catalog)
-                .is_some_and(|it| family[it] && !own[it]);
+            let is_on_family =
+                (step.receiver(self.catalog)).is_some_and(|it| family[it] && !own[it]);
             let effects = &self.catalog.graphs.invokable(step.call).effects;
             let stores = matches!(self.catalog.invokable(step.call).action, Action::Store(_));
             is_on_family && (stores || !effects.writes.is_empty())

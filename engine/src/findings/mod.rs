@@ -43,7 +43,7 @@ pub enum Fault {
     CompareToNotTransitive,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Constructor)]
 pub struct Site {
     pub fault: Fault,
     pub method: MethodId,
@@ -134,7 +134,7 @@ pub fn conclude(pool: &mut RunnerPool, kept: &[&Case], suspects: &Suspects) -> V
     let found = pool.round(tasks, |runner, suspects| {
         let mut found = match suspects {
             Some(suspects) => Vec::from_iter(suspects.iter().find_map(|it| confirm(runner, &it.1))),
-            None => contracts::check(subject, runner, kept),
+            None => contracts::check(runner, kept),
         };
         for Finding { site, case } in &mut found {
             shorten::shorten(runner, case, |runner, case| shows_bug(runner, case, *site));

@@ -2,7 +2,8 @@
 
 use program::analysis::branches::{Standing, standings};
 use program::analysis::checks::written;
-use program::{CallKind, Insn, Kind, Method, MethodId, Operand, Program, Reg};
+use program::analysis::def_use::registers_read;
+use program::{CallKind, Insn, Kind, Method, MethodId, Program, Reg};
 use rustc_hash::FxHashSet;
 use sjvm::ThrowSite;
 
@@ -56,12 +57,9 @@ fn checks_arguments(
             {
                 let passed = operands(insn).into_iter().filter(|it| given.contains(it));
                 let passed = passed.map(|it| it - args).collect();
-                let callee = program.resolve_method(callee).map(|it| program.method(it));
-                let callee = callee
-                    .ok()
-                    .filter(|it| program.class(it.class).is_on_class_path());
-                if callee
-                    .is_some_and(|it| checks_arguments(program, it, passed, site, delegations - 1))
+                if let Ok(callee) = program.resolve_method(callee).map(|it| program.method(it))
+                    && program.class(callee.class).is_on_class_path()
+                    && checks_arguments(program, callee, passed, site, delegations - 1)
                 {
                     return true;
                 }
@@ -82,41 +80,22 @@ fn condition(program: &Program, method: MethodId, site: ThrowSite) -> std::ops::
     let code = program.code(method).ok().flatten();
     code.filter(|_| method == site.method).map_or(0..0, |code| {
         let (standings, end) = (standings(code), site.insn as usize);
-        let start = standings[..end]
-            .iter()
-            .rposition(|&it| it != Standing::Assertion);
+        let start = (0..end).rfind(|&at| standings[at] != Standing::Assertion);
         start.unwrap_or(0)..end
     })
 }
 
 /// The registers that an instruction computes with.
 fn operands(insn: &Insn) -> Vec<Reg> {
-    let register = |operand| match operand {
-        Operand::Reg(register) => Some(register),
-        Operand::Const(_) => None,
+    let Insn::Invoke {
+        kind, args, method, ..
+    } = insn
+    else {
+        return registers_read(insn);
     };
-    match *insn {
-        Insn::Move { src, .. } => register(src).into_iter().collect(),
-        Insn::Binary { a, b, .. } | Insn::If { a, b, .. } => {
-            register(b).into_iter().chain([a]).collect()
-        }
-        Insn::Unary { a: only, .. }
-        | Insn::GetField { object: only, .. }
-        | Insn::InstanceOf { object: only, .. }
-        | Insn::ArrayLength { array: only, .. } => vec![only],
-        Insn::ArrayLoad { array, index, .. } => vec![array, index],
-        Insn::Invoke {
-            kind,
-            args,
-            ref method,
-            ..
-        } => {
-            let (parameters, _) = Kind::of_method(&method.descriptor).unwrap_or_default();
-            let width: Reg = parameters.iter().map(|it| it.width()).sum();
-            (args..args + width + Reg::from(kind != CallKind::Static)).collect()
-        }
-        _ => Vec::new(),
-    }
+    let (parameters, _) = Kind::of_method(&method.descriptor).unwrap_or_default();
+    let width: Reg = parameters.iter().map(|it| it.width()).sum();
+    (*args..args + width + Reg::from(*kind != CallKind::Static)).collect()
 }
 
 /// Whether a constructor's body has set a field. The heap's trail does not show that, since the
@@ -125,11 +104,8 @@ fn follows_own_store(program: &Program, site: ThrowSite) -> bool {
     let Ok(Some(code)) = program.code(site.method) else {
         return false;
     };
-    let Some(call) = code
-        .insns
-        .iter()
-        .position(|it| matches!(it, Insn::Invoke { .. }))
-    else {
+    let is_call = |it: &Insn| matches!(it, Insn::Invoke { .. });
+    let Some(call) = code.insns.iter().position(is_call) else {
         return false;
     };
     let body = code.lines[call]..=code.lines[site.insn as usize];

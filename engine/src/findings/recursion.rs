@@ -35,14 +35,8 @@ fn progress(runner: &mut Runner, case: &Case, older: usize) -> Option<Progress> 
     let distances: Vec<(OutcomeId, f64)> = (runner.unfinished_tallies().iter())
         .map(|&(outcome, tally)| (outcome, if tally.hits > 0 { -1.0 } else { tally.distance }))
         .collect();
-    let heap = &runner.vm.heap;
-    distances
-        .iter()
-        .all(|(_, distance)| *distance < COARSE)
-        .then(|| Progress {
-            distances,
-            heap: (0..older.min(heap.size()))
-                .map(|address| heap.get(address).bits)
-                .collect(),
-        })
+    distances.iter().all(|it| it.1 < COARSE).then_some(())?;
+    let addresses = 0..older.min(runner.vm.heap.size());
+    let heap = addresses.map(|it| runner.vm.heap.get(it).bits).collect();
+    Some(Progress { distances, heap })
 }

@@ -71,47 +71,41 @@ fn lighter_cases(runner: &Runner, case: &Case) -> Vec<Case> {
 
 /// Orders the cases that weigh the same.
 fn magnitude(case: &Case) -> u128 {
-    let of = |arg: &Arg| match arg {
-        Arg::Number(Primitive::Char, unit) | Arg::Boxed(Primitive::Char, unit) => {
-            unit.abs_diff(b'a'.into()).into()
-        }
+    let from_a = |unit: u64| u128::from(unit.abs_diff(b'a'.into()));
+    let of = |arg: &Arg| match *arg {
+        Arg::Number(Primitive::Char, unit) | Arg::Boxed(Primitive::Char, unit) => from_a(unit),
         Arg::Number(_, bits) | Arg::Boxed(_, bits) => {
-            2 * u128::from((*bits as i64).unsigned_abs()) + u128::from(*bits >> 63)
+            2 * u128::from((bits as i64).unsigned_abs()) + u128::from(bits >> 63)
         }
-        Arg::Text(text) => text
-            .iter()
-            .map(|it| u128::from(it.abs_diff(b'a'.into())))
-            .sum(),
+        Arg::Text(ref text) => text.iter().map(|&unit| from_a(unit.into())).sum(),
         _ => 0,
     };
     case.args().map(of).sum()
 }
 
+/// A number's argument, with each of these values in its place.
+pub fn with_values(number: &Arg, values: &[i64]) -> Vec<Arg> {
+    let with = |&value: &i64| {
+        let mut arg = number.clone();
+        let (ty, bits) = arg.number_mut()?;
+        *bits = from_integer(ty, value);
+        Some(arg)
+    };
+    values.iter().filter_map(with).collect()
+}
+
 fn plainer_values(arg: &Arg, plain: Arg) -> Vec<Arg> {
     match *arg {
-        Arg::Number(ty, bits) | Arg::Boxed(ty, bits) => {
-            let mut values = vec![0, 1, -1, 2];
-            match ty {
-                Primitive::Char => values = vec![b'a'.into(), b'0'.into(), b' '.into()],
-                Primitive::Float | Primitive::Double => {}
-                _ => values.extend([bits as i64 / 16, bits as i64 / 2]),
-            }
-            let number = |value| {
-                let mut arg = arg.clone();
-                *arg.number_mut()?.1 = from_integer(ty, value);
-                Some(arg)
-            };
-            values.into_iter().filter_map(number).collect()
-        }
+        Arg::Number(ty, bits) | Arg::Boxed(ty, bits) => match ty {
+            Primitive::Char => with_values(arg, &b"a0 ".map(i64::from)),
+            Primitive::Float | Primitive::Double => with_values(arg, &[0, 1, -1, 2]),
+            _ => with_values(arg, &[0, 1, -1, 2, bits as i64 / 16, bits as i64 / 2]),
+        },
         Arg::Text(ref text) => {
-            let (half, length) = (text.len() / 2, text.len());
-            let mut texts = vec![
-                vec![],
-                text[..half].to_vec(),
-                text[half..].to_vec(),
-                vec![b'a'.into(); length],
-            ];
-            texts.extend((0..length.min(16)).map(|at| [&text[..at], &text[at + 1..]].concat()));
+            let (front, back) = text.split_at(text.len() / 2);
+            let filler = vec![b'a'.into(); text.len()];
+            let mut texts = vec![vec![], front.to_vec(), back.to_vec(), filler];
+            texts.extend((0..text.len().min(16)).map(|at| [&text[..at], &text[at + 1..]].concat()));
             texts.into_iter().map(|it| Arg::Text(it.into())).collect()
         }
         Arg::Null => vec![plain],

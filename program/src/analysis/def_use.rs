@@ -185,7 +185,7 @@ impl<'a> Flow<'a> {
 }
 
 /// Leaves out the arguments of calls, which an earlier instruction has copied to the stack.
-fn registers_read(insn: &Insn) -> Vec<Reg> {
+pub fn registers_read(insn: &Insn) -> Vec<Reg> {
     match *insn {
         Insn::Move { src, .. } => Vec::from_iter(src.register()),
         Insn::Binary { a, b, .. } | Insn::If { a, b, .. } => chain([a], b.register()).collect(),
