@@ -1,17 +1,19 @@
 //! Decides what a test asserts: what its last call returned or changed, and whatever else it takes
 //! to notice the mutants that are its duty.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use engine::catalog::Probe;
 use engine::catalog::access::Access;
 use engine::harness::Subject;
 use engine::harness::mutation::Verdict;
+use itertools::Itertools;
 use solver::Primitive;
 
 use super::candidate::Merit;
 use super::examine::Examined;
-use super::{Check, Expected, Test};
+use super::{Expected, Test};
 
 /// How many observers describe a result, and an object that the call changed. Mutants ask for the
 /// others that matter. Without them, more are kept.
@@ -30,43 +32,24 @@ pub fn complete(subject: &Subject, examined: Examined) -> Test {
         })
         .collect();
     loop {
-        open.retain(|views| {
-            !views
-                .iter()
-                .any(|&view| chosen.contains(&usize::from(view)))
-        });
-        let kills = |view: &u16| open.iter().filter(|views| views.contains(view)).count();
-        let Some(best) = open
-            .iter()
-            .copied()
-            .flatten()
-            .min_by_key(|view| (std::cmp::Reverse(kills(view)), **view))
-        else {
-            break;
+        open.retain(|views| !views.iter().any(|&it| chosen.contains(&usize::from(it))));
+        let kills = open.iter().copied().flatten().counts().into_iter();
+        match kills.max_by_key(|&(view, kills)| (kills, Reverse(view))) {
+            Some((&best, _)) => chosen.insert(best.into()),
+            None => break,
         };
-        chosen.insert(usize::from(*best));
     }
-    let check = |view| examined.check(view);
-    let mut checks: Vec<Check> = chosen.into_iter().filter_map(check).collect();
-    let is_implied = |check: &Check, all: &[Check]| {
-        check.expected == Expected::NotNull
-            && check.via.is_none()
-            && all
-                .iter()
-                .any(|it| it.step == check.step && it.via.is_some())
-    };
-    let all = checks.clone();
-    checks.retain(|check| !is_implied(check, &all));
+    let mut checks = Vec::from_iter(chosen.into_iter().filter_map(|it| examined.check(it)));
+    let through_observers = checks.iter().filter(|it| it.via.is_some());
+    let observed = through_observers.map(|it| it.step).collect_vec();
+    // Calling an observer shows that the object is there.
+    checks.retain(|it| {
+        !(it.expected == Expected::NotNull && it.via.is_none() && observed.contains(&it.step))
+    });
     let access = Access::from_package_of(subject.program, subject.catalog.subject);
-    let nameable = |class| {
-        subject
-            .program
-            .supertypes(class)
-            .map(|it| it.id)
-            .find(|&it| access.class(it))
-    };
+    let thrown = (examined.sight.throws.iter()).flat_map(|&it| subject.program.supertypes(it));
     Test {
-        throws: examined.sight.throws.and_then(nameable),
+        throws: thrown.map(|it| it.id).find(|&it| access.class(it)),
         checks,
         changes_state,
         chosen: examined.candidate,
@@ -76,14 +59,9 @@ pub fn complete(subject: &Subject, examined: Examined) -> Test {
 
 /// The views that a person would assert on, and whether they show a change.
 pub fn plain_views(subject: &Subject, examined: &Examined) -> (BTreeSet<usize>, bool) {
-    let Examined {
-        candidate,
-        views,
-        sight,
-        ..
-    } = examined;
-    let last = candidate.case.len() - 1;
-    let (catalog, call) = (&subject.catalog, &candidate.case.steps[last]);
+    let (case, views, sight) = (&examined.candidate.case, &examined.views, &examined.sight);
+    let last = case.len() - 1;
+    let (catalog, call) = (&subject.catalog, &case.steps[last]);
     let invokable = catalog.invokable(call.call);
     let probe = |at: usize| views[at].via.as_ref().map(|it| it.probe);
     let repeats_the_call = |at: usize| {
@@ -104,12 +82,8 @@ pub fn plain_views(subject: &Subject, examined: &Examined) -> (BTreeSet<usize>, 
             true => FOR_RESULT,
             false => FOR_CHANGE,
         };
-        chosen.extend(describe(
-            examined,
-            object.iter().copied().filter(is_changed).collect(),
-            is_result,
-            limit,
-        ));
+        let changed = object.iter().copied().filter(is_changed).collect();
+        chosen.extend(describe(examined, changed, is_result, limit));
     }
     // Where a call that could have changed its receiver did not, that is what it does.
     let effects = &catalog.graphs.invokable(call.call).effects;
@@ -137,12 +111,9 @@ fn describe(
     is_result: bool,
     limit: usize,
 ) -> Vec<usize> {
-    let via = |at: usize| examined.views[at].via.as_ref();
-    let value = |at: usize| {
-        examined.sight.after[at]
-            .as_ref()
-            .unwrap_or(&Expected::NotNull)
-    };
+    let (all, values) = (&examined.views, &examined.sight.after);
+    let via = |at: usize| all[at].via.as_ref();
+    let value = |at: usize| values[at].as_ref().unwrap_or(&Expected::NotNull);
     let whole = views.iter().copied().find(|&at| via(at).is_none());
     let says_all = |&at: &usize| match value(at) {
         Expected::NotNull => false,
@@ -157,13 +128,8 @@ fn describe(
     let is_dull =
         |at: usize| is_result && matches!(value(at), Expected::Null | Expected::Number(_, 0));
     let is_flag = |at: usize| matches!(value(at), Expected::Number(Primitive::Boolean, _));
-    views.sort_by_key(|&at| {
-        (
-            is_dull(at),
-            is_flag(at),
-            via(at).is_some_and(|via| &*via.name == "toString"),
-        )
-    });
+    let is_text = |at: usize| via(at).is_some_and(|via| &*via.name == "toString");
+    views.sort_by_key(|&at| (is_dull(at), is_flag(at), is_text(at)));
     views.dedup_by(|a, b| match (value(*a), value(*b)) {
         (Expected::Array(a) | Expected::List(a), Expected::Array(b) | Expected::List(b)) => a == b,
         _ => false,

@@ -4,7 +4,7 @@ use engine::catalog::Role;
 use engine::goals::Criterion;
 use engine::harness::Subject;
 use engine::harness::case::Case;
-use engine::harness::mutation::MutantId;
+use engine::harness::mutation::{MutantId, Original};
 use engine::harness::runner::{End, Mode, Runner};
 use program::MethodId;
 use sjvm::OutcomeId;
@@ -42,6 +42,16 @@ impl Candidate {
             ..Self::default()
         }
     }
+
+    /// The outcomes that it has to get to.
+    pub fn due_outcomes(&self) -> impl Iterator<Item = OutcomeId> {
+        self.duties.iter().filter_map(|it| it.outcome())
+    }
+
+    /// The mutants that it has to kill.
+    pub fn due_mutants(&self) -> impl Iterator<Item = MutantId> {
+        self.duties.iter().filter_map(|it| it.mutant())
+    }
 }
 
 /// Runs a case, and returns what its last call achieves and whether it throws. `None` if it does
@@ -58,12 +68,19 @@ pub fn merits(runner: &mut Runner, case: &Case, allowance: u64) -> Option<(Vec<M
         merits.extend((tally.hits > 0).then_some(Merit::Reaches(outcome)));
     }
     let last = runner.catalog.invokable(case.steps.last()?.call);
-    merits.extend(
-        last.method()
-            .filter(|_| !throws && last.role == Role::Target)
-            .map(Merit::Calls),
-    );
+    let is_tested = !throws && last.role == Role::Target;
+    merits.extend(last.method().filter(|_| is_tested).map(Merit::Calls));
     Some((merits, throws))
+}
+
+/// Tells which mutants a case kills, given how the runner's run of it has just ended.
+pub fn killer<'p>(
+    subject: &'p Subject<'p>,
+    runner: &mut Runner<'p>,
+    (case, end): (&Case, End),
+) -> impl FnMut(MutantId) -> bool {
+    let (all, mut original) = (&subject.mutants.all, Original::of_run(runner, case, &end));
+    move |id| (original.as_mut()).is_some_and(|it| it.against(runner, &all[id]).kills())
 }
 
 impl Merit {

@@ -1,15 +1,19 @@
 //! Things that are true of a test, as clauses that can tell its name from another's.
 
-use engine::catalog::{Action, Role};
+use std::cmp::Reverse;
+use std::iter::zip;
+
+use engine::catalog::{Action, Parameter, Role};
 use engine::goals::OutcomeKind;
 use engine::harness::Subject;
 use engine::harness::case::{Arg, Case};
 use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
 use sjvm::OutcomeId;
 use solver::Primitive;
 
-use super::phrases::{action_name, prefix, spelled, type_words, value_words, words};
-use super::{Expected, Test, conditions};
+use super::phrases::{action_name, prefix, primitive_words, spelled, type_words, words};
+use super::{Candidate, Test, conditions};
 use crate::java::Decompiler;
 
 /// The most telling first.
@@ -18,71 +22,36 @@ pub fn clauses(subject: &Subject, decompiler: &Decompiler, test: &Test) -> Index
     let last = &case.steps[case.len() - 1];
     let invokable = catalog.invokable(last.call);
     let (own, in_helpers) = branch_clauses(subject, decompiler, test);
-    let mut clauses: IndexSet<String> = goal_clauses(subject, test).collect();
+    let mut clauses: IndexSet<String> = goal_clauses(subject, &test.chosen).collect();
     clauses.extend(own.iter().take(2).cloned());
-    let arguments = || {
-        last.args
-            .iter()
-            .zip(&invokable.parameters)
-            .skip(invokable.has_receiver.into())
-    };
-    for (arg, parameter) in arguments().filter(|_| invokable.method().is_some()) {
-        let name = parameter
-            .name
-            .as_deref()
-            .map_or_else(|| type_words(&catalog.ty(parameter.ty).ty), words);
-        let is_said = clauses
-            .iter()
-            .any(|clause| clause.starts_with(&format!("When{name}")));
-        clauses.extend(
-            special_value(subject, case, arg)
-                .filter(|_| !is_said)
-                .map(|it| format!("When{name}Is{it}")),
-        );
+    let arguments = zip(&last.args, &invokable.parameters).skip(invokable.has_receiver.into());
+    let type_of = |it: &Parameter| type_words(&catalog.ty(it.ty).ty);
+    for (arg, parameter) in arguments.clone().filter(|_| invokable.method().is_some()) {
+        let name = parameter.name.as_deref().map_or(type_of(parameter), words);
+        let start = format!("When{name}");
+        if !clauses.iter().any(|it| it.starts_with(&start)) {
+            clauses.extend(special_value(subject, case, arg).map(|it| format!("{start}Is{it}")));
+        }
     }
     let mut earlier_calls = earlier_calls(subject, case).into_iter();
     clauses.extend(earlier_calls.next());
-    let types: IndexSet<String> = arguments()
-        .map(|(_, it)| type_words(&catalog.ty(it.ty).ty))
-        .collect();
-    clauses.extend(
-        (!types.is_empty()).then(|| format!("With{}", types.into_iter().collect::<String>())),
-    );
-    clauses.extend(
-        in_helpers
-            .into_iter()
-            .take(2)
-            .chain(own)
-            .chain(earlier_calls),
-    );
+    let types = arguments.map(|it| type_of(it.1)).unique().collect_vec();
+    clauses.extend((!types.is_empty()).then(|| format!("With{}", types.concat())));
+    clauses.extend(in_helpers.into_iter().take(2));
+    clauses.extend(own.into_iter().chain(earlier_calls));
     for step in case.steps.iter().rev() {
-        let values: Vec<String> = step
-            .args
-            .iter()
-            .filter_map(|arg| literal(subject, case, arg))
-            .collect();
-        clauses.extend(
-            (1..=3)
-                .contains(&values.len())
-                .then(|| format!("With{}", values.join("And"))),
-        );
+        let values = step.args.iter().filter_map(literal).collect_vec();
+        if (1..=3).contains(&values.len()) {
+            clauses.insert(format!("With{}", values.join("And")));
+        }
     }
     clauses
 }
 
 /// What the user asked this test to cover.
-fn goal_clauses(subject: &Subject, test: &Test) -> impl Iterator<Item = String> {
-    let is_duty = |outcome| {
-        test.chosen
-            .duties
-            .iter()
-            .any(|it| it.outcome() == Some(outcome))
-    };
-    let goals = subject
-        .steering
-        .goals
-        .iter()
-        .filter(move |it| is_duty(it.outcome));
+fn goal_clauses(subject: &Subject, chosen: &Candidate) -> impl Iterator<Item = String> {
+    let goals =
+        (subject.steering.goals.iter()).filter(|it| chosen.due_outcomes().contains(&it.outcome));
     let parts = goals.flat_map(|it| &it.words);
     parts.map(|part| format!("When{}", String::from_iter(part.iter().map(|it| words(it)))))
 }
@@ -94,66 +63,38 @@ fn branch_clauses(
     decompiler: &Decompiler,
     test: &Test,
 ) -> (Vec<String>, Vec<String>) {
-    let case = &test.chosen.case;
+    let chosen @ Candidate { case, merits, .. } = &test.chosen;
     let about = |outcome: OutcomeId| &subject.goals.outcomes[outcome];
     let name = |method| &subject.program.method(method).name;
     let called = (case.invokable(&subject.catalog, case.len() - 1).method()).map(name);
-    let is_own = |outcome: OutcomeId| Some(name(about(outcome).method)) == called;
-    let is_duty = |outcome: OutcomeId| {
-        test.chosen
-            .duties
-            .iter()
-            .any(|duty| duty.outcome() == Some(outcome))
-    };
-    let reached: IndexSet<OutcomeId> = test
-        .chosen
-        .merits
-        .iter()
-        .filter_map(|merit| merit.outcome())
-        .collect();
+    let is_own = |it: &OutcomeId| Some(name(about(*it).method)) == called || test.throws.is_some();
+    let is_duty = |it: &OutcomeId| chosen.due_outcomes().contains(it);
+    let reached: IndexSet<OutcomeId> = merits.iter().filter_map(|it| it.outcome()).collect();
     // In a loop a branch goes both ways, and says nothing about the input.
-    let is_one_sided = |&outcome: &OutcomeId| {
-        about(outcome)
-            .siblings
-            .iter()
-            .all(|it| it == outcome || !reached.contains(&it))
-    };
-    let mut branches: Vec<OutcomeId> = reached
-        .iter()
-        .copied()
-        .filter(|&it| about(it).kind == OutcomeKind::Branch)
-        .filter(is_one_sided)
-        .collect();
+    let is_one_sided =
+        |way: OutcomeId| (about(way).siblings.iter()).all(|it| it == way || !reached.contains(&it));
+    let mut branches = Vec::from_iter(reached.iter().copied());
+    branches.retain(|&it| about(it).kind == OutcomeKind::Branch && is_one_sided(it));
     if test.throws.is_some() {
         // The last branch before the throw is its cause.
-        branches.reverse();
-        branches.truncate(1);
+        branches = Vec::from_iter(branches.pop());
     }
-    branches.sort_by_key(|&it| (!is_duty(it), std::cmp::Reverse(about(it).insn)));
-    let (own, others): (Vec<OutcomeId>, Vec<OutcomeId>) = branches
-        .into_iter()
-        .partition(|&it| is_own(it) || test.throws.is_some());
+    branches.sort_by_key(|it| (!is_duty(it), Reverse(about(*it).insn)));
+    branches.retain(|it| is_own(it) || is_duty(it));
     let describe = |outcome: OutcomeId| {
         let way = about(outcome).siblings.way(outcome);
         conditions::describe(decompiler, about(outcome), way).map(|it| format!("When{it}"))
     };
-    (
-        own.into_iter().filter_map(describe).collect(),
-        others
-            .into_iter()
-            .filter(|&it| is_duty(it))
-            .filter_map(describe)
-            .collect(),
-    )
+    let describe_all = |all: Vec<_>| all.into_iter().filter_map(describe).collect();
+    let (own, others) = branches.into_iter().partition(is_own);
+    (describe_all(own), describe_all(others))
 }
 
 /// The calls of the set-up, the latest first.
 fn earlier_calls(subject: &Subject, case: &Case) -> Vec<String> {
     let mut counts: IndexMap<String, usize> = IndexMap::new();
-    let earlier = case.steps[..case.len() - 1]
-        .iter()
-        .rev()
-        .map(|step| subject.catalog.invokable(step.call));
+    let steps = (0..case.len() - 1).rev();
+    let earlier = steps.map(|at| case.invokable(&subject.catalog, at));
     for invokable in earlier.filter(|it| it.has_receiver && it.role != Role::Support) {
         *counts.entry(action_name(subject, invokable)).or_default() += 1;
     }
@@ -168,35 +109,30 @@ fn earlier_calls(subject: &Subject, case: &Case) -> Vec<String> {
 
 /// A value that has a name of its own.
 fn special_value(subject: &Subject, case: &Case, arg: &Arg) -> Option<String> {
-    Some(match *arg {
-        Arg::Null => "Null".into(),
-        Arg::Text(ref text) if text.is_empty() => "Empty".into(),
-        Arg::Text(ref text) => spelled(text)
-            .filter(|it| it.len() > 1 && !it.starts_with(|first: char| first.is_ascii_digit()))?,
-        Arg::Number(ty, bits) | Arg::Boxed(ty, bits) => {
-            match value_words(subject, case, &Expected::Number(ty, bits))? {
-                words if words.starts_with("Minus") => "Negative".into(),
-                words => Some(words)
-                    .filter(|it| !it.starts_with(|first: char| first.is_ascii_digit()))?,
-            }
-        }
-        Arg::Result(step) => match case.invokable(&subject.catalog, step).action {
-            Action::NewArray if case.steps[step].args.is_empty() => "Empty".into(),
-            Action::Load(field) => words(&subject.program.field(field).name),
-            _ => return None,
+    let is_word = |it: &String| !it.starts_with(|first: char| first.is_ascii_digit());
+    match *arg {
+        Arg::Null => Some("Null".into()),
+        Arg::Text(ref text) if text.is_empty() => Some("Empty".into()),
+        Arg::Text(ref text) => spelled(text).filter(|it| it.len() > 1 && is_word(it)),
+        Arg::Number(ty, bits) | Arg::Boxed(ty, bits) => match primitive_words(ty, bits)? {
+            words if words.starts_with("Minus") => Some("Negative".into()),
+            words => Some(words).filter(is_word),
         },
-    })
+        Arg::Result(step) => match case.invokable(&subject.catalog, step).action {
+            Action::NewArray if case.steps[step].args.is_empty() => Some("Empty".into()),
+            Action::Load(field) => Some(words(&subject.program.field(field).name)),
+            _ => None,
+        },
+    }
 }
 
-fn literal(subject: &Subject, case: &Case, arg: &Arg) -> Option<String> {
+fn literal(arg: &Arg) -> Option<String> {
     match *arg {
         Arg::Text(ref text) => spelled(text),
         Arg::Number(Primitive::Char, unit) | Arg::Boxed(Primitive::Char, unit) => {
             spelled(&[unit as u16])
         }
-        Arg::Number(ty, bits) | Arg::Boxed(ty, bits) => {
-            value_words(subject, case, &Expected::Number(ty, bits))
-        }
+        Arg::Number(ty, bits) | Arg::Boxed(ty, bits) => primitive_words(ty, bits),
         Arg::Null | Arg::Result(_) => None,
     }
 }

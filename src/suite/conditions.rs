@@ -13,10 +13,7 @@ pub fn describe(decompiler: &Decompiler, outcome: &Outcome, way: u32) -> Option<
     matches!(body.code.insns[at], Insn::If { .. }).then_some(())?;
     // A local variable with one letter, or one of several in its register, means little outside.
     let locals = body.locals.iter().filter(|local| {
-        let mut sharers = body
-            .locals
-            .iter()
-            .filter(|it| it.register == local.register);
+        let mut sharers = (body.locals.iter()).filter(|it| it.register == local.register);
         local.name.len() > 1 && sharers.all(|it| it.name == local.name)
     });
     let parameters = body.parameters.iter().flatten();
@@ -99,9 +96,8 @@ impl Wording<'_> {
                 let is_question = name.starts_with("Is") || name.starts_with("Has");
                 (is_question || arguments.is_empty()).then_some(())?;
                 // A static method speaks of its first argument.
-                let object = receiver
-                    .as_deref()
-                    .filter(|it| !matches!(it, Expr::Type(_)));
+                let is_object = |it: &&Expr| !matches!(it, Expr::Type(_));
+                let object = receiver.as_deref().filter(is_object);
                 let name = name.trim_start_matches("Get");
                 match object.or(arguments.first())? {
                     Expr::This => Some(name.trim_start_matches("Is").into()),

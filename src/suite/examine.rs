@@ -5,6 +5,8 @@ use engine::harness::mutation::{MutantId, Original, Verdict};
 use engine::harness::observe::{self, Sight, View};
 use engine::harness::runner::{Mode, Runner};
 use engine::harness::{RunnerPool, Subject};
+use indexmap::IndexSet;
+use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::Check;
@@ -53,32 +55,20 @@ pub fn for_each<'p, T: Send, R: Send>(
     items: Vec<T>,
     work: impl Fn(&mut Runner<'p>, T) -> R + Sync,
 ) -> Vec<R> {
-    let mut items = items.into_iter().peekable();
-    let tasks = std::iter::from_fn(|| {
-        items
-            .peek()
-            .is_some()
-            .then(|| items.by_ref().take(TESTS_PER_TASK).collect::<Vec<T>>())
-    });
-    let done = pool.round(tasks.collect(), |runner, task| {
-        Some(
-            task.into_iter()
-                .map(|item| work(runner, item))
-                .collect::<Vec<R>>(),
-        )
+    let chunks = items.into_iter().chunks(TESTS_PER_TASK);
+    let tasks: Vec<Vec<T>> = chunks.into_iter().map(Iterator::collect).collect();
+    let done = pool.round(tasks, |runner, task| {
+        Some(task.into_iter().map(|it| work(runner, it)).collect_vec())
     });
     done.into_iter().flatten().flatten().collect()
 }
 
 impl<'a, 'p> Examiner<'a, 'p> {
     pub fn new(pool: &'a mut RunnerPool<'p>) -> Self {
-        let other_worlds = (1..=OTHER_WORLDS)
-            .map(|world| pool.in_world(world))
-            .collect();
         Self {
+            other_worlds: (1..=OTHER_WORLDS).map(|it| pool.in_world(it)).collect(),
             wary: pool.wary(),
             pool,
-            other_worlds,
         }
     }
 
@@ -116,10 +106,7 @@ impl<'a, 'p> Examiner<'a, 'p> {
         let work = MUTANT_WORK.min(ALL_MUTANT_WORK / stable.len().max(1) as u64);
         for_each(self.pool, stable, |runner, mut examined| {
             examined.kills = kills(subject, runner, &examined, work);
-            let killed = examined
-                .kills
-                .iter()
-                .map(|(mutant, _)| Merit::Kills(*mutant));
+            let killed = examined.kills.iter().map(|it| Merit::Kills(it.0));
             examined.candidate.merits.extend(killed);
             examined
         })
@@ -153,10 +140,9 @@ fn kills<'p>(
     examined: &Examined,
     work: u64,
 ) -> Vec<(MutantId, Verdict)> {
-    let Candidate { case, duties, .. } = &examined.candidate;
+    let case = &examined.candidate.case;
     let end = runner.run(case, Mode::Concrete);
-    let mut mutants: indexmap::IndexSet<MutantId> =
-        duties.iter().filter_map(|duty| duty.mutant()).collect();
+    let mut mutants: IndexSet<MutantId> = examined.candidate.due_mutants().collect();
     let required = mutants.len();
     mutants.extend(subject.mutants.reached(runner, case.len() - 1));
     mutants.extend(subject.mutants.reached(runner, 0));
@@ -165,13 +151,12 @@ fn kills<'p>(
     };
     let mut original = original.seeing(examined.views.clone(), examined.sight.after.clone());
     let until = runner.work() + work;
-    let verdicts = mutants.into_iter().enumerate().map_while(|(at, mutant)| {
-        (at < required || runner.work() < until).then(|| {
-            (
-                mutant,
-                original.against(runner, &subject.mutants.all[mutant]),
-            )
-        })
-    });
-    verdicts.filter(|(_, verdict)| verdict.kills()).collect()
+    let mut kills = Vec::new();
+    for (at, mutant) in mutants.into_iter().enumerate() {
+        if at < required || runner.work() < until {
+            let verdict = original.against(runner, &subject.mutants.all[mutant]);
+            kills.extend(verdict.kills().then_some((mutant, verdict)));
+        }
+    }
+    kills
 }

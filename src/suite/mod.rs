@@ -16,6 +16,7 @@ use engine::findings::Fault;
 use engine::harness::case::Case;
 pub use engine::harness::observe::Expected;
 use engine::search::Search;
+use itertools::Itertools;
 use program::ClassId;
 use rustc_hash::FxHashSet;
 
@@ -68,25 +69,16 @@ pub fn more_tests<'p>(
     };
     let covering = select::covering(examiner.pool, &search.archive, kept, banned);
     let mut examined = prepare(&mut examiner, covering);
-    let chosen = examined
-        .iter()
-        .map(|it| &it.candidate)
-        .chain(kept.iter().map(|it| &it.chosen));
+    let new = examined.iter().map(|it| &it.candidate);
+    let chosen = new.chain(kept.iter().map(|it| &it.chosen));
     let killing = select::killing(examiner.pool, &search.archive, chosen, banned);
     examined.extend(prepare(&mut examiner, killing));
-    let needed = select::drop_redundant(subject, examined, kept);
-    needed
-        .into_iter()
-        .map(|examined| assertions::complete(subject, examined))
-        .collect()
+    let needed = select::drop_redundant(subject, examined, kept).into_iter();
+    needed.map(|it| assertions::complete(subject, it)).collect()
 }
 
 /// How many mutants these tests kill.
 pub fn mutants_killed(tests: &[Test]) -> usize {
-    tests
-        .iter()
-        .flat_map(|test| &test.chosen.duties)
-        .filter_map(|duty| duty.mutant())
-        .collect::<FxHashSet<_>>()
-        .len()
+    let killed = tests.iter().flat_map(|it| it.chosen.due_mutants());
+    killed.unique().count()
 }

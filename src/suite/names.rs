@@ -1,88 +1,62 @@
 //! Names each test after what it shows, and puts the tests in the order of the class's methods.
 
+use engine::catalog::access::is_identifier;
 use engine::harness::Subject;
 use indexmap::{IndexMap, IndexSet};
 use program::ClassId;
 
 use super::clauses::clauses;
 use super::phrases::{action_name, prefix, type_words, value_words, words};
-use super::{Expected, Test};
+use super::{Check, Expected, Test};
 use crate::java::Decompiler;
 
 const MAX_CLAUSES: usize = 3;
 /// The clauses after so many are a last resort.
 const EARLY_CLAUSES: usize = 5;
 const MAX_LENGTH: usize = 80;
+/// How clauses begin, in their order in a name. A second `With` or `When` becomes `And`.
+const OPENINGS: [&str; 3] = ["With", "When", "After"];
 
 pub fn assign_names(subject: &Subject, tests: &mut [Test]) {
-    let catalog = &subject.catalog;
+    let (program, catalog) = (subject.program, &subject.catalog);
     tests.sort_by_cached_key(|test| {
         let case = &test.chosen.case;
-        let last = case.invokable(catalog, case.len() - 1);
-        let method = last.method().map(|method| subject.program.method(method));
-        let owner = method.map(|method| subject.program.class(method.class));
-        // Overloads stay together, where the first of them is declared.
-        let place = method.zip(owner).and_then(|(method, owner)| {
-            subject
-                .program
-                .methods_of(owner.id)
-                .position(|it| it.name == method.name)
+        let method = case.invokable(catalog, case.len() - 1).method();
+        let place = method.map(|it| program.method(it)).map(|method| {
+            let owner = program.class(method.class);
+            // Overloads stay together, where the first of them is declared.
+            let first = (program.methods_of(owner.id)).position(|it| it.name == method.name);
+            (owner.id != catalog.subject, &owner.name, first)
         });
-        let lines = test
-            .chosen
-            .duties
-            .iter()
-            .filter_map(|duty| duty.outcome())
-            .min();
-        (
-            prefix(subject, case),
-            owner.map(|it| (it.id != catalog.subject, &it.name)),
-            place,
-            test.throws.is_some(),
-            lines,
-        )
+        let lines = test.chosen.due_outcomes().min();
+        (prefix(subject, case), place, test.throws.is_some(), lines)
     });
-    let mut groups: IndexMap<String, Vec<usize>> = IndexMap::new();
-    for (at, test) in tests.iter().enumerate() {
-        groups.entry(stem(subject, test)).or_default().push(at);
+    let mut groups: IndexMap<String, Vec<&mut Test>> = IndexMap::new();
+    for test in tests {
+        groups.entry(stem(subject, test)).or_default().push(test);
     }
-    let decompiler = Decompiler::new(subject.program);
+    let decompiler = Decompiler::new(program);
     let mut taken = IndexSet::new();
     for (stem, members) in groups {
-        let clauses: Vec<IndexSet<String>> = members
+        let clauses = Vec::from_iter(members.iter().map(|it| clauses(subject, &decompiler, it)));
+        let is_verdict = ["True", "False", "Null"]
             .iter()
-            .map(|&at| clauses(subject, &decompiler, &tests[at]))
-            .collect();
-        for (position, &at) in members.iter().enumerate() {
-            let rivals = clauses
-                .iter()
-                .enumerate()
-                .filter(|(other, _)| *other != position)
-                .map(|(_, it)| it);
-            let explains = tests[at].throws.is_some()
-                || stem.ends_with("True")
-                || stem.ends_with("False")
-                || stem.ends_with("Null");
-            let explains = explains
-                && clauses[position]
-                    .first()
-                    .is_some_and(|it| it.starts_with("When"));
-            let stem = match tests[at].throws.filter(|_| !explains) {
+            .any(|it| stem.ends_with(it));
+        for (at, test) in members.into_iter().enumerate() {
+            let mut rivals = Vec::from_iter(&clauses);
+            let own = rivals.remove(at);
+            let explains = (test.throws.is_some() || is_verdict)
+                && own.first().is_some_and(|it| it.starts_with("When"));
+            let stem = match test.throws.filter(|_| !explains) {
                 Some(class) => stem.clone() + &exception_words(subject, class),
                 None => stem.clone(),
             };
-            let name = distinguish(&stem, &clauses[position], rivals.collect(), explains);
-            let numbered = (1..).map(|number| {
-                if number == 1 {
-                    name.clone()
-                } else {
-                    format!("{name}Case{number}")
-                }
-            });
-            tests[at].name = numbered
-                .into_iter()
-                .find(|name| taken.insert(name.clone()))
-                .unwrap_or(name);
+            let name = distinguish(&stem, own, rivals, explains);
+            let numbered = (2..).map(|number| format!("{name}Case{number}"));
+            let mut names = std::iter::once(name.clone()).chain(numbered);
+            test.name = names
+                .find(|it| taken.insert(it.clone()))
+                .unwrap_or_default();
         }
     }
 }
@@ -105,13 +79,8 @@ fn distinguish(
         !rivals.is_empty() && !rivals.iter().any(|rival| rival.contains(*clause))
     };
     let unique = clauses.iter().take(EARLY_CLAUSES).find(is_unique);
-    for clause in clauses
-        .first()
-        .filter(|_| explains)
-        .into_iter()
-        .chain(unique)
-        .chain(clauses)
-    {
+    let explanation = clauses.first().filter(|_| explains);
+    for clause in explanation.into_iter().chain(unique).chain(clauses) {
         let tells_apart = rivals.iter().any(|rival| !rival.contains(clause));
         let length = stem.len() + clause.len() + chosen.iter().map(|it| it.len()).sum::<usize>();
         if (tells_apart || (explains && chosen.is_empty()))
@@ -122,102 +91,71 @@ fn distinguish(
             chosen.push(clause);
         }
     }
-    chosen.sort_by_key(|clause| {
-        ["With", "When", "After"]
-            .iter()
-            .position(|it| clause.starts_with(it))
-    });
-    let mut name = stem.to_string();
-    for (at, clause) in chosen.iter().enumerate() {
-        let continued = ["With", "When"].iter().find_map(|it| {
-            clause
-                .strip_prefix(it)
-                .filter(|_| at > 0 && chosen[at - 1].starts_with(it))
-        });
-        name += &continued.map_or_else(|| clause.to_string(), |rest| format!("And{rest}"));
+    let (mut name, mut previous) = (stem.to_string(), "");
+    chosen.sort_by_key(|clause| OPENINGS.iter().position(|it| clause.starts_with(it)));
+    for clause in chosen {
+        let opening = OPENINGS[..2].iter().find(|&it| previous.starts_with(it));
+        match opening.and_then(|it| clause.strip_prefix(it)) {
+            Some(rest) => name.extend(["And", rest]),
+            None => name += clause,
+        }
+        previous = clause;
     }
-    if engine::catalog::access::is_identifier(&name) {
-        name
-    } else {
-        format!("{name}Works")
+    match is_identifier(&name) {
+        true => name,
+        false => name + "Works",
     }
 }
 
 fn stem(subject: &Subject, test: &Test) -> String {
-    let case = &test.chosen.case;
+    let (case, checks) = (&test.chosen.case, &test.checks);
     let last = case.len() - 1;
     let invokable = case.invokable(&subject.catalog, last);
     let action = prefix(subject, case) + &action_name(subject, invokable);
-    let direct = test
-        .checks
-        .iter()
-        .find(|check| check.step == last && check.via.is_none());
+    let direct = checks.iter().find(|it| it.step == last && it.via.is_none());
+    let observer = |check: &Check| check.via.as_ref().map(|via| words(&via.name));
     let getter = |is_of_result: bool| {
-        let via = test
-            .checks
-            .iter()
-            .filter(|it| (it.step == last) == is_of_result)
-            .find_map(|it| it.via.as_ref())?;
-        Some(words(&via.name).trim_start_matches("Get").to_string())
-            .filter(|it| !it.is_empty() && it != "ToString")
+        let mut checks = checks.iter().filter(|it| (it.step == last) == is_of_result);
+        let name = checks.find_map(observer)?;
+        let name = name.trim_start_matches("Get");
+        (!name.is_empty() && name != "ToString").then(|| name.to_string())
     };
     let flag = |getter: &str| {
-        let is_false = test.checks.iter().any(|it| {
-            matches!(it.expected, Expected::Number(_, 0))
-                && it
-                    .via
-                    .as_ref()
-                    .is_some_and(|via| words(&via.name) == getter)
-        });
+        let is_zero = |it: &&Check| matches!(it.expected, Expected::Number(_, 0));
+        let mut zeros = checks.iter().filter(is_zero).filter_map(observer);
         let state = getter.strip_prefix("Is")?;
-        Some(if is_false {
-            format!("Not{state}")
-        } else {
-            state.into()
+        Some(match zeros.any(|it| it == getter) {
+            true => format!("Not{state}"),
+            false => state.into(),
         })
     };
-    let result_type = invokable
-        .result
-        .map(|ty| type_words(&subject.catalog.ty(ty).ty));
-    let outcome = match (direct.map(|check| &check.expected), result_type) {
+    let result_type = (invokable.result).map(|ty| type_words(&subject.catalog.ty(ty).ty));
+    let outcome = match (direct, result_type) {
         _ if test.throws.is_some() => "Throws".into(),
-        (Some(expected), Some(ty)) => format!(
-            "Returns{}",
-            value_words(subject, case, expected).unwrap_or(ty)
-        ),
-        (None, Some(_)) if action.ends_with("Constructor") => {
-            getter(true).map_or("Succeeds".into(), |it| match flag(&it) {
-                Some(state) => format!("Starts{state}"),
-                None => format!("Sets{it}"),
-            })
+        (Some(check), Some(ty)) => {
+            let value = value_words(subject, case, &check.expected);
+            format!("Returns{}", value.unwrap_or(ty))
         }
+        (None, Some(_)) if action.ends_with("Constructor") => match getter(true) {
+            Some(getter) if let Some(state) = flag(&getter) => format!("Starts{state}"),
+            Some(getter) => format!("Sets{getter}"),
+            None => "Succeeds".into(),
+        },
         (None, Some(ty)) => format!("Returns{ty}"),
-        (_, None) if test.checks.is_empty() => "Succeeds".into(),
-        (_, None)
-            if test.changes_state
-                && let Some(state) = getter(false).and_then(|it| flag(&it)) =>
-        {
-            format!("MakesIt{state}")
-        }
+        (_, None) if checks.is_empty() => "Succeeds".into(),
         (_, None) => {
-            let state = getter(false).filter(|it| !it.starts_with("Is") && !it.starts_with("Has"));
-            format!(
-                "{}{}",
-                if test.changes_state {
-                    "Changes"
-                } else {
-                    "Keeps"
-                },
-                state.unwrap_or("State".into())
-            )
+            let getter = getter(false);
+            let made = getter.as_deref().and_then(flag);
+            let state = getter.filter(|it| !it.starts_with("Is") && !it.starts_with("Has"));
+            let state = state.unwrap_or("State".into());
+            match made {
+                _ if !test.changes_state => format!("Keeps{state}"),
+                Some(made) => format!("MakesIt{made}"),
+                None => format!("Changes{state}"),
+            }
         }
     };
     let mut chars = action.chars();
-    chars
-        .next()
-        .into_iter()
-        .flat_map(char::to_lowercase)
-        .chain(chars)
-        .collect::<String>()
-        + &outcome
+    let first = chars.next().into_iter().flat_map(char::to_lowercase);
+    first.chain(chars).chain(outcome.chars()).collect()
 }

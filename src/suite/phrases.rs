@@ -4,45 +4,36 @@ use engine::catalog::{Action, Invokable};
 use engine::harness::Subject;
 use engine::harness::case::Case;
 use engine::harness::values::to_float;
-use program::Type;
+use program::{OBJECT, Type, simple_name};
 use solver::Primitive;
 
 use super::Expected;
 
 pub fn capitalise(name: &str) -> String {
     let mut chars = name.chars();
-    chars
-        .next()
-        .into_iter()
-        .flat_map(char::to_uppercase)
-        .chain(chars)
-        .collect()
+    let first = chars.next().into_iter().flat_map(char::to_uppercase);
+    first.chain(chars).collect()
 }
 
 /// A name as capitalised words, with only what is safe in any identifier.
 pub fn words(name: &str) -> String {
     let is_constant = !name.chars().any(char::is_lowercase);
+    let word = |part: &str| match is_constant {
+        true => capitalise(&part.to_lowercase()),
+        false => capitalise(part),
+    };
     let parts = name.split(|char: char| !char.is_alphanumeric());
-    parts
-        .map(|part| {
-            capitalise(&if is_constant {
-                part.to_lowercase()
-            } else {
-                part.into()
-            })
-        })
-        .collect()
+    parts.map(word).collect()
 }
 
 pub fn action_name(subject: &Subject, invokable: &Invokable) -> String {
     let program = subject.program;
     match invokable.action {
-        Action::Call { method, .. } if program.method(method).is_constructor() => {
-            "Constructor".into()
+        Action::Call { method, .. } if !program.method(method).is_constructor() => {
+            words(&program.method(method).name)
         }
-        Action::Call { method, .. } => words(&program.method(method).name),
         Action::Load(field) | Action::Store(field) => words(&program.field(field).name),
-        Action::NewArray | Action::ClassLiteral(_) | Action::Stub(_) => "Constructor".into(),
+        _ => "Constructor".into(),
     }
 }
 
@@ -54,20 +45,12 @@ pub fn prefix(subject: &Subject, case: &Case) -> String {
         Action::Call { owner, .. } if owner != catalog.subject => owner,
         _ => return String::new(),
     };
-    match last
-        .receiver(catalog)
-        .map(|step| case.invokable(catalog, step))
-    {
+    let is_subject = |ty| catalog.ty(ty).class == catalog.subject;
+    match last.receiver(catalog).map(|it| case.invokable(catalog, it)) {
         Some(source) if source.has_receiver && !catalog.nest.contains(&owner) => {
             action_name(subject, source)
         }
-        _ if last
-            .receiver(catalog)
-            .and_then(|it| case.result_type(catalog, it))
-            .is_some_and(|it| catalog.ty(it).class == catalog.subject) =>
-        {
-            String::new()
-        }
+        Some(source) if source.result.is_some_and(is_subject) => String::new(),
         _ => words(subject.program.class(owner).simple_name()),
     }
 }
@@ -76,46 +59,39 @@ pub fn type_words(ty: &Type) -> String {
     match ty {
         Type::Primitive(primitive) => capitalise(program::keyword(*primitive)),
         Type::Array(element) => type_words(element) + "Array",
-        other => words(
-            other
-                .class_name()
-                .and_then(|name| name.rsplit(['/', '$']).next())
-                .unwrap_or("Object"),
-        ),
+        other => words(simple_name(other.class_name().unwrap_or(OBJECT))),
     }
 }
 
 pub fn value_words(subject: &Subject, case: &Case, expected: &Expected) -> Option<String> {
+    let last = &case.steps[case.len() - 1];
     Some(match *expected {
         Expected::Null => "Null".into(),
-        Expected::Number(Primitive::Boolean, bits) | Expected::Boxed(Primitive::Boolean, bits) => {
-            if bits == 0 { "False" } else { "True" }.into()
-        }
-        Expected::Number(Primitive::Char, _) | Expected::Boxed(Primitive::Char, _) => return None,
-        Expected::Number(ty, bits) | Expected::Boxed(ty, bits) => special_float(ty, bits)
-            .map(String::from)
-            .or_else(|| number(ty, bits))?,
+        Expected::Number(ty, bits) | Expected::Boxed(ty, bits) => primitive_words(ty, bits)?,
         Expected::Text(ref text) if text.is_empty() => "EmptyString".into(),
         Expected::Text(ref text) => {
-            let text = String::from_utf16(text)
-                .ok()
-                .filter(|it| (3..=16).contains(&it.len()) && !it.to_lowercase().contains("aa"))?;
-            text.chars()
-                .all(|it| it.is_ascii_alphabetic() || it == ' ')
-                .then(|| words(&text))?
+            let text = String::from_utf16_lossy(text);
+            let is_words = text.chars().all(|it| it.is_ascii_alphabetic() || it == ' ');
+            let is_filler = text.to_lowercase().contains("aa");
+            (is_words && !is_filler && (3..=16).contains(&text.len())).then(|| words(&text))?
         }
-        Expected::Array(ref elements) | Expected::List(ref elements) if elements.is_empty() => {
-            "Empty".into()
-        }
-        Expected::Same(step)
-            if case.steps[case.len() - 1].receiver(&subject.catalog) == Some(step) =>
-        {
-            "Itself".into()
-        }
-        Expected::Same(step) if case.steps[case.len() - 1].uses(step) => "ItsArgument".into(),
+        Expected::Array(ref all) | Expected::List(ref all) if all.is_empty() => "Empty".into(),
+        Expected::Same(step) if last.receiver(&subject.catalog) == Some(step) => "Itself".into(),
+        Expected::Same(step) if last.uses(step) => "ItsArgument".into(),
         Expected::Constant(field) => words(&subject.program.field(field).name),
         _ => return None,
     })
+}
+
+pub fn primitive_words(ty: Primitive, bits: u64) -> Option<String> {
+    let float = ty.sort().is_float().then(|| to_float(ty, bits));
+    match ty {
+        Primitive::Boolean => Some(if bits == 0 { "False" } else { "True" }.into()),
+        Primitive::Char => None,
+        _ if float.is_some_and(f64::is_nan) => Some("NaN".into()),
+        _ if float.is_some_and(f64::is_infinite) => Some("Infinite".into()),
+        _ => number(ty, bits),
+    }
 }
 
 pub fn number(ty: Primitive, bits: u64) -> Option<String> {
@@ -133,15 +109,6 @@ pub fn number(ty: Primitive, bits: u64) -> Option<String> {
         _ if value < 0.0 => format!("Minus{}", -value),
         _ => value.to_string(),
     })
-}
-
-fn special_float(ty: Primitive, bits: u64) -> Option<&'static str> {
-    let value = ty.sort().is_float().then(|| to_float(ty, bits))?;
-    if value.is_nan() {
-        Some("NaN")
-    } else {
-        value.is_infinite().then_some("Infinite")
-    }
 }
 
 const SIGNS: [(char, &str); 24] = [
@@ -173,20 +140,14 @@ const SIGNS: [(char, &str); 24] = [
 
 /// A short text, spelled out: `--a=` is `DashDashAEquals`.
 pub fn spelled(text: &[u16]) -> Option<String> {
-    let text = String::from_utf16(text)
-        .ok()
-        .filter(|it| (1..=8).contains(&it.len()))?;
+    let text = String::from_utf16_lossy(text);
+    (1..=8).contains(&text.len()).then_some(())?;
     let piece = |piece: &[u8]| match SIGNS.iter().find(|sign| piece == [sign.0 as u8]) {
         Some(sign) => Some(sign.1.to_string()),
-        None => piece[0]
-            .is_ascii_alphanumeric()
-            .then(|| capitalise(&String::from_utf8_lossy(piece))),
+        None if piece[0].is_ascii_alphanumeric() => str::from_utf8(piece).ok().map(capitalise),
+        None => None,
     };
-    let pieces = text
-        .as_bytes()
-        .chunk_by(|a, b| a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric());
-    pieces
-        .map(piece)
-        .collect::<Option<String>>()
-        .filter(|it| it.len() <= 28)
+    let is_one_word = |a: &u8, b: &u8| a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric();
+    let spelled: Option<String> = text.as_bytes().chunk_by(is_one_word).map(piece).collect();
+    spelled.filter(|it| it.len() <= 28)
 }

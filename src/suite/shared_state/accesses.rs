@@ -10,28 +10,11 @@ use program::{
 use rustc_hash::FxHashSet;
 use solver::BinaryOp;
 
-const MAX_INSTRUCTIONS: usize = 20_000;
+use super::library::{self, BUFFERS, has_prefix};
 
-/// The methods that change the JDK's collections, atomics and thread locals.
-const STORES: &str = "put putAll add addAll addFirst addLast offer offerFirst offerLast push set \
-    lazySet getAndSet setProperty replace replaceAll merge compute computeIfPresent addElement \
-    updateAndGet getAndUpdate accumulateAndGet getAndAccumulate sort";
-const STORES_IF_ABSENT: &str = "putIfAbsent computeIfAbsent addIfAbsent compareAndSet";
-const REMOVALS: &str = "clear remove removeAll removeIf retainAll removeFirst removeLast poll \
-    pollFirst pollLast pop";
-const INCREMENTS: &str = "incrementAndGet getAndIncrement addAndGet getAndAdd increment";
-const DECREMENTS: &str = "decrementAndGet getAndDecrement decrement";
+const MAX_INSTRUCTIONS: usize = 20_000;
 /// How the names of the methods that change a program's own object begin.
 const SETTERS: &str = "set add put register remove clear reset enable disable";
-
-/// What a pool lends out. Its content is of no account.
-const BUFFERS: [&str; 5] = [
-    "Ljava/lang/StringBuilder;",
-    "Ljava/lang/StringBuffer;",
-    "Ljava/nio/ByteBuffer;",
-    "[B",
-    "[C",
-];
 
 /// A static field, a field of `this`, or one of the object of some class in a static field.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -344,39 +327,36 @@ impl<'a> Scan<'a> {
         has_receiver: bool,
         is_conditional: bool,
     ) -> Source {
-        let name = method.name.as_str();
-        let is_jdk = method.class.name.starts_with("java/");
+        let (class, name) = (&method.class.name, method.name.as_str());
+        let is_jdk = class.starts_with("java/");
         if has_receiver && arguments[0].is_held {
             let rest = &arguments[1..];
-            let is_setter = SETTERS.split_whitespace().any(|it| name.starts_with(it));
-            let is_pool = self
-                .stack
-                .last()
-                .is_some_and(|(caller, _)| BUFFERS.iter().any(|it| caller.descriptor.contains(it)));
+            let is_setter = has_prefix(SETTERS, name);
+            let caller = self.stack.last().map_or("", |it| &it.0.descriptor);
+            let is_pool = BUFFERS.split_whitespace().any(|it| caller.contains(it));
+            let is_container = class.starts_with("java/util/") || class.ends_with("ThreadLocal");
             let access = match name {
                 _ if is_pool && is_listed("push pop offer poll", name) => Access::Read,
                 _ if !is_jdk && is_setter && self.store(rest, false) == Access::Store => {
                     Access::Configure
                 }
-                _ if !is_jdk || !is_container(&method.class.name) => Access::Read,
-                _ if is_listed(INCREMENTS, name) => Access::Increment,
-                _ if is_listed(DECREMENTS, name) => Access::Decrement,
-                _ if is_listed(REMOVALS, name) => Access::Empty,
-                _ if is_listed(STORES_IF_ABSENT, name) => self.store(rest, true),
-                _ if is_listed(STORES, name) => self.store(rest, false),
+                _ if !is_jdk || !is_container => Access::Read,
+                _ if is_listed(library::INCREMENTS, name) => Access::Increment,
+                _ if is_listed(library::DECREMENTS, name) => Access::Decrement,
+                _ if is_listed(library::REMOVALS, name) => Access::Empty,
+                _ if is_listed(library::STORES_IF_ABSENT, name) => self.store(rest, true),
+                _ if is_listed(library::STORES, name) => self.store(rest, false),
                 _ => Access::Read,
             };
             self.accesses.push(access);
             // A thread local only stands between the field and the collection in it.
             return Source {
-                is_held: name == "get" && method.class.name.ends_with("ThreadLocal"),
+                is_held: name == "get" && class.ends_with("ThreadLocal"),
                 ..Source::computed(arguments)
             };
         }
         let passes_field = arguments.iter().any(|it| it.is_held);
-        let object = self
-            .holder
-            .filter(|_| has_receiver && arguments[0].is_receiver);
+        let object = (self.holder).filter(|_| has_receiver && arguments[0].is_receiver);
         if (!is_jdk || object.is_some())
             && let Ok(callee) = self.program.resolve_method(method)
             && (passes_field || object.is_some() || self.helpers.contains(&callee))
@@ -398,10 +378,6 @@ impl<'a> Scan<'a> {
             _ => self.using(arguments),
         }
     }
-}
-
-fn is_container(class: &str) -> bool {
-    class.starts_with("java/util/") || class.ends_with("ThreadLocal")
 }
 
 fn arguments_of(

@@ -1,16 +1,14 @@
 //! What a root is for, by its usage and by the object that it holds.
 
 use indexmap::IndexSet;
-use program::{FieldId, STRING, Shape};
+use program::{FieldId, Method, STRING, Shape};
 use sjvm::Ref;
 
 use super::accesses::Target;
+use super::library::{JDK_SETTERS, has_prefix, is_refillable};
 use super::survey::{Piece, Survey};
 use super::usage::{Nature, Usage};
 use super::{handles, roots};
-
-/// How the names of the JDK's methods that change the whole JVM begin.
-const JDK_SETTERS: [&str; 6] = ["set", "add", "insert", "register", "remove", "deregister"];
 
 impl Survey<'_, '_> {
     pub fn classify(&mut self, at: usize) {
@@ -24,9 +22,8 @@ impl Survey<'_, '_> {
         let can_change = !root.is_of_thread && !root.cells(&self.runner.vm).is_empty();
         let usage = can_change.then(|| self.usages.of(field.id));
         let is_jdk_setter = |method: &_| {
-            let method = program.method(*method);
-            (method.flags.is_public() && method.flags.is_static())
-                && JDK_SETTERS.iter().any(|it| method.name.starts_with(it))
+            let Method { flags, name, .. } = program.method(*method);
+            flags.is_public() && flags.is_static() && has_prefix(JDK_SETTERS, name)
         };
         let nature = match &usage {
             None if root.is_of_thread => Nature::State,
@@ -77,19 +74,15 @@ impl Survey<'_, '_> {
             }
         }
         // What the program offers to its callers and never writes itself is there for them to write.
-        let class = program
-            .load_type(&field.erased_type())
-            .map(|it| program.class(it));
-        let is_plain = class.is_ok_and(|it| {
+        let class = program.load_type(&field.erased_type());
+        let is_plain = class.map(|it| program.class(it)).is_ok_and(|it| {
             matches!(it.shape, Shape::Primitive(_)) || it.name == STRING || it.flags.is_enum()
         });
+        let collection = object.filter(|&it| is_refillable(program.class(class_in(it))));
+        let is_empty = |it| handles::is_empty(self.runner, it);
         let is_offered = (field.flags.is_public() && !field.flags.is_final() && is_plain)
-            || (usage.is_exposed && root.value_slot != root.slot)
             || (usage.is_exposed
-                && object.is_some_and(|it| {
-                    handles::is_refillable(&self.runner.vm, it)
-                        && handles::is_empty(self.runner, it)
-                }));
+                && (root.value_slot != root.slot || collection.is_some_and(is_empty)));
         match usage.nature {
             Nature::Constant if is_offered => Nature::State,
             nature => nature,
@@ -105,9 +98,5 @@ impl Survey<'_, '_> {
             Nature::Counter if usage.is_tested => Nature::Constant,
             nature => nature,
         }
-    }
-
-    fn is_written(&self, root: usize) -> bool {
-        (self.footprints.iter()).any(|it| it.written.contains_key(&root))
     }
 }

@@ -2,20 +2,17 @@
 
 use engine::catalog::access::Access;
 use engine::harness::runner::Runner;
-use program::generics::Generics;
-use program::{ClassId, Field, FieldId, Method, MethodId, Program, Type, is_listed};
+use program::generics::{Generics, is_wildcard};
+use program::{ClassId, Field, FieldId, Method, MethodId, Program, Type};
 use sjvm::{Events, Ref, Value, Vm};
 use solver::Primitive;
 
+use super::library::is_refillable;
 use super::roots::{self, Root};
 use crate::suite::{Expected, words};
 
 const MAX_TEXT: usize = 80;
 const LOCALE: &str = "java/util/Locale";
-/// The collections that `clear` and `addAll` or `putAll` bring back to what they held.
-const REFILLABLE: &str = "ArrayList LinkedList ArrayDeque Vector Stack HashSet LinkedHashSet \
-    TreeSet HashMap LinkedHashMap TreeMap Hashtable EnumMap ConcurrentHashMap CopyOnWriteArrayList \
-    CopyOnWriteArraySet ConcurrentLinkedQueue ConcurrentLinkedDeque ConcurrentHashMap$KeySetView";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Handle {
@@ -31,16 +28,18 @@ pub struct Handle {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Way {
     Field(Owner, FieldId),
-    /// Both methods take the `key`, a constant, first.
-    Property {
-        owner: Owner,
-        key: Option<FieldId>,
-        getter: MethodId,
-        setter: MethodId,
-    },
+    Property(Owner, Accessors),
     /// The elements of the collection or map in a field.
     Contents(Owner, FieldId),
     InterruptFlag,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Accessors {
+    /// A constant that both methods take first.
+    pub key: Option<FieldId>,
+    pub getter: MethodId,
+    pub setter: MethodId,
 }
 
 /// What stands before the dot.
@@ -58,12 +57,6 @@ pub fn call_named(
 ) -> Option<Value> {
     let method = runner.vm.method_named(class, signature).ok()?;
     runner.call(method, arguments)
-}
-
-pub fn is_refillable(vm: &Vm, object: Ref) -> bool {
-    let name = &roots::class(vm, object).name;
-    let simple = name.rsplit('/').next();
-    name.starts_with("java/util/") && simple.is_some_and(|it| is_listed(REFILLABLE, it))
 }
 
 pub fn is_empty(runner: &mut Runner, collection: Ref) -> bool {
@@ -94,10 +87,9 @@ impl Owner {
     }
 
     fn slot(self, runner: &mut Runner, field: FieldId) -> Option<usize> {
+        let offset = runner.vm.program.field(field).offset;
         match self.receiver(runner)? {
-            Some(object) => {
-                Some((object.as_object()?).field(runner.vm.program.field(field).offset))
-            }
+            Some(object) => Some(object.as_object()?.field(offset)),
             None => static_slot(&mut runner.vm, field),
         }
     }
@@ -112,16 +104,22 @@ impl Owner {
 }
 
 impl Way {
+    fn property(owner: Owner, key: Option<FieldId>, getter: MethodId, setter: MethodId) -> Self {
+        Self::Property(
+            owner,
+            Accessors {
+                key,
+                getter,
+                setter,
+            },
+        )
+    }
+
     /// The methods that saving and restoring call.
     pub fn methods(self) -> Vec<MethodId> {
         let (owner, mut methods) = match self {
             Self::Field(owner, _) | Self::Contents(owner, _) => (owner, Vec::new()),
-            Self::Property {
-                owner,
-                getter,
-                setter,
-                ..
-            } => (owner, vec![getter, setter]),
+            Self::Property(owner, it) => (owner, vec![it.getter, it.setter]),
             Self::InterruptFlag => return Vec::new(),
         };
         if let Owner::Call(accessor) = owner {
@@ -137,9 +135,7 @@ impl Way {
                 let slot = owner.slot(runner, field)?;
                 Some(runner.vm.heap.get(slot))
             }
-            Self::Property {
-                owner, key, getter, ..
-            } => {
+            Self::Property(owner, Accessors { key, getter, .. }) => {
                 let arguments = owner.arguments(runner, key)?;
                 runner.call(getter, &arguments)
             }
@@ -154,9 +150,7 @@ impl Way {
                 let slot = owner.slot(runner, field)?;
                 runner.vm.heap.set(slot, saved);
             }
-            Self::Property {
-                owner, key, setter, ..
-            } => {
+            Self::Property(owner, Accessors { key, setter, .. }) => {
                 let mut arguments = owner.arguments(runner, key)?;
                 arguments.push(saved);
                 runner.call(setter, &arguments)?;
@@ -214,12 +208,7 @@ pub fn candidates(access: Access, vm: &Vm, root: &Root, owner: Option<Owner>) ->
                 "" | "Default" => program.class(class).simple_name(),
                 name => name,
             };
-            let way = Way::Property {
-                owner,
-                key: None,
-                getter: getter.id,
-                setter: setter.id,
-            };
+            let way = Way::property(owner, None, getter.id, setter.id);
             handles.push(handle(name, ty, way));
         }
     }
@@ -240,12 +229,11 @@ fn direct_way(vm: &Vm, root: &Root, field: &Field, owner: Owner) -> Option<(Type
     let (program, ty) = (vm.program, field.generic_type());
     let object = roots::object_in(vm, field, root.slot);
     let class = program.load_type(&ty).ok();
-    if object.is_some_and(|it| is_refillable(vm, it)) {
+    if object.is_some_and(|it| is_refillable(roots::class(vm, it))) {
         let view = |name| Generics(program).view(&ty, program.load(name).ok()?);
         let seen = view("java/util/Map").or_else(|| view("java/util/Collection"))?;
-        let is_exact = |it: &Type| !program::generics::is_wildcard(it);
-        return (seen.arguments().iter().all(is_exact))
-            .then_some((seen.clone(), Way::Contents(owner, field.id)));
+        let is_exact = !seen.arguments().iter().any(is_wildcard);
+        return is_exact.then_some((seen, Way::Contents(owner, field.id)));
     }
     if root.value_slot == root.slot {
         return (!field.flags.is_final()).then_some((ty, Way::Field(owner, field.id)));
@@ -256,13 +244,8 @@ fn direct_way(vm: &Vm, root: &Root, field: &Field, owner: Owner) -> Option<(Type
         primitive @ Type::Primitive(_) => primitive,
         _ => ty.arguments().first()?.clone(),
     };
-    let way = Way::Property {
-        owner: Owner::Field(field.id),
-        key: None,
-        getter: getter.id,
-        setter: setter.id,
-    };
-    (field.flags.is_static() && !program::generics::is_wildcard(&held)).then_some((held, way))
+    let way = Way::property(Owner::Field(field.id), None, getter.id, setter.id);
+    (field.flags.is_static() && !is_wildcard(&held)).then_some((held, way))
 }
 
 /// The name and type of what two methods get and set, as `getWidth` or `width` and `setWidth` do.
@@ -284,15 +267,13 @@ fn locales(program: &Program, locale: ClassId) -> Option<Vec<Handle>> {
     let handle = |(name, key): (&str, Option<&str>)| {
         let first = key.map_or("", |_| "Ljava/util/Locale$Category;");
         let method = |name, descriptor: String| program.find_method(locale, name, &descriptor);
+        let getter = method("getDefault", format!("({first})L{LOCALE};"))?;
+        let setter = method("setDefault", format!("({first}L{LOCALE};)V"))?;
+        let key = key.and_then(|it| program.find_field(category, it));
         Some(Handle {
             name: name.into(),
             ty: Type::class(LOCALE),
-            way: Way::Property {
-                owner: Owner::Class(locale),
-                key: key.and_then(|it| program.find_field(category, it)),
-                getter: method("getDefault", format!("({first})L{LOCALE};"))?,
-                setter: method("setDefault", format!("({first}L{LOCALE};)V"))?,
-            },
+            way: Way::property(Owner::Class(locale), key, getter, setter),
             first: None,
         })
     };

@@ -7,6 +7,7 @@
 mod accesses;
 mod classify;
 mod handles;
+mod library;
 mod reassert;
 mod restoring;
 mod roots;
@@ -16,13 +17,14 @@ mod usage;
 use engine::harness::RunnerPool;
 use engine::harness::observe::{self, View};
 use indexmap::IndexSet;
+use itertools::Itertools;
 use program::{ClassId, FieldId};
 use sjvm::OutcomeId;
 
 use super::{Expected, Test};
 pub use handles::{Handle, Owner, Way};
 use roots::Part;
-use survey::Survey;
+use survey::{Footprint, Survey};
 use usage::Nature;
 
 /// The exception that a test ends with and the values of its checks, if it gets to its end.
@@ -48,8 +50,8 @@ type Dependent = (Test, Option<FieldId>);
 /// Removes the checks that other tests could break, and the tests that could break or be broken.
 pub fn isolate(pool: &mut RunnerPool, tests: &mut Vec<Test>) -> (Fixture, Vec<Dependent>) {
     let (mut fixture, mut verdicts) = judge(pool, tests);
-    let is_weakened = |at: &usize| verdicts[*at].as_ref().is_ok_and(|it| it.contains(&false));
-    let weakened: Vec<usize> = (0..tests.len()).filter(is_weakened).collect();
+    let is_weakened = |it: &Verdict| it.as_ref().is_ok_and(|holds| holds.contains(&false));
+    let weakened = verdicts.iter().positions(is_weakened).collect_vec();
     if !weakened.is_empty() {
         reassert::choose_other_checks(pool, tests, &weakened);
         (fixture, verdicts) = judge(pool, tests);
@@ -70,8 +72,13 @@ pub fn isolate(pool: &mut RunnerPool, tests: &mut Vec<Test>) -> (Fixture, Vec<De
 
 fn judge(pool: &mut RunnerPool, tests: &[Test]) -> (Fixture, Vec<Verdict>) {
     let judged = pool.round(vec![tests], |runner, tests| {
-        let survey = Survey::of(runner, tests)?;
-        Some(Trial::new(survey, tests).judge())
+        let trial = Trial {
+            survey: Survey::of(runner, tests)?,
+            tests,
+            verdicts: Vec::new(),
+            always_writes: false,
+        };
+        Some(trial.judge())
     });
     (judged.and_then(|mut it| it.pop()))
         .unwrap_or_else(|| (Fixture::default(), vec![Err(None); tests.len()]))
@@ -85,16 +92,7 @@ struct Trial<'a, 'p> {
     always_writes: bool,
 }
 
-impl<'a, 'p> Trial<'a, 'p> {
-    fn new(survey: Survey<'a, 'p>, tests: &'a [Test]) -> Self {
-        Self {
-            survey,
-            tests,
-            verdicts: Vec::new(),
-            always_writes: false,
-        }
-    }
-
+impl Trial<'_, '_> {
     fn judge(mut self) -> (Fixture, Vec<Verdict>) {
         self.survey.find_all_handles();
         loop {
@@ -106,8 +104,7 @@ impl<'a, 'p> Trial<'a, 'p> {
     }
 
     fn kept(&self) -> Vec<usize> {
-        let all = 0..self.tests.len();
-        all.filter(|&at| self.verdicts[at].is_ok()).collect()
+        self.verdicts.iter().positions(Result::is_ok).collect()
     }
 
     fn verdict(&mut self, at: usize) -> Verdict {
@@ -130,11 +127,8 @@ impl<'a, 'p> Trial<'a, 'p> {
 
     fn puts_state_back(&mut self, at: usize) -> Result<(), Option<FieldId>> {
         let survey = &mut self.survey;
-        let is_state = |root: &usize| {
-            (survey.pieces.get(root)).is_some_and(|piece| piece.nature == Nature::State)
-        };
-        let written = survey.footprints[at].written.keys().copied();
-        let written: Vec<usize> = written.filter(is_state).collect();
+        let mut written = Vec::from_iter(survey.footprints[at].written.keys().copied());
+        written.retain(|&root| survey.nature_of(root) == Some(Nature::State));
         if written.is_empty() {
             return Ok(());
         }
@@ -150,25 +144,21 @@ impl<'a, 'p> Trial<'a, 'p> {
 
     /// The pieces that a test touches, and that may hold anything when it begins.
     fn unknown_pieces(&self, at: usize) -> Vec<usize> {
-        let footprint = &self.survey.footprints[at];
+        let Footprint {
+            touched, written, ..
+        } = &self.survey.footprints[at];
         let is_unknown = |root: &usize| {
-            self.survey.pieces.get(root).is_some_and(|piece| {
-                let is_inspected = piece.usage.as_ref().is_some_and(|it| it.is_inspected);
-                let is_only_read = !footprint.written.contains_key(root);
-                piece.is_programs
-                    && match piece.nature {
-                        Nature::State | Nature::Counter => true,
-                        Nature::Cache => is_inspected && is_only_read && self.is_unfilled(*root),
-                        Nature::Constant | Nature::Scratch => false,
-                    }
+            let piece = self.survey.pieces.get(root).filter(|it| it.is_programs);
+            piece.is_some_and(|piece| match piece.nature {
+                Nature::State | Nature::Counter => true,
+                Nature::Cache => {
+                    let is_inspected = piece.usage.as_ref().is_some_and(|it| it.is_inspected);
+                    is_inspected && !written.contains_key(root) && self.is_unfilled(*root)
+                }
+                Nature::Constant | Nature::Scratch => false,
             })
         };
-        footprint
-            .touched
-            .iter()
-            .copied()
-            .filter(is_unknown)
-            .collect()
+        touched.iter().copied().filter(is_unknown).collect()
     }
 
     /// A test that finds a lazy value in place would have made the same one itself.
@@ -182,9 +172,7 @@ impl<'a, 'p> Trial<'a, 'p> {
         let vm = &mut self.survey.runner.vm;
         let mut slots = root.cells(vm);
         if piece.is_set_first() {
-            slots.retain(|&slot| {
-                !piece.is_refilled() && slot != root.value_slot && slot != root.slot
-            });
+            slots.retain(|it| !piece.is_refilled() && ![root.slot, root.value_slot].contains(it));
         }
         for &slot in slots.iter().chain(&piece.also) {
             vm.heap.set(slot, vm.heap.get(slot).unstable());
@@ -195,14 +183,9 @@ impl<'a, 'p> Trial<'a, 'p> {
     fn overwritten(&mut self, at: usize, unknown: &[usize]) -> Option<usize> {
         let (survey, test) = (&mut self.survey, &self.tests[at]);
         survey.perform(test);
-        let (runner, writes) = (&*survey.runner, survey.writes());
-        let is_replaced = |root: usize| {
-            let is_in_root =
-                |slot| survey.roots.owner(&runner.vm, slot).map(|it| it.0) == Some(root);
-            (writes.iter()).any(|(&slot, old)| {
-                old.is_unstable() && !runner.vm.heap.get(slot).is_unstable() && is_in_root(slot)
-            })
-        };
+        let (runner, mut replaced) = (&*survey.runner, survey.writes());
+        replaced.retain(|&slot, old| old.is_unstable() && !runner.vm.heap.get(slot).is_unstable());
+        let is_replaced = |root| replaced.keys().any(|&it| survey.root_at(it) == Some(root));
         // A writer that found nothing to do this time.
         let may_write = |root: usize| {
             let piece = &survey.pieces[&root];
@@ -263,9 +246,11 @@ impl<'a, 'p> Trial<'a, 'p> {
         for at in writers {
             self.survey.runner.resume(0);
             self.survey.perform(&self.tests[at]);
-            let (survey, vm) = (&self.survey, &self.survey.runner.vm);
-            let writes = survey.writes().into_keys();
-            let mut roots = writes.filter_map(|slot| Some(survey.roots.owner(vm, slot)?.0));
+            let survey = &self.survey;
+            let mut roots = survey
+                .writes()
+                .into_keys()
+                .filter_map(|it| survey.root_at(it));
             self.always_writes |= roots
                 .any(|it| survey.pieces.contains_key(&it) && !survey.roots.all[it].is_per_thread());
         }
@@ -274,16 +259,16 @@ impl<'a, 'p> Trial<'a, 'p> {
 
     /// The slots through which the writers may have disturbed a test. Caches are not among them.
     fn suspects(&self, test: usize, writers: &[usize]) -> Vec<usize> {
-        let survey = &self.survey;
-        let written = writers
-            .iter()
-            .flat_map(|&at| &survey.footprints[at].written);
-        let is_suspect = |root: &usize| {
-            survey.footprints[test].touched.contains(root)
-                && (survey.pieces.get(root))
-                    .is_some_and(|it| !matches!(it.nature, Nature::Cache | Nature::Counter))
+        let (survey, footprints) = (&self.survey, &self.survey.footprints);
+        let written = writers.iter().flat_map(|&at| &footprints[at].written);
+        let is_suspect = |root: usize| {
+            footprints[test].touched.contains(&root)
+                && !matches!(
+                    survey.nature_of(root),
+                    None | Some(Nature::Cache | Nature::Counter)
+                )
         };
-        let slots = written.filter(|it| is_suspect(it.0)).flat_map(|it| it.1);
+        let slots = written.filter(|it| is_suspect(*it.0)).flat_map(|it| it.1);
         slots.map(|(slot, _)| *slot).collect()
     }
 

@@ -11,13 +11,11 @@ use crate::suite::{Test, assertions};
 pub fn choose_other_checks(pool: &mut RunnerPool, tests: &mut [Test], weakened: &[usize]) {
     let candidates = weakened.iter().map(|&at| tests[at].chosen.clone());
     let examined = Examiner::new(pool).examine(candidates.collect());
-    let position = |it: &Examined| {
-        let mut positions = weakened.iter().copied();
-        positions.find(|&at| tests[at].chosen.case == it.candidate.case)
+    let with_position = |it: Examined| {
+        let is_same = |&&at: &&usize| tests[at].chosen.case == it.candidate.case;
+        Some((*weakened.iter().find(is_same)?, it))
     };
-    let examined: Vec<(usize, Examined)> = (examined.into_iter())
-        .filter_map(|it| Some((position(&it)?, it)))
-        .collect();
+    let examined = Vec::from_iter(examined.into_iter().filter_map(with_position));
     let mut probes = tests.to_vec();
     for (at, examined) in &examined {
         let views = 0..examined.views.len();
@@ -42,12 +40,7 @@ pub fn choose_other_checks(pool: &mut RunnerPool, tests: &mut [Test], weakened: 
 }
 
 fn forget_lost_kills(examined: &mut Examined) {
-    let Examined {
-        candidate,
-        sight,
-        kills,
-        ..
-    } = examined;
+    let (sight, kills) = (&examined.sight, &mut examined.kills);
     kills.retain_mut(|(_, verdict)| match verdict {
         Verdict::Shows(views) => {
             views.retain(|view| sight.after[usize::from(*view)].is_some());
@@ -57,6 +50,6 @@ fn forget_lost_kills(examined: &mut Examined) {
     });
     let is_true =
         |merit: &Merit| (merit.mutant()).is_none_or(|mutant| kills.iter().any(|it| it.0 == mutant));
-    candidate.merits.retain(is_true);
-    candidate.duties.retain(is_true);
+    examined.candidate.merits.retain(is_true);
+    examined.candidate.duties.retain(is_true);
 }

@@ -91,10 +91,9 @@ impl Survey<'_, '_> {
         self.restore(root)?;
         self.pieces.get_mut(&root)?.covers = self.take_coverage();
         let piece = &self.pieces[&root];
-        let Way::Property { .. } = piece.handles[0].0.way else {
+        if !matches!(piece.handles[0].0.way, Way::Property(..)) {
             return Some(());
-        };
-
+        }
         let was_written = self.writes().contains_key(&value_slot);
         self.changed_state().is_none().then_some(())?;
         self.return_to_clean();

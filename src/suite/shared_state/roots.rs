@@ -1,18 +1,18 @@
 //! Which static field each slot of the heap hangs from.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 
 use indexmap::IndexMap;
 use program::{Class, Field, FieldId, Origin, Shape, is_listed};
 use rustc_hash::FxHashMap;
 use sjvm::{Ref, Vm};
 
-/// The JDK fills or counts these when a collection is only read, or is changed and changed back.
-const BOOKKEEPING: &str = "modCount keySet values entrySet navigableKeySet descendingMap \
-    keySetView valuesView entrySetView threshold";
+use super::library::{BOOKKEEPING, is_container, may_hold_state};
+
 /// What a test can change of the thread that runs it. JDK 11's flag is in `stillborn`.
 const INTERRUPT_FLAGS: [&str; 2] = ["interrupted", "stillborn"];
 const THREAD_SETTINGS: &str = "name priority daemon contextClassLoader uncaughtExceptionHandler";
+const ATOMICS: &str = "java/util/concurrent/atomic/";
 
 /// A static field, a field of an object that one holds, or a field of the current thread.
 pub struct Root {
@@ -47,6 +47,22 @@ pub struct Roots {
 }
 
 impl Root {
+    /// Of a field that holds its value itself.
+    fn new(field: &Field, slot: usize) -> Self {
+        Self {
+            field: field.id,
+            object: None,
+            holders: Vec::new(),
+            slot,
+            value_slot: slot,
+            holds_reference: field.is_reference(),
+            containers: Vec::new(),
+            thread_local: None,
+            is_interrupt_flag: false,
+            is_of_thread: false,
+        }
+    }
+
     pub fn is_per_thread(&self) -> bool {
         self.is_of_thread || self.thread_local.is_some()
     }
@@ -57,8 +73,7 @@ impl Root {
         let mut cells = Vec::from_iter((!is_final).then_some(self.slot));
         cells.extend((self.value_slot != self.slot).then_some(self.value_slot));
         for &container in &self.containers {
-            let slots =
-                (0..vm.heap.length(container).bits as usize).map(|it| container.element(it));
+            let slots = vm.heap.addresses(container);
             cells.extend(slots.filter(|&slot| is_cell(vm, container, slot)));
         }
         cells
@@ -85,8 +100,12 @@ impl Roots {
             }
         }
         // Those of an object's own fields come first, and say more than the field that holds it.
-        for root in (0..roots.all.len()).rev() {
-            roots.claim_beyond(vm, root);
+        for at in (0..roots.all.len()).rev() {
+            let root = &roots.all[at];
+            let value = vm.heap.get(root.value_slot).as_object();
+            let mut open = Vec::from_iter(value.filter(|_| root.holds_reference));
+            open.extend(root.containers.iter().flat_map(|&it| references(vm, it)));
+            roots.claim(vm, open, at, Part::Beyond);
         }
         for (field, slot) in jdks {
             roots.add(vm, thread, field, slot, Vec::new());
@@ -102,8 +121,7 @@ impl Roots {
         }
         let (&start, &owner) = self.by_object.range(..slot).next_back()?;
         let object = Ref(start as u32);
-        let is_inside = slot < object.element(vm.heap.length(object).bits as usize);
-        (is_inside && is_cell(vm, object, slot)).then_some(owner)
+        (vm.heap.addresses(object).contains(&slot) && is_cell(vm, object, slot)).then_some(owner)
     }
 
     fn add(&mut self, vm: &Vm, thread: Ref, field: &Field, slot: usize, holders: Vec<FieldId>) {
@@ -111,90 +129,70 @@ impl Roots {
             return;
         }
         let (at, object) = (self.all.len(), object_in(vm, field, slot));
-        let is_a = |name| move |it: &Ref| vm.program.extends(vm.heap.class_of(*it), name);
-        let thread_local = object.filter(is_a("java/lang/ThreadLocal"));
-        let is_atomic = |it: &Ref| {
-            class(vm, *it)
-                .name
-                .starts_with("java/util/concurrent/atomic/")
+        let is_local = |it: &Ref| {
+            vm.program
+                .extends(vm.heap.class_of(*it), "java/lang/ThreadLocal")
         };
+        let is_atomic = |it: &Ref| class(vm, *it).name.starts_with(ATOMICS);
+        let thread_local = object.filter(is_local);
         let cell = match thread_local {
             Some(local) => entry_of(vm, thread, local),
             None => object.filter(is_atomic),
         };
         let value = cell.and_then(|it| Some((it, fields(vm, it).find(|it| it.name == "value")?)));
         let (last, value_slot) = value.map_or((field, slot), |(it, of)| (of, it.field(of.offset)));
-        let mut containers = Vec::new();
-        let mut open = Vec::from_iter(object_in(vm, last, value_slot));
-        while let Some(object) = open.pop() {
-            if is_container(class(vm, object)) && self.claim(object, at, Part::Own) {
-                containers.push(object);
-                open.extend(references(vm, object));
-            }
-        }
-        self.by_slot.insert(slot, at);
-        self.by_slot.entry(value_slot).or_insert(at);
-        self.all.push(Root {
-            field: field.id,
+        let held = Vec::from_iter(object_in(vm, last, value_slot));
+        let containers = self.claim(vm, held, at, Part::Own);
+        self.push(Root {
             object: (!holders.is_empty()).then(|| Ref(slot as u32 - field.offset)),
             holders,
-            slot,
             value_slot,
             holds_reference: last.is_reference(),
             containers,
             thread_local,
-            is_interrupt_flag: false,
-            is_of_thread: false,
+            ..Root::new(field, slot)
         });
     }
 
     fn add_thread(&mut self, vm: &Vm, thread: Ref) {
-        let holder = vm
-            .field(thread, "holder")
-            .ok()
-            .and_then(|it| it.as_object());
-        for object in [thread].into_iter().chain(holder) {
+        for object in [thread].into_iter().chain(follow(vm, thread, "holder")) {
             for field in fields(vm, object) {
                 let is_interrupt_flag = INTERRUPT_FLAGS.contains(&field.name.as_str());
                 if is_interrupt_flag || is_listed(THREAD_SETTINGS, &field.name) {
-                    let slot = object.field(field.offset);
-                    self.by_slot.insert(slot, self.all.len());
-                    self.all.push(Root {
-                        field: field.id,
-                        object: None,
-                        holders: Vec::new(),
-                        slot,
-                        value_slot: slot,
-                        holds_reference: field.is_reference(),
-                        containers: Vec::new(),
-                        thread_local: None,
+                    self.push(Root {
                         is_interrupt_flag,
                         is_of_thread: true,
+                        ..Root::new(field, object.field(field.offset))
                     });
                 }
             }
         }
     }
 
-    fn claim(&mut self, object: Ref, root: usize, part: Part) -> bool {
-        let is_new = !self.by_object.contains_key(&(object.0 as usize));
-        if is_new {
-            self.by_object.insert(object.0 as usize, (root, part));
-        }
-        is_new
+    fn push(&mut self, root: Root) {
+        let at = self.all.len();
+        self.by_slot.insert(root.slot, at);
+        self.by_slot.entry(root.value_slot).or_insert(at);
+        self.all.push(root);
     }
 
-    fn claim_beyond(&mut self, vm: &Vm, at: usize) {
-        let root = &self.all[at];
-
-        let value = vm.heap.get(root.value_slot).as_object();
-        let mut open = Vec::from_iter(value.filter(|_| root.holds_reference));
-        open.extend(root.containers.iter().flat_map(|&it| references(vm, it)));
+    /// Gives a root the objects from `open` on that can be such a part, and that no other has.
+    fn claim(&mut self, vm: &Vm, mut open: Vec<Ref>, root: usize, part: Part) -> Vec<Ref> {
+        let can_be_part = match part {
+            Part::Own => is_container,
+            Part::Beyond => may_hold_state,
+        };
+        let mut claimed = Vec::new();
         while let Some(object) = open.pop() {
-            if may_hold_state(class(vm, object)) && self.claim(object, at, Part::Beyond) {
+            if can_be_part(class(vm, object))
+                && let Entry::Vacant(owner) = self.by_object.entry(object.0 as usize)
+            {
+                owner.insert((root, part));
+                claimed.push(object);
                 open.extend(references(vm, object));
             }
         }
+        claimed
     }
 }
 
@@ -209,18 +207,21 @@ fn static_fields<'p>(vm: &Vm<'p>) -> Vec<(&'p Field, usize)> {
             let statics = (vm.program.fields_of(class.id)).filter(|it| it.flags.is_static());
             found.extend(statics.map(|field| (field, object.field(field.offset))));
         }
-        address = object.element(vm.heap.length(object).bits as usize);
+        address = vm.heap.addresses(object).end;
     }
     found
 }
 
 /// Where a thread keeps its value of a thread local, once that was used.
 fn entry_of(vm: &Vm, thread: Ref, local: Ref) -> Option<Ref> {
-    let field = |object, name| vm.field(object, name).ok()?.as_object();
-    let maps = ["threadLocals", "inheritableThreadLocals"].map(|name| field(thread, name));
-    let tables = maps.into_iter().filter_map(|map| field(map?, "table"));
-    (tables.flat_map(|table| references(vm, table)))
-        .find(|&it| field(it, "referent") == Some(local))
+    let maps = ["threadLocals", "inheritableThreadLocals"].map(|name| follow(vm, thread, name));
+    let tables = maps.into_iter().filter_map(|it| follow(vm, it?, "table"));
+    let mut entries = tables.flat_map(|table| references(vm, table));
+    entries.find(|&it| follow(vm, it, "referent") == Some(local))
+}
+
+fn follow(vm: &Vm, object: Ref, field: &str) -> Option<Ref> {
+    vm.field(object, field).ok()?.as_object()
 }
 
 pub fn class<'p>(vm: &Vm<'p>, object: Ref) -> &'p Class {
@@ -256,35 +257,4 @@ fn is_cell(vm: &Vm, object: Ref, slot: usize) -> bool {
         let is_jdks = vm.program.class(field.class).origin == Origin::Jdk;
         !(field.flags.is_final() || (is_jdks && is_listed(BOOKKEEPING, &field.name)))
     })
-}
-
-fn is_container(class: &Class) -> bool {
-    const VALUES: [&str; 6] = [
-        "Locale",
-        "logging/",
-        "regex/Pattern",
-        "ResourceBundle",
-        "Currency",
-        "concurrent/TimeUnit",
-    ];
-    match class.name.strip_prefix("java/util/") {
-        Some(name) => !VALUES.iter().any(|it| name.starts_with(it)),
-        None => {
-            matches!(class.shape, Shape::Array(_)) || class.name.starts_with("java/lang/StringBu")
-        }
-    }
-}
-
-/// Strings, classes and the JDK's other values change only as caches do.
-fn may_hold_state(class: &Class) -> bool {
-    const MUTABLE: [&str; 5] = [
-        "java/text/",
-        "java/io/ByteArray",
-        "java/io/String",
-        "java/nio/Heap",
-        "java/security/MessageDigest",
-    ];
-    class.origin != Origin::Jdk
-        || is_container(class)
-        || MUTABLE.iter().any(|it| class.name.starts_with(it))
 }

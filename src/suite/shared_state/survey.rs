@@ -6,9 +6,9 @@ use std::rc::Rc;
 use engine::catalog::access::Access;
 use engine::catalog::{Action, Probe};
 use engine::harness::runner::{Mode, Runner};
-use fixedbitset::FixedBitSet;
 use indexmap::{IndexMap, IndexSet};
 use program::Field;
+use rustc_hash::FxHashSet;
 use sjvm::{ChoicePoint, OutcomeId, Ref, Value};
 
 use super::handles::{Handle, Way, call_named};
@@ -82,19 +82,17 @@ impl<'a, 'p> Survey<'a, 'p> {
         if survey.create_lazy_objects() {
             survey.watch(thread, tests);
         }
-        let touched = survey.footprints.iter().flat_map(|it| &it.touched);
-        for root in touched.copied().collect::<BTreeSet<_>>() {
+        for root in survey.touched() {
             survey.classify(root);
         }
         let by_hand = survey.footprints.iter().flat_map(|it| &it.by_hand);
         for slot in by_hand.copied().collect::<Vec<_>>() {
-            let root = survey.roots.owner(&survey.runner.vm, slot).map(|it| it.0);
             // Calling a shared object may fill what it keeps lazily.
-            let is_lazy = |root: usize| {
+            let is_lazy = survey.root_at(slot).is_some_and(|root| {
                 survey.roots.all[root].object.is_some()
-                    && (survey.pieces.get(&root)).is_some_and(|it| it.nature == Nature::Cache)
-            };
-            if !root.is_some_and(is_lazy) {
+                    && survey.nature_of(root) == Some(Nature::Cache)
+            });
+            if !is_lazy {
                 survey.treat_as_state(slot);
             }
         }
@@ -107,6 +105,22 @@ impl<'a, 'p> Survey<'a, 'p> {
 
     pub fn field(&self, root: usize) -> &'p Field {
         self.access.program.field(self.roots.all[root].field)
+    }
+
+    pub fn nature_of(&self, root: usize) -> Option<Nature> {
+        self.pieces.get(&root).map(|it| it.nature)
+    }
+
+    pub fn root_at(&self, slot: usize) -> Option<usize> {
+        self.roots.owner(&self.runner.vm, slot).map(|it| it.0)
+    }
+
+    pub fn is_written(&self, root: usize) -> bool {
+        (self.footprints.iter()).any(|it| it.written.contains_key(&root))
+    }
+
+    fn touched(&self) -> BTreeSet<usize> {
+        BTreeSet::from_iter(self.footprints.iter().flat_map(|it| &it.touched).copied())
     }
 
     /// Runs a test with its checks, and leaves the machine as it does.
@@ -178,20 +192,20 @@ impl<'a, 'p> Survey<'a, 'p> {
 
     fn footprint(&mut self, test: &Test) -> Footprint {
         self.return_to_clean();
-        let mut seen = FixedBitSet::with_capacity(self.runner.vm.heap.size());
         self.runner.vm.heap.log_reads(true);
         self.perform(test);
         let end = self.runner.vm.choice_point().heap;
         self.runner.vm.heap.log_reads(false);
-        let vm = &self.runner.vm;
-        for &slot in &*vm.heap.reads_between(self.runner.before(0).heap, end) {
-            if self.clean.heap.covers(slot as usize) {
-                seen.insert(slot as usize);
-            }
-        }
-        let read = seen.ones().filter_map(|slot| self.roots.owner(vm, slot));
+        let (vm, start) = (&self.runner.vm, self.runner.before(0).heap);
+        let mut read = FxHashSet::from_iter(
+            vm.heap
+                .reads_between(start, end)
+                .iter()
+                .map(|&it| it as usize),
+        );
+        read.retain(|&slot| self.clean.heap.covers(slot));
         let mut footprint = Footprint {
-            touched: read.map(|(root, _)| root).collect(),
+            touched: read.into_iter().filter_map(|it| self.root_at(it)).collect(),
             by_hand: self.changed_by_hand(test),
             ..Footprint::default()
         };
@@ -222,15 +236,13 @@ impl<'a, 'p> Survey<'a, 'p> {
                 .filter_map(|it| runner.executed()[it].result.as_object())
                 .filter(|it| self.clean.heap.covers(it.0 as usize))
                 .collect();
-            let written = vm
-                .heap
-                .writes_between(runner.before(at).heap, done.after.heap);
+            let is_passed = |(root, part): (usize, Part)| {
+                let root = &self.roots.all[root];
+                let mut objects = root.containers.iter().chain(&root.object);
+                part == Part::Own && objects.any(|it| shared.contains(it))
+            };
+            let written = (vm.heap).writes_between(runner.before(at).heap, done.after.heap);
             slots.extend(written.map(|it| it as usize).filter(|&slot| {
-                let is_passed = |(root, part): (usize, Part)| {
-                    let root = &self.roots.all[root];
-                    let mut objects = root.containers.iter().chain(&root.object);
-                    part == Part::Own && objects.any(|it| shared.contains(it))
-                };
                 self.clean.heap.covers(slot)
                     && (is_store || self.roots.owner(vm, slot).is_some_and(is_passed))
             }));
@@ -241,11 +253,8 @@ impl<'a, 'p> Survey<'a, 'p> {
     /// Makes singletons and the values of thread locals part of the clean state, so that a change
     /// to them shows. Says whether there were any.
     fn create_lazy_objects(&mut self) -> bool {
-        let written = self.footprints.iter().flat_map(|it| it.written.keys());
-        let written: BTreeSet<usize> = written.copied().collect();
-        let touched = self.footprints.iter().flat_map(|it| &it.touched);
         let mut has_created = false;
-        for at in touched.copied().collect::<BTreeSet<_>>() {
+        for at in self.touched() {
             let (field, program) = (self.field(at), self.access.program);
             if !program.class(field.class).is_on_class_path() {
                 continue;
@@ -253,7 +262,7 @@ impl<'a, 'p> Survey<'a, 'p> {
             self.return_to_clean();
             let created = match self.roots.all[at].thread_local {
                 Some(local) => call_named(self.runner, THREAD_LOCAL_GET, &[local.into()]),
-                None if written.contains(&at) && field.is_reference() => {
+                None if self.is_written(at) && field.is_reference() => {
                     let accessor = self.usages.of(field.id).accessors.first().copied();
                     accessor.and_then(|it| self.runner.call(it, &[]))
                 }

@@ -55,17 +55,13 @@ impl<'p> Usages<'p> {
     }
 
     pub fn of(&mut self, field: FieldId) -> Rc<Usage> {
-        self.of_target(Target {
-            field,
-            holder: None,
-        })
+        let holder = None;
+        self.of_target(Target { field, holder })
     }
 
     pub fn of_target(&mut self, target: Target) -> Rc<Usage> {
         if !self.known.contains_key(&target) {
-            let named = self
-                .program
-                .field(target.holder.map_or(target.field, |it| it.0));
+            let named = (self.program).field(target.holder.map_or(target.field, |it| it.0));
             let usage = judge(self.program, target, named, &self.classes_around(named));
             self.known.insert(target, Rc::new(usage));
         }
@@ -115,12 +111,10 @@ fn judge(program: &Program, target: Target, named: &Field, classes: &[ClassId]) 
     let field = program.field(target.field);
     let methods: Vec<&Method> = program.methods_in(classes).collect();
     let helpers = users(program, named.id, &methods);
-    let is_entry = |method: &Method| match named.flags.is_static() {
-        true if method.name.starts_with("lambda$") => true,
-        true => {
-            !method.flags.is_private() && !method.flags.is_synthetic() && method.name != "<clinit>"
-        }
-        false => !method.flags.is_private() && !method.is_constructor(),
+    let is_entry = |method @ Method { flags, name, .. }: &Method| match named.flags.is_static() {
+        true if name.starts_with("lambda$") => true,
+        true => !flags.is_private() && !flags.is_synthetic() && name != "<clinit>",
+        false => !flags.is_private() && !method.is_constructor(),
     };
     let entries: Vec<(&Method, Vec<Access>)> = (methods.into_iter())
         .filter(|method| helpers.contains(&method.id) && is_entry(method))
@@ -143,10 +137,8 @@ fn judge(program: &Program, target: Target, named: &Field, classes: &[ClassId]) 
 }
 
 fn is_write(access: Access) -> bool {
-    !matches!(
-        access,
-        Access::Read | Access::Test | Access::HandOut | Access::Configure
-    )
+    use Access::*;
+    !matches!(access, Read | Test | HandOut | Configure)
 }
 
 fn writes(accesses: &[Access]) -> bool {
@@ -182,10 +174,8 @@ fn nature(field: &Field, entries: &[(&Method, Vec<Access>)], is_inspected: bool)
         matches!(undo, Some(Access::Decrement | Access::Empty))
             && (accesses.contains(&Access::Increment) || accesses.contains(&Access::Store))
     };
-    if entries
-        .iter()
-        .all(|(_, it)| starts_afresh(it) || undoes(it))
-    {
+    let is_scratch = |(_, accesses): &(_, Vec<_>)| starts_afresh(accesses) || undoes(accesses);
+    if entries.iter().all(is_scratch) {
         Nature::Scratch
     } else if has(Access::Increment) && !has(Access::Decrement) {
         Nature::Counter

@@ -5,11 +5,11 @@ mod values;
 use engine::catalog::{Action, Catalog, Parameter};
 use engine::harness::Subject;
 use engine::harness::case::{Arg, Case, Step};
-use engine::harness::mutation::{MutantId, Original};
 use engine::harness::runner::{Mode, Runner};
+use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::candidate::{Candidate, Merit, merits};
+use super::candidate::{Candidate, Merit, killer, merits};
 
 /// The work that one test may take, and how much more for each of the calls that it starts with.
 const WORK: u64 = 1_200_000;
@@ -59,12 +59,8 @@ pub fn shrink<'p>(
     let mut best = shrinker.best;
     best.merits = merits(runner, &best.case, u64::MAX).unwrap_or_default().0;
     let tallies = (0..runner.executed().len()).flat_map(|step| runner.tallies(step));
-    best.covers = tallies
-        .filter(|(_, tally)| tally.hits > tally.voided)
-        .map(|(outcome, _)| *outcome)
-        .collect();
-    best.covers.sort_unstable();
-    best.covers.dedup();
+    let covered = tallies.filter(|it| it.1.hits > it.1.voided);
+    best.covers = covered.map(|it| it.0).sorted().dedup().collect();
     best
 }
 
@@ -95,42 +91,26 @@ impl Shrinker<'_, '_> {
 
     /// A mutant that the case no longer kills would forbid every change.
     fn drop_idle_duties(&mut self) {
-        let Candidate { case, duties, .. } = &mut self.best;
-        if duties.iter().any(|duty| duty.mutant().is_some()) {
+        if self.best.due_mutants().next().is_some() {
+            let Candidate { case, duties, .. } = &mut self.best;
             let end = self.runner.run(case, Mode::Concrete);
-            let mut original = Original::of_run(self.runner, case, &end);
-            let mut kills = |mutant: MutantId| {
-                let mutant = &self.subject.mutants.all[mutant];
-                original
-                    .as_mut()
-                    .is_some_and(|it| it.against(self.runner, mutant).kills())
-            };
+            let mut kills = killer(self.subject, self.runner, (case, end));
             duties.retain(|duty| duty.mutant().is_none_or(&mut kills));
         }
     }
 
     fn does_duties(&mut self, case: &Case) -> bool {
-        let duties = &self.best.duties;
-        let is_met = |found: &[Merit]| {
-            duties
-                .iter()
-                .all(|duty| duty.mutant().is_some() || found.contains(duty))
+        let Some((found, throws)) = merits(self.runner, case, self.allowance) else {
+            return false;
         };
-        if !merits(self.runner, case, self.allowance)
-            .is_some_and(|(found, throws)| throws == self.throws && is_met(&found))
-        {
+        let is_met = |duty: &Merit| duty.mutant().is_some() || found.contains(duty);
+        if throws != self.throws || !self.best.duties.iter().all(is_met) {
             return false;
         }
-        let mut mutants = duties.iter().filter_map(|duty| duty.mutant()).peekable();
-        mutants.peek().is_none() || {
+        self.best.due_mutants().next().is_none() || {
             let end = self.runner.run(case, Mode::Concrete);
-            Original::of_run(self.runner, case, &end).is_some_and(|mut original| {
-                mutants.all(|mutant| {
-                    original
-                        .against(self.runner, &self.subject.mutants.all[mutant])
-                        .kills()
-                })
-            })
+            let kills = killer(self.subject, self.runner, (case, end));
+            self.best.due_mutants().all(kills)
         }
     }
 
@@ -169,10 +149,8 @@ impl Shrinker<'_, '_> {
                 continue;
             };
             let producers = (catalog.ty(wanted).producers.iter()).take_while(|&&it| it != old);
-            for &call in producers
-                .filter(|&&it| catalog.invokable(it).cost == 1)
-                .take(4)
-            {
+            let cheap = producers.filter(|&&it| catalog.invokable(it).cost == 1);
+            for &call in cheap.take(4) {
                 let invokable = catalog.invokable(call);
                 let plain = |it: &Parameter| Arg::plain_for(catalog, it.ty);
                 let args = match invokable.action {

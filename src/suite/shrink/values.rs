@@ -51,14 +51,11 @@ impl Shrinker<'_, '_> {
                 let model = case.steps[first].clone();
                 for (offset, step) in (0..).zip(&mut case.steps[first..first + count]) {
                     step.args.clone_from(&model.args);
-                    let numbers = step.args.iter_mut().filter_map(Arg::number_mut);
-                    for (ty, bits) in
-                        numbers.filter(|(ty, _)| matches!(ty, Primitive::Int | Primitive::Long))
-                    {
-                        *bits = from_integer(
-                            ty,
-                            start.unwrap_or(*bits as i64).wrapping_add(stride * offset),
-                        );
+                    for (ty, bits) in step.args.iter_mut().filter_map(Arg::number_mut) {
+                        if matches!(ty, Primitive::Int | Primitive::Long) {
+                            let start = start.unwrap_or(*bits as i64);
+                            *bits = from_integer(ty, start.wrapping_add(stride * offset));
+                        }
                     }
                 }
             })
@@ -69,17 +66,12 @@ impl Shrinker<'_, '_> {
         if self.case().invokable(self.catalog, step).action != Action::NewArray {
             return;
         }
-        let (length, mut size) = (
-            self.case().len(),
-            self.case().steps[step].args.len().div_ceil(2),
-        );
+        let count = |this: &Self| this.case().steps[step].args.len();
+        let (length, mut size) = (self.case().len(), count(self).div_ceil(2));
         while size > 0 {
             let mut at = 0;
             // One element says more than none, unless the test is about none.
-            while self.case().len() == length
-                && at + size <= self.case().steps[step].args.len()
-                && size < self.case().steps[step].args.len()
-            {
+            while self.case().len() == length && at + size <= count(self) && size < count(self) {
                 if !self.attempt(|case| drop(case.steps[step].args.drain(at..at + size))) {
                     at += size;
                 }
@@ -108,10 +100,8 @@ impl Shrinker<'_, '_> {
             self.set(step, position, &Arg::Null);
             return;
         }
-        let (length, plain) = (
-            self.case().len(),
-            Arg::plain_for(self.catalog, invokable.parameter(position).ty),
-        );
+        let length = self.case().len();
+        let plain = Arg::plain_for(self.catalog, invokable.parameter(position).ty);
         let is_receiver = position == 0 && invokable.has_receiver;
         let is_other_kind = match (&self.case().steps[step].args[position], &plain) {
             (Arg::Boxed(ty, _), Arg::Boxed(plain, _)) => ty != plain,
@@ -140,19 +130,14 @@ impl Shrinker<'_, '_> {
         arg: fn(Primitive, u64) -> Arg,
     ) {
         // Distinct values that are not a field's default make assertions say something.
-        let earlier = self.args_before(step, position);
-        let own = 1 + earlier
-            .filter(|it| matches!(it, Arg::Number(of, _) | Arg::Boxed(of, _) if *of == ty))
-            .count() as i64
-            % 9;
+        let is_alike =
+            |it: &&Arg| matches!(it, Arg::Number(of, _) | Arg::Boxed(of, _) if *of == ty);
+        let own = 1 + self.args_before(step, position).filter(is_alike).count() as i64 % 9;
         let mut set = |bits| self.set(step, position, &arg(ty, bits));
         let plainest: Vec<u64> = match ty {
             Primitive::Boolean => vec![1],
             Primitive::Char => PLAIN_CHARS.iter().map(|&char| char.into()).collect(),
-            _ => [own, 1, 0, 2, -1, 3]
-                .iter()
-                .map(|&value| from_integer(ty, value))
-                .collect(),
+            _ => [own, 1, 0, 2, -1, 3].map(|it| from_integer(ty, it)).into(),
         };
         if plainest.into_iter().any(&mut set) || matches!(ty, Primitive::Boolean | Primitive::Char)
         {
@@ -161,19 +146,14 @@ impl Shrinker<'_, '_> {
         if ty.sort().is_float() {
             let value = to_float(ty, bits);
             let rounded = (0..17).filter_map(|digits| format!("{value:.digits$e}").parse().ok());
-            [0.5, 10.0, -2.0, 100.0]
-                .into_iter()
-                .chain(rounded)
-                .any(|value| set(from_float(ty, value)));
+            let mut values = [0.5, 10.0, -2.0, 100.0].into_iter().chain(rounded);
+            values.any(|value| set(from_float(ty, value)));
             return;
         }
         // Bisection ends on a boundary. Far out, an extreme is easier to read than a boundary.
         let (mut failed, mut works) = (0, bits as i64);
-        if (4..=16)
-            .map(|value| value * works.signum())
-            .take_while(|value| value.unsigned_abs() <= works.unsigned_abs())
-            .any(|value| set(value as u64))
-        {
+        let mut small = 4..=works.unsigned_abs().min(16) as i64;
+        if small.any(|size| set((size * works.signum()) as u64)) {
             return;
         }
         while works.abs_diff(failed) > 1 {
@@ -214,14 +194,12 @@ impl Shrinker<'_, '_> {
         for at in 0..text.len().min(40) {
             let old = text[at];
             let is_plain = u8::try_from(old).is_ok_and(|byte| byte.is_ascii_graphic());
-            let options = PLAIN_CHARS
-                .iter()
-                .take(if is_plain { 3 } else { PLAIN_CHARS.len() });
-            let mut with = |char: u16| {
-                text[at] = char;
+            let options = &PLAIN_CHARS[..if is_plain { 3 } else { PLAIN_CHARS.len() }];
+            let is_replaced = options.iter().any(|&char| {
+                text[at] = char.into();
                 set(&text)
-            };
-            if !options.map(|&char| char.into()).any(&mut with) {
+            });
+            if !is_replaced {
                 text[at] = old;
             }
         }
