@@ -3,12 +3,14 @@
 use std::rc::Rc;
 
 use engine::catalog::{InvokableId, Role, TypeId};
+use engine::harness::Subject;
 use engine::harness::obstacles::Loss;
 use engine::search::Search;
+use itertools::Itertools;
 use program::analysis::branches::ways;
 use program::{CallKind, Code, Handle, Insn, MethodId, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
-use sjvm::{Ending, OutcomeId};
+use sjvm::OutcomeId;
 
 use super::barrier::Barrier;
 use super::lacks::Lacks;
@@ -18,6 +20,7 @@ type Edge = (u32, u32);
 
 pub struct Approach<'a, 'p> {
     search: &'a Search<'p>,
+    subject: &'p Subject<'p>,
     /// The methods of which some run reached an outcome.
     entered: FxHashSet<MethodId>,
     /// By method, the instructions of the nest and the calls of a test that may run it.
@@ -26,7 +29,7 @@ pub struct Approach<'a, 'p> {
     /// By descriptor, the parameters that can only be null.
     null_only: FxHashMap<String, Barrier<'a>>,
     pub lacks: Lacks<'p>,
-    edges: FxHashMap<MethodId, Rc<Vec<Vec<Edge>>>>,
+    edges: FxHashMap<MethodId, Rc<[Vec<Edge>]>>,
     entries: FxHashMap<MethodId, Vec<Barrier<'a>>>,
 }
 
@@ -36,6 +39,7 @@ impl<'a, 'p> Approach<'a, 'p> {
         let (program, catalog) = (subject.program, &subject.catalog);
         let mut approach = Self {
             search,
+            subject,
             entered: FxHashSet::default(),
             call_sites: FxHashMap::default(),
             invokables: FxHashMap::default(),
@@ -80,14 +84,13 @@ impl<'a, 'p> Approach<'a, 'p> {
 
     /// Whether any run got to the instruction of an outcome.
     pub fn was_tested(&self, outcome: OutcomeId) -> bool {
-        let pool = &self.search.pool;
-        let mut siblings = pool.subject.goals.outcomes[outcome].siblings.iter();
-        siblings.any(|it| self.was_reached(it) || pool.obstacles.lost.contains_key(&it))
+        let mut siblings = self.subject.goals.outcomes[outcome].siblings.iter();
+        siblings.any(|it| self.was_reached(it) || self.search.pool.obstacles.lost.contains_key(&it))
     }
 
     /// Whether all the calls of a method come from static initialisers, as for an enum's constructor.
     pub fn serves_only_initialisers(&self, method: MethodId) -> bool {
-        let program = self.search.pool.subject.program;
+        let program = self.subject.program;
         let (mut pending, mut seen) = (vec![method], FxHashSet::default());
         while let Some(method) = pending.pop() {
             if program.method(method).name != "<clinit>" && seen.insert(method) {
@@ -115,30 +118,25 @@ impl<'a, 'p> Approach<'a, 'p> {
     }
 
     fn barrier_to_making(&self, ty: TypeId) -> Option<Barrier<'a>> {
-        let info = self.search.pool.subject.catalog.ty(ty);
-        let call_endings = &self.search.statistics.call_endings;
-        let endings = info
-            .producers
-            .iter()
-            .map(|&it| call_endings.get(it)?.as_ref());
-        let endings: Vec<&Ending> = endings.collect::<Option<_>>()?;
-        let barrier = endings
-            .first()
-            .map_or(Barrier::Unbuildable(info.class), |it| Barrier::Ended(it));
+        let info = self.subject.catalog.ty(ty);
+        let endings = info.producers.iter().map(|&it| self.ending_of(it));
+        let first = endings.collect::<Option<Vec<_>>>()?.into_iter().next();
+        let barrier = first.unwrap_or(Barrier::Unbuildable(info.class));
         info.literals.is_empty().then_some(barrier)
+    }
+
+    fn ending_of(&self, call: InvokableId) -> Option<Barrier<'a>> {
+        let ending = self.search.statistics.call_endings.get(call)?;
+        ending.as_ref().map(Barrier::Ended)
     }
 
     /// A method, and those of the nest that override it.
     fn selected(&self, method: MethodId) -> Vec<MethodId> {
-        let subject = self.search.pool.subject;
-        let (program, named) = (subject.program, subject.program.method(method));
+        let (program, named) = (self.subject.program, self.subject.program.method(method));
         let is_virtual = !named.is_constructor() && !named.flags.is_static();
-        let classes = subject.catalog.nest.iter();
+        let classes = self.subject.catalog.nest.iter();
         let below = classes.filter(|&&it| is_virtual && program.is_subtype(it, named.class));
-        below
-            .map(|&it| program.select(it, method))
-            .chain([method])
-            .collect()
+        Vec::from_iter(below.map(|&it| program.select(it, method)).chain([method]))
     }
 
     fn callees(&self, insn: &Insn) -> Vec<MethodId> {
@@ -151,7 +149,7 @@ impl<'a, 'p> Approach<'a, 'p> {
             },
             _ => return Vec::new(),
         };
-        match self.search.pool.subject.program.resolve_method(named) {
+        match self.subject.program.resolve_method(named) {
             Ok(method) if kind == CallKind::Virtual => self.selected(method),
             resolved => resolved.into_iter().collect(),
         }
@@ -159,16 +157,11 @@ impl<'a, 'p> Approach<'a, 'p> {
 
     /// One barrier for each way to an instruction.
     pub fn barriers(&mut self, method: MethodId, insn: u32) -> Vec<Barrier<'a>> {
-        let pool = &self.search.pool;
-        let Ok(Some(code)) = pool.subject.program.code(method) else {
+        let Ok(Some(code)) = self.subject.program.code(method) else {
             return vec![Barrier::Unknown];
         };
-        let watched = pool.subject.goals.plan.methods.get(&method);
-        let edges = self
-            .edges
-            .entry(method)
-            .or_insert_with(|| edges_into(code).into())
-            .clone();
+        let watched = self.subject.goals.plan.methods.get(&method);
+        let edges = Rc::clone(self.edges.entry(method).or_insert_with(|| edges_into(code)));
         let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
         // Each place comes with what is in the way if nothing before it is.
         let mut pending = vec![(insn, Barrier::Unknown)];
@@ -204,7 +197,7 @@ impl<'a, 'p> Approach<'a, 'p> {
                 }
             }
         }
-        distinct(found)
+        found.into_iter().unique().collect()
     }
 
     fn barrier_at(&self, method: MethodId, at: u32, code: &Code) -> Option<Barrier<'a>> {
@@ -213,16 +206,12 @@ impl<'a, 'p> Approach<'a, 'p> {
         }
         let used = match &code.insns[at as usize] {
             _ if self.null_only.is_empty() => return None,
-            Insn::Invoke {
-                kind: CallKind::Virtual,
-                method,
-                ..
-            } => &method.class,
+            Insn::Invoke { kind, method, .. } if *kind == CallKind::Virtual => &method.class,
             Insn::GetField { field, .. } => &field.class,
             _ => return None,
         };
         // An instance of the class under test may be `this`, though no test can pass one.
-        let own = self.search.pool.subject.program.declaring_class(method);
+        let own = self.subject.program.declaring_class(method);
         (used.name != own.name)
             .then(|| self.barrier_to_passing(&Type::class(&used.name).descriptor()))?
     }
@@ -235,35 +224,26 @@ impl<'a, 'p> Approach<'a, 'p> {
         self.entries.insert(method, Vec::new());
         let found = match self.entered.contains(&method) {
             true => vec![Barrier::Unknown],
-            false => distinct(self.barriers_to_calling(method)),
+            false => Vec::from_iter(self.barriers_to_calling(method).into_iter().unique()),
         };
         self.entries.insert(method, found.clone());
         found
     }
 
     fn barriers_to_calling(&mut self, id: MethodId) -> Vec<Barrier<'a>> {
-        let subject = self.search.pool.subject;
+        let (subject, lost) = (self.subject, &self.search.pool.obstacles.lost);
         let (program, method) = (subject.program, subject.program.method(id));
-        let lost = &self.search.pool.obstacles.lost;
-        let erratic = subject
-            .goals
-            .outcomes
-            .iter_enumerated()
-            .find_map(|(outcome, about)| {
-                (about.method == id && lost.get(&outcome) == Some(&Loss::Unstable))
-                    .then_some(outcome)
-            });
+        let erratic = subject.goals.outcomes.indices().find(|it| {
+            subject.goals.outcomes[*it].method == id && lost.get(it) == Some(&Loss::Unstable)
+        });
         let mut found = Vec::new();
         for &call in self.invokables.get(&id).into_iter().flatten() {
             let receiver = subject.catalog.invokable(call).receiver();
-            let ending = (self.search.statistics.call_endings.get(call)).and_then(Option::as_ref);
             let barrier = receiver.and_then(|it| self.barrier_to_making(it));
-            found.push(
-                barrier
-                    .or(ending.map(Barrier::Ended))
-                    .or(erratic.map(Barrier::Branch))
-                    .unwrap_or(Barrier::Unknown),
-            );
+            let barrier = barrier
+                .or(self.ending_of(call))
+                .or(erratic.map(Barrier::Branch));
+            found.push(barrier.unwrap_or(Barrier::Unknown));
         }
         for (caller, at) in self.call_sites.get(&id).cloned().unwrap_or_default() {
             found.extend(self.barriers(caller, at));
@@ -274,18 +254,13 @@ impl<'a, 'p> Approach<'a, 'p> {
                 (program.methods_of(it.id)).any(|it| it.name == method.name && !it.is_constructor())
             });
             let is_hidden = method.flags.is_private() || (method.name != "<clinit>" && !overrides);
-            found.push(if is_hidden {
-                Barrier::NoCaller(id)
-            } else {
-                Barrier::Unknown
+            found.push(match is_hidden {
+                true => Barrier::NoCaller(id),
+                false => Barrier::Unknown,
             });
         }
         // Whatever calls it, an instance has to be made first.
-        let constructors = || {
-            program
-                .methods_of(method.class)
-                .filter(|it| it.is_constructor())
-        };
+        let constructors = || (program.methods_of(method.class)).filter(|it| it.is_constructor());
         let is_never_run = |it: MethodId| {
             subject.goals.plan.methods.contains_key(&it) && !self.entered.contains(&it)
         };
@@ -294,9 +269,8 @@ impl<'a, 'p> Approach<'a, 'p> {
             && !method.is_constructor()
             && constructors().all(|it| is_never_run(it.id))
         {
-            let before: Vec<_> = constructors()
-                .flat_map(|it| self.barriers_to_entry(it.id))
-                .collect();
+            let before =
+                Vec::from_iter(constructors().flat_map(|it| self.barriers_to_entry(it.id)));
             if !before.is_empty() {
                 return before;
             }
@@ -305,22 +279,12 @@ impl<'a, 'p> Approach<'a, 'p> {
     }
 }
 
-fn edges_into(code: &Code) -> Vec<Vec<Edge>> {
+fn edges_into(code: &Code) -> Rc<[Vec<Edge>]> {
     let mut edges = vec![Vec::new(); code.insns.len() + 1];
     for (at, insn) in (0..).zip(&code.insns) {
         for (way, (target, _)) in (0..).zip(ways(insn, at)) {
             edges[target as usize].push((at, way));
         }
     }
-    edges
-}
-
-fn distinct(barriers: Vec<Barrier>) -> Vec<Barrier> {
-    let mut kept = Vec::new();
-    for barrier in barriers {
-        if !kept.contains(&barrier) {
-            kept.push(barrier);
-        }
-    }
-    kept
+    edges.into()
 }

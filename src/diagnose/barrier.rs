@@ -3,7 +3,7 @@
 use program::{ClassId, FieldId, MethodId};
 use sjvm::{Ending, OutcomeId};
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Barrier<'a> {
     /// The condition was tested, but no run that could be a test went this way.
     Branch(OutcomeId),

@@ -19,19 +19,14 @@ pub fn report(search: &Search, tests: &[Test], replay: &Replay) -> Vec<Criterion
     };
     let is_covered = |it: &&OutcomeId| replay.covers(**it).unwrap_or_else(|| is_claimed(**it));
     let entry = |criterion| {
-        let outcomes = subject.goals.outcomes.iter_enumerated();
-        let goals: Vec<OutcomeId> = outcomes
-            .filter(|(_, about)| about.criteria.contains(criterion))
-            .map(|it| it.0)
-            .collect();
+        let mut goals = Vec::from_iter(subject.goals.outcomes.indices());
+        goals.retain(|&it| subject.goals.outcomes[it].criteria.contains(criterion));
         let (all, covered) = match criterion {
             Criterion::Mutation => (subject.mutants.all.len(), suite::mutants_killed(tests)),
             _ => (goals.len(), goals.iter().filter(is_covered).count()),
         };
-        let infeasible = goals
-            .iter()
-            .filter(|it| search.archive.status(**it) == Status::Infeasible && !is_covered(it))
-            .count();
+        let proved = (goals.iter()).filter(|it| search.archive.status(**it) == Status::Infeasible);
+        let infeasible = proved.filter(|it| !is_covered(it)).count();
         CriterionReport {
             criterion,
             covered,

@@ -24,12 +24,8 @@ pub fn graphs(subject: &Subject) -> Graphs {
         bounded(flows, &own)
     });
     let by_result = catalog.graphs.bundles_by_result(is_target);
-    let by_result = (by_result.iter()).map(|it| {
-        flow(
-            Expr::class(program.class(catalog.ty(it.via).class)).to_string(),
-            it,
-        )
-    });
+    let type_name = |ty| Expr::class(program.class(catalog.ty(ty).class)).to_string();
+    let by_result = by_result.iter().map(|it| flow(type_name(it.via), it));
     let invokables = catalog.graphs.invokables().iter();
     Graphs {
         invokables: invokables.map(|it| it.name.clone()).collect(),

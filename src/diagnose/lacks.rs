@@ -69,11 +69,9 @@ impl<'p> Lacks<'p> {
                 .filter(|_| field.descriptor.starts_with(['L', '[']))
                 .or_else(|| never_made(self, Type::parse(&field.descriptor)?.class_name()?))
                 .or_else(|| never_made(self, &field.class.name)),
-            Insn::Invoke {
-                kind: CallKind::Virtual,
-                method,
-                ..
-            } => never_made(self, &method.class.name),
+            Insn::Invoke { kind, method, .. } if *kind == CallKind::Virtual => {
+                never_made(self, &method.class.name)
+            }
             _ => None,
         }
     }
@@ -84,10 +82,9 @@ impl<'p> Lacks<'p> {
             Insn::New { class: made, .. } => made.name == class.name,
             Insn::GetStatic { field, .. } => field.descriptor == class.descriptor(),
             Insn::Invoke { method, .. } => {
+                let result = format!("){}", class.descriptor());
                 !(program.resolve_method(method)).is_ok_and(|it| is_stubbed(program, it))
-                    && method
-                        .descriptor
-                        .ends_with(&format!("){}", class.descriptor()))
+                    && method.descriptor.ends_with(&result)
             }
             _ => false,
         }
@@ -119,9 +116,7 @@ impl<'p> Lacks<'p> {
             Insn::If { a: only, .. } | Insn::Switch { key: only, .. } => vec![only],
             _ => return None,
         };
-        let mut sources = registers
-            .into_iter()
-            .filter_map(|it| source(code, at as usize, it));
+        let mut sources = (registers.into_iter()).filter_map(|it| source(code, at as usize, it));
         sources.find_map(|insn| match insn {
             Insn::GetField { field, .. } | Insn::GetStatic { field, .. } => self.unset(field),
             Insn::InstanceOf { class, .. } => {
@@ -130,14 +125,11 @@ impl<'p> Lacks<'p> {
             }
             Insn::Load { constant, .. } if let Constant::Class(class) = &**constant => {
                 let class = program.resolve_class(class).ok()?;
-                let literals = || {
-                    catalog.invokables.iter().filter_map(|it| match it.action {
-                        Action::ClassLiteral(class) => Some(class),
-                        _ => None,
-                    })
-                };
-                (literals().next().is_some() && literals().all(|it| it != class))
-                    .then_some(Barrier::NoLiteral(class))
+                let mut actions = catalog.invokables.iter().map(|it| &it.action);
+                let has_literals =
+                    (actions.clone()).any(|it| matches!(it, Action::ClassLiteral(_)));
+                let is_tried = actions.any(|it| *it == Action::ClassLiteral(class));
+                (has_literals && !is_tried).then_some(Barrier::NoLiteral(class))
             }
             _ => None,
         })

@@ -10,20 +10,22 @@ mod lacks;
 mod reasons;
 mod replay;
 
+use engine::harness::Subject;
 use engine::search::{Search, exhaustive};
 use indexmap::IndexMap;
-use program::analysis::branches::Counts;
 use program::{ClassId, Program};
 use sjvm::OutcomeId;
 
+use crate::java::Decompiler;
 use crate::junit::Printed;
 use crate::report::details::{Branch, Details, Moment, TestDetails};
 use crate::report::open::OpenBranch;
 use crate::report::{ClassReport, Extent, Place};
 use crate::suite::{self, Test};
-use conditions::Conditions;
 use reasons::Reasons;
-pub use replay::Replay;
+use replay::Replay;
+
+type Branches = IndexMap<OutcomeId, Branch>;
 
 /// How a search was bounded, and how it went.
 pub struct Searched {
@@ -43,89 +45,71 @@ pub fn record(
     let subject = search.pool.subject;
     report.tests = tests.len();
     let replay = Replay::of(&search.pool, tests, &printed.fixture);
-    let counted = subject
-        .goals
-        .outcomes
-        .iter_enumerated()
-        .filter(|it| it.1.is_counted);
-    let open: Vec<OutcomeId> = (counted
-        .map(|it| it.0)
-        .filter(|&it| replay.covers(it) != Some(true)))
-    .collect();
+    let outcomes = &subject.goals.outcomes;
+    let mut open = Vec::from_iter(outcomes.indices());
+    open.retain(|&it| outcomes[it].is_counted && replay.covers(it) != Some(true));
     report.branches_covered = report.branches - open.len();
-    report.extent = Some(extent(&replay.counts));
-    (report.mutants, report.mutants_killed) =
-        (subject.mutants.all.len(), suite::mutants_killed(tests));
+    report.extent = Some(Extent {
+        lines: replay.counts.lines.total,
+        lines_covered: replay.counts.lines.covered,
+        methods_total: replay.counts.methods.total,
+        methods_covered: replay.counts.methods.covered,
+    });
+    report.mutants = subject.mutants.all.len();
+    report.mutants_killed = suite::mutants_killed(tests);
     report.criteria = criteria::report(search, tests, &replay);
 
     instability::recheck(search, &open);
     let exhaustive = report.exhaustive.as_ref().map(|it| &it.summary);
-    let conditions = Conditions::new(subject);
-    let mut reasons = Reasons::new(search, searched, &conditions, exhaustive);
+    let decompiler = Decompiler::new(subject.program);
+    let mut reasons = Reasons::new(search, searched, &decompiler, exhaustive);
     let explain = |&outcome: &OutcomeId| {
-        let about = &subject.goals.outcomes[outcome];
+        let about = &outcomes[outcome];
         OpenBranch {
             place: Place::of(subject.program, about.method, about.insn),
-            condition: conditions.describe(outcome),
+            condition: conditions::describe(&decompiler, outcome, about),
             explanation: reasons.explain(outcome),
         }
     };
     report.open_branches = open.iter().map(explain).collect();
     if let Some(timeline) = &searched.timeline {
-        report.details = details(
-            search,
-            (tests, printed),
-            &conditions,
-            (&replay, &open),
-            timeline,
-        );
-    }
-}
-
-fn extent(Counts { lines, methods, .. }: &Counts) -> Extent {
-    Extent {
-        lines: lines.total,
-        lines_covered: lines.covered,
-        methods_total: methods.total,
-        methods_covered: methods.covered,
+        let branches = branches(subject, &decompiler, &open);
+        report.details = details(subject, (tests, printed), &replay, branches, timeline);
     }
 }
 
 /// `open` is sorted.
+fn branches(subject: &Subject, decompiler: &Decompiler, open: &[OutcomeId]) -> Branches {
+    let outcomes = subject.goals.outcomes.iter_enumerated();
+    let mut branches = Branches::new();
+    for (outcome, about) in outcomes.filter(|it| it.1.is_counted) {
+        let branch = Branch {
+            line: subject.program.line(about.method, about.insn),
+            decision: about.siblings.first.0,
+            condition: conditions::describe(decompiler, outcome, about),
+            open: open.binary_search(&outcome).ok(),
+        };
+        branches.insert(outcome, branch);
+    }
+    branches
+}
+
 fn details(
-    search: &Search,
+    subject: &Subject,
     (tests, printed): (&[Test], &Printed),
-    conditions: &Conditions,
-    (replay, open): (&Replay, &[OutcomeId]),
+    replay: &Replay,
+    branches: Branches,
     timeline: &[Moment],
 ) -> Option<Details> {
-    let subject = search.pool.subject;
     let (program, catalog) = (subject.program, &subject.catalog);
-    let outcomes = subject.goals.outcomes.iter_enumerated();
-    let branches: IndexMap<OutcomeId, Branch> = outcomes
-        .filter(|(_, about)| about.is_counted)
-        .map(|(outcome, about)| {
-            let branch = Branch {
-                line: program.line(about.method, about.insn),
-                decision: about.siblings.first.0,
-                condition: conditions.describe(outcome),
-                open: open.binary_search(&outcome).ok(),
-            };
-            (outcome, branch)
-        })
-        .collect();
     let describe = |(at, (test, path)): (usize, (&Test, &Vec<OutcomeId>))| {
         let call = test.chosen.case.steps.last()?.call;
-        let source = printed.source_of(at).replace("\n    ", "\n");
         Some(TestDetails {
             name: test.name.clone(),
-            source,
+            source: printed.source_of(at).replace("\n    ", "\n"),
             call: catalog.graphs.invokable(call).name.clone(),
             throws: test.throws.map(|it| program.class(it).java_name()),
-            path: path
-                .iter()
-                .filter_map(|it| branches.get_index_of(it))
-                .collect(),
+            path: Vec::from_iter(path.iter().filter_map(|it| branches.get_index_of(it))),
         })
     };
     let tests = tests.iter().zip(&replay.paths).enumerate().map(describe);

@@ -12,10 +12,10 @@ use program::{Field, Insn, MethodId};
 use rustc_hash::FxHashMap;
 use sjvm::{Ending, OutcomeId, Reason};
 
-use super::Searched;
 use super::approach::Approach;
 use super::barrier::Barrier;
-use super::conditions::Conditions;
+use super::{Searched, conditions};
+use crate::java::Decompiler;
 use crate::report::open::{Explanation, Why};
 use crate::report::plural;
 
@@ -25,7 +25,7 @@ pub struct Reasons<'a, 'p> {
     search: &'a Search<'p>,
     subject: &'p Subject<'p>,
     searched: &'a Searched,
-    conditions: &'a Conditions<'p>,
+    decompiler: &'a Decompiler<'p>,
     exhaustive: Option<&'a Summary>,
     /// Whether `--assume` or annotations kept some calls from being made.
     has_preconditions: bool,
@@ -38,29 +38,20 @@ impl<'a, 'p> Reasons<'a, 'p> {
     pub fn new(
         search: &'a Search<'p>,
         searched: &'a Searched,
-        conditions: &'a Conditions<'p>,
+        decompiler: &'a Decompiler<'p>,
         exhaustive: Option<&'a Summary>,
     ) -> Self {
         let subject = search.pool.subject;
-        let steering = &subject.steering;
-        let ruled = subject
-            .catalog
-            .targets()
-            .filter(|&it| steering.rule(it).is_some());
-        let has_preconditions = (ruled.filter_map(|it| subject.catalog.invokable(it).method()))
-            .any(|it| {
-                !steering
-                    .assumptions
-                    .of(subject.program, it, true)
-                    .conjuncts
-                    .is_empty()
-            });
+        let (catalog, steering) = (&subject.catalog, &subject.steering);
+        let ruled = catalog.targets().filter(|&it| steering.rule(it).is_some());
+        let methods = ruled.filter_map(|it| catalog.invokable(it).method());
+        let mut assumed = methods.map(|it| steering.assumptions.of(subject.program, it, true));
         Self {
             search,
             subject,
-            has_preconditions,
+            has_preconditions: assumed.any(|it| !it.conjuncts.is_empty()),
             searched,
-            conditions,
+            decompiler,
             exhaustive,
             approach: None,
             known: FxHashMap::default(),
@@ -84,12 +75,9 @@ impl<'a, 'p> Reasons<'a, 'p> {
             self.of_tested(outcome, about)
         } else {
             let barriers = self.approach().barriers(about.method, about.insn);
-            let all: Vec<_> = barriers
-                .iter()
-                .map(|it| self.of_barrier(it, about))
-                .collect();
+            let all = barriers.iter().map(|it| self.of_barrier(it, about));
             // It takes only one way to get there.
-            let most_hopeful = all.into_iter().min_by_key(|it| it.reason);
+            let most_hopeful = all.min_by_key(|it| it.reason);
             most_hopeful.unwrap_or_else(|| self.not_found(about))
         };
         self.known.insert(outcome, explanation.clone());
@@ -124,10 +112,8 @@ impl<'a, 'p> Reasons<'a, 'p> {
             return self.of_ending(ending);
         }
         if archive.covering(outcome).is_some() {
-            return self.not_sought(about).unwrap_or_else(|| {
-                Why::LeftOut
-                    .because("a run went this way, but it gave no test that passes reliably")
-            });
+            let detail = "a run went this way, but it gave no test that passes reliably";
+            return (self.not_sought(about)).unwrap_or_else(|| Why::LeftOut.because(detail));
         }
         if archive.is_given(outcome) {
             return Why::LeftOut.because(
@@ -139,10 +125,7 @@ impl<'a, 'p> Reasons<'a, 'p> {
                 "runs go this way, but throw so soon after that a coverage tool gives no credit",
             );
         }
-        let has_survivor = about
-            .siblings
-            .iter()
-            .any(|it| self.approach().was_reached(it));
+        let has_survivor = (about.siblings.iter()).any(|it| self.approach().was_reached(it));
         let mut of_siblings = about.siblings.iter().filter(|_| !has_survivor);
         let loss = (obstacles.lost.get(&outcome))
             .or_else(|| of_siblings.find_map(|it| obstacles.lost.get(&it)));
@@ -159,20 +142,17 @@ impl<'a, 'p> Reasons<'a, 'p> {
             None if obstacles.unstable.contains(&about.siblings.first) => return unstable(),
             None => {}
         }
-        let tested = self.conditions.tested_type(about.method, about.insn);
-        if let Some(barrier) = tested.and_then(|it| self.approach().barrier_to_passing(&it)) {
-            return self.of_barrier(&barrier, about);
-        }
-        if let Some(barrier) = self.approach().lacks.in_condition(about.method, about.insn) {
+        let tested = conditions::tested_type(self.decompiler, about);
+        let barrier = (tested.and_then(|it| self.approach().barrier_to_passing(&it)))
+            .or_else(|| self.approach().lacks.in_condition(about.method, about.insn));
+        if let Some(barrier) = barrier {
             return self.of_barrier(&barrier, about);
         }
         if obstacles.unknown.contains(&outcome) && about.is_goal {
+            let setup = "supply inputs that take it with --setup Class#method";
             return Why::SolverGaveUp
                 .because("it could neither find inputs nor show that there are none")
-                .with_help(format!(
-                    "{}, or supply inputs that take it with --setup Class#method",
-                    self.more_time()
-                ));
+                .with_help(format!("{}, or {setup}", self.more_time()));
         }
         self.not_found(about)
     }

@@ -8,6 +8,7 @@ use engine::goals::Goals;
 use engine::harness::runner::{Mode, Runner};
 use engine::harness::{RunnerPool, Subject};
 use index_vec::IndexVec;
+use itertools::Itertools;
 use program::MethodId;
 use program::analysis::branches::{Counts, Signal, ways};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -15,6 +16,9 @@ use sjvm::{Moment, OutcomeId, Probe, Run, Value, Vm, WatchPlan, WatchedMethod};
 
 use crate::report::details::Line;
 use crate::suite::{Check, Expected, Fixture, Test, Way};
+
+/// What the set-up of a test has saved, for restoring.
+type Saved = Vec<(Way, Value)>;
 
 pub struct Replay<'p> {
     goals: &'p Goals,
@@ -102,7 +106,7 @@ impl<'p> Replay<'p> {
 
 /// Saves and sets static state as the suite does, and has every test start from there. Also returns
 /// the outcomes of that.
-fn set_up(runner: &mut Runner, fixture: &Fixture) -> (Vec<(Way, Value)>, Vec<OutcomeId>) {
+fn set_up(runner: &mut Runner, fixture: &Fixture) -> (Saved, Vec<OutcomeId>) {
     let mut saved = Vec::new();
     for handle in &fixture.handles {
         if let Some(value) = handle.way.save(runner) {
@@ -124,11 +128,7 @@ fn take_outcomes(runner: &mut Runner) -> Vec<OutcomeId> {
 }
 
 /// The outcomes that a test reaches, and those of its last call.
-fn run(
-    runner: &mut Runner,
-    test: &Test,
-    saved: &[(Way, Value)],
-) -> (Vec<OutcomeId>, Vec<OutcomeId>) {
+fn run(runner: &mut Runner, test: &Test, saved: &Saved) -> (Vec<OutcomeId>, Vec<OutcomeId>) {
     runner.run(&test.chosen.case, Mode::Concrete);
     let afterwards = runner.aside(u64::MAX, |runner| {
         for check in &test.checks {
@@ -186,10 +186,8 @@ fn compare_list(vm: &mut Vm, list: Value, length: usize) -> Run<()> {
 impl Watch {
     fn of(subject: &Subject) -> Self {
         let (mut watch, goals) = (Self::default(), &subject.goals);
-        let mut with_goals: FxHashMap<MethodId, Vec<u32>> = FxHashMap::default();
-        for about in &goals.outcomes {
-            with_goals.entry(about.method).or_default().push(about.insn);
-        }
+        let places = goals.outcomes.iter().map(|it| (it.method, it.insn));
+        let mut with_goals = places.into_group_map();
         for (&method, account) in &goals.ledger.methods {
             let Ok(Some(code)) = subject.program.code(method) else {
                 continue;

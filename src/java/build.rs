@@ -133,6 +133,12 @@ impl Operator {
     }
 }
 
+impl Statement {
+    pub fn declare(ty: Type, name: String, value: Expr) -> Self {
+        Self::Declare(Variable::new(ty, name, Some(value)))
+    }
+}
+
 impl New {
     pub fn of(ty: Type, arguments: Vec<Expr>) -> Self {
         Self {

@@ -121,10 +121,7 @@ impl Body<'_> {
 
     fn local(&self, at: usize, register: Reg) -> Typed {
         let (method, line) = (self.method, self.code.lines[at]);
-        let mut registers = method.arguments.iter().scan(0, |next, kind| {
-            Some(std::mem::replace(next, *next + kind.width()))
-        });
-        let position = registers.position(|it| it == register);
+        let position = Kind::registers(&method.arguments).position(|it| it.0 == register);
         let receivers = usize::from(!method.flags.is_static());
         let mut named = self.locals.iter().filter(|it| it.register == register);
         let local = named.rfind(|it| it.lines.contains(&line));
@@ -206,21 +203,17 @@ impl Body<'_> {
         expr: impl Fn(&Reg) -> Expr,
     ) -> Option<Typed> {
         let (parameters, _) = Kind::of_method(&method.descriptor)?;
-        let mut register = first + Reg::from(kind != CallKind::Static);
-        let mut arguments = Vec::new();
-        for parameter in parameters {
-            arguments.push(match expr(&register) {
-                Expr::Number(_, 0) if parameter == Kind::Reference => Expr::Null,
-                argument => argument,
-            });
-            register += parameter.width();
-        }
+        let start = first + Reg::from(kind != CallKind::Static);
+        let arguments = Kind::registers(&parameters).map(|(at, kind)| match expr(&(start + at)) {
+            Expr::Number(_, 0) if kind == Kind::Reference => Expr::Null,
+            argument => argument,
+        });
         let receiver = match kind {
             CallKind::Static if method.class.name == self.class => None,
             CallKind::Static => Some(Expr::Type(type_of(&method.class))),
             _ => Some(expr(&first)),
         };
-        let call = Expr::call_on(receiver, &method.name, arguments);
+        let call = Expr::call_on(receiver, &method.name, arguments.collect());
         Some(typed(call, method.descriptor.rsplit_once(')')?.1))
     }
 }

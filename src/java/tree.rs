@@ -24,8 +24,8 @@ pub enum Expr {
     Length(Box<Expr>),
     Index(Box<Expr>, Box<Expr>),
     Call { receiver: Option<Box<Expr>>, type_arguments: Vec<Type>, name: String, arguments: Vec<Expr> },
-    /// A call of a method that is imported statically.
-    Imported { class: &'static str, name: &'static str, arguments: Vec<Expr> },
+    /// A call of a method that is imported statically: its class, name and arguments.
+    Imported(&'static str, &'static str, Vec<Expr>),
     New(Box<New>),
     /// An array's type, which an annotation's value lacks, and its elements.
     Array(Option<Type>, Vec<Expr>),

@@ -43,10 +43,8 @@ impl Body<'_, '_> {
         for (position, is_cast) in (first..end).zip(casts) {
             let ty = self.parameter_type(step, position);
             let is_varargs = method.flags.is_varargs() && position + 1 == end;
-            let array = args[position]
-                .result()
-                .filter(|&array| is_varargs && self.can_spread(array, ty, rivals.is_empty()));
-            match array {
+            let can_spread = |&it: &usize| is_varargs && self.can_spread(it, ty, rivals.is_empty());
+            match args[position].result().filter(can_spread) {
                 Some(array) => arguments.extend(self.spread(array)),
                 None if is_cast => arguments.push(self.cast(step, position)),
                 None => arguments.push(self.argument(step, position)),
@@ -64,38 +62,28 @@ impl Body<'_, '_> {
         positions: std::ops::Range<usize>,
     ) -> Vec<bool> {
         let args = &self.case.steps[step].args[positions.clone()];
-        let types: Vec<&Type> = positions
-            .map(|position| self.parameter_type(step, position))
-            .collect();
+        let types = Vec::from_iter(positions.map(|it| self.parameter_type(step, it)));
         let plain: Vec<Known> = args.iter().map(|arg| self.known(arg)).collect();
         let is_castable = |(known, ty): (&Known, &&Type)| {
             self.access.ty(ty)
                 && !matches!(known, Known::Typed(known) if known.descriptor() == ty.descriptor())
         };
         let mut casts: Vec<bool> = plain.iter().zip(&types).map(is_castable).collect();
-        let generics = Generics(self.subject.program);
         let is_contested = |casts: &[bool]| {
             let known = |at: usize| match casts[at] {
                 true => Known::Typed(types[at].clone()),
                 false => plain[at].clone(),
             };
-            overloads::is_contested(
-                generics,
-                method,
-                rivals,
-                &Vec::from_iter((0..casts.len()).map(known)),
-            )
+            let arguments = Vec::from_iter((0..casts.len()).map(known));
+            overloads::is_contested(Generics(self.program), method, rivals, &arguments)
         };
         let is_clear = !is_contested(&vec![false; args.len()]);
         for at in (0..args.len()).rev() {
             let could_be_element = method.flags.is_varargs() && at + 1 == args.len();
             // Only a functional interface can be a lambda's target.
+            let own = args[at].result().and_then(|it| self.result_type(it));
             let lacks_target = plain[at] == Known::Lambda
-                && args[at]
-                    .result()
-                    .and_then(|it| self.result_type(it))
-                    .map(Type::descriptor)
-                    != Some(types[at].descriptor());
+                && own.map(Type::descriptor) != Some(types[at].descriptor());
             if casts[at] && !(self.test.is_explicit || could_be_element || lacks_target) {
                 casts[at] = false;
                 casts[at] = !is_clear && is_contested(&casts);
@@ -117,10 +105,8 @@ impl Body<'_, '_> {
     }
 
     fn cast(&mut self, step: usize, position: usize) -> Expr {
-        let (ty, value) = (
-            self.parameter_type(step, position),
-            self.argument(step, position),
-        );
+        let ty = self.parameter_type(step, position);
+        let value = self.argument(step, position);
         match self.case.steps[step].args[position] {
             Arg::Boxed(primitive, _) if ty.is_class(box_name(primitive)) => value.boxed(primitive),
             ref arg @ Arg::Result(used) if self.known(arg) == Known::Lambda => {
@@ -148,9 +134,7 @@ impl Body<'_, '_> {
     fn spread(&mut self, array: usize) -> Vec<Expr> {
         match self.case.steps[array].args[..] {
             [Arg::Null] => vec![self.cast(array, 0)],
-            ref args => (0..args.len())
-                .map(|position| self.argument(array, position))
-                .collect(),
+            ref args => (0..args.len()).map(|at| self.argument(array, at)).collect(),
         }
     }
 }

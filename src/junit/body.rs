@@ -1,16 +1,18 @@
 //! The statements of one test: arrange, act and assert, each as a paragraph.
 
 use engine::catalog::access::Access;
-use engine::catalog::{Action, Probe};
+use engine::catalog::{Action, Catalog, Probe};
 use engine::harness::Subject;
 use engine::harness::case::Case;
 use indexmap::IndexSet;
-use program::{ClassId, STRING, Type};
+use program::{ClassId, Program, STRING, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Framework;
-use crate::java::{Expr, Imports, Method, Statement, Variable};
+use crate::java::{Expr, Imports, Method, Statement};
 use crate::suite::Test;
+
+const UNCHECKED: [&str; 2] = ["java/lang/RuntimeException", "java/lang/Error"];
 
 /// An argument, by its step and position.
 pub type Place = (usize, usize);
@@ -26,7 +28,8 @@ pub enum Context {
 }
 
 pub struct Body<'a, 'p> {
-    pub subject: &'p Subject<'p>,
+    pub program: &'p Program,
+    pub catalog: &'p Catalog,
     pub access: Access<'p>,
     pub framework: Framework,
     pub test: &'a Test,
@@ -45,7 +48,8 @@ pub struct Body<'a, 'p> {
 impl<'a, 'p> Body<'a, 'p> {
     pub fn new(subject: &'p Subject<'p>, framework: Framework, test: &'a Test) -> Self {
         Self {
-            subject,
+            program: subject.program,
+            catalog: &subject.catalog,
             access: Access::from_package_of(subject.program, subject.catalog.subject),
             framework,
             test,
@@ -107,17 +111,15 @@ impl<'a, 'p> Body<'a, 'p> {
     }
 
     fn text_variables(&mut self, step: usize) -> Vec<Line> {
-        let places = self.long_texts.clone();
-        let declare = |place: Place| {
-            let (name, value) = (
-                self.stand_ins[&place].to_string(),
-                self.literal(step, place.1),
-            );
-            let variable = Variable::new(Type::class(STRING), name, Some(value));
-            (Statement::Declare(variable), None)
-        };
-        let own = places.into_iter().filter(|place| place.0 == step);
-        own.map(declare).collect()
+        let mut lines = Vec::new();
+        for place in self.long_texts.clone() {
+            if place.0 == step {
+                let name = self.stand_ins[&place].to_string();
+                let value = self.literal(step, place.1);
+                lines.push((Statement::declare(Type::class(STRING), name, value), None));
+            }
+        }
+        lines
     }
 
     /// Whether the last call stands in the lambda of an assertion.
@@ -163,20 +165,14 @@ impl<'a, 'p> Body<'a, 'p> {
             return (has_effect && self.mentions(step) == 0)
                 .then(|| self.expression(step, Context::Typed).statement());
         };
-        let (ty, value) = (
-            self.result_type(step)?,
-            self.expression(step, Context::Typed),
-        );
-        Some(Statement::Declare(Variable::new(
-            ty.clone(),
-            name,
-            Some(value),
-        )))
+        let ty = self.result_type(step)?.clone();
+        let value = self.expression(step, Context::Typed);
+        Some(Statement::declare(ty, name, value))
     }
 
     /// The `throws` clause that the calls outside an assertion's lambda need.
     fn thrown(&self) -> Option<Type> {
-        let (program, checked) = (self.subject.program, self.checked_exceptions());
+        let (program, checked) = (self.program, self.checked_exceptions());
         let is_exception = |&class: &ClassId| program.extends(class, "java/lang/Exception");
         Some(Type::class(match *checked.first()? {
             only if checked.len() == 1 && self.access.class(only) => &program.class(only).name,
@@ -186,31 +182,21 @@ impl<'a, 'p> Body<'a, 'p> {
     }
 
     fn checked_exceptions(&self) -> IndexSet<ClassId> {
-        let program = self.subject.program;
-        let last = self.case.len() - 1;
+        let (program, last) = (self.program, self.case.len() - 1);
         let is_wrapped = |step| self.is_act_wrapped() && self.statement_of(step) == last;
-        let calls = (0..=last)
-            .filter(|&step| !is_wrapped(step))
-            .filter_map(|step| match &self.invokable(step).action {
-                Action::Stub(stub) => Some(stub.constructor),
-                _ => self.invokable(step).method(),
-            });
-        let probes =
-            (self.test.checks.iter()).filter_map(|check| match check.via.as_ref()?.probe {
-                Probe::Method(method) => Some(method),
-                Probe::Field(_) => None,
-            });
-        let is_unchecked = |class| {
-            ["java/lang/RuntimeException", "java/lang/Error"]
-                .iter()
-                .any(|root| program.extends(class, root))
-        };
-        let declared = calls
-            .chain(probes)
-            .flat_map(|method| program.declared_exceptions(method));
-        declared
-            .filter_map(|name| program.load(&name).ok())
-            .filter(|&class| !is_unchecked(class))
-            .collect()
+        let steps = (0..=last).filter(|&step| !is_wrapped(step));
+        let calls = steps.filter_map(|step| match &self.invokable(step).action {
+            Action::Stub(stub) => Some(stub.constructor),
+            _ => self.invokable(step).method(),
+        });
+        let observers = self.test.checks.iter().filter_map(|it| it.via.as_ref());
+        let getters = observers.filter_map(|via| match via.probe {
+            Probe::Method(method) => Some(method),
+            Probe::Field(_) => None,
+        });
+        let declared = (calls.chain(getters)).flat_map(|it| program.declared_exceptions(it));
+        let mut classes = IndexSet::from_iter(declared.filter_map(|it| program.load(&it).ok()));
+        classes.retain(|&class| !UNCHECKED.iter().any(|it| program.extends(class, it)));
+        classes
     }
 }

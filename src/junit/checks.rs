@@ -14,19 +14,14 @@ impl Body<'_, '_> {
     pub fn check(&mut self, check: &Check) -> Statement {
         let (actual, ty) = self.actual(check);
         let is_box = ty.class_name().and_then(unboxed).is_some();
-        let is_enum = |field| self.subject.program.field(field).flags.is_enum();
-        let truth = |bits| {
-            if bits == 0 {
-                "assertFalse"
-            } else {
-                "assertTrue"
-            }
-        };
+        let is_enum = |field| self.program.field(field).flags.is_enum();
         let (assertion, takes_value) = match check.expected {
             Expected::Null => ("assertNull", false),
             Expected::NotNull => ("assertNotNull", false),
-            Expected::Number(Primitive::Boolean, bits) => (truth(bits), false),
-            Expected::Boxed(Primitive::Boolean, bits) if is_box => (truth(bits), false),
+            Expected::Number(Primitive::Boolean, 0) => ("assertFalse", false),
+            Expected::Number(Primitive::Boolean, _) => ("assertTrue", false),
+            Expected::Boxed(Primitive::Boolean, 0) if is_box => ("assertFalse", false),
+            Expected::Boxed(Primitive::Boolean, _) if is_box => ("assertTrue", false),
             Expected::Same(_) => ("assertSame", true),
             Expected::Constant(field) if !is_enum(field) => ("assertSame", true),
             Expected::Array(_) => ("assertArrayEquals", true),
@@ -66,12 +61,10 @@ impl Body<'_, '_> {
         };
         let (primitive, values): (Primitive, Vec<u64>) = match (ty, expected) {
             (Type::Primitive(primitive), _) => (*primitive, vec![number(expected)?]),
-            (Type::Array(element), Expected::Array(elements)) => match **element {
-                Type::Primitive(primitive) => {
-                    (primitive, elements.iter().filter_map(number).collect())
-                }
-                _ => return None,
-            },
+            (Type::Array(element), Expected::Array(all)) => (
+                element.primitive()?,
+                all.iter().filter_map(number).collect(),
+            ),
             _ => return inexactness(unboxed(ty.class_name()?)?, &[number(expected)?]),
         };
         let is_required = self.framework == Framework::Junit4 && primitive.sort().is_float();
@@ -85,7 +78,7 @@ impl Body<'_, '_> {
             Expected::Boxed(primitive, bits) => Expr::Number(primitive, bits),
             Expected::Text(ref text) => Expr::Text(text.to_vec()),
             Expected::Same(step) => self.reference(step, Context::Untyped),
-            Expected::Constant(field) => Expr::static_field(self.subject.program, field),
+            Expected::Constant(field) => Expr::static_field(self.program, field),
             Expected::Class(class) => self.class(class).field("class"),
             Expected::List(ref elements) => {
                 let (class, method) = match elements.len() {
@@ -104,9 +97,7 @@ impl Body<'_, '_> {
         // A variable may be declared with a wider type than the elements have.
         let has_variables = elements.iter().any(|it| matches!(it, Expected::Same(_)));
         let element = match ty {
-            Type::Array(element) if generics::is_reifiable(element) && !has_variables => {
-                (**element).clone()
-            }
+            Type::Array(it) if generics::is_reifiable(it) && !has_variables => Type::clone(it),
             _ => Type::object(),
         };
         let values = elements.iter().map(|it| self.value(it, &element)).collect();

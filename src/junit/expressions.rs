@@ -13,13 +13,11 @@ const MAX_ARGUMENTS: usize = 4000;
 
 impl<'p> Body<'_, 'p> {
     pub fn invokable(&self, step: usize) -> &'p Invokable {
-        self.subject.catalog.invokable(self.case.steps[step].call)
+        self.case.invokable(self.catalog, step)
     }
 
     pub fn result_type(&self, step: usize) -> Option<&'p Type> {
-        self.invokable(step)
-            .result
-            .map(|ty| &self.subject.catalog.ty(ty).ty)
+        Some(&self.catalog.ty(self.invokable(step).result?).ty)
     }
 
     /// Of a step that has a result.
@@ -28,15 +26,12 @@ impl<'p> Body<'_, 'p> {
     }
 
     pub fn parameter_type(&self, step: usize, position: usize) -> &'p Type {
-        &self
-            .subject
-            .catalog
-            .ty(self.invokable(step).parameter(position).ty)
-            .ty
+        let parameter = self.invokable(step).parameter(position);
+        &self.catalog.ty(parameter.ty).ty
     }
 
     pub fn class(&self, class: ClassId) -> Expr {
-        Expr::class(self.subject.program.class(class))
+        Expr::class(self.program.class(class))
     }
 
     /// A step's variable, or its expression if it has none.
@@ -47,10 +42,8 @@ impl<'p> Body<'_, 'p> {
 
     pub fn expression(&mut self, step: usize, context: Context) -> Expr {
         match &self.invokable(step).action {
-            Action::Call { method, owner } => match self.subject.program.method(*method) {
-                constructor if constructor.is_constructor() => {
-                    self.construction(step, constructor, *owner)
-                }
+            Action::Call { method, owner } => match self.program.method(*method) {
+                method if method.is_constructor() => self.construction(step, method, *owner),
                 method => self.call(step, method, *owner, context),
             },
             Action::Load(field) => self.field(step, *field),
@@ -90,12 +83,7 @@ impl<'p> Body<'_, 'p> {
 
     /// Whether the test's code could exceed 64 KiB, unless its arrays are made elsewhere.
     pub fn is_huge(&self) -> bool {
-        self.case
-            .steps
-            .iter()
-            .map(|step| step.args.len())
-            .sum::<usize>()
-            > MAX_ARGUMENTS
+        self.case.args().count() > MAX_ARGUMENTS
     }
 
     pub fn elements(&mut self, step: usize) -> Vec<Expr> {
@@ -108,22 +96,21 @@ impl<'p> Body<'_, 'p> {
     }
 
     fn field(&mut self, step: usize, field: FieldId) -> Expr {
-        let field = self.subject.program.field(field);
+        let field = self.program.field(field);
         let (holder, _) = self.holder(step, field.class, field.flags.is_public());
         holder.field(&field.name)
     }
 
     /// Whether javac gives a step's expression a type that the test may not use.
     pub fn has_hidden_type(&self, step: usize) -> bool {
-        let program = self.subject.program;
         let declared = match self.invokable(step).action {
-            Action::Call { method, .. } => program.method(method).generic().result,
-            Action::Load(field) => Some(program.field(field).generic_type()),
+            Action::Call { method, .. } => self.program.method(method).generic().result,
+            Action::Load(field) => Some(self.program.field(field).generic_type()),
             _ => None,
         };
+        let is_visible = |class| self.access.class(class);
         let is_hidden = |part: &Type| {
-            part.class_name()
-                .is_some_and(|name| !program.load(name).is_ok_and(|it| self.access.class(it)))
+            (part.class_name()).is_some_and(|it| !self.program.load(it).is_ok_and(is_visible))
         };
         declared.is_some_and(|ty| generics::mentions(&ty, &is_hidden))
     }
@@ -133,7 +120,7 @@ impl<'p> Body<'_, 'p> {
     /// A receiver of a hidden type needs a cast. So does a subclass in another package, which hides
     /// the members that are not public.
     fn holder(&mut self, step: usize, owner: ClassId, is_public: bool) -> (Expr, ClassId) {
-        let (program, catalog) = (self.subject.program, &self.subject.catalog);
+        let (program, catalog) = (self.program, self.catalog);
         let Some(receiver) = self.case.steps[step].receiver(catalog) else {
             return (self.class(owner), owner);
         };
@@ -184,12 +171,12 @@ impl<'p> Body<'_, 'p> {
     }
 
     fn construction(&mut self, step: usize, constructor: &Method, owner: ClassId) -> Expr {
-        let (class, call) = (self.subject.program.class(owner), &self.case.steps[step]);
+        let (class, call) = (self.program.class(owner), &self.case.steps[step]);
         let own = class.signature().map_or(0, |it| it.type_parameters.len());
         let all = self.result_type(step).map_or(&[][..], Type::arguments);
         let own = &all[all.len().saturating_sub(own)..];
         let is_spelled = self.test.is_explicit && !own.iter().any(generics::is_wildcard);
-        let outer = call.receiver(&self.subject.catalog);
+        let outer = call.receiver(self.catalog);
         Expr::from(New {
             outer: outer.map(|it| self.reference(it, Context::Untyped)),
             ty: Type::generic(&class.name, if is_spelled { own } else { &[] }.into()),

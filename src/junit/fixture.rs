@@ -73,14 +73,11 @@ fn lock_rule() -> [Member; 2] {
         ..New::of(Type::class("org/junit/runners/model/Statement"), Vec::new())
     });
     let rule = Expr::Lambda(vec!["test".into(), "description".into()], statement.into());
+    let ty = Type::class("org/junit/rules/TestRule");
     let field = Variable {
         annotations: vec![Annotation("org/junit/Rule", None)],
         modifiers: &["public", "final"],
-        ..Variable::new(
-            Type::class("org/junit/rules/TestRule"),
-            "takeTurns",
-            Some(rule),
-        )
+        ..Variable::new(ty, "takeTurns", Some(rule))
     };
     [Member::Comment(comment), Member::Field(field)]
 }
@@ -96,25 +93,20 @@ impl Statements {
                 self.restore.push(write(saved.clone()));
                 field
             }
-            Way::Property {
-                owner,
-                key,
-                getter,
-                setter,
-            } => {
-                let key = key.map(|it| Expr::static_field(program, it));
+            Way::Property(owner, accessors) => {
+                let key = accessors.key.map(|it| Expr::static_field(program, it));
                 let call = |method, value: Option<Expr>| {
                     let arguments = key.clone().into_iter().chain(value);
                     holder(program, owner).call(&program.method(method).name, arguments)
                 };
-                let write = |value| call(setter, Some(value)).statement();
+                let write = |value| call(accessors.setter, Some(value)).statement();
                 self.set.extend(first.map(|it| match handle.first {
                     Some(Expected::Number(..) | Expected::Text(_)) => write(it),
-                    _ if is_overloaded(program, setter) => write(it.cast(&handle.ty)),
+                    _ if is_overloaded(program, accessors.setter) => write(it.cast(&handle.ty)),
                     _ => write(it),
                 }));
                 self.restore.push(write(saved.clone()));
-                call(getter, None)
+                call(accessors.getter, None)
             }
             Way::Contents(owner, field) => {
                 let field = holder(program, owner).field(&program.field(field).name);

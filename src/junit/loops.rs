@@ -47,19 +47,16 @@ impl Body<'_, '_> {
     pub fn repetition(&mut self, first: usize) -> Option<(Statement, usize)> {
         let steps = &self.case.steps[first..self.case.len() - 1];
         let wanted = strides(steps.first()?, steps.get(1)?)?;
-        let alike = steps
-            .windows(2)
-            .take_while(|pair| strides(&pair[0], &pair[1]).as_ref() == Some(&wanted));
-        let count = (first..=first + alike.count())
-            .take_while(|&step| self.mentions(step) == 0)
-            .count();
+        let is_alike = |pair: &&[Step]| strides(&pair[0], &pair[1]).as_ref() == Some(&wanted);
+        let alike = first..=first + steps.windows(2).take_while(is_alike).count();
+        let count = alike.take_while(|&step| self.mentions(step) == 0).count();
         if count < SHORTEST_LOOP {
             return None;
         }
         for (position, (arg, stride)) in steps[0].args.iter().zip(wanted).enumerate() {
             if let (Arg::Number(ty, start) | Arg::Boxed(ty, start), -1 | 1) = (arg, stride) {
-                self.stand_ins
-                    .insert((first, position), counter(*ty, *start as i64, stride));
+                let value = counter(*ty, *start as i64, stride);
+                self.stand_ins.insert((first, position), value);
             }
         }
         let body = vec![self.statement(first)?];

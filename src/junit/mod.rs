@@ -16,23 +16,15 @@ mod variables;
 use std::collections::{BTreeMap, BTreeSet};
 
 use engine::harness::Subject;
+use itertools::Itertools;
 use program::{ClassId, Program};
+use strum::{Display, EnumMessage, VariantArray};
 
-use crate::java::{Annotation, Expr, File, Imports, Member, Method, Statement};
+use crate::java::{Annotation, Expr, File, Imports, Member, Method, Source, Statement};
 use crate::suite::{Fixture, Test};
 use body::Body;
 
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    strum::Display,
-    strum::EnumMessage,
-    strum::VariantArray,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumMessage, VariantArray)]
 #[strum(serialize_all = "lowercase")]
 pub enum Framework {
     #[default]
@@ -63,11 +55,7 @@ impl Framework {
             Self::Junit5 => "org/junit/jupiter/api/Assertions",
             Self::Junit4 => "org/junit/Assert",
         };
-        Statement::Expr(Expr::Imported {
-            class,
-            name,
-            arguments,
-        })
+        Expr::Imported(class, name, arguments).statement()
     }
 }
 
@@ -83,44 +71,28 @@ pub struct Printed {
     file: File,
     /// For the members that belong to a test, that test, and the statement at which its checks start.
     owners: BTreeMap<usize, (usize, usize)>,
-    /// One for each line.
-    origins: Vec<Option<Origin>>,
+    /// For each line, its member and statement.
+    places: Vec<Option<(usize, Option<usize>)>>,
 }
-
-/// The test that a line belongs to, and the check that it is.
-type Origin = (usize, Option<usize>);
 
 impl Printed {
     fn print(&mut self, subject: &Subject) {
-        let source = self.file.print(imports(subject));
-        let origin = |(member, statement): (usize, Option<usize>)| {
-            let &(test, first_check) = self.owners.get(&member)?;
-            Some((test, statement.and_then(|it| it.checked_sub(first_check))))
-        };
-        self.origins = Vec::from_iter(source.places.iter().map(|it| it.and_then(origin)));
-        self.text = source.text;
+        let Source { text, places } = self.file.print(imports(subject));
+        (self.text, self.places) = (text, places);
     }
 
     pub fn source_of(&self, test: usize) -> String {
-        let lines = self.text.lines().zip(&self.origins);
-        let own = lines.filter(|(_, origin)| origin.is_some_and(|(at, _)| at == test));
-        own.map(|(line, _)| line)
-            .collect::<Vec<_>>()
-            .join("\n")
-            .trim()
-            .into()
+        let is_own = |line| self.origin(line).is_some_and(|it| it.0 == test);
+        let own = (1..).zip(self.text.lines()).filter(|it| is_own(it.0));
+        own.map(|(_, line)| line).join("\n").trim().into()
     }
 
     /// Annotates the tests in which javac warns, given each warning's line and category. Some
     /// cannot be avoided, as with a raw type in a method that a stub overrides.
-    pub fn suppress<'a>(
-        &mut self,
-        subject: &Subject,
-        warnings: impl IntoIterator<Item = (usize, &'a str)>,
-    ) {
+    pub fn suppress(&mut self, subject: &Subject, warnings: &[(usize, String)]) {
         let mut categories: BTreeMap<usize, BTreeSet<&str>> = BTreeMap::new();
         for (line, category) in warnings {
-            if let Some((test, _)) = self.origin(line) {
+            if let Some((test, _)) = self.origin(*line) {
                 categories.entry(test).or_default().insert(category);
             }
         }
@@ -141,28 +113,22 @@ impl Printed {
 
     /// The test that a line belongs to. For an import, those among the first `tests` that use it.
     pub fn blamed_for(&self, line: usize, tests: usize) -> Vec<usize> {
-        let text = self
-            .text
-            .lines()
-            .nth(line.wrapping_sub(1))
-            .unwrap_or_default();
-        let imported = text
-            .strip_prefix("import ")
-            .and_then(|it| it.trim_end_matches(';').rsplit('.').next());
-        let uses = |test: &usize| {
-            self.source_of(*test)
-                .split(|it: char| !it.is_alphanumeric() && it != '_')
-                .any(|word| Some(word) == imported)
-        };
-        match self.origin(line) {
-            Some((test, _)) => vec![test],
-            None => (0..tests).filter(uses).collect(),
+        if let Some((test, _)) = self.origin(line) {
+            return vec![test];
         }
+        let text = self.text.lines().nth(line.wrapping_sub(1));
+        let import = text.and_then(|it| it.strip_prefix("import "));
+        let name = import.and_then(|it| it.trim_end_matches(';').rsplit('.').next());
+        let is_gap = |it: char| !it.is_alphanumeric() && it != '_';
+        let uses = |&at: &usize| self.source_of(at).split(is_gap).any(|it| Some(it) == name);
+        (0..tests).filter(uses).collect()
     }
 
-    /// Lines count from 1.
-    pub fn origin(&self, line: usize) -> Option<Origin> {
-        *self.origins.get(line.checked_sub(1)?)?
+    /// The test that a line belongs to, and the check that it is. Lines count from 1.
+    pub fn origin(&self, line: usize) -> Option<(usize, Option<usize>)> {
+        let (member, statement) = (*self.places.get(line.checked_sub(1)?)?)?;
+        let &(test, first_check) = self.owners.get(&member)?;
+        Some((test, statement.and_then(|it| it.checked_sub(first_check))))
     }
 }
 
@@ -170,10 +136,7 @@ impl Printed {
 pub fn suite_name(program: &Program, class: ClassId) -> String {
     let class = program.class(class);
     let name = class.name.rsplit('/').next().unwrap_or_default();
-    name.chars()
-        .filter(|&char| char.is_alphanumeric() || char == '_')
-        .chain("GeneratedTest".chars())
-        .collect()
+    name.replace(|it: char| !it.is_alphanumeric() && it != '_', "") + "GeneratedTest"
 }
 
 /// For tests that touch no static state, or are only shown.
@@ -187,12 +150,9 @@ pub fn print_within(
     tests: &[Test],
     framework: Framework,
 ) -> Printed {
-    let (program, class) = (
-        subject.program,
-        subject.program.class(subject.catalog.subject),
-    );
-    let mut file = fixture::class(program, fixture, framework);
-    file.name = suite_name(program, class.id);
+    let class = subject.program.class(subject.catalog.subject);
+    let mut file = fixture::class(subject.program, fixture, framework);
+    file.name = suite_name(subject.program, class.id);
     let (mut owners, mut imports) = (BTreeMap::new(), imports(subject));
     for (at, test) in tests.iter().enumerate() {
         let mut body = Body::new(subject, framework, test);

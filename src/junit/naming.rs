@@ -1,8 +1,11 @@
 //! Names variables after the getter, the parameter or the type that says most about them.
 
+use std::iter::once;
+
 use engine::catalog::Action;
 use engine::catalog::access::is_identifier;
-use program::{OBJECT, STRING, Type, keyword, unboxed};
+use itertools::Itertools;
+use program::{OBJECT, STRING, Type, keyword, simple_name, unboxed};
 
 use super::body::{Body, Place};
 use crate::java::Expr;
@@ -36,7 +39,7 @@ fn noun(ty: &Type) -> String {
             Some(STRING) => "Text".into(),
             Some("java/lang/Class") => "Type".into(),
             Some(name) if unboxed(name).is_none() => {
-                let name = words(name.rsplit(['/', '$']).next().unwrap_or_default());
+                let name = words(simple_name(name));
                 let mut starts = name.match_indices(char::is_uppercase).map(|(at, _)| at);
                 let last_word =
                     starts.rfind(|&at| name.len() > LONGEST_TYPE_NAME && name.len() - at > 2);
@@ -45,6 +48,18 @@ fn noun(ty: &Type) -> String {
             _ => "Value".into(),
         },
     }
+}
+
+/// What a method's name calls its result, if it says more than the type does.
+fn getter_noun(name: String, by_type: &str, earlier: &[String]) -> Option<String> {
+    let verbs = ["Get", "To", "As", "New", "Create"];
+    let mut things = verbs.iter().filter_map(|verb| name.strip_prefix(verb));
+    if let Some(thing) = things.find(|it| it.starts_with(char::is_uppercase)) {
+        return Some(thing.into()).filter(|it| thing.ends_with(by_type) && !earlier.contains(it));
+    }
+    let is_view = name.ends_with("Set") || name == "Values" || name.ends_with("Iterator");
+    let is_part = matches!(name.strip_suffix(by_type), Some("Sub" | "Head" | "Tail"));
+    (is_view || is_part).then_some(name)
 }
 
 /// `URLDecoder` becomes `urlDecoder`.
@@ -59,9 +74,7 @@ fn decapitalise(name: &str) -> String {
 impl Body<'_, '_> {
     /// Two of a kind are `queue` and `otherQueue`. More are counted: `firstQueue`, `secondQueue`.
     pub fn name_variables(&mut self) {
-        let steps: Vec<usize> = (0..self.case.len())
-            .filter(|&step| self.variables[step].is_some())
-            .collect();
+        let steps = Vec::from_iter(self.variables.iter().positions(Option::is_some));
         let mut nouns: Vec<String> = Vec::new();
         for &step in &steps {
             nouns.push(self.noun_for(step, &nouns));
@@ -76,9 +89,8 @@ impl Body<'_, '_> {
             self.variables[step] = Some(self.unused_name(&wanted, &[]));
         }
         for place in self.long_texts.clone() {
-            let wanted = self
-                .parameter_noun(place)
-                .map_or("text".into(), |it| decapitalise(&it));
+            let noun = self.parameter_noun(place);
+            let wanted = noun.map_or("text".into(), |it| decapitalise(&it));
             let name = self.unused_name(&wanted, &[]);
             self.stand_ins.insert(place, Expr::Name(name));
         }
@@ -87,50 +99,25 @@ impl Body<'_, '_> {
     fn noun_for(&self, step: usize, earlier: &[String]) -> String {
         let (invokable, ty) = (self.invokable(step), self.result_type(step));
         let by_type = ty.map_or("Value".into(), noun);
-        let method = invokable.method().map(|it| self.subject.program.method(it));
+        let method = invokable.method().map(|it| self.program.method(it));
         let method = method.filter(|it| !it.is_constructor());
-        if let Some(name) = method
-            .filter(|_| invokable.has_receiver)
-            .map(|it| words(&it.name))
+        if let Some(getter) = method.filter(|_| invokable.has_receiver)
+            && let Some(noun) = getter_noun(words(&getter.name), &by_type, earlier)
         {
-            let thing = ["Get", "To", "As", "New", "Create"]
-                .iter()
-                .find_map(|verb| {
-                    name.strip_prefix(verb)
-                        .filter(|rest| rest.starts_with(char::is_uppercase))
-                });
-            let is_view = name.ends_with("Set") || name == "Values" || name.ends_with("Iterator");
-            match thing {
-                Some(thing)
-                    if thing.ends_with(&by_type) && !earlier.iter().any(|it| it == thing) =>
-                {
-                    return thing.into();
-                }
-                None if is_view
-                    || ["Sub", "Head", "Tail"]
-                        .iter()
-                        .any(|part| name == format!("{part}{by_type}")) =>
-                {
-                    return name;
-                }
-                _ => {}
-            }
+            return noun;
         }
         if step + 1 == self.case.len() && method.is_some() {
             let says_little =
                 ty.is_none_or(|ty| ty.is_class(OBJECT)) || by_type == "Value" || by_type == "Text";
-            return if says_little || earlier.contains(&by_type) {
-                "Result".into()
-            } else {
-                by_type
+            return match says_little || earlier.contains(&by_type) {
+                true => "Result".into(),
+                false => by_type,
             };
         }
         let is_receiver =
-            (self.case.steps.iter()).any(|it| it.receiver(&self.subject.catalog) == Some(step));
+            (self.case.steps.iter()).any(|it| it.receiver(self.catalog) == Some(step));
         let place = self.user(step).filter(|_| !is_receiver);
-        place
-            .and_then(|place| self.parameter_noun(place))
-            .unwrap_or(by_type)
+        (place.and_then(|it| self.parameter_noun(it))).unwrap_or(by_type)
     }
 
     fn parameter_noun(&self, (step, position): Place) -> Option<String> {
@@ -148,25 +135,20 @@ impl Body<'_, '_> {
             !variables.any(|taken| taken == name)
                 && !self.stand_ins.values().any(|it| *it == Expr::name(name))
         };
-        let prefixed = ["other"]
-            .iter()
-            .chain(&ORDINALS[2..])
-            .map(|prefix| format!("{prefix}{}", capitalise(wanted)));
+        let prefixes = ["other"].iter().chain(&ORDINALS[2..]);
+        let prefixed = prefixes.map(|prefix| format!("{prefix}{}", capitalise(wanted)));
         let numbered = (ORDINALS.len() + 1..).map(|number| format!("{wanted}{number}"));
-        let mut names = std::iter::once(wanted.into())
-            .chain(prefixed)
-            .chain(numbered);
+        let mut names = once(wanted.into()).chain(prefixed).chain(numbered);
         names.find(is_free).unwrap_or_default()
     }
 
     /// Whether the full name of a type that the test may have to spell starts with this word.
     fn hides_package(&self, word: &str) -> bool {
-        let mut types = self
-            .subject
+        let mut names = self
             .catalog
             .types
             .iter()
             .filter_map(|it| it.ty.class_name());
-        types.any(|name| name.split('/').next() == Some(word))
+        names.any(|name| name.split('/').next() == Some(word))
     }
 }

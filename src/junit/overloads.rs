@@ -1,8 +1,11 @@
 //! Finds out whether javac would pick the intended overload without the help of casts.
 
+use std::iter::zip;
+
 use engine::catalog::access::Access;
-use program::generics::Generics;
-use program::{ClassId, Method, Type, box_name, unboxed};
+use program::generics::{Generics, has_variables};
+use program::{ClassId, Method, Program, Type, box_name, unboxed};
+use solver::Primitive::{Boolean, Byte, Char, Short};
 
 /// What javac knows of an argument.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,26 +23,21 @@ pub fn rivals<'p>(access: Access<'p>, owner: ClassId, method: &Method) -> Vec<&'
     } else {
         usize::MAX
     });
+    let is_rival = |it: &&Method| {
+        it.name == method.name
+            && it.parameter_descriptor() != method.parameter_descriptor()
+            && access.member(it.flags, it.class, &it.name)
+            && (it.class == method.class || !is_overridden_by(program, it, method))
+    };
     let all = owners.flat_map(|class| program.methods_of(class.id));
-    let erased = |it: &Method| it.parameter_descriptor() == method.parameter_descriptor();
-    all.filter(|it| {
-        it.name == method.name && !erased(it) && access.member(it.flags, it.class, &it.name)
-    })
-    .filter(|it| it.class == method.class || !is_overridden_by(access, it, method))
-    .collect()
+    all.filter(is_rival).collect()
 }
 
 /// An override with other erased parameters leaves a bridge.
-fn is_overridden_by(access: Access, above: &Method, method: &Method) -> bool {
-    access
-        .program
-        .declared_method(method.class, &above.name, &above.descriptor)
-        .is_some_and(|it| it.flags.is_synthetic())
-        && !above
-            .generic()
-            .parameters
-            .iter()
-            .all(|it| !program::generics::has_variables(it))
+fn is_overridden_by(program: &Program, above: &Method, method: &Method) -> bool {
+    let bridge = program.declared_method(method.class, &above.name, &above.descriptor);
+    bridge.is_some_and(|it| it.flags.is_synthetic())
+        && above.generic().parameters.iter().any(has_variables)
 }
 
 /// Whether some rival takes these arguments too, and is not less specific.
@@ -49,68 +47,43 @@ pub fn is_contested(
     rivals: &[&Method],
     arguments: &[Known],
 ) -> bool {
+    let takes = |parameters: &[Type], boxing| {
+        zip(arguments, parameters).all(|(argument, to)| match argument {
+            Known::Typed(from) => converts(generics, from, to, boxing),
+            Known::Null | Known::Lambda => to.primitive().is_none(),
+        })
+    };
     let own = method.erased().parameters;
-    let own = &own[own.len().saturating_sub(arguments.len())..];
-    let takes_strictly = arguments
-        .iter()
-        .zip(own)
-        .all(|(argument, parameter)| converts(generics, argument, parameter, false));
+    let (hidden, own) = own.split_at(own.len().saturating_sub(arguments.len()));
+    let hidden = if method.is_constructor() { hidden } else { &[] };
+    let takes_strictly = takes(own, false);
     rivals.iter().any(|rival| {
         let other = rival.erased().parameters;
-        let skipped = if method.is_constructor() {
-            method.erased().parameters.len() - own.len()
-        } else {
-            0
-        };
-        let other = &other[skipped.min(other.len())..];
-        let takes = |boxing| {
-            other.len() == arguments.len()
-                && arguments
-                    .iter()
-                    .zip(other)
-                    .all(|(it, to)| converts(generics, it, to, boxing))
-        };
-        let is_wider = own
-            .iter()
-            .zip(other)
-            .all(|(own, other)| converts(generics, &Known::Typed(own.clone()), other, false));
-        if takes_strictly {
-            takes(false) && !is_wider
-        } else {
-            takes(false) || (takes(true) && !is_wider)
-        }
+        let other = other.get(hidden.len()..).unwrap_or_default();
+        let is_wider = zip(own, other).all(|(own, other)| converts(generics, own, other, false));
+        other.len() == arguments.len()
+            && match takes_strictly {
+                true => takes(other, false) && !is_wider,
+                false => takes(other, false) || (takes(other, true) && !is_wider),
+            }
     })
 }
 
-fn converts(generics: Generics, argument: &Known, to: &Type, boxing: bool) -> bool {
-    use solver::Primitive::{Boolean, Byte, Char};
-    match (argument, to) {
-        (Known::Null | Known::Lambda, _) => !matches!(to, Type::Primitive(_)),
-        (Known::Typed(Type::Primitive(from)), Type::Primitive(to)) => {
-            from == to
-                || (*from != Boolean
-                    && *to != Char
-                    && (*from as u8) < *to as u8
-                    && (*from == Byte || *to as u8 > solver::Primitive::Short as u8))
+fn converts(generics: Generics, from: &Type, to: &Type, boxing: bool) -> bool {
+    let after_boxing = |from: Type| boxing && converts(generics, &from, to, false);
+    match (from.primitive(), to.primitive()) {
+        (Some(from), Some(to)) => {
+            let is_wider = (from as u8) < to as u8 && (from == Byte || to as u8 > Short as u8);
+            from == to || (from != Boolean && to != Char && is_wider)
         }
-        (Known::Typed(Type::Primitive(from)), _) => {
-            boxing
-                && converts(
-                    generics,
-                    &Known::Typed(Type::class(box_name(*from))),
-                    to,
-                    false,
-                )
+        (Some(from), None) => after_boxing(Type::class(box_name(from))),
+        (None, Some(_)) => {
+            let unboxed = from.class_name().and_then(unboxed);
+            unboxed.map(Type::Primitive).is_some_and(after_boxing)
         }
-        (Known::Typed(from), Type::Primitive(_)) => {
-            boxing
-                && from.class_name().and_then(unboxed).is_some_and(|it| {
-                    converts(generics, &Known::Typed(Type::Primitive(it)), to, false)
-                })
+        (None, None) => {
+            let classes = generics.class_of(from).zip(generics.class_of(to));
+            classes.is_some_and(|(from, to)| generics.0.is_subtype(from, to))
         }
-        (Known::Typed(from), _) => generics
-            .class_of(from)
-            .zip(generics.class_of(to))
-            .is_some_and(|(from, to)| generics.0.is_subtype(from, to)),
     }
 }

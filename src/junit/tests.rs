@@ -34,39 +34,22 @@ fn test(name: &str, steps: Vec<Step>, expected: u64) -> Test {
     };
     Test {
         name: name.into(),
-        chosen: Candidate {
-            case: Case { steps },
-            origin: Case::default(),
-            merits: Vec::new(),
-            duties: Vec::new(),
-            covers: Vec::new(),
-        },
-        throws: None,
+        chosen: Candidate::new(&Case { steps }, Vec::new()),
         checks: vec![check],
-        changes_state: false,
-        is_explicit: false,
-        pins: None,
+        ..Test::default()
     }
 }
 
 #[test]
 fn tests_beyond_the_limits_of_a_class_file_compile() {
     let program = fixtures::program("subjects/compiling");
-    let subject = Subject::analyse(
-        &program,
-        program.load("compiling/Large").unwrap(),
-        &[],
-        &[],
-        Default::default(),
-    );
+    let class = program.load("compiling/Large").unwrap();
+    let subject = Subject::analyse(&program, class, &[], &[], Default::default());
+    let is_array = |it: &Invokable| it.action == Action::NewArray;
     let mut steps = Vec::new();
     for array in 0..80 {
         let elements = (0..128).map(|at| Arg::Number(Primitive::Long, 1000 + array + at));
-        steps.push(step(
-            &subject,
-            |it| it.action == Action::NewArray,
-            elements.collect(),
-        ));
+        steps.push(step(&subject, is_array, elements.collect()));
         steps.push(call(&subject, "count", Arg::Result(steps.len() - 1)));
     }
     let text = (0..70_000).map(|at| [0x22, 0x5c, 0x75, 0xd800, 0x20, 0][at % 6]);
@@ -81,9 +64,8 @@ fn tests_beyond_the_limits_of_a_class_file_compile() {
     let file = folder.path().join("LargeGeneratedTest.java");
     std::fs::write(&file, &printed.text).unwrap();
     let classes = [judge::fixtures("testdata/subjects/compiling").unwrap()];
-    let report = judge::run(&[judge::Suite::new(file, "compiling.Large", &classes)])
-        .unwrap()
-        .remove(0);
+    let suite = judge::Suite::new(file, "compiling.Large", &classes);
+    let report = judge::run(&[suite]).unwrap().remove(0);
     assert!(report.is_green() && report.passed == 2, "{report:?}");
     assert_eq!(printed.text.lines().find(|line| line.len() > 120), None);
 }

@@ -56,12 +56,9 @@ impl Body<'_, '_> {
 
     /// Gives the longest part of a step's statement a variable, if one can have it.
     pub fn shorten(&mut self, step: usize) -> bool {
-        let inlined = (0..=step).filter(|&it| self.statement_of(it) == step);
-        let inlined: Vec<usize> = inlined.collect();
-        let parts = inlined
-            .iter()
-            .copied()
-            .filter(|&it| it != step && self.can_have_variable(it));
+        let inlined = Vec::from_iter((0..=step).filter(|&it| self.statement_of(it) == step));
+        let parts =
+            (inlined.iter().copied()).filter(|&it| it != step && self.can_have_variable(it));
         let part = parts.max_by_key(|&it| self.inline_weight(it));
         let places = inlined.iter().flat_map(|&at| {
             (0..self.case.steps[at].args.len()).map(move |position| (at, position))
@@ -83,9 +80,7 @@ impl Body<'_, '_> {
         let invokable = self.invokable(step);
         match invokable.action {
             Action::ClassLiteral(_) => true,
-            Action::Load(field) => {
-                !invokable.has_receiver && self.subject.program.field(field).flags.is_final()
-            }
+            Action::Load(it) => !invokable.has_receiver && self.program.field(it).flags.is_final(),
             _ => false,
         }
     }
@@ -119,9 +114,7 @@ impl Body<'_, '_> {
                 .is_some_and(|check| check.step == step && check.via.is_none());
             return !is_checked_first || self.invokable(step).is_stub();
         }
-        !self
-            .user(step)
-            .is_some_and(|place| self.can_inline(step, place))
+        (self.user(step)).is_none_or(|place| !self.can_inline(step, place))
     }
 
     fn can_inline(&self, step: usize, (user, position): Place) -> bool {
@@ -153,10 +146,7 @@ impl Body<'_, '_> {
 
     fn inline_weight(&self, step: usize) -> u32 {
         let step = &self.case.steps[step];
-        let inlined = step
-            .results()
-            .filter(|&used| self.variables[used].is_none());
-        step.weight(&self.subject.catalog)
-            + inlined.map(|used| self.inline_weight(used)).sum::<u32>()
+        let inlined = step.results().filter(|&it| self.variables[it].is_none());
+        step.weight(self.catalog) + inlined.map(|it| self.inline_weight(it)).sum::<u32>()
     }
 }

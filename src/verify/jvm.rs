@@ -13,6 +13,7 @@ use std::{fs, thread};
 use host::child::Child;
 use host::home;
 use host::scratch::Scratch;
+use itertools::Itertools;
 use program::Withheld;
 use solver::cancel;
 
@@ -71,10 +72,7 @@ impl Installation {
             entries += &format!("{}\n", std::path::absolute(entry)?.display());
         }
         fs::write(root.join("classpath"), entries)?;
-        fs::write(
-            root.join("withheld"),
-            Vec::from_iter(withheld.names()).join("\0"),
-        )?;
+        fs::write(root.join("withheld"), withheld.names().join("\0"))?;
         fs::write(root.join("logging.properties"), "")?;
         Ok(Installation {
             java_home: std::path::absolute(java_home)?,
@@ -177,12 +175,7 @@ impl Event {
         };
         let kind = match tag {
             "error" => return Some(Event::Error(CompileError { line, message })),
-            "warning" => {
-                return Some(Event::Warning(Warning {
-                    line,
-                    category: message,
-                }));
-            }
+            "warning" => return Some(Event::Warning((line, message))),
             "assertion" => FailureKind::Assertion,
             "threw" => FailureKind::Threw,
             "memory" => FailureKind::OutOfMemory,

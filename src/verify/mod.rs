@@ -40,12 +40,8 @@ pub enum Verdict {
     Ran(Vec<Failure>, Vec<Warning>),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Warning {
-    pub line: usize,
-    /// As `@SuppressWarnings` takes it.
-    pub category: String,
-}
+/// A line, and a category as `@SuppressWarnings` takes it.
+pub type Warning = (usize, String);
 
 /// What javac says about a suite.
 #[derive(Default)]
@@ -153,11 +149,8 @@ const PASSES: [Pass; 4] = [
 /// Orders by a fixed hash of the name, so that adding a test does not reorder the others.
 fn shuffle(tests: &mut [String]) {
     tests.sort_by_cached_key(|name| {
-        name.bytes().fold(1u64, |hash, byte| {
-            (hash ^ u64::from(byte))
-                .wrapping_mul(0x9e37_79b9_7f4a_7c15)
-                .rotate_left(5)
-        })
+        let mix = |hash: u64| hash.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(5);
+        (name.bytes()).fold(1, |hash, byte| mix(hash ^ u64::from(byte)))
     });
 }
 
@@ -210,18 +203,14 @@ impl Verifier {
     }
 
     fn check_once(&mut self, suite: &Source) -> Result<Verdict, VerifyError> {
-        let Compilation {
-            mut tests,
-            errors,
-            warnings,
-        } = self.compile(suite)?;
-        if !errors.is_empty() {
-            return Ok(Verdict::Rejected(errors));
+        let compiled = self.compile(suite)?;
+        if !compiled.errors.is_empty() {
+            return Ok(Verdict::Rejected(compiled.errors));
         }
         let mut failures: Vec<Failure> = Vec::new();
         for pass in &PASSES {
-            tests.retain(|test| failures.iter().all(|failure| failure.test != *test));
-            let mut order = tests.clone();
+            let mut order = compiled.tests.clone();
+            order.retain(|test| failures.iter().all(|failure| failure.test != *test));
             (pass.reorder)(&mut order);
             let mut remaining = &order[..];
             while !remaining.is_empty() {
@@ -229,7 +218,7 @@ impl Verifier {
                 remaining = &remaining[settled..];
             }
         }
-        Ok(Verdict::Ran(failures, warnings))
+        Ok(Verdict::Ran(failures, compiled.warnings))
     }
 
     fn compile(&mut self, suite: &Source) -> Result<Compilation, VerifyError> {
@@ -296,18 +285,15 @@ impl Verifier {
     }
 
     fn blame(&self, silence: &Silence) -> (FailureKind, String) {
+        use FailureKind::*;
+        let limit = self.test_time_limit;
         match silence {
-            Silence::TimedOut => (
-                FailureKind::TimedOut,
-                format!("ran for more than {:?}", self.test_time_limit),
-            ),
+            Silence::TimedOut => (TimedOut, format!("ran for more than {limit:?}")),
             Silence::OutOfMemory => (
-                FailureKind::OutOfMemory,
+                OutOfMemory,
                 format!("needed more than {HEAP_LIMIT_MIB} MiB"),
             ),
-            Silence::Exited { status, .. } => {
-                (FailureKind::Exited, format!("ended the JVM ({status})"))
-            }
+            Silence::Exited { status, .. } => (Exited, format!("ended the JVM ({status})")),
         }
     }
 

@@ -4,6 +4,8 @@
 //! ambiguous here. There are hundreds, so they are spelled out from tables, and all forward to
 //! `Checks.java`.
 
+use itertools::Itertools;
+
 const BOXES: [(&str, &str); 7] = [
     ("byte", "Byte"),
     ("short", "Short"),
@@ -16,6 +18,12 @@ const BOXES: [(&str, &str); 7] = [
 const FLOATS: [&str; 2] = ["float", "double"];
 const EQUALITIES: [&str; 2] = ["assertEquals", "assertNotEquals"];
 
+const TEST_RULE: &str = "package org.junit.rules; import org.junit.runners.model.Statement;
+    public interface TestRule { Statement apply(Statement a, org.junit.runner.Description b); }";
+const STATEMENT: &str = "package org.junit.runners.model;
+    public abstract class Statement { public abstract void evaluate() throws Throwable; }";
+const DESCRIPTION: &str = "package org.junit.runner; public class Description {}";
+
 /// The simple name and the source of each class.
 pub fn sources() -> Vec<(&'static str, String)> {
     let annotation = |package, name, target| {
@@ -26,8 +34,9 @@ pub fn sources() -> Vec<(&'static str, String)> {
         );
         (name, source)
     };
-    let function = |package, name, method| {
-        format!("package {package}; public interface {name} {{ {method} throws Throwable; }}")
+    let function = |package, name, parameters, method| {
+        let head = format!("package {package}; public interface {name}{parameters}");
+        (name, format!("{head} {{ {method} throws Throwable; }}"))
     };
     let functions = "org.junit.jupiter.api.function";
     vec![
@@ -35,40 +44,18 @@ pub fn sources() -> Vec<(&'static str, String)> {
         annotation("org.junit.jupiter.api", "BeforeEach", "METHOD"),
         annotation("org.junit.jupiter.api", "AfterEach", "METHOD"),
         annotation("org.junit.jupiter.api.parallel", "Isolated", "TYPE"),
-        (
-            "Executable",
-            function(functions, "Executable", "void execute()"),
-        ),
-        (
-            "ThrowingSupplier",
-            function(functions, "ThrowingSupplier<T>", "T get()"),
-        ),
+        function(functions, "Executable", "", "void execute()"),
+        function(functions, "ThrowingSupplier", "<T>", "T get()"),
         ("Assertions", junit5()),
         annotation("org.junit", "Test", "METHOD"),
         annotation("org.junit", "Before", "METHOD"),
         annotation("org.junit", "After", "METHOD"),
         // A suite's only rule takes a lock, which one thread has no need of. So it is not run.
         annotation("org.junit", "Rule", "FIELD"),
-        (
-            "TestRule",
-            "package org.junit.rules; import org.junit.runners.model.Statement;
-             public interface TestRule { Statement apply(Statement a, org.junit.runner.Description b); }"
-                .into(),
-        ),
-        (
-            "Statement",
-            "package org.junit.runners.model;
-             public abstract class Statement { public abstract void evaluate() throws Throwable; }"
-                .into(),
-        ),
-        (
-            "Description",
-            "package org.junit.runner; public class Description {}".into(),
-        ),
-        (
-            "ThrowingRunnable",
-            function("org.junit.function", "ThrowingRunnable", "void run()"),
-        ),
+        ("TestRule", TEST_RULE.into()),
+        ("Statement", STATEMENT.into()),
+        ("Description", DESCRIPTION.into()),
+        function("org.junit.function", "ThrowingRunnable", "", "void run()"),
         ("Assert", junit4()),
     ]
 }
@@ -97,9 +84,7 @@ const ONLY_IN_JUNIT4: [&str; 3] = [
 /// A `void` assertion that forwards to the check of the same name.
 fn forward(name: &str, types: &[&str]) -> String {
     let names = &["a", "b", "c"][..types.len()];
-    let parameters: Vec<_> = (types.iter().zip(names))
-        .map(|(ty, name)| format!("{ty} {name}"))
-        .collect();
+    let mut parameters = (types.iter().zip(names)).map(|(ty, name)| format!("{ty} {name}"));
     let (parameters, arguments) = (parameters.join(", "), names.join(", "));
     format!("void {name}({parameters}) {{ Checks.{name}({arguments}); }}")
 }
@@ -132,13 +117,8 @@ fn junit5() -> String {
     let mut methods = in_both_versions();
     for name in EQUALITIES {
         for (plain, boxed) in BOXES {
-            let pairs = [
-                [plain, plain],
-                [plain, boxed],
-                [boxed, plain],
-                [boxed, boxed],
-            ];
-            methods.extend(pairs.map(|pair| forward(name, &pair)));
+            let pairs = [plain, boxed].into_iter().cartesian_product([plain, boxed]);
+            methods.extend(pairs.map(|(a, b)| forward(name, &[a, b])));
         }
     }
     methods.extend([

@@ -92,57 +92,44 @@ fn an_exception_is_reported_at_the_line_of_the_test() {
 
 #[test]
 fn assertions_mean_what_they_mean_in_junit() {
-    let cases = [
-        ("assertEquals(1, Integer.valueOf(1));", true),
-        ("assertEquals((Object) 1, 1L);", false),
-        ("assertEquals(1, (Integer) null);", false),
-        ("assertEquals(Double.NaN, 0.0 / 0.0);", true),
-        ("assertEquals(0.0, -0.0);", false),
-        ("assertEquals(0.0, -0.0, 0.0);", true),
-        ("assertEquals(1f, 1.5f, 0.25f);", false),
-        ("assertEquals(1.0, 1.0, -1.0);", false),
-        ("assertNotEquals(1.0, 1.5, 0.25);", true),
-        ("assertNotEquals('a', 'a');", false),
-        ("Object o = new Subject(); assertEquals(o, o);", false),
-        (
-            "assertArrayEquals(new int[][] {{1}}, new int[][] {{1}});",
-            true,
-        ),
-        (
-            "assertArrayEquals(new long[] {1}, new long[] {1, 2});",
-            false,
-        ),
-        (
-            "assertArrayEquals(new double[] {1}, new double[] {1.1}, 0.2);",
-            true,
-        ),
-        ("assertArrayEquals(new float[] {1}, null, 0f);", false),
-        (
-            "assertIterableEquals(List.of(Set.of(1)), Set.of(List.of(1)));",
-            true,
-        ),
-        ("assertIterableEquals(List.of(1), List.of(1, 2));", false),
-        ("assertSame(new int[0], new int[0]);", false),
-        ("assertNotSame(new int[0], new int[0]);", true),
-        ("assertNull(1);", false),
-        ("assertNotNull(null);", false),
-        ("assertFalse(() -> true);", false),
-        ("assertInstanceOf(Number.class, 1).intValue();", true),
-        ("assertThrows(Error.class, Subject::recurse);", true),
-        ("assertThrows(Exception.class, Subject::recurse);", false),
-        ("assertThrowsExactly(Error.class, Subject::recurse);", false),
-        ("assertEquals(1, assertDoesNotThrow(() -> 1));", true),
-        ("assertDoesNotThrow(() -> { Subject.recurse(); });", false),
-        ("fail();", false),
-        ("try { fail(); } catch (AssertionError expected) {}", true),
+    let holding = [
+        "assertEquals(1, Integer.valueOf(1));",
+        "assertEquals(Double.NaN, 0.0 / 0.0);",
+        "assertEquals(0.0, -0.0, 0.0);",
+        "assertNotEquals(1.0, 1.5, 0.25);",
+        "assertArrayEquals(new int[][] {{1}}, new int[][] {{1}});",
+        "assertArrayEquals(new double[] {1}, new double[] {1.1}, 0.2);",
+        "assertIterableEquals(List.of(Set.of(1)), Set.of(List.of(1)));",
+        "assertNotSame(new int[0], new int[0]);",
+        "assertInstanceOf(Number.class, 1).intValue();",
+        "assertThrows(Error.class, Subject::recurse);",
+        "assertEquals(1, assertDoesNotThrow(() -> 1));",
+        "try { fail(); } catch (AssertionError expected) {}",
     ];
-    let wrong: Vec<_> = (cases.iter().enumerate())
-        .filter(|(_, (_, holds))| !holds)
-        .map(|(index, _)| (Some(index + 2), Assertion))
-        .collect();
-    let verdict = check(&cases.map(|(body, _)| body));
+    let failing = [
+        "assertEquals((Object) 1, 1L);",
+        "assertEquals(1, (Integer) null);",
+        "assertEquals(0.0, -0.0);",
+        "assertEquals(1f, 1.5f, 0.25f);",
+        "assertEquals(1.0, 1.0, -1.0);",
+        "assertNotEquals('a', 'a');",
+        "Object o = new Subject(); assertEquals(o, o);",
+        "assertArrayEquals(new long[] {1}, new long[] {1, 2});",
+        "assertArrayEquals(new float[] {1}, null, 0f);",
+        "assertIterableEquals(List.of(1), List.of(1, 2));",
+        "assertSame(new int[0], new int[0]);",
+        "assertNull(1);",
+        "assertNotNull(null);",
+        "assertFalse(() -> true);",
+        "assertThrows(Exception.class, Subject::recurse);",
+        "assertThrowsExactly(Error.class, Subject::recurse);",
+        "assertDoesNotThrow(() -> { Subject.recurse(); });",
+        "fail();",
+    ];
+    let verdict = check(&[&failing[..], &holding].concat());
     let found: Vec<_> = failures(&verdict).iter().map(|f| (f.1, f.2)).collect();
-    assert_eq!(found, wrong);
+    let lines = 2..2 + failing.len();
+    assert_eq!(found, Vec::from_iter(lines.map(|it| (Some(it), Assertion))));
 }
 
 #[test]
@@ -159,25 +146,14 @@ fn junit4_suites_run_too() {
 fn the_stand_in_has_every_overload_of_the_real_assertions() {
     let signatures = |classpath: &Path, class: &str| -> BTreeSet<(String, String)> {
         let mut javap = Jdk::pinned().unwrap().tool("javap");
-        let output = javap
-            .args(["-public", "-cp"])
-            .arg(classpath)
-            .arg(class)
-            .output()
-            .unwrap();
-        let text = String::from_utf8(output.stdout).unwrap();
-        (text.lines())
-            .filter_map(|line| {
-                let name = line.split_once('(')?.0.rsplit(' ').next()?;
-                Some((
-                    name.to_owned(),
-                    line.split(" throws ")
-                        .next()?
-                        .trim_end_matches(';')
-                        .to_owned(),
-                ))
-            })
-            .collect()
+        javap.args(["-public", "-cp"]).arg(classpath).arg(class);
+        let text = String::from_utf8(javap.output().unwrap().stdout).unwrap();
+        let signature = |line: &str| {
+            let name = line.split_once('(')?.0.rsplit(' ').next()?;
+            let head = line.split(" throws ").next()?.trim_end_matches(';');
+            Some((name.to_owned(), head.to_owned()))
+        };
+        text.lines().filter_map(signature).collect()
     };
     assert_eq!(check(&[]), Verdict::Ran(vec![], vec![]));
     let stand_in = with_shared(|verifier| verifier.installation.folder.path().join("classes"));
@@ -210,14 +186,8 @@ fn what_depends_on_the_world_fails_in_a_varied_one() {
         "assertEquals(\"1\", String.format(\"%d\", 1));",
         "assertNull(System.setProperty(\"left.behind\", \"yes\"));",
     ]);
-    let at = |test, line| (test, Some(line), Assertion, Varied);
-    let expected = [
-        at("t4", 6),
-        at("t3", 5),
-        at("t2", 4),
-        at("t0", 2),
-        at("t5", 7),
-    ];
+    let expected = [("t4", 6), ("t3", 5), ("t2", 4), ("t0", 2), ("t5", 7)];
+    let expected = expected.map(|(test, line)| (test, Some(line), Assertion, Varied));
     assert_eq!(failures(&verdict), expected);
 }
 
@@ -244,24 +214,21 @@ fn the_rest_still_runs_after_a_test_takes_the_jvm_down() {
         "fail();",
         "",
     ];
-    assert_eq!(
-        failures(&check_on(&mut verifier, JUNIT5, 17, &bodies)),
-        [
-            ("t0", None, Exited, Plain),
-            ("t1", None, OutOfMemory, Plain),
-            ("t2", Some(4), Assertion, Plain)
-        ]
-    );
+    let verdict = check_on(&mut verifier, JUNIT5, 17, &bodies);
+    let expected = [
+        ("t0", None, Exited, Plain),
+        ("t1", None, OutOfMemory, Plain),
+        ("t2", Some(4), Assertion, Plain),
+    ];
+    assert_eq!(failures(&verdict), expected);
 
     verifier.test_time_limit = Duration::from_secs(2);
     let verdict = check_on(&mut verifier, JUNIT5, 17, &["Subject.hang();", "fail();"]);
-    assert_eq!(
-        failures(&verdict),
-        [
-            ("t0", None, TimedOut, Plain),
-            ("t1", Some(3), Assertion, Plain)
-        ]
-    );
+    let expected = [
+        ("t0", None, TimedOut, Plain),
+        ("t1", Some(3), Assertion, Plain),
+    ];
+    assert_eq!(failures(&verdict), expected);
 }
 
 #[test]
@@ -285,10 +252,7 @@ fn the_jvm_ends_when_its_input_closes_even_during_a_test() {
         text,
         release: 17,
     };
-    assert_eq!(
-        verifier.compile(&source).unwrap().tests,
-        vec!["t".to_owned()]
-    );
+    assert_eq!(verifier.compile(&source).unwrap().tests, ["t"]);
     let mut jvm = verifier.take_jvm().unwrap();
     jvm.send(&["run", "A", "true", "en-US", "UTC", "t"]);
     assert!(matches!(jvm.receive(PATIENCE), Ok(Event::Done)));
@@ -313,16 +277,11 @@ fn the_oldest_and_the_newest_jdk_hold_a_suite_to_its_release() {
     for jdk in [jdks.first().unwrap(), jdks.last().unwrap()] {
         let mut verifier = start(jdk);
         let bodies = ["assertEquals(1, List.of().size());"];
-        assert_eq!(
-            error_lines(&check_on(&mut verifier, JUNIT5, 5, &bodies)),
-            [2]
-        );
+        let verdict = check_on(&mut verifier, JUNIT5, 5, &bodies);
+        assert_eq!(error_lines(&verdict), [2]);
         let verdict = check_on(&mut verifier, JUNIT5, 99, &bodies);
-        assert_eq!(
-            failures(&verdict),
-            [("t0", Some(2), Assertion, Plain)],
-            "{jdk:?}"
-        );
+        let expected = [("t0", Some(2), Assertion, Plain)];
+        assert_eq!(failures(&verdict), expected, "{jdk:?}");
     }
 }
 
@@ -330,16 +289,12 @@ fn the_oldest_and_the_newest_jdk_hold_a_suite_to_its_release() {
 fn a_java_without_a_compiler_is_named_as_such() {
     let home = tempfile::tempdir().unwrap();
     let error = |home: &Path| {
-        Verifier::new(home, &[], &Withheld::default())
-            .and_then(|mut it| it.warm_up())
-            .unwrap_err()
-            .to_string()
+        let verifier = Verifier::new(home, &[], &Withheld::default());
+        let started = verifier.and_then(|mut it| it.warm_up());
+        started.unwrap_err().to_string()
     };
     assert!(error(home.path()).starts_with("cannot start"));
-    fs::write(
-        home.path().join("release"),
-        "MODULES=\"java.base java.compiler\"",
-    )
-    .unwrap();
+    let release = "MODULES=\"java.base java.compiler\"";
+    fs::write(home.path().join("release"), release).unwrap();
     assert!(error(home.path()).contains("has no compiler"));
 }

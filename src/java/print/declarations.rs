@@ -38,11 +38,8 @@ impl<'a> Printer<'a, '_> {
     }
 
     fn method(&mut self, method: &Method) -> Doc<'a> {
-        let head = self.modifiers(
-            &method.annotations,
-            &self.arena.hardline(),
-            method.modifiers,
-        );
+        let end = self.arena.hardline();
+        let head = self.modifiers(&method.annotations, &end, method.modifiers);
         let result = (method.result.as_ref()).map_or(self.text("void"), |it| self.ty(it));
         let parameters = method.parameters.iter().map(|it| self.variable(it));
         let parameters = parameters.collect();

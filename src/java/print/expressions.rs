@@ -93,11 +93,7 @@ impl<'a> Printer<'a, '_> {
                 let call = self.text(&name) + self.arguments(arguments);
                 self.select(receiver.as_deref(), call)
             }
-            Expr::Imported {
-                class,
-                name,
-                arguments,
-            } => {
+            Expr::Imported(class, name, arguments) => {
                 self.imports.add_static(class, name);
                 self.text(name) + self.arguments(arguments)
             }
@@ -171,7 +167,7 @@ impl<'a> Printer<'a, '_> {
     fn select(&mut self, owner: Option<&Expr>, member: Doc<'a>) -> Doc<'a> {
         match owner {
             None | Some(Expr::This) => member,
-            Some(call @ (Expr::Call { .. } | Expr::Imported { .. })) => {
+            Some(call @ (Expr::Call { .. } | Expr::Imported(..))) => {
                 self.expression(call) + self.after(self.arena.line_(), self.text(".") + member)
             }
             Some(owner) => self.operand(owner, Level::Primary) + "." + member,

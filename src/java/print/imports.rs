@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use itertools::Itertools;
 use program::generics::Generics;
-use program::{ClassId, OBJECT, Program, Type, keyword};
+use program::{ClassId, OBJECT, Program, Type, keyword, simple_name};
 
 /// The default knows no program, and gives every class its simple name.
 #[derive(Clone, Default)]
@@ -49,10 +50,9 @@ impl<'p> Imports<'p> {
             let owner = if is_hidden { neighbour } else { name.into() };
             self.simple_names.insert(simple.into(), owner);
         }
-        if self.simple_names[simple] == name {
-            simple.into()
-        } else {
-            name.replace('/', ".")
+        match self.simple_names[simple] == name {
+            true => simple.into(),
+            false => name.replace('/', "."),
         }
     }
 
@@ -74,7 +74,7 @@ impl<'p> Imports<'p> {
         let name = ty.class_name().unwrap_or(OBJECT);
         let simple = match self.load(name) {
             Some((program, class)) => program.class(class).simple_name(),
-            None => name.rsplit(['/', '$']).next().unwrap_or(name),
+            None => simple_name(name),
         };
         simple.to_string() + &self.arguments(ty.arguments())
     }
@@ -96,11 +96,9 @@ impl<'p> Imports<'p> {
 
     /// Type arguments in angle brackets, or nothing.
     pub(super) fn arguments(&mut self, arguments: &[Type]) -> String {
-        let spelled: Vec<String> = arguments.iter().map(|argument| self.ty(argument)).collect();
-        if spelled.is_empty() {
-            String::new()
-        } else {
-            format!("<{}>", spelled.join(", "))
+        match arguments {
+            [] => String::new(),
+            _ => format!("<{}>", arguments.iter().map(|it| self.ty(it)).join(", ")),
         }
     }
 
@@ -117,9 +115,7 @@ impl<'p> Imports<'p> {
             .map(|name| format!("import {name};"));
         let mut lines = Vec::new();
         for group in [Vec::from_iter(package), statics.collect(), types.collect()] {
-            lines.extend(BTreeSet::from_iter(
-                group.iter().map(|it| it.replace('/', ".")),
-            ));
+            lines.extend(group.iter().map(|it| it.replace('/', ".")).sorted().dedup());
             lines.extend(group.first().map(|_| String::new()));
         }
         lines

@@ -21,6 +21,7 @@ const BODY_WIDTH: usize = WIDTH - 2 * INDENT;
 /// Each member and statement is annotated with its position among its siblings.
 type Doc<'a> = DocBuilder<'a, Arena<'a, usize>, usize>;
 
+#[derive(derive_more::Constructor)]
 struct Printer<'a, 'p> {
     arena: &'a Arena<'a, usize>,
     imports: &'a mut Imports<'p>,
@@ -70,15 +71,7 @@ impl fmt::Display for Expr {
     }
 }
 
-impl<'a, 'p> Printer<'a, 'p> {
-    fn new(arena: &'a Arena<'a, usize>, imports: &'a mut Imports<'p>, is_ascii: bool) -> Self {
-        Self {
-            arena,
-            imports,
-            is_ascii,
-        }
-    }
-
+impl<'a> Printer<'a, '_> {
     fn text(&self, text: &str) -> Doc<'a> {
         self.arena.text(match self.is_ascii {
             true => literals::ascii(text),

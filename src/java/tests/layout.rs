@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use itertools::Itertools;
 use program::{STRING, Type};
 use solver::Primitive;
 
@@ -52,14 +53,6 @@ class LoansTest {
 }
 "#;
 
-fn imported(class: &'static str, name: &'static str, arguments: Vec<Expr>) -> Expr {
-    Expr::Imported {
-        class,
-        name,
-        arguments,
-    }
-}
-
 fn loans_test() -> File {
     let [books, loans, book, folder] = ["books", "loans", "book", "folder"].map(Expr::name);
     let variable = |annotation: Option<&'static str>, class, name| Variable {
@@ -69,39 +62,29 @@ fn loans_test() -> File {
     let field =
         |annotation, class, name| Member::Field(variable(annotation, class, name).private());
     let new = |class, text| Expr::from(New::of(Type::class(class), vec![Expr::text(text)]));
-    let mockito = |name, argument| imported("org/mockito/Mockito", name, vec![argument]);
-    let (id, optional) = (
-        Expr::Number(Primitive::Long, 1),
-        Expr::class_named("java/util/Optional"),
-    );
+    let mockito = |name, argument| Expr::Imported("org/mockito/Mockito", name, vec![argument]);
+    let id = Expr::Number(Primitive::Long, 1);
+    let optional = Expr::class_named("java/util/Optional");
     let failure = "java/lang/IllegalStateException";
+    let creation = book.clone().assign(new("library/Book", "Title"));
     let set_up = Method {
         annotations: vec![Annotation("org/junit/jupiter/api/BeforeEach", None)],
-        ..method(
-            "setUp",
-            vec![
-                book.clone()
-                    .assign(new("library/Book", "Title"))
-                    .statement(),
-            ],
-        )
+        ..method("setUp", vec![creation.statement()])
     };
     let stubbing = mockito("when", books.clone().call("findById", [id.clone()]))
         .call("thenReturn", [optional.clone().call("of", [book.clone()])])
         .call("thenReturn", [optional.call("empty", [])])
         .call("thenThrow", [new(failure, "The repository is closed")]);
-    let lend = loans
-        .clone()
-        .call("lend", [id, Expr::text("reader@example.com")]);
-    let export = Expr::Lambda(Vec::new(), loans.call("export", [folder]).into());
+    let reader = Expr::text("reader@example.com");
+    let export = Expr::Lambda(Vec::new(), loans.clone().call("export", [folder]).into());
     let thrown = vec![Expr::class_named(failure).field("class"), export];
     let body = vec![
         stubbing.statement(),
         Statement::Blank,
-        lend.statement(),
+        loans.call("lend", [id, reader]).statement(),
         Statement::Blank,
         mockito("verify", books).call("save", [book]).statement(),
-        imported("org/junit/jupiter/api/Assertions", "assertThrows", thrown).statement(),
+        Expr::Imported("org/junit/jupiter/api/Assertions", "assertThrows", thrown).statement(),
     ];
     let temporary = Some("org/junit/jupiter/api/io/TempDir");
     let test = Method {
@@ -110,11 +93,9 @@ fn loans_test() -> File {
         ..method("lendSavesBook", body)
     };
     let extension = Expr::class_named("org/mockito/junit/jupiter/MockitoExtension").field("class");
+    let extend_with = "org/junit/jupiter/api/extension/ExtendWith";
     File {
-        annotations: vec![Annotation(
-            "org/junit/jupiter/api/extension/ExtendWith",
-            Some(extension),
-        )],
+        annotations: vec![Annotation(extend_with, Some(extension))],
         modifiers: &[],
         name: "LoansTest".into(),
         members: vec![
@@ -130,9 +111,8 @@ fn loans_test() -> File {
 #[test]
 fn a_class_with_mocks_and_shared_set_up_compiles() {
     let program = fixtures::program("printing");
-    let text = loans_test()
-        .print(Imports::new(&program, "library", 17))
-        .text;
+    let imports = Imports::new(&program, "library", 17);
+    let text = loans_test().print(imports).text;
     assert_eq!(text, LOANS);
 
     let mut classpath = judge::jars(&[
@@ -146,9 +126,8 @@ fn a_class_with_mocks_and_shared_set_up_compiles() {
     let sources = folder.path().join("loans");
     fs::create_dir(&sources).unwrap();
     fs::write(sources.join("LoansTest.java"), text).unwrap();
-    let classes = judge::Jdk::pinned()
-        .unwrap()
-        .compile(sources, 17, &classpath);
+    let jdk = judge::Jdk::pinned().unwrap();
+    let classes = jdk.compile(sources, 17, &classpath);
     assert!(classes.unwrap().join("library/LoansTest.class").exists());
 }
 
@@ -162,10 +141,8 @@ fn each_line_knows_its_member_and_statement() {
     assert_eq!(place("class"), None);
     assert_eq!(place("@InjectMocks"), Some((1, None)));
     assert_eq!(place("@Test"), Some((4, None)));
-    assert_eq!(
-        [place("when"), place(".thenThrow")],
-        [Some((4, Some(0))); 2]
-    );
+    assert_eq!(place("when"), Some((4, Some(0))));
+    assert_eq!(place(".thenThrow"), Some((4, Some(0))));
     assert_eq!(place("assertThrows"), Some((4, Some(5))));
     let last = source.text.lines().count() - 1;
     assert_eq!(source.places[last - 1..=last], [Some((4, None)), None]);
@@ -176,15 +153,9 @@ fn shape(statement: Statement) -> Vec<String> {
     let file = class("A", method("a", vec![statement]));
     let text = file.print(Imports::default()).text;
     assert!(text.lines().all(|line| line.len() <= 120), "{text}");
-    let body = text
-        .lines()
-        .filter_map(|line| line.strip_prefix("        "));
-    let cut = |line: &str| {
-        let mut chars = Vec::from_iter(line.chars());
-        chars.dedup_by(|a, b| a == b && a.is_ascii_uppercase());
-        String::from_iter(chars)
-    };
-    body.map(cut).collect()
+    let body = text.lines().filter_map(|it| it.strip_prefix("        "));
+    let is_repeated = |a: &char, b: &char| a == b && a.is_ascii_uppercase();
+    Vec::from_iter(body.map(|line| line.chars().dedup_by(is_repeated).collect()))
 }
 
 #[test]
@@ -193,29 +164,28 @@ fn a_part_moves_whole_to_the_next_line_if_that_holds_it() {
     let call = |name, arguments: &[Expr]| Expr::call_on(None, name, arguments.into());
     let pair = |length| call("g", &[word("B", length), word("C", length)]);
     let declare = |value| {
-        Statement::Declare(Variable::new(
+        shape(Statement::declare(
             Type::class(STRING),
             "X".repeat(30),
-            Some(value),
+            value,
         ))
     };
+    let pass = |arguments: &[Expr]| shape(call("f", arguments).statement());
     assert_eq!(
-        shape(call("f", &[word("A", 40), pair(40)]).statement()),
+        pass(&[word("A", 40), pair(40)]),
         ["f(A,", "        g(B, C));"]
     );
     assert_eq!(
-        shape(call("f", &[word("A", 10), pair(60)]).statement()),
+        pass(&[word("A", 10), pair(60)]),
         ["f(A, g(B,", "        C));"]
     );
-    assert_eq!(shape(declare(pair(40))), ["String X =", "        g(B, C);"]);
-    let sum = Expr::Infix(
-        Operator::Add,
-        vec![word("A", 60), word("B", 60), word("C", 9)],
-    );
-    assert_eq!(shape(declare(sum)), ["String X = A", "        + B + C;"]);
+    assert_eq!(declare(pair(40)), ["String X =", "        g(B, C);"]);
+    let terms = vec![word("A", 60), word("B", 60), word("C", 9)];
+    let sum = Expr::Infix(Operator::Add, terms);
+    assert_eq!(declare(sum), ["String X = A", "        + B + C;"]);
     let lambda = Expr::Lambda(Vec::new(), Expr::Block(vec![pair(52).statement()]).into());
     assert_eq!(
-        shape(call("f", &[lambda]).statement()),
+        pass(&[lambda]),
         ["f(() -> {", "    g(B,", "            C);", "});"]
     );
 }
@@ -239,10 +209,8 @@ fn long_lists_take_no_stack() {
     let ones = vec![Expr::int(1); COUNT];
     let sum = Expr::Infix(Operator::Add, ones.clone());
     let call = Expr::call_on(None, "f", vec![Expr::Array(None, ones), sum]);
-    assert_eq!(
-        shape(call.statement()).concat().matches('1').count(),
-        2 * COUNT
-    );
+    let text = shape(call.statement()).concat();
+    assert_eq!(text.matches('1').count(), 2 * COUNT);
 }
 
 /// No summary nests deeper, and a command's threads have far more stack.

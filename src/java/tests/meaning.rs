@@ -131,11 +131,7 @@ impl Trees {
     fn arithmetic(&mut self, ty: Primitive, (a, mut bits): (Expr, u64), depth: u32) -> (Expr, u64) {
         use BinaryOp::*;
         let all = [Add, Sub, Mul, Div, Rem, And, Or, Xor, Shl, Shr, Ushr];
-        let op = self.pick(if ty.sort().is_float() {
-            &all[..5]
-        } else {
-            &all
-        });
+        let op = self.pick(&all[..if ty.sort().is_float() { 5 } else { all.len() }]);
         let mut operands = vec![a];
         for _ in 0..self.0.u8(1..3) {
             let (b, other) = self.value(if all[8..].contains(&op) { Int } else { ty }, depth);
@@ -144,10 +140,8 @@ impl Trees {
                 bits = op.apply(ty.sort(), bits, other);
             }
         }
-        (
-            Expr::join(Operator::of(op).unwrap(), operands).unwrap(),
-            bits,
-        )
+        let operator = Operator::of(op).unwrap();
+        (Expr::join(operator, operands).unwrap(), bits)
     }
 
     fn condition(&mut self, (a, x): (Expr, bool), depth: u32) -> (Expr, u64) {
@@ -184,10 +178,8 @@ fn printed_expressions_mean_what_their_trees_mean() {
         let (expr, expected) = if at % 10 == 0 {
             let text = trees.text();
             body.push(Statement::Comment(String::from_utf16_lossy(&text)));
-            (
-                Expr::Text(text.clone()),
-                format!("java/lang/String {text:?}"),
-            )
+            let expected = format!("java/lang/String {text:?}");
+            (Expr::Text(text), expected)
         } else {
             let ty = trees.pick(&[
                 Boolean, Boolean, Byte, Char, Short, Int, Int, Long, Float, Double,
@@ -205,25 +197,18 @@ fn printed_expressions_mean_what_their_trees_mean() {
         ..method("main", body)
     };
     let program = fixtures::program("printing");
-    let text = class("Main", main)
-        .print(Imports::new(&program, "", 17))
-        .text;
+    let imports = Imports::new(&program, "", 17);
+    let text = class("Main", main).print(imports).text;
     assert!(text.is_ascii());
 
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("Main.java");
     std::fs::write(&file, text + SHOW).unwrap();
     let mut java = judge::Jdk::pinned().unwrap().tool("java");
-    let output = java
-        .arg("-XX:TieredStopAtLevel=1")
-        .arg(file)
-        .output()
-        .unwrap();
-    assert!(
-        output.status.success(),
-        "{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
+    java.arg("-XX:TieredStopAtLevel=1").arg(file);
+    let output = java.output().unwrap();
+    let errors = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success(), "{errors}");
     let printed = String::from_utf8(output.stdout).unwrap();
     assert_eq!(printed.lines().count(), cases.len());
     for (actual, (source, expected)) in printed.lines().zip(cases) {
