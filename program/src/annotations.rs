@@ -50,7 +50,7 @@ impl Annotation {
         let descriptor = pool.text(type_index).ok()?;
         let name = descriptor.strip_prefix('L')?.strip_suffix(';')?;
         Some(Self {
-            name: name.rsplit(['/', '$']).next()?.into(),
+            name: crate::simple_name(name).into(),
             elements: pairs.iter().filter_map(element).collect(),
         })
     }

@@ -8,7 +8,7 @@ use engine::harness::obstacles::Loss;
 use engine::search::Search;
 use itertools::Itertools;
 use program::analysis::branches::ways;
-use program::{CallKind, Code, Handle, Insn, MethodId, Type};
+use program::{CallKind, Code, Handle, Insn, MethodId, Type, closure};
 use rustc_hash::{FxHashMap, FxHashSet};
 use sjvm::OutcomeId;
 
@@ -91,25 +91,17 @@ impl<'a, 'p> Approach<'a, 'p> {
     /// Whether all the calls of a method come from static initialisers, as for an enum's constructor.
     pub fn serves_only_initialisers(&self, method: MethodId) -> bool {
         let program = self.subject.program;
-        let (mut pending, mut seen) = (vec![method], FxHashSet::default());
-        while let Some(method) = pending.pop() {
-            if program.method(method).name != "<clinit>" && seen.insert(method) {
-                let callers = self.call_sites.get(&method);
-                let Some(callers) = callers.filter(|_| !self.invokables.contains_key(&method))
-                else {
-                    return false;
-                };
-                // A lambda is only made there, and may be called by anyone.
-                let is_call = |&(caller, at): &(MethodId, u32)| {
-                    matches!(program.insns(caller)[at as usize], Insn::Invoke { .. })
-                };
-                if !callers.iter().all(is_call) {
-                    return false;
-                }
-                pending.extend(callers.iter().map(|it| it.0));
-            }
-        }
-        true
+        let is_initialiser = |it| program.method(it).name == "<clinit>";
+        let sites = |it| self.call_sites.get(&it).filter(|_| !is_initialiser(it));
+        // A lambda is only made there, and may be called by anyone.
+        let is_call = |&(caller, at): &(MethodId, u32)| {
+            matches!(program.insns(caller)[at as usize], Insn::Invoke { .. })
+        };
+        let is_internal = |it| {
+            !self.invokables.contains_key(&it) && sites(it).is_some_and(|it| it.iter().all(is_call))
+        };
+        let callers = |it| sites(it).into_iter().flatten().map(|site| site.0);
+        (closure([method], callers).into_iter()).all(|it| is_initialiser(it) || is_internal(it))
     }
 
     /// What keeps a test from passing anything but null for a type.

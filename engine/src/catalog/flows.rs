@@ -107,10 +107,6 @@ fn short_name(ty: &Type) -> String {
     match ty {
         Type::Primitive(primitive) => program::keyword(*primitive).into(),
         Type::Array(element) => format!("{}[]", short_name(element)),
-        other => other
-            .class_name()
-            .and_then(|name| name.rsplit(['/', '$']).next())
-            .unwrap_or("Object")
-            .into(),
+        other => program::simple_name(other.class_name().unwrap_or("Object")).into(),
     }
 }

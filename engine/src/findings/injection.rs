@@ -1,7 +1,9 @@
 //! The fields that a container sets before it lets anyone use an object.
 
 use indexmap::IndexSet;
-use program::{ClassId, Field, FieldId, Insn, Method, MethodId, Program, is_listed, simple_name};
+use program::{
+    ClassId, Field, FieldId, Insn, Method, MethodId, Program, closure, is_listed, simple_name,
+};
 use rustc_hash::FxHashSet;
 use sjvm::Ref;
 
@@ -69,18 +71,12 @@ fn run_by_container(program: &Program, class: ClassId) -> IndexSet<MethodId> {
                 && (program.declared_method(owner.id, &method.name, &method.descriptor)).is_some()
         })
     };
-    let mut found: IndexSet<MethodId> = (program.methods_of(class))
+    let entries = (program.methods_of(class))
         .filter(|it| !it.is_constructor())
-        .filter(|it| is_callback(it) || has_request(&program.method_annotation_types(it.id)))
-        .map(|it| it.id)
-        .collect();
-    let mut next = 0;
-    while let Some(&method) = found.get_index(next) {
-        next += 1;
-        let called = program.callees(method);
-        found.extend(called.filter(|&it| program.method(it).class == class));
-    }
-    found
+        .filter(|it| is_callback(it) || has_request(&program.method_annotation_types(it.id)));
+    closure(entries.map(|it| it.id), |method| {
+        (program.callees(method)).filter(|&it| program.method(it).class == class)
+    })
 }
 
 /// Whether a case reads such a field while nothing has set it.

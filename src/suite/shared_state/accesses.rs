@@ -5,12 +5,12 @@
 
 use program::{
     CallKind, ClassId, FieldId, FieldRef, Insn, Kind, Method, MethodId, MethodRef, Operand,
-    Program, Reg, is_listed,
+    Program, Reg, is_listed, starts_with_any,
 };
 use rustc_hash::FxHashSet;
 use solver::BinaryOp;
 
-use super::library::{self, BUFFERS, has_prefix};
+use super::library::{self, BUFFERS};
 
 const MAX_INSTRUCTIONS: usize = 20_000;
 /// How the names of the methods that change a program's own object begin.
@@ -331,7 +331,7 @@ impl<'a> Scan<'a> {
         let is_jdk = class.starts_with("java/");
         if has_receiver && arguments[0].is_held {
             let rest = &arguments[1..];
-            let is_setter = has_prefix(SETTERS, name);
+            let is_setter = starts_with_any(SETTERS, name);
             let caller = self.stack.last().map_or("", |it| &it.0.descriptor);
             let is_pool = BUFFERS.split_whitespace().any(|it| caller.contains(it));
             let is_container = class.starts_with("java/util/") || class.ends_with("ThreadLocal");

@@ -1,11 +1,11 @@
 //! What a root is for, by its usage and by the object that it holds.
 
 use indexmap::IndexSet;
-use program::{FieldId, Method, STRING, Shape};
+use program::{FieldId, Method, STRING, Shape, starts_with_any};
 use sjvm::Ref;
 
 use super::accesses::Target;
-use super::library::{JDK_SETTERS, has_prefix, is_refillable};
+use super::library::{JDK_SETTERS, is_refillable};
 use super::survey::{Piece, Survey};
 use super::usage::{Nature, Usage};
 use super::{handles, roots};
@@ -23,7 +23,7 @@ impl Survey<'_, '_> {
         let usage = can_change.then(|| self.usages.of(field.id));
         let is_jdk_setter = |method: &_| {
             let Method { flags, name, .. } = program.method(*method);
-            flags.is_public() && flags.is_static() && has_prefix(JDK_SETTERS, name)
+            flags.is_public() && flags.is_static() && starts_with_any(JDK_SETTERS, name)
         };
         let nature = match &usage {
             None if root.is_of_thread => Nature::State,

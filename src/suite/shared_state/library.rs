@@ -1,6 +1,6 @@
 //! What the names of the JDK's classes, fields and methods tell about state.
 
-use program::{Class, Origin, Shape, is_listed};
+use program::{Class, Origin, Shape, is_listed, starts_with_any};
 
 /// The methods that change the JDK's collections, atomics and thread locals.
 pub const STORES: &str = "put putAll add addAll addFirst addLast offer offerFirst offerLast push \
@@ -28,10 +28,6 @@ const VALUES: &str = "Locale logging/ regex/Pattern ResourceBundle Currency conc
 const MUTABLE: &str =
     "java/text/ java/io/ByteArray java/io/String java/nio/Heap java/security/MessageDigest";
 
-pub fn has_prefix(prefixes: &str, name: &str) -> bool {
-    prefixes.split_whitespace().any(|it| name.starts_with(it))
-}
-
 pub fn is_refillable(class: &Class) -> bool {
     let simple = class.name.rsplit('/').next();
     class.name.starts_with("java/util/") && simple.is_some_and(|it| is_listed(REFILLABLE, it))
@@ -39,12 +35,12 @@ pub fn is_refillable(class: &Class) -> bool {
 
 pub fn is_container(Class { name, shape, .. }: &Class) -> bool {
     match name.strip_prefix("java/util/") {
-        Some(name) => !has_prefix(VALUES, name),
+        Some(name) => !starts_with_any(VALUES, name),
         None => matches!(shape, Shape::Array(_)) || name.starts_with("java/lang/StringBu"),
     }
 }
 
 /// Strings, classes and the JDK's other values change only as caches do.
 pub fn may_hold_state(class: &Class) -> bool {
-    class.origin != Origin::Jdk || is_container(class) || has_prefix(MUTABLE, &class.name)
+    class.origin != Origin::Jdk || is_container(class) || starts_with_any(MUTABLE, &class.name)
 }

@@ -10,10 +10,7 @@ const SERIALIZER: &str = "()Lkotlinx/serialization/KSerializer;";
 
 impl Filters<'_> {
     pub(super) fn is_generated(&self, method: &Method, code: &Bytecode) -> bool {
-        let is_marker = |name: &String| {
-            let simple = name.rsplit(['/', '$']).next();
-            simple.is_some_and(|it| it.contains("Generated"))
-        };
+        let is_marker = |name: &String| crate::simple_name(name).contains("Generated");
         let is_lambda = method.name.starts_with("lambda$")
             || (method.name.starts_with("$anonfun$") && self.class.is_from_scala());
         self.class.flags.is_synthetic()
