@@ -19,6 +19,7 @@ pub(crate) fn restrict(bounds: &mut Wide, (min, max): Wide) {
     *bounds = (bounds.0.max(min), bounds.1.min(max));
 }
 
+/// The upper or the lower end of an interval.
 #[inline]
 pub(crate) fn end<T>((min, max): (T, T), is_upper: bool) -> T {
     if is_upper { max } else { min }

@@ -9,6 +9,15 @@ pub(crate) fn merge_zeros(key: i64) -> i64 {
     if key < 0 { key + 1 } else { key }
 }
 
+/// The key of a place that [`merge_zeros`] gave. Zero is the positive one.
+pub(crate) fn split_zeros(place: i64) -> i64 {
+    if place < 0 {
+        place.saturating_sub(1)
+    } else {
+        place
+    }
+}
+
 /// An interval of keys (see [`Sort::key`]), with known bits for an integer and NaN for a float.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(crate) struct Domain {

@@ -97,7 +97,8 @@ impl<'p> Builder<'p> {
     }
 
     pub fn type_at(&self, id: TypeId) -> (Type, ClassId) {
-        let (ty, &class) = self.types.get_index(id.index()).expect("types stay");
+        let entry = self.types.get_index(id.index());
+        let (ty, &class) = entry.expect("types are never removed");
         (ty.clone(), class)
     }
 

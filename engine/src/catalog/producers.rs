@@ -100,7 +100,10 @@ impl Builder<'_> {
             let made = subtypes
                 .iter()
                 .map(|&it| self.made_by(it, wanted, per_class / 4 + 1, |_| true));
-            let limit = max_classes / if is_abstract { 1 } else { 2 };
+            let limit = match is_abstract {
+                true => max_classes,
+                false => max_classes / 2,
+            };
             drafts.extend(made.filter(|it| !it.is_empty()).take(limit).flatten());
         }
         if loaded.is_on_class_path()

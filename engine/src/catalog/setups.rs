@@ -32,9 +32,10 @@ fn overloads(program: &Program, text: &str) -> Result<Vec<MethodId>, String> {
         .map(|it| it.id)
         .collect();
     if found.is_empty() {
-        let others = match factories().map(|it| &it.name).unique().join(", ") {
-            names if names.is_empty() => names,
-            names => format!("; it has {names}"),
+        let names = factories().map(|it| &it.name).unique().join(", ");
+        let others = match names.is_empty() {
+            true => String::new(),
+            false => format!("; it has {names}"),
         };
         return Err(format!(
             "{class_name} has no static method {name} that is not private and returns an object{others}"

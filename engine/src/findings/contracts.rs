@@ -95,7 +95,10 @@ fn broken_by_calls(runner: &mut Runner, case: &Case, calls: usize) -> Vec<Site> 
 }
 
 fn is_about_equals(fault: Fault) -> bool {
-    fault < Fault::CompareToNotAntisymmetric
+    !matches!(
+        fault,
+        Fault::CompareToNotAntisymmetric | Fault::CompareToNotTransitive
+    )
 }
 
 /// Whether an invokable is `equals`, if it is that or `compareTo`.
@@ -105,7 +108,7 @@ fn comparison(runner: &Runner, call: InvokableId) -> Option<bool> {
     (invokable.has_receiver && invokable.parameters.len() == 2).then_some(())?;
     match (method.name.as_str(), method.descriptor.as_str()) {
         ("equals", "(Ljava/lang/Object;)Z") => Some(true),
-        ("compareTo", it) if it.ends_with(";)I") => {
+        ("compareTo", descriptor) if descriptor.ends_with(";)I") => {
             program.extends(method.class, COMPARE_TO.0).then_some(false)
         }
         _ => None,

@@ -35,7 +35,10 @@ fn progress(runner: &mut Runner, case: &Case, older: usize) -> Option<Progress> 
     let distances: Vec<(OutcomeId, f64)> = (runner.unfinished_tallies().iter())
         .map(|&(outcome, tally)| (outcome, if tally.hits > 0 { -1.0 } else { tally.distance }))
         .collect();
-    distances.iter().all(|it| it.1 < COARSE).then_some(())?;
+    let is_fine = distances.iter().all(|&(_, distance)| distance < COARSE);
+    if !is_fine {
+        return None;
+    }
     let addresses = 0..older.min(runner.vm.heap.size());
     let heap = addresses.map(|it| runner.vm.heap.get(it).bits).collect();
     Some(Progress { distances, heap })

@@ -97,7 +97,7 @@ pub fn with_values(number: &Arg, values: &[i64]) -> Vec<Arg> {
 fn plainer_values(arg: &Arg, plain: Arg) -> Vec<Arg> {
     match *arg {
         Arg::Number(ty, bits) | Arg::Boxed(ty, bits) => match ty {
-            Primitive::Char => with_values(arg, &b"a0 ".map(i64::from)),
+            Primitive::Char => with_values(arg, &['a', '0', ' '].map(|it| it as i64)),
             Primitive::Float | Primitive::Double => with_values(arg, &[0, 1, -1, 2]),
             _ => with_values(arg, &[0, 1, -1, 2, bits as i64 / 16, bits as i64 / 2]),
         },

@@ -19,17 +19,24 @@ fn invokable() -> impl Strategy<Value = Invokable> {
     let locations = || vec((0..LOCATIONS).prop_map(LocationId::new), 0..3);
     let parameter = (ty(), prop::bool::weighted(0.4))
         .prop_map(|(ty, is_receiver)| Parameter { ty, is_receiver });
-    let kind = prop_oneof![7 => Just(false), 1 => Just(true)];
+    let is_array = prop_oneof![7 => Just(false), 1 => Just(true)];
     let result = prop::option::weighted(0.7, ty());
-    (kind, vec(parameter, 0..3), result, locations(), locations()).prop_map(
-        |(is_array_constructor, parameters, result, reads, writes)| Invokable {
-            name: String::new(),
-            is_array_constructor,
-            parameters,
-            result,
-            effects: Effects { reads, writes },
-        },
+    (
+        is_array,
+        vec(parameter, 0..3),
+        result,
+        locations(),
+        locations(),
     )
+        .prop_map(
+            |(is_array_constructor, parameters, result, reads, writes)| Invokable {
+                name: String::new(),
+                is_array_constructor,
+                parameters,
+                result,
+                effects: Effects { reads, writes },
+            },
+        )
 }
 
 fn class() -> impl Strategy<Value = Class> {

@@ -34,12 +34,12 @@ fn product(op: BinaryOp, sort: Sort, a: Domain, b: Domain, is_square: bool) -> D
         for y in by_sign(b).filter(|&y| !is_square || y == x) {
             let part = corners(op, sort, x, y);
             // Next to a NaN corner, both the zero and the infinity of that sign can be reached.
-            let reached = match (x.min < 0) == (y.min < 0) {
-                _ if !part.nan || x.size().max(y.size()) <= 1 => part,
+            let signed = match (x.min < 0) == (y.min < 0) {
                 true => Domain::of_floats(sort, 0.0, INFINITY, true),
                 false => Domain::of_floats(sort, -INFINITY, -0.0, true),
             };
-            all = all.join(reached);
+            let is_next_to_nan = part.nan && x.size().max(y.size()) > 1;
+            all = all.join(if is_next_to_nan { signed } else { part });
         }
     }
     all

@@ -31,7 +31,8 @@ impl Form {
     /// `self + factor * other`. Callers scale only reduced forms and bare unknowns, so this fits.
     pub fn plus(&self, other: &Form, factor: i128) -> Form {
         let mut terms = self.terms.clone();
-        terms.extend(other.terms.iter().map(|term| (term.0, term.1 * factor)));
+        let scale = |&(unknown, coefficient): &(usize, i128)| (unknown, coefficient * factor);
+        terms.extend(other.terms.iter().map(scale));
         terms.sort_by_key(|term| term.0);
         terms.dedup_by(|later, earlier| {
             let same = later.0 == earlier.0;
@@ -78,7 +79,8 @@ impl Form {
         let sign = self.terms.first().map_or(1, |term| term.1.signum());
         let min = -(self.constant - min).div_euclid(divisor);
         let max = (max - self.constant).div_euclid(divisor);
-        let terms = self.terms.iter().map(|it| (it.0, it.1 / divisor * sign));
+        let terms = (self.terms.iter())
+            .map(|&(unknown, coefficient)| (unknown, coefficient / divisor * sign));
         let bounds = if sign > 0 { (min, max) } else { (-max, -min) };
         (terms.collect(), bounds)
     }

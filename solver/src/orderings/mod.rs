@@ -3,7 +3,7 @@
 mod graph;
 
 use crate::bounds::{self, Bounds, fits, widen};
-use crate::domain::{Domain, merge_zeros};
+use crate::domain::{Domain, merge_zeros, split_zeros};
 use crate::layer::{Meter, Verdict};
 use crate::query::Query;
 use crate::{BinaryOp, Node, Primitive, Relation, Sort, TermId, UnaryOp};
@@ -249,7 +249,7 @@ impl Orderings {
             for (value, variable) in values.iter_mut().zip(&query.variables) {
                 let (sort, place) = (variable.ty.sort(), *value as i64);
                 if sort.is_float() {
-                    *value = sort.at_key(place.saturating_sub((place < 0).into()));
+                    *value = sort.at_key(split_zeros(place));
                 }
             }
         }

@@ -95,8 +95,8 @@ fn unary(op: UnaryOp, sort: Sort, current: u64, wanted: u64, rng: &mut Rng) -> O
         ToBits | FromBits => return Some(wanted),
         Convert(to) if sort.is_integer() && result.is_integer() => {
             let kept = to.range().map(|(min, max)| min.abs_diff(max))?;
-            let kept = if rng.bool() { u64::MAX } else { kept };
-            return Some(current & !kept | wanted & kept);
+            let with_high_bits = current & !kept | wanted & kept;
+            return Some(if rng.bool() { wanted } else { with_high_bits });
         }
         LeadingZeros => {
             let sign = 1u64 << (sort.width() - 1);

@@ -319,7 +319,8 @@ impl Search<'_> {
         let bits = match (self.rng.u8(..8), step.node) {
             _ if !domain.has_numbers() => current,
             (0, _) if domain.nan && self.rng.bool() => sort.encode(f64::NAN),
-            (0, _) => sort.at_key(end(domain.range(), !self.rng.bool())),
+            (0, _) if self.rng.bool() => sort.at_key(domain.min),
+            (0, _) => sort.at_key(domain.max),
             (1, _) => sort.at_key(self.rng.i64(domain.min..=domain.max)),
             (2 | 3, Node::Const(bits)) if step.sort == sort => bits,
             (2 | 3, Node::Const(bits)) if step.sort != Sort::Bool => {

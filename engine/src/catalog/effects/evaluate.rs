@@ -40,24 +40,28 @@ pub fn footprint(
         Node::Dispatch(ty, method) => it.dispatch(ty, method),
         Node::Overrides(class, mode) => it.overrides(class, mode),
         Node::Protocol(protocol) => it.protocol(protocol),
-        Node::Statement { method, receiver } => it.statement(method, receiver, false),
-        Node::Exactly(method) => it.statement(method, None, true),
+        Node::Statement { method, receiver } => {
+            let (callee, arguments) = it.statement(method, receiver);
+            it.call(callee, &arguments);
+        }
+        Node::Exactly(method) => {
+            let (callee, arguments) = it.statement(method, None);
+            it.call_selected(callee.class, method, &arguments);
+        }
     }
     it.footprint
 }
 
 impl Evaluation<'_, '_> {
-    fn statement(&mut self, method: MethodId, receiver: Option<ClassId>, is_exact: bool) {
+    /// What a test calls, and with which arguments.
+    fn statement(&mut self, method: MethodId, receiver: Option<ClassId>) -> (Callee, Arguments) {
         let declared = self.fixpoint.program.method(method);
         let callee = Callee::on(receiver.unwrap_or(declared.class), declared);
         let mut arguments = self.unknown_arguments(method);
-        if callee.kind == CallKind::Special {
+        if declared.is_constructor() {
             arguments[0] = self.create(declared.class, false);
         }
-        match is_exact {
-            true => self.call_selected(callee.class, method, &arguments),
-            false => self.call(callee, &arguments),
-        };
+        (callee, arguments)
     }
 
     pub fn unknown_arguments(&mut self, method: MethodId) -> Arguments {

@@ -97,7 +97,8 @@ fn direct_accesses_share_their_locations_with_summaries() {
     let reads = effects(&mut analysis, "Containers", "firstLeft").reads;
     let locations = &mut analysis.fixpoint.locations;
     let mut any = |array| locations.of(Place::Any(Families::of_array(array)));
-    assert!(reads.contains(&any("[I")) && !reads.contains(&any("[J")));
+    assert!(reads.contains(&any("[I")));
+    assert!(!reads.contains(&any("[J")));
 }
 
 #[test]
