@@ -38,11 +38,41 @@ pub fn chains(
     program: &Program,
     methods: impl IntoIterator<Item = MethodId>,
 ) -> IndexMap<MethodId, Chains> {
-    let flows = methods.into_iter().filter_map(|id| Flow::new(program, id));
-    let flows: Vec<Flow> = flows.collect();
-    let lasting = flows.iter().flat_map(Flow::lasting).into_group_map();
-    let chains = |flow: Flow| (flow.method.id, flow.chains(&lasting));
-    flows.into_iter().map(chains).collect()
+    let mut lasting: HashMap<FieldId, Vec<Definition>> = HashMap::new();
+    let mut found = Vec::new();
+    // One flow at a time, as its states grow with the square of the method's length.
+    for flow in methods.into_iter().filter_map(|id| Flow::new(program, id)) {
+        for (field, definition) in flow.lasting() {
+            lasting.entry(field).or_default().push(definition);
+        }
+        found.push((flow.method.id, flow.partial_uses(), flow.writes));
+    }
+    let complete = |(method, uses, writes): (_, Vec<PartialUse>, _)| {
+        let uses = uses.into_iter().filter_map(|it| it.complete(&lasting));
+        let uses = uses.collect();
+        (method, Chains { writes, uses })
+    };
+    found.into_iter().map(complete).collect()
+}
+
+/// A use with only the writes of its own call.
+struct PartialUse {
+    read: Use,
+    sees_other_calls: bool,
+}
+
+impl PartialUse {
+    /// Adds the writes that other calls leave. `None` if the read sees no write at all.
+    fn complete(self, lasting: &HashMap<FieldId, Vec<Definition>>) -> Option<Use> {
+        let mut read = self.read;
+        if let Variable::Field(field, _) = read.variable
+            && self.sees_other_calls
+            && let Some(others) = lasting.get(&field)
+        {
+            read.definitions = chain(&read.definitions, others).copied().unique().collect();
+        }
+        (!read.definitions.is_empty()).then_some(read)
+    }
 }
 
 /// Reaching definitions in one method.
@@ -157,30 +187,25 @@ impl<'a> Flow<'a> {
         })
     }
 
-    /// `lasting` has the writes that other calls leave, by field.
-    fn chains(self, lasting: &HashMap<FieldId, Vec<Definition>>) -> Chains {
+    fn partial_uses(&self) -> Vec<PartialUse> {
         let mut uses = Vec::new();
-        for (read, &(insn, variable)) in (self.writes.len()..).zip(&self.reads) {
+        for (read_bit, &(insn, variable)) in (self.writes.len()..).zip(&self.reads) {
             let is_same = |written| match (written, variable) {
                 (Variable::Field(a, _), Variable::Field(b, _)) => a == b,
                 _ => written == variable,
             };
             let writes = self.writes.iter().enumerate();
             let seen = writes.filter(|&(bit, it)| self.holds(insn, bit) && is_same(it.1));
-            let mut definitions: Vec<_> = seen.map(|(_, it)| (self.method.id, it.0)).collect();
-            if let Variable::Field(field, _) = variable
-                && self.holds(insn, read)
-            {
-                definitions.extend(lasting.get(&field).into_iter().flatten());
-            }
-            uses.extend((!definitions.is_empty()).then(|| Use {
-                insn,
-                variable,
-                definitions: definitions.into_iter().unique().collect(),
-            }));
+            uses.push(PartialUse {
+                read: Use {
+                    insn,
+                    variable,
+                    definitions: seen.map(|(_, it)| (self.method.id, it.0)).collect(),
+                },
+                sees_other_calls: self.holds(insn, read_bit),
+            });
         }
-        let writes = self.writes;
-        Chains { writes, uses }
+        uses
     }
 }
 
@@ -217,7 +242,7 @@ mod tests {
 
     /// Each chain is its variable, the line of its write (`entry` for a parameter), and that of
     /// its read. A local variable goes by its slot.
-    fn chains_of(class: &str, method: &str) -> String {
+    fn check(class: &str, method: &str, expected: &[&str]) {
         let program = crate::fixtures::program("subjects/criteria");
         let class = program.load(&format!("criteria/{class}")).unwrap();
         let all = chains(&program, program.methods_of(class).map(|it| it.id));
@@ -235,34 +260,55 @@ mod tests {
                 found.push(format!("{name}: {from} -> {}", line(method, it.insn)));
             }
         }
-        found.iter().sorted().join(", ")
+        found.sort();
+        assert_eq!(found, expected);
     }
 
     #[test]
     fn a_division_inside_try_leads_to_its_handler() {
-        let expected = "0: entry -> 7, 1: entry -> 7, 2: 7 -> 11, 2: 9 -> 11";
-        assert_eq!(chains_of("Quotient", "of"), expected);
+        check(
+            "Quotient",
+            "of",
+            &["0: entry -> 7", "1: entry -> 7", "2: 7 -> 11", "2: 9 -> 11"],
+        );
     }
 
     #[test]
     fn a_handler_sees_only_the_writes_before_what_can_throw() {
-        let expected = "0: entry -> 18, 1: entry -> 18, 1: entry -> 19, \
-                        2: 17 -> 18, 2: 17 -> 21, 2: 18 -> 19, 2: 19 -> 23";
-        assert_eq!(chains_of("Quotient", "staged"), expected);
+        let expected = [
+            "0: entry -> 18",
+            "1: entry -> 18",
+            "1: entry -> 19",
+            "2: 17 -> 18",
+            "2: 17 -> 21",
+            "2: 18 -> 19",
+            "2: 19 -> 23",
+        ];
+        check("Quotient", "staged", &expected);
     }
 
     #[test]
     fn a_loop_carries_writes_to_its_next_round() {
-        let expected = "0: 7 -> 6, 0: 7 -> 7, 0: entry -> 6, 0: entry -> 7, \
-                        1: 5 -> 10, 1: 5 -> 8, 1: 8 -> 10, 1: 8 -> 8";
-        assert_eq!(chains_of("Digits", "count"), expected);
+        let expected = [
+            "0: 7 -> 6",
+            "0: 7 -> 7",
+            "0: entry -> 6",
+            "0: entry -> 7",
+            "1: 5 -> 10",
+            "1: 5 -> 8",
+            "1: 8 -> 10",
+            "1: 8 -> 8",
+        ];
+        check("Digits", "count", &expected);
     }
 
     #[test]
     fn a_field_is_seen_across_calls_unless_it_is_overwritten_first() {
-        let expected = "level: 12 -> 20, level: 16 -> 20, level: 7 -> 20";
-        assert_eq!(chains_of("Meter", "read"), expected);
-        let expected = "1: entry -> 11, level: 11 -> 12";
-        assert_eq!(chains_of("Meter", "restart"), expected);
+        check(
+            "Meter",
+            "read",
+            &["level: 12 -> 20", "level: 16 -> 20", "level: 7 -> 20"],
+        );
+        check("Meter", "restart", &["1: entry -> 11", "level: 11 -> 12"]);
     }
 }
