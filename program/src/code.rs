@@ -196,7 +196,11 @@ impl Kind {
     /// How many registers a value takes.
     #[inline]
     pub fn width(self) -> Reg {
-        1 + Reg::from(matches!(self, Self::Long | Self::Double))
+        if matches!(self, Self::Long | Self::Double) {
+            2
+        } else {
+            1
+        }
     }
 
     pub(super) fn total_width(kinds: &[Self]) -> Reg {

@@ -171,16 +171,22 @@ impl Body {
             }
             _ => {
                 let name = to.class_name().map_or_else(|| to.descriptor(), Into::into);
-                let (object, class) = (register, Box::new(ClassRef::new(&name)));
-                self.0.push(Insn::CheckCast { object, class });
+                self.0.push(Insn::CheckCast {
+                    object: register,
+                    class: Box::new(ClassRef::new(&name)),
+                });
             }
         }
     }
 
     fn widen(&mut self, register: Reg, sort: Sort, to: Primitive) {
         if sort != to.sort() {
-            let (op, dst, a) = (UnaryOp::Convert(to), register, register);
-            self.0.push(Insn::Unary { op, sort, dst, a });
+            self.0.push(Insn::Unary {
+                op: UnaryOp::Convert(to),
+                sort,
+                dst: register,
+                a: register,
+            });
         }
     }
 

@@ -70,6 +70,8 @@ impl Program {
     }
 }
 
+/// The class of an entry, and its releases as a set of bits.
+///
 /// An entry is named like `89A/java.base/java/lang/String.sig`. JDK 11 leaves the module out.
 fn parse_name(name: &[u8]) -> Option<(&str, u64)> {
     let name = str::from_utf8(name).ok()?.strip_suffix(".sig")?;
@@ -106,7 +108,8 @@ impl Record {
 
     fn members(&mut self, entry: usize) -> &FxHashSet<String> {
         let mut read = || {
-            let (mut stored, mut bytes) = (self.archive.by_index(entry).ok()?, Vec::new());
+            let mut stored = self.archive.by_index(entry).ok()?;
+            let mut bytes = Vec::new();
             stored.read_to_end(&mut bytes).ok()?;
             let file = ClassFile::from_bytes(&bytes).ok()?;
             let pool = Pool(&file);

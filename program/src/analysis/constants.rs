@@ -36,27 +36,32 @@ impl Constants {
     }
 
     fn scan(&mut self, insn: &Insn) {
-        let operand = match *insn {
-            Insn::Binary { b, .. } | Insn::If { b, .. } | Insn::Move { src: b, .. } => Some(b),
-            _ => None,
-        };
-        match (insn, operand) {
-            (Insn::Load { constant, .. }, _) => self.add(constant),
-            (Insn::Binary { sort, .. }, Some(Operand::Const(bits))) => self.add_number(*sort, bits),
-            (Insn::If { test, .. }, Some(Operand::Const(bits))) if test.kind != Kind::Reference => {
+        match *insn {
+            Insn::Load { ref constant, .. } => self.add(constant),
+            Insn::Binary {
+                sort,
+                b: Operand::Const(bits),
+                ..
+            } => self.add_number(sort, bits),
+            Insn::If {
+                test,
+                b: Operand::Const(bits),
+                ..
+            } if test.kind != Kind::Reference => {
                 self.add_number(test.kind.sort(), bits);
                 self.add_char(bits as i64, 1);
             }
-            (Insn::Switch { table, .. }, _) => {
+            Insn::Switch { ref table, .. } => {
                 for &(key, _) in &table.cases {
                     self.integers.insert(key.into());
                     self.add_char(key.into(), 9);
                 }
             }
             // A move does not say what its bits are, but small ones are integers.
-            (Insn::Move { .. }, Some(Operand::Const(bits)))
-                if i32::try_from(bits as i64).is_ok() =>
-            {
+            Insn::Move {
+                src: Operand::Const(bits),
+                ..
+            } if i32::try_from(bits as i64).is_ok() => {
                 self.integers.insert(bits as i64);
                 self.add_char(bits as i64, 32);
             }

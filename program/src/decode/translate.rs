@@ -60,7 +60,8 @@ pub fn next(pool: Pool, block: &[B], at: usize, stack: &mut Operands) -> Parsed<
         {
             let on_nan: i64 = if op == BinaryOp::CmpL { -1 } else { 1 };
             jump.test.on_nan = jump.test.relation.holds(Sort::Int, on_nan as u64, 0);
-            (jump.test.kind, jump.with_zero) = (kind, false);
+            jump.test.kind = kind;
+            jump.with_zero = false;
             branch(stack, jump)?;
             return Ok(2);
         }

@@ -12,9 +12,11 @@ const FILE: &str = "java/io/File";
 const STAND_IN: &str = "closeLock";
 
 /// Making an object of these, or calling a static method, ends the path.
-const DOORS: &str = "java/io/FileOutputStream java/io/RandomAccessFile java/util/zip/ZipFile \
+const OUTSIDE_CLASSES: &str = "\
+    java/io/FileOutputStream java/io/RandomAccessFile java/util/zip/ZipFile \
     java/net/Socket java/net/ServerSocket java/net/DatagramSocket java/net/NetworkInterface \
-    java/net/http/HttpClient java/nio/channels/FileChannel java/nio/channels/AsynchronousFileChannel \
+    java/net/http/HttpClient \
+    java/nio/channels/FileChannel java/nio/channels/AsynchronousFileChannel \
     java/nio/channels/spi/SelectorProvider java/nio/channels/spi/AsynchronousChannelProvider \
     java/lang/management/ManagementFactory java/util/prefs/Preferences java/sql/DriverManager";
 
@@ -65,7 +67,7 @@ pub fn register(table: &mut Table) {
         outside_world,
     );
     (table.class("java/net/Inet4Address java/net/Inet6Address")).add("init()V", nothing);
-    (table.class(DOORS))
+    (table.class(OUTSIDE_CLASSES))
         .add("<clinit>", nothing)
         .others(|method| (method.is_constructor() || is_api(method)).then_some(outside_world));
 }

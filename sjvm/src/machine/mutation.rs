@@ -53,9 +53,13 @@ impl<'p> Vm<'p> {
         };
         planted.has_run = true;
         let mutant = planted.mutant;
-        if let (Some(result), &Insn::Return { value: Some(value) }) = (&mutant.result, original) {
+        if let Some(result) = &mutant.result
+            && let Insn::Return {
+                value: Some(register),
+            } = *original
+        {
             let result = self.constant(result)?;
-            self.set(value, result);
+            self.set(register, result);
         }
         Ok(&mutant.replacement)
     }

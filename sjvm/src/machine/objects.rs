@@ -26,12 +26,12 @@ impl Known {
     pub fn find(program: &Program) -> Result<Self, LinkError> {
         let string = program.load(STRING)?;
         let builder = program.load("java/lang/AbstractStringBuilder")?;
-        let offset = |class, name: &str| {
-            let field = program
-                .find_field(class, name)
-                .map(|it| program.field(it).offset);
-            let class = program.class(class).java_name();
-            field.ok_or_else(|| LinkError::NoSuchMember(format!("{class}.{name}")))
+        let offset = |class, name: &str| match program.find_field(class, name) {
+            Some(field) => Ok(program.field(field).offset),
+            None => Err(LinkError::NoSuchMember(format!(
+                "{}.{name}",
+                program.class(class).java_name()
+            ))),
         };
         let [byte_array, char_array, int_array] = ["[B", "[C", "[I"].map(|name| program.load(name));
         let (byte_array, object_array) = (byte_array?, program.array_of(program.load(OBJECT)?));

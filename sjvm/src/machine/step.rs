@@ -248,7 +248,7 @@ impl<'p> Vm<'p> {
 
     fn load_constant(&mut self, dst: Reg, constant: &'p Constant) -> Run<()> {
         let value = self.constant(constant)?;
-        let constant = match self.linked.ops[self.thread.pc] {
+        let number = match self.linked.ops[self.thread.pc] {
             Op::Load { constant, .. } => constant,
             _ => {
                 self.linked.constants += 1;
@@ -256,8 +256,11 @@ impl<'p> Vm<'p> {
             }
         };
         if let Some(object) = value.as_object() {
-            self.quicken(Op::Load { dst, constant });
-            self.constants.insert(constant, object);
+            self.quicken(Op::Load {
+                dst,
+                constant: number,
+            });
+            self.constants.insert(number, object);
         }
         self.set(dst, value);
         Ok(())

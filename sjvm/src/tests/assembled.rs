@@ -60,8 +60,14 @@ fn subroutines_return_to_each_caller() {
 
 #[test]
 fn a_number_that_is_read_as_a_reference_ends_the_path() {
-    let misread = [B::Iconst_m1, B::Istore_0, B::Aload_0, B::Arraylength];
-    let folder = assemble([&misread[..], &[B::Areturn]].concat(), misread.len());
+    let code = vec![
+        B::Iconst_m1,
+        B::Istore_0,
+        B::Aload_0,
+        B::Arraylength,
+        B::Areturn,
+    ];
+    let folder = assemble(code, 4);
     let program = open(&judge::Jdk::pinned().unwrap(), &[folder.path().into()]);
     let result = with_vm(&program, Settings::default(), |vm| {
         vm.invoke("Old", "run()Ljava/lang/Object;", &[])

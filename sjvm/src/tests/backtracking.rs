@@ -40,10 +40,12 @@ fn backtracking_restores_the_heap_and_a_replay_repeats_it() {
 }
 
 fn mutate_and_backtrack(vm: &mut Vm, seed: u64) {
-    let (mut random, mut points) = (fastrand::Rng::with_seed(seed), Vec::new());
+    let mut random = fastrand::Rng::with_seed(seed);
+    let mut points = Vec::new();
     for _ in 0..60 {
         let (operation, operand) = (random.i32(0..10), random.i32(-2..20));
-        let (is_symbolic, case) = (random.bool(), format!("seed {seed}, operation {operation}"));
+        let is_symbolic = random.bool();
+        let case = format!("seed {seed}, operation {operation}");
         let run = |vm: &mut Vm| (mutate(vm, operation, operand, is_symbolic), snapshot(vm));
         let (point, before) = (vm.choice_point(), snapshot(vm));
         let first = run(vm);

@@ -11,9 +11,13 @@ use crate::{Ref, Run, Stop, Value, Vm};
 /// The work of opening and closing a region, in steps.
 const REGION_STEPS: usize = 30;
 
-/// A reference through which a side may change an object, and whether the change may also be to
-/// an instance of a class outside the JDK.
-pub type Target = (Value, bool);
+/// A reference through which a side may change an object.
+#[derive(Clone, Copy)]
+pub struct Target {
+    reference: Value,
+    /// The change may also be to an instance of a class outside the JDK.
+    is_direct: bool,
+}
 
 fn sources(sides: &Sides) -> impl Iterator<Item = (Source, bool)> {
     let changed = sides.changed.iter().map(|&it| (it, true));
@@ -24,7 +28,10 @@ impl Vm<'_> {
     /// The targets in the registers of a frame.
     pub(super) fn held_targets(&self, base: usize, sides: &Sides) -> Vec<Target> {
         let held = sources(sides).filter_map(|(source, is_direct)| match source {
-            Source::Held(at) => Some((self.thread.registers[base + usize::from(at)], is_direct)),
+            Source::Held(register) => Some(Target {
+                reference: self.thread.registers[base + usize::from(register)],
+                is_direct,
+            }),
             _ => None,
         });
         held.collect()
@@ -60,13 +67,17 @@ impl Vm<'_> {
                 slots.extend(self.slots_of(field)?);
             }
             for (source, is_direct) in sources(sides) {
+                let target = |reference| Target {
+                    reference,
+                    is_direct,
+                };
                 match source {
                     Source::Held(_) => {}
                     Source::Field(field) => {
                         let slots = self.slots_of(field)?.into_iter();
-                        targets.extend(slots.map(|it| (self.heap.get(it), is_direct)));
+                        targets.extend(slots.map(|it| target(self.heap.get(it))));
                     }
-                    Source::Unknown => targets.push((Value::NULL.unstable(), is_direct)),
+                    Source::Unknown => targets.push(target(Value::NULL.unstable())),
                 }
             }
         }
@@ -108,7 +119,11 @@ impl Vm<'_> {
     /// The targets' objects, those that a marked one could be instead, and all that these are made of.
     fn changed_objects(&self, targets: &[Target]) -> IndexSet<Ref> {
         let (mut changed, mut kinds) = (IndexSet::new(), IndexSet::new());
-        for &(reference, is_direct) in targets {
+        for &Target {
+            reference,
+            is_direct,
+        } in targets
+        {
             let object = reference.as_object();
             // That leaves out the JDK's own objects, such as `System.out`.
             let known = object.filter(|&it| self.unstable.census.contains(it));

@@ -31,15 +31,26 @@ pub struct Survey<'p> {
     extent: Extent,
 }
 
-/// The methods and instructions that wait, or a whole method, which has no extent.
-type Subject = (Vec<(MethodId, u32)>, Option<Extent>);
+#[derive(PartialEq, Eq, Hash)]
+struct Subject {
+    /// The methods and instructions that wait, or a whole method.
+    sites: Vec<(MethodId, u32)>,
+    /// A whole method has none.
+    extent: Option<Extent>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+struct Question {
+    subject: Subject,
+    /// A digest of the classes that are initialised, and of those that have objects.
+    situation: u64,
+}
 
 #[derive(Default)]
 pub struct Surveys<'p> {
     regions: FxHashMap<(MethodId, u32, Extent), Arc<Survey<'p>>>,
     summaries: Summaries<'p>,
-    /// The number is a digest of the classes that are initialised, and of those that have objects.
-    answers: FxHashMap<(Subject, u64), Arc<Sides>>,
+    answers: FxHashMap<Question, Arc<Sides>>,
 }
 
 impl<'p> Vm<'p> {
@@ -83,7 +94,10 @@ impl<'p> Vm<'p> {
         let handlers: Vec<&Facts> = handlers.iter().map(|it| &it.facts).collect();
         let named = sites[..1].iter().chain(&handling);
         let named = named.map(|it| (it.method.id, it.insn)).collect();
-        let subject = (named, Some(survey.extent));
+        let subject = Subject {
+            sites: named,
+            extent: Some(survey.extent),
+        };
         self.answer(subject, operands, &survey.facts, &handlers)
     }
 
@@ -110,7 +124,11 @@ impl<'p> Vm<'p> {
                 facts.passed.push(Source::Held(register));
             }
         }
-        self.answer((vec![(callee.id, 0)], None), operands, &facts, &[])
+        let subject = Subject {
+            sites: vec![(callee.id, 0)],
+            extent: None,
+        };
+        self.answer(subject, operands, &facts, &[])
     }
 
     /// Code that asks whether the JDK has a class of a fixed name loads no unknown one by that.
@@ -132,7 +150,10 @@ impl<'p> Vm<'p> {
         instantiated.sort_by_cached_key(|&it| self.program.class(it).fingerprint);
         let may_configure = self.settings.is_wary || self.is_probing_for_class();
         let state = (&instantiated, operands, self.statics.keys(), may_configure);
-        let question = (subject, FxBuildHasher.hash_one(state));
+        let question = Question {
+            subject,
+            situation: FxBuildHasher.hash_one(state),
+        };
         let surveys = &mut self.unstable.surveys;
         let (summaries, answers) = (&mut surveys.summaries, &mut surveys.answers);
         if answers.len() >= MAX_ANSWERS {

@@ -103,8 +103,9 @@ impl Truth {
 impl Vm<'_> {
     pub fn evaluate(&mut self, formula: &Formula, call: &Call) -> Run<Value> {
         use Formula::*;
+        // These evaluate their own operands, since they may skip some or need their distances.
         let is_lazy = matches!(formula, Choose(..) | Compare(..) | Not(_) | And(_) | Or(_));
-        let all = self.evaluate_all(if is_lazy { &[] } else { formula.operands() }, call)?;
+        let operands = self.evaluate_all(if is_lazy { &[] } else { formula.operands() }, call)?;
         Ok(match *formula {
             Constant(bits) => Value::concrete(bits),
             Text(ref units) => self.intern(units)?.into(),
@@ -118,34 +119,34 @@ impl Vm<'_> {
             Field(_, field) => {
                 self.note_read(field);
                 let field = self.program.field(field);
-                let holder = match all.first() {
+                let holder = match operands.first() {
                     Some(&object) => self.non_null(object)?,
                     None => self.initialise(field.class)?,
                 };
                 self.heap.get(holder.field(field.offset))
             }
-            Length(_) => self.non_null(all[0]).map(|it| self.heap.length(it))?,
-            Element(element, _) => self.array_load(element, all[0], all[1])?,
-            Array(class, _) => self.filled_array(class, &all)?,
-            Call(method, _) => self.invoke_method(method, &all)?,
-            Boxed(ty, _) => self.boxed(ty, all[0])?,
-            Unboxed(_) => self.field_of(all[0], "value")?,
+            Length(_) => self.non_null(operands[0]).map(|it| self.heap.length(it))?,
+            Element(element, _) => self.array_load(element, operands[0], operands[1])?,
+            Array(class, _) => self.filled_array(class, &operands)?,
+            Call(method, _) => self.invoke_method(method, &operands)?,
+            Boxed(ty, _) => self.boxed(ty, operands[0])?,
+            Unboxed(_) => self.field_of(operands[0], "value")?,
             Cast(class, _) => {
-                if (all[0].as_object()).is_some_and(|it| !self.is_instance(it, class)) {
+                if (operands[0].as_object()).is_some_and(|it| !self.is_instance(it, class)) {
                     return Err(self.raise("java/lang/ClassCastException"));
                 }
-                all[0]
+                operands[0]
             }
             Is(class, _) => {
-                ((all[0].as_object()).is_some_and(|it| self.is_instance(it, class))).into()
+                ((operands[0].as_object()).is_some_and(|it| self.is_instance(it, class))).into()
             }
-            Unary(op, sort, _) => self.unary(op, sort, all[0]),
+            Unary(op, sort, _) => self.unary(op, sort, operands[0]),
             Binary(op, sort, _) => {
                 let divides = sort.is_integer() && matches!(op, BinaryOp::Div | BinaryOp::Rem);
-                if divides && self.check(Relation::Eq, sort, all[1], 0.into()) {
+                if divides && self.check(Relation::Eq, sort, operands[1], 0.into()) {
                     return Err(self.raise("java/lang/ArithmeticException"));
                 }
-                self.binary(op, sort, all[0], all[1])
+                self.binary(op, sort, operands[0], operands[1])
             }
             Choose(kind, ref parts) => self.choice(kind, parts, call)?,
             Compare(..) | Not(_) | And(_) | Or(_) => self.truth(formula, call)?.value,

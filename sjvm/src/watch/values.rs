@@ -82,9 +82,13 @@ impl Vm<'_> {
             (Check::Length(length), _) => {
                 let length = self.get(length);
                 let distance = (length.as_long() + 1).max(0) as f64;
-                self.aim(outcome, distance, (length.bits, !0), &[length], |vm| {
-                    vm.relation(Lt, Sort::Int, length, zero)
-                });
+                self.aim(
+                    outcome,
+                    distance,
+                    (length.bits, u64::MAX),
+                    &[length],
+                    |vm| vm.relation(Lt, Sort::Int, length, zero),
+                );
             }
             (Check::Index { array, index }, _) => {
                 let Some(array) = self.get(array).as_object() else {

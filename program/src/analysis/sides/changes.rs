@@ -2,7 +2,8 @@
 
 use crate::{ClassId, Method, Program, Shape, Type, starts_with_any, unboxed};
 
-/// The names of these classes, or their starts, are of objects that no call changes.
+/// The names of these classes, or their starts, are of objects that no call changes. A `;` is no
+/// separator: it marks the end of a whole name.
 const IMMUTABLE: &str = "java/lang/Object; java/lang/String; java/lang/CharSequence; \
     java/lang/Comparable; java/lang/Number; java/lang/Class java/lang/Enum; java/lang/Runtime \
     java/lang/Runnable; java/lang/Module java/lang/Package; java/lang/StackTraceElement; \

@@ -131,10 +131,12 @@ impl<'p> Reader<'_, 'p> {
             for target in targets {
                 self.facts.initialised.push(target.class);
                 (self.facts.calls).push((target.id, !target.flags.is_static()));
-                let changes = !changed_arguments(program, target).is_empty();
-                (self.facts.changed).extend(changes.then_some(Source::Unknown));
-                (self.facts.passed)
-                    .extend((!is_jdk(program, target.class)).then_some(Source::Unknown));
+                if !changed_arguments(program, target).is_empty() {
+                    self.facts.changed.push(Source::Unknown);
+                }
+                if !is_jdk(program, target.class) {
+                    self.facts.passed.push(Source::Unknown);
+                }
             }
             return Ok(());
         }

@@ -258,7 +258,7 @@ pub fn callbacks(program: &Program, method: &Method) -> Option<Vec<String>> {
         if name.starts_with("java/io/") {
             types.push("java/io/".into());
         } else if starts_with_any(DEFERRING, name) && !is_plain {
-            types.extend(DEFERRING.split(' ').map(String::from));
+            types.extend(DEFERRING.split_ascii_whitespace().map(String::from));
         } else if !is_listed(EVERYDAY_CALLBACKS, name) {
             types.push(name.into());
         }

@@ -137,7 +137,8 @@ impl<'a, 'p> Reach<'a, 'p> {
         let mut initialised = 0;
         while self.sides.outside.is_none() {
             if self.calls_back {
-                (self.callbacks).extend(library::EVERYDAY_CALLBACKS.split(' ').map(String::from));
+                let everyday = library::EVERYDAY_CALLBACKS.split_ascii_whitespace();
+                self.callbacks.extend(everyday.map(String::from));
             }
             if self.loads_by_name {
                 self.load_named_classes();

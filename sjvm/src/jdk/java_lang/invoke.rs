@@ -94,6 +94,7 @@ fn view(vm: &mut Vm, args: &[Value], target: Target, holder: &str) -> Run<Value>
     let element = element.ok_or_else(|| illegal_argument(vm))?;
     let order = vm.object(args[1]);
     let big_endian = vm.get_static("java/nio/ByteOrder", "BIG_ENDIAN")?;
-    let (holder, detail) = (vm.program.load(holder)?, order == big_endian.as_object());
-    new_handle(vm, target, holder, element, detail.into())
+    let is_big_endian = order == big_endian.as_object();
+    let holder = vm.program.load(holder)?;
+    new_handle(vm, target, holder, element, is_big_endian.into())
 }

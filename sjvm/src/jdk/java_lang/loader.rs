@@ -43,7 +43,12 @@ pub fn register(table: &mut Table) {
             let class = this(vm, args)?.id;
             let elements = std::iter::successors(Some(class), |&it| vm.element_class(it));
             let class = vm.program.class(elements.last().unwrap_or(class));
-            let name = class.superclass.map_or("java/lang", |_| class.package());
+            let is_primitive = class.superclass.is_none();
+            let name = if is_primitive {
+                "java/lang"
+            } else {
+                class.package()
+            };
             Ok(vm.literal(&name.replace('/', "."))?.into())
         })
         .add(

@@ -107,7 +107,7 @@ fn mirror_of_type(vm: &mut Vm, ty: Option<&Type>) -> Run<Value> {
 }
 
 /// Setting each field costs a step.
-fn member(vm: &mut Vm, class: &str, fields: &[(&str, Value)]) -> Run<Value> {
+fn new_member(vm: &mut Vm, class: &str, fields: &[(&str, Value)]) -> Run<Value> {
     let member = vm.object_with(class, fields)?;
     vm.charge(fields.len()).map(|()| member)
 }
@@ -127,7 +127,7 @@ fn declared_fields(vm: &mut Vm, args: &[Value]) -> Run<Value> {
                 ("signature", optional_text(vm, field.signature.as_deref())?),
                 ("annotations", vm.optional_bytes(annotations)?),
             ];
-            objects.push(member(vm, FIELD, &fields)?);
+            objects.push(new_member(vm, FIELD, &fields)?);
         }
     }
     vm.object_array(FIELD, &objects)
@@ -167,14 +167,14 @@ pub fn method_object(vm: &mut Vm, method: &Method) -> Run<Value> {
         ("parameterAnnotations", vm.optional_bytes(of_parameters)?),
     ];
     if method.is_constructor() {
-        return member(vm, CONSTRUCTOR, &fields);
+        return new_member(vm, CONSTRUCTOR, &fields);
     }
     fields.extend([
         ("name", vm.literal(&method.name)?.into()),
         ("returnType", mirror_of_type(vm, signature.result.as_ref())?),
         ("annotationDefault", vm.optional_bytes(default)?),
     ]);
-    member(vm, METHOD, &fields)
+    new_member(vm, METHOD, &fields)
 }
 
 fn record_components(vm: &mut Vm, args: &[Value]) -> Run<Value> {
@@ -195,7 +195,7 @@ fn record_components(vm: &mut Vm, args: &[Value]) -> Run<Value> {
             ("signature", optional_text(vm, field.signature.as_deref())?),
             ("annotations", vm.optional_bytes(annotations)?),
         ];
-        objects.push(member(vm, RECORD_COMPONENT, &fields)?);
+        objects.push(new_member(vm, RECORD_COMPONENT, &fields)?);
     }
     vm.object_array(RECORD_COMPONENT, &objects)
 }
