@@ -7,21 +7,24 @@ pub enum ExplainError {
     /// What the engine has against a condition, a goal or a factory.
     #[error("{0}")]
     Steering(String),
-    /// A flag, its value, and what is wrong with that.
-    #[error("{0} {1}: {2}")]
-    Value(&'static str, String, String),
+    #[error("{flag} {value}: {why}")]
+    Value {
+        flag: &'static str,
+        value: String,
+        why: String,
+    },
     #[error("none of the chosen methods has code")]
     NoCode,
     #[error("no arguments meet the annotations of {0}")]
     Annotations(String),
-    #[error("cannot initialise {0}: {1}")]
-    Initialiser(String, String),
+    #[error("cannot initialise {class}: {why}")]
+    Initialiser { class: String, why: String },
     #[error("{0}: no object has this field before the call")]
     NoHolder(String),
     #[error("--setup: {0} returned null")]
     NullSetup(String),
-    #[error("--setup: {0} did not return: {1}")]
-    FailedSetup(String, String),
+    #[error("--setup: {factory} did not return: {why}")]
+    FailedSetup { factory: String, why: String },
 }
 
 impl From<String> for ExplainError {
@@ -31,5 +34,9 @@ impl From<String> for ExplainError {
 }
 
 pub fn bad_value(flag: &'static str, value: &str, why: impl ToString) -> ExplainError {
-    ExplainError::Value(flag, value.into(), why.to_string())
+    ExplainError::Value {
+        flag,
+        value: value.into(),
+        why: why.to_string(),
+    }
 }

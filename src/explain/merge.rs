@@ -20,8 +20,9 @@ pub fn paths(mut drafts: Vec<Draft>, inputs: &[Input], imports: &mut Imports) ->
     let mut before = usize::MAX;
     while drafts.len() < before {
         before = drafts.len();
-        let with_choices = inputs.iter().positions(|it| it.choices() > 1);
-        drafts = with_choices.rfold(drafts, merged);
+        for input in inputs.iter().positions(|it| it.choices() > 1).rev() {
+            drafts = merged(drafts, input);
+        }
     }
     Vec::from_iter(drafts.into_iter().map(|it| path(it, inputs, imports)))
 }

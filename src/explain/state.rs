@@ -24,7 +24,10 @@ pub fn of(vm: &mut Vm, asked: &MethodRequest, real: Option<&[Value]>) -> Result<
     let (program, method) = (vm.program, vm.program.method(asked.method));
     generously(vm, |vm| vm.initialise(method.class)).map_err(|stop| {
         let class = program.class(method.class).java_name();
-        ExplainError::Initialiser(class, why_stopped(vm, &stop))
+        ExplainError::Initialiser {
+            class,
+            why: why_stopped(vm, &stop),
+        }
     })?;
     let mut arguments = Argument::all(program, method.id, &asked.precondition.conjuncts)?;
     // A real constructor's call has its new object first.
@@ -123,7 +126,10 @@ fn given(vm: &mut Vm, asked: &MethodRequest, parameter: Option<usize>) -> Result
     match generously(vm, |vm| vm.call(factory, &[])) {
         Ok(made) if made.bits == 0 => Err(ExplainError::NullSetup(name)),
         Ok(made) => Ok(Some(made)),
-        Err(stop) => Err(ExplainError::FailedSetup(name, why_stopped(vm, &stop))),
+        Err(stop) => Err(ExplainError::FailedSetup {
+            factory: name,
+            why: why_stopped(vm, &stop),
+        }),
     }
 }
 

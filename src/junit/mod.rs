@@ -89,10 +89,14 @@ impl Printed {
 
     /// Annotates the tests in which javac warns, given each warning's line and category. Some
     /// cannot be avoided, as with a raw type in a method that a stub overrides.
-    pub fn suppress(&mut self, subject: &Subject, warnings: &[(usize, String)]) {
+    pub fn suppress<'a>(
+        &mut self,
+        subject: &Subject,
+        warnings: impl IntoIterator<Item = (usize, &'a str)>,
+    ) {
         let mut categories: BTreeMap<usize, BTreeSet<&str>> = BTreeMap::new();
         for (line, category) in warnings {
-            if let Some((test, _)) = self.origin(*line) {
+            if let Some((test, _)) = self.origin(line) {
                 categories.entry(test).or_default().insert(category);
             }
         }

@@ -10,6 +10,12 @@ use super::body::{Body, Place};
 use super::naming::ORDINALS;
 use crate::java::{Expr, Member, Method, New, Statement, Variable};
 
+enum Behaviour {
+    Throws,
+    /// The answers in turn. There are none for a `void` method.
+    Answers(Vec<Expr>),
+}
+
 impl Body<'_, '_> {
     pub fn is_lambda(&self, step: usize) -> bool {
         let Action::Stub(stub) = &self.invokable(step).action else {
@@ -39,11 +45,10 @@ impl Body<'_, '_> {
         })
     }
 
-    /// The answers in turn, of which a `void` method has none. `None` if the method throws.
-    fn answers(&mut self, (step, position): Place, method: &StubMethod) -> Option<Vec<Expr>> {
+    fn behaviour(&mut self, (step, position): Place, method: &StubMethod) -> Behaviour {
         let array = self.case.steps[step].args[position].result();
         let mut answers = match (array, &method.result) {
-            (Some(array), _) if self.case.steps[array].args.is_empty() => return None,
+            (Some(array), _) if self.case.steps[array].args.is_empty() => return Behaviour::Throws,
             (_, None) => Vec::new(),
             (Some(array), _) => self.elements(array),
             (None, Some(Type::Primitive(ty))) => vec![Expr::assignable(*ty, 0)],
@@ -52,7 +57,7 @@ impl Body<'_, '_> {
         while matches!(&answers[..], [.., a, b] if a == b) {
             answers.pop();
         }
-        Some(answers)
+        Behaviour::Answers(answers)
     }
 
     fn parameter_names(&self, method: &StubMethod) -> Vec<String> {
@@ -69,9 +74,9 @@ impl Body<'_, '_> {
     }
 
     fn lambda(&mut self, step: usize, method: &StubMethod) -> Expr {
-        let body = match self.answers((step, 0), method) {
-            None => Expr::Block(vec![throw(method)]),
-            Some(all) => all.into_iter().next().unwrap_or(Expr::Block(Vec::new())),
+        let body = match self.behaviour((step, 0), method) {
+            Behaviour::Throws => Expr::Block(vec![throw(method)]),
+            Behaviour::Answers(all) => all.into_iter().next().unwrap_or(Expr::Block(Vec::new())),
         };
         Expr::Lambda(self.parameter_names(method), body.into())
     }
@@ -84,17 +89,18 @@ impl Body<'_, '_> {
             1 => format!("{name}Calls"),
             _ => format!("{name}Calls{}", place.1),
         };
-        let answers = self.answers(place, method);
-        let is_checked = answers.is_none() && method.throws.starts_with("java/io/");
+        let behaviour = self.behaviour(place, method);
+        let is_checked =
+            matches!(behaviour, Behaviour::Throws) && method.throws.starts_with("java/io/");
         let mut members = Vec::new();
-        let body = match answers {
-            None => vec![throw(method)],
-            Some(answers) if answers.len() > 1 => {
+        let body = match behaviour {
+            Behaviour::Throws => vec![throw(method)],
+            Behaviour::Answers(answers) if answers.len() > 1 => {
                 let field = Variable::new(Type::Primitive(Primitive::Int), &counter, None);
                 members.push(Member::Field(field.private()));
                 vec![in_turn(counter, answers)]
             }
-            Some(answers) => answers.into_iter().map(Statement::Return).collect(),
+            Behaviour::Answers(answers) => answers.into_iter().map(Statement::Return).collect(),
         };
         let parameters = method.parameters.iter().zip(self.parameter_names(method));
         let parameters = parameters.map(|(ty, name)| Variable::new(ty.clone(), name, None));

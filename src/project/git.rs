@@ -57,7 +57,13 @@ pub fn ignored(work_tree: &Path, paths: &[&Path]) -> Option<FxHashSet<PathBuf>> 
 
 /// The files that are committed, or could be.
 pub fn visible_files(work_tree: &Path) -> Vec<PathBuf> {
-    let arguments = ["ls-files", "-c", "-o", "--exclude-standard", "-z"];
+    let arguments = [
+        "ls-files",
+        "--cached",
+        "--others",
+        "--exclude-standard",
+        "-z",
+    ];
     let names = ask(work_tree, &arguments).unwrap_or_default();
     let names = names.split_terminator('\0');
     names.map(|name| work_tree.join(name)).collect()

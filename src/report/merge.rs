@@ -13,15 +13,31 @@ use crate::project::typed::ReadError;
 pub enum MergeError {
     #[error(transparent)]
     Read(#[from] ReadError),
-    #[error("{path} is damaged, or is no report of `suitesmith generate`: {1}", path = .0.display())]
-    Damaged(PathBuf, serde_json::Error),
-    #[error("{path} has format version {1}, but this suitesmith reads only version {FORMAT_VERSION}; \
-             merge it with suitesmith {2}, which wrote it", path = .0.display())]
-    Version(PathBuf, u64, String),
-    #[error("{a} was made with {1}, but {b} with {3}; shards have to agree", a = .0.display(), b = .2.display())]
-    Unlike(PathBuf, String, PathBuf, String),
-    #[error("{0} is in both {a} and {b}; shards share no class", a = .1.display(), b = .2.display())]
-    Overlap(String, PathBuf, PathBuf),
+    #[error("{} is damaged, or is no report of `suitesmith generate`: {cause}", path.display())]
+    Damaged {
+        path: PathBuf,
+        cause: serde_json::Error,
+    },
+    #[error("{} has format version {version}, but this suitesmith reads only version \
+             {FORMAT_VERSION}; merge it with suitesmith {suitesmith}, which wrote it", path.display())]
+    Version {
+        path: PathBuf,
+        version: u64,
+        suitesmith: String,
+    },
+    #[error("{} was made with {first_fact}, but {} with {other_fact}; shards have to agree", first.display(), other.display())]
+    Unlike {
+        first: PathBuf,
+        first_fact: String,
+        other: PathBuf,
+        other_fact: String,
+    },
+    #[error("{class} is in both {} and {}; shards share no class", earlier.display(), later.display())]
+    Overlap {
+        class: String,
+        earlier: PathBuf,
+        later: PathBuf,
+    },
     #[error("there are no reports to merge")]
     NoReports,
 }
@@ -42,12 +58,21 @@ pub fn merge(paths: &[PathBuf]) -> Result<Report, MergeError> {
     for path in others {
         let other = read(path)?;
         let mut pairs = facts(&report).into_iter().zip(facts(&other));
-        if let Some((a, b)) = pairs.find(|(a, b)| a != b) {
-            return Err(MergeError::Unlike(first.into(), a, path.into(), b));
+        if let Some((first_fact, other_fact)) = pairs.find(|(a, b)| a != b) {
+            return Err(MergeError::Unlike {
+                first: first.into(),
+                first_fact,
+                other: path.into(),
+                other_fact,
+            });
         }
         let own = other.classes;
         if let Some((class, &at)) = own.iter().find_map(|it| holders.get_key_value(&it.class)) {
-            return Err(MergeError::Overlap(class.into(), at.into(), path.into()));
+            return Err(MergeError::Overlap {
+                class: class.into(),
+                earlier: at.into(),
+                later: path.into(),
+            });
         }
         // Two modules may each have a class of one name. Those fall into the same shard.
         holders.extend(own.iter().map(|it| (it.class.clone(), path)));
@@ -69,10 +94,17 @@ fn read(path: &Path) -> Result<Report, MergeError> {
     let bytes = fs::read(&path).map_err(|error| ReadError::new(path.display(), error))?;
     // PowerShell puts a byte order mark before redirected output, and may turn it into UTF-16.
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    let damaged = |error| MergeError::Damaged(path.clone(), error);
+    let damaged = |cause| MergeError::Damaged {
+        path: path.clone(),
+        cause,
+    };
     let header: Header = serde_json::from_str(&text).map_err(damaged)?;
     if header.version != u64::from(FORMAT_VERSION) {
-        return Err(MergeError::Version(path, header.version, header.suitesmith));
+        return Err(MergeError::Version {
+            path,
+            version: header.version,
+            suitesmith: header.suitesmith,
+        });
     }
     serde_json::from_str(&text).map_err(damaged)
 }

@@ -51,8 +51,8 @@ impl Report {
         // A class of the same name is another module's, with code of its own.
         let others = self.classes.iter().filter(|it| it.class != class.class);
         let known = || others.clone().flat_map(|it| &it.findings);
-        (class.findings)
-            .retain(|own| known().all(|it| it.place != own.place || it.kind != own.kind));
+        let is_same = |a: &FindingReport, b: &FindingReport| a.place == b.place && a.kind == b.kind;
+        (class.findings).retain(|own| !known().any(|it| is_same(it, own)));
     }
 }
 
@@ -239,6 +239,7 @@ pub struct LeftOut {
 pub enum Cause {
     #[strum(to_string = "does not compile")]
     DoesNotCompile,
+    /// The SJVM and the real JVM disagree.
     #[strum(to_string = "behaves differently on the real JVM")]
     Differs,
     #[strum(to_string = "depends on test order, locale or time zone")]

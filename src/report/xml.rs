@@ -1,11 +1,12 @@
 //! The report as XML. `report.xsd` describes it.
 
-use itertools::Itertools;
-use serde::Serialize;
-use serde_json::{Value, json};
+use std::fmt::Display;
 
+use serde::Serialize;
+
+use super::details::Details;
 use super::markup::{attribute, put};
-use super::{ClassReport, Report};
+use super::{ClassReport, Place, Report};
 
 pub const SCHEMA: &str = include_str!("report.xsd");
 
@@ -21,77 +22,125 @@ pub fn write(report: &Report) -> String {
              xsi:noNamespaceSchemaLocation=\"report.xsd\">\n";
     for class in &report.classes {
         start_class(out, class);
-        children(out, class);
+        results(out, class);
+        if let Some(details) = &class.details {
+            tests_and_lines(out, details);
+        }
         *out += "  </class>\n";
     }
     text + "</suitesmith-report>\n"
 }
 
-/// Writes an attribute for each of these fields of the JSON, unless it is null.
-fn fields(out: &mut String, of: impl Serialize, names: &'static str) {
-    let json = json!(of);
-    for name in names.split(' ') {
-        match &json[name.replace('-', "_")] {
-            Value::Null => {}
-            Value::String(text) => attribute(out, name, text),
-            other => attribute(out, name, other),
-        }
+/// The name that JSON has for a variant of an enum.
+fn name_of(variant: impl Serialize) -> String {
+    match serde_json::to_value(variant) {
+        Ok(serde_json::Value::String(name)) => name,
+        _ => String::new(),
     }
 }
 
-fn start_class(out: &mut String, class: &ClassReport) {
-    put!(out, "  <class name=\"{}\"", class.class);
-    fields(out, class, "status reason file");
-    fields(out, &class.details, "source-file");
-    let counts = "tests branches branches-covered lines lines-covered methods-total \
-                  methods-covered mutants mutants-killed rounds paths";
-    fields(out, class, counts);
-    put!(out, " seconds=\"{}\">\n", class.seconds);
+fn place(out: &mut String, it: &Place) {
+    attribute(out, "class", &it.class);
+    attribute(out, "method", &it.method);
+    optional(out, "line", it.line);
 }
 
-fn children(out: &mut String, class: &ClassReport) {
+fn optional(out: &mut String, name: &'static str, value: Option<impl Display>) {
+    if let Some(value) = value {
+        attribute(out, name, value);
+    }
+}
+
+fn start_class(out: &mut String, it: &ClassReport) {
+    *out += "  <class";
+    attribute(out, "name", &it.class);
+    attribute(out, "status", name_of(it.status));
+    optional(out, "reason", it.reason.as_ref());
+    optional(out, "file", it.file.as_ref());
+    if let Some(details) = &it.details {
+        attribute(out, "source-file", &details.source_file);
+    }
+    attribute(out, "tests", it.tests);
+    attribute(out, "branches", it.branches);
+    attribute(out, "branches-covered", it.branches_covered);
+    if let Some(extent) = it.extent {
+        attribute(out, "lines", extent.lines);
+        attribute(out, "lines-covered", extent.lines_covered);
+        attribute(out, "methods-total", extent.methods_total);
+        attribute(out, "methods-covered", extent.methods_covered);
+    }
+    attribute(out, "mutants", it.mutants);
+    attribute(out, "mutants-killed", it.mutants_killed);
+    attribute(out, "rounds", it.rounds);
+    attribute(out, "paths", it.paths);
+    attribute(out, "seconds", it.seconds);
+    *out += ">\n";
+}
+
+fn results(out: &mut String, class: &ClassReport) {
     for it in &class.criteria {
-        put!(out, "    <criterion name=\"{}\"", it.criterion);
-        fields(out, it, "covered infeasible open");
+        *out += "    <criterion";
+        attribute(out, "name", it.criterion);
+        attribute(out, "covered", it.covered);
+        attribute(out, "infeasible", it.infeasible);
+        attribute(out, "open", it.open);
         *out += "/>\n";
     }
     for it in &class.open_branches {
         *out += "    <open-branch";
-        fields(out, it, "class method line condition");
-        fields(out, &it.explanation, "reason detail help behind");
+        place(out, &it.place);
+        attribute(out, "condition", &it.condition);
+        attribute(out, "reason", name_of(it.explanation.reason));
+        attribute(out, "detail", &it.explanation.detail);
+        optional(out, "help", it.explanation.help.as_ref());
+        optional(out, "behind", it.explanation.behind);
         *out += "/>\n";
     }
     for it in &class.findings {
         *out += "    <finding";
-        fields(out, it, "class method line kind message");
+        place(out, &it.place);
+        attribute(out, "kind", name_of(it.kind));
+        attribute(out, "message", &it.message);
         put!(out, ">{}</finding>\n", it.sequence.join("\n"));
     }
     for it in &class.user_goals {
         *out += "    <user-goal";
-        fields(out, it, "goal test reason");
+        attribute(out, "goal", &it.goal);
+        optional(out, "test", it.test.as_ref());
+        optional(out, "reason", it.reason.as_ref());
         *out += "/>\n";
     }
     for it in &class.endings {
         *out += "    <ending";
-        fields(out, it, "reason detail paths");
+        attribute(out, "reason", name_of(it.ending.reason));
+        attribute(out, "detail", &it.ending.detail);
+        attribute(out, "paths", it.paths);
         *out += "/>\n";
     }
     for it in &class.left_out {
         *out += "    <left-out";
-        fields(out, it, "test cause message");
+        attribute(out, "test", &it.test);
+        attribute(out, "cause", name_of(it.cause));
+        attribute(out, "message", &it.message);
         put!(out, ">{}</left-out>\n", it.source);
     }
-    let Some(details) = &class.details else {
-        return;
-    };
+}
+
+fn tests_and_lines(out: &mut String, details: &Details) {
     for (at, it) in details.tests.iter().enumerate() {
-        put!(out, "    <test number=\"{}\"", at);
-        fields(out, it, "name call throws");
+        *out += "    <test";
+        attribute(out, "number", at);
+        attribute(out, "name", &it.name);
+        attribute(out, "call", &it.call);
+        optional(out, "throws", it.throws.as_ref());
         put!(out, ">{}</test>\n", it.source);
     }
     for it in &details.lines {
-        put!(out, "    <line number=\"{}\"", it.line);
+        let tests: Vec<String> = it.tests.iter().map(usize::to_string).collect();
+        *out += "    <line";
+        attribute(out, "number", it.line);
         attribute(out, "reached", it.reached);
-        put!(out, " tests=\"{}\"/>\n", it.tests.iter().join(" "));
+        attribute(out, "tests", tests.join(" "));
+        *out += "/>\n";
     }
 }

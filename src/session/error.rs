@@ -24,17 +24,24 @@ pub enum Error {
     Cancelled(Option<Box<Run>>),
     #[error(transparent)]
     Flags(#[from] FlagError),
-    /// The file of the configuration, and the class for which its flags do not go together.
-    #[error("{path}, for {1}: {2}", path = .0.display())]
-    Section(PathBuf, String, FlagError),
+    #[error("{}, for {class}: {cause}", config.display())]
+    Section {
+        config: PathBuf,
+        class: String,
+        cause: FlagError,
+    },
     #[error("check takes no --method: each suite records its own")]
     MethodInCheck,
     #[error("there is no pom.xml or build.gradle in or above this folder; pass --classpath")]
     NoBuild,
     #[error(
-        "{0} is built for Java {1}, but the JDK is Java {2}; pass a newer one with --java-home"
+        "{module} is built for Java {release}, but the JDK is Java {jdk}; pass a newer one with --java-home"
     )]
-    OldJdk(String, u16, u16),
+    OldJdk {
+        module: String,
+        release: u16,
+        jdk: u16,
+    },
     #[error("with --classpath, choose classes with --class or --package")]
     NothingChosen,
     #[error("there is no generated suite to check; is --out right?")]

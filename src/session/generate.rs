@@ -11,6 +11,7 @@ use super::client::Client;
 use super::error::{Error, Result};
 use super::events::{Event, Run};
 use super::plan::{self, Task, Work};
+use super::rerun;
 use super::settings::Layers;
 use super::timetable::Timetable;
 use crate::project::record::Suite;
@@ -124,7 +125,7 @@ impl Session {
                 if let Some(copy) = copy.as_deref().map(home::shown) {
                     client.tell(Event::Note(&format!("what {shown} held is kept in {copy}")));
                 }
-                plan::remember(settings, file, &suite, &report);
+                rerun::remember(settings, file, &suite, &report);
             }
             Err(error) => {
                 (report.status, report.reason) = (Status::Failed, Some(error.to_string()))

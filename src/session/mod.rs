@@ -11,6 +11,7 @@ mod generate;
 mod loaded;
 mod pipeline;
 mod plan;
+mod rerun;
 pub mod settings;
 #[cfg(test)]
 mod tests;

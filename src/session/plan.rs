@@ -4,24 +4,21 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use engine::catalog::setups;
-use host::home;
 use indexmap::IndexMap;
 use itertools::Itertools;
 use program::{ClassId, Program};
 use rustc_hash::FxHashSet;
 use solver::cancel;
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::client::Client;
 use super::error::{Error, Result};
 use super::events::Event;
 use super::loaded::{Loaded, Warm};
+use super::rerun::{self, Earlier};
 use super::settings::{Layers, Recipe, Settings};
 use super::workspace::Workspace;
 use crate::explain::{ExplainError, feasibility};
-use crate::project::cache::Entry;
 use crate::project::output;
-use crate::project::record::Suite;
 use crate::project::selection::{self, Choice, Chosen, java_name};
 use crate::report::ClassReport;
 
@@ -128,7 +125,11 @@ fn settings_of(
     let of_class = |chosen: &Chosen| {
         let holding = Vec::from_iter(sections.iter().positions(|it| it.contains(&chosen.name)));
         if !known.contains_key(&holding) {
-            let fail = |it| Error::Section(layers.config.path.clone(), java_name(&chosen.name), it);
+            let fail = |cause| Error::Section {
+                config: layers.config.path.clone(),
+                class: java_name(&chosen.name),
+                cause,
+            };
             let mut settings = layers.with(&holding).settings().map_err(fail)?;
             let of_build = workspace.modules[chosen.module].framework();
             settings.recipe.framework.get_or_insert(of_build);
@@ -158,46 +159,25 @@ pub fn check_steering(program: &Program, classes: &[ClassId], recipe: &Recipe) -
     Ok(())
 }
 
-/// A suite is left alone if its code, dependencies and settings are as they were.
 fn work(loaded: &mut Loaded, class: ClassId, settings: &Settings, out: &Path) -> Work {
-    let Settings { recipe, output, .. } = settings;
     let file = output::suite_path(out, &loaded.program, class);
     // This run may find nothing to write.
     output::remove_drafts(&file);
-    let suite = match output::replaceable(&file, &loaded.program.class(class).java_name()) {
-        _ if output.force => None,
-        Ok(suite) => suite,
+    let earlier = match output::replaceable(&file, &loaded.program.class(class).java_name()) {
+        _ if settings.output.force => None,
+        Ok(suite) => suite.and_then(|it| rerun::earlier(loaded, class, settings, &file, &it)),
         Err(error) => return Work::Refused(error.to_string()),
     };
-    let mut rounds = None;
-    if let Some(suite) = suite
-        && let Some(remembered) = Entry::about(&file).read(&key(recipe, &suite))
-        && loaded.record(class, recipe, suite.record.rounds, &suite.source) == suite.record
-    {
-        let (has_details, mut report): (bool, ClassReport) = remembered;
-        if !recipe.is_measuring() && (has_details || !output.reporting.wants_details()) {
-            (report.file, report.solver) = (Some(home::shown(&file)), None);
-            return Work::Unchanged(report.into());
-        }
-        rounds = Some(suite.record.rounds);
-    }
+    let rounds = match earlier {
+        Some(Earlier::Report(report)) => return Work::Unchanged(report),
+        Some(Earlier::Rounds(rounds)) => Some(rounds),
+        None => None,
+    };
     Work::Search {
         file,
         rounds,
         weight: weight(&loaded.program, class),
     }
-}
-
-/// Keeps how a suite came about, for the next plan.
-pub fn remember(settings: &Settings, file: &Path, suite: &Suite, report: &ClassReport) {
-    let has_details = settings.output.reporting.wants_details();
-    Entry::about(file).write(&key(&settings.recipe, suite), &(has_details, report));
-}
-
-/// The header has no budget in it, since the rounds alone decide the suite. So it is kept here.
-fn key(recipe: &Recipe, suite: &Suite) -> String {
-    let budget = (recipe.budget(), recipe.total_time);
-    format!("{budget:?} {:016x}", xxh3_64(suite.to_text().as_bytes()))
 }
 
 /// Grows with the code, but more slowly, so that one huge class does not starve the rest.

@@ -96,6 +96,9 @@ fn open_program(java_home: Option<&Path>, classpath: &[PathBuf]) -> Result<Progr
 /// The build's own JDK, for a module that is too new for the default one.
 fn newer_jdk(module: &Module, jdk: &Jdk, input: &Input) -> Result<PathBuf> {
     let toolchain = (module.java_home.clone()).filter(|_| input.java_home.is_none());
-    let release = module.release.unwrap_or_default();
-    toolchain.ok_or_else(|| Error::OldJdk(module.name.clone(), release, jdk.major()))
+    toolchain.ok_or_else(|| Error::OldJdk {
+        module: module.name.clone(),
+        release: module.release.unwrap_or_default(),
+        jdk: jdk.major(),
+    })
 }

@@ -67,6 +67,7 @@ fn branch_clauses(
     let about = |outcome: OutcomeId| &subject.goals.outcomes[outcome];
     let name = |method| &subject.program.method(method).name;
     let called = (case.invokable(&subject.catalog, case.len() - 1).method()).map(name);
+    // The cause of a throw counts as the method's own, wherever it lies.
     let is_own = |it: &OutcomeId| Some(name(about(*it).method)) == called || test.throws.is_some();
     let is_duty = |it: &OutcomeId| chosen.due_outcomes().contains(it);
     let reached: IndexSet<OutcomeId> = merits.iter().filter_map(|it| it.outcome()).collect();

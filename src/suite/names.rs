@@ -14,8 +14,10 @@ const MAX_CLAUSES: usize = 3;
 /// The clauses after so many are a last resort.
 const EARLY_CLAUSES: usize = 5;
 const MAX_LENGTH: usize = 80;
-/// How clauses begin, in their order in a name. A second `With` or `When` becomes `And`.
+/// How clauses begin, in their order in a name.
 const OPENINGS: [&str; 3] = ["With", "When", "After"];
+/// The openings that become `And` when they come twice in a row.
+const JOINED: [&str; 2] = ["With", "When"];
 
 pub fn assign_names(subject: &Subject, tests: &mut [Test]) {
     let (program, catalog) = (subject.program, &subject.catalog);
@@ -94,7 +96,7 @@ fn distinguish(
     let (mut name, mut previous) = (stem.to_string(), "");
     chosen.sort_by_key(|clause| OPENINGS.iter().position(|it| clause.starts_with(it)));
     for clause in chosen {
-        let opening = OPENINGS[..2].iter().find(|&it| previous.starts_with(it));
+        let opening = JOINED.iter().find(|&it| previous.starts_with(it));
         match opening.and_then(|it| clause.strip_prefix(it)) {
             Some(rest) => name.extend(["And", rest]),
             None => name += clause,

@@ -137,8 +137,9 @@ pub fn drop_redundant(
         let Candidate { merits, covers, .. } = &examined.candidate;
         // A call with nothing to assert is as well tested by being another test's set-up.
         let is_mute = is_mute(examined);
+        let is_shared = |outcome| coverers.get(&outcome).is_some_and(|&count| count > 1);
         let is_set_up = |merit: &Merit| match merit.outcome() {
-            Some(it) => !subject.steering.is_goal(it) && coverers.get(&it) > Some(&1),
+            Some(it) => !subject.steering.is_goal(it) && is_shared(it),
             None => matches!(merit, Merit::Calls(_)),
         };
         let is_needed = merits.iter().any(|merit| {

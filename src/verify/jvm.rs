@@ -175,7 +175,12 @@ impl Event {
         };
         let kind = match tag {
             "error" => return Some(Event::Error(CompileError { line, message })),
-            "warning" => return Some(Event::Warning((line, message))),
+            "warning" => {
+                return Some(Event::Warning(Warning {
+                    line,
+                    category: message,
+                }));
+            }
             "assertion" => FailureKind::Assertion,
             "threw" => FailureKind::Threw,
             "memory" => FailureKind::OutOfMemory,

@@ -40,8 +40,12 @@ pub enum Verdict {
     Ran(Vec<Failure>, Vec<Warning>),
 }
 
-/// A line, and a category as `@SuppressWarnings` takes it.
-pub type Warning = (usize, String);
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning {
+    pub line: usize,
+    /// As `@SuppressWarnings` takes it.
+    pub category: String,
+}
 
 /// What javac says about a suite.
 #[derive(Default)]

@@ -18,26 +18,32 @@ const BOX_HEIGHT: usize = 20;
 /// The left edge, width and most characters of each column.
 const COLUMNS: [(usize, usize, usize); 3] = [(1, 290, 40), (420, 200, 27), (749, 290, 40)];
 const WIDTH: usize = 1040;
-/// The title of each graph, and the headings of its columns.
-const LABELS: [(&str, [&str; 3]); 3] = [
-    ("Define-use", ["writes", "field", "reads"]),
-    ("Store-load", ["stores", "array", "loads"]),
-    ("Return-argument", ["returns", "type", "takes it"]),
-];
 
 /// `class` is left out of the names of its own members.
 pub fn write(out: &mut String, graphs: &Graphs, class: &str) {
     let all = [
-        &graphs.define_use,
-        &graphs.store_load,
-        &graphs.return_argument,
+        (
+            "Define-use",
+            ["writes", "field", "reads"],
+            &graphs.define_use,
+        ),
+        (
+            "Store-load",
+            ["stores", "array", "loads"],
+            &graphs.store_load,
+        ),
+        (
+            "Return-argument",
+            ["returns", "type", "takes it"],
+            &graphs.return_argument,
+        ),
     ];
     let prefix = format!("{}.", class.rsplit('$').next().unwrap_or(class));
     let name = |call: usize| {
         let name = graphs.invokables.get(call).map_or("", String::as_str);
         name.strip_prefix(&prefix).unwrap_or(name)
     };
-    for ((title, headings), flows) in LABELS.into_iter().zip(all) {
+    for (title, headings, flows) in all {
         put!(out, "<figure class=\"card\"><figcaption>{}", title);
         if flows.is_empty() {
             *out += " <small>has no edges</small></figcaption></figure>\n";

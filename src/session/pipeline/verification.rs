@@ -76,7 +76,8 @@ pub fn verified_suite(
         };
         let mut dropped = match verifier.check(&source)? {
             Verdict::Ran(failures, warnings) if failures.is_empty() => {
-                printed.suppress(subject, &warnings);
+                let warnings = warnings.iter().map(|it| (it.line, it.category.as_str()));
+                printed.suppress(subject, warnings);
                 for test in &mut tests {
                     let covers = &mut test.chosen.covers;
                     let mut more = fixture.covers.clone();

@@ -197,13 +197,10 @@ impl<'a, 'p> Survey<'a, 'p> {
         let end = self.runner.vm.choice_point().heap;
         self.runner.vm.heap.log_reads(false);
         let (vm, start) = (&self.runner.vm, self.runner.before(0).heap);
-        let mut read = FxHashSet::from_iter(
-            vm.heap
-                .reads_between(start, end)
-                .iter()
-                .map(|&it| it as usize),
-        );
-        read.retain(|&slot| self.clean.heap.covers(slot));
+        let reads = vm.heap.reads_between(start, end);
+        let slots = reads.iter().map(|&it| it as usize);
+        let read: FxHashSet<usize> = slots.filter(|&it| self.clean.heap.covers(it)).collect();
+        drop(reads);
         let mut footprint = Footprint {
             touched: read.into_iter().filter_map(|it| self.root_at(it)).collect(),
             by_hand: self.changed_by_hand(test),
