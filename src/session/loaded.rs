@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
+use engine::catalog::setups;
 use indexmap::IndexSet;
-use program::{ClassId, Program};
+use program::{ClassId, MethodId, Program};
+use rustc_hash::FxHashMap;
 
 use super::client::Client;
 use super::error::Result;
 use super::pipeline::{self, Job};
 use super::settings::Recipe;
 use super::workspace::Workspace;
+use crate::explain::{ExplainError, feasibility};
 use crate::project::fingerprint::Fingerprints;
 use crate::project::record::Record;
 use crate::report::ClassReport;
@@ -23,6 +26,8 @@ pub struct Loaded {
     modules: IndexSet<usize>,
     pub program: Arc<Program>,
     fingerprints: Fingerprints,
+    /// The factories that each list of names stands for.
+    setups: FxHashMap<Vec<String>, Vec<MethodId>>,
     verifier: Option<Verifier>,
 }
 
@@ -41,12 +46,28 @@ impl Warm {
             modules,
             fingerprints: Fingerprints::new(program.clone()),
             program,
+            setups: FxHashMap::default(),
             verifier: None,
         }))
     }
 }
 
 impl Loaded {
+    fn setups(&mut self, names: &[String]) -> Result<Vec<MethodId>, ExplainError> {
+        if !self.setups.contains_key(names) {
+            let found = setups::find(&self.program, names)?;
+            self.setups.insert(names.into(), found);
+        }
+        Ok(self.setups[names].clone())
+    }
+
+    /// Fails on a condition, a goal or a factory that cannot be used for these classes.
+    pub fn check(&mut self, recipe: &Recipe, classes: &[ClassId]) -> Result<()> {
+        feasibility::check(&self.program, classes, &recipe.methods, &recipe.guidance)?;
+        self.setups(&recipe.setups)?;
+        Ok(())
+    }
+
     /// The record that a suite with this source would get today.
     pub fn record(&mut self, class: ClassId, recipe: &Recipe, rounds: u64, source: &str) -> Record {
         Record {
@@ -69,7 +90,15 @@ impl Loaded {
         wants_details: bool,
         client: Client,
     ) -> Result<(ClassReport, Option<String>)> {
-        let program = &*self.program;
+        let (setups, program) = (self.setups(&recipe.setups), &*self.program);
+        // Under `check`, each suite names its own factories, which may be gone.
+        let setups = match &setups {
+            Ok(setups) => setups,
+            Err(error) => {
+                let class = &program.class(class).name;
+                return Ok((ClassReport::failed(class, error), None));
+            }
+        };
         let verifier = match &mut self.verifier {
             Some(verifier) => verifier,
             none => none.insert(Verifier::new(
@@ -78,17 +107,13 @@ impl Loaded {
                 program.withheld(),
             )?),
         };
-        // An exhaustive search reports its time, so it gets the cores to itself.
-        match recipe.exhaustive {
-            true => verifier.try_starting()?,
-            false => verifier.warm_up()?,
-        }
         let job = Job {
             class,
             recipe,
+            setups,
             wants_details,
             client,
         };
-        Ok(pipeline::generate(program, &job, verifier))
+        Ok(pipeline::generate(program, &job, verifier)?)
     }
 }

@@ -64,7 +64,7 @@ impl Session {
             let class = selection::load(&loaded.program, &class)?;
             let methods = Vec::from_iter(selection::method_names(&loaded.program, class));
             selection::check_methods(&recipe.methods, &methods)?;
-            plan::check_steering(&loaded.program, &[class], recipe)?;
+            loaded.check(recipe, &[class])?;
             loaded.make(class, recipe, false, client)
         })
     }

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use engine::catalog::setups;
 use indexmap::IndexMap;
 use itertools::Itertools;
 use program::{ClassId, Program};
@@ -17,7 +16,6 @@ use super::loaded::{Loaded, Warm};
 use super::rerun::{self, Earlier};
 use super::settings::{Layers, Recipe, Settings};
 use super::workspace::Workspace;
-use crate::explain::{ExplainError, feasibility};
 use crate::project::output;
 use crate::project::selection::{self, Choice, Chosen, java_name};
 use crate::report::ClassReport;
@@ -90,7 +88,7 @@ pub fn plan(
                 });
             }
         }
-        check_recipes(&loaded.program, &classes)?;
+        check_recipes(loaded, &classes)?;
     }
     for (wanted, declared) in &declared {
         selection::check_methods(wanted, declared)?;
@@ -141,7 +139,7 @@ fn settings_of(
 }
 
 /// A flag for many classes need only fit one of them, so those that share it are checked together.
-fn check_recipes(program: &Program, classes: &[(ClassId, Arc<Settings>)]) -> Result<()> {
+fn check_recipes(loaded: &mut Loaded, classes: &[(ClassId, Arc<Settings>)]) -> Result<()> {
     let mut groups: IndexMap<String, (&Recipe, Vec<ClassId>)> = IndexMap::new();
     for (class, settings) in classes {
         let recipe = &settings.recipe;
@@ -149,14 +147,7 @@ fn check_recipes(program: &Program, classes: &[(ClassId, Arc<Settings>)]) -> Res
         let group = groups.entry(key).or_insert((recipe, Vec::new()));
         group.1.push(*class);
     }
-    (groups.values()).try_for_each(|(recipe, classes)| check_steering(program, classes, recipe))
-}
-
-/// Fails on a condition, a goal or a factory that cannot be used for these classes.
-pub fn check_steering(program: &Program, classes: &[ClassId], recipe: &Recipe) -> Result<()> {
-    feasibility::check(program, classes, &recipe.methods, &recipe.guidance)?;
-    setups::find(program, &recipe.setups).map_err(ExplainError::Steering)?;
-    Ok(())
+    (groups.values()).try_for_each(|(recipe, classes)| loaded.check(recipe, classes))
 }
 
 fn work(loaded: &mut Loaded, class: ClassId, settings: &Settings, out: &Path) -> Work {

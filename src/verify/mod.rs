@@ -179,18 +179,10 @@ impl Verifier {
         })
     }
 
-    /// Returns at once, while the JVM warms its compiler up in the background.
+    /// Starts a JVM unless one runs, and returns while that warms its compiler up.
     pub fn warm_up(&mut self) -> Result<(), VerifyError> {
         self.jvm = Some(self.take_jvm()?);
         Ok(())
-    }
-
-    /// Fails if no JVM can start, but leaves none warming up.
-    pub fn try_starting(&self) -> Result<(), VerifyError> {
-        match self.jvm {
-            Some(_) => Ok(()),
-            None => self.installation.launch().map(drop),
-        }
     }
 
     /// Compiles the suite and runs each test in each world, until it has failed in one.

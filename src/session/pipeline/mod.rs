@@ -10,13 +10,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
 use engine::catalog::access::Access;
-use engine::catalog::setups;
 use engine::goals::{Criteria, OutcomeKind};
 use engine::harness::obstacles::Loss;
 use engine::harness::{RunnerPool, Subject};
 use engine::search::exhaustive::{self, Exhaustive, Extent};
 use engine::search::{Search, Statistics};
-use program::{ClassId, Program};
+use program::{ClassId, MethodId, Program};
 use sjvm::Ending;
 use solver::cancel;
 
@@ -25,7 +24,7 @@ use super::client::Client;
 use super::settings::Recipe;
 use crate::diagnose::{self, Searched};
 use crate::report::{BlockedMethod, ClassReport, EndingCount, ExhaustiveReport, Status};
-use crate::verify::Verifier;
+use crate::verify::{Verifier, VerifyError};
 use progress::Progress;
 use user_goals::UserGoals;
 use verification::VerificationError;
@@ -36,6 +35,7 @@ const SURE_ROUNDS: u64 = 4;
 pub struct Job<'a> {
     pub class: ClassId,
     pub recipe: &'a Recipe,
+    pub setups: &'a [MethodId],
     pub wants_details: bool,
     pub client: Client<'a>,
 }
@@ -48,17 +48,19 @@ enum Failure {
     #[error("the SJVM cannot start on this JDK: {}: {}", .0.reason.describe(), .0.detail)]
     NoMachine(Ending),
     #[error(transparent)]
+    NoJvm(VerifyError),
+    #[error(transparent)]
     Verification(#[from] VerificationError),
     #[error("{0}")]
     NoTests(String),
 }
 
-/// The report of a class, and the source of its suite if it gets one.
+/// The report of a class, and the source of its suite if it gets one. Fails if no JVM can start.
 pub fn generate(
     program: &Program,
     job: &Job,
     verifier: &mut Verifier,
-) -> (ClassReport, Option<String>) {
+) -> Result<(ClassReport, Option<String>), VerifyError> {
     let started = Instant::now();
     let mut report = ClassReport {
         class: program.class(job.class).java_name(),
@@ -70,14 +72,16 @@ pub fn generate(
     }));
     // Cancelling unwinds too, and is no defect.
     cancel::checkpoint();
-    match &outcome {
-        Ok(Ok(Some(_))) => report.status = Status::Written,
+    let mut source = None;
+    match outcome {
+        Ok(Ok(Some(text))) => (report.status, source) = (Status::Written, Some(text)),
         Ok(Ok(None)) => report.status = Status::Skipped,
+        Ok(Err(Failure::NoJvm(error))) => return Err(error),
         Ok(Err(reason)) => report.reason = Some(reason.to_string()),
         Err(_) => report.reason = Some("internal error; please report the message above".into()),
     }
     report.seconds = seconds_since(started);
-    (report, outcome.ok().and_then(Result::ok).flatten())
+    Ok((report, source))
 }
 
 fn seconds_since(start: Instant) -> f64 {
@@ -92,9 +96,12 @@ fn run_stages(
     report: &mut ClassReport,
 ) -> Result<Option<String>, Failure> {
     let (recipe, mut progress) = (job.recipe, Progress::start(&report.class, job.client));
-    let setups = setups::find(program, &recipe.setups).map_err(Failure::Steering)?;
+    // An exhaustive search reports its time, so it gets the cores to itself.
+    if !recipe.exhaustive {
+        verifier.warm_up().map_err(Failure::NoJvm)?;
+    }
     let criteria = recipe.criteria();
-    let mut subject = Subject::analyse(program, job.class, &recipe.methods, &setups, criteria);
+    let mut subject = Subject::analyse(program, job.class, &recipe.methods, job.setups, criteria);
     subject.steer(&recipe.guidance).map_err(Failure::Steering)?;
     report.branches = subject.goals.branch_count();
     if let Some(reason) = nothing_to_test(&subject, recipe) {
@@ -115,6 +122,7 @@ fn run_stages(
         Some(it) => report.exhaustive = Some(exhaust(&mut search, it, recipe, &mut progress)),
         None => run_search(&mut search, &mut user_goals, recipe, &mut progress),
     }
+    verifier.warm_up().map_err(Failure::NoJvm)?;
     record(&subject, &search.statistics, recipe, report);
 
     let found = search.findings();
