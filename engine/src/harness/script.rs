@@ -78,8 +78,9 @@ impl CallName {
 }
 
 impl Observations {
-    /// Runs a case. `None` if it does not get to the end of its last call.
+    /// Runs a case. `None` if it has no last call, or does not get to the end of that.
     pub fn of(runner: &mut Runner, case: &Case) -> Option<Self> {
+        case.steps.last()?;
         let (program, views) = (runner.vm.program, observe::views(runner, case));
         let (throws, seen) = observe::look_after(runner, case, &views, u64::MAX)?;
         let place = |View { step, via }| match via {
