@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 use program::{ClassId, FieldId, Shape, Type};
-use sjvm::{Ref, Stop, Value};
+use sjvm::{Ref, Stop, Value, Vm};
 use solver::Primitive;
 
 use super::case::Case;
@@ -35,6 +35,21 @@ pub enum Expected<Field = FieldId, Class = ClassId> {
 }
 
 impl Expected {
+    /// A number, a box or null, or else the object that the value is. `None` if it is not concrete.
+    pub fn scalar(vm: &Vm, value: Value, ty: &Type) -> Option<Result<Self, Ref>> {
+        value.is_concrete().then_some(())?;
+        if let Type::Primitive(primitive) = ty {
+            return Some(Ok(Self::Number(*primitive, value.bits)));
+        }
+        let Some(object) = value.as_object() else {
+            return Some(Ok(Self::Null));
+        };
+        let Some((primitive, inner)) = vm.unboxed(object) else {
+            return Some(Err(object));
+        };
+        (inner.is_concrete()).then_some(Ok(Self::Boxed(primitive, inner.bits)))
+    }
+
     /// Whether an assertion of this passes on that.
     pub fn admits(&self, found: &Self) -> bool {
         self == found || (*self == Self::NotNull && *found != Self::Null)
@@ -220,21 +235,13 @@ impl ViewReader<'_, '_> {
         known: usize,
         depth: usize,
     ) -> Option<Expected> {
-        value.is_concrete().then_some(())?;
-        if let Type::Primitive(primitive) = ty {
-            return Some(Expected::Number(*primitive, value.bits));
-        }
-        let Some(object) = value.as_object() else {
-            return Some(Expected::Null);
-        };
         let vm = &mut self.runner.vm;
+        let object = match Expected::scalar(vm, value, ty)? {
+            Ok(scalar) => return Some(scalar),
+            Err(object) => object,
+        };
         let (program, class) = (vm.program, vm.heap.class_of(object));
         let access = Access::from_package_of(program, self.runner.catalog.subject);
-        if let Some((primitive, inner)) = vm.unboxed(object) {
-            return inner
-                .is_concrete()
-                .then_some(Expected::Boxed(primitive, inner.bits));
-        }
         if vm.is_string(object) {
             let text = vm.string_units(object).ok()?;
             return Some(if text.len() <= MAX_TEXT {

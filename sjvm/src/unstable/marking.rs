@@ -186,12 +186,17 @@ impl Vm<'_> {
     /// An iterator leads to its collection, and that to its nodes and to the collections in it.
     fn parts(&self, object: Ref) -> impl Iterator<Item = Ref> {
         let class = self.class_of(object);
-        let is_reference = move |at: usize| match self.element_class(class.id) {
-            Some(element) => self.primitive_of(element).is_none(),
-            None => (class.layout.get(at)).is_some_and(|&it| self.program.field(it).is_reference()),
+        let element = self.element_class(class.id);
+        let contents = match element.and_then(|it| self.primitive_of(it)) {
+            Some(_) => &[],
+            None => self.heap.contents(object),
         };
-        let contents = self.heap.contents(object).iter().enumerate();
-        (contents.filter(move |it| is_reference(it.0))).filter_map(|it| self.part(*it.1))
+        let is_reference = move |at: usize| {
+            let field = class.layout.get(at).map(|&it| self.program.field(it));
+            element.is_some() || field.is_some_and(|it| it.is_reference())
+        };
+        let references = (contents.iter().enumerate()).filter(move |it| is_reference(it.0));
+        references.filter_map(|it| self.part(*it.1))
     }
 
     fn part(&self, reference: Value) -> Option<Ref> {

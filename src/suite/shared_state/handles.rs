@@ -293,16 +293,10 @@ pub fn literal(
     ty: &Type,
     near: ClassId,
 ) -> Option<Expected> {
-    value.is_concrete().then_some(())?;
-    if let Type::Primitive(primitive) = ty {
-        return Some(Expected::Number(*primitive, value.bits));
-    }
-    let Some(object) = value.as_object() else {
-        return Some(Expected::Null);
+    let object = match Expected::scalar(vm, value, ty)? {
+        Ok(scalar) => return Some(scalar),
+        Err(object) => object,
     };
-    if let Some((primitive, inner)) = vm.unboxed(object) {
-        return (inner.is_concrete()).then_some(Expected::Boxed(primitive, inner.bits));
-    }
     if vm.is_string(object) {
         let chars = vm.string_chars(object).ok()?;
         let is_plain = chars.len() <= MAX_TEXT && chars.iter().all(|it| it.is_concrete());

@@ -59,6 +59,8 @@ pub struct Summaries<'p> {
     facts: FxHashMap<MethodId, Option<Arc<Facts<'p>>>>,
     library: FxHashMap<MethodId, (Contact, Option<Vec<String>>)>,
     selected: FxHashMap<(ClassId, MethodId), MethodId>,
+    /// Those of a service that are not the JDK's. Finding them reads every module and jar.
+    providers: FxHashMap<ClassId, Vec<ClassId>>,
 }
 
 /// Follows the calls of some regions.
@@ -285,10 +287,12 @@ impl<'a, 'p> Reach<'a, 'p> {
                 _ => continue,
             };
             let Ok(class) = class else { continue };
-            let names = program.service_providers(class);
-            let providers = program.load_all(&names);
-            let providers = providers.filter(|&it| !is_jdk(program, it));
-            for class in providers.chain([class]) {
+            let providers = self.summaries.providers.entry(class).or_insert_with(|| {
+                let names = program.service_providers(class);
+                let providers = program.load_all(&names);
+                providers.filter(|&it| !is_jdk(program, it)).collect()
+            });
+            for class in providers.clone().into_iter().chain([class]) {
                 self.instantiate(class);
                 for constructor in program.methods_of(class).filter(|it| it.is_constructor()) {
                     self.call(constructor, false);
@@ -307,13 +311,12 @@ impl<'a, 'p> Reach<'a, 'p> {
     fn open_callbacks(&mut self) {
         let program = self.program;
         let supertypes = (self.classes.iter()).flat_map(|&it| &program.class(it).supertypes);
-        let types: Set<ClassId> = supertypes.copied().collect();
+        let is_closed = |ty: &ClassId| is_jdk(program, *ty) && !self.opened.contains(ty);
+        let types: Set<ClassId> = supertypes.copied().filter(is_closed).collect();
         for ty in types.into_iter().map(|it| program.class(it)) {
             let fits = |it: &String| ty.name == *it || it.ends_with('/') && ty.name.starts_with(it);
-            if is_jdk(program, ty.id)
-                && self.callbacks.iter().any(fits)
-                && self.opened.insert(ty.id)
-            {
+            if self.callbacks.iter().any(fits) {
+                self.opened.insert(ty.id);
                 let methods = program.methods_of(ty.id).filter(|it| it.takes_receiver());
                 (methods.filter(|it| it.name != "finalize")).for_each(|it| self.call_virtually(it));
             }
