@@ -98,12 +98,13 @@ pub fn stream_of(vm: &mut Vm, bytes: &[u8]) -> Run<Value> {
     vm.invoke("java/io/ByteArrayInputStream", "<init>([B)V", &[bytes])
 }
 
-/// One of the JDK's own data files, when the JDK's initialisers ask for it. Any other file ends the
-/// path.
+/// One of the JDK's own data files, when the JDK's initialisers or its XML parsers ask for it. Its
+/// optional settings count as unset. Any other file ends the path.
 fn jdk_file(vm: &mut Vm, file: Value) -> Run<Option<Vec<u8>>> {
     let is_internal = vm.caller().is_some_and(|caller| {
         let name = &vm.program.class(caller.class).name;
-        vm.is_jdk(caller.class) && !name.starts_with("java/io/") && vm.initialising > 0
+        let is_setting_up = vm.initialising > 0 || name.starts_with("jdk/xml/internal/");
+        vm.is_jdk(caller.class) && !name.starts_with("java/io/") && is_setting_up
     });
     let file = vm.non_null(file)?;
     if is_internal {

@@ -3,6 +3,7 @@
 use program::{Field, OBJECT, Program, starts_with_any};
 
 use super::Table;
+use super::java_io::JAVA_HOME;
 use super::java_lang::class::this;
 use crate::{Run, Value, Vm};
 
@@ -18,7 +19,7 @@ const VARYING: [(&str, &str); 20] = [
     ("java/nio/charset/Charset", "availableCharsets"),
     ("sun/nio/fs/UnixFileSystem", "getSeparator getRootDirectories"),
     (FILE, "isAbsolute getAbsolutePath getAbsoluteFile compareTo hashCode"),
-    ("sun/nio/fs/UnixPath", "toAbsolutePath toUri compareTo hashCode"),
+    ("sun/nio/fs/UnixPath", "toUri compareTo hashCode"),
     (LOCALE, "getAvailableLocales availableLocales getISOCountries getISOLanguages getDisplayName \
         getDisplayCountry getDisplayLanguage getDisplayScript getDisplayVariant"),
     ("java/util/Currency", "getAvailableCurrencies availableCurrencies getDisplayName \
@@ -71,9 +72,14 @@ pub fn register(table: &mut Table) {
             shows_path(vm, args, &['/', '\\', ':'])
         })
         .notice("getName", |vm, args| shows_path(vm, args, &['\\', ':']));
-    (table.class("sun/nio/fs/UnixPath")).notice("toString isAbsolute getRoot", |vm, args| {
-        shows_path(vm, args, &['/', '\\', ':'])
-    });
+    (table.class("sun/nio/fs/UnixPath"))
+        .notice("toString isAbsolute getRoot", |vm, args| {
+            shows_path(vm, args, &['/', '\\', ':'])
+        })
+        .notice("toAbsolutePath", |vm, args| {
+            let text = path_text(vm, args)?;
+            varies_if(vm, !is_jdks_own(vm, &text))
+        });
     (table.class("java/lang/Class"))
         .notice(
             "getInterfaces()[Ljava/lang/Class; getGenericInterfaces getDeclaredFields \
@@ -131,10 +137,21 @@ fn peek(vm: &mut Vm, text: Value) -> Run<String> {
     Ok(String::from_utf16_lossy(&units))
 }
 
-fn shows_path(vm: &mut Vm, args: &[Value], separators: &[char]) -> Run<()> {
+fn path_text(vm: &mut Vm, args: &[Value]) -> Run<String> {
     let path = vm.non_null(args[0])?;
-    let text = peek(vm, vm.field(path, "path")?)?;
-    varies_if(vm, text.contains(separators))
+    peek(vm, vm.field(path, "path")?)
+}
+
+/// Whether the XML parsers look for their settings, which count as unset wherever they lie.
+fn is_jdks_own(vm: &Vm, path: &str) -> bool {
+    let mut askers = vm.stack().map(|it| &vm.program.class(it.0.class).name);
+    let asker = askers.find(|it| !starts_with_any("sun/nio/fs/ java/io/File", it));
+    path.starts_with(JAVA_HOME) && asker.is_some_and(|it| it.starts_with("jdk/xml/internal/"))
+}
+
+fn shows_path(vm: &mut Vm, args: &[Value], separators: &[char]) -> Run<()> {
+    let text = path_text(vm, args)?;
+    varies_if(vm, text.contains(separators) && !is_jdks_own(vm, &text))
 }
 
 fn reads_locale_data(vm: &mut Vm, args: &[Value]) -> Run<()> {

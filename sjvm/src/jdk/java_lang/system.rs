@@ -52,7 +52,8 @@ pub fn register(table: &mut Table) {
             (vm.get_static("java/util/Collections", "EMPTY_MAP")).map(Value::unstable)
         })
         .add("gc runFinalization getSecurityManager", nothing)
-        .add(SYSTEM_CONTACTS, outside_world);
+        .add(SYSTEM_CONTACTS, outside_world)
+        .add("loadLibrary", load_library);
     (table.class("java/lang/Runtime"))
         .add("availableProcessors", |vm, _| {
             // The JDK only sizes tables and pools by it.
@@ -76,6 +77,18 @@ pub fn register(table: &mut Table) {
         let for_name = "forName(Ljava/lang/String;)Ljava/nio/charset/Charset;";
         vm.invoke("java/nio/charset/Charset", for_name, &[name])
     });
+}
+
+/// AWT's value types load its library, and never use it. Any native of it still ends the path.
+fn load_library(vm: &mut Vm, args: &[Value]) -> Run<Value> {
+    let is_awt = vm.caller().is_some_and(|caller| {
+        let name = &vm.program.class(caller.class).name;
+        vm.is_jdk(caller.class) && starts_with_any("java/awt/ sun/awt/ sun/java2d/", name)
+    });
+    match is_awt {
+        true => Ok(Value::VOID),
+        false => outside_world(vm, args),
+    }
 }
 
 fn clock(vm: &mut Vm, from_millis: impl FnOnce(i64) -> i64) -> Value {
