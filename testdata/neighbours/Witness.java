@@ -18,7 +18,8 @@ class Witness {
                         Hidden.slot(), Hidden.getHalf(), Hidden.getTitle(), Context.getUser(),
                         Config.getInstance().getRetries(), Plugins.PORTS, Plugins.CALLS, Locale.getDefault(),
                         Locale.getDefault(Locale.Category.FORMAT), TimeZone.getDefault().getID(),
-                        Cell.ORIGIN.offsets[0], Meter.hits(), Meter.seen(), Thread.currentThread().isInterrupted(),
+                        Cell.ORIGIN.offsets[0], Meter.hits(), Meter.seen(), new Wrapped().getUser(),
+                        Thread.currentThread().isInterrupted(),
                         Thread.currentThread().getName())
                 .toString();
         if (first == null) {

@@ -11,7 +11,7 @@ const SUBJECTS: &str = "testdata/subjects/shared_state";
 
 /// Each class, with whether all its branches can be covered, and what its suite has to say.
 /// No test may call a method named `forbidden...`, or assert what an `unstable...` one returns.
-const CLASSES: [(&str, bool, &[&str]); 11] = [
+const CLASSES: [(&str, bool, &[&str]); 12] = [
     ("shared.Adder", true, &["Registry.count = originalCount;"]),
     (
         "shared.Client",
@@ -61,6 +61,11 @@ const CLASSES: [(&str, bool, &[&str]); 11] = [
             "assertEquals(\"<null>\", Viewer.user())",
             "assertEquals(4, Viewer.retries())",
         ],
+    ),
+    (
+        "shared.Wrapped",
+        false,
+        &[".shout(", "Wrapped.pad(", "Wrapped.quote("],
     ),
 ];
 

@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 use solver::BinaryOp;
 
 use super::library::{self, BUFFERS};
+use super::source::{Inputs, Source, arguments_of};
 
 const MAX_INSTRUCTIONS: usize = 20_000;
 /// How the names of the methods that change a program's own object begin.
@@ -43,44 +44,19 @@ pub enum Access {
     HandOut,
 }
 
-/// Where the value in a register comes from.
-#[derive(Clone, Copy, Default)]
-struct Source {
-    /// It is this parameter itself.
-    parameter: Option<usize>,
-    /// It is the object that has the field.
-    is_receiver: bool,
-    depends_on_parameter: bool,
-    /// It is the field's value itself.
-    is_held: bool,
-    depends_on_field: bool,
-    /// It comes from another static field that may change.
-    is_flag: bool,
-    is_zero: bool,
-    /// It is the field's value plus or minus something.
-    step: Option<Access>,
-}
-
-impl Source {
-    fn computed(from: &[Self]) -> Self {
-        Self {
-            depends_on_parameter: from.iter().any(|it| it.depends_on_parameter),
-            depends_on_field: from.iter().any(|it| it.depends_on_field),
-            is_flag: from.iter().any(|it| it.is_flag),
-            ..Self::default()
-        }
-    }
-}
-
 pub struct Scan<'a> {
     program: &'a Program,
     field: FieldId,
     holder: Option<(FieldId, ClassId)>,
     /// The methods that get to the field, themselves or through others.
     helpers: &'a FxHashSet<MethodId>,
-    /// The method is called for its effect: it returns nothing, or whether it had one.
+    /// The method is called for its effect: it returns nothing or whether it had one, or is named so.
     is_command: bool,
+    /// The position of `this`, if that is not the object with the field.
+    this: Option<usize>,
     has_tested_field: bool,
+    /// The arguments that took part in those tests. A cache holds nothing made from any other.
+    looked_up: Inputs,
     has_tested_flag: bool,
     may_have_thrown: bool,
     instructions: usize,
@@ -96,13 +72,18 @@ impl<'a> Scan<'a> {
         helpers: &'a FxHashSet<MethodId>,
         method: &'a Method,
     ) -> Vec<Access> {
+        let is_of_this = holder.is_none() && !program.field(field).flags.is_static();
         let mut scan = Self {
             program,
             field,
             holder,
             helpers,
-            is_command: method.descriptor.ends_with(")V") || method.descriptor.ends_with(")Z"),
+            is_command: method.descriptor.ends_with(")V")
+                || method.descriptor.ends_with(")Z")
+                || starts_with_any(SETTERS, &method.name),
+            this: (!is_of_this && !method.flags.is_static()).then_some(0),
             has_tested_field: false,
+            looked_up: Inputs::default(),
             has_tested_flag: false,
             may_have_thrown: false,
             instructions: 0,
@@ -110,11 +91,11 @@ impl<'a> Scan<'a> {
             accesses: Vec::new(),
         };
         let argument = |at| {
-            let is_of_this = holder.is_none() && !program.field(field).flags.is_static();
             let is_receiver = at == 0 && is_of_this && !method.flags.is_static();
+            let parameter = (!is_receiver).then_some(at);
             Source {
-                parameter: (!is_receiver).then_some(at),
-                depends_on_parameter: !is_receiver,
+                parameter,
+                inputs: parameter.map(Inputs::only).unwrap_or_default(),
                 is_receiver,
                 ..Source::default()
             }
@@ -146,12 +127,18 @@ impl<'a> Scan<'a> {
         for (at, insn) in (0..).zip(&code.insns) {
             let is_conditional = is_call_conditional || at < skippable_until;
             let source = self.instruction(insn, &mut registers, is_conditional);
-            if let Some(register) = insn.dst().and_then(|it| registers.get_mut(usize::from(it))) {
+            if let Some(dst) = insn.dst()
+                && let Some(register) = registers.get_mut(usize::from(dst))
+            {
+                // As in `if (list == null) map.put(key, list = new ArrayList<>())`.
+                let may_stay_part = register.is_part && dst < code.locals && at < skippable_until;
                 *register = source;
+                register.is_part |= may_stay_part;
             }
             if matches!(insn, Insn::Return { .. }) {
                 result = Source {
                     is_held: result.is_held || source.is_held,
+                    is_part: result.is_part || source.is_part,
                     is_receiver: result.is_receiver || source.is_receiver,
                     ..Source::computed(&[result, source])
                 };
@@ -194,13 +181,9 @@ impl<'a> Scan<'a> {
             }
             Insn::Binary { op, a, b, .. } => {
                 let is_negative = matches!(b, Operand::Const(bits) if (bits as i64) < 0);
-                let step = match op {
-                    BinaryOp::Add if !is_negative => Some(Access::Increment),
-                    BinaryOp::Add | BinaryOp::Sub => Some(Access::Decrement),
-                    _ => None,
-                };
+                let is_step = matches!(op, BinaryOp::Add | BinaryOp::Sub) && at(a).is_held;
                 return Source {
-                    step: step.filter(|_| at(a).is_held),
+                    is_greater: is_step.then_some(op == BinaryOp::Add && !is_negative),
                     ..self.using(&[at(a), operand(b)])
                 };
             }
@@ -220,7 +203,12 @@ impl<'a> Scan<'a> {
                 object, ref field, ..
             } if at(object).is_receiver && is_ours(field) => return held,
             Insn::GetField { object, .. } => return self.using(&[at(object)]),
-            Insn::ArrayLoad { array, index, .. } => return self.using(&[at(array), at(index)]),
+            Insn::ArrayLoad { array, index, .. } => {
+                return Source {
+                    is_part: at(array).is_within_field(),
+                    ..self.using(&[at(array), at(index)])
+                };
+            }
             Insn::PutStatic { value, ref field } if is_ours(field) => {
                 self.assign(at(value), is_conditional);
             }
@@ -242,14 +230,15 @@ impl<'a> Scan<'a> {
                 ..
             } if at(array).is_held => {
                 // An array that is written before it is read serves as a buffer.
-                let access = match self.store(&[at(index), at(value)], false) {
+                let access = match self.store(at(array), &[at(index), at(value)], false) {
                     Access::Store if !at(value).depends_on_field => Access::Overwrite,
                     access => access,
                 };
                 self.accesses.push(access);
             }
             Insn::InvokeDynamic { args, ref site, .. } => {
-                return self.using(&arguments_of(registers, args, &site.descriptor, false));
+                let captured = arguments_of(registers, args, &site.descriptor, false);
+                return self.running(&captured);
             }
             Insn::Invoke {
                 kind,
@@ -278,24 +267,34 @@ impl<'a> Scan<'a> {
         Source::computed(sources)
     }
 
+    /// Like `using`, where the first may be `this`, which only lends its code.
+    fn running(&mut self, sources: &[Source]) -> Source {
+        let is_this = |it: &Source| self.this.is_some() && it.parameter == self.this;
+        let code = usize::from(sources.first().is_some_and(is_this));
+        self.using(&sources[code..])
+    }
+
     fn test(&mut self, sources: &[Source]) {
         let tested = self.using(sources);
-        self.accesses
-            .extend(tested.depends_on_field.then_some(Access::Test));
-        self.has_tested_field |= tested.depends_on_field;
+        if tested.depends_on_field {
+            self.accesses.push(Access::Test);
+            self.has_tested_field = true;
+            self.looked_up = self.looked_up.and(tested.inputs);
+        }
         self.has_tested_flag |= tested.is_flag;
     }
 
     fn assign(&mut self, value: Source, is_conditional: bool) {
         let is_reference = self.program.field(self.field).is_reference();
-        let is_lazy = match value.depends_on_parameter {
-            true => self.has_tested_field && !self.is_command && value.parameter.is_none(),
+        let is_lazy = match !value.inputs.is_empty() {
+            true => !self.is_command && !self.is_given(value, &[]),
             // A flag that makes a second call fail is a state.
             false if !is_reference && self.may_have_thrown => false,
             false => self.has_tested_field || self.has_tested_flag,
         };
-        self.accesses.push(match value.step {
-            Some(step) => step,
+        self.accesses.push(match value.is_greater {
+            Some(true) => Access::Increment,
+            Some(false) => Access::Decrement,
             None if value.is_zero && is_reference => Access::Empty,
             None if is_lazy && !value.is_zero => Access::Fill,
             None if is_conditional || value.depends_on_field => Access::Store,
@@ -303,17 +302,23 @@ impl<'a> Scan<'a> {
         });
     }
 
+    /// Whether a value brings in something of the caller's that no later look-up asks for.
+    fn is_given(&self, value: Source, keys: &[Source]) -> bool {
+        let is_own_key = keys.iter().any(|key| key.parameter == value.parameter);
+        let asked_for = self.looked_up.and(Source::computed(keys).inputs);
+        (value.parameter.is_some() && !is_own_key) || !value.inputs.without(asked_for).is_empty()
+    }
+
     /// A store into a container. The value comes last, after its key if it has one.
-    fn store(&self, arguments: &[Source], is_if_absent: bool) -> Access {
+    fn store(&self, container: Source, arguments: &[Source], is_if_absent: bool) -> Access {
         let Some((value, keys)) = arguments.split_last() else {
             return Access::Store;
         };
-        let is_own_key = keys.iter().any(|key| key.parameter == value.parameter);
-        let is_given = (value.parameter.is_some() && !is_own_key)
+        let is_given = self.is_given(*value, &[keys, &[container]].concat())
             || (self.is_command && keys.iter().any(|key| key.parameter.is_some()));
         let is_guarded = is_if_absent
             || self.has_tested_field
-            || (self.has_tested_flag && !Source::computed(arguments).depends_on_parameter);
+            || (self.has_tested_flag && Source::computed(arguments).inputs.is_empty());
         match is_guarded && !is_given {
             true => Access::Fill,
             false => Access::Store,
@@ -329,31 +334,8 @@ impl<'a> Scan<'a> {
     ) -> Source {
         let (class, name) = (&method.class.name, method.name.as_str());
         let is_jdk = class.starts_with("java/");
-        if has_receiver && arguments[0].is_held {
-            let rest = &arguments[1..];
-            let is_setter = starts_with_any(SETTERS, name);
-            let caller = self.stack.last().map_or("", |it| &it.0.descriptor);
-            let is_pool = BUFFERS.split_whitespace().any(|it| caller.contains(it));
-            let is_container = class.starts_with("java/util/") || class.ends_with("ThreadLocal");
-            let access = match name {
-                _ if is_pool && is_listed("push pop offer poll", name) => Access::Read,
-                _ if !is_jdk && is_setter && self.store(rest, false) == Access::Store => {
-                    Access::Configure
-                }
-                _ if !is_jdk || !is_container => Access::Read,
-                _ if is_listed(library::INCREMENTS, name) => Access::Increment,
-                _ if is_listed(library::DECREMENTS, name) => Access::Decrement,
-                _ if is_listed(library::REMOVALS, name) => Access::Empty,
-                _ if is_listed(library::STORES_IF_ABSENT, name) => self.store(rest, true),
-                _ if is_listed(library::STORES, name) => self.store(rest, false),
-                _ => Access::Read,
-            };
-            self.accesses.push(access);
-            // A thread local only stands between the field and the collection in it.
-            return Source {
-                is_held: name == "get" && class.ends_with("ThreadLocal"),
-                ..Source::computed(arguments)
-            };
+        if has_receiver && arguments[0].is_within_field() {
+            return self.call_within_field(method, arguments);
         }
         let passes_field = arguments.iter().any(|it| it.is_held);
         let object = (self.holder).filter(|_| has_receiver && arguments[0].is_receiver);
@@ -372,22 +354,48 @@ impl<'a> Scan<'a> {
         match name {
             "valueOf" | "requireNonNull" if is_jdk && !arguments.is_empty() => arguments[0],
             "fill" | "addAll" if is_jdk && arguments.first().is_some_and(|it| it.is_held) => {
-                self.accesses.push(self.store(&arguments[1..], false));
+                self.accesses
+                    .push(self.store(arguments[0], &arguments[1..], false));
                 Source::default()
             }
+            _ if has_receiver && name != "<init>" => self.running(arguments),
             _ => self.using(arguments),
         }
     }
-}
 
-fn arguments_of(
-    registers: &[Source],
-    first: Reg,
-    descriptor: &str,
-    has_receiver: bool,
-) -> Vec<Source> {
-    let mut kinds = Kind::of_method(descriptor).unwrap_or_default().0;
-    kinds.splice(..0, has_receiver.then_some(Kind::Reference));
-    let held = Kind::registers(&kinds).map(|(at, _)| registers.get(usize::from(first + at)));
-    held.map(|it| it.copied().unwrap_or_default()).collect()
+    /// A call on the field's value, or on a part of it.
+    fn call_within_field(&mut self, method: &MethodRef, arguments: &[Source]) -> Source {
+        let (class, name) = (&method.class.name, method.name.as_str());
+        let (receiver, rest) = (arguments[0], &arguments[1..]);
+        let is_jdk = class.starts_with("java/");
+        let caller = self.stack.last().map_or("", |it| &it.0.descriptor);
+        let is_pool = BUFFERS.split_whitespace().any(|it| caller.contains(it));
+        let is_container = class.starts_with("java/util/") || class.ends_with("ThreadLocal");
+        let store = |is_if_absent| self.store(receiver, rest, is_if_absent);
+        let access = match name {
+            _ if is_pool && is_listed("push pop offer poll", name) => Access::Read,
+            _ if !is_jdk && starts_with_any(SETTERS, name) && store(false) == Access::Store => {
+                Access::Configure
+            }
+            _ if !is_jdk || !is_container => Access::Read,
+            _ if is_listed(library::INCREMENTS, name) => Access::Increment,
+            _ if is_listed(library::DECREMENTS, name) => Access::Decrement,
+            _ if is_listed(library::REMOVALS, name) => Access::Empty,
+            _ if is_listed(library::STORES_IF_ABSENT, name) => store(true),
+            _ if is_listed(library::STORES, name) => store(false),
+            _ => Access::Read,
+        };
+        let takes_input = !Source::computed(rest).inputs.is_empty();
+        if receiver.is_held {
+            self.accesses.push(access);
+        } else if takes_input && matches!(access, Access::Store | Access::Configure) {
+            self.accesses.push(Access::Store);
+        }
+        Source {
+            // A thread local only stands between the field and the collection in it.
+            is_held: receiver.is_held && name == "get" && class.ends_with("ThreadLocal"),
+            is_part: is_container && is_listed(library::ELEMENTS, name),
+            ..Source::computed(arguments)
+        }
+    }
 }

@@ -9,6 +9,8 @@ pub const STORES: &str = "put putAll add addAll addFirst addLast offer offerFirs
 pub const STORES_IF_ABSENT: &str = "putIfAbsent computeIfAbsent addIfAbsent compareAndSet";
 pub const REMOVALS: &str = "clear remove removeAll removeIf retainAll removeFirst removeLast poll \
     pollFirst pollLast pop";
+/// These hand out an element itself.
+pub const ELEMENTS: &str = "get getOrDefault computeIfAbsent putIfAbsent peek getFirst getLast";
 pub const INCREMENTS: &str = "incrementAndGet getAndIncrement addAndGet getAndAdd increment";
 pub const DECREMENTS: &str = "decrementAndGet getAndDecrement decrement";
 /// How the names of the JDK's methods that change the whole JVM begin.

@@ -11,6 +11,7 @@ mod library;
 mod reassert;
 mod restoring;
 mod roots;
+mod source;
 mod survey;
 mod usage;
 
@@ -235,12 +236,17 @@ impl Trial<'_, '_> {
                     suspects.extend(self.suspects(at, &writers));
                 }
             }
-            let mut is_news = false;
-            for slot in suspects {
-                is_news |= self.survey.treat_as_state(slot);
-            }
-            if is_news {
-                return true;
+            // A cache is to blame only if nothing else is.
+            let nature = |slot| self.survey.nature_of(self.survey.root_at(slot)?);
+            let (caches, others): (Vec<usize>, _) =
+                (suspects.into_iter()).partition(|&it| nature(it) == Some(Nature::Cache));
+            for slots in [others, caches] {
+                let news = slots
+                    .into_iter()
+                    .filter(|&it| self.survey.treat_as_state(it));
+                if news.count() > 0 {
+                    return true;
+                }
             }
         }
         for at in writers {
@@ -257,16 +263,13 @@ impl Trial<'_, '_> {
         false
     }
 
-    /// The slots through which the writers may have disturbed a test. Caches are not among them.
+    /// The slots through which the writers may have disturbed a test.
     fn suspects(&self, test: usize, writers: &[usize]) -> Vec<usize> {
         let (survey, footprints) = (&self.survey, &self.survey.footprints);
         let written = writers.iter().flat_map(|&at| &footprints[at].written);
         let is_suspect = |root: usize| {
             footprints[test].touched.contains(&root)
-                && !matches!(
-                    survey.nature_of(root),
-                    None | Some(Nature::Cache | Nature::Counter)
-                )
+                && !matches!(survey.nature_of(root), None | Some(Nature::Counter))
         };
         let slots = written.filter(|it| is_suspect(*it.0)).flat_map(|it| it.1);
         slots.map(|(slot, _)| *slot).collect()

@@ -155,7 +155,8 @@ fn nature(field: &Field, entries: &[(&Method, Vec<Access>)], is_inspected: bool)
     if has(Access::Fill) && writes_only(&[Access::Fill, Access::Empty]) {
         // As with `start()` and `isRunning()`.
         let is_switch = |(method, accesses): &(&Method, Vec<Access>)| {
-            !field.flags.is_final() && method.descriptor.ends_with(")V") && writes(accesses)
+            let flips = !field.flags.is_final() && writes(accesses);
+            method.descriptor.ends_with(")V") && (flips || accesses.contains(&Access::Fill))
         };
         return match is_inspected && entries.iter().any(is_switch) {
             true => Nature::State,
