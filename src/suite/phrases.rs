@@ -1,6 +1,6 @@
 //! Calls, types and values as words for a test's name.
 
-use engine::catalog::{Action, Invokable};
+use engine::catalog::{Action, Invokable, Role};
 use engine::harness::Subject;
 use engine::harness::case::Case;
 use engine::harness::values::to_float;
@@ -51,6 +51,11 @@ pub fn prefix(subject: &Subject, case: &Case) -> String {
             action_name(subject, source)
         }
         Some(source) if source.result.is_some_and(is_subject) => String::new(),
+        Some(source)
+            if source.role == Role::Target && !subject.program.class(owner).is_on_class_path() =>
+        {
+            action_name(subject, source)
+        }
         _ => words(subject.program.class(owner).simple_name()),
     }
 }

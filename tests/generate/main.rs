@@ -5,6 +5,7 @@ mod counts;
 mod coverage;
 mod criteria;
 mod determinism;
+mod everyday;
 mod findings;
 mod run;
 mod setup;

@@ -14,7 +14,7 @@ use super::access::Access;
 use super::effects::EffectAnalysis;
 use super::{
     Action, Catalog, Invokable, InvokableId, Invokables, Literal, Parameter, Role, TypeId,
-    TypeInfo, Types, UNREACHABLE,
+    TypeInfo, Types, UNREACHABLE, examples,
 };
 
 /// Beyond this many invokables, only those under test are added.
@@ -128,10 +128,15 @@ impl<'p> Builder<'p> {
         for &ty in &types[usize::from(has_source)..] {
             self.want(ty, distance);
         }
+        let examples = match draft.action {
+            Action::Call { method, .. } => examples::read_by(self.program, method),
+            _ => &[],
+        };
         let parameter = |(ty, (_, name))| Parameter {
             ty,
             name,
             hints: Vec::new(),
+            examples,
         };
         let invokable = Invokable {
             action: draft.action,

@@ -5,8 +5,11 @@
 
 pub mod access;
 mod builder;
+mod class_literals;
 pub mod effects;
+pub mod examples;
 mod flows;
+mod jdk_values;
 mod members;
 mod observers;
 mod producers;
@@ -87,6 +90,8 @@ pub struct Parameter {
     pub name: Option<String>,
     /// Subtypes that the code tests for.
     pub hints: Vec<TypeId>,
+    /// Texts in the format that it must have.
+    pub examples: examples::Examples,
 }
 
 /// A value that a test writes in place.

@@ -12,7 +12,7 @@ use super::members::{instance_methods, signature_on};
 const NOT_GETTERS: &str = "getClass hashCode clone iterator spliterator stream parallelStream";
 /// The JDK's getters that mean the same in every release.
 const JDK_GETTERS: &str = "size isEmpty toString length hasNext getKey getValue isPresent get \
-    getMessage toByteArray getTime getIndex position name";
+    getMessage toByteArray getTime getIndex position name getAsInt getAsLong getAsDouble getRGB";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Observer {

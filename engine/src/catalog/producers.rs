@@ -1,6 +1,6 @@
 //! Finds ways to build each type that an invokable takes.
 
-use program::generics::{self, substitute};
+use program::generics::substitute;
 use program::{ClassId, Field, Method, OBJECT, Type};
 
 use super::builder::{Builder, Draft, is_value};
@@ -47,29 +47,6 @@ impl Builder<'_> {
         })
     }
 
-    fn class_literals(&self, wanted: &Type) -> Vec<Draft> {
-        let bound = wanted.arguments().first().cloned().map(generics::upper);
-        let common = recipes::CLASS_LITERALS.into_iter().filter_map(Type::parse);
-        let mut classes: Vec<ClassId> = (bound.into_iter().chain(common))
-            .filter_map(|it| self.generics.class_of(&it))
-            .chain([self.subject])
-            .collect();
-        if self.program.class(classes[0]).is_on_class_path() {
-            let subtypes = self.program.subtypes(classes[0], self.subject);
-            classes.extend(subtypes.into_iter().take(4));
-        }
-        let literal = |class| {
-            let argument = match Type::parse(&self.program.class(class).descriptor())? {
-                Type::Primitive(primitive) => Type::class(program::box_name(primitive)),
-                other => other,
-            };
-            let ty = Type::generic("java/lang/Class", vec![argument]);
-            (self.access.class(class) && self.generics.is_assignable(&ty, wanted))
-                .then(|| Draft::constant(Action::ClassLiteral(class), ty))
-        };
-        classes.into_iter().filter_map(literal).collect()
-    }
-
     fn objects(&self, wanted: &Type, class: ClassId, distance: usize) -> Vec<Draft> {
         let (max_classes, per_class) = BREADTH[distance];
         let loaded = self.program.class(class);
@@ -86,12 +63,10 @@ impl Builder<'_> {
             return drafts;
         }
         let has_recipe = !drafts.is_empty();
-        let is_harmless = recipes::HARMLESS_PACKAGES.contains(&loaded.package())
-            || self.program.extends(class, "java/lang/Throwable");
         if loaded.is_on_class_path() {
             drafts.extend(self.made_by(class, wanted, per_class, |_| true));
-        } else if is_harmless && !has_recipe {
-            drafts.extend(self.made_by(class, wanted, 3, Method::is_constructor));
+        } else if !has_recipe {
+            drafts.extend(self.by_own_makers(wanted, class));
         }
         let is_abstract = loaded.flags.is_abstract() || loaded.flags.is_interface();
         if !has_recipe && (is_abstract || drafts.is_empty() || !self.nest.contains(&class)) {
@@ -166,12 +141,12 @@ impl Builder<'_> {
         calls.take(limit).chain(constants.take(limit)).collect()
     }
 
-    fn constant_for(&self, field: &Field, wanted: &Type) -> Option<Draft> {
+    pub fn constant_for(&self, field: &Field, wanted: &Type) -> Option<Draft> {
         let fits = self.generics.is_assignable(&field.generic_type(), wanted);
         fits.then(|| self.field_access(field, None).0)
     }
 
-    fn awkwardness(&self, method: &Method) -> (bool, bool, usize) {
+    pub fn awkwardness(&self, method: &Method) -> (bool, bool, usize) {
         let parameters = method.erased().parameters;
         let objects = parameters.iter().filter(|it| !is_value(it)).count();
         (
@@ -220,7 +195,7 @@ impl Builder<'_> {
     }
 
     /// A call that returns a `wanted`, on whichever receiver that takes.
-    fn call_for(&self, method: &Method, wanted: &Type) -> Option<Draft> {
+    pub fn call_for(&self, method: &Method, wanted: &Type) -> Option<Draft> {
         if !self.returns(method, wanted) {
             return None;
         }
@@ -233,37 +208,6 @@ impl Builder<'_> {
             .or_else(|| self.choose(&parameters, None, None, &plain()))?;
         let receiver = substitute(&self.generics.declared(method.class), &bindings);
         self.call(method, Some(&receiver), Some(wanted), &plain())
-    }
-
-    fn method_by_recipe(&self, class: ClassId, recipe: &str) -> Option<&Method> {
-        (self.program.methods_of(class)).find(|it| {
-            !it.flags.is_synthetic()
-                && recipe.strip_prefix(it.name.as_str()) == Some(it.parameter_descriptor())
-        })
-    }
-
-    fn by_recipes(&self, wanted: &Type, class: ClassId) -> Vec<Draft> {
-        const MAX_RECIPES: usize = 8;
-        let mut makers: Vec<_> = (recipes::PRODUCERS.iter())
-            .filter_map(|&(name, members)| Some((self.program.load(name).ok()?, members)))
-            .collect();
-        makers.sort_by_key(|&(maker, _)| maker != class);
-        let members = makers
-            .into_iter()
-            .flat_map(|(maker, members)| members.iter().map(move |it| (maker, it)));
-        let drafts = members.filter_map(|(maker, member)| {
-            let Some(method) = self.method_by_recipe(maker, member) else {
-                let field = self.program.field(self.program.find_field(maker, member)?);
-                return self.constant_for(field, wanted);
-            };
-            if !method.is_constructor() {
-                return self.call_for(method, wanted);
-            }
-            self.program.is_subtype(maker, class).then_some(())?;
-            let made = self.instance_type(maker, Some(wanted), &plain())?;
-            self.call(method, Some(&made), None, &plain())
-        });
-        drafts.take(MAX_RECIPES).collect()
     }
 
     /// The methods that change an argument after it is made.

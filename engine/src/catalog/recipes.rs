@@ -1,4 +1,5 @@
-//! How a person makes the JDK's common types. Everything here exists in Java 8.
+//! How a person makes those of the JDK's types that the general rule would build badly or not at all,
+//! and those that stand in for an interface. Everything here exists in Java 8.
 
 /// Each class with the members that make a value: `name(parameters` for methods and constructors,
 /// and a bare name for fields. Earlier ones are preferred.
@@ -28,13 +29,9 @@ pub const PRODUCERS: &[(&str, &[&str])] = &[
     ("java/util/function/UnaryOperator", &["identity("]),
     ("java/util/function/Predicate", &["isEqual(Ljava/lang/Object;"]),
     ("java/util/BitSet", &["<init>(", "valueOf([J"]),
-    ("java/util/Random", &["<init>(J"]),
-    ("java/util/UUID", &["<init>(JJ"]),
     ("java/util/Locale", &["ROOT", "US", "GERMANY", "FRENCH"]),
-    ("java/util/TimeZone", &["getTimeZone(Ljava/lang/String;"]),
     ("java/util/Date", &["<init>(J"]),
     ("java/util/GregorianCalendar", &["<init>(III", "<init>(IIIIII"]),
-    ("java/util/regex/Pattern", &["compile(Ljava/lang/String;"]),
     ("java/lang/Object", &["<init>("]),
     ("java/lang/StringBuilder", &["<init>(", "<init>(Ljava/lang/String;"]),
     ("java/lang/StringBuffer", &["<init>(", "<init>(Ljava/lang/String;"]),
@@ -53,15 +50,13 @@ pub const PRODUCERS: &[(&str, &[&str])] = &[
     ("java/io/DataOutputStream", &["<init>(Ljava/io/OutputStream;"]),
     ("java/io/PrintStream", &["<init>(Ljava/io/OutputStream;"]),
     ("java/io/File", &["<init>(Ljava/lang/String;"]),
-    ("java/net/URI", &["create(Ljava/lang/String;"]),
+    ("java/nio/file/Paths", &["get(Ljava/lang/String;[Ljava/lang/String;"]),
+    ("java/net/URI", &["create(Ljava/lang/String;", "toURL("]),
     ("java/nio/ByteBuffer", &["wrap([B", "allocate(I"]),
     ("java/nio/CharBuffer", &["wrap([C"]),
     ("java/nio/charset/StandardCharsets", &["UTF_8", "US_ASCII", "ISO_8859_1", "UTF_16"]),
     ("java/math/BigInteger", &["valueOf(J", "<init>(Ljava/lang/String;"]),
     ("java/math/BigDecimal", &["valueOf(J", "valueOf(JI", "<init>(Ljava/lang/String;"]),
-    ("java/math/MathContext", &["DECIMAL32", "UNLIMITED"]),
-    ("java/text/ParsePosition", &["<init>(I"]),
-    ("java/text/FieldPosition", &["<init>(I"]),
     ("java/text/DecimalFormat", &["<init>("]),
     ("java/time/Duration", &["ofSeconds(J", "ofMillis(J"]),
     ("java/time/Period", &["of(III"]),
@@ -90,16 +85,25 @@ pub const MODIFIERS: &[(&str, &str)] = &[
     ("java/util/BitSet", "set(I"),
 ];
 
-/// The constructors of other JDK classes are used if they lie in these packages.
-pub const HARMLESS_PACKAGES: [&str; 5] = [
-    "java/lang",
-    "java/math",
-    "java/text",
-    "java/util",
-    "java/util/concurrent/atomic",
+/// The methods that draw the contents from what a method under test returns. A stream may be endless.
+#[rustfmt::skip]
+pub const CONSUMERS: &[(&str, &str)] = &[
+    ("java/util/stream/Stream", "toArray("), ("java/util/stream/Stream", "limit(J"),
+    ("java/util/stream/IntStream", "toArray("), ("java/util/stream/IntStream", "limit(J"),
+    ("java/util/stream/LongStream", "toArray("), ("java/util/stream/LongStream", "limit(J"),
+    ("java/util/stream/DoubleStream", "toArray("), ("java/util/stream/DoubleStream", "limit(J"),
+    ("java/util/Iterator", "hasNext("), ("java/util/Iterator", "next("),
+    ("java/util/Enumeration", "hasMoreElements("), ("java/util/Enumeration", "nextElement("),
+    ("java/util/concurrent/Future", "get("),
+    ("java/util/concurrent/CompletionStage", "toCompletableFuture("),
 ];
 
-/// What a `Class` parameter is offered, besides the class under test.
+/// The general rule builds these for a supertype that has no makers of its own.
+pub const IMPLEMENTATIONS: &str = "java/net/InetSocketAddress java/awt/Rectangle java/awt/Color \
+    javax/crypto/spec/SecretKeySpec javax/crypto/spec/IvParameterSpec \
+    javax/xml/transform/stream/StreamSource javax/xml/transform/stream/StreamResult";
+
+/// What a `Class` parameter is offered, besides the class under test and the literals that it names.
 pub const CLASS_LITERALS: [&str; 9] = [
     "Ljava/lang/String;",
     "Ljava/lang/Integer;",

@@ -1,10 +1,10 @@
 //! The invokables that run the class under test, also through the objects that it hands out.
 
-use program::{ClassId, Method, MethodId, OBJECT, Type};
+use program::{ClassId, Insn, Method, MethodId, OBJECT, Type};
 
 use super::builder::{Builder, Draft, is_value};
 use super::members::{instance_methods, plain};
-use super::{InvokableId, Role, TypeId};
+use super::{InvokableId, Role, TypeId, recipes};
 
 /// A view of a view may have ever new type arguments.
 const MAX_DRIVEN_TYPES: usize = 60;
@@ -136,11 +136,17 @@ impl Builder<'_> {
         if role == Role::Target && self.tests_variables(method, &tested) {
             choices.push(Type::object());
         }
+        if role == Role::Target {
+            choices.extend(self.named_type_arguments(method));
+        }
         for first_choice in choices {
             let draft = self.call(method, on, None, &first_choice);
             let id = draft.and_then(|draft| self.add(draft, role, 0));
             if let Some(id) = id {
                 self.add_hints(id, &tested);
+                if role == Role::Target {
+                    self.consume_result(id, method);
+                }
             }
             self.drive_result(id);
         }
@@ -166,6 +172,43 @@ impl Builder<'_> {
         if is_specific && (self.nest.iter().any(hands_out) || may_wrap()) {
             self.driven.insert(result);
         }
+    }
+
+    /// What a target returns may do its work only when it is used: a stream, an iterator, a future,
+    /// or a lambda that the target makes.
+    fn consume_result(&mut self, id: InvokableId, method: &Method) {
+        let Some(result) = self.invokables[id.index()].result else {
+            return;
+        };
+        let (program, (ty, class)) = (self.program, self.type_at(result));
+        let is_lambda_site = |it: &Insn| matches!(it, Insn::InvokeDynamic { site, .. } if site.lambda_target().is_some());
+        if self.is_functional(class) && program.insns(method.id).iter().any(is_lambda_site) {
+            self.driven.insert(result);
+        }
+        if self.driven.contains(&result) {
+            return;
+        }
+        for &(owner, member) in recipes::CONSUMERS {
+            let owner = program.supertypes(class).find(|it| it.name == owner);
+            let consumer = owner.and_then(|it| self.method_by_recipe(it.id, member));
+            if let Some(draft) = consumer.and_then(|it| self.call(it, Some(&ty), None, &plain())) {
+                let consumer = self.add(draft, Role::Driver, 0);
+                let is_stage = ty.is_class("java/util/concurrent/CompletionStage");
+                if let Some(future) = consumer.filter(|_| is_stage) {
+                    self.consume_result(future, method);
+                }
+            }
+        }
+    }
+
+    fn is_functional(&self, class: ClassId) -> bool {
+        let is_open = |it: &&Method| it.flags.is_abstract() && it.name != "equals";
+        self.program.class(class).flags.is_interface()
+            && instance_methods(self.access, class)
+                .into_iter()
+                .filter(is_open)
+                .count()
+                == 1
     }
 
     /// Whether a method takes a type variable, and tells values apart that `Integer` cannot be.

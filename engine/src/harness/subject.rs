@@ -5,7 +5,7 @@ use program::{ClassId, MethodId, Program};
 
 use super::mutation::Mutants;
 use super::steering::{Guidance, Steering};
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, examples};
 use crate::goals::{Criteria, Criterion, Goals};
 
 /// All that is known about a class before any of it runs.
@@ -44,7 +44,10 @@ impl<'p> Subject<'p> {
         mined.extend(inherited.map(|it| it.id));
         Self {
             program,
-            constants: Constants::mine(program, &mined),
+            constants: Constants {
+                examples: examples::read_in(program, &mined),
+                ..Constants::mine(program, &mined)
+            },
             mutants,
             catalog,
             criteria,

@@ -164,7 +164,22 @@ impl Values<'_> {
         }
     }
 
+    /// One of these texts, with words of the class in its gaps.
+    pub fn example(&mut self, examples: &[&str]) -> Vec<u16> {
+        let mut text = examples[self.rng.usize(..examples.len())].to_string();
+        for gap in ["$1", "$2"] {
+            let word = pick(self.rng, &self.constants.texts).map(|it| String::from_utf16_lossy(it));
+            let word = word.filter(|it| !it.is_empty() && !it.contains([' ', '/']));
+            text = text.replace(gap, word.as_deref().unwrap_or("a"));
+        }
+        text.encode_utf16().collect()
+    }
+
     fn text(&mut self) -> Vec<u16> {
+        let examples = &self.constants.examples;
+        if !examples.is_empty() && self.rng.u8(..4) == 0 {
+            return self.example(examples);
+        }
         let tokens = [0, 1, 1, 1, 1, 2, 2, 3, 4, 6][self.rng.usize(..10)];
         (0..tokens).flat_map(|_| self.token()).collect()
     }

@@ -16,6 +16,8 @@ pub struct Constants {
     /// The small integers that are compared with, and the characters of short strings.
     pub chars: IndexSet<u16>,
     pub texts: IndexSet<Vec<u16>>,
+    /// Texts in the formats that it has a library parse. Mining leaves them to the caller.
+    pub examples: Vec<&'static str>,
 }
 
 impl Constants {

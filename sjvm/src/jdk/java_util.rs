@@ -2,6 +2,7 @@
 
 use super::java_lang::loader::resource;
 use super::once::{once, warm};
+use super::platform::is_called_by_jdk;
 use super::{Table, nothing, threads};
 use crate::machine::native::Reply;
 use crate::{Run, Stop, Value, Vm};
@@ -105,6 +106,13 @@ pub fn register(table: &mut Table) {
             return warm(vm, args);
         }
         Err(Stop::Decline)
+    });
+    // Every `SQLException` asks where to log itself.
+    (table.class("java/sql/DriverManager")).add("getLogWriter", |vm, args| match is_called_by_jdk(
+        vm,
+    ) {
+        true => Ok(Value::NULL),
+        false => super::outside_world(vm, args),
     });
     (table.class("java/util/zip/CRC32")).add("update(II)I updateBytes0", |vm, args| {
         checksum(vm, args, crc32)

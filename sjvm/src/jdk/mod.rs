@@ -2,6 +2,7 @@
 
 mod access;
 mod bootstraps;
+mod java_awt;
 mod java_io;
 mod java_lang;
 mod java_security;
@@ -107,6 +108,7 @@ impl Rows<'_> {
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
     let mut table = Table::default();
+    java_awt::register(&mut table);
     java_io::register(&mut table);
     java_lang::register(&mut table);
     java_security::register(&mut table);

@@ -84,6 +84,11 @@ const CONTACTS: &[(&str, &str, Contact)] = &[
         getRef getAuthority getUserInfo toString toExternalForm toURI", Clear),
     ("java/beans/PropertyChange*", "", Clear),
     ("org/w3c/dom/*", "", Clear),
+    ("java/awt/geom/*", "", Clear),
+    ("java/awt/Point", "", Clear),
+    ("java/awt/Dimension", "", Clear),
+    ("java/awt/Rectangle", "", Clear),
+    ("javax/xml/namespace/QName", "", Clear),
 ];
 
 /// In the form of [`CONTACTS`]. What no row names is taken to tell of the JVM.
@@ -148,6 +153,11 @@ pub fn is_logger(class: &Class) -> bool {
 }
 
 pub fn contact(program: &Program, method: &Method) -> Contact {
+    listed_contact(program, method).unwrap_or(Unknown)
+}
+
+/// `None` if nothing is known of the method, for better or worse.
+pub fn listed_contact(program: &Program, method: &Method) -> Option<Contact> {
     // An internal class does what the method of the API says that it implements.
     let declares = |it: &&Class| {
         it.name.starts_with("java")
@@ -157,7 +167,7 @@ pub fn contact(program: &Program, method: &Method) -> Contact {
     let owner = owners.filter(|_| method.takes_receiver()).find(declares);
     let class = owner.unwrap_or(program.class(method.class)).name.as_str();
     if program.extends(method.class, "java/lang/Throwable") {
-        return Clear;
+        return Some(Clear);
     }
     let takes = |ty: &str| method.descriptor[1..].starts_with(ty);
     if let Some(&(_, contact)) = OPENERS.iter().find(|it| it.0 == class)
@@ -166,9 +176,9 @@ pub fn contact(program: &Program, method: &Method) -> Contact {
             || takes("Ljava/nio/file/Path;")
             || (takes("Ljava/lang/String;") && contact == Unknown))
     {
-        return contact;
+        return Some(contact);
     }
-    look_up(CONTACTS, class, &method.name).unwrap_or(Unknown)
+    look_up(CONTACTS, class, &method.name)
 }
 
 /// Whether a method of the JDK may answer with the state of the JVM that runs it, such as its

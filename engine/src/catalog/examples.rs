@@ -1,0 +1,67 @@
+//! Texts in the formats that the JDK parses, which neither guessing nor solving would come upon.
+
+use program::{ClassId, MethodId, Program, is_listed};
+
+/// In a text, `$1` and `$2` each stand for a word of the class under test.
+pub type Examples = &'static [&'static str];
+
+/// No name server answers for this host.
+const ADDRESSES: Examples = &[
+    "https://host.invalid",
+    "http://host.invalid/$1",
+    "https://host.invalid:8443/a?$1=$2",
+    "https://user@host.invalid/a#$1",
+    "$1://host.invalid/$2",
+    "$1:$2",
+];
+const DOCUMENTS: Examples = &[
+    "<$1/>",
+    "<$1 $2=\"1\"/>",
+    "<$1>$2</$1>",
+    "<a $1=\"$2\"/>",
+    "<a><$1>1</$1></a>",
+    "<$1><$2/></$1>",
+];
+const ZONES: Examples = &["UTC", "Asia/Tokyo", "America/New_York"];
+
+/// Classes, their methods that read a format, and examples of it.
+#[rustfmt::skip]
+const FORMATS: &[(&str, &str, Examples)] = &[
+    ("java/net/URI java/net/URL", "create <init>", ADDRESSES),
+    ("javax/xml/parsers/DocumentBuilder javax/xml/parsers/SAXParser org/xml/sax/XMLReader \
+        javax/xml/stream/XMLInputFactory javax/xml/transform/Transformer",
+        "parse createXMLStreamReader createXMLEventReader transform", DOCUMENTS),
+    ("java/util/Currency", "getInstance", &["USD", "EUR", "JPY", "KWD"]),
+    ("java/util/TimeZone java/time/ZoneId", "getTimeZone of", ZONES),
+    ("java/util/UUID", "fromString", &["00000000-0000-4000-8000-000000000001"]),
+    ("java/security/MessageDigest", "getInstance", &["SHA-256", "MD5"]),
+    ("javax/crypto/Mac", "getInstance", &["HmacSHA256"]),
+    ("javax/crypto/Cipher javax/crypto/spec/SecretKeySpec", "getInstance <init>", &["AES", "0123456789abcdef"]),
+    ("java/sql/Timestamp", "valueOf", &["2020-01-02 03:04:05"]),
+    ("java/sql/Date java/time/LocalDate", "valueOf parse", &["2020-01-02"]),
+    ("java/sql/Time java/time/LocalTime", "valueOf parse", &["03:04:05"]),
+    ("java/time/LocalDateTime", "parse", &["2020-01-02T03:04:05"]),
+    ("java/time/Instant java/time/OffsetDateTime java/time/ZonedDateTime", "parse", &["2020-01-02T03:04:05Z"]),
+    ("java/time/Duration", "parse", &["PT1S"]),
+];
+
+/// What a method can read. Of one that takes several texts, each is only a part of the format.
+pub fn read_by(program: &Program, method: MethodId) -> Examples {
+    let (class, method) = (program.declaring_class(method), program.method(method));
+    if class.is_on_class_path() || method.parameter_descriptor().matches("/String;").count() > 1 {
+        return &[];
+    }
+    let mut formats = FORMATS.iter();
+    let format = formats.find(|it| is_listed(it.1, &method.name) && is_listed(it.0, &class.name));
+    format.map_or(&[], |it| it.2)
+}
+
+/// Examples of each format that these classes have the JDK read.
+pub fn read_in(program: &Program, classes: &[ClassId]) -> Vec<&'static str> {
+    let methods = program
+        .methods_in(classes)
+        .filter(|it| it.name != "<clinit>");
+    let called = methods.flat_map(|it| program.callees(it.id));
+    let texts = called.flat_map(|it| read_by(program, it)).copied();
+    itertools::Itertools::unique(texts).collect()
+}
