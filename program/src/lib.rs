@@ -47,7 +47,7 @@ use solver::Primitive;
 pub use annotations::Annotation;
 pub use class::{Class, Field, Flags, Method, Nesting, Origin, Shape};
 use classpath::ClassPath;
-pub use classpath::ResourceList;
+pub use classpath::{Found, ResourceList};
 pub use closure::closure;
 pub use code::{
     CallKind, ClassRef, Code, Comparison, Constant, DynamicSite, FieldRef, Handle, Handler, Insn,
@@ -294,9 +294,22 @@ impl Program {
         matches!(self.class(class).origin, Origin::ClassPath(entry) if self.classpath.is_folder(entry))
     }
 
+    pub fn is_folder(&self, entry: usize) -> bool {
+        self.classpath.is_folder(entry)
+    }
+
+    /// The entries of the class path that have a resource.
+    pub fn find_resource(&self, name: &str) -> impl Iterator<Item = (usize, Found)> {
+        self.classpath.find(name)
+    }
+
     /// A resource from the class path.
     pub fn resource(&self, name: &str) -> Option<Vec<u8>> {
         self.classpath.read(name)?.1.ok()
+    }
+
+    pub fn resource_in(&self, entry: usize, name: &str) -> Option<Vec<u8>> {
+        self.classpath.read_from(entry, name)?.ok()
     }
 
     fn damaged(&self, name: &str, origin: Origin, cause: impl Into<String>) -> LinkError {

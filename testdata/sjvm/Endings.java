@@ -13,10 +13,32 @@ public class Endings {
     public static Object heapLimit_array() { return new long[Integer.MAX_VALUE]; }
     public static int failedInitialiser_read() { return Broken.value; }
     public static void missingNative_own() { absent(); }
-    public static Object outsideWorld_read() throws Exception { return new FileReader("absent"); }
+    private static Object read(String name) throws Exception { return new FileReader(name); }
+    private static Object exists(File file) { return file.exists(); }
+    private static Object text(Path path) throws Exception { return Files.readString(path); }
+    private static Object inside(String folder) { return new File(folder, "app.conf").exists(); }
+    public static Object outsideWorld_readGiven() throws Exception { return read("absent"); }
     public static Object outsideWorld_write() throws Exception { return new PrintWriter("absent"); }
-    public static Object outsideWorld_exists() { return new File("absent").exists(); }
-    public static Object outsideWorld_files() throws Exception { return Files.readString(Path.of("absent")); }
+    public static Object outsideWorld_existsGiven() { return exists(new File("absent")); }
+    public static Object outsideWorld_filesGiven() throws Exception { return text(Path.of("absent")); }
+    public static Object outsideWorld_folderGiven() { return inside("absent"); }
+    public static void outsideWorld_deleteIfThere() { File file = new File("absent"); if (file.exists()) file.delete(); }
+    public static void outsideWorld_deleteOnceOpened() { try { new FileInputStream("absent").close(); new File("absent").delete(); } catch (IOException e) {} }
+    public static void outsideWorld_deleteOnClose() { try { Files.newInputStream(Path.of("absent"), StandardOpenOption.DELETE_ON_CLOSE); } catch (IOException e) {} }
+    public static void outsideWorld_deleteInFilter() { new File("absent").listFiles(File::delete); }
+    public static void outsideWorld_readUnasked() throws Exception { if (System.getenv("MODE") != null) read("absent"); }
+    public static void outsideWorld_deleteInMessage() { java.util.logging.Logger.getGlobal().fine(() -> "" + new File("absent").delete()); }
+    public static void outsideWorld_deleteInSystemMessage() { System.getLogger("a").log(System.Logger.Level.DEBUG, () -> "" + new File("absent").delete()); }
+    public static void outsideWorld_logSetUp() { java.util.logging.LogManager.getLogManager().reset(); }
+    public static Object outsideWorld_url() throws Exception { return new java.net.URL("file:absent").openStream(); }
+    public static Object outsideWorld_location() throws Exception { return Endings.class.getProtectionDomain().getCodeSource().getLocation().openStream(); }
+    public static Object outsideWorld_resourceAge() throws Exception { return Endings.class.getResource("Endings.class").openConnection().getLastModified(); }
+    public static Object outsideWorld_hostName() throws Exception { return java.net.InetAddress.getByName("absent.invalid"); }
+    public static Object outsideWorld_loaderWithUrls() throws Exception { return new java.net.URLClassLoader(new java.net.URL[] {new java.net.URL("file:absent")}); }
+    public static void outsideWorld_contextLoader() { Thread.currentThread().setContextClassLoader(new ClassLoader() {}); }
+    public static Object unsupported_isolatedLoader() { return new ClassLoader(null) {}; }
+    public static Object unsupported_defineClass() { return new ClassLoader() { Object made = defineClass(null, new byte[0], 0, 0); }; }
+    public static Object unsupported_ownLookUp() throws Exception { return Class.forName("Endings", false, new ClassLoader() { public Class<?> loadClass(String name) { return null; } }); }
     public static Object outsideWorld_socket() { return new java.net.Socket(); }
     public static Object outsideWorld_process() throws Exception { return new ProcessBuilder("absent").start(); }
     public static Object outsideWorld_input() { return new java.util.Scanner(System.in).next(); }

@@ -1,6 +1,21 @@
+import java.io.*;
+import java.nio.file.*;
 import java.util.*;
 
 public class Unstable {
+    private static class Settings {
+        static final File FILE = new File("conf", "app.properties");
+        static final Properties VALUES = new Properties();
+
+        static {
+            try (InputStream in = new FileInputStream(FILE)) {
+                VALUES.load(in);
+            } catch (IOException e) {
+                // The defaults hold.
+            }
+        }
+    }
+
     public static long millis() { return System.currentTimeMillis(); }
     public static long nanos() { return System.nanoTime(); }
     public static long date() { return new Date().getTime(); }
@@ -14,5 +29,17 @@ public class Unstable {
     public static String property() { return System.getProperty("user.dir"); }
     public static long memory() { return Runtime.getRuntime().freeMemory(); }
     public static int processors() { return Runtime.getRuntime().availableProcessors(); }
+    public static boolean namedFile() { return new File("app.conf").exists(); }
+    public static boolean fileAtHome() { return new File(System.getProperty("user.home"), ".app").isFile(); }
+    public static boolean namedPath() { return Files.exists(Paths.get("app.conf")); }
+    public static boolean staticFile() { return Settings.FILE.canRead(); }
+    public static String optionalSettings() { return Settings.VALUES.getProperty("mode"); }
+    public static int optionalFile() { try (InputStream in = Files.newInputStream(Path.of("app.conf"))) { return in.read(); } catch (IOException e) { return 0; } }
+    public static int guardedRead() throws IOException { File file = new File("app.conf"); return file.exists() ? new FileReader(file).read() : 0; }
+    public static int roots() { return File.listRoots().length; }
+    public static String hostName() throws Exception { return java.net.InetAddress.getLocalHost().getCanonicalHostName(); }
+    public static String resourcePath() { return Unstable.class.getResource("Unstable.class").getPath(); }
+    public static String location() { return Unstable.class.getProtectionDomain().getCodeSource().getLocation().getFile(); }
+    public static boolean level() { return System.getLogger("a").isLoggable(System.Logger.Level.INFO); }
     public static int stackTrace() { return new Exception().getStackTrace().length; }
 }

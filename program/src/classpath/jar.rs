@@ -67,9 +67,17 @@ impl Jar {
             .chain(self.versioned.keys().map(String::as_str))
     }
 
+    fn position(&self, name: &str) -> Option<usize> {
+        (self.versioned.get(name).copied())
+            .or_else(|| self.archive.index_for_name_raw(name.as_bytes()))
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.position(name).is_some()
+    }
+
     pub fn read(&self, name: &str) -> Option<Result<Vec<u8>, String>> {
-        let at = (self.versioned.get(name).copied())
-            .or_else(|| self.archive.index_for_name_raw(name.as_bytes()))?;
+        let at = self.position(name)?;
         Some(match self.archive().by_index(at) {
             Ok(file) => read_capped(file),
             Err(error) => Err(format!("it is damaged ({error})")),

@@ -39,6 +39,13 @@ struct Entry {
     jar: Option<Jar>,
 }
 
+/// What a name stands for in an entry.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Found {
+    File,
+    Folder,
+}
+
 /// The files of one entry that are no classes.
 pub struct ResourceList<'a> {
     pub path: &'a Path,
@@ -64,13 +71,28 @@ impl Entry {
         if let Some(jar) = &self.jar {
             return jar.read(name);
         }
-        // Names come from the code under test, which must not read outside the class path.
+        let path = self.path_of(name).filter(|it| it.is_file())?;
+        let file = File::open(path).map_err(|error| error.to_string());
+        Some(file.and_then(read_capped))
+    }
+
+    /// Names come from the code under test, which must not read outside the class path.
+    fn path_of(&self, name: &str) -> Option<PathBuf> {
         let escapes = name.starts_with('/')
             || name.contains(['\\', ':'])
             || name.split('/').any(|part| part == "..");
-        let path = self.path.join(name);
-        let read = || read_capped(File::open(&path).map_err(|error| error.to_string())?);
-        (!escapes && path.is_file()).then(read)
+        (!escapes).then(|| self.path.join(name))
+    }
+
+    fn find(&self, name: &str) -> Option<Found> {
+        let (is_file, is_folder) = match &self.jar {
+            Some(jar) => {
+                let folder = format!("{}/", name.trim_end_matches('/'));
+                (jar.has(name), jar.has(&folder))
+            }
+            None => self.path_of(name).map(|it| (it.is_file(), it.is_dir()))?,
+        };
+        (is_folder.then_some(Found::Folder)).or(is_file.then_some(Found::File))
     }
 
     fn files(&self) -> Vec<String> {
@@ -148,6 +170,11 @@ impl ClassPath {
     /// The first entry that has the file, with its bytes or the reason why they cannot be read.
     pub fn read(&self, name: &str) -> Option<(usize, Result<Vec<u8>, String>)> {
         (0..self.len()).find_map(|entry| Some((entry, self.read_from(entry, name)?)))
+    }
+
+    /// Each entry that has the name.
+    pub fn find(&self, name: &str) -> impl Iterator<Item = (usize, Found)> {
+        (self.entries.iter().enumerate()).filter_map(|(at, it)| Some((at, it.find(name)?)))
     }
 
     pub fn read_from(&self, entry: usize, name: &str) -> Option<Result<Vec<u8>, String>> {

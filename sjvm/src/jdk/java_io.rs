@@ -6,8 +6,9 @@ use super::{Table, nothing, outside_world};
 use crate::{Run, Stop, Value, Vm};
 
 pub const JAVA_HOME: &str = "/jdk";
+pub const USER_HOME: &str = "/home/user";
 const PRINT_STREAM: &str = "java/io/PrintStream";
-const FILE: &str = "java/io/File";
+pub const FILE: &str = "java/io/File";
 /// The field of a `FileInputStream` that holds the stream in memory which stands in for it.
 const STAND_IN: &str = "closeLock";
 
@@ -15,7 +16,7 @@ const STAND_IN: &str = "closeLock";
 const OUTSIDE_CLASSES: &str = "\
     java/io/FileOutputStream java/io/RandomAccessFile java/util/zip/ZipFile \
     java/net/Socket java/net/ServerSocket java/net/DatagramSocket java/net/NetworkInterface \
-    java/net/http/HttpClient \
+    java/net/http/HttpClient java/awt/Toolkit \
     java/nio/channels/FileChannel java/nio/channels/AsynchronousFileChannel \
     java/nio/channels/spi/SelectorProvider java/nio/channels/spi/AsynchronousChannelProvider \
     java/lang/management/ManagementFactory java/util/prefs/Preferences java/sql/DriverManager";
@@ -32,23 +33,17 @@ pub fn register(table: &mut Table) {
         })
         .add("close", |vm, args| if_silent(vm, args).and_then(|()| outside_world(vm, args)));
     (table.class("java/io/FileInputStream"))
-        .add("<init>", open)
         .add(
             "read available skip close readAllBytes readNBytes transferTo",
             forward,
         )
         .add("getFD getChannel", outside_world);
-    (table.class(FILE))
-        .add("exists isFile", |vm, args| {
-            Ok(jdk_file(vm, args[0])?.is_some().into())
-        })
-        .add(
-            "canRead canWrite canExecute isDirectory isHidden lastModified length createNewFile \
-             delete deleteOnExit list listFiles listRoots mkdir mkdirs renameTo setLastModified \
-             setReadOnly setWritable setReadable setExecutable getTotalSpace getFreeSpace \
-             getUsableSpace createTempFile getCanonicalPath getCanonicalFile",
-            outside_world,
-        );
+    table.class(FILE).add(
+        "createNewFile delete deleteOnExit mkdir mkdirs renameTo setLastModified setReadOnly \
+         setWritable setReadable setExecutable getTotalSpace getFreeSpace getUsableSpace \
+         createTempFile",
+        outside_world,
+    );
     // Paths are only text until something asks the disk.
     (table.class("sun/nio/fs/UnixNativeDispatcher"))
         .add("<clinit>", nothing)
@@ -59,14 +54,8 @@ pub fn register(table: &mut Table) {
         .class("java/nio/file/Files")
         .others(|method| is_api(method).then_some(outside_world));
     table
-        .class("java/net/URL")
-        .add("openConnection openStream getContent", outside_world);
-    // An address is a value, and a name needs the network.
-    (table.class("java/net/InetAddress")).add("<clinit>", nothing).add(
-        "getByName getAllByName getLocalHost getLoopbackAddress anyLocalAddress getHostFromNameService isReachable",
-        outside_world,
-    );
-    (table.class("java/net/Inet4Address java/net/Inet6Address")).add("init()V", nothing);
+        .class("java/awt/Toolkit")
+        .add("loadLibraries", nothing);
     (table.class(OUTSIDE_CLASSES))
         .add("<clinit>", nothing)
         .others(|method| (method.is_constructor() || is_api(method)).then_some(outside_world));
@@ -98,34 +87,30 @@ pub fn stream_of(vm: &mut Vm, bytes: &[u8]) -> Run<Value> {
     vm.invoke("java/io/ByteArrayInputStream", "<init>([B)V", &[bytes])
 }
 
-/// One of the JDK's own data files, when the JDK's initialisers or its XML parsers ask for it. Its
-/// optional settings count as unset. Any other file ends the path.
-fn jdk_file(vm: &mut Vm, file: Value) -> Run<Option<Vec<u8>>> {
+/// If the JDK's initialisers or its XML parsers ask for one of its own files, the bytes of that.
+/// Its optional settings count as unset.
+pub fn jdk_file(vm: &mut Vm, file: Value) -> Run<Option<Option<Vec<u8>>>> {
     let is_internal = vm.caller().is_some_and(|caller| {
         let name = &vm.program.class(caller.class).name;
         let is_setting_up = vm.initialising > 0 || name.starts_with("jdk/xml/internal/");
         vm.is_jdk(caller.class) && !name.starts_with("java/io/") && is_setting_up
     });
     let file = vm.non_null(file)?;
-    if is_internal {
-        let path = if vm.is_string(file) {
-            file.into()
-        } else {
-            vm.field(file, "path")?
-        };
-        let path = vm.text(path)?;
-        if let Some(name) = path.strip_prefix(JAVA_HOME) {
-            return Ok(vm.program.jdk().data_file(name));
-        }
+    if !is_internal {
+        return Ok(None);
     }
-    outside_world(vm, &[]).map(|_| None)
+    let path = if vm.is_string(file) {
+        file.into()
+    } else {
+        vm.field(file, "path")?
+    };
+    let path = vm.text(path)?;
+    Ok((path.strip_prefix(JAVA_HOME)).map(|name| vm.program.jdk().data_file(name)))
 }
 
-fn open(vm: &mut Vm, args: &[Value]) -> Run<Value> {
-    let Some(bytes) = jdk_file(vm, args[1])? else {
-        return Err(vm.raise("java/io/FileNotFoundException"));
-    };
-    let (stream, stand_in) = (vm.non_null(args[0])?, stream_of(vm, &bytes)?);
+/// Has a new `FileInputStream` read these bytes.
+pub fn stand_in(vm: &mut Vm, stream: Value, bytes: &[u8]) -> Run<Value> {
+    let (stream, stand_in) = (vm.non_null(stream)?, stream_of(vm, bytes)?);
     vm.set_field(stream, STAND_IN, stand_in)
         .map(|()| Value::VOID)
 }

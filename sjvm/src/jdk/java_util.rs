@@ -1,9 +1,8 @@
 //! `java.util`, `java.text` and `java.time`: locale data, services and randomness.
 
-use super::java_lang::loader::resource;
 use super::once::{once, warm};
 use super::platform::is_called_by_jdk;
-use super::{Table, nothing, threads};
+use super::{Table, nothing, resources, threads};
 use crate::machine::native::Reply;
 use crate::{Run, Stop, Value, Vm};
 
@@ -62,7 +61,7 @@ pub fn register(table: &mut Table) {
         })
         .calling("iterator", providers)
         .add("reload", nothing)
-        .add("stream", super::unsupported);
+        .add("stream", provider_stream);
     (table.class(CONTROL))
         .calling("newBundle", |vm, args| {
             let to_name = "toBundleName(Ljava/lang/String;Ljava/util/Locale;)Ljava/lang/String;";
@@ -131,6 +130,21 @@ fn providers(vm: &mut Vm, args: &[Value]) -> Run<Reply> {
     add_providers(vm, list, vm.program.service_providers(service).into_iter())
 }
 
+/// The same providers, none of which is made until it is asked for.
+fn provider_stream(vm: &mut Vm, args: &[Value]) -> Run<Value> {
+    let service = vm.field_of(args[0], "service")?;
+    let list = vm.invoke(LIST, "<init>()V", &[])?;
+    for name in vm.program.service_providers(vm.class_argument(service)?) {
+        let class = vm.mirror(vm.program.load(&name)?)?.into();
+        let find = "getConstructor([Ljava/lang/Class;)Ljava/lang/reflect/Constructor;";
+        let constructor = vm.invoke("java/lang/Class", find, &[class, Value::NULL])?;
+        let fields = [("service", service), ("type", class), ("ctor", constructor)];
+        let provider = vm.object_with("java/util/ServiceLoader$ProviderImpl", &fields)?;
+        vm.invoke(LIST, "add(Ljava/lang/Object;)Z", &[list, provider])?;
+    }
+    vm.invoke(LIST, "stream()Ljava/util/stream/Stream;", &[list])
+}
+
 fn add_providers(vm: &mut Vm, list: Value, mut names: std::vec::IntoIter<String>) -> Run<Reply> {
     let Some(name) = names.next() else {
         return (vm.invoke(LIST, "iterator()Ljava/util/Iterator;", &[list])).map(Reply::Now);
@@ -154,7 +168,7 @@ fn properties_bundle(vm: &mut Vm, name: Value, format: Value) -> Run<Value> {
     }
     let name = format!("{}.properties", vm.text(name)?.replace('.', "/"));
     let name = vm.string_from(&name)?;
-    match resource(vm, name.into())? {
+    match resources::stream(vm, name.into())? {
         Value::NULL => Ok(Value::NULL),
         stream => vm.invoke(
             "java/util/PropertyResourceBundle",

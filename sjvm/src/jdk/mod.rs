@@ -11,7 +11,9 @@ mod jdk_internal;
 mod logging;
 mod once;
 mod platform;
+mod questions;
 mod quick;
+mod resources;
 mod surroundings;
 mod symbolic;
 mod wording;
@@ -117,6 +119,8 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
     logging::register(&mut table);
     once::register(&mut table);
     platform::register(&mut table);
+    questions::register(&mut table);
+    resources::register(&mut table);
     surroundings::register(&mut table);
     symbolic::register(&mut table);
     wording::register(&mut table);
@@ -130,6 +134,9 @@ fn find(class: &Class, method: &Method) -> Natives {
     };
     if once::is_once(class) {
         return only(once::initialise);
+    }
+    if logging::is_quiet(class) {
+        return only(logging::answer);
     }
     if class.origin == Origin::Synthetic && class.name.starts_with(java_lang::proxy::PREFIX) {
         return Natives {

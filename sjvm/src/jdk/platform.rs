@@ -127,7 +127,7 @@ fn varies_unless_internal(vm: &mut Vm, _: &[Value]) -> Run<()> {
 }
 
 /// The text of a string or an array of bytes under the witness, with nothing pinned.
-fn peek(vm: &mut Vm, text: Value) -> Run<String> {
+pub fn peek(vm: &mut Vm, text: Value) -> Run<String> {
     let units = match text.as_object() {
         Some(string) if vm.is_string(string) => vm.string_chars(string)?,
         Some(bytes) => vm.heap.contents(bytes).to_vec(),
@@ -188,6 +188,7 @@ fn shows_structure(vm: &mut Vm, args: &[Value], depth: usize) -> Run<()> {
 /// Code tells releases apart by the classes that they have.
 fn looks_for_class(vm: &mut Vm, args: &[Value]) -> Run<()> {
     const OLDEST_RELEASE: u16 = 8;
+    super::java_lang::loader::require_delegation(vm, args)?;
     let name = peek(vm, args[0])?.replace('.', "/");
     let is_jdk_name = starts_with_any("java/ jdk/ sun/ com/sun/", &name);
     let is_everywhere = || {

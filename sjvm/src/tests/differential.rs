@@ -37,14 +37,15 @@ fn real_results(jdk: &judge::Jdk, classpath: &[PathBuf], classes: &[String]) -> 
         .collect()
 }
 
-/// The cases that show paths, log levels, locale data, long numbers or the JDK's own classes.
+/// The cases that show paths, locale data, long numbers or the JDK's own classes. Those named
+/// `levels` are unstable too.
 const UNSTABLE: [&str; 11] = [
     "Containers.inMemoryStreams",
     "Containers.printing",
     "Containers.time",
     "Language.classQueries",
     "Language.plainCollections",
-    "Logging.levels",
+    "Questions.places",
     "Text.charsets",
     "Text.collation",
     "Text.dateFormats",
@@ -81,7 +82,8 @@ fn simulated(vm: &mut Vm, case: &str) -> String {
     let method = methods.find(|it| it.name == name && it.arguments.is_empty());
     let call = |vm: &mut Vm| vm.call(method.unwrap().id, &[]);
     settled(vm, call, |vm, result| {
-        let remark = match (vm.events.unstable_control, UNSTABLE.contains(&case)) {
+        let is_unstable = UNSTABLE.contains(&case) || name == "levels";
+        let remark = match (vm.events.unstable_control, is_unstable) {
             (true, false) => " (unstable)",
             (false, true) => " (stable)",
             _ => "",
@@ -118,16 +120,30 @@ fn agrees_with_jdk_25() {
     check(&judge::Jdk::find(25).unwrap());
 }
 
+/// Each class in the folder `logging`, with jars that it runs on.
+#[rustfmt::skip]
+const LOGGERS: [(&str, &[&str]); 10] = [
+    ("Slf4j", &["org.slf4j:slf4j-api:1.7.36"]),
+    ("Slf4j", &["org.slf4j:slf4j-api:2.0.13"]),
+    ("Log4j", &["log4j:log4j:1.2.17"]),
+    ("Log4j", &["ch.qos.reload4j:reload4j:1.2.25"]),
+    ("Log4j2", &["org.apache.logging.log4j:log4j-api:2.23.1"]),
+    ("Commons", &["commons-logging:commons-logging:1.2"]),
+    ("Commons", &["commons-logging:commons-logging:1.3.4"]),
+    ("Commons", &["org.springframework:spring-jcl:6.1.13"]),
+    ("Jboss", &["org.jboss.logging:jboss-logging:3.5.3.Final"]),
+    ("Flogger", &["com.google.flogger:flogger:0.8", "com.google.flogger:flogger-system-backend:0.8"]),
+];
+
 #[test]
-fn slf4j_logs_nowhere() {
+fn loggers_log_nowhere() {
     let jdk = judge::Jdk::pinned().unwrap();
-    let apis = ["org.slf4j:slf4j-api:1.7.36", "org.slf4j:slf4j-api:2.0.13"];
-    let apis = judge::jars(&apis).unwrap();
-    let classes = jdk
-        .compile(format!("{FOLDER}/slf4j"), 11, &apis[..1])
-        .unwrap();
-    for api in apis {
-        compare(&jdk, &[classes.clone(), api], &["Logging".into()]);
+    let all = Vec::from_iter(LOGGERS.iter().flat_map(|it| it.1).copied());
+    let all = judge::jars(&all).unwrap();
+    let classes = jdk.compile(format!("{FOLDER}/logging"), 11, &all).unwrap();
+    for (class, jars) in LOGGERS {
+        let classpath = [vec![classes.clone()], judge::jars(jars).unwrap()].concat();
+        compare(&jdk, &classpath, &[class.into()]);
     }
 }
 

@@ -13,7 +13,7 @@ mod survey;
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use program::analysis::sides::library::is_logger;
+use program::analysis::sides::loggers::is_logger;
 use program::analysis::sides::{Sides, finalizer};
 use program::{ClassId, Code, Method, Program, Reg};
 use rustc_hash::FxHashMap;
@@ -105,6 +105,11 @@ impl<'p> Vm<'p> {
     /// Whether a class is under test, or lies in a folder and so is no library's.
     pub(crate) fn is_own(&self, class: ClassId) -> bool {
         is_own(self.program, self.settings.class_under_test, class)
+    }
+
+    /// Whether an initialiser made the object, and so no test did.
+    pub(crate) fn is_older_than_path(&self, object: Ref) -> bool {
+        (object.0 as usize) < self.unstable.census.path_start()
     }
 
     /// The running instruction or native decides on an unstable value.

@@ -4,6 +4,7 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use program::analysis::sides::changes::changed_arguments;
+use program::analysis::sides::library::{self, Contact};
 use program::analysis::sides::{Facts, Flow, Reach, Region, Sides, Situation, Source, Summaries};
 use program::{ClassId, Kind, Method, MethodId};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -28,6 +29,8 @@ pub enum Extent {
 pub struct Survey<'p> {
     pub region: Region,
     pub facts: Facts<'p>,
+    /// Its method asks about a file.
+    asks: bool,
     extent: Extent,
 }
 
@@ -69,6 +72,7 @@ impl<'p> Vm<'p> {
             };
             Arc::new(Survey {
                 facts: facts(&region),
+                asks: library::asks(program, site.method.id),
                 region,
                 extent,
             })
@@ -98,7 +102,7 @@ impl<'p> Vm<'p> {
             sites: named,
             extent: Some(survey.extent),
         };
-        self.answer(subject, operands, &survey.facts, &handlers)
+        self.answer(subject, operands, survey.asks, &survey.facts, &handlers)
     }
 
     /// The sides of a call, on any receiver. Its arguments lie in the registers from 0 on.
@@ -128,7 +132,7 @@ impl<'p> Vm<'p> {
             sites: vec![(callee.id, 0)],
             extent: None,
         };
-        self.answer(subject, operands, &facts, &[])
+        self.answer(subject, operands, false, &facts, &[])
     }
 
     /// Code that asks whether the JDK has a class of a fixed name loads no unknown one by that.
@@ -137,10 +141,21 @@ impl<'p> Vm<'p> {
         running.is_some_and(|it| it.name == "forName0") && !self.get(0).is_unstable()
     }
 
+    /// Whether the decision is that a file is missing, so that its other side only does better.
+    fn misses_file(&self) -> bool {
+        let running = self.linked.method_at(self.thread.pc);
+        running.is_some_and(|it| {
+            let is_native = self.is_jdk(it.class) && self.linked.code_at(self.thread.pc).is_none();
+            let reads = || library::contact(self.program, it) == Contact::Reads;
+            is_native && (it.name == "newInputStream" || reads())
+        })
+    }
+
     fn answer(
         &mut self,
         subject: Subject,
         operands: Option<Operands>,
+        has_asked: bool,
         region: &Facts<'p>,
         handlers: &[&Facts<'p>],
     ) -> Arc<Sides> {
@@ -149,7 +164,9 @@ impl<'p> Vm<'p> {
         // Paths that made the same objects in another order share their answers.
         instantiated.sort_by_cached_key(|&it| self.program.class(it).fingerprint);
         let may_configure = self.settings.is_wary || self.is_probing_for_class();
-        let state = (&instantiated, operands, self.statics.keys(), may_configure);
+        let may_read = may_configure || has_asked || self.initialising > 0 || self.misses_file();
+        let allowed = (may_read, may_configure);
+        let state = (&instantiated, operands, self.statics.keys(), allowed);
         let question = Question {
             subject,
             situation: FxBuildHasher.hash_one(state),
@@ -164,6 +181,7 @@ impl<'p> Vm<'p> {
             passes_only_jdk: operands == Some(Operands::OnlyJdk),
             is_own: &|class| is_own(self.program, self.settings.class_under_test, class),
             is_initialised: &|class| self.statics.get(class.0).is_some(),
+            may_read,
             may_configure,
         };
         let reach = || Reach::new(self.program, summaries, situation).sides(region, handlers);

@@ -3,7 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::changes::changed_arguments;
-use super::library::{is_jdk, validates};
+use super::files::narrowed_contact;
+use super::library::{Contact, is_jdk, validates};
+use super::loggers::{is_logger, sets_level};
 use super::reflection::{loaded, reflected};
 use super::region::{Flow, Region, can_raise};
 use crate::{
@@ -26,6 +28,10 @@ pub struct Facts<'p> {
     pub calls: Vec<(MethodId, bool)>,
     /// The call that the region starts with, unless the region can come back to it.
     pub first_call: Option<(MethodId, bool)>,
+    /// The calls that do less than their methods could, which are not among the others.
+    pub narrowed: Vec<(MethodId, Contact)>,
+    /// A call that sets a logger's level, with the class that makes it.
+    pub sets_level: Option<(MethodId, ClassId)>,
     pub instantiated: Vec<ClassId>,
     pub initialised: Vec<ClassId>,
     /// These may name a class that is loaded by reflection.
@@ -140,7 +146,13 @@ impl<'p> Reader<'_, 'p> {
             }
             return Ok(());
         }
-        self.note_call(at, (callee.id, kind == CallKind::Virtual));
+        if sets_level(callee) && is_logger(program.class(callee.class)) {
+            self.facts.sets_level = Some((callee.id, self.method.class));
+        }
+        match narrowed_contact(self.flow, at) {
+            Some(contact) => self.facts.narrowed.push((callee.id, contact)),
+            None => self.note_call(at, (callee.id, kind == CallKind::Virtual)),
+        }
         (self.facts.initialised).extend((kind == CallKind::Static).then_some(callee.class));
         let is_jdk = is_jdk(program, callee.class);
         let changed = is_jdk.then(|| changed_arguments(program, callee));

@@ -1,12 +1,17 @@
 //! What is known of the JDK's methods without reading their code.
 
-use crate::{Class, ClassId, Method, Origin, Program, Shape, Type, is_listed, starts_with_any};
-use Contact::{Clear, LoadsByName, Reads, Unknown};
+use crate::{
+    Class, ClassId, Method, MethodId, Origin, Program, Shape, Type, is_listed, starts_with_any,
+};
+use Contact::{Asks, Clear, LoadsByName, Reads, Unknown};
 
 /// What a method may do outside its JVM.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Contact {
     Clear,
+    /// It asks about a file or the host, and has an answer either way.
+    Asks,
+    /// It reads what may not be there.
     Reads,
     /// It initialises or instantiates a class that is named at run time.
     LoadsByName,
@@ -39,6 +44,7 @@ const CONTACTS: &[(&str, &str, Contact)] = &[
     ("java/util/ServiceLoader", "", LoadsByName),
     ("java/util/logging/FileHandler", "", Unknown),
     ("java/util/logging/SocketHandler", "", Unknown),
+    ("java/util/logging/LogManager", "getLogManager getLogger getLoggerNames getProperty", Clear),
     ("java/util/logging/LogManager", "", Unknown),
     ("java/util/prefs/*", "", Unknown),
     ("java/util/spi/ToolProvider", "", Unknown),
@@ -48,7 +54,7 @@ const CONTACTS: &[(&str, &str, Contact)] = &[
     ("java/io/File", "<init> getName getParent getParentFile getPath getAbsolutePath getAbsoluteFile \
         isAbsolute toPath toString equals hashCode compareTo", Clear),
     ("java/io/File", "exists isFile isDirectory isHidden canRead canWrite canExecute length \
-        lastModified list listFiles getCanonicalPath getCanonicalFile toURI", Reads),
+        lastModified list listFiles listRoots getCanonicalPath getCanonicalFile toURI", Asks),
     ("java/io/File", "", Unknown),
     ("java/io/FileInputStream", "<init>", Reads),
     ("java/io/FileReader", "<init>", Reads),
@@ -61,8 +67,9 @@ const CONTACTS: &[(&str, &str, Contact)] = &[
     ("java/nio/file/Path*", "", Clear),
     ("java/nio/file/FileSystems", "getDefault", Clear),
     ("java/nio/file/FileSystem", "getPath getSeparator getPathMatcher", Clear),
-    ("java/nio/file/Files", "exists notExists isDirectory isRegularFile isReadable size readAllBytes \
-        readAllLines readString lines newBufferedReader", Reads),
+    ("java/nio/file/Files", "exists notExists isDirectory isRegularFile isReadable isWritable \
+        isExecutable isSymbolicLink", Asks),
+    ("java/nio/file/Files", "size readAllBytes readAllLines readString lines newBufferedReader", Reads),
     ("java/nio/file/*", "", Unknown),
     ("java/nio/channels/*", "", Unknown),
     ("java/nio/*", "", Clear),
@@ -77,11 +84,22 @@ const CONTACTS: &[(&str, &str, Contact)] = &[
     ("java/sql/*", "", Clear),
     ("java/net/URI", "", Clear),
     ("java/net/IDN", "", Clear),
-    ("java/net/InetAddress", "getAddress getHostAddress equals hashCode toString", Clear),
+    ("java/net/InetAddress", "getAddress getHostAddress getByAddress getLoopbackAddress \
+        isLoopbackAddress isAnyLocalAddress isLinkLocalAddress isSiteLocalAddress equals hashCode \
+        toString", Clear),
+    ("java/net/InetAddress", "getLocalHost", Asks),
+    ("java/net/InetAddress", "getHostName getCanonicalHostName", Reads),
+    ("java/net/InetSocketAddress", "getAddress getPort getHostString isUnresolved createUnresolved \
+        equals hashCode toString", Clear),
     ("java/net/URLEncoder", "", Clear),
     ("java/net/URLDecoder", "", Clear),
     ("java/net/URL", "<init> getProtocol getHost getPort getDefaultPort getPath getFile getQuery \
         getRef getAuthority getUserInfo toString toExternalForm toURI", Clear),
+    ("java/awt/geom/*", "", Clear),
+    ("java/awt/Color", "", Clear),
+    ("java/awt/Dimension", "", Clear),
+    ("java/awt/Point", "", Clear),
+    ("java/awt/Rectangle", "", Clear),
     ("java/beans/PropertyChange*", "", Clear),
     ("org/w3c/dom/*", "", Clear),
     ("java/awt/geom/*", "", Clear),
@@ -124,18 +142,6 @@ const OPENERS: [(&str, Contact); 4] = [
     ("java/util/Scanner", Reads),
 ];
 
-/// Where their output goes is for the project's own set-up of its tests to say.
-const LOGGERS: [&str; 8] = [
-    "org/slf4j/",
-    "org/apache/commons/logging/",
-    "org/apache/logging/log4j/Log",
-    "org/apache/logging/log4j/spi/AbstractLogger",
-    "org/apache/log4j/Category",
-    "org/apache/log4j/Logger",
-    "org/apache/log4j/LogManager",
-    "org/jboss/logging/Logger",
-];
-
 /// Whether a class is the JDK's, or was made up for it.
 #[inline]
 pub fn is_jdk(program: &Program, class: ClassId) -> bool {
@@ -146,10 +152,6 @@ pub fn is_jdk(program: &Program, class: ClassId) -> bool {
         (Origin::ClassPath(_), _) => false,
         (Origin::Synthetic, _) => starts_with_any("java/ jdk/ sun/", &class.name),
     }
-}
-
-pub fn is_logger(class: &Class) -> bool {
-    LOGGERS.iter().any(|it| class.name.starts_with(it))
 }
 
 pub fn contact(program: &Program, method: &Method) -> Contact {
@@ -179,6 +181,12 @@ pub fn listed_contact(program: &Program, method: &Method) -> Option<Contact> {
         return Some(contact);
     }
     look_up(CONTACTS, class, &method.name)
+}
+
+/// Whether a method asks about a file or the host itself, and so knows what it can then read.
+pub fn asks(program: &Program, method: MethodId) -> bool {
+    let mut callees = program.callees(method).map(|it| program.method(it));
+    callees.any(|it| is_jdk(program, it.class) && contact(program, it) == Asks)
 }
 
 /// Whether a method of the JDK may answer with the state of the JVM that runs it, such as its

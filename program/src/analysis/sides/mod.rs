@@ -5,7 +5,9 @@
 
 pub mod changes;
 mod facts;
+mod files;
 pub mod library;
+pub mod loggers;
 mod reflection;
 mod region;
 
@@ -16,7 +18,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::{ClassId, Constant, FieldId, Method, MethodId, OBJECT, Program};
 pub use facts::{Facts, Source};
+pub use files::named_files;
 use library::{Contact, is_jdk};
+use loggers::is_logger;
 pub use region::{Flow, Region};
 
 /// More code than this is not read, and so is not known to be harmless.
@@ -48,7 +52,9 @@ pub struct Situation<'a> {
     /// An initialiser that has run was seen to be harmless.
     pub is_initialised: &'a dyn Fn(ClassId) -> bool,
     pub is_own: &'a dyn Fn(ClassId) -> bool,
-    /// Whether a side may read files, and load the classes that the surroundings name.
+    /// Whether a side may read a file without asking first whether it is there.
+    pub may_read: bool,
+    /// Whether a side may load the classes that the surroundings name.
     pub may_configure: bool,
 }
 
@@ -74,6 +80,8 @@ pub struct Reach<'a, 'p> {
     changes_arguments: bool,
     calls_back: bool,
     loads_by_name: bool,
+    /// The first call that reads what may not be there.
+    reads: Option<MethodId>,
     methods: Set<MethodId>,
     classes: Set<ClassId>,
     initialised: Set<ClassId>,
@@ -106,6 +114,7 @@ impl<'a, 'p> Reach<'a, 'p> {
             changes_arguments: false,
             calls_back: false,
             loads_by_name: false,
+            reads: None,
             methods: Set::default(),
             initialised: Set::default(),
             virtuals: Set::default(),
@@ -153,6 +162,9 @@ impl<'a, 'p> Reach<'a, 'p> {
             if !self.follow() {
                 break;
             }
+        }
+        if let Some(reader) = self.reads.filter(|_| !self.situation.may_read) {
+            self.leave(describe(self.program, self.program.method(reader)));
         }
         self.sides
     }
@@ -206,10 +218,14 @@ impl<'a, 'p> Reach<'a, 'p> {
         if let Some(what) = &facts.unreadable {
             self.leave(what.clone());
         }
+        if let Some((setter, _)) = facts.sets_level.filter(|it| (self.situation.is_own)(it.1)) {
+            self.leave(describe(self.program, self.program.method(setter)));
+        }
         let first = facts.first_call.iter().filter(|_| !is_root);
         for &(callee, is_virtual) in first.chain(&facts.calls) {
             self.call(self.program.method(callee), is_virtual);
         }
+        (facts.narrowed.iter()).for_each(|&(callee, contact)| self.meet(callee, contact));
         (facts.instantiated.iter()).for_each(|&class| self.instantiate(class));
         (facts.initialised.iter()).for_each(|&class| self.initialise(class));
         self.constants.extend(&facts.constants);
@@ -224,8 +240,8 @@ impl<'a, 'p> Reach<'a, 'p> {
     }
 
     fn call(&mut self, callee: &Method, is_virtual: bool) {
-        if library::is_logger(self.program.class(callee.class)) {
-            return;
+        if is_logger(self.program.class(callee.class)) {
+            return self.call_logger(callee);
         }
         if is_virtual {
             self.call_virtually(callee);
@@ -234,6 +250,15 @@ impl<'a, 'p> Reach<'a, 'p> {
             self.call_jdk(callee, true);
         } else if !is_virtual || callee.flags.is_private() {
             self.methods.insert(callee.id);
+        }
+    }
+
+    fn call_logger(&mut self, callee: &Method) {
+        if loggers::configures(callee) {
+            self.leave(describe(self.program, callee));
+        }
+        for supplier in loggers::suppliers(self.program, callee) {
+            self.call_virtually(self.program.method(supplier));
         }
     }
 
@@ -249,11 +274,17 @@ impl<'a, 'p> Reach<'a, 'p> {
             self.calls_back = true;
             self.callbacks.extend(types.iter().cloned());
         }
+        let contact = *contact;
+        self.meet(callee.id, contact);
+    }
+
+    fn meet(&mut self, callee: MethodId, contact: Contact) {
         match contact {
             Contact::Clear => {}
-            Contact::Reads if self.situation.may_configure => {}
+            Contact::Asks => self.situation.may_read = true,
+            Contact::Reads => _ = self.reads.get_or_insert(callee),
             Contact::LoadsByName if self.situation.may_configure => self.loads_by_name = true,
-            _ => self.leave(describe(program, callee)),
+            _ => self.leave(describe(self.program, self.program.method(callee))),
         }
     }
 
@@ -269,7 +300,7 @@ impl<'a, 'p> Reach<'a, 'p> {
         let is_due = |&class: &ClassId| {
             !is_jdk(self.program, class)
                 && !(self.situation.is_initialised)(class)
-                && !library::is_logger(self.program.class(class))
+                && !is_logger(self.program.class(class))
         };
         let classes = self.program.supertypes(class).map(|it| it.id);
         self.initialised.extend(classes.filter(is_due));

@@ -16,7 +16,7 @@ pub fn reflected<'p>(program: &'p Program, flow: &Flow, at: u32) -> Option<Vec<&
 }
 
 /// The first register of the arguments, if the instruction calls one of these methods.
-fn arguments_of(flow: &Flow, at: u32, class: &str, names: &[&str]) -> Option<Reg> {
+pub fn arguments_of(flow: &Flow, at: u32, class: &str, names: &[&str]) -> Option<Reg> {
     match &flow.code.insns[at as usize] {
         Insn::Invoke { args, method, .. }
             if method.class.name == class && names.contains(&method.name.as_str()) =>
@@ -34,7 +34,7 @@ fn constant<'p>(flow: &Flow<'p>, at: u32, register: Reg) -> Option<&'p Constant>
     }
 }
 
-fn text(flow: &Flow, at: u32, register: Reg) -> Option<String> {
+pub fn text(flow: &Flow, at: u32, register: Reg) -> Option<String> {
     match constant(flow, at, register)? {
         Constant::String(text) => Some(String::from_utf16_lossy(text)),
         _ => None,

@@ -3,7 +3,7 @@
 use program::{Class, ClassId, Flags, OBJECT, Origin, PRIMITIVES, Shape};
 use solver::{Primitive, UnaryOp};
 
-use crate::jdk::{Table, nothing, outside_world};
+use crate::jdk::{Table, nothing};
 use crate::machine::native::Reply;
 use crate::machine::objects::WITH_MESSAGE;
 use crate::{Ref, Run, Stop, Value, Vm};
@@ -70,8 +70,7 @@ pub fn register(table: &mut Table) {
         .add("getEnclosingMethod0", enclosing_method)
         .calling("getEnumConstantsShared", enum_constants)
         .add("forName0", for_name)
-        .add("getSigners", nothing)
-        .add("getProtectionDomain", outside_world);
+        .add("getSigners", nothing);
     (table.class("java/lang/reflect/Array"))
         .add("getLength", |vm, args| {
             let (array, _) = array_argument(vm, args[0])?;

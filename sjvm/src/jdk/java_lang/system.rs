@@ -3,7 +3,7 @@
 use program::analysis::sides::library::SYSTEM_CONTACTS;
 use program::{is_listed, starts_with_any};
 
-use crate::jdk::java_io::{JAVA_HOME, silent_stream, working_folder};
+use crate::jdk::java_io::{JAVA_HOME, USER_HOME, silent_stream, working_folder};
 use crate::jdk::once::once;
 use crate::jdk::{Table, nothing, outside_world, threads};
 use crate::{Run, Stop, Value, Vm};
@@ -155,7 +155,7 @@ fn properties(vm: &Vm) -> Vec<(&'static str, String)> {
         ("os.arch", "amd64"),
         ("os.version", "1.0"),
         ("user.name", "user"),
-        ("user.home", "/home/user"),
+        ("user.home", USER_HOME),
         ("user.dir", working_folder(vm)),
         ("user.language", "en"),
         ("user.country", "US"),

@@ -4,8 +4,8 @@ import org.slf4j.MDC;
 import org.slf4j.Marker;
 import org.slf4j.MarkerFactory;
 
-public class Logging {
-    private static final Logger LOG = LoggerFactory.getLogger(Logging.class);
+public class Slf4j {
+    private static final Logger LOG = LoggerFactory.getLogger(Slf4j.class);
 
     public static Object levels() {
         LOG.debug("{} of {}", 1, 2);
