@@ -24,7 +24,13 @@ const CHILD: &str = "--first-round";
 fn first_round(java_home: &Path, classes: PathBuf, class: &str) {
     let program = Program::open(Jdk::locate(Some(java_home)).unwrap(), &[classes]).unwrap();
     let class = program.load(class).unwrap();
-    let subject = Subject::analyse(&program, class, &[], &[], Criteria::default());
+    let subject = Subject::analyse(
+        &program,
+        class,
+        &[],
+        Default::default(),
+        Criteria::default(),
+    );
     let pool = RunnerPool::new(&subject, Settings::default()).unwrap();
     let mut search = Search::new(pool, Options::default());
     search.round();

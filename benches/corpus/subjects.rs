@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::{Result, dependencies};
 
-/// Classes that were drawn at random. Their artifacts come with their dependencies.
+/// Classes that were drawn at random. Their artifacts come with their dependencies, and Mockito.
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Sample {
     Apps,
@@ -63,7 +63,11 @@ pub fn load(sample: Option<Sample>, held_out: bool, filters: &[String]) -> Resul
     rows.retain(|row| filters.is_empty() || filters.iter().any(|part| row[1].contains(part)));
     let artifacts = |row: &[&'static str]| row[0].split(' ').collect::<Vec<_>>();
     if sample.is_some() {
-        let resolved = |row: &Vec<_>| subject(row, dependencies::resolve(&artifacts(row))?);
+        let mockito = judge::jars(&judge::MOCKITO)?;
+        let resolved = |row: &Vec<_>| {
+            let own = dependencies::resolve(&artifacts(row))?;
+            subject(row, [&own[..], &mockito].concat())
+        };
         return rows.iter().map(resolved).collect();
     }
     // One run of Maven for all of them.

@@ -8,6 +8,14 @@ use crate::{Error, Jdk, Result, cache, succeed};
 
 /// JUnit 5.8 and 4.13 with their engines: the oldest APIs that suites must fit.
 pub const JUNIT: &str = "org.junit.platform:junit-platform-console-standalone:1.8.2";
+/// With its extension for JUnit 5, and all that it needs.
+pub const MOCKITO: [&str; 5] = [
+    "org.mockito:mockito-core:5.20.0",
+    "org.mockito:mockito-junit-jupiter:5.20.0",
+    "net.bytebuddy:byte-buddy:1.17.7",
+    "net.bytebuddy:byte-buddy-agent:1.17.7",
+    "org.objenesis:objenesis:3.3",
+];
 const COPY_GOAL: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy";
 
 /// The jar at `group:artifact:version` or `group:artifact:version:classifier`.

@@ -16,7 +16,7 @@ use std::fmt;
 use std::path::Path;
 use std::process::Command;
 
-pub use jars::{JUNIT, jar, jars};
+pub use jars::{JUNIT, MOCKITO, jar, jars};
 pub use javac::{fixtures, join as classpath};
 pub use jdk::{Jdk, PINNED_JDK};
 pub use junit::{Suite, repeat, run};

@@ -28,6 +28,7 @@ mod jdk;
 mod lambda;
 mod layout;
 mod mentions;
+mod mock;
 mod parse;
 mod pool;
 mod reflection;
@@ -152,6 +153,12 @@ impl Program {
     /// with the parts of nested archives as jars, which last as long as the program does.
     pub fn real_classpath(&self) -> Vec<PathBuf> {
         self.classpath.paths()
+    }
+
+    /// The entry of [`Self::real_classpath`] that has a class.
+    pub fn entry_with(&self, class: &str) -> Option<PathBuf> {
+        let (entry, _) = self.classpath.read(&format!("{class}.class"))?;
+        self.classpath.paths().into_iter().nth(entry)
     }
 
     #[inline]

@@ -14,7 +14,7 @@ mod tests;
 mod unstable;
 mod watch;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use program::{ClassId, MethodId, Program};
 use rustc_hash::FxBuildHasher;
 use solver::Terms;
@@ -24,6 +24,7 @@ pub use machine::heap::{Heap, HeapMark};
 use machine::initialise::Failure;
 pub use machine::initialise::STEPS as INITIALISER_STEPS;
 use machine::link::Linked;
+pub use machine::mocks::{MockCall, Stubbed};
 use machine::monitors::Monitors;
 use machine::native::NativeLibrary;
 use machine::objects::{Known, RefTable};
@@ -118,6 +119,8 @@ pub struct Events {
     pub ended_in: Vec<(MethodId, u32)>,
     /// The first outcome of each watched branch that tested an unstable value.
     pub unstable_branches: Vec<OutcomeId>,
+    /// Those of the plan's accessors that the program called, and no mock answered.
+    pub accessors: IndexSet<MethodId, FxBuildHasher>,
 }
 
 pub struct Vm<'p> {
@@ -139,6 +142,7 @@ pub struct Vm<'p> {
     /// The one that runs.
     thread: Thread,
     monitors: Monitors,
+    static_mocks: machine::static_mocks::StaticMocks,
     /// The steps that the path has left.
     fuel: u64,
     /// How many initialisers are running.
@@ -179,6 +183,7 @@ impl<'p> Vm<'p> {
             unstable: unstable::Unstable::default(),
             thread: Thread::new(ThreadId::MAIN),
             monitors: Monitors::default(),
+            static_mocks: Default::default(),
             fuel: 0,
             initialising: 0,
             initialiser_allowance: INITIALISER_STEPS,

@@ -56,6 +56,9 @@ impl Outcomes {
 pub struct WatchPlan {
     pub methods: FxHashMap<MethodId, WatchedMethod>,
     pub outcomes: u32,
+    /// The static methods that ask the environment, or that a static mock intercepts. Each with
+    /// that mock's method, if there is one.
+    pub accessors: FxHashMap<MethodId, Option<MethodId>>,
 }
 
 /// The maps are keyed by instruction.

@@ -226,6 +226,7 @@ impl Watch {
             }
             watch.plan.methods.insert(method, watched);
         }
+        watch.plan.accessors.clone_from(&goals.plan.accessors);
         watch.plan.outcomes = watch.signals.len() as u32;
         watch
     }

@@ -44,6 +44,8 @@ pub enum Expr {
     Choice(Box<[Expr; 3]>),
     Assign(Box<Expr>, Box<Expr>),
     Lambda(Vec<String>, Box<Expr>),
+    /// `Type::method`.
+    MethodReference(Type, String),
     /// The body of a lambda.
     Block(Vec<Statement>),
 }
@@ -88,6 +90,8 @@ pub enum Statement {
     Throw(Expr),
     If(Expr, Vec<Statement>),
     Synchronized(Expr, Vec<Statement>),
+    /// With resources, and no `catch`.
+    Try(Vec<Variable>, Vec<Statement>),
     /// A loop whose variable counts from 0 to below a number.
     Count(&'static str, usize, Vec<Statement>),
     /// The case without a label is the default.
@@ -116,6 +120,8 @@ pub struct Method {
     pub result: Option<Type>,
     pub name: String,
     pub parameters: Vec<Variable>,
+    /// Its last parameter, which is an array, is written with dots.
+    pub is_varargs: bool,
     pub throws: Option<Type>,
     pub body: Vec<Statement>,
 }

@@ -8,8 +8,8 @@ use indexmap::IndexSet;
 use program::{ClassId, Program, STRING, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Framework;
-use crate::java::{Expr, Imports, Method, Statement};
+use super::{Framework, injection, naming};
+use crate::java::{Expr, Imports, Method, Statement, Variable};
 use crate::suite::Test;
 
 const UNCHECKED: [&str; 2] = ["java/lang/RuntimeException", "java/lang/Error"];
@@ -27,6 +27,19 @@ pub enum Context {
     Untyped,
 }
 
+/// Makes each static mock a resource of a `try` around all that follows it.
+fn scoped(statements: Vec<Statement>) -> Vec<Statement> {
+    let mut body = Vec::new();
+    for statement in statements.into_iter().rev() {
+        match (statement, &mut body[..]) {
+            (Statement::Try(outer, _), [Statement::Try(inner, _)]) => _ = inner.splice(..0, outer),
+            (Statement::Try(resources, _), _) => body = vec![Statement::Try(resources, body)],
+            (statement, _) => body.insert(0, statement),
+        }
+    }
+    body
+}
+
 pub struct Body<'a, 'p> {
     pub program: &'p Program,
     pub catalog: &'p Catalog,
@@ -39,6 +52,8 @@ pub struct Body<'a, 'p> {
     pub long_texts: IndexSet<Place>,
     /// For each step, the variable that holds its result.
     pub variables: Vec<Option<String>>,
+    /// Those of the suite, if the test uses any.
+    pub fields: Vec<String>,
     /// The arguments that are written as a variable, or that count along with a loop.
     pub stand_ins: FxHashMap<Place, Expr>,
     /// Methods that take code out of a test which would exceed the JVM's limit on a method's size.
@@ -57,6 +72,10 @@ impl<'a, 'p> Body<'a, 'p> {
             long_steps: FxHashSet::default(),
             long_texts: IndexSet::new(),
             variables: Vec::new(),
+            fields: match test.chosen.case.is_wired(&subject.catalog) {
+                true => naming::field_names(&subject.catalog),
+                false => Vec::new(),
+            },
             stand_ins: FxHashMap::default(),
             helpers: Vec::new(),
         }
@@ -71,6 +90,7 @@ impl<'a, 'p> Body<'a, 'p> {
                 break lines.into_iter().map(|line| line.0);
             }
         };
+        let lines = scoped(lines.collect());
         let pin = (self.test.pins).map(|it| format!("Pins a likely bug: {}.", it.describe()));
         let annotations = ["org/junit/jupiter/api/Test", "org/junit/Test"];
         Method {
@@ -158,7 +178,7 @@ impl<'a, 'p> Body<'a, 'p> {
         let action = &self.invokable(step).action;
         let Some(name) = self.variables[step].clone() else {
             let has_effect = match action {
-                Action::Call { .. } | Action::Store(_) => true,
+                Action::Call { .. } | Action::Store(_) | Action::Stubbing(_) => true,
                 Action::Stub(_) => !self.is_lambda(step),
                 _ => false,
             };
@@ -167,7 +187,15 @@ impl<'a, 'p> Body<'a, 'p> {
         };
         let ty = self.result_type(step)?.clone();
         let value = self.expression(step, Context::Typed);
-        Some(Statement::declare(ty, name, value))
+        Some(match self.case.opens_scope(self.catalog, step) {
+            true => Statement::Try(vec![Variable::new(ty, name, Some(value))], Vec::new()),
+            false => Statement::declare(ty, name, value),
+        })
+    }
+
+    pub fn needs_injection_helper(&self, step: usize) -> bool {
+        let action = &self.invokable(step).action;
+        matches!(*action, Action::Store(it) if injection::needs_helper(self.access, self.program.field(it)))
     }
 
     /// The `throws` clause that the calls outside an assertion's lambda need.
@@ -185,17 +213,26 @@ impl<'a, 'p> Body<'a, 'p> {
         let (program, last) = (self.program, self.case.len() - 1);
         let is_wrapped = |step| self.is_act_wrapped() && self.statement_of(step) == last;
         let steps = (0..=last).filter(|&step| !is_wrapped(step));
+        let injects = steps.clone().any(|it| self.needs_injection_helper(it));
         let calls = steps.filter_map(|step| match &self.invokable(step).action {
+            Action::Stubbing(it) => {
+                // A static method is called in a lambda, which may throw anything.
+                Some(program.mocked_method(it.method))
+                    .filter(|it| !it.flags.is_static())
+                    .map(|it| it.id)
+            }
             Action::Stub(stub) => Some(stub.constructor),
             _ => self.invokable(step).method(),
         });
         let observers = self.test.checks.iter().filter_map(|it| it.via.as_ref());
         let getters = observers.filter_map(|via| match via.probe {
             Probe::Method(method) => Some(method),
+            Probe::Calls(_, method) => Some(program.mocked_method(method).id),
             Probe::Field(_) => None,
         });
         let declared = (calls.chain(getters)).flat_map(|it| program.declared_exceptions(it));
         let mut classes = IndexSet::from_iter(declared.filter_map(|it| program.load(&it).ok()));
+        classes.extend(injection::thrown_by_helper(program).filter(|_| injects));
         classes.retain(|&class| !UNCHECKED.iter().any(|it| program.extends(class, it)));
         classes
     }

@@ -12,6 +12,15 @@ use crate::suite::{Check, Expected};
 
 impl Body<'_, '_> {
     pub fn check(&mut self, check: &Check) -> Statement {
+        if let Some(via) = &check.via
+            && let Probe::Calls(collaborator, method) = via.probe
+        {
+            let mock = match collaborator {
+                Some(_) => self.wired(collaborator),
+                None => self.reference(check.step, Context::Untyped),
+            };
+            return (self.verification(mock, &via.result, method, &check.expected)).statement();
+        }
         let (actual, ty) = self.actual(check);
         let is_box = ty.class_name().and_then(unboxed).is_some();
         let is_enum = |field| self.program.field(field).flags.is_enum();
@@ -47,8 +56,8 @@ impl Body<'_, '_> {
             return (object, self.value_type(check.step));
         };
         let actual = match via.probe {
-            Probe::Method(_) => object.call(&via.name, []),
             Probe::Field(_) => object.field(&via.name),
+            _ => object.call(&via.name, []),
         };
         (actual, Type::clone(&via.result))
     }
@@ -71,9 +80,9 @@ impl Body<'_, '_> {
         inexactness(primitive, &values).or(is_required.then_some(Expr::Number(primitive, 0)))
     }
 
-    fn value(&mut self, expected: &Expected, ty: &Type) -> Expr {
+    pub fn value(&mut self, expected: &Expected, ty: &Type) -> Expr {
         match *expected {
-            Expected::Null | Expected::NotNull => Expr::Null,
+            Expected::Null | Expected::NotNull | Expected::Calls(..) => Expr::Null,
             Expected::Number(primitive, bits) => Expr::assignable(primitive, bits),
             Expected::Boxed(primitive, bits) => Expr::Number(primitive, bits),
             Expected::Text(ref text) => Expr::Text(text.to_vec()),

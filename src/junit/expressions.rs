@@ -6,6 +6,7 @@ use program::generics;
 use program::{ClassId, FieldId, Method, Type};
 
 use super::body::{Body, Context};
+use super::{injection, mocks};
 use crate::java::{self, Expr, New, Statement};
 
 /// Storing one element of an array takes up to 12 bytes of code.
@@ -47,6 +48,10 @@ impl<'p> Body<'_, 'p> {
                 method => self.call(step, method, *owner, context),
             },
             Action::Load(field) => self.field(step, *field),
+            Action::Store(field) if !self.access.field(self.program.field(*field)) => {
+                let (target, value) = (self.argument(step, 0), self.argument(step, 1));
+                injection::set_field(self.program, target, self.program.field(*field), value)
+            }
             Action::Store(field) => {
                 let value = self.argument(step, self.case.steps[step].args.len() - 1);
                 self.field(step, *field).assign(value)
@@ -54,7 +59,17 @@ impl<'p> Body<'_, 'p> {
             Action::NewArray => self.new_array(step),
             Action::ClassLiteral(class) => self.class(*class).field("class"),
             Action::Stub(stub) => self.stub(step, stub),
+            Action::Mock(mock) if self.program.class(*mock).is_static_mock() => {
+                mocks::new_static_mock(self.program.class(self.program.mocked_class(*mock)))
+            }
+            Action::Mock(_) => mocks::new_mock(&self.value_type(step)),
+            Action::Stubbing(stubbing) => self.stubbing(step, *stubbing),
+            Action::Wired(collaborator) => self.wired(*collaborator),
         }
+    }
+
+    pub fn wired(&self, collaborator: Option<usize>) -> Expr {
+        Expr::name(&self.fields[collaborator.map_or(0, |at| at + 1)])
     }
 
     fn new_array(&mut self, step: usize) -> Expr {

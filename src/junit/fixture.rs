@@ -3,6 +3,7 @@
 use program::{MethodId, Program, Type};
 
 use super::Framework;
+use super::wiring::Fields;
 use crate::java::{Annotation, Expr, File, Member, Method, New, Statement, Variable};
 use crate::suite::{Expected, Fixture, Handle, Owner, Way};
 
@@ -18,8 +19,9 @@ struct Statements {
 }
 
 /// A suite's class, as yet without a name and tests.
-pub fn class(program: &Program, fixture: &Fixture, framework: Framework) -> File {
+pub fn class(program: &Program, fixture: &Fixture, wired: Fields, framework: Framework) -> File {
     let mut file = File {
+        annotations: Vec::from_iter(wired.annotation),
         modifiers: framework.visibility(),
         ..File::default()
     };
@@ -29,9 +31,7 @@ pub fn class(program: &Program, fixture: &Fixture, framework: Framework) -> File
         Framework::Junit5 => file.annotations.push(isolated),
         Framework::Junit4 => file.members.extend(lock_rule()),
     }
-    if fixture.handles.is_empty() {
-        return file;
-    }
+    file.members.extend(wired.members);
     let mut all = Statements::default();
     for (at, handle) in fixture.handles.iter().enumerate() {
         let earlier = fixture.handles[..at].iter();
@@ -43,13 +43,19 @@ pub fn class(program: &Program, fixture: &Fixture, framework: Framework) -> File
         let field = Variable::new(handle.ty.clone(), name, None);
         file.members.push(Member::Field(field.private()));
     }
-    all.save.append(&mut all.set);
+    let first_name = if wired.set_up.is_empty() {
+        "saveStaticState"
+    } else {
+        "setUp"
+    };
+    all.save.extend(all.set.into_iter().chain(wired.set_up));
     let mut methods = fixture.handles.iter().flat_map(|it| it.way.methods());
     let may_throw = methods.any(|it| !program.declared_exceptions(it).is_empty());
-    for (annotations, name, body) in [
-        (BEFORE, "saveStaticState", all.save),
-        (AFTER, "restoreStaticState", all.restore),
-    ] {
+    let methods = [
+        (BEFORE, first_name, all.save, may_throw || wired.may_throw),
+        (AFTER, "restoreStaticState", all.restore, may_throw),
+    ];
+    for (annotations, name, body, may_throw) in methods.into_iter().filter(|it| !it.2.is_empty()) {
         file.members.push(Member::Method(Method {
             throws: may_throw.then(|| Type::class("java/lang/Exception")),
             body,

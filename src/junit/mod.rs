@@ -5,16 +5,20 @@ mod body;
 mod checks;
 mod expressions;
 mod fixture;
+mod injection;
 mod loops;
+mod mocks;
 mod naming;
 mod overloads;
 mod stubs;
 #[cfg(test)]
 mod tests;
 mod variables;
+mod wiring;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use engine::catalog::access::Access;
 use engine::harness::Subject;
 use itertools::Itertools;
 use program::{ClassId, Program};
@@ -155,19 +159,34 @@ pub fn print_within(
     framework: Framework,
 ) -> Printed {
     let class = subject.program.class(subject.catalog.subject);
-    let mut file = fixture::class(subject.program, fixture, framework);
+    let (catalog, access) = (
+        &subject.catalog,
+        Access::from_package_of(subject.program, class.id),
+    );
+    let wired = match tests.iter().any(|it| it.chosen.case.is_wired(catalog)) {
+        true => wiring::fields(access, catalog, framework, !fixture.handles.is_empty()),
+        false => wiring::Fields::default(),
+    };
+    let mut needs_helper = wired.needs_helper;
+    let mut file = fixture::class(subject.program, fixture, wired, framework);
     file.name = suite_name(subject.program, class.id);
     let (mut owners, mut imports) = (BTreeMap::new(), imports(subject));
     for (at, test) in tests.iter().enumerate() {
         let mut body = Body::new(subject, framework, test);
         let method = body.method(&mut imports);
-        let first_check = method.body.len() - test.checks.len();
+        needs_helper |= (0..test.chosen.case.len()).any(|it| body.needs_injection_helper(it));
+        // Inside a block, a line tells only its test.
+        let first_check = match method.body.last() {
+            Some(Statement::Try(..)) => usize::MAX,
+            _ => method.body.len() - test.checks.len(),
+        };
         let helpers = body.helpers.into_iter().map(|it| (it, usize::MAX));
         for (method, first_check) in std::iter::once((method, first_check)).chain(helpers) {
             owners.insert(file.members.len(), (at, first_check));
             file.members.push(Member::Method(method));
         }
     }
+    (file.members).extend(needs_helper.then(|| Member::Method(injection::helper())));
     let mut printed = Printed {
         class_name: match class.package() {
             "" => file.name.clone(),

@@ -2,8 +2,8 @@
 
 use std::iter::once;
 
-use engine::catalog::Action;
 use engine::catalog::access::is_identifier;
+use engine::catalog::{Action, Catalog};
 use itertools::Itertools;
 use program::{OBJECT, STRING, Type, keyword, simple_name, unboxed};
 
@@ -71,6 +71,37 @@ fn decapitalise(name: &str) -> String {
     head.chain(name.chars().skip(lowered)).collect()
 }
 
+/// Those of a suite's fields: the instance under test, and then its collaborators.
+pub fn field_names(catalog: &Catalog) -> Vec<String> {
+    let Some(wiring) = &catalog.wiring else {
+        return Vec::new();
+    };
+    let collaborators = wiring
+        .collaborators
+        .iter()
+        .map(|it| (it.name.as_deref(), it.ty));
+    let mut names = Vec::new();
+    for (declared, ty) in once((None, wiring.ty)).chain(collaborators) {
+        let by_type = decapitalise(&noun(&catalog.ty(ty).ty));
+        let wanted = declared.filter(|it| it.len() > 1).unwrap_or(&by_type);
+        names.push(free_name(catalog, wanted, |it| !names.contains(it)));
+    }
+    names
+}
+
+fn free_name(catalog: &Catalog, wanted: &str, is_free: impl Fn(&String) -> bool) -> String {
+    // The full name of a type that the test may have to spell can start with this word.
+    let mut classes = catalog.types.iter().filter_map(|it| it.ty.class_name());
+    let hides_package = classes.any(|name| name.split('/').next() == Some(wanted));
+    let is_usable = is_identifier(wanted) && !UNUSABLE.contains(&wanted) && !hides_package;
+    let wanted = if is_usable { wanted } else { "value" };
+    let prefixes = ["other"].iter().chain(&ORDINALS[2..]);
+    let prefixed = prefixes.map(|prefix| format!("{prefix}{}", capitalise(wanted)));
+    let numbered = (ORDINALS.len() + 1..).map(|number| format!("{wanted}{number}"));
+    let mut names = once(wanted.into()).chain(prefixed).chain(numbered);
+    names.find(is_free).unwrap_or_default()
+}
+
 impl Body<'_, '_> {
     /// Two of a kind are `queue` and `otherQueue`. More are counted: `firstQueue`, `secondQueue`.
     pub fn name_variables(&mut self) {
@@ -99,6 +130,12 @@ impl Body<'_, '_> {
     fn noun_for(&self, step: usize, earlier: &[String]) -> String {
         let (invokable, ty) = (self.invokable(step), self.result_type(step));
         let by_type = ty.map_or("Value".into(), noun);
+        if let Some([mocked]) = ty
+            .map(Type::arguments)
+            .filter(|_| self.case.opens_scope(self.catalog, step))
+        {
+            return format!("Mocked{}", noun(mocked));
+        }
         let method = invokable.method().map(|it| self.program.method(it));
         let method = method.filter(|it| !it.is_constructor());
         if let Some(getter) = method.filter(|_| invokable.has_receiver)
@@ -123,32 +160,19 @@ impl Body<'_, '_> {
     fn parameter_noun(&self, (step, position): Place) -> Option<String> {
         let invokable = self.invokable(step);
         let name = invokable.parameter(position).name.as_deref()?;
-        (name.len() > 3 && invokable.action != Action::NewArray).then(|| words(name))
+        // As `Optional.of` calls it.
+        let says_little = name.len() <= 3 || (name == "value" && self.case.has_mock(self.catalog));
+        (!says_little && invokable.action != Action::NewArray).then(|| words(name))
     }
 
     pub fn unused_name(&self, wanted: &str, also_taken: &[String]) -> String {
-        let is_usable =
-            is_identifier(wanted) && !UNUSABLE.contains(&wanted) && !self.hides_package(wanted);
-        let wanted = if is_usable { wanted } else { "value" };
-        let is_free = |name: &String| {
-            let mut variables = self.variables.iter().flatten().chain(also_taken);
-            !variables.any(|taken| taken == name)
+        free_name(self.catalog, wanted, |name| {
+            let variables = self.variables.iter().flatten();
+            !variables
+                .chain(also_taken)
+                .chain(&self.fields)
+                .any(|taken| taken == name)
                 && !self.stand_ins.values().any(|it| *it == Expr::name(name))
-        };
-        let prefixes = ["other"].iter().chain(&ORDINALS[2..]);
-        let prefixed = prefixes.map(|prefix| format!("{prefix}{}", capitalise(wanted)));
-        let numbered = (ORDINALS.len() + 1..).map(|number| format!("{wanted}{number}"));
-        let mut names = once(wanted.into()).chain(prefixed).chain(numbered);
-        names.find(is_free).unwrap_or_default()
-    }
-
-    /// Whether the full name of a type that the test may have to spell starts with this word.
-    fn hides_package(&self, word: &str) -> bool {
-        let mut names = self
-            .catalog
-            .types
-            .iter()
-            .filter_map(|it| it.ty.class_name());
-        names.any(|name| name.split('/').next() == Some(word))
+        })
     }
 }

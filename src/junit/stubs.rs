@@ -107,6 +107,7 @@ impl Body<'_, '_> {
         members.push(Member::Method(Method {
             result: method.result.clone(),
             parameters: parameters.collect(),
+            is_varargs: self.program.method(method.method).flags.is_varargs(),
             throws: is_checked.then(|| Type::class(method.throws)),
             ..Method::overriding(name, body)
         }));

@@ -44,7 +44,7 @@ fn test(name: &str, steps: Vec<Step>, expected: u64) -> Test {
 fn tests_beyond_the_limits_of_a_class_file_compile() {
     let program = fixtures::program("subjects/compiling");
     let class = program.load("compiling/Large").unwrap();
-    let subject = Subject::analyse(&program, class, &[], &[], Default::default());
+    let subject = Subject::analyse(&program, class, &[], Default::default(), Default::default());
     let is_array = |it: &Invokable| it.action == Action::NewArray;
     let mut steps = Vec::new();
     for array in 0..80 {

@@ -14,7 +14,7 @@ const LONG_TEXT: usize = 24;
 
 fn occurrences(expected: &Expected, step: usize) -> usize {
     match expected {
-        Expected::Array(elements) | Expected::List(elements) => {
+        Expected::Array(elements) | Expected::List(elements) | Expected::Calls(_, elements) => {
             elements.iter().map(|it| occurrences(it, step)).sum()
         }
         other => usize::from(*other == Expected::Same(step)),
@@ -79,7 +79,7 @@ impl Body<'_, '_> {
     fn is_constant(&self, step: usize) -> bool {
         let invokable = self.invokable(step);
         match invokable.action {
-            Action::ClassLiteral(_) => true,
+            Action::ClassLiteral(_) | Action::Wired(_) => true,
             Action::Load(it) => !invokable.has_receiver && self.program.field(it).flags.is_final(),
             _ => false,
         }
@@ -88,14 +88,14 @@ impl Body<'_, '_> {
     /// Whether a step lists the answers of a stub.
     fn is_answers(&self, step: usize) -> bool {
         self.user(step)
-            .is_some_and(|(user, position)| self.invokable(user).answerer(position).is_some())
+            .is_some_and(|(user, position)| self.invokable(user).lists_answers(position))
     }
 
     /// Answers, and arrays of a generic type, exist in source only as a list of their elements.
     fn can_have_variable(&self, step: usize) -> bool {
         let is_generic_array = self.invokable(step).action == Action::NewArray
             && !self.result_type(step).is_some_and(generics::is_reifiable);
-        self.mentions(step) > 0
+        (self.mentions(step) > 0 || self.case.opens_scope(self.catalog, step))
             && !self.is_constant(step)
             && !self.is_answers(step)
             && !is_generic_array
@@ -105,7 +105,8 @@ impl Body<'_, '_> {
         if !self.can_have_variable(step) {
             return false;
         }
-        if self.mentions(step) > 1 || self.long_steps.contains(&step) {
+        let is_resource = self.case.opens_scope(self.catalog, step);
+        if self.mentions(step) > 1 || is_resource || self.long_steps.contains(&step) {
             return true;
         }
         if step + 1 == self.case.len() {
@@ -125,9 +126,30 @@ impl Body<'_, '_> {
         let between = &self.case.steps[step + 1..user];
         let takes_shared = (self.case.steps[step].results())
             .any(|used| self.variables[used].is_some() && between.iter().any(|it| it.uses(used)));
+        // There nothing tells javac which interface a lambda stands for.
+        let lacks_target = self.is_lambda(step)
+            && match self.invokable(user).action {
+                Action::Store(field) => !self.access.field(self.program.field(field)),
+                ref action => matches!(action, Action::Stubbing(_)),
+            };
         self.only_makes(step)
+            && !lacks_target
+            && !self.may_call_mock(step)
             && self.inline_weight(step) <= MAX_INLINE_WEIGHT
             && !(is_receiver || is_answer || takes_shared || self.test.is_explicit)
+    }
+
+    /// Such a call must run neither after a later stubbing, nor in the middle of one.
+    fn may_call_mock(&self, step: usize) -> bool {
+        let Some(method) = self.invokable(step).method() else {
+            return false;
+        };
+        let is_object = |it| self.case.is_mock(self.catalog, it) || !self.is_constant(it);
+        let mut steps = 0..self.case.len();
+        (steps.clone()).any(|it| self.case.opens_scope(self.catalog, it))
+            || (self.program.declaring_class(method).is_on_class_path()
+                && self.case.steps[step].results().any(is_object)
+                && steps.any(|it| self.invokable(it).stubbing().is_some()))
     }
 
     /// Whether a step makes a value and does nothing else.
@@ -136,6 +158,10 @@ impl Body<'_, '_> {
         match invokable.action {
             Action::NewArray => true,
             Action::Stub(_) => self.is_lambda(step),
+            // A raw argument would erase the type of the call that takes it.
+            Action::Mock(_) => self
+                .result_type(step)
+                .is_some_and(|it| it.arguments().is_empty()),
             Action::Call { .. } if invokable.has_receiver => false,
             Action::Call { .. } => {
                 invokable.role == Role::Support || self.case.steps[step].results().next().is_none()

@@ -82,6 +82,9 @@ pub struct ClassReport {
     pub criteria: Vec<CriterionReport>,
     /// The branches that the suite does not cover.
     pub open_branches: Vec<open::OpenBranch>,
+    /// Mockito is not on the class path, and would likely open some of those.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub needs_mocks: bool,
     pub mutants: usize,
     pub mutants_killed: usize,
     pub findings: Vec<FindingReport>,

@@ -42,6 +42,10 @@ pub enum Error {
         release: u16,
         jdk: u16,
     },
+    #[error(
+        "--mocks mockito needs Mockito 3 or later on the class path, with Byte Buddy and Objenesis"
+    )]
+    NoMockito,
     #[error("with --classpath, choose classes with --class or --package")]
     NothingChosen,
     #[error("there is no generated suite to check; is --out right?")]

@@ -36,7 +36,7 @@ impl Session {
             });
             client.tell(Event::Planned(run));
             self.work_off(&tasks, recipe.total_time, &mut run.report, client)?;
-            self.advise(&tasks, client);
+            self.advise(&tasks, &run.report, client);
             cache::prune();
             Ok(run.clone())
         });
@@ -135,13 +135,26 @@ impl Session {
     }
 
     /// Comes last, where it is seen.
-    fn advise(&self, tasks: &[Task], client: Client) {
+    fn advise(&self, tasks: &[Task], report: &Report, client: Client) {
         let advice = tasks.iter().filter_map(|task| {
             let module = &self.workspace.modules[task.module];
             module.advice(self.workspace.tool?, task.settings.recipe.framework?)
         });
         for advice in advice.unique() {
             client.tell(Event::Warning(&advice));
+        }
+        let in_need = tasks
+            .iter()
+            .zip(&report.classes)
+            .filter(|it| it.1.needs_mocks);
+        for (task, class) in in_need.unique_by(|it| it.0.module) {
+            let framework = task.settings.recipe.framework.unwrap_or_default();
+            let module = &self.workspace.modules[task.module];
+            client.tell(Event::Note(&module.advice_on_mocks(
+                self.workspace.tool,
+                framework,
+                &class.class,
+            )));
         }
     }
 }

@@ -16,7 +16,7 @@ use crate::explain::{ExplainError, feasibility};
 use crate::project::fingerprint::Fingerprints;
 use crate::project::record::Record;
 use crate::report::ClassReport;
-use crate::verify::Verifier;
+use crate::verify::{MockitoJars, Verifier};
 
 /// Keeps only what was used last, since a build can have many modules with many jars each.
 #[derive(Default)]
@@ -101,11 +101,14 @@ impl Loaded {
         };
         let verifier = match &mut self.verifier {
             Some(verifier) => verifier,
-            none => none.insert(Verifier::new(
-                program.jdk().home(),
-                &program.real_classpath(),
-                program.withheld(),
-            )?),
+            none => none.insert(
+                Verifier::new(
+                    program.jdk().home(),
+                    &program.real_classpath(),
+                    program.withheld(),
+                )?
+                .with_mockito(MockitoJars::of(program)),
+            ),
         };
         let job = Job {
             class,

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use engine::catalog::Mockito;
 use indexmap::IndexMap;
 use itertools::Itertools;
 use program::{ClassId, Program};
@@ -14,6 +15,7 @@ use super::error::{Error, Result};
 use super::events::Event;
 use super::loaded::{Loaded, Warm};
 use super::rerun::{self, Earlier};
+use super::settings::values::Mocks;
 use super::settings::{Layers, Recipe, Settings};
 use super::workspace::Workspace;
 use crate::project::output;
@@ -62,7 +64,7 @@ pub fn plan(
         let out = (output.out.as_ref()).unwrap_or(&workspace.modules[module].tests);
         output::check_folder(out)?;
         let mut classes = Vec::new();
-        let settings = settings_of(chosen, layers, &sections, workspace)?;
+        let settings = settings_of(chosen, layers, &sections, workspace, &loaded.program)?;
         // Classes of other shards are checked too, so that all shards take or refuse the same flags.
         for (chosen, settings) in chosen.iter().zip(settings) {
             cancel::checkpoint();
@@ -118,6 +120,7 @@ fn settings_of(
     layers: &Layers,
     sections: &Sections,
     workspace: &Workspace,
+    program: &Program,
 ) -> Result<Vec<Arc<Settings>>> {
     let mut known: IndexMap<Vec<usize>, Arc<Settings>> = IndexMap::new();
     let of_class = |chosen: &Chosen| {
@@ -131,11 +134,22 @@ fn settings_of(
             let mut settings = layers.with(&holding).settings().map_err(fail)?;
             let of_build = workspace.modules[chosen.module].framework();
             settings.recipe.framework.get_or_insert(of_build);
+            settings.recipe.mocks = settle_mocks(&settings.recipe, program)?;
             known.insert(holding.clone(), Arc::new(settings));
         }
         Ok(known[&holding].clone())
     };
     chosen.iter().map(of_class).collect()
+}
+
+/// No search of all sequences could cover all that a mock may answer.
+fn settle_mocks(recipe: &Recipe, program: &Program) -> Result<Mocks> {
+    Ok(match (recipe.mocks, Mockito::find(program)) {
+        (Mocks::Mockito, None) => return Err(Error::NoMockito),
+        (Mocks::Auto | Mocks::Mockito, Some(_)) if !recipe.exhaustive => Mocks::Mockito,
+        (Mocks::Auto, None) => Mocks::Auto,
+        _ => Mocks::None,
+    })
 }
 
 /// A flag for many classes need only fit one of them, so those that share it are checked together.

@@ -20,6 +20,8 @@ use super::{Expected, Test};
 const FOR_RESULT: usize = 2;
 const FOR_CHANGE: usize = 1;
 const WITHOUT_MUTANTS: usize = 3;
+/// How many of the commands that the call gave to mocks are verified.
+const FOR_CALLS: usize = 3;
 
 pub fn complete(subject: &Subject, examined: Examined) -> Test {
     let (mut chosen, changes_state) = plain_views(subject, &examined);
@@ -68,10 +70,27 @@ pub fn plain_views(subject: &Subject, examined: &Examined) -> (BTreeSet<usize>, 
         call.receiver(catalog) == Some(views[at].step)
             && (invokable.method()).is_some_and(|it| probe(at) == Some(Probe::Method(it)))
     };
-    let known: Vec<usize> = (0..views.len())
+    let (calls, known): (Vec<usize>, Vec<usize>) = (0..views.len())
         .filter(|&at| sight.after[at].is_some() && !repeats_the_call(at))
-        .collect();
-    let mut chosen = BTreeSet::new();
+        .partition(|&at| matches!(probe(at), Some(Probe::Calls(..))));
+    let mut made = calls;
+    made.retain(|&at| sight.before[at] != sight.after[at]);
+    // A call whose answer the test has set shows in what else it asserts, if anything.
+    let is_stubbed = |at: usize| {
+        let mut stubbings = case
+            .steps
+            .iter()
+            .filter_map(|it| catalog.invokable(it.call).stubbing());
+        stubbings
+            .any(|it| matches!(probe(at), Some(Probe::Calls(_, method)) if method == it.method))
+    };
+    if !made.iter().all(|&it| is_stubbed(it))
+        || invokable.result.is_some()
+        || sight.throws.is_some()
+    {
+        made.retain(|&it| !is_stubbed(it));
+    }
+    let mut chosen = BTreeSet::from_iter(made.into_iter().take(FOR_CALLS));
     for object in known.chunk_by(|&a, &b| views[a].step == views[b].step) {
         let is_result = views[object[0]].step == last;
         let is_changed = |&at: &usize| {

@@ -31,6 +31,8 @@ pub struct Candidate {
     pub duties: Vec<Merit>,
     /// The outcomes that any of its calls covers.
     pub covers: Vec<OutcomeId>,
+    /// The stubbings that Mockito's strict stubs might object to.
+    pub lenient: Vec<usize>,
 }
 
 impl Candidate {

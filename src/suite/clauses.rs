@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::iter::zip;
 
-use engine::catalog::{Action, Parameter, Role};
+use engine::catalog::{Action, Parameter, Reply, Role};
 use engine::goals::OutcomeKind;
 use engine::harness::Subject;
 use engine::harness::case::{Arg, Case};
@@ -33,6 +33,7 @@ pub fn clauses(subject: &Subject, decompiler: &Decompiler, test: &Test) -> Index
             clauses.extend(special_value(subject, case, arg).map(|it| format!("{start}Is{it}")));
         }
     }
+    clauses.extend(stubbing_clauses(subject, case));
     let mut earlier_calls = earlier_calls(subject, case).into_iter();
     clauses.extend(earlier_calls.next());
     let types = arguments.map(|it| type_of(it.1)).unique().collect_vec();
@@ -106,6 +107,23 @@ fn earlier_calls(subject: &Subject, case: &Case) -> Vec<String> {
         _ => format!("After{name}{count}Times"),
     };
     counts.into_iter().map(clause).collect()
+}
+
+/// What the mocks answer, the latest first.
+fn stubbing_clauses(subject: &Subject, case: &Case) -> impl Iterator<Item = String> {
+    case.steps.iter().rev().filter_map(|step| {
+        let stubbing = subject.catalog.invokable(step.call).stubbing()?;
+        let name = words(&subject.program.method(stubbing.method).name);
+        let value = || special_value(subject, case, step.args.last()?);
+        match (stubbing.reply, name.strip_prefix("Get")) {
+            (Reply::Exception, _) => Some(format!("When{name}Throws")),
+            (Reply::Sequence, _) => None,
+            (_, Some(thing)) => {
+                Some(value().map_or(format!("With{thing}"), |it| format!("When{thing}Is{it}")))
+            }
+            (_, None) => Some(format!("When{name}Returns{}", value()?)),
+        }
+    })
 }
 
 /// A value that has a name of its own.

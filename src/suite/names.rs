@@ -145,6 +145,10 @@ fn stem(subject: &Subject, test: &Test) -> String {
         },
         (None, Some(ty)) => format!("Returns{ty}"),
         (_, None) if checks.is_empty() => "Succeeds".into(),
+        (_, None) if let Expected::Calls(count, _) = checks[0].expected => {
+            let verb = if count == 0 { "Skips" } else { "Calls" };
+            format!("{verb}{}", observer(&checks[0]).unwrap_or_default())
+        }
         (_, None) => {
             let getter = getter(false);
             let made = getter.as_deref().and_then(flag);

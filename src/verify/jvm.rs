@@ -18,7 +18,8 @@ use program::Withheld;
 use solver::cancel;
 
 use super::{
-    CompileError, FailureKind, HEAP_LIMIT_MIB, VerifyError, Warning, confinement, stand_in,
+    CompileError, FailureKind, HEAP_LIMIT_MIB, MockitoJars, VerifyError, Warning, confinement,
+    stand_in,
 };
 
 const MARKER: &str = "\u{1}suitesmith\t";
@@ -28,11 +29,12 @@ const KEPT_OUTPUT: usize = 2000;
 const OUT_OF_MEMORY: &str = "Terminating due to java.lang.OutOfMemoryError";
 
 const LAUNCHER: &str = include_str!("java/Launcher.java");
-const RUNNER: [(&str, &str); 6] = [
+const RUNNER: [(&str, &str); 7] = [
     ("Checks", include_str!("java/Checks.java")),
     ("Events", include_str!("java/Events.java")),
     ("Hidden", include_str!("java/Hidden.java")),
     ("Main", include_str!("java/Main.java")),
+    ("Mocks", include_str!("java/Mocks.java")),
     ("Pass", include_str!("java/Pass.java")),
     ("SuiteCompiler", include_str!("java/SuiteCompiler.java")),
 ];
@@ -41,6 +43,7 @@ const RUNNER: [(&str, &str); 6] = [
 pub struct Installation {
     java_home: PathBuf,
     pub folder: Scratch,
+    pub mockito: MockitoJars,
 }
 
 impl Installation {
@@ -77,6 +80,7 @@ impl Installation {
         Ok(Installation {
             java_home: std::path::absolute(java_home)?,
             folder,
+            mockito: MockitoJars::default(),
         })
     }
 
@@ -106,8 +110,7 @@ impl Installation {
             .arg(place("java.util.logging.config.file", "logging.properties"))
             // Not the SJVM's, so that a test which depends on it fails.
             .arg("-Duser.name=suitesmith")
-            .arg("-cp")
-            .arg(root.join("classes"));
+            .args(self.mockito.options(&root.join("classes"))?);
         if root.join("installed").exists() {
             command.arg("suitesmith.verify.Main");
         } else {

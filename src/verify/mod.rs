@@ -4,6 +4,7 @@
 
 pub mod confinement;
 mod jvm;
+mod mockito;
 mod stand_in;
 #[cfg(test)]
 mod tests;
@@ -15,6 +16,7 @@ use host::home::shown;
 use program::Withheld;
 
 use jvm::{Event, Installation, Jvm, Silence};
+pub use mockito::MockitoJars;
 
 const HEAP_LIMIT_MIB: u32 = 256;
 /// Each test has finished on the SJVM, so one that is slow here mostly waits for a busy machine.
@@ -177,6 +179,12 @@ impl Verifier {
             installation: Installation::create(java_home, classpath, withheld)?,
             test_time_limit: TEST_TIME_LIMIT,
         })
+    }
+
+    #[must_use]
+    pub fn with_mockito(mut self, jars: MockitoJars) -> Self {
+        self.installation.mockito = jars;
+        self
     }
 
     /// Starts a JVM unless one runs, and returns while that warms its compiler up.

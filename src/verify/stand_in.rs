@@ -34,6 +34,12 @@ pub fn sources() -> Vec<(&'static str, String)> {
         );
         (name, source)
     };
+    let takes_class = |package, name| {
+        (
+            name,
+            format!("package {package}; public @interface {name} {{ Class<?> value(); }}"),
+        )
+    };
     let function = |package, name, parameters, method| {
         let head = format!("package {package}; public interface {name}{parameters}");
         (name, format!("{head} {{ {method} throws Throwable; }}"))
@@ -44,6 +50,9 @@ pub fn sources() -> Vec<(&'static str, String)> {
         annotation("org.junit.jupiter.api", "BeforeEach", "METHOD"),
         annotation("org.junit.jupiter.api", "AfterEach", "METHOD"),
         annotation("org.junit.jupiter.api.parallel", "Isolated", "TYPE"),
+        // These only ever name Mockito's classes, whose work `Mocks.java` does.
+        takes_class("org.junit.jupiter.api.extension", "ExtendWith"),
+        takes_class("org.junit.runner", "RunWith"),
         function(functions, "Executable", "", "void execute()"),
         function(functions, "ThrowingSupplier", "<T>", "T get()"),
         ("Assertions", junit5()),

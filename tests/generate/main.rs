@@ -7,6 +7,7 @@ mod criteria;
 mod determinism;
 mod everyday;
 mod findings;
+mod mocks;
 mod run;
 mod setup;
 mod snapshots;

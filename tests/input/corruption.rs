@@ -84,7 +84,13 @@ fn run(seed: u64, classes: &Path, java_home: &Path) -> &'static str {
     let Ok(class) = program.load(&name) else {
         return "class refused";
     };
-    let subject = Subject::analyse(&program, class, &[], &[], Criteria::default());
+    let subject = Subject::analyse(
+        &program,
+        class,
+        &[],
+        Default::default(),
+        Criteria::default(),
+    );
     let pool = RunnerPool::new(&subject, Settings::default()).unwrap();
     let mut search = Search::new(pool, Options::default());
     if search.has_open_goals() {

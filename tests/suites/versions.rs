@@ -13,7 +13,7 @@ mod fixtures;
 
 fn cart(program: &Program) -> Subject<'_> {
     let class = program.load("shop/Cart").unwrap();
-    Subject::analyse(program, class, &[], &[], Default::default())
+    Subject::analyse(program, class, &[], Default::default(), Default::default())
 }
 
 fn pool<'p>(subject: &'p Subject) -> RunnerPool<'p> {

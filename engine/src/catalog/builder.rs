@@ -1,24 +1,30 @@
 //! Collects invokables and their types, and links them up in the end.
 
 use std::collections::VecDeque;
+use std::collections::hash_map::Entry;
 use std::iter::{chain, zip};
+use std::rc::Rc;
 
 use index_vec::IndexVec;
 use indexmap::{IndexMap, IndexSet};
 use program::generics::{self, Generics};
-use program::{ClassId, Program, STRING, Type, box_name, unboxed};
-use rustc_hash::FxHashSet;
+use program::{ClassId, MethodId, Program, STRING, Type, box_name, unboxed};
+use rustc_hash::{FxHashMap, FxHashSet};
 use solver::Primitive;
 
 use super::access::Access;
+use super::demand::Demand;
 use super::effects::EffectAnalysis;
+use super::wiring::Wiring;
 use super::{
-    Action, Catalog, Invokable, InvokableId, Invokables, Literal, Parameter, Role, TypeId,
-    TypeInfo, Types, UNREACHABLE, examples,
+    Action, Catalog, Invokable, InvokableId, Invokables, Literal, Mockito, Observer, Parameter,
+    Role, TypeId, TypeInfo, Types, UNREACHABLE, examples,
 };
 
 /// Beyond this many invokables, only those under test are added.
 const MAX_INVOKABLES: usize = 1500;
+/// What the code is seen to ask for may take this many more.
+const MAX_DEMANDED: usize = 1000;
 const MAX_TYPE_DEPTH: usize = 4;
 
 pub struct Builder<'p> {
@@ -30,11 +36,24 @@ pub struct Builder<'p> {
     pub nest: Vec<ClassId>,
     /// The names of the methods under test. Empty means all.
     pub chosen_methods: &'p [String],
-    pub types: IndexMap<Type, ClassId>,
+    pub demand: Rc<Demand>,
+    pub mockito: Option<Mockito>,
+    pub mockable: FxHashMap<ClassId, bool>,
+    /// For each type of mock, the calls that a test may verify.
+    pub commands: FxHashMap<TypeId, Vec<Observer>>,
+    pub wiring: Option<Wiring>,
+    pub accessors: FxHashMap<MethodId, Option<MethodId>>,
+    /// How many of the invokables are mocks and their stubbings, which count against no limit.
+    pub unlimited: usize,
+    /// A type of mock comes with the mock's class.
+    pub types: IndexMap<(Type, Option<ClassId>), ClassId>,
     pub invokables: IndexMap<(Action, Vec<TypeId>, Option<TypeId>), Invokable>,
     /// The types that still need producers, each with how many producers lead from it to a target.
     pub wanted: VecDeque<(TypeId, usize)>,
-    seen: FxHashSet<TypeId>,
+    /// The least distance at which each was wanted.
+    seen: FxHashMap<TypeId, usize>,
+    /// The types of the beans whose setters were added.
+    pub filled: FxHashSet<TypeId>,
     /// The types whose methods a test calls on the way to the class under test.
     pub driven: IndexSet<TypeId>,
 }
@@ -67,50 +86,99 @@ pub fn is_value(ty: &Type) -> bool {
 }
 
 impl<'p> Builder<'p> {
-    pub fn new(program: &'p Program, subject: ClassId, chosen_methods: &'p [String]) -> Self {
+    pub fn new(
+        program: &'p Program,
+        subject: ClassId,
+        chosen_methods: &'p [String],
+        mockito: Option<Mockito>,
+    ) -> Self {
         let nest = program.nest(subject);
         Self {
             program,
             generics: Generics(program),
             access: Access::from_package_of(program, subject),
             effects: EffectAnalysis::new(program, &nest),
+            demand: Demand::of(program, &nest).into(),
+            mockito,
+            mockable: FxHashMap::default(),
+            commands: FxHashMap::default(),
+            wiring: None,
+            accessors: FxHashMap::default(),
+            unlimited: 0,
             subject,
             nest,
             chosen_methods,
             types: IndexMap::new(),
             invokables: IndexMap::new(),
             wanted: VecDeque::new(),
-            seen: FxHashSet::default(),
+            seen: FxHashMap::default(),
+            filled: FxHashSet::default(),
             driven: IndexSet::new(),
         }
     }
 
     pub fn intern(&mut self, ty: &Type) -> Option<TypeId> {
-        if let Some(position) = self.types.get_index_of(ty) {
+        let key = (ty.clone(), None);
+        if let Some(position) = self.types.get_index_of(&key) {
             return Some(TypeId::new(position));
         }
         let class = self.generics.class_of(ty)?;
         let is_usable = generics::depth(ty) <= MAX_TYPE_DEPTH
             && !generics::has_variables(ty)
             && !generics::is_wildcard(ty);
-        is_usable.then(|| TypeId::new(self.types.insert_full(ty.clone(), class).0))
+        is_usable.then(|| TypeId::new(self.types.insert_full(key, class).0))
     }
 
     pub fn type_at(&self, id: TypeId) -> (Type, ClassId) {
         let entry = self.types.get_index(id.index());
-        let (ty, &class) = entry.expect("types are never removed");
+        let ((ty, _), &class) = entry.expect("types are never removed");
         (ty.clone(), class)
     }
 
     pub fn want(&mut self, ty: TypeId, distance: usize) {
-        if self.seen.insert(ty) {
+        if let Entry::Vacant(unseen) = self.seen.entry(ty) {
+            unseen.insert(distance);
             self.wanted.push_back((ty, distance));
         }
     }
 
+    /// Wants a type that the code is seen to ask for, ahead of those that only build others.
+    pub fn demand(&mut self, ty: TypeId, distance: usize) {
+        if self.seen.get(&ty).is_none_or(|&known| known > distance) {
+            self.seen.insert(ty, distance);
+            let behind = self.wanted.iter().position(|it| it.1 >= distance);
+            (self.wanted).insert(behind.unwrap_or(self.wanted.len()), (ty, distance));
+        }
+    }
+
+    /// Adds a call that supplies what the code asks for.
+    pub fn add_demanded(&mut self, draft: Draft, distance: usize) {
+        for (ty, _) in &draft.parameters[1..] {
+            if let Some(ty) = self.intern(ty) {
+                self.demand(ty, distance);
+            }
+        }
+        self.add_within(
+            MAX_INVOKABLES + MAX_DEMANDED,
+            draft,
+            Role::Support,
+            distance,
+        );
+    }
+
     /// Adds an invokable unless it is known, and asks for producers of its parameters.
     pub fn add(&mut self, draft: Draft, role: Role, distance: usize) -> Option<InvokableId> {
-        if role != Role::Target && self.invokables.len() >= MAX_INVOKABLES {
+        self.add_within(MAX_INVOKABLES, draft, role, distance)
+    }
+
+    fn add_within(
+        &mut self,
+        limit: usize,
+        draft: Draft,
+        role: Role,
+        distance: usize,
+    ) -> Option<InvokableId> {
+        if role != Role::Target && self.invokables.len() - self.unlimited >= limit {
             return None;
         }
         let types = draft.parameters.iter().map(|(ty, _)| self.intern(ty));
@@ -167,18 +235,25 @@ impl<'p> Builder<'p> {
 
     pub fn finish(mut self) -> Catalog {
         let mut invokables: Invokables = self.invokables.drain(..).map(|it| it.1).collect();
+        let is_scope = |mock| self.program.class(mock).is_static_mock();
         let mut types: Types = (self.types.iter())
-            .map(|(ty, &class)| TypeInfo {
+            .zip((0..).map(TypeId::new))
+            .map(|((key @ (ty, mock), &class), at)| TypeInfo {
                 ty: ty.clone(),
                 class,
                 literals: self.literals(ty),
                 is_value: is_value(ty),
+                mock: *mock,
+                is_scope: mock.is_some_and(is_scope),
                 producers: Vec::new(),
                 methods: Vec::new(),
-                observers: std::sync::OnceLock::new(),
+                observers: (self.commands.get(&at).cloned())
+                    .map(std::sync::OnceLock::from)
+                    .unwrap_or_default(),
                 fits: (self.types.iter())
-                    .map(|(other, &of)| {
+                    .map(|(to @ (other, only_mocks), &of)| {
                         !is_value(ty)
+                            && (to == key || (only_mocks.is_none() && !mock.is_some_and(is_scope)))
                             && self.program.is_subtype(class, of)
                             && self.generics.is_assignable(ty, other)
                     })
@@ -188,13 +263,25 @@ impl<'p> Builder<'p> {
         assign_costs(&mut invokables, &types);
         let mut by_cost = Vec::from_iter(invokables.iter_enumerated());
         by_cost.retain(|(_, it)| it.is_callable());
-        by_cost.sort_by_key(|(_, it)| (it.cost, it.has_receiver, it.parameters.len()));
+        by_cost.sort_by_key(|(_, it)| {
+            let is_wired = it.action == Action::Wired(None);
+            let is_mock = it.result.is_some_and(|it| types[it].mock.is_some());
+            (
+                it.cost,
+                !is_wired,
+                is_mock,
+                it.has_receiver,
+                it.parameters.len(),
+            )
+        });
         for (id, invokable) in by_cost {
             for ty in types.indices() {
                 if invokable.result.is_some_and(|it| types[it].fits[ty]) {
                     types[ty].producers.push(id);
                 }
-                if invokable.receiver().is_some_and(|it| types[ty].fits[it]) {
+                // A test stubs a mock, and never calls it.
+                let takes = |it: TypeId| types[ty].fits[it] && types[ty].mock == types[it].mock;
+                if invokable.receiver().is_some_and(takes) {
                     types[ty].methods.push(id);
                 }
             }
@@ -217,7 +304,7 @@ fn assign_costs(invokables: &mut Invokables, types: &Types) {
             let needs = (invokable.parameters.iter().enumerate()).map(|(at, parameter)| {
                 match type_costs[parameter.ty] {
                     cost if at == 0 && invokable.has_receiver => cost,
-                    _ if invokable.answerer(at).is_some() => 1,
+                    _ if invokable.answerer(at).is_some() || invokable.is_key(at) => 1,
                     cost => cost.min(ONLY_NULL),
                 }
             });

@@ -5,7 +5,7 @@ use program::{ClassId, MethodId, Type};
 use seqgen::{Effects, Graphs};
 
 use super::builder::Builder;
-use super::{Action, Catalog, Invokable, Invokables, TypeId, Types};
+use super::{Action, Catalog, Invokable, Invokables, TypeId, Types, suppliers};
 
 impl Builder<'_> {
     pub fn link_flows(mut self, invokables: Invokables, types: Types) -> Catalog {
@@ -26,7 +26,12 @@ impl Builder<'_> {
             let callable = writers.filter(|&id| invokables[id].is_callable());
             (method, callable.sorted_unstable().dedup().collect())
         });
+        let has_mocks = types.iter().any(|it| it.mock.is_some());
         Catalog {
+            suppliers: suppliers::of(self.program, &self.nest, &invokables, has_mocks),
+            mockito: self.mockito,
+            wiring: self.wiring,
+            accessors: self.accessors,
             subject: self.subject,
             nest: self.nest,
             definers: definers.collect(),
@@ -46,6 +51,7 @@ impl Builder<'_> {
                 Some((method, has_receiver.then_some(owner)))
             }
             Action::Stub(ref stub) => Some((stub.constructor, None)),
+            Action::Wired(None) => Some((self.wiring.as_ref()?.constructor, None)),
             _ => None,
         }
     }
@@ -99,6 +105,13 @@ impl Builder<'_> {
             Action::NewArray => format!("new {}", made()),
             Action::ClassLiteral(class) => format!("{}.class", program.class(class).simple_name()),
             Action::Stub(_) => format!("new {}() {{}}", made()),
+            Action::Mock(_) => format!("mock({}.class)", made()),
+            Action::Stubbing(it) => {
+                let mock = type_name(invokable.parameters[0].ty);
+                format!("when({mock}.{})", program.method(it.method).name)
+            }
+            Action::Wired(None) => format!("@InjectMocks {}", made()),
+            Action::Wired(Some(_)) => format!("@Mock {}", made()),
         }
     }
 }

@@ -3,11 +3,13 @@
 use std::iter::chain;
 
 use program::generics::{self, Bindings, Generics, substitute};
-use program::{ClassId, Field, Method, MethodSignature, OBJECT, Type, TypeParameter};
+use program::{ClassId, Field, Method, MethodSignature, OBJECT, STRING, Type, TypeParameter};
 
 use super::Action;
 use super::access::Access;
 use super::builder::{Builder, Draft};
+
+const MAP: &str = "java/util/Map";
 
 /// The type that a type variable gets unless its bounds or its use ask for another.
 pub fn plain() -> Type {
@@ -49,6 +51,9 @@ pub fn signature_on(
     receiver: &Type,
     method: &Method,
 ) -> Option<MethodSignature> {
+    if method.flags.is_static() {
+        return Some(method.generic());
+    }
     let owner = generics
         .view(receiver, method.class)
         .unwrap_or_else(Type::object);
@@ -113,6 +118,17 @@ impl Builder<'_> {
         let parameters = self.generics.parameters(class);
         let bindings = self.choose(&parameters, Some(&declared), wanted, first_choice)?;
         Some(substitute(&declared, &bindings))
+    }
+
+    /// The types to try for a class that the code casts to. Most maps are looked up by name.
+    pub fn likely_types(&self, class: ClassId, wanted: &Type) -> Vec<Type> {
+        let by_name = Type::generic(MAP, vec![Type::class(STRING), Type::object()]);
+        let is_map = self.program.class(class).name == MAP;
+        chain(
+            self.instance_type(class, Some(wanted), &plain()),
+            is_map.then_some(by_name),
+        )
+        .collect()
     }
 
     /// A call of a method. `on` is the receiver's type, the type to construct, or `None` if the

@@ -6,17 +6,23 @@
 pub mod access;
 mod builder;
 mod class_literals;
+mod demand;
 pub mod effects;
+mod environment;
 pub mod examples;
 mod flows;
 mod jdk_values;
 mod members;
+mod mockito;
+mod mocks;
 mod observers;
 mod producers;
 mod recipes;
 pub mod setups;
 mod stubs;
+mod suppliers;
 mod targets;
+pub mod wiring;
 
 use std::sync::OnceLock;
 
@@ -27,8 +33,12 @@ pub use seqgen::{InvokableId, TypeId};
 use solver::Primitive;
 
 use access::Access;
+pub use members::signature_on;
+pub use mockito::Mockito;
+pub use mocks::{Reply, Stubbing, mocked_parameters};
 pub use observers::{Observer, Probe};
 pub use stubs::{Stub, StubMethod};
+use wiring::Wiring;
 
 type Invokables = IndexVec<InvokableId, Invokable>;
 type Types = IndexVec<TypeId, TypeInfo>;
@@ -44,6 +54,20 @@ pub struct Catalog {
     pub has_all_flows: bool,
     /// For each method of the nest, the invokables that may write what it reads.
     pub definers: rustc_hash::FxHashMap<MethodId, Vec<InvokableId>>,
+    /// For a field of a bean or of a mock, the invokables that fill it.
+    pub suppliers: suppliers::Suppliers,
+    pub mockito: Option<Mockito>,
+    pub wiring: Option<Wiring>,
+    /// The static methods that ask the environment, as the machine's plan lists them.
+    pub accessors: rustc_hash::FxHashMap<MethodId, Option<MethodId>>,
+}
+
+/// What tests may use besides the class path's own classes.
+#[derive(Clone, Copy, Default)]
+pub struct Aids<'a> {
+    /// The user's factories.
+    pub setups: &'a [MethodId],
+    pub mockito: Option<Mockito>,
 }
 
 #[derive(Clone, Debug)]
@@ -72,6 +96,11 @@ pub enum Action {
     NewArray,
     ClassLiteral(ClassId),
     Stub(Box<Stub>),
+    /// With the class that is made up for it.
+    Mock(ClassId),
+    Stubbing(Stubbing),
+    /// A field of the suite: the instance under test, or else one of its collaborators.
+    Wired(Option<usize>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -94,6 +123,17 @@ pub struct Parameter {
     pub examples: examples::Examples,
 }
 
+impl Parameter {
+    fn of(ty: TypeId) -> Self {
+        Self {
+            ty,
+            name: None,
+            hints: Vec::new(),
+            examples: Default::default(),
+        }
+    }
+}
+
 /// A value that a test writes in place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Literal {
@@ -110,6 +150,10 @@ pub struct TypeInfo {
     pub literals: Vec<Literal>,
     /// Whether only literals fit: a primitive, a box or a string.
     pub is_value: bool,
+    /// If only mocks have this type, their class. They fit where the plain type does.
+    pub mock: Option<ClassId>,
+    /// Whether that mock is a static one, which fits nowhere.
+    pub is_scope: bool,
     /// The invokables that make one, the cheapest first.
     pub producers: Vec<InvokableId>,
     /// The invokables that take one as receiver.
@@ -134,17 +178,14 @@ const UNREACHABLE: u8 = u8::MAX;
 impl Catalog {
     /// `methods` names the methods under test. Empty means all.
     pub fn build(program: &Program, subject: ClassId, methods: &[String]) -> Self {
-        Self::with_setups(program, subject, methods, &[])
+        Self::with_aids(program, subject, methods, Aids::default())
     }
 
-    pub fn with_setups(
-        program: &Program,
-        subject: ClassId,
-        methods: &[String],
-        setups: &[MethodId],
-    ) -> Self {
-        let mut builder = builder::Builder::new(program, subject, methods);
-        builder.add_targets(setups);
+    pub fn with_aids(program: &Program, subject: ClassId, methods: &[String], aids: Aids) -> Self {
+        let mut builder = builder::Builder::new(program, subject, methods, aids.mockito);
+        builder.add_targets(aids.setups);
+        builder.add_wiring();
+        builder.add_accessors();
         builder.add_producers();
         builder.finish()
     }
@@ -168,6 +209,28 @@ impl Catalog {
     pub fn array_maker(&self, ty: TypeId) -> Option<InvokableId> {
         let mut producers = self.ty(ty).producers.iter().copied();
         producers.find(|&it| self.invokable(it).action == Action::NewArray)
+    }
+
+    /// The class of the mock that an invokable gives.
+    #[inline]
+    pub fn mock_of(&self, id: InvokableId) -> Option<ClassId> {
+        self.ty(self.invokable(id).result?).mock
+    }
+
+    /// The invokable that makes a new mock of just this type.
+    pub fn mock_for(&self, ty: TypeId) -> Option<InvokableId> {
+        let producers = self.ty(ty).producers.iter().copied();
+        let mut cheapest = producers.take_while(|&it| self.invokable(it).cost == 1);
+        cheapest.find(|&it| {
+            let Invokable { action, result, .. } = self.invokable(it);
+            matches!(action, Action::Mock(_))
+                && result.is_some_and(|it| self.ty(it).class == self.ty(ty).class)
+        })
+    }
+
+    /// The invokable that does this.
+    pub fn find(&self, action: &Action) -> Option<InvokableId> {
+        self.invokables.position(|it| it.action == *action)
     }
 
     /// The invokables under test that some sequence can call.
@@ -205,6 +268,28 @@ impl Invokable {
             }
             _ => None,
         }
+    }
+
+    pub fn stubbing(&self) -> Option<Stubbing> {
+        match self.action {
+            Action::Stubbing(stubbing) => Some(stubbing),
+            _ => None,
+        }
+    }
+
+    /// Whether the argument at a position says which calls a stubbing answers.
+    #[inline]
+    pub fn is_key(&self, position: usize) -> bool {
+        self.stubbing().is_some() && (1..self.parameters.len() - 1).contains(&position)
+    }
+
+    /// Whether the argument at a position is an array that source has only as a list of answers.
+    #[inline]
+    pub fn lists_answers(&self, position: usize) -> bool {
+        let is_sequence = self
+            .stubbing()
+            .is_some_and(|it| it.reply == Reply::Sequence);
+        self.answerer(position).is_some() || (is_sequence && position + 1 == self.parameters.len())
     }
 
     pub fn method(&self) -> Option<MethodId> {

@@ -25,6 +25,9 @@ pub struct Observer {
 pub enum Probe {
     Method(MethodId),
     Field(FieldId),
+    /// The calls of a method on a mock, or else on one of the wired instance's collaborators. The
+    /// observer's `result` is the mock's type.
+    Calls(Option<usize>, MethodId),
 }
 
 /// The candidates for a variable of this type, the most telling first. Whether one changes state

@@ -5,10 +5,11 @@ use program::{ClassId, Field, Method, OBJECT, Type};
 
 use super::builder::{Builder, Draft, is_value};
 use super::members::{instance_methods, plain};
-use super::{Action, Role, recipes};
+use super::{Action, Role, TypeId, recipes};
 
 /// How many classes, and how many producers of each, a type gets at each distance from a target.
 const BREADTH: [(usize, usize); 5] = [(10, 16), (8, 8), (4, 4), (1, 3), (1, 2)];
+const MAX_MOCK_DISTANCE: usize = 3;
 const MAX_ENUM_CONSTANTS: usize = 64;
 const MAX_MODIFIERS: usize = 24;
 
@@ -16,12 +17,19 @@ impl Builder<'_> {
     pub fn add_producers(&mut self) {
         while let Some((id, distance)) = self.wanted.pop_front() {
             let (ty, class) = self.type_at(id);
+            // Only what the code asks for, and what builds that, is worth a mock.
+            if distance <= MAX_MOCK_DISTANCE {
+                self.add_mock(&ty);
+            }
             if is_value(&ty) || distance >= BREADTH.len() {
                 continue;
             }
+            self.want_tested_subtypes(&ty, class, distance);
+            let has_mock = distance <= MAX_MOCK_DISTANCE && self.may_mock(class);
             let drafts = match &ty {
                 Type::Array(element) => self.array(element).into_iter().collect(),
                 _ if ty.is_class("java/lang/Class") => self.class_literals(&ty),
+                _ if has_mock => self.beside_mock(&ty, class, distance),
                 _ => self.objects(&ty, class, distance),
             };
             for draft in drafts {
@@ -29,8 +37,11 @@ impl Builder<'_> {
                 let wraps = draft.action == Action::NewArray
                     || !self.program.class(class).is_on_class_path();
                 let is_stub = matches!(draft.action, Action::Stub(_));
-                let distance = distance + usize::from(is_stub || !wraps);
-                self.add(draft, Role::Support, distance);
+                let further = distance + usize::from(is_stub || !wraps);
+                let made = self.add(draft, Role::Support, further);
+                if let Some(made) = made.and_then(|it| self.invokables[it.index()].result) {
+                    self.fill(made, distance);
+                }
             }
             if distance <= 1 && !self.nest.contains(&class) {
                 for draft in self.modifiers(&ty, class) {
@@ -38,6 +49,51 @@ impl Builder<'_> {
                 }
             }
         }
+    }
+
+    /// Lets a test fill what the code reads of an object that it has made.
+    fn fill(&mut self, made: TypeId, distance: usize) {
+        let (ty, class) = self.type_at(made);
+        let is_bean = self.program.class(class).is_on_class_path() && distance <= MAX_MOCK_DISTANCE;
+        if is_bean && self.filled.insert(made) {
+            self.add_injections(&ty, class, distance + 1);
+            if !self.nest.contains(&class) {
+                self.add_setters(&ty, class, (distance + 1).min(MAX_MOCK_DISTANCE));
+            }
+        }
+    }
+
+    /// Such as the kinds of element that the code looks for in a list.
+    fn want_tested_subtypes(&mut self, ty: &Type, class: ClassId, distance: usize) {
+        if !self.program.class(class).is_on_class_path() || distance > MAX_MOCK_DISTANCE {
+            return;
+        }
+        for &tested in &self.demand.clone().tested {
+            if self.program.is_subtype(tested, class)
+                && self.access.class(tested)
+                && let Some(ty) = self.instance_type(tested, Some(ty), &plain())
+                && let Some(ty) = self.intern(&ty)
+            {
+                self.demand(ty, distance);
+            }
+        }
+    }
+
+    /// With a mock at hand, only the real objects that are simple to build are worth trying.
+    fn beside_mock(&self, wanted: &Type, class: ClassId, distance: usize) -> Vec<Draft> {
+        let flags = self.program.class(class).flags;
+        let is_abstract = flags.is_abstract() || flags.is_interface();
+        // The class under test may be all that implements it.
+        let is_receiver = distance == 0 && self.program.is_subtype(self.subject, class);
+        let further =
+            distance + usize::from(!is_receiver) + usize::from(is_abstract && distance > 0);
+        let mut drafts = self.objects(wanted, class, further.min(BREADTH.len() - 1));
+        drafts.retain(|it| match &it.action {
+            Action::Stub(stub) => stub.is_functional,
+            _ if is_receiver || !is_abstract => true,
+            _ => !it.has_receiver && it.parameters.iter().all(|(ty, _)| is_value(ty)),
+        });
+        drafts
     }
 
     fn array(&self, element: &Type) -> Option<Draft> {

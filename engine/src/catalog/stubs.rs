@@ -5,7 +5,7 @@
 
 use program::{
     CallKind, ClassDraft, ClassId, ClassRef, Code, Comparison, FieldRef, Insn, Kind, Method,
-    MethodDraft, MethodId, MethodRef, OBJECT, Operand, Type, generics,
+    MethodDraft, MethodId, MethodRef, OBJECT, Operand, Type, TypeParameter, generics,
 };
 use solver::{BinaryOp, Primitive, Relation, Sort};
 
@@ -14,7 +14,7 @@ use super::builder::{Builder, Draft};
 use super::members::{instance_methods, plain, signature_on};
 
 /// A stub with more methods is no longer small. It is made only if nothing else will do.
-const SMALL: usize = 4;
+pub const SMALL: usize = 4;
 const LARGEST: usize = 40;
 const MAX_CONSTRUCTORS: usize = 4;
 
@@ -112,8 +112,21 @@ impl Builder<'_> {
     fn stub_method(&self, on: &Type, method: &Method) -> Option<StubMethod> {
         let mut signature = signature_on(self.generics, on, method)?;
         if !signature.type_parameters.is_empty() {
-            // A generic method may be overridden by its erasure.
-            signature = method.erased();
+            // A generic method may be overridden by its erasure, as a member of this type.
+            let bound = |it: &TypeParameter| {
+                (
+                    it.name.clone(),
+                    it.bounds.first().cloned().unwrap_or_else(Type::object),
+                )
+            };
+            let bounds = signature.type_parameters.iter().map(bound).collect();
+            let erased = |ty: &Type| Type::parse(&generics::substitute(ty, &bounds).descriptor());
+            signature.parameters = signature
+                .parameters
+                .iter()
+                .map(erased)
+                .collect::<Option<_>>()?;
+            signature.result = signature.result.as_ref().and_then(erased);
         }
         let mut types = signature.parameters.iter().chain(&signature.result);
         let can_override = types.all(|ty| self.access.ty(ty) && !generics::is_wildcard(ty))

@@ -240,7 +240,7 @@ impl Builder<'_> {
             let (wanted, class) = self.type_at(parameter.ty);
             let types: Vec<Type> = (tested.iter().copied())
                 .filter(|&it| it != class && self.program.is_subtype(it, class))
-                .filter_map(|it| self.instance_type(it, Some(&wanted), &plain()))
+                .flat_map(|it| self.likely_types(it, &wanted))
                 .map(|ty| self.access.declarable(&ty))
                 .filter(|ty| *ty != wanted && self.generics.is_assignable(ty, &wanted))
                 .take(MAX_HINTS)

@@ -1,17 +1,72 @@
 //! A stub answers anything. A failure is the code's own only if a real collaborator could have
 //! given the answers that it takes.
 
-use program::{Origin, Program};
+use itertools::Itertools;
+use program::{Method, MethodId, Origin, Program};
 use smallvec::SmallVec;
 use solver::Primitive;
 
 use super::{Fault, Site};
-use crate::catalog::{Action, Catalog, StubMethod};
+use crate::catalog::wiring::is_injectable;
+use crate::catalog::{Action, Catalog, Reply, Stubbing};
 use crate::harness::case::{Arg, Case, Step};
-use crate::harness::runner::Runner;
+use crate::harness::runner::{Mode, Runner};
 
 pub fn has_stub(catalog: &Catalog, case: &Case) -> bool {
-    (case.steps.iter()).any(|it| catalog.invokable(it.call).is_stub())
+    case.has_mock(catalog) || (case.steps.iter()).any(|it| catalog.invokable(it.call).is_stub())
+}
+
+/// A real program has no mock's default or fields, no made-up injected value, and no missing context.
+pub fn are_mocks_credible(runner: &mut Runner, case: &Case, fault: Fault) -> bool {
+    let (program, catalog) = (runner.vm.program, runner.catalog);
+    let is_injection = |step: &Step| matches!(catalog.invokable(step.call).action, Action::Store(it) if is_injectable(program, program.field(it)));
+    if case.steps.iter().any(is_injection) {
+        return false;
+    }
+    runner.run(case, Mode::Concrete);
+    let is_context = |it: &(usize, MethodId)| program.declaring_class(it.1).is_on_class_path();
+    let opens_scope = (0..case.len()).any(|it| case.opens_scope(catalog, it));
+    // A mock is of no class that the program has.
+    let is_cast = fault == Fault::FailedCast && case.has_mock(catalog);
+    if opens_scope || is_cast || (!fault.is_contract() && runner.accessors.iter().any(is_context)) {
+        return false;
+    }
+    let made = (0..runner.executed().len()).filter(|&it| case.is_mock(catalog, it));
+    let made = made.filter_map(|it| runner.executed()[it].result.as_object());
+    made.chain(runner.collaborators().iter().copied())
+        .all(|mock| {
+            let class = runner.vm.heap.class_of(mock);
+            let queries = program
+                .methods_of(class)
+                .filter(|it| it.flags.is_native() && it.erased().result.is_some());
+            let mut answered = queries.flat_map(|it| runner.vm.calls_of(mock, it.id));
+            let is_interface = program
+                .class(program.mocked_class(class))
+                .flags
+                .is_interface();
+            let is_credible = |stubbing| {
+                let at = runner
+                    .executed()
+                    .iter()
+                    .position(|it| it.result.as_object() == Some(stubbing))?;
+                let (_, Stubbing { method, reply }) = runner.stubbed(at)?;
+                let answer = case.steps[at]
+                    .args
+                    .last()
+                    .filter(|_| reply == Reply::Value)?;
+                Some(is_credible(
+                    program,
+                    program.mocked_method(method),
+                    answer,
+                    fault,
+                ))
+            };
+            is_interface
+                && match answered.by_ref().map(|it| it.stubbing).all_equal_value() {
+                    Ok(only) => only.and_then(is_credible) == Some(true),
+                    Err(different) => different.is_none(),
+                }
+        })
 }
 
 /// Two methods of one stub could contradict each other, as `isEmpty` and `size` can.
@@ -33,8 +88,9 @@ pub fn are_credible(
         });
         heard.next().is_none_or(|(position, method)| {
             let answer = only_answer(catalog, case, &step.args[position]);
-            answer.is_some_and(|it| is_credible(program, method, it, site.fault))
-                && heard.next().is_none()
+            answer.is_some_and(|it| {
+                is_credible(program, program.method(method.method), it, site.fault)
+            }) && heard.next().is_none()
         })
     })
 }
@@ -59,14 +115,14 @@ fn only_answer<'a>(catalog: &Catalog, case: &'a Case, answers: &'a Arg) -> Optio
     array.args.iter().all(|it| it == first).then_some(first)
 }
 
-fn is_credible(program: &Program, method: &StubMethod, answer: &Arg, fault: Fault) -> bool {
+fn is_credible(program: &Program, method: &Method, answer: &Arg, fault: Fault) -> bool {
     let number = match *answer {
         Arg::Number(Primitive::Float | Primitive::Double, _) => None,
         Arg::Number(_, bits) => Some(bits as i64),
         Arg::Null => Some(0),
         _ => None,
     };
-    let owner = program.declaring_class(method.method);
+    let owner = program.class(method.class);
     if owner.name == "java/util/Comparator" || owner.name == "java/lang/Comparable" {
         // Only "all are equal" is an order.
         return number == Some(0) && !fault.is_contract();
@@ -82,7 +138,7 @@ fn is_credible(program: &Program, method: &StubMethod, answer: &Arg, fault: Faul
             // A real collaborator would answer otherwise in the end.
             Fault::EndlessRecursion => false,
             // It would also tell its arguments apart.
-            _ if fault.is_contract() => method.parameters.is_empty(),
+            _ if fault.is_contract() => method.arguments.len() == 1,
             _ => true,
         }
 }

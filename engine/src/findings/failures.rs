@@ -90,7 +90,8 @@ fn has_null(runner: &Runner, case: &Case, steps: usize) -> bool {
             Arg::Result(used) => runner.executed()[used].result.bits == 0,
             _ => *arg == Arg::Null,
         };
-        (step.args.iter().enumerate())
-            .any(|(position, arg)| is_null(arg) && takes_reference(position))
+        (step.args.iter().enumerate()).any(|(position, arg)| {
+            is_null(arg) && takes_reference(position) && !invokable.is_key(position)
+        })
     })
 }

@@ -1,18 +1,14 @@
 //! The fields that a container sets before it lets anyone use an object.
 
 use indexmap::IndexSet;
-use program::{
-    ClassId, Field, FieldId, Insn, Method, MethodId, Program, closure, is_listed, simple_name,
-};
+use program::{ClassId, Field, FieldId, Insn, Method, MethodId, Program, closure, simple_name};
 use rustc_hash::FxHashSet;
 use sjvm::Ref;
 
+use crate::catalog::wiring::has_request;
 use crate::harness::case::Case;
 use crate::harness::runner::{Mode, Runner};
 
-/// On a field or a method, these ask for it to be set or called.
-const REQUESTS: &str = "Autowired Inject Resource Value EJB PersistenceContext PersistenceUnit \
-    ConfigProperty Context Reference Required FXML PostConstruct Activate";
 /// Methods that a container calls, each with the package of the type that declares it.
 const CALLBACKS: [(&str, &str); 4] = [
     ("org/springframework/", "afterPropertiesSet"),
@@ -23,10 +19,6 @@ const CALLBACKS: [(&str, &str); 4] = [
 /// These describe a field, and do not ask anyone to set it.
 const REMARKS: &str = "null deprecated guardedby suppress visiblefor ignore";
 const MAX_OBJECTS: usize = 512;
-
-fn has_request(annotations: &[String]) -> bool {
-    (annotations.iter()).any(|it| is_listed(REQUESTS, simple_name(it)))
-}
 
 fn stored(program: &Program, method: MethodId) -> impl Iterator<Item = FieldId> {
     program.insns(method).iter().filter_map(|insn| match insn {

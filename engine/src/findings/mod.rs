@@ -168,6 +168,7 @@ fn shows_bug(runner: &mut Runner, case: &Case, site: Site) -> bool {
 fn is_blameless(runner: &mut Runner, case: &Case, site: Site) -> bool {
     !misuse::uses_invalid_object(runner.vm.program, runner.catalog, case)
         && answers::are_credible(runner, (case, site), |runner, case| shows(runner, case, site))
+        && answers::are_mocks_credible(runner, case, site.fault)
         // An entity whose id is not set yet still has to equal itself.
         && (site.fault.is_contract() || !injection::is_missing(runner, case))
 }

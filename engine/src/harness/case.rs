@@ -102,9 +102,16 @@ impl Step {
     }
 
     pub fn weight(&self, catalog: &Catalog) -> u32 {
-        let is_target = catalog.invokable(self.call).role == Role::Target;
-        let call = if is_target { 16 } else { 18 };
-        call + self.args.iter().map(|arg| 1 + arg.weight()).sum::<u32>()
+        let invokable = catalog.invokable(self.call);
+        let call = match invokable.action {
+            Action::Wired(_) => 2,
+            // A real object that is simple to build comes first.
+            Action::Mock(_) => 60,
+            _ if invokable.role == Role::Target => 16,
+            _ => 18,
+        };
+        let written = (self.args.iter().enumerate()).filter(|it| !invokable.is_key(it.0));
+        call + written.map(|(_, arg)| 1 + arg.weight()).sum::<u32>()
     }
 
     /// The step whose result is this one's receiver.
@@ -195,6 +202,14 @@ impl Case {
         }
     }
 
+    /// Puts the steps into an order in which each still follows those whose results it takes.
+    pub fn reorder(&mut self, order: &[usize]) {
+        self.steps = order.iter().map(|&at| self.steps[at].clone()).collect();
+        for step in &mut self.steps {
+            step.renumber(|old| order.iter().position(|&it| it == old).unwrap_or(old));
+        }
+    }
+
     /// Removes a step that no other uses.
     pub fn remove(&mut self, at: usize) -> Step {
         for later in &mut self.steps[at + 1..] {
@@ -256,10 +271,48 @@ impl Case {
             let only_makes = !invokable.has_receiver
                 && (invokable.role != Role::Target || self.steps[at].results().next().is_none())
                 && self.gives_object(catalog, at);
-            if only_makes {
+            if only_makes || (invokable.stubbing().is_some() && self.stubs_in_vain(catalog, at)) {
                 self.remove_if_unused(at);
             }
         }
+    }
+
+    /// Whether a stubbing's mock is given to nothing.
+    fn stubs_in_vain(&self, catalog: &Catalog, at: usize) -> bool {
+        let only_stubs = |step: &Step, mock| {
+            let first = usize::from(catalog.invokable(step.call).stubbing().is_some());
+            !step.args[first..].contains(&Arg::Result(mock))
+        };
+        self.steps[at].receiver(catalog).is_none_or(|mock| {
+            matches!(self.invokable(catalog, mock).action, Action::Mock(_))
+                && !self.opens_scope(catalog, mock)
+                && self.steps.iter().all(|it| only_stubs(it, mock))
+        })
+    }
+
+    /// Whether a step gives a mock.
+    #[inline]
+    pub fn is_mock(&self, catalog: &Catalog, step: usize) -> bool {
+        catalog.mock_of(self.steps[step].call).is_some()
+    }
+
+    /// Whether it has a mock, be it only in a field of the suite.
+    pub fn has_mock(&self, catalog: &Catalog) -> bool {
+        (self.steps.iter()).any(|it| {
+            matches!(
+                catalog.invokable(it.call).action,
+                Action::Mock(_) | Action::Wired(_)
+            )
+        })
+    }
+
+    /// Whether a step opens the scope of a static mock, which lasts to the end of the test.
+    pub fn opens_scope(&self, catalog: &Catalog, step: usize) -> bool {
+        (self.result_type(catalog, step)).is_some_and(|it| catalog.ty(it).is_scope)
+    }
+
+    pub fn is_wired(&self, catalog: &Catalog) -> bool {
+        (self.steps.iter()).any(|it| matches!(catalog.invokable(it.call).action, Action::Wired(_)))
     }
 
     /// Whether Java source can say this. The answers of a stub and an array of a generic type
@@ -277,7 +330,7 @@ impl Case {
             let invokable = catalog.invokable(step.call);
             let is_own_list = || is_array(used) && uses(used) == 1;
             match &invokable.action {
-                _ if invokable.answerer(position).is_some() => is_own_list(),
+                _ if invokable.lists_answers(position) => is_own_list(),
                 _ if !is_generic_array(used) => true,
                 Action::Call { method, .. } => {
                     program.method(*method).flags.is_varargs()
@@ -287,12 +340,21 @@ impl Case {
                 _ => false,
             }
         };
-        self.steps.iter().enumerate().all(|(at, step)| {
-            let mut args = step.args.iter().enumerate();
-            (!is_generic_array(at) || self.is_used(at))
-                && args.all(|(position, arg)| {
-                    arg.result().is_none_or(|used| allows(step, position, used))
-                })
-        })
+        // A test ends in a call, and making a mock is none.
+        let is_set_up = |last: &Step| {
+            let action = &catalog.invokable(last.call).action;
+            matches!(
+                action,
+                Action::Mock(_) | Action::Stubbing(_) | Action::Wired(_)
+            )
+        };
+        !self.steps.last().is_some_and(is_set_up)
+            && self.steps.iter().enumerate().all(|(at, step)| {
+                let mut args = step.args.iter().enumerate();
+                (!is_generic_array(at) || self.is_used(at))
+                    && args.all(|(position, arg)| {
+                        arg.result().is_none_or(|used| allows(step, position, used))
+                    })
+            })
     }
 }

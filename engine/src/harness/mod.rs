@@ -3,6 +3,7 @@
 pub(crate) mod base;
 pub mod case;
 pub mod inputs;
+pub mod keys;
 pub mod mutation;
 pub mod observe;
 pub mod obstacles;

@@ -1,20 +1,24 @@
 //! Looks at what a case leaves behind, as a test could.
 
 use indexmap::IndexSet;
-use program::{ClassId, FieldId, Shape, Type};
+use itertools::Itertools;
+use program::generics::Generics;
+use program::{ClassId, FieldId, MethodId, STRING, Shape, Type, box_name};
 use sjvm::{Ref, Stop, Value, Vm};
 use solver::Primitive;
 
 use super::case::Case;
 use super::runner::{End, Mode, Runner};
+use super::values::to_float;
 use crate::catalog::access::Access;
-use crate::catalog::{Action, Observer, Probe};
+use crate::catalog::{Action, Observer, Probe, mocked_parameters};
 
 /// Longer values make an assertion that nobody reads.
 const MAX_TEXT: usize = 120;
 const MAX_ELEMENTS: usize = 16;
 const MAX_OBJECTS: usize = 5;
 const MAX_OBSERVERS: usize = 24;
+const MAX_CALL_VIEWS: usize = 96;
 const OBSERVER_STEPS: u64 = 100_000;
 
 /// What a test can assert of a value.
@@ -32,6 +36,8 @@ pub enum Expected<Field = FieldId, Class = ClassId> {
     Class(Class),
     Array(Vec<Self>),
     List(Vec<Self>),
+    /// So many calls on a mock, all with these arguments. There `NotNull` stands for any.
+    Calls(usize, Vec<Self>),
 }
 
 impl Expected {
@@ -52,6 +58,16 @@ impl Expected {
 
     /// Whether an assertion of this passes on that.
     pub fn admits(&self, found: &Self) -> bool {
+        if let (Self::Calls(count, wanted), Self::Calls(found, passed)) = (self, found) {
+            let mut pairs = wanted.iter().zip(passed);
+            let are_alike = pairs.all(|(wanted, it)| *wanted == Self::NotNull || wanted == it);
+            // Further calls with other arguments go unnoticed.
+            return if are_alike {
+                count == found
+            } else {
+                count < found
+            };
+        }
         self == found || (*self == Self::NotNull && *found != Self::Null)
     }
 }
@@ -86,6 +102,7 @@ pub fn views(runner: &Runner, case: &Case) -> Vec<View> {
         }
     }
     let mut views = Vec::new();
+    objects.retain(|&it| !case.is_mock(catalog, it));
     for step in objects.into_iter().take(MAX_OBJECTS) {
         let Some(ty) = case.result_type(catalog, step).map(|ty| catalog.ty(ty)) else {
             continue;
@@ -101,7 +118,39 @@ pub fn views(runner: &Runner, case: &Case) -> Vec<View> {
         let ways = std::iter::once(None).chain(observers.map(Some));
         views.extend(ways.map(|via| View { step, via }));
     }
+    views.extend(call_views(runner, case).take(MAX_CALL_VIEWS));
     views
+}
+
+/// The calls that a test could verify, on the collaborators in its suite's fields and on its own.
+fn call_views(runner: &Runner, case: &Case) -> impl Iterator<Item = View> {
+    let catalog = runner.catalog;
+    let access = Access::from_package_of(runner.vm.program, catalog.subject);
+    let action = |step: usize| &case.invokable(catalog, step).action;
+    let wired = (0..case.len()).find(|&it| matches!(action(it), Action::Wired(_)));
+    let collaborators =
+        (wired.zip(catalog.wiring.as_ref()).into_iter()).flat_map(|(step, wiring)| {
+            let types = wiring.collaborators.iter().map(|it| it.ty).enumerate();
+            types.map(move |(at, ty)| (step, Some(at), ty))
+        });
+    let own = (0..case.len()).filter(move |&it| matches!(action(it), Action::Mock(_)));
+    let own = own.filter_map(|step| Some((step, None, case.result_type(catalog, step)?)));
+    collaborators
+        .chain(own)
+        .flat_map(move |(step, collaborator, ty)| {
+            catalog
+                .ty(ty)
+                .observers(access)
+                .iter()
+                .map(move |observer| {
+                    let mut via = observer.clone();
+                    if let Probe::Calls(of, _) = &mut via.probe {
+                        *of = collaborator;
+                    }
+                    let via = Some(via);
+                    View { step, via }
+                })
+        })
 }
 
 /// Returns `None` if the case does not get to the end of its last call.
@@ -206,6 +255,12 @@ impl ViewReader<'_, '_> {
         let object = value.as_object().filter(|_| value.is_concrete())?;
         let vm = &mut self.runner.vm;
         let owner = match via.probe {
+            Probe::Calls(None, method) => return self.calls(object, method, &via.result),
+            Probe::Calls(Some(at), method) => {
+                return self.calls(*self.runner.collaborators().get(at)?, method, &via.result);
+            }
+            // A mock would only show what the test told it.
+            _ if vm.program.class(vm.heap.class_of(object)).is_mock() => return None,
             Probe::Method(method) => vm.program.method(method).class,
             Probe::Field(field) => vm.program.field(field).class,
         };
@@ -222,9 +277,47 @@ impl ViewReader<'_, '_> {
                 seen
             }
             Probe::Field(field) => vm.heap.get(object.field(vm.program.field(field).offset)),
+            Probe::Calls(..) => return None,
         };
         self.describe(seen, &via.result, self.case.len(), 0)
             .filter(|it| *it != Expected::Same(view.step))
+    }
+
+    fn calls(&mut self, mock: Ref, method: MethodId, ty: &Type) -> Option<Expected> {
+        let vm = &self.runner.vm;
+        (!vm.has_unstable_calls(mock, method)).then_some(())?;
+        let (calls, declared) = (vm.calls_of(mock, method), vm.program.mocked_method(method));
+        let parameters = mocked_parameters(Generics(vm.program), ty, declared);
+        let common = |(at, ty)| {
+            let passed = calls.iter().map(|it| self.argument(it.arguments[at], &ty));
+            let common = passed.take(MAX_ELEMENTS).all_equal_value().ok().flatten();
+            let is_exact = calls.len() <= MAX_ELEMENTS && !declared.flags.is_varargs();
+            common.filter(|_| is_exact).unwrap_or(Expected::NotNull)
+        };
+        let arguments = parameters.into_iter().enumerate().map(common).collect();
+        Some(Expected::Calls(calls.len(), arguments))
+    }
+
+    /// What a mock was passed, if it is stable and source can pass the same for this parameter.
+    fn argument(&mut self, value: Value, ty: &Type) -> Option<Expected> {
+        let described = self.describe(value, &Type::object(), self.case.len() - 1, 0);
+        let is_unstable = std::mem::take(&mut self.runner.vm.events.unstable_control);
+        let (program, catalog) = (self.runner.vm.program, self.runner.catalog);
+        let written = match described.as_ref().filter(|_| !is_unstable)? {
+            Expected::Same(step) => catalog
+                .ty(self.case.result_type(catalog, *step)?)
+                .ty
+                .clone(),
+            Expected::Constant(field) => program.field(*field).generic_type(),
+            Expected::Text(_) => Type::class(STRING),
+            // Those that `Math` computes may differ in the last place.
+            Expected::Boxed(it, bits) if it.sort().is_float() => {
+                (to_float(*it, *bits).to_bits().trailing_zeros() >= 40).then(|| ty.clone())?
+            }
+            Expected::Boxed(it, _) if ty.primitive().is_none() => Type::class(box_name(*it)),
+            _ => ty.clone(),
+        };
+        described.filter(|_| Generics(program).is_assignable(&written, ty))
     }
 
     /// Objects that the steps before `known` returned are named by their step.

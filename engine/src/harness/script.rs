@@ -67,6 +67,9 @@ impl CallName {
             Action::NewArray => "[]".into(),
             Action::ClassLiteral(class) => format!("{}.class", program.class(*class).name),
             Action::Stub(stub) => stub.methods.iter().map(|it| spell(it.method)).collect(),
+            Action::Mock(_) => "mock".into(),
+            Action::Stubbing(it) => format!("{} {:?}", spell(it.method), it.reply),
+            Action::Wired(collaborator) => format!("wired {collaborator:?}"),
         };
         let parameters = invokable.parameters.iter().map(|it| it.ty);
         let types = invokable.result.into_iter().chain(parameters);
@@ -86,6 +89,10 @@ impl Observations {
         let place = |View { step, via }| match via {
             None => (step, String::new()),
             Some(it) if matches!(it.probe, Probe::Field(_)) => (step, format!(".{}", it.name)),
+            Some(it) if let Probe::Calls(collaborator, method) = it.probe => {
+                let descriptor = &program.method(method).descriptor;
+                (step, format!(" {collaborator:?} {}{descriptor}", it.name))
+            }
             Some(it) => (step, format!(".{}()", it.name)),
         };
         let values = views.into_iter().zip(seen);
@@ -110,6 +117,7 @@ fn by_name(program: &Program, expected: Expected) -> Expected<String, String> {
         Expected::Class(class) => Expected::Class(program.class(class).name.clone()),
         Expected::Array(elements) => Expected::Array(each(elements)),
         Expected::List(elements) => Expected::List(each(elements)),
+        Expected::Calls(count, arguments) => Expected::Calls(count, each(arguments)),
     }
 }
 

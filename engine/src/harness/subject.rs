@@ -1,11 +1,11 @@
 //! The class under test.
 
 use program::analysis::constants::Constants;
-use program::{ClassId, MethodId, Program};
+use program::{ClassId, Program};
 
 use super::mutation::Mutants;
 use super::steering::{Guidance, Steering};
-use crate::catalog::{Catalog, examples};
+use crate::catalog::{Aids, Catalog, examples};
 use crate::goals::{Criteria, Criterion, Goals};
 
 /// All that is known about a class before any of it runs.
@@ -27,10 +27,10 @@ impl<'p> Subject<'p> {
         program: &'p Program,
         class: ClassId,
         methods: &[String],
-        setups: &[MethodId],
+        aids: Aids,
         criteria: Criteria,
     ) -> Self {
-        let catalog = Catalog::with_setups(program, class, methods, setups);
+        let catalog = Catalog::with_aids(program, class, methods, aids);
         let goals = Goals::new(program, &catalog, !methods.is_empty(), criteria);
         let mutants = match criteria.contains(Criterion::Mutation) {
             true => Mutants::new(program, &catalog.nest, &goals),

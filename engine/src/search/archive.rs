@@ -8,8 +8,9 @@ use std::sync::Arc;
 
 use index_vec::{Idx, IndexVec, index_vec};
 use indexmap::IndexMap;
+use program::is_listed;
 use rustc_hash::FxHashMap;
-use sjvm::{Ending, OutcomeId};
+use sjvm::{Ending, OutcomeId, Ref};
 
 use crate::catalog::InvokableId;
 use crate::findings::Suspects;
@@ -39,6 +40,10 @@ const EMPTY: u64 = u64::MAX;
 /// What a test costs on top if its last call throws, or is not the method that has the outcome.
 const THROWS: u32 = 40;
 const INDIRECT: u32 = 40;
+/// The same if it throws for want of an answer or a field that it could have supplied.
+const UNFINISHED: u32 = 600;
+/// The same for each reading of its environment that it could have fixed.
+const UNFIXED: u32 = 250;
 
 /// A case whose last step did something new.
 #[derive(Debug)]
@@ -135,6 +140,15 @@ fn bucket(hits: u32) -> usize {
         16..=63 => 5,
         _ => 6,
     }
+}
+
+fn lacks_set_up(runner: &Runner, exception: Ref) -> bool {
+    let class = runner.vm.program.class(runner.vm.heap.class_of(exception));
+    let is_implicit = is_listed(
+        "java/lang/NullPointerException java/lang/ClassCastException",
+        &class.name,
+    );
+    is_implicit && !runner.catalog.suppliers.is_empty()
 }
 
 fn novelty(goals: &Goals, slot: usize, old: u64, new: u64) -> Novelty {
@@ -285,7 +299,15 @@ impl Claims<'_> {
             self.report.call_endings.add(case.steps[step].call, None);
             weight += case.steps[step].weight(runner.catalog);
             let throws = step + 1 == steps && matches!(end, End::Threw(..));
-            self.rank_step(runner, case, step, weight + if throws { THROWS } else { 0 });
+            let penalty = match end {
+                End::Threw(exception, _) if throws && lacks_set_up(runner, *exception) => {
+                    UNFINISHED
+                }
+                _ if throws => THROWS,
+                _ => 0,
+            };
+            let unfixed = UNFIXED * runner.unfixed_readings(step + 1) as u32;
+            self.rank_step(runner, case, step, weight + penalty + unfixed);
         }
         for step in 0..steps {
             for &(outcome, _) in runner.tallies(step) {

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use program::analysis::constants::Constants;
 use smallvec::SmallVec;
 
-use crate::catalog::{Action, Catalog, InvokableId, Parameter, Role, TypeId};
+use crate::catalog::{Action, Catalog, InvokableId, Parameter, Reply, Role, TypeId};
 use crate::harness::Subject;
 use crate::harness::case::{Arg, Case, Step};
 use crate::harness::values::Values;
@@ -81,15 +81,27 @@ impl<'a> Composer<'a> {
         position: usize,
         nesting: u8,
     ) -> Option<Arg> {
-        let invokable = self.catalog.invokable(call);
+        let catalog = self.catalog;
+        let invokable = catalog.invokable(call);
         let parameter = invokable.parameter(position);
         match &invokable.action {
             _ if position == 0 && invokable.has_receiver => {
-                let existing = self
-                    .existing(case, *at, parameter.ty)
-                    .filter(|_| self.percent(85));
-                existing
-                    .or_else(|| self.fresh(case, at, parameter.ty, nesting))
+                let can_receive = |case: &Case, step: usize| {
+                    case.is_mock(catalog, step) == invokable.stubbing().is_some()
+                };
+                let existing = (self.existing(case, *at, parameter.ty))
+                    .filter(|&it| can_receive(case, it) && self.percent(85));
+                let receiver =
+                    existing.or_else(|| self.made(case, at, parameter.ty, nesting, false));
+                receiver
+                    .filter(|&it| can_receive(case, it))
+                    .map(Arg::Result)
+            }
+            // Keys are taken from the calls that a run has made.
+            _ if invokable.is_key(position) => Some(Arg::Null),
+            Action::Stubbing(it) if it.reply == Reply::Sequence => {
+                let array = self.catalog.array_maker(parameter.ty)?;
+                self.call(case, at, array, None, nesting.saturating_sub(1))
                     .map(Arg::Result)
             }
             Action::Stub(stub) if let Some(method) = invokable.answerer(position) => {
@@ -156,6 +168,32 @@ impl<'a> Composer<'a> {
         ty: TypeId,
         nesting: u8,
     ) -> Option<usize> {
+        self.made(case, at, ty, nesting, true)
+    }
+
+    /// Often, a new mock for an argument, or the suite's instance under test for a receiver.
+    fn double(&mut self, ty: TypeId, may_mock: bool) -> Option<InvokableId> {
+        let catalog = self.catalog;
+        catalog.mockito?;
+        let first = catalog.ty(ty).producers.first().copied();
+        let double = match may_mock {
+            true => catalog.mock_for(ty),
+            false => first.filter(|&it| catalog.invokable(it).action == Action::Wired(None)),
+        };
+        double.filter(|_| self.percent(if may_mock { 50 } else { 75 }))
+    }
+
+    fn made(
+        &mut self,
+        case: &mut Case,
+        at: &mut usize,
+        ty: TypeId,
+        nesting: u8,
+        may_mock: bool,
+    ) -> Option<usize> {
+        if let Some(double) = self.double(ty, may_mock) {
+            return self.call(case, at, double, None, 0);
+        }
         let catalog = self.catalog;
         let producers = &catalog.ty(ty).producers;
         let cost = |id: &InvokableId| catalog.invokable(*id).cost;
@@ -172,7 +210,8 @@ impl<'a> Composer<'a> {
         }
         let made = self.call(case, at, producer, None, nesting - 1)?;
         let methods = &catalog.ty(catalog.invokable(producer).result?).methods;
-        while nesting > 2 && self.percent(50) {
+        // A mock is stubbed once a run has shown what it is asked.
+        while nesting > 2 && catalog.mock_of(producer).is_none() && self.percent(50) {
             let Some(method) = self
                 .pick(methods)
                 .filter(|&it| catalog.invokable(it).role == Role::Support)

@@ -15,6 +15,7 @@ mod scheduler;
 mod strategies;
 mod strategy;
 mod task;
+mod wants;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

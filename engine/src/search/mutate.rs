@@ -61,9 +61,8 @@ impl Composer<'_> {
             let step = self.step(case);
             let args = &case.steps[step].args;
             let position = self.rng.usize(..args.len().max(1));
-            args.get(position)
-                .is_some_and(&wanted)
-                .then_some((step, position))
+            let is_key = case.invokable(self.catalog, step).is_key(position);
+            (args.get(position).is_some_and(&wanted) && !is_key).then_some((step, position))
         })
     }
 

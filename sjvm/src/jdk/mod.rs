@@ -132,6 +132,9 @@ fn find(class: &Class, method: &Method) -> Natives {
         always: Some(native),
         ..Natives::default()
     };
+    if class.is_mock() && method.flags.is_native() {
+        return only(|vm, args| vm.call_mock(args));
+    }
     if once::is_once(class) {
         return only(once::initialise);
     }

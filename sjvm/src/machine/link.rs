@@ -34,6 +34,8 @@ pub struct LinkedMethod<'p> {
     pub natives: Natives,
     pub watched: Option<&'p WatchedMethod>,
     pub is_on_class_path: bool,
+    /// If it is among the plan's accessors, the method that may stand in for it.
+    pub accessor: Option<Option<MethodId>>,
     /// The first op of each instruction.
     pub starts: Vec<u32>,
 }
@@ -177,7 +179,8 @@ impl Vm<'_> {
             linked.push(Op::Quick(quick), 0);
         }
         let is_replaced = natives.always.is_some() || natives.calling.is_some();
-        if is_replaced || natives.notice.is_some() || code.is_none() {
+        let accessor = linked.plan.accessors.get(&id).copied();
+        if is_replaced || natives.notice.is_some() || accessor.is_some() || code.is_none() {
             linked.push(Op::Native, 0);
         } else if natives.symbolic.is_some() {
             linked.push(Op::Intrinsic, 0);
@@ -193,6 +196,7 @@ impl Vm<'_> {
             natives,
             watched,
             is_on_class_path: class.is_on_class_path(),
+            accessor,
             starts,
         });
         linked.entries.insert(id, entry);

@@ -55,6 +55,7 @@ impl Vm<'_> {
         self.monitors.rewind(to.monitors);
         self.thread.object = to.thread_object;
         self.unstable.rewind(self.heap.size());
+        self.static_mocks.rewind(self.heap.size());
         self.heap.ceiling = to.ceiling;
         self.fuel = to.fuel;
         self.draws = to.draws;

@@ -3,7 +3,7 @@
 use pretty::DocAllocator;
 use program::Type;
 
-use super::{Doc, INDENT, Printer, literals};
+use super::{CONTINUATION, Doc, INDENT, Printer, literals};
 use crate::java::tree::{Annotation, Expr, File, Member, Method, Statement, Variable};
 
 impl<'a> Printer<'a, '_> {
@@ -42,7 +42,16 @@ impl<'a> Printer<'a, '_> {
         let head = self.modifiers(&method.annotations, &end, method.modifiers);
         let result = (method.result.as_ref()).map_or(self.text("void"), |it| self.ty(it));
         let parameters = method.parameters.iter().map(|it| self.variable(it));
-        let parameters = parameters.collect();
+        let mut parameters: Vec<_> = parameters.collect();
+        if let Some(Variable {
+            ty: Type::Array(element),
+            name,
+            ..
+        }) = method.parameters.last().filter(|_| method.is_varargs)
+        {
+            parameters.pop();
+            parameters.push(self.ty(element) + "... " + self.text(name));
+        }
         let parameters = self.list(self.arena.line_(), parameters).parens();
         let throws = method.throws.as_ref().map(|ty| {
             let clause = self.text("throws ") + self.ty(ty);
@@ -86,6 +95,15 @@ impl<'a> Printer<'a, '_> {
             Statement::Throw(value) => self.text("throw ") + self.expression(value) + ";",
             Statement::If(test, body) => self.header("if", test) + self.block(body),
             Statement::Synchronized(on, body) => self.header("synchronized", on) + self.block(body),
+            Statement::Try(resources, body) => {
+                let between = self.text(";") + self.arena.hardline();
+                let resources = Vec::from_iter(resources.iter().map(|it| self.variable(it)));
+                let resources = self
+                    .arena
+                    .intersperse(resources, between)
+                    .nest(CONTINUATION as isize);
+                self.text("try ") + resources.parens() + " " + self.block(body)
+            }
             Statement::Count(name, count, body) => {
                 let header = format!("for (int {name} = 0; {name} < {count}; {name}++) ");
                 self.text(&header) + self.block(body)

@@ -50,7 +50,7 @@ fn syntax(operator: Operator) -> (&'static str, [Level; 3]) {
 
 fn level(expr: &Expr) -> Level {
     match expr {
-        Expr::Assign(..) | Expr::Lambda(..) => Level::Assignment,
+        Expr::Assign(..) | Expr::Lambda(..) | Expr::MethodReference(..) => Level::Assignment,
         Expr::Choice(_) => Level::Choice,
         Expr::Infix(operator, _) => syntax(*operator).1[0],
         Expr::InstanceOf(..) => Level::Comparison,
@@ -133,6 +133,7 @@ impl<'a> Printer<'a, '_> {
                 [only] => self.text(only) + self.led("->", body),
                 all => self.text(&all.join(", ")).parens() + self.led("->", body),
             },
+            Expr::MethodReference(ty, name) => self.ty(ty) + "::" + self.text(name),
             Expr::Block(statements) => match &statements[..] {
                 [] => self.text("{ }"),
                 [only @ (Statement::Expr(_) | Statement::Throw(_))] => {

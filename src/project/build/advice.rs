@@ -15,6 +15,9 @@ const FIRST_SUREFIRE_FOR_JUNIT5: [u16; 2] = [2, 22];
 /// This one has no providers to choose from, and finds the engines itself.
 const FIRST_SUREFIRE_WITH_ONE_PROVIDER: [u16; 2] = [3, 6];
 
+const FIRST_JAVA_FOR_MOCKITO_5: u16 = 11;
+
+const MOCKITO_VERSIONS: [&str; 2] = ["5.20.0", "4.11.0"];
 const JUPITER_VERSION: &str = "5.10.2";
 const SUREFIRE_VERSION: &str = "3.2.5";
 const JUNIT4: &str = "junit:junit:4.13.2";
@@ -76,6 +79,24 @@ impl Module {
         let steps: String = steps.iter().map(|it| format!("\n  Add {it}")).collect();
         let name = &self.name;
         (!steps.is_empty()).then(|| format!("{name} is not set up to run {needed} tests.{steps}"))
+    }
+
+    /// For a module without Mockito, in which `class` is one that needs it.
+    pub fn advice_on_mocks(&self, tool: Option<Tool>, framework: Framework, class: &str) -> String {
+        let artifact = match framework {
+            Framework::Junit5 => "mockito-junit-jupiter",
+            Framework::Junit4 => "mockito-core",
+        };
+        let is_old = self.release.is_some_and(|it| it < FIRST_JAVA_FOR_MOCKITO_5);
+        let library = format!(
+            "org.mockito:{artifact}:{}",
+            MOCKITO_VERSIONS[usize::from(is_old)]
+        );
+        let step = match tool {
+            Some(tool) => dependencies(tool, &[library]),
+            None => format!("{library} and its dependencies to --classpath"),
+        };
+        format!("with Mockito, more of {class} could be tested.\n  Add {step}")
     }
 
     fn steps_to_junit4(&self, tool: Tool) -> Vec<String> {

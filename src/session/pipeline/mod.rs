@@ -10,6 +10,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
 use engine::catalog::access::Access;
+use engine::catalog::{Aids, Mockito};
 use engine::goals::{Criteria, OutcomeKind};
 use engine::harness::obstacles::Loss;
 use engine::harness::{RunnerPool, Subject};
@@ -22,6 +23,7 @@ use solver::cancel;
 use super::budget::Budget;
 use super::client::Client;
 use super::settings::Recipe;
+use super::settings::values::Mocks;
 use crate::diagnose::{self, Searched};
 use crate::report::{BlockedMethod, ClassReport, EndingCount, ExhaustiveReport, Status};
 use crate::verify::{Verifier, VerifyError};
@@ -101,7 +103,11 @@ fn run_stages(
         verifier.warm_up().map_err(Failure::NoJvm)?;
     }
     let criteria = recipe.criteria();
-    let mut subject = Subject::analyse(program, job.class, &recipe.methods, job.setups, criteria);
+    let aids = Aids {
+        setups: job.setups,
+        mockito: Mockito::find(program).filter(|_| recipe.mocks == Mocks::Mockito),
+    };
+    let mut subject = Subject::analyse(program, job.class, &recipe.methods, aids, criteria);
     subject.steer(&recipe.guidance).map_err(Failure::Steering)?;
     report.branches = subject.goals.branch_count();
     if let Some(reason) = nothing_to_test(&subject, recipe) {
@@ -138,6 +144,9 @@ fn run_stages(
         timeline: job.wants_details.then_some(timeline),
     };
     diagnose::record(&mut search, (&tests, &printed), &searched, report);
+    report.needs_mocks = recipe.mocks == Mocks::Auto
+        && report.branches_covered < report.branches
+        && (subject.catalog).calls_for_mocks(Access::from_package_of(program, job.class));
     user_goals.record(&search, &tests, report);
     if tests.is_empty() {
         return Err(Failure::NoTests(why_no_tests(&search, report)));

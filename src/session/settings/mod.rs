@@ -28,7 +28,7 @@ pub use config::{Config, ConfigError, Layers};
 pub use flag::{Flag, Kind, Scope};
 pub use layer::{FlagError, Layer};
 pub use table::{FLAGS, INPUT, find};
-use values::{Part, Pruning, Values};
+use values::{Mocks, Part, Pruning, Values};
 
 const DEFAULT_BUDGET: Duration = Duration::from_secs(10);
 const DEFAULT_VALUES: [i64; 3] = [0, 1, 2];
@@ -68,6 +68,8 @@ pub struct Recipe {
     /// Empty means all.
     pub methods: Vec<String>,
     pub framework: Option<Framework>,
+    /// Once a run is planned, `Auto` means that there is no Mockito.
+    pub mocks: Mocks,
     pub criteria: Vec<Criterion>,
     pub time: Option<Duration>,
     /// Of which the class gets a share.

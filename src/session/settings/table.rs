@@ -6,7 +6,7 @@ use std::str::FromStr;
 use std::sync::LazyLock;
 
 use super::flag::{Flag, Scope, choice, expression, many, one, path, paths, switch, text};
-use super::values::{Pruning, Values, duration, jobs, max_calls};
+use super::values::{Mocks, Pruning, Values, duration, jobs, max_calls};
 use crate::junit::Framework;
 use crate::project::shard::Shard;
 
@@ -70,6 +70,9 @@ fn output() -> Vec<Flag> {
         one("--framework <FRAMEWORK>", |it| &mut it.recipe.framework, choice::<Framework>())
             .help("The JUnit version to write for [default: as the build says, else junit5]")
             .recorded(|it| texts(it.framework.filter(|it| *it != Framework::default()))),
+        one("--mocks <LIBRARY>", |it| &mut it.recipe.mocks, choice::<Mocks>())
+            .help("What stands in for collaborators [default: auto]")
+            .recorded(|it| texts((it.mocks == Mocks::Mockito).then_some(it.mocks))),
         switch("--force", |it| &mut it.output.force).scope(Scope::Run)
             .help("Generate every suite anew, even one that is unchanged, edited, or not from suitesmith; \
                    a copy of your work is kept"),

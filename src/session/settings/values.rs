@@ -29,6 +29,18 @@ pub enum Part {
     HeapReasoning,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Eq, Display, EnumMessage, VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Mocks {
+    /// Mockito, if it is on the class path
+    #[default]
+    Auto,
+    /// Mockito 3 to 5, which has to be on the class path
+    Mockito,
+    /// Only stubs, so that suites need only JUnit
+    None,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Display, EnumMessage, VariantArray)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Pruning {

@@ -127,8 +127,17 @@ impl Trial<'_, '_> {
     }
 
     fn puts_state_back(&mut self, at: usize) -> Result<(), Option<FieldId>> {
-        let survey = &mut self.survey;
+        let (survey, case) = (&mut self.survey, &self.tests[at].chosen.case);
         let mut written = Vec::from_iter(survey.footprints[at].written.keys().copied());
+        // A cache would keep what a static mock answered.
+        let is_cache = |root: &&usize| {
+            (survey.pieces.get(root)).is_some_and(|it| it.is_programs && it.nature == Nature::Cache)
+        };
+        if (0..case.len()).any(|it| case.opens_scope(survey.runner.catalog, it))
+            && let Some(&root) = written.iter().find(is_cache)
+        {
+            return Err(Some(survey.field(root).id));
+        }
         written.retain(|&root| survey.nature_of(root) == Some(Nature::State));
         if written.is_empty() {
             return Ok(());

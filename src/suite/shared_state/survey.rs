@@ -137,7 +137,7 @@ impl<'a, 'p> Survey<'a, 'p> {
                 (Probe::Field(field), Some(object)) => {
                     vm.heap.get(object.field(vm.program.field(field).offset));
                 }
-                (_, None) => {}
+                (_, None) | (Probe::Calls(..), _) => {}
             }
         }
         self.take_coverage();

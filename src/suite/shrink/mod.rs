@@ -1,5 +1,6 @@
 //! Drops the calls that do not matter, and makes the values as plain as the test's duties allow.
 
+mod mocks;
 mod values;
 
 use engine::catalog::{Action, Catalog, Parameter};
@@ -22,6 +23,8 @@ struct Shrinker<'a, 'p> {
     banned: &'a FxHashSet<Case>,
     best: Candidate,
     throws: bool,
+    /// A change may not give up a fixed clock or context.
+    unfixed_readings: usize,
     allowance: u64,
     until: u64,
 }
@@ -29,11 +32,16 @@ struct Shrinker<'a, 'p> {
 pub fn shrink<'p>(
     subject: &'p Subject<'p>,
     runner: &mut Runner<'p>,
-    candidate: Candidate,
+    mut candidate: Candidate,
     banned: &FxHashSet<Case>,
 ) -> Candidate {
+    let has_mock = candidate.case.has_mock(runner.catalog);
+    if has_mock {
+        mocks::drop_unused_stubbings(runner, &mut candidate.case);
+    }
     let throws = merits(runner, &candidate.case, u64::MAX).is_some_and(|(_, throws)| throws);
     let allowance = 10_000 + 2 * runner.executed().last().map_or(0, |last| last.spent);
+    let unfixed_readings = runner.unfixed_readings(usize::MAX);
     let until = runner.work() + WORK + WORK_PER_CALL * candidate.case.len().min(60) as u64;
     runner.put_off_long_initialisers();
     let mut shrinker = Shrinker {
@@ -44,9 +52,11 @@ pub fn shrink<'p>(
         until,
         best: candidate,
         throws,
+        unfixed_readings,
         allowance,
     };
     shrinker.drop_idle_duties();
+    shrinker.use_fields();
     for _ in 0..3 {
         let before = shrinker.best.case.clone();
         shrinker.remove_steps();
@@ -56,8 +66,12 @@ pub fn shrink<'p>(
             break;
         }
     }
+    if has_mock {
+        shrinker.finish_stubbings();
+    }
     let mut best = shrinker.best;
     best.merits = merits(runner, &best.case, u64::MAX).unwrap_or_default().0;
+    best.lenient = mocks::lenient_stubbings(runner);
     let tallies = (0..runner.executed().len()).flat_map(|step| runner.tallies(step));
     let covered = tallies.filter(|it| it.1.hits > it.1.voided);
     best.covers = covered.map(|it| it.0).sorted().dedup().collect();
@@ -104,7 +118,8 @@ impl Shrinker<'_, '_> {
             return false;
         };
         let is_met = |duty: &Merit| duty.mutant().is_some() || found.contains(duty);
-        if throws != self.throws || !self.best.duties.iter().all(is_met) {
+        let reads_more = self.runner.unfixed_readings(usize::MAX) > self.unfixed_readings;
+        if throws != self.throws || reads_more || !self.best.duties.iter().all(is_met) {
             return false;
         }
         self.best.due_mutants().next().is_none() || {
@@ -149,7 +164,8 @@ impl Shrinker<'_, '_> {
                 continue;
             };
             let producers = (catalog.ty(wanted).producers.iter()).take_while(|&&it| it != old);
-            let cheap = producers.filter(|&&it| catalog.invokable(it).cost == 1);
+            let cheap = producers
+                .filter(|&&it| catalog.invokable(it).cost == 1 && catalog.mock_of(it).is_none());
             for &call in cheap.take(4) {
                 let invokable = catalog.invokable(call);
                 let plain = |it: &Parameter| Arg::plain_for(catalog, it.ty);

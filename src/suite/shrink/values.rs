@@ -100,6 +100,9 @@ impl Shrinker<'_, '_> {
             self.set(step, position, &Arg::Null);
             return;
         }
+        if invokable.is_key(position) {
+            return;
+        }
         let length = self.case().len();
         let plain = Arg::plain_for(self.catalog, invokable.parameter(position).ty);
         let is_receiver = position == 0 && invokable.has_receiver;

@@ -8,6 +8,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Enumeration;
@@ -23,11 +24,14 @@ import java.util.Set;
 final class Pass extends URLClassLoader {
     private final Hidden hidden;
     private final Map<String, byte[]> suiteClasses;
+    private final boolean usesMockito;
 
     Pass(List<Path> classpath, Hidden hidden, Map<String, byte[]> suiteClasses) throws IOException {
         super(new URL[0], Pass.class.getClassLoader());
         this.hidden = hidden;
         this.suiteClasses = suiteClasses;
+        usesMockito = suiteClasses.values().stream()
+                .anyMatch(bytes -> new String(bytes, StandardCharsets.ISO_8859_1).contains("org/mockito/Mock"));
         for (Path entry : classpath) {
             addURL(entry.toUri().toURL());
         }
@@ -71,7 +75,7 @@ final class Pass extends URLClassLoader {
         }
     }
 
-    private static void invoke(Class<?> suite, String test) throws Throwable {
+    private void invoke(Class<?> suite, String test) throws Throwable {
         Method method = suite.getDeclaredMethod(test);
         int modifiers = method.getModifiers();
         boolean visible = method.isAnnotationPresent(org.junit.Test.class)
@@ -85,14 +89,29 @@ final class Pass extends URLClassLoader {
         method.setAccessible(true);
         try {
             Object instance = constructor.newInstance();
+            Mocks mocks = usesMockito ? new Mocks(instance) : null;
+            Throwable failure = null;
             try {
-                invokeMarked(instance, org.junit.jupiter.api.BeforeEach.class, org.junit.Before.class);
-                method.invoke(instance);
+                invokeWithFixture(instance, method);
+            } catch (InvocationTargetException wrapper) {
+                failure = wrapper;
+                throw wrapper;
             } finally {
-                invokeMarked(instance, org.junit.jupiter.api.AfterEach.class, org.junit.After.class);
+                if (mocks != null) {
+                    mocks.finish(failure);
+                }
             }
         } catch (InvocationTargetException wrapper) {
             throw wrapper.getCause();
+        }
+    }
+
+    private static void invokeWithFixture(Object suite, Method test) throws ReflectiveOperationException {
+        try {
+            invokeMarked(suite, org.junit.jupiter.api.BeforeEach.class, org.junit.Before.class);
+            test.invoke(suite);
+        } finally {
+            invokeMarked(suite, org.junit.jupiter.api.AfterEach.class, org.junit.After.class);
         }
     }
 

@@ -1,28 +1,25 @@
 package lacking;
 
-import java.math.BigDecimal;
-import java.sql.Timestamp;
-import java.util.Calendar;
-import java.util.OptionalInt;
-
 /** No amount of time covers these. */
 public class Lacks {
-    @interface Inject {}
+    @interface Bound {}
+
+    private static final class Secret {}
 
     public interface Members {
-        OptionalInt points();
+        Token token();
     }
 
-    @Inject private Members members;
-    @Inject private int cap;
-    private final Timestamp start;
+    @Bound private Members members;
+    @Bound private int cap;
+    private final Token token;
 
-    public Lacks(Timestamp start) {
-        this.start = start;
+    public Lacks(Token token) {
+        this.token = token;
     }
 
     public boolean injected() {
-        return members.points() == null;
+        return members.token() == null;
     }
 
     public boolean configured() {
@@ -30,15 +27,14 @@ public class Lacks {
     }
 
     public static boolean answer(Members members) {
-        return members.points().getAsInt() > 3;
+        return members.token().points() > 3;
     }
 
-    public boolean stored(Calendar calendar) {
-        calendar.setTime(start);
-        return calendar.isLenient() ? true : false;
+    public boolean stored() {
+        return token.points() > 3;
     }
 
     public static boolean literal(Class<?> type) {
-        return type == BigDecimal.class;
+        return type == Secret.class;
     }
 }

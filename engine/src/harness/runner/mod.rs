@@ -2,6 +2,7 @@
 
 mod asides;
 mod initialisers;
+mod mocks;
 mod steps;
 
 use std::ops::Range;
@@ -20,6 +21,7 @@ use super::steering::Steering;
 use crate::catalog::Catalog;
 pub(super) use initialisers::InitialiserLog;
 use initialisers::Initialisers;
+pub use mocks::Strictness;
 
 // Work is counted in units of about one instruction. A run pays for its case being made and its
 // tallies being read too, so that no loop over cases has to count anything itself.
@@ -90,6 +92,9 @@ pub struct Runner<'p> {
     /// How many of the executed steps returned, and so can be resumed from.
     resumable: usize,
     tallies: Vec<(OutcomeId, Tally)>,
+    wired: Option<mocks::Wired>,
+    /// The accessors of the environment that no mock answered, each with the step that called it.
+    pub accessors: Vec<(usize, MethodId)>,
 }
 
 impl<'p> Runner<'p> {
@@ -109,6 +114,8 @@ impl<'p> Runner<'p> {
             executed: Vec::new(),
             resumable: 0,
             tallies: Vec::new(),
+            wired: None,
+            accessors: Vec::new(),
             vm,
         }
     }
@@ -141,6 +148,11 @@ impl<'p> Runner<'p> {
     pub fn resume(&mut self, steps: usize) {
         self.failure = None;
         self.executed.truncate(steps);
+        self.wired.take_if(|it| it.since >= steps);
+        self.accessors.retain(|it| it.0 < steps);
+        if steps == 0 {
+            self.vm.close_static_mocks();
+        }
         self.resumable = self.resumable.min(steps);
         let last = self.executed.last();
         self.vm
@@ -210,7 +222,9 @@ impl<'p> Runner<'p> {
             if self.settle_initialisers() {
                 continue;
             }
-            let events = std::mem::take(&mut self.vm.events);
+            let mut events = std::mem::take(&mut self.vm.events);
+            events.unstable_ending |= events.unstable_control && self.may_throw_unstably();
+            (self.accessors).extend(events.accessors.iter().map(|&it| (self.executed.len(), it)));
             let end = self.record(step, result, spent + used, &events);
             if !self.vm.has_mutant() {
                 self.note_obstacles(end.as_ref(), &events, granted < allowance);

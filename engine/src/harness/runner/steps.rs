@@ -21,13 +21,24 @@ impl Runner<'_> {
         let invokable = self.catalog.invokable(step.call);
         let mut values = SmallVec::<[Value; 8]>::new();
         for (position, arg) in step.args.iter().enumerate() {
-            values.push(self.value(position, arg)?);
+            // A key only has to equal what the code passes, which no query could improve on.
+            let mode = self.mode;
+            if invokable.is_key(position) {
+                self.mode = Mode::Concrete;
+            }
+            let value = self.value(position, arg);
+            self.mode = mode;
+            values.push(value?);
         }
         let receiver = values
             .first()
             .and_then(|it| it.as_object())
             .filter(|_| invokable.has_receiver);
-        if invokable.has_receiver && receiver.is_none() {
+        // A test stubs a mock, and never calls it.
+        let is_mock = |it| self.vm.program.class(self.vm.heap.class_of(it)).is_mock();
+        if invokable.has_receiver
+            && receiver.is_none_or(|it| is_mock(it) != invokable.stubbing().is_some())
+        {
             return Ok(None);
         }
 
@@ -62,6 +73,12 @@ impl Runner<'_> {
             }
             Action::ClassLiteral(class) => self.vm.mirror(*class)?.into(),
             Action::Stub(stub) => self.new_stub(stub, &values)?,
+            Action::Mock(class) if self.vm.program.class(*class).is_static_mock() => {
+                return Ok(self.vm.open_static_mock(*class)?.map(Value::from));
+            }
+            Action::Mock(class) => self.vm.new_mock(*class)?.into(),
+            Action::Stubbing(stubbing) => return self.stub(*stubbing, &values),
+            Action::Wired(collaborator) => self.wired(*collaborator)?,
         }))
     }
 

@@ -4,6 +4,7 @@ mod breadth;
 mod combine;
 mod kill;
 mod solve;
+mod supply;
 mod vary;
 
 use super::Options;
@@ -17,6 +18,7 @@ pub fn all<'p>(subject: &'p Subject<'p>, options: &Options) -> Vec<Box<dyn Regis
         register::<solve::Solve>,
         register::<breadth::Breadth>,
         register::<kill::Kill>,
+        register::<supply::Supply>,
         register::<vary::Vary>,
     ];
     all.iter().filter_map(|new| new(subject, options)).collect()

@@ -207,6 +207,9 @@ impl<'a, 'p> Reach<'a, 'p> {
                 self.absorb(&facts, false);
             }
             None if method.flags.is_abstract() => {}
+            None if let Some([_, calls]) = program.mock_fields(method) => {
+                self.sides.fields.insert(calls.id);
+            }
             None => match proxy_handler(program, method) {
                 Some(handler) => self.call(handler, true),
                 None => self.leave(describe(program, method)),

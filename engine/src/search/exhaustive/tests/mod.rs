@@ -16,7 +16,7 @@ fn analyse<'p>(program: &'p Program, class: &str, methods: &[&str]) -> Subject<'
         program,
         program.load(class).unwrap(),
         &methods,
-        &[],
+        Default::default(),
         Default::default(),
     )
 }

@@ -1,0 +1,149 @@
+//! What the class under test, and the code that it calls, asks of the objects that it is given.
+
+use indexmap::{IndexMap, IndexSet};
+use program::analysis::checks::written;
+use program::analysis::def_use::registers_read;
+use program::{
+    CallKind, ClassId, Code, Constant, FieldId, Handle, Insn, MethodId, MethodRef, Program, Reg,
+};
+use rustc_hash::FxHashSet;
+
+/// How far, and over how many methods, calls are followed.
+const MAX_DEPTH: usize = 4;
+const MAX_METHODS: usize = 1200;
+
+#[derive(Default)]
+pub struct Demand {
+    /// By the receiver's static type and the method, the nearest first.
+    pub calls: IndexMap<(ClassId, MethodId), Asked>,
+    /// The same for static methods.
+    pub static_calls: IndexMap<MethodId, Asked>,
+    pub fields: FxHashSet<FieldId>,
+    /// The classes that the class under test casts to or tests for.
+    pub tested: IndexSet<ClassId>,
+    /// The exceptions that it catches.
+    pub caught: IndexSet<ClassId>,
+}
+
+/// All the calls of one method.
+#[derive(Default)]
+pub struct Asked {
+    /// How many calls lie between the class under test and the nearest.
+    pub depth: usize,
+    /// The classes that its result is cast to at once, or that a literal among its arguments names.
+    pub casts: IndexSet<ClassId>,
+    /// The classes that its callers cast anything to, or test for.
+    pub tested: IndexSet<ClassId>,
+    /// The exceptions that are caught around it.
+    pub caught: IndexSet<ClassId>,
+    /// Some caller has no use for its result.
+    pub is_ignored: bool,
+}
+
+impl Demand {
+    pub fn of(program: &Program, nest: &[ClassId]) -> Self {
+        let mut demand = Self::default();
+        let own = program.methods_in(nest).map(|it| it.id);
+        let mut methods: IndexSet<MethodId> = own.collect();
+        let mut done = 0;
+        for depth in 0..=MAX_DEPTH {
+            let end = methods.len().min(MAX_METHODS.max(done));
+            for at in std::mem::replace(&mut done, end)..end {
+                if let Ok(Some(code)) = program.code(methods[at]) {
+                    let callees = demand.read(program, code, depth).into_iter();
+                    methods.extend(
+                        callees.filter(|&it| program.declaring_class(it).is_on_class_path()),
+                    );
+                }
+            }
+        }
+        demand
+    }
+
+    /// Returns the methods that the code calls.
+    fn read(&mut self, program: &Program, code: &Code, depth: usize) -> Vec<MethodId> {
+        let tested_by = |insn: &Insn| match insn {
+            Insn::CheckCast { class, .. } | Insn::InstanceOf { class, .. } => {
+                program.resolve_class(class).ok()
+            }
+            _ => None,
+        };
+        let tested: IndexSet<ClassId> = code.insns.iter().filter_map(tested_by).collect();
+        let mut callees = Vec::new();
+        for (at, insn) in code.insns.iter().enumerate() {
+            if let Insn::GetField { field, .. } = insn {
+                self.fields.extend(program.resolve_field(field));
+            }
+            let Some((named, is_virtual)) = callee(insn) else {
+                continue;
+            };
+            let (Ok(class), Ok(method)) = (
+                program.resolve_class(&named.class),
+                program.resolve_method(named),
+            ) else {
+                continue;
+            };
+            callees.push(method);
+            let handlers = code
+                .handlers_at(at as u32)
+                .filter_map(|it| it.catches.as_ref());
+            let caught = Vec::from_iter(handlers.filter_map(|it| program.resolve_class(it).ok()));
+            self.caught.extend(caught.iter().filter(|_| depth == 0));
+            let first = || Asked {
+                depth,
+                ..Asked::default()
+            };
+            let asked = match is_virtual {
+                true => self.calls.entry((class, method)).or_insert_with(first),
+                false if program.method(method).flags.is_static() => {
+                    self.static_calls.entry(method).or_insert_with(first)
+                }
+                false => continue,
+            };
+            asked
+                .casts
+                .extend(code.insns.get(at + 1).and_then(tested_by));
+            asked.casts.extend(literal_before(program, code, at));
+            asked.tested.extend(&tested);
+            asked.caught.extend(caught);
+            asked.is_ignored |=
+                matches!(*insn, Insn::Invoke { dst, .. } if is_dropped(code, at, dst));
+        }
+        self.tested.extend(tested.iter().filter(|_| depth == 0));
+        callees
+    }
+}
+
+/// The method that a call or a lambda names, and whether the receiver selects it.
+fn callee(insn: &Insn) -> Option<(&MethodRef, bool)> {
+    match insn {
+        Insn::Invoke { kind, method, .. } => Some((method, *kind == CallKind::Virtual)),
+        Insn::InvokeDynamic { site, .. } => match site.lambda_target()? {
+            Handle::Method(kind, method) => Some((method, *kind == CallKind::Virtual)),
+            Handle::Constructor(method) => Some((method, false)),
+            Handle::Field(_) => None,
+        },
+        _ => None,
+    }
+}
+
+fn literal_before(program: &Program, code: &Code, call: usize) -> Option<ClassId> {
+    match &code.insns[call.checked_sub(1)?] {
+        Insn::Load { constant, .. } if let Constant::Class(class) = &**constant => {
+            program.resolve_class(class).ok()
+        }
+        _ => None,
+    }
+}
+
+/// Whether the next mention of a call's result, in the order of the code, overwrites it.
+fn is_dropped(code: &Code, call: usize, result: Reg) -> bool {
+    let reads = |insn: &Insn| match *insn {
+        // Arguments lie from that register on.
+        Insn::Invoke { args, .. } | Insn::InvokeDynamic { args, .. } => args <= result,
+        _ => registers_read(insn).contains(&result),
+    };
+    let mut later = code.insns[call + 1..].iter();
+    result >= code.locals
+        && (later.find(|it| reads(it) || written(it) == Some(result))).is_none_or(|it| !reads(it))
+}

@@ -1,0 +1,250 @@
+//! Mocks, their stubbings and their verifications, as calls of Mockito.
+
+use engine::catalog::{Reply, Stubbing, mocked_parameters, signature_on};
+use engine::harness::case::Arg;
+use program::generics::{self, Generics};
+use program::{Class, Method, MethodId, STRING, Type};
+use solver::Primitive;
+
+use super::body::Body;
+use super::overloads;
+use crate::java::Expr;
+use crate::suite::Expected;
+
+const MATCHERS: &str = "org/mockito/ArgumentMatchers";
+
+/// What a call has to be passed for one parameter.
+enum Wanted {
+    Any,
+    Null,
+    /// With its type, if that is known.
+    Equal(Expr, Option<Type>),
+}
+
+pub fn mockito(name: &'static str, arguments: impl IntoIterator<Item = Expr>) -> Expr {
+    Expr::Imported("org/mockito/Mockito", name, Vec::from_iter(arguments))
+}
+
+fn matcher(name: &'static str, arguments: impl IntoIterator<Item = Expr>) -> Expr {
+    Expr::Imported(MATCHERS, name, Vec::from_iter(arguments))
+}
+
+fn class_literal(ty: &Type) -> Expr {
+    Expr::Type(Type::parse(&ty.descriptor()).unwrap_or_else(Type::object)).field("class")
+}
+
+pub fn new_mock(ty: &Type) -> Expr {
+    mockito("mock", [class_literal(ty)])
+}
+
+/// A test needs the other methods of one of the JDK's classes, as the JDK itself does.
+pub fn new_static_mock(class: &Class) -> Expr {
+    let real = Expr::class_named("org/mockito/Answers").field("CALLS_REAL_METHODS");
+    let literal = Expr::class(class).field("class");
+    mockito(
+        "mockStatic",
+        std::iter::once(literal).chain((!class.is_on_class_path()).then_some(real)),
+    )
+}
+
+impl Body<'_, '_> {
+    pub fn stubbing(&mut self, step: usize, stubbing: Stubbing) -> Expr {
+        let (args, ty) = (&self.case.steps[step].args, self.parameter_type(step, 0));
+        let (method, last) = (self.program.mocked_method(stubbing.method), args.len() - 1);
+        let key = |position| match args[position] {
+            Arg::Null => Wanted::Any,
+            ref arg => Wanted::Equal(self.argument(step, position), self.type_of(arg)),
+        };
+        let keys = (1..last).map(key).collect();
+        let (mock, keys) = (self.argument(step, 0), self.matchers(ty, method, keys));
+        let replies = match args[last]
+            .result()
+            .filter(|_| stubbing.reply == Reply::Sequence)
+        {
+            Some(array) => {
+                let count = self.case.steps[array].args.len();
+                let mut all = Vec::from_iter((0..count).map(|at| self.argument(array, at)));
+                while matches!(&all[..], [.., a, b] if a == b) {
+                    all.pop();
+                }
+                all
+            }
+            None => vec![self.argument(step, last)],
+        };
+        // Variable arguments would take a null for their array, and warn of a generic type.
+        let is_generic = !generics::is_reifiable(self.parameter_type(step, last));
+        let groups: Vec<Vec<Expr>> = match is_generic || replies.contains(&Expr::Null) {
+            true => replies.into_iter().map(|it| vec![it]).collect(),
+            false => vec![replies],
+        };
+        if method.flags.is_static() {
+            let class = Type::class(&self.program.class(method.class).name);
+            let call = match keys.is_empty() {
+                true => Expr::MethodReference(class, method.name.clone()),
+                false => Expr::Lambda(
+                    Vec::new(),
+                    Expr::Type(class).call(&method.name, keys).into(),
+                ),
+            };
+            let when = mock.call("when", [call]);
+            return groups
+                .into_iter()
+                .fold(when, |chain, it| chain.call("thenReturn", it));
+        }
+        let lenient = (self.test.chosen.lenient.contains(&step)).then(|| mockito("lenient", []));
+        let add = |chain: Option<Expr>, name, arguments: Vec<Expr>| match chain {
+            Some(chain) => chain.call(name, arguments),
+            None => mockito(name, arguments),
+        };
+        let throws = stubbing.reply == Reply::Exception;
+        if self.can_start_with_when(step, ty, method) {
+            let name = if throws { "thenThrow" } else { "thenReturn" };
+            let when = add(lenient, "when", vec![mock.call(&method.name, keys)]);
+            return groups
+                .into_iter()
+                .fold(when, |chain, it| chain.call(name, it));
+        }
+        let name = if throws { "doThrow" } else { "doReturn" };
+        let chain = groups
+            .into_iter()
+            .fold(lenient, |chain, it| Some(add(chain, name, it)));
+        add(chain, "when", vec![mock]).call(&method.name, keys)
+    }
+
+    /// `when` takes the result of a real call, whose type javac has to know.
+    fn can_start_with_when(&self, step: usize, on: &Type, method: &Method) -> bool {
+        let Some(signature) = signature_on(Generics(self.program), on, method) else {
+            return false;
+        };
+        let is_known = |result: &Type| match result {
+            Type::Variable(_) => {
+                method.erased().result.as_ref() != Some(&Type::object())
+                    || signature.parameters.contains(result)
+            }
+            _ => {
+                !generics::has_variables(result)
+                    && !result.arguments().iter().any(generics::is_wildcard)
+            }
+        };
+        let would_answer = |earlier: usize| {
+            (self.invokable(earlier).stubbing()).is_some_and(|it| {
+                it.reply != Reply::Value && self.program.method(it.method).name == method.name
+            })
+        };
+        signature.result.as_ref().is_some_and(is_known)
+            && !self.test.is_explicit
+            && !(0..step).any(would_answer)
+    }
+
+    fn type_of(&self, arg: &Arg) -> Option<Type> {
+        match *arg {
+            Arg::Number(ty, _) | Arg::Boxed(ty, _) => Some(Type::Primitive(ty)),
+            Arg::Text(_) => Some(Type::class(STRING)),
+            Arg::Result(step) => self.result_type(step).cloned(),
+            Arg::Null => None,
+        }
+    }
+
+    pub fn verification(
+        &mut self,
+        mock: Expr,
+        ty: &Type,
+        method: MethodId,
+        calls: &Expected,
+    ) -> Expr {
+        let (method, Expected::Calls(count, arguments)) =
+            (self.program.mocked_method(method), calls)
+        else {
+            unreachable!("only calls are seen on a mock");
+        };
+        let wanted = |expected: &Expected| match *expected {
+            Expected::NotNull => Wanted::Any,
+            Expected::Null => Wanted::Null,
+            _ => {
+                let ty = match *expected {
+                    Expected::Boxed(ty, _) => Some(Type::Primitive(ty)),
+                    Expected::Text(_) => Some(Type::class(STRING)),
+                    Expected::Same(step) => self.result_type(step).cloned(),
+                    Expected::Constant(field) => Some(self.program.field(field).generic_type()),
+                    _ => None,
+                };
+                Wanted::Equal(self.value(expected, &Type::object()), ty)
+            }
+        };
+        let wanted = arguments.iter().map(wanted).collect();
+        let times = match *count {
+            0 => Some(mockito("never", [])),
+            1 => None,
+            count => Some(mockito("times", [Expr::int(count as i64)])),
+        };
+        let verify = mockito("verify", std::iter::once(mock).chain(times));
+        verify.call(&method.name, self.matchers(ty, method, wanted))
+    }
+
+    /// Plain values, unless one argument needs a matcher. Then all do.
+    fn matchers(&self, on: &Type, method: &Method, wanted: Vec<Wanted>) -> Vec<Expr> {
+        let generics = Generics(self.program);
+        let owner = generics.class_of(on).filter(|_| method.takes_receiver());
+        let owner = owner.unwrap_or(method.class);
+        let is_rival =
+            |it: &&Method| it.arguments.len() == method.arguments.len() || it.flags.is_varargs();
+        let has_rivals = overloads::rivals(self.access, owner, method)
+            .iter()
+            .any(is_rival);
+        let are_plain = wanted.iter().all(|it| matches!(it, Wanted::Equal(..)));
+        let parameters = mocked_parameters(generics, on, method);
+        let spell = |(at, (wanted, ty)): (usize, (Wanted, &Type))| {
+            let needs_type = (has_rivals || self.test.is_explicit) && self.access.ty(ty);
+            let typed = |name: &str| Expr::Call {
+                receiver: Some(Expr::class_named(MATCHERS).into()),
+                type_arguments: vec![ty.clone()],
+                name: name.into(),
+                arguments: Vec::new(),
+            };
+            let is_varargs = method.flags.is_varargs() && at + 1 == parameters.len();
+            match (wanted, ty.primitive()) {
+                (Wanted::Equal(value, own), _) => {
+                    let is_exact = own.is_some_and(|it| it.descriptor() == ty.descriptor());
+                    let value = if needs_type && !is_exact {
+                        value.cast(ty)
+                    } else {
+                        value
+                    };
+                    if are_plain {
+                        value
+                    } else {
+                        matcher("eq", [value])
+                    }
+                }
+                (_, Some(primitive)) => matcher(any_number(primitive), []),
+                (Wanted::Null, _) if needs_type => typed("isNull"),
+                (Wanted::Null, _) => matcher("isNull", []),
+                _ if is_varargs && self.catalog.mockito.is_some_and(|it| it.counts_varargs) => {
+                    matcher("any", [class_literal(ty)])
+                }
+                _ if !needs_type => matcher("any", []),
+                _ if is_varargs || !ty.arguments().is_empty() => typed("any"),
+                _ => matcher("nullable", [class_literal(ty)]),
+            }
+        };
+        wanted
+            .into_iter()
+            .zip(&parameters)
+            .enumerate()
+            .map(spell)
+            .collect()
+    }
+}
+
+fn any_number(ty: Primitive) -> &'static str {
+    match ty {
+        Primitive::Boolean => "anyBoolean",
+        Primitive::Byte => "anyByte",
+        Primitive::Char => "anyChar",
+        Primitive::Short => "anyShort",
+        Primitive::Int => "anyInt",
+        Primitive::Long => "anyLong",
+        Primitive::Float => "anyFloat",
+        Primitive::Double => "anyDouble",
+    }
+}

@@ -1,0 +1,33 @@
+package suitesmith.verify;
+
+/**
+ * Runs a test in a session of the project's own Mockito, as its extension and its runner do: with
+ * the annotated fields filled, and under strict stubs.
+ */
+final class Mocks {
+    private final Object session;
+
+    Mocks(Object suite) throws ReflectiveOperationException {
+        Class<?> builders = load("session.MockitoSessionBuilder");
+        Class<?> strictness = load("quality.Strictness");
+        Object builder = load("Mockito").getMethod("mockitoSession").invoke(null);
+        builders.getMethod("initMocks", Object.class).invoke(builder, suite);
+        builders.getMethod("strictness", strictness).invoke(builder, strictness.getField("STRICT_STUBS").get(null));
+        session = builders.getMethod("startMocking").invoke(builder);
+    }
+
+    /** Fails on an unused stubbing, unless the test has failed already. */
+    void finish(Throwable failure) throws ReflectiveOperationException {
+        try {
+            load("MockitoSession").getMethod("finishMocking", Throwable.class).invoke(session, failure);
+        } finally {
+            // A mock that is passed to another would otherwise keep each pass's classes alive.
+            Object framework = load("Mockito").getMethod("framework").invoke(null);
+            load("MockitoFramework").getMethod("clearInlineMocks").invoke(framework);
+        }
+    }
+
+    private static Class<?> load(String name) throws ClassNotFoundException {
+        return Class.forName("org.mockito." + name);
+    }
+}

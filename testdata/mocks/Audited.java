@@ -1,0 +1,9 @@
+package app;
+
+public abstract class Audited {
+    @Autowired private Notifier notifier;
+
+    protected void audit(String what) {
+        notifier.broadcast("audit", what);
+    }
+}

@@ -1,0 +1,5 @@
+package app;
+
+public @interface Value {
+    String value();
+}
