@@ -40,7 +40,7 @@ mod validate;
 mod withheld;
 
 use std::path::{Path, PathBuf};
-use std::sync::{OnceLock, PoisonError, RwLock};
+use std::sync::{Mutex, OnceLock, PoisonError, RwLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use solver::Primitive;
@@ -93,6 +93,7 @@ pub struct Program {
     by_name: RwLock<FxHashMap<Box<str>, Result<ClassId, LinkError>>>,
     indexes: Vec<OnceLock<EntryIndex>>,
     releases: releases::Releases,
+    services: Mutex<FxHashMap<ClassId, Vec<String>>>,
     build_properties: FxHashSet<String>,
     withheld: Withheld,
 }
@@ -109,6 +110,7 @@ impl Program {
             fields: boxcar::Vec::new(),
             by_name: RwLock::default(),
             releases: releases::Releases::default(),
+            services: Mutex::default(),
             build_properties: FxHashSet::default(),
             withheld: Withheld::default(),
         };

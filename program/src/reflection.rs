@@ -1,5 +1,7 @@
 //! What only reflection asks of a class file.
 
+use std::sync::PoisonError;
+
 use ristretto_classfile::ClassFile;
 use ristretto_classfile::attributes::Attribute;
 
@@ -75,6 +77,14 @@ impl Class {
 impl Program {
     /// The classes that the JDK's modules and the class path offer for a service.
     pub fn service_providers(&self, service: ClassId) -> Vec<String> {
+        let mut known = self.services.lock().unwrap_or_else(PoisonError::into_inner);
+        let providers = known.entry(service);
+        providers
+            .or_insert_with(|| self.find_providers(service))
+            .clone()
+    }
+
+    fn find_providers(&self, service: ClassId) -> Vec<String> {
         let service = self.class(service);
         let mut providers = indexmap::IndexSet::new();
         let name = service.name.as_bytes();

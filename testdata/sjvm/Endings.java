@@ -50,6 +50,23 @@ public class Endings {
     public static void threads_park() throws Exception { new CountDownLatch(1).await(); }
     public static void threads_executor() { Executors.newSingleThreadExecutor().execute(() -> {}); }
     public static Object threads_parallel() { return java.util.stream.IntStream.range(0, 9).parallel().sum(); }
-    public static Object unsupported_handle() { return java.lang.invoke.MethodHandles.identity(int.class); }
-    public static Object unsupported_offHeap() { return java.nio.ByteBuffer.allocateDirect(1); }
+    public static Object unsupported_handle() { return java.lang.invoke.MethodHandles.loop(); }
+    public static void outsideWorld_throughHandle() throws Throwable { java.lang.invoke.MethodHandles.publicLookup().unreflect(System.class.getMethod("exit", int.class)).invoke(1); }
+    public static void outsideWorld_handleInUnstableBranch() throws Throwable { if (System.getenv("A") != null) java.lang.invoke.MethodHandles.identity(int.class).invoke(1); }
+    public static Object unsupported_offHeap() throws Exception {
+        var constructor = sun.misc.Unsafe.class.getDeclaredConstructor();
+        constructor.setAccessible(true);
+        var unsafe = constructor.newInstance();
+        // The fifth field of a buffer is its address.
+        return unsafe.getByte(unsafe.getLong(java.nio.ByteBuffer.allocateDirect(1), 16 + 4 * 8));
+    }
+    public static Object unsupported_provider() throws Exception { return javax.crypto.Cipher.getInstance("AES", "BC"); }
+    public static Object unsupported_algorithm() throws Exception { return java.security.KeyFactory.getInstance("EC"); }
+    public static void outsideWorld_providers() { java.security.Security.removeProvider("SUN"); }
+    public static void outsideWorld_changedProvider() { java.security.Security.getProvider("SUN").setProperty("a", "b"); }
+    public static void outsideWorld_providersInUnstableBranch() { if (System.getenv("A") != null) java.security.Security.removeProvider("SUN"); }
+    public static void outsideWorld_serialFilter() { ObjectInputFilter.Config.setSerialFilter(info -> ObjectInputFilter.Status.REJECTED); }
+    public static void unsupported_serialLambda() throws Exception { new ObjectOutputStream(new ByteArrayOutputStream()).writeObject((Runnable & Serializable) () -> {}); }
+    public static Object outsideWorld_entity() throws Exception { return javax.xml.parsers.DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(new ByteArrayInputStream("<!DOCTYPE a SYSTEM 'absent.dtd'><a/>".getBytes("UTF-8"))); }
+    public static Object outsideWorld_screen() { return java.awt.Toolkit.getDefaultToolkit(); }
 }

@@ -14,4 +14,14 @@ public class Open {
             return e.getMessage();
         }
     }
+    public static Object compressedLength() {
+        var deflater = new java.util.zip.Deflater();
+        deflater.finish();
+        return deflater.deflate(new byte[64]);
+    }
+    public static Object serialisedLength() throws Exception {
+        var bytes = new java.io.ByteArrayOutputStream();
+        new java.io.ObjectOutputStream(bytes).writeObject("text");
+        return bytes.size();
+    }
 }

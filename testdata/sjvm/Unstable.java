@@ -41,5 +41,12 @@ public class Unstable {
     public static String resourcePath() { return Unstable.class.getResource("Unstable.class").getPath(); }
     public static String location() { return Unstable.class.getProtectionDomain().getCodeSource().getLocation().getFile(); }
     public static boolean level() { return System.getLogger("a").isLoggable(System.Logger.Level.INFO); }
+    public static int seed() { return new java.security.SecureRandom().generateSeed(1)[0]; }
+    public static int key() throws Exception { return javax.crypto.KeyGenerator.getInstance("AES").generateKey().getEncoded()[0]; }
+    public static String providerVersion() { return java.security.Security.getProvider("SUN").getVersionStr(); }
+    public static long walk() { return StackWalker.getInstance().walk(frames -> frames.count()); }
+    public static Object caller() { return StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE).getCallerClass(); }
+    public static Object propertyByHandle() throws Throwable { return java.lang.invoke.MethodHandles.lookup().unreflect(System.class.getMethod("getProperty", String.class)).invokeWithArguments("user.dir"); }
+    public static Object newerMethod() throws Exception { return java.lang.invoke.MethodHandles.lookup().findVirtual(String.class, "stripIndent", java.lang.invoke.MethodType.methodType(String.class)); }
     public static int stackTrace() { return new Exception().getStackTrace().length; }
 }

@@ -28,6 +28,15 @@ fn source_of(generated: &Generated, name: &str) -> String {
 }
 
 #[test]
+fn xml_cryptography_compression_and_serialisation_run_in_memory() {
+    let generated = covering("Feed Signer Packer", "60");
+    assert!(source_of(&generated, "Feed").contains("createElement("));
+    // Only what is too short to compress comes back in an assertion.
+    let packer = source_of(&generated, "Packer");
+    assert!(!packer.contains("31, -117"), "{packer}");
+}
+
+#[test]
 fn values_are_built_from_their_own_makers_and_lazy_results_are_consumed() {
     let generated = covering(
         "Parts Swatch Loyalty Link Money ColumnTypes Coercer Readings",

@@ -2,7 +2,7 @@
 
 use program::{ClassId, MethodId, Program, is_listed};
 
-/// In a text, `$1` and `$2` each stand for a word of the class under test.
+/// In a text, `$1`, `$2` and `$3` each stand for a word of the class under test.
 pub type Examples = &'static [&'static str];
 
 /// No name server answers for this host.
@@ -16,11 +16,10 @@ const ADDRESSES: Examples = &[
 ];
 const DOCUMENTS: Examples = &[
     "<$1/>",
-    "<$1 $2=\"1\"/>",
+    "<$1 $2=\"1\" $3=\"1\"/>",
+    "<$1 $2=\"$3\"/>",
     "<$1>$2</$1>",
-    "<a $1=\"$2\"/>",
-    "<a><$1>1</$1></a>",
-    "<$1><$2/></$1>",
+    "<$1><$2>1</$2><$3/></$1>",
 ];
 const ZONES: Examples = &["UTC", "Asia/Tokyo", "America/New_York"];
 
@@ -31,6 +30,7 @@ const FORMATS: &[(&str, &str, Examples)] = &[
     ("javax/xml/parsers/DocumentBuilder javax/xml/parsers/SAXParser org/xml/sax/XMLReader \
         javax/xml/stream/XMLInputFactory javax/xml/transform/Transformer",
         "parse createXMLStreamReader createXMLEventReader transform", DOCUMENTS),
+    ("org/w3c/dom/Document org/w3c/dom/Element", "createElement setAttribute", &["$1"]),
     ("java/util/Currency", "getInstance", &["USD", "EUR", "JPY", "KWD"]),
     ("java/util/TimeZone java/time/ZoneId", "getTimeZone of", ZONES),
     ("java/util/UUID", "fromString", &["00000000-0000-4000-8000-000000000001"]),
@@ -45,10 +45,10 @@ const FORMATS: &[(&str, &str, Examples)] = &[
     ("java/time/Duration", "parse", &["PT1S"]),
 ];
 
-/// What a method can read. Of one that takes several texts, each is only a part of the format.
+/// Examples of what a method of the JDK can read.
 pub fn read_by(program: &Program, method: MethodId) -> Examples {
     let (class, method) = (program.declaring_class(method), program.method(method));
-    if class.is_on_class_path() || method.parameter_descriptor().matches("/String;").count() > 1 {
+    if class.is_on_class_path() {
         return &[];
     }
     let mut formats = FORMATS.iter();

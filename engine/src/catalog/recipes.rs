@@ -72,6 +72,9 @@ pub const PRODUCERS: &[(&str, &[&str])] = &[
     ("java/time/format/DateTimeFormatter", &["ISO_DATE"]),
     ("java/time/temporal/ChronoUnit", &["DAYS", "SECONDS"]),
     ("java/time/temporal/ChronoField", &["YEAR", "HOUR_OF_DAY"]),
+    ("javax/xml/parsers/DocumentBuilderFactory", &["newInstance(", "newDocumentBuilder("]),
+    ("javax/xml/parsers/DocumentBuilder", &["newDocument("]),
+    ("org/w3c/dom/Document", &["createElement(Ljava/lang/String;", "createTextNode(Ljava/lang/String;"]),
     ("java/util/concurrent/atomic/AtomicInteger", &["<init>(I"]),
     ("java/util/concurrent/atomic/AtomicLong", &["<init>(J"]),
 ];
@@ -83,6 +86,8 @@ pub const MODIFIERS: &[(&str, &str)] = &[
     ("java/util/Map", "put(Ljava/lang/Object;Ljava/lang/Object;"),
     ("java/util/Collection", "add(Ljava/lang/Object;"),
     ("java/util/BitSet", "set(I"),
+    ("org/w3c/dom/Element", "setAttribute(Ljava/lang/String;Ljava/lang/String;"),
+    ("org/w3c/dom/Node", "appendChild(Lorg/w3c/dom/Node;"),
 ];
 
 /// The methods that draw the contents from what a method under test returns. A stream may be endless.

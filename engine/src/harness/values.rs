@@ -164,21 +164,37 @@ impl Values<'_> {
         }
     }
 
-    /// One of these texts, with words of the class in its gaps.
-    pub fn example(&mut self, examples: &[&str]) -> Vec<u16> {
+    /// One of these texts, with words of the class in its gaps. The first word of `before` stays.
+    pub fn example(&mut self, examples: &[&str], before: &[u16]) -> Vec<u16> {
         let mut text = examples[self.rng.usize(..examples.len())].to_string();
-        for gap in ["$1", "$2"] {
-            let word = pick(self.rng, &self.constants.texts).map(|it| String::from_utf16_lossy(it));
-            let word = word.filter(|it| !it.is_empty() && !it.contains([' ', '/']));
-            text = text.replace(gap, word.as_deref().unwrap_or("a"));
+        let is_letter = |unit: &u16| u8::try_from(*unit).is_ok_and(|it| it.is_ascii_alphabetic());
+        let is_word = |it: &&Vec<u16>| {
+            it.first().is_some_and(is_letter)
+                && !it.iter().any(|&it| it <= 32 || it == u16::from(b'/'))
+        };
+        let mut words = Vec::from_iter(self.constants.texts.iter().filter(is_word));
+        self.rng.shuffle(&mut words);
+        let kept = before.split(|it| !is_letter(it)).find(|it| !it.is_empty());
+        words.sort_by_key(|it| Some(&it[..]) != kept);
+        for (at, (gap, plain)) in [("$1", "a"), ("$2", "b"), ("$3", "c")]
+            .into_iter()
+            .enumerate()
+        {
+            let word = words.get(at).map(|it| String::from_utf16_lossy(it));
+            text = text.replace(gap, word.as_deref().unwrap_or(plain));
         }
         text.encode_utf16().collect()
     }
 
-    fn text(&mut self) -> Vec<u16> {
+    /// Sometimes, a text in a format that the class has the JDK parse.
+    pub fn own_example(&mut self, before: &[u16]) -> Option<Vec<u16>> {
         let examples = &self.constants.examples;
-        if !examples.is_empty() && self.rng.u8(..4) == 0 {
-            return self.example(examples);
+        (!examples.is_empty() && self.rng.u8(..3) == 0).then(|| self.example(examples, before))
+    }
+
+    fn text(&mut self) -> Vec<u16> {
+        if let Some(example) = self.own_example(&[]) {
+            return example;
         }
         let tokens = [0, 1, 1, 1, 1, 2, 2, 3, 4, 6][self.rng.usize(..10)];
         (0..tokens).flat_map(|_| self.token()).collect()
@@ -188,6 +204,7 @@ impl Values<'_> {
     pub fn vary(&mut self, arg: &mut Arg, case: &Case) {
         match arg {
             Arg::Number(ty, bits) | Arg::Boxed(ty, bits) => *bits = self.neighbour(*ty, *bits),
+            Arg::Text(text) if let Some(example) = self.own_example(text) => *text = example.into(),
             Arg::Text(text) => {
                 let mut units = text.to_vec();
                 self.edit(&mut units, case);

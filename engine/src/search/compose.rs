@@ -4,10 +4,10 @@ use fastrand::Rng;
 use program::analysis::constants::Constants;
 use smallvec::SmallVec;
 
-use crate::catalog::{Action, Catalog, InvokableId, Parameter, Reply, Role, TypeId};
+use crate::catalog::{Action, Catalog, Invokable, InvokableId, Parameter, Reply, Role, TypeId};
 use crate::harness::Subject;
 use crate::harness::case::{Arg, Case, Step};
-use crate::harness::values::Values;
+use crate::harness::values::{Values, from_integer};
 
 /// How many levels of calls may go into building one argument.
 pub const MAX_NESTING: u8 = 7;
@@ -59,7 +59,8 @@ impl<'a> Composer<'a> {
             Action::NewArray => [0, 1, 1, 1, 2, 2, 2, 3, 3, 4, 5, 8][self.rng.usize(..12)],
             _ => invokable.parameters.len(),
         };
-        let mut args = SmallVec::new();
+        let mut args: SmallVec<_> = self.example_bytes(invokable).unwrap_or_default();
+        let count = if args.is_empty() { count } else { 0 };
         for position in 0..count {
             args.push(match receiver {
                 Some(receiver) if position == 0 && invokable.has_receiver => Arg::Result(receiver),
@@ -70,6 +71,18 @@ impl<'a> Composer<'a> {
         case.insert(*at, Step { call, args });
         *at += 1;
         Some(*at - 1)
+    }
+
+    /// Sometimes an array of bytes spells a text in a format that the class parses.
+    fn example_bytes<Args: FromIterator<Arg>>(&mut self, invokable: &Invokable) -> Option<Args> {
+        (invokable.action == Action::NewArray).then_some(())?;
+        let element = self.catalog.ty(invokable.parameter(0).ty).ty.primitive();
+        let byte = element.filter(|&it| it == solver::Primitive::Byte)?;
+        let text = self.values().own_example(&[])?.into_iter();
+        Some(
+            text.map(|it| Arg::Number(byte, from_integer(byte, it.into())))
+                .collect(),
+        )
     }
 
     /// A value for one parameter of a call that will stand at `*at`.
@@ -133,7 +146,7 @@ impl<'a> Composer<'a> {
             return Arg::Null;
         }
         if !parameter.examples.is_empty() && info.ty.is_class(program::STRING) && self.percent(80) {
-            return Arg::Text(self.values().example(parameter.examples).into());
+            return Arg::Text(self.values().example(parameter.examples, &[]).into());
         }
         if info.is_value || (!info.literals.is_empty() && self.percent(80)) {
             let choices =

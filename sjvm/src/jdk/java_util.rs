@@ -11,7 +11,7 @@ const ZONE_RULES: &str = "java/time/zone/ZoneRulesProvider";
 const LIST: &str = "java/util/ArrayList";
 
 /// Methods that fill static caches, by class. Their first call with any arguments is done once.
-const CACHING: [(&str, &str); 17] = [
+const CACHING: [(&str, &str); 16] = [
     ("java/time/format/DateTimeTextProvider", "findStore"),
     ("java/util/Locale", "getFormatLocale getDisplayLocale"),
     ("java/util/TimeZone", "setDefaultZone"),
@@ -21,7 +21,6 @@ const CACHING: [(&str, &str); 17] = [
     ),
     ("java/util/Currency", "getAvailableCurrencies"),
     ("java/util/Formatter", "getDecimalFormatSymbols"),
-    ("java/util/ResourceBundle", "getBundle"),
     ("java/text/DecimalFormatSymbols", "getInstance"),
     ("java/text/DateFormatSymbols", "getInstance getInstanceRef"),
     (
@@ -113,13 +112,6 @@ pub fn register(table: &mut Table) {
         true => Ok(Value::NULL),
         false => super::outside_world(vm, args),
     });
-    (table.class("java/util/zip/CRC32")).add("update(II)I updateBytes0", |vm, args| {
-        checksum(vm, args, crc32)
-    });
-    (table.class("java/util/zip/Adler32")).add("update(II)I updateBytes", |vm, args| {
-        checksum(vm, args, adler32)
-    });
-    (table.class("java/util/zip/ZipUtils")).add("loadLibrary", nothing);
 }
 
 /// The providers that the JDK's modules and the class path declare, all made at once.
@@ -176,34 +168,4 @@ fn properties_bundle(vm: &mut Vm, name: Value, format: Value) -> Run<Value> {
             &[stream],
         ),
     }
-}
-
-/// Feeds one byte, or a part of an array whose bounds the caller has checked, to a checksum.
-fn checksum(vm: &mut Vm, args: &[Value], add: fn(u32, &[u8]) -> u32) -> Run<Value> {
-    let bytes = match args[1..] {
-        [array, start, count] => {
-            let (array, start, count) = (vm.non_null(array)?, vm.pin(start), vm.pin(count));
-            let rest = vm.heap.contents(array).iter().skip(start as usize);
-            rest.take(count as usize).copied().collect()
-        }
-        _ => args[1..].to_vec(),
-    };
-    vm.charge(bytes.len())?;
-    let start = vm.pin(args[0]) as u32;
-    let bytes: Vec<u8> = bytes.into_iter().map(|it| vm.pin(it) as u8).collect();
-    Ok((add(start, &bytes) as i32).into())
-}
-
-fn crc32(sum: u32, bytes: &[u8]) -> u32 {
-    let mut hasher = crc32fast::Hasher::new_with_initial(sum);
-    hasher.update(bytes);
-    hasher.finalize()
-}
-
-fn adler32(sum: u32, bytes: &[u8]) -> u32 {
-    const MODULUS: u32 = 65_521;
-    bytes.iter().fold(sum, |sum, &byte| {
-        let low = ((sum & 0xFFFF) + u32::from(byte)) % MODULUS;
-        (((sum >> 16) + low) % MODULUS) << 16 | low
-    })
 }

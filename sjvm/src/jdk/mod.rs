@@ -2,6 +2,8 @@
 
 mod access;
 mod bootstraps;
+mod compression;
+mod direct_buffers;
 mod java_awt;
 mod java_io;
 mod java_lang;
@@ -11,12 +13,15 @@ mod jdk_internal;
 mod logging;
 mod once;
 mod platform;
+mod providers;
 mod questions;
 mod quick;
 mod resources;
+mod serialisation;
 mod surroundings;
 mod symbolic;
 mod wording;
+mod xml;
 
 use std::sync::LazyLock;
 
@@ -36,7 +41,12 @@ pub const LIBRARY: NativeLibrary = NativeLibrary {
     missing,
     call_site: bootstraps::call_site,
     dynamic_constant: bootstraps::dynamic_constant,
-    call_handle: java_lang::handles::call,
+    call_handle: |vm, method, handle, arguments| match method.class.name.as_str() {
+        java_lang::method_handles::METHOD_HANDLE => {
+            java_lang::method_handles::call(vm, method, handle, arguments)
+        }
+        _ => java_lang::handles::call(vm, method, handle, arguments),
+    },
     is_platform_constant: platform::is_platform_constant,
 };
 
@@ -110,6 +120,8 @@ impl Rows<'_> {
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
     let mut table = Table::default();
+    compression::register(&mut table);
+    direct_buffers::register(&mut table);
     java_awt::register(&mut table);
     java_io::register(&mut table);
     java_lang::register(&mut table);
@@ -121,9 +133,12 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
     platform::register(&mut table);
     questions::register(&mut table);
     resources::register(&mut table);
+    providers::register(&mut table);
+    serialisation::register(&mut table);
     surroundings::register(&mut table);
     symbolic::register(&mut table);
     wording::register(&mut table);
+    xml::register(&mut table);
     table
 });
 

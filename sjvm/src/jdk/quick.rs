@@ -5,6 +5,7 @@
 
 use smallvec::SmallVec;
 
+use crate::machine::arrays::SLOTS_PER_STEP;
 use crate::machine::native::{Quick, QuickCall};
 use crate::machine::strings::bytes_of;
 use crate::{Ref, Value};
@@ -19,6 +20,8 @@ pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Quick> {
         ("String", "hashCode", _) => hash_code,
         ("String", "equals", _) => equals,
         ("String", "compareTo", "(Ljava/lang/String;)") => compare_to,
+        ("String", "startsWith", "(Ljava/lang/String;I)") => starts_with,
+        ("ArrayList", "indexOfRange", _) => index_of_text,
         ("StringUTF16", "getChar", _) => {
             |call| Some(char_at(call.array(0)?, call.index(1)?)?.into())
         }
@@ -82,8 +85,11 @@ impl QuickCall<'_> {
     }
 
     fn string_value(&self, argument: usize) -> Option<Value> {
-        let string = object(self.args[argument])
-            .filter(|&it| self.heap.class_of(it) == self.known.string)?;
+        self.bytes_of_string(self.args[argument])
+    }
+
+    fn bytes_of_string(&self, string: Value) -> Option<Value> {
+        let string = object(string).filter(|&it| self.heap.class_of(it) == self.known.string)?;
         Some(self.heap.get(string.field(self.known.string_value)))
     }
 
@@ -148,6 +154,36 @@ fn equals(call: &mut QuickCall) -> Option<Value> {
     let (length, same) = (a.len(), mismatch(a, b)?);
     call.slots = same;
     Some((same == length).into())
+}
+
+fn starts_with(call: &mut QuickCall) -> Option<Value> {
+    let prefix = call.string(1)?;
+    let rest = call.string(0)?.get(2 * call.index(2)?..)?;
+    let (length, same) = (prefix.len(), mismatch(rest, prefix)?);
+    call.slots = same;
+    Some((same == length).into())
+}
+
+/// Looks for a string in a list of strings.
+fn index_of_text(call: &mut QuickCall) -> Option<Value> {
+    let (list, wanted, start) = (object(call.args[0])?, call.string(1)?, call.index(2)?);
+    let elements = call.contents(call.heap.get(list.field(call.known.list_elements)))?;
+    let (mut found, mut slots) = (-1, 0);
+    for (at, &element) in elements.get(start..call.index(3)?)?.iter().enumerate() {
+        let text = call.contents(call.bytes_of_string(element)?)?;
+        let same = if text.len() == wanted.len() {
+            mismatch(text, wanted)?
+        } else {
+            0
+        };
+        slots += SLOTS_PER_STEP + same;
+        if text.len() == wanted.len() && same == text.len() {
+            found = (start + at) as i32;
+            break;
+        }
+    }
+    call.slots = slots;
+    Some(found.into())
 }
 
 fn compare_to(call: &mut QuickCall) -> Option<Value> {

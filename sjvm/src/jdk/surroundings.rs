@@ -6,6 +6,7 @@
 use super::Table;
 use super::java_lang::system::is_asked_by_own_code;
 use super::platform::{is_called_by_jdk, varies_if};
+use super::xml::is_called_by_xml;
 use crate::{Run, Value, Vm};
 
 pub fn register(table: &mut Table) {
@@ -49,6 +50,10 @@ fn consults(vm: &mut Vm, _: &[Value]) -> Run<()> {
 
 /// Own code that asks outright may test for a value that no replay has.
 fn asks_for_default(vm: &mut Vm, _: &[Value]) -> Run<()> {
+    // For the XML libraries the locale only words their messages.
+    if is_called_by_xml(vm) && vm.running().descriptor.ends_with("Locale;") {
+        return Ok(());
+    }
     vm.consult_surroundings();
     varies_if(vm, !is_called_by_jdk(vm) && is_asked_by_own_code(vm))
 }

@@ -73,6 +73,21 @@ impl<'p> Vm<'p> {
         Ok(Reply::Later)
     }
 
+    /// Like [`Self::invoke_then`], for exactly this method, as [`Self::call`] runs it.
+    pub(crate) fn call_then(
+        &mut self,
+        method: MethodId,
+        arguments: &[Value],
+        then: impl FnOnce(&mut Vm, Run<Value>) -> Run<Reply> + Clone + Send + 'static,
+    ) -> Run<Reply> {
+        let host = self.thread.depth() + 1;
+        if let Err(stop) = self.begin_call(method, arguments) {
+            return then(self, Err(stop));
+        }
+        self.thread.continuations.push(host, Box::new(then));
+        Ok(Reply::Later)
+    }
+
     fn selected(&mut self, method: MethodId, receiver: Value) -> Run<MethodId> {
         let receiver = self.non_null(receiver)?;
         let class = self.heap.class_of(receiver);

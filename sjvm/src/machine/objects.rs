@@ -18,6 +18,7 @@ pub struct Known {
     pub string_coder: u32,
     pub builder_value: u32,
     pub builder_count: u32,
+    pub list_elements: u32,
     /// In the order of `Primitive`.
     boxes: Vec<ClassId>,
 }
@@ -46,6 +47,7 @@ impl Known {
             string_coder: offset(string, "coder")?,
             builder_value: offset(builder, "value")?,
             builder_count: offset(builder, "count")?,
+            list_elements: offset(program.load("java/util/ArrayList")?, "elementData")?,
             boxes: boxes.collect::<Result<_, _>>()?,
         })
     }

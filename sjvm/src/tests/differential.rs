@@ -37,12 +37,13 @@ fn real_results(jdk: &judge::Jdk, classpath: &[PathBuf], classes: &[String]) -> 
         .collect()
 }
 
-/// The cases that show paths, locale data, long numbers or the JDK's own classes. Those named
+/// The cases that show paths, stacks, locale data, long numbers or the JDK's own classes. Those named
 /// `levels` are unstable too.
-const UNSTABLE: [&str; 11] = [
+const UNSTABLE: &[&str] = &[
     "Containers.inMemoryStreams",
     "Containers.printing",
     "Containers.time",
+    "Handles.walk",
     "Language.classQueries",
     "Language.plainCollections",
     "Questions.places",

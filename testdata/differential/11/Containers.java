@@ -86,4 +86,10 @@ public class Containers {
         System.getLogger("name").log(System.Logger.Level.INFO, "nowhere");
         return logger.getName() + logger.isLoggable(java.util.logging.Level.FINE) + logger.isLoggable(java.util.logging.Level.INFO);
     }
+
+    public static Object searchesForText() {
+        List<Object> list = new ArrayList<>(Arrays.asList("", "ab", "ac", null, 1, "ad"));
+        return List.of(list.indexOf("ac"), list.indexOf(""), list.indexOf("ad"), list.indexOf("a"), new ArrayList<>(List.of("a")).indexOf("b"),
+            "abc".startsWith("bc", 1), "abc".startsWith("bcd", 1), "abc".startsWith("", 3), "abc".startsWith("", 4), "abc".startsWith("a", -1), "abc".startsWith("b"));
+    }
 }

@@ -76,6 +76,8 @@ const CONTACTS: &[(&str, &str, Contact)] = &[
     ("java/math/*", "", Clear),
     ("java/text/*", "", Clear),
     ("java/time/*", "", Clear),
+    ("java/security/Security", "setProperty addProvider insertProviderAt removeProvider", Unknown),
+    ("java/security/Provider", "put putAll remove clear load", Unknown),
     ("java/security/KeyStore*", "", Unknown),
     ("java/security/cert/*", "", Unknown),
     ("java/security/*", "", Clear),

@@ -4,7 +4,7 @@ use program::{ClassId, MethodRef, MethodSignature};
 use solver::Primitive;
 
 use super::class::convert;
-use crate::jdk::access::{Access, Place, size_of_primitive};
+use crate::jdk::access::{Access, FIRST_OFFSET, Place, size_of_primitive};
 use crate::jdk::once::subclass;
 use crate::machine::native::Reply;
 use crate::{Reason, Ref, Run, Value, Vm};
@@ -50,10 +50,8 @@ pub fn new_handle(
 }
 
 pub fn call(vm: &mut Vm, method: &MethodRef, handle: Ref, arguments: &mut [Value]) -> Run<Reply> {
-    let unsupported = || Reason::Unsupported.stop("method handles");
-    let (access, _) = Access::named(&method.name)
-        .filter(|_| method.class.name == VAR_HANDLE)
-        .ok_or_else(unsupported)?;
+    let unsupported = || Reason::Unsupported.stop("this use of a variable handle");
+    let (access, _) = Access::named(&method.name).ok_or_else(unsupported)?;
     let signature = MethodSignature::parse(&method.descriptor).unwrap_or_default();
     let fields = vm.heap.contents(handle).last_chunk();
     let &[target, holder, ty, detail] = fields.ok_or_else(unsupported)?;
@@ -106,9 +104,13 @@ fn locate(
     match target {
         Target::Field => return Ok(Place::Slot(object.field(detail))),
         Target::ByteBufferView => {
-            start = vm.pin(vm.field(object, "offset")?);
             length = vm.field(object, "limit")?;
-            object = vm.non_null(vm.field(object, "hb")?)?;
+            let address = vm.pin(vm.field(object, "address")?);
+            (object, start) = match vm.object(vm.field(object, "hb")?) {
+                Some(array) => (array, address),
+                None => vm.direct_memory(address)?,
+            };
+            start = start.saturating_sub(FIRST_OFFSET);
         }
         _ => {}
     }

@@ -1,19 +1,23 @@
-//! `java.lang.invoke`: lookups give variable handles. Method handles are not supported.
+//! `java.lang.invoke`: lookups, and the variable handles that they give.
 
-use program::Field;
+use program::{Field, OBJECT};
 
 use super::class::{illegal_argument, optional};
 use super::handles::{Target, new_handle};
 use super::reflect::reflected_field;
-use crate::jdk::{Table, nothing};
-use crate::{Reason, Run, Value, Vm};
+use crate::jdk::{Table, nothing, unsupported};
+use crate::{Run, Value, Vm};
 
 const LOOKUP: &str = "java/lang/invoke/MethodHandles$Lookup";
 
 pub fn register(table: &mut Table) {
     (table.class("java/lang/invoke/MethodHandles"))
         .add("<clinit>", nothing)
-        .add("lookup publicLookup", |vm, _| {
+        .add("publicLookup", |vm, _| {
+            let object = optional(vm, Some(vm.program.load(OBJECT)?))?;
+            lookup(vm, &[object])
+        })
+        .add("lookup", |vm, _| {
             let caller = vm.caller().map(|method| method.class);
             let caller = optional(vm, caller)?;
             lookup(vm, &[caller])
@@ -32,7 +36,7 @@ pub fn register(table: &mut Table) {
         .add("byteBufferViewVarHandle", |vm, args| {
             view(vm, args, Target::ByteBufferView, "java/nio/ByteBuffer")
         })
-        .others(|_| Some(method_handles));
+        .others(|_| Some(unsupported));
     (table.class(LOOKUP))
         .add("<clinit>", nothing)
         .add("lookupClass", super::super::bytecode)
@@ -55,7 +59,7 @@ pub fn register(table: &mut Table) {
             let field = reflected_field(vm, args[1])?;
             field_handle(vm, field)
         })
-        .others(|_| Some(method_handles));
+        .others(|_| Some(unsupported));
     (table.class("java/lang/invoke/VarHandle"))
         .add(
             "<clinit> fullFence acquireFence releaseFence loadLoadFence storeStoreFence",
@@ -64,14 +68,7 @@ pub fn register(table: &mut Table) {
         .add("withInvokeExactBehavior withInvokeBehavior", |_, args| {
             Ok(args[0])
         })
-        .others(|_| Some(method_handles));
-    table
-        .class("java/lang/invoke/MethodHandle")
-        .add("<clinit>", method_handles);
-}
-
-fn method_handles(_: &mut Vm, _: &[Value]) -> Run<Value> {
-    Err(Reason::Unsupported.stop("method handles"))
+        .others(|_| Some(unsupported));
 }
 
 fn lookup(vm: &mut Vm, args: &[Value]) -> Run<Value> {

@@ -14,6 +14,9 @@ const FIELD: &str = "java/lang/reflect/Field";
 const METHOD: &str = "java/lang/reflect/Method";
 const CONSTRUCTOR: &str = "java/lang/reflect/Constructor";
 const RECORD_COMPONENT: &str = "java/lang/reflect/RecordComponent";
+const TARGET_EXCEPTION: &str = "java/lang/reflect/InvocationTargetException";
+/// No constructor has an accessor here, so that field holds the class to make, if it is another.
+const MADE_CLASS: &str = "constructorAccessor";
 
 pub fn register(table: &mut Table) {
     (table.class("java/lang/Class"))
@@ -83,6 +86,9 @@ pub fn register(table: &mut Table) {
     (table.class(CONSTRUCTOR)).calling("newInstance newInstanceWithCaller", |vm, args| {
         let method = reflected_method(vm, args[0])?;
         let (class, constructor) = (vm.program.class(method.class), vm.non_null(args[0])?);
+        if let Some(made) = vm.field(constructor, MADE_CLASS)?.as_object() {
+            return construct_as(vm, made, method);
+        }
         if args.len() == 2 {
             check_member_access(vm, constructor, method.class, Some(method.class))?;
         }
@@ -93,6 +99,25 @@ pub fn register(table: &mut Table) {
         }
         invoke(vm, method, None, args[1])
     });
+}
+
+/// Turns a constructor into one that makes an instance of a subclass, as serialisation needs.
+pub fn set_made_class(vm: &mut Vm, constructor: Value, class: Value) -> Run<()> {
+    let constructor = vm.non_null(constructor)?;
+    vm.set_field(constructor, "override", true)?;
+    vm.set_field(constructor, MADE_CLASS, class)
+}
+
+fn construct_as(vm: &mut Vm, class: Ref, constructor: &Method) -> Run<Reply> {
+    let class = vm.class_argument(class.into())?;
+    if constructor.arguments.len() > 1 || !vm.program.is_subtype(class, constructor.class) {
+        return unsupported(vm, &[]).map(Reply::Now);
+    }
+    let object = vm.new_object(class)?.into();
+    vm.call_then(constructor.id, &[object], move |vm, result| match result {
+        Err(Stop::Throw(cause)) => Err(vm.raise_from(TARGET_EXCEPTION, cause)),
+        result => result.map(|_| Reply::Now(object)),
+    })
 }
 
 fn named_classes(vm: &mut Vm, names: &[String]) -> Run<Value> {
@@ -215,7 +240,7 @@ pub fn reflected_field<'p>(vm: &mut Vm<'p>, field: Value) -> Run<&'p Field> {
         .ok_or_else(|| illegal_argument(vm))
 }
 
-fn reflected_method<'p>(vm: &mut Vm<'p>, method: Value) -> Run<&'p Method> {
+pub fn reflected_method<'p>(vm: &mut Vm<'p>, method: Value) -> Run<&'p Method> {
     let (class, slot) = declaration(vm, method)?;
     vm.program
         .methods_of(class)
@@ -297,9 +322,7 @@ fn invoke(vm: &mut Vm, method: &Method, receiver: Option<Ref>, boxed: Value) -> 
     vm.invoke_then(method.id, &arguments, |vm, result| {
         match (result, signature.result) {
             (Ok(value), Some(Type::Primitive(ty))) => vm.boxed(ty, value).map(Reply::Now),
-            (Err(Stop::Throw(cause)), _) => {
-                Err(vm.raise_from("java/lang/reflect/InvocationTargetException", cause))
-            }
+            (Err(Stop::Throw(cause)), _) => Err(vm.raise_from(TARGET_EXCEPTION, cause)),
             (result, _) => result.map(Reply::Now),
         }
     })

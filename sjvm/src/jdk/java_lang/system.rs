@@ -18,7 +18,7 @@ const MILLIS_PER_WORLD: i64 = 34_912_345_679;
 /// same, the worlds disagree.
 const HARMLESS_CLOCK_READERS: &str = "java/util/Formatter java/util/ImmutableCollections \
     java/util/ResourceBundle java/util/Currency java/util/concurrent/locks/ java/util/logging/ \
-    java/text/SimpleDateFormat sun/util/calendar/ZoneInfo";
+    java/util/zip/ZipOutputStream java/text/SimpleDateFormat sun/util/calendar/ZoneInfo";
 
 pub fn register(table: &mut Table) {
     table.recipes.insert("properties", make_properties);
@@ -103,7 +103,7 @@ fn clock(vm: &mut Vm, from_millis: impl FnOnce(i64) -> i64) -> Value {
 
 /// Whether the JDK asks for its own sake, and not to pass the answer on.
 fn is_asked_by_jdk(vm: &Vm) -> bool {
-    let passes_on = "getProperty getInteger getLong getBoolean";
+    let passes_on = "getProperty getInteger getLong getBoolean invoke invokeWithArguments";
     let mut callers = vm.stack().skip(1).map(|(method, _)| method);
     (callers.find(|method| !(vm.is_jdk(method.class) && is_listed(passes_on, &method.name))))
         .is_some_and(|method| vm.is_jdk(method.class))

@@ -5,7 +5,7 @@ use solver::{Relation, Sort};
 
 use super::class::illegal_argument;
 use crate::jdk::once::once;
-use crate::jdk::{Table, nothing, threads, unsupported};
+use crate::jdk::{Table, nothing, threads};
 use crate::{Run, Stop, Value, Vm};
 
 const THREAD: &str = "java/lang/Thread";
@@ -57,9 +57,6 @@ pub fn register(table: &mut Table) {
     table
         .class("java/lang/VirtualThread")
         .add("<clinit>", threads);
-    table
-        .class("java/lang/StackWalker")
-        .add("walk forEach getCallerClass", unsupported);
     (table.class(OBJECT))
         .add("notify notifyAll", as_owner)
         .add("wait()V wait(J)V", wait);

@@ -4,10 +4,11 @@ use program::{Field, Method, PRIMITIVES};
 use solver::Primitive;
 
 use crate::jdk::access::{Access, FIELD_SIZE, FIRST_OFFSET, REFERENCE_SIZE, size_of_primitive};
+use crate::jdk::direct_buffers::off_heap;
 use crate::jdk::java_lang::reflect::reflected_field;
 use crate::jdk::{Table, nothing, threads, unsupported, yes};
 use crate::machine::native::Native;
-use crate::{Reason, Run, Stop, Value, Vm};
+use crate::{Run, Stop, Value, Vm};
 
 const ADDRESS_SIZE: i32 = 8;
 const PAGE_SIZE: i32 = 4096;
@@ -68,7 +69,6 @@ pub fn register(table: &mut Table) {
         )
         .others(pick_access);
     (table.class("sun/misc/Unsafe")).add("beforeMemoryAccess", nothing);
-    (table.class("java/nio/Bits")).add("reserveMemory", |_, _| Err(off_heap()));
     table
         .class("java/util/concurrent/atomic/AtomicLong")
         .add("VMSupportsCS8", yes);
@@ -76,10 +76,6 @@ pub fn register(table: &mut Table) {
 
 fn offset(field: &Field) -> Value {
     Value::concrete(FIRST_OFFSET + FIELD_SIZE * u64::from(field.offset - 1))
-}
-
-fn off_heap() -> Stop {
-    Reason::Unsupported.stop("memory outside the heap")
 }
 
 /// The access and the type in a name such as `getAndAddLongAcquire`.
@@ -104,7 +100,7 @@ fn pick_access(method: &Method) -> Option<Native> {
 
 fn access(vm: &mut Vm, args: &[Value]) -> Run<Value> {
     let (access, ty) = parse(&vm.running().name).ok_or(Stop::Decline)?;
-    let (object, offset) = (vm.object(args[1]).ok_or_else(off_heap)?, vm.pin(args[2]));
+    let (object, offset) = vm.unsafe_target(args[1], args[2])?;
     let (operands, order) = args[3..].split_at(access.operands());
     let big_endian = order.first().is_some_and(|&order| vm.pin(order) != 0);
     let place = vm.place_at(object, offset, ty, big_endian)?;
@@ -113,9 +109,9 @@ fn access(vm: &mut Vm, args: &[Value]) -> Run<Value> {
 
 /// Copies between arrays, and reverses the bytes of each unit of `swapped` bytes.
 fn copy(vm: &mut Vm, args: &[Value], swapped: u64) -> Run<Value> {
-    let source = vm.object(args[0]).ok_or_else(off_heap)?;
-    let target = vm.object(args[2]).ok_or_else(off_heap)?;
-    let [from, to, bytes] = [args[1], args[3], args[4]].map(|value| vm.pin(value));
+    let (source, from) = vm.unsafe_target(args[0], args[1])?;
+    let (target, to) = vm.unsafe_target(args[2], args[3])?;
+    let bytes = vm.pin(args[4]);
     let is_from_bytes = vm.heap.class_of(source) == vm.known.byte_array;
     let wide = if is_from_bytes { target } else { source };
     let element = vm.element_class(vm.heap.class_of(wide));

@@ -43,6 +43,9 @@ pub fn register(table: &mut Table) {
             let class = vm.class_argument(args[0])?;
             vm.initialise(class).map(|_| Value::VOID)
         })
+        .add("getJavaLangRefAccess", |vm, _| {
+            vm.invoke("java/lang/ref/Reference$1", "<init>()V", &[])
+        })
         .add("getJavaLangReflectAccess", |vm, _| {
             vm.invoke("java/lang/reflect/ReflectAccess", "<init>()V", &[])
         });
