@@ -40,6 +40,7 @@ public class Unstable {
     public static String hostName() throws Exception { return java.net.InetAddress.getLocalHost().getCanonicalHostName(); }
     public static String resourcePath() { return Unstable.class.getResource("Unstable.class").getPath(); }
     public static String location() { return Unstable.class.getProtectionDomain().getCodeSource().getLocation().getFile(); }
+    public static float colour() { return java.awt.color.ColorSpace.getInstance(java.awt.color.ColorSpace.CS_sRGB).toRGB(new float[3])[0]; }
     public static boolean level() { return System.getLogger("a").isLoggable(System.Logger.Level.INFO); }
     public static int seed() { return new java.security.SecureRandom().generateSeed(1)[0]; }
     public static int key() throws Exception { return javax.crypto.KeyGenerator.getInstance("AES").generateKey().getEncoded()[0]; }

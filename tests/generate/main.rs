@@ -12,3 +12,4 @@ mod run;
 mod setup;
 mod snapshots;
 mod solving;
+mod surroundings;

@@ -25,7 +25,8 @@ const FACTORIES: &str = "java/util/logging/LogManager org/slf4j/LoggerFactory or
     org/apache/commons/logging/LogFactory org/apache/log4j/LogManager org/apache/log4j/MDC \
     org/apache/log4j/NDC org/apache/logging/log4j/LogManager \
     org/apache/logging/log4j/ThreadContext org/apache/logging/log4j/status/StatusLogger \
-    org/apache/logging/log4j/util/PropertiesUtil org/jboss/logging/MDC org/jboss/logging/NDC";
+    org/apache/logging/log4j/util/PropertiesUtil org/jboss/logging/MDC org/jboss/logging/NDC \
+    io/netty/util/internal/logging/InternalLoggerFactory";
 
 /// These are their own factories.
 const LOGGERS: &str = "org/apache/log4j/Category org/apache/log4j/Logger org/jboss/logging/Logger \

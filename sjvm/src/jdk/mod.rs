@@ -10,6 +10,7 @@ mod java_lang;
 mod java_security;
 mod java_util;
 mod jdk_internal;
+mod lazy;
 mod logging;
 mod once;
 mod platform;
@@ -34,10 +35,15 @@ use crate::{Reason, Run, Stop, Value, Vm};
 pub use symbolic::Memo;
 
 pub const LIBRARY: NativeLibrary = NativeLibrary {
-    natives: |class, method| Natives {
-        quick: quick::find(&class.name, &method.name, &method.descriptor),
-        ..find(class, method)
+    natives: |vm, class, method| {
+        let found = find(class, method);
+        Natives {
+            quick: quick::find(&class.name, &method.name, &method.descriptor),
+            always: found.always.or_else(|| lazy::native(vm, method)),
+            ..found
+        }
     },
+    is_internal: once::is_internal,
     missing,
     call_site: bootstraps::call_site,
     dynamic_constant: bootstraps::dynamic_constant,
@@ -128,6 +134,7 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
     java_security::register(&mut table);
     java_util::register(&mut table);
     jdk_internal::register(&mut table);
+    lazy::register(&mut table);
     logging::register(&mut table);
     once::register(&mut table);
     platform::register(&mut table);

@@ -62,6 +62,18 @@ pub fn register(table: &mut Table) {
             "size readAllBytes readAllLines readString lines newBufferedReader newInputStream",
             |vm, args| fail_to_open(vm, args[0], "java/nio/file/NoSuchFileException"),
         );
+    // A native library converts colours, and its versions round differently.
+    (table.class("java/awt/color/ICC_ColorSpace")).add("toRGB", |vm, args| {
+        let components = vm.field_of(args[0], "numComponents")?;
+        if vm.elements(args[1])?.len() < components.bits as usize {
+            return outside_world(vm, args);
+        }
+        let colour = vm.new_array(vm.program.load("[F")?, 3.into())?;
+        vm.heap
+            .addresses(colour)
+            .for_each(|it| vm.heap.unsettle(it));
+        Ok(colour.into())
+    });
     // An address is a value, and a name needs the network.
     (table.class(ADDRESS))
         .add("<clinit>", nothing)

@@ -43,6 +43,7 @@ pub fn register(table: &mut Table) {
             }
         },
     );
+    (table.class("java/net/URLConnection")).add("setDefaultUseCaches", outside_world);
     (table.class("java/net/JarURLConnection")).add("getJarFileURL getEntryName", outside_world);
 }
 

@@ -123,7 +123,7 @@ fn agrees_with_jdk_25() {
 
 /// Each class in the folder `logging`, with jars that it runs on.
 #[rustfmt::skip]
-const LOGGERS: [(&str, &[&str]); 10] = [
+const LOGGERS: [(&str, &[&str]); 11] = [
     ("Slf4j", &["org.slf4j:slf4j-api:1.7.36"]),
     ("Slf4j", &["org.slf4j:slf4j-api:2.0.13"]),
     ("Log4j", &["log4j:log4j:1.2.17"]),
@@ -133,6 +133,7 @@ const LOGGERS: [(&str, &[&str]); 10] = [
     ("Commons", &["commons-logging:commons-logging:1.3.4"]),
     ("Commons", &["org.springframework:spring-jcl:6.1.13"]),
     ("Jboss", &["org.jboss.logging:jboss-logging:3.5.3.Final"]),
+    ("Netty", &["io.netty:netty-common:4.1.113.Final"]),
     ("Flogger", &["com.google.flogger:flogger:0.8", "com.google.flogger:flogger-system-backend:0.8"]),
 ];
 

@@ -67,3 +67,54 @@ fn warm_library_calls_are_cheap() {
         assert!(matches!(steps, Ok(..30_000)), "{name}: {steps:?}");
     }
 }
+
+#[test]
+fn a_message_costs_the_path_only_if_making_it_may_do_harm() {
+    let ended = observe_each("Printing", 0, |_, result| result.err());
+    for (name, stop) in ended {
+        let is_refused = format!("{stop:?}").contains("File.delete, which an unstable value");
+        assert_eq!(
+            (is_refused, stop.is_some()),
+            (name.starts_with("harmful"), is_refused),
+            "{name}: {stop:?}"
+        );
+    }
+}
+
+#[test]
+fn what_a_library_builds_once_has_the_limits_of_an_initialiser() {
+    let (jdk, folder) = (judge::Jdk::pinned().unwrap(), tempfile::tempdir().unwrap());
+    let (classes, jar) = (
+        judge::fixtures("testdata/lazy").unwrap(),
+        folder.path().join("a.jar"),
+    );
+    let mut pack = jdk.tool("jar");
+    pack.arg("cf").arg(&jar).arg("-C").arg(classes).arg(".");
+    assert!(pack.status().unwrap().success());
+    let program = crate::fixtures::open(&jdk, &[jar]);
+    let results = with_vm(&program, Settings::default(), |vm| {
+        ["large", "harmful", "replaced", "unstable"].map(|name| {
+            let method = program
+                .method_named("Library", name, "()Ljava/lang/Object;")
+                .unwrap();
+            settled(
+                vm,
+                |vm| vm.call(method, &[]),
+                |vm, result| {
+                    (
+                        result.as_ref().is_ok_and(|it| it.is_unstable()),
+                        describe(vm, result),
+                    )
+                },
+            )
+        })
+    });
+    assert_eq!(results[0], (false, "42".into()));
+    assert!(
+        results[1]
+            .1
+            .contains("File.delete, which an unstable value")
+    );
+    assert_eq!(results[2], (false, "stub".into()));
+    assert_eq!(results[3], (true, "1".into()));
+}

@@ -61,7 +61,9 @@ impl Vm<'_> {
         for sides in &open.sides {
             // A marked reference may lead to such an object, so later decisions must find its class.
             for &class in &sides.instantiated {
-                self.allocate_instance(class)?;
+                if !self.unstable.census.instances.contains_key(&class) {
+                    self.allocate_instance(class)?;
+                }
             }
             for &field in &sides.fields {
                 slots.extend(self.slots_of(field)?);

@@ -107,6 +107,11 @@ impl<'p> Vm<'p> {
         is_own(self.program, self.settings.class_under_test, class)
     }
 
+    /// Whether a class is the JDK's, or a logger's that is not itself under test.
+    fn is_opaque(&self, class: ClassId) -> bool {
+        self.is_jdk(class) || is_logger(self.program.class(class)) && !self.is_own(class)
+    }
+
     /// Whether an initialiser made the object, and so no test did.
     pub(crate) fn is_older_than_path(&self, object: Ref) -> bool {
         (object.0 as usize) < self.unstable.census.path_start()
@@ -142,8 +147,7 @@ impl<'p> Vm<'p> {
                 continue;
             };
             let method = linked.method;
-            let is_opaque =
-                self.is_jdk(method.class) || is_logger(self.program.class(method.class));
+            let is_opaque = self.is_opaque(method.class);
             if let Some((code, _)) = self.linked.code_at(pc).filter(|_| !is_opaque) {
                 sites.push(Site {
                     depth,
@@ -323,10 +327,8 @@ impl<'p> Vm<'p> {
     /// An initialiser is no part of the region that first needs it.
     pub(crate) fn begin_initialiser(&mut self, class: ClassId, holder: Ref) -> Suspended<'p> {
         let loaded = self.program.class(class);
-        let initialiser = self.program.declared_method(class, "<clinit>", "()V");
-        // Only the JDK's work that is done once has a native initialiser.
-        let is_native = initialiser.is_some_and(|it| it.flags.is_native());
-        let is_opaque = self.is_jdk(class) || is_logger(loaded) || is_native;
+        let is_internal = (self.library.is_internal)(loaded);
+        let is_opaque = self.is_opaque(class) || is_internal;
         if !is_opaque && finalizer(self.program, class).is_some() {
             self.unstable.first_finalizable.get_or_insert(holder);
         }

@@ -3,6 +3,7 @@
 use std::hash::BuildHasher;
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use program::analysis::sides::changes::changed_arguments;
 use program::analysis::sides::library::{self, Contact};
 use program::analysis::sides::{Facts, Flow, Reach, Region, Sides, Situation, Source, Summaries};
@@ -34,7 +35,7 @@ pub struct Survey<'p> {
     extent: Extent,
 }
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct Subject {
     /// The methods and instructions that wait, or a whole method.
     sites: Vec<(MethodId, u32)>,
@@ -49,11 +50,30 @@ struct Question {
     situation: u64,
 }
 
+/// What a question takes for granted, the state of the heap aside.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Leeway {
+    operands: Option<Operands>,
+    may_read: bool,
+    may_configure: bool,
+}
+
+/// An answer for all the classes that had had objects, which holds for any part of them.
+struct WideAnswer {
+    /// How many of [`Surveys::seen`] those were.
+    seen: usize,
+    initialised: Vec<u32>,
+    sides: Arc<Sides>,
+}
+
 #[derive(Default)]
 pub struct Surveys<'p> {
     regions: FxHashMap<(MethodId, u32, Extent), Arc<Survey<'p>>>,
     summaries: Summaries<'p>,
     answers: FxHashMap<Question, Arc<Sides>>,
+    /// The classes that had objects at any decision of a wary run.
+    seen: IndexSet<ClassId, FxBuildHasher>,
+    wide_answers: FxHashMap<(Subject, Leeway), WideAnswer>,
 }
 
 impl<'p> Vm<'p> {
@@ -165,26 +185,86 @@ impl<'p> Vm<'p> {
         instantiated.sort_by_cached_key(|&it| self.program.class(it).fingerprint);
         let may_configure = self.settings.is_wary || self.is_probing_for_class();
         let may_read = may_configure || has_asked || self.initialising > 0 || self.misses_file();
-        let allowed = (may_read, may_configure);
-        let state = (&instantiated, operands, self.statics.keys(), allowed);
-        let question = Question {
-            subject,
-            situation: FxBuildHasher.hash_one(state),
-        };
-        let surveys = &mut self.unstable.surveys;
-        let (summaries, answers) = (&mut surveys.summaries, &mut surveys.answers);
-        if answers.len() >= MAX_ANSWERS {
-            answers.clear();
-        }
-        let situation = Situation {
-            instantiated: &instantiated,
-            passes_only_jdk: operands == Some(Operands::OnlyJdk),
-            is_own: &|class| is_own(self.program, self.settings.class_under_test, class),
-            is_initialised: &|class| self.statics.get(class.0).is_some(),
+        let leeway = Leeway {
+            operands,
             may_read,
             may_configure,
         };
-        let reach = || Reach::new(self.program, summaries, situation).sides(region, handlers);
-        (answers.entry(question).or_insert_with(|| Arc::new(reach()))).clone()
+        let read =
+            |vm: &mut Self, classes: &[ClassId]| vm.read_sides(classes, leeway, region, handlers);
+        if self.settings.is_wary
+            && let Some(sides) = self.wide_answer((subject.clone(), leeway), &instantiated, read)
+        {
+            return sides;
+        }
+        let question = Question {
+            subject,
+            situation: FxBuildHasher.hash_one((&instantiated, self.statics.keys(), leeway)),
+        };
+        if let Some(sides) = self.unstable.surveys.answers.get(&question) {
+            return sides.clone();
+        }
+        let sides = read(self, &instantiated);
+        let answers = &mut self.unstable.surveys.answers;
+        if answers.len() >= MAX_ANSWERS {
+            answers.clear();
+        }
+        answers.insert(question, sides.clone());
+        sides
+    }
+
+    /// A wary run decides at every hash, and each test has other objects. So its sides are read for
+    /// those of all tests together, and only if that finds harm for each alone. The answers depend
+    /// on the runs before, which one machine makes in a fixed order.
+    fn wide_answer(
+        &mut self,
+        key: (Subject, Leeway),
+        instantiated: &[ClassId],
+        read: impl FnOnce(&mut Self, &[ClassId]) -> Arc<Sides>,
+    ) -> Option<Arc<Sides>> {
+        let seen = &mut self.unstable.surveys.seen;
+        let positions = instantiated.iter().map(|&it| seen.insert_full(it).0 + 1);
+        let needed = positions.max().unwrap_or(0);
+        if let Some(known) = self.unstable.surveys.wide_answers.get(&key) {
+            known.sides.outside.is_none().then_some(())?;
+            let is_initialised = |&class: &u32| self.statics.get(class).is_some();
+            if needed <= known.seen && known.initialised.iter().all(is_initialised) {
+                return Some(known.sides.clone());
+            }
+        }
+        let seen = Vec::from_iter(self.unstable.surveys.seen.iter().copied());
+        let sides = read(self, &seen);
+        let mut initialised = self.statics.keys().to_vec();
+        initialised.retain(|&it| self.statics.get(it).is_some());
+        let answer = WideAnswer {
+            seen: seen.len(),
+            initialised,
+            sides: sides.clone(),
+        };
+        self.unstable.surveys.wide_answers.insert(key, answer);
+        sides.outside.is_none().then_some(sides)
+    }
+
+    fn read_sides(
+        &mut self,
+        instantiated: &[ClassId],
+        leeway: Leeway,
+        region: &Facts<'p>,
+        handlers: &[&Facts<'p>],
+    ) -> Arc<Sides> {
+        let situation = Situation {
+            instantiated,
+            passes_only_jdk: leeway.operands == Some(Operands::OnlyJdk),
+            is_own: &|class| is_own(self.program, self.settings.class_under_test, class),
+            is_initialised: &|class| self.statics.get(class.0).is_some(),
+            may_read: leeway.may_read,
+            may_configure: leeway.may_configure,
+        };
+        let reach = Reach::new(
+            self.program,
+            &mut self.unstable.surveys.summaries,
+            situation,
+        );
+        Arc::new(reach.sides(region, handlers))
     }
 }

@@ -6,6 +6,7 @@ use super::changes::changed_arguments;
 use super::files::narrowed_contact;
 use super::library::{Contact, is_jdk, validates};
 use super::loggers::{is_logger, sets_level};
+use super::printing::printed;
 use super::reflection::{loaded, reflected};
 use super::region::{Flow, Region, can_raise};
 use crate::{
@@ -30,6 +31,8 @@ pub struct Facts<'p> {
     pub first_call: Option<(MethodId, bool)>,
     /// The calls that do less than their methods could, which are not among the others.
     pub narrowed: Vec<(MethodId, Contact)>,
+    /// The types whose `toString` it calls through the JDK, in calls that are not among the others.
+    pub printed: Vec<ClassId>,
     /// A call that sets a logger's level, with the class that makes it.
     pub sets_level: Option<(MethodId, ClassId)>,
     pub instantiated: Vec<ClassId>,
@@ -180,6 +183,8 @@ impl<'p> Reader<'_, 'p> {
         let is_inside = |it: u32| self.region.insns.contains(it as usize);
         if at == self.region.start && !self.flow.predecessors(at).any(is_inside) {
             self.facts.first_call = Some(call);
+        } else if let Some(types) = printed(self.program, self.method, self.flow, at) {
+            self.facts.printed.extend(types);
         } else {
             self.facts.calls.push(call);
         }

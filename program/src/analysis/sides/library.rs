@@ -152,8 +152,17 @@ pub fn is_jdk(program: &Program, class: ClassId) -> bool {
         (_, Shape::Array(element)) => is_jdk(program, element),
         (Origin::Jdk, _) | (_, Shape::Primitive(_)) => true,
         (Origin::ClassPath(_), _) => false,
-        (Origin::Synthetic, _) => starts_with_any("java/ jdk/ sun/", &class.name),
+        (Origin::Synthetic, _) => {
+            starts_with_any("java/ jdk/ sun/", &class.name) || is_jdk_lambda(program, class)
+        }
     }
+}
+
+/// Libraries share some of the JDK's other prefixes, such as `javax`.
+fn is_jdk_lambda(program: &Program, class: &Class) -> bool {
+    let host = class.name.split_once("$$Lambda$").map(|it| it.0);
+    let host = host.filter(|it| starts_with_any("javax/ com/sun/ org/w3c/ org/xml/", it));
+    host.is_some_and(|it| program.load(it).is_ok_and(|it| is_jdk(program, it)))
 }
 
 pub fn contact(program: &Program, method: &Method) -> Contact {
@@ -228,9 +237,16 @@ pub const EVERYDAY_CALLBACKS: &str = "java/lang/Object java/lang/Comparable java
     java/lang/Iterable java/lang/Throwable java/util/Comparator java/util/Iterator \
     java/util/Collection java/util/List java/util/Set java/util/Map java/util/Map$Entry";
 
+/// Whether a method may compare, hash or print the objects that it gets at.
+pub fn looks_at_objects(method: &Method) -> bool {
+    const HANDS_OUT: &str =
+        "size isEmpty isPresent getKey getValue keySet values entrySet getMessage";
+    !(method.descriptor.starts_with("()") && is_listed(HANDS_OUT, &method.name))
+}
+
 /// Whether a type's objects hold and call no code but the JDK's.
 pub fn is_value(ty: &Type) -> bool {
-    const VALUES: [&str; 11] = [
+    const VALUES: [&str; 14] = [
         "java/lang/String",
         "java/lang/AbstractStringBuilder",
         "java/lang/Class",
@@ -242,6 +258,10 @@ pub fn is_value(ty: &Type) -> bool {
         "java/time/Zone",
         "java/util/Locale",
         "java/util/regex/",
+        // What a logger's set-up calls is no part of a test.
+        "java/util/logging/Logger",
+        "java/util/logging/Level",
+        "java/lang/System$Logger",
     ];
     match ty {
         Type::Array(element) => is_value(element),
@@ -256,11 +276,20 @@ pub fn is_value(ty: &Type) -> bool {
 /// The JDK's other types, or packages that end in a slash, through which a method may call back.
 /// `None` if it is given nothing that could hold other code.
 pub fn callbacks(program: &Program, method: &Method) -> Option<Vec<String>> {
+    const ENUM: &str = "java/lang/Enum";
     /// Objects of these kinds keep what they were given earlier, and call it later.
     const DEFERRING: &str = "java/lang/Thread java/lang/Runnable java/util/TimerTask \
         java/util/Spliterator java/util/function/ java/util/stream/ java/util/concurrent/";
-    let receiver =
-        (method.takes_receiver()).then(|| Type::class(&program.class(method.class).name));
+    let owner = Type::class(&program.class(method.class).name);
+    let is_closed = match method.name.as_str() {
+        "equals" => is_value(&owner) && method.takes_receiver() || owner.is_class(ENUM),
+        "name" | "ordinal" => owner.is_class(ENUM),
+        name => name == "getClass",
+    };
+    if is_closed {
+        return None;
+    }
+    let receiver = method.takes_receiver().then_some(owner);
     let mut types = None;
     for mut ty in method.erased().parameters.into_iter().chain(receiver) {
         while let Type::Array(element) = ty {

@@ -4,7 +4,7 @@
 use crate::{Class, Method, MethodId, Program, Type, is_listed};
 
 /// How the names of their classes start, but for those that make up a set-up.
-const LOGGERS: [&str; 11] = [
+const LOGGERS: [&str; 12] = [
     "org/slf4j/",
     "org/apache/commons/logging/",
     "org/apache/logging/log4j/",
@@ -16,6 +16,7 @@ const LOGGERS: [&str; 11] = [
     "org/apache/log4j/Priority",
     "org/jboss/logging/",
     "com/google/common/flogger/",
+    "io/netty/util/internal/logging/",
 ];
 const SET_UP: &str = "org/apache/logging/log4j/core/";
 
@@ -32,7 +33,7 @@ pub fn sets_level(method: &Method) -> bool {
 /// Whether a method of a logger changes where the whole JVM logs.
 pub fn configures(method: &Method) -> bool {
     const NAMES: &str = "setAdditivity setResourceBundle addAppender \
-        removeAppender removeAllAppenders resetConfiguration shutdown setFactory \
+        removeAppender removeAllAppenders resetConfiguration shutdown setFactory setDefaultFactory \
         setRepositorySelector setAttribute removeAttribute removeContext registerListener \
         removeListener reset readConfiguration updateConfiguration addLogger \
         addConfigurationListener removeConfigurationListener";

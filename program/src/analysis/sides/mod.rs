@@ -4,10 +4,12 @@
 //! that has an object already, or that the code which was reached instantiates.
 
 pub mod changes;
+mod dispatch;
 mod facts;
 mod files;
 pub mod library;
 pub mod loggers;
+mod printing;
 mod reflection;
 mod region;
 
@@ -20,7 +22,6 @@ use crate::{ClassId, Constant, FieldId, Method, MethodId, OBJECT, Program};
 pub use facts::{Facts, Source};
 pub use files::named_files;
 use library::{Contact, is_jdk};
-use loggers::is_logger;
 pub use region::{Flow, Region};
 
 /// More code than this is not read, and so is not known to be harmless.
@@ -40,8 +41,8 @@ pub struct Sides {
     pub changed: Set<Source>,
     /// A side may change the contents of those of these that are arrays or the JDK's.
     pub passed: Set<Source>,
-    /// The classes of which a side may make the first object.
-    pub instantiated: Vec<ClassId>,
+    /// The classes of which a side may make an object.
+    pub instantiated: Set<ClassId>,
 }
 
 /// The state of the run at the decision.
@@ -79,11 +80,18 @@ pub struct Reach<'a, 'p> {
     counts_writes: bool,
     changes_arguments: bool,
     calls_back: bool,
+    /// Whether that includes the methods of `Object`, which every class has.
+    looks_at_objects: bool,
+    printed: Set<ClassId>,
     loads_by_name: bool,
     /// The first call that reads what may not be there.
     reads: Option<MethodId>,
+    /// Each callee, with whether the call was virtual.
+    called: Set<(MethodId, bool)>,
     methods: Set<MethodId>,
     classes: Set<ClassId>,
+    /// The classes that the code uses, and those of them and above them whose initialisers are due.
+    touched: Set<ClassId>,
     initialised: Set<ClassId>,
     virtuals: Set<MethodId>,
     /// Their positions, by the class that declares them.
@@ -113,9 +121,13 @@ impl<'a, 'p> Reach<'a, 'p> {
             counts_writes: true,
             changes_arguments: false,
             calls_back: false,
+            looks_at_objects: false,
+            printed: Set::default(),
             loads_by_name: false,
             reads: None,
+            called: Set::default(),
             methods: Set::default(),
+            touched: Set::default(),
             initialised: Set::default(),
             virtuals: Set::default(),
             virtuals_of: FxHashMap::default(),
@@ -147,9 +159,11 @@ impl<'a, 'p> Reach<'a, 'p> {
         }
         let mut initialised = 0;
         while self.sides.outside.is_none() {
+            self.print();
             if self.calls_back {
                 let everyday = library::EVERYDAY_CALLBACKS.split_ascii_whitespace();
-                self.callbacks.extend(everyday.map(String::from));
+                let due = everyday.filter(|&it| it != OBJECT || self.looks_at_objects);
+                self.callbacks.extend(due.map(String::from));
             }
             if self.loads_by_name {
                 self.load_named_classes();
@@ -159,7 +173,8 @@ impl<'a, 'p> Reach<'a, 'p> {
                 let initialiser = self.program.declared_method(class, "<clinit>", "()V");
                 self.methods.extend(initialiser.map(|it| it.id));
             }
-            if !self.follow() {
+            let callbacks = (self.calls_back, self.looks_at_objects);
+            if !self.follow() && callbacks == (self.calls_back, self.looks_at_objects) {
                 break;
             }
         }
@@ -231,6 +246,7 @@ impl<'a, 'p> Reach<'a, 'p> {
         (facts.narrowed.iter()).for_each(|&(callee, contact)| self.meet(callee, contact));
         (facts.instantiated.iter()).for_each(|&class| self.instantiate(class));
         (facts.initialised.iter()).for_each(|&class| self.initialise(class));
+        self.printed.extend(&facts.printed);
         self.constants.extend(&facts.constants);
         if self.counts_writes {
             // The registers of a callee hold what its callers passed.
@@ -243,7 +259,10 @@ impl<'a, 'p> Reach<'a, 'p> {
     }
 
     fn call(&mut self, callee: &Method, is_virtual: bool) {
-        if is_logger(self.program.class(callee.class)) {
+        if !self.called.insert((callee.id, is_virtual)) {
+            return;
+        }
+        if self.is_logger(callee.class) {
             return self.call_logger(callee);
         }
         if is_virtual {
@@ -254,6 +273,11 @@ impl<'a, 'p> Reach<'a, 'p> {
         } else if !is_virtual || callee.flags.is_private() {
             self.methods.insert(callee.id);
         }
+    }
+
+    /// A logging library that is itself under test is read like any other code.
+    fn is_logger(&self, class: ClassId) -> bool {
+        loggers::is_logger(self.program.class(class)) && !(self.situation.is_own)(class)
     }
 
     fn call_logger(&mut self, callee: &Method) {
@@ -275,6 +299,7 @@ impl<'a, 'p> Reach<'a, 'p> {
         });
         if let Some(types) = callbacks.as_ref().filter(|_| may_call_back) {
             self.calls_back = true;
+            self.looks_at_objects |= library::looks_at_objects(callee);
             self.callbacks.extend(types.iter().cloned());
         }
         let contact = *contact;
@@ -292,99 +317,25 @@ impl<'a, 'p> Reach<'a, 'p> {
     }
 
     fn instantiate(&mut self, class: ClassId) {
-        if !is_jdk(self.program, class) && self.classes.insert(class) {
-            self.sides.instantiated.push(class);
+        if !is_jdk(self.program, class) && self.sides.instantiated.insert(class) {
+            self.classes.insert(class);
             self.initialise(class);
             self.methods.extend(finalizer(self.program, class));
         }
     }
 
     fn initialise(&mut self, class: ClassId) {
+        if !self.touched.insert(class) {
+            return;
+        }
         let is_due = |&class: &ClassId| {
             !is_jdk(self.program, class)
                 && !(self.situation.is_initialised)(class)
-                && !is_logger(self.program.class(class))
+                && !self.is_logger(class)
         };
         let classes = self.program.supertypes(class).map(|it| it.id);
-        self.initialised.extend(classes.filter(is_due));
-    }
-
-    /// Any class that a constant names may be the one that is loaded.
-    fn load_named_classes(&mut self) {
-        let program = self.program;
-        for constant in std::mem::take(&mut self.constants) {
-            let class = match constant {
-                Constant::Class(class) => program.resolve_class(class),
-                Constant::String(text) if text.contains(&u16::from(b'.')) => {
-                    program.load(&String::from_utf16_lossy(text).replace('.', "/"))
-                }
-                _ => continue,
-            };
-            let Ok(class) = class else { continue };
-            let providers = self.summaries.providers.entry(class).or_insert_with(|| {
-                let names = program.service_providers(class);
-                let providers = program.load_all(&names);
-                providers.filter(|&it| !is_jdk(program, it)).collect()
-            });
-            for class in providers.clone().into_iter().chain([class]) {
-                self.instantiate(class);
-                for constructor in program.methods_of(class).filter(|it| it.is_constructor()) {
-                    self.call(constructor, false);
-                }
-            }
-        }
-    }
-
-    fn call_virtually(&mut self, method: &Method) {
-        if let (position, true) = self.virtuals.insert_full(method.id) {
-            (self.virtuals_of.entry(method.class).or_default()).push(position);
-        }
-    }
-
-    /// Takes the methods of the types through which the JDK may call back for virtual calls.
-    fn open_callbacks(&mut self) {
-        let program = self.program;
-        let supertypes = (self.classes.iter()).flat_map(|&it| &program.class(it).supertypes);
-        let is_closed = |ty: &ClassId| is_jdk(program, *ty) && !self.opened.contains(ty);
-        let types: Set<ClassId> = supertypes.copied().filter(is_closed).collect();
-        for ty in types.into_iter().map(|it| program.class(it)) {
-            let fits = |it: &String| ty.name == *it || it.ends_with('/') && ty.name.starts_with(it);
-            if self.callbacks.iter().any(fits) {
-                self.opened.insert(ty.id);
-                let methods = program.methods_of(ty.id).filter(|it| it.takes_receiver());
-                (methods.filter(|it| it.name != "finalize")).for_each(|it| self.call_virtually(it));
-            }
-        }
-    }
-
-    /// Finds the targets of the virtual calls.
-    fn dispatch(&mut self) {
-        let program = self.program;
-        let known = (self.classes.len(), self.callbacks.len());
-        if std::mem::replace(&mut self.matched, known) != known {
-            self.open_callbacks();
-        }
-        let (_, classes, virtuals) = self.done;
-        (self.done.1, self.done.2) = (self.classes.len(), self.virtuals.len());
-        let first = if virtuals == self.done.2 { classes } else { 0 };
-        for position in first..self.done.1 {
-            let class = self.classes[position];
-            let supertypes = program.class(class).supertypes.iter();
-            let calls = supertypes
-                .filter_map(|it| self.virtuals_of.get(it))
-                .flatten();
-            let calls = calls.filter(|&&at| position >= classes || at >= virtuals);
-            for declared in calls.map(|&at| self.virtuals[at]).collect::<Vec<_>>() {
-                let selected = self.summaries.selected.entry((class, declared));
-                let target =
-                    program.method(*selected.or_insert_with(|| program.select(class, declared)));
-                if !is_jdk(program, target.class)
-                    || !is_jdk(program, program.method(declared).class)
-                {
-                    self.call(target, false);
-                }
-            }
-        }
+        let due = Vec::from_iter(classes.filter(is_due));
+        self.initialised.extend(due);
     }
 }
 

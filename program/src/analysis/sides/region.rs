@@ -26,6 +26,12 @@ pub struct Region {
     pub end: Option<u32>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    Insn(u32),
+    Parameter(Reg),
+}
+
 impl Region {
     fn including_start(start: u32, mut insns: FixedBitSet, end: Option<u32>) -> Self {
         insns.insert(start as usize);
@@ -60,21 +66,33 @@ impl<'p> Flow<'p> {
 
     /// The one instruction that gave a register its value before another, moves aside.
     pub fn definition(&self, at: u32, register: Reg) -> Option<u32> {
+        match self.origin(at, register)? {
+            Origin::Insn(at) => Some(at),
+            Origin::Parameter(_) => None,
+        }
+    }
+
+    /// The one place that a register's value before an instruction comes from, moves aside.
+    pub fn origin(&self, at: u32, register: Reg) -> Option<Origin> {
         let (mut found, mut seen) = (None, FxHashSet::default());
+        let mut agrees = |origin| *found.get_or_insert(origin) == origin;
         let mut pending = vec![(at, register)];
         while let Some((at, register)) = pending.pop() {
-            // A parameter could be anything.
-            (at > 0).then_some(())?;
-            let predecessors = self.predecessors(at);
-            for before in predecessors.filter(|&it| seen.insert((it, register))) {
-                match &self.code.insns[before as usize] {
-                    insn if insn.dst() != Some(register) => pending.push((before, register)),
+            (at > 0 || agrees(Origin::Parameter(register))).then_some(())?;
+            for edge in self.graph.edges_directed(at.into(), Incoming) {
+                let (before, is_thrown) = (number(edge.source()), *edge.weight());
+                let insn = &self.code.insns[before as usize];
+                let is_written = insn.dst() == Some(register);
+                // A handler gets the exception, and no result of the instruction that threw.
+                (!is_thrown || !is_written && register != self.code.locals).then_some(())?;
+                match insn {
+                    _ if !seen.insert((before, register)) => {}
+                    _ if !is_written => pending.push((before, register)),
                     Insn::Move {
                         src: Operand::Reg(from),
                         ..
                     } => pending.push((before, *from)),
-                    _ if found.replace(before).is_some() => return None,
-                    _ => {}
+                    _ => agrees(Origin::Insn(before)).then_some(())?,
                 }
             }
         }
