@@ -13,3 +13,4 @@ mod setup;
 mod snapshots;
 mod solving;
 mod surroundings;
+mod threads;

@@ -14,6 +14,7 @@ mod lazy;
 mod logging;
 mod once;
 mod platform;
+mod pools;
 mod providers;
 mod questions;
 mod quick;
@@ -142,6 +143,7 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
     resources::register(&mut table);
     providers::register(&mut table);
     serialisation::register(&mut table);
+    pools::register(&mut table);
     surroundings::register(&mut table);
     symbolic::register(&mut table);
     wording::register(&mut table);

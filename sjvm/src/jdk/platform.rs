@@ -12,10 +12,11 @@ const LOCALE: &str = "java/util/Locale";
 
 /// All that these methods give is unstable.
 #[rustfmt::skip]
-const VARYING: [(&str, &str); 20] = [
+const VARYING: [(&str, &str); 21] = [
     ("java/lang/Runtime", "version"),
     ("java/lang/Package", "getPackages"),
-    ("java/lang/Thread", "activeCount enumerate getAllStackTraces"),
+    ("java/lang/Thread", "activeCount enumerate getAllStackTraces toString"),
+    ("java/lang/ThreadGroup", "activeCount enumerate"),
     ("java/nio/charset/Charset", "availableCharsets"),
     ("sun/nio/fs/UnixFileSystem", "getSeparator getRootDirectories"),
     (FILE, "isAbsolute getAbsolutePath getAbsoluteFile compareTo hashCode"),
@@ -64,7 +65,7 @@ pub fn register(table: &mut Table) {
     }
     (table.class("java/nio/ByteOrder")).notice("nativeOrder", varies_unless_internal);
     (table.class("java/lang/Thread")).notice(
-        "isDaemon isVirtual getPriority getThreadGroup toString",
+        "isDaemon isVirtual getPriority getState getThreadGroup",
         varies_unless_internal,
     );
     (table.class(FILE))
@@ -122,7 +123,7 @@ pub fn is_called_by_jdk(vm: &Vm) -> bool {
     caller.is_some_and(|it| vm.is_jdk(it.class))
 }
 
-fn varies_unless_internal(vm: &mut Vm, _: &[Value]) -> Run<()> {
+pub fn varies_unless_internal(vm: &mut Vm, _: &[Value]) -> Run<()> {
     varies_if(vm, !is_called_by_jdk(vm))
 }
 

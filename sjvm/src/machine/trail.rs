@@ -4,14 +4,16 @@ use solver::TermsMark;
 
 use super::monitors::MonitorsMark;
 use super::symbolic::TraceMark;
-use crate::{HeapMark, Ref, Vm};
+use super::thread::ThreadsMark;
+use crate::{HeapMark, Vm};
 
 /// A point between calls that the machine can return to.
 #[derive(Clone, Copy)]
 pub struct ChoicePoint {
     pub heap: HeapMark,
     monitors: MonitorsMark,
-    thread_object: Option<Ref>,
+    threads: ThreadsMark,
+    background: usize,
     ceiling: usize,
     fuel: u64,
     draws: u64,
@@ -32,7 +34,8 @@ impl Vm<'_> {
         ChoicePoint {
             heap: self.heap.mark(),
             monitors: self.monitors.mark(),
-            thread_object: self.thread.object,
+            threads: self.mark_threads(),
+            background: self.unstable.background.len(),
             ceiling: self.heap.ceiling,
             fuel: self.fuel,
             draws: self.draws,
@@ -53,7 +56,8 @@ impl Vm<'_> {
     pub fn backtrack(&mut self, to: &ChoicePoint) {
         self.heap.rewind(to.heap);
         self.monitors.rewind(to.monitors);
-        self.thread.object = to.thread_object;
+        self.rewind_threads(to.threads);
+        self.unstable.background.truncate(to.background);
         self.unstable.rewind(self.heap.size());
         self.static_mocks.rewind(self.heap.size());
         self.heap.ceiling = to.ceiling;

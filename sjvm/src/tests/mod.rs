@@ -6,6 +6,7 @@ mod differential;
 mod endings;
 mod generated;
 mod recursion;
+mod threads;
 
 use program::Program;
 
@@ -34,7 +35,8 @@ fn on_stack<T: Send>(bytes: usize, work: impl FnOnce() -> T + Send) -> T {
     })
 }
 
-/// Runs a call as a search would: until it needs no initialiser that is not beneath the trail.
+/// Runs a call as a search would: until it needs no initialiser that is not beneath the trail,
+/// and shows no new race.
 /// What `observe` makes of the last run is returned, and the run is undone.
 pub(super) fn settled<T>(
     vm: &mut Vm,
@@ -47,9 +49,10 @@ pub(super) fn settled<T>(
         let start = vm.choice_point();
         let result = call(vm);
         let initialised = std::mem::take(&mut vm.events.initialised);
-        if initialised.is_empty() {
+        if initialised.is_empty() && !vm.learn_races() {
             let observed = observe(vm, result);
             vm.backtrack(&start);
+            vm.forget_races();
             return observed;
         }
         vm.backtrack(&start);

@@ -140,6 +140,7 @@ impl<'a, 'p> Survey<'a, 'p> {
                 (_, None) | (Probe::Calls(..), _) => {}
             }
         }
+        self.runner.close();
         self.take_coverage();
     }
 
