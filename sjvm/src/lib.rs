@@ -1,8 +1,7 @@
 //! The SJVM: a JVM that runs concrete and symbolic values in one interpreter, and backtracks.
 //!
-//! `machine` runs bytecode, and imports none of the four that are built on it: `jdk` implements
-//! what has no bytecode, `threads` lets several take turns, `watch` runs probes, and `unstable`
-//! follows values that a test cannot set.
+//! `machine` runs bytecode, and imports none of the three that are built on it: `jdk` implements
+//! what has no bytecode, `watch` runs probes, and `unstable` follows values that a test cannot set.
 
 #[cfg(test)]
 #[path = "../../tests/support/fixtures.rs"]
@@ -12,7 +11,6 @@ mod machine;
 mod plan;
 #[cfg(test)]
 mod tests;
-mod threads;
 mod unstable;
 mod watch;
 
@@ -32,12 +30,10 @@ use machine::native::NativeLibrary;
 use machine::objects::{Known, RefTable};
 pub use machine::stop::{Ending, Reason, Run, Stop};
 pub use machine::symbolic::{Fork, ForkKind, Trace};
-use machine::thread::Thread;
-pub use machine::thread::ThreadId;
+use machine::thread::{Thread, ThreadId};
 pub use machine::trail::ChoicePoint;
 pub use machine::value::{Ref, Value};
 pub use plan::{Moment, OutcomeId, Outcomes, Probe, Track, WatchPlan, WatchedMethod};
-pub use threads::{Race, Threads};
 pub use watch::{Call, Formula, Premises};
 
 /// Entries are only ever added, so backtracking truncates it.
@@ -125,8 +121,6 @@ pub struct Events {
     pub unstable_branches: Vec<OutcomeId>,
     /// Those of the plan's accessors that the program called, and no mock answered.
     pub accessors: IndexSet<MethodId, FxBuildHasher>,
-    /// The races that spoiled the path. Once they are known, it can run again with them marked.
-    pub races: Vec<Race>,
 }
 
 pub struct Vm<'p> {
@@ -137,7 +131,6 @@ pub struct Vm<'p> {
     pub trace: Trace,
     pub coverage: Coverage,
     pub events: Events,
-    pub threads: Threads,
     notes: watch::Notes,
     known: Known,
     library: NativeLibrary,
@@ -181,7 +174,6 @@ impl<'p> Vm<'p> {
             trace: Trace::default(),
             coverage: Coverage::new(plan),
             events: Events::default(),
-            threads: Threads::default(),
             notes: watch::Notes::default(),
             known: Known::find(program)?,
             library: jdk::LIBRARY,
@@ -189,7 +181,7 @@ impl<'p> Vm<'p> {
             planted: None,
             memo: jdk::Memo::default(),
             unstable: unstable::Unstable::default(),
-            thread: Thread::main(),
+            thread: Thread::new(ThreadId::MAIN),
             monitors: Monitors::default(),
             static_mocks: Default::default(),
             fuel: 0,
@@ -216,9 +208,6 @@ impl<'p> Vm<'p> {
     pub fn begin_path(&mut self) {
         solver::cancel::checkpoint();
         self.events.read_surroundings |= self.unstable.is_informed();
-        if self.threads.are_several() {
-            self.heap.take_accesses();
-        }
         self.grant(self.settings.limits.steps, self.settings.limits.heap_slots);
     }
 

@@ -222,8 +222,11 @@ impl<'a, 'p> Reasons<'a, 'p> {
             Reason::StepLimit => limit(plural(limits.steps, "step")).with_help("raise --max-steps"),
             Reason::StackLimit => limit(plural(limits.stack_depth, "nested call")),
             Reason::HeapLimit => limit(format!("{} fields and array elements", limits.heap_slots)),
-            Reason::OutsideWorld | Reason::Threads => Why::OutsideWorld
+            Reason::OutsideWorld => Why::OutsideWorld
                 .because(format!("runs end at {detail}"))
+                .with_help(BY_HAND),
+            Reason::Threads => Why::OutsideWorld
+                .because(format!("runs need another thread, at {detail}"))
                 .with_help(BY_HAND),
             Reason::MissingClass => Why::MissingClass
                 .because(detail)

@@ -125,13 +125,7 @@ impl<'a, 'p> Body<'a, 'p> {
             let step = self.variables[check.step].is_none().then_some(check.step);
             checks.push((self.check(check), step));
         }
-        let mut closers = Vec::new();
-        for closer in &self.test.closers {
-            let name = &self.program.method(closer.method).name;
-            let receiver = self.reference(closer.step, Context::Untyped);
-            closers.push((receiver.call(name, []).statement(), None));
-        }
-        let mut paragraphs = vec![arrange, act, checks, closers];
+        let mut paragraphs = vec![arrange, act, checks];
         paragraphs.retain(|paragraph| !paragraph.is_empty());
         paragraphs.join(&(Statement::Blank, None))
     }
@@ -150,9 +144,8 @@ impl<'a, 'p> Body<'a, 'p> {
 
     /// Whether the last call stands in the lambda of an assertion.
     pub fn is_act_wrapped(&self) -> bool {
-        let is_closed = (self.test.closers.iter()).any(|it| it.step + 1 == self.case.len());
         self.test.throws.is_some()
-            || (self.test.checks.is_empty() && self.framework == Framework::Junit5 && !is_closed)
+            || (self.test.checks.is_empty() && self.framework == Framework::Junit5)
     }
 
     fn act(&mut self, last: usize) -> Option<Statement> {
@@ -185,10 +178,7 @@ impl<'a, 'p> Body<'a, 'p> {
         let action = &self.invokable(step).action;
         let Some(name) = self.variables[step].clone() else {
             let has_effect = match action {
-                Action::Call { .. }
-                | Action::Store(_)
-                | Action::Stubbing(_)
-                | Action::Interrupt => true,
+                Action::Call { .. } | Action::Store(_) | Action::Stubbing(_) => true,
                 Action::Stub(_) => !self.is_lambda(step),
                 _ => false,
             };
@@ -240,9 +230,7 @@ impl<'a, 'p> Body<'a, 'p> {
             Probe::Calls(_, method) => Some(program.mocked_method(method).id),
             Probe::Field(_) => None,
         });
-        let closers = self.test.closers.iter().map(|it| it.method);
-        let declared =
-            (calls.chain(getters).chain(closers)).flat_map(|it| program.declared_exceptions(it));
+        let declared = (calls.chain(getters)).flat_map(|it| program.declared_exceptions(it));
         let mut classes = IndexSet::from_iter(declared.filter_map(|it| program.load(&it).ok()));
         classes.extend(injection::thrown_by_helper(program).filter(|_| injects));
         classes.retain(|&class| !UNCHECKED.iter().any(|it| program.extends(class, it)));

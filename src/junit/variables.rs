@@ -36,7 +36,6 @@ impl Body<'_, '_> {
         let in_steps = self.case.steps.iter().flat_map(Step::results);
         let in_checks = (self.test.checks.iter())
             .map(|check| usize::from(check.step == step) + occurrences(&check.expected, step));
-        let in_steps = in_steps.chain(self.test.closers.iter().map(|it| it.step));
         in_steps.filter(|&used| used == step).count() + in_checks.sum::<usize>()
     }
 

@@ -13,4 +13,3 @@ mod setup;
 mod snapshots;
 mod solving;
 mod surroundings;
-mod threads;

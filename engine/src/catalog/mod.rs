@@ -22,7 +22,6 @@ pub mod setups;
 mod stubs;
 mod suppliers;
 mod targets;
-mod threads;
 pub mod wiring;
 
 use std::sync::OnceLock;
@@ -39,7 +38,6 @@ pub use mockito::Mockito;
 pub use mocks::{Reply, Stubbing, mocked_parameters};
 pub use observers::{Observer, Probe};
 pub use stubs::{Stub, StubMethod};
-pub(crate) use threads::closers;
 use wiring::Wiring;
 
 type Invokables = IndexVec<InvokableId, Invokable>;
@@ -96,8 +94,6 @@ pub enum Action {
     Load(FieldId),
     Store(FieldId),
     NewArray,
-    /// Sets the interrupt flag of the test's own thread.
-    Interrupt,
     ClassLiteral(ClassId),
     Stub(Box<Stub>),
     /// With the class that is made up for it.
@@ -190,7 +186,6 @@ impl Catalog {
         builder.add_targets(aids.setups);
         builder.add_wiring();
         builder.add_accessors();
-        builder.add_interrupt();
         builder.add_producers();
         builder.finish()
     }

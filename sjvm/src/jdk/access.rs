@@ -5,7 +5,7 @@ use solver::{BinaryOp, Primitive, Relation, Sort, UnaryOp};
 
 use crate::{Reason, Ref, Run, Value, Vm};
 
-/// Threads take turns, so memory orders make no difference.
+/// On one thread, memory orders make no difference.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Access {
     Get,
@@ -74,9 +74,7 @@ impl Vm<'_> {
             Access::GetAnd(op) => {
                 let ty = ty.unwrap_or(Primitive::Int);
                 let new = self.binary(op, ty.sort(), old, operands[0]);
-                let races = op == BinaryOp::Add && self.note_addition();
-                let new = self.unary(UnaryOp::Convert(ty), ty.sort(), new);
-                (new, old.unstable_if(races))
+                (self.unary(UnaryOp::Convert(ty), ty.sort(), new), old)
             }
             Access::CompareAndSet | Access::CompareAndExchange => {
                 if ty.is_none() {

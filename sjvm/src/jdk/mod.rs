@@ -14,7 +14,6 @@ mod lazy;
 mod logging;
 mod once;
 mod platform;
-mod pools;
 mod providers;
 mod questions;
 mod quick;
@@ -143,7 +142,6 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
     resources::register(&mut table);
     providers::register(&mut table);
     serialisation::register(&mut table);
-    pools::register(&mut table);
     surroundings::register(&mut table);
     symbolic::register(&mut table);
     wording::register(&mut table);

@@ -12,11 +12,10 @@ const LOCALE: &str = "java/util/Locale";
 
 /// All that these methods give is unstable.
 #[rustfmt::skip]
-const VARYING: [(&str, &str); 21] = [
+const VARYING: [(&str, &str); 20] = [
     ("java/lang/Runtime", "version"),
     ("java/lang/Package", "getPackages"),
-    ("java/lang/Thread", "activeCount enumerate getAllStackTraces toString"),
-    ("java/lang/ThreadGroup", "activeCount enumerate"),
+    ("java/lang/Thread", "activeCount enumerate getAllStackTraces"),
     ("java/nio/charset/Charset", "availableCharsets"),
     ("sun/nio/fs/UnixFileSystem", "getSeparator getRootDirectories"),
     (FILE, "isAbsolute getAbsolutePath getAbsoluteFile compareTo hashCode"),
@@ -65,7 +64,7 @@ pub fn register(table: &mut Table) {
     }
     (table.class("java/nio/ByteOrder")).notice("nativeOrder", varies_unless_internal);
     (table.class("java/lang/Thread")).notice(
-        "isDaemon isVirtual getPriority getState getThreadGroup",
+        "isDaemon isVirtual getPriority getThreadGroup toString",
         varies_unless_internal,
     );
     (table.class(FILE))
@@ -123,7 +122,7 @@ pub fn is_called_by_jdk(vm: &Vm) -> bool {
     caller.is_some_and(|it| vm.is_jdk(it.class))
 }
 
-pub fn varies_unless_internal(vm: &mut Vm, _: &[Value]) -> Run<()> {
+fn varies_unless_internal(vm: &mut Vm, _: &[Value]) -> Run<()> {
     varies_if(vm, !is_called_by_jdk(vm))
 }
 

@@ -58,7 +58,7 @@ pub struct MockCall {
     pub order: u32,
     /// The one that answered.
     pub stubbing: Option<Ref>,
-    /// No unstable value decided that it was made, and no schedule when.
+    /// No unstable value decided that it was made.
     pub is_sure: bool,
     /// Numbers are boxed.
     pub arguments: Vec<Value>,
@@ -170,13 +170,8 @@ impl Vm<'_> {
         };
         let earlier = self.heap.get(calls);
         (node[PREVIOUS], node[STUBBING]) = (earlier, stubbing.into());
-        let is_sure = self.unstable.open.is_none() && self.is_on_test_strand();
-        node[IF_SURE] = is_sure.then_some(mock).into();
+        node[IF_SURE] = self.unstable.open.is_none().then_some(mock).into();
         let node = self.object_array(OBJECT, &node)?;
-        // Only answers that come in turn depend on the order in which threads call.
-        if stubbing.is_none_or(|it| self.heap.get(it.element(SEQUENCE)) == Value::NULL) {
-            self.note_addition();
-        }
         self.heap
             .set(calls, node.unstable_if(earlier.is_unstable()));
         result

@@ -238,11 +238,7 @@ impl<'p> Vm<'p> {
                 return self.accept(reply);
             }
             &Insn::Monitor { enter, object } => match self.non_null(self.get(object))? {
-                object if enter => {
-                    if !self.enter_monitor(self.lock_of(object), 1)? {
-                        return Ok(());
-                    }
-                }
+                object if enter => self.enter_monitor(object),
                 object => self.exit_monitor(object)?,
             },
         }

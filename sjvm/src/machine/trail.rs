@@ -4,16 +4,14 @@ use solver::TermsMark;
 
 use super::monitors::MonitorsMark;
 use super::symbolic::TraceMark;
-use super::thread::ThreadsMark;
-use crate::{HeapMark, Vm};
+use crate::{HeapMark, Ref, Vm};
 
 /// A point between calls that the machine can return to.
 #[derive(Clone, Copy)]
 pub struct ChoicePoint {
     pub heap: HeapMark,
     monitors: MonitorsMark,
-    threads: ThreadsMark,
-    background: usize,
+    thread_object: Option<Ref>,
     ceiling: usize,
     fuel: u64,
     draws: u64,
@@ -34,8 +32,7 @@ impl Vm<'_> {
         ChoicePoint {
             heap: self.heap.mark(),
             monitors: self.monitors.mark(),
-            threads: self.mark_threads(),
-            background: self.unstable.background.len(),
+            thread_object: self.thread.object,
             ceiling: self.heap.ceiling,
             fuel: self.fuel,
             draws: self.draws,
@@ -56,8 +53,7 @@ impl Vm<'_> {
     pub fn backtrack(&mut self, to: &ChoicePoint) {
         self.heap.rewind(to.heap);
         self.monitors.rewind(to.monitors);
-        self.rewind_threads(to.threads);
-        self.unstable.background.truncate(to.background);
+        self.thread.object = to.thread_object;
         self.unstable.rewind(self.heap.size());
         self.static_mocks.rewind(self.heap.size());
         self.heap.ceiling = to.ceiling;

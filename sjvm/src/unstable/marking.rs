@@ -1,7 +1,5 @@
 //! Marks what the sides of a region wrote, or might have.
 
-use std::sync::Arc;
-
 use indexmap::IndexSet;
 use program::analysis::sides::{Sides, Source, changes};
 use program::{ClassId, FieldId, closure};
@@ -58,18 +56,9 @@ impl Vm<'_> {
             class.is_some_and(|it| it != self.known.string && it != self.known.class)
         };
         let written = self.heap.writes_since(open.heap).map(|it| it.0);
-        let slots = written.filter(is_visible).collect();
-        self.mark_effects(&open.sides, open.targets, slots)
-    }
-
-    /// Marks these slots and targets, and all that the sides may write.
-    pub(super) fn mark_effects(
-        &mut self,
-        all_sides: &[Arc<Sides>],
-        mut targets: Vec<Target>,
-        mut slots: Vec<usize>,
-    ) -> Run<()> {
-        for sides in all_sides {
+        let mut slots: Vec<usize> = written.filter(is_visible).collect();
+        let mut targets = open.targets;
+        for sides in &open.sides {
             // A marked reference may lead to such an object, so later decisions must find its class.
             for &class in &sides.instantiated {
                 if !self.unstable.census.instances.contains_key(&class) {
@@ -215,24 +204,6 @@ impl Vm<'_> {
     fn part(&self, reference: Value) -> Option<Ref> {
         let object = reference.as_object()?;
         (self.unstable.census.contains(object) && self.is_mutable(object)).then_some(object)
-    }
-
-    /// Names what a slot is part of, unless it is only a cache of the JDK's.
-    pub(crate) fn name_of_state(&mut self, slot: usize) -> Option<String> {
-        const VIEWS: &str = "keySet values entrySet navigableKeySet descendingMap";
-        self.take_census();
-        let object = self.owner_of(slot)?;
-        let (class, offset) = (self.class_of(object), (slot - object.0 as usize) as u32);
-        let is_holder = self.statics_of(class.id) == Some(object);
-        let statics = self.program.fields_of(class.id).filter(|_| is_holder);
-        let statics = statics.filter(|it| it.flags.is_static());
-        let mut fields = statics.chain(self.program.layout_of(class.id));
-        let Some(field) = fields.find(|it| it.offset == offset) else {
-            return self.is_mutable(object).then(|| "an array".into());
-        };
-        let is_cache = self.is_jdk(class.id)
-            && (!self.is_mutable(object) || program::is_listed(VIEWS, &field.name));
-        (!is_cache).then(|| format!("{}.{}", class.java_name(), field.name))
     }
 
     /// Whether it is an array, or an object of the JDK that a call can change.

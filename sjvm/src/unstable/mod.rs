@@ -4,7 +4,6 @@
 //! side may leave the JVM. Otherwise all that any side may have written is marked at the region's
 //! end. The JDK and loggers are not looked into: there the region is the call that entered them.
 
-mod background;
 mod census;
 mod finalizers;
 mod marking;
@@ -16,13 +15,12 @@ use std::sync::Arc;
 
 use program::analysis::sides::loggers::is_logger;
 use program::analysis::sides::{Sides, finalizer};
-use program::{ClassId, Code, Method, MethodId, Program, Reg};
+use program::{ClassId, Code, Method, Program, Reg};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::machine::thread::HOST;
-use crate::{HeapMark, Reason, Ref, Run, Stack, Stop, Vm};
-pub use background::Runs;
+use crate::{HeapMark, Reason, Ref, Run, Stop, Vm};
 use census::Census;
 use marking::Target;
 use survey::{Extent, Survey, Surveys};
@@ -39,8 +37,6 @@ pub struct Unstable<'p> {
     /// surroundings.
     first_finalizable: Option<Ref>,
     first_informed: Option<Ref>,
-    /// The methods that other threads may run at any time.
-    pub background: Stack<(MethodId, Runs), ()>,
     census: Census,
     surveys: Surveys<'p>,
     mutable: RefCell<FxHashMap<ClassId, bool>>,
@@ -82,7 +78,6 @@ pub struct Suspended<'p> {
     initialiser: Option<(Ref, bool)>,
     /// The events that concern the path alone.
     flags: (bool, bool, bool),
-    background: usize,
 }
 
 impl Unstable<'_> {
@@ -127,14 +122,7 @@ impl<'p> Vm<'p> {
     pub(crate) fn decide_unstably(&mut self) {
         self.events.unstable_control = true;
         self.events.read_surroundings = true;
-        if self.unstable.open.is_some() {
-            return;
-        }
-        // No mark could say which threads would then wait, and for how long.
-        if self.is_coordinating_threads() {
-            let ending = Reason::Threads.stop("an unstable value in a pool or a future");
-            self.unstable.ending.get_or_insert(ending);
-        } else {
+        if self.unstable.open.is_none() {
             self.open_region(false);
         }
     }
@@ -143,7 +131,7 @@ impl<'p> Vm<'p> {
     /// shows it, such as the default locale. It must still hide no harm.
     pub(crate) fn consult_surroundings(&mut self) {
         self.events.read_surroundings = true;
-        if self.settings.is_wary && !self.is_in_pool() {
+        if self.settings.is_wary {
             self.decide_unstably();
         }
     }
@@ -293,11 +281,16 @@ impl<'p> Vm<'p> {
         if self.thread.depth() < depth || (self.thread.depth(), self.thread.pc) == (depth, end) {
             return self.close_region().map(|()| true);
         }
-        let is_unwatched = self.thread.depth() > depth && !self.threads.are_several();
-        Ok(self.run_fast_for(if is_unwatched { u64::MAX } else { 1 }, depth))
+        let before = self.fuel;
+        let is_in_callee = self.thread.depth() > depth;
+        let granted = if is_in_callee { before } else { before.min(1) };
+        self.fuel = granted;
+        self.run_fast(depth);
+        self.fuel += before - granted;
+        Ok(self.fuel < before)
     }
 
-    pub(crate) fn end_if_harmful(&mut self) -> Run<()> {
+    fn end_if_harmful(&mut self) -> Run<()> {
         self.unstable.ending.take().map_or(Ok(()), Err)
     }
 
@@ -342,7 +335,6 @@ impl<'p> Vm<'p> {
         let events = &mut self.events;
         Suspended {
             open: self.unstable.open.take(),
-            background: self.unstable.background.len(),
             initialiser: self.unstable.initialiser.replace((holder, is_opaque)),
             flags: (
                 events.unstable_control,
@@ -355,16 +347,14 @@ impl<'p> Vm<'p> {
     pub(crate) fn end_initialiser(&mut self, suspended: Suspended<'p>) -> Run<()> {
         let mut verdict = Ok(());
         if let Some((holder, is_opaque)) = self.unstable.initialiser {
-            let start = holder.0 as usize;
+            let (start, end) = (holder.0 as usize, self.heap.size());
             if !is_opaque {
-                verdict = (self.try_finalizers_since(start))
-                    .and_then(|()| self.allow_for_background(suspended.background));
+                verdict = self.try_finalizers_since(start);
                 if self.events.read_surroundings {
                     self.unstable.first_informed.get_or_insert(holder);
                 }
             }
-            let memory = start..self.heap.size();
-            self.unstable.census.note_initialiser(memory, is_opaque);
+            self.unstable.census.note_initialiser(start..end, is_opaque);
         }
         (self.unstable.open, self.unstable.initialiser) = (suspended.open, suspended.initialiser);
         let is_informed = self.unstable.is_informed();

@@ -140,7 +140,6 @@ impl<'a, 'p> Survey<'a, 'p> {
                 (_, None) | (Probe::Calls(..), _) => {}
             }
         }
-        self.runner.close();
         self.take_coverage();
     }
 

@@ -1,7 +1,6 @@
 //! Runs cases on one machine. A case resumes where it parts from the one before.
 
 mod asides;
-mod closing;
 mod initialisers;
 mod mocks;
 mod steps;
@@ -9,7 +8,6 @@ mod steps;
 use std::ops::Range;
 
 use program::MethodId;
-use rustc_hash::FxHashMap;
 use sjvm::{
     ChoicePoint, Ending, Events, Limits, OutcomeId, Reason, Ref, Run, Stop, Tally, ThrowSite,
     Value, Vm,
@@ -20,8 +18,7 @@ use super::case::{Case, Step};
 use super::inputs::{CaseInput, Variable};
 use super::obstacles::{Loss, Obstacles};
 use super::steering::Steering;
-use crate::catalog::{Catalog, TypeId};
-pub use closing::Closer;
+use crate::catalog::Catalog;
 pub(super) use initialisers::InitialiserLog;
 use initialisers::Initialisers;
 pub use mocks::Strictness;
@@ -72,7 +69,6 @@ pub struct Executed {
     /// How many forks, and how many conditions, the trace had at its end.
     pub forks: usize,
     pub conditions: usize,
-    closers: Vec<Closer>,
     tallies: Range<usize>,
     inputs: usize,
 }
@@ -90,7 +86,6 @@ pub struct Runner<'p> {
     work: u64,
     steering: Option<&'p Steering>,
     limits: Limits,
-    known_closers: FxHashMap<TypeId, Vec<MethodId>>,
     base: Base,
     mode: Mode,
     executed: Vec<Executed>,
@@ -114,7 +109,6 @@ impl<'p> Runner<'p> {
             failure: None,
             obstacles: Obstacles::default(),
             limits: vm.settings.limits,
-            known_closers: FxHashMap::default(),
             base,
             mode: Mode::Concrete,
             executed: Vec::new(),
@@ -205,9 +199,7 @@ impl<'p> Runner<'p> {
     }
 
     fn run_steps(&mut self, steps: &[Step], mode: Mode, allowance: u64) -> End {
-        // The races of one case must not leave marks in the next.
-        let is_alike = !self.vm.forget_races() && mode == self.mode;
-        let reusable = if is_alike { self.resumable } else { 0 };
+        let reusable = if mode == self.mode { self.resumable } else { 0 };
         let shared = self.executed[..reusable].iter().zip(steps);
         self.resume(
             shared
@@ -221,21 +213,19 @@ impl<'p> Runner<'p> {
                 self.vm.terms.len(),
             );
             let granted = self.grant(spent, allowance);
-            let (result, closers) = self.execute_to_the_end(step);
+            let mut result = self.execute(step);
+            if !matches!(result, Err(Stop::End(_))) {
+                result = self.vm.try_finalizers().and(result);
+            }
             let used = granted - self.vm.steps_left();
             self.work += CALL_WORK + used + TERM_WORK * (self.vm.terms.len() - terms) as u64;
             if self.settle_initialisers() {
-                continue;
-            } else if self.vm.learn_races() {
-                self.vm.events = Events::default();
-                self.vm.coverage.drain().for_each(drop);
-                self.resume(0);
                 continue;
             }
             let mut events = std::mem::take(&mut self.vm.events);
             events.unstable_ending |= events.unstable_control && self.may_throw_unstably();
             (self.accessors).extend(events.accessors.iter().map(|&it| (self.executed.len(), it)));
-            let end = self.record(step, result, closers, spent + used, &events);
+            let end = self.record(step, result, spent + used, &events);
             if !self.vm.has_mutant() {
                 self.note_obstacles(end.as_ref(), &events, granted < allowance);
             }
@@ -244,24 +234,6 @@ impl<'p> Runner<'p> {
             }
         }
         End::Returned
-    }
-
-    /// Carries out a step, and tries what would follow if it were the last of a test.
-    fn execute_to_the_end(&mut self, step: &Step) -> (Run<Option<Value>>, Vec<Closer>) {
-        if self.executed.is_empty() {
-            self.vm.begin_test();
-        }
-        let result = self.execute(step);
-        let value = match result {
-            Err(Stop::End(_)) => return (result, Vec::new()),
-            Ok(value) => value,
-            Err(_) => None,
-        };
-        let tried = (self.vm.take_note()).and_then(|()| self.vm.try_finalizers());
-        match tried.and_then(|()| self.find_closers(step, value)) {
-            Ok(closers) => (result, closers),
-            Err(stop) => (Err(stop), Vec::new()),
-        }
     }
 
     /// Grants what is left of the path's limits, and returns the steps among that.
@@ -298,7 +270,6 @@ impl<'p> Runner<'p> {
         &mut self,
         step: &Step,
         result: Run<Option<Value>>,
-        closers: Vec<Closer>,
         spent: u64,
         events: &Events,
     ) -> Option<End> {
@@ -333,7 +304,6 @@ impl<'p> Runner<'p> {
             spent,
             forks: self.vm.trace.forks.len(),
             conditions: self.vm.trace.path.len(),
-            closers,
             tallies: first_tally..self.tallies.len(),
             inputs: self.inputs.len(),
         });

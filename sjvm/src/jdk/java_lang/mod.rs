@@ -13,7 +13,6 @@ mod stack_walker;
 mod strict_math;
 pub mod system;
 mod thread;
-mod waiting;
 
 use solver::{Relation, Sort};
 
@@ -60,7 +59,6 @@ pub fn register(table: &mut Table) {
     reflect::register(table);
     system::register(table);
     thread::register(table);
-    waiting::register(table);
 }
 
 fn char_position(vm: &mut Vm, args: &[Value]) -> Run<(Ref, usize)> {
