@@ -57,6 +57,24 @@ fn the_suites_of_each_module_run_with_gradle() {
 }
 
 #[test]
+fn a_spring_boot_application_is_covered_by_its_own_build() {
+    let project = Sandbox::of(&["boot"]);
+    let report = project.run("generate --rounds 12 --json").exits(0).json();
+    for class in report["classes"].as_array().unwrap() {
+        assert_eq!(class["left_out"], serde_json::json!([]), "{class}");
+    }
+    finish(&mut project.tool("mvn", "--batch-mode --quiet test")).exits(0);
+    let table = project.read("target/site/jacoco/jacoco.csv");
+    let rows = Vec::from_iter(table.lines().map(|it| Vec::from_iter(it.split(','))));
+    let sum = |title| -> u32 {
+        let column = rows[0].iter().position(|it| *it == title).unwrap();
+        rows[1..].iter().map(|it| it[column].parse::<u32>().unwrap()).sum()
+    };
+    let (covered, missed) = (sum("BRANCH_COVERED"), sum("BRANCH_MISSED"));
+    assert!(covered > 50 && covered >= 19 * missed, "{table}");
+}
+
+#[test]
 fn a_build_without_junit_is_told_the_lines_to_add() {
     let project = Sandbox::of(&["sources/pricing"]);
     let fixture = |pom: &str| {
