@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use program::{ClassId, Program, STRING, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Framework, injection, naming};
+use super::{Framework, injection};
 use crate::java::{Expr, Imports, Method, Statement, Variable};
 use crate::suite::Test;
 
@@ -72,10 +72,7 @@ impl<'a, 'p> Body<'a, 'p> {
             long_steps: FxHashSet::default(),
             long_texts: IndexSet::new(),
             variables: Vec::new(),
-            fields: match test.chosen.case.is_wired(&subject.catalog) {
-                true => naming::field_names(&subject.catalog),
-                false => Vec::new(),
-            },
+            fields: Vec::new(),
             stand_ins: FxHashMap::default(),
             helpers: Vec::new(),
         }

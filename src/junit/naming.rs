@@ -105,6 +105,9 @@ fn free_name(catalog: &Catalog, wanted: &str, is_free: impl Fn(&String) -> bool)
 impl Body<'_, '_> {
     /// Two of a kind are `queue` and `otherQueue`. More are counted: `firstQueue`, `secondQueue`.
     pub fn name_variables(&mut self) {
+        if self.case.is_wired(self.catalog) {
+            self.fields = field_names(self.catalog);
+        }
         let steps = Vec::from_iter(self.variables.iter().positions(Option::is_some));
         let mut nouns: Vec<String> = Vec::new();
         for &step in &steps {

@@ -2,7 +2,7 @@
 
 use engine::catalog::{Action, Role};
 use engine::harness::case::{Arg, Step};
-use program::generics;
+use program::{generics, starts_with_any};
 
 use super::body::{Body, Place};
 use crate::suite::Expected;
@@ -144,11 +144,16 @@ impl Body<'_, '_> {
         let Some(method) = self.invokable(step).method() else {
             return false;
         };
+        let owner = self.program.declaring_class(method);
         let is_object = |it| self.case.is_mock(self.catalog, it) || !self.is_constant(it);
         let mut steps = 0..self.case.len();
-        (steps.clone()).any(|it| self.case.opens_scope(self.catalog, it))
-            || (self.program.declaring_class(method).is_on_class_path()
-                && self.case.steps[step].results().any(is_object)
+        let has_scope = (steps.clone()).any(|it| self.case.opens_scope(self.catalog, it));
+        if !owner.is_on_class_path() {
+            return has_scope
+                && starts_with_any("java/time/ java/sql/ java/util/UUID", &owner.name);
+        }
+        has_scope
+            || (self.case.steps[step].results().any(is_object)
                 && steps.any(|it| self.invokable(it).stubbing().is_some()))
     }
 

@@ -30,6 +30,7 @@ public class Loans {
         return true;
     }
 
+    /** A book without an author is the test's doing, and no finding. */
     public int countForeign(String title) {
         int count = 0;
         for (Book book : books.findByTitle(title, 10)) {

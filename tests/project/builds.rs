@@ -62,13 +62,17 @@ fn a_spring_boot_application_is_covered_by_its_own_build() {
     let report = project.run("generate --rounds 12 --json").exits(0).json();
     for class in report["classes"].as_array().unwrap() {
         assert_eq!(class["left_out"], serde_json::json!([]), "{class}");
+        assert_eq!(class["findings"], serde_json::json!([]), "{class}");
     }
     finish(&mut project.tool("mvn", "--batch-mode --quiet test")).exits(0);
     let table = project.read("target/site/jacoco/jacoco.csv");
     let rows = Vec::from_iter(table.lines().map(|it| Vec::from_iter(it.split(','))));
     let sum = |title| -> u32 {
         let column = rows[0].iter().position(|it| *it == title).unwrap();
-        rows[1..].iter().map(|it| it[column].parse::<u32>().unwrap()).sum()
+        rows[1..]
+            .iter()
+            .map(|it| it[column].parse::<u32>().unwrap())
+            .sum()
     };
     let (covered, missed) = (sum("BRANCH_COVERED"), sum("BRANCH_MISSED"));
     assert!(covered > 50 && covered >= 19 * missed, "{table}");

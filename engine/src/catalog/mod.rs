@@ -11,6 +11,7 @@ pub mod effects;
 mod environment;
 pub mod examples;
 mod flows;
+mod injection;
 mod jdk_values;
 mod members;
 mod mockito;

@@ -44,6 +44,7 @@ pub fn are_mocks_credible(runner: &mut Runner, case: &Case, fault: Fault) -> boo
                 .class(program.mocked_class(class))
                 .flags
                 .is_interface();
+            // An object would have to fit the arguments, as a row does its query.
             let is_credible = |stubbing| {
                 let at = runner
                     .executed()
@@ -53,7 +54,7 @@ pub fn are_mocks_credible(runner: &mut Runner, case: &Case, fault: Fault) -> boo
                 let answer = case.steps[at]
                     .args
                     .last()
-                    .filter(|_| reply == Reply::Value)?;
+                    .filter(|it| reply == Reply::Value && it.result().is_none())?;
                 Some(is_credible(
                     program,
                     program.mocked_method(method),

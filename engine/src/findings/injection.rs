@@ -71,7 +71,7 @@ fn run_by_container(program: &Program, class: ClassId) -> IndexSet<MethodId> {
     })
 }
 
-/// Whether a case reads such a field while nothing has set it.
+/// Whether a case reads such a field, or a bean's property, while nothing has set it.
 pub fn is_missing(runner: &mut Runner, case: &Case) -> bool {
     // The first run may move initialisers beneath the path, and the start of the log with them.
     runner.run(case, Mode::Concrete);
@@ -95,7 +95,13 @@ pub fn is_missing(runner: &mut Runner, case: &Case) -> bool {
         for field in program.layout_of(heap.class_of(object)) {
             let address = object.field(field.offset);
             let value = heap.get(address);
-            if value.bits == 0 && was_read(address) && is_injected(program, field) {
+            // A bean's property is an argument too, and a test fills only those that it needs.
+            let is_property = field.is_reference()
+                && runner.catalog.suppliers.contains_key(&field.id)
+                && !runner.catalog.nest.contains(&heap.class_of(object))
+                && !program.class(field.class).is_mock();
+            if value.bits == 0 && was_read(address) && (is_property || is_injected(program, field))
+            {
                 return true;
             }
             objects.extend(value.as_object().filter(|_| field.is_reference()));

@@ -20,10 +20,8 @@ public class Keys {
                 PreparedStatement query = connection.prepareStatement("select * from api_key where id = ?")) {
             query.setString(1, key);
             try (ResultSet row = query.executeQuery()) {
-                if (!row.next() || row.getBoolean("revoked")) {
-                    return 0;
-                }
-                return Math.max(0, row.getInt("quota") - row.getInt("used"));
+                boolean isValid = row.next() && !row.getBoolean("revoked");
+                return isValid ? Math.max(0, row.getInt("quota") - row.getInt("used")) : 0;
             }
         } catch (SQLException failure) {
             if ("40001".equals(failure.getSQLState())) {
