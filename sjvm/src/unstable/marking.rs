@@ -3,6 +3,8 @@
 use indexmap::IndexSet;
 use program::analysis::sides::{Sides, Source, changes};
 use program::{ClassId, FieldId, closure};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::Span;
 use crate::machine::arrays::SLOTS_PER_STEP;
@@ -10,6 +12,11 @@ use crate::{Ref, Run, Stop, Value, Vm};
 
 /// The work of opening and closing a region, in steps.
 const REGION_STEPS: usize = 30;
+/// The fields and classes that it goes through in one more.
+const NAMES_PER_STEP: usize = 2;
+
+/// For each class, where in the census it and its subclasses are.
+type Heirs = FxHashMap<ClassId, SmallVec<[usize; 2]>>;
 
 /// A reference through which a side may change an object.
 #[derive(Clone, Copy)]
@@ -57,7 +64,9 @@ impl Vm<'_> {
         };
         let written = self.heap.writes_since(open.heap).map(|it| it.0);
         let mut slots: Vec<usize> = written.filter(is_visible).collect();
-        let mut targets = open.targets;
+        let (mut targets, heirs) = (open.targets, self.heirs());
+        let named: usize = open.sides.iter().map(|it| it.fields.len()).sum();
+        self.charge((named + heirs.len()) / NAMES_PER_STEP)?;
         for sides in &open.sides {
             // A marked reference may lead to such an object, so later decisions must find its class.
             for &class in &sides.instantiated {
@@ -66,7 +75,7 @@ impl Vm<'_> {
                 }
             }
             for &field in &sides.fields {
-                slots.extend(self.slots_of(field)?);
+                slots.extend(self.slots_of(field, &heirs)?);
             }
             for (source, is_direct) in sources(sides) {
                 let target = |reference| Target {
@@ -76,7 +85,7 @@ impl Vm<'_> {
                 match source {
                     Source::Held(_) => {}
                     Source::Field(field) => {
-                        let slots = self.slots_of(field)?.into_iter();
+                        let slots = self.slots_of(field, &heirs)?.into_iter();
                         targets.extend(slots.map(|it| target(self.heap.get(it))));
                     }
                     Source::Unknown => targets.push(target(Value::NULL.unstable())),
@@ -92,8 +101,19 @@ impl Vm<'_> {
         Ok(())
     }
 
+    fn heirs(&self) -> Heirs {
+        let mut heirs = Heirs::default();
+        for (at, &class) in self.unstable.census.instances.keys().enumerate() {
+            for owner in std::iter::successors(Some(class), |&it| self.program.class(it).superclass)
+            {
+                heirs.entry(owner).or_default().push(at);
+            }
+        }
+        heirs
+    }
+
     /// The field in every object that has it.
-    fn slots_of(&mut self, field: FieldId) -> Run<Vec<usize>> {
+    fn slots_of(&mut self, field: FieldId, heirs: &Heirs) -> Run<Vec<usize>> {
         let field = self.program.field(field);
         if field.flags.is_static() && self.unstable.initialiser.is_none() {
             // A path that comes to need the class is run again with it initialised.
@@ -110,8 +130,8 @@ impl Vm<'_> {
                 Err(stop) => Err(stop),
             };
         }
-        let instances = self.unstable.census.instances.iter();
-        let heirs = instances.filter(|it| self.program.is_subtype(*it.0, field.class));
+        let positions = heirs.get(&field.class).into_iter().flatten();
+        let heirs = positions.filter_map(|&at| self.unstable.census.instances.get_index(at));
         // The holder of a class whose initialiser failed is no longer known as one.
         let has_it = |object: &&Ref| u64::from(field.offset) <= self.heap.length(**object).bits;
         let objects = heirs.flat_map(|it| it.1).filter(has_it);
