@@ -150,5 +150,16 @@ fn suits_inject_mocks(program: &Program, catalog: &Catalog, wiring: &Wiring) -> 
             .map(|it| it.0)
             .eq([collaborator.way])
     };
-    !program.methods_of(catalog.subject).any(is_rival) && all.iter().all(has_one_place)
+    // Mockito would call a field's setter instead.
+    let has_setter = |collaborator: &Collaborator| {
+        let Way::Field(field) = collaborator.way else {
+            return false;
+        };
+        let setter = format!("set{}", program.field(field).name);
+        let mut methods =
+            (program.supertypes(catalog.subject)).flat_map(|it| program.methods_of(it.id));
+        methods.any(|it| it.name.eq_ignore_ascii_case(&setter))
+    };
+    !program.methods_of(catalog.subject).any(is_rival)
+        && all.iter().all(|it| has_one_place(it) && !has_setter(it))
 }

@@ -29,6 +29,7 @@ public class Endings {
     public static void outsideWorld_readUnasked() throws Exception { if (System.getenv("MODE") != null) read("absent"); }
     public static void outsideWorld_deleteInMessage() { java.util.logging.Logger.getGlobal().fine(() -> "" + new File("absent").delete()); }
     public static void outsideWorld_deleteInSystemMessage() { System.getLogger("a").log(System.Logger.Level.DEBUG, () -> "" + new File("absent").delete()); }
+    public static void outsideWorld_hostNameOnOtherSide() { java.net.InetAddress address = java.net.InetAddress.getLoopbackAddress(); if (new File("absent").exists()) address.getHostName(); }
     public static void outsideWorld_ownLogger() { org.jboss.logging.Own.rotate(); }
     public static void outsideWorld_logSetUp() { java.util.logging.LogManager.getLogManager().reset(); }
     public static Object outsideWorld_url() throws Exception { return new java.net.URL("file:absent").openStream(); }

@@ -86,7 +86,14 @@ fn the_clock_ids_and_contexts_are_fixed_unless_an_initialiser_could_keep_the_ans
         "(Current::user)",
         "assertEquals(\"a/0000",
     ];
-    let expectations: [Expectation; 2] = [
+    let expectations: [Expectation; 4] = [
+        (
+            "app.Opening",
+            0,
+            &["verify(notifier)"],
+            &["@InjectMocks", "assertEquals"],
+        ),
+        ("app.Founding", 0, &["Founding.year()"], &["mockStatic"]),
         ("app.Passes", 0, &passes, &["enter("]),
         ("app.Epoch", 1, &[], &["mockStatic"]),
     ];

@@ -21,8 +21,7 @@ fn loggers_and_optional_files_leave_the_rest_to_be_asserted() {
     for call in ["Settings.mode(", "Settings.home("] {
         assert!(suite.contains(call) && !is_asserted(call), "{suite}");
     }
-    assert!(
-        !suite.contains(".has(\"") && !suite.contains(".purge("),
-        "{suite}"
-    );
+    for call in [".has(\"", ".purge(", ".mute("] {
+        assert!(!suite.contains(call), "{suite}");
+    }
 }

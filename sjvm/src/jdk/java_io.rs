@@ -16,7 +16,7 @@ const STAND_IN: &str = "closeLock";
 const OUTSIDE_CLASSES: &str = "\
     java/io/FileOutputStream java/io/RandomAccessFile java/util/zip/ZipFile \
     java/net/Socket java/net/ServerSocket java/net/DatagramSocket java/net/NetworkInterface \
-    java/net/http/HttpClient java/awt/Toolkit \
+    java/net/http/HttpClient \
     java/nio/channels/FileChannel java/nio/channels/AsynchronousFileChannel \
     java/nio/channels/spi/SelectorProvider java/nio/channels/spi/AsynchronousChannelProvider \
     java/lang/management/ManagementFactory java/util/prefs/Preferences java/sql/DriverManager";
@@ -53,9 +53,6 @@ pub fn register(table: &mut Table) {
     table
         .class("java/nio/file/Files")
         .others(|method| is_api(method).then_some(outside_world));
-    table
-        .class("java/awt/Toolkit")
-        .add("loadLibraries", nothing);
     (table.class(OUTSIDE_CLASSES))
         .add("<clinit>", nothing)
         .others(|method| (method.is_constructor() || is_api(method)).then_some(outside_world));

@@ -10,7 +10,6 @@ mod java_lang;
 mod java_security;
 mod java_util;
 mod jdk_internal;
-mod lazy;
 mod logging;
 mod once;
 mod platform;
@@ -35,15 +34,10 @@ use crate::{Reason, Run, Stop, Value, Vm};
 pub use symbolic::Memo;
 
 pub const LIBRARY: NativeLibrary = NativeLibrary {
-    natives: |vm, class, method| {
-        let found = find(class, method);
-        Natives {
-            quick: quick::find(&class.name, &method.name, &method.descriptor),
-            always: found.always.or_else(|| lazy::native(vm, method)),
-            ..found
-        }
+    natives: |class, method| Natives {
+        quick: quick::find(&class.name, &method.name, &method.descriptor),
+        ..find(class, method)
     },
-    is_internal: once::is_internal,
     missing,
     call_site: bootstraps::call_site,
     dynamic_constant: bootstraps::dynamic_constant,
@@ -134,7 +128,6 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
     java_security::register(&mut table);
     java_util::register(&mut table);
     jdk_internal::register(&mut table);
-    lazy::register(&mut table);
     logging::register(&mut table);
     once::register(&mut table);
     platform::register(&mut table);

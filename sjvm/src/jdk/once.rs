@@ -11,9 +11,6 @@ use crate::{Reason, Ref, Run, Stop, Value, Vm};
 
 const PREFIX: &str = "suitesmith;";
 
-/// The one recipe that runs a library's code, and not the JDK's.
-pub const LAZY: &str = "lazy";
-
 /// Makes an object from a key.
 pub type Recipe = fn(&mut Vm, &str) -> Run<Value>;
 
@@ -29,32 +26,20 @@ pub fn is_once(class: &Class) -> bool {
     class.origin == Origin::Synthetic && class.name.starts_with(PREFIX)
 }
 
-/// Whether a class stands for work of the JDK's.
-pub fn is_internal(class: &Class) -> bool {
-    is_once(class) && !class.name[PREFIX.len()..].starts_with(LAZY)
-}
-
 /// The one object that a recipe makes for a key.
 pub fn once(vm: &mut Vm, recipe: &str, key: &str) -> Run<Value> {
-    let statics = vm.initialise(class_for(vm, recipe, key)?)?;
-    Ok(vm.heap.get(statics.element(0)))
-}
-
-pub fn has_failed(vm: &Vm, recipe: &str, key: &str) -> bool {
-    class_for(vm, recipe, key).is_ok_and(|it| vm.failed.contains_key(&it))
-}
-
-fn class_for(vm: &Vm, recipe: &str, key: &str) -> Run<ClassId> {
     let name = format!("{PREFIX}{recipe};{key}");
     let object = vm.program.load(OBJECT)?;
-    Ok(vm.program.define_once(&name, || {
+    let class = vm.program.define_once(&name, || {
         let mut draft = ClassDraft::new(name.clone(), object, Vec::new());
         draft.add_field("result".into(), format!("L{OBJECT};"));
         draft.fields[0].flags = Flags(Flags::STATIC);
         draft.methods = vec![MethodDraft::new("<clinit>", "()V", None)];
         draft.methods[0].flags.0 |= Flags::STATIC;
         draft
-    }))
+    });
+    let statics = vm.initialise(class)?;
+    Ok(vm.heap.get(statics.element(0)))
 }
 
 pub fn initialise(vm: &mut Vm, _: &[Value]) -> Run<Value> {

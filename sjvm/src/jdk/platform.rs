@@ -12,9 +12,10 @@ const LOCALE: &str = "java/util/Locale";
 
 /// All that these methods give is unstable.
 #[rustfmt::skip]
-const VARYING: [(&str, &str); 20] = [
+const VARYING: [(&str, &str); 21] = [
     ("java/lang/Runtime", "version"),
     ("java/lang/Package", "getPackages"),
+    ("java/net/InetSocketAddress", "toString"),
     ("java/lang/Thread", "activeCount enumerate getAllStackTraces"),
     ("java/nio/charset/Charset", "availableCharsets"),
     ("sun/nio/fs/UnixFileSystem", "getSeparator getRootDirectories"),

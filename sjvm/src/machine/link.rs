@@ -172,7 +172,7 @@ impl Vm<'_> {
         }
         let (method, code) = (self.program.method(id), self.program.code(id)?);
         let class = self.program.class(method.class);
-        let natives = (self.library.natives)(self, class, method);
+        let natives = (self.library.natives)(class, method);
         let linked = &mut self.linked;
         let entry = linked.ops.len() as u32;
         if let Some(quick) = natives.quick {

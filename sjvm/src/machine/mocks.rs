@@ -3,7 +3,7 @@
 use program::{ClassId, Method, MethodId, OBJECT, Type, is_listed, unboxed};
 use smallvec::SmallVec;
 
-use crate::{Ref, Run, Stop, Value, Vm};
+use crate::{Reason, Ref, Run, Stop, Value, Vm};
 
 /// The real one takes a stack trace on each call, and keeps it.
 const CALL_STEPS: usize = 40;
@@ -206,12 +206,22 @@ impl Vm<'_> {
         let (wanted, found) = match (self.unboxed(key), self.unboxed(given)) {
             (Some(wanted), Some(found)) => (vec![wanted.1], vec![found.1]),
             _ if self.is_string(key) => (self.string_chars(key)?, self.string_chars(given)?),
+            _ if self.has_own_equals(key)? => {
+                return Err(Reason::Unsupported.stop("a stubbing's key with its own equals"));
+            }
             _ => return Ok(false),
         };
         if Value::any_unstable(&found) {
             self.decide_unstably();
         }
         Ok((wanted.iter().map(|it| it.bits)).eq(found.iter().map(|it| it.bits)))
+    }
+
+    fn has_own_equals(&self, object: Ref) -> Run<bool> {
+        let (program, class) = (self.program, self.heap.class_of(object));
+        let equals = program.method_named(OBJECT, "equals", "(Ljava/lang/Object;)Z")?;
+        let owner = program.declaring_class(program.select(class, equals));
+        Ok(!owner.is_mock() && ![OBJECT, "java/lang/Enum"].contains(&owner.name.as_str()))
     }
 
     fn reply(&mut self, stubbing: Ref, calls: usize, ty: Option<Type>) -> Run<Value> {

@@ -7,9 +7,7 @@ use crate::{Heap, Ref, Run, Stop, Value, Vm};
 
 /// All that a machine is told about the JDK, beyond its bytecode.
 pub struct NativeLibrary {
-    pub natives: fn(&Vm, &Class, &Method) -> Natives,
-    /// Whether a class was made up for work of the JDK's that is done once.
-    pub is_internal: fn(&Class) -> bool,
+    pub natives: fn(&Class, &Method) -> Natives,
     /// Why a path ends at a method that has neither code nor a native.
     pub missing: fn(&Program, &Method) -> Stop,
     /// An `invokedynamic` of a class.

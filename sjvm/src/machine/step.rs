@@ -1,6 +1,7 @@
 //! The meaning of each instruction, for any operands.
 
-use program::{ClassId, ClassRef, Constant, Field, FieldRef, Insn, Kind, Operand, Reg};
+use program::analysis::sides::loggers::{is_back_end, is_logger};
+use program::{ClassId, ClassRef, Constant, Field, FieldRef, Insn, Kind, Operand, Origin, Reg};
 use smallvec::SmallVec;
 use solver::{BinaryOp, Relation, Sort};
 
@@ -219,7 +220,9 @@ impl<'p> Vm<'p> {
             } => {
                 let mut is_instance = false;
                 if let Some((found, class)) = self.classes_to_test(object, class)? {
-                    self.quicken(Op::InstanceOf { dst, object, class });
+                    if !is_back_end(self.program.class(class)) {
+                        self.quicken(Op::InstanceOf { dst, object, class });
+                    }
                     is_instance = self.program.is_subtype(found, class);
                 }
                 self.set(dst, is_instance.into());
@@ -284,6 +287,17 @@ impl<'p> Vm<'p> {
             return Ok(None);
         };
         let class = self.program.resolve_class(class)?;
-        Ok(Some((self.heap.class_of(object), class)))
+        let found = self.heap.class_of(object);
+        let (own, asked) = (self.program.class(found), self.program.class(class));
+        // The real logger may be of that class, and the code would go on to set it up.
+        if own.origin == Origin::Synthetic
+            && is_back_end(asked)
+            && is_logger(own)
+            && !self.program.is_subtype(found, class)
+        {
+            let what = format!("{}, which sets logging up", asked.java_name());
+            return Err(Reason::OutsideWorld.stop(what));
+        }
+        Ok(Some((found, class)))
     }
 }

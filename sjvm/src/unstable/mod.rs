@@ -326,9 +326,10 @@ impl<'p> Vm<'p> {
 
     /// An initialiser is no part of the region that first needs it.
     pub(crate) fn begin_initialiser(&mut self, class: ClassId, holder: Ref) -> Suspended<'p> {
-        let loaded = self.program.class(class);
-        let is_internal = (self.library.is_internal)(loaded);
-        let is_opaque = self.is_opaque(class) || is_internal;
+        let initialiser = self.program.declared_method(class, "<clinit>", "()V");
+        // Only the JDK's work that is done once has a native initialiser.
+        let is_native = initialiser.is_some_and(|it| it.flags.is_native());
+        let is_opaque = self.is_opaque(class) || is_native;
         if !is_opaque && finalizer(self.program, class).is_some() {
             self.unstable.first_finalizable.get_or_insert(holder);
         }

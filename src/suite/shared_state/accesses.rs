@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use solver::BinaryOp;
 
 use super::library::{self, BUFFERS};
-use super::source::{Inputs, Source, arguments_of};
+use super::source::{Inputs, Source, arguments_of, ignores_receiver, lambda_method};
 
 const MAX_INSTRUCTIONS: usize = 20_000;
 /// How the names of the methods that change a program's own object begin.
@@ -238,7 +238,7 @@ impl<'a> Scan<'a> {
             }
             Insn::InvokeDynamic { args, ref site, .. } => {
                 let captured = arguments_of(registers, args, &site.descriptor, false);
-                return self.running(&captured);
+                return self.running(lambda_method(site), &captured);
             }
             Insn::Invoke {
                 kind,
@@ -267,11 +267,12 @@ impl<'a> Scan<'a> {
         Source::computed(sources)
     }
 
-    /// Like `using`, where the first may be `this`, which only lends its code.
-    fn running(&mut self, sources: &[Source]) -> Source {
+    /// Like `using`, where the first may be `this`, which may only lend its code.
+    fn running(&mut self, callee: Option<&MethodRef>, sources: &[Source]) -> Source {
         let is_this = |it: &Source| self.this.is_some() && it.parameter == self.this;
-        let code = usize::from(sources.first().is_some_and(is_this));
-        self.using(&sources[code..])
+        let is_code = sources.first().is_some_and(is_this)
+            && callee.is_some_and(|it| ignores_receiver(self.program, it));
+        self.using(&sources[usize::from(is_code)..])
     }
 
     fn test(&mut self, sources: &[Source]) {
@@ -358,7 +359,7 @@ impl<'a> Scan<'a> {
                     .push(self.store(arguments[0], &arguments[1..], false));
                 Source::default()
             }
-            _ if has_receiver && name != "<init>" => self.running(arguments),
+            _ if has_receiver && name != "<init>" => self.running(Some(method), arguments),
             _ => self.using(arguments),
         }
     }

@@ -134,9 +134,10 @@ impl Trial<'_, '_> {
             (survey.pieces.get(root)).is_some_and(|it| it.is_programs && it.nature == Nature::Cache)
         };
         if (0..case.len()).any(|it| case.opens_scope(survey.runner.catalog, it))
-            && let Some(&root) = written.iter().find(is_cache)
+            && let Some(field) = (written.iter().find(is_cache).map(|&it| survey.field(it).id))
+                .or(survey.filled_caches[at])
         {
-            return Err(Some(survey.field(root).id));
+            return Err(Some(field));
         }
         written.retain(|&root| survey.nature_of(root) == Some(Nature::State));
         if written.is_empty() {

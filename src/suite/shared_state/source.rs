@@ -1,6 +1,7 @@
 //! Where the value in a register comes from, as far as one field is concerned.
 
-use program::{Kind, Reg};
+use indexmap::IndexSet;
+use program::{CallKind, DynamicSite, Handle, Insn, Kind, MethodRef, Program, Reg};
 
 /// A set of the positions of a method's arguments.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -70,4 +71,39 @@ pub fn arguments_of(
     kinds.splice(..0, has_receiver.then_some(Kind::Reference));
     let held = Kind::registers(&kinds).map(|(at, _)| registers.get(usize::from(first + at)));
     held.map(|it| it.copied().unwrap_or_default()).collect()
+}
+
+pub fn lambda_method(site: &DynamicSite) -> Option<&MethodRef> {
+    match site.lambda_target()? {
+        Handle::Method(_, method) => Some(method),
+        Handle::Field(_) | Handle::Constructor(_) => None,
+    }
+}
+
+/// Whether neither a method nor those of its class that it calls read a field of that class.
+pub fn ignores_receiver(program: &Program, method: &MethodRef) -> bool {
+    let Ok(first) = program.resolve_method(method) else {
+        return false;
+    };
+    let owner = program.method(first).class;
+    let is_own = |name: &str| program.supertypes(owner).any(|it| it.name == name);
+    let (mut methods, mut next) = (IndexSet::from([first]), 0);
+    while let Some(&method) = methods.get_index(next) {
+        next += 1;
+        let Ok(Some(code)) = program.code(method) else {
+            return false;
+        };
+        for insn in &code.insns {
+            let callee = match insn {
+                Insn::GetField { field, .. } if is_own(&field.class.name) => return false,
+                Insn::Invoke { kind, method, .. } if *kind != CallKind::Static => Some(&**method),
+                Insn::InvokeDynamic { site, .. } => lambda_method(site),
+                _ => None,
+            };
+            let callee =
+                callee.filter(|it| is_own(&it.class.name) && it.class.name != program::OBJECT);
+            methods.extend(callee.and_then(|it| program.resolve_method(it).ok()));
+        }
+    }
+    true
 }

@@ -7,7 +7,7 @@ use engine::catalog::access::Access;
 use engine::catalog::{Action, Probe};
 use engine::harness::runner::{Mode, Runner};
 use indexmap::{IndexMap, IndexSet};
-use program::Field;
+use program::{Field, FieldId};
 use rustc_hash::FxHashSet;
 use sjvm::{ChoicePoint, OutcomeId, Ref, Value};
 
@@ -50,6 +50,8 @@ pub struct Survey<'a, 'p> {
     pub roots: Roots,
     pub pieces: BTreeMap<usize, Piece>,
     pub footprints: Vec<Footprint>,
+    /// For each test, a cache or singleton that it fills if it is the first to run.
+    pub filled_caches: Vec<Option<FieldId>>,
     pub access: Access<'p>,
     pub usages: Usages<'p>,
 }
@@ -75,10 +77,12 @@ impl<'a, 'p> Survey<'a, 'p> {
             roots: Roots::default(),
             pieces: BTreeMap::new(),
             footprints: Vec::new(),
+            filled_caches: Vec::new(),
             access: Access::from_package_of(program, subject),
             usages: Usages::new(program, subject),
         };
         survey.watch(thread, tests);
+        survey.filled_caches = (0..tests.len()).map(|it| survey.filled_cache(it)).collect();
         if survey.create_lazy_objects() {
             survey.watch(thread, tests);
         }
@@ -182,6 +186,17 @@ impl<'a, 'p> Survey<'a, 'p> {
             self.find_handles(root);
         }
         is_new_slot || is_new_state
+    }
+
+    fn filled_cache(&mut self, test: usize) -> Option<FieldId> {
+        let written = self.footprints[test].written.keys();
+        let fields = Vec::from_iter(written.map(|&root| self.field(root)));
+        let program = self.access.program;
+        let mut own = fields
+            .into_iter()
+            .filter(|it| program.class(it.class).is_on_class_path());
+        own.find(|it| self.usages.of(it.id).nature == Nature::Cache)
+            .map(|it| it.id)
     }
 
     fn watch(&mut self, thread: Ref, tests: &[Test]) {

@@ -46,4 +46,11 @@ public class Settings {
     public static void purge() {
         LOG.debug(() -> new File("absent").delete());
     }
+
+    public static void mute() {
+        Object logger = org.apache.logging.log4j.LogManager.getRootLogger();
+        if (logger instanceof org.apache.logging.log4j.core.Tunable) {
+            ((org.apache.logging.log4j.core.Tunable) logger).mute();
+        }
+    }
 }

@@ -17,11 +17,14 @@ public class Wrapped {
     private static final Map<String, List<String>> TOPICS = new HashMap<>();
     private static final Map<String, List<String>> QUEUES = new HashMap<>();
     private static final Map<String, Object> SEEN = new HashMap<>();
+    private static final Map<String, String> SIGNED = new HashMap<>();
     private static StringBuilder banner;
 
     private static final Map<String, String> SHOUTED = new HashMap<>();
     private static final Map<String, Map<Integer, String>> PADDED = new HashMap<>();
     private static StringBuilder lastQuoted;
+
+    private String signature = "";
 
     public void setUser(String user) {
         AtomicReference<String> old = USER.get();
@@ -84,6 +87,15 @@ public class Wrapped {
             banner = new StringBuilder().append(text);
         }
         return banner.toString();
+    }
+
+    public String forbiddenSigning(String text, String name) {
+        signature = name;
+        return SIGNED.computeIfAbsent(text, this::sign);
+    }
+
+    private String sign(String text) {
+        return text + signature;
     }
 
     public String shout(String word) {

@@ -34,8 +34,9 @@ impl Runner<'_> {
                 return Some((result, std::mem::take(&mut self.vm.events)));
             }
             let steps: Vec<Step> = self.executed.iter().map(|it| it.step.clone()).collect();
+            let is_wired = self.wired.is_some();
             self.settle_initialisers();
-            self.run_steps(&steps, self.mode, u64::MAX);
+            self.run_steps(&steps, is_wired, self.mode, u64::MAX);
             (extent == (self.executed.len(), self.resumable)).then_some(())?;
         }
     }

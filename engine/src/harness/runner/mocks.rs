@@ -1,7 +1,7 @@
 //! Makes and stubs mocks, and tells what became of the stubbings.
 
 use program::MethodId;
-use sjvm::{MockCall, Reason, Ref, Run, Stubbed, Value};
+use sjvm::{MockCall, Reason, Ref, Run, Stop, Stubbed, Value};
 
 use super::Runner;
 use crate::catalog::wiring::Way;
@@ -10,8 +10,6 @@ use crate::harness::case::Arg;
 
 /// The fields of the suite, in the current run.
 pub struct Wired {
-    /// The step that first needed one.
-    pub since: usize,
     pub instance: Value,
     pub collaborators: Vec<Ref>,
 }
@@ -29,13 +27,18 @@ pub enum Strictness {
 
 impl Runner<'_> {
     /// The instance under test, or else one of its collaborators.
-    pub(super) fn wired(&mut self, collaborator: Option<usize>) -> Run<Value> {
-        let wired = match self.wired.take() {
-            Some(wired) => wired,
-            None => self.wire()?,
-        };
-        let wired = self.wired.insert(wired);
-        Ok(collaborator.map_or(wired.instance, |at| wired.collaborators[at].into()))
+    pub(super) fn wired(&self, collaborator: Option<usize>) -> Option<Value> {
+        let wired = self.wired.as_ref()?;
+        Some(collaborator.map_or(wired.instance, |at| wired.collaborators[at].into()))
+    }
+
+    /// Fills the fields, as happens before a test's first line. No test can expect that to throw.
+    pub(super) fn set_up(&mut self) -> Run<()> {
+        self.wired = Some(self.wire().map_err(|stop| match stop {
+            Stop::Throw(_) => Stop::Decline,
+            stop => stop,
+        })?);
+        Ok(())
     }
 
     fn wire(&mut self) -> Run<Wired> {
@@ -61,7 +64,6 @@ impl Runner<'_> {
             }
         }
         Ok(Wired {
-            since: self.executed.len(),
             instance,
             collaborators,
         })

@@ -148,9 +148,9 @@ impl<'p> Runner<'p> {
     pub fn resume(&mut self, steps: usize) {
         self.failure = None;
         self.executed.truncate(steps);
-        self.wired.take_if(|it| it.since >= steps);
         self.accessors.retain(|it| it.0 < steps);
         if steps == 0 {
+            self.wired = None;
             self.vm.close_static_mocks();
         }
         self.resumable = self.resumable.min(steps);
@@ -188,7 +188,8 @@ impl<'p> Runner<'p> {
     /// Like `run`, but ends the path once a single step takes more than `allowance` instructions,
     /// or memory to match.
     pub fn run_within(&mut self, case: &Case, mode: Mode, allowance: u64) -> End {
-        let end = self.run_steps(&case.steps, mode, allowance);
+        let is_wired = self.catalog.wiring.is_some() && case.is_wired(self.catalog);
+        let end = self.run_steps(&case.steps, is_wired, mode, allowance);
         // A mutant only runs a case that is paid for.
         if !self.vm.has_mutant() {
             self.work += CASE_WORK
@@ -198,8 +199,9 @@ impl<'p> Runner<'p> {
         end
     }
 
-    fn run_steps(&mut self, steps: &[Step], mode: Mode, allowance: u64) -> End {
-        let reusable = if mode == self.mode { self.resumable } else { 0 };
+    fn run_steps(&mut self, steps: &[Step], is_wired: bool, mode: Mode, allowance: u64) -> End {
+        let starts_alike = mode == self.mode && is_wired == self.wired.is_some();
+        let reusable = if starts_alike { self.resumable } else { 0 };
         let shared = self.executed[..reusable].iter().zip(steps);
         self.resume(
             shared
@@ -213,7 +215,10 @@ impl<'p> Runner<'p> {
                 self.vm.terms.len(),
             );
             let granted = self.grant(spent, allowance);
-            let mut result = self.execute(step);
+            let mut result = match is_wired && self.wired.is_none() {
+                true => self.set_up().and_then(|()| self.execute(step)),
+                false => self.execute(step),
+            };
             if !matches!(result, Err(Stop::End(_))) {
                 result = self.vm.try_finalizers().and(result);
             }

@@ -78,7 +78,7 @@ impl Runner<'_> {
             }
             Action::Mock(class) => self.vm.new_mock(*class)?.into(),
             Action::Stubbing(stubbing) => return self.stub(*stubbing, &values),
-            Action::Wired(collaborator) => self.wired(*collaborator)?,
+            Action::Wired(collaborator) => return Ok(self.wired(*collaborator)),
         }))
     }
 

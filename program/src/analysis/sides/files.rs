@@ -5,6 +5,8 @@ use super::reflection::{arguments_of, text};
 use super::region::Flow;
 use crate::{Insn, MethodId, Operand, Program};
 
+const ADDRESS: &str = "java/net/InetAddress";
+
 /// The methods that take the name of a file.
 const NAMING: [(&str, &str); 5] = [
     ("java/io/File", "<init>"),
@@ -40,6 +42,12 @@ pub(super) fn narrowed_contact(flow: &Flow, at: u32) -> Option<Contact> {
             |class| arguments_of(flow, source, class, &["getResource", "getSystemResource"]);
         return (finds("java/lang/Class").or(finds("java/lang/ClassLoader")))
             .map(|_| Contact::Clear);
+    }
+    // Any other address would be looked up on the network.
+    if let Some(address) = arguments_of(flow, at, ADDRESS, &["getHostName", "getCanonicalHostName"])
+    {
+        let source = flow.definition(at, address)?;
+        return arguments_of(flow, source, ADDRESS, &["getLocalHost"]).map(|_| Contact::Reads);
     }
     // One of its options deletes the file.
     let path = arguments_of(flow, at, "java/nio/file/Files", &["newInputStream"])?;

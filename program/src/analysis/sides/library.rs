@@ -90,7 +90,6 @@ const CONTACTS: &[(&str, &str, Contact)] = &[
         isLoopbackAddress isAnyLocalAddress isLinkLocalAddress isSiteLocalAddress equals hashCode \
         toString", Clear),
     ("java/net/InetAddress", "getLocalHost", Asks),
-    ("java/net/InetAddress", "getHostName getCanonicalHostName", Reads),
     ("java/net/InetSocketAddress", "getAddress getPort getHostString isUnresolved createUnresolved \
         equals hashCode toString", Clear),
     ("java/net/URLEncoder", "", Clear),
@@ -104,10 +103,6 @@ const CONTACTS: &[(&str, &str, Contact)] = &[
     ("java/awt/Rectangle", "", Clear),
     ("java/beans/PropertyChange*", "", Clear),
     ("org/w3c/dom/*", "", Clear),
-    ("java/awt/geom/*", "", Clear),
-    ("java/awt/Point", "", Clear),
-    ("java/awt/Dimension", "", Clear),
-    ("java/awt/Rectangle", "", Clear),
     ("javax/xml/namespace/QName", "", Clear),
 ];
 

@@ -24,19 +24,26 @@ pub fn is_logger(class: &Class) -> bool {
     LOGGERS.iter().any(|it| class.name.starts_with(it)) && !class.name.starts_with(SET_UP)
 }
 
+/// Whether a class belongs to what a project plugs in behind a logging interface.
+pub fn is_back_end(class: &Class) -> bool {
+    const BACK_ENDS: [&str; 3] = [SET_UP, "ch/qos/logback/", "org/jboss/logmanager/"];
+    BACK_ENDS.iter().any(|it| class.name.starts_with(it))
+}
+
 /// Whether a method of a logger changes its level. No suite counts on a level, but the project's
 /// other tests may count on those that its own code sets.
 pub fn sets_level(method: &Method) -> bool {
     is_listed("setLevel setPriority", &method.name)
 }
 
-/// Whether a method of a logger changes where the whole JVM logs.
+/// Whether a method of a logger changes where the whole JVM logs, or hands out what does.
 pub fn configures(method: &Method) -> bool {
     const NAMES: &str = "setAdditivity setResourceBundle addAppender \
         removeAppender removeAllAppenders resetConfiguration shutdown setFactory setDefaultFactory \
         setRepositorySelector setAttribute removeAttribute removeContext registerListener \
         removeListener reset readConfiguration updateConfiguration addLogger \
-        addConfigurationListener removeConfigurationListener";
+        addConfigurationListener removeConfigurationListener getAppender getAllAppenders \
+        getLoggerRepository";
     is_listed(NAMES, &method.name)
 }
 

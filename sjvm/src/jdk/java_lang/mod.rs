@@ -24,7 +24,10 @@ pub fn register(table: &mut Table) {
     (table.class("java/lang/Object"))
         .add("getClass", |vm, args| {
             let object = vm.non_null(args[0])?;
-            Ok(vm.mirror(vm.heap.class_of(object))?.into())
+            let class = vm.heap.class_of(object);
+            // A mock's class depends on how Mockito made it.
+            let is_mock = vm.program.class(class).is_mock();
+            Ok(Value::from(vm.mirror(class)?).unstable_if(is_mock))
         })
         .add("hashCode", identity_hash)
         .add("clone", clone);

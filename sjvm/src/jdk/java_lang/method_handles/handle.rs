@@ -18,8 +18,8 @@ const FIELDS: [&str; 7] = [
     "Ljava/lang/Class;",
     "[Ljava/lang/Class;",
 ];
-/// Running a handle recurses through its parts.
-const MAX_DEPTH: u64 = 200;
+/// Running a handle recurses through all its parts, which may be shared.
+const MAX_SIZE: u64 = 400;
 
 /// What a handle does. Each comment names its parts.
 #[derive(Clone, Copy, PartialEq, Eq, strum::FromRepr)]
@@ -58,7 +58,7 @@ pub struct Handle {
     pub parts: Vec<Value>,
     pub position: usize,
     pub is_varargs: bool,
-    depth: u64,
+    size: u64,
 }
 
 impl Handle {
@@ -69,17 +69,17 @@ impl Handle {
             parts,
             position: 0,
             is_varargs: false,
-            depth: 0,
+            size: 0,
         }
     }
 
     /// A handle whose first parts are other handles.
     pub fn over(vm: &mut Vm, form: Form, ty: Signature, inner: &[&Self]) -> Run<Self> {
-        let depth = 1 + inner.iter().map(|it| it.depth).max().unwrap_or(0);
-        require(depth <= MAX_DEPTH)?;
+        let size = 1 + inner.iter().map(|it| it.size).sum::<u64>();
+        require(size <= MAX_SIZE)?;
         let parts = inner.iter().map(|it| it.store(vm)).collect::<Run<_>>()?;
         Ok(Self {
-            depth,
+            size,
             ..Self::new(form, ty, parts)
         })
     }
@@ -94,7 +94,7 @@ impl Handle {
         let fields = [
             Value::concrete(self.form as u64),
             Value::concrete(self.position as u64),
-            Value::concrete(self.depth),
+            Value::concrete(self.size),
             self.is_varargs.into(),
             vm.object_array(OBJECT, &self.parts)?,
             optional(vm, Some(self.ty.result))?,
@@ -112,7 +112,7 @@ impl Handle {
         let object = vm.non_null(handle)?;
         require(vm.class_of(object).name == PLAIN)?;
         let fields = vm.heap.contents(object).last_chunk().ok_or_else(misuse)?;
-        let &[form, position, depth, is_varargs, parts, result, parameters] = fields;
+        let &[form, position, size, is_varargs, parts, result, parameters] = fields;
         vm.charge(FIELDS.len())?;
         Ok(Self {
             form: Form::from_repr(vm.pin(form) as usize).ok_or_else(misuse)?,
@@ -120,7 +120,7 @@ impl Handle {
             parts: vm.elements(parts)?,
             position: position.bits as usize,
             is_varargs: is_varargs.bits != 0,
-            depth: depth.bits,
+            size: size.bits,
         })
     }
 
