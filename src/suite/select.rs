@@ -5,11 +5,12 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+use engine::findings::injection::is_missing;
 use engine::harness::case::Case;
 use engine::harness::mutation::MutantId;
-use engine::harness::runner::Mode;
+use engine::harness::runner::{End, Mode};
 use engine::harness::{RunnerPool, Subject};
-use engine::search::archive::Archive;
+use engine::search::archive::{Archive, lacks_set_up};
 use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -96,15 +97,22 @@ pub fn killing<'a>(
             cases.entry(case).or_default().push(mutant);
         }
     }
-    let mut measured = for_each(pool, Vec::from_iter(cases), |runner, (case, mut killed)| {
+    let measured = for_each(pool, Vec::from_iter(cases), |runner, (case, mut killed)| {
+        // Nobody wants to keep a test that expects to fail on a field that it left unset.
+        let end = runner.run(case, Mode::Concrete);
+        if matches!(end, End::Threw(it, _) if lacks_set_up(runner, it)) && is_missing(runner, case)
+        {
+            return None;
+        }
         let end = runner.run(case, Mode::Concrete);
         let mut others = subject.mutants.reached(runner, 0);
         others.retain(|other| is_wanted(other) && !killed.contains(other));
         others.truncate(MAX_SHARED_KILLS);
         let mut kills = killer(subject, runner, (case, end));
         killed.extend(others.into_iter().filter(|&it| kills(it)));
-        (case, killed)
+        Some((case, killed))
     });
+    let mut measured = measured.into_iter().flatten().collect_vec();
     measured
         .sort_by_cached_key(|(case, killed)| case.weight(&subject.catalog) / killed.len() as u32);
     let candidate = |(case, killed): (&Case, Vec<MutantId>)| {

@@ -122,7 +122,7 @@ fn a_class_without_branches_gets_no_share_of_them() {
     command.args(["--class=counting.Branchless", "--rounds=2", "--out"]);
     let printed = String::from_utf8(command.arg(out.path()).output().unwrap().stdout).unwrap();
     assert!(
-        printed.starts_with("counting.Branchless: no branches, 2/4 lines, 2/4 methods, "),
+        printed.starts_with("counting.Branchless: no branches, 3/4 lines, 3/4 methods, "),
         "{printed}"
     );
 }

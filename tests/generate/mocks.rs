@@ -93,7 +93,7 @@ fn the_clock_ids_and_contexts_are_fixed_unless_an_initialiser_could_keep_the_ans
             &["verify(notifier)"],
             &["@InjectMocks", "assertEquals"],
         ),
-        ("app.Founding", 0, &["Founding.year()"], &["mockStatic"]),
+        ("app.Founding", 1, &[], &["mockStatic"]),
         ("app.Passes", 0, &passes, &["enter("]),
         ("app.Epoch", 1, &[], &["mockStatic"]),
     ];

@@ -142,7 +142,7 @@ fn bucket(hits: u32) -> usize {
     }
 }
 
-fn lacks_set_up(runner: &Runner, exception: Ref) -> bool {
+pub fn lacks_set_up(runner: &Runner, exception: Ref) -> bool {
     let class = runner.vm.program.class(runner.vm.heap.class_of(exception));
     let is_implicit = is_listed(
         "java/lang/NullPointerException java/lang/ClassCastException",

@@ -15,7 +15,7 @@ public class Holders {
     public static int width(boolean isLazy) {
         if (isLazy) {
             int width = Lazy.WIDTH;
-            return new File("absent").exists() ? width : 0;
+            return new File("absent").delete() ? width : 0;
         }
         return 1;
     }
