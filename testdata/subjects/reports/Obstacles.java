@@ -10,7 +10,7 @@ public class Obstacles {
 
     public static int files(boolean look) {
         if (look) {
-            return describe(new File("settings").length());
+            return describe(new File("settings").getTotalSpace());
         }
         return 0;
     }
@@ -60,7 +60,7 @@ public class Obstacles {
     }
 
     public static int handler(String text) {
-        long length = new File("settings").length();
+        long length = new File("settings").getTotalSpace();
         try {
             return Integer.parseInt(text);
         } catch (NumberFormatException e) {
