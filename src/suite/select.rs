@@ -5,17 +5,16 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use engine::findings::injection::is_missing;
 use engine::harness::case::Case;
 use engine::harness::mutation::MutantId;
-use engine::harness::runner::{End, Mode};
+use engine::harness::runner::Mode;
 use engine::harness::{RunnerPool, Subject};
-use engine::search::archive::{Archive, lacks_set_up};
+use engine::search::archive::Archive;
 use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::candidate::{Candidate, Merit, killer, merits};
+use super::candidate::{Candidate, Merit, is_unfinished, killer, merits};
 use super::examine::{Examined, for_each};
 use super::{Expected, Test, assertions};
 
@@ -98,10 +97,7 @@ pub fn killing<'a>(
         }
     }
     let measured = for_each(pool, Vec::from_iter(cases), |runner, (case, mut killed)| {
-        // Nobody wants to keep a test that expects to fail on a field that it left unset.
-        let end = runner.run(case, Mode::Concrete);
-        if matches!(end, End::Threw(it, _) if lacks_set_up(runner, it)) && is_missing(runner, case)
-        {
+        if is_unfinished(runner, case) {
             return None;
         }
         let end = runner.run(case, Mode::Concrete);

@@ -34,6 +34,14 @@ pub struct Want<'p> {
     pub is_reference: bool,
 }
 
+impl Want<'_> {
+    /// Nothing was supplied, or only an answer that was meant for an earlier call.
+    pub fn is_fresh(&self) -> bool {
+        let is_borrowed = matches!(&self.calls[..], [.., earlier, last] if earlier.stubbing == last.stubbing && earlier.arguments != last.arguments);
+        self.is_open || is_borrowed
+    }
+}
+
 /// Those of the last run: of the environment, and then the latest first. The runner has to log its reads.
 pub fn of_run<'p>(runner: &mut Runner<'p>, case: &Case) -> Vec<Want<'p>> {
     let (catalog, program, end) = (runner.catalog, runner.vm.program, runner.vm.choice_point());

@@ -10,7 +10,7 @@ use engine::harness::runner::{Mode, Runner};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::candidate::{Candidate, Merit, killer, merits};
+use super::candidate::{Candidate, Merit, is_unfinished, killer, merits};
 
 /// The work that one test may take, and how much more for each of the calls that it starts with.
 const WORK: u64 = 1_200_000;
@@ -23,6 +23,8 @@ struct Shrinker<'a, 'p> {
     banned: &'a FxHashSet<Case>,
     best: Candidate,
     throws: bool,
+    /// It fails for want of a set-up, which no change may bring about.
+    lacks_set_up: bool,
     /// A change may not give up a fixed clock or context.
     unfixed_readings: usize,
     allowance: u64,
@@ -40,6 +42,7 @@ pub fn shrink<'p>(
         mocks::drop_unused_stubbings(runner, &mut candidate.case);
     }
     let throws = merits(runner, &candidate.case, u64::MAX).is_some_and(|(_, throws)| throws);
+    let lacks_set_up = throws && is_unfinished(runner, &candidate.case);
     let allowance = 10_000 + 2 * runner.executed().last().map_or(0, |last| last.spent);
     let unfixed_readings = runner.unfixed_readings(usize::MAX);
     let until = runner.work() + WORK + WORK_PER_CALL * candidate.case.len().min(60) as u64;
@@ -52,6 +55,7 @@ pub fn shrink<'p>(
         until,
         best: candidate,
         throws,
+        lacks_set_up,
         unfixed_readings,
         allowance,
     };
@@ -120,6 +124,9 @@ impl Shrinker<'_, '_> {
         let is_met = |duty: &Merit| duty.mutant().is_some() || found.contains(duty);
         let reads_more = self.runner.unfixed_readings(usize::MAX) > self.unfixed_readings;
         if throws != self.throws || reads_more || !self.best.duties.iter().all(is_met) {
+            return false;
+        }
+        if throws && !self.lacks_set_up && is_unfinished(self.runner, case) {
             return false;
         }
         self.best.due_mutants().next().is_none() || {

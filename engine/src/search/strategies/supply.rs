@@ -105,10 +105,10 @@ fn is_near(task: &Task, goal: OutcomeId) -> bool {
 
 /// Mostly one that was never supplied, and the later ones more often.
 fn choose<'w, 'p>(composer: &mut Composer, wants: &'w [Want<'p>]) -> Option<&'w Want<'p>> {
-    let only_open = composer.percent(70) && wants.iter().any(|it| it.is_open);
+    let only_open = composer.percent(70) && wants.iter().any(Want::is_fresh);
     let choices = wants
         .iter()
-        .filter(|it| it.is_open || !only_open)
+        .filter(|it| it.is_fresh() || !only_open)
         .collect_vec();
     let mut draw = || composer.rng.usize(..choices.len().max(1));
     choices.get(draw().min(draw())).copied()
