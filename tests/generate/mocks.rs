@@ -76,7 +76,11 @@ fn collaborators_are_mocked_and_values_are_built() {
         // Whether it calls `reject` with these depends on the environment.
         ("app.Greeter", 1, &greeter, &["reject(1)", "reject(2)"]),
     ];
-    check(&with(&judge::MOCKITO), &["--rounds=20"], &expectations);
+    check(
+        &with(&judge::MOCKITO),
+        &["--rounds=20", "--seed=1"],
+        &expectations,
+    );
 }
 
 #[test]
