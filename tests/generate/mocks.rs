@@ -105,6 +105,12 @@ fn the_clock_ids_and_contexts_are_fixed_unless_an_initialiser_could_keep_the_ans
 }
 
 #[test]
+fn a_class_with_a_finalizer_is_mocked() {
+    let expectation: Expectation = ("app.Gauge", 0, &["mock(Spool.class)"], &[]);
+    check(&with(&judge::MOCKITO), &["--rounds=8"], &[expectation]);
+}
+
+#[test]
 fn an_old_mockito_is_used_as_far_as_it_goes() {
     let classpath = with(&MOCKITO_3);
     let by_hand = [

@@ -87,10 +87,11 @@ impl Vm<'_> {
         self.unstable.census.scanned = address;
     }
 
-    /// The holder of a lambda's static fields is also its one instance.
+    /// The holder of a lambda's static fields is also its one instance, if it captures nothing.
     fn is_instance_outside_jdk(&self, object: Ref) -> bool {
         let class = self.class_of(object);
-        let is_holder = class.is_on_class_path() && self.statics_of(class.id) == Some(object);
+        let is_holder = (class.is_on_class_path() || !class.layout.is_empty())
+            && self.statics_of(class.id) == Some(object);
         !is_holder && !self.is_jdk(class.id)
     }
 
