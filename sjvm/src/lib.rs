@@ -19,6 +19,7 @@ use program::{ClassId, MethodId, Program};
 use rustc_hash::FxBuildHasher;
 use solver::Terms;
 
+pub use jdk::{FileForm, FileKind, FileState, is_portable_name};
 pub use machine::coverage::{Coverage, Tally};
 pub use machine::heap::{Heap, HeapMark};
 use machine::initialise::Failure;
@@ -121,6 +122,9 @@ pub struct Events {
     pub unstable_branches: Vec<OutcomeId>,
     /// Those of the plan's accessors that the program called, and no mock answered.
     pub accessors: IndexSet<MethodId, FxBuildHasher>,
+    /// What the program looked for in the test's folder and did not find. A name that is empty or
+    /// ends in a slash is that of a folder which it listed.
+    pub missed_files: Vec<String>,
 }
 
 pub struct Vm<'p> {
@@ -143,6 +147,8 @@ pub struct Vm<'p> {
     thread: Thread,
     monitors: Monitors,
     static_mocks: machine::static_mocks::StaticMocks,
+    /// The test's temporary folder, once it has asked for one.
+    folder: Option<Ref>,
     /// The steps that the path has left.
     fuel: u64,
     /// How many initialisers are running.
@@ -184,6 +190,7 @@ impl<'p> Vm<'p> {
             thread: Thread::new(ThreadId::MAIN),
             monitors: Monitors::default(),
             static_mocks: Default::default(),
+            folder: None,
             fuel: 0,
             initialising: 0,
             initialiser_allowance: INITIALISER_STEPS,

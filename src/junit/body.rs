@@ -90,10 +90,12 @@ impl<'a, 'p> Body<'a, 'p> {
         let lines = scoped(lines.collect());
         let pin = (self.test.pins).map(|it| format!("Pins a likely bug: {}.", it.describe()));
         let annotations = ["org/junit/jupiter/api/Test", "org/junit/Test"];
+        let mut method = self.framework.method(annotations, &self.test.name);
+        method.annotations.extend(self.unless_on_windows());
         Method {
             throws: self.thrown(),
             body: Vec::from_iter(pin.map(Statement::Comment).into_iter().chain(lines)),
-            ..self.framework.method(annotations, &self.test.name)
+            ..method
         }
     }
 
@@ -119,7 +121,8 @@ impl<'a, 'p> Body<'a, 'p> {
             checks.append(&mut act);
         }
         for check in &self.test.checks {
-            let step = self.variables[check.step].is_none().then_some(check.step);
+            let is_inlined = self.variables[check.step].is_none() && self.names_its_step(check);
+            let step = is_inlined.then_some(check.step);
             checks.push((self.check(check), step));
         }
         let mut paragraphs = vec![arrange, act, checks];
@@ -177,6 +180,7 @@ impl<'a, 'p> Body<'a, 'p> {
             let has_effect = match action {
                 Action::Call { .. } | Action::Store(_) | Action::Stubbing(_) => true,
                 Action::Stub(_) => !self.is_lambda(step),
+                Action::File(file) => file.creates(),
                 _ => false,
             };
             return (has_effect && self.mentions(step) == 0)
@@ -225,11 +229,16 @@ impl<'a, 'p> Body<'a, 'p> {
         let getters = observers.filter_map(|via| match via.probe {
             Probe::Method(method) => Some(method),
             Probe::Calls(_, method) => Some(program.mocked_method(method).id),
-            Probe::Field(_) => None,
+            Probe::Field(_) | Probe::File(_) => None,
         });
         let declared = (calls.chain(getters)).flat_map(|it| program.declared_exceptions(it));
         let mut classes = IndexSet::from_iter(declared.filter_map(|it| program.load(&it).ok()));
         classes.extend(injection::thrown_by_helper(program).filter(|_| injects));
+        classes.extend(
+            self.does_io()
+                .then(|| program.load("java/io/IOException").ok())
+                .flatten(),
+        );
         classes.retain(|&class| !UNCHECKED.iter().any(|it| program.extends(class, it)));
         classes
     }

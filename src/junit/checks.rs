@@ -51,6 +51,14 @@ impl Body<'_, '_> {
     }
 
     fn actual(&mut self, check: &Check) -> (Expr, Type) {
+        if let Some(via) = &check.via
+            && let Probe::File(probe) = via.probe
+        {
+            return (
+                self.probe_file(check, &via.name, probe),
+                Type::clone(&via.result),
+            );
+        }
         let object = self.reference(check.step, Context::Untyped);
         let Some(via) = &check.via else {
             return (object, self.value_type(check.step));

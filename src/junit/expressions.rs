@@ -65,6 +65,7 @@ impl<'p> Body<'_, 'p> {
             Action::Mock(_) => mocks::new_mock(&self.value_type(step)),
             Action::Stubbing(stubbing) => self.stubbing(step, *stubbing),
             Action::Wired(collaborator) => self.wired(*collaborator),
+            Action::File(file) => self.file(step, *file),
         }
     }
 

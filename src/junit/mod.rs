@@ -4,6 +4,7 @@ mod arguments;
 mod body;
 mod checks;
 mod expressions;
+mod files;
 mod fixture;
 mod injection;
 mod loops;
@@ -27,6 +28,7 @@ use strum::{Display, EnumMessage, VariantArray};
 use crate::java::{Annotation, Expr, File, Imports, Member, Method, Source, Statement};
 use crate::suite::{Fixture, Test};
 use body::Body;
+pub use files::has_folders;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumMessage, VariantArray)]
 #[strum(serialize_all = "lowercase")]
@@ -163,10 +165,14 @@ pub fn print_within(
         &subject.catalog,
         Access::from_package_of(subject.program, class.id),
     );
-    let wired = match tests.iter().any(|it| it.chosen.case.is_wired(catalog)) {
+    let mut wired = match tests.iter().any(|it| it.chosen.case.is_wired(catalog)) {
         true => wiring::fields(access, catalog, framework, !fixture.handles.is_empty()),
         false => wiring::Fields::default(),
     };
+    if (tests.iter()).any(|it| it.chosen.case.file_steps(catalog).next().is_some()) {
+        let folder = files::field(naming::folder_name(catalog), framework);
+        wired.members.insert(0, folder);
+    }
     let mut needs_helper = wired.needs_helper;
     let mut file = fixture::class(subject.program, fixture, wired, framework);
     file.name = suite_name(subject.program, class.id);

@@ -89,6 +89,12 @@ pub fn field_names(catalog: &Catalog) -> Vec<String> {
     names
 }
 
+/// That of the field which holds each test's temporary folder.
+pub fn folder_name(catalog: &Catalog) -> String {
+    let taken = field_names(catalog);
+    free_name(catalog, "folder", |it| !taken.contains(it))
+}
+
 fn free_name(catalog: &Catalog, wanted: &str, is_free: impl Fn(&String) -> bool) -> String {
     // The full name of a type that the test may have to spell can start with this word.
     let mut classes = catalog.types.iter().filter_map(|it| it.ty.class_name());
@@ -105,8 +111,12 @@ fn free_name(catalog: &Catalog, wanted: &str, is_free: impl Fn(&String) -> bool)
 impl Body<'_, '_> {
     /// Two of a kind are `queue` and `otherQueue`. More are counted: `firstQueue`, `secondQueue`.
     pub fn name_variables(&mut self) {
+        self.fields.clear();
         if self.case.is_wired(self.catalog) {
             self.fields = field_names(self.catalog);
+        }
+        if self.case.file_steps(self.catalog).next().is_some() {
+            self.fields.push(folder_name(self.catalog));
         }
         let steps = Vec::from_iter(self.variables.iter().positions(Option::is_some));
         let mut nouns: Vec<String> = Vec::new();

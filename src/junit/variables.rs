@@ -1,5 +1,6 @@
 //! Which results get a variable, and which are written where they are used.
 
+use engine::catalog::files::{FileForm, FileKind};
 use engine::catalog::{Action, Role};
 use engine::harness::case::{Arg, Step};
 use program::{generics, starts_with_any};
@@ -34,8 +35,10 @@ impl Body<'_, '_> {
     /// How often a step's result is named after the step itself.
     pub fn mentions(&self, step: usize) -> usize {
         let in_steps = self.case.steps.iter().flat_map(Step::results);
-        let in_checks = (self.test.checks.iter())
-            .map(|check| usize::from(check.step == step) + occurrences(&check.expected, step));
+        let in_checks = (self.test.checks.iter()).map(|check| {
+            usize::from(check.step == step && self.names_its_step(check))
+                + occurrences(&check.expected, step)
+        });
         in_steps.filter(|&used| used == step).count() + in_checks.sum::<usize>()
     }
 
@@ -80,6 +83,7 @@ impl Body<'_, '_> {
         let invokable = self.invokable(step);
         match invokable.action {
             Action::ClassLiteral(_) | Action::Wired(_) => true,
+            Action::File(it) => it.kind == FileKind::Root && it.form == Some(FileForm::Path),
             Action::Load(it) => !invokable.has_receiver && self.program.field(it).flags.is_final(),
             _ => false,
         }
@@ -162,6 +166,7 @@ impl Body<'_, '_> {
         let invokable = self.invokable(step);
         match invokable.action {
             Action::NewArray => true,
+            Action::File(it) => !it.creates(),
             Action::Stub(_) => self.is_lambda(step),
             // A raw argument would erase the type of the call that takes it.
             Action::Mock(_) => self

@@ -22,6 +22,8 @@ const FOR_CHANGE: usize = 1;
 const WITHOUT_MUTANTS: usize = 3;
 /// How many of the commands that the call gave to mocks are verified.
 const FOR_CALLS: usize = 3;
+/// How many of the files that it changed are looked at.
+const FOR_FILES: usize = 3;
 
 pub fn complete(subject: &Subject, examined: Examined) -> Test {
     let (mut chosen, changes_state) = plain_views(subject, &examined);
@@ -70,9 +72,11 @@ pub fn plain_views(subject: &Subject, examined: &Examined) -> (BTreeSet<usize>, 
         call.receiver(catalog) == Some(views[at].step)
             && (invokable.method()).is_some_and(|it| probe(at) == Some(Probe::Method(it)))
     };
-    let (calls, known): (Vec<usize>, Vec<usize>) = (0..views.len())
+    let (files, others): (Vec<usize>, Vec<usize>) = (0..views.len())
         .filter(|&at| sight.after[at].is_some() && !repeats_the_call(at))
-        .partition(|&at| matches!(probe(at), Some(Probe::Calls(..))));
+        .partition(|&at| matches!(probe(at), Some(Probe::File(_))));
+    let (calls, known): (Vec<usize>, Vec<usize>) =
+        (others.into_iter()).partition(|&at| matches!(probe(at), Some(Probe::Calls(..))));
     let mut made = calls;
     made.retain(|&at| sight.before[at] != sight.after[at]);
     // A call whose answer the test has set shows in what else it asserts, if anything.
@@ -91,6 +95,7 @@ pub fn plain_views(subject: &Subject, examined: &Examined) -> (BTreeSet<usize>, 
         made.retain(|&it| !is_stubbed(it));
     }
     let mut chosen = BTreeSet::from_iter(made.into_iter().take(FOR_CALLS));
+    chosen.extend(changed_files(examined, &files));
     for object in known.chunk_by(|&a, &b| views[a].step == views[b].step) {
         let is_result = views[object[0]].step == last;
         let is_changed = |&at: &usize| {
@@ -121,6 +126,24 @@ pub fn plain_views(subject: &Subject, examined: &Examined) -> (BTreeSet<usize>, 
         return (BTreeSet::from_iter(telling), false);
     }
     (chosen, true)
+}
+
+/// The most telling view of each file that the call changed. A file shows that its folder is there.
+fn changed_files(examined: &Examined, views: &[usize]) -> Vec<usize> {
+    let name = |at: usize| examined.views[at].via.as_ref().map_or("", |it| &it.name);
+    let (before, after) = (&examined.sight.before, &examined.sight.after);
+    let firsts = views.iter().copied().unique_by(|&at| name(at));
+    let changed = firsts.filter(|&at| before[at] != after[at]).collect_vec();
+    let is_gone = |at: usize| after[at] == Some(Expected::Number(Primitive::Boolean, 0));
+    let is_below = |a: usize, b: usize| name(a).starts_with(&format!("{}/", name(b)));
+    let is_implied = |at: usize| {
+        (changed.iter()).any(|&other| match is_gone(other) {
+            true => is_below(at, other),
+            false => is_below(other, at),
+        })
+    };
+    let telling = changed.iter().copied().filter(|&at| !is_implied(at));
+    telling.take(FOR_FILES).collect()
 }
 
 /// The few among one object's views that say the most.

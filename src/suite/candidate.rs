@@ -35,6 +35,7 @@ pub struct Candidate {
     pub covers: Vec<OutcomeId>,
     /// The stubbings that Mockito's strict stubs might object to.
     pub lenient: Vec<usize>,
+    pub leaves_file_open: bool,
 }
 
 impl Candidate {

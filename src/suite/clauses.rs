@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::iter::zip;
 
+use engine::catalog::files::FileKind;
 use engine::catalog::{Action, Parameter, Reply, Role};
 use engine::goals::OutcomeKind;
 use engine::harness::Subject;
@@ -34,6 +35,7 @@ pub fn clauses(subject: &Subject, decompiler: &Decompiler, test: &Test) -> Index
         }
     }
     clauses.extend(stubbing_clauses(subject, case));
+    clauses.extend(file_clauses(subject, case));
     let mut earlier_calls = earlier_calls(subject, case).into_iter();
     clauses.extend(earlier_calls.next());
     let types = arguments.map(|it| type_of(it.1)).unique().collect_vec();
@@ -140,8 +142,46 @@ fn special_value(subject: &Subject, case: &Case, arg: &Arg) -> Option<String> {
         Arg::Result(step) => match case.invokable(&subject.catalog, step).action {
             Action::NewArray if case.steps[step].args.is_empty() => Some("Empty".into()),
             Action::Load(field) => Some(words(&subject.program.field(field).name)),
+            Action::File(file) => file_words(subject, case, step, file.kind).map(String::from),
             _ => None,
         },
+    }
+}
+
+/// The files that are set up for the code to find, the latest first.
+fn file_clauses(subject: &Subject, case: &Case) -> Vec<String> {
+    let catalog = &subject.catalog;
+    let set_up = case
+        .file_steps(catalog)
+        .filter(|&it| case.result_type(catalog, it).is_none());
+    let names =
+        set_up.filter_map(|it| Some(words(case.file_name(catalog, it)?.rsplit('/').next()?)));
+    let clauses = names
+        .filter(|it| it.len() > 2)
+        .map(|it| format!("With{it}"));
+    clauses.collect_vec().into_iter().rev().collect()
+}
+
+/// What lies at a path, unless an earlier step may have changed that.
+fn file_words(subject: &Subject, case: &Case, step: usize, kind: FileKind) -> Option<&'static str> {
+    let (catalog, earlier) = (&subject.catalog, &case.steps[..case.len() - 1]);
+    let is_used = |at| earlier.iter().any(|it| it.uses(at));
+    let name = case.file_name(catalog, step).unwrap_or_default();
+    let is_inside = |at| {
+        at != step
+            && case
+                .file_name(catalog, at)
+                .is_some_and(|it| it.starts_with(&name))
+    };
+    (!case.file_steps(catalog).any(is_used)).then_some(())?;
+    let is_alone = !case.file_steps(catalog).any(is_inside);
+    match (kind, case.steps[step].args.get(1)) {
+        (FileKind::Missing, _) => is_alone.then_some("Missing"),
+        (FileKind::Root | FileKind::Folder, _) => {
+            Some(if is_alone { "EmptyFolder" } else { "Folder" })
+        }
+        (_, Some(Arg::Text(text))) if text.is_empty() => Some("EmptyFile"),
+        _ => Some("File"),
     }
 }
 

@@ -1,6 +1,7 @@
 //! Names each test after what it shows, and puts the tests in the order of the class's methods.
 
 use engine::catalog::access::is_identifier;
+use engine::catalog::{FileProbe, Probe};
 use engine::harness::Subject;
 use indexmap::{IndexMap, IndexSet};
 use program::ClassId;
@@ -109,6 +110,19 @@ fn distinguish(
     }
 }
 
+/// What a check of a file says that the call did.
+fn file_words(test: &Test, check: &Check) -> Option<&'static str> {
+    let Probe::File(probe) = check.via.as_ref()?.probe else {
+        return None;
+    };
+    Some(match (probe, &check.expected) {
+        _ if !test.changes_state => "KeepsFiles",
+        (_, Expected::Number(_, 0)) => "DeletesFile",
+        (FileProbe::IsFolder, _) => "CreatesFolder",
+        _ => "WritesFile",
+    })
+}
+
 fn stem(subject: &Subject, test: &Test) -> String {
     let (case, checks) = (&test.chosen.case, &test.checks);
     let last = case.len() - 1;
@@ -149,6 +163,7 @@ fn stem(subject: &Subject, test: &Test) -> String {
             let verb = if count == 0 { "Skips" } else { "Calls" };
             format!("{verb}{}", observer(&checks[0]).unwrap_or_default())
         }
+        (_, None) if let Some(change) = file_words(test, &checks[0]) => change.into(),
         (_, None) => {
             let getter = getter(false);
             let made = getter.as_deref().and_then(flag);

@@ -29,9 +29,10 @@ const KEPT_OUTPUT: usize = 2000;
 const OUT_OF_MEMORY: &str = "Terminating due to java.lang.OutOfMemoryError";
 
 const LAUNCHER: &str = include_str!("java/Launcher.java");
-const RUNNER: [(&str, &str); 7] = [
+const RUNNER: [(&str, &str); 8] = [
     ("Checks", include_str!("java/Checks.java")),
     ("Events", include_str!("java/Events.java")),
+    ("Folder", include_str!("java/Folder.java")),
     ("Hidden", include_str!("java/Hidden.java")),
     ("Main", include_str!("java/Main.java")),
     ("Mocks", include_str!("java/Mocks.java")),

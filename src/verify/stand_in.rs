@@ -22,6 +22,11 @@ const TEST_RULE: &str = "package org.junit.rules; import org.junit.runners.model
     public interface TestRule { Statement apply(Statement a, org.junit.runner.Description b); }";
 const STATEMENT: &str = "package org.junit.runners.model;
     public abstract class Statement { public abstract void evaluate() throws Throwable; }";
+const TEMPORARY_FOLDER: &str = "package org.junit.rules;
+    public class TemporaryFolder { public java.io.File root; public java.io.File getRoot() { return root; } }";
+const SYSTEMS: &str = "package org.junit.jupiter.api.condition; public enum OS { WINDOWS }";
+const DISABLED: &str =
+    "package org.junit.jupiter.api.condition; public @interface DisabledOnOs { OS[] value(); }";
 const DESCRIPTION: &str = "package org.junit.runner; public class Description {}";
 
 /// The simple name and the source of each class.
@@ -50,6 +55,11 @@ pub fn sources() -> Vec<(&'static str, String)> {
         annotation("org.junit.jupiter.api", "BeforeEach", "METHOD"),
         annotation("org.junit.jupiter.api", "AfterEach", "METHOD"),
         annotation("org.junit.jupiter.api.parallel", "Isolated", "TYPE"),
+        // `Folder.java` fills these two.
+        annotation("org.junit.jupiter.api.io", "TempDir", "FIELD"),
+        ("TemporaryFolder", TEMPORARY_FOLDER.into()),
+        ("OS", SYSTEMS.into()),
+        ("DisabledOnOs", DISABLED.into()),
         // These only ever name Mockito's classes, whose work `Mocks.java` does.
         takes_class("org.junit.jupiter.api.extension", "ExtendWith"),
         takes_class("org.junit.runner", "RunWith"),
@@ -59,7 +69,7 @@ pub fn sources() -> Vec<(&'static str, String)> {
         annotation("org.junit", "Test", "METHOD"),
         annotation("org.junit", "Before", "METHOD"),
         annotation("org.junit", "After", "METHOD"),
-        // A suite's only rule takes a lock, which one thread has no need of. So it is not run.
+        // Its other rule takes a lock, which one thread has no need of. So no rule is run.
         annotation("org.junit", "Rule", "FIELD"),
         ("TestRule", TEST_RULE.into()),
         ("Statement", STATEMENT.into()),

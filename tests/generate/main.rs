@@ -6,6 +6,7 @@ mod coverage;
 mod criteria;
 mod determinism;
 mod everyday;
+mod files;
 mod findings;
 mod mocks;
 mod run;

@@ -15,10 +15,11 @@ use solver::Primitive;
 use super::access::Access;
 use super::demand::Demand;
 use super::effects::EffectAnalysis;
+use super::files::Files;
 use super::wiring::Wiring;
 use super::{
-    Action, Catalog, Invokable, InvokableId, Invokables, Literal, Mockito, Observer, Parameter,
-    Role, TypeId, TypeInfo, Types, UNREACHABLE, examples,
+    Action, Aids, Catalog, Invokable, InvokableId, Invokables, Literal, Mockito, Observer,
+    Parameter, Role, TypeId, TypeInfo, Types, UNREACHABLE, examples,
 };
 
 /// Beyond this many invokables, only those under test are added.
@@ -38,6 +39,8 @@ pub struct Builder<'p> {
     pub chosen_methods: &'p [String],
     pub demand: Rc<Demand>,
     pub mockito: Option<Mockito>,
+    pub has_folder: bool,
+    pub files: Files,
     pub mockable: FxHashMap<ClassId, bool>,
     /// For each type of mock, the calls that a test may verify.
     pub commands: FxHashMap<TypeId, Vec<Observer>>,
@@ -90,7 +93,7 @@ impl<'p> Builder<'p> {
         program: &'p Program,
         subject: ClassId,
         chosen_methods: &'p [String],
-        mockito: Option<Mockito>,
+        aids: Aids,
     ) -> Self {
         let nest = program.nest(subject);
         Self {
@@ -99,7 +102,9 @@ impl<'p> Builder<'p> {
             access: Access::from_package_of(program, subject),
             effects: EffectAnalysis::new(program, &nest),
             demand: Demand::of(program, &nest).into(),
-            mockito,
+            mockito: aids.mockito,
+            has_folder: aids.has_folder,
+            files: Files::default(),
             mockable: FxHashMap::default(),
             commands: FxHashMap::default(),
             wiring: None,
@@ -270,6 +275,7 @@ impl<'p> Builder<'p> {
                 it.cost,
                 !is_wired,
                 is_mock,
+                it.file().is_some(),
                 it.has_receiver,
                 it.parameters.len(),
             )

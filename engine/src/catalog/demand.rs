@@ -3,8 +3,11 @@
 use indexmap::{IndexMap, IndexSet};
 use program::analysis::checks::written;
 use program::analysis::def_use::registers_read;
+use program::analysis::sides::library::opens_files;
+use program::analysis::sides::takes_name;
 use program::{
-    CallKind, ClassId, Code, Constant, FieldId, Handle, Insn, MethodId, MethodRef, Program, Reg,
+    CallKind, ClassId, Code, Constant, FieldId, Handle, Insn, Method, MethodId, MethodRef, Program,
+    Reg,
 };
 use rustc_hash::FxHashSet;
 
@@ -23,6 +26,9 @@ pub struct Demand {
     pub tested: IndexSet<ClassId>,
     /// The exceptions that it catches.
     pub caught: IndexSet<ClassId>,
+    pub opens_files: bool,
+    /// How many calls lie before the nearest that takes a text for the name of a file.
+    pub names_files: Option<usize>,
 }
 
 /// All the calls of one method.
@@ -60,6 +66,16 @@ impl Demand {
         demand
     }
 
+    fn note_files(&mut self, program: &Program, callee: &Method, depth: usize) {
+        let opens = opens_files(program, callee);
+        self.opens_files |= opens;
+        if (opens || takes_name(&program.class(callee.class).name, &callee.name))
+            && callee.descriptor.starts_with("(Ljava/lang/String;")
+        {
+            self.names_files.get_or_insert(depth);
+        }
+    }
+
     /// Returns the methods that the code calls.
     fn read(&mut self, program: &Program, code: &Code, depth: usize) -> Vec<MethodId> {
         let tested_by = |insn: &Insn| match insn {
@@ -84,6 +100,7 @@ impl Demand {
                 continue;
             };
             callees.push(method);
+            self.note_files(program, program.method(method), depth);
             let handlers = code
                 .handlers_at(at as u32)
                 .filter_map(|it| it.catches.as_ref());

@@ -31,6 +31,7 @@ impl Builder<'_> {
             suppliers: suppliers::of(self.program, &self.nest, &invokables, has_mocks),
             mockito: self.mockito,
             wiring: self.wiring,
+            files: self.files,
             accessors: self.accessors,
             subject: self.subject,
             nest: self.nest,
@@ -112,6 +113,9 @@ impl Builder<'_> {
             }
             Action::Wired(None) => format!("@InjectMocks {}", made()),
             Action::Wired(Some(_)) => format!("@Mock {}", made()),
+            Action::File(it) => format!("@TempDir {:?} {}", it.kind, made())
+                .trim_end()
+                .into(),
         }
     }
 }

@@ -10,6 +10,8 @@ mod demand;
 pub mod effects;
 mod environment;
 pub mod examples;
+mod file_steps;
+pub mod files;
 mod flows;
 mod injection;
 mod jdk_values;
@@ -37,7 +39,7 @@ use access::Access;
 pub use members::signature_on;
 pub use mockito::Mockito;
 pub use mocks::{Reply, Stubbing, mocked_parameters};
-pub use observers::{Observer, Probe};
+pub use observers::{FileProbe, Observer, Probe};
 pub use stubs::{Stub, StubMethod};
 use wiring::Wiring;
 
@@ -59,6 +61,7 @@ pub struct Catalog {
     pub suppliers: suppliers::Suppliers,
     pub mockito: Option<Mockito>,
     pub wiring: Option<Wiring>,
+    pub files: files::Files,
     /// The static methods that ask the environment, as the machine's plan lists them.
     pub accessors: rustc_hash::FxHashMap<MethodId, Option<MethodId>>,
 }
@@ -69,6 +72,8 @@ pub struct Aids<'a> {
     /// The user's factories.
     pub setups: &'a [MethodId],
     pub mockito: Option<Mockito>,
+    /// Whether each test may have a temporary folder.
+    pub has_folder: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -102,6 +107,7 @@ pub enum Action {
     Stubbing(Stubbing),
     /// A field of the suite: the instance under test, or else one of its collaborators.
     Wired(Option<usize>),
+    File(files::FileStep),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -183,10 +189,11 @@ impl Catalog {
     }
 
     pub fn with_aids(program: &Program, subject: ClassId, methods: &[String], aids: Aids) -> Self {
-        let mut builder = builder::Builder::new(program, subject, methods, aids.mockito);
+        let mut builder = builder::Builder::new(program, subject, methods, aids);
         builder.add_targets(aids.setups);
         builder.add_wiring();
         builder.add_accessors();
+        builder.add_path_texts();
         builder.add_producers();
         builder.finish()
     }
@@ -267,6 +274,13 @@ impl Invokable {
             Action::Stub(stub) => {
                 (stub.methods).get(position.checked_sub(stub.constructor_parameters)?)
             }
+            _ => None,
+        }
+    }
+
+    pub fn file(&self) -> Option<files::FileStep> {
+        match self.action {
+            Action::File(step) => Some(step),
             _ => None,
         }
     }

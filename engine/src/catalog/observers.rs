@@ -28,6 +28,19 @@ pub enum Probe {
     /// The calls of a method on a mock, or else on one of the wired instance's collaborators. The
     /// observer's `result` is the mock's type.
     Calls(Option<usize>, MethodId),
+    /// Of the file in the test's folder that has the observer's name.
+    File(FileProbe),
+}
+
+/// The most telling first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileProbe {
+    Text,
+    /// These are the same whatever the line separator.
+    Lines,
+    Bytes,
+    IsFolder,
+    Exists,
 }
 
 /// The candidates for a variable of this type, the most telling first. Whether one changes state

@@ -25,6 +25,7 @@ impl Builder<'_> {
                 continue;
             }
             self.want_tested_subtypes(&ty, class, distance);
+            self.add_files(&ty, distance);
             let has_mock = distance <= MAX_MOCK_DISTANCE && self.may_mock(class);
             let drafts = match &ty {
                 Type::Array(element) => self.array(element).into_iter().collect(),

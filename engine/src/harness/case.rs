@@ -107,6 +107,9 @@ impl Step {
             Action::Wired(_) => 2,
             // A real object that is simple to build comes first.
             Action::Mock(_) => 60,
+            // So does a name that needs no folder.
+            Action::File(it) if it.creates() => 32,
+            Action::File(_) => 26,
             _ if invokable.role == Role::Target => 16,
             _ => 18,
         };
@@ -271,10 +274,50 @@ impl Case {
             let only_makes = !invokable.has_receiver
                 && (invokable.role != Role::Target || self.steps[at].results().next().is_none())
                 && self.gives_object(catalog, at);
-            if only_makes || (invokable.stubbing().is_some() && self.stubs_in_vain(catalog, at)) {
+            let names_file = invokable.file().is_some_and(|it| it.form.is_some());
+            if only_makes
+                || names_file
+                || (invokable.stubbing().is_some() && self.stubs_in_vain(catalog, at))
+            {
                 self.remove_if_unused(at);
             }
         }
+        // No code finds a file unless it is told of the folder.
+        let is_idle = |at| self.result_type(catalog, at).is_none() && at + 1 < self.len();
+        let last = self.file_steps(catalog).last();
+        if let Some(last) = last.filter(|_| self.file_steps(catalog).all(is_idle)) {
+            self.remove(last);
+            self.drop_unused(catalog);
+        }
+    }
+
+    /// The steps that use the test's folder.
+    pub fn file_steps(&self, catalog: &Catalog) -> impl Iterator<Item = usize> {
+        let count = if catalog.files.is_empty() {
+            0
+        } else {
+            self.len()
+        };
+        (0..count).filter(|&at| self.invokable(catalog, at).file().is_some())
+    }
+
+    /// The name that a step has in that folder.
+    pub fn file_name(&self, catalog: &Catalog, step: usize) -> Option<String> {
+        match (
+            self.invokable(catalog, step).file(),
+            self.steps[step].args.first(),
+        ) {
+            (Some(_), Some(Arg::Text(name))) => Some(String::from_utf16_lossy(name)),
+            _ => None,
+        }
+    }
+
+    /// The first step that gives a `Path` or a `File` of this name.
+    pub fn file_object(&self, catalog: &Catalog, name: &str) -> Option<usize> {
+        let mut objects = self
+            .file_steps(catalog)
+            .filter(|&it| self.gives_object(catalog, it));
+        objects.find(|&it| self.file_name(catalog, it).is_some_and(|it| it == name))
     }
 
     /// Whether a stubbing's mock is given to nothing.
@@ -345,7 +388,7 @@ impl Case {
             let action = &catalog.invokable(last.call).action;
             matches!(
                 action,
-                Action::Mock(_) | Action::Stubbing(_) | Action::Wired(_)
+                Action::Mock(_) | Action::Stubbing(_) | Action::Wired(_) | Action::File(_)
             )
         };
         !self.steps.last().is_some_and(is_set_up)

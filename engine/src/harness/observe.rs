@@ -8,6 +8,7 @@ use sjvm::{Ref, Stop, Value, Vm};
 use solver::Primitive;
 
 use super::case::Case;
+use super::files::{self, Contents};
 use super::runner::{End, Mode, Runner};
 use super::values::to_float;
 use crate::catalog::access::Access;
@@ -56,6 +57,25 @@ impl Expected {
         (inner.is_concrete()).then_some(Ok(Self::Boxed(primitive, inner.bits)))
     }
 
+    fn of_file(contents: Contents) -> Option<Self> {
+        let text =
+            |it: String| (it.len() <= MAX_TEXT).then(|| Self::Text(it.encode_utf16().collect()));
+        let byte = |it: u8| Self::Number(Primitive::Byte, i64::from(it.cast_signed()) as u64);
+        match contents {
+            Contents::Flag(holds) => Some(Self::Number(Primitive::Boolean, holds.into())),
+            Contents::Text(it) => text(it),
+            Contents::Lines(all) if all.len() <= MAX_ELEMENTS => all
+                .into_iter()
+                .map(text)
+                .collect::<Option<_>>()
+                .map(Self::List),
+            Contents::Bytes(all) if all.len() <= MAX_ELEMENTS => {
+                Some(Self::Array(all.into_iter().map(byte).collect()))
+            }
+            _ => None,
+        }
+    }
+
     /// Whether an assertion of this passes on that.
     pub fn admits(&self, found: &Self) -> bool {
         if let (Self::Calls(count, wanted), Self::Calls(found, passed)) = (self, found) {
@@ -89,7 +109,7 @@ pub struct Sight {
 }
 
 /// The last call's result, then the objects that the call can reach, each with its observers.
-pub fn views(runner: &Runner, case: &Case) -> Vec<View> {
+pub fn views(runner: &mut Runner, case: &Case) -> Vec<View> {
     let catalog = runner.catalog;
     let access = Access::from_package_of(runner.vm.program, catalog.subject);
     let last = case.len() - 1;
@@ -102,7 +122,9 @@ pub fn views(runner: &Runner, case: &Case) -> Vec<View> {
         }
     }
     let mut views = Vec::new();
-    objects.retain(|&it| !case.is_mock(catalog, it));
+    // Of a path there is nothing to say but what lies there.
+    objects
+        .retain(|&it| !case.is_mock(catalog, it) && case.invokable(catalog, it).file().is_none());
     for step in objects.into_iter().take(MAX_OBJECTS) {
         let Some(ty) = case.result_type(catalog, step).map(|ty| catalog.ty(ty)) else {
             continue;
@@ -119,6 +141,11 @@ pub fn views(runner: &Runner, case: &Case) -> Vec<View> {
         views.extend(ways.map(|via| View { step, via }));
     }
     views.extend(call_views(runner, case).take(MAX_CALL_VIEWS));
+    let of_files = files::observers(runner, case).into_iter();
+    views.extend(of_files.map(|(step, via)| View {
+        step,
+        via: Some(via),
+    }));
     views
 }
 
@@ -252,6 +279,9 @@ impl ViewReader<'_, '_> {
             let ty = &catalog.ty(self.case.result_type(catalog, view.step)?).ty;
             return self.describe(value, ty, view.step, 0);
         };
+        if let Probe::File(probe) = via.probe {
+            return Expected::of_file(files::probe(&mut self.runner.vm, &via.name, probe)?);
+        }
         let object = value.as_object().filter(|_| value.is_concrete())?;
         let vm = &mut self.runner.vm;
         let owner = match via.probe {
@@ -263,6 +293,7 @@ impl ViewReader<'_, '_> {
             _ if vm.program.class(vm.heap.class_of(object)).is_mock() => return None,
             Probe::Method(method) => vm.program.method(method).class,
             Probe::Field(field) => vm.program.field(field).class,
+            Probe::File(_) => return None,
         };
         // An unchecked cast can give a result another class than its type promises.
         vm.is_instance(object, owner).then_some(())?;
@@ -277,7 +308,7 @@ impl ViewReader<'_, '_> {
                 seen
             }
             Probe::Field(field) => vm.heap.get(object.field(vm.program.field(field).offset)),
-            Probe::Calls(..) => return None,
+            Probe::Calls(..) | Probe::File(_) => return None,
         };
         self.describe(seen, &via.result, self.case.len(), 0)
             .filter(|it| *it != Expected::Same(view.step))

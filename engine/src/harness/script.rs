@@ -70,6 +70,7 @@ impl CallName {
             Action::Mock(_) => "mock".into(),
             Action::Stubbing(it) => format!("{} {:?}", spell(it.method), it.reply),
             Action::Wired(collaborator) => format!("wired {collaborator:?}"),
+            Action::File(it) => format!("file {:?}", it.kind),
         };
         let parameters = invokable.parameters.iter().map(|it| it.ty);
         let types = invokable.result.into_iter().chain(parameters);
@@ -92,6 +93,9 @@ impl Observations {
             Some(it) if let Probe::Calls(collaborator, method) = it.probe => {
                 let descriptor = &program.method(method).descriptor;
                 (step, format!(" {collaborator:?} {}{descriptor}", it.name))
+            }
+            Some(it) if let Probe::File(probe) = it.probe => {
+                (step, format!(" {probe:?} {}", it.name))
             }
             Some(it) => (step, format!(".{}()", it.name)),
         };

@@ -186,6 +186,30 @@ impl Values<'_> {
         text.encode_utf16().collect()
     }
 
+    /// A plain name, or one that is made of a word of the class and means the same on any system.
+    pub fn file_name(&mut self) -> Vec<u16> {
+        let word = pick(self.rng, &self.constants.texts).map(|it| String::from_utf16_lossy(it));
+        let (word, letter) = (word.unwrap_or_default(), self.rng.char('a'..='c'));
+        let name = match self.rng.u8(..8) {
+            0 | 1 => letter.into(),
+            2 => format!("{letter}.txt"),
+            3 => word,
+            4 => format!("{word}{letter}"),
+            5 => format!("{letter}.{word}"),
+            _ => format!("{letter}{word}"),
+        };
+        let is_usable = sjvm::is_portable_name(&name) && !name.contains('/');
+        (if is_usable { name } else { letter.into() })
+            .encode_utf16()
+            .collect()
+    }
+
+    /// A few lines.
+    pub fn file_text(&mut self) -> Vec<u16> {
+        let lines = [0, 1, 1, 1, 1, 2, 2, 3][self.rng.usize(..8)];
+        Vec::from_iter((0..lines).map(|_| self.text())).join(&u16::from(b'\n'))
+    }
+
     /// Sometimes, a text in a format that the class has the JDK parse.
     pub fn own_example(&mut self, before: &[u16]) -> Option<Vec<u16>> {
         let examples = &self.constants.examples;

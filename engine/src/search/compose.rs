@@ -4,6 +4,7 @@ use fastrand::Rng;
 use program::analysis::constants::Constants;
 use smallvec::SmallVec;
 
+use crate::catalog::files::FileKind;
 use crate::catalog::{Action, Catalog, Invokable, InvokableId, Parameter, Reply, Role, TypeId};
 use crate::harness::Subject;
 use crate::harness::case::{Arg, Case, Step};
@@ -125,8 +126,26 @@ impl<'a> Composer<'a> {
                     array.and_then(|it| self.call(case, at, it, None, nesting.saturating_sub(1)));
                 Some(made.map_or(Arg::Null, Arg::Result))
             }
+            Action::File(_) if position == 0 => Some(Arg::Text(self.values().file_name().into())),
+            Action::File(it) if it.kind == FileKind::Text => {
+                Some(Arg::Text(self.values().file_text().into()))
+            }
+            _ if let Some(path) = self.path_text(case, at, parameter) => Some(Arg::Result(path)),
             _ => Some(self.argument(case, at, parameter, nesting)),
         }
+    }
+
+    /// Sometimes, the text of a path in the test's folder.
+    fn path_text(
+        &mut self,
+        case: &mut Case,
+        at: &mut usize,
+        parameter: &Parameter,
+    ) -> Option<usize> {
+        let chance = self.catalog.path_chance(parameter);
+        (chance > 0 && self.percent(chance)).then_some(())?;
+        let call = self.pick(&self.catalog.files.texts())?;
+        self.call(case, at, call, None, 2)
     }
 
     fn argument(

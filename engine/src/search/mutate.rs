@@ -293,7 +293,9 @@ impl Composer<'_> {
         let at = case.len() - 1;
         if self.catalog.ty(wanted).is_value {
             let same_type = |step: &&Step| {
-                step.args.len() > position
+                step.args
+                    .get(position)
+                    .is_some_and(|it| it.result().is_none())
                     && self.catalog.invokable(step.call).parameter(position).ty == wanted
             };
             case.steps[at].args[position] =

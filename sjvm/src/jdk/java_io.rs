@@ -1,9 +1,11 @@
 //! `java.io`, `java.nio` and `java.net`: printing goes nowhere, and the doors are shut.
+//! Only those into a test's own folder open.
 
-use program::Method;
+use program::{Method, is_listed};
 
+use super::files::{decline_inside, only_inside};
 use super::{Table, nothing, outside_world};
-use crate::{Run, Stop, Value, Vm};
+use crate::{Ref, Run, Stop, Value, Vm};
 
 pub const JAVA_HOME: &str = "/jdk";
 pub const USER_HOME: &str = "/home/user";
@@ -14,12 +16,17 @@ const STAND_IN: &str = "closeLock";
 
 /// Making an object of these, or calling a static method, ends the path.
 const OUTSIDE_CLASSES: &str = "\
-    java/io/FileOutputStream java/io/RandomAccessFile java/util/zip/ZipFile \
+    java/util/zip/ZipFile \
     java/net/Socket java/net/ServerSocket java/net/DatagramSocket java/net/NetworkInterface \
     java/net/http/HttpClient \
-    java/nio/channels/FileChannel java/nio/channels/AsynchronousFileChannel \
+    java/nio/channels/AsynchronousFileChannel \
     java/nio/channels/spi/SelectorProvider java/nio/channels/spi/AsynchronousChannelProvider \
     java/lang/management/ManagementFactory java/util/prefs/Preferences java/sql/DriverManager";
+
+/// The methods of `Files` that work in a test's folder, besides those that ask questions.
+const IN_FOLDER: &str = "newOutputStream newByteChannel newDirectoryStream newBufferedWriter write \
+    writeString createFile createDirectory createDirectories delete deleteIfExists copy move list \
+    walk walkFileTree find readAttributes getLastModifiedTime isSameFile isHidden mismatch";
 
 pub fn register(table: &mut Table) {
     (table.class(PRINT_STREAM))
@@ -37,13 +44,23 @@ pub fn register(table: &mut Table) {
             "read available skip close readAllBytes readNBytes transferTo",
             forward,
         )
-        .add("getFD getChannel", outside_world);
-    table.class(FILE).add(
-        "createNewFile delete deleteOnExit mkdir mkdirs renameTo setLastModified setReadOnly \
-         setWritable setReadable setExecutable getTotalSpace getFreeSpace getUsableSpace \
-         createTempFile",
-        outside_world,
-    );
+        .add("getFD getChannel", |vm, args| {
+            stand_in_of(vm, args[0]).and_then(|_| outside_world(vm, args))
+        });
+    (table.class(FILE))
+        .add("createNewFile delete mkdir mkdirs renameTo", only_inside)
+        // The folder is gone by then.
+        .add("deleteOnExit", |vm, args| match decline_inside(vm, args) {
+            Ok(()) => outside_world(vm, args),
+            Err(_) => super::files::locate(vm, args[0]).map(|_| Value::VOID),
+        })
+        .add(
+            "setLastModified setReadOnly setWritable setReadable setExecutable getTotalSpace \
+             getFreeSpace getUsableSpace",
+            outside_world,
+        );
+    (table.class("java/io/FileOutputStream java/io/RandomAccessFile")).add("<init>", only_inside);
+    (table.class("java/nio/channels/FileChannel")).add("open", only_inside);
     // Paths are only text until something asks the disk.
     (table.class("sun/nio/fs/UnixNativeDispatcher"))
         .add("<clinit>", nothing)
@@ -52,7 +69,10 @@ pub fn register(table: &mut Table) {
         });
     table
         .class("java/nio/file/Files")
-        .others(|method| is_api(method).then_some(outside_world));
+        .others(|method| match is_listed(IN_FOLDER, &method.name) {
+            true => is_api(method).then_some(only_inside),
+            false => is_api(method).then_some(outside_world),
+        });
     (table.class(OUTSIDE_CLASSES))
         .add("<clinit>", nothing)
         .others(|method| (method.is_constructor() || is_api(method)).then_some(outside_world));
@@ -112,10 +132,19 @@ pub fn stand_in(vm: &mut Vm, stream: Value, bytes: &[u8]) -> Run<Value> {
         .map(|()| Value::VOID)
 }
 
+/// Declines for a stream on a file in the folder, whose constructor has put a plain lock there.
+fn stand_in_of(vm: &mut Vm, stream: Value) -> Run<Ref> {
+    let stream = vm.non_null(stream)?;
+    let held = super::files::field_in(vm, "java/io/FileInputStream", stream, STAND_IN);
+    match held.and_then(|it| it.as_object()) {
+        Some(it) if vm.is_a(it, "java/io/InputStream") => Ok(it),
+        Some(_) => Err(Stop::Decline),
+        None => Err(crate::Reason::OutsideWorld.stop("java.lang.System.in")),
+    }
+}
+
 fn forward(vm: &mut Vm, args: &[Value]) -> Run<Value> {
-    let Some(stand_in) = vm.field_of(args[0], STAND_IN)?.as_object() else {
-        return Err(crate::Reason::OutsideWorld.stop("java.lang.System.in"));
-    };
+    let stand_in = stand_in_of(vm, args[0])?;
     let (class, method) = (vm.heap.class_of(stand_in), vm.running());
     let target = (vm.program).find_method(class, &method.name, &method.descriptor);
     let arguments = [&[stand_in.into()], &args[1..]].concat();

@@ -4,6 +4,7 @@ mod access;
 mod bootstraps;
 mod compression;
 mod direct_buffers;
+mod files;
 mod java_awt;
 mod java_io;
 mod java_lang;
@@ -31,6 +32,7 @@ use rustc_hash::FxHashMap;
 
 use crate::machine::native::{CallingNative, Native, NativeLibrary, Natives, Notice};
 use crate::{Reason, Run, Stop, Value, Vm};
+pub use files::{FileForm, FileKind, FileState, is_portable_name};
 pub use symbolic::Memo;
 
 pub const LIBRARY: NativeLibrary = NativeLibrary {
@@ -48,6 +50,7 @@ pub const LIBRARY: NativeLibrary = NativeLibrary {
         _ => java_lang::handles::call(vm, method, handle, arguments),
     },
     is_platform_constant: platform::is_platform_constant,
+    varied_constant: files::text::separator_in,
 };
 
 #[derive(Default)]
@@ -122,6 +125,7 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
     let mut table = Table::default();
     compression::register(&mut table);
     direct_buffers::register(&mut table);
+    files::register(&mut table);
     java_awt::register(&mut table);
     java_io::register(&mut table);
     java_lang::register(&mut table);

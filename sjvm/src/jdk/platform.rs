@@ -3,6 +3,8 @@
 use program::{Field, OBJECT, Program, starts_with_any};
 
 use super::Table;
+use super::files::is_inside;
+use super::files::text::{compare_alike, leaves_folder, serves_folder};
 use super::java_io::JAVA_HOME;
 use super::java_lang::class::this;
 use crate::{Run, Value, Vm};
@@ -12,15 +14,14 @@ const LOCALE: &str = "java/util/Locale";
 
 /// All that these methods give is unstable.
 #[rustfmt::skip]
-const VARYING: [(&str, &str); 21] = [
+const VARYING: [(&str, &str); 20] = [
     ("java/lang/Runtime", "version"),
     ("java/lang/Package", "getPackages"),
     ("java/net/InetSocketAddress", "toString"),
     ("java/lang/Thread", "activeCount enumerate getAllStackTraces"),
     ("java/nio/charset/Charset", "availableCharsets"),
     ("sun/nio/fs/UnixFileSystem", "getSeparator getRootDirectories"),
-    (FILE, "isAbsolute getAbsolutePath getAbsoluteFile compareTo hashCode"),
-    ("sun/nio/fs/UnixPath", "toUri compareTo hashCode"),
+    ("sun/nio/fs/UnixPath", "toUri"),
     (LOCALE, "getAvailableLocales availableLocales getISOCountries getISOLanguages getDisplayName \
         getDisplayCountry getDisplayLanguage getDisplayScript getDisplayVariant"),
     ("java/util/Currency", "getAvailableCurrencies availableCurrencies getDisplayName \
@@ -68,18 +69,42 @@ pub fn register(table: &mut Table) {
         "isDaemon isVirtual getPriority getThreadGroup toString",
         varies_unless_internal,
     );
+    (table.class("java/io/File sun/nio/fs/UnixPath"))
+        .notice("compareTo", |vm, args| {
+            let is_settled = is_called_by_jdk(vm) && serves_folder(vm) && compare_alike(vm, args);
+            varies_if(vm, !is_settled)
+        })
+        .notice("hashCode", |vm, args| {
+            match is_inside(vm, args[0]) {
+                true => vm.consult_for_hash(),
+                false => vm.decide_unstably(),
+            }
+            Ok(())
+        });
     (table.class(FILE))
-        .notice("getPath getParent getParentFile", |vm, args| {
+        .notice("isAbsolute getAbsolutePath getAbsoluteFile", |vm, _| {
+            let is_known = serves_folder(vm);
+            varies_if(vm, !is_known)
+        })
+        .notice("getPath", |vm, args| {
             shows_path(vm, args, &['/', '\\', ':'])
         })
-        .notice("getName", |vm, args| shows_path(vm, args, &['\\', ':']));
+        .notice("getParent getParentFile", |vm, args| {
+            leaves_folder(vm, args[0]);
+            shows_path(vm, args, &['/', '\\', ':'])
+        })
+        .notice("getName", |vm, args| {
+            leaves_folder(vm, args[0]);
+            shows_path(vm, args, &['\\', ':'])
+        });
     (table.class("sun/nio/fs/UnixPath"))
         .notice("toString isAbsolute getRoot", |vm, args| {
             shows_path(vm, args, &['/', '\\', ':'])
         })
         .notice("toAbsolutePath", |vm, args| {
             let text = path_text(vm, args)?;
-            varies_if(vm, !is_jdks_own(vm, &text))
+            let is_known = is_jdks_own(vm, &text) || serves_folder(vm);
+            varies_if(vm, !is_known)
         });
     (table.class("java/lang/Class"))
         .notice(
@@ -152,6 +177,8 @@ fn is_jdks_own(vm: &Vm, path: &str) -> bool {
 
 fn shows_path(vm: &mut Vm, args: &[Value], separators: &[char]) -> Run<()> {
     let text = path_text(vm, args)?;
+    // In the test's folder the worlds vary the separator.
+    let separators = &separators[usize::from(separators[0] == '/' && serves_folder(vm))..];
     varies_if(vm, text.contains(separators) && !is_jdks_own(vm, &text))
 }
 

@@ -1,22 +1,24 @@
 //! What code asks of the machine that it runs on, which changes nothing there.
 //!
 //! Every answer is unstable. A file counts as missing, and only if the code itself chose its name:
-//! one that a test made up ends the path.
+//! one that a test made up ends the path, unless it is in the test's own folder.
 
 use std::net::Ipv4Addr;
 
 use program::analysis::sides::named_files;
 
+use super::files::{decline_inside, is_inside};
 use super::java_io::{self, FILE, working_folder};
 use super::platform::peek;
 use super::{Table, nothing, outside_world};
-use crate::{Ref, Run, Value, Vm};
+use crate::{Ref, Run, Stop, Value, Vm};
 
 const ADDRESS: &str = "java/net/InetAddress";
 
 pub fn register(table: &mut Table) {
     (table.class(FILE))
         .add("exists isFile", |vm, args| {
+            decline_inside(vm, args)?;
             match java_io::jdk_file(vm, args[0])? {
                 Some(file) => Ok(file.is_some().into()),
                 None => missing(vm, args),
@@ -44,6 +46,7 @@ pub fn register(table: &mut Table) {
         .class("java/io/FileInputStream")
         .add("<init>", |vm, args| {
             const NOT_FOUND: &str = "java/io/FileNotFoundException";
+            decline_inside(vm, args)?;
             match java_io::jdk_file(vm, args[1])? {
                 Some(Some(bytes)) => java_io::stand_in(vm, args[0], &bytes),
                 Some(None) => Err(vm.raise(NOT_FOUND)),
@@ -130,7 +133,11 @@ fn fail_to_open(vm: &mut Vm, file: Value, exception: &'static str) -> Run<Value>
 }
 
 /// Ends the path unless the name of a file comes from the code that asks, and from no test.
+/// Declines for a file in the test's folder.
 fn require_fixed(vm: &mut Vm, file: Value) -> Run<()> {
+    if is_inside(vm, file) {
+        return Err(Stop::Decline);
+    }
     let file = vm.non_null(file)?;
     let is_asker = |it: &&program::Method| !vm.is_jdk(it.class) || it.name == "<clinit>";
     let asker = vm.stack().map(|it| it.0).find(is_asker);

@@ -17,6 +17,8 @@ pub struct NativeLibrary {
     pub call_handle: fn(&mut Vm, &MethodRef, Ref, &mut [Value]) -> Run<Reply>,
     /// Whether a static field is unstable for all but the JDK.
     pub is_platform_constant: fn(&Program, &Field) -> bool,
+    /// What the program reads from such a field while the worlds vary it instead.
+    pub varied_constant: fn(&mut Vm, &Field) -> Run<Option<Value>>,
 }
 
 /// What stands in for one method. Each may decline in favour of the next, and of the bytecode.

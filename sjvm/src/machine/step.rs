@@ -135,11 +135,13 @@ impl<'p> Vm<'p> {
                 let field @ &Field { class, offset, .. } = self.resolve_field(field, true)?;
                 let address = self.initialise(class)?.field(offset);
                 let mut value = self.heap.get(address);
-                // The JDK's own use of a separator shows only in whole paths, which are marked.
-                if self.is_jdk(host) && (self.library.is_platform_constant)(self.program, field) {
+                if !(self.library.is_platform_constant)(self.program, field) {
+                    self.quicken(Op::GetStatic { dst, class, offset });
+                } else if self.is_jdk(host) {
+                    // The JDK's own use of a separator shows only in whole paths, which are marked.
                     value = Value::concrete(value.bits);
                 } else {
-                    self.quicken(Op::GetStatic { dst, class, offset });
+                    value = (self.library.varied_constant)(self, field)?.unwrap_or(value);
                 }
                 self.set(dst, value);
             }

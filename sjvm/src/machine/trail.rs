@@ -12,6 +12,7 @@ pub struct ChoicePoint {
     pub heap: HeapMark,
     monitors: MonitorsMark,
     thread_object: Option<Ref>,
+    folder: Option<Ref>,
     ceiling: usize,
     fuel: u64,
     draws: u64,
@@ -33,6 +34,7 @@ impl Vm<'_> {
             heap: self.heap.mark(),
             monitors: self.monitors.mark(),
             thread_object: self.thread.object,
+            folder: self.folder,
             ceiling: self.heap.ceiling,
             fuel: self.fuel,
             draws: self.draws,
@@ -56,6 +58,7 @@ impl Vm<'_> {
         self.thread.object = to.thread_object;
         self.unstable.rewind(self.heap.size());
         self.static_mocks.rewind(self.heap.size());
+        self.folder = to.folder;
         self.heap.ceiling = to.ceiling;
         self.fuel = to.fuel;
         self.draws = to.draws;

@@ -4,6 +4,7 @@ mod assembled;
 mod backtracking;
 mod differential;
 mod endings;
+mod files;
 mod generated;
 mod recursion;
 

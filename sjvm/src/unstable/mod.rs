@@ -131,7 +131,7 @@ impl<'p> Vm<'p> {
     /// shows it, such as the default locale. It must still hide no harm.
     pub(crate) fn consult_surroundings(&mut self) {
         self.events.read_surroundings = true;
-        if self.settings.is_wary {
+        if self.settings.is_wary && !self.is_in_file_call() {
             self.decide_unstably();
         }
     }

@@ -25,6 +25,7 @@ use super::client::Client;
 use super::settings::Recipe;
 use super::settings::values::Mocks;
 use crate::diagnose::{self, Searched};
+use crate::junit;
 use crate::report::{BlockedMethod, ClassReport, EndingCount, ExhaustiveReport, Status};
 use crate::verify::{Verifier, VerifyError};
 use progress::Progress;
@@ -106,6 +107,8 @@ fn run_stages(
     let aids = Aids {
         setups: job.setups,
         mockito: Mockito::find(program).filter(|_| recipe.mocks == Mocks::Mockito),
+        // An exhaustive search tells states apart by their objects alone.
+        has_folder: !recipe.exhaustive && junit::has_folders(program),
     };
     let mut subject = Subject::analyse(program, job.class, &recipe.methods, aids, criteria);
     subject.steer(&recipe.guidance).map_err(Failure::Steering)?;

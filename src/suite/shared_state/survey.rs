@@ -141,7 +141,7 @@ impl<'a, 'p> Survey<'a, 'p> {
                 (Probe::Field(field), Some(object)) => {
                     vm.heap.get(object.field(vm.program.field(field).offset));
                 }
-                (_, None) | (Probe::Calls(..), _) => {}
+                (_, None) | (Probe::Calls(..) | Probe::File(_), _) => {}
             }
         }
         self.take_coverage();

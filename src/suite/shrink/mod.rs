@@ -1,5 +1,6 @@
 //! Drops the calls that do not matter, and makes the values as plain as the test's duties allow.
 
+mod files;
 mod mocks;
 mod values;
 
@@ -65,6 +66,7 @@ pub fn shrink<'p>(
         let before = shrinker.best.case.clone();
         shrinker.remove_steps();
         shrinker.simplify_producers();
+        shrinker.simplify_files();
         shrinker.simplify_values();
         if shrinker.best.case == before {
             break;
@@ -75,6 +77,7 @@ pub fn shrink<'p>(
     }
     let mut best = shrinker.best;
     best.merits = merits(runner, &best.case, u64::MAX).unwrap_or_default().0;
+    best.leaves_file_open = runner.vm.has_open_file();
     best.lenient = mocks::lenient_stubbings(runner);
     let tallies = (0..runner.executed().len()).flat_map(|step| runner.tallies(step));
     let covered = tallies.filter(|it| it.1.hits > it.1.voided);
@@ -178,6 +181,12 @@ impl Shrinker<'_, '_> {
                 let plain = |it: &Parameter| Arg::plain_for(catalog, it.ty);
                 let args = match invokable.action {
                     Action::NewArray => Default::default(),
+                    // Another kind of file keeps the name.
+                    Action::File(_) if catalog.invokable(old).file().is_some() => {
+                        let name = self.case().steps[step].args.iter().take(1).cloned();
+                        let all = name.chain(invokable.parameters.iter().skip(1).map(plain));
+                        all.take(invokable.parameters.len()).collect()
+                    }
                     _ => invokable.parameters.iter().map(plain).collect(),
                 };
                 let replaced = self.attempt(|case| {

@@ -91,7 +91,7 @@ final class Pass extends URLClassLoader {
             Object instance = constructor.newInstance();
             Mocks mocks = usesMockito ? new Mocks(instance) : null;
             Throwable failure = null;
-            try {
+            try (Folder folder = new Folder(instance)) {
                 invokeWithFixture(instance, method);
             } catch (InvocationTargetException wrapper) {
                 failure = wrapper;

@@ -8,7 +8,7 @@ public class Branchless {
     }
 
     public long size(String path) {
-        return new File(path).length();
+        return new File(path).getTotalSpace();
     }
 
     public boolean isThere() {

@@ -95,6 +95,8 @@ pub struct Runner<'p> {
     wired: Option<mocks::Wired>,
     /// The accessors of the environment that no mock answered, each with the step that called it.
     pub accessors: Vec<(usize, MethodId)>,
+    /// The same for what was looked for in the test's folder.
+    pub missed_files: Vec<(usize, String)>,
 }
 
 impl<'p> Runner<'p> {
@@ -116,6 +118,7 @@ impl<'p> Runner<'p> {
             tallies: Vec::new(),
             wired: None,
             accessors: Vec::new(),
+            missed_files: Vec::new(),
             vm,
         }
     }
@@ -149,6 +152,7 @@ impl<'p> Runner<'p> {
         self.failure = None;
         self.executed.truncate(steps);
         self.accessors.retain(|it| it.0 < steps);
+        self.missed_files.retain(|it| it.0 < steps);
         if steps == 0 {
             self.wired = None;
             self.vm.close_static_mocks();
@@ -157,6 +161,9 @@ impl<'p> Runner<'p> {
         let last = self.executed.last();
         self.vm
             .backtrack(last.map_or(&self.base.point, |last| &last.after));
+        if steps == 0 {
+            self.vm.discard_folder();
+        }
         self.tallies
             .truncate(last.map_or(0, |last| last.tallies.end));
         self.inputs.truncate(last.map_or(0, |last| last.inputs));
@@ -230,6 +237,8 @@ impl<'p> Runner<'p> {
             let mut events = std::mem::take(&mut self.vm.events);
             events.unstable_ending |= events.unstable_control && self.may_throw_unstably();
             (self.accessors).extend(events.accessors.iter().map(|&it| (self.executed.len(), it)));
+            let missed = events.missed_files.drain(..);
+            (self.missed_files).extend(missed.map(|it| (self.executed.len(), it)));
             let end = self.record(step, result, spent + used, &events);
             if !self.vm.has_mutant() {
                 self.note_obstacles(end.as_ref(), &events, granted < allowance);

@@ -79,6 +79,7 @@ impl Runner<'_> {
             Action::Mock(class) => self.vm.new_mock(*class)?.into(),
             Action::Stubbing(stubbing) => return self.stub(*stubbing, &values),
             Action::Wired(collaborator) => return Ok(self.wired(*collaborator)),
+            Action::File(it) => return self.vm.set_up_file(it.kind, it.form, &values),
         }))
     }
 

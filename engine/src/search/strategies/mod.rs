@@ -2,6 +2,7 @@
 
 mod breadth;
 mod combine;
+mod furnish;
 mod kill;
 mod solve;
 mod supply;
@@ -19,6 +20,7 @@ pub fn all<'p>(subject: &'p Subject<'p>, options: &Options) -> Vec<Box<dyn Regis
         register::<breadth::Breadth>,
         register::<kill::Kill>,
         register::<supply::Supply>,
+        register::<furnish::Furnish>,
         register::<vary::Vary>,
     ];
     all.iter().filter_map(|new| new(subject, options)).collect()

@@ -31,7 +31,7 @@ pub fn is_mutable(program: &Program, class: ClassId) -> bool {
         Shape::Array(_) => true,
         Shape::Primitive(_) => false,
         Shape::Instance => {
-            !starts_with_any(IMMUTABLE, &name)
+            (!starts_with_any(IMMUTABLE, &name) || name.contains("DirectoryStream"))
                 && unboxed(&class.name).is_none()
                 && !class.flags.is_enum()
                 && !program.extends(class.id, "java/lang/Throwable")

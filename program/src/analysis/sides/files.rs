@@ -16,6 +16,10 @@ const NAMING: [(&str, &str); 5] = [
     ("java/nio/file/Path", "of"),
 ];
 
+pub fn takes_name(class: &str, method: &str) -> bool {
+    NAMING.contains(&(class, method))
+}
+
 /// The constants that a method uses as the names of files.
 pub fn named_files(program: &Program, method: MethodId) -> Vec<String> {
     let Ok(Some(code)) = program.code(method) else {
@@ -24,7 +28,7 @@ pub fn named_files(program: &Program, method: MethodId) -> Vec<String> {
     let (flow, mut names) = (Flow::of(code), Vec::new());
     for (at, insn) in (0..).zip(&code.insns) {
         if let Insn::Invoke { args, method, .. } = insn
-            && NAMING.contains(&(&method.class.name, &method.name))
+            && takes_name(&method.class.name, &method.name)
             && let Ok(callee) = program.resolve_method(method)
         {
             let registers = *args..args + program.method(callee).arguments.len() as u16;

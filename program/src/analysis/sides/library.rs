@@ -69,7 +69,11 @@ const CONTACTS: &[(&str, &str, Contact)] = &[
     ("java/nio/file/FileSystem", "getPath getSeparator getPathMatcher", Clear),
     ("java/nio/file/Files", "exists notExists isDirectory isRegularFile isReadable isWritable \
         isExecutable isSymbolicLink", Asks),
-    ("java/nio/file/Files", "size readAllBytes readAllLines readString lines newBufferedReader", Reads),
+    ("java/nio/file/Files", "size readAllBytes readAllLines readString lines newBufferedReader list walk \
+        walkFileTree find newDirectoryStream readAttributes getLastModifiedTime isSameFile isHidden", Reads),
+    ("java/nio/file/DirectoryStream", "", Clear),
+    ("java/nio/file/attribute/BasicFileAttributes", "", Clear),
+    ("java/nio/file/attribute/FileTime", "", Clear),
     ("java/nio/file/*", "", Unknown),
     ("java/nio/channels/*", "", Unknown),
     ("java/nio/*", "", Clear),
@@ -187,6 +191,13 @@ pub fn listed_contact(program: &Program, method: &Method) -> Option<Contact> {
         return Some(contact);
     }
     look_up(CONTACTS, class, &method.name)
+}
+
+/// Whether a method of the JDK asks about a file, or opens or changes one.
+pub fn opens_files(program: &Program, method: &Method) -> bool {
+    const CLASSES: &str = "java/io/File java/io/RandomAccessFile java/io/Print java/nio/file/ \
+        java/nio/channels/FileChannel sun/nio/fs/";
+    starts_with_any(CLASSES, &program.class(method.class).name) && contact(program, method) != Clear
 }
 
 /// Whether a method asks about a file or the host itself, and so knows what it can then read.

@@ -20,7 +20,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::{ClassId, Constant, FieldId, Method, MethodId, OBJECT, Program};
 pub use facts::{Facts, Source};
-pub use files::named_files;
+pub use files::{named_files, takes_name};
 use library::{Contact, is_jdk};
 pub use region::{Flow, Region};
 

@@ -3,6 +3,7 @@
 use program::analysis::sides::library::SYSTEM_CONTACTS;
 use program::{is_listed, starts_with_any};
 
+use crate::jdk::files::text::separator;
 use crate::jdk::java_io::{JAVA_HOME, USER_HOME, silent_stream, working_folder};
 use crate::jdk::once::once;
 use crate::jdk::{Table, nothing, outside_world, threads};
@@ -175,6 +176,9 @@ fn get_property(vm: &mut Vm, args: &[Value]) -> Run<Value> {
     };
     if is_asked_by_jdk(vm) {
         return Ok(value);
+    }
+    if let Some(separator) = separator(vm).filter(|_| key == "file.separator") {
+        return Ok(vm.literal(separator)?.into());
     }
     vm.consult_surroundings();
     // Anyone may set a project's own properties. A library's switches count as unset.
