@@ -1,7 +1,8 @@
 //! The SJVM: a JVM that runs concrete and symbolic values in one interpreter, and backtracks.
 //!
-//! `machine` runs bytecode, and imports none of the three that are built on it: `jdk` implements
-//! what has no bytecode, `watch` runs probes, and `unstable` follows values that a test cannot set.
+//! `machine` runs bytecode, and imports none of the four that are built on it: `jdk` implements
+//! what has no bytecode, `threads` lets several take turns, `watch` runs probes, and `unstable`
+//! follows values that a test cannot set.
 
 #[cfg(test)]
 #[path = "../../tests/support/fixtures.rs"]
@@ -11,6 +12,7 @@ mod machine;
 mod plan;
 #[cfg(test)]
 mod tests;
+mod threads;
 mod unstable;
 mod watch;
 
@@ -31,10 +33,11 @@ use machine::native::NativeLibrary;
 use machine::objects::{Known, RefTable};
 pub use machine::stop::{Ending, Reason, Run, Stop};
 pub use machine::symbolic::{Fork, ForkKind, Trace};
-use machine::thread::{Thread, ThreadId};
+use machine::thread::Thread;
 pub use machine::trail::ChoicePoint;
 pub use machine::value::{Ref, Value};
 pub use plan::{Moment, OutcomeId, Outcomes, Probe, Track, WatchPlan, WatchedMethod};
+pub use threads::{LooseEnds, Race, Threads};
 pub use watch::{Call, Formula, Premises};
 
 /// Entries are only ever added, so backtracking truncates it.
@@ -125,6 +128,10 @@ pub struct Events {
     /// What the program looked for in the test's folder and did not find. A name that is empty or
     /// ends in a slash is that of a folder which it listed.
     pub missed_files: Vec<String>,
+    /// The races that spoiled the path. Once they are known, it can run again with them marked.
+    pub races: Vec<Race>,
+    /// The outcomes that another thread has reached, and that the test has not waited for.
+    pub unawaited: Vec<OutcomeId>,
 }
 
 pub struct Vm<'p> {
@@ -135,6 +142,7 @@ pub struct Vm<'p> {
     pub trace: Trace,
     pub coverage: Coverage,
     pub events: Events,
+    pub threads: Threads,
     notes: watch::Notes,
     known: Known,
     library: NativeLibrary,
@@ -180,6 +188,7 @@ impl<'p> Vm<'p> {
             trace: Trace::default(),
             coverage: Coverage::new(plan),
             events: Events::default(),
+            threads: Threads::default(),
             notes: watch::Notes::default(),
             known: Known::find(program)?,
             library: jdk::LIBRARY,
@@ -187,7 +196,7 @@ impl<'p> Vm<'p> {
             planted: None,
             memo: jdk::Memo::default(),
             unstable: unstable::Unstable::default(),
-            thread: Thread::new(ThreadId::MAIN),
+            thread: Thread::main(),
             monitors: Monitors::default(),
             static_mocks: Default::default(),
             folder: None,
@@ -215,6 +224,10 @@ impl<'p> Vm<'p> {
     pub fn begin_path(&mut self) {
         solver::cancel::checkpoint();
         self.events.read_surroundings |= self.unstable.is_informed();
+        self.unstable.background.marked_at = None;
+        if self.threads.are_several() {
+            self.heap.take_accesses();
+        }
         self.grant(self.settings.limits.steps, self.settings.limits.heap_slots);
     }
 

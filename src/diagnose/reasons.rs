@@ -120,6 +120,17 @@ impl<'a, 'p> Reasons<'a, 'p> {
                 "a static initialiser goes this way, but no test that was written runs it",
             );
         }
+        if obstacles.unawaited.contains(&outcome) {
+            let detail = "another thread goes this way, and no test can wait for it";
+            return (Why::OutsideWorld.because(detail))
+                .with_help("return its future, or take the executor as a parameter");
+        }
+        // The runs that did not throw say more than those that did.
+        if let Some(Loss::Ended(ending)) = obstacles.lost.get(&outcome)
+            && ending.reason == Reason::Threads
+        {
+            return self.of_ending(ending);
+        }
         if self.approach().was_reached(outcome) {
             return Why::Throws.because(
                 "runs go this way, but throw so soon after that a coverage tool gives no credit",
@@ -130,7 +141,8 @@ impl<'a, 'p> Reasons<'a, 'p> {
         let loss = (obstacles.lost.get(&outcome))
             .or_else(|| of_siblings.find_map(|it| obstacles.lost.get(&it)));
         let unstable = || {
-            let detail = "it depends on the clock, randomness, the environment or a hash order";
+            let detail =
+                "it depends on the clock, randomness, the environment, a hash order or a race";
             Why::OutsideWorld.because(detail).with_help(BY_HAND)
         };
         match loss {
@@ -222,11 +234,8 @@ impl<'a, 'p> Reasons<'a, 'p> {
             Reason::StepLimit => limit(plural(limits.steps, "step")).with_help("raise --max-steps"),
             Reason::StackLimit => limit(plural(limits.stack_depth, "nested call")),
             Reason::HeapLimit => limit(format!("{} fields and array elements", limits.heap_slots)),
-            Reason::OutsideWorld => Why::OutsideWorld
+            Reason::OutsideWorld | Reason::Threads => Why::OutsideWorld
                 .because(format!("runs end at {detail}"))
-                .with_help(BY_HAND),
-            Reason::Threads => Why::OutsideWorld
-                .because(format!("runs need another thread, at {detail}"))
                 .with_help(BY_HAND),
             Reason::MissingClass => Why::MissingClass
                 .because(detail)

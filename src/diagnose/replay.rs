@@ -12,7 +12,7 @@ use itertools::Itertools;
 use program::MethodId;
 use program::analysis::branches::{Counts, Signal, ways};
 use rustc_hash::{FxHashMap, FxHashSet};
-use sjvm::{Moment, OutcomeId, Probe, Run, Value, Vm, WatchPlan, WatchedMethod};
+use sjvm::{Moment, OutcomeId, Probe, Run, Tally, Value, Vm, WatchPlan, WatchedMethod};
 
 use crate::report::details::Line;
 use crate::suite::{Check, Expected, Fixture, Test, Way};
@@ -123,8 +123,13 @@ fn set_up(runner: &mut Runner, fixture: &Fixture) -> (Saved, Vec<OutcomeId>) {
 }
 
 fn take_outcomes(runner: &mut Runner) -> Vec<OutcomeId> {
-    let reached = runner.vm.coverage.drain().filter(|it| it.1.hits > 0);
+    let reached = runner.vm.coverage.drain().filter(|it| is_certain(it.1));
     reached.map(|it| it.0).collect()
+}
+
+/// In this plan, only the hits on a thread that nobody has waited for are void.
+fn is_certain(tally: Tally) -> bool {
+    tally.hits > tally.voided
 }
 
 /// The outcomes that a test reaches, and those of its last call.
@@ -135,6 +140,7 @@ fn run(runner: &mut Runner, test: &Test, saved: &Saved) -> (Vec<OutcomeId>, Vec<
             runner.vm.begin_path();
             _ = assert(runner, check);
         }
+        runner.close();
         for &(way, value) in saved {
             way.restore(runner, value);
         }
@@ -142,7 +148,7 @@ fn run(runner: &mut Runner, test: &Test, saved: &Saved) -> (Vec<OutcomeId>, Vec<
     });
     let (mut all, mut of_step) = (afterwards.unwrap_or_default(), Vec::new());
     for step in 0..runner.executed().len() {
-        let reached = runner.tallies(step).iter().filter(|it| it.1.hits > 0);
+        let reached = runner.tallies(step).iter().filter(|it| is_certain(it.1));
         of_step = reached.map(|it| it.0).collect();
         all.extend(&of_step);
     }

@@ -125,7 +125,13 @@ impl<'a, 'p> Body<'a, 'p> {
             let step = is_inlined.then_some(check.step);
             checks.push((self.check(check), step));
         }
-        let mut paragraphs = vec![arrange, act, checks];
+        let mut closers = Vec::new();
+        for closer in &self.test.closers {
+            let name = &self.program.method(closer.method).name;
+            let receiver = self.reference(closer.step, Context::Untyped);
+            closers.push((receiver.call(name, []).statement(), None));
+        }
+        let mut paragraphs = vec![arrange, act, checks, closers];
         paragraphs.retain(|paragraph| !paragraph.is_empty());
         paragraphs.join(&(Statement::Blank, None))
     }
@@ -144,8 +150,9 @@ impl<'a, 'p> Body<'a, 'p> {
 
     /// Whether the last call stands in the lambda of an assertion.
     pub fn is_act_wrapped(&self) -> bool {
+        let is_closed = (self.test.closers.iter()).any(|it| it.step + 1 == self.case.len());
         self.test.throws.is_some()
-            || (self.test.checks.is_empty() && self.framework == Framework::Junit5)
+            || (self.test.checks.is_empty() && self.framework == Framework::Junit5 && !is_closed)
     }
 
     fn act(&mut self, last: usize) -> Option<Statement> {
@@ -178,7 +185,10 @@ impl<'a, 'p> Body<'a, 'p> {
         let action = &self.invokable(step).action;
         let Some(name) = self.variables[step].clone() else {
             let has_effect = match action {
-                Action::Call { .. } | Action::Store(_) | Action::Stubbing(_) => true,
+                Action::Call { .. }
+                | Action::Store(_)
+                | Action::Stubbing(_)
+                | Action::Interrupt => true,
                 Action::Stub(_) => !self.is_lambda(step),
                 Action::File(file) => file.creates(),
                 _ => false,
@@ -231,7 +241,9 @@ impl<'a, 'p> Body<'a, 'p> {
             Probe::Calls(_, method) => Some(program.mocked_method(method).id),
             Probe::Field(_) | Probe::File(_) => None,
         });
-        let declared = (calls.chain(getters)).flat_map(|it| program.declared_exceptions(it));
+        let closers = self.test.closers.iter().map(|it| it.method);
+        let declared =
+            (calls.chain(getters).chain(closers)).flat_map(|it| program.declared_exceptions(it));
         let mut classes = IndexSet::from_iter(declared.filter_map(|it| program.load(&it).ok()));
         classes.extend(injection::thrown_by_helper(program).filter(|_| injects));
         classes.extend(

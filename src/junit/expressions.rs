@@ -57,6 +57,10 @@ impl<'p> Body<'_, 'p> {
                 self.field(step, *field).assign(value)
             }
             Action::NewArray => self.new_array(step),
+            Action::Interrupt => {
+                let thread = Expr::class_named("java/lang/Thread").call("currentThread", []);
+                thread.call("interrupt", [])
+            }
             Action::ClassLiteral(class) => self.class(*class).field("class"),
             Action::Stub(stub) => self.stub(step, stub),
             Action::Mock(mock) if self.program.class(*mock).is_static_mock() => {

@@ -23,15 +23,17 @@ impl Body<'_, '_> {
         };
         let array = self.case.steps[step].args.last().and_then(Arg::result);
         let is_constant = array.is_none_or(|it| self.case.steps[it].args.iter().all_equal());
-        stub.is_functional && {
-            let only = &stub.methods[0];
+        let fits = |only: &StubMethod| {
             let signature = self.program.method(only.method).generic();
             (is_constant || only.result.is_none()) && signature.type_parameters.is_empty()
-        }
+        };
+        stub.is_functional && stub.methods.iter().all(fits)
     }
 
     pub fn stub(&mut self, step: usize, stub: &Stub) -> Expr {
-        if self.is_lambda(step) {
+        if stub.is_direct_executor() {
+            return Expr::Name("Runnable::run".into());
+        } else if self.is_lambda(step) {
             return self.lambda(step, &stub.methods[0]);
         }
         let constructor = self.program.method(stub.constructor);

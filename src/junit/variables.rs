@@ -39,6 +39,7 @@ impl Body<'_, '_> {
             usize::from(check.step == step && self.names_its_step(check))
                 + occurrences(&check.expected, step)
         });
+        let in_steps = in_steps.chain(self.test.closers.iter().map(|it| it.step));
         in_steps.filter(|&used| used == step).count() + in_checks.sum::<usize>()
     }
 
@@ -130,6 +131,8 @@ impl Body<'_, '_> {
         let between = &self.case.steps[step + 1..user];
         let takes_shared = (self.case.steps[step].results())
             .any(|used| self.variables[used].is_some() && between.iter().any(|it| it.uses(used)));
+        let crosses_interrupt =
+            (step + 1..user).any(|it| self.invokable(it).action == Action::Interrupt);
         // There nothing tells javac which interface a lambda stands for.
         let lacks_target = self.is_lambda(step)
             && match self.invokable(user).action {
@@ -137,7 +140,7 @@ impl Body<'_, '_> {
                 ref action => matches!(action, Action::Stubbing(_)),
             };
         self.only_makes(step)
-            && !lacks_target
+            && !(lacks_target || crosses_interrupt)
             && !self.may_call_mock(step)
             && self.inline_weight(step) <= MAX_INLINE_WEIGHT
             && !(is_receiver || is_answer || takes_shared || self.test.is_explicit)

@@ -56,6 +56,7 @@ pub fn complete(subject: &Subject, examined: Examined) -> Test {
         throws: thrown.map(|it| it.id).find(|&it| access.class(it)),
         checks,
         changes_state,
+        closers: examined.closers,
         chosen: examined.candidate,
         ..Test::default()
     }

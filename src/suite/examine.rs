@@ -3,7 +3,7 @@
 
 use engine::harness::mutation::{MutantId, Original, Verdict};
 use engine::harness::observe::{self, Sight, View};
-use engine::harness::runner::{Mode, Runner};
+use engine::harness::runner::{Closer, Mode, Runner};
 use engine::harness::{RunnerPool, Subject};
 use indexmap::IndexSet;
 use itertools::Itertools;
@@ -23,6 +23,7 @@ pub struct Examined {
     pub candidate: Candidate,
     pub views: Vec<View>,
     pub sight: Sight,
+    pub closers: Vec<Closer>,
     /// The mutants that it kills, and how.
     pub kills: Vec<(MutantId, Verdict)>,
 }
@@ -81,6 +82,7 @@ impl<'a, 'p> Examiner<'a, 'p> {
                 candidate,
                 views,
                 sight,
+                closers: runner.closers().into(),
                 kills: Vec::new(),
             })
         });
@@ -127,7 +129,7 @@ fn judge_all(
 fn steady_views(runner: &mut Runner, it: &Examined) -> Trust {
     let (throws, seen) = observe::look_after(runner, &it.candidate.case, &it.views, u64::MAX)?;
     let agree = seen.iter().zip(&it.sight.after).map(|(a, b)| a == b);
-    (throws == it.sight.throws).then(|| agree.collect())
+    (throws == it.sight.throws && runner.closers() == it.closers).then(|| agree.collect())
 }
 
 fn harmless_views(wary: &mut Runner, it: &Examined) -> Trust {

@@ -15,6 +15,7 @@ use engine::catalog::Observer;
 use engine::findings::Fault;
 use engine::harness::case::Case;
 pub use engine::harness::observe::Expected;
+use engine::harness::runner::Closer;
 use engine::search::Search;
 use itertools::Itertools;
 use program::ClassId;
@@ -34,6 +35,8 @@ pub struct Test {
     /// The exception that the last call throws.
     pub throws: Option<ClassId>,
     pub checks: Vec<Check>,
+    /// The calls after the checks, which end the threads that the test has started.
+    pub closers: Vec<Closer>,
     /// Whether a check shows something that the last call changed.
     pub changes_state: bool,
     /// Whether its source needs every cast and type argument spelled out.

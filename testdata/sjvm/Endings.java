@@ -46,12 +46,41 @@ public class Endings {
     public static Object outsideWorld_input() { return new java.util.Scanner(System.in).next(); }
     public static void outsideWorld_exit() { System.exit(1); }
     public static void outsideWorld_library() { System.loadLibrary("absent"); }
-    public static void threads_start() { new Thread(() -> {}).start(); }
-    public static void threads_sleep() throws Exception { Thread.sleep(1); }
+    public static void threads_sleep() throws Exception { Thread.sleep(6); }
+    public static void threads_sleepOften() throws Exception { for (int n = 0; n < 6; n++) Thread.sleep(1); }
+    public static void threads_sleepByChance() throws Exception { Thread.sleep(new java.util.Random().nextInt(2)); }
     public static synchronized void threads_wait() throws Exception { Endings.class.wait(); }
     public static void threads_park() throws Exception { new CountDownLatch(1).await(); }
-    public static void threads_executor() { Executors.newSingleThreadExecutor().execute(() -> {}); }
-    public static Object threads_parallel() { return java.util.stream.IntStream.range(0, 9).parallel().sum(); }
+    public static void threads_timeOut() throws Exception { new CountDownLatch(1).await(2, TimeUnit.SECONDS); }
+    public static void threads_shortTimeOut() throws Exception { CompletableFuture.runAsync(() -> {}).get(50, TimeUnit.MILLISECONDS); }
+    public static void threads_soonDue() throws Exception { Executors.newScheduledThreadPool(1).schedule(() -> {}, 50, TimeUnit.MILLISECONDS).get(); }
+    public static void threads_deadlock() { CompletableFuture.runAsync(() -> new CompletableFuture<>().join()).join(); }
+    public static void threads_unsafeList() { java.util.stream.IntStream.range(0, 4).parallel().forEach(new java.util.ArrayList<Integer>()::add); }
+    public static void threads_findAny() { java.util.stream.IntStream.range(0, 4).parallel().findAny(); }
+    public static void threads_twoResults() {
+        CompletableFuture<Integer> result = new CompletableFuture<>();
+        new Thread(() -> result.complete(1)).start();
+        result.complete(2);
+    }
+    static class Shared {
+        static final ExecutorService POOL = Executors.newCachedThreadPool();
+        static final java.lang.ref.Cleaner CLEANER = java.lang.ref.Cleaner.create();
+    }
+    public static void threads_sharedPool() { Shared.POOL.shutdown(); }
+    public static void outsideWorld_unawaited() { new Thread(() -> new java.io.File("/data").delete()).start(); }
+    static class Janitor {
+        static {
+            Thread daemon = new Thread(() -> new java.io.File("/data").delete());
+            daemon.setDaemon(true);
+            daemon.start();
+        }
+    }
+    static class Hooked {
+        static { Runtime.getRuntime().addShutdownHook(new Thread(() -> new java.io.File("/data").delete())); }
+    }
+    public static void outsideWorld_hook() { new Hooked(); }
+    public static void outsideWorld_cleaner() { Shared.CLEANER.register(new Object(), () -> new java.io.File("/data").delete()); }
+    public static void outsideWorld_daemon() { new Janitor(); }
     public static Object unsupported_handle() { return java.lang.invoke.MethodHandles.loop(); }
     public static void outsideWorld_throughHandle() throws Throwable { java.lang.invoke.MethodHandles.publicLookup().unreflect(System.class.getMethod("exit", int.class)).invoke(1); }
     public static void outsideWorld_handleInUnstableBranch() throws Throwable { if (System.getenv("A") != null) java.lang.invoke.MethodHandles.identity(int.class).invoke(1); }

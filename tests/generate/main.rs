@@ -14,3 +14,4 @@ mod setup;
 mod snapshots;
 mod solving;
 mod surroundings;
+mod threads;

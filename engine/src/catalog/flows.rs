@@ -21,9 +21,11 @@ impl Builder<'_> {
         let fits = |from: TypeId, to: TypeId| types[from].fits[to];
         let has_all_flows = self.effects.is_complete();
         let graphs = Graphs::new(nodes, self.effects.into_locations(), fits);
+        // Any wait may read the flag.
+        let interrupt = invokables.position(|it| it.action == Action::Interrupt);
         let definers = reads.into_iter().map(|(method, locations)| {
             let writers = locations.into_iter().flat_map(|it| graphs.writers(it));
-            let callable = writers.filter(|&id| invokables[id].is_callable());
+            let callable = (writers.chain(interrupt)).filter(|&id| invokables[id].is_callable());
             (method, callable.sorted_unstable().dedup().collect())
         });
         let has_mocks = types.iter().any(|it| it.mock.is_some());
@@ -104,6 +106,7 @@ impl Builder<'_> {
             Action::Load(field) => field_name(field),
             Action::Store(field) => format!("{} =", field_name(field)),
             Action::NewArray => format!("new {}", made()),
+            Action::Interrupt => "Thread.interrupt()".into(),
             Action::ClassLiteral(class) => format!("{}.class", program.class(class).simple_name()),
             Action::Stub(_) => format!("new {}() {{}}", made()),
             Action::Mock(_) => format!("mock({}.class)", made()),

@@ -25,6 +25,7 @@ pub mod setups;
 mod stubs;
 mod suppliers;
 mod targets;
+mod threads;
 pub mod wiring;
 
 use std::sync::OnceLock;
@@ -41,6 +42,7 @@ pub use mockito::Mockito;
 pub use mocks::{Reply, Stubbing, mocked_parameters};
 pub use observers::{FileProbe, Observer, Probe};
 pub use stubs::{Stub, StubMethod};
+pub(crate) use threads::closers;
 use wiring::Wiring;
 
 type Invokables = IndexVec<InvokableId, Invokable>;
@@ -100,6 +102,8 @@ pub enum Action {
     Load(FieldId),
     Store(FieldId),
     NewArray,
+    /// Sets the interrupt flag of the test's own thread.
+    Interrupt,
     ClassLiteral(ClassId),
     Stub(Box<Stub>),
     /// With the class that is made up for it.
@@ -194,6 +198,7 @@ impl Catalog {
         builder.add_wiring();
         builder.add_accessors();
         builder.add_path_texts();
+        builder.add_interrupt();
         builder.add_producers();
         builder.finish()
     }

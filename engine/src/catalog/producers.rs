@@ -29,6 +29,9 @@ impl Builder<'_> {
             let has_mock = distance <= MAX_MOCK_DISTANCE && self.may_mock(class);
             let drafts = match &ty {
                 Type::Array(element) => self.array(element).into_iter().collect(),
+                _ if ty.is_class("java/util/concurrent/Executor") => {
+                    self.direct_executor(class).into_iter().collect()
+                }
                 _ if ty.is_class("java/lang/Class") => self.class_literals(&ty),
                 _ if has_mock => self.beside_mock(&ty, class, distance),
                 _ => self.objects(&ty, class, distance),

@@ -75,6 +75,9 @@ pub const PRODUCERS: &[(&str, &[&str])] = &[
     ("javax/xml/parsers/DocumentBuilderFactory", &["newInstance(", "newDocumentBuilder("]),
     ("javax/xml/parsers/DocumentBuilder", &["newDocument("]),
     ("org/w3c/dom/Document", &["createElement(Ljava/lang/String;", "createTextNode(Ljava/lang/String;"]),
+    ("java/util/concurrent/Executors", &["newSingleThreadExecutor(", "newSingleThreadScheduledExecutor("]),
+    ("java/util/concurrent/CompletableFuture", &["completedFuture(Ljava/lang/Object;", "<init>("]),
+    ("java/util/concurrent/CountDownLatch", &["<init>(I"]),
     ("java/util/concurrent/atomic/AtomicInteger", &["<init>(I"]),
     ("java/util/concurrent/atomic/AtomicLong", &["<init>(J"]),
 ];
@@ -88,6 +91,7 @@ pub const MODIFIERS: &[(&str, &str)] = &[
     ("java/util/BitSet", "set(I"),
     ("org/w3c/dom/Element", "setAttribute(Ljava/lang/String;Ljava/lang/String;"),
     ("org/w3c/dom/Node", "appendChild(Lorg/w3c/dom/Node;"),
+    ("java/util/concurrent/CompletableFuture", "completeExceptionally(Ljava/lang/Throwable;"),
 ];
 
 /// The methods that draw the contents from what a method under test returns. A stream may be endless.

@@ -40,6 +40,13 @@ pub struct StubMethod {
     pub throws: &'static str,
 }
 
+impl Stub {
+    /// Whether it is the executor that runs each task at once.
+    pub fn is_direct_executor(&self) -> bool {
+        self.is_functional && self.methods.is_empty()
+    }
+}
+
 impl Builder<'_> {
     pub fn stubs(
         &self,

@@ -4,7 +4,7 @@ use program::{ClassId, Insn, Method, MethodId, OBJECT, Type};
 
 use super::builder::{Builder, Draft, is_value};
 use super::members::{instance_methods, plain};
-use super::{InvokableId, Role, TypeId, recipes};
+use super::{InvokableId, Role, TypeId, recipes, threads};
 
 /// A view of a view may have ever new type arguments.
 const MAX_DRIVEN_TYPES: usize = 60;
@@ -97,7 +97,7 @@ impl Builder<'_> {
                     && (method.flags.is_abstract() || !owner.flags.is_interface()));
             let role = if implementers.iter().any(is_ours) {
                 Role::Target
-            } else if is_worth_driving {
+            } else if is_worth_driving && threads::is_worth_calling(program, method) {
                 Role::Driver
             } else {
                 continue;

@@ -244,6 +244,7 @@ struct ViewReader<'a, 'p> {
 impl ViewReader<'_, '_> {
     fn look(&mut self, view: &View) -> Option<Expected> {
         let expected = self.read(view);
+        self.runner.vm.take_note().ok()?;
         let vm = &self.runner.vm;
         let start = self.runner.before(self.case.len()).heap;
         // Many classes keep what `toString` returns, which no later assertion can tell.

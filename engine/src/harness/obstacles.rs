@@ -24,6 +24,8 @@ pub struct Obstacles {
     pub ends: FxHashMap<(MethodId, u32), Ending>,
     /// The first outcome of each branch that tested an unstable value.
     pub unstable: FxHashSet<OutcomeId>,
+    /// The outcomes that another thread reached, while the test did not wait for it.
+    pub unawaited: FxHashSet<OutcomeId>,
     /// The outcomes for which the solver had no answer, though it tried in earnest.
     pub unknown: FxHashSet<OutcomeId>,
     /// Some run read the default locale, a property or the like, behind which harm could hide.
@@ -60,6 +62,7 @@ impl Obstacles {
             self.ends.entry(place).or_insert(ending);
         }
         self.unstable.extend(later.unstable);
+        self.unawaited.extend(later.unawaited);
         self.unknown.extend(later.unknown);
         self.has_read_surroundings |= later.has_read_surroundings;
     }

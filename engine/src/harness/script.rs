@@ -65,6 +65,7 @@ impl CallName {
             Action::Load(field) => field_name(program, *field),
             Action::Store(field) => field_name(program, *field) + "=",
             Action::NewArray => "[]".into(),
+            Action::Interrupt => "interrupt".into(),
             Action::ClassLiteral(class) => format!("{}.class", program.class(*class).name),
             Action::Stub(stub) => stub.methods.iter().map(|it| spell(it.method)).collect(),
             Action::Mock(_) => "mock".into(),

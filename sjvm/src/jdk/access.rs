@@ -5,7 +5,7 @@ use solver::{BinaryOp, Primitive, Relation, Sort, UnaryOp};
 
 use crate::{Reason, Ref, Run, Value, Vm};
 
-/// On one thread, memory orders make no difference.
+/// Threads take turns, so memory orders make no difference.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Access {
     Get,
@@ -74,7 +74,9 @@ impl Vm<'_> {
             Access::GetAnd(op) => {
                 let ty = ty.unwrap_or(Primitive::Int);
                 let new = self.binary(op, ty.sort(), old, operands[0]);
-                (self.unary(UnaryOp::Convert(ty), ty.sort(), new), old)
+                let races = op == BinaryOp::Add && self.note_addition();
+                let new = self.unary(UnaryOp::Convert(ty), ty.sort(), new);
+                (new, old.unstable_if(races))
             }
             Access::CompareAndSet | Access::CompareAndExchange => {
                 if ty.is_none() {

@@ -2,7 +2,7 @@
 
 use super::once::{once, warm};
 use super::platform::is_called_by_jdk;
-use super::{Table, nothing, resources, threads};
+use super::{Table, nothing, resources};
 use crate::machine::native::Reply;
 use crate::{Run, Stop, Value, Vm};
 
@@ -77,19 +77,6 @@ pub fn register(table: &mut Table) {
     (table.class("java/util/concurrent/ThreadLocalRandom")).add("nextSecondarySeed", |vm, _| {
         Ok(fastrand::Rng::with_seed(vm.draw()).i32(..).into())
     });
-    table.class("java/util/Timer").add("<init>", threads);
-    (table.class("java/util/concurrent/ForkJoinPool"))
-        .add("<clinit> asyncCommonPool", nothing)
-        .add("getCommonPoolParallelism", |_, _| {
-            Ok(Value::from(1).unstable())
-        })
-        .others(|_| Some(threads));
-    table
-        .class("java/util/concurrent/ForkJoinTask")
-        .add("fork", threads);
-    table
-        .class("java/util/stream/AbstractTask")
-        .add("<clinit>", threads);
     (table.class("java/util/ResourceBundle$ResourceBundleControlProviderHolder"))
         .add("<clinit>", nothing)
         .add("getControl", |vm, _| vm.get_static(CONTROL, "INSTANCE"));

@@ -14,6 +14,7 @@ mod jdk_internal;
 mod logging;
 mod once;
 mod platform;
+mod pools;
 mod providers;
 mod questions;
 mod quick;
@@ -139,6 +140,7 @@ static TABLE: LazyLock<Table> = LazyLock::new(|| {
     resources::register(&mut table);
     providers::register(&mut table);
     serialisation::register(&mut table);
+    pools::register(&mut table);
     surroundings::register(&mut table);
     symbolic::register(&mut table);
     wording::register(&mut table);

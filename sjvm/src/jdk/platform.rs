@@ -14,11 +14,12 @@ const LOCALE: &str = "java/util/Locale";
 
 /// All that these methods give is unstable.
 #[rustfmt::skip]
-const VARYING: [(&str, &str); 20] = [
+const VARYING: [(&str, &str); 21] = [
     ("java/lang/Runtime", "version"),
     ("java/lang/Package", "getPackages"),
     ("java/net/InetSocketAddress", "toString"),
-    ("java/lang/Thread", "activeCount enumerate getAllStackTraces"),
+    ("java/lang/Thread", "activeCount enumerate getAllStackTraces toString"),
+    ("java/lang/ThreadGroup", "activeCount enumerate"),
     ("java/nio/charset/Charset", "availableCharsets"),
     ("sun/nio/fs/UnixFileSystem", "getSeparator getRootDirectories"),
     ("sun/nio/fs/UnixPath", "toUri"),
@@ -66,7 +67,7 @@ pub fn register(table: &mut Table) {
     }
     (table.class("java/nio/ByteOrder")).notice("nativeOrder", varies_unless_internal);
     (table.class("java/lang/Thread")).notice(
-        "isDaemon isVirtual getPriority getThreadGroup toString",
+        "isDaemon isVirtual getPriority getState getThreadGroup",
         varies_unless_internal,
     );
     (table.class("java/io/File sun/nio/fs/UnixPath"))
@@ -148,7 +149,7 @@ pub fn is_called_by_jdk(vm: &Vm) -> bool {
     caller.is_some_and(|it| vm.is_jdk(it.class))
 }
 
-fn varies_unless_internal(vm: &mut Vm, _: &[Value]) -> Run<()> {
+pub fn varies_unless_internal(vm: &mut Vm, _: &[Value]) -> Run<()> {
     varies_if(vm, !is_called_by_jdk(vm))
 }
 

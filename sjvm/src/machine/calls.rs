@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::link::LinkedMethod;
 use super::native::{Continuation, Reply};
 use super::op::Op;
-use super::thread::{HOST, REGISTERS};
+use super::thread::{HOST, REGISTERS, ThreadId};
 use crate::{Reason, Ref, Run, Stop, ThrowSite, Value, Vm};
 
 impl<'p> Vm<'p> {
@@ -60,15 +60,16 @@ impl<'p> Vm<'p> {
         &mut self,
         method: MethodId,
         arguments: &[Value],
-        then: impl FnOnce(&mut Vm, Run<Value>) -> Run<Reply> + Send + 'static,
+        then: impl FnOnce(&mut Vm, Run<Value>) -> Run<Reply> + Clone + Send + 'static,
     ) -> Run<Reply> {
         let host = self.thread.depth() + 1;
         let made = match self.begin_invoke(method, arguments) {
             Ok(made) => made,
             Err(stop) => return then(self, Err(stop)),
         };
-        let then: Continuation =
-            Box::new(move |vm, result| then(vm, result.map(|it| made.unwrap_or(it))));
+        let then: Continuation = Box::new(move |vm: &mut Vm, result: Run<Value>| {
+            then(vm, result.map(|it| made.unwrap_or(it)))
+        });
         self.thread.continuations.push(host, then);
         Ok(Reply::Later)
     }
@@ -118,9 +119,7 @@ impl<'p> Vm<'p> {
             self.initialise(declared.class)?;
         }
         let entry = self.entry(method)?;
-        let in_use = self.linked.place(self.thread.pc).map_or(0, |(caller, _)| {
-            (caller.code).map_or(2 * caller.method.arguments.len(), |it| it.registers.into())
-        });
+        let in_use = self.registers_in_use();
         self.make_room(self.thread.base + in_use + 1)?;
         let is_outermost = self.thread.depth() == 0;
         self.thread.enter(HOST, 0, in_use);
@@ -136,8 +135,26 @@ impl<'p> Vm<'p> {
         Ok(())
     }
 
+    /// How many the running method has.
+    pub(crate) fn registers_in_use(&self) -> usize {
+        self.linked.place(self.thread.pc).map_or(0, |(running, _)| {
+            (running.code).map_or(2 * running.method.arguments.len(), |it| it.registers.into())
+        })
+    }
+
     /// Runs the call that has begun, until `depth` frames wait again.
     fn run_call(&mut self, depth: usize) -> Run<Value> {
+        let ran = self.run_on(self.thread.id, depth + 1);
+        let result = self.end_call(ran);
+        let has_ended = matches!(result, Err(Stop::End(_)));
+        if depth == 0 && self.threads.are_several() && self.initialising == 0 && !has_ended {
+            self.end_outermost_call()?;
+        }
+        result
+    }
+
+    /// Runs until a thread is back with the Rust code beneath which `depth` frames wait.
+    pub(crate) fn run_on(&mut self, thread: ThreadId, depth: usize) -> Run<()> {
         const MAX_PLACES: usize = 16;
         let ran = self.run();
         if let Err(Stop::End(_)) = ran {
@@ -146,9 +163,10 @@ impl<'p> Vm<'p> {
                 let named = watched.map(|(it, insn)| (it.method.id, insn));
                 self.events.ended_in = named.take(MAX_PLACES).collect();
             }
-            self.thread.abandon(depth + 1);
+            self.return_to_thread(thread);
+            self.thread.abandon(depth);
         }
-        self.end_call(ran)
+        ran
     }
 
     /// Leaves the frame of the Rust code that called.
@@ -183,7 +201,12 @@ impl<'p> Vm<'p> {
     /// Runs until control is back with Rust code that waits on Rust's own stack.
     fn run(&mut self) -> Run<()> {
         loop {
-            if self.unstable.open.is_none() {
+            let has_company = self.threads.are_several() || self.unstable.background.may_write();
+            if has_company && self.initialising == 0 {
+                if self.run_among_threads()? {
+                    continue;
+                }
+            } else if self.unstable.open.is_none() {
                 self.run_fast(usize::MAX);
             } else if self.run_in_region()? {
                 continue;
@@ -195,8 +218,7 @@ impl<'p> Vm<'p> {
                 },
                 // It is part of the call, and no step of its own.
                 Op::Lock => {
-                    self.lock_method();
-                    self.thread.pc += 1;
+                    self.lock_method()?;
                     continue;
                 }
                 op => self.charge(1).and_then(|()| match op {

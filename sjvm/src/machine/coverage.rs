@@ -82,8 +82,17 @@ impl Coverage {
         taken
     }
 
+    /// Counts what `drain` handed over, besides all that was counted since.
+    pub(crate) fn add(&mut self, outcome: OutcomeId, more: Tally) {
+        let tally = self.touch(outcome);
+        (tally.hits, tally.voided) = (tally.hits + more.hits, tally.voided + more.voided);
+        if more.distance < tally.distance {
+            (tally.distance, tally.operands) = (more.distance, more.operands);
+        }
+    }
+
     /// Puts back what `drain` handed over, in place of all that was counted since.
-    pub(crate) fn restore(&mut self, tallies: Vec<(OutcomeId, Tally)>) {
+    pub fn restore(&mut self, tallies: Vec<(OutcomeId, Tally)>) {
         self.drain().for_each(drop);
         for (outcome, tally) in tallies {
             *self.touch(outcome) = tally;

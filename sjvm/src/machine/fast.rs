@@ -36,6 +36,16 @@ macro_rules! shifts {
 shifts!(i32: u32, i64: u64);
 
 impl Vm<'_> {
+    /// Like [`Self::run_fast`], for so many steps at most. Returns whether it ran any.
+    pub(crate) fn run_fast_for(&mut self, steps: u64, floor: usize) -> bool {
+        let before = self.fuel;
+        let granted = before.min(steps);
+        self.fuel = granted;
+        self.run_fast(floor);
+        self.fuel += before - granted;
+        self.fuel < before
+    }
+
     /// Runs until the op at `pc` needs the general interpreter, or the fuel is gone. An op that
     /// gives up has changed nothing. It also stops on the return to where `floor` frames wait.
     #[rustfmt::skip]

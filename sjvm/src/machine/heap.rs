@@ -7,17 +7,23 @@ use std::cell::RefCell;
 use std::ops::Range;
 
 use program::ClassId;
+use smallvec::SmallVec;
 
 use crate::{Ref, Value};
+
+pub type Addresses = SmallVec<[u32; 4]>;
 
 pub struct Heap {
     slots: Vec<Value>,
     /// The slots below are older than the last mark, so writes to them go on the trail.
     floor: usize,
     trail: Vec<(u32, Value)>,
-    /// Reads of the slots below go into `reads`. It is the floor if reads are logged, else 0.
+    /// Reads of the slots below are logged or watched. It is the floor if either is on, else 0.
     logged_below: usize,
+    logs_reads: bool,
     reads: RefCell<Vec<u32>>,
+    /// If accesses are watched, those not taken yet: where the writes start on the trail, and the reads.
+    watched: Option<(usize, RefCell<Addresses>)>,
     /// The heap may not grow beyond this many slots.
     pub(crate) ceiling: usize,
 }
@@ -50,7 +56,9 @@ impl Heap {
             floor: 0,
             trail: Vec::new(),
             logged_below: 0,
+            logs_reads: false,
             reads: RefCell::default(),
+            watched: None,
             ceiling: 0,
         }
     }
@@ -96,6 +104,11 @@ impl Heap {
     #[inline]
     pub fn get(&self, address: usize) -> Value {
         self.note_read(address..address + 1);
+        self.slots[address]
+    }
+
+    /// A read that is no part of what the program does, and so goes into no log.
+    pub(crate) fn peek(&self, address: usize) -> Value {
         self.slots[address]
     }
 
@@ -146,6 +159,14 @@ impl Heap {
     fn log(&self, range: Range<usize>) {
         /// Natives may look at a large array again and again, for few steps.
         const MAX_READS: usize = 4 << 20;
+        if let Some((_, recent)) = &self.watched {
+            let mut recent = recent.borrow_mut();
+            let room = MAX_READS.saturating_sub(recent.len());
+            recent.extend(range.clone().take(room).map(|address| address as u32));
+        }
+        if !self.logs_reads {
+            return;
+        }
         let mut reads = self.reads.borrow_mut();
         if reads.len() < MAX_READS {
             reads.extend(range.map(|address| address as u32));
@@ -160,7 +181,26 @@ impl Heap {
     /// Starts or stops the log of the reads of slots that are older than the last mark.
     #[inline]
     pub fn log_reads(&mut self, is_on: bool) {
-        self.logged_below = if is_on { self.floor } else { 0 };
+        self.logs_reads = is_on;
+        self.set_floor(self.floor);
+    }
+
+    /// Starts afresh or stops watching the accesses to those slots. Returns whether it was on.
+    pub(crate) fn watch(&mut self, is_on: bool) -> bool {
+        let fresh = is_on.then(|| (self.trail.len(), RefCell::default()));
+        let was_on = std::mem::replace(&mut self.watched, fresh).is_some();
+        self.set_floor(self.floor);
+        was_on
+    }
+
+    /// The addresses that were read, and those that were written, since the last call.
+    pub(crate) fn take_accesses(&mut self) -> (Addresses, Addresses) {
+        let Some((first_write, reads)) = &mut self.watched else {
+            return Default::default();
+        };
+        let writes = &self.trail[std::mem::replace(first_write, self.trail.len())..];
+        let reads = std::mem::take(reads.get_mut());
+        (reads, writes.iter().map(|it| it.0).collect())
     }
 
     /// Whether the log holds every read since it was started.
@@ -181,7 +221,8 @@ impl Heap {
 
     fn set_floor(&mut self, floor: usize) {
         self.floor = floor;
-        self.log_reads(self.logged_below > 0);
+        let is_observed = self.logs_reads || self.watched.is_some();
+        self.logged_below = if is_observed { floor } else { 0 };
     }
 
     pub(crate) fn mark(&mut self) -> HeapMark {
@@ -200,6 +241,11 @@ impl Heap {
         self.slots.truncate(mark.slots);
         self.reads.get_mut().truncate(mark.reads);
         self.set_floor(mark.slots);
+    }
+
+    /// How many writes can be undone.
+    pub(crate) fn writes(&self) -> usize {
+        self.trail.len()
     }
 
     /// The writes since `mark` to objects older than it: each address with the value it replaced.

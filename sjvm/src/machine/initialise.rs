@@ -69,7 +69,10 @@ impl Vm<'_> {
         let heap_slots = self.heap.ceiling.saturating_sub(self.heap.size());
         self.grant(self.initialiser_allowance, HEAP_SLOTS);
         self.initialising += 1;
+        // The JVM orders an initialiser before every use of its class, on any thread.
+        let was_watched = self.heap.watch(false);
         let result = self.run_initialiser(class);
+        self.heap.watch(was_watched);
         self.initialising -= 1;
         self.events.initialiser_steps += self.initialiser_allowance - self.fuel;
         self.grant(steps, heap_slots);

@@ -58,7 +58,7 @@ pub struct MockCall {
     pub order: u32,
     /// The one that answered.
     pub stubbing: Option<Ref>,
-    /// No unstable value decided that it was made.
+    /// No unstable value decided that it was made, and no schedule when.
     pub is_sure: bool,
     /// Numbers are boxed.
     pub arguments: Vec<Value>,
@@ -73,6 +73,10 @@ impl Vm<'_> {
     pub fn new_mock(&mut self, class: ClassId) -> Run<Ref> {
         // Mockito does this also for an interface without default methods.
         self.initialise(self.program.mocked_class(class))?;
+        // The first mock in a JVM waits for Mockito's agent. An interrupt would fail that for good.
+        if self.has_interrupted_itself() {
+            return Err(Stop::Decline);
+        }
         self.new_object(class)
     }
 
@@ -81,6 +85,10 @@ impl Vm<'_> {
     pub fn stub(&mut self, mock: Ref, id: MethodId, keys: &[Value], with: Stubbed) -> Run<Ref> {
         let method = self.program.method(id);
         let [stubbings, _] = self.mock_slots(mock, method);
+        // Mockito stubs the call that came last from any thread, so all methods race with this.
+        if self.threads.are_several() {
+            (self.heap.addresses(mock)).for_each(|it| self.heap.set(it, self.heap.get(it)));
+        }
         let mut node = vec![Value::NULL; HEAD];
         node[PREVIOUS] = self.heap.get(stubbings);
         match with {
@@ -170,8 +178,13 @@ impl Vm<'_> {
         };
         let earlier = self.heap.get(calls);
         (node[PREVIOUS], node[STUBBING]) = (earlier, stubbing.into());
-        node[IF_SURE] = self.unstable.open.is_none().then_some(mock).into();
+        let is_sure = self.unstable.open.is_none() && self.is_on_test_strand();
+        node[IF_SURE] = is_sure.then_some(mock).into();
         let node = self.object_array(OBJECT, &node)?;
+        // Only answers that come in turn depend on the order in which threads call.
+        if stubbing.is_none_or(|it| self.heap.get(it.element(SEQUENCE)) == Value::NULL) {
+            self.note_addition();
+        }
         self.heap
             .set(calls, node.unstable_if(earlier.is_unstable()));
         result

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::thread::{Lock, ThreadId};
+use super::thread::{Lock, ThreadId, Wait};
 use crate::{Ref, Run, Stop, Vm};
 
 #[derive(Clone, Copy)]
@@ -23,10 +23,28 @@ pub struct Monitors {
 pub struct MonitorsMark(usize, usize);
 
 impl Monitors {
-    /// With one thread, no other can be the owner.
-    fn enter(&mut self, lock: Lock, owner: ThreadId) {
-        let free = Monitor { owner, count: 0 };
-        self.held.entry(lock).or_insert(free).count += 1;
+    /// Does nothing if another thread is the owner. Returns the owner so far.
+    fn enter(&mut self, lock: Lock, owner: ThreadId, times: u64) -> Option<ThreadId> {
+        let monitor = self.held.entry(lock).or_insert(Monitor { owner, count: 0 });
+        let earlier = (monitor.count > 0).then_some(monitor.owner);
+        if monitor.owner == owner {
+            monitor.count += times;
+        }
+        earlier
+    }
+
+    /// Frees a monitor, and returns how often it had been entered.
+    pub fn release(&mut self, lock: Lock) -> u64 {
+        self.held.remove(&lock).map_or(0, |it| it.count)
+    }
+
+    pub fn is_free(&self, lock: Lock) -> bool {
+        !self.held.contains_key(&lock)
+    }
+
+    pub fn held_by(&self, thread: ThreadId) -> impl Iterator<Item = Lock> {
+        let own = self.held.iter().filter(move |it| it.1.owner == thread);
+        own.map(|it| *it.0)
     }
 
     /// Returns whether the thread was the owner.
@@ -54,15 +72,23 @@ impl Monitors {
 
 impl Vm<'_> {
     /// Unlike [`Self::mirrored`], this reads no slot. Mirrors are listed by rising address.
-    fn lock_of(&self, object: Ref) -> Lock {
+    pub(crate) fn lock_of(&self, object: Ref) -> Lock {
         match self.mirrors.binary_search_by_key(&object.0, |_, it| it.0) {
             Ok(at) => Lock::Class(*self.mirrors.get_index(at).expect("it was found").0),
             Err(_) => Lock::Object(object),
         }
     }
 
-    pub(super) fn enter_monitor(&mut self, object: Ref) {
-        self.monitors.enter(self.lock_of(object), self.thread.id);
+    /// Returns whether it did. Else the thread waits, and the running op has to try again.
+    pub(crate) fn enter_monitor(&mut self, lock: Lock, times: u64) -> Run<bool> {
+        let owner = self.monitors.enter(lock, self.thread.id, times);
+        if owner.is_none() {
+            self.note_lock(lock)?;
+        } else if owner != Some(self.thread.id) {
+            self.wait_for(Wait::Monitor(lock), None)?;
+            return Ok(false);
+        }
+        Ok(true)
     }
 
     pub(crate) fn exit_monitor(&mut self, object: Ref) -> Run<()> {
@@ -79,15 +105,18 @@ impl Vm<'_> {
         self.raise_vaguely("java/lang/IllegalMonitorStateException")
     }
 
-    /// Enters the monitor of the synchronized method that has just been called.
-    pub(super) fn lock_method(&mut self) {
+    /// Enters the monitor of the synchronized method that has just been called, or waits for it.
+    pub(super) fn lock_method(&mut self) -> Run<()> {
         let method = self.running();
         let lock = match self.get(0).as_object() {
             Some(receiver) if !method.flags.is_static() => self.lock_of(receiver),
             _ => Lock::Class(method.class),
         };
-        self.monitors.enter(lock, self.thread.id);
-        self.thread.locks.push(self.thread.depth(), lock);
+        if self.enter_monitor(lock, 1)? {
+            self.thread.locks.push(self.thread.depth(), lock);
+            self.thread.pc += 1;
+        }
+        Ok(())
     }
 
     /// The running method is over, by a return or by an exception.

@@ -54,12 +54,29 @@ pub type Native = fn(&mut Vm, &[Value]) -> Run<Value>;
 pub type CallingNative = fn(&mut Vm, &[Value]) -> Run<Reply>;
 
 /// The rest of such a native, which takes the result of its call.
-pub type Continuation = Box<dyn FnOnce(&mut Vm, Run<Value>) -> Run<Reply> + Send>;
+pub type Continuation = Box<dyn Rest>;
+
+/// It can be copied, since a choice point keeps the stacks of the threads that wait.
+pub trait Rest: FnOnce(&mut Vm, Run<Value>) -> Run<Reply> + Send {
+    fn copy(&self) -> Continuation;
+}
+
+impl<F: FnOnce(&mut Vm, Run<Value>) -> Run<Reply> + Clone + Send + 'static> Rest for F {
+    fn copy(&self) -> Continuation {
+        Box::new(self.clone())
+    }
+}
+
+impl Clone for Continuation {
+    fn clone(&self) -> Self {
+        (**self).copy()
+    }
+}
 
 #[must_use]
 pub enum Reply {
     Now(Value),
-    /// A call has begun, and its continuation will reply.
+    /// A call has begun, and its continuation will reply. Or the thread waits, and will try again.
     Later,
 }
 

@@ -3,7 +3,7 @@
 use program::{ClassId, MethodId};
 
 use super::thread::ThreadId;
-use crate::{Ref, Run, Stop, Value, Vm};
+use crate::{Reason, Ref, Run, Stop, Value, Vm};
 
 #[derive(Default)]
 pub struct StaticMocks {
@@ -60,6 +60,9 @@ impl Vm<'_> {
         let is_test = self.thread.id == ThreadId::MAIN;
         let mock = stand_in.and_then(|it| Some((it, self.static_mock_of(it.class)?)));
         let answered = match mock.filter(|_| is_test) {
+            Some(_) if !self.is_on_test_strand() => {
+                Err(Reason::Threads.stop("a static mock in a task that any thread may run"))
+            }
             Some((method, mock)) => self.answer_as_mock(mock, method, args),
             None => Err(Stop::Decline),
         };

@@ -243,7 +243,11 @@ impl<'p> Vm<'p> {
                 return self.accept(reply);
             }
             &Insn::Monitor { enter, object } => match self.non_null(self.get(object))? {
-                object if enter => self.enter_monitor(object),
+                object if enter => {
+                    if !self.enter_monitor(self.lock_of(object), 1)? {
+                        return Ok(());
+                    }
+                }
                 object => self.exit_monitor(object)?,
             },
         }

@@ -13,11 +13,52 @@ pub const WINDOW: usize = 1 << Reg::BITS;
 /// The `pc` of Rust code that calls Java.
 pub const HOST: usize = 0;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct ThreadId(u32);
+/// Threads are numbered in the order in which they start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ThreadId(pub u32);
 
 impl ThreadId {
     pub const MAIN: Self = Self(0);
+
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum State {
+    Ready,
+    /// With the time at which it gives up.
+    Waiting(Wait, Option<u64>),
+    Ended,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wait {
+    Monitor(Lock),
+    Notification(Lock),
+    Permit,
+    Time,
+    /// Until no other thread can go on.
+    Others,
+}
+
+/// Virtual time, in nanoseconds. Only waits advance it.
+#[derive(Clone, Copy, Default)]
+pub struct Time {
+    pub now: u64,
+    pub test_began: u64,
+}
+
+/// The threads at a choice point, where the running one is between calls.
+#[derive(Clone, Copy)]
+pub struct ThreadsMark {
+    /// How many copies of all threads are kept. The last is this point's, if it had several.
+    pub trail: usize,
+    pub are_several: bool,
+    pub time: Time,
+    pub object: Option<Ref>,
+    pub has_permit: bool,
 }
 
 /// A caller that waits for its callee.
@@ -35,8 +76,14 @@ pub enum Lock {
     Class(ClassId),
 }
 
+#[derive(Clone)]
 pub struct Thread {
     pub id: ThreadId,
+    pub state: State,
+    /// The running native has begun to wait, and has given up a monitor that it had entered so often.
+    pub resumes: Option<u64>,
+    /// Its next `park` returns at once.
+    pub has_permit: bool,
     /// Its `java.lang.Thread`, once Java code has asked for it.
     pub object: Option<Ref>,
     pub registers: Vec<Value>,
@@ -48,12 +95,21 @@ pub struct Thread {
     pub locks: ByFrame<Lock>,
     /// What is left to do of each native that has ended in a call.
     pub continuations: ByFrame<Continuation>,
+    /// For probes: by register, the instruction that last wrote it.
+    pub writers: Vec<Option<u32>>,
+    /// For probes: by depth of the stack and by track, the route so far.
+    pub routes: Vec<[Option<u32>; 2]>,
 }
 
 /// What only a few frames have, by their depth. It is kept apart so that a call stays cheap.
+#[derive(Clone)]
 pub struct ByFrame<T>(Vec<(usize, T)>);
 
 impl<T> ByFrame<T> {
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn push(&mut self, depth: usize, item: T) {
         self.0.push((depth, item));
     }
@@ -65,16 +121,36 @@ impl<T> ByFrame<T> {
 }
 
 impl Thread {
+    /// The test's own, with the registers that all threads take turns in.
+    pub fn main() -> Self {
+        Self {
+            registers: vec![Value::NULL; REGISTERS + WINDOW],
+            ..Self::new(ThreadId::MAIN)
+        }
+    }
+
     pub fn new(id: ThreadId) -> Self {
         Self {
             id,
+            state: State::Ready,
+            resumes: None,
+            has_permit: false,
             object: None,
-            registers: vec![Value::NULL; REGISTERS + WINDOW],
+            registers: Vec::new(),
             frames: Vec::new(),
             pc: HOST,
             base: 0,
             locks: ByFrame(Vec::new()),
             continuations: ByFrame(Vec::new()),
+            writers: Vec::new(),
+            routes: Vec::new(),
+        }
+    }
+
+    pub fn deadline(&self) -> Option<u64> {
+        match self.state {
+            State::Waiting(_, deadline) => deadline,
+            State::Ready | State::Ended => None,
         }
     }
 

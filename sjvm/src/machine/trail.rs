@@ -4,6 +4,7 @@ use solver::TermsMark;
 
 use super::monitors::MonitorsMark;
 use super::symbolic::TraceMark;
+use super::thread::ThreadsMark;
 use crate::{HeapMark, Ref, Vm};
 
 /// A point between calls that the machine can return to.
@@ -11,8 +12,9 @@ use crate::{HeapMark, Ref, Vm};
 pub struct ChoicePoint {
     pub heap: HeapMark,
     monitors: MonitorsMark,
-    thread_object: Option<Ref>,
     folder: Option<Ref>,
+    threads: ThreadsMark,
+    background: usize,
     ceiling: usize,
     fuel: u64,
     draws: u64,
@@ -33,8 +35,9 @@ impl Vm<'_> {
         ChoicePoint {
             heap: self.heap.mark(),
             monitors: self.monitors.mark(),
-            thread_object: self.thread.object,
             folder: self.folder,
+            threads: self.mark_threads(),
+            background: self.unstable.background.work.len(),
             ceiling: self.heap.ceiling,
             fuel: self.fuel,
             draws: self.draws,
@@ -55,7 +58,8 @@ impl Vm<'_> {
     pub fn backtrack(&mut self, to: &ChoicePoint) {
         self.heap.rewind(to.heap);
         self.monitors.rewind(to.monitors);
-        self.thread.object = to.thread_object;
+        self.rewind_threads(to.threads);
+        self.unstable.background.work.truncate(to.background);
         self.unstable.rewind(self.heap.size());
         self.static_mocks.rewind(self.heap.size());
         self.folder = to.folder;

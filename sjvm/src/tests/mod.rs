@@ -7,6 +7,7 @@ mod endings;
 mod files;
 mod generated;
 mod recursion;
+mod threads;
 
 use program::Program;
 
@@ -35,7 +36,8 @@ fn on_stack<T: Send>(bytes: usize, work: impl FnOnce() -> T + Send) -> T {
     })
 }
 
-/// Runs a call as a search would: until it needs no initialiser that is not beneath the trail.
+/// Runs a call as a search would: until it needs no initialiser that is not beneath the trail,
+/// and shows no new race.
 /// What `observe` makes of the last run is returned, and the run is undone.
 pub(super) fn settled<T>(
     vm: &mut Vm,
@@ -48,9 +50,10 @@ pub(super) fn settled<T>(
         let start = vm.choice_point();
         let result = call(vm);
         let initialised = std::mem::take(&mut vm.events.initialised);
-        if initialised.is_empty() {
+        if initialised.is_empty() && !vm.learn_races() {
             let observed = observe(vm, result);
             vm.backtrack(&start);
+            vm.forget_races();
             return observed;
         }
         vm.backtrack(&start);

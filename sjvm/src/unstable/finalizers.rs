@@ -6,9 +6,10 @@ use program::analysis::sides::finalizer;
 use crate::{Ref, Run, Stop, Vm};
 
 impl Vm<'_> {
-    /// Ends the path if one of its objects, collected now, would end it.
+    /// Ends the path if one of its objects, collected now, would end it, or work in the background may.
     pub fn try_finalizers(&mut self) -> Run<()> {
-        self.try_finalizers_since(self.unstable.census.path_start())
+        self.try_finalizers_since(self.unstable.census.path_start())?;
+        self.allow_for_background(0)
     }
 
     pub(super) fn try_finalizers_since(&mut self, address: usize) -> Run<()> {

@@ -1,5 +1,7 @@
 //! Marks what the sides of a region wrote, or might have.
 
+use std::sync::Arc;
+
 use indexmap::IndexSet;
 use program::analysis::sides::{Sides, Source, changes};
 use program::{ClassId, FieldId, closure};
@@ -64,10 +66,26 @@ impl Vm<'_> {
         };
         let written = self.heap.writes_since(open.heap).map(|it| it.0);
         let mut slots: Vec<usize> = written.filter(is_visible).collect();
-        let (mut targets, heirs) = (open.targets, self.heirs());
-        let named: usize = open.sides.iter().map(|it| it.fields.len()).sum();
+        slots.extend(self.slots_changed_by(&open.sides, open.targets)?);
+        self.unsettle_all(slots)
+    }
+
+    pub(super) fn unsettle_all(&mut self, slots: Vec<usize>) -> Run<()> {
+        self.charge(REGION_STEPS + slots.len() / SLOTS_PER_STEP)?;
+        slots.into_iter().for_each(|it| self.heap.unsettle(it));
+        Ok(())
+    }
+
+    /// All that the sides may write, also through these targets.
+    pub(super) fn slots_changed_by(
+        &mut self,
+        all_sides: &[Arc<Sides>],
+        mut targets: Vec<Target>,
+    ) -> Run<Vec<usize>> {
+        let (mut slots, heirs) = (Vec::new(), self.heirs());
+        let named: usize = all_sides.iter().map(|it| it.fields.len()).sum();
         self.charge((named + heirs.len()) / NAMES_PER_STEP)?;
-        for sides in &open.sides {
+        for sides in all_sides {
             // A marked reference may lead to such an object, so later decisions must find its class.
             for &class in &sides.instantiated {
                 if !self.unstable.census.instances.contains_key(&class) {
@@ -96,9 +114,7 @@ impl Vm<'_> {
         for object in self.changed_objects(&targets) {
             slots.extend(self.heap.addresses(object));
         }
-        self.charge(REGION_STEPS + slots.len() / SLOTS_PER_STEP)?;
-        slots.into_iter().for_each(|it| self.heap.unsettle(it));
-        Ok(())
+        Ok(slots)
     }
 
     fn heirs(&self) -> Heirs {
@@ -207,6 +223,10 @@ impl Vm<'_> {
 
     /// An iterator leads to its collection, and that to its nodes and to the collections in it.
     fn parts(&self, object: Ref) -> impl Iterator<Item = Ref> {
+        self.references(object).filter_map(|it| self.part(it))
+    }
+
+    pub(super) fn references(&self, object: Ref) -> impl Iterator<Item = Value> {
         let class = self.class_of(object);
         let element = self.element_class(class.id);
         let contents = match element.and_then(|it| self.primitive_of(it)) {
@@ -218,7 +238,7 @@ impl Vm<'_> {
             element.is_some() || field.is_some_and(|it| it.is_reference())
         };
         let references = (contents.iter().enumerate()).filter(move |it| is_reference(it.0));
-        references.filter_map(|it| self.part(*it.1))
+        references.map(|it| *it.1)
     }
 
     fn part(&self, reference: Value) -> Option<Ref> {
@@ -227,7 +247,7 @@ impl Vm<'_> {
     }
 
     /// Whether it is an array, or an object of the JDK that a call can change.
-    fn is_mutable(&self, object: Ref) -> bool {
+    pub(super) fn is_mutable(&self, object: Ref) -> bool {
         let class = self.heap.class_of(object);
         let mut known = self.unstable.mutable.borrow_mut();
         *known.entry(class).or_insert_with(|| {

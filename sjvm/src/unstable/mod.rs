@@ -4,10 +4,12 @@
 //! side may leave the JVM. Otherwise all that any side may have written is marked at the region's
 //! end. The JDK and loggers are not looked into: there the region is the call that entered them.
 
+mod background;
 mod census;
 mod finalizers;
 mod marking;
 mod operands;
+mod sharing;
 mod survey;
 
 use std::cell::RefCell;
@@ -21,8 +23,11 @@ use smallvec::SmallVec;
 
 use crate::machine::thread::HOST;
 use crate::{HeapMark, Reason, Ref, Run, Stop, Vm};
+use background::Background;
+pub use background::Runs;
 use census::Census;
 use marking::Target;
+use operands::Operands;
 use survey::{Extent, Survey, Surveys};
 
 #[derive(Default)]
@@ -37,6 +42,7 @@ pub struct Unstable<'p> {
     /// surroundings.
     first_finalizable: Option<Ref>,
     first_informed: Option<Ref>,
+    pub background: Background,
     census: Census,
     surveys: Surveys<'p>,
     mutable: RefCell<FxHashMap<ClassId, bool>>,
@@ -78,12 +84,14 @@ pub struct Suspended<'p> {
     initialiser: Option<(Ref, bool)>,
     /// The events that concern the path alone.
     flags: (bool, bool, bool),
+    background: usize,
 }
 
 impl Unstable<'_> {
     #[inline]
     pub fn rewind(&mut self, heap_size: usize) {
         self.census.truncate(heap_size);
+        self.background.marked_at = None;
         let is_gone = |holder: &mut Ref| holder.0 as usize >= heap_size;
         self.first_finalizable.take_if(is_gone);
         self.first_informed.take_if(is_gone);
@@ -122,7 +130,14 @@ impl<'p> Vm<'p> {
     pub(crate) fn decide_unstably(&mut self) {
         self.events.unstable_control = true;
         self.events.read_surroundings = true;
-        if self.unstable.open.is_none() {
+        if self.unstable.open.is_some() {
+            return;
+        }
+        // No mark could say which threads would then wait, and for how long.
+        if self.is_coordinating_threads() {
+            let ending = Reason::Threads.stop("an unstable value in a pool or a future");
+            self.unstable.ending.get_or_insert(ending);
+        } else {
             self.open_region(false);
         }
     }
@@ -131,7 +146,7 @@ impl<'p> Vm<'p> {
     /// shows it, such as the default locale. It must still hide no harm.
     pub(crate) fn consult_surroundings(&mut self) {
         self.events.read_surroundings = true;
-        if self.settings.is_wary && !self.is_in_file_call() {
+        if self.settings.is_wary && !self.is_in_file_call() && !self.is_in_pool() {
             self.decide_unstably();
         }
     }
@@ -192,10 +207,10 @@ impl<'p> Vm<'p> {
                 |thrown: &Option<ClassId>| sites.iter().any(|it| self.catches(it, *thrown));
             self.events.unstable_ending |=
                 !survey.facts.thrown.iter().chain(&by_callee).all(is_caught);
-            // An exception on another side would skip all up to a caller's handler.
+            // An exception on another side would skip all up to a handler.
             let catcher = sites.iter().rposition(|it| self.catches(it, None));
             let may_throw = survey.facts.rejects || sides.own_code_throws;
-            if let Some(catcher) = catcher.filter(|&it| it > 0 && may_throw) {
+            if let Some(catcher) = catcher.filter(|&it| (it > 0 || is_branch) && may_throw) {
                 (owner, survey) = (catcher, self.survey(sites[catcher], Extent::UntilJoin));
                 sides = self.sides(&sites[owner..], &survey, None);
             }
@@ -247,6 +262,10 @@ impl<'p> Vm<'p> {
             let detail = format!("{what}, which an unstable value may lead to");
             (self.unstable.ending).get_or_insert(Reason::OutsideWorld.stop(detail));
         }
+        if let Some(what) = self.hazard_to_threads(&sides) {
+            let detail = format!("{what}, which an unstable value may lead to");
+            (self.unstable.ending).get_or_insert(Reason::Threads.stop(detail));
+        }
         let (heap, mut all_sides, mut targets) = match self.unstable.open.take() {
             Some(narrower) => (narrower.heap, narrower.sides, narrower.targets),
             None => (self.heap.mark(), Vec::new(), Vec::new()),
@@ -261,6 +280,34 @@ impl<'p> Vm<'p> {
             sides: all_sides,
             targets,
         });
+    }
+
+    /// What a side may do that could make a test slow, hang it, or leave a thread behind. A wary run
+    /// only looks for harm, and a library may start its daemons as its surroundings say.
+    fn hazard_to_threads<'s>(&self, sides: &'s Sides) -> Option<&'s String> {
+        let initialised = self.unstable.initialiser.map(|it| self.heap.class_of(it.0));
+        let counts = !self.settings.is_wary && initialised.is_none_or(|it| self.is_own(it));
+        let meddles = sides
+            .meddles
+            .as_ref()
+            .filter(|_| self.threads.are_several());
+        sides.waits.as_ref().or(meddles).filter(|_| counts)
+    }
+
+    /// Ends the path if the running call of the JDK could lead to harm by giving up after its time.
+    pub(crate) fn refuse_harm_after_time_out(&mut self) -> Run<()> {
+        self.take_census();
+        let sites = self.sites();
+        let Some(&site) = sites.first() else {
+            return Ok(());
+        };
+        let rest = self.survey(site, Extent::Rest);
+        match &self.sides(&sites, &rest, Some(Operands::OnlyJdk)).outside {
+            Some(what) => {
+                Err(Reason::OutsideWorld.stop(format!("{what}, which a time-out may lead to")))
+            }
+            None => Ok(()),
+        }
     }
 
     /// Whether a `catch` around the site takes this class of exception, or any if it is unknown.
@@ -281,16 +328,11 @@ impl<'p> Vm<'p> {
         if self.thread.depth() < depth || (self.thread.depth(), self.thread.pc) == (depth, end) {
             return self.close_region().map(|()| true);
         }
-        let before = self.fuel;
-        let is_in_callee = self.thread.depth() > depth;
-        let granted = if is_in_callee { before } else { before.min(1) };
-        self.fuel = granted;
-        self.run_fast(depth);
-        self.fuel += before - granted;
-        Ok(self.fuel < before)
+        let is_unwatched = self.thread.depth() > depth && !self.threads.are_several();
+        Ok(self.run_fast_for(if is_unwatched { u64::MAX } else { 1 }, depth))
     }
 
-    fn end_if_harmful(&mut self) -> Run<()> {
+    pub(crate) fn end_if_harmful(&mut self) -> Run<()> {
         self.unstable.ending.take().map_or(Ok(()), Err)
     }
 
@@ -336,6 +378,7 @@ impl<'p> Vm<'p> {
         let events = &mut self.events;
         Suspended {
             open: self.unstable.open.take(),
+            background: self.unstable.background.work.len(),
             initialiser: self.unstable.initialiser.replace((holder, is_opaque)),
             flags: (
                 events.unstable_control,
@@ -348,14 +391,16 @@ impl<'p> Vm<'p> {
     pub(crate) fn end_initialiser(&mut self, suspended: Suspended<'p>) -> Run<()> {
         let mut verdict = Ok(());
         if let Some((holder, is_opaque)) = self.unstable.initialiser {
-            let (start, end) = (holder.0 as usize, self.heap.size());
+            let start = holder.0 as usize;
             if !is_opaque {
-                verdict = self.try_finalizers_since(start);
+                verdict = (self.try_finalizers_since(start))
+                    .and_then(|()| self.allow_for_background(suspended.background));
                 if self.events.read_surroundings {
                     self.unstable.first_informed.get_or_insert(holder);
                 }
             }
-            self.unstable.census.note_initialiser(start..end, is_opaque);
+            let memory = start..self.heap.size();
+            self.unstable.census.note_initialiser(memory, is_opaque);
         }
         (self.unstable.open, self.unstable.initialiser) = (suspended.open, suspended.initialiser);
         let is_informed = self.unstable.is_informed();

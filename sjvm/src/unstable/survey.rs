@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use program::analysis::sides::changes::changed_arguments;
 use program::analysis::sides::library::{self, Contact};
 use program::analysis::sides::{Facts, Flow, Reach, Region, Sides, Situation, Source, Summaries};
-use program::{ClassId, Kind, Method, MethodId};
+use program::{ClassId, Kind, Method, MethodId, Program};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::operands::Operands;
@@ -16,6 +16,7 @@ use crate::Vm;
 
 /// Answers depend on the state of the run, so there is no end to them.
 const MAX_ANSWERS: usize = 4096;
+const UNCHECKED: [&str; 2] = ["java/lang/RuntimeException", "java/lang/Error"];
 
 /// How much of a method a region spans, from one instruction on.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -76,6 +77,25 @@ pub struct Surveys<'p> {
     wide_answers: FxHashMap<(Subject, Leeway), WideAnswer>,
 }
 
+/// The sides of a branch in a `try` that takes only checked exceptions, if they throw none.
+fn within_try<'p>(
+    program: &Program,
+    site: Site<'p>,
+    facts: impl Fn(&Region) -> Facts<'p>,
+) -> Option<Region> {
+    let is_checked = |caught: ClassId| {
+        let overlaps = |it| program.is_subtype(caught, it) || program.is_subtype(it, caught);
+        !(UNCHECKED.iter()).any(|it| program.load(it).is_ok_and(overlaps))
+    };
+    let around = || site.code.handlers_at(site.insn);
+    let mut caught = around().filter_map(|it| it.catches.as_ref());
+    let handlers = Vec::from_iter(around().map(|it| it.target));
+    let applies = caught.all(|it| program.resolve_class(it).is_ok_and(is_checked));
+    (applies && !handlers.is_empty()).then_some(())?;
+    let region = Flow::without(site.code, &handlers).until_join(site.insn);
+    (!facts(&region).rejects).then_some(region)
+}
+
 impl<'p> Vm<'p> {
     pub(super) fn survey(&mut self, site: Site<'p>, extent: Extent) -> Arc<Survey<'p>> {
         let (program, at) = (self.program, site.insn);
@@ -86,6 +106,7 @@ impl<'p> Vm<'p> {
             let goes_on = insn.falls_through() && insn.targets().is_empty();
             let region = match extent {
                 Extent::Decision if goes_on && !facts(&flow.only(at)).rejects => flow.only(at),
+                Extent::Decision if let Some(it) = within_try(program, site, facts) => it,
                 Extent::Decision | Extent::UntilJoin => flow.until_join(at),
                 Extent::Rest => flow.rest(at),
                 Extent::Handlers => flow.handling(at),

@@ -22,10 +22,6 @@ type Writer = (Definition, u64);
 
 #[derive(Default)]
 pub struct Notes {
-    /// By register, the instruction that last wrote it.
-    locals: Vec<Option<u32>>,
-    /// By depth of the stack and by track.
-    routes: Vec<[Option<u32>; 2]>,
     writers: FxHashMap<usize, Writer>,
     trail: Vec<(usize, Option<Writer>)>,
     arrivals: tracing::Arrivals,
@@ -157,11 +153,12 @@ impl Vm<'_> {
 
     fn local_writer(&mut self, local: Reg) -> &mut Option<u32> {
         let register = self.thread.base + usize::from(local);
-        slot(&mut self.notes.locals, register)
+        slot(&mut self.thread.writers, register)
     }
 
     fn route(&mut self, track: Track) -> &mut Option<u32> {
-        &mut slot(&mut self.notes.routes, self.thread.depth())[track as usize]
+        let depth = self.thread.depth();
+        &mut slot(&mut self.thread.routes, depth)[track as usize]
     }
 
     fn turn(&mut self, track: Track, turns: &[(u32, bool)], watched: &WatchedMethod, insn: &Insn) {

@@ -144,6 +144,7 @@ impl<'a, 'p> Survey<'a, 'p> {
                 (_, None) | (Probe::Calls(..) | Probe::File(_), _) => {}
             }
         }
+        self.runner.close();
         self.take_coverage();
     }
 

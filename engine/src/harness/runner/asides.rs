@@ -47,9 +47,10 @@ impl Runner<'_> {
         self.grant(0, u64::MAX);
         // No case may have needed the classes that this does, such as those of the time zones.
         let allowance = std::mem::replace(&mut self.vm.initialiser_allowance, INITIALISER_STEPS);
+        let threads = self.vm.threads.started();
         let result = self.vm.invoke_method(method, arguments).ok();
         self.vm.initialiser_allowance = allowance;
         let events = std::mem::replace(&mut self.vm.events, earlier);
-        result.filter(|_| events.spoiled.is_none())
+        result.filter(|_| events.spoiled.is_none() && self.vm.threads.started() == threads)
     }
 }

@@ -45,6 +45,7 @@ impl Runner<'_> {
         let (base, classes, outcomes) = self.initialisers.shared;
         (self.base, self.work, self.initialisers.puts_off) = (base, 0, false);
         self.initialisers.log.outcomes.truncate(outcomes);
+        self.vm.forget_races();
         self.initialise(&prepared[classes..]);
         let Initialisers { log, shared, .. } = &mut self.initialisers;
         *shared = (self.base, prepared.len(), log.outcomes.len());

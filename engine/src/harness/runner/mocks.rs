@@ -21,7 +21,7 @@ pub enum Strictness {
     Unused,
     /// Before its first use came this call of this method, which nothing answered.
     Missed(MethodId, MockCall),
-    /// An unstable value decides on one of those.
+    /// An unstable value or the schedule decides on one of those.
     Unsure,
 }
 
@@ -34,10 +34,16 @@ impl Runner<'_> {
 
     /// Fills the fields, as happens before a test's first line. No test can expect that to throw.
     pub(super) fn set_up(&mut self) -> Run<()> {
-        self.wired = Some(self.wire().map_err(|stop| match stop {
+        let threads = self.vm.threads.started();
+        let wired = self.wire().map_err(|stop| match stop {
             Stop::Throw(_) => Stop::Decline,
             stop => stop,
-        })?);
+        })?;
+        // It also happens before the tests that use no field, and those would not end the threads.
+        if self.vm.threads.started() > threads {
+            return Err(Stop::Decline);
+        }
+        self.wired = Some(wired);
         Ok(())
     }
 
@@ -160,10 +166,12 @@ impl Runner<'_> {
         let keys = &self.executed[step].step.args[1..own.arguments.len()];
         let has_keys = keys.iter().any(|it| *it != Arg::Null);
         for method in namesakes.map(|it| it.id) {
-            if (has_keys || method != own.id) && self.vm.has_unstable_calls(mock, method) {
+            let mut calls = self.vm.calls_of(mock, method).into_iter();
+            let may_miss = self.vm.has_unstable_calls(mock, method)
+                || calls.as_slice().iter().any(|it| !it.is_sure);
+            if (has_keys || method != own.id) && may_miss {
                 return Some(Strictness::Unsure);
             }
-            let mut calls = self.vm.calls_of(mock, method).into_iter();
             let between = made.0..first.order;
             if let Some(call) =
                 calls.find(|it| it.stubbing.is_none() && between.contains(&it.order))

@@ -1,6 +1,7 @@
 //! Runs cases on one machine. A case resumes where it parts from the one before.
 
 mod asides;
+mod closing;
 mod initialisers;
 mod mocks;
 mod steps;
@@ -8,6 +9,7 @@ mod steps;
 use std::ops::Range;
 
 use program::MethodId;
+use rustc_hash::FxHashMap;
 use sjvm::{
     ChoicePoint, Ending, Events, Limits, OutcomeId, Reason, Ref, Run, Stop, Tally, ThrowSite,
     Value, Vm,
@@ -18,7 +20,8 @@ use super::case::{Case, Step};
 use super::inputs::{CaseInput, Variable};
 use super::obstacles::{Loss, Obstacles};
 use super::steering::Steering;
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, TypeId};
+pub use closing::Closer;
 pub(super) use initialisers::InitialiserLog;
 use initialisers::Initialisers;
 pub use mocks::Strictness;
@@ -69,6 +72,7 @@ pub struct Executed {
     /// How many forks, and how many conditions, the trace had at its end.
     pub forks: usize,
     pub conditions: usize,
+    closers: Vec<Closer>,
     tallies: Range<usize>,
     inputs: usize,
 }
@@ -86,6 +90,7 @@ pub struct Runner<'p> {
     work: u64,
     steering: Option<&'p Steering>,
     limits: Limits,
+    known_closers: FxHashMap<TypeId, Vec<MethodId>>,
     base: Base,
     mode: Mode,
     executed: Vec<Executed>,
@@ -111,6 +116,7 @@ impl<'p> Runner<'p> {
             failure: None,
             obstacles: Obstacles::default(),
             limits: vm.settings.limits,
+            known_closers: FxHashMap::default(),
             base,
             mode: Mode::Concrete,
             executed: Vec::new(),
@@ -207,7 +213,9 @@ impl<'p> Runner<'p> {
     }
 
     fn run_steps(&mut self, steps: &[Step], is_wired: bool, mode: Mode, allowance: u64) -> End {
-        let starts_alike = mode == self.mode && is_wired == self.wired.is_some();
+        // The races of one case must not leave marks in the next.
+        let had_races = self.vm.forget_races();
+        let starts_alike = !had_races && mode == self.mode && is_wired == self.wired.is_some();
         let reusable = if starts_alike { self.resumable } else { 0 };
         let shared = self.executed[..reusable].iter().zip(steps);
         self.resume(
@@ -222,16 +230,15 @@ impl<'p> Runner<'p> {
                 self.vm.terms.len(),
             );
             let granted = self.grant(spent, allowance);
-            let mut result = match is_wired && self.wired.is_none() {
-                true => self.set_up().and_then(|()| self.execute(step)),
-                false => self.execute(step),
-            };
-            if !matches!(result, Err(Stop::End(_))) {
-                result = self.vm.try_finalizers().and(result);
-            }
+            let (result, closers) = self.execute_to_the_end(step, is_wired);
             let used = granted - self.vm.steps_left();
             self.work += CALL_WORK + used + TERM_WORK * (self.vm.terms.len() - terms) as u64;
             if self.settle_initialisers() {
+                continue;
+            } else if self.vm.learn_races() {
+                self.vm.events = Events::default();
+                self.vm.coverage.drain().for_each(drop);
+                self.resume(0);
                 continue;
             }
             let mut events = std::mem::take(&mut self.vm.events);
@@ -239,7 +246,7 @@ impl<'p> Runner<'p> {
             (self.accessors).extend(events.accessors.iter().map(|&it| (self.executed.len(), it)));
             let missed = events.missed_files.drain(..);
             (self.missed_files).extend(missed.map(|it| (self.executed.len(), it)));
-            let end = self.record(step, result, spent + used, &events);
+            let end = self.record(step, result, closers, spent + used, &events);
             if !self.vm.has_mutant() {
                 self.note_obstacles(end.as_ref(), &events, granted < allowance);
             }
@@ -248,6 +255,31 @@ impl<'p> Runner<'p> {
             }
         }
         End::Returned
+    }
+
+    /// Carries out a step, and tries what would follow if it were the last of a test.
+    fn execute_to_the_end(
+        &mut self,
+        step: &Step,
+        is_wired: bool,
+    ) -> (Run<Option<Value>>, Vec<Closer>) {
+        if self.executed.is_empty() {
+            self.vm.begin_test();
+        }
+        let result = match is_wired && self.wired.is_none() {
+            true => self.set_up().and_then(|()| self.execute(step)),
+            false => self.execute(step),
+        };
+        let value = match result {
+            Err(Stop::End(_)) => return (result, Vec::new()),
+            Ok(value) => value,
+            Err(_) => None,
+        };
+        let tried = (self.vm.take_note()).and_then(|()| self.vm.try_finalizers());
+        match tried.and_then(|()| self.find_closers(step, value)) {
+            Ok(closers) => (result, closers),
+            Err(stop) => (Err(stop), Vec::new()),
+        }
     }
 
     /// Grants what is left of the path's limits, and returns the steps among that.
@@ -265,6 +297,7 @@ impl<'p> Runner<'p> {
     /// A limit is an obstacle only if it is the path's own, and not a smaller allowance.
     fn note_obstacles(&mut self, end: Option<&End>, events: &Events, has_full_limits: bool) {
         self.obstacles.unstable.extend(&events.unstable_branches);
+        self.obstacles.unawaited.extend(&events.unawaited);
         self.obstacles.has_read_surroundings |= events.read_surroundings;
         let is_allowance = |reason| matches!(reason, Reason::StepLimit | Reason::HeapLimit);
         let loss = match end {
@@ -284,6 +317,7 @@ impl<'p> Runner<'p> {
         &mut self,
         step: &Step,
         result: Run<Option<Value>>,
+        closers: Vec<Closer>,
         spent: u64,
         events: &Events,
     ) -> Option<End> {
@@ -318,6 +352,7 @@ impl<'p> Runner<'p> {
             spent,
             forks: self.vm.trace.forks.len(),
             conditions: self.vm.trace.path.len(),
+            closers,
             tallies: first_tally..self.tallies.len(),
             inputs: self.inputs.len(),
         });

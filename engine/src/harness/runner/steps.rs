@@ -71,6 +71,11 @@ impl Runner<'_> {
                 let class = class.ok_or_else(|| Reason::Unsupported.stop("an array of nothing"))?;
                 self.vm.array_of(class, &values, length)?.into()
             }
+            Action::Interrupt => {
+                const THREAD: &str = "java/lang/Thread";
+                let thread = (self.vm).invoke(THREAD, "currentThread()Ljava/lang/Thread;", &[])?;
+                self.vm.invoke(THREAD, "interrupt()V", &[thread])?
+            }
             Action::ClassLiteral(class) => self.vm.mirror(*class)?.into(),
             Action::Stub(stub) => self.new_stub(stub, &values)?,
             Action::Mock(class) if self.vm.program.class(*class).is_static_mock() => {

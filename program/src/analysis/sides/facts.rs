@@ -52,6 +52,9 @@ pub struct Facts<'p> {
     pub rejects: bool,
     /// It has an instruction that can fail in any way.
     pub can_raise: bool,
+    pub enters_monitor: bool,
+    /// A run can come back to its start.
+    pub loops: bool,
 }
 
 impl<'p> Facts<'p> {
@@ -70,6 +73,7 @@ impl<'p> Facts<'p> {
             }
         }
         let mut facts = reader.facts;
+        facts.loops = (flow.predecessors(region.start)).any(|it| normal.contains(it as usize));
         facts.rejects |= !facts.thrown.is_empty();
         facts.registers.sort_unstable();
         facts.registers.dedup();
@@ -116,6 +120,7 @@ impl<'p> Reader<'_, 'p> {
                 kind, args, method, ..
             } => self.call(at, (*kind, *args), method, is_normal)?,
             Insn::InvokeDynamic { site, args, .. } => self.dynamic(at, *args, site)?,
+            Insn::Monitor { enter, .. } => self.facts.enters_monitor |= enter,
             Insn::Throw { exception } if is_normal => self.throw(at, *exception)?,
             _ => {}
         }

@@ -12,6 +12,7 @@ pub mod loggers;
 mod printing;
 mod reflection;
 mod region;
+mod threads;
 
 use std::sync::Arc;
 
@@ -33,6 +34,10 @@ type Set<T> = IndexSet<T, FxBuildHasher>;
 pub struct Sides {
     /// The first thing found that is not known to stay inside the JVM.
     pub outside: Option<String>,
+    /// The first call found that may wait, or start work on another thread.
+    pub waits: Option<String>,
+    /// The first thing found that may hold up or stop another thread.
+    pub meddles: Option<String>,
     /// A side calls a method of the project itself that has a `throw`.
     pub own_code_throws: bool,
     /// The fields that a side may write, in objects that exist already.
@@ -78,6 +83,8 @@ pub struct Reach<'a, 'p> {
     sides: Sides,
     /// Off for code whose writes do not show: initialisers, handlers, and everyday callbacks.
     counts_writes: bool,
+    /// On also for handlers, if the region may throw.
+    counts_waits: bool,
     changes_arguments: bool,
     calls_back: bool,
     /// Whether that includes the methods of `Object`, which every class has.
@@ -119,6 +126,7 @@ impl<'a, 'p> Reach<'a, 'p> {
             situation,
             sides: Sides::default(),
             counts_writes: true,
+            counts_waits: true,
             changes_arguments: false,
             calls_back: false,
             looks_at_objects: false,
@@ -149,14 +157,25 @@ impl<'a, 'p> Reach<'a, 'p> {
             }
         }
         self.absorb(region, true);
+        if threads::spins(self.program, region) {
+            // Without a call it cannot see the clock, only what another thread writes.
+            let hazard = match region.calls.is_empty() {
+                true => &mut self.sides.meddles,
+                false => &mut self.sides.waits,
+            };
+            hazard.get_or_insert_with(|| "a busy wait".into());
+        }
         self.follow();
         if !self.changes_arguments {
             self.sides.passed.clear();
         }
         self.counts_writes = false;
+        self.counts_waits = region.rejects || self.sides.own_code_throws;
         for handler in handlers {
             self.absorb(handler, true);
         }
+        self.follow();
+        self.counts_waits = false;
         let mut initialised = 0;
         while self.sides.outside.is_none() {
             self.print();
@@ -219,6 +238,9 @@ impl<'a, 'p> Reach<'a, 'p> {
             Some(facts) => {
                 let throws = self.counts_writes && !facts.thrown.is_empty();
                 self.sides.own_code_throws |= throws && (self.situation.is_own)(method.class);
+                if self.counts_writes && method.flags.is_synchronized() {
+                    (self.sides.meddles).get_or_insert_with(|| describe(program, method));
+                }
                 self.absorb(&facts, false);
             }
             None if method.flags.is_abstract() => {}
@@ -252,6 +274,9 @@ impl<'a, 'p> Reach<'a, 'p> {
             // The registers of a callee hold what its callers passed.
             let is_named = |it: &&Source| is_root || !matches!(it, Source::Held(_));
             self.changes_arguments |= !is_root && !facts.changed.is_empty();
+            if facts.enters_monitor {
+                (self.sides.meddles).get_or_insert_with(|| "a synchronized block".into());
+            }
             self.sides.fields.extend(&facts.fields);
             (self.sides.changed).extend(facts.changed.iter().filter(is_named));
             (self.sides.passed).extend(facts.passed.iter().filter(is_named));
@@ -303,6 +328,11 @@ impl<'a, 'p> Reach<'a, 'p> {
             self.callbacks.extend(types.iter().cloned());
         }
         let contact = *contact;
+        if self.counts_waits && threads::waits(program, callee) {
+            (self.sides.waits).get_or_insert_with(|| describe(program, callee));
+        } else if self.counts_writes && threads::meddles(program, callee) {
+            (self.sides.meddles).get_or_insert_with(|| describe(program, callee));
+        }
         self.meet(callee.id, contact);
     }
 

@@ -41,11 +41,18 @@ impl Region {
 
 impl<'p> Flow<'p> {
     pub fn of(code: &'p Code) -> Self {
+        Self::without(code, &[])
+    }
+
+    /// As if the handlers that start at these instructions were not there.
+    pub fn without(code: &'p Code, handlers: &[u32]) -> Self {
         let exit = code.insns.len() as u32;
         let mut edges = vec![(exit, exit, false)];
         for (at, insn) in (0..).zip(&code.insns) {
             for handler in code.handlers_at(at).filter(|_| can_raise(insn)) {
-                edges.push((at, handler.target, true));
+                if !handlers.contains(&handler.target) {
+                    edges.push((at, handler.target, true));
+                }
             }
             let leaves = matches!(insn, Insn::Return { .. } | Insn::Ret { .. });
             let next = insn.successors(at).filter(|&it| it < exit);

@@ -10,6 +10,7 @@ use crate::{Ref, Run, Value, Vm};
 const ARGUMENT: u16 = 1;
 const CONSTANT: u16 = 2;
 
+#[derive(Clone)]
 enum Part {
     Char(u16),
     /// With the overload of `String.valueOf` that prints it.
@@ -17,7 +18,7 @@ enum Part {
 }
 
 /// The text so far.
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct Joined {
     chars: Vec<Value>,
     length: Value,
@@ -104,7 +105,7 @@ pub fn print_then(
     vm: &mut Vm,
     value_of: &'static str,
     value: Value,
-    then: impl FnOnce(&mut Vm, Ref) -> Run<Reply> + Send + 'static,
+    then: impl FnOnce(&mut Vm, Ref) -> Run<Reply> + Clone + Send + 'static,
 ) -> Run<Reply> {
     let value_of = vm.method_named(STRING, value_of)?;
     vm.invoke_then(value_of, &[value], |vm, printed| {

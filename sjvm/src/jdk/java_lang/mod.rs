@@ -13,6 +13,7 @@ mod stack_walker;
 mod strict_math;
 pub mod system;
 mod thread;
+mod waiting;
 
 use solver::{Relation, Sort};
 
@@ -62,6 +63,7 @@ pub fn register(table: &mut Table) {
     reflect::register(table);
     system::register(table);
     thread::register(table);
+    waiting::register(table);
 }
 
 fn char_position(vm: &mut Vm, args: &[Value]) -> Run<(Ref, usize)> {

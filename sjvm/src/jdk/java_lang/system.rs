@@ -18,7 +18,7 @@ const MILLIS_PER_WORLD: i64 = 34_912_345_679;
 /// These read the clock for expiry or as a default that callers overwrite. Where it shows all the
 /// same, the worlds disagree.
 const HARMLESS_CLOCK_READERS: &str = "java/util/Formatter java/util/ImmutableCollections \
-    java/util/ResourceBundle java/util/Currency java/util/concurrent/locks/ java/util/logging/ \
+    java/util/ResourceBundle java/util/Currency java/util/logging/ \
     java/util/zip/ZipOutputStream java/text/SimpleDateFormat sun/util/calendar/ZoneInfo";
 
 pub fn register(table: &mut Table) {
@@ -34,9 +34,13 @@ pub fn register(table: &mut Table) {
             vm.set_static(SYSTEM, "in", input)?;
             Ok(Value::VOID)
         })
-        .add("currentTimeMillis", |vm, _| Ok(clock(vm, |millis| millis)))
-        .add("nanoTime", |vm, _| {
-            Ok(clock(vm, |millis| millis * 1_000_003))
+        .add("currentTimeMillis", |vm, _| match is_timing_a_wait(vm) {
+            true => Ok(vm.virtual_millis().into()),
+            false => Ok(clock(vm, |millis| millis)),
+        })
+        .add("nanoTime", |vm, _| match is_timing_a_wait(vm) {
+            true => Ok(Value::concrete(vm.virtual_time())),
+            false => Ok(clock(vm, |millis| millis * 1_000_003)),
         })
         .add("lineSeparator", |vm, _| {
             Ok(vm.literal(line_separator(vm))?.into())
@@ -57,15 +61,16 @@ pub fn register(table: &mut Table) {
         .add("loadLibrary", load_library);
     (table.class("java/lang/Runtime"))
         .add("availableProcessors", |vm, _| {
-            // The JDK only sizes tables and pools by it.
-            Ok(Value::from(2).unstable_if(!is_asked_by_jdk(vm)))
+            // The JDK only sizes tables and pools by it. With two, its futures use no pool.
+            let processors = [4, 2, 8, 3][vm.settings.world as usize % 4];
+            Ok(Value::from(processors).unstable_if(!is_asked_by_jdk(vm)))
         })
         .add("freeMemory totalMemory maxMemory", |_, _| {
             Ok(Value::from(1_i64 << 30).unstable())
         })
         .add("gc runFinalization", nothing)
         .add("exit halt exec load loadLibrary", outside_world)
-        .add("addShutdownHook removeShutdownHook", threads);
+        .add("removeShutdownHook", threads);
     (table.class("java/lang/ProcessBuilder")).add("start startPipeline environment", outside_world);
     (table.class("java/lang/ProcessHandle")).add("current of allProcesses", outside_world);
     (table.class("jdk/internal/misc/VM")).add("getNanoTimeAdjustment", |vm, args| {
@@ -92,9 +97,30 @@ fn load_library(vm: &mut Vm, args: &[Value]) -> Run<Value> {
     }
 }
 
+impl Vm<'_> {
+    /// The time of day by a clock that only waits advance.
+    pub(crate) fn virtual_millis(&self) -> i64 {
+        let world = i64::from(self.settings.world % 16);
+        EPOCH_MILLIS + world * MILLIS_PER_WORLD + (self.virtual_time() / 1_000_000) as i64
+    }
+}
+
+/// Whether the JDK reads the clock for a deadline, and does not tell the program what is left of it.
+fn is_timing_a_wait(vm: &Vm) -> bool {
+    let callers = vm.stack().skip(1).map(|it| it.0);
+    let mut in_jdk = callers.take_while(|it| vm.is_jdk(it.class)).peekable();
+    let class = in_jdk
+        .peek()
+        .map_or("", |it| &vm.program.class(it.class).name);
+    starts_with_any(
+        "java/util/concurrent/ java/util/Timer java/lang/Thread",
+        class,
+    ) && !class.ends_with("Random")
+        && !(in_jdk.last()).is_some_and(|it| is_listed("getDelay awaitNanos awaitUntil", &it.name))
+}
+
 fn clock(vm: &mut Vm, from_millis: impl FnOnce(i64) -> i64) -> Value {
-    let world = i64::from(vm.settings.world % 16);
-    let now = EPOCH_MILLIS + world * MILLIS_PER_WORLD + i64::from(vm.draw() as u32);
+    let now = vm.virtual_millis() + i64::from(vm.draw() as u32);
     let is_harmless = (vm.stack().map(|(method, _)| method.class))
         .take_while(|&class| vm.is_jdk(class))
         .any(|class| starts_with_any(HARMLESS_CLOCK_READERS, &vm.program.class(class).name));

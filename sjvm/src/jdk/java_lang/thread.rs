@@ -1,65 +1,65 @@
-//! The one thread, its monitors and stack traces, and references, which nothing ever clears.
+//! The life of a thread, stack traces, and references, which nothing ever clears.
 
-use program::OBJECT;
-use solver::{Relation, Sort};
+use program::{Kind, OBJECT};
 
-use super::class::illegal_argument;
 use crate::jdk::once::once;
 use crate::jdk::{Table, nothing, threads};
-use crate::{Run, Stop, Value, Vm};
+use crate::machine::native::Reply;
+use crate::unstable::Runs;
+use crate::{Reason, Ref, Run, Stop, Value, Vm};
 
 const THREAD: &str = "java/lang/Thread";
 const THROWABLE: &str = "java/lang/Throwable";
 const NORMAL_PRIORITY: i32 = 5;
-/// Alive and runnable.
+/// Values of a thread's status. It is alive if the lowest bit is set.
 const RUNNING: i32 = 5;
+const TERMINATED: i32 = 2;
 
 pub fn register(table: &mut Table) {
     table.recipes.insert("thread", make_thread);
     (table.class(THREAD))
         .add("currentThread currentCarrierThread", |vm, _| current(vm))
+        .add("start0", start)
+        .notice("<init> setName", forget_unstable_name)
+        .add("dumpThreads getThreads getAllThreads", threads)
         .add(
-            "start sleep join dumpThreads getThreads startVirtualThread",
-            threads,
-        )
-        .add(
-            "yield setPriority0 setNativeName clearInterruptEvent dumpStack scopedValueCache \
-             ensureMaterializedForStackWalk",
+            "setPriority0 setNativeName dumpStack scopedValueCache ensureMaterializedForStackWalk",
             nothing,
         )
-        .add("isAlive", |vm, args| {
-            Ok((vm.object(args[0]) == current(vm)?.as_object()).into())
-        })
-        // JDK 11 keeps the flag outside the object. `stillborn` is a field that it never uses.
-        .add("interrupt0", |vm, args| {
-            if vm.program.jdk().major() < 14 {
-                let thread = vm.non_null(args[0])?;
-                vm.set_field(thread, "stillborn", true)?;
-            }
-            Ok(Value::VOID)
-        })
-        .add("isInterrupted(Z)Z", |vm, args| {
-            let thread = vm.non_null(args[0])?;
-            let flag = vm.field(thread, "stillborn")?;
-            if args[1].bits != 0 && flag.bits != 0 {
-                vm.set_field(thread, "stillborn", false)?;
-            }
-            Ok(flag)
+        .add("isAlive alive", |vm, args| {
+            let status = status(vm, args[0])?;
+            Ok(Value::concrete(status.bits & 1).unstable_if(status.is_unstable()))
         })
         .add("getId threadId", |vm, args| identity(vm, args[0], "tid"))
         .add("getName", |vm, args| identity(vm, args[0], "name"))
-        .add("holdsLock", |vm, args| Ok(holds_lock(vm, args[0])?.into()))
         .add("getStackTrace", stack_trace)
         .add("getContextClassLoader", |vm, _| once(vm, "loader", ""));
-    (table.class("java/lang/Thread$ThreadIdentifiers")).add("next", |vm, _| {
-        Ok(Value::concrete(2 + u64::from(vm.draw() as u32)))
+    (table.class("java/lang/Runtime")).add("addShutdownHook", |vm, args| {
+        let hook = vm.non_null(args[1])?;
+        match own_task(vm, hook)?.filter(|_| vm.initialising > 0) {
+            Some(task) => vm
+                .leave_in_background(task, Runs::AfterTests)
+                .map(|()| Value::VOID),
+            None => threads(vm, args),
+        }
     });
-    table
-        .class("java/lang/VirtualThread")
-        .add("<clinit>", threads);
-    (table.class(OBJECT))
-        .add("notify notifyAll", as_owner)
-        .add("wait()V wait(J)V", wait);
+    (table.class("java/lang/ThreadGroup"))
+        .add("interrupt", threads)
+        .add("uncaughtException", |vm, _| {
+            // Without a handler it prints a stack trace.
+            match vm.get_static(THREAD, "defaultUncaughtExceptionHandler")? {
+                Value::NULL => Ok(Value::VOID),
+                _ => Err(Stop::Decline),
+            }
+        });
+    (table.class("java/lang/Thread$ThreadIdentifiers"))
+        .add("<clinit>", nothing)
+        .add("next", |vm, _| {
+            Ok(Value::concrete(2 + u64::from(vm.draw() as u32)))
+        });
+    // Without continuations, the JDK gives each virtual thread an ordinary one.
+    (table.class("jdk/internal/vm/ContinuationSupport")).add("isSupported0", nothing);
+    (table.class("java/lang/VirtualThread")).add("<clinit>", threads);
     (table.class(THROWABLE))
         .add("fillInStackTrace()Ljava/lang/Throwable;", |_, args| {
             Ok(args[0])
@@ -85,41 +85,115 @@ pub fn register(table: &mut Table) {
             vm.set_field(reference, "referent", Value::NULL)?;
             Ok(Value::VOID)
         });
-    table.class("java/lang/ref/Cleaner").add("create", threads);
 }
 
 fn current(vm: &mut Vm) -> Run<Value> {
-    (vm.thread.object).map_or_else(|| once(vm, "thread", ""), |it| Ok(it.into()))
+    let thread = (vm.thread.object).map_or_else(|| once(vm, "thread", ""), |it| Ok(it.into()))?;
+    Ok(thread.unstable_if(vm.is_on_borrowed_thread() && !is_internal(vm)))
 }
 
-fn holds_lock(vm: &mut Vm, object: Value) -> Run<bool> {
-    let object = vm.non_null(object)?;
-    let holds = vm.holds_monitor(object);
-    // A proof must allow for a caller that has locked it.
-    vm.events.read_surroundings |= !holds && vm.settings.notes_premises;
-    Ok(holds)
+fn is_internal(vm: &Vm) -> bool {
+    vm.caller().is_some_and(|caller| vm.is_jdk(caller.class))
 }
 
-/// Throws unless the thread owns the receiver's monitor. No other thread waits on it.
-fn as_owner(vm: &mut Vm, args: &[Value]) -> Run<Value> {
-    match holds_lock(vm, args[0])? {
-        true => Ok(Value::VOID),
-        false => Err(vm.not_the_owner()),
+/// Newer JDKs keep some of a thread's fields in an object of their own.
+fn holder(vm: &mut Vm, thread: Value) -> Run<Ref> {
+    let holder = vm.field_of(thread, "holder").unwrap_or(thread);
+    vm.non_null(holder)
+}
+
+fn status(vm: &mut Vm, thread: Value) -> Run<Value> {
+    let holder = holder(vm, thread)?;
+    vm.field(holder, "threadStatus")
+}
+
+/// A name is unstable wherever the program gets at it. So one that is made from a counter need not
+/// make the whole thread unstable.
+fn forget_unstable_name(vm: &mut Vm, args: &[Value]) -> Run<()> {
+    for (argument, (register, kind)) in args.iter().zip(Kind::registers(&vm.running().arguments)) {
+        let is_text =
+            kind == Kind::Reference && argument.as_object().is_some_and(|it| vm.is_string(it));
+        if is_text && argument.is_unstable() {
+            let name = vm.literal("unnamed")?;
+            vm.set(register, name.into());
+        }
+    }
+    Ok(())
+}
+
+fn start(vm: &mut Vm, args: &[Value]) -> Run<Value> {
+    let (thread, holder) = (vm.non_null(args[0])?, holder(vm, args[0])?);
+    let status = Value::from(RUNNING).unstable_if(vm.initialising > 0);
+    vm.set_field(holder, "threadStatus", status)?;
+    match vm.initialising {
+        0 => vm.spawn(thread, Box::new(move |vm: &mut Vm, _| run(vm, thread)))?,
+        _ => start_in_background(vm, thread, holder)?,
+    }
+    Ok(Value::VOID)
+}
+
+/// A thread that an initialiser starts outlives the test that happens to set it off.
+fn start_in_background(vm: &mut Vm, thread: Ref, holder: Ref) -> Run<()> {
+    // It has nothing to do but for the tasks that are scheduled.
+    if vm.is_a(thread, "java/util/TimerThread") {
+        return Ok(());
+    }
+    let is_daemon = vm.field(holder, "daemon")?.bits != 0;
+    match own_task(vm, thread)?.filter(|_| is_daemon) {
+        Some(task) => vm.leave_in_background(task, Runs::BesideTests),
+        None => Err(Reason::Threads.stop("a static initialiser that needs a thread of its own")),
     }
 }
 
-fn wait(vm: &mut Vm, args: &[Value]) -> Run<Value> {
-    if (args.get(1)).is_some_and(|&it| vm.check(Relation::Lt, Sort::Long, it, 0.into())) {
-        return Err(illegal_argument(vm));
+/// The object whose `run` a thread comes down to, unless that is the JDK's.
+fn own_task(vm: &mut Vm, thread: Ref) -> Run<Option<Ref>> {
+    let (run, holder) = (
+        vm.method_named(THREAD, "run()V")?,
+        holder(vm, thread.into())?,
+    );
+    let task = match vm.program.select(vm.heap.class_of(thread), run) == run {
+        true => (vm.field(holder, "target")).or_else(|_| vm.field(holder, "task"))?,
+        false => thread.into(),
+    };
+    Ok((task.as_object()).filter(|&it| !vm.is_jdk(vm.heap.class_of(it))))
+}
+
+fn run(vm: &mut Vm, thread: Ref) -> Run<Reply> {
+    let run = vm.method_named(THREAD, "run()V")?;
+    vm.invoke_then(run, &[thread.into()], move |vm, result| match result {
+        Err(Stop::Throw(exception)) => {
+            let dispatch = "dispatchUncaughtException(Ljava/lang/Throwable;)V";
+            let dispatch = vm.method_named(THREAD, dispatch)?;
+            let arguments = [thread.into(), exception.into()];
+            vm.invoke_then(dispatch, &arguments, move |vm, it| exit(vm, thread, it))
+        }
+        result => exit(vm, thread, result),
+    })
+}
+
+/// The JVM ignores what the last calls of a thread throw.
+fn ignoring_exceptions(result: Run<Value>) -> Run<()> {
+    match result {
+        Ok(_) | Err(Stop::Throw(_)) => Ok(()),
+        Err(stop) => Err(stop),
     }
-    as_owner(vm, args)?;
-    threads(vm, args)
+}
+
+fn exit(vm: &mut Vm, thread: Ref, before: Run<Value>) -> Run<Reply> {
+    ignoring_exceptions(before)?;
+    let exit = vm.method_named(THREAD, "exit()V")?;
+    vm.invoke_then(exit, &[thread.into()], move |vm, result| {
+        ignoring_exceptions(result)?;
+        let holder = holder(vm, thread.into())?;
+        vm.set_field(holder, "threadStatus", TERMINATED)?;
+        vm.end_thread(thread);
+        Ok(Reply::Later)
+    })
 }
 
 /// Which thread runs a test is up to the test runner.
 fn identity(vm: &mut Vm, thread: Value, field: &str) -> Run<Value> {
-    let is_internal = vm.caller().is_some_and(|caller| vm.is_jdk(caller.class));
-    Ok(vm.field_of(thread, field)?.unstable_if(!is_internal))
+    Ok(vm.field_of(thread, field)?.unstable_if(!is_internal(vm)))
 }
 
 fn make_thread(vm: &mut Vm, _: &str) -> Run<Value> {
@@ -128,7 +202,6 @@ fn make_thread(vm: &mut Vm, _: &str) -> Run<Value> {
     let (name, lock) = (vm.literal("main")?, vm.bare_object(OBJECT)?);
     vm.set_field(thread, "name", name)?;
     vm.set_field(thread, "tid", 1)?;
-    // Newer JDKs keep some of the fields in an object of their own.
     let holder = if vm.field(thread, "holder").is_ok() {
         let holder = vm.bare_object("java/lang/Thread$FieldHolder")?;
         vm.set_field(thread, "holder", holder)?;

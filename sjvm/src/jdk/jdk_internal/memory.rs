@@ -6,7 +6,7 @@ use solver::Primitive;
 use crate::jdk::access::{Access, FIELD_SIZE, FIRST_OFFSET, REFERENCE_SIZE, size_of_primitive};
 use crate::jdk::direct_buffers::off_heap;
 use crate::jdk::java_lang::reflect::reflected_field;
-use crate::jdk::{Table, nothing, threads, unsupported, yes};
+use crate::jdk::{Table, nothing, unsupported, yes};
 use crate::machine::native::Native;
 use crate::{Run, Stop, Value, Vm};
 
@@ -25,7 +25,7 @@ pub fn register(table: &mut Table) {
         .add("pageSize", |_, _| Ok(PAGE_SIZE.into()))
         .add("unalignedAccess unalignedAccess0", yes)
         .add(
-            "isBigEndian0 loadFence storeFence fullFence storeStoreFence unpark",
+            "isBigEndian0 loadFence storeFence fullFence storeStoreFence",
             nothing,
         )
         .add("objectFieldOffset0 staticFieldOffset0", |vm, args| {
@@ -62,7 +62,6 @@ pub fn register(table: &mut Table) {
             let size = vm.pin(args[6]);
             copy(vm, &args[1..], size)
         })
-        .add("park", threads)
         .add(
             "allocateMemory0 setMemory0 defineClass0 defineAnonymousClass0",
             unsupported,

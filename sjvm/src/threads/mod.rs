@@ -1,0 +1,335 @@
+//! Other threads: whose turn it is, how long they wait, and what of their work depends on the schedule.
+//!
+//! All this is off until a path starts a thread. From then on the machine runs one instruction at a
+//! time, and looks at what each has read and written.
+
+mod chancy;
+mod claims;
+mod clock;
+mod lingering;
+mod locks;
+mod order;
+mod races;
+mod roles;
+mod schedule;
+mod tasks;
+pub mod waiting;
+
+use program::MethodId;
+use rustc_hash::FxHashMap;
+
+use crate::machine::native::Continuation;
+use crate::machine::thread::{HOST, Lock, State, Thread, ThreadId, ThreadsMark, Time, Wait};
+use crate::{HeapMark, Reason, Ref, Run, Value, Vm};
+use claims::Claims;
+use clock::Clock;
+pub use lingering::LooseEnds;
+use locks::LockOrder;
+use order::{Entry, Order};
+use races::History;
+pub use races::Race;
+use roles::{Party, Role};
+use schedule::Schedule;
+use tasks::Tasks;
+
+const MAX_THREADS: usize = 64;
+
+#[derive(Default)]
+pub struct Threads {
+    several: Option<Box<Several>>,
+    /// What that was at each choice point that had it.
+    trail: Vec<Several>,
+    time: Time,
+    /// Backtracking keeps them.
+    known_races: Vec<Race>,
+    /// The heap as the running test found it.
+    test_start: Option<HeapMark>,
+    roles: FxHashMap<MethodId, Role>,
+}
+
+/// All that a path has only once it has started a thread.
+#[derive(Clone, Default)]
+struct Several {
+    /// By id, with only the registers in use. The entry of the running thread is blank.
+    all: Vec<Thread>,
+    schedule: Schedule,
+    order: Order,
+    history: History,
+    locks: LockOrder,
+    tasks: Tasks,
+    /// By future or latch, all that came before the attempts to complete it.
+    completions: FxHashMap<Ref, Clock>,
+    claims: Claims,
+    /// The op that ran last, and whether a region was open before it.
+    last: (usize, bool),
+}
+
+impl Threads {
+    #[inline]
+    pub fn are_several(&self) -> bool {
+        self.several.is_some()
+    }
+
+    /// How many the path has started.
+    pub fn started(&self) -> usize {
+        self.several.as_ref().map_or(0, |it| it.all.len() - 1)
+    }
+}
+
+impl Several {
+    /// Follows the running thread into a frame.
+    fn enter(&mut self, vm: &mut Vm, entry: Entry) -> Run<()> {
+        let Some(call) = self.order.enter(vm, entry) else {
+            return Ok(());
+        };
+        let scope = self.order.scope(vm.thread.id);
+        self.tasks.note_call(vm, &call, scope)?;
+        self.locks.note_call(vm, &call, scope)?;
+        self.refuse_if_chancy(vm, &call)
+    }
+}
+
+impl Vm<'_> {
+    /// What earlier tests and initialisers have made is shared, and their waits do not count.
+    pub fn begin_test(&mut self) {
+        self.threads.time.test_began = self.threads.time.now;
+        self.threads.test_start = Some(self.heap.mark());
+        // An earlier test was seen to leave nothing but the idle threads of shared pools.
+        if let Some(several) = &mut self.threads.several {
+            (several.history, several.locks, several.tasks) = Default::default();
+        }
+    }
+
+    #[inline]
+    pub(crate) fn mark_threads(&mut self) -> ThreadsMark {
+        let threads = &mut self.threads;
+        threads.trail.extend(threads.several.as_deref().cloned());
+        ThreadsMark {
+            trail: threads.trail.len(),
+            are_several: threads.are_several(),
+            time: threads.time,
+            object: self.thread.object,
+            has_permit: self.thread.has_permit,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn rewind_threads(&mut self, mark: ThreadsMark) {
+        let threads = &mut self.threads;
+        if threads.are_several() || !threads.trail.is_empty() {
+            threads.trail.truncate(mark.trail);
+            let saved = threads.trail.last().filter(|_| mark.are_several);
+            threads.several = saved.cloned().map(Box::new);
+            self.heap.watch(mark.are_several);
+        }
+        threads.time = mark.time;
+        (self.thread.object, self.thread.has_permit) = (mark.object, mark.has_permit);
+    }
+
+    /// Lends the state of the threads, which the machine is without meanwhile.
+    fn with_several<T: Default>(&mut self, act: impl FnOnce(&mut Self, &mut Several) -> T) -> T {
+        let Some(mut several) = self.threads.several.take() else {
+            return T::default();
+        };
+        let result = act(self, &mut several);
+        self.threads.several = Some(several);
+        result
+    }
+
+    /// Adds a thread that begins with `body`, which must end in [`Self::end_thread`].
+    pub(crate) fn spawn(&mut self, object: Ref, body: Continuation) -> Run<()> {
+        self.refuse_in_region("a new thread")?;
+        // Another schedule may do what this one does not, so the path proves nothing.
+        self.events.read_surroundings = true;
+        let mut several = self.take_several()?;
+        let mut thread = Thread::new(ThreadId(several.all.len() as u32));
+        thread.object = Some(object);
+        thread.registers.push(Value::VOID);
+        thread.enter(HOST + 1, 0, 0);
+        thread.continuations.push(thread.depth(), body);
+        several.all.push(thread);
+        several.order.start_thread(self.thread.id);
+        several.schedule.offer();
+        let alive = several.all.iter().filter(|it| it.state != State::Ended);
+        let is_crowded = alive.count() > MAX_THREADS;
+        self.threads.several = Some(several);
+        match is_crowded {
+            true => Err(Reason::Threads.stop(format!("more than {MAX_THREADS} threads"))),
+            false => Ok(()),
+        }
+    }
+
+    /// Begins to watch the test's own thread, if that has been alone so far.
+    fn take_several(&mut self) -> Run<Box<Several>> {
+        if let Some(several) = self.threads.several.take() {
+            return Ok(several);
+        }
+        let mut several = Box::<Several>::default();
+        several.all.push(Thread::new(ThreadId::MAIN));
+        for entry in several.order.begin(&self.thread) {
+            several.enter(self, entry)?;
+        }
+        several.last = (self.thread.pc, false);
+        self.heap.watch(true);
+        Ok(several)
+    }
+
+    pub(crate) fn end_thread(&mut self, object: Ref) {
+        self.notify(Lock::Object(object), true);
+        self.thread.state = State::Ended;
+        self.with_several(|vm, several| several.order.end_thread(&vm.thread));
+    }
+
+    /// The thread that a `java.lang.Thread` stands for, if the path has started or runs on it.
+    pub(crate) fn thread_of(&mut self, object: Ref) -> Option<&mut Thread> {
+        let others = (self.threads.several.iter_mut()).flat_map(|it| &mut it.all);
+        let mut all = std::iter::once(&mut self.thread).chain(others);
+        all.find(|it| it.object == Some(object))
+    }
+
+    /// Takes note of the last op, and runs the next if it has a shortcut. Returns whether it did,
+    /// or switched threads.
+    pub(crate) fn run_among_threads(&mut self) -> Run<bool> {
+        self.end_if_harmful()?;
+        self.take_note()?;
+        if self.take_turns()? {
+            return Ok(true);
+        }
+        self.renew_background_marks()?;
+        self.mark_known_race();
+        let last = (self.thread.pc, self.unstable.open.is_some());
+        self.with_several(|_, several| several.last = last);
+        match self.unstable.open {
+            Some(_) => self.run_in_region(),
+            None => Ok(self.run_fast_for(1, usize::MAX)),
+        }
+    }
+
+    /// Looks at what the running thread has done since the last look. Rust code that reads the heap
+    /// as a test would calls this to learn of a race.
+    pub fn take_note(&mut self) -> Run<()> {
+        let ending = self.with_several(|vm, several| {
+            if vm.thread.depth() == 0 {
+                several.last = (HOST, false);
+            }
+            let noted = vm.note_accesses(several);
+            let followed = noted.and_then(|()| match several.order.follow(vm) {
+                Some(entry) => several.enter(vm, entry),
+                None => Ok(()),
+            });
+            let scope = several.order.scope(vm.thread.id);
+            let followed = followed.and(several.tasks.note_progress(scope));
+            several.claims.count_for(scope.epoch(), &mut vm.coverage);
+            // That was not read by Java code.
+            vm.heap.take_accesses();
+            followed.err()
+        });
+        ending.map_or(Ok(()), Err)
+    }
+
+    /// A call of the test is over. In most worlds, the other threads now do all that they can.
+    pub(crate) fn end_outermost_call(&mut self) -> Run<()> {
+        match schedule::is_procrastinating(self.settings.world) {
+            true => self.take_note()?,
+            false => self.let_others_run()?,
+        }
+        self.with_several(|vm, several| {
+            let clock = &several.order.scope(ThreadId::MAIN).clock;
+            let unawaited = several.claims.claim(clock, &mut vm.coverage);
+            vm.events.unawaited.extend(unawaited);
+        });
+        Ok(())
+    }
+
+    fn let_others_run(&mut self) -> Run<()> {
+        let throw_site = self.events.throw_site;
+        self.thread.state = State::Waiting(Wait::Others, None);
+        let ran = self.run_on(ThreadId::MAIN, 0);
+        self.events.throw_site = throw_site;
+        ran
+    }
+
+    /// The path has ended, maybe on another thread than the one for which Rust code waits.
+    pub(crate) fn return_to_thread(&mut self, id: ThreadId) {
+        self.with_several(|vm, several| {
+            if vm.thread.id != id {
+                vm.unstable.open = None;
+                vm.switch_to(several, id);
+            }
+            several.claims.give_up(&mut vm.coverage);
+        });
+        (self.thread.state, self.thread.resumes) = (State::Ready, None);
+    }
+
+    /// All threads take turns in one file of registers.
+    fn switch_to(&mut self, several: &mut Several, id: ThreadId) {
+        let used = self.thread.base + self.registers_in_use().max(1);
+        let mut file = std::mem::take(&mut self.thread.registers);
+        self.thread.registers = file[..used].to_vec();
+        let mut next = std::mem::replace(&mut several.all[id.index()], Thread::new(id));
+        file[..next.registers.len()].copy_from_slice(&next.registers);
+        next.registers = file;
+        let previous = std::mem::replace(&mut self.thread, next);
+        let place = previous.id.index();
+        several.all[place] = previous;
+        self.heap.mark();
+    }
+
+    /// A region is read as the code of one thread, so it must not hold another's turn.
+    fn refuse_in_region(&self, what: &str) -> Run<()> {
+        let detail = || format!("{what}, which an unstable value may lead to");
+        match self.unstable.open {
+            Some(_) => Err(Reason::Threads.stop(detail())),
+            None => Ok(()),
+        }
+    }
+
+    /// Whether the running code runs on the test's own thread in every schedule.
+    pub(crate) fn is_on_test_strand(&self) -> bool {
+        let several = self.threads.several.as_ref();
+        several.is_none_or(|it| it.order.scope(self.thread.id).epoch().strand == clock::TEST)
+    }
+
+    /// Whether the running code is a task or a stage, which another schedule gives another thread.
+    pub(crate) fn is_on_borrowed_thread(&self) -> bool {
+        let several = self.threads.several.as_ref();
+        self.initialising == 0 && several.is_some_and(|it| it.order.is_borrowed(self.thread.id))
+    }
+
+    /// The running thread has just got a lock that it did not hold.
+    pub(crate) fn note_lock(&mut self, lock: Lock) -> Run<()> {
+        let Some(several) = self
+            .threads
+            .several
+            .as_mut()
+            .filter(|_| self.initialising == 0)
+        else {
+            return Ok(());
+        };
+        several.schedule.offer();
+        let (id, Several { locks, order, .. }) = (self.thread.id, &mut **several);
+        locks.note_lock(lock, self.monitors.held_by(id), order.scope(id))
+    }
+
+    /// A task that a pool has been given is not to begin during the test.
+    pub(crate) fn postpone_task(&mut self, task: Ref) -> Run<()> {
+        let mut several = self.take_several()?;
+        several.tasks.postpone(task);
+        self.threads.several = Some(several);
+        Ok(())
+    }
+
+    /// Whether the running code serves one of the JDK's pools or futures, with or without threads.
+    pub(crate) fn is_in_pool(&self) -> bool {
+        let mut parties = self.stack().map(|it| roles::party(self.program, it.0));
+        let served = parties.find(|it| !matches!(it, Party::Library { .. } | Party::Neutral));
+        matches!(served, Some(Party::Pool | Party::Signal))
+    }
+
+    /// Whether the JDK's pools or futures are at work, on whose course other threads depend.
+    pub(crate) fn is_coordinating_threads(&self) -> bool {
+        let several = self.threads.several.as_ref();
+        self.initialising == 0
+            && several.is_some_and(|it| it.order.scope(self.thread.id).coordinates())
+    }
+}
