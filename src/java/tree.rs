@@ -92,6 +92,8 @@ pub enum Statement {
     Synchronized(Expr, Vec<Statement>),
     /// With resources, and no `catch`.
     Try(Vec<Variable>, Vec<Statement>),
+    /// `try` with one `catch`.
+    Catch(Vec<Statement>, Variable, Vec<Statement>),
     /// A loop whose variable counts from 0 to below a number.
     Count(&'static str, usize, Vec<Statement>),
     /// The case without a label is the default.

@@ -138,7 +138,14 @@ impl Statements {
                 call("interrupted")
             }
         };
-        self.save.push(saved.assign(current).statement());
+        let save = |value| saved.clone().assign(value).statement();
+        self.save.push(match handle.way {
+            Way::Property(_, accessors) if accessors.refuses_null => {
+                let caught = Variable::new(Type::class("java/lang/Exception"), "notSet", None);
+                Statement::Catch(vec![save(current)], caught, vec![save(Expr::Null)])
+            }
+            _ => save(current),
+        });
     }
 }
 

@@ -13,6 +13,7 @@ mod shrink;
 
 use engine::catalog::Observer;
 use engine::findings::Fault;
+use engine::harness::RunnerPool;
 use engine::harness::case::Case;
 pub use engine::harness::observe::Expected;
 use engine::harness::runner::Closer;
@@ -22,7 +23,6 @@ use program::ClassId;
 use rustc_hash::FxHashSet;
 
 pub use candidate::Candidate;
-use examine::Examiner;
 pub use names::assign_names;
 pub use phrases::{capitalise, words};
 pub use shared_state::{Fixture, Handle, Owner, Way, isolate};
@@ -62,20 +62,19 @@ pub fn more_tests<'p>(
     kept: &[Test],
     banned: &FxHashSet<Case>,
 ) -> Vec<Test> {
-    let subject = search.pool.subject;
-    let mut examiner = Examiner::new(&mut search.pool);
-    let prepare = |examiner: &mut Examiner<'_, 'p>, candidates| {
-        let shrunk = examiner.pool.round(candidates, |runner, candidate| {
+    let (subject, pool) = (search.pool.subject, &mut search.pool);
+    let prepare = |pool: &mut RunnerPool<'p>, candidates| {
+        let shrunk = pool.round(candidates, |runner, candidate| {
             Some(shrink::shrink(subject, runner, candidate, banned))
         });
-        examiner.examine(shrunk.unwrap_or_default())
+        examine::examine(pool, shrunk.unwrap_or_default())
     };
-    let covering = select::covering(examiner.pool, &search.archive, kept, banned);
-    let mut examined = prepare(&mut examiner, covering);
+    let covering = select::covering(pool, &search.archive, kept, banned);
+    let mut examined = prepare(pool, covering);
     let new = examined.iter().map(|it| &it.candidate);
     let chosen = new.chain(kept.iter().map(|it| &it.chosen));
-    let killing = select::killing(examiner.pool, &search.archive, chosen, banned);
-    examined.extend(prepare(&mut examiner, killing));
+    let killing = select::killing(pool, &search.archive, chosen, banned);
+    examined.extend(prepare(pool, killing));
     let needed = select::drop_redundant(subject, examined, kept).into_iter();
     needed.map(|it| assertions::complete(subject, it)).collect()
 }

@@ -8,6 +8,7 @@ mod determinism;
 mod everyday;
 mod files;
 mod findings;
+mod large;
 mod mocks;
 mod run;
 mod setup;

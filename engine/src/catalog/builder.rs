@@ -201,15 +201,18 @@ impl<'p> Builder<'p> {
         for &ty in &types[usize::from(has_source)..] {
             self.want(ty, distance);
         }
-        let examples = match draft.action {
+        let mut examples = match draft.action {
             Action::Call { method, .. } => examples::read_by(self.program, method),
             _ => &[],
         };
-        let parameter = |(ty, (_, name))| Parameter {
+        let parameter = |(ty, (declared, name)): (_, (Type, _))| Parameter {
             ty,
             name,
             hints: Vec::new(),
-            examples,
+            examples: match declared.is_class(STRING) {
+                true => std::mem::take(&mut examples),
+                false => &[],
+            },
         };
         let invokable = Invokable {
             action: draft.action,

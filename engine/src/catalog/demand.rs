@@ -11,6 +11,8 @@ use program::{
 };
 use rustc_hash::FxHashSet;
 
+use super::wiring::filled_by;
+
 /// How far, and over how many methods, calls are followed.
 const MAX_DEPTH: usize = 4;
 const MAX_METHODS: usize = 1200;
@@ -22,6 +24,8 @@ pub struct Demand {
     /// The same for static methods.
     pub static_calls: IndexMap<MethodId, Asked>,
     pub fields: FxHashSet<FieldId>,
+    /// The static fields that are read, the nearest first.
+    pub statics: IndexSet<FieldId>,
     /// The classes that the class under test casts to or tests for.
     pub tested: IndexSet<ClassId>,
     /// The exceptions that it catches.
@@ -63,6 +67,7 @@ impl Demand {
                 }
             }
         }
+        demand.read_inherited_setters(program, nest[0]);
         demand
     }
 
@@ -73,6 +78,18 @@ impl Demand {
             && callee.descriptor.starts_with("(Ljava/lang/String;")
         {
             self.names_files.get_or_insert(depth);
+        }
+    }
+
+    /// A mock has to get through the setter that hands it to the class under test.
+    fn read_inherited_setters(&mut self, program: &Program, subject: ClassId) {
+        let above = program.supertypes(subject).skip(1);
+        let owners = above.filter(|it| it.is_on_class_path());
+        for method in owners.flat_map(|it| program.methods_of(it.id)) {
+            let is_needed = (filled_by(program, method).iter()).any(|it| self.fields.contains(it));
+            if is_needed && let Ok(Some(code)) = program.code(method.id) {
+                self.read(program, code, 1);
+            }
         }
     }
 
@@ -89,6 +106,9 @@ impl Demand {
         for (at, insn) in code.insns.iter().enumerate() {
             if let Insn::GetField { field, .. } = insn {
                 self.fields.extend(program.resolve_field(field));
+            }
+            if let Insn::GetStatic { field, .. } = insn {
+                self.statics.extend(program.resolve_field(field));
             }
             let Some((named, is_virtual)) = callee(insn) else {
                 continue;

@@ -1,8 +1,11 @@
 //! Texts in the formats that the JDK parses, which neither guessing nor solving would come upon.
 
+use itertools::Itertools;
+use program::analysis::constants::passed_texts;
 use program::{ClassId, MethodId, Program, is_listed};
 
-/// In a text, `$1`, `$2` and `$3` each stand for a word of the class under test.
+/// In a text, `$1`, `$2` and `$3` each stand for a word of the class under test, and `$k` for one that
+/// it looks up.
 pub type Examples = &'static [&'static str];
 
 /// No name server answers for this host.
@@ -21,6 +24,7 @@ const DOCUMENTS: Examples = &[
     "<$1>$2</$1>",
     "<$1><$2>1</$2><$3/></$1>",
 ];
+const LONGEST_LIST: usize = 4;
 const ZONES: Examples = &["UTC", "Asia/Tokyo", "America/New_York"];
 
 /// Classes, their methods that read a format, and examples of it.
@@ -30,7 +34,8 @@ const FORMATS: &[(&str, &str, Examples)] = &[
     ("javax/xml/parsers/DocumentBuilder javax/xml/parsers/SAXParser org/xml/sax/XMLReader \
         javax/xml/stream/XMLInputFactory javax/xml/transform/Transformer",
         "parse createXMLStreamReader createXMLEventReader transform", DOCUMENTS),
-    ("org/w3c/dom/Document org/w3c/dom/Element", "createElement setAttribute", &["$1"]),
+    ("org/w3c/dom/Document", "createElement", &["$1"]),
+    ("org/w3c/dom/Element", "setAttribute", &["$k"]),
     ("java/util/Currency", "getInstance", &["USD", "EUR", "JPY", "KWD"]),
     ("java/util/TimeZone java/time/ZoneId", "getTimeZone of", ZONES),
     ("java/util/UUID", "fromString", &["00000000-0000-4000-8000-000000000001"]),
@@ -45,7 +50,7 @@ const FORMATS: &[(&str, &str, Examples)] = &[
     ("java/time/Duration", "parse", &["PT1S"]),
 ];
 
-/// Examples of what a method of the JDK can read.
+/// Examples of what a method of the JDK can read in the first text that it takes.
 pub fn read_by(program: &Program, method: MethodId) -> Examples {
     let (class, method) = (program.declaring_class(method), program.method(method));
     if class.is_on_class_path() {
@@ -57,11 +62,35 @@ pub fn read_by(program: &Program, method: MethodId) -> Examples {
 }
 
 /// Examples of each format that these classes have the JDK read.
-pub fn read_in(program: &Program, classes: &[ClassId]) -> Vec<&'static str> {
+pub fn read_in(program: &Program, classes: &[ClassId]) -> Vec<String> {
     let methods = program
         .methods_in(classes)
         .filter(|it| it.name != "<clinit>");
-    let called = methods.flat_map(|it| program.callees(it.id));
-    let texts = called.flat_map(|it| read_by(program, it)).copied();
-    itertools::Itertools::unique(texts).collect()
+    let texts = methods.flat_map(|method| {
+        let formats = program
+            .callees(method.id)
+            .flat_map(|it| read_by(program, it));
+        formats
+            .map(|it| it.to_string())
+            .chain(number_lists(program, method.id))
+    });
+    texts.unique().collect()
+}
+
+/// For a method that splits a text and parses numbers, such lists as `1,2,3`.
+fn number_lists(program: &Program, method: MethodId) -> Vec<String> {
+    let parses_number = program.callees(method).any(|it| {
+        let callee = program.method(it);
+        callee.descriptor.starts_with("(Ljava/lang/String;")
+            && program.extends(callee.class, "java/lang/Number")
+    });
+    let splits =
+        passed_texts(program.insns(method)).filter(|it| parses_number && it.1.name == "split");
+    let patterns = splits.map(|it| String::from_utf16_lossy(it.0));
+    // Of a pattern, only a plain or escaped sign is understood.
+    let separators =
+        patterns.filter_map(|it| it.trim_start_matches('\\').chars().exactly_one().ok());
+    (separators.filter(|it| !it.is_alphanumeric()))
+        .flat_map(|it| (1..=LONGEST_LIST).map(move |length| (1..=length).join(&it.to_string())))
+        .collect()
 }

@@ -61,7 +61,7 @@ impl Builder<'_> {
 
     fn node(&mut self, invokable: &Invokable, types: &Types) -> seqgen::Invokable {
         let mut effects = match self.call_of(invokable) {
-            Some((method, receiver)) => self.effects.of_call(method, receiver).effects,
+            Some((method, receiver)) => self.effects.effects_of_call(method, receiver),
             None => Effects::default(),
         };
         match invokable.action {

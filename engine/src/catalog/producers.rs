@@ -1,7 +1,7 @@
 //! Finds ways to build each type that an invokable takes.
 
 use program::generics::substitute;
-use program::{ClassId, Field, Method, OBJECT, Type};
+use program::{ClassId, Field, Insn, Method, OBJECT, Type, is_listed, starts_with_any};
 
 use super::builder::{Builder, Draft, is_value};
 use super::members::{instance_methods, plain};
@@ -11,7 +11,10 @@ use super::{Action, Role, TypeId, recipes};
 const BREADTH: [(usize, usize); 5] = [(10, 16), (8, 8), (4, 4), (1, 3), (1, 2)];
 const MAX_MOCK_DISTANCE: usize = 3;
 const MAX_ENUM_CONSTANTS: usize = 64;
+const MAX_NAMED_CONSTANTS: usize = 24;
 const MAX_MODIFIERS: usize = 24;
+const QUERIES: &str = "get is has contains clone";
+const SETTERS: &str = "set add put";
 
 impl Builder<'_> {
     pub fn add_producers(&mut self) {
@@ -195,10 +198,21 @@ impl Builder<'_> {
                 true => self.call(method, Some(constructed.as_ref()?), None, &plain()),
                 false => self.call_for(method, wanted),
             });
-        let constants = (self.program.fields_of(maker))
+        let mut constants: Vec<(&Field, Draft)> = (self.program.fields_of(maker))
             .filter(|it| it.flags.is_static() && it.flags.is_final() && self.access.field(it))
-            .filter_map(|it| self.constant_for(it, wanted));
-        calls.take(limit).chain(constants.take(limit)).collect()
+            .filter_map(|it| Some((it, self.constant_for(it, wanted)?)))
+            .collect();
+        // Of hundreds of keys, only those that the code names can open a branch.
+        if constants.len() > limit {
+            let nearness = |field: &Field| self.demand.statics.get_index_of(&field.id);
+            constants.sort_by_key(|it| nearness(it.0).unwrap_or(usize::MAX));
+            let named = constants.partition_point(|it| nearness(it.0).is_some());
+            constants.truncate(limit.max(named.min(MAX_NAMED_CONSTANTS)));
+        }
+        calls
+            .take(limit)
+            .chain(constants.into_iter().map(|it| it.1))
+            .collect()
     }
 
     pub fn constant_for(&self, field: &Field, wanted: &Type) -> Option<Draft> {
@@ -295,12 +309,20 @@ impl Builder<'_> {
         methods.sort_by_key(|it| self.awkwardness(it));
         methods.retain(|method| {
             let result = method.erased().result;
+            let takes_values = method.arguments.len() > 1;
             // A getter that fills a cache writes too, and is of no use.
-            let is_query = method.arguments.len() == 1 && result.as_ref().is_some_and(is_value);
-            let gives_copy = method.arguments.len() > 1 && self.returns(method, &ty);
-            let mut effects = || self.effects.of_call(method.id, Some(class)).effects;
-            gives_copy || (!is_query && !effects().writes.is_empty())
+            let is_query = result
+                .is_some_and(|it| (is_value(&it) && !takes_values) || is_named(method, QUERIES));
+            // Of a type with hundreds of implementations, the analysis may have read none.
+            let is_setter = takes_values && method.flags.is_abstract() && is_named(method, SETTERS);
+            let gives_copy = takes_values && self.returns(method, &ty);
+            let mut effects = || self.effects.effects_of_call(method.id, Some(class));
+            gives_copy || is_setter || (!is_query && !effects().writes.is_empty())
         });
+        // Most of a long list only forward to the few that touch the fields.
+        if methods.len() > MAX_MODIFIERS {
+            methods.sort_by_cached_key(|it| !self.touches_demanded_field(it));
+        }
         let calls = methods
             .iter()
             .filter_map(|method| self.call(method, Some(&ty), None, &plain()));
@@ -313,4 +335,24 @@ impl Builder<'_> {
             .chain(by_recipe)
             .collect()
     }
+
+    fn touches_demanded_field(&self, method: &Method) -> bool {
+        self.program.insns(method.id).iter().any(|insn| match insn {
+            Insn::GetField { field, .. } | Insn::PutField { field, .. } => {
+                (self.program.resolve_field(field)).is_ok_and(|it| self.demand.fields.contains(&it))
+            }
+            _ => false,
+        })
+    }
+}
+
+/// Whether the first word of a method's name is one of these. `getAndSet` is not a getter.
+fn is_named(method: &Method, verbs: &str) -> bool {
+    let (verb, rest) = (method.name).split_at(
+        method
+            .name
+            .find(char::is_uppercase)
+            .unwrap_or(method.name.len()),
+    );
+    is_listed(verbs, verb) && !starts_with_any("And OrCreate", rest)
 }

@@ -1,17 +1,15 @@
 //! For each field that the code under test reads, the calls by which a test can fill it.
 
 use itertools::Itertools;
-use program::{ClassId, FieldId, Insn, Method, MethodId, Program, Type};
+use program::{ClassId, FieldId, Method, MethodId, Program, Type};
 use rustc_hash::FxHashMap;
 
 use super::builder::Builder;
 use super::members::{instance_methods, plain};
-use super::wiring::has_request;
+use super::wiring::{filled_by, has_request};
 use super::{Action, InvokableId, Invokables, Role};
 
 const MAX_SETTERS: usize = 40;
-/// A setter may check its argument, or tell a listener.
-const LONGEST_SETTER: usize = 40;
 
 pub type Suppliers = FxHashMap<FieldId, Vec<InvokableId>>;
 
@@ -38,24 +36,6 @@ impl Builder<'_> {
             self.add_demanded(draft, distance);
         }
     }
-}
-
-/// The fields of its receiver that a short method sets or adds to.
-fn filled_by(program: &Program, method: &Method) -> Vec<FieldId> {
-    let insns = program.insns(method.id);
-    let is_set_up = || has_request(&program.method_annotation_types(method.id));
-    let is_setter = matches!(method.arguments.len(), 2 | 3) && insns.len() <= LONGEST_SETTER;
-    if !method.takes_receiver() || !(is_setter || is_set_up()) {
-        return Vec::new();
-    }
-    let is_adder = program::starts_with_any("add put register", &method.name);
-    let fields = insns.iter().filter_map(|insn| match insn {
-        Insn::PutField { field, .. } => program.resolve_field(field).ok(),
-        Insn::GetField { field, .. } if is_adder => program.resolve_field(field).ok(),
-        _ => None,
-    });
-    let is_own = |it: &FieldId| program.is_subtype(method.class, program.field(*it).class);
-    fields.filter(is_own).unique().collect()
 }
 
 /// The class under test has the data-flow graphs for its own setters. They count only if they take

@@ -3,6 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
 use program::ClassId;
 use rayon::prelude::*;
 use sjvm::{Ending, OutcomeId, Settings, Stop, Vm};
@@ -11,10 +12,19 @@ use super::Subject;
 use super::obstacles::Obstacles;
 use super::runner::{InitialiserLog, Runner};
 
+/// Besides the plain one. Two hash orders can agree by chance, so a third helps.
+const OTHER_WORLDS: usize = 3;
+/// Each runner has its own copy of what initialisers made. Where that is large, only as many run
+/// at once as fit into this many slots.
+const ALL_SLOTS: usize = 24 << 20;
+
 pub struct RunnerPool<'p> {
     pub subject: &'p Subject<'p>,
     pub settings: Settings,
     idle: Mutex<Vec<Runner<'p>>>,
+    /// One for each of the other worlds, and then the wary one. Each initialises only the classes
+    /// that it comes to need, and keeps them.
+    others: Vec<Option<Runner<'p>>>,
     /// The classes that every task finds initialised, in the order of their initialisation.
     prepared: Vec<ClassId>,
     /// The work that those took.
@@ -36,23 +46,16 @@ impl<'p> RunnerPool<'p> {
     /// Fails if the machine cannot start on this JDK.
     pub fn new(subject: &'p Subject<'p>, settings: Settings) -> Result<Self, Ending> {
         Ok(Self {
-            idle: Mutex::new(vec![Self::new_runner(subject, settings)?]),
-            ..Self::empty(subject, settings)
-        })
-    }
-
-    /// It initialises only the classes that it comes to need.
-    fn empty(subject: &'p Subject<'p>, settings: Settings) -> Self {
-        Self {
             subject,
             settings,
-            idle: Mutex::default(),
+            idle: Mutex::new(vec![Self::new_runner(subject, settings)?]),
+            others: Vec::new(),
             prepared: Vec::new(),
             initialiser_work: 0,
             waiting: IndexMap::new(),
             initialiser_outcomes: IndexSet::new(),
             obstacles: Obstacles::default(),
-        }
+        })
     }
 
     fn new_runner(subject: &'p Subject<'p>, settings: Settings) -> Result<Runner<'p>, Ending> {
@@ -70,23 +73,40 @@ impl<'p> RunnerPool<'p> {
         }
     }
 
-    pub fn in_world(&self, world: u32) -> Self {
-        let settings = Settings {
-            world,
-            // A suite has to pass without `-ea` too.
-            skip_assertions: world == 2,
-            ..self.settings
+    /// Runs `work` once in each of the other worlds, and in a wary run if any run has read its
+    /// surroundings. A machine that cannot start gives `None`.
+    pub fn elsewhere<R: Send>(
+        &mut self,
+        work: impl Fn(&mut Runner<'p>) -> R + Sync,
+    ) -> Vec<Option<R>> {
+        let (subject, plain) = (self.subject, self.settings);
+        let count = OTHER_WORLDS + usize::from(self.obstacles.has_read_surroundings);
+        self.others.resize_with(count, || None);
+        let run = |(at, runner): (usize, &mut Option<Runner<'p>>)| {
+            let settings = match at {
+                OTHER_WORLDS => Settings {
+                    is_wary: true,
+                    ..plain
+                },
+                _ => Settings {
+                    world: at as u32 + 1,
+                    // A suite has to pass without `-ea` too.
+                    skip_assertions: at == 1,
+                    ..plain
+                },
+            };
+            if runner.is_none() {
+                *runner = Self::new_runner(subject, settings).ok();
+                runner.as_mut()?.reset(&[]);
+            }
+            runner.as_mut().map(&work)
         };
-        Self::empty(self.subject, settings)
-    }
-
-    /// A pool whose runs end where harm could hide behind their surroundings.
-    pub fn wary(&self) -> Self {
-        let settings = Settings {
-            is_wary: true,
-            ..self.settings
-        };
-        Self::empty(self.subject, settings)
+        let results = self.others.par_iter_mut().enumerate().map(run).collect();
+        if let Some(Some(wary)) = self.others.get_mut(OTHER_WORLDS) {
+            self.obstacles
+                .absorb_wary(std::mem::take(&mut wary.obstacles));
+        }
+        results
     }
 
     /// Has the next round begin with the long initialiser that most tasks have waited for.
@@ -122,8 +142,11 @@ impl<'p> RunnerPool<'p> {
             idle().push(runner);
             Some((result?, learned))
         };
-        let done: Option<Vec<_>> = tasks.into_par_iter().with_max_len(1).map(run).collect();
-        let (results, learned): (Vec<R>, Vec<Learned>) = done?.into_iter().unzip();
+        let largest = idle().iter().map(|it| it.vm.heap.size()).max().unwrap_or(1);
+        let workers = (ALL_SLOTS / largest).max(2);
+        idle().truncate(workers);
+        let done = map_with(workers, tasks, run)?;
+        let (results, learned): (Vec<R>, Vec<Learned>) = done.into_iter().unzip();
         for Learned {
             initialisers,
             obstacles,
@@ -142,5 +165,52 @@ impl<'p> RunnerPool<'p> {
             }
         }
         Some(results)
+    }
+}
+
+/// Maps the items in parallel, on at most so many threads, unless one gives `None`.
+fn map_with<T: Send, R: Send>(
+    threads: usize,
+    items: Vec<T>,
+    map: impl Fn(T) -> Option<R> + Sync,
+) -> Option<Vec<R>> {
+    let threads = threads.min(items.len()).min(rayon::current_num_threads());
+    let queue = Mutex::new(items.into_iter().enumerate());
+    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let take_turns = |_| {
+        let mapped = std::iter::from_fn(next).map(|(at, item)| Some((at, map(item)?)));
+        mapped.collect::<Option<Vec<_>>>()
+    };
+    let shares: Option<Vec<_>> = (0..threads)
+        .into_par_iter()
+        .with_max_len(1)
+        .map(take_turns)
+        .collect();
+    let all = shares?.into_iter().flatten().sorted_by_key(|it| it.0);
+    Some(all.map(|it| it.1).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+
+    use super::map_with;
+
+    #[test]
+    fn no_more_tasks_run_at_once_than_were_allowed() {
+        let (running, most) = (AtomicUsize::new(0), AtomicUsize::new(0));
+        let double = |it: u32| {
+            most.fetch_max(running.fetch_add(1, SeqCst) + 1, SeqCst);
+            std::thread::yield_now();
+            running.fetch_sub(1, SeqCst);
+            (it < 500).then_some(2 * it)
+        };
+        let threads = rayon::ThreadPoolBuilder::new().num_threads(8).build();
+        threads.unwrap().install(|| {
+            let doubled = map_with(2, Vec::from_iter(0..500), double);
+            assert_eq!(doubled, Some(Vec::from_iter((0..1000).step_by(2))));
+            assert_eq!(map_with(2, vec![1, 500, 2], double), None);
+        });
+        assert!(most.into_inner() <= 2);
     }
 }

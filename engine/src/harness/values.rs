@@ -165,8 +165,14 @@ impl Values<'_> {
     }
 
     /// One of these texts, with words of the class in its gaps. The first word of `before` stays.
-    pub fn example(&mut self, examples: &[&str], before: &[u16]) -> Vec<u16> {
-        let mut text = examples[self.rng.usize(..examples.len())].to_string();
+    pub fn example(&mut self, examples: &[impl AsRef<str>], before: &[u16]) -> Vec<u16> {
+        let mut text = examples[self.rng.usize(..examples.len())]
+            .as_ref()
+            .to_string();
+        if text.contains("$k") {
+            let key = pick(self.rng, &self.constants.keys).map(|it| String::from_utf16_lossy(it));
+            text = text.replace("$k", key.as_deref().unwrap_or("$1"));
+        }
         let is_letter = |unit: &u16| u8::try_from(*unit).is_ok_and(|it| it.is_ascii_alphabetic());
         let is_word = |it: &&Vec<u16>| {
             it.first().is_some_and(is_letter)

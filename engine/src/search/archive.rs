@@ -44,6 +44,10 @@ const INDIRECT: u32 = 40;
 const UNFINISHED: u32 = 600;
 /// The same for each reading of its environment that it could have fixed.
 const UNFIXED: u32 = 250;
+/// The same if an unstable value decides on its course, which leaves less to assert.
+const UNSTABLE: u32 = 150;
+/// So many instructions cost one more. All that starts from a slow case is slow too.
+const STEPS_PER_WEIGHT: u64 = 1000;
 
 /// A case whose last step did something new.
 #[derive(Debug)]
@@ -294,7 +298,7 @@ impl Claims<'_> {
                 .add(case.steps[steps].call, Some(ending));
             *self.report.endings.entry(ending.clone()).or_default() += 1;
         }
-        let mut weight = 0;
+        let (mut weight, mut is_unstable) = (0, false);
         for step in 0..steps {
             self.report.call_endings.add(case.steps[step].call, None);
             weight += case.steps[step].weight(runner.catalog);
@@ -307,7 +311,11 @@ impl Claims<'_> {
                 _ => 0,
             };
             let unfixed = UNFIXED * runner.unfixed_readings(step + 1) as u32;
-            self.rank_step(runner, case, step, weight + penalty + unfixed);
+            let done = &runner.executed()[step];
+            is_unstable |= done.is_unstable;
+            let running =
+                UNSTABLE * u32::from(is_unstable) + (done.spent / STEPS_PER_WEIGHT) as u32;
+            self.rank_step(runner, case, step, weight + penalty + unfixed + running);
         }
         for step in 0..steps {
             for &(outcome, _) in runner.tallies(step) {

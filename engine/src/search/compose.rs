@@ -164,7 +164,7 @@ impl<'a> Composer<'a> {
         if !is_primitive && self.percent(if nesting == MAX_NESTING { 6 } else { 3 }) {
             return Arg::Null;
         }
-        if !parameter.examples.is_empty() && info.ty.is_class(program::STRING) && self.percent(80) {
+        if !parameter.examples.is_empty() && self.percent(80) {
             return Arg::Text(self.values().example(parameter.examples, &[]).into());
         }
         if info.is_value || (!info.literals.is_empty() && self.percent(80)) {

@@ -3,10 +3,11 @@
 use indexmap::IndexSet;
 use solver::Sort;
 
-use crate::{ClassId, Constant, Insn, Kind, Operand, Program};
+use crate::{ClassId, Constant, Insn, Kind, MethodRef, Operand, Program, starts_with_any};
 
 /// Longer literals are messages, not tokens.
 const MAX_TEXT: usize = 40;
+const LOOK_UPS: &str = "get has contains";
 
 #[derive(Default)]
 pub struct Constants {
@@ -16,8 +17,29 @@ pub struct Constants {
     /// The small integers that are compared with, and the characters of short strings.
     pub chars: IndexSet<u16>,
     pub texts: IndexSet<Vec<u16>>,
+    /// Those of them that something is looked up by.
+    pub keys: IndexSet<Vec<u16>>,
     /// Texts in the formats that it has a library parse. Mining leaves them to the caller.
-    pub examples: Vec<&'static str>,
+    pub examples: Vec<String>,
+}
+
+/// The literals that are the last argument of a call, each with the method.
+pub fn passed_texts(insns: &[Insn]) -> impl Iterator<Item = (&[u16], &MethodRef)> {
+    insns.iter().enumerate().filter_map(|(at, insn)| {
+        let Insn::Invoke { method, .. } = insn else {
+            return None;
+        };
+        // The other arguments may be moved into place after it.
+        match insns[..at]
+            .iter()
+            .rfind(|it| !matches!(it, Insn::Move { .. }))?
+        {
+            Insn::Load { constant, .. } if let Constant::String(text) = &**constant => {
+                Some((&text[..], &**method))
+            }
+            _ => None,
+        }
+    })
 }
 
 impl Constants {
@@ -31,6 +53,9 @@ impl Constants {
             for block in bodies.flat_map(|it| it.split_inclusive(ends_block)) {
                 if !matches!(block.last(), Some(Insn::Throw { .. })) {
                     block.iter().for_each(|it| found.scan(it));
+                    let keys =
+                        passed_texts(block).filter(|it| starts_with_any(LOOK_UPS, &it.1.name));
+                    found.keys.extend(keys.map(|it| it.0.to_vec()));
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! The security providers that every JDK has, which are plain Java. What others a JVM has is open.
 
-use program::is_listed;
+use program::{Origin, is_listed};
 
 use super::once::once;
 use super::platform::{is_called_by_jdk, varies_if};
@@ -75,7 +75,7 @@ pub fn register(table: &mut Table) {
 /// Whether a provider is one of the JDK's, which all tests share.
 fn is_shared(vm: &mut Vm, provider: Value) -> Run<bool> {
     let provider = vm.non_null(provider)?;
-    Ok(vm.is_jdk(vm.heap.class_of(provider)))
+    Ok(vm.class_of(provider).origin == Origin::Jdk)
 }
 
 /// Only its own constructor may fill a shared provider.

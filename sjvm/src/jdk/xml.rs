@@ -12,6 +12,18 @@ pub fn register(table: &mut Table) {
     // It only prints to `System.err`.
     (table.class("com/sun/org/apache/xerces/internal/util/DefaultErrorHandler"))
         .add("<init>()V printError", nothing);
+    // Every XPath has one, whose writer to `System.err` would ask for the default charset.
+    (table.class("com/sun/org/apache/xml/internal/utils/DefaultErrorHandler")).add(
+        "<init>(Z)V",
+        |vm, args| {
+            let sink = instantiate(vm, "java/io/StringWriter")?;
+            let writer = vm.invoke("java/io/PrintWriter", "<init>(Ljava/io/Writer;)V", &[sink])?;
+            let handler = vm.non_null(args[0])?;
+            vm.set_field(handler, "m_pw", writer)?;
+            vm.set_field(handler, "m_throwExceptionOnError", args[1])?;
+            Ok(Value::VOID)
+        },
+    );
     table.recipes.insert("xmlBundle", make_bundle);
     // The JDK's search runs through its modules and loaders, on every path that reports an error.
     (table.class("java/util/ResourceBundle")).add("getBundle", |vm, args| {

@@ -11,7 +11,7 @@ use crate::{Ending, Reason, Ref, Run, Stop, Value, Vm};
 /// Initialisers fill tables and caches, so they get limits of their own. The JDK's names of the time
 /// zones alone take 55 million steps and 4.5 million slots.
 pub const STEPS: u64 = 150_000_000;
-const HEAP_SLOTS: usize = 8 << 20;
+const HEAP_SLOTS: usize = 12 << 20;
 
 /// Why a class can never be used.
 #[derive(Clone)]

@@ -19,11 +19,14 @@ impl Vm<'_> {
         self.take_census();
         let mut due = Vec::new();
         for (&class, objects) in &self.unstable.census.instances {
+            let own = &objects[objects.partition_point(|it| (it.0 as usize) < address)..];
             // The others stand for what another side might have made, whose code was read.
-            let is_real = self.statics_of(class).is_some();
-            if let Some(method) = finalizer(self.program, class).filter(|_| is_real) {
-                let own = objects.iter().filter(|it| it.0 as usize >= address);
-                due.extend(own.map(|&object| (object, method)));
+            if own.is_empty() || self.statics_of(class).is_none() {
+                continue;
+            }
+            let known = self.unstable.finalizers.entry(class);
+            if let Some(method) = *known.or_insert_with(|| finalizer(self.program, class)) {
+                due.extend(own.iter().map(|&object| (object, method)));
             }
         }
         (due.into_iter()).try_for_each(|(object, method)| self.try_finalizer(object, method))

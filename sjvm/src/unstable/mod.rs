@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use program::analysis::sides::loggers::is_logger;
 use program::analysis::sides::{Sides, finalizer};
-use program::{ClassId, Code, Method, Program, Reg};
+use program::{ClassId, Code, Method, MethodId, Program, Reg};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -43,6 +43,7 @@ pub struct Unstable<'p> {
     first_finalizable: Option<Ref>,
     first_informed: Option<Ref>,
     pub background: Background,
+    finalizers: FxHashMap<ClassId, Option<MethodId>>,
     census: Census,
     surveys: Surveys<'p>,
     mutable: RefCell<FxHashMap<ClassId, bool>>,

@@ -104,6 +104,10 @@ impl<'a> Printer<'a, '_> {
                     .nest(CONTINUATION as isize);
                 self.text("try ") + resources.parens() + " " + self.block(body)
             }
+            Statement::Catch(body, caught, handler) => {
+                let header = self.text(" catch ") + self.variable(caught).parens() + " ";
+                self.text("try ") + self.block(body) + header + self.block(handler)
+            }
             Statement::Count(name, count, body) => {
                 let header = format!("for (int {name} = 0; {name} < {count}; {name}++) ");
                 self.text(&header) + self.block(body)

@@ -3,15 +3,16 @@
 use engine::catalog::access::Access;
 use engine::harness::runner::Runner;
 use program::generics::{Generics, is_wildcard};
-use program::{ClassId, Field, FieldId, Method, MethodId, Program, Type};
+use program::{ClassId, Field, FieldId, Insn, Kind, Method, MethodId, Operand, Program, Type};
 use sjvm::{Events, Ref, Value, Vm};
-use solver::Primitive;
+use solver::{Primitive, Relation};
 
 use super::library::is_refillable;
 use super::roots::{self, Root};
 use crate::suite::{Expected, words};
 
 const MAX_TEXT: usize = 80;
+const EXCEPTION: &str = "java/lang/Exception";
 const LOCALE: &str = "java/util/Locale";
 
 #[derive(Clone, Debug, PartialEq)]
@@ -40,6 +41,8 @@ pub struct Accessors {
     pub key: Option<FieldId>,
     pub getter: MethodId,
     pub setter: MethodId,
+    /// The getter may throw, but only while the field is null.
+    pub refuses_null: bool,
 }
 
 /// What stands before the dot.
@@ -111,6 +114,7 @@ impl Way {
                 key,
                 getter,
                 setter,
+                refuses_null: false,
             },
         )
     }
@@ -135,9 +139,15 @@ impl Way {
                 let slot = owner.slot(runner, field)?;
                 Some(runner.vm.heap.get(slot))
             }
-            Self::Property(owner, Accessors { key, getter, .. }) => {
-                let arguments = owner.arguments(runner, key)?;
-                runner.call(getter, &arguments)
+            Self::Property(owner, it) => {
+                let arguments = owner.arguments(runner, it.key)?;
+                let result = runner.try_call(it.getter, &arguments)?;
+                let vm = &runner.vm;
+                let is_caught = |thrown| vm.program.extends(vm.heap.class_of(thrown), EXCEPTION);
+                result.map_or_else(
+                    |thrown| (it.refuses_null && is_caught(thrown)).then_some(Value::NULL),
+                    Some,
+                )
             }
             Self::Contents(..) | Self::InterruptFlag => Some(Value::VOID),
         }
@@ -209,7 +219,13 @@ pub fn candidates(access: Access, vm: &Vm, root: &Root, owner: Option<Owner>) ->
                 name => name,
             };
             let way = Way::property(owner, None, getter.id, setter.id);
-            handles.push(handle(name, ty, way));
+            handles.push(handle(name, ty.clone(), way));
+            if let Way::Property(owner, mut accessors) = way
+                && returns_unless_null(program, getter, field.id)
+            {
+                accessors.refuses_null = true;
+                handles.push(handle(name, ty, Way::Property(owner, accessors)));
+            }
         }
     }
     handles.retain(|it| access.ty(&it.ty) && !Generics(program).is_raw(&it.ty));
@@ -259,6 +275,35 @@ fn property<'a>(getter: &Method, setter: &'a Method) -> Option<(&'a str, Type)> 
     let (gets, sets) = (getter.generic(), setter.generic());
     let ty = gets.result.filter(|_| gets.parameters.is_empty())?;
     (sets.parameters == [ty.clone()]).then_some((name, ty))
+}
+
+/// Whether a getter begins by testing a static field, and does nothing but return it if it is set.
+fn returns_unless_null(program: &Program, getter: &Method, field: FieldId) -> bool {
+    let loaded = |insn: &Insn| match insn {
+        Insn::GetStatic { dst, field: it } if program.refers_to(it, field) => Some(*dst),
+        _ => None,
+    };
+    let insns = program.insns(getter.id);
+    let [
+        first,
+        Insn::If {
+            test,
+            a,
+            b: Operand::Const(0),
+            target,
+        },
+        next @ ..,
+    ] = insns
+    else {
+        return false;
+    };
+    let if_set = match test.relation {
+        Relation::Ne => &insns[*target as usize..],
+        _ => next,
+    };
+    test.kind == Kind::Reference
+        && loaded(first) == Some(*a)
+        && matches!(if_set, [load, Insn::Return { value }, ..] if value.is_some() && loaded(load) == *value)
 }
 
 /// Setting the default locale sets those of both categories too, so they are restored after it.

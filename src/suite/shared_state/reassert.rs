@@ -4,13 +4,13 @@ use engine::harness::RunnerPool;
 use engine::harness::mutation::Verdict;
 
 use crate::suite::candidate::Merit;
-use crate::suite::examine::{Examined, Examiner};
+use crate::suite::examine::{Examined, examine};
 use crate::suite::{Test, assertions};
 
 /// Completes some of the tests anew, from only those views that no other test can change.
 pub fn choose_other_checks(pool: &mut RunnerPool, tests: &mut [Test], weakened: &[usize]) {
     let candidates = weakened.iter().map(|&at| tests[at].chosen.clone());
-    let examined = Examiner::new(pool).examine(candidates.collect());
+    let examined = examine(pool, candidates.collect());
     let with_position = |it: Examined| {
         let is_same = |&&at: &&usize| tests[at].chosen.case == it.candidate.case;
         Some((*weakened.iter().find(is_same)?, it))

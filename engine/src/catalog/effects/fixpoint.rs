@@ -20,6 +20,11 @@ use super::value::{Footprint, Mode, Runtime};
 /// instantiate are still admitted.
 const MAX_BODIES: usize = 600;
 const ALWAYS_ADMITTED_DEPTH: u32 = 1;
+/// In a compiler or a framework, the plain calls alone lead through thousands of methods. So after
+/// this many evaluations only new methods near a test are read, and no node more than a few times.
+const MAX_EVALUATIONS: usize = 60_000;
+const ALWAYS_READ_DEPTH: u32 = 2;
+const SURE_EVALUATIONS: u32 = 3;
 /// How many classes are admitted between two looks at the number of methods.
 const WAVE: usize = 8;
 
@@ -66,6 +71,7 @@ struct State {
     callers: FxHashSet<usize>,
     /// The number of bodies on the way that it was found, from a test down to itself.
     depth: u32,
+    evaluations: u32,
 }
 
 /// Nodes and locations are numbered in the order of discovery, which depends only on the code.
@@ -79,6 +85,11 @@ pub struct Fixpoint<'p> {
     discoveries: IndexSet<(Protocol, Discovery), FxBuildHasher>,
     pub instances: Instances<'p>,
     pub max_bodies: usize,
+    pub evaluations_left: usize,
+    /// The bodies that were found too late and too far away, and count as doing nothing.
+    unread: FxHashSet<usize>,
+    /// Some node was left out of date.
+    has_stale_nodes: bool,
     /// The depth of the node that is being evaluated.
     depth: u32,
     nodes: IndexMap<Node, State, FxBuildHasher>,
@@ -103,6 +114,9 @@ impl<'p> Fixpoint<'p> {
             discoveries: IndexSet::default(),
             instances: Instances::new(program, subject),
             max_bodies: MAX_BODIES,
+            evaluations_left: MAX_EVALUATIONS,
+            unread: FxHashSet::default(),
+            has_stale_nodes: false,
             depth: 0,
             nodes: IndexMap::default(),
             pending: BTreeSet::new(),
@@ -117,16 +131,24 @@ impl<'p> Fixpoint<'p> {
 
     /// Adds a node if it is new, and returns its number.
     pub fn node(&mut self, node: Node) -> usize {
-        let entry = self.nodes.entry(node);
-        let index = entry.index();
-        entry.or_insert_with(|| {
+        let is_body = matches!(node, Node::Body { .. });
+        let depth = self.depth + u32::from(is_body);
+        let is_read = !is_body || self.evaluations_left > 0 || depth <= ALWAYS_READ_DEPTH;
+        let (count, known) = (self.nodes.len(), self.nodes.entry(node));
+        let (index, state) = (known.index(), known.or_default());
+        let is_new = index == count;
+        if is_read && (is_new || self.unread.remove(&index)) {
+            state.depth = depth;
             self.pending.insert(index);
-            State {
-                depth: self.depth + u32::from(matches!(node, Node::Body { .. })),
-                ..State::default()
-            }
-        });
+        } else if is_new {
+            self.unread.insert(index);
+        }
         index
+    }
+
+    /// Whether no class and no method was left out.
+    pub fn is_complete(&self) -> bool {
+        self.instances.next_depth().is_none() && self.unread.is_empty() && !self.has_stale_nodes
     }
 
     pub fn solve(&mut self, node: Node) -> Rc<Footprint> {
@@ -175,7 +197,13 @@ impl<'p> Fixpoint<'p> {
 
     fn update(&mut self, index: usize) {
         self.pending.remove(&index);
-        let (&node, state) = self.nodes.get_index(index).expect("nodes stay");
+        let (&node, state) = self.nodes.get_index_mut(index).expect("nodes stay");
+        if self.evaluations_left == 0 && state.evaluations >= SURE_EVALUATIONS {
+            self.has_stale_nodes = true;
+            return;
+        }
+        self.evaluations_left = self.evaluations_left.saturating_sub(1);
+        state.evaluations += 1;
         self.depth = state.depth;
         let footprint = Footprint::clone(&state.footprint);
         let footprint = (self.evaluate)(self, index, node, footprint);

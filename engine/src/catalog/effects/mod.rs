@@ -63,9 +63,13 @@ impl<'p> EffectAnalysis<'p> {
     /// `receiver` is the static type of the receiver. Overriding methods count.
     pub fn of_call(&mut self, method: MethodId, receiver: Option<ClassId>) -> Summary {
         Summary {
-            effects: self.effects(Node::Statement { method, receiver }),
+            effects: self.effects_of_call(method, receiver),
             tested_types: tested_types::of_call(&mut self.fixpoint, method, receiver),
         }
+    }
+
+    pub fn effects_of_call(&mut self, method: MethodId, receiver: Option<ClassId>) -> Effects {
+        self.effects(Node::Statement { method, receiver })
     }
 
     /// What this very body and its callees read, whatever overrides it.
@@ -77,10 +81,10 @@ impl<'p> EffectAnalysis<'p> {
         self.fixpoint.locations.of(Place::Field(field))
     }
 
-    /// Whether every class that analysed code instantiates was considered. If not, flows that pass
-    /// through the classes farthest from the tests may be missing.
+    /// Whether all that analysed code instantiates and calls was considered. If not, flows that pass
+    /// through the code farthest from the tests may be missing.
     pub fn is_complete(&self) -> bool {
-        self.fixpoint.instances.next_depth().is_none()
+        self.fixpoint.is_complete()
     }
 
     pub fn into_locations(self) -> Vec<Location> {

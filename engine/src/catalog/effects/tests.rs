@@ -88,6 +88,19 @@ fn beyond_the_limit_far_classes_are_left_out_and_it_says_so() {
 }
 
 #[test]
+fn beyond_its_work_the_analysis_reads_only_what_is_near_a_test() {
+    let mut analysis = analysis("Calls$Rectangle");
+    analysis.fixpoint.evaluations_left = 0;
+    let near = effects(&mut analysis, "Calls", "pong").writes;
+    effects(&mut analysis, "Calls", "measureSquare");
+    assert!(!analysis.is_complete());
+    assert_eq!(
+        labels(analysis, [&near, &[]]),
+        ["Calls.even, Calls.odd", ""]
+    );
+}
+
+#[test]
 fn direct_accesses_share_their_locations_with_summaries() {
     let mut analysis = analysis("Calls");
     let odd = PROGRAM.find_field(PROGRAM.load("Calls").unwrap(), "odd");

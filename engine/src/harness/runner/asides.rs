@@ -1,7 +1,7 @@
 //! Runs Java that is no step of a case.
 
 use program::MethodId;
-use sjvm::{Events, INITIALISER_STEPS, Value};
+use sjvm::{Events, INITIALISER_STEPS, Ref, Stop, Value};
 
 use super::{CALL_WORK, Runner};
 use crate::harness::case::Step;
@@ -43,12 +43,25 @@ impl Runner<'_> {
 
     /// Calls a method as a test's set-up would. What it does stays on the path, initialisers too.
     pub fn call(&mut self, method: MethodId, arguments: &[Value]) -> Option<Value> {
+        self.try_call(method, arguments)?.ok()
+    }
+
+    /// The same for a method that may throw.
+    pub fn try_call(
+        &mut self,
+        method: MethodId,
+        arguments: &[Value],
+    ) -> Option<Result<Value, Ref>> {
         let earlier = std::mem::take(&mut self.vm.events);
         self.grant(0, u64::MAX);
         // No case may have needed the classes that this does, such as those of the time zones.
         let allowance = std::mem::replace(&mut self.vm.initialiser_allowance, INITIALISER_STEPS);
         let threads = self.vm.threads.started();
-        let result = self.vm.invoke_method(method, arguments).ok();
+        let result = match self.vm.invoke_method(method, arguments) {
+            Ok(value) => Some(Ok(value)),
+            Err(Stop::Throw(exception)) => Some(Err(exception)),
+            Err(_) => None,
+        };
         self.vm.initialiser_allowance = allowance;
         let events = std::mem::replace(&mut self.vm.events, earlier);
         result.filter(|_| events.spoiled.is_none() && self.vm.threads.started() == threads)

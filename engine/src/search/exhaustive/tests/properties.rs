@@ -135,7 +135,7 @@ fn no_mode_and_no_set_of_reductions_loses_a_branch() {
         let expected = shop.round(vec![()], reach).unwrap().remove(0);
         let mut covered = |calls, prune: Prune, bits| {
             let label = format!("seed {seed}, {prune:?}, reductions {bits:05b}");
-            let fresh = shop.in_world(0);
+            let fresh = RunnerPool::new(shop.subject, shop.settings).unwrap();
             let taken = std::mem::replace(&mut shop, fresh);
             let (summary, search) = exhaust(taken, calls, prune, reductions(bits));
             assert!(summary.complete, "{label}: {summary:?}");

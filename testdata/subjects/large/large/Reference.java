@@ -1,0 +1,7 @@
+package large;
+
+public class Reference extends Part {
+    public String resolve() {
+        return isKnown("this") ? "found" : "missing";
+    }
+}
