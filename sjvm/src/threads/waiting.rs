@@ -101,8 +101,8 @@ impl Vm<'_> {
     }
 
     pub(crate) fn is_interrupted(&mut self) -> Run<bool> {
-        // A proof must allow for a caller that is.
-        self.events.read_surroundings |= self.settings.notes_premises;
+        // A proof, or a search that calls itself complete, must allow for a caller that is.
+        self.events.read_surroundings = true;
         let Some(thread) = self.thread.object else {
             return Ok(false);
         };
