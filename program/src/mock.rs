@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use crate::{
     CallKind, Class, ClassDraft, ClassId, Code, Field, Insn, Method, MethodDraft, MethodId,
-    MethodRef, OBJECT, Origin, Program,
+    MethodRef, OBJECT, Origin, Program, starts_with_any,
 };
 
 const SUFFIX: &str = "$$Mock";
@@ -83,6 +83,16 @@ impl Program {
                 .unwrap_or(mock);
         }
         (class.interfaces.first().copied().or(class.superclass)).unwrap_or(mock)
+    }
+
+    /// Whether a mock leaves what is not stubbed to the class. A static mock of a clock or an id has
+    /// to, since tests and the JDK itself need its other methods.
+    pub fn calls_real_methods(&self, mock: ClassId) -> bool {
+        self.class(mock).is_static_mock()
+            && starts_with_any(
+                "java/time/ java/util/",
+                &self.class(self.mocked_class(mock)).name,
+            )
     }
 
     /// The declaration that a mock's method stands for.

@@ -36,7 +36,7 @@ pub use machine::symbolic::{Fork, ForkKind, Trace};
 use machine::thread::Thread;
 pub use machine::trail::ChoicePoint;
 pub use machine::value::{Ref, Value};
-pub use plan::{Moment, OutcomeId, Outcomes, Probe, Track, WatchPlan, WatchedMethod};
+pub use plan::{Moment, OutcomeId, Outcomes, Probe, Seams, Track, WatchPlan, WatchedMethod};
 pub use threads::{LooseEnds, Race, Threads};
 pub use watch::{Call, Formula, Premises};
 
@@ -123,7 +123,9 @@ pub struct Events {
     pub ended_in: Vec<(MethodId, u32)>,
     /// The first outcome of each watched branch that tested an unstable value.
     pub unstable_branches: Vec<OutcomeId>,
-    /// Those of the plan's accessors that the program called, and no mock answered.
+    /// The classes of the mocks whose scopes would have kept the path from that end.
+    pub ended_behind: Vec<ClassId>,
+    /// The static methods among the plan's seams that the program called, and no mock answered.
     pub accessors: IndexSet<MethodId, FxBuildHasher>,
     /// What the program looked for in the test's folder and did not find. A name that is empty or
     /// ends in a slash is that of a folder which it listed.
@@ -132,6 +134,8 @@ pub struct Events {
     pub races: Vec<Race>,
     /// The outcomes that another thread has reached, and that the test has not waited for.
     pub unawaited: Vec<OutcomeId>,
+    /// The classes whose methods were running when the scope of a mock answered.
+    pub served_by_scopes: IndexSet<ClassId, FxBuildHasher>,
 }
 
 pub struct Vm<'p> {
@@ -154,9 +158,9 @@ pub struct Vm<'p> {
     /// The one that runs.
     thread: Thread,
     monitors: Monitors,
-    static_mocks: machine::static_mocks::StaticMocks,
     /// The test's temporary folder, once it has asked for one.
     folder: Option<Ref>,
+    scopes: machine::scopes::Scopes,
     /// The steps that the path has left.
     fuel: u64,
     /// How many initialisers are running.
@@ -198,8 +202,8 @@ impl<'p> Vm<'p> {
             unstable: unstable::Unstable::default(),
             thread: Thread::main(),
             monitors: Monitors::default(),
-            static_mocks: Default::default(),
             folder: None,
+            scopes: Default::default(),
             fuel: 0,
             initialising: 0,
             initialiser_allowance: INITIALISER_STEPS,

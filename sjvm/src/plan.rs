@@ -1,8 +1,8 @@
 //! What to watch, as plain data. The machine links it into the methods that it names.
 
-use program::MethodId;
 use program::analysis::checks::Check;
 use program::analysis::def_use::{Definition, Variable};
+use program::{ClassId, MethodId};
 use rustc_hash::FxHashMap;
 
 /// Something that a run can do and that is counted, such as a goal. The machine knows no more of it.
@@ -56,9 +56,16 @@ impl Outcomes {
 pub struct WatchPlan {
     pub methods: FxHashMap<MethodId, WatchedMethod>,
     pub outcomes: u32,
-    /// The static methods that ask the environment, or that a static mock intercepts. Each with
-    /// that mock's method, if there is one.
-    pub accessors: FxHashMap<MethodId, Option<MethodId>>,
+    pub seams: Seams,
+}
+
+/// Where the scope of a mock may stand in for code.
+#[derive(Clone, Debug, Default)]
+pub struct Seams {
+    /// Static methods, each with that of the static mock which intercepts it, and constructors.
+    pub methods: FxHashMap<MethodId, Option<MethodId>>,
+    /// The classes whose new objects may be mocks, each with the class of those.
+    pub constructions: FxHashMap<ClassId, ClassId>,
 }
 
 /// The maps are keyed by instruction.

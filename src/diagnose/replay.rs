@@ -232,7 +232,7 @@ impl Watch {
             }
             watch.plan.methods.insert(method, watched);
         }
-        watch.plan.accessors.clone_from(&goals.plan.accessors);
+        watch.plan.seams.clone_from(&goals.plan.seams);
         watch.plan.outcomes = watch.signals.len() as u32;
         watch
     }

@@ -8,8 +8,8 @@ use indexmap::IndexSet;
 use program::{ClassId, Program, STRING, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Framework, injection};
-use crate::java::{Expr, Imports, Method, Statement, Variable};
+use super::{Framework, injection, scopes};
+use crate::java::{Expr, Imports, Method, Statement};
 use crate::suite::Test;
 
 const UNCHECKED: [&str; 2] = ["java/lang/RuntimeException", "java/lang/Error"];
@@ -25,19 +25,6 @@ type Line = (Statement, Option<usize>);
 pub enum Context {
     Typed,
     Untyped,
-}
-
-/// Makes each static mock a resource of a `try` around all that follows it.
-fn scoped(statements: Vec<Statement>) -> Vec<Statement> {
-    let mut body = Vec::new();
-    for statement in statements.into_iter().rev() {
-        match (statement, &mut body[..]) {
-            (Statement::Try(outer, _), [Statement::Try(inner, _)]) => _ = inner.splice(..0, outer),
-            (Statement::Try(resources, _), _) => body = vec![Statement::Try(resources, body)],
-            (statement, _) => body.insert(0, statement),
-        }
-    }
-    body
 }
 
 pub struct Body<'a, 'p> {
@@ -87,7 +74,7 @@ impl<'a, 'p> Body<'a, 'p> {
                 break lines.into_iter().map(|line| line.0);
             }
         };
-        let lines = scoped(lines.collect());
+        let lines = scopes::nested(lines.collect());
         let pin = (self.test.pins).map(|it| format!("Pins a likely bug: {}.", it.describe()));
         let annotations = ["org/junit/jupiter/api/Test", "org/junit/Test"];
         let mut method = self.framework.method(annotations, &self.test.name);
@@ -182,6 +169,9 @@ impl<'a, 'p> Body<'a, 'p> {
 
     /// `None` for a step that is written where it is used.
     pub fn statement(&mut self, step: usize) -> Option<Statement> {
+        if let Some(scope) = self.scope_around(step) {
+            return self.opening(scope, step);
+        }
         let action = &self.invokable(step).action;
         let Some(name) = self.variables[step].clone() else {
             let has_effect = match action {
@@ -198,10 +188,7 @@ impl<'a, 'p> Body<'a, 'p> {
         };
         let ty = self.result_type(step)?.clone();
         let value = self.expression(step, Context::Typed);
-        Some(match self.case.opens_scope(self.catalog, step) {
-            true => Statement::Try(vec![Variable::new(ty, name, Some(value))], Vec::new()),
-            false => Statement::declare(ty, name, value),
-        })
+        Some(Statement::declare(ty, name, value))
     }
 
     pub fn needs_injection_helper(&self, step: usize) -> bool {
@@ -227,9 +214,9 @@ impl<'a, 'p> Body<'a, 'p> {
         let injects = steps.clone().any(|it| self.needs_injection_helper(it));
         let calls = steps.filter_map(|step| match &self.invokable(step).action {
             Action::Stubbing(it) => {
-                // A static method is called in a lambda, which may throw anything.
+                // A scope's methods are called in a lambda, which may throw anything.
                 Some(program.mocked_method(it.method))
-                    .filter(|it| !it.flags.is_static())
+                    .filter(|it| !it.flags.is_static() && self.scope_around(step).is_none())
                     .map(|it| it.id)
             }
             Action::Stub(stub) => Some(stub.constructor),

@@ -37,8 +37,13 @@ impl<'p> Body<'_, 'p> {
 
     /// A step's variable, or its expression if it has none.
     pub fn reference(&mut self, step: usize, context: Context) -> Expr {
-        let variable = self.variables[step].clone();
-        variable.map_or_else(|| self.expression(step, context), Expr::Name)
+        match self.variables[step].clone().map(Expr::Name) {
+            Some(scope) if self.case.constructed(self.catalog, step).is_some() => {
+                scope.call("constructed", []).call("get", [Expr::int(0)])
+            }
+            Some(variable) => variable,
+            None => self.expression(step, context),
+        }
     }
 
     pub fn expression(&mut self, step: usize, context: Context) -> Expr {
@@ -63,11 +68,14 @@ impl<'p> Body<'_, 'p> {
             }
             Action::ClassLiteral(class) => self.class(*class).field("class"),
             Action::Stub(stub) => self.stub(step, stub),
-            Action::Mock(mock) if self.program.class(*mock).is_static_mock() => {
-                mocks::new_static_mock(self.program.class(self.program.mocked_class(*mock)))
+            Action::Mock(mock) if self.case.opens_scope(self.catalog, step) => {
+                self.scope(step, *mock)
             }
             Action::Mock(_) => mocks::new_mock(&self.value_type(step)),
-            Action::Stubbing(stubbing) => self.stubbing(step, *stubbing),
+            Action::Stubbing(stubbing) => {
+                let mock = self.argument(step, 0);
+                self.stubbing(step, *stubbing, mock)
+            }
             Action::Wired(collaborator) => self.wired(*collaborator),
             Action::File(file) => self.file(step, *file),
         }

@@ -49,7 +49,9 @@ impl Body<'_, '_> {
         let wanted = strides(steps.first()?, steps.get(1)?)?;
         let is_alike = |pair: &&[Step]| strides(&pair[0], &pair[1]).as_ref() == Some(&wanted);
         let alike = first..=first + steps.windows(2).take_while(is_alike).count();
-        let count = alike.take_while(|&step| self.mentions(step) == 0).count();
+        let count = alike
+            .take_while(|&step| self.mentions(step) == 0 && self.scope_around(step).is_none())
+            .count();
         if count < SHORTEST_LOOP {
             return None;
         }

@@ -3,7 +3,7 @@
 use engine::catalog::{Reply, Stubbing, mocked_parameters, signature_on};
 use engine::harness::case::Arg;
 use program::generics::{self, Generics};
-use program::{Class, Method, MethodId, STRING, Type};
+use program::{Method, MethodId, STRING, Type};
 use solver::Primitive;
 
 use super::body::Body;
@@ -37,26 +37,20 @@ pub fn new_mock(ty: &Type) -> Expr {
     mockito("mock", [class_literal(ty)])
 }
 
-/// A test needs the other methods of one of the JDK's classes, as the JDK itself does.
-pub fn new_static_mock(class: &Class) -> Expr {
-    let real = Expr::class_named("org/mockito/Answers").field("CALLS_REAL_METHODS");
-    let literal = Expr::class(class).field("class");
-    mockito(
-        "mockStatic",
-        std::iter::once(literal).chain((!class.is_on_class_path()).then_some(real)),
-    )
-}
-
 impl Body<'_, '_> {
-    pub fn stubbing(&mut self, step: usize, stubbing: Stubbing) -> Expr {
-        let (args, ty) = (&self.case.steps[step].args, self.parameter_type(step, 0));
+    pub fn stubbing(&mut self, step: usize, stubbing: Stubbing, mock: Expr) -> Expr {
+        let (args, receiver) = (
+            &self.case.steps[step].args,
+            self.invokable(step).parameter(0).ty,
+        );
+        let ty = (self.catalog.ty(receiver).constructed()).unwrap_or(self.parameter_type(step, 0));
         let (method, last) = (self.program.mocked_method(stubbing.method), args.len() - 1);
         let key = |position| match args[position] {
             Arg::Null => Wanted::Any,
             ref arg => Wanted::Equal(self.argument(step, position), self.type_of(arg)),
         };
         let keys = (1..last).map(key).collect();
-        let (mock, keys) = (self.argument(step, 0), self.matchers(ty, method, keys));
+        let keys = self.matchers(ty, method, keys);
         let replies = match args[last]
             .result()
             .filter(|_| stubbing.reply == Reply::Sequence)
@@ -77,6 +71,8 @@ impl Body<'_, '_> {
             true => replies.into_iter().map(|it| vec![it]).collect(),
             false => vec![replies],
         };
+        let throws = stubbing.reply == Reply::Exception;
+        let then = if throws { "thenThrow" } else { "thenReturn" };
         if method.flags.is_static() {
             let class = Type::class(&self.program.class(method.class).name);
             let call = match keys.is_empty() {
@@ -89,20 +85,18 @@ impl Body<'_, '_> {
             let when = mock.call("when", [call]);
             return groups
                 .into_iter()
-                .fold(when, |chain, it| chain.call("thenReturn", it));
+                .fold(when, |chain, it| chain.call(then, it));
         }
         let lenient = (self.test.chosen.lenient.contains(&step)).then(|| mockito("lenient", []));
         let add = |chain: Option<Expr>, name, arguments: Vec<Expr>| match chain {
             Some(chain) => chain.call(name, arguments),
             None => mockito(name, arguments),
         };
-        let throws = stubbing.reply == Reply::Exception;
         if self.can_start_with_when(step, ty, method) {
-            let name = if throws { "thenThrow" } else { "thenReturn" };
             let when = add(lenient, "when", vec![mock.call(&method.name, keys)]);
             return groups
                 .into_iter()
-                .fold(when, |chain, it| chain.call(name, it));
+                .fold(when, |chain, it| chain.call(then, it));
         }
         let name = if throws { "doThrow" } else { "doReturn" };
         let chain = groups
@@ -164,7 +158,9 @@ impl Body<'_, '_> {
                 let ty = match *expected {
                     Expected::Boxed(ty, _) => Some(Type::Primitive(ty)),
                     Expected::Text(_) => Some(Type::class(STRING)),
-                    Expected::Same(step) => self.result_type(step).cloned(),
+                    Expected::Same(step) => (self.case.constructed(self.catalog, step))
+                        .or(self.result_type(step))
+                        .cloned(),
                     Expected::Constant(field) => Some(self.program.field(field).generic_type()),
                     _ => None,
                 };

@@ -11,6 +11,7 @@ mod loops;
 mod mocks;
 mod naming;
 mod overloads;
+mod scopes;
 mod stubs;
 #[cfg(test)]
 mod tests;

@@ -178,6 +178,10 @@ impl Body<'_, '_> {
         (!says_little && invokable.action != Action::NewArray).then(|| words(name))
     }
 
+    pub fn name_for(&self, ty: &Type) -> String {
+        self.unused_name(&decapitalise(&noun(ty)), &[])
+    }
+
     pub fn unused_name(&self, wanted: &str, also_taken: &[String]) -> String {
         free_name(self.catalog, wanted, |name| {
             let variables = self.variables.iter().flatten();

@@ -59,10 +59,11 @@ impl Candidate {
     }
 }
 
-/// Runs a case, and returns what its last call achieves and whether it throws. `None` if it does
-/// not get that far.
-pub fn merits(runner: &mut Runner, case: &Case, allowance: u64) -> Option<(Vec<Merit>, bool)> {
-    let throws = match runner.run_within(case, Mode::Concrete, allowance) {
+/// Runs a case, and returns what its last call achieves and how it ends. `None` if it does not
+/// get that far.
+pub fn merits(runner: &mut Runner, case: &Case, allowance: u64) -> Option<(Vec<Merit>, End)> {
+    let end = runner.run_within(case, Mode::Concrete, allowance);
+    let throws = match end {
         End::Returned => false,
         End::Threw(..) if runner.executed().len() == case.len() => true,
         _ => return None,
@@ -75,13 +76,12 @@ pub fn merits(runner: &mut Runner, case: &Case, allowance: u64) -> Option<(Vec<M
     let last = runner.catalog.invokable(case.steps.last()?.call);
     let is_tested = !throws && last.role == Role::Target;
     merits.extend(last.method().filter(|_| is_tested).map(Merit::Calls));
-    Some((merits, throws))
+    Some((merits, end))
 }
 
 /// Whether a case fails on a field that it left unset. Nobody wants to keep such a test.
-pub fn is_unfinished(runner: &mut Runner, case: &Case) -> bool {
-    let end = runner.run(case, Mode::Concrete);
-    matches!(end, End::Threw(it, _) if lacks_set_up(runner, it)) && is_missing(runner, case)
+pub fn is_unfinished(runner: &mut Runner, case: &Case, end: &End) -> bool {
+    matches!(*end, End::Threw(it, _) if lacks_set_up(runner, it)) && is_missing(runner, case)
 }
 
 /// Tells which mutants a case kills, given how the runner's run of it has just ended.

@@ -9,7 +9,7 @@ use engine::harness::case::Case;
 use engine::harness::mutation::MutantId;
 use engine::harness::runner::Mode;
 use engine::harness::{RunnerPool, Subject};
-use engine::search::archive::Archive;
+use engine::search::archive::{Archive, Find};
 use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -29,34 +29,45 @@ pub fn covering(
 ) -> Vec<Candidate> {
     let subject = pool.subject;
     let mut held = FxHashSet::from_iter(kept.iter().flat_map(|it| it.chosen.merits.clone()));
-    let best = |it| archive.holders(it).find(|it| !banned.contains(&it.case));
+    // What a scope's answers kept from being a test may do without them.
+    let forms = |find: &Arc<Find>| {
+        [
+            find.case.clone(),
+            find.case.without_scopes(&subject.catalog),
+        ]
+    };
+    let best = |it| {
+        archive
+            .holders(it)
+            .flat_map(forms)
+            .find(|it| !banned.contains(it))
+    };
     let mut chosen = Vec::new();
     // Each of the user's goals gets a candidate with no other duty, which can shrink the furthest.
     for goal in &subject.steering.goals {
         let duty = Merit::Covers(goal.outcome);
         held.insert(Merit::Reaches(goal.outcome));
         if held.insert(duty) {
-            chosen.extend(best(goal.outcome).map(|it| Candidate::new(&it.case, vec![duty])));
+            chosen.extend(best(goal.outcome).map(|it| Candidate::new(&it, vec![duty])));
         }
     }
     let is_open = |merit: Merit| merit.matters(subject) && !held.contains(&merit);
     let open = (subject.goals.outcomes.indices()).filter(|&it| is_open(Merit::Covers(it)));
-    let finds = open.filter_map(best).unique_by(|it| Arc::as_ptr(it));
-    let mut cases = finds.map(|find| &find.case).collect_vec();
+    let mut cases = open.filter_map(best).unique().collect_vec();
     cases.sort_by_key(|case| case.weight(&subject.catalog));
     let measured = for_each(pool, cases, |runner, case| {
-        Some((case, merits(runner, case, u64::MAX)?))
+        merits(runner, &case, u64::MAX).map(|merits| (case, merits))
     });
     let mut measured: Vec<_> = measured.into_iter().flatten().collect();
     // What a test that returns can show should not be left to one that throws.
-    measured.sort_by_key(|(_, (_, throws))| *throws);
+    measured.sort_by_key(|(_, (_, end))| end.throws());
     for (case, (merits, _)) in measured {
         let mut duties = merits.clone();
         duties.retain(|it| it.matters(subject) && held.insert(*it));
         if !duties.is_empty() {
             chosen.push(Candidate {
                 merits,
-                ..Candidate::new(case, duties)
+                ..Candidate::new(&case, duties)
             });
         }
     }
@@ -97,10 +108,10 @@ pub fn killing<'a>(
         }
     }
     let measured = for_each(pool, Vec::from_iter(cases), |runner, (case, mut killed)| {
-        if is_unfinished(runner, case) {
+        let end = runner.run(case, Mode::Concrete);
+        if is_unfinished(runner, case, &end) {
             return None;
         }
-        let end = runner.run(case, Mode::Concrete);
         let mut others = subject.mutants.reached(runner, 0);
         others.retain(|other| is_wanted(other) && !killed.contains(other));
         others.truncate(MAX_SHARED_KILLS);

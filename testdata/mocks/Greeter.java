@@ -14,7 +14,7 @@ public class Greeter {
             return "Hello";
         }
         Object visits = request.getSession().getAttribute("visits");
-        if (visits instanceof Integer && (Integer) visits > 3) {
+        if (visits instanceof Integer && (Integer) visits > 3 && "admin".equals(request.getSession().getAttribute("role"))) {
             return "Welcome back, " + name;
         }
         return "Hello, " + name;

@@ -76,11 +76,7 @@ fn collaborators_are_mocked_and_values_are_built() {
         // Whether it calls `reject` with these depends on the environment.
         ("app.Greeter", 1, &greeter, &["reject(1)", "reject(2)"]),
     ];
-    check(
-        &with(&judge::MOCKITO),
-        &["--rounds=20", "--seed=1"],
-        &expectations,
-    );
+    check(&with(&judge::MOCKITO), &["--rounds=20"], &expectations);
 }
 
 #[test]
@@ -97,11 +93,26 @@ fn the_clock_ids_and_contexts_are_fixed_unless_an_initialiser_could_keep_the_ans
             &["verify(notifier)"],
             &["@InjectMocks", "assertEquals"],
         ),
-        ("app.Founding", 1, &[], &["mockStatic"]),
+        ("app.Founding", 0, &[], &["mockStatic"]),
         ("app.Passes", 0, &passes, &["enter("]),
         ("app.Epoch", 1, &[], &["mockStatic"]),
     ];
     check(&with(&judge::MOCKITO), &["--rounds=10"], &expectations);
+}
+
+#[test]
+fn static_methods_and_new_objects_that_reach_outside_are_mocked() {
+    let scopes = [
+        "mockConstruction(Link.class, (link, context) ->",
+        "mockConstruction(ServerSocket.class",
+        "verify(mockedLink.constructed().get(0)).hangUp();",
+        "mockStatic(Shell.class)",
+        ".thenThrow(new IOException(",
+        "mockStatic(DriverManager.class)",
+        "mockStatic(Paging.class)",
+    ];
+    let expectation: Expectation = ("app.Legacy", 0, &scopes, &["CALLS_REAL_METHODS"]);
+    check(&with(&judge::MOCKITO), &["--rounds=15"], &[expectation]);
 }
 
 #[test]

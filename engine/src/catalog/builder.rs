@@ -19,7 +19,7 @@ use super::files::Files;
 use super::wiring::Wiring;
 use super::{
     Action, Aids, Catalog, Invokable, InvokableId, Invokables, Literal, Mockito, Observer,
-    Parameter, Role, TypeId, TypeInfo, Types, UNREACHABLE, examples,
+    Parameter, Role, TypeId, TypeInfo, Types, UNREACHABLE, examples, scopes,
 };
 
 /// Beyond this many invokables, only those under test are added.
@@ -45,7 +45,8 @@ pub struct Builder<'p> {
     /// For each type of mock, the calls that a test may verify.
     pub commands: FxHashMap<TypeId, Vec<Observer>>,
     pub wiring: Option<Wiring>,
-    pub accessors: FxHashMap<MethodId, Option<MethodId>>,
+    pub seams: sjvm::Seams,
+    pub accessors: FxHashSet<MethodId>,
     /// How many of the invokables are mocks and their stubbings, which count against no limit.
     pub unlimited: usize,
     /// A type of mock comes with the mock's class.
@@ -108,7 +109,8 @@ impl<'p> Builder<'p> {
             mockable: FxHashMap::default(),
             commands: FxHashMap::default(),
             wiring: None,
-            accessors: FxHashMap::default(),
+            seams: sjvm::Seams::default(),
+            accessors: FxHashSet::default(),
             unlimited: 0,
             subject,
             nest,
@@ -205,14 +207,15 @@ impl<'p> Builder<'p> {
             Action::Call { method, .. } => examples::read_by(self.program, method),
             _ => &[],
         };
-        let parameter = |(ty, (declared, name)): (_, (Type, _))| Parameter {
+        let parameter = |(ty, (declared, name)): (_, (Type, Option<String>))| Parameter {
             ty,
-            name,
-            hints: Vec::new(),
             examples: match declared.is_class(STRING) {
+                true if examples.is_empty() => name.as_deref().map_or(&[], examples::named),
                 true => std::mem::take(&mut examples),
                 false => &[],
             },
+            name,
+            hints: Vec::new(),
         };
         let invokable = Invokable {
             action: draft.action,
@@ -243,7 +246,6 @@ impl<'p> Builder<'p> {
 
     pub fn finish(mut self) -> Catalog {
         let mut invokables: Invokables = self.invokables.drain(..).map(|it| it.1).collect();
-        let is_scope = |mock| self.program.class(mock).is_static_mock();
         let mut types: Types = (self.types.iter())
             .zip((0..).map(TypeId::new))
             .map(|((key @ (ty, mock), &class), at)| TypeInfo {
@@ -252,7 +254,7 @@ impl<'p> Builder<'p> {
                 literals: self.literals(ty),
                 is_value: is_value(ty),
                 mock: *mock,
-                is_scope: mock.is_some_and(is_scope),
+                is_scope: mock.is_some() && scopes::is_scope(ty),
                 producers: Vec::new(),
                 methods: Vec::new(),
                 observers: (self.commands.get(&at).cloned())
@@ -261,7 +263,9 @@ impl<'p> Builder<'p> {
                 fits: (self.types.iter())
                     .map(|(to @ (other, only_mocks), &of)| {
                         !is_value(ty)
-                            && (to == key || (only_mocks.is_none() && !mock.is_some_and(is_scope)))
+                            && (to == key
+                                || (only_mocks.is_none()
+                                    && !(mock.is_some() && scopes::is_scope(ty))))
                             && self.program.is_subtype(class, of)
                             && self.generics.is_assignable(ty, other)
                     })

@@ -28,11 +28,15 @@ pub struct Demand {
     pub statics: IndexSet<FieldId>,
     /// The classes that the class under test casts to or tests for.
     pub tested: IndexSet<ClassId>,
+    /// It asks a class whether that is an array's.
+    pub tests_for_arrays: bool,
     /// The exceptions that it catches.
     pub caught: IndexSet<ClassId>,
     pub opens_files: bool,
     /// How many calls lie before the nearest that takes a text for the name of a file.
     pub names_files: Option<usize>,
+    /// The classes that it makes an object of, or names in a method that makes one by reflection.
+    pub constructed: IndexSet<ClassId>,
 }
 
 /// All the calls of one method.
@@ -42,12 +46,14 @@ pub struct Asked {
     pub depth: usize,
     /// The classes that its result is cast to at once, or that a literal among its arguments names.
     pub casts: IndexSet<ClassId>,
-    /// The classes that its callers cast anything to, or test for.
+    /// The classes that its callers cast anything to, test for, or compare with.
     pub tested: IndexSet<ClassId>,
     /// The exceptions that are caught around it.
     pub caught: IndexSet<ClassId>,
     /// Some caller has no use for its result.
     pub is_ignored: bool,
+    /// The class under test loops until it gets some answer.
+    pub ends_loop: bool,
 }
 
 impl Demand {
@@ -101,7 +107,17 @@ impl Demand {
             }
             _ => None,
         };
-        let tested: IndexSet<ClassId> = code.insns.iter().filter_map(tested_by).collect();
+        let compared_by = |insn: &Insn| match insn {
+            Insn::Invoke { method, .. } if method.name == "equals" => {
+                program.resolve_class(&method.class).ok()
+            }
+            _ => None,
+        };
+        let tested = code
+            .insns
+            .iter()
+            .filter_map(|it| tested_by(it).or(compared_by(it)));
+        let tested: IndexSet<ClassId> = tested.collect();
         let mut callees = Vec::new();
         for (at, insn) in code.insns.iter().enumerate() {
             if let Insn::GetField { field, .. } = insn {
@@ -140,13 +156,28 @@ impl Demand {
             asked
                 .casts
                 .extend(code.insns.get(at + 1).and_then(tested_by));
-            asked.casts.extend(literal_before(program, code, at));
+            asked.casts.extend(
+                code.insns[..at]
+                    .last()
+                    .and_then(|it| class_literal(program, it)),
+            );
             asked.tested.extend(&tested);
             asked.caught.extend(caught);
+            asked.ends_loop |= depth == 0 && ends_loop(code, at as u32);
             asked.is_ignored |=
                 matches!(*insn, Insn::Invoke { dst, .. } if is_dropped(code, at, dst));
         }
-        self.tested.extend(tested.iter().filter(|_| depth == 0));
+        if depth == 0 {
+            self.tested.extend(&tested);
+            let calls = |name| callees.iter().any(|&it| program.method(it).name == name);
+            self.tests_for_arrays |= calls("isArray");
+            let reflects = calls("newInstance");
+            let made = code.insns.iter().filter_map(|insn| match insn {
+                Insn::New { class, .. } => program.resolve_class(class).ok(),
+                _ => class_literal(program, insn).filter(|_| reflects),
+            });
+            self.constructed.extend(made);
+        }
         callees
     }
 }
@@ -164,13 +195,24 @@ fn callee(insn: &Insn) -> Option<(&MethodRef, bool)> {
     }
 }
 
-fn literal_before(program: &Program, code: &Code, call: usize) -> Option<ClassId> {
-    match &code.insns[call.checked_sub(1)?] {
+fn class_literal(program: &Program, insn: &Insn) -> Option<ClassId> {
+    match insn {
         Insn::Load { constant, .. } if let Constant::Class(class) = &**constant => {
             program.resolve_class(class).ok()
         }
         _ => None,
     }
+}
+
+/// Whether the instruction after a call is a branch that may leave a loop around both.
+fn ends_loop(code: &Code, call: u32) -> bool {
+    let Some(&Insn::If { target, .. }) = code.insns.get(call as usize + 1) else {
+        return false;
+    };
+    let mut later = (0..).zip(&code.insns).skip(call as usize + 1);
+    later.any(|(end, insn)| {
+        insn.targets().iter().any(|&start| start <= call) && (target > end || end == call + 1)
+    })
 }
 
 /// Whether the next mention of a call's result, in the order of the code, overwrites it.

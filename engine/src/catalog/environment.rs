@@ -1,84 +1,50 @@
-//! The static methods through which code asks its environment, and the mocks that fix their answers.
+//! The static methods through which code asks its environment, or sets a context for other code.
 
-use indexmap::{IndexMap, IndexSet};
 use program::analysis::sides::loggers::is_logger;
-use program::{ClassId, Insn, Method, MethodId, Program, Type, closure, is_listed};
+use program::{Class, Field, Insn, Method, MethodId, Program, closure, is_listed};
 
-use super::builder::Builder;
-use super::{Action, TypeId};
+use super::demand::Asked;
 
 const CLOCKS: &str = "java/time/Instant java/time/LocalDate java/time/LocalDateTime \
     java/time/LocalTime java/time/OffsetDateTime java/time/OffsetTime java/time/ZonedDateTime \
     java/time/Year java/time/YearMonth java/time/MonthDay";
-const SCOPE: &str = "org/mockito/MockedStatic";
-/// A test should know nothing of what code further from the class under test asks.
-const MAX_DEPTH: usize = 2;
-const MAX_CLASSES: usize = 8;
 /// The static methods through which an accessor may get to its context.
 const MAX_HELPERS: usize = 12;
 
-impl Builder<'_> {
-    pub fn add_accessors(&mut self) {
-        let (program, demand) = (self.program, self.demand.clone());
-        let near = demand
-            .static_calls
-            .iter()
-            .filter(|it| it.1.depth <= MAX_DEPTH);
-        let mut classes = IndexSet::new();
-        for method in near.map(|it| program.method(*it.0)) {
-            if !program.is_subtype(self.subject, method.class)
-                && !self.nest.contains(&method.class)
-                && is_accessor(program, method)
-            {
-                self.accessors.insert(method.id, None);
-                classes.insert(method.class);
-            }
-        }
-        for class in classes.into_iter().take(MAX_CLASSES) {
-            self.add_static_mock(class);
-        }
-    }
+pub fn is_clock_or_id(class: &Class) -> bool {
+    is_listed(CLOCKS, &class.name) || class.name == "java/util/UUID"
+}
 
-    fn add_static_mock(&mut self, class: ClassId) -> Option<()> {
-        let (program, mocked) = (self.program, self.program.class(class));
-        self.mockito
-            .filter(|it| it.can_mock_statics(self.access, class))?;
-        let is_intercepted = |it: &&Method| match mocked.is_on_class_path() {
-            true => !it.flags.is_private() && !it.flags.is_synthetic() && it.name != "<clinit>",
-            false => is_listed("now randomUUID", &it.name),
-        };
-        let statics = program.methods_of(class).filter(|it| it.flags.is_static());
-        let intercepted: Vec<&Method> = statics.filter(is_intercepted).collect();
-        let (mock, scope) = (
-            program.define_mock(class, &intercepted)?,
-            program.load(SCOPE).ok()?,
-        );
-        let ty = Type::generic(SCOPE, vec![Type::class(&mocked.name)]);
-        let id = TypeId::new(self.types.insert_full((ty.clone(), Some(mock)), scope).0);
-        let (demand, mut asked) = (self.demand.clone(), IndexMap::new());
-        for (real, own) in intercepted.iter().zip(program.methods_of(mock)) {
-            self.accessors.insert(real.id, Some(own.id));
-            asked.extend(
-                demand
-                    .static_calls
-                    .get(&real.id)
-                    .map(|it| (own.id, vec![it])),
-            );
-        }
-        asked.sort_by_key(|_, it| it[0].depth);
-        self.add_stubbings(id, &ty, asked);
-        self.add_typed(Action::Mock(mock), Vec::new(), Some(id));
-        Some(())
-    }
+/// One that the class under test calls only for its effect on a thread local counts too.
+pub fn is_accessor(program: &Program, method: &Method, asked: &Asked) -> bool {
+    let is_command = asked.depth == 0 && (asked.is_ignored || method.erased().result.is_none());
+    reads(program, method)
+        || (is_command
+            && contexts(program, method)
+                .iter()
+                .any(|it| is_local(program, it)))
 }
 
 /// Whether a static method reads the clock, draws an id, or hands out the current something.
-fn is_accessor(program: &Program, method: &Method) -> bool {
+pub fn reads(program: &Program, method: &Method) -> bool {
+    if is_clock_or_id(program.class(method.class)) {
+        return is_listed("now randomUUID", &method.name) && !method.descriptor.contains("/Clock;");
+    }
+    method.arguments.is_empty()
+        && method.erased().result.is_some()
+        && !contexts(program, method).is_empty()
+}
+
+fn is_local(program: &Program, field: &Field) -> bool {
+    (program.load_type(&field.erased_type()))
+        .is_ok_and(|it| program.extends(it, "java/lang/ThreadLocal"))
+}
+
+/// The thread locals that a static method uses, and the static fields in which other code plugs something in.
+fn contexts<'p>(program: &'p Program, method: &Method) -> Vec<&'p Field> {
     let class = program.class(method.class);
-    if !class.is_on_class_path() {
-        let reads_clock = method.name == "now" && !method.descriptor.contains("/Clock;");
-        return (reads_clock && is_listed(CLOCKS, &class.name))
-            || (method.name == "randomUUID" && class.name == "java/util/UUID");
+    if !class.is_on_class_path() || is_logger(class) {
+        return Vec::new();
     }
     let is_helper = |&it: &MethodId| {
         program.method(it).flags.is_static() && program.declaring_class(it).is_on_class_path()
@@ -94,22 +60,19 @@ fn is_accessor(program: &Program, method: &Method) -> bool {
         insns()
             .any(|it| matches!(it, Insn::PutStatic { field, .. } if program.refers_to(field, id)))
     };
-    let reads_context = |insn: &Insn| match insn {
-        Insn::GetStatic { field, .. } => program.resolve_field(field).is_ok_and(|id| {
-            let field = program.field(id);
-            let held = program.load_type(&field.erased_type());
-            let is_local = held
-                .clone()
-                .is_ok_and(|it| program.extends(it, "java/lang/ThreadLocal"));
-            let is_plugged_in = held.is_ok_and(|it| {
-                program.class(it).is_on_class_path() && !is_logger(program.class(it))
-            });
-            is_local || (is_plugged_in && !field.flags.is_final() && !is_filled(id))
-        }),
-        _ => false,
+    let is_plugged_in = |field: &Field| {
+        let held = program
+            .load_type(&field.erased_type())
+            .map(|it| program.class(it));
+        held.is_ok_and(|it| it.is_on_class_path() && !is_logger(it))
+            && !field.flags.is_final()
+            && !is_filled(field.id)
     };
-    method.arguments.is_empty()
-        && method.erased().result.is_some()
-        && !is_logger(class)
-        && insns().any(reads_context)
+    let read = insns().filter_map(|insn| match insn {
+        Insn::GetStatic { field, .. } => program.resolve_field(field).ok(),
+        _ => None,
+    });
+    (read.map(|it| program.field(it)))
+        .filter(|it| is_local(program, it) || is_plugged_in(it))
+        .collect()
 }

@@ -1,4 +1,5 @@
-//! Texts in the formats that the JDK parses, which neither guessing nor solving would come upon.
+//! Texts in the formats that the JDK parses or a name asks for. Neither guessing nor solving would
+//! come upon them.
 
 use itertools::Itertools;
 use program::analysis::constants::passed_texts;
@@ -25,12 +26,16 @@ const DOCUMENTS: Examples = &[
     "<$1><$2>1</$2><$3/></$1>",
 ];
 const LONGEST_LIST: usize = 4;
+/// This one needs no look-up, and is set aside for documentation.
+const HOSTS: Examples = &["192.0.2.1"];
+const IDS: Examples = &["00000000-0000-4000-8000-000000000001"];
 const ZONES: Examples = &["UTC", "Asia/Tokyo", "America/New_York"];
 
 /// Classes, their methods that read a format, and examples of it.
 #[rustfmt::skip]
 const FORMATS: &[(&str, &str, Examples)] = &[
     ("java/net/URI java/net/URL", "create <init>", ADDRESSES),
+    ("java/net/InetAddress java/net/InetSocketAddress java/net/Socket", "getByName <init>", HOSTS),
     ("javax/xml/parsers/DocumentBuilder javax/xml/parsers/SAXParser org/xml/sax/XMLReader \
         javax/xml/stream/XMLInputFactory javax/xml/transform/Transformer",
         "parse createXMLStreamReader createXMLEventReader transform", DOCUMENTS),
@@ -38,7 +43,7 @@ const FORMATS: &[(&str, &str, Examples)] = &[
     ("org/w3c/dom/Element", "setAttribute", &["$k"]),
     ("java/util/Currency", "getInstance", &["USD", "EUR", "JPY", "KWD"]),
     ("java/util/TimeZone java/time/ZoneId", "getTimeZone of", ZONES),
-    ("java/util/UUID", "fromString", &["00000000-0000-4000-8000-000000000001"]),
+    ("java/util/UUID", "fromString", IDS),
     ("java/security/MessageDigest", "getInstance", &["SHA-256", "MD5"]),
     ("javax/crypto/Mac", "getInstance", &["HmacSHA256"]),
     ("javax/crypto/Cipher javax/crypto/spec/SecretKeySpec", "getInstance <init>", &["AES", "0123456789abcdef"]),
@@ -49,6 +54,28 @@ const FORMATS: &[(&str, &str, Examples)] = &[
     ("java/time/Instant java/time/OffsetDateTime java/time/ZonedDateTime", "parse", &["2020-01-02T03:04:05Z"]),
     ("java/time/Duration", "parse", &["PT1S"]),
 ];
+
+/// How the names of parameters end, in lower case, and what such a one takes.
+#[rustfmt::skip]
+const NAMED: &[(&str, Examples)] = &[
+    ("url uri endpoint", ADDRESSES),
+    ("host hostname ipaddress", HOSTS),
+    ("email emailaddress", &["user@example.com"]),
+    ("json", &["{}", "[1]", "{\"$1\":1}", "{\"$1\":\"$2\"}"]),
+    ("xml", DOCUMENTS),
+    ("cron cronexpression", &["0 0 12 * * ?", "0 0 0 1 1 ? 2020", "0 12 * * *"]),
+    ("timezone zoneid", ZONES),
+    ("charset charsetname encoding", &["UTF-8", "ISO-8859-1"]),
+    ("mimetype mediatype contenttype", &["text/plain", "application/json", "$1/$2; charset=UTF-8"]),
+    ("uuid", IDS),
+];
+
+/// Examples of what a parameter's name asks for.
+pub fn named(parameter: &str) -> Examples {
+    let name = parameter.to_lowercase();
+    let fits = |endings: &str| endings.split(' ').any(|it| name.ends_with(it));
+    NAMED.iter().find(|it| fits(it.0)).map_or(&[], |it| it.1)
+}
 
 /// Examples of what a method of the JDK can read in the first text that it takes.
 pub fn read_by(program: &Program, method: MethodId) -> Examples {

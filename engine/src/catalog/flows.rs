@@ -34,6 +34,7 @@ impl Builder<'_> {
             mockito: self.mockito,
             wiring: self.wiring,
             files: self.files,
+            seams: self.seams,
             accessors: self.accessors,
             subject: self.subject,
             nest: self.nest,

@@ -14,6 +14,11 @@ const JDK_COLLABORATORS: &str = "java/sql/ javax/ java/net/ java/nio/channels/ j
     java/security/Principal java/lang/Process java/lang/management/ org/w3c/dom/ org/xml/sax/ \
     java/util/concurrent/ExecutorService java/util/concurrent/ScheduledExecutorService \
     java/util/concurrent/Future java/util/concurrent/ScheduledFuture";
+/// The classes among the others that do, and that the JVM does not need itself.
+const JDK_GATEWAYS: &str = "java/net/Socket java/net/ServerSocket java/net/DatagramSocket \
+    java/net/MulticastSocket java/lang/ProcessBuilder javax/naming/InitialContext \
+    javax/naming/directory/InitialDirContext javax/naming/ldap/InitialLdapContext \
+    javax/security/auth/login/LoginContext";
 const VALUES: &str = "java/util/Collection java/util/Map java/lang/Number java/lang/CharSequence \
     java/lang/Throwable java/lang/Enum java/lang/Record java/lang/annotation/Annotation";
 /// Mocking these has the JVM's own classes rewritten beneath it.
@@ -25,7 +30,8 @@ const VALUE_ANNOTATIONS: &str = "Entity Embeddable MappedSuperclass Document";
 pub struct Mockito {
     /// It mocks final classes and methods too.
     pub is_inline: bool,
-    has_static_mocks: bool,
+    /// It mocks static methods and constructions.
+    pub has_scopes: bool,
     /// From 5 on, `any()` stands for one of a method's variable arguments, and before for all.
     pub counts_varargs: bool,
     /// JUnit 5 can fill a suite's fields.
@@ -55,7 +61,7 @@ impl Mockito {
         };
         Some(Self {
             is_inline,
-            has_static_mocks: is_inline && has("org/mockito/MockedStatic"),
+            has_scopes: is_inline && has("org/mockito/MockedStatic"),
             counts_varargs,
             has_extension: has("org/mockito/junit/jupiter/MockitoExtension"),
         })
@@ -67,7 +73,8 @@ impl Mockito {
         let is_abstract = class.flags.is_abstract() || class.flags.is_interface();
         let is_collaborator = match class.is_on_class_path() {
             true => is_abstract || !is_value(program, class),
-            false => is_abstract && starts_with_any(JDK_COLLABORATORS, &class.name),
+            false if is_abstract => starts_with_any(JDK_COLLABORATORS, &class.name),
+            false => is_listed(JDK_GATEWAYS, &class.name),
         };
         is_collaborator
             && (self.is_inline || !class.flags.is_final())
@@ -76,9 +83,9 @@ impl Mockito {
             && can_rewrite(access, id)
     }
 
-    pub fn can_mock_statics(self, access: Access, class: ClassId) -> bool {
+    pub fn may_open_scope(self, access: Access, class: ClassId) -> bool {
         let is_generic = !Generics(access.program).parameters(class).is_empty();
-        self.has_static_mocks && !is_generic && can_rewrite(access, class)
+        self.has_scopes && !is_generic && can_rewrite(access, class)
     }
 
     /// The methods whose calls a mock answers.
@@ -86,7 +93,8 @@ impl Mockito {
         let mut methods = instance_methods(access, class);
         methods.retain(|it| {
             !it.flags.is_private()
-                && (self.is_inline || !it.flags.is_final())
+                // The inline mock maker rewrites a method's code, and the other one overrides it.
+                && !(if self.is_inline { it.flags.is_native() } else { it.flags.is_final() })
                 && it.name != "finalize"
                 && access.program.class(it.class).name != OBJECT
         });

@@ -22,7 +22,7 @@ const MAX_VARIANTS: usize = 3;
 const MAX_HINTS: usize = 6;
 /// A bridge casts its arguments, and has one callee.
 const MAX_BRIDGE: usize = 16;
-/// Only these give another answer when they are asked the same again.
+/// Only these, and what a loop waits for, give another answer when they are asked the same again.
 const CURSORS: &str = "next previous hasNext hasMore hasPrevious read poll take pop receive \
     advance moveNext tryAcquire tryLock";
 /// A call of one of these matters for its effect, though it has a result.
@@ -46,9 +46,9 @@ pub enum Reply {
 }
 
 /// By the method of a mock's own class, the calls that may get to it.
-type Questions<'a> = IndexMap<MethodId, Vec<&'a Asked>>;
+pub type Questions<'a> = IndexMap<MethodId, Vec<&'a Asked>>;
 
-fn questions<'a>(program: &Program, demand: &'a Demand, mock: ClassId) -> Questions<'a> {
+pub fn questions<'a>(program: &Program, demand: &'a Demand, mock: ClassId) -> Questions<'a> {
     let mut asked = Questions::new();
     for (&(receiver, method), about) in &demand.calls {
         if program.is_subtype(mock, receiver) {
@@ -138,12 +138,16 @@ impl Builder<'_> {
         for (own, asked) in asked.into_iter().take(MAX_STUBBED_METHODS) {
             let declared = program.mocked_method(own);
             // Neither verified nor made to throw.
-            let is_passive = declared.flags.is_static()
+            let is_passive = self.accessors.contains(&declared.id)
                 || program.supertypes(program.method(own).class).any(is_logger);
             let is_command = declared.erased().result.is_none()
                 || asked.iter().any(|it| it.is_ignored)
                 || starts_with_any(COMMANDS, &declared.name);
-            if is_command && !is_passive && commands.len() < MAX_VERIFIED_METHODS {
+            if is_command
+                && !is_passive
+                && declared.takes_receiver()
+                && commands.len() < MAX_VERIFIED_METHODS
+            {
                 commands.push(Observer {
                     probe: Probe::Calls(None, own),
                     name: declared.name.as_str().into(),
@@ -192,10 +196,11 @@ impl Builder<'_> {
         let Some(result) = &signature.result else {
             return Vec::new();
         };
-        let reply = match starts_with_any(CURSORS, &method.name) {
-            true => Reply::Sequence,
-            false => Reply::Value,
-        };
+        let reply =
+            match starts_with_any(CURSORS, &method.name) || asked.iter().any(|it| it.ends_loop) {
+                true => Reply::Sequence,
+                false => Reply::Value,
+            };
         let casts = asked.iter().flat_map(|it| &it.casts);
         let tested = asked.iter().flat_map(|it| &it.tested);
         let is_own = |it: &&ClassId| self.program.class(**it).is_on_class_path();

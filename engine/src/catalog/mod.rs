@@ -13,6 +13,7 @@ pub mod examples;
 mod file_steps;
 pub mod files;
 mod flows;
+mod gateways;
 mod injection;
 mod jdk_values;
 mod members;
@@ -21,6 +22,7 @@ mod mocks;
 mod observers;
 mod producers;
 mod recipes;
+mod scopes;
 pub mod setups;
 mod stubs;
 mod suppliers;
@@ -64,8 +66,9 @@ pub struct Catalog {
     pub mockito: Option<Mockito>,
     pub wiring: Option<Wiring>,
     pub files: files::Files,
-    /// The static methods that ask the environment, as the machine's plan lists them.
-    pub accessors: rustc_hash::FxHashMap<MethodId, Option<MethodId>>,
+    pub seams: sjvm::Seams,
+    /// The static methods that ask the environment or set a context, which a test had better fix.
+    pub accessors: rustc_hash::FxHashSet<MethodId>,
 }
 
 /// What tests may use besides the class path's own classes.
@@ -163,7 +166,7 @@ pub struct TypeInfo {
     pub is_value: bool,
     /// If only mocks have this type, their class. They fit where the plain type does.
     pub mock: Option<ClassId>,
-    /// Whether that mock is a static one, which fits nowhere.
+    /// Whether it is the scope of a static mock, or of mocked constructions. That fits nowhere.
     pub is_scope: bool,
     /// The invokables that make one, the cheapest first.
     pub producers: Vec<InvokableId>,
@@ -175,6 +178,12 @@ pub struct TypeInfo {
 }
 
 impl TypeInfo {
+    /// The class whose new objects are mocks, if this is such a scope.
+    pub fn constructed(&self) -> Option<&Type> {
+        (self.ty.arguments().first())
+            .filter(|_| self.is_scope && self.ty.is_class(scopes::CONSTRUCTIONS))
+    }
+
     pub fn observers(&self, access: Access) -> &[Observer] {
         self.observers.get_or_init(|| match self.is_value {
             true => Vec::new(),
@@ -196,7 +205,7 @@ impl Catalog {
         let mut builder = builder::Builder::new(program, subject, methods, aids);
         builder.add_targets(aids.setups);
         builder.add_wiring();
-        builder.add_accessors();
+        builder.add_scopes();
         builder.add_path_texts();
         builder.add_interrupt();
         builder.add_producers();
@@ -238,6 +247,13 @@ impl Catalog {
             let Invokable { action, result, .. } = self.invokable(it);
             matches!(action, Action::Mock(_))
                 && result.is_some_and(|it| self.ty(it).class == self.ty(ty).class)
+        })
+    }
+
+    /// The invokable that opens the scope of a mock's class.
+    pub fn scope_of(&self, mock: ClassId) -> Option<InvokableId> {
+        self.invokables.position(|it| {
+            it.action == Action::Mock(mock) && it.result.is_some_and(|it| self.ty(it).is_scope)
         })
     }
 

@@ -9,6 +9,8 @@ use super::{InvokableId, Role, TypeId, recipes, threads};
 /// A view of a view may have ever new type arguments.
 const MAX_DRIVEN_TYPES: usize = 60;
 const MAX_HINTS: usize = 12;
+/// For code that takes any array.
+const ARRAYS: [&str; 2] = ["[Ljava/lang/String;", "[I"];
 
 impl Builder<'_> {
     pub fn add_targets(&mut self, setups: &[MethodId]) {
@@ -131,7 +133,10 @@ impl Builder<'_> {
         }
         let class = on.and_then(|on| self.generics.class_of(on));
         let receiver = class.filter(|_| !method.is_constructor());
-        let tested = self.effects.of_call(method.id, receiver).tested_types;
+        let mut tested = self.effects.of_call(method.id, receiver).tested_types;
+        if self.demand.tests_for_arrays {
+            tested.extend(ARRAYS.iter().filter_map(|it| self.program.load(it).ok()));
+        }
         let mut choices = vec![plain()];
         if role == Role::Target && self.tests_variables(method, &tested) {
             choices.push(Type::object());

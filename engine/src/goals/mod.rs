@@ -101,7 +101,7 @@ impl Goals {
         for method in methods.into_iter().skip(own).filter(is_guide) {
             goals.watch(program, method, None, criteria, None);
         }
-        goals.plan.accessors.clone_from(&catalog.accessors);
+        goals.plan.seams.clone_from(&catalog.seams);
         goals.plan.outcomes = goals.outcomes.len() as u32;
         goals
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use program::{Program, generics};
+use program::{Program, Type, generics};
 use smallvec::SmallVec;
 use solver::Primitive;
 
@@ -273,7 +273,8 @@ impl Case {
             let invokable = self.invokable(catalog, at);
             let only_makes = !invokable.has_receiver
                 && (invokable.role != Role::Target || self.steps[at].results().next().is_none())
-                && self.gives_object(catalog, at);
+                && self.gives_object(catalog, at)
+                && !self.opens_scope(catalog, at);
             let names_file = invokable.file().is_some_and(|it| it.form.is_some());
             if only_makes
                 || names_file
@@ -349,9 +350,27 @@ impl Case {
         })
     }
 
-    /// Whether a step opens the scope of a static mock, which lasts to the end of the test.
+    /// Whether a step opens the scope of a static mock or of mocked constructions, which lasts to
+    /// the end of the test.
     pub fn opens_scope(&self, catalog: &Catalog, step: usize) -> bool {
         (self.result_type(catalog, step)).is_some_and(|it| catalog.ty(it).is_scope)
+    }
+
+    #[must_use]
+    pub fn without_scopes(&self, catalog: &Catalog) -> Self {
+        let mut case = self.clone();
+        for scope in (0..self.len())
+            .rev()
+            .filter(|&it| self.opens_scope(catalog, it))
+        {
+            case.remove_with_users(scope);
+        }
+        case
+    }
+
+    /// The class whose new objects are mocks in the scope that a step opens.
+    pub fn constructed<'c>(&self, catalog: &'c Catalog, step: usize) -> Option<&'c Type> {
+        catalog.ty(self.result_type(catalog, step)?).constructed()
     }
 
     pub fn is_wired(&self, catalog: &Catalog) -> bool {

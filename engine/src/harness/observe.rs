@@ -284,6 +284,13 @@ impl ViewReader<'_, '_> {
             return Expected::of_file(files::probe(&mut self.runner.vm, &via.name, probe)?);
         }
         let object = value.as_object().filter(|_| value.is_concrete())?;
+        if self
+            .case
+            .constructed(self.runner.catalog, view.step)
+            .is_some()
+        {
+            self.runner.constructor_of(view.step)?;
+        }
         let vm = &mut self.runner.vm;
         let owner = match via.probe {
             Probe::Calls(None, method) => return self.calls(object, method, &via.result),

@@ -99,14 +99,15 @@ pub fn of_run<'p>(runner: &mut Runner<'p>, case: &Case) -> Vec<Want<'p>> {
         Some(want).filter(|_| !matches!(owner, Owner::Step(step) if step >= reader))
     };
     let of_environment = |&(reader, accessor): &(usize, MethodId)| {
-        let method = program.method((*catalog.accessors.get(&accessor)?)?);
+        let method = program.method((*catalog.seams.methods.get(&accessor)?)?);
         let is_scope = |&at: &usize| catalog.mock_of(case.steps[at].call) == Some(method.class);
         Some(Want {
             reader,
             owner: (0..reader)
                 .find(is_scope)
                 .map_or(Owner::Scope(method.class), Owner::Step),
-            suppliers: catalog.suppliers.get(&program.mock_fields(method)?[0].id)?,
+            suppliers: (catalog.suppliers.get(&program.mock_fields(method)?[0].id))
+                .map_or(&[], Vec::as_slice),
             calls: Vec::new(),
             is_open: true,
             is_reference: true,

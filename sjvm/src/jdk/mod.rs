@@ -2,6 +2,7 @@
 
 mod access;
 mod bootstraps;
+mod calendars;
 mod compression;
 mod direct_buffers;
 mod files;
@@ -124,6 +125,7 @@ impl Rows<'_> {
 
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
     let mut table = Table::default();
+    calendars::register(&mut table);
     compression::register(&mut table);
     direct_buffers::register(&mut table);
     files::register(&mut table);

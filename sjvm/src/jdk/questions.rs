@@ -98,6 +98,9 @@ pub fn register(table: &mut Table) {
             address(vm, Some("0.0.0.0"), Ipv4Addr::UNSPECIFIED)
         })
         .add("getByName", |vm, args| {
+            if vm.object(args[0]).is_none() {
+                return address(vm, Some("localhost"), Ipv4Addr::LOCALHOST);
+            }
             let literal = peek(vm, args[0])?.parse().ok();
             match literal {
                 Some(number) => vm.text(args[0]).and_then(|_| address(vm, None, number)),

@@ -100,7 +100,7 @@ impl<'p> Vm<'p> {
     fn begin_invoke(&mut self, mut method: MethodId, arguments: &[Value]) -> Run<Option<Value>> {
         let declared = self.program.method(method);
         if declared.is_constructor() {
-            let object = self.new_object(declared.class)?.into();
+            let object = self.construct(declared.class)?.into();
             let mut with_receiver = SmallVec::<[Value; 8]>::from_slice(arguments);
             with_receiver.insert(0, object);
             self.begin_call(method, &with_receiver)?;
@@ -162,6 +162,7 @@ impl<'p> Vm<'p> {
                 let watched = self.places().filter(|(it, _)| it.watched.is_some());
                 let named = watched.map(|(it, insn)| (it.method.id, insn));
                 self.events.ended_in = named.take(MAX_PLACES).collect();
+                self.events.ended_behind = self.scopes_on_the_way();
             }
             self.return_to_thread(thread);
             self.thread.abandon(depth);

@@ -25,7 +25,7 @@ pub struct Linked<'p> {
     pub switches: Vec<LinkedSwitch<'p>>,
     /// How many `Load` ops have been given a number.
     pub constants: u32,
-    plan: &'p WatchPlan,
+    pub plan: &'p WatchPlan,
 }
 
 pub struct LinkedMethod<'p> {
@@ -34,8 +34,8 @@ pub struct LinkedMethod<'p> {
     pub natives: Natives,
     pub watched: Option<&'p WatchedMethod>,
     pub is_on_class_path: bool,
-    /// If it is among the plan's accessors, the method that may stand in for it.
-    pub accessor: Option<Option<MethodId>>,
+    /// If it is among the plan's seams, the method that may stand in for it.
+    pub seam: Option<Option<MethodId>>,
     /// The first op of each instruction.
     pub starts: Vec<u32>,
 }
@@ -179,8 +179,8 @@ impl Vm<'_> {
             linked.push(Op::Quick(quick), 0);
         }
         let is_replaced = natives.always.is_some() || natives.calling.is_some();
-        let accessor = linked.plan.accessors.get(&id).copied();
-        if is_replaced || natives.notice.is_some() || accessor.is_some() || code.is_none() {
+        let seam = linked.plan.seams.methods.get(&id).copied();
+        if is_replaced || natives.notice.is_some() || seam.is_some() || code.is_none() {
             linked.push(Op::Native, 0);
         } else if natives.symbolic.is_some() {
             linked.push(Op::Intrinsic, 0);
@@ -196,7 +196,7 @@ impl Vm<'_> {
             natives,
             watched,
             is_on_class_path: class.is_on_class_path(),
-            accessor,
+            seam,
             starts,
         });
         linked.entries.insert(id, entry);

@@ -80,6 +80,21 @@ impl Vm<'_> {
         self.new_object(class)
     }
 
+    /// A new mock with the stubbings of another.
+    pub(super) fn stubbed_like(&mut self, mock: Ref) -> Run<Ref> {
+        let (program, class) = (self.program, self.heap.class_of(mock));
+        let copy = self.new_object(class)?;
+        for [stubbings, _] in program
+            .methods_of(class)
+            .filter_map(|it| program.mock_fields(it))
+        {
+            let offset = stubbings.offset;
+            self.heap
+                .set(copy.field(offset), self.heap.get(mock.field(offset)));
+        }
+        Ok(copy)
+    }
+
     /// Has a mock's method answer where its arguments equal the `keys` that are not null. Returns
     /// the stubbing.
     pub fn stub(&mut self, mock: Ref, id: MethodId, keys: &[Value], with: Stubbed) -> Run<Ref> {
@@ -169,8 +184,7 @@ impl Vm<'_> {
         let stubbing = self.matching(stubbings, &node[HEAD..])?;
         let result = match stubbing {
             Some(stubbing) => self.reply(stubbing, calls, signature.result),
-            // A static mock of one of the JDK's classes leaves all else to it.
-            None if self.calls_real_methods(method.class) => Err(Stop::Decline),
+            None if self.program.calls_real_methods(method.class) => Err(Stop::Decline),
             None if method.name == "compareTo" && args.len() == 1 => {
                 Ok(is_itself(mock, args[0], false))
             }
@@ -188,10 +202,6 @@ impl Vm<'_> {
         self.heap
             .set(calls, node.unstable_if(earlier.is_unstable()));
         result
-    }
-
-    fn calls_real_methods(&self, mock: ClassId) -> bool {
-        self.program.class(mock).is_static_mock() && self.is_jdk(self.program.mocked_class(mock))
     }
 
     fn matching(&mut self, stubbings: usize, arguments: &[Value]) -> Run<Option<Ref>> {

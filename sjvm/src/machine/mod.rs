@@ -18,7 +18,7 @@ pub mod mutation;
 pub mod native;
 pub mod objects;
 pub mod op;
-pub mod static_mocks;
+pub mod scopes;
 mod step;
 pub mod stop;
 pub mod strings;

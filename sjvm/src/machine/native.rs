@@ -85,9 +85,9 @@ impl Vm<'_> {
         let place = self.linked.place(self.thread.pc);
         let (linked, _) = place.expect("natives belong to methods");
         let (kinds, natives) = (&linked.method.arguments, linked.natives);
-        if let Some(stand_in) = linked.accessor {
+        if let Some(stand_in) = linked.seam {
             let arguments = self.thread.arguments(self.thread.base, kinds);
-            match self.call_accessor(stand_in, &arguments) {
+            match self.call_seam(stand_in, &arguments) {
                 Err(Stop::Decline) => {}
                 result => return self.accept(result.map(Reply::Now)),
             }

@@ -178,9 +178,11 @@ impl<'p> Vm<'p> {
             }
             &Insn::New { dst, ref class } => {
                 let class = self.program.resolve_class(class)?;
-                let object = self.new_object(class)?;
-                let fields = self.heap.length(object).bits as u32;
-                self.quicken(Op::New { dst, class, fields });
+                let object = self.construct(class)?;
+                if !self.linked.plan.seams.constructions.contains_key(&class) {
+                    let fields = self.heap.length(object).bits as u32;
+                    self.quicken(Op::New { dst, class, fields });
+                }
                 self.set(dst, object.into());
             }
             &Insn::NewArray {

@@ -61,8 +61,8 @@ impl Vm<'_> {
         self.rewind_threads(to.threads);
         self.unstable.background.work.truncate(to.background);
         self.unstable.rewind(self.heap.size());
-        self.static_mocks.rewind(self.heap.size());
         self.folder = to.folder;
+        self.scopes.rewind(self.heap.size());
         self.heap.ceiling = to.ceiling;
         self.fuel = to.fuel;
         self.draws = to.draws;

@@ -127,18 +127,11 @@ impl Trial<'_, '_> {
     }
 
     fn puts_state_back(&mut self, at: usize) -> Result<(), Option<FieldId>> {
-        let (survey, case) = (&mut self.survey, &self.tests[at].chosen.case);
-        let mut written = Vec::from_iter(survey.footprints[at].written.keys().copied());
-        // A cache would keep what a static mock answered.
-        let is_cache = |root: &&usize| {
-            (survey.pieces.get(root)).is_some_and(|it| it.is_programs && it.nature == Nature::Cache)
-        };
-        if (0..case.len()).any(|it| case.opens_scope(survey.runner.catalog, it))
-            && let Some(field) = (written.iter().find(is_cache).map(|&it| survey.field(it).id))
-                .or(survey.filled_caches[at])
-        {
+        let survey = &mut self.survey;
+        if let Some(field) = survey.mocked_caches[at] {
             return Err(Some(field));
         }
+        let mut written = Vec::from_iter(survey.footprints[at].written.keys().copied());
         written.retain(|&root| survey.nature_of(root) == Some(Nature::State));
         if written.is_empty() {
             return Ok(());

@@ -7,7 +7,7 @@ use engine::catalog::access::Access;
 use engine::catalog::{Action, Probe};
 use engine::harness::runner::{Mode, Runner};
 use indexmap::{IndexMap, IndexSet};
-use program::{Field, FieldId};
+use program::{ClassId, Field, FieldId};
 use rustc_hash::FxHashSet;
 use sjvm::{ChoicePoint, OutcomeId, Ref, Value};
 
@@ -42,6 +42,8 @@ pub struct Footprint {
     pub leaves_trace: bool,
     /// The slots that it changes by hand, in an object that it did not make.
     by_hand: Vec<usize>,
+    /// The classes whose methods were running when one of its scopes answered.
+    served_by_scopes: FxHashSet<ClassId>,
 }
 
 pub struct Survey<'a, 'p> {
@@ -50,8 +52,8 @@ pub struct Survey<'a, 'p> {
     pub roots: Roots,
     pub pieces: BTreeMap<usize, Piece>,
     pub footprints: Vec<Footprint>,
-    /// For each test, a cache or singleton that it fills if it is the first to run.
-    pub filled_caches: Vec<Option<FieldId>>,
+    /// For each test, a cache or singleton that would keep what one of its scopes answers.
+    pub mocked_caches: Vec<Option<FieldId>>,
     pub access: Access<'p>,
     pub usages: Usages<'p>,
 }
@@ -77,12 +79,12 @@ impl<'a, 'p> Survey<'a, 'p> {
             roots: Roots::default(),
             pieces: BTreeMap::new(),
             footprints: Vec::new(),
-            filled_caches: Vec::new(),
+            mocked_caches: Vec::new(),
             access: Access::from_package_of(program, subject),
             usages: Usages::new(program, subject),
         };
         survey.watch(thread, tests);
-        survey.filled_caches = (0..tests.len()).map(|it| survey.filled_cache(it)).collect();
+        survey.mocked_caches = (0..tests.len()).map(|it| survey.mocked_cache(it)).collect();
         if survey.create_lazy_objects() {
             survey.watch(thread, tests);
         }
@@ -189,15 +191,29 @@ impl<'a, 'p> Survey<'a, 'p> {
         is_new_slot || is_new_state
     }
 
-    fn filled_cache(&mut self, test: usize) -> Option<FieldId> {
-        let written = self.footprints[test].written.keys();
-        let fields = Vec::from_iter(written.map(|&root| self.field(root)));
+    /// A cache's value comes from its key and from what the code that fills it calls.
+    fn mocked_cache(&mut self, test: usize) -> Option<FieldId> {
+        let Footprint {
+            written,
+            served_by_scopes,
+            ..
+        } = &self.footprints[test];
         let program = self.access.program;
-        let mut own = fields
-            .into_iter()
-            .filter(|it| program.class(it.class).is_on_class_path());
-        own.find(|it| self.usages.of(it.id).nature == Nature::Cache)
-            .map(|it| it.id)
+        let fields = written
+            .keys()
+            .map(|&root| program.field(self.roots.all[root].field));
+        let mut own = fields.filter(|it| {
+            !served_by_scopes.is_empty() && program.class(it.class).is_on_class_path()
+        });
+        let found = own.find(|field| {
+            let usage = self.usages.of(field.id);
+            let writers = usage.writers.iter().map(|&it| program.method(it).class);
+            usage.nature == Nature::Cache
+                && writers
+                    .chain([field.class])
+                    .any(|it| served_by_scopes.contains(&it))
+        });
+        found.map(|it| it.id)
     }
 
     fn watch(&mut self, thread: Ref, tests: &[Test]) {
@@ -220,6 +236,7 @@ impl<'a, 'p> Survey<'a, 'p> {
         let mut footprint = Footprint {
             touched: read.into_iter().filter_map(|it| self.root_at(it)).collect(),
             by_hand: self.changed_by_hand(test),
+            served_by_scopes: self.runner.served_by_scopes().collect(),
             ..Footprint::default()
         };
         if !vm.heap.has_all_reads() {

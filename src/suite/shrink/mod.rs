@@ -7,7 +7,7 @@ mod values;
 use engine::catalog::{Action, Catalog, Parameter};
 use engine::harness::Subject;
 use engine::harness::case::{Arg, Case, Step};
-use engine::harness::runner::{Mode, Runner};
+use engine::harness::runner::{End, Mode, Runner};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
@@ -42,8 +42,9 @@ pub fn shrink<'p>(
     if has_mock {
         mocks::drop_unused_stubbings(runner, &mut candidate.case);
     }
-    let throws = merits(runner, &candidate.case, u64::MAX).is_some_and(|(_, throws)| throws);
-    let lacks_set_up = throws && is_unfinished(runner, &candidate.case);
+    let end = merits(runner, &candidate.case, u64::MAX).map(|it| it.1);
+    let throws = end.as_ref().is_some_and(End::throws);
+    let lacks_set_up = end.is_some_and(|it| is_unfinished(runner, &candidate.case, &it));
     let allowance = 10_000 + 2 * runner.executed().last().map_or(0, |last| last.spent);
     let unfixed_readings = runner.unfixed_readings(usize::MAX);
     let until = runner.work() + WORK + WORK_PER_CALL * candidate.case.len().min(60) as u64;
@@ -76,7 +77,7 @@ pub fn shrink<'p>(
         shrinker.finish_stubbings();
     }
     let mut best = shrinker.best;
-    best.merits = merits(runner, &best.case, u64::MAX).unwrap_or_default().0;
+    best.merits = merits(runner, &best.case, u64::MAX).map_or_else(Vec::new, |it| it.0);
     best.leaves_file_open = runner.vm.has_open_file();
     best.lenient = mocks::lenient_stubbings(runner);
     let tallies = (0..runner.executed().len()).flat_map(|step| runner.tallies(step));
@@ -121,19 +122,18 @@ impl Shrinker<'_, '_> {
     }
 
     fn does_duties(&mut self, case: &Case) -> bool {
-        let Some((found, throws)) = merits(self.runner, case, self.allowance) else {
+        let Some((found, end)) = merits(self.runner, case, self.allowance) else {
             return false;
         };
         let is_met = |duty: &Merit| duty.mutant().is_some() || found.contains(duty);
         let reads_more = self.runner.unfixed_readings(usize::MAX) > self.unfixed_readings;
-        if throws != self.throws || reads_more || !self.best.duties.iter().all(is_met) {
+        if end.throws() != self.throws || reads_more || !self.best.duties.iter().all(is_met) {
             return false;
         }
-        if throws && !self.lacks_set_up && is_unfinished(self.runner, case) {
+        if !self.lacks_set_up && is_unfinished(self.runner, case, &end) {
             return false;
         }
         self.best.due_mutants().next().is_none() || {
-            let end = self.runner.run(case, Mode::Concrete);
             let kills = killer(self.subject, self.runner, (case, end));
             self.best.due_mutants().all(kills)
         }

@@ -1,7 +1,7 @@
 //! Makes and stubs mocks, and tells what became of the stubbings.
 
-use program::MethodId;
-use sjvm::{MockCall, Reason, Ref, Run, Stop, Stubbed, Value};
+use program::{ClassId, MethodId};
+use sjvm::{Events, MockCall, Reason, Ref, Run, Stop, Stubbed, Value};
 
 use super::Runner;
 use crate::catalog::wiring::Way;
@@ -86,14 +86,13 @@ impl Runner<'_> {
             return Ok(None);
         };
         let (program, heap) = (self.vm.program, &self.vm.heap);
-        let is_mock = |it: &Ref| heap.class_of(*it) == program.method(method).class;
-        let is_jdks_accessor = || {
-            let declared = program.mocked_method(method);
-            declared.flags.is_static() && !program.class(declared.class).is_on_class_path()
-        };
+        let class = program.method(method).class;
+        // Source stubs the objects of a scope as they are made.
+        let is_mock =
+            |it: &Ref| heap.class_of(*it) == class && self.vm.constructed_at(*it).is_none();
         let with = match (reply, last.as_object()) {
             // The clock always has a time.
-            (Reply::Value, None) if is_jdks_accessor() => None,
+            (Reply::Value, None) if program.calls_real_methods(class) => None,
             (Reply::Value, _) => Some(Stubbed::Returns(*last)),
             (Reply::Sequence, it) => it
                 .filter(|&it| heap.length(it).bits > 0)
@@ -125,19 +124,39 @@ impl Runner<'_> {
     /// How often the first steps of the last run read the clock, an id or a context for real,
     /// though a mock could have answered.
     pub fn unfixed_readings(&self, steps: usize) -> usize {
-        let program = self.vm.program;
-        // A class with an accessor may have other static methods, which only compute.
-        let is_fixable = |method| {
-            self.catalog
-                .accessors
-                .get(&method)
-                .is_some_and(Option::is_some)
-                && (program.method(method).arguments.is_empty()
-                    || !program.declaring_class(method).is_on_class_path())
-        };
-        (self.accessors.iter())
-            .filter(|it| it.0 < steps && is_fixable(it.1))
+        let is_fixable = |method| matches!(self.catalog.seams.methods.get(method), Some(Some(_)));
+        let readings = self.accessors.iter();
+        readings
+            .filter(|it| it.0 < steps && is_fixable(&it.1))
             .count()
+    }
+
+    pub(super) fn note_seams(&mut self, events: &mut Events) {
+        let step = self.executed.len();
+        let accessors = events
+            .accessors
+            .iter()
+            .filter(|it| self.catalog.accessors.contains(it));
+        self.accessors.extend(accessors.map(|&it| (step, it)));
+        self.served_by_scopes
+            .extend(events.served_by_scopes.iter().map(|&it| (step, it)));
+        self.ended_behind = std::mem::take(&mut events.ended_behind);
+    }
+
+    /// The classes whose methods were running when a scope answered in the last run.
+    pub fn served_by_scopes(&self) -> impl Iterator<Item = ClassId> {
+        self.served_by_scopes.iter().map(|it| it.1)
+    }
+
+    /// The step in which the code made the first object of the scope that another step has opened.
+    pub fn constructor_of(&self, scope: usize) -> Option<usize> {
+        let at = self
+            .vm
+            .constructed_at(self.executed.get(scope)?.result.as_object()?)?;
+        Some(
+            self.executed
+                .partition_point(|it| !it.after.heap.covers(at)),
+        )
     }
 
     /// The calls of the last run that a step's stubbing answered.

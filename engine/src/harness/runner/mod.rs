@@ -8,7 +8,7 @@ mod steps;
 
 use std::ops::Range;
 
-use program::MethodId;
+use program::{ClassId, MethodId};
 use rustc_hash::FxHashMap;
 use sjvm::{
     ChoicePoint, Ending, Events, Limits, OutcomeId, Reason, Ref, Run, Stop, Tally, ThrowSite,
@@ -51,6 +51,12 @@ pub enum End {
     Invalid,
     /// The step after the executed ones ended the path.
     Ended(Ending),
+}
+
+impl End {
+    pub fn throws(&self) -> bool {
+        matches!(self, Self::Threw(..))
+    }
 }
 
 /// What went wrong in a step that did not finish.
@@ -102,6 +108,10 @@ pub struct Runner<'p> {
     pub accessors: Vec<(usize, MethodId)>,
     /// The same for what was looked for in the test's folder.
     pub missed_files: Vec<(usize, String)>,
+    /// The classes whose code a scope has answered, each with the step.
+    served_by_scopes: Vec<(usize, ClassId)>,
+    /// If the last run ended, the classes of the mocks whose scopes would have kept it from that.
+    pub ended_behind: Vec<ClassId>,
 }
 
 impl<'p> Runner<'p> {
@@ -125,6 +135,8 @@ impl<'p> Runner<'p> {
             wired: None,
             accessors: Vec::new(),
             missed_files: Vec::new(),
+            served_by_scopes: Vec::new(),
+            ended_behind: Vec::new(),
             vm,
         }
     }
@@ -159,9 +171,10 @@ impl<'p> Runner<'p> {
         self.executed.truncate(steps);
         self.accessors.retain(|it| it.0 < steps);
         self.missed_files.retain(|it| it.0 < steps);
+        self.served_by_scopes.retain(|it| it.0 < steps);
         if steps == 0 {
             self.wired = None;
-            self.vm.close_static_mocks();
+            self.vm.close_scopes();
         }
         self.resumable = self.resumable.min(steps);
         let last = self.executed.last();
@@ -243,7 +256,7 @@ impl<'p> Runner<'p> {
             }
             let mut events = std::mem::take(&mut self.vm.events);
             events.unstable_ending |= events.unstable_control && self.may_throw_unstably();
-            (self.accessors).extend(events.accessors.iter().map(|&it| (self.executed.len(), it)));
+            self.note_seams(&mut events);
             let missed = events.missed_files.drain(..);
             (self.missed_files).extend(missed.map(|it| (self.executed.len(), it)));
             let end = self.record(step, result, closers, spent + used, &events);

@@ -55,7 +55,19 @@ impl Runner<'_> {
             {
                 return rule.call(&mut self.vm, &values);
             }
-            Action::Call { method, .. } => self.vm.invoke_method(*method, &values)?,
+            Action::Call { method, .. } => {
+                let result = self.vm.invoke_method(*method, &values)?;
+                // A test that wants a mock says so.
+                let class = result
+                    .as_object()
+                    .filter(|_| self.vm.program.method(*method).is_constructor());
+                if class
+                    .is_some_and(|it| self.vm.program.class(self.vm.heap.class_of(it)).is_mock())
+                {
+                    return Ok(None);
+                }
+                result
+            }
             Action::Load(field) => {
                 let address = address(&mut self.vm, *field)?;
                 self.vm.heap.get(address)
@@ -78,8 +90,12 @@ impl Runner<'_> {
             }
             Action::ClassLiteral(class) => self.vm.mirror(*class)?.into(),
             Action::Stub(stub) => self.new_stub(stub, &values)?,
-            Action::Mock(class) if self.vm.program.class(*class).is_static_mock() => {
-                return Ok(self.vm.open_static_mock(*class)?.map(Value::from));
+            Action::Mock(class)
+                if invokable
+                    .result
+                    .is_some_and(|it| self.catalog.ty(it).is_scope) =>
+            {
+                return Ok(self.vm.open_scope(*class)?.map(Value::from));
             }
             Action::Mock(class) => self.vm.new_mock(*class)?.into(),
             Action::Stubbing(stubbing) => return self.stub(*stubbing, &values),

@@ -3,23 +3,27 @@
 
 use itertools::Itertools;
 use sjvm::OutcomeId;
+use solver::{Answer, Effort};
 
 use crate::catalog::{Action, InvokableId, Reply};
 use crate::harness::Subject;
 use crate::harness::case::{Arg, Case, Step};
 use crate::harness::keys::{self, Key};
 use crate::harness::runner::End;
+use crate::paths::explorer::Scenario;
 use crate::search::Options;
 use crate::search::archive::Novelty;
 use crate::search::compose::{Composer, MAX_NESTING, MAX_STEPS};
 use crate::search::strategy::Strategy;
-use crate::search::task::{State, Task};
+use crate::search::task::{State, SymbolicCase, Task};
 use crate::search::wants::{self, Owner, Want};
 
 /// How many changes are tried from one start, unless they keep paying.
 const TRIES: usize = 32;
 /// How many supplies in a row may go into getting one change through.
 const REPAIRS: usize = 12;
+/// Of the changes that miss the goal's branch, this many in a hundred go to the solver.
+const SOLVED: u8 = 20;
 
 pub struct Supply {
     share: f64,
@@ -67,7 +71,15 @@ fn walk(task: &mut Task) {
     }
     let (mut case, mut was_near, mut tries) = (parent.clone(), false, 0);
     while tries < TRIES && task.has_work_left() {
-        let (novelty, has_returned) = get_through(task, &mut case, spent);
+        let (mut novelty, mut has_returned) = get_through(task, &mut case, spent);
+        let missed = (start.goal).filter(|&it| !task.claims.is_covered(it) && is_near(task, it));
+        if let Some(goal) =
+            missed.filter(|_| task.state.options.solver && task.composer.percent(SOLVED))
+        {
+            solve_for(task, &mut case, goal);
+            let solved = get_through(task, &mut case, spent);
+            (novelty, has_returned) = (novelty.max(solved.0), solved.1);
+        }
         if start.goal.is_some_and(|it| task.claims.is_covered(it)) && novelty == Novelty::None {
             return;
         }
@@ -95,6 +107,21 @@ fn walk(task: &mut Task) {
             case = task.variant(&parent, &mut aim);
         }
     }
+}
+
+/// A new answer makes a branch depend on an input, but gets no nearer to it. So the archive would not
+/// keep the case for the solver.
+fn solve_for(task: &mut Task, case: &mut Case, goal: OutcomeId) -> Option<()> {
+    let allowance = 1000 + 2 * task.runner.executed().last()?.spent;
+    let mut scenario = SymbolicCase { task, allowance };
+    scenario.run(case);
+    let forks = &scenario.task.runner.vm.trace.forks;
+    let fork = *forks.iter().find(|it| it.outcome == Some(goal))?;
+    let Answer::Model(model) = scenario.ask(Effort::Quick, &fork, None) else {
+        return None;
+    };
+    *case = scenario.solved(case, &model);
+    Some(())
 }
 
 /// Whether the last run got to the goal's branch.
@@ -154,6 +181,9 @@ fn fix_environment(task: &mut Task, case: &mut Case) -> Option<()> {
 fn repair(task: &mut Task, case: &mut Case, failed: usize, end: &End) -> Option<()> {
     let thrown = match end {
         End::Threw(it, _) => Some(task.runner.vm.heap.class_of(*it)),
+        End::Ended(_) if !task.runner.ended_behind.is_empty() && task.composer.percent(85) => {
+            return open_scope(task, case, failed);
+        }
         End::Ended(_) => None,
         End::Invalid | End::Returned => return None,
     };
@@ -178,6 +208,22 @@ fn repair(task: &mut Task, case: &mut Case, failed: usize, end: &End) -> Option<
         }
         _ => mock_real_object(&mut task.composer, case, failed),
     }
+}
+
+/// Mocks the static method or the new object in which the path ended, mostly the outermost.
+fn open_scope(task: &mut Task, case: &mut Case, failed: usize) -> Option<()> {
+    let (catalog, mocks) = (task.runner.catalog, &task.runner.ended_behind);
+    let inner = task
+        .composer
+        .pick(mocks)
+        .filter(|_| task.composer.percent(15));
+    let mock = inner.unwrap_or(mocks[0]);
+    // Any earlier step may have made the object.
+    let is_static = task.runner.vm.program.class(mock).is_static_mock();
+    let mut at = if is_static { failed } else { 0 };
+    task.composer
+        .call(case, &mut at, catalog.scope_of(mock)?, None, 0)
+        .map(drop)
 }
 
 /// Passes an object for one of the nulls up to a step.
@@ -240,9 +286,15 @@ fn supply(task: &mut Task, case: &mut Case, want: &Want, is_repair: bool) -> Opt
     let catalog = task.runner.catalog;
     let owner_call = match want.owner {
         Owner::Step(step) => case.steps[step].call,
-        Owner::Scope(class) => catalog.find(&Action::Mock(class))?,
+        Owner::Scope(class) => catalog.scope_of(class)?,
         Owner::Collaborator(at) => catalog.find(&Action::Wired(Some(at)))?,
     };
+    if want.suppliers.is_empty() && matches!(want.owner, Owner::Scope(_)) {
+        return (task
+            .composer
+            .call(case, &mut { want.reader }, owner_call, None, 0))
+        .map(drop);
+    }
     let owner_type = catalog.invokable(owner_call).result?;
     let throws = |it: &InvokableId| {
         (catalog.invokable(*it).stubbing()).is_some_and(|it| it.reply == Reply::Exception)
@@ -257,8 +309,15 @@ fn supply(task: &mut Task, case: &mut Case, want: &Want, is_repair: bool) -> Opt
     if is_repair || (!calls.iter().all(throws) && task.composer.percent(85)) {
         calls.retain(|it| !throws(it));
     }
-    let (call, mut at) = (task.composer.pick(&calls)?, want.reader);
-    let keys = choose_keys(task, case, want, call, is_repair);
+    let constructor = match want.owner {
+        Owner::Step(step) => task.runner.constructor_of(step),
+        _ => None,
+    };
+    let (call, mut at) = (
+        task.composer.pick(&calls)?,
+        constructor.unwrap_or(want.reader),
+    );
+    let keys = choose_keys(task, (case, at), want, call, is_repair);
     let owner = match want.owner {
         Owner::Step(step) => step,
         _ => task.composer.call(case, &mut at, owner_call, None, 0)?,
@@ -294,14 +353,14 @@ fn supply(task: &mut Task, case: &mut Case, want: &Want, is_repair: bool) -> Opt
 /// Any arguments will do, unless the code passes different ones.
 fn choose_keys(
     task: &mut Task,
-    case: &Case,
+    place: (&Case, usize),
     want: &Want,
     call: InvokableId,
     is_repair: bool,
 ) -> Vec<Key> {
     const MAX_CALLS: usize = 8;
     let latest = want.calls.iter().rev().take(MAX_CALLS);
-    let all = latest.map(|it| keys::of_call(task.runner, (case, want.reader), call, &it.arguments));
+    let all = latest.map(|it| keys::of_call(task.runner, place, call, &it.arguments));
     let all = all.collect_vec();
     let chosen = if is_repair {
         0
