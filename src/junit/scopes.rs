@@ -12,7 +12,10 @@ pub fn nested(statements: Vec<Statement>) -> Vec<Statement> {
     for statement in statements.into_iter().rev() {
         match (statement, &mut body[..]) {
             (Statement::Try(outer, _), [Statement::Try(inner, _)]) => _ = inner.splice(..0, outer),
-            (Statement::Try(resources, _), _) => body = vec![Statement::Try(resources, body)],
+            (Statement::Try(resources, _), _) => {
+                let blanks = body.iter().take_while(|it| **it == Statement::Blank).count();
+                body = vec![Statement::Try(resources, body.split_off(blanks))];
+            }
             (statement, _) => body.insert(0, statement),
         }
     }
