@@ -13,7 +13,10 @@ pub fn nested(statements: Vec<Statement>) -> Vec<Statement> {
         match (statement, &mut body[..]) {
             (Statement::Try(outer, _), [Statement::Try(inner, _)]) => _ = inner.splice(..0, outer),
             (Statement::Try(resources, _), _) => {
-                let blanks = body.iter().take_while(|it| **it == Statement::Blank).count();
+                let blanks = body
+                    .iter()
+                    .take_while(|it| **it == Statement::Blank)
+                    .count();
                 body = vec![Statement::Try(resources, body.split_off(blanks))];
             }
             (statement, _) => body.insert(0, statement),

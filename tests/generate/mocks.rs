@@ -116,6 +116,16 @@ fn static_methods_and_new_objects_that_reach_outside_are_mocked() {
 }
 
 #[test]
+fn a_loop_gets_answers_in_turn_and_a_calendar_forgets_the_clock() {
+    let present = [
+        ".thenReturn(false, true);",
+        "assertThrows(IllegalArgumentException.class",
+    ];
+    let expectation: Expectation = ("app.Poller", 0, &present, &[", Poller.daysOfThisMonth())"]);
+    check(&with(&judge::MOCKITO), &["--rounds=10"], &[expectation]);
+}
+
+#[test]
 fn a_class_with_a_finalizer_is_mocked() {
     let expectation: Expectation = ("app.Gauge", 0, &["mock(Spool.class)"], &[]);
     check(&with(&judge::MOCKITO), &["--rounds=8"], &[expectation]);

@@ -35,7 +35,7 @@ const ZONES: Examples = &["UTC", "Asia/Tokyo", "America/New_York"];
 #[rustfmt::skip]
 const FORMATS: &[(&str, &str, Examples)] = &[
     ("java/net/URI java/net/URL", "create <init>", ADDRESSES),
-    ("java/net/InetAddress java/net/InetSocketAddress java/net/Socket", "getByName <init>", HOSTS),
+    ("java/net/InetAddress java/net/InetSocketAddress java/net/Socket", "getByName createUnresolved <init>", HOSTS),
     ("javax/xml/parsers/DocumentBuilder javax/xml/parsers/SAXParser org/xml/sax/XMLReader \
         javax/xml/stream/XMLInputFactory javax/xml/transform/Transformer",
         "parse createXMLStreamReader createXMLEventReader transform", DOCUMENTS),

@@ -52,6 +52,9 @@ pub const PRODUCERS: &[(&str, &[&str])] = &[
     ("java/io/File", &["<init>(Ljava/lang/String;"]),
     ("java/nio/file/Paths", &["get(Ljava/lang/String;[Ljava/lang/String;"]),
     ("java/net/URI", &["create(Ljava/lang/String;", "toURL("]),
+    ("java/net/InetSocketAddress", &[
+        "<init>(Ljava/lang/String;I", "createUnresolved(Ljava/lang/String;I", "<init>(I",
+    ]),
     ("java/nio/ByteBuffer", &["wrap([B", "allocate(I"]),
     ("java/nio/CharBuffer", &["wrap([C"]),
     ("java/nio/charset/StandardCharsets", &["UTF_8", "US_ASCII", "ISO_8859_1", "UTF_16"]),
@@ -108,7 +111,7 @@ pub const CONSUMERS: &[(&str, &str)] = &[
 ];
 
 /// The general rule builds these for a supertype that has no makers of its own.
-pub const IMPLEMENTATIONS: &str = "java/net/InetSocketAddress java/awt/Rectangle java/awt/Color \
+pub const IMPLEMENTATIONS: &str = "java/awt/Rectangle java/awt/Color \
     javax/crypto/spec/SecretKeySpec javax/crypto/spec/IvParameterSpec \
     javax/xml/transform/stream/StreamSource javax/xml/transform/stream/StreamResult";
 

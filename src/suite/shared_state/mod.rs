@@ -8,6 +8,7 @@ mod accesses;
 mod classify;
 mod handles;
 mod library;
+mod log_once;
 mod reassert;
 mod restoring;
 mod roots;

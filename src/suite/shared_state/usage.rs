@@ -6,6 +6,7 @@ use program::{ClassId, Field, FieldId, Insn, Method, MethodId, Program};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::accesses::{Access, Scan, Target};
+use super::log_once::only_guards_logging;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Nature {
@@ -127,7 +128,10 @@ fn judge(program: &Program, target: Target, named: &Field, classes: &[ClassId]) 
     let is_inspected = !with(|_, it| it.contains(&Access::Read) && !writes(it)).is_empty();
     let exposers = with(|_, it| it.contains(&Access::HandOut) || it.contains(&Access::Configure));
     Usage {
-        nature: nature(field, &entries, is_inspected),
+        nature: match only_guards_logging(program, field, classes) {
+            true => Nature::Scratch,
+            false => nature(field, &entries, is_inspected),
+        },
         is_inspected,
         is_tested: !with(|_, it| it.contains(&Access::Test)).is_empty(),
         is_exposed: !field.flags.is_private() || !exposers.is_empty(),

@@ -88,6 +88,8 @@ const CONTACTS: &[(&str, &str, Contact)] = &[
     ("javax/crypto/*", "", Clear),
     ("java/sql/DriverManager", "", Unknown),
     ("java/sql/*", "", Clear),
+    ("javax/sql/rowset/*", "", Unknown),
+    ("javax/sql/*", "", Clear),
     ("java/net/URI", "", Clear),
     ("java/net/IDN", "", Clear),
     ("java/net/InetAddress", "getAddress getHostAddress getByAddress getLoopbackAddress \
@@ -134,6 +136,10 @@ const JVM_STATE: &[(&str, &str, bool)] = &[
     ("java/text/*", "", false),
     ("java/time/*", "", false),
 ];
+
+/// Making one of these leaves the JVM, so a path can hold only mocks of them.
+pub const ONLY_MOCKED: &str =
+    "java/net/Socket java/net/ServerSocket java/net/DatagramSocket java/lang/Process";
 
 /// These open a file if their first argument names one.
 const OPENERS: [(&str, Contact); 4] = [

@@ -19,7 +19,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::{ClassId, Constant, FieldId, Method, MethodId, OBJECT, Program};
+use crate::{ClassId, Constant, FieldId, Method, MethodId, OBJECT, Program, is_listed};
 pub use facts::{Facts, Source};
 pub use files::{named_files, takes_name};
 use library::{Contact, is_jdk};
@@ -294,10 +294,20 @@ impl<'a, 'p> Reach<'a, 'p> {
             self.call_virtually(callee);
         }
         if is_jdk(self.program, callee.class) {
-            self.call_jdk(callee, true);
+            if !(is_virtual && self.is_only_mocked(callee.class)) {
+                self.call_jdk(callee, true);
+            }
         } else if !is_virtual || callee.flags.is_private() {
             self.methods.insert(callee.id);
         }
+    }
+
+    fn is_only_mocked(&self, class: ClassId) -> bool {
+        let program = self.program;
+        let is_its_mock =
+            |&it: &ClassId| program.class(it).is_mock() && program.is_subtype(it, class);
+        is_listed(library::ONLY_MOCKED, &program.class(class).name)
+            && self.situation.instantiated.iter().any(is_its_mock)
     }
 
     /// A logging library that is itself under test is read like any other code.

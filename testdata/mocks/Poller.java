@@ -1,0 +1,35 @@
+package app;
+
+import java.lang.reflect.Array;
+import java.util.Calendar;
+import java.util.Date;
+
+public class Poller {
+    /** Its loop waits for another answer to the same question. */
+    public static boolean hadToWait(Request request) {
+        int tries = 0;
+        while (!request.isSecure()) {
+            tries++;
+        }
+        return tries > 0;
+    }
+
+    /** The calendar starts at the clock's time, which does not show. */
+    public static long toSecond(Date date) {
+        Calendar calendar = Calendar.getInstance();
+        calendar.setTime(date);
+        calendar.set(Calendar.MILLISECOND, 0);
+        if (calendar.getTime().before(new Date(0))) {
+            throw new IllegalArgumentException("too early");
+        }
+        return calendar.getTimeInMillis();
+    }
+
+    public static int daysOfThisMonth() {
+        return Calendar.getInstance().getActualMaximum(Calendar.DAY_OF_MONTH);
+    }
+
+    public static int sizeOf(Object value) {
+        return value.getClass().isArray() ? Array.getLength(value) : 1;
+    }
+}
