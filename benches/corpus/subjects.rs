@@ -9,6 +9,7 @@ use crate::{Result, dependencies};
 pub enum Sample {
     Apps,
     Sbst2020,
+    Unseen,
 }
 
 impl Sample {
@@ -16,6 +17,7 @@ impl Sample {
         match self {
             Sample::Apps => "apps",
             Sample::Sbst2020 => "sbst2020",
+            Sample::Unseen => "unseen",
         }
     }
 }
@@ -47,6 +49,7 @@ pub fn load(sample: Option<Sample>, held_out: bool, filters: &[String]) -> Resul
     let table = match sample {
         Some(Sample::Apps) => include_str!("../apps.tsv"),
         Some(Sample::Sbst2020) => include_str!("../sbst2020.tsv"),
+        Some(Sample::Unseen) => include_str!("../unseen.tsv"),
         None if held_out => include_str!("../held-out.tsv"),
         None => include_str!("../corpus.tsv"),
     };

@@ -4,6 +4,9 @@ use program::analysis::sides::Flow;
 use program::analysis::sides::loggers::is_logger;
 use program::{ClassId, Code, Field, Insn, Program, is_listed};
 
+const WORDING: &str = "java/lang/StringBuilder java/lang/String java/util/logging/Logger \
+    java/lang/System$Logger";
+
 /// Whether a private flag is read only to decide on a block that logs, and sets that flag.
 pub fn only_guards_logging(program: &Program, flag: &Field, classes: &[ClassId]) -> bool {
     let is_read = |insn: &Insn| matches!(insn, Insn::GetStatic { field, .. } if program.refers_to(field, flag.id));
@@ -23,7 +26,7 @@ fn guards_logging(program: &Program, flag: &Field, code: &Code, branch: u32) -> 
     let only_logs = |at: usize| match &code.insns[at] {
         Insn::Invoke { method, .. } => program.resolve_class(&method.class).is_ok_and(|it| {
             let class = program.class(it);
-            is_logger(class) || is_listed("java/lang/StringBuilder java/lang/String", &class.name)
+            is_logger(class) || is_listed(WORDING, &class.name)
         }),
         Insn::PutStatic { field, .. } => program.refers_to(field, flag.id),
         Insn::InvokeDynamic { site, .. } => site.lambda_target().is_none(),

@@ -283,7 +283,10 @@ impl Trial<'_, '_> {
     fn run_and_restore(&mut self, at: usize) {
         self.survey.perform(&self.tests[at]);
         for (slot, old) in self.survey.writes() {
-            if self.survey.state_at(slot).is_some() {
+            // A mark spreads to all that a call of the JDK can get at, such as the default zone.
+            let is_only_marked = self.survey.runner.vm.heap.get(slot) == old.unstable()
+                && (self.survey.root_at(slot)).is_none_or(|it| self.survey.nature_of(it).is_none());
+            if is_only_marked || self.survey.state_at(slot).is_some() {
                 self.survey.runner.vm.heap.set(slot, old);
             }
         }
