@@ -5,6 +5,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+use engine::catalog::InvokableId;
 use engine::harness::case::Case;
 use engine::harness::mutation::MutantId;
 use engine::harness::runner::Mode;
@@ -29,17 +30,12 @@ pub fn covering(
 ) -> Vec<Candidate> {
     let subject = pool.subject;
     let mut held = FxHashSet::from_iter(kept.iter().flat_map(|it| it.chosen.merits.clone()));
-    // What a scope's answers kept from being a test may do without them.
-    let forms = |find: &Arc<Find>| {
-        [
-            find.case.clone(),
-            find.case.without_scopes(&subject.catalog),
-        ]
-    };
+    let suspects = suspect_scopes(subject, banned);
+    let form = |find: &Arc<Find>| find.case.without(&suspects);
     let best = |it| {
         archive
             .holders(it)
-            .flat_map(forms)
+            .map(form)
             .find(|it| !banned.contains(it))
     };
     let mut chosen = Vec::new();
@@ -74,6 +70,15 @@ pub fn covering(
     chosen
 }
 
+/// The calls that open the scopes of tests that had to go. Those may be why, so replacements do without.
+fn suspect_scopes(subject: &Subject, banned: &FxHashSet<Case>) -> FxHashSet<InvokableId> {
+    let steps = banned
+        .iter()
+        .flat_map(|case| (0..case.len()).map(move |at| (case, at)));
+    let scopes = steps.filter(|(case, at)| case.opens_scope(&subject.catalog, *at));
+    scopes.map(|(case, at)| case.steps[at].call).collect()
+}
+
 /// Leaves each of the user's goals to the shortest candidate that meets it.
 fn keep_shortest(subject: &Subject, examined: &mut [Examined], kept: &[Test]) {
     for goal in &subject.steering.goals {
@@ -101,9 +106,13 @@ pub fn killing<'a>(
     let is_wanted =
         |mutant: &MutantId| !dead.contains(mutant) && archive.killers[*mutant].is_some();
     let mut cases: IndexMap<&Case, Vec<MutantId>> = IndexMap::new();
+    let suspects = suspect_scopes(subject, banned);
+    let is_allowed = |case: &Case| {
+        !banned.contains(case) && case.steps.iter().all(|it| !suspects.contains(&it.call))
+    };
     for (mutant, killer) in archive.killers.iter_enumerated() {
         let case = killer.as_ref().map(|it| &it.case);
-        if let Some(case) = case.filter(|case| is_wanted(&mutant) && !banned.contains(case)) {
+        if let Some(case) = case.filter(|case| is_wanted(&mutant) && is_allowed(case)) {
             cases.entry(case).or_default().push(mutant);
         }
     }

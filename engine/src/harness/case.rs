@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use program::{Program, Type, generics};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 use solver::Primitive;
 
@@ -356,14 +357,15 @@ impl Case {
         (self.result_type(catalog, step)).is_some_and(|it| catalog.ty(it).is_scope)
     }
 
+    /// The same without these calls, and without all that needs their results.
     #[must_use]
-    pub fn without_scopes(&self, catalog: &Catalog) -> Self {
+    pub fn without(&self, calls: &FxHashSet<InvokableId>) -> Self {
         let mut case = self.clone();
-        for scope in (0..self.len())
+        for at in (0..self.len())
             .rev()
-            .filter(|&it| self.opens_scope(catalog, it))
+            .filter(|&it| calls.contains(&self.steps[it].call))
         {
-            case.remove_with_users(scope);
+            case.remove_with_users(at);
         }
         case
     }

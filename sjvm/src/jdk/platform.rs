@@ -1,12 +1,14 @@
 //! The JDK's answers that differ between platforms, and between its own releases.
 
-use program::{Field, OBJECT, Program, starts_with_any};
+use program::{Field, Insn, OBJECT, Program, starts_with_any};
+use solver::BinaryOp;
 
 use super::Table;
 use super::files::is_inside;
 use super::files::text::{compare_alike, leaves_folder, serves_folder};
 use super::java_io::JAVA_HOME;
 use super::java_lang::class::this;
+use super::java_lang::system::is_asked_by_own_code;
 use crate::{Run, Value, Vm};
 
 const FILE: &str = "java/io/File";
@@ -204,7 +206,9 @@ fn reads_locale_data(vm: &mut Vm, args: &[Value]) -> Run<()> {
 
 /// Releases add members and interfaces to the JDK's classes. `depth` counts the supertypes shown.
 fn shows_structure(vm: &mut Vm, args: &[Value], depth: usize) -> Run<()> {
-    if is_called_by_jdk(vm) {
+    // A library binds type variables by them, which a release's further interfaces do not change.
+    let binds_variables = vm.running().name == "getGenericInterfaces" && !is_asked_by_own_code(vm);
+    if is_called_by_jdk(vm) || binds_variables {
         return Ok(());
     }
     let (class, shows_methods) = (this(vm, args)?, vm.running().name == "getDeclaredMethods");
@@ -212,6 +216,30 @@ fn shows_structure(vm: &mut Vm, args: &[Value], depth: usize) -> Run<()> {
     let is_open =
         shown.any(|it| it.origin == program::Origin::Jdk && (it.name != OBJECT || shows_methods));
     varies_if(vm, is_open)
+}
+
+/// Whether a library cuts the running method's result down to an index, as it does with a thread's
+/// id to spread work over stripes. Any stripe does the same.
+pub fn picks_stripe(vm: &Vm) -> bool {
+    const NEAR: usize = 3;
+    vm.stack().nth(1).is_some_and(|(caller, at)| {
+        let mut next = vm
+            .program
+            .insns(caller.id)
+            .iter()
+            .skip(at as usize + 1)
+            .take(NEAR);
+        !vm.is_own(caller.class)
+            && next.any(|it| {
+                matches!(
+                    it,
+                    Insn::Binary {
+                        op: BinaryOp::And | BinaryOp::Rem,
+                        ..
+                    }
+                )
+            })
+    })
 }
 
 /// Code tells releases apart by the classes that they have.

@@ -34,9 +34,9 @@ pub fn register(table: &mut Table) {
         }
         Ok(())
     });
-    // The collector may have cleared it.
+    // The collector may have cleared it. A library then does again what it did to fill it.
     (table.class("java/lang/ref/Reference java/lang/ref/SoftReference"))
-        .notice("get", consults_unless_internal);
+        .notice("get", consults_for_own_code);
     (table.class("java/util/HashMap")).notice("keysToArray valuesToArray", |vm, args| {
         let changes = vm.field_of(args[0], "modCount")?;
         varies_if(vm, changes.is_unstable())
@@ -58,8 +58,8 @@ fn asks_for_default(vm: &mut Vm, _: &[Value]) -> Run<()> {
     varies_if(vm, !is_called_by_jdk(vm) && is_asked_by_own_code(vm))
 }
 
-fn consults_unless_internal(vm: &mut Vm, _: &[Value]) -> Run<()> {
-    if !is_called_by_jdk(vm) {
+fn consults_for_own_code(vm: &mut Vm, _: &[Value]) -> Run<()> {
+    if !is_called_by_jdk(vm) && is_asked_by_own_code(vm) {
         vm.consult_surroundings();
     }
     Ok(())

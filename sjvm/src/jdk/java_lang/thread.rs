@@ -3,6 +3,7 @@
 use program::{Kind, OBJECT};
 
 use crate::jdk::once::once;
+use crate::jdk::platform::picks_stripe;
 use crate::jdk::{Table, nothing, threads};
 use crate::machine::native::Reply;
 use crate::unstable::Runs;
@@ -193,7 +194,8 @@ fn exit(vm: &mut Vm, thread: Ref, before: Run<Value>) -> Run<Reply> {
 
 /// Which thread runs a test is up to the test runner.
 fn identity(vm: &mut Vm, thread: Value, field: &str) -> Run<Value> {
-    Ok(vm.field_of(thread, field)?.unstable_if(!is_internal(vm)))
+    let shows = !(is_internal(vm) || field == "tid" && picks_stripe(vm));
+    Ok(vm.field_of(thread, field)?.unstable_if(shows))
 }
 
 fn make_thread(vm: &mut Vm, _: &str) -> Run<Value> {
