@@ -8,7 +8,6 @@ use super::files::is_inside;
 use super::files::text::{compare_alike, leaves_folder, serves_folder};
 use super::java_io::JAVA_HOME;
 use super::java_lang::class::this;
-use super::java_lang::system::is_asked_by_own_code;
 use crate::{Run, Value, Vm};
 
 const FILE: &str = "java/io/File";
@@ -206,9 +205,8 @@ fn reads_locale_data(vm: &mut Vm, args: &[Value]) -> Run<()> {
 
 /// Releases add members and interfaces to the JDK's classes. `depth` counts the supertypes shown.
 fn shows_structure(vm: &mut Vm, args: &[Value], depth: usize) -> Run<()> {
-    // A library binds type variables by them, which a release's further interfaces do not change.
-    let binds_variables = vm.running().name == "getGenericInterfaces" && !is_asked_by_own_code(vm);
-    if is_called_by_jdk(vm) || binds_variables {
+    // A mapper looks for annotations or binds type variables, which no release's further members change.
+    if is_called_by_jdk(vm) || vm.is_deep_in_library() {
         return Ok(());
     }
     let (class, shows_methods) = (this(vm, args)?, vm.running().name == "getDeclaredMethods");
@@ -218,28 +216,20 @@ fn shows_structure(vm: &mut Vm, args: &[Value], depth: usize) -> Run<()> {
     varies_if(vm, is_open)
 }
 
-/// Whether a library cuts the running method's result down to an index, as it does with a thread's
-/// id to spread work over stripes. Any stripe does the same.
+/// Whether the caller is a library that cuts numbers down to an index, as it does with a thread's id
+/// to spread work over stripes. Any stripe does the same.
 pub fn picks_stripe(vm: &Vm) -> bool {
-    const NEAR: usize = 3;
-    vm.stack().nth(1).is_some_and(|(caller, at)| {
-        let mut next = vm
-            .program
-            .insns(caller.id)
-            .iter()
-            .skip(at as usize + 1)
-            .take(NEAR);
-        !vm.is_own(caller.class)
-            && next.any(|it| {
-                matches!(
-                    it,
-                    Insn::Binary {
-                        op: BinaryOp::And | BinaryOp::Rem,
-                        ..
-                    }
-                )
-            })
-    })
+    let cuts = |insn: &Insn| {
+        matches!(
+            insn,
+            Insn::Binary {
+                op: BinaryOp::And | BinaryOp::Rem,
+                ..
+            }
+        )
+    };
+    vm.caller()
+        .is_some_and(|it| !vm.is_own(it.class) && vm.program.insns(it.id).iter().any(cuts))
 }
 
 /// Code tells releases apart by the classes that they have.

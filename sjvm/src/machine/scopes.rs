@@ -3,7 +3,7 @@
 use program::{ClassId, MethodId};
 
 use super::thread::ThreadId;
-use crate::{Ref, Run, Stop, Value, Vm};
+use crate::{Reason, Ref, Run, Stop, Value, Vm};
 
 #[derive(Default)]
 pub struct Scopes {
@@ -56,26 +56,34 @@ impl Vm<'_> {
     }
 
     /// The mock of this class that answers the running code.
-    fn answering_scope(&mut self, class: ClassId) -> Option<Ref> {
+    fn answering_scope(&mut self, class: ClassId) -> Run<Option<Ref>> {
         if self.initialising > 0 {
             let known = &mut self.scopes.unsafe_to_open;
             if known.iter().all(|it| it.0 != class) {
                 known.push((class, self.heap.size()));
             }
-            return None;
+            return Ok(None);
         }
         // A scope belongs to the thread that opened it.
-        let scope = (self.scope_of(class)).filter(|_| self.thread.id == ThreadId::MAIN)?;
+        let Some(scope) = self
+            .scope_of(class)
+            .filter(|_| self.thread.id == ThreadId::MAIN)
+        else {
+            return Ok(None);
+        };
+        if !self.is_on_test_strand() {
+            return Err(Reason::Threads.stop("a static mock in a task that any thread may run"));
+        }
         let callers = Vec::from_iter(self.stack().map(|it| it.0.class));
         self.events.served_by_scopes.extend(callers);
-        Some(scope)
+        Ok(Some(scope))
     }
 
     /// The object on which a constructor of just this class is about to run.
     pub(crate) fn construct(&mut self, class: ClassId) -> Run<Ref> {
         let real = self.new_object(class)?;
         let mock = self.linked.plan.seams.constructions.get(&class).copied();
-        let Some(first) = mock.and_then(|it| self.answering_scope(it)) else {
+        let Some(first) = mock.map_or(Ok(None), |it| self.answering_scope(it))? else {
             return Ok(real);
         };
         if self.constructed_at(first).is_none() {
@@ -95,7 +103,8 @@ impl Vm<'_> {
             return is_mock.then_some(Value::VOID).ok_or(Stop::Decline);
         }
         let stand_in = stand_in.map(|it| self.program.method(it));
-        let answered = match stand_in.and_then(|it| Some((it, self.answering_scope(it.class)?))) {
+        let scope = stand_in.map_or(Ok(None), |it| self.answering_scope(it.class))?;
+        let answered = match stand_in.zip(scope) {
             Some((method, mock)) => self.answer_as_mock(mock, method, args),
             None => Err(Stop::Decline),
         };

@@ -121,6 +121,20 @@ impl<'p> Vm<'p> {
         self.is_jdk(class) || is_logger(self.program.class(class)) && !self.is_own(class)
     }
 
+    /// Whether several calls of libraries lie between the running code and the project's own. A helper
+    /// that hands what it finds to its caller is nearer.
+    pub(crate) fn is_deep_in_library(&self) -> bool {
+        const DEPTH: usize = 5;
+        let callers = self
+            .stack()
+            .map(|it| it.0.class)
+            .take_while(|&it| !self.is_own(it));
+        callers
+            .filter(|&it| !self.is_jdk(it))
+            .nth(DEPTH - 1)
+            .is_some()
+    }
+
     /// Whether an initialiser made the object, and so no test did.
     pub(crate) fn is_older_than_path(&self, object: Ref) -> bool {
         (object.0 as usize) < self.unstable.census.path_start()

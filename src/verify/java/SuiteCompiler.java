@@ -41,7 +41,7 @@ import javax.tools.ToolProvider;
 final class SuiteCompiler {
     private static final String STORE = "suite.bin";
     /** The warnings that using someone's API can force on a test. */
-    private static final String LINT = "-Xlint:rawtypes,unchecked,auxiliaryclass,serial,overloads,varargs";
+    private static final String LINT = "-Xlint:rawtypes,unchecked,auxiliaryclass,serial,overloads,varargs,try";
     private static final Pattern CATEGORY = Pattern.compile("warning: \\[([a-z]+)]");
     private static final List<String> TEST_ANNOTATIONS =
             List.of("Test", "org.junit.Test", "org.junit.jupiter.api.Test");

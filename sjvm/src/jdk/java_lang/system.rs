@@ -61,9 +61,13 @@ pub fn register(table: &mut Table) {
         .add("loadLibrary", load_library);
     (table.class("java/lang/Runtime"))
         .add("availableProcessors", |vm, _| {
-            // The JDK only sizes tables and pools by it. With two, its futures use no pool.
+            // The JDK and libraries only size tables and pools by it. With two, futures use no pool.
             let processors = [4, 2, 8, 3][vm.settings.world as usize % 4];
-            Ok(Value::from(processors).unstable_if(!is_asked_by_jdk(vm)))
+            if is_asked_by_jdk(vm) {
+                return Ok(processors.into());
+            }
+            vm.consult_surroundings();
+            Ok(Value::from(processors).unstable_if(is_asked_by_own_code(vm)))
         })
         .add("freeMemory totalMemory maxMemory", |_, _| {
             Ok(Value::from(1_i64 << 30).unstable())
