@@ -145,7 +145,10 @@ impl<'p> Vm<'p> {
     pub(crate) fn decide_unstably(&mut self) {
         self.events.unstable_control = true;
         self.events.read_surroundings = true;
-        if self.unstable.open.is_some() {
+        // There what is only varied tunes a cache or a pool, and the sides span the whole library.
+        let is_trusted =
+            self.settings.is_wary && self.initialising == 0 && self.is_deep_in_library();
+        if self.unstable.open.is_some() || is_trusted {
             return;
         }
         // No mark could say which threads would then wait, and for how long.
