@@ -69,6 +69,7 @@ fn key(runner: &mut Runner, (case, at): (&Case, usize), ty: TypeId, value: Value
     if vm.is_string(object) {
         let chars = vm.string_chars(object).ok()?;
         let is_plain = chars.len() <= MAX_TEXT && chars.iter().all(|it| it.is_concrete());
+        let is_plain = is_plain && !vm.mentions_folder(value);
         let text = Arg::Text(chars.iter().map(|it| it.bits as u16).collect());
         return (is_plain && takes(Literal::Text)).then_some(Key::Written(text));
     }

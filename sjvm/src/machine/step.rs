@@ -224,7 +224,11 @@ impl<'p> Vm<'p> {
             } => {
                 let mut is_instance = false;
                 if let Some((found, class)) = self.classes_to_test(object, class)? {
-                    if !is_back_end(self.program.class(class)) {
+                    let asked = self.program.class(class);
+                    // Only some systems list a folder with one.
+                    if asked.name == "java/nio/file/SecureDirectoryStream" {
+                        self.decide_unstably();
+                    } else if !is_back_end(asked) {
                         self.quicken(Op::InstanceOf { dst, object, class });
                     }
                     is_instance = self.program.is_subtype(found, class);

@@ -140,6 +140,12 @@ impl Vm<'_> {
         self.folder = None;
     }
 
+    /// Whether a string holds the folder's path, which no literal can equal in a real run.
+    pub fn mentions_folder(&mut self, text: Value) -> bool {
+        let text = self.folder.and_then(|_| names::text_of(self, text));
+        text.is_some_and(|it| it.contains(names::root(self)))
+    }
+
     fn entries(&self) -> Vec<Entry> {
         self.folder
             .map_or_else(Vec::new, |it| Entry(it).family(self))
