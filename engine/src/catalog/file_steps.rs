@@ -4,10 +4,9 @@ use program::{STRING, Type};
 use solver::Primitive;
 
 use super::builder::{Builder, Draft};
-use super::files::{FileForm, FileKind, FileStep, KINDS, PATH};
+use super::files::{FileForm, FileKind, FileStep, KINDS, form_of};
 use super::{Action, Role};
 
-const FILE: &str = "java/io/File";
 /// Where the code is not seen to open a file, only the objects this near to it get one.
 const MAX_BLIND_DISTANCE: usize = 1;
 /// Any text may be a path if the code makes a file of one within so many calls.
@@ -23,12 +22,8 @@ impl Builder<'_> {
     }
 
     pub fn add_files(&mut self, wanted: &Type, distance: usize) {
-        let form = match wanted.class_name() {
-            Some(PATH) => FileForm::Path,
-            Some(FILE) => FileForm::File,
-            _ => return,
-        };
-        if self.demand.opens_files || distance <= MAX_BLIND_DISTANCE {
+        let is_near = self.demand.opens_files || distance <= MAX_BLIND_DISTANCE;
+        if let Some(form) = form_of(wanted).filter(|_| is_near) {
             self.add_file_steps(form, wanted.clone());
         }
     }

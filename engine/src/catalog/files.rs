@@ -1,6 +1,6 @@
 //! The files that a test makes in its temporary folder, and passes as a `Path`, a `File` or a text.
 
-use program::STRING;
+use program::{STRING, Type};
 pub use sjvm::{FileForm, FileKind};
 
 use super::{Catalog, InvokableId, Parameter};
@@ -18,6 +18,15 @@ pub(super) const KINDS: [FileKind; 5] = [
 const PATH_WORDS: [&str; 9] = [
     "path", "file", "dir", "folder", "location", "root", "home", "project", "dest",
 ];
+
+/// `None` for a type that stands for no file.
+pub fn form_of(ty: &Type) -> Option<FileForm> {
+    match ty.class_name()? {
+        PATH => Some(FileForm::Path),
+        "java/io/File" => Some(FileForm::File),
+        _ => None,
+    }
+}
 
 /// A step that takes a name and a content, as far as its kind has them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,6 +1,7 @@
 //! Makes the files that a test sets up plain.
 
-use engine::catalog::files::{FileForm, FileKind};
+use engine::catalog::Role;
+use engine::catalog::files::{FileForm, FileKind, form_of};
 use engine::harness::case::{Arg, Case, Step};
 
 use super::Shrinker;
@@ -8,6 +9,7 @@ use super::Shrinker;
 impl Shrinker<'_, '_> {
     pub(super) fn simplify_files(&mut self) {
         let catalog = self.catalog;
+        self.pass_files_directly();
         for step in Vec::from_iter(self.case().file_steps(catalog))
             .into_iter()
             .rev()
@@ -25,6 +27,40 @@ impl Shrinker<'_, '_> {
                 file.kind == FileKind::Folder && self.use_root(step, file.form, &name);
             if !is_simplified && file.creates() && file.kind != FileKind::Text {
                 self.use_text(step, file.form);
+            }
+        }
+    }
+
+    /// A file needs no detour through the text of its path, as in `new File(text)`.
+    fn pass_files_directly(&mut self) {
+        let catalog = self.catalog;
+        let direct = |case: &Case, user: usize| {
+            let text = case.steps[user].args.first()?.result()?;
+            let file = case.invokable(catalog, text).file()?;
+            let made = &catalog.ty(case.result_type(catalog, user)?).ty;
+            let is_detour = file.form == Some(FileForm::Text)
+                && case.invokable(catalog, user).role == Role::Support;
+            Some((
+                text,
+                user,
+                catalog
+                    .files
+                    .step(file.kind, Some(form_of(made)?))
+                    .filter(|_| is_detour)?,
+            ))
+        };
+        let found = (0..self.case().len()).filter_map(|it| direct(self.case(), it));
+        for (text, user, call) in Vec::from_iter(found) {
+            let is_changed = self.attempt(|case| {
+                if case.args().filter(|it| it.result() == Some(text)).count() == 1 {
+                    case.steps[text].call = call;
+                    case.redirect(catalog, user, text);
+                    case.remove_with_users(user);
+                }
+            });
+            // The steps have moved.
+            if is_changed {
+                return;
             }
         }
     }
@@ -68,11 +104,11 @@ impl Shrinker<'_, '_> {
             None => return,
         };
         let printable = |it: &Arg| match *it {
-            Arg::Number(_, byte @ (10 | 32..127)) => Some(byte as u16),
-            _ => None,
+            Arg::Number(_, byte @ (10 | 32..127)) => byte as u16,
+            _ => b'a'.into(),
         };
-        let text = bytes.iter().map(printable).collect::<Option<_>>();
-        if let (Some(text), Some(call)) = (text, self.catalog.files.step(FileKind::Text, form)) {
+        let text = bytes.iter().map(printable).collect();
+        if let Some(call) = self.catalog.files.step(FileKind::Text, form) {
             self.attempt(|case| {
                 let args = [case.steps[step].args[0].clone(), Arg::Text(text)]
                     .into_iter()
