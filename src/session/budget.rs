@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 use engine::search::Search;
 use solver::Deadline;
 
+use super::finishing::Finishing;
+
 #[derive(Clone, Copy, Debug)]
 pub enum Budget {
     Time(Duration),
@@ -16,6 +18,14 @@ impl Budget {
         match self {
             Self::Time(time) => Deadline::after(started, time),
             Self::Rounds(_) => Deadline::NEVER,
+        }
+    }
+
+    /// Less what the later stages need of it.
+    fn for_search(self, search: &Search) -> Self {
+        match self {
+            Self::Time(time) => Self::Time(Finishing::of(search).search_time(time)),
+            Self::Rounds(_) => self,
         }
     }
 
@@ -41,7 +51,7 @@ impl Budget {
             let rounds = search.statistics.rounds;
             search.deadline = match rounds < sure_rounds && search.archive.recent.is_empty() {
                 true => Deadline::NEVER,
-                false => self.deadline(started),
+                false => self.for_search(search).deadline(started),
             };
             let is_spent = match self {
                 Self::Time(_) => search.deadline.has_passed(),

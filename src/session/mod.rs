@@ -7,6 +7,7 @@ mod check;
 mod client;
 mod error;
 mod events;
+mod finishing;
 mod generate;
 mod loaded;
 mod pipeline;

@@ -193,6 +193,13 @@ impl Verifier {
         Ok(())
     }
 
+    /// Has a running JVM start Mockito, and does not wait for that.
+    pub fn warm_up_mockito(&mut self) {
+        if let Some(jvm) = &mut self.jvm {
+            jvm.send(&["mock"]);
+        }
+    }
+
     /// Compiles the suite and runs each test in each world, until it has failed in one.
     pub fn check(&mut self, suite: &Source) -> Result<Verdict, VerifyError> {
         let has_exited = |it: &Failure| it.kind == FailureKind::Exited;

@@ -28,7 +28,7 @@ pub struct RunnerPool<'p> {
     /// The classes that every task finds initialised, in the order of their initialisation.
     prepared: Vec<ClassId>,
     /// The work that those took.
-    pub(crate) initialiser_work: u64,
+    pub initialiser_work: u64,
     /// The classes with long initialisers that paths have ended for, and in how many tasks.
     waiting: IndexMap<ClassId, u32>,
     /// The outcomes that their initialisers reached.

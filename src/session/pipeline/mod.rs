@@ -117,6 +117,9 @@ fn run_stages(
         report.reason = Some(reason.into());
         return Ok(None);
     }
+    if subject.catalog.types.iter().any(|it| it.mock.is_some()) {
+        verifier.warm_up_mockito();
+    }
     let machine = sjvm::Settings {
         // Besides saying what a proof rests on, this lets the solver make `==` on boxes true.
         notes_premises: recipe.exhaustive || !subject.steering.goals.is_empty(),

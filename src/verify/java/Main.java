@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Properties;
 import java.util.TimeZone;
 import java.util.concurrent.BlockingQueue;
@@ -63,6 +64,12 @@ public final class Main {
     }
 
     private void obey(List<String> command) throws IOException {
+        if (command.get(0).equals("mock")) {
+            enterWorld("en-US", "UTC");
+            // It stays open, since Mockito keeps its plugins and those load classes later.
+            Mocks.warmUp(new Pass(classpath, hidden, Map.of()));
+            return;
+        }
         String className = command.get(1);
         if (command.get(0).equals("compile")) {
             enterWorld("en-US", "UTC");

@@ -27,6 +27,23 @@ final class Mocks {
         }
     }
 
+    /** Makes one mock, since the first takes seconds. The plugins are those that the loader finds. */
+    static void warmUp(ClassLoader project) {
+        ClassLoader own = Thread.currentThread().getContextClassLoader();
+        Thread.currentThread().setContextClassLoader(project);
+        try {
+            load("Mockito").getMethod("mock", Class.class).invoke(null, Sample.class);
+        } catch (ReflectiveOperationException | LinkageError broken) {
+            // The first test that uses it will say so.
+        } finally {
+            Thread.currentThread().setContextClassLoader(own);
+        }
+    }
+
+    public interface Sample {
+        int size();
+    }
+
     private static Class<?> load(String name) throws ClassNotFoundException {
         return Class.forName("org.mockito." + name);
     }

@@ -1,0 +1,83 @@
+//! Foresees how long the stages after the search will take, so that the search can leave them time.
+//!
+//! Only a deadline depends on this. The figures were measured on two cores.
+
+use std::time::Duration;
+
+use engine::search::Search;
+use itertools::Itertools;
+
+/// So much may come on top of the budget.
+const GRACE: Duration = Duration::from_millis(4500);
+/// Choosing and compiling a suite of the usual size.
+const ANY_SUITE: Duration = Duration::from_millis(1500);
+/// In each pass of the check, Mockito rewrites every mocked type with all its supertypes.
+const MOCKED_TYPE: Duration = Duration::from_millis(80);
+const MOCKED_METHOD: Duration = Duration::from_millis(2);
+/// Each of the other worlds runs the initialisers again, and so does the last replay.
+const NANOSECONDS_PER_INITIALISER_STEP: u64 = 15;
+
+#[derive(Debug, Default)]
+pub struct Finishing {
+    mocked_types: u32,
+    mocked_methods: u32,
+    initialiser_steps: u64,
+}
+
+impl Finishing {
+    /// For a suite of the cases that cover a goal by now.
+    pub fn of(search: &Search) -> Self {
+        let subject = search.pool.subject;
+        let (program, catalog) = (subject.program, &subject.catalog);
+        let goals = subject
+            .goals
+            .outcomes
+            .iter_enumerated()
+            .filter(|it| it.1.is_goal);
+        let finds = goals.filter_map(|(goal, _)| search.archive.covering(goal));
+        let calls = finds.flat_map(|it| &it.case.steps).map(|it| it.call);
+        let made = calls.filter_map(|it| catalog.invokable(it).result);
+        let wired = catalog.wiring.iter().flat_map(|it| &it.collaborators);
+        let types = made.chain(wired.map(|it| it.ty)).map(|it| catalog.ty(it));
+        let mocked = types.filter(|it| it.mock.is_some()).map(|it| it.class);
+        let mocked = mocked.unique().collect_vec();
+        let rewritten = mocked.iter().flat_map(|&it| program.supertypes(it));
+        let methods = rewritten
+            .map(|it| it.id)
+            .unique()
+            .flat_map(|it| program.methods_of(it));
+        Self {
+            mocked_types: mocked.len() as u32,
+            mocked_methods: methods.count() as u32,
+            initialiser_steps: search.pool.initialiser_work,
+        }
+    }
+
+    /// What is left of a budget for the search: at least half.
+    pub fn search_time(&self, budget: Duration) -> Duration {
+        let initialisers = NANOSECONDS_PER_INITIALISER_STEP * self.initialiser_steps;
+        let mocks = MOCKED_TYPE * self.mocked_types + MOCKED_METHOD * self.mocked_methods;
+        let all = ANY_SUITE + mocks + Duration::from_nanos(initialisers);
+        budget - all.saturating_sub(GRACE).min(budget / 2)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_long_check_shortens_the_search_and_by_half_at_most() {
+        let search_time = |mocked_types, mocked_methods| {
+            let finishing = Finishing {
+                mocked_types,
+                mocked_methods,
+                ..Finishing::default()
+            };
+            finishing.search_time(Duration::from_secs(10)).as_millis()
+        };
+        assert_eq!(search_time(5, 300), 10_000);
+        assert_eq!(search_time(25, 1500), 8_000);
+        assert_eq!(search_time(50, 9000), 5_000);
+    }
+}
