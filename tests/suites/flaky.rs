@@ -2,7 +2,7 @@ use crate::{generate, source};
 
 /// Each class, with the branches that no test can count on taking, and assertions that do hold.
 /// What a method named `unstable...` returns must not be asserted.
-const CLASSES: [(&str, usize, &[&str]); 9] = [
+const CLASSES: [(&str, usize, &[&str]); 10] = [
     ("flaky.Asserts", 2, &["assertEquals(21, "]),
     (
         "flaky.Cached",
@@ -33,6 +33,7 @@ const CLASSES: [(&str, usize, &[&str]); 9] = [
         0,
         &["assertEquals(\"TITLE\", ", "assertEquals(\"2\", "],
     ),
+    ("flaky.Voucher", 1, &["assertEquals(10, "]),
     (
         "flaky.Wording",
         0,

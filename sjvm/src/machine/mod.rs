@@ -6,6 +6,7 @@
 
 pub mod arrays;
 mod calls;
+pub mod clock;
 pub mod coverage;
 mod cycle;
 mod fast;

@@ -4,6 +4,7 @@ use program::{Comparison, Kind, Switch};
 use rustc_hash::FxHashSet;
 use solver::{BinaryOp, Primitive, Relation, Sort, TermId, UnaryOp};
 
+use super::clock::settled;
 use crate::plan::OutcomeId;
 use crate::{Value, Vm};
 
@@ -270,10 +271,14 @@ impl Vm<'_> {
     pub(super) fn branch(
         &mut self,
         test: Comparison,
-        a: Value,
-        b: Value,
+        mut a: Value,
+        mut b: Value,
         first_outcome: Option<OutcomeId>,
     ) -> bool {
+        // A proof, or a summary of paths, must not show a made-up time.
+        if test.kind == Kind::Long && !self.settings.notes_premises {
+            (a, b) = (settled(a, b).unwrap_or(a), settled(b, a).unwrap_or(b));
+        }
         let taken = match first_outcome {
             Some(first) => self.coverage.branch(first, test, a.bits, b.bits),
             None => test.holds(a.bits, b.bits),

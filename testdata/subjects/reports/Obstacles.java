@@ -20,7 +20,7 @@ public class Obstacles {
     }
 
     public static int clock() {
-        return System.currentTimeMillis() < 0 ? 1 : 0;
+        return System.nanoTime() < 0 ? 1 : 0;
     }
 
     public static int slow(boolean flag) {

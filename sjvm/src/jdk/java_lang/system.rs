@@ -7,12 +7,12 @@ use crate::jdk::files::text::separator;
 use crate::jdk::java_io::{JAVA_HOME, USER_HOME, silent_stream, working_folder};
 use crate::jdk::once::once;
 use crate::jdk::{Table, nothing, outside_world, threads};
+use crate::machine::clock::EPOCH_MILLIS;
 use crate::{Run, Stop, Value, Vm};
 
 const SYSTEM: &str = "java/lang/System";
 
-/// The start of 2026, and how much later each world is: another year, month, weekday and hour.
-const EPOCH_MILLIS: i64 = 1_767_225_600_000;
+/// How much later each world is: another year, month, weekday and hour.
 const MILLIS_PER_WORLD: i64 = 34_912_345_679;
 
 /// These read the clock for expiry or as a default that callers overwrite. Where it shows all the
