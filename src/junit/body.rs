@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use program::{ClassId, Program, STRING, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Framework, injection, scopes};
+use super::{Framework, injection};
 use crate::java::{Expr, Imports, Method, Statement};
 use crate::suite::Test;
 
@@ -25,6 +25,25 @@ type Line = (Statement, Option<usize>);
 pub enum Context {
     Typed,
     Untyped,
+}
+
+/// Makes each scope a resource of a `try` around all that follows it.
+fn scoped(statements: Vec<Statement>) -> Vec<Statement> {
+    let mut body = Vec::new();
+    for statement in statements.into_iter().rev() {
+        match (statement, &mut body[..]) {
+            (Statement::Try(outer, _), [Statement::Try(inner, _)]) => _ = inner.splice(..0, outer),
+            (Statement::Try(resources, _), _) => {
+                let blanks = body
+                    .iter()
+                    .take_while(|it| **it == Statement::Blank)
+                    .count();
+                body = vec![Statement::Try(resources, body.split_off(blanks))];
+            }
+            (statement, _) => body.insert(0, statement),
+        }
+    }
+    body
 }
 
 pub struct Body<'a, 'p> {
@@ -74,7 +93,7 @@ impl<'a, 'p> Body<'a, 'p> {
                 break lines.into_iter().map(|line| line.0);
             }
         };
-        let lines = scopes::nested(lines.collect());
+        let lines = scoped(lines.collect());
         let pin = (self.test.pins).map(|it| format!("Pins a likely bug: {}.", it.describe()));
         let annotations = ["org/junit/jupiter/api/Test", "org/junit/Test"];
         let mut method = self.framework.method(annotations, &self.test.name);

@@ -6,25 +6,6 @@ use super::body::{Body, Context};
 use super::mocks::mockito;
 use crate::java::{Expr, Statement, Variable};
 
-/// Makes each scope a resource of a `try` around all that follows it.
-pub fn nested(statements: Vec<Statement>) -> Vec<Statement> {
-    let mut body = Vec::new();
-    for statement in statements.into_iter().rev() {
-        match (statement, &mut body[..]) {
-            (Statement::Try(outer, _), [Statement::Try(inner, _)]) => _ = inner.splice(..0, outer),
-            (Statement::Try(resources, _), _) => {
-                let blanks = body
-                    .iter()
-                    .take_while(|it| **it == Statement::Blank)
-                    .count();
-                body = vec![Statement::Try(resources, body.split_off(blanks))];
-            }
-            (statement, _) => body.insert(0, statement),
-        }
-    }
-    body
-}
-
 impl Body<'_, '_> {
     /// The scope that a step opens, or in whose opening it is written.
     pub fn scope_around(&self, step: usize) -> Option<usize> {

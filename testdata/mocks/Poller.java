@@ -3,6 +3,7 @@ package app;
 import java.lang.reflect.Array;
 import java.util.Calendar;
 import java.util.Date;
+import java.util.Objects;
 
 public class Poller {
     /** Its loop waits for another answer to the same question. */
@@ -23,6 +24,15 @@ public class Poller {
             throw new IllegalArgumentException("too early");
         }
         return calendar.getTimeInMillis();
+    }
+
+    /** The time is unstable, but that there is one is not. */
+    public static boolean isDue(Request request) {
+        Calendar tomorrow = Calendar.getInstance();
+        tomorrow.add(Calendar.DATE, 1);
+        tomorrow.set(Calendar.HOUR_OF_DAY, 0);
+        Objects.requireNonNull(tomorrow.getTime());
+        return request.isSecure();
     }
 
     public static int daysOfThisMonth() {

@@ -116,10 +116,28 @@ fn static_methods_and_new_objects_that_reach_outside_are_mocked() {
 }
 
 #[test]
+fn no_scope_is_trusted_where_mockito_would_run_the_real_code() {
+    let generated = generate(&with(&judge::MOCKITO), &["app.Pitfalls"], &["--rounds=10"]);
+    let source = generated.source(0);
+    assert!(source.contains("Pitfalls.direct()"), "{source}");
+    for test in source.split("@Test").skip(1) {
+        let touches = test.contains("thenReturn(true)") && test.contains("Marker::touch");
+        let is_harmful = test.contains("throughSubclass")
+            || (test.contains("Restored.send()") && touches)
+            || (test.contains(".open()") && touches)
+            || (test.contains("throughPrivateMethod")
+                && touches
+                && !test.contains("mockConstruction"));
+        assert!(!is_harmful, "{test}");
+    }
+}
+
+#[test]
 fn a_loop_gets_answers_in_turn_and_a_calendar_forgets_the_clock() {
     let present = [
         ".thenReturn(false, true);",
         "assertThrows(IllegalArgumentException.class",
+        "assertTrue(Poller.isDue(",
     ];
     let expectation: Expectation = ("app.Poller", 0, &present, &[", Poller.daysOfThisMonth())"]);
     check(&with(&judge::MOCKITO), &["--rounds=10"], &[expectation]);

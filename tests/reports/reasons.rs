@@ -37,7 +37,7 @@ fn each_obstacle_is_named() {
             "files: look: outside_world",
             "describe: length > 100: outside_world",
             "describe: length <= 100: outside_world",
-            "clock: System.currentTimeMillis() < 0: outside_world",
+            "clock: System.nanoTime() < 0: outside_world",
             "slow: i < 3000: limit",
             "slow: i >= 3000: limit",
             "slow: flag: limit",

@@ -16,10 +16,11 @@ use super::access::Access;
 use super::demand::Demand;
 use super::effects::EffectAnalysis;
 use super::files::Files;
+use super::mockito::is_scope;
 use super::wiring::Wiring;
 use super::{
     Action, Aids, Catalog, Invokable, InvokableId, Invokables, Literal, Mockito, Observer,
-    Parameter, Role, TypeId, TypeInfo, Types, UNREACHABLE, examples, scopes,
+    Parameter, Role, TypeId, TypeInfo, Types, UNREACHABLE, examples,
 };
 
 /// Beyond this many invokables, only those under test are added.
@@ -254,7 +255,7 @@ impl<'p> Builder<'p> {
                 literals: self.literals(ty),
                 is_value: is_value(ty),
                 mock: *mock,
-                is_scope: mock.is_some() && scopes::is_scope(ty),
+                is_scope: mock.is_some() && is_scope(ty),
                 producers: Vec::new(),
                 methods: Vec::new(),
                 observers: (self.commands.get(&at).cloned())
@@ -264,8 +265,7 @@ impl<'p> Builder<'p> {
                     .map(|(to @ (other, only_mocks), &of)| {
                         !is_value(ty)
                             && (to == key
-                                || (only_mocks.is_none()
-                                    && !(mock.is_some() && scopes::is_scope(ty))))
+                                || (only_mocks.is_none() && !(mock.is_some() && is_scope(ty))))
                             && self.program.is_subtype(class, of)
                             && self.generics.is_assignable(ty, other)
                     })

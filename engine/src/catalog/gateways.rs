@@ -8,12 +8,12 @@ use program::{ClassId, Method, MethodId, Program, closure, starts_with_any};
 
 use super::demand::Demand;
 
-/// The JDK's classes whose static methods the JVM does not call itself, as when it loads a class.
-const JDK_STATICS: &str = "java/sql/DriverManager java/lang/management/ java/rmi/ java/net/http/ \
+/// The JDK's classes whose static methods neither the JVM nor a logging back end calls as it starts up.
+const JDK_STATICS: &str = "java/sql/DriverManager java/rmi/ java/net/http/ \
     java/net/NetworkInterface java/nio/channels/SocketChannel java/nio/channels/ServerSocketChannel \
     java/nio/channels/DatagramChannel java/nio/channels/Selector java/awt/Desktop java/awt/Toolkit \
     java/awt/GraphicsEnvironment javax/imageio/ javax/naming/ javax/net/ javax/print/ \
-    javax/security/ javax/sound/ javax/swing/ javax/management/ javax/tools/";
+    javax/security/ javax/sound/ javax/swing/ javax/tools/";
 /// How much code is read for one.
 const MAX_METHODS: usize = 150;
 

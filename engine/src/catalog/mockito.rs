@@ -26,6 +26,13 @@ const FOUNDATIONS: &str = "java/lang/ClassLoader java/lang/Thread java/lang/Thre
     java/lang/ref/Reference java/lang/SecurityManager";
 const VALUE_ANNOTATIONS: &str = "Entity Embeddable MappedSuperclass Document";
 
+pub const STATICS: &str = "org/mockito/MockedStatic";
+pub const CONSTRUCTIONS: &str = "org/mockito/MockedConstruction";
+
+pub fn is_scope(ty: &program::Type) -> bool {
+    ty.is_class(STATICS) || ty.is_class(CONSTRUCTIONS)
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Mockito {
     /// It mocks final classes and methods too.
@@ -61,7 +68,7 @@ impl Mockito {
         };
         Some(Self {
             is_inline,
-            has_scopes: is_inline && has("org/mockito/MockedStatic"),
+            has_scopes: is_inline && has(STATICS),
             counts_varargs,
             has_extension: has("org/mockito/junit/jupiter/MockitoExtension"),
         })

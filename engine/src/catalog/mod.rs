@@ -181,7 +181,7 @@ impl TypeInfo {
     /// The class whose new objects are mocks, if this is such a scope.
     pub fn constructed(&self) -> Option<&Type> {
         (self.ty.arguments().first())
-            .filter(|_| self.is_scope && self.ty.is_class(scopes::CONSTRUCTIONS))
+            .filter(|_| self.is_scope && self.ty.is_class(mockito::CONSTRUCTIONS))
     }
 
     pub fn observers(&self, access: Access) -> &[Observer] {

@@ -5,19 +5,14 @@ use itertools::Itertools;
 use program::{ClassId, Method, Type, is_listed};
 
 use super::builder::Builder;
+use super::mockito::{CONSTRUCTIONS, STATICS};
 use super::mocks::questions;
 use super::{Action, TypeId, environment, gateways};
 
-const STATICS: &str = "org/mockito/MockedStatic";
-pub const CONSTRUCTIONS: &str = "org/mockito/MockedConstruction";
 /// A test should know nothing of what code further from the class under test asks.
 const MAX_DEPTH: usize = 2;
 const MAX_ACCESSOR_CLASSES: usize = 8;
 const MAX_GATEWAYS: usize = 6;
-
-pub fn is_scope(ty: &Type) -> bool {
-    ty.is_class(STATICS) || ty.is_class(CONSTRUCTIONS)
-}
 
 impl Builder<'_> {
     pub fn add_scopes(&mut self) {
@@ -79,10 +74,7 @@ impl Builder<'_> {
         let is_clock_or_id = environment::is_clock_or_id(program.class(class));
         let is_intercepted = |it: &&Method| match is_clock_or_id {
             true => is_listed("now randomUUID", &it.name),
-            false => {
-                !(it.flags.is_private() || it.flags.is_synthetic() || it.flags.is_native())
-                    && it.name != "<clinit>"
-            }
+            false => !(it.flags.is_synthetic() || it.flags.is_native()) && it.name != "<clinit>",
         };
         let statics = program.methods_of(class).filter(|it| it.flags.is_static());
         let intercepted: Vec<&Method> = statics.filter(is_intercepted).collect();
@@ -92,8 +84,9 @@ impl Builder<'_> {
         let (demand, mut asked) = (self.demand.clone(), IndexMap::new());
         for (real, own) in intercepted.iter().zip(program.methods_of(mock)) {
             self.seams.methods.insert(real.id, Some(own.id));
-            self.accessors
-                .extend(environment::reads(program, real).then_some(real.id));
+            self.accessors.extend(
+                (self.access.method(real) && environment::reads(program, real)).then_some(real.id),
+            );
             asked.extend(
                 demand
                     .static_calls

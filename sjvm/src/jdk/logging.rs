@@ -26,7 +26,7 @@ const FACTORIES: &str = "java/util/logging/LogManager org/slf4j/LoggerFactory or
     org/apache/log4j/NDC org/apache/logging/log4j/LogManager \
     org/apache/logging/log4j/ThreadContext org/apache/logging/log4j/status/StatusLogger \
     org/apache/logging/log4j/util/PropertiesUtil org/jboss/logging/MDC org/jboss/logging/NDC \
-    io/netty/util/internal/logging/InternalLoggerFactory";
+    io/netty/util/internal/logging/InternalLoggerFactory org/apache/ibatis/logging/LogFactory";
 
 /// These are their own factories.
 const LOGGERS: &str = "org/apache/log4j/Category org/apache/log4j/Logger org/jboss/logging/Logger \

@@ -1,7 +1,6 @@
 //! The JDK's answers that differ between platforms, and between its own releases.
 
-use program::{Field, Insn, OBJECT, Program, starts_with_any};
-use solver::BinaryOp;
+use program::{Field, OBJECT, Program, starts_with_any};
 
 use super::Table;
 use super::files::is_inside;
@@ -214,22 +213,6 @@ fn shows_structure(vm: &mut Vm, args: &[Value], depth: usize) -> Run<()> {
     let is_open =
         shown.any(|it| it.origin == program::Origin::Jdk && (it.name != OBJECT || shows_methods));
     varies_if(vm, is_open)
-}
-
-/// Whether the caller is a library that cuts numbers down to an index, as it does with a thread's id
-/// to spread work over stripes. Any stripe does the same.
-pub fn picks_stripe(vm: &Vm) -> bool {
-    let cuts = |insn: &Insn| {
-        matches!(
-            insn,
-            Insn::Binary {
-                op: BinaryOp::And | BinaryOp::Rem,
-                ..
-            }
-        )
-    };
-    vm.caller()
-        .is_some_and(|it| !vm.is_own(it.class) && vm.program.insns(it.id).iter().any(cuts))
 }
 
 /// Code tells releases apart by the classes that they have.

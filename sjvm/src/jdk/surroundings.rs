@@ -70,7 +70,11 @@ impl Vm<'_> {
     /// the order, so there the mark goes on the count of changes, which only iterations test.
     pub(crate) fn consult_for_hash(&mut self) {
         self.events.read_surroundings = true;
-        if !self.settings.is_wary || self.is_in_file_call() || self.is_in_pool() {
+        if !self.settings.is_wary
+            || self.is_in_file_call()
+            || self.is_in_pool()
+            || self.is_deep_in_library()
+        {
             return;
         }
         let is_hashing = |name: &str| name.to_ascii_lowercase().contains("hash");

@@ -1,6 +1,6 @@
 //! The scopes in which the static methods of a class are mocked, or the objects that it constructs.
 
-use program::{ClassId, MethodId};
+use program::{ClassId, MethodId, OBJECT};
 
 use super::thread::ThreadId;
 use crate::{Reason, Ref, Run, Stop, Value, Vm};
@@ -11,6 +11,8 @@ pub struct Scopes {
     open: Vec<Ref>,
     /// Those that a construction has got, each with the object that it would have got.
     taken: Vec<(Ref, Ref)>,
+    /// Objects that were made as a test left all its scopes.
+    ends: Vec<Ref>,
     /// The classes of those that an initialiser would use, each with the heap's size at the time.
     /// It might do so inside the scope, and keep the answer for all other tests.
     unsafe_to_open: Vec<(ClassId, usize)>,
@@ -25,6 +27,7 @@ impl Scopes {
             .pop_if(|it| it.1.0 as usize >= heap_size)
             .is_some()
         {}
+        while self.ends.pop_if(|it| it.0 as usize >= heap_size).is_some() {}
         while self.unsafe_to_open.pop_if(|it| it.1 > heap_size).is_some() {}
     }
 }
@@ -45,6 +48,15 @@ impl Vm<'_> {
         self.scopes.open.clear();
     }
 
+    /// Goes on as after a test's `try`, or as on another thread. Backtracking undoes this.
+    pub fn leave_scopes(&mut self) -> Run<()> {
+        if !self.scopes.open.is_empty() {
+            let end = self.bare_object(OBJECT)?;
+            self.scopes.ends.push(end);
+        }
+        Ok(())
+    }
+
     /// If a construction has got a scope's mock, the heap's size at that time.
     pub fn constructed_at(&self, scope: Ref) -> Option<usize> {
         let taken = self.scopes.taken.iter().find(|it| it.0 == scope);
@@ -52,7 +64,9 @@ impl Vm<'_> {
     }
 
     fn scope_of(&self, class: ClassId) -> Option<Ref> {
-        (self.scopes.open.iter().copied()).find(|&it| self.heap.class_of(it) == class)
+        let is_open = |scope: &Ref| self.scopes.ends.last().is_none_or(|it| it.0 < scope.0);
+        (self.scopes.open.iter().copied().filter(is_open))
+            .find(|&it| self.heap.class_of(it) == class)
     }
 
     /// The mock of this class that answers the running code.
@@ -86,6 +100,12 @@ impl Vm<'_> {
         let Some(first) = mock.map_or(Ok(None), |it| self.answering_scope(it))? else {
             return Ok(real);
         };
+        // Mockito takes any call from a subclass for that of its constructor, and lets it through.
+        let caller = (self.stack().map(|it| self.program.class(it.0.class)))
+            .find(|it| it.is_on_class_path());
+        if caller.is_some_and(|it| it.id != class && self.program.is_subtype(it.id, class)) {
+            return Err(Reason::Unsupported.stop("a mocked construction in a subclass"));
+        }
         if self.constructed_at(first).is_none() {
             self.scopes.taken.push((first, real));
             return Ok(first);

@@ -37,7 +37,7 @@ impl Vm<'_> {
         let tallies = self.coverage.drain().collect();
         let (throw_site, unstable_ending) = (self.events.throw_site, self.events.unstable_ending);
         let (before, fuel) = (self.choice_point(), self.fuel);
-        let result = self.call(method, &[object.into()]);
+        let result = (self.leave_scopes()).and_then(|()| self.call(method, &[object.into()]));
         let is_static = |&address: &usize| {
             let owner = self.owner_of(address);
             owner.is_some_and(|it| self.statics_of(self.heap.class_of(it)) == Some(it))

@@ -112,7 +112,7 @@ fn is_own(program: &Program, under_test: Option<ClassId>, class: ClassId) -> boo
 
 impl<'p> Vm<'p> {
     /// Whether a class is under test, or lies in a folder and so is no library's.
-    pub(crate) fn is_own(&self, class: ClassId) -> bool {
+    pub fn is_own(&self, class: ClassId) -> bool {
         is_own(self.program, self.settings.class_under_test, class)
     }
 

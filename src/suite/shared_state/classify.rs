@@ -44,6 +44,7 @@ impl Survey<'_, '_> {
     }
 
     fn nature(&mut self, at: usize, usage: &Usage) -> Nature {
+        let has_name = self.owner(at).is_some();
         let (field, program) = (self.field(at), self.access.program);
         let root = &self.roots.all[at];
         let object = roots::object_in(&self.runner.vm, field, root.slot);
@@ -67,8 +68,12 @@ impl Survey<'_, '_> {
             // An iterator can be shared only if it is empty. Only a test calls a hidden setter.
             let is_public = |writer: &_| program.method(*writer).flags.is_public();
             let is_out_of_reach = !usage.writers.is_empty() && !usage.writers.iter().any(is_public);
+            // The options of a library's shared object count as unset, unless a suite can name it.
+            let is_option = !self.runner.vm.is_own(class) && !field.is_reference() && !has_name;
             if program.extends(class, "java/util/Iterator")
-                || (usage.nature == Nature::State && is_out_of_reach && !self.is_written(at))
+                || (usage.nature == Nature::State
+                    && (is_out_of_reach || is_option)
+                    && !self.is_written(at))
             {
                 return Nature::Constant;
             }

@@ -139,6 +139,7 @@ impl Trial<'_, '_> {
         }
         survey.return_to_clean();
         survey.perform(&self.tests[at]);
+        survey.runner.vm.leave_scopes().map_err(|_| None)?;
         let refused = written.into_iter().find(|&it| survey.restore(it).is_none());
         survey.take_coverage();
         match refused.or_else(|| survey.changed_state()) {

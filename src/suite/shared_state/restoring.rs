@@ -39,7 +39,7 @@ impl Survey<'_, '_> {
     }
 
     /// How a test names the object that has a root's field.
-    fn owner(&mut self, root: usize) -> Option<Owner> {
+    pub fn owner(&mut self, root: usize) -> Option<Owner> {
         let (field, access) = (self.field(root), self.access);
         if field.flags.is_static() {
             return Some(Owner::Class(field.class));

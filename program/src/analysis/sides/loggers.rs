@@ -4,7 +4,7 @@
 use crate::{Class, Method, MethodId, Program, Type, is_listed};
 
 /// How the names of their classes start, but for those that make up a set-up.
-const LOGGERS: [&str; 12] = [
+const LOGGERS: [&str; 13] = [
     "org/slf4j/",
     "org/apache/commons/logging/",
     "org/apache/logging/log4j/",
@@ -14,6 +14,7 @@ const LOGGERS: [&str; 12] = [
     "org/apache/log4j/MDC",
     "org/apache/log4j/NDC",
     "org/apache/log4j/Priority",
+    "org/apache/ibatis/logging/Log",
     "org/jboss/logging/",
     "com/google/common/flogger/",
     "io/netty/util/internal/logging/",
@@ -45,6 +46,7 @@ pub fn configures(method: &Method) -> bool {
         addConfigurationListener removeConfigurationListener getAppender getAllAppenders \
         getLoggerRepository";
     is_listed(NAMES, &method.name)
+        || (method.name.starts_with("use") && method.name.ends_with("Logging"))
 }
 
 /// The methods through which a logger asks its arguments for a message, if the level is on.

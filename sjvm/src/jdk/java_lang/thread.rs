@@ -3,7 +3,6 @@
 use program::{Kind, OBJECT};
 
 use crate::jdk::once::once;
-use crate::jdk::platform::picks_stripe;
 use crate::jdk::{Table, nothing, threads};
 use crate::machine::native::Reply;
 use crate::unstable::Runs;
@@ -196,6 +195,22 @@ fn exit(vm: &mut Vm, thread: Ref, before: Run<Value>) -> Run<Reply> {
 fn identity(vm: &mut Vm, thread: Value, field: &str) -> Run<Value> {
     let shows = !(is_internal(vm) || field == "tid" && picks_stripe(vm));
     Ok(vm.field_of(thread, field)?.unstable_if(shows))
+}
+
+/// Whether the caller is a library that cuts numbers down to an index, as it does with a thread's id
+/// to spread work over stripes. Any stripe does the same.
+fn picks_stripe(vm: &Vm) -> bool {
+    let cuts = |insn: &program::Insn| {
+        matches!(
+            insn,
+            program::Insn::Binary {
+                op: solver::BinaryOp::And | solver::BinaryOp::Rem,
+                ..
+            }
+        )
+    };
+    vm.caller()
+        .is_some_and(|it| !vm.is_own(it.class) && vm.program.insns(it.id).iter().any(cuts))
 }
 
 fn make_thread(vm: &mut Vm, _: &str) -> Run<Value> {
