@@ -122,7 +122,8 @@ fn no_scope_is_trusted_where_mockito_would_run_the_real_code() {
     assert!(source.contains("Pitfalls.direct()"), "{source}");
     for test in source.split("@Test").skip(1) {
         let touches = test.contains("thenReturn(true)") && test.contains("Marker::touch");
-        let is_harmful = test.contains("throughSubclass")
+        let is_harmful = (test.contains("Pitfalls.throughSubclass")
+            && !test.contains("mockStatic(SubMarker"))
             || (test.contains("Restored.send()") && touches)
             || (test.contains(".open()") && touches)
             || (test.contains("throughPrivateMethod")

@@ -124,15 +124,17 @@ impl<'p> Vm<'p> {
     /// Whether several calls of libraries lie between the running code and the project's own. A helper
     /// that hands what it finds to its caller is nearer.
     pub(crate) fn is_deep_in_library(&self) -> bool {
-        const DEPTH: usize = 5;
-        let callers = self
-            .stack()
-            .map(|it| it.0.class)
-            .take_while(|&it| !self.is_own(it));
-        callers
-            .filter(|&it| !self.is_jdk(it))
-            .nth(DEPTH - 1)
-            .is_some()
+        const DEPTH: usize = 4;
+        // Which code first needs an initialiser is a matter of chance.
+        let mut methods = self.stack().map(|it| it.0);
+        let mut depth = 0;
+        while let Some(method) = methods.next().filter(|it| !self.is_own(it.class)) {
+            depth += usize::from(!self.is_jdk(method.class));
+            if depth == DEPTH || method.name == "<clinit>" {
+                break;
+            }
+        }
+        depth == DEPTH
     }
 
     /// Whether an initialiser made the object, and so no test did.
