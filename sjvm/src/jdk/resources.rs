@@ -117,12 +117,10 @@ fn new_url(vm: &mut Vm, place: Place, name: &str, resource: Value) -> Run<Value>
     let fields = vm.program.class(class).layout.len();
     let url = vm.allocate(class, fields + 2)?;
     let (protocol, path) = (vm.literal(protocol)?, vm.string_from(&path)?);
-    // A framework that reads a resource for itself looks at the end of its name, to tell its format.
-    let shows = !vm.is_deep_in_library();
     for (field, value) in [
-        ("protocol", Value::from(protocol).unstable_if(shows)),
-        ("file", Value::from(path).unstable_if(shows)),
-        ("path", Value::from(path).unstable_if(shows)),
+        ("protocol", Value::from(protocol).unstable()),
+        ("file", Value::from(path).unstable()),
+        ("path", Value::from(path).unstable()),
         ("host", vm.literal("")?.into()),
         ("port", (-1).into()),
         ("hashCode", (-1).into()),
