@@ -50,6 +50,9 @@ impl<'p> Body<'_, 'p> {
         match &self.invokable(step).action {
             Action::Call { method, owner } => match self.program.method(*method) {
                 method if method.is_constructor() => self.construction(step, method, *owner),
+                method if method.flags.is_private() => {
+                    injection::invoke(self.argument(step, 0), &method.name)
+                }
                 method => self.call(step, method, *owner, context),
             },
             Action::Load(field) => self.field(step, *field),

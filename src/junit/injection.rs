@@ -1,17 +1,13 @@
-//! Sets a field that a container would inject, and that a test cannot name.
+//! Does what a container would to a field or a method that a test cannot name.
 
 use engine::catalog::access::Access;
+use engine::catalog::wiring::{SPRINGS_HELPER, has_springs_helper};
 use program::{Field, Program, STRING, Type, generics};
 
 use crate::java::{Expr, Method, Statement, Variable};
 
-const SPRINGS_HELPER: &str = "org/springframework/test/util/ReflectionTestUtils";
 const OWN_HELPER: &str = "setField";
 const FAILURE: &str = "java/lang/ReflectiveOperationException";
-
-fn has_springs_helper(program: &Program) -> bool {
-    program.load(SPRINGS_HELPER).is_ok()
-}
 
 /// Whether setting a field takes the suite's own helper, which has a checked exception.
 pub fn needs_helper(access: Access, field: &Field) -> bool {
@@ -29,6 +25,10 @@ pub fn set_field(program: &Program, target: Expr, field: &Field, value: Expr) ->
     }
     let owner = Expr::class(program.class(field.class)).field("class");
     Expr::call_on(None, OWN_HELPER, vec![target, owner, name, value])
+}
+
+pub fn invoke(target: Expr, method: &str) -> Expr {
+    Expr::class_named(SPRINGS_HELPER).call("invokeMethod", [target, Expr::text(method)])
 }
 
 pub fn helper() -> Method {

@@ -64,6 +64,11 @@ fn a_spring_boot_application_is_covered_by_its_own_build() {
         assert_eq!(class["left_out"], serde_json::json!([]), "{class}");
         assert_eq!(class["findings"], serde_json::json!([]), "{class}");
     }
+    let holidays = project.read("src/test/java/shop/HolidaysGeneratedTest.java");
+    assert!(
+        holidays.contains("invokeMethod(holidays, \"load\");"),
+        "{holidays}"
+    );
     finish(&mut project.tool("mvn", "--batch-mode --quiet test")).exits(0);
     let table = project.read("target/site/jacoco/jacoco.csv");
     let rows = Vec::from_iter(table.lines().map(|it| Vec::from_iter(it.split(','))));

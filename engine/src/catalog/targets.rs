@@ -4,6 +4,7 @@ use program::{ClassId, Insn, Method, MethodId, OBJECT, Type};
 
 use super::builder::{Builder, Draft, is_value};
 use super::members::{instance_methods, plain};
+use super::wiring::is_private_set_up;
 use super::{InvokableId, Role, TypeId, recipes, threads};
 
 /// A view of a view may have ever new type arguments.
@@ -58,6 +59,12 @@ impl Builder<'_> {
         let is_instance_code = |it: &Method| !it.flags.is_static() && !it.flags.is_private();
         let has_instance_code = program.methods_of(class).any(is_instance_code);
         self.drive_and_want(has_instance_code.then(|| ty.clone()));
+        for method in program
+            .methods_of(class)
+            .filter(|it| is_private_set_up(program, it))
+        {
+            self.add_method(method, Some(&ty), Role::Target);
+        }
         for method in program.methods_of(class).filter(|it| it.name != "<clinit>") {
             let on = if method.is_constructor() && self.can_construct(class) {
                 Some(&ty)

@@ -16,6 +16,23 @@ pub fn has_request(annotations: &[String]) -> bool {
     (annotations.iter()).any(|it| is_listed(REQUESTS, simple_name(it)))
 }
 
+/// It sets private fields, and calls private methods.
+pub const SPRINGS_HELPER: &str = "org/springframework/test/util/ReflectionTestUtils";
+
+pub fn has_springs_helper(program: &Program) -> bool {
+    program.load(SPRINGS_HELPER).is_ok()
+}
+
+/// Whether a test may call a private method, as a container does once it has set the fields.
+pub fn is_private_set_up(program: &Program, method: &Method) -> bool {
+    let is_callback = |name: &String| simple_name(name) == "PostConstruct";
+    method.flags.is_private()
+        && method.takes_receiver()
+        && method.descriptor == "()V"
+        && (program.method_annotation_types(method.id).iter()).any(is_callback)
+        && has_springs_helper(program)
+}
+
 /// Whether a test may set a field whatever its access, as a framework does.
 pub fn is_injectable(program: &Program, field: &Field) -> bool {
     let is_open = !field.flags.is_final() && !field.flags.is_static();

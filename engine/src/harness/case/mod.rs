@@ -1,8 +1,10 @@
 //! A test as the search sees it: calls, and the values that they take.
 
+mod doubles;
+
 use std::sync::Arc;
 
-use program::{Program, Type, generics};
+use program::{Program, generics};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 use solver::Primitive;
@@ -244,6 +246,19 @@ impl Case {
         }
     }
 
+    /// The same without these calls, and without all that needs their results.
+    #[must_use]
+    pub fn without(&self, calls: &FxHashSet<InvokableId>) -> Self {
+        let mut case = self.clone();
+        for at in (0..self.len())
+            .rev()
+            .filter(|&it| calls.contains(&self.steps[it].call))
+        {
+            case.remove_with_users(at);
+        }
+        case
+    }
+
     /// Passes `new` wherever a later step takes the result of `old`, if its type allows that.
     pub fn redirect(&mut self, catalog: &Catalog, old: usize, new: usize) {
         let Some(result) = self.result_type(catalog, new) else {
@@ -291,92 +306,6 @@ impl Case {
             self.remove(last);
             self.drop_unused(catalog);
         }
-    }
-
-    /// The steps that use the test's folder.
-    pub fn file_steps(&self, catalog: &Catalog) -> impl Iterator<Item = usize> {
-        let count = if catalog.files.is_empty() {
-            0
-        } else {
-            self.len()
-        };
-        (0..count).filter(|&at| self.invokable(catalog, at).file().is_some())
-    }
-
-    /// The name that a step has in that folder.
-    pub fn file_name(&self, catalog: &Catalog, step: usize) -> Option<String> {
-        match (
-            self.invokable(catalog, step).file(),
-            self.steps[step].args.first(),
-        ) {
-            (Some(_), Some(Arg::Text(name))) => Some(String::from_utf16_lossy(name)),
-            _ => None,
-        }
-    }
-
-    /// The first step that gives a `Path` or a `File` of this name.
-    pub fn file_object(&self, catalog: &Catalog, name: &str) -> Option<usize> {
-        let mut objects = self
-            .file_steps(catalog)
-            .filter(|&it| self.gives_object(catalog, it));
-        objects.find(|&it| self.file_name(catalog, it).is_some_and(|it| it == name))
-    }
-
-    /// Whether a stubbing's mock is given to nothing.
-    fn stubs_in_vain(&self, catalog: &Catalog, at: usize) -> bool {
-        let only_stubs = |step: &Step, mock| {
-            let first = usize::from(catalog.invokable(step.call).stubbing().is_some());
-            !step.args[first..].contains(&Arg::Result(mock))
-        };
-        self.steps[at].receiver(catalog).is_none_or(|mock| {
-            matches!(self.invokable(catalog, mock).action, Action::Mock(_))
-                && !self.opens_scope(catalog, mock)
-                && self.steps.iter().all(|it| only_stubs(it, mock))
-        })
-    }
-
-    /// Whether a step gives a mock.
-    #[inline]
-    pub fn is_mock(&self, catalog: &Catalog, step: usize) -> bool {
-        catalog.mock_of(self.steps[step].call).is_some()
-    }
-
-    /// Whether it has a mock, be it only in a field of the suite.
-    pub fn has_mock(&self, catalog: &Catalog) -> bool {
-        (self.steps.iter()).any(|it| {
-            matches!(
-                catalog.invokable(it.call).action,
-                Action::Mock(_) | Action::Wired(_)
-            )
-        })
-    }
-
-    /// Whether a step opens the scope of a static mock or of mocked constructions, which lasts to
-    /// the end of the test.
-    pub fn opens_scope(&self, catalog: &Catalog, step: usize) -> bool {
-        (self.result_type(catalog, step)).is_some_and(|it| catalog.ty(it).is_scope)
-    }
-
-    /// The same without these calls, and without all that needs their results.
-    #[must_use]
-    pub fn without(&self, calls: &FxHashSet<InvokableId>) -> Self {
-        let mut case = self.clone();
-        for at in (0..self.len())
-            .rev()
-            .filter(|&it| calls.contains(&self.steps[it].call))
-        {
-            case.remove_with_users(at);
-        }
-        case
-    }
-
-    /// The class whose new objects are mocks in the scope that a step opens.
-    pub fn constructed<'c>(&self, catalog: &'c Catalog, step: usize) -> Option<&'c Type> {
-        catalog.ty(self.result_type(catalog, step)?).constructed()
-    }
-
-    pub fn is_wired(&self, catalog: &Catalog) -> bool {
-        (self.steps.iter()).any(|it| matches!(catalog.invokable(it.call).action, Action::Wired(_)))
     }
 
     /// Whether Java source can say this. The answers of a stub and an array of a generic type
