@@ -43,7 +43,7 @@ fn values_are_built_from_their_own_makers_and_lazy_results_are_consumed() {
         "12",
     );
     let parts = source_of(&generated, "Parts");
-    for made in ["InetSocketAddress.createUnresolved(", "Year.of("] {
+    for made in ["QName.valueOf(", "Year.of("] {
         assert!(parts.contains(made), "{parts}");
     }
     assert!(!parts.contains("new Random()"), "{parts}");

@@ -2,7 +2,6 @@ package everyday;
 
 import java.awt.geom.AffineTransform;
 import java.awt.geom.Point2D;
-import java.net.InetSocketAddress;
 import java.sql.SQLException;
 import java.sql.Timestamp;
 import java.time.Year;
@@ -18,8 +17,6 @@ public class Parts {
     public static boolean mirrors(AffineTransform transform) { return transform.getScaleX() < 0; }
 
     public static boolean isLeft(Point2D point) { return point.getX() < 0; }
-
-    public static boolean isPrivileged(InetSocketAddress address) { return address.getPort() < 1024; }
 
     public static boolean isDeadlock(SQLException failure) { return failure.getErrorCode() == 1213; }
 
