@@ -32,7 +32,7 @@ public class Escapes {
     public static void unstableLetter(Path folder) { new File(folder + "/" + (char) ('a' + System.nanoTime() % 2)).mkdir(); }
     public static void unstableChoice(Path folder) { (System.getenv("A") == null ? new File(folder + "/a") : new File("absent")).delete(); }
     public static void unstableSide(Path folder) { if (System.getenv("A") != null) new File(folder + "/a").delete(); }
-    public static void behindAge(Path folder) { if (folder.toFile().lastModified() == 1) new File("absent").delete(); }
+    public static void behindAge(Path folder) { if (folder.toFile().lastModified() % 1000 == 1) new File("absent").delete(); }
     public static void behindName(Path folder) { if (folder.toFile().getName().equals("a")) new File("absent").delete(); }
     public static void behindStream(Path folder) throws IOException { if (Files.newDirectoryStream(folder) instanceof SecureDirectoryStream) new File("absent").delete(); }
     public static void behindPlace(Path folder) { if (folder.startsWith("/absent")) new File("absent").delete(); }
