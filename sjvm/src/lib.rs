@@ -125,6 +125,8 @@ pub struct Events {
     pub unstable_branches: Vec<OutcomeId>,
     /// The classes of the mocks whose scopes would have kept the path from that end.
     pub ended_behind: Vec<ClassId>,
+    /// Those of the mocks that could have stood for an object which the path made.
+    pub constructed: IndexSet<ClassId, FxBuildHasher>,
     /// The static methods among the plan's seams that the program called, and no mock answered.
     pub accessors: IndexSet<MethodId, FxBuildHasher>,
     /// What the program looked for in the test's folder and did not find. A name that is empty or

@@ -14,8 +14,9 @@ const ANY_SUITE: Duration = Duration::from_millis(1500);
 /// In each pass of the check, Mockito rewrites every mocked type with all its supertypes.
 const MOCKED_TYPE: Duration = Duration::from_millis(80);
 const MOCKED_METHOD: Duration = Duration::from_millis(2);
-/// Each of the other worlds runs the initialisers again, and so does the last replay.
-const NANOSECONDS_PER_INITIALISER_STEP: u64 = 15;
+/// Each of the other worlds runs the initialisers again, and so does the last replay. Their heaps
+/// take time to free, too.
+const NANOSECONDS_PER_INITIALISER_STEP: u64 = 35;
 
 #[derive(Debug, Default)]
 pub struct Finishing {

@@ -56,6 +56,10 @@ public class Legacy {
         }
     }
 
+    public static String health() {
+        return new Heartbeat().isLate() ? "late" : "fine";
+    }
+
     public static boolean isWritable(String url) throws SQLException {
         Connection connection = DriverManager.getConnection(url);
         return !connection.isReadOnly();

@@ -97,12 +97,20 @@ impl<'a> Task<'a, '_> {
         case
     }
 
-    /// Runs a case and claims what is new. It gives up on most that run far longer than their parent.
+    /// Runs a case and claims what is new. It gives up on most that run far longer than their parent,
+    /// and on fewer of those that had done something new by then.
     pub fn try_variant(&mut self, case: &Case, parent_steps: u64) -> (Novelty, End) {
         let mut end = (self.runner).run_within(case, Mode::Concrete, ALLOWANCE + 2 * parent_steps);
         if matches!(&end, End::Ended(it) if matches!(it.reason, Reason::StepLimit | Reason::HeapLimit))
         {
-            end = match self.composer.rng.u8(..48) {
+            let mut reached = self.runner.unfinished_tallies().iter();
+            let is_on_new_ground =
+                reached.any(|it| it.1.hits == 1 && !self.claims.is_covered(it.0));
+            end = match self
+                .composer
+                .rng
+                .u8(..if is_on_new_ground { 4 } else { 48 })
+            {
                 0 => self.runner.run(case, Mode::Concrete),
                 _ => End::Invalid,
             };

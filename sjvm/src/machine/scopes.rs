@@ -98,6 +98,7 @@ impl Vm<'_> {
         let real = self.new_object(class)?;
         let mock = self.linked.plan.seams.constructions.get(&class).copied();
         let Some(first) = mock.map_or(Ok(None), |it| self.answering_scope(it))? else {
+            self.events.constructed.extend(mock);
             return Ok(real);
         };
         // Mockito takes any call from a subclass for that of its constructor, and lets it through.

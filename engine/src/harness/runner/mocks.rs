@@ -131,7 +131,7 @@ impl Runner<'_> {
             .count()
     }
 
-    pub(super) fn note_seams(&mut self, events: &mut Events) {
+    pub(super) fn note_seams<T>(&mut self, events: &mut Events, result: &Run<T>) {
         let step = self.executed.len();
         let accessors = events
             .accessors
@@ -141,6 +141,10 @@ impl Runner<'_> {
         self.served_by_scopes
             .extend(events.served_by_scopes.iter().map(|&it| (step, it)));
         self.ended_behind = std::mem::take(&mut events.ended_behind);
+        // The object that started a thread is not on that thread's stack.
+        if matches!(result, Err(Stop::End(it)) if it.reason == Reason::Threads) {
+            self.ended_behind.extend(events.constructed.iter().rev());
+        }
     }
 
     /// The classes whose methods were running when a scope answered in the last run.

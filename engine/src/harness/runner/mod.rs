@@ -256,7 +256,7 @@ impl<'p> Runner<'p> {
             }
             let mut events = std::mem::take(&mut self.vm.events);
             events.unstable_ending |= events.unstable_control && self.may_throw_unstably();
-            self.note_seams(&mut events);
+            self.note_seams(&mut events, &result);
             let missed = events.missed_files.drain(..);
             (self.missed_files).extend(missed.map(|it| (self.executed.len(), it)));
             let end = self.record(step, result, closers, spent + used, &events);
