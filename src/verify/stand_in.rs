@@ -23,7 +23,13 @@ const TEST_RULE: &str = "package org.junit.rules; import org.junit.runners.model
 const STATEMENT: &str = "package org.junit.runners.model;
     public abstract class Statement { public abstract void evaluate() throws Throwable; }";
 const TEMPORARY_FOLDER: &str = "package org.junit.rules;
-    public class TemporaryFolder { public java.io.File root; public java.io.File getRoot() { return root; } }";
+    public class TemporaryFolder {
+        private java.io.File root;
+        public void create() throws java.io.IOException {
+            root = java.nio.file.Files.createTempDirectory(\"junit\").toFile();
+        }
+        public java.io.File getRoot() { return root; }
+    }";
 const SYSTEMS: &str = "package org.junit.jupiter.api.condition; public enum OS { WINDOWS }";
 const DISABLED: &str =
     "package org.junit.jupiter.api.condition; public @interface DisabledOnOs { OS[] value(); }";

@@ -21,8 +21,9 @@ final class Folder implements AutoCloseable {
                 root = Files.createTempDirectory("junit");
                 field.set(suite, root);
             } else if (field.getType() == TemporaryFolder.class) {
-                root = Files.createTempDirectory("junit");
-                ((TemporaryFolder) field.get(suite)).root = root.toFile();
+                TemporaryFolder rule = (TemporaryFolder) field.get(suite);
+                rule.create();
+                root = rule.getRoot().toPath();
             }
         }
     }
