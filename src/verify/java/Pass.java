@@ -91,7 +91,8 @@ final class Pass extends URLClassLoader {
             Object instance = constructor.newInstance();
             Mocks mocks = usesMockito ? new Mocks(instance) : null;
             Throwable failure = null;
-            try (Folder folder = new Folder(instance)) {
+            Folder folder = new Folder(instance);
+            try (folder) {
                 invokeWithFixture(instance, method);
             } catch (InvocationTargetException wrapper) {
                 failure = wrapper;
