@@ -163,6 +163,11 @@ impl Program {
         self.classpath.paths().into_iter().nth(entry)
     }
 
+    /// Whether a test can lie in the class's package, which a signed or sealed jar forbids.
+    pub fn admits_tests_beside(&self, class: &Class) -> bool {
+        !matches!(class.origin, Origin::ClassPath(entry) if self.classpath.guards(entry, class.package()))
+    }
+
     #[inline]
     pub fn class(&self, id: ClassId) -> &Class {
         &self.classes[id.index()]

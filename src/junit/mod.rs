@@ -150,6 +150,17 @@ pub fn suite_name(program: &Program, class: ClassId) -> String {
     name.replace(|it: char| !it.is_alphanumeric() && it != '_', "") + "GeneratedTest"
 }
 
+/// Such as `a/b`.
+pub fn suite_package(program: &Program, class: ClassId) -> String {
+    let class = program.class(class);
+    match program.admits_tests_beside(class) {
+        true => class.package().into(),
+        false => format!("generated/{}", class.package())
+            .trim_end_matches('/')
+            .into(),
+    }
+}
+
 /// For tests that touch no static state, or are only shown.
 pub fn print(subject: &Subject, tests: &[Test], framework: Framework) -> Printed {
     print_within(&Fixture::default(), subject, tests, framework)
@@ -195,7 +206,7 @@ pub fn print_within(
     }
     (file.members).extend(needs_helper.then(|| Member::Method(injection::helper())));
     let mut printed = Printed {
-        class_name: match class.package() {
+        class_name: match suite_package(subject.program, class.id).as_str() {
             "" => file.name.clone(),
             package => format!("{}.{}", package.replace('/', "."), file.name),
         },
@@ -211,5 +222,6 @@ pub fn print_within(
 
 fn imports<'p>(subject: &Subject<'p>) -> Imports<'p> {
     let class = subject.program.class(subject.catalog.subject);
-    Imports::new(subject.program, class.package(), class.test_release())
+    let package = suite_package(subject.program, class.id);
+    Imports::new(subject.program, &package, class.test_release())
 }

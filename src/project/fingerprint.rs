@@ -32,7 +32,7 @@ impl Fingerprints {
     /// Of every other class on the class path that the class or its suite can lead to.
     pub fn of_dependencies(&mut self, class: ClassId, suite: &str) -> String {
         let nest = self.nest(class);
-        let mut open = names_in(suite, self.program.class(class).package());
+        let mut open = names_in(suite, &crate::junit::suite_package(&self.program, class));
         // The suite names itself and JUnit, which only some class paths hold.
         let suite_name = crate::junit::suite_name(&self.program, class);
         open.retain(|name| !name.ends_with(&suite_name) && !name.starts_with("org/junit/"));

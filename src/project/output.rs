@@ -37,7 +37,8 @@ pub fn check_folder(folder: &Path) -> Result<(), OutputError> {
 }
 
 pub fn suite_path(out: &Path, program: &Program, class: ClassId) -> PathBuf {
-    let folders = program.class(class).package().split('/');
+    let package = junit::suite_package(program, class);
+    let folders = package.split('/');
     let folder = folders.fold(out.to_path_buf(), |path, part| path.join(part));
     folder.join(junit::suite_name(program, class) + ".java")
 }

@@ -1,10 +1,11 @@
 //! The kinds of archive, and class paths that lack something.
 
 use std::path::PathBuf;
+use std::process::Command;
 
 use sjvm::{Settings, Vm, WatchPlan};
 
-use crate::files::{MANIFEST, TAX, TILL, compiled, generate, jar, open, write};
+use crate::files::{MANIFEST, TAX, TILL, compiled, generate, jar, java_home, open, write};
 
 const AWKWARD: &str = "my Läden 店 100%";
 const OLD_RATE: i32 = 7;
@@ -100,5 +101,36 @@ fn a_missing_or_damaged_dependency_costs_only_its_paths_and_is_named() {
         let detail = report["endings"][0]["detail"].as_str().unwrap();
         assert!(detail.contains(cause), "{detail}");
         write(&folder, TAX, &compiled("shop", TAX)[..100]);
+    }
+}
+
+/// The checking JVM refuses a class in such a package, as any JVM does.
+#[test]
+fn the_suite_of_a_signed_or_sealed_class_lies_in_another_package() {
+    let folder = tempfile::tempdir().unwrap();
+    let packed = |name: &str, manifest: &[u8]| {
+        let (till, tax) = (compiled("shop", TILL), compiled("shop", TAX));
+        let files = [(MANIFEST, manifest), (TILL, &till), (TAX, &tax)];
+        write(&folder, name, &jar(&files))
+    };
+    let signed = packed("signed.jar", b"Manifest-Version: 1.0\r\n");
+    let run = |tool: &str, arguments: &str| {
+        let mut command = Command::new(java_home().join("bin").join(tool));
+        command.args(["-keystore", "keys", "-storepass", "fixture"]);
+        let output = command
+            .args(arguments.split(' '))
+            .current_dir(&folder)
+            .output();
+        assert!(output.as_ref().unwrap().status.success(), "{output:?}");
+    };
+    run(
+        "keytool",
+        "-genkeypair -alias shop -keyalg EC -dname CN=shop",
+    );
+    run("jarsigner", "signed.jar shop");
+    for archive in [signed, packed("sealed.jar", b"Sealed: true\r\n")] {
+        let suite = generate(&[archive]).1;
+        assert!(suite.contains("package generated.shop;"), "{suite}");
+        assert!(suite.contains("import shop.Till;"), "{suite}");
     }
 }

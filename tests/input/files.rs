@@ -76,6 +76,6 @@ pub fn generate(classpath: &[PathBuf]) -> (Value, String) {
     assert!(output.status.success(), "{output:?}");
     let class = serde_json::from_slice::<Value>(&output.stdout).unwrap()["classes"][0].take();
     assert_eq!(class["left_out"], Value::Array(Vec::new()));
-    let source = fs::read_to_string(out.path().join("shop/TillGeneratedTest.java")).unwrap();
+    let source = fs::read_to_string(out.path().join(class["file"].as_str().unwrap())).unwrap();
     (class, source)
 }

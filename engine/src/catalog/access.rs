@@ -1,4 +1,4 @@
-//! What a test in the package of the class under test may name.
+//! What the suite of a class may name.
 
 use std::sync::LazyLock;
 
@@ -25,23 +25,26 @@ pub fn is_identifier(name: &str) -> bool {
 #[derive(Clone, Copy)]
 pub struct Access<'p> {
     pub program: &'p Program,
-    package: &'p str,
+    /// The package that the suite shares with the class, if it can.
+    package: Option<&'p str>,
     release: u16,
 }
 
 impl<'p> Access<'p> {
     pub fn from_package_of(program: &'p Program, class: ClassId) -> Self {
+        let class = program.class(class);
         Self {
             program,
-            package: program.class(class).package(),
-            release: program.class(class).test_release(),
+            package: program.admits_tests_beside(class).then(|| class.package()),
+            release: class.test_release(),
         }
     }
 
     fn allows(self, flags: Flags, owner: ClassId) -> bool {
         !flags.is_synthetic()
             && (flags.is_public()
-                || (!flags.is_private() && self.program.class(owner).package() == self.package))
+                || (!flags.is_private()
+                    && Some(self.program.class(owner).package()) == self.package))
     }
 
     pub fn member(self, flags: Flags, owner: ClassId, name: &str) -> bool {
@@ -83,7 +86,7 @@ impl<'p> Access<'p> {
                 .iter()
                 .any(|it| class.name.starts_with(it)),
             (_, Origin::ClassPath(_)) => match class.package() {
-                "" => self.package.is_empty(),
+                "" => self.package == Some(""),
                 package => package.split('/').all(is_identifier),
             },
         };

@@ -20,6 +20,16 @@ pub struct Jar {
     /// The positions of the files in `META-INF/versions` that take the place of others.
     versioned: FxHashMap<String, usize>,
     pub manifest: Manifest,
+    is_signed: bool,
+}
+
+fn is_signature(name: &[u8]) -> bool {
+    let Some((folder, file)) = name.split_at_checked("META-INF/".len()) else {
+        return false;
+    };
+    folder.eq_ignore_ascii_case(b"META-INF/")
+        && !file.contains(&b'/')
+        && file.to_ascii_uppercase().ends_with(b".SF")
 }
 
 impl Jar {
@@ -38,6 +48,7 @@ impl Jar {
             archive: archive.clone(),
             versioned: FxHashMap::default(),
             manifest: Manifest::default(),
+            is_signed: archive.file_names_raw().any(is_signature),
         };
         if let Some(manifest) = jar.read("META-INF/MANIFEST.MF") {
             let bytes = manifest.map_err(|cause| format!("its manifest: {cause}"))?;
@@ -70,6 +81,11 @@ impl Jar {
     fn position(&self, name: &str) -> Option<usize> {
         (self.versioned.get(name).copied())
             .or_else(|| self.archive.index_for_name_raw(name.as_bytes()))
+    }
+
+    /// Whether a JVM refuses a class from elsewhere in this package: the jar seals it, or is signed.
+    pub fn guards(&self, package: &str) -> bool {
+        self.is_signed || self.manifest.seals(package)
     }
 
     pub fn has(&self, name: &str) -> bool {

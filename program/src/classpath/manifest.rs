@@ -2,11 +2,28 @@
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashMap;
+
 #[derive(Default)]
 pub struct Manifest {
     pub is_multi_release: bool,
     /// URLs, separated by spaces.
     class_path: String,
+    is_sealed: bool,
+    /// For the packages that have a section of their own.
+    sealed: FxHashMap<String, bool>,
+}
+
+/// The value of a header in a section.
+fn value<'a>(section: &'a [Vec<u8>], key: &str) -> Option<&'a str> {
+    section.iter().rev().find_map(|line| {
+        let (name, value) = str::from_utf8(line).ok()?.split_once(": ")?;
+        name.eq_ignore_ascii_case(key).then_some(value)
+    })
+}
+
+fn flag(section: &[Vec<u8>], key: &str) -> Option<bool> {
+    value(section, key).map(|it| it.eq_ignore_ascii_case("true"))
 }
 
 impl Manifest {
@@ -15,23 +32,27 @@ impl Manifest {
         let mut lines: Vec<Vec<u8>> = Vec::new();
         for line in bytes.split(|&byte| byte == b'\n') {
             match (line.strip_suffix(b"\r").unwrap_or(line), lines.last_mut()) {
-                // The sections after the first describe single files.
-                ([], _) => break,
                 ([b' ', rest @ ..], Some(last)) => last.extend(rest),
                 (line, _) => lines.push(line.into()),
             }
         }
-        let value = |key: &str| {
-            lines.iter().rev().find_map(|line| {
-                let (name, value) = str::from_utf8(line).ok()?.split_once(": ")?;
-                name.eq_ignore_ascii_case(key).then_some(value)
-            })
+        let mut sections = lines.split(Vec::is_empty);
+        let main = sections.next().unwrap_or_default();
+        let sealing = |section| {
+            let package = value(section, "Name")?.strip_suffix('/')?;
+            Some((package.into(), flag(section, "Sealed")?))
         };
         Self {
-            is_multi_release: value("Multi-Release")
-                .is_some_and(|it| it.eq_ignore_ascii_case("true")),
-            class_path: value("Class-Path").unwrap_or_default().into(),
+            is_multi_release: flag(main, "Multi-Release").unwrap_or_default(),
+            class_path: value(main, "Class-Path").unwrap_or_default().into(),
+            is_sealed: flag(main, "Sealed").unwrap_or_default(),
+            sealed: sections.filter_map(sealing).collect(),
         }
+    }
+
+    /// Whether all classes of the package must come from this jar.
+    pub fn seals(&self, package: &str) -> bool {
+        !package.is_empty() && *self.sealed.get(package).unwrap_or(&self.is_sealed)
     }
 
     /// The local files and folders that it names, when it is the manifest of `jar`.
@@ -78,6 +99,17 @@ mod tests {
         let manifest = Manifest::parse(text);
         assert_eq!(manifest.class_path, "a.jar ä.jar");
         assert!(!manifest.is_multi_release);
+    }
+
+    #[test]
+    fn a_package_is_sealed_as_its_section_says_or_else_as_the_jar() {
+        let all = Manifest::parse(b"Sealed: true\n\nName: a/b/\nSealed: false\n");
+        assert_eq!(
+            ["a", "a/b", ""].map(|it| all.seals(it)),
+            [true, false, false]
+        );
+        let one = Manifest::parse(b"Created-By: x\r\n\r\nName: a/b/\r\nsealed: TRUE\r\n");
+        assert_eq!(["a", "a/b"].map(|it| one.seals(it)), [false, true]);
     }
 
     #[test]

@@ -172,6 +172,10 @@ impl ClassPath {
         (0..self.len()).find_map(|entry| Some((entry, self.read_from(entry, name)?)))
     }
 
+    pub fn guards(&self, entry: usize, package: &str) -> bool {
+        (self.entries[entry].jar.as_ref()).is_some_and(|jar| jar.guards(package))
+    }
+
     /// Each entry that has the name.
     pub fn find(&self, name: &str) -> impl Iterator<Item = (usize, Found)> {
         (self.entries.iter().enumerate()).filter_map(|(at, it)| Some((at, it.find(name)?)))

@@ -10,7 +10,7 @@ use program::{ClassId, OBJECT, Program, Type, keyword, simple_name};
 #[derive(Clone, Default)]
 pub struct Imports<'p> {
     program: Option<&'p Program>,
-    package: &'p str,
+    package: String,
     /// The Java release that the source must fit.
     pub(super) release: u16,
     /// The top-level class that each simple name stands for.
@@ -24,10 +24,10 @@ fn split(name: &str) -> (&str, &str) {
 }
 
 impl<'p> Imports<'p> {
-    pub fn new(program: &'p Program, package: &'p str, release: u16) -> Self {
+    pub fn new(program: &'p Program, package: &str, release: u16) -> Self {
         Self {
             program: Some(program),
-            package,
+            package: package.into(),
             release,
             ..Self::default()
         }
@@ -42,7 +42,7 @@ impl<'p> Imports<'p> {
         if !self.simple_names.contains_key(simple) {
             // A class of our package hides one of `java.lang`, and has no other name in the default
             // package. So it keeps its simple name whether or not it is used.
-            let neighbour = match self.package {
+            let neighbour = match self.package.as_str() {
                 "" => simple.into(),
                 own => format!("{own}/{simple}"),
             };
@@ -111,7 +111,7 @@ impl<'p> Imports<'p> {
         let package = (!self.package.is_empty()).then(|| format!("package {};", self.package));
         let statics = (self.statics.iter()).map(|it| format!("import static {}.{};", it.0, it.1));
         let types = (self.simple_names.values())
-            .filter(|name| ![self.package, "java/lang"].contains(&split(name).0))
+            .filter(|name| ![self.package.as_str(), "java/lang"].contains(&split(name).0))
             .map(|name| format!("import {name};"));
         let mut lines = Vec::new();
         for group in [Vec::from_iter(package), statics.collect(), types.collect()] {
