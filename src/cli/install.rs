@@ -87,7 +87,7 @@ fn doctor(java_home: Option<&Path>) -> ExitCode {
 fn try_jdk(home: Option<&Path>) -> Fallible<String> {
     let jdk = Jdk::locate(home)?;
     let found = format!("{} at {}", jdk.version(), jdk.home().display());
-    match Verifier::new(jdk.home(), &[], &Withheld::default())?.check(&SAMPLE)? {
+    match Verifier::new(jdk.home(), &[], &Withheld::default())?.check(&SAMPLE, &[])? {
         Verdict::Ran(failures, _) if failures.is_empty() => {
             Ok(format!("{found} compiles and runs a test"))
         }

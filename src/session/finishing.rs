@@ -2,15 +2,20 @@
 //!
 //! Only a deadline depends on this. The figures were measured on two cores.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use engine::search::Search;
 use itertools::Itertools;
 
-/// So much may come on top of the budget.
-const GRACE: Duration = Duration::from_millis(4500);
-/// Choosing and compiling a suite of the usual size.
-const ANY_SUITE: Duration = Duration::from_millis(1500);
+/// So much may come on top of the budget. The rest of five seconds is for opening the class path,
+/// and for a second check after a test has failed.
+const GRACE: Duration = Duration::from_millis(3200);
+const ANY_SUITE: Duration = Duration::from_millis(1000);
+/// Compiling a test, and running it in each pass.
+const TEST: Duration = Duration::from_millis(12);
+/// A case runs dozens of times while it is shrunk, examined and isolated.
+const NANOSECONDS_PER_CASE_STEP: u64 = 100;
 /// In each pass of the check, Mockito rewrites every mocked type with all its supertypes.
 const MOCKED_TYPE: Duration = Duration::from_millis(80);
 const MOCKED_METHOD: Duration = Duration::from_millis(2);
@@ -20,6 +25,8 @@ const NANOSECONDS_PER_INITIALISER_STEP: u64 = 35;
 
 #[derive(Debug, Default)]
 pub struct Finishing {
+    cases: u32,
+    case_steps: u64,
     mocked_types: u32,
     mocked_methods: u32,
     initialiser_steps: u64,
@@ -36,7 +43,8 @@ impl Finishing {
             .iter_enumerated()
             .filter(|it| it.1.is_goal);
         let finds = goals.filter_map(|(goal, _)| search.archive.covering(goal));
-        let calls = finds.flat_map(|it| &it.case.steps).map(|it| it.call);
+        let finds = finds.unique_by(|it| Arc::as_ptr(it)).collect_vec();
+        let calls = finds.iter().flat_map(|it| &it.case.steps).map(|it| it.call);
         let made = calls.filter_map(|it| catalog.invokable(it).result);
         let wired = catalog.wiring.iter().flat_map(|it| &it.collaborators);
         let types = made.chain(wired.map(|it| it.ty)).map(|it| catalog.ty(it));
@@ -48,6 +56,8 @@ impl Finishing {
             .unique()
             .flat_map(|it| program.methods_of(it));
         Self {
+            cases: finds.len() as u32,
+            case_steps: finds.iter().map(|it| it.spent).sum(),
             mocked_types: mocked.len() as u32,
             mocked_methods: methods.count() as u32,
             initialiser_steps: search.pool.initialiser_work,
@@ -58,7 +68,9 @@ impl Finishing {
     pub fn search_time(&self, budget: Duration) -> Duration {
         let initialisers = NANOSECONDS_PER_INITIALISER_STEP * self.initialiser_steps;
         let mocks = MOCKED_TYPE * self.mocked_types + MOCKED_METHOD * self.mocked_methods;
-        let all = ANY_SUITE + mocks + Duration::from_nanos(initialisers);
+        let cases = NANOSECONDS_PER_CASE_STEP * self.case_steps;
+        let all =
+            ANY_SUITE + TEST * self.cases + mocks + Duration::from_nanos(initialisers + cases);
         budget - all.saturating_sub(GRACE).min(budget / 2)
     }
 }
@@ -78,7 +90,7 @@ mod tests {
             finishing.search_time(Duration::from_secs(10)).as_millis()
         };
         assert_eq!(search_time(5, 300), 10_000);
-        assert_eq!(search_time(25, 1500), 8_000);
+        assert_eq!(search_time(25, 1500), 7_200);
         assert_eq!(search_time(50, 9000), 5_000);
     }
 }

@@ -41,6 +41,8 @@ pub struct Test {
     pub changes_state: bool,
     /// Whether its source needs every cast and type argument spelled out.
     pub is_explicit: bool,
+    /// Whether it has passed in every world of the real JVM.
+    pub is_proven: bool,
     /// The likely bug whose behaviour it asserts.
     pub pins: Option<Fault>,
 }

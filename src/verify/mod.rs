@@ -38,7 +38,8 @@ pub struct Source<'a> {
 pub enum Verdict {
     /// The suite does not compile.
     Rejected(Vec<CompileError>),
-    /// The suite compiles. Every test that is not named here passed in every world.
+    /// The suite compiles. Every test that is not named here passed in the plain world. If all
+    /// did, it passed in the others too.
     Ran(Vec<Failure>, Vec<Warning>),
 }
 
@@ -200,20 +201,21 @@ impl Verifier {
         }
     }
 
-    /// Compiles the suite and runs each test in each world, until it has failed in one.
-    pub fn check(&mut self, suite: &Source) -> Result<Verdict, VerifyError> {
+    /// Compiles the suite and runs each test in each world, until it has failed in one. The
+    /// `proven` ones have passed in all before, and run only in the plain one.
+    pub fn check(&mut self, suite: &Source, proven: &[&str]) -> Result<Verdict, VerifyError> {
         let has_exited = |it: &Failure| it.kind == FailureKind::Exited;
         // The system may have killed the JVM, so only a second death counts.
-        match self.check_once(suite) {
-            Err(VerifyError::Died(_)) => self.check_once(suite),
+        match self.check_once(suite, proven) {
+            Err(VerifyError::Died(_)) => self.check_once(suite, proven),
             Ok(Verdict::Ran(failures, _)) if failures.iter().any(has_exited) => {
-                self.check_once(suite)
+                self.check_once(suite, proven)
             }
             result => result,
         }
     }
 
-    fn check_once(&mut self, suite: &Source) -> Result<Verdict, VerifyError> {
+    fn check_once(&mut self, suite: &Source, proven: &[&str]) -> Result<Verdict, VerifyError> {
         let compiled = self.compile(suite)?;
         if !compiled.errors.is_empty() {
             return Ok(Verdict::Rejected(compiled.errors));
@@ -222,11 +224,16 @@ impl Verifier {
         for pass in &PASSES {
             let mut order = compiled.tests.clone();
             order.retain(|test| failures.iter().all(|failure| failure.test != *test));
+            order.retain(|test| pass.world == World::Plain || !proven.contains(&test.as_str()));
             (pass.reorder)(&mut order);
             let mut remaining = &order[..];
             while !remaining.is_empty() {
                 let settled = self.run(suite.class_name, pass, remaining, &mut failures)?;
                 remaining = &remaining[settled..];
+            }
+            // Others will take the place of these tests, and then the whole suite is checked.
+            if pass.world == World::Plain && !failures.is_empty() {
+                break;
             }
         }
         Ok(Verdict::Ran(failures, compiled.warnings))

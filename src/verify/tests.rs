@@ -30,19 +30,22 @@ fn with_shared<T>(action: impl FnOnce(&mut Verifier) -> T) -> T {
     action(&mut SHARED.lock().unwrap_or_else(PoisonError::into_inner))
 }
 
-/// Checks a suite with a test `t<i>` for each body. The first begins on line 2.
-fn check_on(verifier: &mut Verifier, imports: &str, release: u16, bodies: &[&str]) -> Verdict {
+/// A suite with a test `t<i>` for each body. The first begins on line 2.
+fn suite_of(imports: &str, bodies: &[&str]) -> String {
     let mut text = format!("package verify; {imports} import java.util.*; public class Suite {{\n");
     for (index, body) in bodies.iter().enumerate() {
         text += &format!("@Test public void t{index}() {{ {body} }}\n");
     }
-    text += "}";
+    text + "}"
+}
+
+fn check_on(verifier: &mut Verifier, imports: &str, release: u16, bodies: &[&str]) -> Verdict {
     let source = Source {
         class_name: "verify.Suite",
-        text: &text,
+        text: &suite_of(imports, bodies),
         release,
     };
-    verifier.check(&source).unwrap()
+    verifier.check(&source, &[]).unwrap()
 }
 
 fn check(bodies: &[&str]) -> Verdict {
@@ -189,6 +192,23 @@ fn what_depends_on_the_world_fails_in_a_varied_one() {
     let expected = [("t4", 6), ("t3", 5), ("t2", 4), ("t0", 2), ("t5", 7)];
     let expected = expected.map(|(test, line)| (test, Some(line), Assertion, Varied));
     assert_eq!(failures(&verdict), expected);
+}
+
+#[test]
+fn a_proven_test_runs_only_in_the_plain_world() {
+    let in_utc = "assertEquals(0, TimeZone.getDefault().getRawOffset());";
+    let check = |bodies: &[&str]| {
+        let source = Source {
+            class_name: "verify.Suite",
+            text: &suite_of(JUNIT5, bodies),
+            release: 17,
+        };
+        with_shared(|verifier| verifier.check(&source, &["t0"]).unwrap())
+    };
+    let verdict = check(&[in_utc, in_utc]);
+    assert_eq!(failures(&verdict), [("t1", Some(3), Assertion, Varied)]);
+    let verdict = check(&["assertTrue(false);", in_utc]);
+    assert_eq!(failures(&verdict), [("t0", Some(2), Assertion, Plain)]);
 }
 
 #[test]

@@ -38,7 +38,7 @@ pub fn verified_suite(
     report: &mut ClassReport,
 ) -> Result<(Vec<Test>, Printed), VerificationError> {
     let subject = search.pool.subject;
-    let (mut tests, mut banned) = (Vec::new(), FxHashSet::<Case>::default());
+    let (mut tests, mut banned) = (Vec::<Test>::new(), FxHashSet::<Case>::default());
     let (mut selections, mut needs_more) = (0, true);
     let (mut fixture, mut shared_fields) = (Fixture::default(), IndexSet::new());
     for _ in 0..MAX_CHECKS {
@@ -46,6 +46,8 @@ pub fn verified_suite(
             let mut more = suite::more_tests(search, &tests, &banned);
             super::findings::mark(&mut search.pool, findings, &mut more);
             report.tests_checked += more.len();
+            // New tests may disturb the others.
+            (tests.iter_mut()).for_each(|it| it.is_proven &= more.is_empty());
             tests.extend(more);
             selections += 1;
             let dependent;
@@ -74,7 +76,11 @@ pub fn verified_suite(
             text: &printed.text,
             release: printed.release,
         };
-        let mut dropped = match verifier.check(&source)? {
+        let proven = tests
+            .iter()
+            .filter(|it| it.is_proven)
+            .map(|it| it.name.as_str());
+        let mut dropped = match verifier.check(&source, &proven.collect_vec())? {
             Verdict::Ran(failures, warnings) if failures.is_empty() => {
                 let warnings = warnings.iter().map(|it| (it.line, it.category.as_str()));
                 printed.suppress(subject, warnings);
@@ -128,6 +134,11 @@ fn judge_failures(
 ) -> IndexMap<usize, (Cause, String)> {
     let mut dropped = IndexMap::new();
     let mut unstable_checks = FxHashSet::default();
+    if failures.iter().all(|it| it.world == World::Varied) {
+        for test in &mut *tests {
+            test.is_proven = failures.iter().all(|it| it.test != test.name);
+        }
+    }
     for failure in failures {
         let Some(test) = tests.iter().position(|test| test.name == failure.test) else {
             continue;
