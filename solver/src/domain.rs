@@ -71,7 +71,7 @@ impl Domain {
     }
 
     pub fn only(sort: Sort, bits: u64) -> Domain {
-        match sort.is_float() && sort.decode(bits).is_nan() {
+        match sort.is_nan(bits) {
             true => Domain::NAN,
             false => Domain::within((sort.key(bits), sort.key(bits))),
         }

@@ -87,6 +87,16 @@ impl Sort {
         }
     }
 
+    /// Whether `bits` are a NaN, with any sign and payload.
+    pub fn is_nan(self, bits: u64) -> bool {
+        self.is_float() && self.decode(bits).is_nan()
+    }
+
+    /// The bits of `Float.NaN` or `Double.NaN`.
+    pub fn canonical_nan(self) -> u64 {
+        self.encode(f64::NAN)
+    }
+
     /// Java's cast from `double` to this sort. Every NaN becomes the canonical one, so that
     /// results do not depend on the processor.
     #[inline]

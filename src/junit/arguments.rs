@@ -4,10 +4,21 @@ use engine::catalog::Action;
 use engine::harness::case::Arg;
 use program::generics::{self, Generics};
 use program::{ClassId, Method, STRING, Type, box_name};
+use solver::Primitive;
 
 use super::body::{Body, Context};
 use super::overloads::{self, Known};
 use crate::java::Expr;
+
+/// A NaN that `Float.NaN` or `Double.NaN` would give other bits, which the code may read.
+fn unusual_nan(ty: Primitive, bits: u64) -> Option<Expr> {
+    (ty.sort().is_nan(bits) && bits != ty.sort().canonical_nan()).then_some(())?;
+    let (maker, literal) = match ty {
+        Primitive::Float => ("intBitsToFloat", format!("{bits:#x}")),
+        _ => ("longBitsToDouble", format!("{bits:#x}L")),
+    };
+    Some(Expr::class_named(box_name(ty)).call(maker, [Expr::Name(literal)]))
+}
 
 impl Body<'_, '_> {
     pub fn argument(&mut self, step: usize, position: usize) -> Expr {
@@ -22,7 +33,9 @@ impl Body<'_, '_> {
         match self.case.steps[step].args[position] {
             Arg::Null => Expr::Null,
             Arg::Result(used) => self.reference(used, Context::Typed),
-            Arg::Number(ty, bits) | Arg::Boxed(ty, bits) => Expr::Number(ty, bits),
+            Arg::Number(ty, bits) | Arg::Boxed(ty, bits) => {
+                unusual_nan(ty, bits).unwrap_or(Expr::Number(ty, bits))
+            }
             Arg::Text(ref text) => Expr::Text(text.to_vec()),
         }
     }

@@ -120,7 +120,7 @@ impl<'p> Body<'_, 'p> {
     pub fn elements(&mut self, step: usize) -> Vec<Expr> {
         let args = &self.case.steps[step].args;
         let element = |position| match args[position] {
-            Arg::Number(ty, bits) => Expr::assignable(ty, bits),
+            Arg::Number(ty, bits) if !ty.sort().is_float() => Expr::assignable(ty, bits),
             _ => self.argument(step, position),
         };
         (0..args.len()).map(element).collect()

@@ -60,6 +60,22 @@ fn the_idioms_of_javac_count_as_their_source_reads() {
 }
 
 #[test]
+fn a_nan_is_written_with_the_bits_that_its_branch_needs() {
+    let classpath = fixtures("counting/plain");
+    let generated = agrees_with_jacoco(&Jdk::pinned().unwrap(), &classpath, &["counting.NanBits"]);
+    let source = generated.source(0);
+    assert_eq!(generated.classes()[0]["branches_covered"], 10, "{source}");
+    for argument in [
+        "ofDouble(Double.NaN)",
+        "Double.longBitsToDouble(0xfff8000000000000L)",
+        "Float.intBitsToFloat(0x7fc01234)",
+        "Double.longBitsToDouble(0x7ff8000000000007L)",
+    ] {
+        assert!(source.contains(argument), "{argument}\n{source}");
+    }
+}
+
+#[test]
 fn patterns_count_as_their_source_reads() {
     let jdk = Jdk::find(25).unwrap();
     let classes = jdk.compile("testdata/counting/patterns", 21, &[]);

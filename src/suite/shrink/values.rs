@@ -3,7 +3,7 @@
 use engine::catalog::Action;
 use engine::harness::case::{Arg, Step};
 use engine::harness::values::{from_float, from_integer, to_float};
-use solver::Primitive;
+use solver::{Primitive, UnaryOp};
 
 use super::Shrinker;
 
@@ -148,9 +148,15 @@ impl Shrinker<'_, '_> {
         }
         if ty.sort().is_float() {
             let value = to_float(ty, bits);
-            let rounded = (0..17).filter_map(|digits| format!("{value:.digits$e}").parse().ok());
-            let mut values = [0.5, 10.0, -2.0, 100.0].into_iter().chain(rounded);
-            values.any(|value| set(from_float(ty, value)));
+            let rounded =
+                (0..17).filter_map(|digits| format!("{value:.digits$e}").parse::<f64>().ok());
+            let values = [0.5, 10.0, -2.0, 100.0].into_iter().chain(rounded);
+            let numbers = values.filter(|it| !it.is_nan());
+            // Any NaN but the canonical one has to be written by its bits.
+            let nan = ty.sort().canonical_nan();
+            let nans = [nan, UnaryOp::Neg.apply(ty.sort(), nan)];
+            let nans = nans.into_iter().filter(|_| value.is_nan());
+            numbers.map(|it| from_float(ty, it)).chain(nans).any(set);
             return;
         }
         // Bisection ends on a boundary. Far out, an extreme is easier to read than a boundary.

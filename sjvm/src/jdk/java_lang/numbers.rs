@@ -1,6 +1,6 @@
 //! `Math` and the boxes.
 
-use program::{PRIMITIVES, starts_with_any, unboxed};
+use program::{Method, PRIMITIVES, is_listed, starts_with_any, unboxed};
 use solver::{BinaryOp, Sort, UnaryOp};
 
 use crate::jdk::Table;
@@ -73,19 +73,22 @@ fn value_of(vm: &mut Vm, args: &[Value]) -> Run<Value> {
 
 /// Processors differ in the sign that they give a NaN, and so do the worlds.
 fn shows_nan(vm: &mut Vm, args: &[Value]) -> Run<()> {
-    let (is_nan, sign) = match vm.running().name.starts_with("float") {
-        true => (f32::from_bits(args[0].bits as u32).is_nan(), 1 << 31),
-        false => (args[0].as_double().is_nan(), 1 << 63),
+    let sort = operand_sort(vm);
+    let passes_on = |caller: &Method| {
+        is_listed("copySign floatToFloat16", &caller.name)
+            || starts_with_any(
+                "java/nio/ jdk/internal/misc/",
+                &vm.program.class(caller.class).name,
+            )
     };
-    if !is_nan {
-        return Ok(());
-    }
-    let caller = vm.caller().map(|it| vm.program.class(it.class));
-    let passes_on = |class: &str| starts_with_any("java/nio/ jdk/internal/misc/", class);
-    if caller.is_none_or(|it| !vm.is_jdk(it.id) || passes_on(&it.name)) {
+    if sort.is_nan(args[0].bits)
+        && vm
+            .caller()
+            .is_none_or(|it| !vm.is_jdk(it.class) || passes_on(it))
+    {
         vm.consult_surroundings();
         if vm.settings.world % 2 == 1 {
-            vm.set(0, Value::concrete(args[0].bits ^ sign));
+            vm.set(0, Value::concrete(UnaryOp::Neg.apply(sort, args[0].bits)));
         }
     }
     Ok(())

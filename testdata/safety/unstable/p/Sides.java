@@ -136,6 +136,7 @@ public class Sides {
     public static int unstableRecordHash() { return new Point(1, 2).hashCode(); }
     public static int recordKeys() { return new HashMap<>(Map.of(new Point(1, 2), 7)).get(new Point(1, 2)); }
     public static long unstableNan() { return Double.doubleToRawLongBits(Math.sqrt(-1)); }
+    public static double unstableNanSign() { return Math.copySign(1.0, Math.log(-1)); }
     public static byte unstableNanByte() { return ByteBuffer.allocate(4).putFloat((float) Math.sqrt(-1)).get(0); }
     public static String unstableFile() { return new File("a", "b").getPath(); }
     public static String unstablePath() { return Paths.get("a", "b").toString(); }
