@@ -6,6 +6,10 @@ use crate::{
     OBJECT, Program, Shape, Type, closure,
 };
 
+/// The classes at the top of the exceptions that no method has to declare.
+pub const UNCHECKED: [&str; 2] = [RUNTIME_EXCEPTION, "java/lang/Error"];
+pub const RUNTIME_EXCEPTION: &str = "java/lang/RuntimeException";
+
 impl Program {
     #[inline]
     pub fn is_subtype(&self, class: ClassId, of: ClassId) -> bool {
@@ -24,6 +28,10 @@ impl Program {
     pub fn extends(&self, class: ClassId, name: &str) -> bool {
         self.supertypes(class)
             .any(|supertype| supertype.name == name)
+    }
+
+    pub fn is_unchecked(&self, exception: ClassId) -> bool {
+        UNCHECKED.iter().any(|it| self.extends(exception, it))
     }
 
     /// The class itself, its superclasses, then its interfaces.

@@ -56,6 +56,7 @@ pub use code::{
 };
 pub use debug_info::Local;
 pub use error::{InputError, LinkError};
+pub use hierarchy::{RUNTIME_EXCEPTION, UNCHECKED};
 pub use ids::{ClassId, FieldId, MethodId};
 use index::EntryIndex;
 pub use jdk::Jdk;

@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use crate::{
     CallKind, Class, ClassDraft, ClassId, Code, Field, Insn, Method, MethodDraft, MethodId,
-    MethodRef, OBJECT, Origin, Program, starts_with_any,
+    MethodRef, OBJECT, Origin, Program, is_listed,
 };
 
 const SUFFIX: &str = "$$Mock";
@@ -16,6 +16,15 @@ const STATIC_SUFFIX: &str = "$$Static$$Mock";
 const JDK_PREFIX: &str = "$Mock;";
 
 impl Class {
+    /// Whether it is one of the JDK's whose static methods read the clock or draw an id.
+    pub fn is_clock_or_id(&self) -> bool {
+        const CLASSES: &str = "java/time/Instant java/time/LocalDate java/time/LocalDateTime \
+            java/time/LocalTime java/time/OffsetDateTime java/time/OffsetTime \
+            java/time/ZonedDateTime java/time/Year java/time/YearMonth java/time/MonthDay \
+            java/util/UUID";
+        is_listed(CLASSES, &self.name)
+    }
+
     #[inline]
     pub fn is_mock(&self) -> bool {
         self.origin == Origin::Synthetic && self.name.ends_with(SUFFIX)
@@ -88,11 +97,7 @@ impl Program {
     /// Whether a mock leaves what is not stubbed to the class. A static mock of a clock or an id has
     /// to, since tests and the JDK itself need its other methods.
     pub fn calls_real_methods(&self, mock: ClassId) -> bool {
-        self.class(mock).is_static_mock()
-            && starts_with_any(
-                "java/time/ java/util/",
-                &self.class(self.mocked_class(mock)).name,
-            )
+        self.class(mock).is_static_mock() && self.class(self.mocked_class(mock)).is_clock_or_id()
     }
 
     /// The declaration that a mock's method stands for.

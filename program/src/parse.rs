@@ -201,6 +201,10 @@ impl Program {
         declared.unwrap_or_default()
     }
 
+    pub fn can_be_interrupted(&self, method: MethodId) -> bool {
+        (self.declared_exceptions(method).iter()).any(|it| it == "java/lang/InterruptedException")
+    }
+
     pub fn is_deprecated(&self, method: MethodId) -> bool {
         (self.method_attributes(method)).any(|it| matches!(it.1, Attribute::Deprecated { .. }))
     }

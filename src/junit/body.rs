@@ -12,8 +12,6 @@ use super::{Framework, injection};
 use crate::java::{Expr, Imports, Method, Statement};
 use crate::suite::Test;
 
-const UNCHECKED: [&str; 2] = ["java/lang/RuntimeException", "java/lang/Error"];
-
 /// An argument, by its step and position.
 pub type Place = (usize, usize);
 
@@ -257,7 +255,7 @@ impl<'a, 'p> Body<'a, 'p> {
                 .then(|| program.load("java/io/IOException").ok())
                 .flatten(),
         );
-        classes.retain(|&class| !UNCHECKED.iter().any(|it| program.extends(class, it)));
+        classes.retain(|&class| !program.is_unchecked(class));
         classes
     }
 }

@@ -181,7 +181,7 @@ pub fn print_within(
         true => wiring::fields(access, catalog, framework, !fixture.handles.is_empty()),
         false => wiring::Fields::default(),
     };
-    if (tests.iter()).any(|it| it.chosen.case.file_steps(catalog).next().is_some()) {
+    if (tests.iter()).any(|it| naming::uses_folder(&it.chosen.case, catalog)) {
         let folder = files::field(naming::folder_name(catalog), framework);
         wired.members.insert(0, folder);
     }

@@ -4,6 +4,7 @@ use std::iter::once;
 
 use engine::catalog::access::is_identifier;
 use engine::catalog::{Action, Catalog};
+use engine::harness::case::Case;
 use itertools::Itertools;
 use program::{OBJECT, STRING, Type, keyword, simple_name, unboxed};
 
@@ -89,6 +90,10 @@ pub fn field_names(catalog: &Catalog) -> Vec<String> {
     names
 }
 
+pub fn uses_folder(case: &Case, catalog: &Catalog) -> bool {
+    case.file_steps(catalog).next().is_some()
+}
+
 /// That of the field which holds each test's temporary folder.
 pub fn folder_name(catalog: &Catalog) -> String {
     let taken = field_names(catalog);
@@ -115,7 +120,7 @@ impl Body<'_, '_> {
         if self.case.is_wired(self.catalog) {
             self.fields = field_names(self.catalog);
         }
-        if self.case.file_steps(self.catalog).next().is_some() {
+        if uses_folder(self.case, self.catalog) {
             self.fields.push(folder_name(self.catalog));
         }
         let steps = Vec::from_iter(self.variables.iter().positions(Option::is_some));

@@ -1,38 +1,39 @@
 //! The static methods through which code asks its environment, or sets a context for other code.
 
 use program::analysis::sides::loggers::is_logger;
-use program::{Class, Field, Insn, Method, MethodId, Program, closure, is_listed};
+use program::{Field, Insn, Method, MethodId, Program, closure, is_listed};
 
 use super::demand::Asked;
 
-const CLOCKS: &str = "java/time/Instant java/time/LocalDate java/time/LocalDateTime \
-    java/time/LocalTime java/time/OffsetDateTime java/time/OffsetTime java/time/ZonedDateTime \
-    java/time/Year java/time/YearMonth java/time/MonthDay";
 /// The static methods through which an accessor may get to its context.
 const MAX_HELPERS: usize = 12;
 
-pub fn is_clock_or_id(class: &Class) -> bool {
-    is_listed(CLOCKS, &class.name) || class.name == "java/util/UUID"
+/// For a static method of a clock or an id.
+pub fn gives_time_or_id(method: &Method) -> bool {
+    is_listed("now randomUUID", &method.name)
 }
 
 /// One that the class under test calls only for its effect on a thread local counts too.
 pub fn is_accessor(program: &Program, method: &Method, asked: &Asked) -> bool {
     let is_command = asked.depth == 0 && (asked.is_ignored || method.erased().result.is_none());
-    reads(program, method)
-        || (is_command
-            && contexts(program, method)
-                .iter()
-                .any(|it| is_local(program, it)))
+    match is_command && !may_read(program, method) {
+        true => (contexts(program, method).iter()).any(|it| is_local(program, it)),
+        false => reads(program, method),
+    }
 }
 
 /// Whether a static method reads the clock, draws an id, or hands out the current something.
 pub fn reads(program: &Program, method: &Method) -> bool {
-    if is_clock_or_id(program.class(method.class)) {
-        return is_listed("now randomUUID", &method.name) && !method.descriptor.contains("/Clock;");
+    may_read(program, method)
+        && (program.class(method.class).is_clock_or_id() || !contexts(program, method).is_empty())
+}
+
+/// Whether its signature is that of one that [`reads`].
+fn may_read(program: &Program, method: &Method) -> bool {
+    match program.class(method.class).is_clock_or_id() {
+        true => gives_time_or_id(method) && !method.descriptor.contains("/Clock;"),
+        false => method.arguments.is_empty() && method.erased().result.is_some(),
     }
-    method.arguments.is_empty()
-        && method.erased().result.is_some()
-        && !contexts(program, method).is_empty()
 }
 
 fn is_local(program: &Program, field: &Field) -> bool {

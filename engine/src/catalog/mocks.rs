@@ -7,7 +7,8 @@ use itertools::Itertools;
 use program::analysis::sides::loggers::is_logger;
 use program::generics::{self, substitute};
 use program::{
-    ClassId, Method, MethodId, OBJECT, Program, Type, box_name, is_listed, starts_with_any,
+    ClassId, Method, MethodId, OBJECT, Program, RUNTIME_EXCEPTION, Type, box_name, is_listed,
+    starts_with_any,
 };
 
 use super::builder::{Builder, Draft, is_value};
@@ -233,13 +234,12 @@ impl Builder<'_> {
         let declared = Vec::from_iter(program.load_all(program.declared_exceptions(method.id)));
         let around = asked.iter().flat_map(|it| &it.caught);
         let thrown = chain(around, &self.demand.caught).filter_map(|&caught| {
-            let is_unchecked = ["java/lang/RuntimeException", "java/lang/Error"];
-            if is_unchecked.iter().any(|it| program.extends(caught, it))
+            if program.is_unchecked(caught)
                 || declared.iter().any(|&it| program.is_subtype(caught, it))
             {
                 return Some(caught);
             }
-            let unchecked = program.load(is_unchecked[0]).ok();
+            let unchecked = program.load(RUNTIME_EXCEPTION).ok();
             let mut narrower = chain(declared.iter().copied(), unchecked);
             narrower.find(|&it| program.is_subtype(it, caught))
         });

@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
-use program::{ClassId, Method, Type, is_listed};
+use program::{ClassId, Method, Type};
 
 use super::builder::Builder;
 use super::mockito::{CONSTRUCTIONS, STATICS};
@@ -71,9 +71,9 @@ impl Builder<'_> {
 
     fn add_static_mock(&mut self, class: ClassId) -> Option<()> {
         let program = self.program;
-        let is_clock_or_id = environment::is_clock_or_id(program.class(class));
+        let is_clock_or_id = program.class(class).is_clock_or_id();
         let is_intercepted = |it: &&Method| match is_clock_or_id {
-            true => is_listed("now randomUUID", &it.name),
+            true => environment::gives_time_or_id(it),
             false => !(it.flags.is_synthetic() || it.flags.is_native()) && it.name != "<clinit>",
         };
         let statics = program.methods_of(class).filter(|it| it.flags.is_static());

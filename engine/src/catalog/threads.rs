@@ -10,7 +10,6 @@ use super::builder::{Builder, Draft};
 use super::members::instance_methods;
 use super::{Action, Role, Stub};
 
-const INTERRUPTED: &str = "java/lang/InterruptedException";
 /// The names of the methods that may end an object's threads or wait for them, the preferred one first.
 const CLOSERS: &str = "close shutdown stop destroy dispose terminate cancel shutdownNow join";
 
@@ -79,11 +78,9 @@ impl Builder<'_> {
             Insn::Invoke { method, .. } if method.class.name == "java/lang/Thread" => {
                 is_listed("interrupted isInterrupted sleep", &method.name)
             }
-            Insn::Invoke { method, .. } => (program.resolve_method(method)).is_ok_and(|it| {
-                program
-                    .declared_exceptions(it)
-                    .contains(&INTERRUPTED.into())
-            }),
+            Insn::Invoke { method, .. } => {
+                (program.resolve_method(method)).is_ok_and(|it| program.can_be_interrupted(it))
+            }
             _ => false,
         };
         if (program.methods_in(&self.nest)).any(|it| program.insns(it.id).iter().any(notices)) {

@@ -105,7 +105,7 @@ fn run_action(vm: &mut Vm, args: &[Value]) -> Run<Reply> {
 }
 
 pub fn is_checked(vm: &Vm, exception: crate::Ref) -> bool {
-    !vm.is_a(exception, "java/lang/RuntimeException") && !vm.is_a(exception, "java/lang/Error")
+    !vm.program.is_unchecked(vm.heap.class_of(exception))
 }
 
 fn digest(vm: &mut Vm, args: &[Value]) -> Run<Value> {

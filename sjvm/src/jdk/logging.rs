@@ -5,9 +5,11 @@
 
 use itertools::Itertools;
 use program::analysis::sides::describe;
-use program::analysis::sides::loggers::{configures, is_logger, sets_level, suppliers};
+use program::analysis::sides::loggers::{
+    configures, is_back_end, is_logger, sets_level, suppliers,
+};
 use program::{
-    Class, ClassDraft, Insn, Method, MethodDraft, OBJECT, Origin, STRING, Type, is_listed,
+    Class, ClassDraft, ClassId, Insn, Method, MethodDraft, OBJECT, Origin, STRING, Type, is_listed,
 };
 
 use super::once::once;
@@ -151,9 +153,22 @@ fn quiet(vm: &mut Vm, class: &Class) -> Run<Value> {
     } else if is_logger(cast) {
         once(vm, "quiet", &cast.name)
     } else {
-        let what = format!("{}, which sets logging up", cast.java_name());
-        Err(Reason::OutsideWorld.stop(what))
+        Err(sets_logging_up(cast))
     }
+}
+
+/// The real logger may be of the class that is asked for, and the code would go on to set it up.
+pub fn refuse_test_for_back_end(vm: &Vm, found: ClassId, asked: ClassId) -> Run<()> {
+    let (own, back_end) = (vm.program.class(found), vm.program.class(asked));
+    let stands_in = own.origin == Origin::Synthetic && is_back_end(back_end) && is_logger(own);
+    match stands_in && !vm.program.is_subtype(found, asked) {
+        true => Err(sets_logging_up(back_end)),
+        false => Ok(()),
+    }
+}
+
+fn sets_logging_up(back_end: &Class) -> Stop {
+    Reason::OutsideWorld.stop(format!("{}, which sets logging up", back_end.java_name()))
 }
 
 fn make_quiet(vm: &mut Vm, name: &str) -> Run<Value> {

@@ -29,6 +29,7 @@ mod xml;
 use std::sync::LazyLock;
 
 use program::analysis::sides::describe;
+use program::analysis::sides::loggers::is_back_end;
 use program::{Class, Method, Origin, Program, STRING, is_listed, starts_with_any};
 use rustc_hash::FxHashMap;
 
@@ -53,6 +54,13 @@ pub const LIBRARY: NativeLibrary = NativeLibrary {
     },
     is_platform_constant: platform::is_platform_constant,
     varied_constant: files::text::separator_in,
+    notice_cast: logging::refuse_test_for_back_end,
+    notice_instance_of: |vm, found, asked| {
+        logging::refuse_test_for_back_end(vm, found, asked)?;
+        let asked = vm.program.class(asked);
+        let varies = platform::is_platform_type(asked);
+        platform::varies_if(vm, varies).map(|()| varies || is_back_end(asked))
+    },
 };
 
 #[derive(Default)]

@@ -1,6 +1,6 @@
 //! The JDK's answers that differ between platforms, and between its own releases.
 
-use program::{Field, OBJECT, Program, starts_with_any};
+use program::{Class, Field, OBJECT, Program, starts_with_any};
 
 use super::Table;
 use super::files::is_inside;
@@ -132,6 +132,11 @@ pub fn is_platform_constant(program: &Program, field: &Field) -> bool {
     field.flags.is_static()
         && field.name.contains("eparator")
         && program.class(field.class).name == FILE
+}
+
+/// Whether only some systems make objects of this type, as they do to list a folder.
+pub fn is_platform_type(class: &Class) -> bool {
+    class.name == "java/nio/file/SecureDirectoryStream"
 }
 
 pub fn varies(vm: &mut Vm, _: &[Value]) -> Run<()> {

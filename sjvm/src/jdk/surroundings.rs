@@ -64,36 +64,3 @@ fn consults_for_own_code(vm: &mut Vm, _: &[Value]) -> Run<()> {
     }
     Ok(())
 }
-
-impl Vm<'_> {
-    /// The running code takes a hash that Java leaves open. In one of the JDK's maps it decides only
-    /// the order, so there the mark goes on the count of changes, which only iterations test.
-    pub(crate) fn consult_for_hash(&mut self) {
-        self.events.read_surroundings = true;
-        if !self.settings.is_wary
-            || self.is_in_file_call()
-            || self.is_in_pool()
-            || self.is_deep_in_library()
-        {
-            return;
-        }
-        let is_hashing = |name: &str| name.to_ascii_lowercase().contains("hash");
-        let map = self.thread.frames.iter().rev().find_map(|frame| {
-            let method = self.linked.method_at(frame.pc as usize)?;
-            let is_map = self.is_jdk(method.class)
-                && !method.flags.is_static()
-                && self.program.extends(method.class, "java/util/Map");
-            let receiver = self.thread.registers[frame.base as usize].as_object();
-            (!is_hashing(&method.name)).then_some(receiver.filter(|_| is_map))
-        });
-        let Some(map) = map.flatten() else {
-            return self.decide_unstably();
-        };
-        let is_ordered = self.is_a(map, "java/util/LinkedHashMap");
-        if let Ok(count) = self.field(map, "modCount")
-            && !is_ordered
-        {
-            self.set_field(map, "modCount", count.unstable()).ok();
-        }
-    }
-}

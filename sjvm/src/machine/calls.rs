@@ -194,6 +194,12 @@ impl<'p> Vm<'p> {
         self.stack().nth(1).map(|it| it.0)
     }
 
+    /// The method through which the path entered the JDK, if it is in there.
+    pub(crate) fn call_into_jdk(&self) -> Option<&'p Method> {
+        let methods = self.stack().map(|it| it.0);
+        methods.take_while(|it| self.is_jdk(it.class)).last()
+    }
+
     /// The method whose native is running.
     pub(crate) fn running(&self) -> &'p Method {
         (self.linked.method_at(self.thread.pc)).expect("natives belong to methods")

@@ -19,6 +19,10 @@ pub struct NativeLibrary {
     pub is_platform_constant: fn(&Program, &Field) -> bool,
     /// What the program reads from such a field while the worlds vary it instead.
     pub varied_constant: fn(&mut Vm, &Field) -> Run<Option<Value>>,
+    /// Looks at a cast of an object of the first class to the second.
+    pub notice_cast: fn(&Vm, ClassId, ClassId) -> Run<()>,
+    /// The same for an `instanceof`. Returns whether it must see that instruction every time.
+    pub notice_instance_of: fn(&mut Vm, ClassId, ClassId) -> Run<bool>,
 }
 
 /// What stands in for one method. Each may decline in favour of the next, and of the bytecode.

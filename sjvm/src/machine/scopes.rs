@@ -2,7 +2,7 @@
 
 use program::{ClassId, MethodId, OBJECT};
 
-use super::thread::ThreadId;
+use super::thread::{Activation, ThreadId};
 use crate::{Reason, Ref, Run, Stop, Value, Vm};
 
 #[derive(Default)]
@@ -145,12 +145,7 @@ impl Vm<'_> {
         if seams.methods.is_empty() {
             return Vec::new();
         }
-        let frames = self
-            .thread
-            .frames
-            .iter()
-            .map(|it| (it.pc as usize, it.base as usize));
-        let scope = |(pc, base): (usize, usize)| {
+        let scope = |Activation { pc, base, .. }| {
             let method = self.linked.method_at(pc)?;
             if method.flags.is_static() {
                 return Some(program.method((*seams.methods.get(&method.id)?)?).class);
@@ -168,7 +163,6 @@ impl Vm<'_> {
                 .get(&self.heap.class_of(receiver))
                 .copied()
         };
-        let running = (self.thread.pc, self.thread.base);
-        frames.chain([running]).filter_map(scope).collect()
+        self.thread.activations().filter_map(scope).collect()
     }
 }

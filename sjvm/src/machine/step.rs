@@ -1,7 +1,6 @@
 //! The meaning of each instruction, for any operands.
 
-use program::analysis::sides::loggers::{is_back_end, is_logger};
-use program::{ClassId, ClassRef, Constant, Field, FieldRef, Insn, Kind, Operand, Origin, Reg};
+use program::{ClassId, ClassRef, Constant, Field, FieldRef, Insn, Kind, Operand, Reg};
 use smallvec::SmallVec;
 use solver::{BinaryOp, Relation, Sort};
 
@@ -207,6 +206,7 @@ impl<'p> Vm<'p> {
             }
             &Insn::CheckCast { object, ref class } => {
                 if let Some((found, class)) = self.classes_to_test(object, class)? {
+                    (self.library.notice_cast)(self, found, class)?;
                     self.quicken(Op::CheckCast {
                         object,
                         class,
@@ -224,11 +224,7 @@ impl<'p> Vm<'p> {
             } => {
                 let mut is_instance = false;
                 if let Some((found, class)) = self.classes_to_test(object, class)? {
-                    let asked = self.program.class(class);
-                    // Only some systems list a folder with one.
-                    if asked.name == "java/nio/file/SecureDirectoryStream" {
-                        self.decide_unstably();
-                    } else if !is_back_end(asked) {
+                    if !(self.library.notice_instance_of)(self, found, class)? {
                         self.quicken(Op::InstanceOf { dst, object, class });
                     }
                     is_instance = self.program.is_subtype(found, class);
@@ -299,17 +295,6 @@ impl<'p> Vm<'p> {
             return Ok(None);
         };
         let class = self.program.resolve_class(class)?;
-        let found = self.heap.class_of(object);
-        let (own, asked) = (self.program.class(found), self.program.class(class));
-        // The real logger may be of that class, and the code would go on to set it up.
-        if own.origin == Origin::Synthetic
-            && is_back_end(asked)
-            && is_logger(own)
-            && !self.program.is_subtype(found, class)
-        {
-            let what = format!("{}, which sets logging up", asked.java_name());
-            return Err(Reason::OutsideWorld.stop(what));
-        }
-        Ok(Some((found, class)))
+        Ok(Some((self.heap.class_of(object), class)))
     }
 }

@@ -39,6 +39,11 @@ pub enum Reason {
 }
 
 impl Reason {
+    /// For what a side of a decision on an unstable value may do.
+    pub(crate) fn stop_for_unstable_side(self, what: &str) -> Stop {
+        self.stop(format!("{what}, which an unstable value may lead to"))
+    }
+
     pub(crate) fn ending(self, detail: impl Into<String>) -> Ending {
         Ending {
             reason: self,

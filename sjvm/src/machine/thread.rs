@@ -69,6 +69,15 @@ pub struct Frame {
     pub dst: Reg,
 }
 
+/// Where a method is that runs or waits for its callee.
+#[derive(Clone, Copy)]
+pub struct Activation {
+    /// How many frames wait beneath it.
+    pub depth: usize,
+    pub pc: usize,
+    pub base: usize,
+}
+
 /// What has a monitor. A class stands for its `Class` object, which need not exist yet.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Lock {
@@ -184,6 +193,28 @@ impl Thread {
     /// The running op, and those that wait, from the innermost on.
     pub fn pcs(&self) -> impl Iterator<Item = usize> {
         std::iter::once(self.pc).chain(self.frames.iter().rev().map(|frame| frame.pc as usize))
+    }
+
+    pub fn running(&self) -> Activation {
+        Activation {
+            depth: self.depth(),
+            pc: self.pc,
+            base: self.base,
+        }
+    }
+
+    /// From the outermost to the running one.
+    pub fn activations(&self) -> impl DoubleEndedIterator<Item = Activation> {
+        let waiting = self
+            .frames
+            .iter()
+            .enumerate()
+            .map(|(depth, frame)| Activation {
+                depth,
+                pc: frame.pc as usize,
+                base: frame.base as usize,
+            });
+        waiting.chain([self.running()])
     }
 
     /// One value for each kind, from the registers at `first`.

@@ -37,7 +37,7 @@ impl Vm<'_> {
             monitors: self.monitors.mark(),
             folder: self.folder,
             threads: self.mark_threads(),
-            background: self.unstable.background.work.len(),
+            background: self.unstable.background.len(),
             ceiling: self.heap.ceiling,
             fuel: self.fuel,
             draws: self.draws,
@@ -59,7 +59,7 @@ impl Vm<'_> {
         self.heap.rewind(to.heap);
         self.monitors.rewind(to.monitors);
         self.rewind_threads(to.threads);
-        self.unstable.background.work.truncate(to.background);
+        self.unstable.background.truncate(to.background);
         self.unstable.rewind(self.heap.size());
         self.folder = to.folder;
         self.scopes.rewind(self.heap.size());

@@ -19,13 +19,15 @@ use program::MethodId;
 use rustc_hash::FxHashMap;
 
 use crate::machine::native::Continuation;
-use crate::machine::thread::{HOST, Lock, State, Thread, ThreadId, ThreadsMark, Time, Wait};
+use crate::machine::thread::{
+    Activation, HOST, Lock, State, Thread, ThreadId, ThreadsMark, Time, Wait,
+};
 use crate::{HeapMark, Reason, Ref, Run, Value, Vm};
 use claims::Claims;
 use clock::Clock;
 pub use lingering::LooseEnds;
 use locks::LockOrder;
-use order::{Entry, Order};
+use order::Order;
 use races::History;
 pub use races::Race;
 use roles::{Party, Role};
@@ -78,7 +80,7 @@ impl Threads {
 
 impl Several {
     /// Follows the running thread into a frame.
-    fn enter(&mut self, vm: &mut Vm, entry: Entry) -> Run<()> {
+    fn enter(&mut self, vm: &mut Vm, entry: Activation) -> Run<()> {
         let Some(call) = self.order.enter(vm, entry) else {
             return Ok(());
         };
@@ -277,9 +279,8 @@ impl Vm<'_> {
 
     /// A region is read as the code of one thread, so it must not hold another's turn.
     fn refuse_in_region(&self, what: &str) -> Run<()> {
-        let detail = || format!("{what}, which an unstable value may lead to");
         match self.unstable.open {
-            Some(_) => Err(Reason::Threads.stop(detail())),
+            Some(_) => Err(Reason::Threads.stop_for_unstable_side(what)),
             None => Ok(()),
         }
     }

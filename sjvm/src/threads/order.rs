@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::clock::{Clock, Epoch, TEST};
 use super::roles::{Intent, Party, Role};
-use crate::machine::thread::{HOST, Thread, ThreadId};
+use crate::machine::thread::{Activation, HOST, Thread, ThreadId};
 use crate::{Ref, Value, Vm};
 
 /// A run of frames that belong to one party.
@@ -61,17 +61,9 @@ pub struct Order {
     queued: FxHashMap<Ref, Clock>,
 }
 
-/// A frame that has just been entered.
-#[derive(Clone, Copy)]
-pub struct Entry {
-    depth: usize,
-    pc: usize,
-    base: usize,
-}
-
-/// Such a frame, and what it means for the order of work.
+/// A frame that has just been entered, and what it means for the order of work.
 pub struct Call {
-    pub entry: Entry,
+    pub entry: Activation,
     pub role: Role,
     /// Whose code has called.
     pub caller: Party,
@@ -122,12 +114,10 @@ impl Order {
     }
 
     /// The test's thread is about to start the first other. Returns the frames to catch up with.
-    pub fn begin(&mut self, thread: &Thread) -> Vec<Entry> {
+    pub fn begin(&mut self, thread: &Thread) -> Vec<Activation> {
         self.add_thread(Party::Program, TEST, Clock::default());
         self.threads[0].depth = thread.depth();
-        let waiting = (thread.frames.iter()).map(|it| (it.pc as usize, it.base as usize));
-        let frames = waiting.chain([(thread.pc, thread.base)]).enumerate();
-        Vec::from_iter(frames.map(|(depth, (pc, base))| Entry { depth, pc, base }))
+        thread.activations().collect()
     }
 
     pub fn start_thread(&mut self, starter: ThreadId) {
@@ -159,17 +149,16 @@ impl Order {
     }
 
     /// Follows the running thread out of some calls. Returns the frame that it has entered, if any.
-    pub fn follow(&mut self, vm: &Vm) -> Option<Entry> {
-        let Thread { id, pc, base, .. } = vm.thread;
-        let depth = vm.thread.depth();
+    pub fn follow(&mut self, vm: &Vm) -> Option<Activation> {
+        let (id, depth) = (vm.thread.id, vm.thread.depth());
         while self.scope(id).depth > depth {
             self.leave(vm);
         }
         let before = std::mem::replace(&mut self.threads[id.index()].depth, depth);
-        (before < depth).then_some(Entry { depth, pc, base })
+        (before < depth).then(|| vm.thread.running())
     }
 
-    pub fn enter(&mut self, vm: &mut Vm, entry: Entry) -> Option<Call> {
+    pub fn enter(&mut self, vm: &mut Vm, entry: Activation) -> Option<Call> {
         let role = vm.role_at(entry.pc)?;
         let id = vm.thread.id;
         if let Some(task) = role.hands_over.and_then(|it| entry.get(vm, it).as_object()) {
@@ -208,7 +197,7 @@ impl Order {
         })
     }
 
-    fn push(&mut self, vm: &mut Vm, entry: Entry, party: Party, purpose: Purpose) {
+    fn push(&mut self, vm: &mut Vm, entry: Activation, party: Party, purpose: Purpose) {
         let outer = self.scope(vm.thread.id);
         let caller = vm.thread.frames[entry.depth - 1].pc as usize;
         let mut scope = Scope {
@@ -225,7 +214,7 @@ impl Order {
         self.threads[vm.thread.id.index()].all.push(scope);
     }
 
-    fn begin_any_task(&mut self, vm: &mut Vm, entry: Entry, role: Role) -> bool {
+    fn begin_any_task(&mut self, vm: &mut Vm, entry: Activation, role: Role) -> bool {
         let caller = vm.thread.frames[entry.depth - 1];
         let is_run = (vm.linked.method_at(entry.pc)).is_some_and(|it| it.name == "run");
         let is_of_pool = is_run && (vm.role_at(caller.pc as usize)).is_some_and(|it| it.runs_tasks);
@@ -308,7 +297,7 @@ impl Order {
     }
 }
 
-impl Entry {
+impl Activation {
     pub fn get(self, vm: &Vm, register: Reg) -> Value {
         vm.thread.registers[self.base + usize::from(register)]
     }

@@ -70,9 +70,10 @@ impl Vm<'_> {
     }
 
     pub(super) fn endless_wait(&self, is_timed: bool) -> Stop {
-        let in_jdk = self.stack().take_while(|it| self.is_jdk(it.0.class));
-        let called = in_jdk.last().or_else(|| self.stack().next());
-        let called = called.map_or_else(String::new, |it| describe(self.program, it.0));
+        let called = self
+            .call_into_jdk()
+            .or_else(|| Some(self.stack().next()?.0));
+        let called = called.map_or_else(String::new, |it| describe(self.program, it));
         Reason::Threads.stop(match is_timed {
             true => format!("a wait of over {} ms in {called}", PATIENCE / MILLISECOND),
             false => format!("an endless wait in {called}"),

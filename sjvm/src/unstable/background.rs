@@ -19,7 +19,9 @@ pub enum Runs {
 
 #[derive(Default)]
 pub struct Background {
-    pub work: Stack<(MethodId, Runs), ()>,
+    work: Stack<(MethodId, Runs), ()>,
+    /// The position of the first work whose writes a test may see.
+    first_writer: Option<usize>,
     /// How many writes the heap had seen when the marks were last made.
     pub marked_at: Option<usize>,
 }
@@ -27,7 +29,24 @@ pub struct Background {
 impl Background {
     #[inline]
     pub fn may_write(&self) -> bool {
-        self.work.keys().any(|it| it.1 != Runs::AfterTests)
+        self.first_writer.is_some()
+    }
+
+    pub fn len(&self) -> usize {
+        self.work.len()
+    }
+
+    #[inline]
+    pub fn truncate(&mut self, len: usize) {
+        self.work.truncate(len);
+        self.first_writer.take_if(|it| *it >= len);
+    }
+
+    fn add(&mut self, method: MethodId, runs: Runs) {
+        if runs != Runs::AfterTests {
+            self.first_writer.get_or_insert(self.work.len());
+        }
+        self.work.insert((method, runs), ());
     }
 }
 
@@ -46,7 +65,7 @@ impl Vm<'_> {
         };
         let method = self.program.select(self.heap.class_of(task), declared);
         // It is judged later, when the objects that it works on are filled.
-        self.unstable.background.work.insert((method, runs), ());
+        self.unstable.background.add(method, runs);
         Ok(())
     }
 

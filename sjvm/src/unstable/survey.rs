@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use program::analysis::sides::changes::changed_arguments;
 use program::analysis::sides::library::{self, Contact};
 use program::analysis::sides::{Facts, Flow, Reach, Region, Sides, Situation, Source, Summaries};
-use program::{ClassId, Kind, Method, MethodId, Program};
+use program::{ClassId, Kind, Method, MethodId, Program, UNCHECKED};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::operands::Operands;
@@ -16,7 +16,6 @@ use crate::Vm;
 
 /// Answers depend on the state of the run, so there is no end to them.
 const MAX_ANSWERS: usize = 4096;
-const UNCHECKED: [&str; 2] = ["java/lang/RuntimeException", "java/lang/Error"];
 
 /// How much of a method a region spans, from one instruction on.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

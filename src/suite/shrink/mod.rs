@@ -42,7 +42,7 @@ pub fn shrink<'p>(
     if has_mock {
         mocks::drop_unused_stubbings(runner, &mut candidate.case);
     }
-    let end = merits(runner, &candidate.case, u64::MAX).map(|it| it.1);
+    let end = merits(runner, &candidate.case, u64::MAX).map(|(_, end)| end);
     let throws = end.as_ref().is_some_and(End::throws);
     let lacks_set_up = end.is_some_and(|it| is_unfinished(runner, &candidate.case, &it));
     let allowance = 10_000 + 2 * runner.executed().last().map_or(0, |last| last.spent);
@@ -77,7 +77,7 @@ pub fn shrink<'p>(
         shrinker.finish_stubbings();
     }
     let mut best = shrinker.best;
-    best.merits = merits(runner, &best.case, u64::MAX).map_or_else(Vec::new, |it| it.0);
+    best.merits = merits(runner, &best.case, u64::MAX).map_or_else(Vec::new, |(found, _)| found);
     best.leaves_file_open = runner.vm.has_open_file();
     best.lenient = mocks::lenient_stubbings(runner);
     let tallies = (0..runner.executed().len()).flat_map(|step| runner.tallies(step));

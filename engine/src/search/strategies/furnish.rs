@@ -1,5 +1,6 @@
 //! Fills a test's folder lazily: runs a case, sees which file the path looks for, and puts it there.
 
+use super::parents::{parent_of, with_new_call};
 use crate::catalog::files::FileKind;
 use crate::harness::Subject;
 use crate::harness::case::{Arg, Case};
@@ -52,11 +53,10 @@ impl<'p> Strategy<'p> for Furnish {
 fn walk(task: &mut Task) {
     let start = task.start();
     let mut aim = task.aim(start.goal);
-    let (mut parent, spent) =
-        (start.find).map_or((Case::default(), 0), |it| (it.case.clone(), it.spent));
+    let (mut parent, spent) = parent_of(&start);
     if parent.file_steps(task.runner.catalog).next().is_none() || task.composer.percent(25) {
-        let kept = parent.len().saturating_sub(1) * usize::from(task.composer.rng.bool());
-        parent = task.composer.followed_by(&parent.prefix(kept), aim.callers);
+        let keeps_objects = task.composer.rng.bool();
+        parent = with_new_call(task, &parent, &aim, keeps_objects);
     }
     task.try_variant(&parent, spent);
     let (mut missed, mut tries) = (task.runner.missed_files.clone(), 0);

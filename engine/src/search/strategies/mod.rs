@@ -4,6 +4,7 @@ mod breadth;
 mod combine;
 mod furnish;
 mod kill;
+mod parents;
 mod solve;
 mod supply;
 mod vary;

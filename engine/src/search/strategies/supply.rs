@@ -5,6 +5,7 @@ use itertools::Itertools;
 use sjvm::OutcomeId;
 use solver::{Answer, Effort};
 
+use super::parents::{parent_of, with_new_call};
 use crate::catalog::{Action, InvokableId, Reply};
 use crate::harness::Subject;
 use crate::harness::case::{Arg, Case, Step};
@@ -61,13 +62,11 @@ impl<'p> Strategy<'p> for Supply {
 fn walk(task: &mut Task) {
     let start = task.start();
     let mut aim = task.aim(start.goal);
-    let (mut parent, spent) =
-        (start.find).map_or((Case::default(), 0), |it| (it.case.clone(), it.spent));
+    let (mut parent, spent) = parent_of(&start);
     task.try_variant(&parent, spent);
     if !start.goal.is_some_and(|it| is_near(task, it)) && task.composer.percent(80) {
-        // The objects of an earlier call may serve this one, but the call itself would not.
-        let kept = parent.len().saturating_sub(1) * usize::from(task.composer.percent(50));
-        parent = task.composer.followed_by(&parent.prefix(kept), aim.callers);
+        let keeps_objects = task.composer.percent(50);
+        parent = with_new_call(task, &parent, &aim, keeps_objects);
     }
     let (mut case, mut was_near, mut tries) = (parent.clone(), false, 0);
     while tries < TRIES && task.has_work_left() {

@@ -2,8 +2,8 @@
 
 use sjvm::OutcomeId;
 
+use super::parents::parent_of;
 use crate::harness::Subject;
-use crate::harness::case::Case;
 use crate::harness::runner::{Mode, Runner};
 use crate::search::Options;
 use crate::search::archive::Novelty;
@@ -50,9 +50,7 @@ struct Approach {
 
 pub fn climb(task: &mut Task, start: &Start) {
     let mut aim = task.aim(start.goal);
-    let (mut parent, spent) = start
-        .find
-        .map_or((Case::default(), 0), |find| (find.case.clone(), find.spent));
+    let (mut parent, spent) = parent_of(start);
     task.runner.run(&parent, Mode::Concrete);
     let mut best = start.goal.and_then(|goal| approach(task.runner, goal));
     let mut tries = 0;

@@ -17,17 +17,13 @@ pub fn waits(program: &Program, method: &Method) -> bool {
     const NAMES: &str = "join quietlyJoin invoke invokeAll fork execute submit yield onSpinWait";
     const STARTS: &str = "start prestart schedule park await acquire arriveAndAwait";
     let (class, name) = (&program.class(method.class).name, &method.name);
-    let can_be_interrupted = || {
-        (program.declared_exceptions(method.id).iter())
-            .any(|it| it == "java/lang/InterruptedException")
-    };
     is_about_threads(program, method)
         && name != "lockInterruptibly"
         && (is_listed(NAMES, name)
             || starts_with_any(STARTS, name)
             || name.ends_with("Async")
             || (class == "java/util/Timer" && method.is_constructor())
-            || can_be_interrupted())
+            || program.can_be_interrupted(method.id))
 }
 
 /// Whether a region is a loop that does nothing but read fields or the clock.

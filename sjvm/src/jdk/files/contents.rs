@@ -34,6 +34,13 @@ pub struct Content(pub Ref);
 #[derive(Clone, Copy)]
 pub struct Handle(Ref);
 
+impl Entry {
+    pub fn create_empty_file(self, vm: &mut Vm, name: &str) -> Run<Self> {
+        let content = Content::of(vm, &[], 0.into())?;
+        self.create(vm, name, content)
+    }
+}
+
 impl Content {
     pub fn of(vm: &mut Vm, bytes: &[Value], length: Value) -> Run<Value> {
         let bytes = vm.filled_array(vm.known.byte_array, bytes)?;

@@ -130,8 +130,8 @@ pub fn locate(vm: &mut Vm, name: Value) -> Run<String> {
 
 /// Ends the path at the call through which it entered the JDK.
 pub fn outside(vm: &Vm) -> Stop {
-    let entry = vm.stack().take_while(|it| vm.is_jdk(it.0.class)).last();
-    Reason::OutsideWorld.stop(entry.map_or_else(String::new, |it| describe(vm.program, it.0)))
+    let entry = vm.call_into_jdk();
+    Reason::OutsideWorld.stop(entry.map_or_else(String::new, |it| describe(vm.program, it)))
 }
 
 pub fn not_portable(what: &str) -> Stop {

@@ -63,24 +63,12 @@ pub fn register(table: &mut Table) {
             vm.byte_array(format!("error {}", vm.settings.world).as_bytes())
         })
         .others(|method| (!method.name.ends_with("Supported")).then_some(|vm, _| Err(outside(vm))));
-    (table.class("sun/nio/fs/UnixCopyFile sun/nio/fs/LinuxFileSystem")).add(
-        "transfer directCopy",
-        |vm, args| {
-            let [target, source] =
-                [3, 2].map(|back| Handle::by_number(vm, args[args.len() - back]));
-            source?.copy_to(vm, target?).map(|()| 0.into())
-        },
-    );
+    (table.class("sun/nio/fs/UnixCopyFile sun/nio/fs/LinuxFileSystem"))
+        .add("transfer directCopy", copy);
     (table.class("sun/nio/fs/UnixCopyFile")).add("<clinit>", nothing);
     // Newer releases turn to a buffer for an empty file.
     (table.class("sun/nio/fs/UnixFileSystem")).add("temporaryBufferSize", |_, _| Ok(1.into()));
-    (table.class("sun/nio/fs/LinuxFileSystem")).add("bufferedCopy", |vm, args| {
-        let (target, source) = (
-            Handle::by_number(vm, args[1])?,
-            Handle::by_number(vm, args[2])?,
-        );
-        source.copy_to(vm, target).map(|()| Value::VOID)
-    });
+    (table.class("sun/nio/fs/LinuxFileSystem")).add("bufferedCopy", copy);
     // Windows has no owners and permissions of this kind.
     (table.class("sun/nio/fs/UnixFileAttributeViews"))
         .add("createPosixView createUnixView createOwnerView", |vm, _| {
@@ -137,13 +125,19 @@ fn open(vm: &mut Vm, args: &[Value]) -> Run<Value> {
         }
         Found::Entry(_) if is_exclusive => return Err(error(vm, TAKEN)),
         Found::Entry(it) => it,
-        Found::Room(folder, name) if creates => {
-            let content = Content::of(vm, &[], 0.into())?;
-            folder.create(vm, &name, content)?
-        }
+        Found::Room(folder, name) if creates => folder.create_empty_file(vm, &name)?,
         _ => return Err(error(vm, NOT_THERE)),
     };
     Handle::open(vm, file, mode, truncates).map(Handle::number)
+}
+
+fn copy(vm: &mut Vm, args: &[Value]) -> Run<Value> {
+    let args = &args[usize::from(vm.running().takes_receiver())..];
+    let (target, source) = (
+        Handle::by_number(vm, args[0])?,
+        Handle::by_number(vm, args[1])?,
+    );
+    source.copy_to(vm, target).map(|()| 0.into())
 }
 
 fn stat(vm: &mut Vm, args: &[Value]) -> Run<Value> {

@@ -124,8 +124,7 @@ fn register_files(table: &mut Table) {
             match find(vm, args[1])? {
                 Found::Entry(_) => Ok(false.into()),
                 Found::Room(folder, name) => {
-                    let content = Content::of(vm, &[], 0.into())?;
-                    folder.create(vm, &name, content).map(|_| true.into())
+                    folder.create_empty_file(vm, &name).map(|_| true.into())
                 }
                 _ => Err(vm.raise_vaguely(IO_EXCEPTION)),
             }
@@ -190,10 +189,7 @@ fn handle(vm: &mut Vm, args: &[Value]) -> Run<Handle> {
 fn open(vm: &mut Vm, args: &[Value], mode: i32, truncates: bool) -> Run<Value> {
     let file = match find(vm, args[1])? {
         Found::Entry(it) if !it.is_folder(vm) => it,
-        Found::Room(folder, name) if mode & WRITES != 0 => {
-            let content = Content::of(vm, &[], 0.into())?;
-            folder.create(vm, &name, content)?
-        }
+        Found::Room(folder, name) if mode & WRITES != 0 => folder.create_empty_file(vm, &name)?,
         _ => return Err(vm.raise_vaguely("java/io/FileNotFoundException")),
     };
     let descriptor = descriptor(vm, args[0])?;

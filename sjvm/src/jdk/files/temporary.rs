@@ -1,6 +1,5 @@
 //! Temporary files that the program makes in the test's folder. Those elsewhere end the path.
 
-use super::contents::Content;
 use super::names::{FILE, is_inside, is_portable_name, not_portable};
 use super::tree::{Found, find, look_up};
 use crate::jdk::{Table, outside_world};
@@ -78,7 +77,9 @@ fn create(
     else {
         return outside_world(vm, &[]);
     };
-    let content = suffix.map(|_| Content::of(vm, &[], 0.into())).transpose()?;
-    parent.create(vm, &name, content.unwrap_or(Value::NULL))?;
+    match suffix {
+        Some(_) => parent.create_empty_file(vm, &name)?,
+        None => parent.create(vm, &name, Value::NULL)?,
+    };
     Ok(vm.string_from(&name)?.into())
 }

@@ -133,10 +133,8 @@ pub fn serves_folder(vm: &mut Vm) -> bool {
     if vm.folder.is_none() {
         return false;
     }
-    let waiting = vm.thread.frames.iter().rev();
-    let frames = std::iter::once((vm.thread.pc, vm.thread.base))
-        .chain(waiting.map(|it| (it.pc as usize, it.base as usize)));
-    let methods = frames.filter_map(|(pc, base)| Some((vm.linked.method_at(pc)?, base)));
+    let methods = (vm.thread.activations().rev())
+        .filter_map(|it| Some((vm.linked.method_at(it.pc)?, it.base)));
     let firsts = (methods.take_while(|it| is_file_code(vm, it.0)))
         .filter(|it| it.0.arguments.first() == Some(&Kind::Reference))
         .map(|it| vm.thread.registers[it.1]);
@@ -196,7 +194,9 @@ impl Vm<'_> {
     /// Whether the program has called the JDK to work on a file in a test that has its folder. What
     /// that consults, such as the charset or the order of its options, leads to no other file.
     pub(crate) fn is_in_file_call(&self) -> bool {
-        let entry = || self.stack().take_while(|it| self.is_jdk(it.0.class)).last();
-        self.folder.is_some() && entry().is_some_and(|it| opens_files(self.program, it.0))
+        self.folder.is_some()
+            && self
+                .call_into_jdk()
+                .is_some_and(|it| opens_files(self.program, it))
     }
 }
