@@ -6,7 +6,7 @@ use ristretto_classfile::attributes::{
 
 use crate::attributes::AttributeList;
 use crate::pool::Pool;
-use crate::{Class, Constant, Field, MethodId, Program};
+use crate::{Class, Constant, Field, MethodId, Program, Type};
 
 #[derive(Debug)]
 pub struct Annotation {
@@ -83,6 +83,23 @@ impl Program {
 
     pub fn field_annotation_types(&self, field: &Field) -> Vec<String> {
         types(self.field_attributes(field))
+    }
+
+    /// Whether a type parameter of the method has an annotation whose class is missing. Where a JVM
+    /// skips any other such annotation, it reports these as `null`.
+    pub fn lacks_type_parameter_annotation(&self, method: MethodId) -> bool {
+        self.method_attributes(method).any(|(pool, attribute)| {
+            let Attribute::RuntimeVisibleTypeAnnotations {
+                type_annotations, ..
+            } = attribute
+            else {
+                return false;
+            };
+            (type_annotations.iter())
+                .filter(|it| matches!(it.target_type, TargetType::TypeParameter { .. }))
+                .filter_map(|it| Type::parse(&pool.text(it.type_index).ok()?))
+                .any(|it| self.load_type(&it).is_err())
+        })
     }
 
     pub fn has_annotation(&self, method: MethodId, name: &str) -> bool {

@@ -3,7 +3,7 @@ use std::fs;
 use crate::{class, generate, pass_elsewhere, suite_of};
 
 /// Each class, with assertions that hold everywhere, and calls whose results may not be asserted.
-const CLASSES: [(&str, &[&str], &[&str]); 7] = [
+const CLASSES: [(&str, &[&str], &[&str]); 8] = [
     (
         "reported.Platform",
         &["assertThrows(IllegalArgumentException.class"],
@@ -22,6 +22,15 @@ const CLASSES: [(&str, &[&str], &[&str]); 7] = [
     ("p.Mode", &[], &["mode", "base"]),
     ("day.Jdk", &["Jdk.rnd("], &["time", "dbl", "money", "ver"]),
     ("demo.Ticket", &["ticket.getTitle())"], &["getOpened"]),
+    (
+        "p.Quiet",
+        &[
+            "11, Quiet.logged(",
+            "12, Quiet.locked()",
+            "13, Quiet.streamed()",
+        ],
+        &[],
+    ),
     (
         "p.Sides",
         &[
@@ -65,7 +74,9 @@ fn suites_assert_what_all_sides_agree_on_and_nothing_else() {
             assert_eq!(wrong, None);
         }
     }
-    assert!(!suite_of(class(&report, "p.Sides")).contains(".guarded"));
+    for name in ["p.Sides", "p.Quiet"] {
+        assert!(!suite_of(class(&report, name)).contains(".guarded"));
+    }
     let cleaner = class(&report, "p.Cache");
     assert!(cleaner["file"].is_null() || !suite_of(cleaner).contains(".clear("));
     let card = class(&report, "day.Card");

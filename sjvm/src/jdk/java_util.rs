@@ -92,12 +92,12 @@ pub fn register(table: &mut Table) {
         }
         Err(Stop::Decline)
     });
-    // Every `SQLException` asks where to log itself.
-    (table.class("java/sql/DriverManager")).add("getLogWriter", |vm, args| match is_called_by_jdk(
-        vm,
-    ) {
-        true => Ok(Value::NULL),
-        false => super::outside_world(vm, args),
+    // Every `SQLException` asks where to log itself, and every `SQLWarning` does so.
+    (table.class("java/sql/DriverManager")).add("getLogWriter println", |vm, args| {
+        match is_called_by_jdk(vm) {
+            true => Ok(Value::NULL),
+            false => super::outside_world(vm, args),
+        }
     });
 }
 

@@ -16,6 +16,8 @@ use crate::{Ref, Run, Stop, Value, Vm};
 const REGION_STEPS: usize = 30;
 /// The fields and classes that it goes through in one more.
 const NAMES_PER_STEP: usize = 2;
+/// The work of finding an object that a side may change.
+const OBJECT_STEPS: usize = 8;
 
 /// For each class, where in the census it and its subclasses are.
 type Heirs = FxHashMap<ClassId, SmallVec<[usize; 2]>>;
@@ -111,7 +113,13 @@ impl Vm<'_> {
             }
         }
         self.take_census();
-        for object in self.changed_objects(&targets) {
+        let changed = self.changed_objects(&targets);
+        let size: usize = changed
+            .iter()
+            .map(|&it| self.heap.addresses(it).len())
+            .sum();
+        self.charge(OBJECT_STEPS * changed.len() + size / SLOTS_PER_STEP)?;
+        for object in changed {
             slots.extend(self.heap.addresses(object));
         }
         Ok(slots)

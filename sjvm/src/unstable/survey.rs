@@ -76,7 +76,7 @@ pub struct Surveys<'p> {
     wide_answers: FxHashMap<(Subject, Leeway), WideAnswer>,
 }
 
-/// The sides of a branch in a `try` that takes only checked exceptions, if they throw none.
+/// The sides of a branch in a `try`, if they throw nothing that it takes.
 fn within_try<'p>(
     program: &Program,
     site: Site<'p>,
@@ -89,10 +89,11 @@ fn within_try<'p>(
     let around = || site.code.handlers_at(site.insn);
     let mut caught = around().filter_map(|it| it.catches.as_ref());
     let handlers = Vec::from_iter(around().map(|it| it.target));
-    let applies = caught.all(|it| program.resolve_class(it).is_ok_and(is_checked));
-    (applies && !handlers.is_empty()).then_some(())?;
+    let takes_only_checked = caught.all(|it| program.resolve_class(it).is_ok_and(is_checked));
+    (!handlers.is_empty()).then_some(())?;
     let region = Flow::without(site.code, &handlers).until_join(site.insn);
-    (!facts(&region).rejects).then_some(region)
+    let facts = facts(&region);
+    (!facts.can_raise || takes_only_checked && !facts.rejects).then_some(region)
 }
 
 impl<'p> Vm<'p> {

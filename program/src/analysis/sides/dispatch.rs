@@ -72,7 +72,10 @@ impl Reach<'_, '_> {
             if self.callbacks.iter().any(fits) {
                 self.opened.insert(ty.id);
                 let methods = program.methods_of(ty.id).filter(|it| it.takes_receiver());
-                (methods.filter(|it| it.name != "finalize")).for_each(|it| self.call_virtually(it));
+                // The JDK can call these only on the objects of its own packages.
+                let is_out_of_reach = |it: &Method| ty.name == OBJECT && !it.flags.is_public();
+                (methods.filter(|it| it.name != "finalize" && !is_out_of_reach(it)))
+                    .for_each(|it| self.call_virtually(it));
             }
         }
     }

@@ -6,6 +6,7 @@ use super::changes::changed_arguments;
 use super::files::narrowed_contact;
 use super::library::{Contact, is_jdk, validates};
 use super::loggers::{is_logger, sets_level};
+use super::messages::only_logs;
 use super::printing::printed;
 use super::reflection::{loaded, reflected};
 use super::region::{Flow, Region, can_raise};
@@ -93,7 +94,11 @@ impl<'p> Reader<'_, 'p> {
     fn read(&mut self, at: u32, is_normal: bool) -> Result<(), LinkError> {
         let (program, insn) = (self.program, &self.flow.code.insns[at as usize]);
         self.facts.registers.extend(insn.dst());
-        self.facts.can_raise |= can_raise(insn);
+        self.facts.can_raise = self.facts.can_raise
+            || can_raise(insn) && !only_logs(program, self.method, self.flow, at);
+        if self.needs_object_of_missing_class(insn) {
+            return Ok(());
+        }
         match insn {
             Insn::Load { constant, .. } => self.facts.constants.push(constant),
             Insn::New { class, .. } => self.facts.instantiated.push(program.resolve_class(class)?),
@@ -125,6 +130,17 @@ impl<'p> Reader<'_, 'p> {
             _ => {}
         }
         Ok(())
+    }
+
+    /// Wherever the class is there after all, only a constructor or a static member leads to an
+    /// object of it, and those still count as unreadable.
+    fn needs_object_of_missing_class(&self, insn: &Insn) -> bool {
+        let class = match insn {
+            Insn::Invoke { kind, method, .. } if *kind == CallKind::Virtual => &method.class,
+            Insn::GetField { field, .. } | Insn::PutField { field, .. } => &field.class,
+            _ => return false,
+        };
+        self.program.resolve_class(class).is_err()
     }
 
     fn call(

@@ -1,5 +1,6 @@
 //! What is known of the JDK's methods without reading their code.
 
+use super::loggers::{JDK_LOGGERS, is_logging};
 use crate::{
     Class, ClassId, Method, MethodId, Origin, Program, Shape, Type, is_listed, starts_with_any,
 };
@@ -108,7 +109,11 @@ const CONTACTS: &[(&str, &str, Contact)] = &[
     ("java/awt/Point", "", Clear),
     ("java/awt/Rectangle", "", Clear),
     ("java/beans/PropertyChange*", "", Clear),
+    ("java/beans/Introspector", "decapitalize", Clear),
     ("org/w3c/dom/*", "", Clear),
+    ("org/xml/sax/Attributes", "", Clear),
+    ("org/xml/sax/Locator", "", Clear),
+    ("javax/xml/transform/SourceLocator", "", Clear),
     ("javax/xml/namespace/QName", "", Clear),
 ];
 
@@ -292,10 +297,21 @@ pub fn callbacks(program: &Program, method: &Method) -> Option<Vec<String>> {
     /// Objects of these kinds keep what they were given earlier, and call it later.
     const DEFERRING: &str = "java/lang/Thread java/lang/Runnable java/util/TimerTask \
         java/util/Spliterator java/util/function/ java/util/stream/ java/util/concurrent/";
+    /// These call a `Runnable` only where a stream is closed.
+    const STREAMING: &str = "java/util/Spliterator java/util/function/ java/util/stream/";
+    let closes = starts_with_any("close flatMap", &method.name);
+    /// The JDK's own objects of these kinds keep no other object.
+    const SELF_CONTAINED: &str = "java/util/concurrent/locks/Lock java/util/concurrent/locks/Reentrant \
+        java/util/concurrent/locks/ReadWriteLock java/util/concurrent/locks/Condition \
+        java/util/concurrent/CountDownLatch java/util/concurrent/Semaphore java/util/concurrent/TimeUnit";
     let owner = Type::class(&program.class(method.class).name);
     let is_closed = match method.name.as_str() {
         "equals" => is_value(&owner) && method.takes_receiver() || owner.is_class(ENUM),
         "name" | "ordinal" => owner.is_class(ENUM),
+        // As with any logger, the text of its arguments is no part of a test.
+        _ if is_listed(JDK_LOGGERS, &program.class(method.class).name) => {
+            is_logging(&method.name, &method.descriptor)
+        }
         name => name == "getClass",
     };
     if is_closed {
@@ -307,7 +323,9 @@ pub fn callbacks(program: &Program, method: &Method) -> Option<Vec<String>> {
         while let Type::Array(element) = ty {
             ty = *element;
         }
-        let Some(name) = ty.class_name().filter(|_| !is_value(&ty)) else {
+        let Some(name) =
+            (ty.class_name()).filter(|it| !is_value(&ty) && !starts_with_any(SELF_CONTAINED, it))
+        else {
             continue;
         };
         let types: &mut Vec<String> = types.get_or_insert_default();
@@ -319,7 +337,9 @@ pub fn callbacks(program: &Program, method: &Method) -> Option<Vec<String>> {
         if name.starts_with("java/io/") {
             types.push("java/io/".into());
         } else if starts_with_any(DEFERRING, name) && !is_plain {
-            types.extend(DEFERRING.split_ascii_whitespace().map(String::from));
+            let only_streams = starts_with_any(STREAMING, name) && !closes;
+            let kept = if only_streams { STREAMING } else { DEFERRING };
+            types.extend(kept.split_ascii_whitespace().map(String::from));
         } else if !is_listed(EVERYDAY_CALLBACKS, name) {
             types.push(name.into());
         }

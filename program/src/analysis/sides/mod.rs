@@ -9,6 +9,7 @@ mod facts;
 mod files;
 pub mod library;
 pub mod loggers;
+mod messages;
 mod printing;
 mod reflection;
 mod region;
