@@ -10,6 +10,7 @@ use itertools::Itertools;
 
 use super::Check;
 use super::candidate::{Candidate, Merit};
+use super::shrink::lenient_stubbings;
 
 const TESTS_PER_TASK: usize = 8;
 /// The work that one candidate, and all together, may spend on mutants that are not their duty.
@@ -38,8 +39,14 @@ impl Examined {
     }
 }
 
-/// Which of a candidate's views can be trusted, unless the candidate itself cannot.
-type Trust = Option<Vec<bool>>;
+/// What another world says of a candidate that ends the same there.
+#[derive(Clone)]
+struct Trust {
+    /// For each view, whether it shows the same.
+    views: Vec<bool>,
+    /// The stubbings that strict stubs might object to there, as when only an `assert` uses them.
+    lenient: Vec<usize>,
+}
 
 /// Runs a function on each item, some items to a task.
 pub fn for_each<'p, T: Send, R: Send>(
@@ -69,7 +76,7 @@ pub fn examine(pool: &mut RunnerPool, candidates: Vec<Candidate>) -> Vec<Examine
         })
     });
     let examined: Vec<Examined> = seen.into_iter().flatten().collect();
-    let verdicts: Vec<Vec<Trust>> = (pool.elsewhere(|runner| {
+    let verdicts: Vec<Vec<Option<Trust>>> = (pool.elsewhere(|runner| {
         let judge = if runner.vm.settings.is_wary {
             harmless_views
         } else {
@@ -82,9 +89,11 @@ pub fn examine(pool: &mut RunnerPool, candidates: Vec<Candidate>) -> Vec<Examine
     .collect();
     let trusted = examined.into_iter().enumerate().filter_map(|(at, mut it)| {
         for trust in &verdicts {
-            for (value, is_trusted) in it.sight.after.iter_mut().zip(trust[at].as_ref()?) {
+            let Trust { views, lenient } = trust[at].as_ref()?;
+            for (value, is_trusted) in it.sight.after.iter_mut().zip(views) {
                 value.take_if(|_| !is_trusted);
             }
+            it.candidate.lenient.extend(lenient);
         }
         Some(it)
     });
@@ -99,14 +108,23 @@ pub fn examine(pool: &mut RunnerPool, candidates: Vec<Candidate>) -> Vec<Examine
 }
 
 /// The views that show the same in the runner's world, if the candidate ends the same there.
-fn steady_views(runner: &mut Runner, it: &Examined) -> Trust {
+fn steady_views(runner: &mut Runner, it: &Examined) -> Option<Trust> {
     let (throws, seen) = observe::look_after(runner, &it.candidate.case, &it.views, u64::MAX)?;
     let agree = seen.iter().zip(&it.sight.after).map(|(a, b)| a == b);
-    (throws == it.sight.throws && runner.closers() == it.closers).then(|| agree.collect())
+    (throws == it.sight.throws && runner.closers() == it.closers).then_some(())?;
+    // The views have made calls of their own.
+    runner.run(&it.candidate.case, Mode::Concrete);
+    Some(Trust {
+        views: agree.collect(),
+        lenient: lenient_stubbings(runner),
+    })
 }
 
-fn harmless_views(wary: &mut Runner, it: &Examined) -> Trust {
-    observe::harmless_views(wary, &it.candidate.case, &it.views)
+fn harmless_views(wary: &mut Runner, it: &Examined) -> Option<Trust> {
+    Some(Trust {
+        views: observe::harmless_views(wary, &it.candidate.case, &it.views)?,
+        lenient: Vec::new(),
+    })
 }
 
 fn kills<'p>(

@@ -1,5 +1,6 @@
 //! Mocks and injection, with the real Mockito as a judge too.
 
+use std::fs;
 use std::path::PathBuf;
 
 use crate::run::{command, fixtures, generate, stderr};
@@ -113,6 +114,35 @@ fn static_methods_and_new_objects_that_reach_outside_are_mocked() {
     ];
     let expectation: Expectation = ("app.Legacy", 0, &scopes, &["CALLS_REAL_METHODS"]);
     check(&with(&judge::MOCKITO), &["--rounds=15"], &[expectation]);
+}
+
+#[test]
+fn a_mock_serves_an_assert_inherited_code_and_a_way_past_harm() {
+    let present = [
+        "lenient().when(books.count())",
+        "assertEquals(\"late\", Till.warning());",
+        "assertEquals(\"postponed\", Till.settle(",
+        "mockConstruction(Link.class",
+    ];
+    let expectation: Expectation = ("app.Till", 1, &present, &["\"settled\""]);
+    check(&with(&judge::MOCKITO), &["--rounds=10"], &[expectation]);
+}
+
+#[test]
+fn an_optional_class_that_is_missing_costs_no_test() {
+    let (mut classpath, folder) = (with(&judge::MOCKITO), tempfile::tempdir().unwrap());
+    fs::create_dir(folder.path().join("app")).unwrap();
+    for name in ["", "$Registry", "$Fixed"].map(|it| format!("app/Optionals{it}.class")) {
+        fs::copy(classpath[0].join(&name), folder.path().join(&name)).unwrap();
+    }
+    classpath[0] = folder.path().into();
+    let source = generate(&classpath, &["app.Optionals"], &["--rounds=6"]).source(0);
+    assert!(source.contains("assertTrue(Optionals.isLarge("), "{source}");
+    assert!(
+        source.contains("assertEquals(5, Optionals.started("),
+        "{source}"
+    );
+    assert!(!source.contains("mock("), "{source}");
 }
 
 #[test]

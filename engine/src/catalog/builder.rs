@@ -288,8 +288,13 @@ impl<'p> Builder<'p> {
             )
         });
         for (id, invokable) in by_cost {
+            // The constants give the same objects, and cannot fail.
+            let is_enum_lookup = (invokable.method().map(|it| self.program.method(it)))
+                .is_some_and(|it| {
+                    it.name == "valueOf" && self.program.class(it.class).flags.is_enum()
+                });
             for ty in types.indices() {
-                if invokable.result.is_some_and(|it| types[it].fits[ty]) {
+                if !is_enum_lookup && invokable.result.is_some_and(|it| types[it].fits[ty]) {
                     types[ty].producers.push(id);
                 }
                 // A test stubs a mock, and never calls it.

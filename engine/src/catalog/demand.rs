@@ -36,6 +36,7 @@ pub struct Demand {
     /// How many calls lie before the nearest that takes a text for the name of a file.
     pub names_files: Option<usize>,
     /// The classes that it makes an object of, or names in a method that makes one by reflection.
+    /// Those of the code that it inherits come last.
     pub constructed: IndexSet<ClassId>,
 }
 
@@ -44,6 +45,8 @@ pub struct Demand {
 pub struct Asked {
     /// How many calls lie between the class under test and the nearest.
     pub depth: usize,
+    /// The class under test calls it, in its own code or in what it inherits.
+    pub is_by_subject: bool,
     /// The classes that its result is cast to at once, or that a literal among its arguments names.
     pub casts: IndexSet<ClassId>,
     /// The classes that its callers cast anything to, test for, or compare with.
@@ -66,7 +69,9 @@ impl Demand {
             let end = methods.len().min(MAX_METHODS.max(done));
             for at in std::mem::replace(&mut done, end)..end {
                 if let Ok(Some(code)) = program.code(methods[at]) {
-                    let callees = demand.read(program, code, depth).into_iter();
+                    let is_own = depth == 0
+                        || program.is_subtype(nest[0], program.method(methods[at]).class);
+                    let callees = demand.read(program, code, depth, is_own).into_iter();
                     methods.extend(
                         callees.filter(|&it| program.declaring_class(it).is_on_class_path()),
                     );
@@ -87,6 +92,15 @@ impl Demand {
         }
     }
 
+    fn note_constructions(&mut self, program: &Program, code: &Code) {
+        let reflects = (code.insns.iter().filter_map(callee)).any(|it| it.0.name == "newInstance");
+        let made = code.insns.iter().filter_map(|insn| match insn {
+            Insn::New { class, .. } => program.resolve_class(class).ok(),
+            _ => class_literal(program, insn).filter(|_| reflects),
+        });
+        self.constructed.extend(made);
+    }
+
     /// A mock has to get through the setter that hands it to the class under test.
     fn read_inherited_setters(&mut self, program: &Program, subject: ClassId) {
         let above = program.supertypes(subject).skip(1);
@@ -94,13 +108,19 @@ impl Demand {
         for method in owners.flat_map(|it| program.methods_of(it.id)) {
             let is_needed = (filled_by(program, method).iter()).any(|it| self.fields.contains(it));
             if is_needed && let Ok(Some(code)) = program.code(method.id) {
-                self.read(program, code, 1);
+                self.read(program, code, 1, true);
             }
         }
     }
 
     /// Returns the methods that the code calls.
-    fn read(&mut self, program: &Program, code: &Code, depth: usize) -> Vec<MethodId> {
+    fn read(
+        &mut self,
+        program: &Program,
+        code: &Code,
+        depth: usize,
+        is_own: bool,
+    ) -> Vec<MethodId> {
         let tested_by = |insn: &Insn| match insn {
             Insn::CheckCast { class, .. } | Insn::InstanceOf { class, .. } => {
                 program.resolve_class(class).ok()
@@ -161,22 +181,20 @@ impl Demand {
                     .last()
                     .and_then(|it| class_literal(program, it)),
             );
+            asked.is_by_subject |= is_own;
             asked.tested.extend(&tested);
             asked.caught.extend(caught);
             asked.ends_loop |= depth == 0 && ends_loop(code, at as u32);
             asked.is_ignored |=
                 matches!(*insn, Insn::Invoke { dst, .. } if is_dropped(code, at, dst));
         }
+        if is_own {
+            self.note_constructions(program, code);
+        }
         if depth == 0 {
             self.tested.extend(&tested);
             let calls = |name| callees.iter().any(|&it| program.method(it).name == name);
             self.tests_for_arrays |= calls("isArray");
-            let reflects = calls("newInstance");
-            let made = code.insns.iter().filter_map(|insn| match insn {
-                Insn::New { class, .. } => program.resolve_class(class).ok(),
-                _ => class_literal(program, insn).filter(|_| reflects),
-            });
-            self.constructed.extend(made);
         }
         callees
     }

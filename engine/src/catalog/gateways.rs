@@ -27,7 +27,9 @@ pub fn is_static_gateway(program: &Program, method: &Method) -> bool {
 pub fn is_gateway(program: &Program, demand: &Demand, class: ClassId) -> bool {
     let constructors = program.methods_of(class).filter(|it| it.is_constructor());
     let asked = (demand.calls.iter())
-        .filter(|((receiver, _), asked)| asked.depth == 0 && program.is_subtype(class, *receiver))
+        .filter(|((receiver, _), asked)| {
+            asked.is_by_subject && program.is_subtype(class, *receiver)
+        })
         .map(|(&(_, method), _)| program.select(class, method));
     let flags = program.class(class).flags;
     !flags.is_abstract() && may_leave(program, constructors.map(|it| it.id).chain(asked))

@@ -88,6 +88,7 @@ impl Mockito {
             && class.attributes.permitted_subclasses.is_empty()
             && !program.supertypes(id).any(|it| is_listed(VALUES, &it.name))
             && can_rewrite(access, id)
+            && ((self.is_inline && !is_abstract) || can_extend(program, id))
     }
 
     pub fn may_open_scope(self, access: Access, class: ClassId) -> bool {
@@ -128,6 +129,13 @@ impl Catalog {
             open.count() > SMALL && class != self.subject && plainest.may_mock(access, class)
         })
     }
+}
+
+/// Mockito copies the annotations of each method into its subclass.
+fn can_extend(program: &Program, class: ClassId) -> bool {
+    let declared = program.supertypes(class).filter(|it| it.is_on_class_path());
+    let mut methods = declared.flat_map(|it| program.methods_of(it.id));
+    !methods.any(|it| it.takes_receiver() && program.lacks_type_parameter_annotation(it.id))
 }
 
 fn can_rewrite(access: Access, class: ClassId) -> bool {

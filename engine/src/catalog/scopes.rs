@@ -43,7 +43,7 @@ impl Builder<'_> {
         };
         let access = self.access;
         let static_gateways = (near.iter())
-            .filter(|(it, asked)| asked.depth == 0 && gateways::is_static_gateway(program, it))
+            .filter(|(it, asked)| asked.is_by_subject && gateways::is_static_gateway(program, it))
             .map(|it| it.0.class);
         classes.extend(static_gateways.unique().take(MAX_GATEWAYS));
         for class in classes

@@ -12,6 +12,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::candidate::{Candidate, Merit, is_unfinished, killer, merits};
+pub use mocks::lenient_stubbings;
 
 /// The work that one test may take, and how much more for each of the calls that it starts with.
 const WORK: u64 = 1_200_000;
@@ -79,7 +80,7 @@ pub fn shrink<'p>(
     let mut best = shrinker.best;
     best.merits = merits(runner, &best.case, u64::MAX).map_or_else(Vec::new, |(found, _)| found);
     best.leaves_file_open = runner.vm.has_open_file();
-    best.lenient = mocks::lenient_stubbings(runner);
+    best.lenient = lenient_stubbings(runner);
     let tallies = (0..runner.executed().len()).flat_map(|step| runner.tallies(step));
     let covered = tallies.filter(|it| it.1.hits > it.1.voided);
     best.covers = covered.map(|it| it.0).sorted().dedup().collect();

@@ -1,5 +1,7 @@
 package suitesmith.verify;
 
+import java.lang.reflect.InvocationTargetException;
+
 /**
  * Runs a test in a session of the project's own Mockito, as its extension and its runner do: with
  * the annotated fields filled, and under strict stubs.
@@ -21,9 +23,19 @@ final class Mocks {
         try {
             load("MockitoSession").getMethod("finishMocking", Throwable.class).invoke(session, failure);
         } finally {
+            forgetMisuse();
             // A mock that is passed to another would otherwise keep each pass's classes alive.
             Object framework = load("Mockito").getMethod("framework").invoke(null);
             load("MockitoFramework").getMethod("clearInlineMocks").invoke(framework);
+        }
+    }
+
+    /** A stubbing that an exception cut short would otherwise fail the next test. */
+    private static void forgetMisuse() throws ReflectiveOperationException {
+        try {
+            load("Mockito").getMethod("validateMockitoUsage").invoke(null);
+        } catch (InvocationTargetException reportedOnce) {
+            // The test has failed already.
         }
     }
 

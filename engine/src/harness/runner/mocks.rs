@@ -141,8 +141,9 @@ impl Runner<'_> {
         self.served_by_scopes
             .extend(events.served_by_scopes.iter().map(|&it| (step, it)));
         self.ended_behind = std::mem::take(&mut events.ended_behind);
-        // The object that started a thread is not on that thread's stack.
-        if matches!(result, Err(Stop::End(it)) if it.reason == Reason::Threads) {
+        // The object that started a thread, or whose answer led outside, is not on the stack.
+        let is_due = |it| it == Reason::Threads || it == Reason::OutsideWorld;
+        if matches!(result, Err(Stop::End(it)) if is_due(it.reason)) {
             self.ended_behind.extend(events.constructed.iter().rev());
         }
     }

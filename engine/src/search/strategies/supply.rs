@@ -6,7 +6,7 @@ use sjvm::OutcomeId;
 use solver::{Answer, Effort};
 
 use super::parents::{parent_of, with_new_call};
-use crate::catalog::{Action, InvokableId, Reply};
+use crate::catalog::{Action, Catalog, InvokableId, Reply};
 use crate::harness::Subject;
 use crate::harness::case::{Arg, Case, Step};
 use crate::harness::keys::{self, Key};
@@ -180,6 +180,7 @@ fn fix_environment(task: &mut Task, case: &mut Case) -> Option<()> {
 fn repair(task: &mut Task, case: &mut Case, failed: usize, end: &End) -> Option<()> {
     let thrown = match end {
         End::Threw(it, _) => Some(task.runner.vm.heap.class_of(*it)),
+        End::Ended(_) if throw_earlier(task, case, failed).is_some() => return Some(()),
         End::Ended(_) if !task.runner.ended_behind.is_empty() && task.composer.percent(85) => {
             return open_scope(task, case, failed);
         }
@@ -207,6 +208,23 @@ fn repair(task: &mut Task, case: &mut Case, failed: usize, end: &End) -> Option<
         }
         _ => mock_real_object(&mut task.composer, case, failed),
     }
+}
+
+/// Now and then has a mock throw, which may take the path into a handler and past what ended it.
+fn throw_earlier(task: &mut Task, case: &mut Case, failed: usize) -> Option<()> {
+    let catalog = task.runner.catalog;
+    task.composer.percent(25).then_some(())?;
+    let wants = wants::of_run(task.runner, case).into_iter();
+    let want = wants.filter(|it| it.reader == failed).find_map(|want| {
+        let at = want.suppliers.iter().position(|&it| throws(catalog, it))?;
+        let suppliers = &want.suppliers[at..=at];
+        Some(Want { suppliers, ..want })
+    })?;
+    supply(task, case, &want, false)
+}
+
+fn throws(catalog: &Catalog, call: InvokableId) -> bool {
+    (catalog.invokable(call).stubbing()).is_some_and(|it| it.reply == Reply::Exception)
 }
 
 /// Mocks the static method or the new object in which the path ended, mostly the outermost.
@@ -295,9 +313,7 @@ fn supply(task: &mut Task, case: &mut Case, want: &Want, is_repair: bool) -> Opt
         .map(drop);
     }
     let owner_type = catalog.invokable(owner_call).result?;
-    let throws = |it: &InvokableId| {
-        (catalog.invokable(*it).stubbing()).is_some_and(|it| it.reply == Reply::Exception)
-    };
+    let throws = |it: &InvokableId| throws(catalog, *it);
     let mut calls = want.suppliers.to_vec();
     calls.retain(|&it| {
         catalog
