@@ -120,9 +120,9 @@ struct Pass {
     time_zone: &'static str,
 }
 
-/// Turkish changes the case of `i` differently, Egyptian Arabic has its own digits, and Thai its own
-/// calendar. The zones lie on either side of UTC, two of them not by whole hours.
-const PASSES: [Pass; 4] = [
+/// Turkish changes the case of `i` differently. Egyptian Arabic has its own digits, and here Thailand's
+/// calendar. The zones lie far on either side of UTC, and not by whole hours.
+const PASSES: [Pass; 3] = [
     Pass {
         world: World::Plain,
         reorder: |_| {},
@@ -141,15 +141,8 @@ const PASSES: [Pass; 4] = [
         world: World::Varied,
         reorder: shuffle,
         assertions: true,
-        locale: "ar-EG",
-        time_zone: "America/St_Johns",
-    },
-    Pass {
-        world: World::Varied,
-        reorder: |_| {},
-        assertions: true,
-        locale: "th-TH",
-        time_zone: "America/Los_Angeles",
+        locale: "ar-EG-u-ca-buddhist",
+        time_zone: "Pacific/Marquesas",
     },
 ];
 

@@ -8,6 +8,8 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use judge::Jdk;
 
 use super::FailureKind::{Assertion, Exited, OutOfMemory, Threw, TimedOut};
+use itertools::Itertools;
+
 use super::World::{Plain, Varied};
 use super::*;
 
@@ -188,10 +190,15 @@ fn what_depends_on_the_world_fails_in_a_varied_one() {
         "assertThrows(AssertionError.class, () -> Subject.requirePositive(0));",
         "assertEquals(\"1\", String.format(\"%d\", 1));",
         "assertNull(System.setProperty(\"left.behind\", \"yes\"));",
+        "assertTrue(Calendar.getInstance().get(Calendar.YEAR) < 2500);",
+        "assertTrue(TimeZone.getDefault().getRawOffset() > -8 * 3_600_000);",
     ]);
-    let expected = [("t4", 6), ("t3", 5), ("t2", 4), ("t0", 2), ("t5", 7)];
-    let expected = expected.map(|(test, line)| (test, Some(line), Assertion, Varied));
-    assert_eq!(failures(&verdict), expected);
+    let expected =
+        [0, 2, 3, 4, 5, 7, 8].map(|it| (format!("t{it}"), Some(it + 2), Assertion, Varied));
+    let found = failures(&verdict)
+        .into_iter()
+        .map(|it| (it.0.to_owned(), it.1, it.2, it.3));
+    assert_eq!(Vec::from_iter(found.sorted_by_key(|it| it.1)), expected);
 }
 
 #[test]
