@@ -61,7 +61,7 @@ pub use ids::{ClassId, FieldId, MethodId};
 use index::EntryIndex;
 pub use jdk::Jdk;
 pub use mentions::mentioned_classes;
-pub use synthetic::{ClassDraft, MethodDraft};
+pub use synthetic::{ClassDraft, MethodDraft, STUB_SUFFIX};
 pub use types::{
     MethodSignature, OBJECT, PRIMITIVES, STRING, Type, TypeParameter, box_name, keyword, unboxed,
 };

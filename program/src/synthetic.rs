@@ -42,6 +42,15 @@ pub struct MethodDraft {
     pub code: Option<Code>,
 }
 
+/// It follows the name of the type that a stub extends.
+pub const STUB_SUFFIX: &str = "$$Stub";
+
+impl Class {
+    pub fn is_stub(&self) -> bool {
+        self.origin == Origin::Synthetic && self.name.contains(STUB_SUFFIX)
+    }
+}
+
 impl ClassDraft {
     pub(super) fn builtin(
         name: String,

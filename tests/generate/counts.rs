@@ -60,6 +60,17 @@ fn the_idioms_of_javac_count_as_their_source_reads() {
 }
 
 #[test]
+fn no_test_counts_on_two_stubs_having_one_class() {
+    let classpath = fixtures("counting/plain");
+    let source = generate(&classpath, &["counting.Handle"], &["--rounds=4"]).source(0);
+    assert!(
+        source.contains("assertTrue(handle.isLike(handle));"),
+        "{source}"
+    );
+    assert_eq!(source.matches("assertTrue(handle.").count(), 1, "{source}");
+}
+
+#[test]
 fn a_nan_is_written_with_the_bits_that_its_branch_needs() {
     let classpath = fixtures("counting/plain");
     let generated = agrees_with_jacoco(&Jdk::pinned().unwrap(), &classpath, &["counting.NanBits"]);

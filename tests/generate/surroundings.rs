@@ -1,6 +1,6 @@
 //! Loggers and questions about the machine cost no test, and no test depends on their answers.
 
-use crate::run::generate;
+use crate::run::{fixtures, generate};
 
 #[test]
 fn loggers_and_optional_files_leave_the_rest_to_be_asserted() {
@@ -24,4 +24,30 @@ fn loggers_and_optional_files_leave_the_rest_to_be_asserted() {
     for call in [".has(\"", ".purge(", ".mute("] {
         assert!(!suite.contains(call), "{suite}");
     }
+}
+
+#[test]
+fn the_text_of_a_library_object_is_trusted_only_while_it_is_a_constant() {
+    let (folder, jdk) = (tempfile::tempdir().unwrap(), judge::Jdk::pinned().unwrap());
+    let library = folder.path().join("library.jar");
+    let mut jar = jdk.tool("jar");
+    jar.arg("cf")
+        .arg(&library)
+        .arg("-C")
+        .args(fixtures("packed"))
+        .arg(".");
+    assert!(jar.status().unwrap().success());
+    let suite_on =
+        |classpath| generate(&[classpath], &["packed.Printer"], &["--rounds=4"]).source(0);
+    let suite = suite_on(library);
+    assert!(
+        suite.contains("assertEquals(21, Printer.besideConstant("),
+        "{suite}"
+    );
+    assert!(!suite.contains(".guarded"), "{suite}");
+    let own = suite_on(fixtures("packed").remove(0));
+    assert!(
+        own.contains("Printer.plain()") && !own.contains(".besideConstant("),
+        "{own}"
+    );
 }

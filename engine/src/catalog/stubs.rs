@@ -161,7 +161,12 @@ impl Builder<'_> {
         // A class can ask what type arguments its subclass gave it, as type tokens do.
         let is_generic = !loaded.flags.is_interface() && !ty.arguments().is_empty();
         let variant = is_generic.then(|| crc32fast::hash(ty.signature().as_bytes()).to_string());
-        let name = format!("{}$$Stub{}", loaded.name, variant.unwrap_or_default());
+        let name = format!(
+            "{}{}{}",
+            loaded.name,
+            program::STUB_SUFFIX,
+            variant.unwrap_or_default()
+        );
         let mut draft = match loaded.flags.is_interface() {
             true => ClassDraft::new(name.clone(), object, vec![class]),
             false => ClassDraft::new(name.clone(), class, Vec::new()),

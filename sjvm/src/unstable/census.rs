@@ -63,6 +63,12 @@ impl Census {
 }
 
 impl Vm<'_> {
+    /// Of a class outside the JDK.
+    pub(crate) fn count_objects(&mut self, class: ClassId) -> usize {
+        self.take_census();
+        (self.unstable.census.instances.get(&class)).map_or(0, Vec::len)
+    }
+
     pub(super) fn take_census(&mut self) {
         // Address 0 is null.
         let mut address = self.unstable.census.scanned.max(1);

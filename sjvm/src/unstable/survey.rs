@@ -211,21 +211,34 @@ impl<'p> Vm<'p> {
             may_read,
             may_configure,
         };
-        let read =
-            |vm: &mut Self, classes: &[ClassId]| vm.read_sides(classes, leeway, region, handlers);
+        let read_widely = |vm: &mut Self, classes: &[ClassId]| {
+            vm.read_sides((classes, &[]), leeway, region, handlers)
+        };
         if self.settings.is_wary
-            && let Some(sides) = self.wide_answer((subject.clone(), leeway), &instantiated, read)
+            && let Some(sides) =
+                self.wide_answer((subject.clone(), leeway), &instantiated, read_widely)
         {
             return sides;
         }
+        let is_constant = |class: &ClassId| {
+            let newest = self
+                .unstable
+                .census
+                .instances
+                .get(class)
+                .and_then(|it| it.last());
+            newest.is_some_and(|&it| self.is_older_than_path(it)) && !self.is_own(*class)
+        };
+        let constants = Vec::from_iter(instantiated.iter().copied().filter(is_constant));
+        let classes = (&instantiated[..], &constants[..]);
         let question = Question {
             subject,
-            situation: FxBuildHasher.hash_one((&instantiated, self.statics.keys(), leeway)),
+            situation: FxBuildHasher.hash_one((classes, self.statics.keys(), leeway)),
         };
         if let Some(sides) = self.unstable.surveys.answers.get(&question) {
             return sides.clone();
         }
-        let sides = read(self, &instantiated);
+        let sides = self.read_sides(classes, leeway, region, handlers);
         let answers = &mut self.unstable.surveys.answers;
         if answers.len() >= MAX_ANSWERS {
             answers.clear();
@@ -268,13 +281,14 @@ impl<'p> Vm<'p> {
 
     fn read_sides(
         &mut self,
-        instantiated: &[ClassId],
+        (instantiated, constants): (&[ClassId], &[ClassId]),
         leeway: Leeway,
         region: &Facts<'p>,
         handlers: &[&Facts<'p>],
     ) -> Arc<Sides> {
         let situation = Situation {
             instantiated,
+            constants,
             passes_only_jdk: leeway.operands == Some(Operands::OnlyJdk),
             is_own: &|class| is_own(self.program, self.settings.class_under_test, class),
             is_initialised: &|class| self.statics.get(class.0).is_some(),

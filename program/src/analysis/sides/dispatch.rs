@@ -2,7 +2,7 @@
 
 use super::library::is_jdk;
 use super::{Reach, Set};
-use crate::{ClassId, Constant, Method, OBJECT};
+use crate::{ClassId, Constant, Method, MethodId, OBJECT};
 
 impl Reach<'_, '_> {
     /// Calls `toString` on each class that a printed type stands for.
@@ -97,16 +97,32 @@ impl Reach<'_, '_> {
                 .filter_map(|it| self.virtuals_of.get(it))
                 .flatten();
             let calls = calls.filter(|&&at| position >= classes || at >= virtuals);
-            for declared in calls.map(|&at| self.virtuals[at]).collect::<Vec<_>>() {
-                let selected = self.summaries.selected.entry((class, declared));
-                let target =
-                    program.method(*selected.or_insert_with(|| program.select(class, declared)));
-                if !is_jdk(program, target.class)
-                    || !is_jdk(program, program.method(declared).class)
-                {
-                    self.call(target, false);
-                }
+            let mut calls = Vec::from_iter(calls.map(|&at| self.virtuals[at]));
+            // Most calls of the JDK could print, hash or compare these, which would lead through whole frameworks.
+            if self.only_constant.contains(&class) {
+                calls.retain(|&it| program.declaring_class(it).name != OBJECT);
             }
+            calls
+                .into_iter()
+                .for_each(|it| self.call_selected(class, it));
+        }
+    }
+
+    /// Makes up for the calls that were left out while the class had only constants.
+    pub(super) fn dispatch_object_methods(&mut self, class: ClassId) {
+        let program = self.program;
+        let is_objects = |it: &MethodId| program.declaring_class(*it).name == OBJECT;
+        for declared in Vec::from_iter(self.virtuals.iter().copied().filter(is_objects)) {
+            self.call_selected(class, declared);
+        }
+    }
+
+    fn call_selected(&mut self, class: ClassId, declared: MethodId) {
+        let program = self.program;
+        let selected = self.summaries.selected.entry((class, declared));
+        let target = program.method(*selected.or_insert_with(|| program.select(class, declared)));
+        if !is_jdk(program, target.class) || !is_jdk(program, program.method(declared).class) {
+            self.call(target, false);
         }
     }
 }

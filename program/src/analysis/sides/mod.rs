@@ -54,6 +54,8 @@ pub struct Sides {
 /// The state of the run at the decision.
 pub struct Situation<'a> {
     pub instantiated: &'a [ClassId],
+    /// The classes of libraries among those, of which only initialisers have made objects.
+    pub constants: &'a [ClassId],
     /// The region's first call is known to get at no object of a class outside the JDK.
     pub passes_only_jdk: bool,
     /// An initialiser that has run was seen to be harmless.
@@ -98,6 +100,8 @@ pub struct Reach<'a, 'p> {
     called: Set<(MethodId, bool)>,
     methods: Set<MethodId>,
     classes: Set<ClassId>,
+    /// The situation's constants, less those of which the code makes an object too.
+    only_constant: Set<ClassId>,
     /// The classes that the code uses, and those of them and above them whose initialisers are due.
     touched: Set<ClassId>,
     initialised: Set<ClassId>,
@@ -124,6 +128,7 @@ impl<'a, 'p> Reach<'a, 'p> {
             program,
             summaries,
             classes: situation.instantiated.iter().copied().collect(),
+            only_constant: situation.constants.iter().copied().collect(),
             situation,
             sides: Sides::default(),
             counts_writes: true,
@@ -360,6 +365,9 @@ impl<'a, 'p> Reach<'a, 'p> {
     fn instantiate(&mut self, class: ClassId) {
         if !is_jdk(self.program, class) && self.sides.instantiated.insert(class) {
             self.classes.insert(class);
+            if self.only_constant.swap_remove(&class) {
+                self.dispatch_object_methods(class);
+            }
             self.initialise(class);
             self.methods.extend(finalizer(self.program, class));
         }

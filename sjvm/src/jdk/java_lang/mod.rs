@@ -26,9 +26,10 @@ pub fn register(table: &mut Table) {
         .add("getClass", |vm, args| {
             let object = vm.non_null(args[0])?;
             let class = vm.heap.class_of(object);
-            // A mock's class depends on how Mockito made it.
-            let is_mock = vm.program.class(class).is_mock();
-            Ok(Value::from(vm.mirror(class)?).unstable_if(is_mock))
+            // A mock's class depends on how Mockito made it, and in source each stub has its own.
+            let loaded = vm.program.class(class);
+            let is_unlike = loaded.is_mock() || loaded.is_stub() && vm.count_objects(class) > 1;
+            Ok(Value::from(vm.mirror(class)?).unstable_if(is_unlike))
         })
         .add("hashCode", identity_hash)
         .add("clone", clone);
