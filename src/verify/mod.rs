@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use host::home::shown;
+use itertools::Itertools;
 use program::Withheld;
 
 use jvm::{Event, Installation, Jvm, Silence};
@@ -194,7 +195,7 @@ impl Verifier {
         }
     }
 
-    /// Compiles the suite and runs each test in each world, until it has failed in one. The
+    /// Compiles the suite and runs each test in each world, until it throws in one. The
     /// `proven` ones have passed in all before, and run only in the plain one.
     pub fn check(&mut self, suite: &Source, proven: &[&str]) -> Result<Verdict, VerifyError> {
         let has_exited = |it: &Failure| it.kind == FailureKind::Exited;
@@ -216,7 +217,9 @@ impl Verifier {
         let mut failures: Vec<Failure> = Vec::new();
         for pass in &PASSES {
             let mut order = compiled.tests.clone();
-            order.retain(|test| failures.iter().all(|failure| failure.test != *test));
+            // A test that will only lose an assertion still has to meet the others in each order.
+            let is_lost = |it: &&Failure| it.kind != FailureKind::Assertion;
+            order.retain(|test| failures.iter().filter(is_lost).all(|it| it.test != *test));
             order.retain(|test| pass.world == World::Plain || !proven.contains(&test.as_str()));
             (pass.reorder)(&mut order);
             let mut remaining = &order[..];
@@ -229,7 +232,10 @@ impl Verifier {
                 break;
             }
         }
-        Ok(Verdict::Ran(failures, compiled.warnings))
+        let first = failures
+            .into_iter()
+            .unique_by(|it| (it.test.clone(), it.line));
+        Ok(Verdict::Ran(first.collect(), compiled.warnings))
     }
 
     fn compile(&mut self, suite: &Source) -> Result<Compilation, VerifyError> {

@@ -37,15 +37,16 @@ fn the_text_of_a_library_object_is_trusted_only_while_it_is_a_constant() {
         .args(fixtures("packed"))
         .arg(".");
     assert!(jar.status().unwrap().success());
-    let suite_on =
-        |classpath| generate(&[classpath], &["packed.Printer"], &["--rounds=4"]).source(0);
-    let suite = suite_on(library);
+    let suite_of = |class, classpath| generate(&[classpath], &[class], &["--rounds=4"]).source(0);
+    let keeper = suite_of("packed.Keeper", library.clone());
+    assert!(!keeper.contains(".guarded"), "{keeper}");
+    let suite = suite_of("packed.Printer", library);
     assert!(
         suite.contains("assertEquals(21, Printer.besideConstant("),
         "{suite}"
     );
     assert!(!suite.contains(".guarded"), "{suite}");
-    let own = suite_on(fixtures("packed").remove(0));
+    let own = suite_of("packed.Printer", fixtures("packed").remove(0));
     assert!(
         own.contains("Printer.plain()") && !own.contains(".besideConstant("),
         "{own}"

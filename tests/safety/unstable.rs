@@ -22,15 +22,7 @@ const CLASSES: [(&str, &[&str], &[&str]); 8] = [
     ("p.Mode", &[], &["mode", "base"]),
     ("day.Jdk", &["Jdk.rnd("], &["time", "dbl", "money", "ver"]),
     ("demo.Ticket", &["ticket.getTitle())"], &["getOpened"]),
-    (
-        "p.Quiet",
-        &[
-            "11, Quiet.logged(",
-            "12, Quiet.locked()",
-            "13, Quiet.streamed()",
-        ],
-        &[],
-    ),
+    ("p.Quiet", &["11, Quiet.logged(", "12, Quiet.locked()"], &[]),
     (
         "p.Sides",
         &[

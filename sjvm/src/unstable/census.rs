@@ -18,15 +18,19 @@ pub struct Census {
     pub instances: Stack<ClassId, Vec<Ref>>,
     /// What those initialisers allocated, by rising address.
     opaque_memory: Vec<Range<usize>>,
-    /// The size of the heap after each initialiser.
-    initialiser_ends: Vec<usize>,
+    /// What each initialiser allocated, with those that it set off, in the order in which they ended.
+    initialisers: Vec<Range<usize>>,
+    /// The classes of which an initialiser of the project made an object, and where that one ended.
+    made_for_project: Stack<ClassId, usize>,
 }
 
 impl Census {
     /// Forgets what lay beyond the heap's new size.
     #[inline]
     pub fn truncate(&mut self, size: usize) {
-        while self.initialiser_ends.pop_if(|end| *end > size).is_some() {}
+        while self.initialisers.pop_if(|it| it.end > size).is_some() {}
+        let kept = self.made_for_project.partition_point(|_, &end| end <= size);
+        self.made_for_project.truncate(kept);
         while self.opaque_memory.pop_if(|it| it.end > size).is_some() {}
         if self.scanned > size {
             self.scanned = size;
@@ -40,7 +44,7 @@ impl Census {
     }
 
     pub fn note_initialiser(&mut self, memory: Range<usize>, is_opaque: bool) {
-        self.initialiser_ends.push(memory.end);
+        self.initialisers.push(memory.clone());
         if is_opaque {
             while (self.opaque_memory.pop_if(|it| it.start >= memory.start)).is_some() {}
             self.opaque_memory.push(memory);
@@ -49,7 +53,7 @@ impl Census {
 
     /// The address from which objects belong to the path, and to no initialiser.
     pub fn path_start(&self) -> usize {
-        self.initialiser_ends.last().copied().unwrap_or(0)
+        self.initialisers.last().map_or(0, |it| it.end)
     }
 
     pub fn contains(&self, object: Ref) -> bool {
@@ -63,6 +67,30 @@ impl Census {
 }
 
 impl Vm<'_> {
+    /// Before the census learns of this initialiser.
+    pub(super) fn note_objects_of_project(&mut self, memory: Range<usize>) {
+        self.take_census();
+        let census = &mut self.unstable.census;
+        let first_nested = census
+            .initialisers
+            .partition_point(|it| it.end <= memory.start);
+        let nested = &census.initialisers[first_nested..];
+        let is_its = |object: &&Ref| !nested.iter().any(|it| it.contains(&(object.0 as usize)));
+        let made = census.since(memory.start).iter().filter(is_its);
+        for class in Vec::from_iter(made.map(|&it| self.heap.class_of(it))) {
+            census.made_for_project.entry(class).or_insert(memory.end);
+        }
+    }
+
+    /// Whether only the initialisers of libraries have made objects of a library's class.
+    pub(super) fn has_only_constants(&self, class: ClassId) -> bool {
+        let census = &self.unstable.census;
+        let newest = census.instances.get(&class).and_then(|it| it.last());
+        newest.is_some_and(|&it| self.is_older_than_path(it))
+            && !self.is_own(class)
+            && !census.made_for_project.contains_key(&class)
+    }
+
     /// Of a class outside the JDK.
     pub(crate) fn count_objects(&mut self, class: ClassId) -> usize {
         self.take_census();

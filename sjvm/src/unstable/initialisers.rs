@@ -50,6 +50,9 @@ impl<'p> Vm<'p> {
                 }
             }
             let memory = start..self.heap.size();
+            if self.is_own(self.heap.class_of(holder)) {
+                self.note_objects_of_project(memory.clone());
+            }
             self.unstable.census.note_initialiser(memory, is_opaque);
         }
         (self.unstable.open, self.unstable.initialiser) = (suspended.open, suspended.initialiser);

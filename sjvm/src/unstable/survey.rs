@@ -220,16 +220,11 @@ impl<'p> Vm<'p> {
         {
             return sides;
         }
-        let is_constant = |class: &ClassId| {
-            let newest = self
-                .unstable
-                .census
-                .instances
-                .get(class)
-                .and_then(|it| it.last());
-            newest.is_some_and(|&it| self.is_older_than_path(it)) && !self.is_own(*class)
-        };
-        let constants = Vec::from_iter(instantiated.iter().copied().filter(is_constant));
+        let constants = instantiated
+            .iter()
+            .copied()
+            .filter(|&it| self.has_only_constants(it));
+        let constants = Vec::from_iter(constants);
         let classes = (&instantiated[..], &constants[..]);
         let question = Question {
             subject,

@@ -38,7 +38,7 @@ pub fn verified_suite(
     report: &mut ClassReport,
 ) -> Result<(Vec<Test>, Printed), VerificationError> {
     let subject = search.pool.subject;
-    let (mut tests, mut banned) = (Vec::<Test>::new(), FxHashSet::<Case>::default());
+    let (mut tests, mut banned) = (Vec::new(), FxHashSet::<Case>::default());
     let (mut selections, mut needs_more) = (0, true);
     let (mut fixture, mut shared_fields) = (Fixture::default(), IndexSet::new());
     for _ in 0..MAX_CHECKS {
@@ -46,8 +46,6 @@ pub fn verified_suite(
             let mut more = suite::more_tests(search, &tests, &banned);
             super::findings::mark(&mut search.pool, findings, &mut more);
             report.tests_checked += more.len();
-            // New tests may disturb the others.
-            (tests.iter_mut()).for_each(|it| it.is_proven &= more.is_empty());
             tests.extend(more);
             selections += 1;
             let dependent;
@@ -111,6 +109,8 @@ pub fn verified_suite(
             }
         };
         needs_more = !dropped.is_empty();
+        // Only a suite that keeps its tests and its fixture can count on the last check.
+        (tests.iter_mut()).for_each(|it| it.is_proven &= !needs_more);
         dropped.sort_keys();
         for (at, (cause, message)) in dropped.into_iter().rev() {
             let test = tests.remove(at);
@@ -134,10 +134,8 @@ fn judge_failures(
 ) -> IndexMap<usize, (Cause, String)> {
     let mut dropped = IndexMap::new();
     let mut unstable_checks = FxHashSet::default();
-    if failures.iter().all(|it| it.world == World::Varied) {
-        for test in &mut *tests {
-            test.is_proven = failures.iter().all(|it| it.test != test.name);
-        }
+    for test in &mut *tests {
+        test.is_proven = failures.iter().all(|it| it.test != test.name);
     }
     for failure in failures {
         let Some(test) = tests.iter().position(|test| test.name == failure.test) else {

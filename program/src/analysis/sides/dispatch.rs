@@ -98,7 +98,7 @@ impl Reach<'_, '_> {
                 .flatten();
             let calls = calls.filter(|&&at| position >= classes || at >= virtuals);
             let mut calls = Vec::from_iter(calls.map(|&at| self.virtuals[at]));
-            // Most calls of the JDK could print, hash or compare these, which would lead through whole frameworks.
+            // Most calls could print, hash or compare these, which would lead through whole frameworks.
             if self.only_constant.contains(&class) {
                 calls.retain(|&it| program.declaring_class(it).name != OBJECT);
             }

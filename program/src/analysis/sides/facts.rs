@@ -95,7 +95,8 @@ impl<'p> Reader<'_, 'p> {
         let (program, insn) = (self.program, &self.flow.code.insns[at as usize]);
         self.facts.registers.extend(insn.dst());
         self.facts.can_raise = self.facts.can_raise
-            || can_raise(insn) && !only_logs(program, self.method, self.flow, at);
+            || can_raise(insn)
+                && !only_logs(program, self.method, self.flow, self.region.start, at);
         if self.needs_object_of_missing_class(insn) {
             return Ok(());
         }

@@ -1,6 +1,5 @@
 //! What is known of the JDK's methods without reading their code.
 
-use super::loggers::{JDK_LOGGERS, is_logging};
 use crate::{
     Class, ClassId, Method, MethodId, Origin, Program, Shape, Type, is_listed, starts_with_any,
 };
@@ -297,9 +296,6 @@ pub fn callbacks(program: &Program, method: &Method) -> Option<Vec<String>> {
     /// Objects of these kinds keep what they were given earlier, and call it later.
     const DEFERRING: &str = "java/lang/Thread java/lang/Runnable java/util/TimerTask \
         java/util/Spliterator java/util/function/ java/util/stream/ java/util/concurrent/";
-    /// These call a `Runnable` only where a stream is closed.
-    const STREAMING: &str = "java/util/Spliterator java/util/function/ java/util/stream/";
-    let closes = starts_with_any("close flatMap", &method.name);
     /// The JDK's own objects of these kinds keep no other object.
     const SELF_CONTAINED: &str = "java/util/concurrent/locks/Lock java/util/concurrent/locks/Reentrant \
         java/util/concurrent/locks/ReadWriteLock java/util/concurrent/locks/Condition \
@@ -308,10 +304,6 @@ pub fn callbacks(program: &Program, method: &Method) -> Option<Vec<String>> {
     let is_closed = match method.name.as_str() {
         "equals" => is_value(&owner) && method.takes_receiver() || owner.is_class(ENUM),
         "name" | "ordinal" => owner.is_class(ENUM),
-        // As with any logger, the text of its arguments is no part of a test.
-        _ if is_listed(JDK_LOGGERS, &program.class(method.class).name) => {
-            is_logging(&method.name, &method.descriptor)
-        }
         name => name == "getClass",
     };
     if is_closed {
@@ -337,9 +329,7 @@ pub fn callbacks(program: &Program, method: &Method) -> Option<Vec<String>> {
         if name.starts_with("java/io/") {
             types.push("java/io/".into());
         } else if starts_with_any(DEFERRING, name) && !is_plain {
-            let only_streams = starts_with_any(STREAMING, name) && !closes;
-            let kept = if only_streams { STREAMING } else { DEFERRING };
-            types.extend(kept.split_ascii_whitespace().map(String::from));
+            types.extend(DEFERRING.split_ascii_whitespace().map(String::from));
         } else if !is_listed(EVERYDAY_CALLBACKS, name) {
             types.push(name.into());
         }

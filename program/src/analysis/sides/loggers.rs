@@ -1,7 +1,7 @@
 //! The logging libraries. Where their output goes is for the project's own set-up of its tests to
 //! say, so their code is not read.
 
-use crate::{Class, Method, MethodId, Program, Type, is_listed, starts_with_any};
+use crate::{Class, Method, MethodId, Program, Type, is_listed};
 
 /// How the names of their classes start, but for those that make up a set-up.
 const LOGGERS: [&str; 13] = [
@@ -20,14 +20,6 @@ const LOGGERS: [&str; 13] = [
     "io/netty/util/internal/logging/",
 ];
 const SET_UP: &str = "org/apache/logging/log4j/core/";
-
-pub const JDK_LOGGERS: &str = "java/util/logging/Logger java/lang/System$Logger";
-
-/// Whether a method of a logger asks for a level, or takes a message that is made already.
-pub fn is_logging(name: &str, descriptor: &str) -> bool {
-    const VERBS: &str = "is log trace debug info warn error fatal fine config severe";
-    starts_with_any(VERBS, name) && !descriptor.contains("Supplier;")
-}
 
 pub fn is_logger(class: &Class) -> bool {
     LOGGERS.iter().any(|it| class.name.starts_with(it)) && !class.name.starts_with(SET_UP)

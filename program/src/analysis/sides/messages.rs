@@ -2,13 +2,19 @@
 //! that only guards such a statement leads to no handler.
 
 use super::library::is_value;
-use super::loggers::{JDK_LOGGERS, is_logger, is_logging};
+use super::loggers::is_logger;
 use super::region::{Flow, Origin};
-use crate::{CallKind, Insn, Method, MethodRef, MethodSignature, Program, Reg, Type, is_listed};
+use crate::{
+    CallKind, FieldId, Insn, Kind, Method, MethodRef, MethodSignature, Program, Reg, Type,
+    is_listed, starts_with_any,
+};
 
 const BUILDER: &str = "java/lang/StringBuilder";
+const JDK_LOGGERS: &str = "java/util/logging/Logger java/lang/System$Logger";
+const JDK_LEVELS: &str = "java/util/logging/Level java/lang/System$Logger$Level";
 
-pub fn only_logs(program: &Program, host: &Method, flow: &Flow, at: u32) -> bool {
+/// For an instruction on a side of the decision at `start`.
+pub fn only_logs(program: &Program, host: &Method, flow: &Flow, start: u32, at: u32) -> bool {
     let defined = |register: Reg| Some(&flow.code.insns[flow.definition(at, register)? as usize]);
     let is_number = |register| matches!(defined(register), Some(Insn::Move { .. }));
     match &flow.code.insns[at as usize] {
@@ -17,7 +23,7 @@ pub fn only_logs(program: &Program, host: &Method, flow: &Flow, at: u32) -> bool
                 .resolve_field(field)
                 .map(|it| program.field(it).class);
             owner.is_ok_and(|it| program.is_subtype(host.class, it))
-                || field.class.name == "java/util/logging/Level"
+                || is_listed(JDK_LEVELS, &field.class.name)
         }
         Insn::GetField { object, .. } => {
             host.takes_receiver() && flow.origin(at, *object) == Some(Origin::Parameter(0))
@@ -42,7 +48,12 @@ pub fn only_logs(program: &Program, host: &Method, flow: &Flow, at: u32) -> bool
                 };
             is_new && builds_text(method)
         }
-        Insn::Invoke { method, .. } => boxes(method) || logs(program, method),
+        Insn::Invoke { method, .. } if boxes(method) => true,
+        Insn::Invoke { args, method, .. } => {
+            logs(program, method)
+                && has_logger(program, flow, start, at)
+                && has_text_for_message(flow, at, *args, method)
+        }
         _ => false,
     }
 }
@@ -71,9 +82,61 @@ fn boxes(method: &MethodRef) -> bool {
         && !method.descriptor.starts_with("(L")
 }
 
-/// A logger deals with the failures of its arguments' `toString`, but not of a supplier.
 fn logs(program: &Program, method: &MethodRef) -> bool {
+    const VERBS: &str = "is log trace debug info warn error fatal fine config severe";
     let is_of_logger = is_listed(JDK_LOGGERS, &method.class.name)
         || (program.resolve_class(&method.class)).is_ok_and(|it| is_logger(program.class(it)));
-    is_of_logger && is_logging(&method.name, &method.descriptor)
+    is_of_logger && starts_with_any(VERBS, &method.name) && !method.descriptor.contains("Supplier;")
+}
+
+/// Whether the call's receiver is a constant, or the one that the decision has just asked.
+fn has_logger(program: &Program, flow: &Flow, start: u32, at: u32) -> bool {
+    let field_of = |call: u32| -> Option<FieldId> {
+        let Insn::Invoke {
+            kind: CallKind::Virtual,
+            args,
+            ..
+        } = flow.code.insns[call as usize]
+        else {
+            return None;
+        };
+        match &flow.code.insns[flow.definition(call, args)? as usize] {
+            Insn::GetStatic { field, .. } | Insn::GetField { field, .. } => {
+                program.resolve_field(field).ok()
+            }
+            _ => None,
+        }
+    };
+    let asked = match flow.code.insns[start as usize] {
+        Insn::If { a, .. } => flow.definition(start, a),
+        _ => Some(start),
+    };
+    field_of(at).is_some_and(|field| {
+        let flags = program.field(field).flags;
+        flags.is_static() && flags.is_final() || asked.and_then(field_of) == Some(field)
+    })
+}
+
+/// A logger deals with a failure in the `toString` of a pattern's argument, but not of the message.
+fn has_text_for_message(flow: &Flow, at: u32, args: Reg, method: &MethodRef) -> bool {
+    let Some(MethodSignature { parameters, .. }) = MethodSignature::parse(&method.descriptor)
+    else {
+        return false;
+    };
+    let is_message = |it: &Type| it.is_class(crate::STRING) || it.is_class(crate::OBJECT);
+    let message = parameters.iter().position(is_message);
+    let Some(position) = message.filter(|&it| parameters[it].is_class(crate::OBJECT)) else {
+        return true;
+    };
+    let (kinds, _) = Kind::of_method(&method.descriptor).unwrap_or_default();
+    let register = Kind::registers(&kinds)
+        .nth(position)
+        .map(|it| args + 1 + it.0);
+    let made = register.and_then(|it| flow.definition(at, it));
+    made.is_some_and(|it| match &flow.code.insns[it as usize] {
+        Insn::Load { .. } => true,
+        Insn::InvokeDynamic { site, .. } => site.descriptor.ends_with(")Ljava/lang/String;"),
+        Insn::Invoke { method, .. } => method.descriptor.ends_with(")Ljava/lang/String;"),
+        _ => false,
+    })
 }

@@ -1,7 +1,6 @@
 package p;
 
 import java.io.File;
-import java.util.List;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -10,6 +9,8 @@ import java.util.stream.Stream;
 /** Harm lies near each of its decisions, but only those in a {@code guarded...} method can lead there. */
 public class Quiet implements Cloneable {
     private static final Logger LOG = Logger.getLogger("quiet");
+    private static final System.Logger SYSTEM_LOG = System.getLogger("quiet");
+    private static Logger unset;
     private static final Runnable CLEAN = Quiet::clean;
     private static final Quiet ONE = new Quiet();
 
@@ -45,11 +46,26 @@ public class Quiet implements Cloneable {
         return 12;
     }
 
-    public static int streamed() {
-        if (System.getenv("DEMO_MODE") != null) {
-            List.of("a").stream().count();
+    public static int guardedByMissingLogger() {
+        try {
+            if (System.getenv("DEMO_MODE") != null) {
+                unset.info("set");
+            }
+        } catch (RuntimeException e) {
+            clean();
         }
-        return 13;
+        return 1;
+    }
+
+    public static int guardedByObjectForMessage() {
+        try {
+            if (System.getenv("DEMO_MODE") != null) {
+                SYSTEM_LOG.log(System.Logger.Level.INFO, ONE);
+            }
+        } catch (RuntimeException e) {
+            clean();
+        }
+        return 1;
     }
 
     public static int guardedMessage(String name) {
@@ -69,9 +85,9 @@ public class Quiet implements Cloneable {
     }
 
     public static int guardedClosing() {
-        Stream<String> stream = Stream.of("a").onClose(CLEAN);
+        Stream<String> stream = Stream.of("a").flatMap(it -> Stream.of(it).onClose(CLEAN));
         if (System.getenv("DEMO_MODE") != null) {
-            stream.close();
+            stream.count();
         }
         return 1;
     }
