@@ -54,7 +54,7 @@ pub struct Sides {
 /// The state of the run at the decision.
 pub struct Situation<'a> {
     pub instantiated: &'a [ClassId],
-    /// The classes of libraries among those, of which only the initialisers of libraries have made objects.
+    /// A library's classes among those, of which only libraries' initialisers have made objects.
     pub constants: &'a [ClassId],
     /// The region's first call is known to get at no object of a class outside the JDK.
     pub passes_only_jdk: bool,
