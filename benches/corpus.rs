@@ -4,6 +4,8 @@
 mod dependencies;
 #[path = "corpus/generate.rs"]
 mod generate;
+#[path = "corpus/hollow.rs"]
+mod hollow;
 #[path = "support/memory.rs"]
 mod memory;
 #[path = "corpus/subjects.rs"]

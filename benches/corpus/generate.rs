@@ -7,9 +7,9 @@ use std::process::Command;
 use judge::Jdk;
 use serde::Deserialize;
 
-use crate::Result;
 use crate::memory::{self, Usage};
 use crate::subjects::Subject;
+use crate::{Result, hollow};
 
 pub struct Generator {
     pub binary: PathBuf,
@@ -36,6 +36,8 @@ pub struct Written {
     pub rounds: usize,
     #[serde(skip)]
     pub lines: usize,
+    #[serde(skip)]
+    pub hollow: usize,
 }
 
 #[derive(Deserialize)]
@@ -108,6 +110,7 @@ fn suite_in(json: &Path) -> std::result::Result<Written, String> {
 fn read_suite(json: &Path) -> Result<Written> {
     let mut output: Output = serde_json::from_slice(&fs::read(json)?)?;
     let mut written = output.classes.pop().ok_or("`classes` is empty")?;
-    written.lines = fs::read_to_string(&written.file)?.lines().count();
+    let text = fs::read_to_string(&written.file)?;
+    (written.lines, written.hollow) = (text.lines().count(), hollow::count(&text));
     Ok(written)
 }

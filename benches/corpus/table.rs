@@ -36,7 +36,7 @@ const fn count(title: &'static str, figure: fn(&Row) -> f64) -> Column {
     }
 }
 
-const COLUMNS: [Column; 20] = [
+const COLUMNS: [Column; 21] = [
     count("Branches", |row| ours(row, branches)),
     column("Covered %", 1, |row| ours(row, percent)),
     column("EvoSuite %", 1, |row| theirs(row, |e| e.percent)),
@@ -60,6 +60,7 @@ const COLUMNS: [Column; 20] = [
     column("MiB", 0, |row| ours(row, |t| t.generation.own_mib)),
     column("JVM MiB", 0, |row| ours(row, |t| t.generation.jvm_mib)),
     count("Tests", |row| ours(row, |t| t.report.passed as f64)),
+    count("Hollow", |row| written(row, |w| w.hollow as f64)),
     count("EvoSuite tests", |row| theirs(row, |e| e.tests)),
     count("Lines", |row| written(row, |w| w.lines as f64)),
     count("EvoSuite lines", |row| theirs(row, |e| e.lines)),
@@ -170,7 +171,8 @@ pub fn print_figures(rows: &[Row]) {
          and JVM MiB that of its verifier, which comes on top.\n\
          EvoSuite's lines include its scaffolding files. Warnings are those of `javac -Xlint:all` \
          other than deprecation.\nKilled is PIT's mutation score, with the mutants that timed out. \
-         Flaked counts failures in repeated runs.\n"
+         Flaked counts failures in repeated runs.\nA hollow test asserts nothing, only \"does not throw\" \
+         or \"not null\", or that a null or a cast fails.\n"
     );
 }
 

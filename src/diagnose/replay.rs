@@ -3,10 +3,10 @@
 
 use std::collections::BTreeMap;
 
-use engine::catalog::Probe as Look;
 use engine::goals::Goals;
+use engine::harness::case::Case;
 use engine::harness::runner::{Mode, Runner};
-use engine::harness::{RunnerPool, Subject};
+use engine::harness::{RunnerPool, Subject, observe};
 use index_vec::IndexVec;
 use itertools::Itertools;
 use program::MethodId;
@@ -14,6 +14,7 @@ use program::analysis::branches::{Counts, Signal, ways};
 use rustc_hash::{FxHashMap, FxHashSet};
 use sjvm::{Moment, OutcomeId, Probe, Run, Tally, Value, Vm, WatchPlan, WatchedMethod};
 
+use crate::junit::WITH_FACTORIES;
 use crate::report::details::Line;
 use crate::suite::{Check, Expected, Fixture, Test, Way};
 
@@ -138,7 +139,7 @@ fn run(runner: &mut Runner, test: &Test, saved: &Saved) -> (Vec<OutcomeId>, Vec<
     let afterwards = runner.aside(u64::MAX, |runner| {
         for check in &test.checks {
             runner.vm.begin_path();
-            _ = assert(runner, check);
+            _ = assert(runner, &test.chosen.case, check);
         }
         runner.close();
         for &(way, value) in saved {
@@ -156,33 +157,36 @@ fn run(runner: &mut Runner, test: &Test, saved: &Saved) -> (Vec<OutcomeId>, Vec<
 }
 
 /// Runs as much of the user's code as an assertion does.
-fn assert(runner: &mut Runner, check: &Check) -> Run<()> {
-    let Some(mut value) = runner.executed().get(check.step).map(|it| it.result) else {
+fn assert(runner: &mut Runner, case: &Case, check: &Check) -> Run<()> {
+    const COLLECTION: &str = "java/util/Collection";
+    const ITERATOR: &str = "java/util/Iterator";
+    let Some(value) = observe::perform(runner, case, &check.view) else {
         return Ok(());
     };
-    let vm = &mut runner.vm;
-    match (check.via.as_ref().map(|it| &it.probe), value.as_object()) {
-        (Some(&Look::Method(getter)), Some(_)) => value = vm.call_virtual(getter, &[value])?,
-        (Some(&Look::Field(field)), Some(object)) => {
-            value = vm.heap.get(object.field(vm.program.field(field).offset));
+    let (vm, subject) = (&mut runner.vm, runner.catalog.subject);
+    let has_factories = vm.program.class(subject).test_release() >= WITH_FACTORIES;
+    let (count, maker) = match &check.expected {
+        Expected::List(all) | Expected::Set(all) if all.is_empty() && !has_factories => {
+            return vm.invoke(COLLECTION, "isEmpty()Z", &[value]).map(drop);
         }
-        _ => {}
-    }
-    match check.expected {
-        Expected::List(ref elements) => compare_list(vm, value, elements.len()),
-        _ => Ok(()),
-    }
-}
-
-/// The JDK's lists compare themselves with another through its iterator, but for the empty one.
-fn compare_list(vm: &mut Vm, list: Value, length: usize) -> Run<()> {
-    const LIST: &str = "java/util/List";
-    const ITERATOR: &str = "java/util/Iterator";
-    if length == 0 {
-        return vm.invoke(LIST, "isEmpty()Z", &[list]).map(drop);
-    }
-    let iterator = vm.invoke(LIST, "listIterator()Ljava/util/ListIterator;", &[list])?;
-    for _ in 0..length {
+        Expected::List(all) if !has_factories => {
+            (all.len(), "listIterator()Ljava/util/ListIterator;")
+        }
+        Expected::List(all) => (all.len(), "iterator()Ljava/util/Iterator;"),
+        Expected::Set(all) => {
+            vm.invoke(COLLECTION, "size()I", &[value])?;
+            (all.len(), "iterator()Ljava/util/Iterator;")
+        }
+        _ => return Ok(()),
+    };
+    // The JDK's collections compare themselves with another through its iterator.
+    let owner = if maker.starts_with("list") {
+        "java/util/List"
+    } else {
+        COLLECTION
+    };
+    let iterator = vm.invoke(owner, maker, &[value])?;
+    for _ in 0..count {
         vm.invoke(ITERATOR, "hasNext()Z", &[iterator])?;
         vm.invoke(ITERATOR, "next()Ljava/lang/Object;", &[iterator])?;
     }

@@ -185,3 +185,39 @@ impl Variable {
         Self { modifiers, ..self }
     }
 }
+
+impl Statement {
+    /// Visits the numbers and strings that a variable of their type could stand for.
+    pub fn visit_literals(&mut self, visit: &mut impl FnMut(&mut Expr)) {
+        match self {
+            Self::Expr(expr)
+            | Self::Declare(Variable {
+                value: Some(expr), ..
+            }) => expr.visit_literals(visit),
+            Self::Try(_, body) => body.iter_mut().for_each(|it| it.visit_literals(visit)),
+            _ => {}
+        }
+    }
+}
+
+impl Expr {
+    fn visit_literals(&mut self, visit: &mut impl FnMut(&mut Self)) {
+        let parts: Vec<&mut Self> = match self {
+            Self::Number(..) | Self::Text(_) => return visit(self),
+            Self::Call {
+                receiver,
+                arguments,
+                ..
+            } => receiver
+                .as_deref_mut()
+                .into_iter()
+                .chain(arguments)
+                .collect(),
+            Self::Imported(_, _, arguments) => arguments.iter_mut().collect(),
+            Self::New(new) => new.arguments.iter_mut().collect(),
+            Self::Cast(_, inner) | Self::Lambda(_, inner) | Self::Assign(_, inner) => vec![inner],
+            _ => Vec::new(),
+        };
+        parts.into_iter().for_each(|it| it.visit_literals(visit));
+    }
+}

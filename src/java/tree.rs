@@ -143,4 +143,6 @@ pub struct File {
     pub modifiers: &'static [&'static str],
     pub name: String,
     pub members: Vec<Member>,
+    /// Whether names in other scripts are written as they are, and not escaped.
+    pub is_unicode: bool,
 }

@@ -113,7 +113,9 @@ impl Body<'_, '_> {
             Arg::Result(used) if self.variables[used].is_none() && self.is_lambda(used) => {
                 Known::Lambda
             }
-            Arg::Result(used) => Known::Typed(self.value_type(used)),
+            Arg::Result(used) => {
+                Known::Typed(self.declared_type(used).unwrap_or_else(Type::object))
+            }
         }
     }
 

@@ -8,15 +8,29 @@ use indexmap::IndexSet;
 use program::{ClassId, Program, STRING, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Framework, injection};
+use super::shared::Shared;
+use super::style::TEST;
+use super::{Assertions, Framework, Style, injection};
 use crate::java::{Expr, Imports, Method, Statement};
-use crate::suite::Test;
+use crate::suite::{Test, View, name_at};
 
 /// An argument, by its step and position.
 pub type Place = (usize, usize);
 
-/// A statement, and the step that is written in it.
-type Line = (Statement, Option<usize>);
+/// A statement, the step that is written in it, and the check that it is.
+type Line = (Statement, Option<usize>, Option<usize>);
+
+/// The method for a test, or for several that differ only in their values.
+pub struct Draft {
+    pub tests: Vec<usize>,
+    pub method: Method,
+    /// For each of its statements, the check that it is.
+    pub checks: Vec<Option<usize>>,
+    pub helpers: Vec<Method>,
+    /// What a variable for each of its arguments could be called.
+    pub literal_names: Vec<(Expr, String)>,
+    pub expected_name: String,
+}
 
 /// Whether the place of an expression tells javac which type it should have.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,7 +62,8 @@ pub struct Body<'a, 'p> {
     pub program: &'p Program,
     pub catalog: &'p Catalog,
     pub access: Access<'p>,
-    pub framework: Framework,
+    pub subject: &'p Subject<'p>,
+    pub style: Style,
     pub test: &'a Test,
     pub case: &'a Case,
     /// The steps, and the strings, that get a variable only to keep a line short.
@@ -58,6 +73,11 @@ pub struct Body<'a, 'p> {
     pub variables: Vec<Option<String>>,
     /// Those of the suite, if the test uses any.
     pub fields: Vec<String>,
+    /// The suite's other fields, and for some steps the one that holds their result.
+    pub shared_names: Vec<String>,
+    pub shared_steps: FxHashMap<usize, String>,
+    /// The variables of its checks, each with the view that it holds or captures.
+    pub locals: Vec<(View, String)>,
     /// The arguments that are written as a variable, or that count along with a loop.
     pub stand_ins: FxHashMap<Place, Expr>,
     /// Methods that take code out of a test which would exceed the JVM's limit on a method's size.
@@ -65,46 +85,80 @@ pub struct Body<'a, 'p> {
 }
 
 impl<'a, 'p> Body<'a, 'p> {
-    pub fn new(subject: &'p Subject<'p>, framework: Framework, test: &'a Test) -> Self {
+    pub fn new(subject: &'p Subject<'p>, style: Style, test: &'a Test) -> Self {
         Self {
             program: subject.program,
             catalog: &subject.catalog,
             access: Access::from_package_of(subject.program, subject.catalog.subject),
-            framework,
+            subject,
+            style,
             test,
             case: &test.chosen.case,
             long_steps: FxHashSet::default(),
             long_texts: IndexSet::new(),
             variables: Vec::new(),
             fields: Vec::new(),
+            shared_names: Vec::new(),
+            shared_steps: FxHashMap::default(),
+            locals: Vec::new(),
             stand_ins: FxHashMap::default(),
             helpers: Vec::new(),
         }
     }
 
+    /// Uses the suite's shared objects, as its test at a position.
+    pub fn sharing(mut self, shared: &Shared, test: usize) -> Self {
+        (self.shared_names, self.shared_steps) = (shared.names(), shared.steps_of(test));
+        self
+    }
+
     /// Gives arguments a variable until the lines are short. The checks come last.
-    pub fn method(&mut self, imports: &mut Imports) -> Method {
+    pub fn draft_method(&mut self, test: usize, imports: &mut Imports) -> Draft {
         let lines = loop {
-            let lines = self.draft();
+            let lines = self.lines();
             let mut long = lines.iter().filter(|line| !line.0.fits(imports));
             if !long.any(|line| line.1.is_some_and(|step| self.shorten(step))) {
-                break lines.into_iter().map(|line| line.0);
+                break lines;
             }
         };
-        let lines = scoped(lines.collect());
         let pin = (self.test.pins).map(|it| format!("Pins a likely bug: {}.", it.describe()));
-        let annotations = ["org/junit/jupiter/api/Test", "org/junit/Test"];
-        let mut method = self.framework.method(annotations, &self.test.name);
+        let pin = pin.map(|it| (Statement::Comment(it), None, None));
+        let (statements, mut checks): (Vec<_>, Vec<_>) =
+            pin.into_iter().chain(lines).map(|it| (it.0, it.2)).unzip();
+        let body = scoped(statements);
+        // Inside a block, a line tells only its test.
+        checks.truncate(body.len() - usize::from(matches!(body.last(), Some(Statement::Try(..)))));
+        let mut method = self.style.framework.method(TEST, &self.test.name);
         method.annotations.extend(self.unless_on_windows());
-        Method {
-            throws: self.thrown(),
-            body: Vec::from_iter(pin.map(Statement::Comment).into_iter().chain(lines)),
-            ..method
+        Draft {
+            tests: vec![test],
+            method: Method {
+                throws: self.thrown(),
+                body,
+                ..method
+            },
+            checks,
+            literal_names: self.literal_names(),
+            expected_name: self.unused_name("expected", &[]),
+            helpers: std::mem::take(&mut self.helpers),
         }
     }
 
-    fn draft(&mut self) -> Vec<Line> {
+    fn literal_names(&mut self) -> Vec<(Expr, String)> {
+        let mut names = Vec::new();
+        for (step, call) in self.case.steps.iter().enumerate().rev() {
+            for position in (0..call.args.len()).filter(|&it| call.args[it].result().is_none()) {
+                let name = name_at(self.subject, self.case, step, position);
+                let name = self.variable_name(name.as_deref().unwrap_or("value"));
+                names.push((self.literal(step, position), name));
+            }
+        }
+        names
+    }
+
+    fn lines(&mut self) -> Vec<Line> {
         self.helpers.clear();
+        self.locals.clear();
         self.assign_variables();
         let last = self.case.len() - 1;
         let mut arrange = Vec::new();
@@ -115,29 +169,33 @@ impl<'a, 'p> Body<'a, 'p> {
                 Some((statement, steps)) => (Some(statement), steps),
                 None => (self.statement(step), 1),
             };
-            arrange.extend(statement.map(|it| (it, Some(step))));
+            arrange.extend(statement.map(|it| (it, Some(step), None)));
             step += steps;
         }
         arrange.extend(self.text_variables(last));
-        let mut act = Vec::from_iter(self.act(last).map(|it| (it, Some(last))));
+        let mut act = Vec::from_iter(self.act(last).map(|it| (it, Some(last), None)));
         let mut checks = Vec::new();
         if self.test.throws.is_some() {
             checks.append(&mut act);
         }
-        for check in &self.test.checks {
-            let is_inlined = self.variables[check.step].is_none() && self.names_its_step(check);
-            let step = is_inlined.then_some(check.step);
-            checks.push((self.check(check), step));
+        if self.test.is_round_trip {
+            arrange.append(&mut act);
+        }
+        for (at, check) in self.test.checks.iter().enumerate() {
+            let step = check.view.step;
+            let step =
+                (self.variables[step].is_none() && self.names_its_step(check)).then_some(step);
+            checks.extend(self.check(check).into_iter().map(|it| (it, step, Some(at))));
         }
         let mut closers = Vec::new();
         for closer in &self.test.closers {
             let name = &self.program.method(closer.method).name;
             let receiver = self.reference(closer.step, Context::Untyped);
-            closers.push((receiver.call(name, []).statement(), None));
+            closers.push((receiver.call(name, []).statement(), None, None));
         }
         let mut paragraphs = vec![arrange, act, checks, closers];
         paragraphs.retain(|paragraph| !paragraph.is_empty());
-        paragraphs.join(&(Statement::Blank, None))
+        paragraphs.join(&(Statement::Blank, None, None))
     }
 
     fn text_variables(&mut self, step: usize) -> Vec<Line> {
@@ -146,7 +204,11 @@ impl<'a, 'p> Body<'a, 'p> {
             if place.0 == step {
                 let name = self.stand_ins[&place].to_string();
                 let value = self.literal(step, place.1);
-                lines.push((Statement::declare(Type::class(STRING), name, value), None));
+                lines.push((
+                    Statement::declare(Type::class(STRING), name, value),
+                    None,
+                    None,
+                ));
             }
         }
         lines
@@ -155,8 +217,9 @@ impl<'a, 'p> Body<'a, 'p> {
     /// Whether the last call stands in the lambda of an assertion.
     pub fn is_act_wrapped(&self) -> bool {
         let is_closed = (self.test.closers.iter()).any(|it| it.step + 1 == self.case.len());
-        self.test.throws.is_some()
-            || (self.test.checks.is_empty() && self.framework == Framework::Junit5 && !is_closed)
+        let can_say_so = self.style.framework == Framework::Junit5
+            || self.style.assertions == Assertions::Assertj;
+        self.test.throws.is_some() || (self.test.checks.is_empty() && can_say_so && !is_closed)
     }
 
     fn act(&mut self, last: usize) -> Option<Statement> {
@@ -169,24 +232,57 @@ impl<'a, 'p> Body<'a, 'p> {
             effect = Expr::class_named(STRING).call("valueOf", [effect]);
         }
         let lambda = |body: Expr| Expr::Lambda(Vec::new(), body.into());
-        let (assertion, arguments) = match self.test.throws {
-            Some(exception) => {
-                let class = self.class(exception).field("class");
-                ("assertThrows", vec![class, lambda(effect)])
-            }
+        if self.style.assertions == Assertions::Assertj {
+            return Some(self.fluent_act(lambda(effect)).statement());
+        }
+        let framework = self.style.framework;
+        let Some(exception) = self.test.throws else {
             // As a supplier, the lambda would have to name that type.
-            None if self.has_hidden_type(last) => {
-                let block = Expr::Block(vec![effect.statement()]);
-                ("assertDoesNotThrow", vec![lambda(block)])
+            if self.has_hidden_type(last) {
+                effect = Expr::Block(vec![effect.statement()]);
             }
-            None => ("assertDoesNotThrow", vec![lambda(effect)]),
+            return Some(
+                framework
+                    .assertion("assertDoesNotThrow", vec![lambda(effect)])
+                    .statement(),
+            );
         };
-        Some(self.framework.assertion(assertion, arguments))
+        let arguments = vec![self.class(exception).field("class"), lambda(effect)];
+        let Some(check) = self
+            .test
+            .checks
+            .iter()
+            .find(|it| it.view.probe() == Some(Probe::Thrown))
+        else {
+            return Some(framework.assertion("assertThrows", arguments).statement());
+        };
+        let name = if framework == Framework::Testng {
+            "expectThrows"
+        } else {
+            "assertThrows"
+        };
+        let thrown = View {
+            step: last,
+            via: check.view.via[..1].into(),
+        };
+        let is_exception = self.program.extends(exception, "java/lang/Exception");
+        let ty = Type::class(if is_exception {
+            "java/lang/Exception"
+        } else {
+            "java/lang/Throwable"
+        });
+        Some(Statement::declare(
+            ty,
+            self.new_local(thrown, "thrown"),
+            framework.assertion(name, arguments),
+        ))
     }
 
     /// `None` for a step that is written where it is used.
     pub fn statement(&mut self, step: usize) -> Option<Statement> {
-        if let Some(scope) = self.scope_around(step) {
+        if self.shared_steps.contains_key(&self.statement_of(step)) {
+            return None;
+        } else if let Some(scope) = self.scope_around(step) {
             return self.opening(scope, step);
         }
         let action = &self.invokable(step).action;
@@ -203,7 +299,7 @@ impl<'a, 'p> Body<'a, 'p> {
             return (has_effect && self.mentions(step) == 0)
                 .then(|| self.expression(step, Context::Typed).statement());
         };
-        let ty = self.result_type(step)?.clone();
+        let ty = self.declared_type(step)?;
         let value = self.expression(step, Context::Typed);
         Some(Statement::declare(ty, name, value))
     }
@@ -239,11 +335,11 @@ impl<'a, 'p> Body<'a, 'p> {
             Action::Stub(stub) => Some(stub.constructor),
             _ => self.invokable(step).method(),
         });
-        let observers = self.test.checks.iter().filter_map(|it| it.via.as_ref());
+        let observers = self.test.checks.iter().flat_map(|it| &it.view.via);
         let getters = observers.filter_map(|via| match via.probe {
             Probe::Method(method) => Some(method),
             Probe::Calls(_, method) => Some(program.mocked_method(method).id),
-            Probe::Field(_) | Probe::File(_) => None,
+            _ => None,
         });
         let closers = self.test.closers.iter().map(|it| it.method);
         let declared =

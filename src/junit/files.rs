@@ -16,9 +16,10 @@ const TEMPORARY_FOLDER: &str = "org/junit/rules/TemporaryFolder";
 /// From this release on, `Files` reads and writes strings.
 const WITH_STRINGS: u16 = 11;
 
-/// JUnit 5 has temporary folders from 5.4 on.
-pub fn has_folders(program: &Program) -> bool {
-    program.load(TEMP_DIR).is_ok() || program.load("org/junit/jupiter/api/Test").is_err()
+/// JUnit 5 has temporary folders from 5.4 on, and TestNG has none.
+pub fn has_folders(program: &Program, framework: Framework) -> bool {
+    framework != Framework::Testng
+        && (program.load(TEMP_DIR).is_ok() || program.load("org/junit/jupiter/api/Test").is_err())
 }
 
 pub fn field(name: String, framework: Framework) -> Member {
@@ -27,7 +28,7 @@ pub fn field(name: String, framework: Framework) -> Member {
             annotations: vec![Annotation(TEMP_DIR, None)],
             ..Variable::new(Type::class(PATH), name, None)
         },
-        Framework::Junit4 => {
+        _ => {
             let ty = Type::class(TEMPORARY_FOLDER);
             let value = New::of(ty.clone(), Vec::new()).into();
             Variable {
@@ -51,7 +52,7 @@ impl Body<'_, '_> {
     /// Windows cannot delete a file that is open, and JUnit 5 fails a test whose folder stays.
     pub fn unless_on_windows(&self) -> Vec<Annotation> {
         let windows = Expr::class_named("org/junit/jupiter/api/condition/OS").field("WINDOWS");
-        let is_due = self.test.chosen.leaves_file_open && self.framework == Framework::Junit5;
+        let is_due = self.test.chosen.leaves_file_open && self.style.framework == Framework::Junit5;
         Vec::from_iter(is_due.then_some(Annotation(
             "org/junit/jupiter/api/condition/DisabledOnOs",
             Some(windows),
@@ -64,9 +65,9 @@ impl Body<'_, '_> {
 
     fn folder(&self) -> Expr {
         let field = Expr::name(folder_name(self.catalog));
-        match self.framework {
+        match self.style.framework {
             Framework::Junit5 => field,
-            Framework::Junit4 => field.call("getRoot", []).call("toPath", []),
+            _ => field.call("getRoot", []).call("toPath", []),
         }
     }
 
@@ -87,7 +88,7 @@ impl Body<'_, '_> {
         };
         match form {
             Some(FileForm::File)
-                if kind == FileKind::Root && self.framework == Framework::Junit4 =>
+                if kind == FileKind::Root && self.style.framework == Framework::Junit4 =>
             {
                 Expr::name(folder_name(self.catalog)).call("getRoot", [])
             }
@@ -99,19 +100,23 @@ impl Body<'_, '_> {
 
     /// Whether a check gets at what it looks at through the result of its step.
     pub fn names_its_step(&self, check: &Check) -> bool {
-        let file = check
-            .via
-            .as_ref()
-            .filter(|it| matches!(it.probe, Probe::File(_)));
-        file.is_none_or(|it| self.case.file_object(self.catalog, &it.name) == Some(check.step))
+        match &check.view.via[..] {
+            [it] if matches!(it.probe, Probe::File(_)) => {
+                self.case.file_object(self.catalog, &it.name) == Some(check.view.step)
+            }
+            _ => check.view.probe() != Some(Probe::Thrown),
+        }
     }
 
     pub fn probe_file(&mut self, check: &Check, name: &str, probe: FileProbe) -> Expr {
-        let form = self.invokable(check.step).file().and_then(|it| it.form);
+        let form = self
+            .invokable(check.view.step)
+            .file()
+            .and_then(|it| it.form);
         let path = match form.filter(|_| self.names_its_step(check)) {
-            Some(FileForm::Path) => self.reference(check.step, Context::Untyped),
+            Some(FileForm::Path) => self.reference(check.view.step, Context::Untyped),
             Some(_) => self
-                .reference(check.step, Context::Untyped)
+                .reference(check.view.step, Context::Untyped)
                 .call("toPath", []),
             None => self.folder().call("resolve", [Expr::text(name)]),
         };
@@ -132,7 +137,7 @@ impl Body<'_, '_> {
     /// Whether the test's own lines read or write a file.
     pub fn does_io(&self) -> bool {
         let reads = |check: &Check| {
-            let probe = check.via.as_ref().map(|it| it.probe);
+            let probe = check.view.probe();
             matches!(
                 probe,
                 Some(Probe::File(

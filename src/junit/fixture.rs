@@ -3,12 +3,10 @@
 use program::{MethodId, Program, Type};
 
 use super::Framework;
+use super::style::{AFTER, BEFORE};
 use super::wiring::Fields;
 use crate::java::{Annotation, Expr, File, Member, Method, New, Statement, Variable};
 use crate::suite::{Expected, Fixture, Handle, Owner, Way};
-
-const BEFORE: [&str; 2] = ["org/junit/jupiter/api/BeforeEach", "org/junit/Before"];
-const AFTER: [&str; 2] = ["org/junit/jupiter/api/AfterEach", "org/junit/After"];
 
 /// The statements for all handles.
 #[derive(Default)]
@@ -30,6 +28,7 @@ pub fn class(program: &Program, fixture: &Fixture, wired: Fields, framework: Fra
         _ if !fixture.runs_alone => {}
         Framework::Junit5 => file.annotations.push(isolated),
         Framework::Junit4 => file.members.extend(lock_rule()),
+        Framework::Testng => {}
     }
     file.members.extend(wired.members);
     let mut all = Statements::default();

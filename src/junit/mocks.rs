@@ -3,22 +3,22 @@
 use engine::catalog::{Reply, Stubbing, mocked_parameters, signature_on};
 use engine::harness::case::Arg;
 use program::generics::{self, Generics};
-use program::{Method, MethodId, STRING, Type};
+use program::{Method, STRING, Type};
 use solver::Primitive;
 
 use super::body::Body;
-use super::overloads;
+use super::overloads::{self, Known};
 use crate::java::Expr;
-use crate::suite::Expected;
 
 const MATCHERS: &str = "org/mockito/ArgumentMatchers";
 
 /// What a call has to be passed for one parameter.
-enum Wanted {
+pub enum Wanted {
     Any,
     Null,
     /// With its type, if that is known.
     Equal(Expr, Option<Type>),
+    Captured(Expr),
 }
 
 pub fn mockito(name: &'static str, arguments: impl IntoIterator<Item = Expr>) -> Expr {
@@ -29,7 +29,7 @@ fn matcher(name: &'static str, arguments: impl IntoIterator<Item = Expr>) -> Exp
     Expr::Imported(MATCHERS, name, Vec::from_iter(arguments))
 }
 
-fn class_literal(ty: &Type) -> Expr {
+pub fn class_literal(ty: &Type) -> Expr {
     Expr::Type(Type::parse(&ty.descriptor()).unwrap_or_else(Type::object)).field("class")
 }
 
@@ -134,60 +134,32 @@ impl Body<'_, '_> {
         match *arg {
             Arg::Number(ty, _) | Arg::Boxed(ty, _) => Some(Type::Primitive(ty)),
             Arg::Text(_) => Some(Type::class(STRING)),
-            Arg::Result(step) => self.result_type(step).cloned(),
+            Arg::Result(step) => self.declared_type(step),
             Arg::Null => None,
         }
     }
 
-    pub fn verification(
-        &mut self,
-        mock: Expr,
-        ty: &Type,
-        method: MethodId,
-        calls: &Expected,
-    ) -> Expr {
-        let (method, Expected::Calls(count, arguments)) =
-            (self.program.mocked_method(method), calls)
-        else {
-            unreachable!("only calls are seen on a mock");
-        };
-        let wanted = |expected: &Expected| match *expected {
-            Expected::NotNull => Wanted::Any,
-            Expected::Null => Wanted::Null,
-            _ => {
-                let ty = match *expected {
-                    Expected::Boxed(ty, _) => Some(Type::Primitive(ty)),
-                    Expected::Text(_) => Some(Type::class(STRING)),
-                    Expected::Same(step) => (self.case.constructed(self.catalog, step))
-                        .or(self.result_type(step))
-                        .cloned(),
-                    Expected::Constant(field) => Some(self.program.field(field).generic_type()),
-                    _ => None,
-                };
-                Wanted::Equal(self.value(expected, &Type::object()), ty)
-            }
-        };
-        let wanted = arguments.iter().map(wanted).collect();
-        let times = match *count {
-            0 => Some(mockito("never", [])),
-            1 => None,
-            count => Some(mockito("times", [Expr::int(count as i64)])),
-        };
-        let verify = mockito("verify", std::iter::once(mock).chain(times));
-        verify.call(&method.name, self.matchers(ty, method, wanted))
-    }
-
     /// Plain values, unless one argument needs a matcher. Then all do.
-    fn matchers(&self, on: &Type, method: &Method, wanted: Vec<Wanted>) -> Vec<Expr> {
+    pub fn matchers(&self, on: &Type, method: &Method, wanted: Vec<Wanted>) -> Vec<Expr> {
         let generics = Generics(self.program);
         let owner = generics.class_of(on).filter(|_| method.takes_receiver());
         let owner = owner.unwrap_or(method.class);
         let is_rival =
             |it: &&Method| it.arguments.len() == method.arguments.len() || it.flags.is_varargs();
-        let has_rivals = overloads::rivals(self.access, owner, method)
-            .iter()
-            .any(is_rival);
-        let are_plain = wanted.iter().all(|it| matches!(it, Wanted::Equal(..)));
+        let rivals = overloads::rivals(self.access, owner, method);
+        let has_rivals = rivals.iter().any(is_rival);
+        let known = |it: &Wanted| match it {
+            Wanted::Equal(_, ty) => ty.clone().map(Known::Typed),
+            _ => None,
+        };
+        let known: Option<Vec<Known>> = wanted.iter().map(known).collect();
+        let is_clear = !self.test.is_explicit
+            && !method.flags.is_varargs()
+            && known.is_some_and(|it| !overloads::is_contested(generics, method, &rivals, &it));
+        let is_plain = |it: &Wanted| {
+            matches!(it, Wanted::Equal(..)) || (matches!(it, Wanted::Null) && !has_rivals)
+        };
+        let are_plain = wanted.iter().all(is_plain);
         let parameters = mocked_parameters(generics, on, method);
         let spell = |(at, (wanted, ty)): (usize, (Wanted, &Type))| {
             let needs_type = (has_rivals || self.test.is_explicit) && self.access.ty(ty);
@@ -201,7 +173,7 @@ impl Body<'_, '_> {
             match (wanted, ty.primitive()) {
                 (Wanted::Equal(value, own), _) => {
                     let is_exact = own.is_some_and(|it| it.descriptor() == ty.descriptor());
-                    let value = if needs_type && !is_exact {
+                    let value = if needs_type && !is_exact && !is_clear {
                         value.cast(ty)
                     } else {
                         value
@@ -212,6 +184,8 @@ impl Body<'_, '_> {
                         matcher("eq", [value])
                     }
                 }
+                (Wanted::Captured(captor), _) => captor.call("capture", []),
+                (Wanted::Null, None) if are_plain => Expr::Null,
                 (_, Some(primitive)) => matcher(any_number(primitive), []),
                 (Wanted::Null, _) if needs_type => typed("isNull"),
                 (Wanted::Null, _) => matcher("isNull", []),

@@ -6,21 +6,20 @@ use engine::catalog::access::is_identifier;
 use engine::catalog::{Action, Catalog};
 use engine::harness::case::Case;
 use itertools::Itertools;
-use program::{OBJECT, STRING, Type, keyword, simple_name, unboxed};
+use program::{OBJECT, STRING, Type, generics, is_listed, keyword, simple_name, unboxed};
 
 use super::body::{Body, Place};
 use crate::java::Expr;
-use crate::suite::{capitalise, words};
+use crate::suite::{ORDINALS, capitalise, words};
 
 /// A longer name of a type is cut to its last word: a `CircularFifoQueue` is a queue.
 const LONGEST_TYPE_NAME: usize = 14;
+const COLLECTIONS: &str = "java/util/Collection java/util/List java/util/Set java/util/ArrayList \
+    java/util/HashSet java/util/LinkedHashSet";
 /// The counter of loops, words that are keywords in some places, and roots of packages, which a
 /// variable would hide.
 const UNUSABLE: [&str; 9] = [
     "i", "record", "var", "yield", "com", "java", "javax", "net", "org",
-];
-pub const ORDINALS: [&str; 10] = [
-    "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth",
 ];
 
 /// Capitalised, like all names until they are final.
@@ -28,19 +27,30 @@ fn noun(ty: &Type) -> String {
     match ty {
         Type::Array(element) => match **element {
             Type::Primitive(primitive) => capitalise(keyword(primitive)) + "s",
-            _ => match noun(element) {
-                plural if plural.ends_with('s') => plural,
-                singular => match singular.strip_suffix("ry") {
-                    Some(stem) => format!("{stem}ries"),
-                    None => singular + "s",
-                },
-            },
+            _ => plural(noun(element)),
         },
         _ => match ty.class_name() {
             Some(STRING) => "Text".into(),
             Some("java/lang/Class") => "Type".into(),
+            Some(name) if is_listed(COLLECTIONS, name) => {
+                let element = ty.arguments().first().map(|it| generics::upper(it.clone()));
+                plural(
+                    element
+                        .filter(|it| !it.is_class(OBJECT))
+                        .as_ref()
+                        .map_or("Value".into(), noun),
+                )
+            }
+            Some("java/util/HashMap" | "java/util/LinkedHashMap") => "Map".into(),
             Some(name) if unboxed(name).is_none() => {
                 let name = words(simple_name(name));
+                // These say how a class is made, and not what it is.
+                let name = name
+                    .strip_suffix("Impl")
+                    .filter(|it| !it.is_empty())
+                    .unwrap_or(&name);
+                let is_word = |it: &&str| it.starts_with(char::is_uppercase);
+                let name = name.strip_prefix("Default").filter(is_word).unwrap_or(name);
                 let mut starts = name.match_indices(char::is_uppercase).map(|(at, _)| at);
                 let last_word =
                     starts.rfind(|&at| name.len() > LONGEST_TYPE_NAME && name.len() - at > 2);
@@ -48,6 +58,14 @@ fn noun(ty: &Type) -> String {
             }
             _ => "Value".into(),
         },
+    }
+}
+
+fn plural(noun: String) -> String {
+    match noun.strip_suffix("ry") {
+        Some(stem) => format!("{stem}ries"),
+        None if noun.ends_with('s') => noun,
+        None => noun + "s",
     }
 }
 
@@ -123,7 +141,13 @@ impl Body<'_, '_> {
         if uses_folder(self.case, self.catalog) {
             self.fields.push(folder_name(self.catalog));
         }
-        let steps = Vec::from_iter(self.variables.iter().positions(Option::is_some));
+        let is_local = |at: &usize| !self.shared_steps.contains_key(at);
+        let steps = Vec::from_iter(
+            self.variables
+                .iter()
+                .positions(Option::is_some)
+                .filter(is_local),
+        );
         let mut nouns: Vec<String> = Vec::new();
         for &step in &steps {
             nouns.push(self.noun_for(step, &nouns));
@@ -134,6 +158,14 @@ impl Body<'_, '_> {
                 (..=2, _) => decapitalise(noun),
                 (all, earlier) if all <= ORDINALS.len() => format!("{}{noun}", ORDINALS[earlier]),
                 (_, earlier) => format!("{}{}", decapitalise(noun), earlier + 1),
+            };
+            // It takes the place of the suite's own, which this test does not use.
+            let is_custom = self.shared_names.contains(&wanted)
+                && !self.shared_steps.values().contains(&wanted);
+            let wanted = if is_custom {
+                format!("custom{noun}")
+            } else {
+                wanted
             };
             self.variables[step] = Some(self.unused_name(&wanted, &[]));
         }
@@ -171,16 +203,46 @@ impl Body<'_, '_> {
         }
         let is_receiver =
             (self.case.steps.iter()).any(|it| it.receiver(self.catalog) == Some(step));
-        let place = self.user(step).filter(|_| !is_receiver);
-        (place.and_then(|it| self.parameter_noun(it))).unwrap_or(by_type)
+        // Two of a kind are told apart by what they are for.
+        let is_own = ty
+            .and_then(Type::class_name)
+            .is_some_and(|it| !it.starts_with("java"));
+        let goes_by_type = is_receiver && is_own && !earlier.contains(&by_type);
+        let place = |at: usize| {
+            let first = usize::from(self.invokable(at).has_receiver);
+            let args = &self.case.steps[at].args;
+            Some((
+                at,
+                (first..args.len()).find(|&it| args[it].result() == Some(step))?,
+            ))
+        };
+        let place = (step + 1..self.case.len())
+            .find_map(place)
+            .filter(|_| !goes_by_type);
+        let noun = place.and_then(|it| self.parameter_noun(it));
+        noun.filter(|it| !earlier.contains(it)).unwrap_or(by_type)
     }
 
     fn parameter_noun(&self, (step, position): Place) -> Option<String> {
         let invokable = self.invokable(step);
-        let name = invokable.parameter(position).name.as_deref()?;
+        let getter = invokable
+            .stubbing()
+            .and_then(|it| self.program.method(it.method).name.strip_prefix("get"));
+        let name = getter
+            .filter(|_| !invokable.is_key(position))
+            .or(invokable.parameter(position).name.as_deref())?;
         // As `Optional.of` calls it.
         let says_little = name.len() <= 3 || (name == "value" && self.case.has_mock(self.catalog));
         (!says_little && invokable.action != Action::NewArray).then(|| words(name))
+    }
+
+    pub fn noun_of(&self, ty: &Type) -> String {
+        noun(ty)
+    }
+
+    /// An unused one, from any words.
+    pub fn variable_name(&self, wanted: &str) -> String {
+        self.unused_name(&decapitalise(&words(wanted)), &[])
     }
 
     pub fn name_for(&self, ty: &Type) -> String {
@@ -193,6 +255,8 @@ impl Body<'_, '_> {
             !variables
                 .chain(also_taken)
                 .chain(&self.fields)
+                .chain(&self.shared_names)
+                .chain(self.locals.iter().map(|it| &it.1))
                 .any(|taken| taken == name)
                 && !self.stand_ins.values().any(|it| *it == Expr::name(name))
         })

@@ -7,8 +7,8 @@ use program::Type;
 use solver::Primitive;
 
 use super::body::{Body, Place};
-use super::naming::ORDINALS;
 use crate::java::{Expr, Member, Method, New, Statement, Variable};
+use crate::suite::ORDINALS;
 
 enum Behaviour {
     Throws,

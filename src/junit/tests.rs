@@ -7,7 +7,7 @@ use engine::harness::case::{Arg, Case, Step};
 use solver::Primitive;
 
 use super::{Framework, print};
-use crate::suite::{Candidate, Check, Expected, Test};
+use crate::suite::{Candidate, Check, Expected, Test, View};
 
 fn step(subject: &Subject, is_wanted: impl Fn(&Invokable) -> bool, args: Vec<Arg>) -> Step {
     let position = subject.catalog.invokables.iter().position(is_wanted);
@@ -28,8 +28,10 @@ fn call(subject: &Subject, name: &str, arg: Arg) -> Step {
 /// A test that expects this `long` of its last call.
 fn test(name: &str, steps: Vec<Step>, expected: u64) -> Test {
     let check = Check {
-        step: steps.len() - 1,
-        via: None,
+        view: View {
+            step: steps.len() - 1,
+            via: Vec::new(),
+        },
         expected: Expected::Number(Primitive::Long, expected),
     };
     Test {
@@ -58,7 +60,7 @@ fn tests_beyond_the_limits_of_a_class_file_compile() {
         test("arrays", steps, 128),
         test("text", vec![measure], 70_000),
     ];
-    let printed = print(&subject, &tests, Framework::Junit5);
+    let printed = print(&subject, &tests, Framework::Junit5.into());
 
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("LargeGeneratedTest.java");

@@ -3,41 +3,74 @@
 use engine::catalog::files::{FileForm, FileKind};
 use engine::catalog::{Action, Role};
 use engine::harness::case::{Arg, Step};
-use program::{generics, starts_with_any};
+use itertools::Itertools;
+use program::generics::{self, Generics};
+use program::{Type, is_listed, starts_with_any};
 
 use super::body::{Body, Place};
-use crate::suite::Expected;
 
 /// An argument that takes more weight than this to write gets a variable.
 const MAX_INLINE_WEIGHT: u32 = 60;
 /// A variable would hardly be shorter than a string below this length.
 const LONG_TEXT: usize = 24;
 
-fn occurrences(expected: &Expected, step: usize) -> usize {
-    match expected {
-        Expected::Array(elements) | Expected::List(elements) | Expected::Calls(_, elements) => {
-            elements.iter().map(|it| occurrences(it, step)).sum()
-        }
-        other => usize::from(*other == Expected::Same(step)),
-    }
-}
+/// A variable for one of the JDK's collections has the type that the code asks for.
+const INTERFACES: [(&str, &str); 3] = [
+    ("java/util/ArrayList", "java/util/List"),
+    ("java/util/HashSet java/util/LinkedHashSet", "java/util/Set"),
+    ("java/util/HashMap java/util/LinkedHashMap", "java/util/Map"),
+];
 
 impl Body<'_, '_> {
     pub fn assign_variables(&mut self) {
         self.variables = vec![None; self.case.len()];
         self.stand_ins.clear();
         for step in 0..self.case.len() {
-            self.variables[step] = self.needs_variable(step).then(String::new);
+            let field = self.shared_steps.get(&step).cloned();
+            self.variables[step] = field.or(self.needs_variable(step).then(String::new));
         }
         self.name_variables();
+    }
+
+    /// That of a step's variable, or else of its expression.
+    pub fn declared_type(&self, step: usize) -> Option<Type> {
+        let ty = self.result_type(step)?;
+        let row = INTERFACES
+            .iter()
+            .find(|it| ty.class_name().is_some_and(|name| is_listed(it.0, name)));
+        let wider = row.map(|it| Type::generic(it.1, ty.arguments().into()));
+        let suffices = |wider: &Type| {
+            let takes = |at: usize| {
+                let mut places = self.case.steps[at]
+                    .args
+                    .iter()
+                    .positions(|it| *it == Arg::Result(step));
+                places.all(|position| match self.invokable(at).method() {
+                    Some(it) if position == 0 && self.invokable(at).has_receiver => {
+                        is_listed("add put", &self.program.method(it).name)
+                    }
+                    _ => Generics(self.program)
+                        .is_assignable(wider, self.parameter_type(at, position)),
+                })
+            };
+            let is_made = self
+                .invokable(step)
+                .method()
+                .is_some_and(|it| self.program.method(it).is_constructor());
+            is_made
+                && self.variables[step].is_some()
+                && !self.test.is_explicit
+                && (step + 1..self.case.len()).all(takes)
+        };
+        wider.filter(suffices).or(Some(ty.clone()))
     }
 
     /// How often a step's result is named after the step itself.
     pub fn mentions(&self, step: usize) -> usize {
         let in_steps = self.case.steps.iter().flat_map(Step::results);
         let in_checks = (self.test.checks.iter()).map(|check| {
-            usize::from(check.step == step && self.names_its_step(check))
-                + occurrences(&check.expected, step)
+            let is_named = check.view.step == step && self.names_its_step(check);
+            usize::from(is_named) + check.expected.mentions(step)
         });
         let in_steps = in_steps.chain(self.test.closers.iter().map(|it| it.step));
         in_steps.filter(|&used| used == step).count() + in_checks.sum::<usize>()
@@ -80,7 +113,7 @@ impl Body<'_, '_> {
         }
     }
 
-    fn is_constant(&self, step: usize) -> bool {
+    pub fn is_constant(&self, step: usize) -> bool {
         let invokable = self.invokable(step);
         match invokable.action {
             Action::ClassLiteral(_) | Action::Wired(_) => true,
@@ -117,10 +150,14 @@ impl Body<'_, '_> {
         if step + 1 == self.case.len() {
             // The call has to run before anything else is looked at.
             let is_checked_first = (self.test.checks.first())
-                .is_some_and(|check| check.step == step && check.via.is_none());
+                .is_some_and(|check| check.view.step == step && check.view.via.is_empty());
             return !is_checked_first || self.invokable(step).is_stub();
         }
-        (self.user(step)).is_none_or(|place| !self.can_inline(step, place))
+        // Two hash codes are compared where they are asked for.
+        let is_compared = self
+            .result_type(step)
+            .is_some_and(|it| it.primitive().is_some());
+        (self.user(step)).map_or(!is_compared, |place| !self.can_inline(step, place))
     }
 
     fn can_inline(&self, step: usize, (user, position): Place) -> bool {

@@ -3,7 +3,7 @@
 use engine::catalog::Catalog;
 use engine::catalog::access::Access;
 use engine::catalog::wiring::{Collaborator, Way, Wiring};
-use program::{Program, Type, generics};
+use program::{Program, Type};
 
 use super::naming::field_names;
 use super::{Framework, injection, mocks};
@@ -31,10 +31,12 @@ pub fn fields(
         return Fields::default();
     };
     let (program, names) = (access.program, field_names(catalog));
-    let has_annotations = framework == Framework::Junit4 || mockito.has_extension;
+    let runner =
+        runner(framework).filter(|_| framework == Framework::Junit4 || mockito.has_extension);
+    let has_annotations = runner.is_some();
     let injects = has_annotations && !saves_state && suits_inject_mocks(program, catalog, wiring);
     let mut fields = Fields {
-        annotation: has_annotations.then(|| runner(framework)),
+        annotation: runner,
         ..Fields::default()
     };
     let annotated = |annotation: Option<&'static str>, ty: &Type, name: &str| Variable {
@@ -43,10 +45,17 @@ pub fn fields(
     };
     for (collaborator, name) in wiring.collaborators.iter().zip(&names[1..]) {
         let ty = &catalog.ty(collaborator.ty).ty;
-        fields.members.push(Member::Field(match has_annotations {
-            true => annotated(Some("org/mockito/Mock"), ty, name),
-            false => made_by_hand(ty, name),
-        }));
+        match has_annotations {
+            true => {
+                fields
+                    .members
+                    .push(Member::Field(annotated(Some("org/mockito/Mock"), ty, name)))
+            }
+            false => fields.hold(
+                Variable::new(ty.clone(), name, Some(mocks::new_mock(ty))),
+                framework,
+            ),
+        }
     }
     let ty = &catalog.ty(wiring.ty).ty;
     let annotation = injects.then_some("org/mockito/InjectMocks");
@@ -57,7 +66,7 @@ pub fn fields(
     fields
 }
 
-fn runner(framework: Framework) -> Annotation {
+fn runner(framework: Framework) -> Option<Annotation> {
     let (annotation, runner) = match framework {
         Framework::Junit5 => (
             "org/junit/jupiter/api/extension/ExtendWith",
@@ -67,20 +76,26 @@ fn runner(framework: Framework) -> Annotation {
             "org/junit/runner/RunWith",
             "org/mockito/junit/MockitoJUnitRunner",
         ),
+        Framework::Testng => return None,
     };
-    Annotation(annotation, Some(Expr::class_named(runner).field("class")))
-}
-
-fn made_by_hand(ty: &Type, name: &str) -> Variable {
-    let unchecked = Annotation("java/lang/SuppressWarnings", Some(Expr::text("unchecked")));
-    Variable {
-        annotations: Vec::from_iter((!generics::is_reifiable(ty)).then_some(unchecked)),
-        modifiers: &["private", "final"],
-        ..Variable::new(ty.clone(), name, Some(mocks::new_mock(ty)))
-    }
+    Some(Annotation(
+        annotation,
+        Some(Expr::class_named(runner).field("class")),
+    ))
 }
 
 impl Fields {
+    /// Adds a field whose value is made anew for each test. TestNG runs all tests on one instance.
+    pub fn hold(&mut self, mut field: Variable, framework: Framework) {
+        field.modifiers = &["private", "final"];
+        if let Some(value) = field.value.take_if(|_| framework == Framework::Testng) {
+            self.set_up
+                .push(Expr::name(&field.name).assign(value).statement());
+            field = field.private();
+        }
+        self.members.push(Member::Field(field));
+    }
+
     fn wire_by_hand(&mut self, access: Access, wiring: &Wiring, ty: &Type, names: &[String]) {
         let (program, instance) = (access.program, Expr::name(&names[0]));
         let ways = || {

@@ -46,6 +46,8 @@ pub enum Error {
         "--mocks mockito needs Mockito 3 or later on the class path, with Byte Buddy and Objenesis"
     )]
     NoMockito,
+    #[error("{0} needs {1} or later on the class path")]
+    NoLibrary(&'static str, &'static str),
     #[error("with --classpath, choose classes with --class or --package")]
     NothingChosen,
     #[error("there is no generated suite to check; is --out right?")]

@@ -18,6 +18,7 @@ use super::rerun::{self, Earlier};
 use super::settings::values::Mocks;
 use super::settings::{Layers, Recipe, Settings};
 use super::workspace::Workspace;
+use crate::junit::{Assertions, Framework, Style};
 use crate::project::output;
 use crate::project::selection::{self, Choice, Chosen, java_name};
 use crate::report::ClassReport;
@@ -122,24 +123,43 @@ fn settings_of(
     workspace: &Workspace,
     program: &Program,
 ) -> Result<Vec<Arc<Settings>>> {
-    let mut known: IndexMap<Vec<usize>, Arc<Settings>> = IndexMap::new();
+    let mut known: IndexMap<(usize, Vec<usize>), Arc<Settings>> = IndexMap::new();
     let of_class = |chosen: &Chosen| {
         let holding = Vec::from_iter(sections.iter().positions(|it| it.contains(&chosen.name)));
-        if !known.contains_key(&holding) {
+        let key = (chosen.module, holding);
+        if !known.contains_key(&key) {
             let fail = |cause| Error::Section {
                 config: layers.config.path.clone(),
                 class: java_name(&chosen.name),
                 cause,
             };
-            let mut settings = layers.with(&holding).settings().map_err(fail)?;
-            let of_build = workspace.modules[chosen.module].framework();
-            settings.recipe.framework.get_or_insert(of_build);
+            let mut settings = layers.with(&key.1).settings().map_err(fail)?;
+            settings
+                .recipe
+                .follow(workspace.modules[chosen.module].habits());
+            require_libraries(settings.recipe.style(), program)?;
             settings.recipe.mocks = settle_mocks(&settings.recipe, program)?;
-            known.insert(holding.clone(), Arc::new(settings));
+            known.insert(key.clone(), Arc::new(settings));
         }
-        Ok(known[&holding].clone())
+        Ok(known[&key].clone())
     };
     chosen.iter().map(of_class).collect()
+}
+
+/// Suites are checked against the project's own TestNG and AssertJ, whose overloads differ by release.
+fn require_libraries(style: Style, program: &Program) -> Result<()> {
+    let has = |class, name: &str| {
+        (program.load(class)).is_ok_and(|it| program.methods_of(it).any(|it| it.name == name))
+    };
+    if style.framework == Framework::Testng && !has("org/testng/Assert", "expectThrows") {
+        return Err(Error::NoLibrary("--framework testng", "TestNG 6.10"));
+    }
+    if style.assertions == Assertions::Assertj
+        && !has("org/assertj/core/api/Assertions", "assertThatCode")
+    {
+        return Err(Error::NoLibrary("--assertions assertj", "AssertJ 3.7"));
+    }
+    Ok(())
 }
 
 /// No search of all sequences could cover all that a mock may answer.

@@ -1,13 +1,11 @@
 //! A case that may become a test, and what speaks for it.
 
 use engine::catalog::Role;
-use engine::findings::injection::is_missing;
 use engine::goals::Criterion;
 use engine::harness::Subject;
 use engine::harness::case::Case;
 use engine::harness::mutation::{MutantId, Original};
 use engine::harness::runner::{End, Mode, Runner};
-use engine::search::archive::lacks_set_up;
 use program::MethodId;
 use sjvm::OutcomeId;
 
@@ -36,6 +34,8 @@ pub struct Candidate {
     /// The stubbings that Mockito's strict stubs might object to.
     pub lenient: Vec<usize>,
     pub leaves_file_open: bool,
+    /// The arguments, by step and position, whose values its duties rest on.
+    pub decisive: Vec<(usize, usize)>,
 }
 
 impl Candidate {
@@ -77,11 +77,6 @@ pub fn merits(runner: &mut Runner, case: &Case, allowance: u64) -> Option<(Vec<M
     let is_tested = !throws && last.role == Role::Target;
     merits.extend(last.method().filter(|_| is_tested).map(Merit::Calls));
     Some((merits, end))
-}
-
-/// Whether a case fails on a field that it left unset. Nobody wants to keep such a test.
-pub fn is_unfinished(runner: &mut Runner, case: &Case, end: &End) -> bool {
-    matches!(*end, End::Threw(it, _) if lacks_set_up(runner, it)) && is_missing(runner, case)
 }
 
 /// Tells which mutants a case kills, given how the runner's run of it has just ended.

@@ -1,16 +1,19 @@
 //! Finds out what a candidate could assert: what it shows in every world alike, and which mutants
 //! that gives away.
 
+use engine::catalog::Probe;
+use engine::findings::failures::is_accident;
 use engine::harness::mutation::{MutantId, Original, Verdict};
 use engine::harness::observe::{self, Sight, View};
 use engine::harness::runner::{Closer, Mode, Runner};
 use engine::harness::{RunnerPool, Subject};
 use indexmap::IndexSet;
 use itertools::Itertools;
+use program::analysis::mutants::Family;
 
-use super::Check;
 use super::candidate::{Candidate, Merit};
 use super::shrink::lenient_stubbings;
+use super::{Check, Expected};
 
 const TESTS_PER_TASK: usize = 8;
 /// The work that one candidate, and all together, may spend on mutants that are not their duty.
@@ -24,18 +27,33 @@ pub struct Examined {
     pub closers: Vec<Closer>,
     /// The mutants that it kills, and how.
     pub kills: Vec<(MutantId, Verdict)>,
+    /// The mutants that its last call gets to.
+    pub own_mutants: Vec<MutantId>,
+    /// For each view of calls, when the first of them came.
+    pub moments: Vec<Option<u32>>,
+    /// Its last call fails on a null or a cast.
+    pub is_accident: bool,
 }
 
 impl Examined {
     /// The assertion on a view, if that has a value.
     pub fn check(&self, view: usize) -> Option<Check> {
-        let View { step, via } = self.views[view].clone();
         let expected = self.sight.after[view].clone()?;
-        Some(Check {
-            step,
-            via,
-            expected,
-        })
+        let view = self.views[view].clone();
+        Some(Check { view, expected })
+    }
+
+    /// Whether the last call gave what a view shows, or changed it.
+    pub fn is_affected(&self, view: usize) -> bool {
+        let times = |it: &Option<Expected>| match it {
+            Some(Expected::Calls(calls)) => calls.iter().map(|it| it.0).sum(),
+            _ => 0,
+        };
+        let (before, after) = (&self.sight.before[view], &self.sight.after[view]);
+        match self.views[view].via.last().map(|it| it.probe) {
+            Some(Probe::Calls(..)) => times(before) != times(after),
+            _ => before != after,
+        }
     }
 }
 
@@ -64,10 +82,15 @@ pub fn for_each<'p, T: Send, R: Send>(
 
 /// Leaves out the candidates that end differently in some world, or may do harm in one.
 pub fn examine(pool: &mut RunnerPool, candidates: Vec<Candidate>) -> Vec<Examined> {
+    let subject = pool.subject;
     let seen = for_each(pool, candidates, |runner, candidate| {
         let views = observe::views(runner, &candidate.case);
         let sight = observe::look(runner, &candidate.case, &views, u64::MAX)?;
+        let end = runner.run(&candidate.case, Mode::Concrete);
         Some(Examined {
+            moments: observe::moments(runner, &candidate.case, &views),
+            own_mutants: subject.mutants.reached(runner, candidate.case.len() - 1),
+            is_accident: is_accident(runner, &end),
             candidate,
             views,
             sight,
@@ -97,7 +120,7 @@ pub fn examine(pool: &mut RunnerPool, candidates: Vec<Candidate>) -> Vec<Examine
         }
         Some(it)
     });
-    let (subject, stable) = (pool.subject, Vec::from_iter(trusted));
+    let stable = Vec::from_iter(trusted);
     let work = MUTANT_WORK.min(ALL_MUTANT_WORK / stable.len().max(1) as u64);
     for_each(pool, stable, |runner, mut examined| {
         examined.kills = kills(subject, runner, &examined, work);
@@ -112,12 +135,15 @@ fn steady_views(runner: &mut Runner, it: &Examined) -> Option<Trust> {
     let (throws, seen) = observe::look_after(runner, &it.candidate.case, &it.views, u64::MAX)?;
     let agree = seen.iter().zip(&it.sight.after).map(|(a, b)| a == b);
     (throws == it.sight.throws && runner.closers() == it.closers).then_some(())?;
-    // The views have made calls of their own.
-    runner.run(&it.candidate.case, Mode::Concrete);
-    Some(Trust {
-        views: agree.collect(),
-        lenient: lenient_stubbings(runner),
-    })
+    let mut lenient = Vec::new();
+    if it.candidate.case.has_mock(runner.catalog) {
+        // The views have made calls of their own.
+        runner.run(&it.candidate.case, Mode::Concrete);
+        lenient = lenient_stubbings(runner);
+        lenient.retain(|step| !it.candidate.lenient.contains(step));
+    }
+    let views = agree.collect();
+    Some(Trust { views, lenient })
 }
 
 fn harmless_views(wary: &mut Runner, it: &Examined) -> Option<Trust> {
@@ -137,7 +163,8 @@ fn kills<'p>(
     let end = runner.run(case, Mode::Concrete);
     let mut mutants: IndexSet<MutantId> = examined.candidate.due_mutants().collect();
     let required = mutants.len();
-    mutants.extend(subject.mutants.reached(runner, case.len() - 1));
+    let is_slip = |&&it: &&MutantId| subject.mutants.all[it].family == Family::Slip;
+    mutants.extend(examined.own_mutants.iter().sorted_by_key(is_slip));
     mutants.extend(subject.mutants.reached(runner, 0));
     let Some(original) = Original::of_run(runner, case, &end) else {
         return Vec::new();
@@ -147,7 +174,16 @@ fn kills<'p>(
     let mut kills = Vec::new();
     for (at, mutant) in mutants.into_iter().enumerate() {
         if at < required || runner.work() < until {
-            let verdict = original.against(runner, &subject.mutants.all[mutant]);
+            let mut verdict = original.against(runner, &subject.mutants.all[mutant]);
+            // What only the set-up does is for another test to assert.
+            if let Verdict::Shows(views) = &mut verdict
+                && !examined.own_mutants.contains(&mutant)
+            {
+                views.retain(|it| examined.is_affected(usize::from(*it)));
+                if views.is_empty() {
+                    continue;
+                }
+            }
             kills.extend(verdict.kills().then_some((mutant, verdict)));
         }
     }

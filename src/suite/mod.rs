@@ -1,31 +1,31 @@
 //! A suite as data: which cases become tests, how plain they can be, what they assert, their names.
 
+mod accessors;
 mod assertions;
 mod candidate;
-mod clauses;
-mod conditions;
 mod examine;
-mod names;
-mod phrases;
+mod hashes;
+mod naming;
 mod select;
 mod shared_state;
 mod shrink;
 
-use engine::catalog::Observer;
+use engine::catalog::Probe;
 use engine::findings::Fault;
 use engine::harness::RunnerPool;
 use engine::harness::case::Case;
-pub use engine::harness::observe::Expected;
+pub use engine::harness::observe::{Expected, View};
 use engine::harness::runner::Closer;
 use engine::search::Search;
 use itertools::Itertools;
 use program::ClassId;
 use rustc_hash::FxHashSet;
 
+use assertions::Chooser;
 pub use candidate::Candidate;
-pub use names::assign_names;
-pub use phrases::{capitalise, words};
+pub use naming::{ORDINALS, assign_names, capitalise, words};
 pub use shared_state::{Fixture, Handle, Owner, Way, isolate};
+pub use shrink::name_at;
 
 /// A case whose last call is under test.
 #[derive(Clone, Debug, Default)]
@@ -41,8 +41,8 @@ pub struct Test {
     pub changes_state: bool,
     /// Whether its source needs every cast and type argument spelled out.
     pub is_explicit: bool,
-    /// Whether it has passed in every world of the real JVM.
-    pub is_proven: bool,
+    /// Whether it stands for all the plain setters, with their getters.
+    pub is_round_trip: bool,
     /// The likely bug whose behaviour it asserts.
     pub pins: Option<Fault>,
 }
@@ -50,11 +50,40 @@ pub struct Test {
 /// An assertion after the last call.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Check {
-    /// The step whose result is looked at.
-    pub step: usize,
-    /// `None` looks at the result itself.
-    pub via: Option<Observer>,
+    pub view: View,
     pub expected: Expected,
+}
+
+impl Test {
+    /// Keeps the checks at some positions. What a captor took goes with its verification.
+    pub fn keep_checks(&mut self, is_kept: impl Fn(usize) -> bool) {
+        let all = std::mem::take(&mut self.checks).into_iter().enumerate();
+        let (kept, gone): (Vec<_>, Vec<_>) = all.partition(|it| is_kept(it.0));
+        let is_verification = |it: &Check| matches!(it.view.via[..], [ref only] if matches!(only.probe, Probe::Calls(..)));
+        let has_lost_captor = |it: &Check| {
+            (gone.iter()).any(|(_, gone)| is_verification(gone) && it.view.is_within(&gone.view))
+        };
+        self.checks = kept
+            .into_iter()
+            .map(|it| it.1)
+            .filter(|it| !has_lost_captor(it))
+            .collect();
+    }
+
+    /// Takes over all that another test was there for.
+    pub fn absorb(&mut self, other: Self) {
+        let (own, other) = (&mut self.chosen, other.chosen);
+        own.merits.extend(other.merits);
+        own.duties.extend(other.duties);
+        own.covers = own
+            .covers
+            .iter()
+            .copied()
+            .chain(other.covers)
+            .sorted()
+            .dedup()
+            .collect();
+    }
 }
 
 /// Chooses, shrinks and completes tests for the goals that `kept` leaves uncovered, and for the
@@ -67,18 +96,26 @@ pub fn more_tests<'p>(
     let (subject, pool) = (search.pool.subject, &mut search.pool);
     let prepare = |pool: &mut RunnerPool<'p>, candidates| {
         let shrunk = pool.round(candidates, |runner, candidate| {
-            Some(shrink::shrink(subject, runner, candidate, banned))
+            let shrunk = shrink::shrink(subject, runner, candidate, banned);
+            Some(hashes::with_twin(subject, runner, shrunk))
         });
         examine::examine(pool, shrunk.unwrap_or_default())
     };
     let covering = select::covering(pool, &search.archive, kept, banned);
     let mut examined = prepare(pool, covering);
-    let new = examined.iter().map(|it| &it.candidate);
-    let chosen = new.chain(kept.iter().map(|it| &it.chosen));
-    let killing = select::killing(pool, &search.archive, chosen, banned);
-    examined.extend(prepare(pool, killing));
-    let needed = select::drop_redundant(subject, examined, kept).into_iter();
-    needed.map(|it| assertions::complete(subject, it)).collect()
+    // A case that kills several mutants may not get to assert all that gives them away.
+    for shares in [true, false] {
+        let chooser = Chooser::new(subject, &examined);
+        let telling = examined.iter().filter(|it| !chooser.is_hollow(it));
+        let chosen = (telling.map(|it| &it.candidate)).chain(kept.iter().map(|it| &it.chosen));
+        let killing = select::killing(pool, &search.archive, chosen, banned, shares);
+        examined.extend(prepare(pool, killing));
+    }
+    let chooser = Chooser::new(subject, &examined);
+    let needed = select::drop_redundant(&chooser, examined, kept).into_iter();
+    let mut tests = needed.map(|it| chooser.complete(it)).collect();
+    accessors::gather(pool, &mut tests, banned);
+    tests
 }
 
 /// How many mutants these tests kill.

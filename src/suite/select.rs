@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use engine::catalog::InvokableId;
+use engine::goals::{Criteria, Criterion};
 use engine::harness::case::Case;
 use engine::harness::mutation::MutantId;
 use engine::harness::runner::Mode;
@@ -13,11 +14,13 @@ use engine::harness::{RunnerPool, Subject};
 use engine::search::archive::{Archive, Find};
 use indexmap::IndexMap;
 use itertools::Itertools;
+use program::analysis::mutants::Family;
 use rustc_hash::FxHashSet;
 
-use super::candidate::{Candidate, Merit, is_unfinished, killer, merits};
+use super::Test;
+use super::assertions::Chooser;
+use super::candidate::{Candidate, Merit, killer, merits};
 use super::examine::{Examined, for_each};
-use super::{Expected, Test, assertions};
 
 /// How many other mutants a case that kills one is tried on.
 const MAX_SHARED_KILLS: usize = 40;
@@ -93,19 +96,23 @@ fn keep_shortest(subject: &Subject, examined: &mut [Examined], kept: &[Test]) {
     }
 }
 
-/// Cases for the mutants that the search killed and the `chosen` candidates do not.
+/// Cases for the mutants that the search killed and the `chosen` candidates do not. Unless one
+/// `shares` its case with others, it gets a candidate of its own, and a slip gets none.
 pub fn killing<'a>(
     pool: &mut RunnerPool,
     archive: &Archive,
     chosen: impl Iterator<Item = &'a Candidate>,
     banned: &FxHashSet<Case>,
+    shares: bool,
 ) -> Vec<Candidate> {
     let subject = pool.subject;
     let merits = chosen.flat_map(|it| &it.merits);
     let mut dead: FxHashSet<MutantId> = merits.filter_map(|it| it.mutant()).collect();
-    let is_wanted =
-        |mutant: &MutantId| !dead.contains(mutant) && archive.killers[*mutant].is_some();
-    let mut cases: IndexMap<&Case, Vec<MutantId>> = IndexMap::new();
+    let is_wanted = |&mutant: &MutantId| {
+        let is_slip = subject.mutants.all[mutant].family == Family::Slip;
+        !dead.contains(&mutant) && archive.killers[mutant].is_some() && (shares || !is_slip)
+    };
+    let mut cases: IndexMap<(&Case, Option<MutantId>), Vec<MutantId>> = IndexMap::new();
     let suspects = suspect_scopes(subject, banned);
     let is_allowed = |case: &Case| {
         !banned.contains(case) && case.steps.iter().all(|it| !suspects.contains(&it.call))
@@ -113,22 +120,25 @@ pub fn killing<'a>(
     for (mutant, killer) in archive.killers.iter_enumerated() {
         let case = killer.as_ref().map(|it| &it.case);
         if let Some(case) = case.filter(|case| is_wanted(&mutant) && is_allowed(case)) {
-            cases.entry(case).or_default().push(mutant);
+            cases
+                .entry((case, (!shares).then_some(mutant)))
+                .or_default()
+                .push(mutant);
         }
     }
-    let measured = for_each(pool, Vec::from_iter(cases), |runner, (case, mut killed)| {
-        let end = runner.run(case, Mode::Concrete);
-        if is_unfinished(runner, case, &end) {
-            return None;
-        }
-        let mut others = subject.mutants.reached(runner, 0);
-        others.retain(|other| is_wanted(other) && !killed.contains(other));
-        others.truncate(MAX_SHARED_KILLS);
-        let mut kills = killer(subject, runner, (case, end));
-        killed.extend(others.into_iter().filter(|&it| kills(it)));
-        Some((case, killed))
-    });
-    let mut measured = measured.into_iter().flatten().collect_vec();
+    let mut measured = for_each(
+        pool,
+        Vec::from_iter(cases),
+        |runner, ((case, _), mut killed)| {
+            let end = runner.run(case, Mode::Concrete);
+            let mut others = subject.mutants.reached(runner, case.len() - 1);
+            others.retain(|other| shares && is_wanted(other) && !killed.contains(other));
+            others.truncate(MAX_SHARED_KILLS);
+            let mut kills = killer(subject, runner, (case, end));
+            killed.extend(others.into_iter().filter(|&it| kills(it)));
+            (case, killed)
+        },
+    );
     measured
         .sort_by_cached_key(|(case, killed)| case.weight(&subject.catalog) / killed.len() as u32);
     let candidate = |(case, killed): (&Case, Vec<MutantId>)| {
@@ -139,36 +149,62 @@ pub fn killing<'a>(
     measured.into_iter().filter_map(candidate).collect()
 }
 
-/// Drops the candidates whose merits the others have too, the heaviest first. Each mutant then
-/// becomes the duty of the lightest one that kills it.
+/// Whether an outcome is worth a test that asserts nothing: a branch, or what the user has asked for.
+fn excuses_hollow_test(subject: &Subject, merit: Merit) -> bool {
+    let Merit::Covers(outcome) = merit else {
+        return merit
+            .outcome()
+            .is_some_and(|it| subject.steering.is_goal(it));
+    };
+    let about = &subject.goals.outcomes[outcome];
+    let is_asked_for =
+        |it| !Criteria::default().contains(it) || !subject.criteria.contains(Criterion::Branch);
+    merit.matters(subject)
+        && (about.is_counted
+            || subject.steering.is_goal(outcome)
+            || about.criteria.iter().any(is_asked_for))
+}
+
+/// Drops the candidates whose merits the others have too: the hollow ones, and then the heaviest,
+/// first. Each mutant then becomes the duty of the lightest one that kills it.
 pub fn drop_redundant(
-    subject: &Subject,
+    chooser: &Chooser,
     mut examined: Vec<Examined>,
     kept: &[Test],
 ) -> Vec<Examined> {
+    let subject = chooser.subject;
     keep_shortest(subject, &mut examined, kept);
+    let weight = |it: &Examined| it.candidate.case.weight(&subject.catalog);
+    examined
+        .sort_by_cached_key(|it| (!chooser.is_hollow(it), !it.is_accident, Reverse(weight(it))));
+    let hollow = examined.partition_point(|it| chooser.is_hollow(it));
+    // A class of which nothing can be observed is still run.
+    let has_other = hollow < examined.len() || !kept.is_empty();
+    for it in examined[..hollow].iter_mut().filter(|_| has_other) {
+        it.candidate
+            .merits
+            .retain(|&it| excuses_hollow_test(subject, it));
+    }
     let new = examined.iter().map(|it| &it.candidate);
     let all = new.chain(kept.iter().map(|it| &it.chosen));
     let mut holders = all.clone().flat_map(|it| it.merits.clone()).counts();
     let mut coverers = all.flat_map(|it| it.covers.clone()).counts();
-    let is_mute = |it: &Examined| {
-        let mut views = assertions::plain_views(subject, it).0.into_iter();
-        it.sight.throws.is_none() && views.all(|at| it.sight.after[at] == Some(Expected::NotNull))
-    };
-    let weight = |it: &Examined| it.candidate.case.weight(&subject.catalog);
-    examined.sort_by_cached_key(|it| (is_mute(it), Reverse(weight(it))));
+    let mut are_hollow = (0..).map(|at| at < hollow);
     examined.retain(|examined| {
         let Candidate { merits, covers, .. } = &examined.candidate;
         // A call with nothing to assert is as well tested by being another test's set-up.
-        let is_mute = is_mute(examined);
+        let is_hollow = are_hollow.next() == Some(true);
         let is_shared = |outcome| coverers.get(&outcome).is_some_and(|&count| count > 1);
         let is_set_up = |merit: &Merit| match merit.outcome() {
             Some(it) => !subject.steering.is_goal(it) && is_shared(it),
             None => matches!(merit, Merit::Calls(_)),
         };
-        let is_needed = merits.iter().any(|merit| {
-            merit.matters(subject) && holders[merit] == 1 && !(is_mute && is_set_up(merit))
-        });
+        let is_sole = |merit: &Merit| {
+            merit.matters(subject) && holders[merit] == 1 && !(is_hollow && is_set_up(merit))
+        };
+        let is_last_cover =
+            |&it: &_| !is_shared(it) && excuses_hollow_test(subject, Merit::Covers(it));
+        let is_needed = merits.iter().any(is_sole) || covers.iter().any(is_last_cover);
         if !is_needed {
             for &merit in merits {
                 *holders.entry(merit).or_default() -= 1;

@@ -29,7 +29,7 @@ const KEPT_OUTPUT: usize = 2000;
 const OUT_OF_MEMORY: &str = "Terminating due to java.lang.OutOfMemoryError";
 
 const LAUNCHER: &str = include_str!("java/Launcher.java");
-const RUNNER: [(&str, &str); 8] = [
+const RUNNER: [(&str, &str); 9] = [
     ("Checks", include_str!("java/Checks.java")),
     ("Events", include_str!("java/Events.java")),
     ("Folder", include_str!("java/Folder.java")),
@@ -37,6 +37,7 @@ const RUNNER: [(&str, &str); 8] = [
     ("Main", include_str!("java/Main.java")),
     ("Mocks", include_str!("java/Mocks.java")),
     ("Pass", include_str!("java/Pass.java")),
+    ("Rows", include_str!("java/Rows.java")),
     ("SuiteCompiler", include_str!("java/SuiteCompiler.java")),
 ];
 

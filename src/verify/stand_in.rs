@@ -33,6 +33,14 @@ const TEMPORARY_FOLDER: &str = "package org.junit.rules;
 const SYSTEMS: &str = "package org.junit.jupiter.api.condition; public enum OS { WINDOWS }";
 const DISABLED: &str =
     "package org.junit.jupiter.api.condition; public @interface DisabledOnOs { OS[] value(); }";
+const CSV_SOURCE: &str = "package org.junit.jupiter.params.provider; import java.lang.annotation.*;
+    @Retention(RetentionPolicy.RUNTIME) public @interface CsvSource { String[] value(); }";
+const VALUE_SOURCE: &str =
+    "package org.junit.jupiter.params.provider; import java.lang.annotation.*;
+    @Retention(RetentionPolicy.RUNTIME) public @interface ValueSource {
+        String[] strings() default {}; int[] ints() default {}; long[] longs() default {};
+        char[] chars() default {}; double[] doubles() default {};
+    }";
 const DESCRIPTION: &str = "package org.junit.runner; public class Description {}";
 
 /// The simple name and the source of each class.
@@ -61,6 +69,10 @@ pub fn sources() -> Vec<(&'static str, String)> {
         annotation("org.junit.jupiter.api", "BeforeEach", "METHOD"),
         annotation("org.junit.jupiter.api", "AfterEach", "METHOD"),
         annotation("org.junit.jupiter.api.parallel", "Isolated", "TYPE"),
+        // `Rows.java` reads the two sources.
+        annotation("org.junit.jupiter.params", "ParameterizedTest", "METHOD"),
+        ("CsvSource", CSV_SOURCE.into()),
+        ("ValueSource", VALUE_SOURCE.into()),
         // `Folder.java` fills these two.
         annotation("org.junit.jupiter.api.io", "TempDir", "FIELD"),
         ("TemporaryFolder", TEMPORARY_FOLDER.into()),

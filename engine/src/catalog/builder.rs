@@ -44,7 +44,8 @@ pub struct Builder<'p> {
     pub files: Files,
     pub mockable: FxHashMap<ClassId, bool>,
     /// For each type of mock, the calls that a test may verify.
-    pub commands: FxHashMap<TypeId, Vec<Observer>>,
+    pub calls: FxHashMap<TypeId, Vec<Observer>>,
+    pub commands: rustc_hash::FxHashSet<MethodId>,
     pub wiring: Option<Wiring>,
     pub seams: sjvm::Seams,
     pub accessors: FxHashSet<MethodId>,
@@ -108,7 +109,8 @@ impl<'p> Builder<'p> {
             has_folder: aids.has_folder,
             files: Files::default(),
             mockable: FxHashMap::default(),
-            commands: FxHashMap::default(),
+            calls: FxHashMap::default(),
+            commands: Default::default(),
             wiring: None,
             seams: sjvm::Seams::default(),
             accessors: FxHashSet::default(),
@@ -258,9 +260,7 @@ impl<'p> Builder<'p> {
                 is_scope: mock.is_some() && is_scope(ty),
                 producers: Vec::new(),
                 methods: Vec::new(),
-                observers: (self.commands.get(&at).cloned())
-                    .map(std::sync::OnceLock::from)
-                    .unwrap_or_default(),
+                calls: self.calls.get(&at).cloned().unwrap_or_default(),
                 fits: (self.types.iter())
                     .map(|(to @ (other, only_mocks), &of)| {
                         !is_value(ty)

@@ -1,13 +1,11 @@
 //! What the class under test, and the code that it calls, asks of the objects that it is given.
 
 use indexmap::{IndexMap, IndexSet};
-use program::analysis::checks::written;
-use program::analysis::def_use::registers_read;
+use program::analysis::def_use::is_dropped;
 use program::analysis::sides::library::opens_files;
 use program::analysis::sides::takes_name;
 use program::{
     CallKind, ClassId, Code, Constant, FieldId, Handle, Insn, Method, MethodId, MethodRef, Program,
-    Reg,
 };
 use rustc_hash::FxHashSet;
 
@@ -231,16 +229,4 @@ fn ends_loop(code: &Code, call: u32) -> bool {
     later.any(|(end, insn)| {
         insn.targets().iter().any(|&start| start <= call) && (target > end || end == call + 1)
     })
-}
-
-/// Whether the next mention of a call's result, in the order of the code, overwrites it.
-fn is_dropped(code: &Code, call: usize, result: Reg) -> bool {
-    let reads = |insn: &Insn| match *insn {
-        // Arguments lie from that register on.
-        Insn::Invoke { args, .. } | Insn::InvokeDynamic { args, .. } => args <= result,
-        _ => registers_read(insn).contains(&result),
-    };
-    let mut later = code.insns[call + 1..].iter();
-    result >= code.locals
-        && (later.find(|it| reads(it) || written(it) == Some(result))).is_none_or(|it| !reads(it))
 }

@@ -36,6 +36,8 @@ impl Builder<'_> {
             files: self.files,
             seams: self.seams,
             accessors: self.accessors,
+            commands: self.commands,
+            observers: Default::default(),
             subject: self.subject,
             nest: self.nest,
             definers: definers.collect(),

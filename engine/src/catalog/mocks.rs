@@ -17,7 +17,6 @@ use super::members::{plain, signature_on};
 use super::{Action, Invokable, Observer, Parameter, Probe, Role, TypeId, UNREACHABLE};
 
 const MAX_STUBBED_METHODS: usize = 48;
-const MAX_VERIFIED_METHODS: usize = 12;
 /// The types that a generic method answers with, and those of the exceptions that a method throws.
 const MAX_VARIANTS: usize = 3;
 const MAX_HINTS: usize = 6;
@@ -135,7 +134,7 @@ impl Builder<'_> {
             let declared = program.mocked_method(own);
             self.access.method(declared) && !is_listed("equals hashCode toString", &declared.name)
         });
-        let mut commands = Vec::new();
+        let mut calls = Vec::new();
         for (own, asked) in asked.into_iter().take(MAX_STUBBED_METHODS) {
             let declared = program.mocked_method(own);
             // Neither verified nor made to throw.
@@ -144,16 +143,15 @@ impl Builder<'_> {
             let is_command = declared.erased().result.is_none()
                 || asked.iter().any(|it| it.is_ignored)
                 || starts_with_any(COMMANDS, &declared.name);
-            if is_command
-                && !is_passive
-                && declared.takes_receiver()
-                && commands.len() < MAX_VERIFIED_METHODS
-            {
-                commands.push(Observer {
-                    probe: Probe::Calls(None, own),
-                    name: declared.name.as_str().into(),
-                    result: ty.clone().into(),
-                });
+            // A question says something only by its arguments.
+            let is_telling = is_command || declared.arguments.len() > 1;
+            if is_telling && !is_passive && declared.takes_receiver() {
+                calls.push(Observer::new(
+                    Probe::Calls(None, own),
+                    &declared.name,
+                    ty.clone(),
+                ));
+                self.commands.extend(is_command.then_some(own));
             }
             let Some(keys) = self.keys(ty, declared) else {
                 continue;
@@ -174,7 +172,7 @@ impl Builder<'_> {
                 self.add_typed(Action::Stubbing(stubbing), parameters.collect(), None);
             }
         }
-        self.commands.insert(id, commands);
+        self.calls.insert(id, calls);
     }
 
     fn keys(&mut self, on: &Type, method: &Method) -> Option<Vec<Parameter>> {
@@ -286,16 +284,29 @@ impl Builder<'_> {
     }
 }
 
-/// The types that a test may pass to a mock's method. Its own type variables are erased.
+/// The types that a test may pass to a mock's method. Its own type variables stand for their bounds.
 pub fn mocked_parameters(generics: generics::Generics, on: &Type, method: &Method) -> Vec<Type> {
     let erased = method.erased().parameters;
-    let seen = signature_on(generics, on, method).map_or(erased.clone(), |it| it.parameters);
-    let plain = |(seen, erased)| {
-        if generics::has_variables(&seen) {
+    let Some(signature) = signature_on(generics, on, method) else {
+        return erased;
+    };
+    let bound = |name: &str| {
+        let variable = signature
+            .type_parameters
+            .iter()
+            .find(|it| it.name == name)?;
+        variable.bounds.iter().exactly_one().ok()
+    };
+    let plain = |(seen, erased): (&Type, Type)| {
+        let seen = match seen {
+            Type::Variable(name) => bound(name).unwrap_or(seen),
+            _ => seen,
+        };
+        if generics::has_variables(seen) {
             erased
         } else {
-            seen
+            seen.clone()
         }
     };
-    seen.into_iter().zip(erased).map(plain).collect()
+    signature.parameters.iter().zip(erased).map(plain).collect()
 }

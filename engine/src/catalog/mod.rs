@@ -30,7 +30,7 @@ mod targets;
 mod threads;
 pub mod wiring;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use index_vec::IndexVec;
 use program::{ClassId, FieldId, MethodId, Program, Type};
@@ -42,7 +42,7 @@ use access::Access;
 pub use members::signature_on;
 pub use mockito::Mockito;
 pub use mocks::{Reply, Stubbing, mocked_parameters};
-pub use observers::{FileProbe, Observer, Probe};
+pub use observers::{EntryKey, FileProbe, Observer, Probe, is_bare_hash};
 pub use stubs::{Stub, StubMethod};
 pub(crate) use threads::closers;
 use wiring::Wiring;
@@ -69,6 +69,9 @@ pub struct Catalog {
     pub seams: sjvm::Seams,
     /// The static methods that ask the environment or set a context, which a test had better fix.
     pub accessors: rustc_hash::FxHashSet<MethodId>,
+    /// The methods of mocks that are called for their effect, and not only for an answer.
+    pub commands: rustc_hash::FxHashSet<MethodId>,
+    observers: Mutex<rustc_hash::FxHashMap<Type, Arc<[Observer]>>>,
 }
 
 /// What tests may use besides the class path's own classes.
@@ -172,9 +175,10 @@ pub struct TypeInfo {
     pub producers: Vec<InvokableId>,
     /// The invokables that take one as receiver.
     pub methods: Vec<InvokableId>,
+    /// If it is a mock's, the calls that a test could verify.
+    pub calls: Vec<Observer>,
     /// By type, whether a result of this type may be passed as that one.
     fits: IndexVec<TypeId, bool>,
-    observers: OnceLock<Vec<Observer>>,
 }
 
 impl TypeInfo {
@@ -182,13 +186,6 @@ impl TypeInfo {
     pub fn constructed(&self) -> Option<&Type> {
         (self.ty.arguments().first())
             .filter(|_| self.is_scope && self.ty.is_class(mockito::CONSTRUCTIONS))
-    }
-
-    pub fn observers(&self, access: Access) -> &[Observer] {
-        self.observers.get_or_init(|| match self.is_value {
-            true => Vec::new(),
-            false => observers::of_type(access, &self.ty),
-        })
     }
 }
 
@@ -225,6 +222,19 @@ impl Catalog {
     #[inline]
     pub fn fits(&self, result: TypeId, parameter: TypeId) -> bool {
         self.ty(result).fits[parameter]
+    }
+
+    /// The getters and fields through which a test can look at a value of a type.
+    pub fn observers(&self, access: Access, ty: &Type) -> Arc<[Observer]> {
+        let mut known = self
+            .observers
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let find = || match builder::is_value(ty) {
+            true => Arc::default(),
+            false => observers::of_type(access, ty).into(),
+        };
+        known.entry(ty.clone()).or_insert_with(find).clone()
     }
 
     /// The invokable that makes an array of this type from its elements.

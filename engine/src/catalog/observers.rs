@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use program::generics::Generics;
-use program::{FieldId, Method, MethodId, Type, is_listed};
+use program::{ClassId, FieldId, Method, MethodId, Program, Type, is_listed};
+use solver::Primitive;
 
 use super::access::Access;
 use super::members::{instance_methods, signature_on};
@@ -30,6 +31,46 @@ pub enum Probe {
     Calls(Option<usize>, MethodId),
     /// Of the file in the test's folder that has the observer's name.
     File(FileProbe),
+    /// The exception that the step throws.
+    Thrown,
+    /// After `Calls`, what the only call was passed at this position.
+    Argument(usize),
+    /// The same object, seen as one of its own class.
+    Cast(ClassId),
+    /// Of a list or an array.
+    Element(usize),
+    /// The one element of any other collection.
+    Only,
+    Entry(EntryKey),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EntryKey {
+    /// The text that is the observer's name.
+    Name,
+    Boxed(Primitive, u64),
+    Constant(FieldId),
+}
+
+impl Observer {
+    pub fn new(probe: Probe, name: &str, result: Type) -> Self {
+        let (name, result) = (name.into(), result.into());
+        Self {
+            probe,
+            name,
+            result,
+        }
+    }
+}
+
+/// Whether a method is a `hashCode` whose number no interface of the JDK prescribes.
+pub fn is_bare_hash(program: &Program, method: MethodId) -> bool {
+    const PRESCRIBED: &str = "java/util/List java/util/Set java/util/Map java/util/Map$Entry";
+    let method = program.method(method);
+    (method.name == "hashCode" && method.descriptor == "()I")
+        && !program
+            .supertypes(method.class)
+            .any(|it| is_listed(PRESCRIBED, &it.name))
 }
 
 /// The most telling first.
@@ -77,17 +118,16 @@ pub fn of_type(access: Access, ty: &Type) -> Vec<Observer> {
         let signature =
             signature_on(generics, ty, method).filter(|it| it.type_parameters.is_empty())?;
         let result = access.declarable(&signature.result?);
-        Some(Observer {
-            probe: Probe::Method(method.id),
-            name: method.name.as_str().into(),
-            result: result.into(),
-        })
+        Some(Observer::new(
+            Probe::Method(method.id),
+            &method.name,
+            result,
+        ))
     });
     let offered = program.layout_of(class).filter(|it| access.is_offered(it));
-    let fields = offered.map(|field| Observer {
-        probe: Probe::Field(field.id),
-        name: field.name.as_str().into(),
-        result: access.declarable(&field.erased_type()).into(),
+    let fields = offered.map(|field| {
+        let result = access.declarable(&field.erased_type());
+        Observer::new(Probe::Field(field.id), &field.name, result)
     });
     fields.chain(methods).collect()
 }

@@ -1,6 +1,6 @@
 //! Tells a run that failed by the code's own fault from one that broke a precondition.
 
-use program::{Insn, MethodId, Program};
+use program::{Insn, MethodId, Program, is_listed};
 use sjvm::ThrowSite;
 use solver::BinaryOp;
 
@@ -94,4 +94,28 @@ fn has_null(runner: &Runner, case: &Case, steps: usize) -> bool {
             is_null(arg) && takes_reference(position) && !invokable.is_key(position)
         })
     })
+}
+
+/// Whether a run ended in a null or a cast that failed, and not in a check that somebody wrote.
+pub fn is_accident(runner: &Runner, end: &End) -> bool {
+    let (program, &End::Threw(exception, site)) = (runner.vm.program, end) else {
+        return false;
+    };
+    let checks_nulls = || {
+        let mut callees =
+            (program.methods_in(&runner.catalog.nest)).flat_map(|it| program.callees(it.id));
+        callees.any(|it| program.method(it).name == "requireNonNull")
+    };
+    let is_check = |site: ThrowSite| match program.insns(site.method).get(site.insn as usize) {
+        _ if !program.declaring_class(site.method).is_on_class_path() => {
+            program.method(site.method).name == "requireNonNull" && checks_nulls()
+        }
+        Some(Insn::Invoke { method, .. }) => method.name == "requireNonNull",
+        insn => matches!(insn, Some(Insn::Throw { .. })),
+    };
+    let class = &program.class(runner.vm.heap.class_of(exception)).name;
+    is_listed(
+        "java/lang/NullPointerException java/lang/ClassCastException",
+        class,
+    ) && !site.is_some_and(is_check)
 }

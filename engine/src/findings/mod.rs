@@ -2,7 +2,7 @@
 
 mod answers;
 mod contracts;
-mod failures;
+pub mod failures;
 pub mod injection;
 mod laws;
 mod misuse;

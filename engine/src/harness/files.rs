@@ -51,17 +51,8 @@ pub fn observers(runner: &mut Runner, case: &Case) -> Vec<(usize, Observer)> {
             (FileProbe::IsFolder, flag()),
             (FileProbe::Exists, flag()),
         ];
-        observers.extend(probes.map(|(probe, result)| {
-            let (probe, name, result) = (Probe::File(probe), name.as_str().into(), result.into());
-            (
-                step,
-                Observer {
-                    probe,
-                    name,
-                    result,
-                },
-            )
-        }));
+        let observer = |(probe, result)| (step, Observer::new(Probe::File(probe), &name, result));
+        observers.extend(probes.map(observer));
     }
     observers
 }

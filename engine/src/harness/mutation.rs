@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 use super::case::Case;
 use super::observe::{self, Expected, View};
 use super::runner::{End, Mode, Runner};
+use crate::catalog::is_bare_hash;
 use crate::goals::{Goals, Outcome};
 
 /// A mutant that takes this many steps more than ten times the original's does not end.
@@ -36,13 +37,14 @@ impl Mutants {
             by_sign: index_vec![Vec::new(); goals.outcomes.len()],
             ..Self::default()
         };
-        for method in program.methods_in(nest) {
+        // A hash code may be any number.
+        for method in (program.methods_in(nest)).filter(|it| !is_bare_hash(program, it.id)) {
             let (Some(watched), Ok(Some(code))) =
                 (goals.plan.methods.get(&method.id), program.code(method.id))
             else {
                 continue;
             };
-            for mutant in mutants::of_method(method, code) {
+            for mutant in mutants::of_method(program, method, code) {
                 let next = next_outcome(code, watched, mutant.insn).map(|it| &goals.outcomes[it]);
                 let has_goal =
                     |next: &&Outcome| (next.siblings.iter()).any(|it| goals.outcomes[it].is_goal);

@@ -7,7 +7,7 @@ use super::Subject;
 use super::case::{Case, Step};
 use super::observe::{self, Expected, View};
 use super::runner::Runner;
-use crate::catalog::{Action, InvokableId, Probe};
+use crate::catalog::{Action, InvokableId, Observer, Probe};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Script(pub Vec<Step<CallName>>);
@@ -88,41 +88,29 @@ impl Observations {
         case.steps.last()?;
         let (program, views) = (runner.vm.program, observe::views(runner, case));
         let (throws, seen) = observe::look_after(runner, case, &views, u64::MAX)?;
-        let place = |View { step, via }| match via {
-            None => (step, String::new()),
-            Some(it) if matches!(it.probe, Probe::Field(_)) => (step, format!(".{}", it.name)),
-            Some(it) if let Probe::Calls(collaborator, method) = it.probe => {
+        let spell = |it: &Observer| match it.probe {
+            Probe::Field(_) => format!(".{}", it.name),
+            Probe::Method(_) => format!(".{}()", it.name),
+            Probe::Calls(collaborator, method) => {
                 let descriptor = &program.method(method).descriptor;
-                (step, format!(" {collaborator:?} {}{descriptor}", it.name))
+                format!(" {collaborator:?} {}{descriptor}", it.name)
             }
-            Some(it) if let Probe::File(probe) = it.probe => {
-                (step, format!(" {probe:?} {}", it.name))
-            }
-            Some(it) => (step, format!(".{}()", it.name)),
+            Probe::Cast(class) => format!(" as {}", program.class(class).name),
+            Probe::Entry(_) => format!("[{}]", it.name),
+            probe => format!(" {probe:?} {}", it.name),
         };
+        let place = |View { step, via }| (step, via.iter().map(spell).collect());
+        let (field, class) = (
+            |it| field_name(program, it),
+            |it| program.class(it).name.clone(),
+        );
         let values = views.into_iter().zip(seen);
-        let values = values.filter_map(|(view, it)| Some((place(view), by_name(program, it?))));
+        let values =
+            values.filter_map(|(view, it)| Some((place(view), it?.renamed(&field, &class))));
         Some(Self {
             throws: throws.map(|it| program.class(it).name.clone()),
             values: values.collect(),
         })
-    }
-}
-
-fn by_name(program: &Program, expected: Expected) -> Expected<String, String> {
-    let each = |all: Vec<_>| all.into_iter().map(|it| by_name(program, it)).collect();
-    match expected {
-        Expected::Null => Expected::Null,
-        Expected::NotNull => Expected::NotNull,
-        Expected::Number(ty, bits) => Expected::Number(ty, bits),
-        Expected::Boxed(ty, bits) => Expected::Boxed(ty, bits),
-        Expected::Text(text) => Expected::Text(text),
-        Expected::Same(step) => Expected::Same(step),
-        Expected::Constant(field) => Expected::Constant(field_name(program, field)),
-        Expected::Class(class) => Expected::Class(program.class(class).name.clone()),
-        Expected::Array(elements) => Expected::Array(each(elements)),
-        Expected::List(elements) => Expected::List(each(elements)),
-        Expected::Calls(count, arguments) => Expected::Calls(count, each(arguments)),
     }
 }
 

@@ -8,12 +8,12 @@ use std::sync::Arc;
 
 use index_vec::{Idx, IndexVec, index_vec};
 use indexmap::IndexMap;
-use program::is_listed;
 use rustc_hash::FxHashMap;
-use sjvm::{Ending, OutcomeId, Ref};
+use sjvm::{Ending, OutcomeId};
 
 use crate::catalog::InvokableId;
 use crate::findings::Suspects;
+use crate::findings::failures::is_accident;
 use crate::goals::{Goals, OutcomeKind};
 use crate::harness::Subject;
 use crate::harness::case::Case;
@@ -40,8 +40,8 @@ const EMPTY: u64 = u64::MAX;
 /// What a test costs on top if its last call throws, or is not the method that has the outcome.
 const THROWS: u32 = 40;
 const INDIRECT: u32 = 40;
-/// The same if it throws for want of an answer or a field that it could have supplied.
-const UNFINISHED: u32 = 600;
+/// The same if it fails on a null or a cast that it could have avoided.
+const ACCIDENT: u32 = 600;
 /// The same for each reading of its environment that it could have fixed.
 const UNFIXED: u32 = 250;
 /// The same if an unstable value decides on its course, which leaves less to assert.
@@ -144,15 +144,6 @@ fn bucket(hits: u32) -> usize {
         16..=63 => 5,
         _ => 6,
     }
-}
-
-pub fn lacks_set_up(runner: &Runner, exception: Ref) -> bool {
-    let class = runner.vm.program.class(runner.vm.heap.class_of(exception));
-    let is_implicit = is_listed(
-        "java/lang/NullPointerException java/lang/ClassCastException",
-        &class.name,
-    );
-    is_implicit && !runner.catalog.suppliers.is_empty()
 }
 
 fn novelty(goals: &Goals, slot: usize, old: u64, new: u64) -> Novelty {
@@ -304,9 +295,7 @@ impl Claims<'_> {
             weight += case.steps[step].weight(runner.catalog);
             let throws = step + 1 == steps && matches!(end, End::Threw(..));
             let penalty = match end {
-                End::Threw(exception, _) if throws && lacks_set_up(runner, *exception) => {
-                    UNFINISHED
-                }
+                _ if throws && is_accident(runner, end) => ACCIDENT,
                 _ if throws => THROWS,
                 _ => 0,
             };

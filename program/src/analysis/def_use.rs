@@ -312,3 +312,15 @@ mod tests {
         check("Meter", "restart", &["1: entry -> 11", "level: 11 -> 12"]);
     }
 }
+
+/// Whether the next mention of a call's result, in the order of the code, overwrites it.
+pub fn is_dropped(code: &Code, call: usize, result: Reg) -> bool {
+    let reads = |insn: &Insn| match *insn {
+        // Arguments lie from that register on.
+        Insn::Invoke { args, .. } | Insn::InvokeDynamic { args, .. } => args <= result,
+        _ => registers_read(insn).contains(&result),
+    };
+    let mut later = code.insns[call + 1..].iter();
+    result >= code.locals
+        && (later.find(|it| reads(it) || written(it) == Some(result))).is_none_or(|it| !reads(it))
+}

@@ -1,5 +1,6 @@
 //! Static analyses of decoded code.
 
+pub mod accessors;
 pub mod branches;
 pub mod checks;
 pub mod constants;

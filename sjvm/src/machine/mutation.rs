@@ -1,10 +1,10 @@
 //! Runs a mutant in place of one instruction.
 
-use program::Insn;
-use program::analysis::mutants::Mutant;
+use program::analysis::mutants::{Mutant, Prelude};
+use program::{Insn, Kind};
 
 use super::op::Op;
-use crate::{Run, Vm};
+use crate::{Run, Value, Vm};
 
 pub struct Planted<'p> {
     mutant: &'p Mutant,
@@ -37,6 +37,13 @@ impl<'p> Vm<'p> {
         self.planted.is_some()
     }
 
+    /// No shortcut may take the place of a mutant.
+    pub(super) fn is_at_mutant(&self) -> bool {
+        self.planted
+            .as_ref()
+            .is_some_and(|it| it.pc == self.thread.pc)
+    }
+
     /// Returns whether the mutant has run.
     pub fn remove_mutant(&mut self) -> bool {
         self.planted.take().is_some_and(|planted| {
@@ -53,13 +60,33 @@ impl<'p> Vm<'p> {
         };
         planted.has_run = true;
         let mutant = planted.mutant;
-        if let Some(result) = &mutant.result
-            && let Insn::Return {
-                value: Some(register),
-            } = *original
-        {
-            let result = self.constant(result)?;
-            self.set(register, result);
+        match mutant.prelude {
+            Some(Prelude::Set(register, ref constant)) => {
+                let value = self.constant(constant)?;
+                self.set(register, value);
+            }
+            Some(Prelude::SetBoxed(register, ty)) => {
+                let value = self.boxed(ty, Value::concrete(0))?;
+                self.set(register, value);
+            }
+            Some(Prelude::SetEmpty(register, class, maker)) => {
+                let value = self.invoke(class, maker, &[])?;
+                self.set(register, value);
+            }
+            Some(Prelude::Shift(register, kind)) => {
+                let bit = match kind {
+                    Kind::Float => 1 << 22,
+                    Kind::Double => 1 << 51,
+                    _ => 1,
+                };
+                self.set(register, Value::concrete(self.get(register).bits ^ bit));
+            }
+            Some(Prelude::Swap(a, b)) => {
+                let (first, second) = (self.get(a), self.get(b));
+                self.set(a, second);
+                self.set(b, first);
+            }
+            None => {}
         }
         Ok(&mutant.replacement)
     }

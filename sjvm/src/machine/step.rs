@@ -33,7 +33,7 @@ impl<'p> Vm<'p> {
 
     /// Leaves a shortcut for the next time that the current instruction runs.
     pub(super) fn quicken(&mut self, op: Op) {
-        if !self.hides_premise(&op) {
+        if !self.hides_premise(&op) && !self.is_at_mutant() {
             self.linked.ops[self.thread.pc] = op;
         }
     }

@@ -17,9 +17,9 @@ impl<'a> Printer<'a, '_> {
         self.arena.concat(lines.map(|line| line + end.clone()))
     }
 
-    /// Empty lines part the members, but for fields that are only declared.
+    /// Empty lines part the members, but for fields of one line.
     pub fn members(&mut self, members: &[Member], starts_with_gap: bool) -> Doc<'a> {
-        let is_bare = |it: &Member| matches!(it, Member::Field(Variable { value: None, .. }));
+        let is_bare = |it: &Member| matches!(it, Member::Field(it) if it.value.is_none() || it.annotations.is_empty());
         let lines = members.iter().enumerate().map(|(at, member)| {
             let has_gap = match members[..at].last() {
                 None => starts_with_gap,

@@ -40,7 +40,7 @@ pub struct Source {
 impl File {
     pub fn print(&self, mut imports: Imports) -> Source {
         let arena = Arena::new();
-        let doc = Printer::new(&arena, &mut imports, true).file(self);
+        let doc = Printer::new(&arena, &mut imports, !self.is_unicode).file(self);
         render(&doc, WIDTH)
     }
 }

@@ -1,4 +1,4 @@
-//! Which JUnit a module has, and the lines to add when its build would not run our suites.
+//! The lines to add when its build would not run our suites.
 //!
 //! Maven and Gradle each run one kind of test at a time. So whatever turns a build to the JUnit
 //! Platform must also give the module's own tests a way to go on running.
@@ -52,21 +52,12 @@ impl Module {
         })
     }
 
-    fn version_of(&self, artifact: &str) -> Option<Vec<u16>> {
+    pub(super) fn version_of(&self, artifact: &str) -> Option<Vec<u16>> {
         self.version_text_of(artifact).map(version_numbers)
     }
 
-    fn has(&self, artifact: &str) -> bool {
+    pub(super) fn has(&self, artifact: &str) -> bool {
         self.version_text_of(artifact).is_some()
-    }
-
-    /// The JUnit that its build runs. With none, the newer one.
-    pub fn framework(&self) -> Framework {
-        let runs_junit5 = self.has("junit-jupiter-api") && self.runs_junit5;
-        match self.has("junit") && !runs_junit5 {
-            true => Framework::Junit4,
-            false => Framework::Junit5,
-        }
     }
 
     /// What the build lacks for suites of this framework, if anything.
@@ -74,6 +65,8 @@ impl Module {
         let (needed, mut steps) = match framework {
             Framework::Junit5 => ("JUnit 5", self.steps_to_junit5(tool)),
             Framework::Junit4 => ("JUnit 4.13", self.steps_to_junit4(tool)),
+            // Without its library, no such suite is written.
+            Framework::Testng => return None,
         };
         steps.retain(|it| !it.is_empty());
         let steps: String = steps.iter().map(|it| format!("\n  Add {it}")).collect();
@@ -85,7 +78,7 @@ impl Module {
     pub fn advice_on_mocks(&self, tool: Option<Tool>, framework: Framework, class: &str) -> String {
         let artifact = match framework {
             Framework::Junit5 => "mockito-junit-jupiter",
-            Framework::Junit4 => "mockito-core",
+            Framework::Junit4 | Framework::Testng => "mockito-core",
         };
         let is_old = self.release.is_some_and(|it| it < FIRST_JAVA_FOR_MOCKITO_5);
         let library = format!(

@@ -195,6 +195,10 @@ fn module(project: Node, root: &Path, scratch: &Path) -> Option<Module> {
         tests: folder("testSourceDirectory")?,
         classpath,
         release: release(project),
+        encoding: (plugin(project, "maven-compiler-plugin"))
+            .and_then(|it| text(it, "configuration/encoding"))
+            .or(text(project, "properties/project.build.sourceEncoding"))
+            .map(String::from),
         runs_junit5: surefire.runs_junit5(),
         surefire: Some(surefire),
         resources: resources.concat(),

@@ -2,6 +2,7 @@
 
 mod advice;
 mod gradle;
+mod habits;
 mod maven;
 mod properties;
 mod resources;
@@ -53,6 +54,8 @@ pub struct Module {
     /// What its tests run with.
     pub classpath: Vec<PathBuf>,
     pub release: Option<u16>,
+    /// That of its test sources, if the build says.
+    encoding: Option<String>,
     /// The JDK that the build compiles it with, if the build says.
     pub java_home: Option<PathBuf>,
     /// Whether the build would run JUnit 5 tests, given the library.

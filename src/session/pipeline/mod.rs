@@ -108,7 +108,7 @@ fn run_stages(
         setups: job.setups,
         mockito: Mockito::find(program).filter(|_| recipe.mocks == Mocks::Mockito),
         // An exhaustive search tells states apart by their objects alone.
-        has_folder: !recipe.exhaustive && junit::has_folders(program),
+        has_folder: !recipe.exhaustive && junit::has_folders(program, recipe.style().framework),
     };
     let mut subject = Subject::analyse(program, job.class, &recipe.methods, aids, criteria);
     subject.steer(&recipe.guidance).map_err(Failure::Steering)?;
@@ -141,9 +141,8 @@ fn run_stages(
     report.findings = Vec::from_iter(found.iter().map(|it| findings::report(&subject, it)));
 
     let timeline = progress.verifying(&search);
-    let framework = recipe.framework.unwrap_or_default();
     let (tests, printed) =
-        verification::verified_suite(&mut search, &found, verifier, framework, report)?;
+        verification::verified_suite(&mut search, &found, verifier, recipe.style(), report)?;
     let searched = Searched {
         is_timed: matches!(recipe.budget(), Budget::Time(_)),
         extent,

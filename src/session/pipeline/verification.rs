@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use crate::junit::{self, Framework, Printed};
+use crate::junit::{self, Printed, Style};
 use crate::report::{Cause, ClassReport, LeftOut};
 use crate::suite::{self, Fixture, Test};
 use crate::verify::{Failure, FailureKind, Source, Verdict, Verifier, VerifyError, World};
@@ -34,13 +34,15 @@ pub fn verified_suite(
     search: &mut Search,
     findings: &[Finding],
     verifier: &mut Verifier,
-    framework: Framework,
+    style: Style,
     report: &mut ClassReport,
 ) -> Result<(Vec<Test>, Printed), VerificationError> {
     let subject = search.pool.subject;
     let (mut tests, mut banned) = (Vec::new(), FxHashSet::<Case>::default());
     let (mut selections, mut needs_more) = (0, true);
     let (mut fixture, mut shared_fields) = (Fixture::default(), IndexSet::new());
+    // The tests that have passed in every world of the real JVM.
+    let (mut proven, mut condenses) = (Vec::<String>::new(), true);
     for _ in 0..MAX_CHECKS {
         while needs_more && selections <= REPLACEMENTS {
             let mut more = suite::more_tests(search, &tests, &banned);
@@ -61,7 +63,18 @@ pub fn verified_suite(
             }
         }
         suite::assign_names(subject, &mut tests);
-        let mut printed = junit::print_within(&fixture, subject, &tests, framework);
+        let print =
+            |tests: &[Test]| junit::print_within(&fixture, subject, tests, style, condenses);
+        let mut printed = print(&tests);
+        if !printed.repeated.is_empty() {
+            for &(at, first) in printed.repeated.iter().rev() {
+                let test = tests.remove(at);
+                tests[first].absorb(test);
+                report.tests_checked -= 1;
+            }
+            suite::assign_names(subject, &mut tests);
+            printed = print(&tests);
+        }
         if tests.is_empty() && report.left_out.is_empty() && !shared_fields.is_empty() {
             let fields = shared_fields.iter().join(", ");
             return Err(VerificationError::SharedState(fields));
@@ -74,15 +87,17 @@ pub fn verified_suite(
             text: &printed.text,
             release: printed.release,
         };
-        let proven = tests
-            .iter()
-            .filter(|it| it.is_proven)
-            .map(|it| it.name.as_str());
-        let mut dropped = match verifier.check(&source, &proven.collect_vec())? {
+        let verdict = verifier.check(&source, &proven.iter().map(String::as_str).collect_vec())?;
+        if printed.is_condensed && blames_shared_line(&verdict, &printed) {
+            (condenses, proven) = (false, Vec::new());
+            continue;
+        }
+        let mut dropped = match verdict {
             Verdict::Ran(failures, warnings) if failures.is_empty() => {
                 let warnings = warnings.iter().map(|it| (it.line, it.category.as_str()));
                 printed.suppress(subject, warnings);
-                for test in &mut tests {
+                for (at, test) in tests.iter_mut().enumerate() {
+                    test.name = printed.name_of(at).unwrap_or(&test.name).into();
                     let covers = &mut test.chosen.covers;
                     let mut more = fixture.covers.clone();
                     more.retain(|outcome| !covers.contains(outcome));
@@ -90,7 +105,13 @@ pub fn verified_suite(
                 }
                 return Ok((tests, printed));
             }
-            Verdict::Ran(failures, _) => judge_failures(&mut tests, &printed, failures),
+            Verdict::Ran(failures, _) => {
+                let names = tests.iter().map(|it| it.name.clone());
+                proven = names
+                    .filter(|name| failures.iter().all(|it| it.test != *name))
+                    .collect();
+                judge_failures(&mut tests, &printed, failures)
+            }
             Verdict::Rejected(errors) => {
                 let mut faulty = IndexMap::new();
                 for error in errors {
@@ -110,7 +131,7 @@ pub fn verified_suite(
         };
         needs_more = !dropped.is_empty();
         // Only a suite that keeps its tests and its fixture can count on the last check.
-        (tests.iter_mut()).for_each(|it| it.is_proven &= !needs_more);
+        proven.retain(|_| !needs_more);
         dropped.sort_keys();
         for (at, (cause, message)) in dropped.into_iter().rev() {
             let test = tests.remove(at);
@@ -126,6 +147,15 @@ pub fn verified_suite(
     Err(VerificationError::Unsettled)
 }
 
+/// Whether something went wrong that is not one test's own.
+fn blames_shared_line(verdict: &Verdict, printed: &Printed) -> bool {
+    let is_shared = |line: usize| printed.origin(line).is_none();
+    match verdict {
+        Verdict::Rejected(errors) => errors.iter().any(|it| is_shared(it.line)),
+        Verdict::Ran(failures, _) => failures.iter().any(|it| it.line.is_none_or(is_shared)),
+    }
+}
+
 /// Removes the checks that depend on the environment, and returns the tests that have to go.
 fn judge_failures(
     tests: &mut [Test],
@@ -134,9 +164,6 @@ fn judge_failures(
 ) -> IndexMap<usize, (Cause, String)> {
     let mut dropped = IndexMap::new();
     let mut unstable_checks = FxHashSet::default();
-    for test in &mut *tests {
-        test.is_proven = failures.iter().all(|it| it.test != test.name);
-    }
     for failure in failures {
         let Some(test) = tests.iter().position(|test| test.name == failure.test) else {
             continue;
@@ -156,8 +183,7 @@ fn judge_failures(
         dropped.entry(test).or_insert((cause, failure.message));
     }
     for (at, test) in tests.iter_mut().enumerate() {
-        let mut is_stable = (0..).map(|check| !unstable_checks.contains(&(at, check)));
-        test.checks.retain(|_| is_stable.next() == Some(true));
+        test.keep_checks(|check| !unstable_checks.contains(&(at, check)));
     }
     dropped
 }

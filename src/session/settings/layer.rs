@@ -197,7 +197,7 @@ mod tests {
             ("--stats=no", "unexpected argument '--stats=no'"),
             ("--seed", "a value is required for '--seed <N>'"),
             ("--seed 1 --seed 2", "cannot be used multiple times"),
-            ("--framework=5", "[possible values: junit5, junit4]"),
+            ("--framework=5", "[possible values: junit5, junit4, testng]"),
             ("--exhaustive", "were not provided: --max-calls <N>"),
             (
                 "--exhaustive --max-calls=1 --values=2",

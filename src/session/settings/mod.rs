@@ -21,7 +21,7 @@ use engine::search::candidates::Reductions;
 use engine::search::exhaustive::{Extent, Prune};
 
 use super::budget::Budget;
-use crate::junit::Framework;
+use crate::junit::{Assertions, Encoding, Framework, Style, Tables};
 use crate::project::selection::Choice;
 use crate::report::files::Reporting;
 pub use config::{Config, ConfigError, Layers};
@@ -68,6 +68,9 @@ pub struct Recipe {
     /// Empty means all.
     pub methods: Vec<String>,
     pub framework: Option<Framework>,
+    pub assertions: Option<Assertions>,
+    pub tables: Option<Tables>,
+    pub encoding: Option<Encoding>,
     /// Once a run is planned, `Auto` means that there is no Mockito.
     pub mocks: Mocks,
     pub criteria: Vec<Criterion>,
@@ -90,6 +93,26 @@ pub struct Recipe {
 }
 
 impl Recipe {
+    pub fn style(&self) -> Style {
+        Style {
+            framework: self.framework.unwrap_or_default(),
+            assertions: self.assertions.unwrap_or_default(),
+            tables: self.tables.unwrap_or_default(),
+            encoding: self.encoding.unwrap_or_default(),
+        }
+    }
+
+    /// Takes from the project's habits what the user has left open.
+    pub fn follow(&mut self, habits: Style) {
+        let framework = *self.framework.get_or_insert(habits.framework);
+        self.assertions.get_or_insert(habits.assertions);
+        self.encoding.get_or_insert(habits.encoding);
+        self.tables = self
+            .tables
+            .or(Some(habits.tables))
+            .filter(|_| framework == Framework::Junit5);
+    }
+
     /// Goals of the user's own take the place of the usual criteria.
     pub fn criteria(&self) -> Criteria {
         match self.criteria.is_empty() {

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use super::flag::{Flag, Scope, choice, expression, many, one, path, paths, switch, text};
 use super::values::{Mocks, Pruning, Values, duration, jobs, max_calls};
-use crate::junit::Framework;
+use crate::junit::{Assertions, Encoding, Framework, Tables};
 use crate::project::shard::Shard;
 
 /// The heading of the flags that every command on classes has.
@@ -68,8 +68,17 @@ fn output() -> Vec<Flag> {
         one("--out <DIR>", |it| &mut it.output.out, path()).scope(Scope::Run)
             .help("The root of the test sources [default: as the build says, else src/test/java]"),
         one("--framework <FRAMEWORK>", |it| &mut it.recipe.framework, choice::<Framework>())
-            .help("The JUnit version to write for [default: as the build says, else junit5]")
+            .help("The test framework to write for [default: as the build says, else junit5]")
             .recorded(|it| texts(it.framework.filter(|it| *it != Framework::default()))),
+        one("--assertions <LIBRARY>", |it| &mut it.recipe.assertions, choice::<Assertions>())
+            .help("Whose assertions to write [default: as most of your own tests do, else framework]")
+            .recorded(|it| texts(it.assertions.filter(|it| *it != Assertions::default()))),
+        one("--tables <KIND>", |it| &mut it.recipe.tables, choice::<Tables>())
+            .help("What becomes of tests that differ only in values [default: parameterized, if the class path has that]")
+            .recorded(|it| texts(it.tables.filter(|it| *it != Tables::default()))),
+        one("--encoding <NAME>", |it| &mut it.recipe.encoding, choice::<Encoding>())
+            .help("The encoding of the suites [default: utf-8 if the build says so, else ascii]")
+            .recorded(|it| texts(it.encoding.filter(|it| *it != Encoding::default()))),
         one("--mocks <LIBRARY>", |it| &mut it.recipe.mocks, choice::<Mocks>())
             .help("What stands in for collaborators [default: auto]")
             .recorded(|it| texts((it.mocks == Mocks::Mockito).then_some(it.mocks))),

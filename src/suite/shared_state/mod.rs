@@ -17,7 +17,7 @@ mod survey;
 mod usage;
 
 use engine::harness::RunnerPool;
-use engine::harness::observe::{self, View};
+use engine::harness::observe::{self};
 use indexmap::IndexSet;
 use itertools::Itertools;
 use program::{ClassId, FieldId};
@@ -62,8 +62,7 @@ pub fn isolate(pool: &mut RunnerPool, tests: &mut Vec<Test>) -> (Fixture, Vec<De
     for (mut test, verdict) in std::mem::take(tests).into_iter().zip(verdicts) {
         match verdict {
             Ok(holds) => {
-                let mut holds = holds.into_iter();
-                test.checks.retain(|_| holds.next().unwrap_or(true));
+                test.keep_checks(|at| holds.get(at) != Some(&false));
                 tests.push(test);
             }
             Err(field) => dependent.push((test, field)),
@@ -336,11 +335,7 @@ impl Trial<'_, '_> {
 
     fn sight(&mut self, test: usize) -> Sight {
         let Test { chosen, checks, .. } = &self.tests[test];
-        let views = checks.iter().map(|check| View {
-            step: check.step,
-            via: check.via.clone(),
-        });
-        let views: Vec<View> = views.collect();
+        let views = Vec::from_iter(checks.iter().map(|it| it.view.clone()));
         observe::look_after(self.survey.runner, &chosen.case, &views, u64::MAX)
     }
 }

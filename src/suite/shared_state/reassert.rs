@@ -5,12 +5,13 @@ use engine::harness::mutation::Verdict;
 
 use crate::suite::candidate::Merit;
 use crate::suite::examine::{Examined, examine};
-use crate::suite::{Test, assertions};
+use crate::suite::{Chooser, Test};
 
 /// Completes some of the tests anew, from only those views that no other test can change.
 pub fn choose_other_checks(pool: &mut RunnerPool, tests: &mut [Test], weakened: &[usize]) {
-    let candidates = weakened.iter().map(|&at| tests[at].chosen.clone());
-    let examined = examine(pool, candidates.collect());
+    let anew = weakened.iter().filter(|&&at| !tests[at].is_round_trip);
+    let examined = examine(pool, anew.map(|&at| tests[at].chosen.clone()).collect());
+    let chooser = Chooser::new(pool.subject, &examined);
     let with_position = |it: Examined| {
         let is_same = |&&at: &&usize| tests[at].chosen.case == it.candidate.case;
         Some((*weakened.iter().find(is_same)?, it))
@@ -34,7 +35,7 @@ pub fn choose_other_checks(pool: &mut RunnerPool, tests: &mut [Test], weakened: 
         tests[at] = Test {
             pins: tests[at].pins,
             is_explicit: tests[at].is_explicit,
-            ..assertions::complete(pool.subject, examined)
+            ..chooser.complete(examined)
         };
     }
 }

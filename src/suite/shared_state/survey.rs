@@ -3,8 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use engine::catalog::Action;
 use engine::catalog::access::Access;
-use engine::catalog::{Action, Probe};
+use engine::harness::observe;
 use engine::harness::runner::{Mode, Runner};
 use indexmap::{IndexMap, IndexSet};
 use program::{ClassId, Field, FieldId};
@@ -133,18 +134,8 @@ impl<'a, 'p> Survey<'a, 'p> {
     pub fn perform(&mut self, test: &Test) {
         self.runner.run(&test.chosen.case, Mode::Concrete);
         for check in &test.checks {
-            let step = self.runner.executed().get(check.step);
-            let (Some(step), Some(via)) = (step, &check.via) else {
-                continue;
-            };
-            let (receiver, vm) = (step.result, &self.runner.vm);
-            match (via.probe, receiver.as_object()) {
-                (Probe::Method(getter), Some(_)) => _ = self.runner.call(getter, &[receiver]),
-                (Probe::Field(field), Some(object)) => {
-                    vm.heap.get(object.field(vm.program.field(field).offset));
-                }
-                (_, None) | (Probe::Calls(..) | Probe::File(_), _) => {}
-            }
+            self.runner
+                .on_the_path(|runner| observe::perform(runner, &test.chosen.case, &check.view));
         }
         self.runner.close();
         self.take_coverage();

@@ -5,7 +5,7 @@ use engine::harness::case::{Arg, Step};
 use engine::harness::values::{from_float, from_integer, to_float};
 use solver::{Primitive, UnaryOp};
 
-use super::Shrinker;
+use super::{Shrinker, natural};
 
 /// So many like calls in a row are worth making regular, for a loop.
 const LOOP: usize = 4;
@@ -26,6 +26,16 @@ impl Shrinker<'_, '_> {
             }
             let length = self.case().len();
             self.shorten_array(step);
+            // The parts of a date only make sense together.
+            let subject = self.subject;
+            let method = self
+                .case()
+                .steps
+                .get(step)
+                .and_then(|it| self.catalog.invokable(it.call).method());
+            if method.is_some_and(|it| natural::has_values(subject.program, it)) {
+                self.attempt(|case| natural::fill(subject, case, step));
+            }
             let mut position = 0;
             // Dropping an argument's producer moves the steps, which the next pass sorts out.
             while self.case().len() == length && position < self.case().steps[step].args.len() {
@@ -89,9 +99,57 @@ impl Shrinker<'_, '_> {
             || (has_twins && self.attempt(|case| case.replace(step, &old, new)))
     }
 
-    fn args_before(&self, step: usize, position: usize) -> impl Iterator<Item = &Arg> {
-        let steps = &self.case().steps;
-        (steps[..step].iter().flat_map(|it| &it.args)).chain(&steps[step].args[..position])
+    fn natural_values(&self, step: usize, position: usize) -> Vec<Arg> {
+        match self.case().invokable(self.catalog, step).file() {
+            // A file's name is no name of a thing.
+            Some(_) if position == 0 => Vec::new(),
+            _ => natural::values(self.subject, self.case(), step, position),
+        }
+    }
+
+    fn set_natural(&mut self, step: usize, position: usize) -> bool {
+        let values = self.natural_values(step, position);
+        values.iter().any(|it| self.set(step, position, it))
+    }
+
+    pub(super) fn use_natural_values(&mut self) {
+        for (step, position) in self.literals() {
+            self.set_natural(step, position);
+        }
+    }
+
+    fn literals(&self) -> Vec<(usize, usize)> {
+        let case = self.case();
+        let places = (0..case.len())
+            .flat_map(|step| (0..case.steps[step].args.len()).map(move |it| (step, it)));
+        let is_literal = |&(step, position): &(usize, usize)| {
+            let invokable = case.invokable(self.catalog, step);
+            case.steps[step].args[position].result().is_none()
+                && !invokable.is_key(position)
+                && invokable.answerer(position).is_none()
+        };
+        places.filter(is_literal).collect()
+    }
+
+    /// The literals that had to stay other than a person would choose them, and the flags that matter.
+    pub(super) fn decisive_values(&mut self) -> Vec<(usize, usize)> {
+        let mut places = self.literals();
+        places.retain(|&(step, position)| {
+            let mut flipped = self.case().clone();
+            match flipped.steps[step].args[position].number_mut() {
+                Some((Primitive::Boolean, bits)) => {
+                    *bits ^= 1;
+                    self.end_if_dutiful(&flipped).is_none()
+                }
+                _ => {
+                    let own = &self.case().steps[step].args[position];
+                    let earlier = self.case().steps[..step].iter().flat_map(|it| &it.args);
+                    !self.natural_values(step, position).contains(own)
+                        && (*own == Arg::Null || !earlier.into_iter().any(|it| it == own))
+                }
+            }
+        });
+        places
     }
 
     fn simplify_arg(&mut self, step: usize, position: usize) {
@@ -111,9 +169,16 @@ impl Shrinker<'_, '_> {
             (arg, plain) => std::mem::discriminant(arg) != std::mem::discriminant(plain),
         };
         if is_other_kind && plain != Arg::Null && !is_receiver {
-            self.set(step, position, &plain);
+            let subject = self.subject;
+            _ = self.attempt(|case| {
+                case.steps[step].args[position] = plain.clone();
+                let best = natural::values(subject, case, step, position)
+                    .into_iter()
+                    .next();
+                case.steps[step].args[position] = best.unwrap_or(plain.clone());
+            }) || self.set(step, position, &plain);
         }
-        if self.case().len() != length {
+        if self.case().len() != length || self.set_natural(step, position) {
             return;
         }
         match self.case().steps[step].args[position].clone() {
@@ -132,15 +197,11 @@ impl Shrinker<'_, '_> {
         bits: u64,
         arg: fn(Primitive, u64) -> Arg,
     ) {
-        // Distinct values that are not a field's default make assertions say something.
-        let is_alike =
-            |it: &&Arg| matches!(it, Arg::Number(of, _) | Arg::Boxed(of, _) if *of == ty);
-        let own = 1 + self.args_before(step, position).filter(is_alike).count() as i64 % 9;
         let mut set = |bits| self.set(step, position, &arg(ty, bits));
         let plainest: Vec<u64> = match ty {
             Primitive::Boolean => vec![1],
             Primitive::Char => PLAIN_CHARS.iter().map(|&char| char.into()).collect(),
-            _ => [own, 1, 0, 2, -1, 3].map(|it| from_integer(ty, it)).into(),
+            _ => [1, 0, 2, -1, 3].map(|it| from_integer(ty, it)).into(),
         };
         if plainest.into_iter().any(&mut set) || matches!(ty, Primitive::Boolean | Primitive::Char)
         {
@@ -179,11 +240,13 @@ impl Shrinker<'_, '_> {
     }
 
     fn simplify_text(&mut self, step: usize, position: usize, mut text: Vec<u16>) {
-        let earlier = self.args_before(step, position);
-        let own =
-            u16::from(b'a') + earlier.filter(|it| matches!(it, Arg::Text(_))).count() as u16 % 26;
+        let mut earlier = self.case().steps[..step].iter().flat_map(|it| &it.args);
+        // It has to be the same as another, which is plain already.
+        if earlier.any(|it| matches!(it, Arg::Text(it) if **it == *text)) && text.len() > 1 {
+            return;
+        }
         let mut set = |text: &[u16]| self.set(step, position, &Arg::Text(text.into()));
-        if set(&[own]) || set(&[b'a'.into()]) || set(&[]) {
+        if set(&[b'a'.into()]) || set(&[]) {
             return;
         }
         let mut size = text.len().div_ceil(2);

@@ -1,7 +1,6 @@
 package suitesmith.verify;
 
 import java.io.IOException;
-import java.lang.annotation.Annotation;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -16,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * One run through a suite, and the loader that it shares with the user's classes.
@@ -25,16 +25,22 @@ final class Pass extends URLClassLoader {
     private final Hidden hidden;
     private final Map<String, byte[]> suiteClasses;
     private final boolean usesMockito;
+    private final boolean usesRealAssertions;
 
     Pass(List<Path> classpath, Hidden hidden, Map<String, byte[]> suiteClasses) throws IOException {
         super(new URL[0], Pass.class.getClassLoader());
         this.hidden = hidden;
         this.suiteClasses = suiteClasses;
-        usesMockito = suiteClasses.values().stream()
-                .anyMatch(bytes -> new String(bytes, StandardCharsets.ISO_8859_1).contains("org/mockito/Mock"));
+        usesMockito = mentions("org/mockito/Mock");
+        usesRealAssertions = mentions("org/assertj/") || mentions("org/testng/Assert");
         for (Path entry : classpath) {
             addURL(entry.toUri().toURL());
         }
+    }
+
+    private boolean mentions(String name) {
+        return suiteClasses.values().stream()
+                .anyMatch(bytes -> new String(bytes, StandardCharsets.ISO_8859_1).contains(name));
     }
 
     @Override
@@ -63,11 +69,21 @@ final class Pass extends URLClassLoader {
         };
         Thread.currentThread().setContextClassLoader(this);
         try {
-            invoke(loadClass(className), test);
+            Class<?> suite = loadClass(className);
+            Method method = Stream.of(suite.getDeclaredMethods())
+                    .filter(declared -> declared.getName().equals(test))
+                    .findFirst()
+                    .orElseThrow(() -> new NoSuchMethodException(test));
+            for (Object[] row : Rows.of(method)) {
+                invoke(suite, method, row);
+            }
         } catch (Checks.Mismatch mismatch) {
             Checks.listener.accept(mismatch);
         } catch (Throwable thrown) {
-            String kind = thrown instanceof OutOfMemoryError ? "memory" : "threw";
+            boolean isMismatch = usesRealAssertions
+                    && thrown instanceof AssertionError
+                    && !thrown.getClass().getName().startsWith("org.mockito.");
+            String kind = thrown instanceof OutOfMemoryError ? "memory" : isMismatch ? "assertion" : "threw";
             Events.problem(kind, lineOf(thrown, className, test), Checks.describe(thrown));
         } finally {
             Thread.currentThread().setContextClassLoader(getParent());
@@ -75,8 +91,7 @@ final class Pass extends URLClassLoader {
         }
     }
 
-    private void invoke(Class<?> suite, String test) throws Throwable {
-        Method method = suite.getDeclaredMethod(test);
+    private void invoke(Class<?> suite, Method method, Object[] row) throws Throwable {
         int modifiers = method.getModifiers();
         boolean visible = method.isAnnotationPresent(org.junit.Test.class)
                 ? Modifier.isPublic(modifiers & suite.getModifiers())
@@ -93,7 +108,7 @@ final class Pass extends URLClassLoader {
             Throwable failure = null;
             Folder folder = new Folder(instance);
             try (folder) {
-                invokeWithFixture(instance, method);
+                invokeWithFixture(instance, method, row);
             } catch (InvocationTargetException wrapper) {
                 failure = wrapper;
                 throw wrapper;
@@ -107,19 +122,18 @@ final class Pass extends URLClassLoader {
         }
     }
 
-    private static void invokeWithFixture(Object suite, Method test) throws ReflectiveOperationException {
+    private static void invokeWithFixture(Object suite, Method test, Object[] row) throws ReflectiveOperationException {
         try {
-            invokeMarked(suite, org.junit.jupiter.api.BeforeEach.class, org.junit.Before.class);
-            test.invoke(suite);
+            invokeMarked(suite, List.of("BeforeEach", "Before", "BeforeMethod"));
+            test.invoke(suite, row);
         } finally {
-            invokeMarked(suite, org.junit.jupiter.api.AfterEach.class, org.junit.After.class);
+            invokeMarked(suite, List.of("AfterEach", "After", "AfterMethod"));
         }
     }
 
-    private static void invokeMarked(Object suite, Class<? extends Annotation> one, Class<? extends Annotation> other)
-            throws ReflectiveOperationException {
+    private static void invokeMarked(Object suite, List<String> marks) throws ReflectiveOperationException {
         for (Method method : suite.getClass().getDeclaredMethods()) {
-            if (method.isAnnotationPresent(one) || method.isAnnotationPresent(other)) {
+            if (Stream.of(method.getAnnotations()).anyMatch(it -> marks.contains(it.annotationType().getSimpleName()))) {
                 method.setAccessible(true);
                 method.invoke(suite);
             }

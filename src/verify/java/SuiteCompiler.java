@@ -43,8 +43,9 @@ final class SuiteCompiler {
     /** The warnings that using someone's API can force on a test. */
     private static final String LINT = "-Xlint:rawtypes,unchecked,auxiliaryclass,serial,overloads,varargs,try";
     private static final Pattern CATEGORY = Pattern.compile("warning: \\[([a-z]+)]");
-    private static final List<String> TEST_ANNOTATIONS =
-            List.of("Test", "org.junit.Test", "org.junit.jupiter.api.Test");
+    private static final List<String> TEST_ANNOTATIONS = List.of(
+            "Test", "org.junit.Test", "org.junit.jupiter.api.Test", "org.testng.annotations.Test",
+            "ParameterizedTest", "org.junit.jupiter.params.ParameterizedTest");
 
     private final Path root;
     private final JavaCompiler javac = ToolProvider.getSystemJavaCompiler();

@@ -1,102 +1,57 @@
 //! Looks at what a case leaves behind, as a test could.
 
+mod calls;
+mod describe;
+mod discover;
+mod expected;
 mod reader;
 
-use indexmap::IndexSet;
-use program::{ClassId, FieldId, Type};
-use sjvm::{Ref, Value, Vm};
-use solver::Primitive;
+use program::ClassId;
+use sjvm::Value;
 
 use super::case::Case;
-use super::files::{self, Contents};
 use super::runner::{End, Mode, Runner};
-use crate::catalog::access::Access;
-use crate::catalog::{Action, Observer, Probe};
+use crate::catalog::{Observer, Probe};
+pub use discover::views;
+pub use expected::{Expected, Notation};
 use reader::ViewReader;
 
 /// Longer values make an assertion that nobody reads.
 const MAX_TEXT: usize = 120;
 const MAX_ELEMENTS: usize = 16;
-const MAX_OBJECTS: usize = 5;
-const MAX_OBSERVERS: usize = 24;
-const MAX_CALL_VIEWS: usize = 96;
 const OBSERVER_STEPS: u64 = 100_000;
 
-/// What a test can assert of a value.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Expected<Field = FieldId, Class = ClassId> {
-    Null,
-    NotNull,
-    Number(Primitive, u64),
-    Boxed(Primitive, u64),
-    Text(Vec<u16>),
-    /// The very object that a step returned.
-    Same(usize),
-    /// The value of a static final field, such as an enum's constant.
-    Constant(Field),
-    Class(Class),
-    Array(Vec<Self>),
-    List(Vec<Self>),
-    /// So many calls on a mock, all with these arguments. There `NotNull` stands for any.
-    Calls(usize, Vec<Self>),
-}
-
-impl Expected {
-    /// A number, a box or null, or else the object that the value is. `None` if it is not concrete.
-    pub fn scalar(vm: &Vm, value: Value, ty: &Type) -> Option<Result<Self, Ref>> {
-        value.is_concrete().then_some(())?;
-        if let Type::Primitive(primitive) = ty {
-            return Some(Ok(Self::Number(*primitive, value.bits)));
-        }
-        let Some(object) = value.as_object() else {
-            return Some(Ok(Self::Null));
-        };
-        let Some((primitive, inner)) = vm.unboxed(object) else {
-            return Some(Err(object));
-        };
-        (inner.is_concrete()).then_some(Ok(Self::Boxed(primitive, inner.bits)))
-    }
-
-    fn of_file(contents: Contents) -> Option<Self> {
-        let text =
-            |it: String| (it.len() <= MAX_TEXT).then(|| Self::Text(it.encode_utf16().collect()));
-        let byte = |it: u8| Self::Number(Primitive::Byte, i64::from(it.cast_signed()) as u64);
-        match contents {
-            Contents::Flag(holds) => Some(Self::Number(Primitive::Boolean, holds.into())),
-            Contents::Text(it) => text(it),
-            Contents::Lines(all) if all.len() <= MAX_ELEMENTS => all
-                .into_iter()
-                .map(text)
-                .collect::<Option<_>>()
-                .map(Self::List),
-            Contents::Bytes(all) if all.len() <= MAX_ELEMENTS => {
-                Some(Self::Array(all.into_iter().map(byte).collect()))
-            }
-            _ => None,
-        }
-    }
-
-    /// Whether an assertion of this passes on that.
-    pub fn admits(&self, found: &Self) -> bool {
-        if let (Self::Calls(count, wanted), Self::Calls(found, passed)) = (self, found) {
-            let mut pairs = wanted.iter().zip(passed);
-            let are_alike = pairs.all(|(wanted, it)| *wanted == Self::NotNull || wanted == it);
-            // Further calls with other arguments go unnoticed.
-            return if are_alike {
-                count == found
-            } else {
-                count < found
-            };
-        }
-        self == found || (*self == Self::NotNull && *found != Self::Null)
-    }
-}
-
 /// A place where a test can look.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct View {
     pub step: usize,
-    pub via: Option<Observer>,
+    /// The way there from the step's result.
+    pub via: Vec<Observer>,
+}
+
+impl View {
+    fn of(step: usize) -> Self {
+        let via = Vec::new();
+        Self { step, via }
+    }
+
+    fn then(&self, observer: Observer) -> Self {
+        let mut view = self.clone();
+        view.via.push(observer);
+        view
+    }
+
+    /// How its way starts.
+    pub fn probe(&self) -> Option<Probe> {
+        self.via.first().map(|it| it.probe)
+    }
+
+    /// Whether its way leads through another view.
+    pub fn is_within(&self, other: &Self) -> bool {
+        self.step == other.step
+            && self.via.len() > other.via.len()
+            && self.via.starts_with(&other.via)
+    }
 }
 
 /// What one run showed. A view has no value if looking fails, changes state, or is unstable.
@@ -106,78 +61,6 @@ pub struct Sight {
     /// For each view, before and after the last call.
     pub before: Vec<Option<Expected>>,
     pub after: Vec<Option<Expected>>,
-}
-
-/// The last call's result, then the objects that the call can reach, each with its observers.
-pub fn views(runner: &mut Runner, case: &Case) -> Vec<View> {
-    let catalog = runner.catalog;
-    let access = Access::from_package_of(runner.vm.program, catalog.subject);
-    let last = case.len() - 1;
-    let mut objects = IndexSet::from([last]);
-    let mut next = 0;
-    while let Some(&step) = objects.get_index(next) {
-        next += 1;
-        if !case.invokable(catalog, step).is_stub() {
-            objects.extend(case.steps[step].results());
-        }
-    }
-    let mut views = Vec::new();
-    // Of a path there is nothing to say but what lies there.
-    objects
-        .retain(|&it| !case.is_mock(catalog, it) && case.invokable(catalog, it).file().is_none());
-    for step in objects.into_iter().take(MAX_OBJECTS) {
-        let Some(ty) = case.result_type(catalog, step).map(|ty| catalog.ty(ty)) else {
-            continue;
-        };
-        if (case.invokable(catalog, step).is_stub() && ty.class != catalog.subject)
-            || !program::generics::is_reifiable(&ty.ty)
-                && step != last
-                && matches!(ty.ty, Type::Array(_))
-        {
-            continue;
-        }
-        let observers = ty.observers(access).iter().take(MAX_OBSERVERS).cloned();
-        let ways = std::iter::once(None).chain(observers.map(Some));
-        views.extend(ways.map(|via| View { step, via }));
-    }
-    views.extend(call_views(runner, case).take(MAX_CALL_VIEWS));
-    let of_files = files::observers(runner, case).into_iter();
-    views.extend(of_files.map(|(step, via)| View {
-        step,
-        via: Some(via),
-    }));
-    views
-}
-
-/// The calls that a test could verify, on the collaborators in its suite's fields and on its own.
-fn call_views(runner: &Runner, case: &Case) -> impl Iterator<Item = View> {
-    let catalog = runner.catalog;
-    let access = Access::from_package_of(runner.vm.program, catalog.subject);
-    let action = |step: usize| &case.invokable(catalog, step).action;
-    let wired = (0..case.len()).find(|&it| matches!(action(it), Action::Wired(_)));
-    let collaborators =
-        (wired.zip(catalog.wiring.as_ref()).into_iter()).flat_map(|(step, wiring)| {
-            let types = wiring.collaborators.iter().map(|it| it.ty).enumerate();
-            types.map(move |(at, ty)| (step, Some(at), ty))
-        });
-    let own = (0..case.len()).filter(move |&it| matches!(action(it), Action::Mock(_)));
-    let own = own.filter_map(|step| Some((step, None, case.result_type(catalog, step)?)));
-    collaborators
-        .chain(own)
-        .flat_map(move |(step, collaborator, ty)| {
-            catalog
-                .ty(ty)
-                .observers(access)
-                .iter()
-                .map(move |observer| {
-                    let mut via = observer.clone();
-                    if let Probe::Calls(of, _) = &mut via.probe {
-                        *of = collaborator;
-                    }
-                    let via = Some(via);
-                    View { step, via }
-                })
-        })
 }
 
 /// Returns `None` if the case does not get to the end of its last call.
@@ -210,6 +93,19 @@ pub fn harmless_views(runner: &mut Runner, case: &Case, views: &[View]) -> Optio
     Some(harmless.iter().map(Option::is_some).collect())
 }
 
+/// Goes the way of a view after the runner's run of the case, as an assertion does.
+pub fn perform(runner: &mut Runner, case: &Case, view: &View) -> Option<Value> {
+    (view.step < runner.executed().len()).then_some(())?;
+    ViewReader::new(runner, case).follow(view).ok()?
+}
+
+/// For each view of calls, when the first of them came in the runner's run of the case.
+pub fn moments(runner: &mut Runner, case: &Case, views: &[View]) -> Vec<Option<u32>> {
+    let reader = ViewReader::new(runner, case);
+    let first = |view| Some(reader.calls_in(view)?.first()?.order);
+    views.iter().map(first).collect()
+}
+
 /// Runs a case, and visits each view from the state that the case leaves.
 fn visit_views<T>(
     runner: &mut Runner,
@@ -226,11 +122,12 @@ fn visit_views<T>(
         _ => return None,
     };
     let seen = views.iter().map(|view| {
-        if view.step + usize::from(throws.is_some()) >= case.len() {
+        let has_no_result = throws.is_some() && view.probe() != Some(Probe::Thrown);
+        if view.step + usize::from(has_no_result) >= case.len() {
             return Some(None);
         }
         runner.aside(view_allowance, |runner| {
-            visit(&mut ViewReader { runner, case }, view)
+            visit(&mut ViewReader::new(runner, case), view)
         })
     });
     Some((throws, seen.collect::<Option<_>>()?))

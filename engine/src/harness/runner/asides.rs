@@ -52,18 +52,24 @@ impl Runner<'_> {
         method: MethodId,
         arguments: &[Value],
     ) -> Option<Result<Value, Ref>> {
+        let result = self.on_the_path(|runner| match runner.vm.invoke_method(method, arguments) {
+            Ok(value) => Some(Ok(value)),
+            Err(Stop::Throw(exception)) => Some(Err(exception)),
+            Err(_) => None,
+        });
+        result.flatten()
+    }
+
+    /// The same for any use of the machine. `None` if that spoils the path, or starts a thread.
+    pub fn on_the_path<T>(&mut self, act: impl FnOnce(&mut Self) -> T) -> Option<T> {
         let earlier = std::mem::take(&mut self.vm.events);
         self.grant(0, u64::MAX);
         // No case may have needed the classes that this does, such as those of the time zones.
         let allowance = std::mem::replace(&mut self.vm.initialiser_allowance, INITIALISER_STEPS);
         let threads = self.vm.threads.started();
-        let result = match self.vm.invoke_method(method, arguments) {
-            Ok(value) => Some(Ok(value)),
-            Err(Stop::Throw(exception)) => Some(Err(exception)),
-            Err(_) => None,
-        };
+        let result = act(self);
         self.vm.initialiser_allowance = allowance;
         let events = std::mem::replace(&mut self.vm.events, earlier);
-        result.filter(|_| events.spoiled.is_none() && self.vm.threads.started() == threads)
+        (events.spoiled.is_none() && self.vm.threads.started() == threads).then_some(result)
     }
 }

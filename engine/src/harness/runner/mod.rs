@@ -70,6 +70,7 @@ pub enum Failure {
 pub struct Executed {
     step: Step,
     pub result: Value,
+    pub thrown: Option<Ref>,
     pub after: ChoicePoint,
     /// Its course depended on an unstable value.
     pub is_unstable: bool,
@@ -360,6 +361,10 @@ impl<'p> Runner<'p> {
         self.executed.push(Executed {
             step: step.clone(),
             result,
+            thrown: match end {
+                Some(End::Threw(exception, _)) => Some(exception),
+                _ => None,
+            },
             after: self.vm.choice_point(),
             is_unstable: events.unstable_control,
             spent,

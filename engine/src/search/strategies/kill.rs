@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use index_vec::{IndexVec, index_vec};
+use program::analysis::mutants::Family;
 use sjvm::{Fork, Outcomes};
 use solver::{Answer, BinaryOp, Effort, Node, Relation};
 
 use super::vary::Vary;
+use crate::findings::failures::is_accident;
 use crate::harness::Subject;
 use crate::harness::case::Case;
 use crate::harness::mutation::{MutantId, Original, Verdict};
@@ -22,6 +24,8 @@ const TRIES: usize = 6;
 const BYSTANDERS: usize = 3;
 /// A mutant that survives so many starts is most likely equivalent, and keeps no search going.
 const PATIENCE: u32 = 60;
+/// So many hunts of another mutant count as much as one of a slip.
+const SLIP_COST: u32 = 6;
 const ALLOWANCE: u64 = 100_000;
 
 pub struct Kill {
@@ -49,7 +53,7 @@ impl<'p> Strategy<'p> for Kill {
 
     fn plan(&mut self, state: State, tasks: usize) -> Vec<Job> {
         let mut survivors: Vec<MutantId> = survivors(state).collect();
-        survivors.sort_by_key(|&it| self.hunts[it]);
+        survivors.sort_by_key(|&it| self.effort(state, it));
         let job = |first| Job {
             mutants: (survivors.iter().copied().skip(first).step_by(tasks)).collect(),
             hunts: 0,
@@ -76,7 +80,7 @@ impl<'p> Strategy<'p> for Kill {
     }
 
     fn has_more(&self, state: State) -> bool {
-        survivors(state).any(|it| self.hunts[it] < PATIENCE)
+        survivors(state).any(|it| self.effort(state, it) < PATIENCE)
     }
 }
 
@@ -96,6 +100,13 @@ fn is_alive(task: &Task, mutant: MutantId) -> bool {
 }
 
 impl Kill {
+    fn effort(&self, state: State, mutant: MutantId) -> u32 {
+        match state.subject.mutants.all[mutant].family {
+            Family::Slip => SLIP_COST * self.hunts[mutant] + 1,
+            Family::Plain | Family::Boundary => self.hunts[mutant],
+        }
+    }
+
     fn hunt(&self, task: &mut Task, mutant: MutantId) {
         let State {
             subject,
@@ -121,7 +132,8 @@ impl Kill {
             if !is_alive(task, mutant) || (attempt >= TRIES && !is_infected) {
                 return;
             }
-            if attempt % TRIES == 1 && subject.mutants.all[mutant].is_boundary && options.solver {
+            let is_boundary = subject.mutants.all[mutant].family == Family::Boundary;
+            if attempt % TRIES == 1 && is_boundary && options.solver {
                 let source = if hunts < 2 { &parent } else { &case };
                 case = on_boundary(task, source, signs).unwrap_or(case);
             }
@@ -149,7 +161,8 @@ impl Kill {
         }
         let spent = task.runner.executed().last().map_or(0, |it| it.spent);
         let mut others = subject.mutants.reached(task.runner, 0);
-        let is_candidate = matches!(end, End::Threw(..)) || others.contains(&mutant);
+        let is_candidate =
+            (end.throws() || others.contains(&mutant)) && !is_accident(task.runner, &end);
         let Some(mut original) = Original::of_run(task.runner, case, &end).filter(|_| is_candidate)
         else {
             return Verdict::Same;

@@ -1,32 +1,48 @@
 //! Puts the condition of a branch into words, such as `AmountExceedsBalance`.
 
 use engine::goals::Outcome;
-use program::Insn;
+use program::{Insn, Local, Type};
 use solver::Relation;
 
 use super::phrases::{number, type_words, words};
 use crate::java::{Decompiler, Expr, Operator};
 
-/// `way` is the outcome's position among those of its instruction.
-pub fn describe(decompiler: &Decompiler, outcome: &Outcome, way: u32) -> Option<String> {
+/// `way` is the outcome's position among those of its instruction. Of parameters, a name may speak
+/// only of the `known` ones, which the test passes.
+pub fn describe(
+    decompiler: &Decompiler,
+    outcome: &Outcome,
+    way: u32,
+    known: &[String],
+) -> Option<String> {
     let (body, at) = (decompiler.body(outcome.method)?, outcome.insn as usize);
     matches!(body.code.insns[at], Insn::If { .. }).then_some(())?;
-    // A local variable with one letter, or one of several in its register, means little outside.
-    let locals = body.locals.iter().filter(|local| {
+    // The name of a local variable means nothing outside. Its class does, if it is the project's.
+    let by_class = |local: &Local| {
         let mut sharers = (body.locals.iter()).filter(|it| it.register == local.register);
-        local.name.len() > 1 && sharers.all(|it| it.name == local.name)
-    });
-    let parameters = body.parameters.iter().flatten();
-    let variables = parameters.chain(locals.map(|it| &it.name)).collect();
-    Wording { variables }.condition(&body.condition(at, way)?, true)
+        let ty = Type::parse(&local.descriptor)?;
+        let is_own = ty.class_name().is_some_and(|it| !it.starts_with("java"));
+        (is_own && sharers.all(|it| it.name == local.name))
+            .then(|| (local.name.clone(), type_words(&ty)))
+    };
+    let parameters = body
+        .parameters
+        .iter()
+        .flatten()
+        .filter(|it| known.contains(it));
+    let parameters = parameters.map(|it| (it.clone(), words(it)));
+    let nouns = parameters
+        .chain(body.locals.iter().filter_map(by_class))
+        .collect();
+    Wording { nouns }.condition(&body.condition(at, way)?, true)
 }
 
-struct Wording<'a> {
-    /// Those that a name may speak of.
-    variables: Vec<&'a String>,
+struct Wording {
+    /// The variables that a name may speak of, each with its words.
+    nouns: Vec<(String, String)>,
 }
 
-impl Wording<'_> {
+impl Wording {
     fn condition(&self, condition: &Expr, holds: bool) -> Option<String> {
         match condition {
             Expr::Not(inner) => self.condition(inner, !holds),
@@ -54,6 +70,9 @@ impl Wording<'_> {
             (Expr::Number(_, 0), Relation::Gt) => return is("Positive"),
             (Expr::Number(_, 0), Relation::Le) => return is("NotPositive"),
             (Expr::Number(_, 0), Relation::Ge) => return is("NotNegative"),
+            (&Expr::Number(_, bits), _) if (bits as i64) < 0 && relation != Relation::Eq => {
+                return None;
+            }
             (&Expr::Number(ty, bits), _) => number(ty, bits)?,
             _ => self.value(right, false)?,
         };
@@ -76,7 +95,7 @@ impl Wording<'_> {
     fn value(&self, expr: &Expr, is_flag: bool) -> Option<String> {
         let inner = |expr: &Expr| self.value(expr, false);
         match expr {
-            Expr::Name(name) if self.variables.contains(&name) => Some(words(name)),
+            Expr::Name(name) => Some(self.nouns.iter().find(|it| it.0 == *name)?.1.clone()),
             Expr::Cast(_, operand) => inner(operand),
             Expr::Field(_, name) | Expr::Call { name, .. } if name.contains('$') => None,
             Expr::Field(_, name) if name == "class" => None,
@@ -117,7 +136,9 @@ fn state(field: &str) -> Option<String> {
 }
 
 fn negate(words: &str) -> String {
-    if words.contains("Has") {
+    if words.contains("IsNot") {
+        return words.replacen("IsNot", "Is", 1);
+    } else if words.contains("Has") {
         return words.replacen("Has", "HasNo", 1);
     }
     match words.strip_prefix("Is") {

@@ -1,7 +1,6 @@
 //! Things that are true of a test, as clauses that can tell its name from another's.
 
 use std::cmp::Reverse;
-use std::iter::zip;
 
 use engine::catalog::files::FileKind;
 use engine::catalog::{Action, Parameter, Reply, Role};
@@ -13,42 +12,78 @@ use itertools::Itertools;
 use sjvm::OutcomeId;
 use solver::Primitive;
 
+use super::conditions;
 use super::phrases::{action_name, prefix, primitive_words, spelled, type_words, words};
-use super::{Candidate, Test, conditions};
 use crate::java::Decompiler;
+use crate::suite::shrink::name_at;
+use crate::suite::{Candidate, Test};
 
 /// The most telling first.
 pub fn clauses(subject: &Subject, decompiler: &Decompiler, test: &Test) -> IndexSet<String> {
     let (catalog, case) = (&subject.catalog, &test.chosen.case);
-    let last = &case.steps[case.len() - 1];
-    let invokable = catalog.invokable(last.call);
+    let last = case.len() - 1;
     let (own, in_helpers) = branch_clauses(subject, decompiler, test);
     let mut clauses: IndexSet<String> = goal_clauses(subject, &test.chosen).collect();
-    clauses.extend(own.iter().take(2).cloned());
-    let arguments = zip(&last.args, &invokable.parameters).skip(invokable.has_receiver.into());
-    let type_of = |it: &Parameter| type_words(&catalog.ty(it.ty).ty);
-    for (arg, parameter) in arguments.clone().filter(|_| invokable.method().is_some()) {
-        let name = parameter.name.as_deref().map_or(type_of(parameter), words);
-        let start = format!("When{name}");
-        if !clauses.iter().any(|it| it.starts_with(&start)) {
-            clauses.extend(special_value(subject, case, arg).map(|it| format!("{start}Is{it}")));
+    let failures = failure_clauses(subject, case).collect_vec();
+    // What a mock throws is the cause, whatever branch came last.
+    let own = own
+        .into_iter()
+        .filter(|_| failures.is_empty())
+        .collect_vec();
+    clauses.extend(failures.into_iter().chain(own.iter().take(2).cloned()));
+    let values = value_clauses(subject, &test.chosen);
+    let of_steps = |is_wanted: &dyn Fn(usize) -> bool| {
+        Vec::from_iter(
+            values
+                .iter()
+                .filter(|it| is_wanted(it.0))
+                .map(|it| it.1.clone()),
+        )
+    };
+    for clause in of_steps(&|it| it == last) {
+        let subject = clause.split("Is").next().unwrap_or_default();
+        if !clauses.iter().any(|it| it.starts_with(subject)) {
+            clauses.insert(clause);
         }
     }
-    clauses.extend(stubbing_clauses(subject, case));
+    clauses.extend(overload_clauses(subject, case));
+    clauses.extend(of_steps(&|it| it != last));
     clauses.extend(file_clauses(subject, case));
     let mut earlier_calls = earlier_calls(subject, case).into_iter();
     clauses.extend(earlier_calls.next());
-    let types = arguments.map(|it| type_of(it.1)).unique().collect_vec();
-    clauses.extend((!types.is_empty()).then(|| format!("With{}", types.concat())));
     clauses.extend(in_helpers.into_iter().take(2));
+    clauses.extend(answer_clauses(subject, case));
     clauses.extend(own.into_iter().chain(earlier_calls));
-    for step in case.steps.iter().rev() {
-        let values = step.args.iter().filter_map(literal).collect_vec();
-        if (1..=3).contains(&values.len()) {
-            clauses.insert(format!("With{}", values.join("And")));
-        }
+    let made = (0..last).rev().filter(|&it| case.steps[last].uses(it));
+    let classes =
+        made.filter_map(|it| Some(type_words(&catalog.ty(case.result_type(catalog, it)?).ty)));
+    clauses.extend(classes.map(|it| format!("With{it}")));
+    for &(step, position) in test.chosen.decisive.iter().rev() {
+        clauses.extend(literal(&case.steps[step].args[position]).map(|it| format!("With{it}")));
     }
     clauses
+}
+
+/// What tells the last call from the other methods of its name: a parameter, or else their types.
+fn overload_clauses(subject: &Subject, case: &Case) -> Vec<String> {
+    let (program, catalog) = (subject.program, &subject.catalog);
+    let invokable = case.invokable(catalog, case.len() - 1);
+    let Some(method) = invokable.method().map(|it| program.method(it)) else {
+        return Vec::new();
+    };
+    let is_namesake = |it: &&program::Method| it.name == method.name && !it.flags.is_synthetic();
+    if program.methods_of(method.class).filter(is_namesake).count() < 2 {
+        return Vec::new();
+    }
+    let parameters = invokable.parameters_after_receiver().iter();
+    let type_of = |it: &Parameter| type_words(&catalog.ty(it.ty).ty);
+    let names = parameters
+        .clone()
+        .rev()
+        .filter_map(|it| it.name.as_deref())
+        .filter(|it| it.len() > 2);
+    let all = names.map(words).chain(parameters.rev().map(type_of));
+    all.map(|it| format!("With{it}")).collect()
 }
 
 /// What the user asked this test to cover.
@@ -85,9 +120,11 @@ fn branch_clauses(
     }
     branches.sort_by_key(|it| (!is_duty(it), Reverse(about(*it).insn)));
     branches.retain(|it| is_own(it) || is_duty(it));
+    let parameters = &case.invokable(&subject.catalog, case.len() - 1).parameters;
+    let known = Vec::from_iter(parameters.iter().filter_map(|it| it.name.clone()));
     let describe = |outcome: OutcomeId| {
         let way = about(outcome).siblings.way(outcome);
-        conditions::describe(decompiler, about(outcome), way).map(|it| format!("When{it}"))
+        conditions::describe(decompiler, about(outcome), way, &known).map(|it| format!("When{it}"))
     };
     let describe_all = |all: Vec<_>| all.into_iter().filter_map(describe).collect();
     let (own, others) = branches.into_iter().partition(is_own);
@@ -111,21 +148,74 @@ fn earlier_calls(subject: &Subject, case: &Case) -> Vec<String> {
     counts.into_iter().map(clause).collect()
 }
 
-/// What the mocks answer, the latest first.
-fn stubbing_clauses(subject: &Subject, case: &Case) -> impl Iterator<Item = String> {
+/// What mocks throw.
+fn failure_clauses(subject: &Subject, case: &Case) -> impl Iterator<Item = String> {
+    let stubbings = case
+        .steps
+        .iter()
+        .rev()
+        .filter_map(|it| subject.catalog.invokable(it.call).stubbing());
+    let failing = stubbings.filter(|it| it.reply == Reply::Exception);
+    failing.map(|it| {
+        format!(
+            "When{}Fails",
+            words(&subject.program.method(it.method).name)
+        )
+    })
+}
+
+/// What mocks have to hand out, the latest first.
+fn answer_clauses(subject: &Subject, case: &Case) -> impl Iterator<Item = String> {
     case.steps.iter().rev().filter_map(|step| {
         let stubbing = subject.catalog.invokable(step.call).stubbing()?;
         let name = words(&subject.program.method(stubbing.method).name);
-        let value = || special_value(subject, case, step.args.last()?);
-        match (stubbing.reply, name.strip_prefix("Get")) {
-            (Reply::Exception, _) => Some(format!("When{name}Throws")),
-            (Reply::Sequence, _) => None,
-            (_, Some(thing)) => {
-                Some(value().map_or(format!("With{thing}"), |it| format!("When{thing}Is{it}")))
-            }
-            (_, None) => Some(format!("When{name}Returns{}", value()?)),
+        match name.strip_prefix("Get").filter(|it| !it.is_empty()) {
+            _ if stubbing.reply == Reply::Exception || step.args.last() == Some(&Arg::Null) => None,
+            Some(thing) => Some(format!("With{thing}")),
+            None => Some(format!("When{name}HasResult")),
         }
     })
+}
+
+/// The values that decide, each with its step, the latest first.
+fn value_clauses(subject: &Subject, chosen: &Candidate) -> Vec<(usize, String)> {
+    let (catalog, case) = (&subject.catalog, &chosen.case);
+    let clause = |step: usize, position: usize| {
+        let (invokable, arg) = (
+            case.invokable(catalog, step),
+            &case.steps[step].args[position],
+        );
+        let is_passed =
+            position >= usize::from(invokable.has_receiver) && !invokable.is_key(position);
+        let is_decisive = arg.result().is_some() || chosen.decisive.contains(&(step, position));
+        // Any constant or file would do in a constructor that only has to succeed.
+        let is_told = arg.result().is_none() || invokable.has_receiver || step + 1 == case.len();
+        (is_passed && is_decisive && is_told && invokable.file().is_none()).then_some(())?;
+        let (value, ty) = (
+            special_value(subject, case, arg)?,
+            invokable.parameter(position).ty,
+        );
+        let name = name_at(subject, case, step, position).filter(|it| it.len() > 1);
+        let name = name.map_or(type_words(&catalog.ty(ty).ty), |it| words(&it));
+        let asks = (invokable.stubbing())
+            .is_some_and(|it| !subject.program.method(it.method).name.starts_with("get"));
+        let state = name
+            .strip_prefix("Is")
+            .filter(|it| it.starts_with(char::is_uppercase));
+        Some(match (state, &*value) {
+            _ if invokable.action == Action::NewArray => format!("When{name}Holds{value}"),
+            (Some(state), "True") => format!("When{state}"),
+            (Some(state), "False") => format!("WhenNot{state}"),
+            _ if asks => format!("When{name}Returns{value}"),
+            _ => format!("When{name}Is{value}"),
+        })
+    };
+    let places = (0..case.len())
+        .rev()
+        .flat_map(|step| (0..case.steps[step].args.len()).map(move |it| (step, it)));
+    places
+        .filter_map(|(step, position)| Some((step, clause(step, position)?)))
+        .collect()
 }
 
 /// A value that has a name of its own.
@@ -134,11 +224,20 @@ fn special_value(subject: &Subject, case: &Case, arg: &Arg) -> Option<String> {
     match *arg {
         Arg::Null => Some("Null".into()),
         Arg::Text(ref text) if text.is_empty() => Some("Empty".into()),
-        Arg::Text(ref text) => spelled(text).filter(|it| it.len() > 1 && is_word(it)),
-        Arg::Number(ty, bits) | Arg::Boxed(ty, bits) => match primitive_words(ty, bits)? {
-            words if words.starts_with("Minus") => Some("Negative".into()),
-            words => Some(words).filter(is_word),
-        },
+        Arg::Text(ref text) if *text == [b' '.into()].into() => Some("Blank".into()),
+        Arg::Text(ref text) => {
+            let plain = String::from_utf16_lossy(text);
+            let is_words = plain.len() <= 24
+                && plain
+                    .chars()
+                    .all(|it| it.is_ascii_alphabetic() || "_-".contains(it));
+            let spelling = spelled(text).or(is_words.then(|| words(&plain)));
+            spelling.filter(|it| it.len() > 1 && is_word(it) && !it.to_lowercase().contains("aa"))
+        }
+        Arg::Number(Primitive::Char, unit) | Arg::Boxed(Primitive::Char, unit) => {
+            spelled(&[unit as u16]).filter(|it| it.len() > 1)
+        }
+        Arg::Number(ty, bits) | Arg::Boxed(ty, bits) => primitive_words(ty, bits),
         Arg::Result(step) => match case.invokable(&subject.catalog, step).action {
             Action::NewArray if case.steps[step].args.is_empty() => Some("Empty".into()),
             Action::Load(field) => Some(words(&subject.program.field(field).name)),

@@ -1,15 +1,20 @@
 //! Names each test after what it shows, and puts the tests in the order of the class's methods.
 
+mod clauses;
+mod conditions;
+mod phrases;
+
 use engine::catalog::access::is_identifier;
-use engine::catalog::{FileProbe, Probe};
+use engine::catalog::{FileProbe, Probe, is_bare_hash};
 use engine::harness::Subject;
 use indexmap::{IndexMap, IndexSet};
 use program::ClassId;
 
-use super::clauses::clauses;
-use super::phrases::{action_name, prefix, type_words, value_words, words};
 use super::{Check, Expected, Test};
 use crate::java::Decompiler;
+use clauses::clauses;
+pub use phrases::{ORDINALS, capitalise, words};
+use phrases::{action_name, prefix, type_words, value_words};
 
 const MAX_CLAUSES: usize = 3;
 /// The clauses after so many are a last resort.
@@ -42,21 +47,29 @@ pub fn assign_names(subject: &Subject, tests: &mut [Test]) {
     let mut taken = IndexSet::new();
     for (stem, members) in groups {
         let clauses = Vec::from_iter(members.iter().map(|it| clauses(subject, &decompiler, it)));
-        let is_verdict = ["True", "False", "Null"]
+        let is_verdict = ["True", "False", "Null", "Empty", "Throw"]
             .iter()
             .any(|it| stem.ends_with(it));
         for (at, test) in members.into_iter().enumerate() {
             let mut rivals = Vec::from_iter(&clauses);
             let own = rivals.remove(at);
-            let explains = (test.throws.is_some() || is_verdict)
+            let explains = (test.throws.is_some() || is_verdict || !test.changes_state)
                 && own.first().is_some_and(|it| it.starts_with("When"));
             let stem = match test.throws.filter(|_| !explains) {
                 Some(class) => stem.clone() + &exception_words(subject, class),
                 None => stem.clone(),
             };
-            let name = distinguish(&stem, own, rivals, explains);
-            let numbered = (2..).map(|number| format!("{name}Case{number}"));
-            let mut names = std::iter::once(name.clone()).chain(numbered);
+            let name = match test.is_round_trip {
+                true => "gettersReturnWhatWasSet".into(),
+                false => distinguish(&stem, own, rivals, explains),
+            };
+            let turns = ["other"]
+                .iter()
+                .chain(&ORDINALS[2..])
+                .map(|it| capitalise(it));
+            let turns = turns.chain((ORDINALS.len() + 1..).map(|it| format!("{it}th")));
+            let others = turns.map(|turn| format!("{name}For{turn}Input"));
+            let mut names = std::iter::once(name.clone()).chain(others);
             test.name = names
                 .find(|it| taken.insert(it.clone()))
                 .unwrap_or_default();
@@ -112,7 +125,7 @@ fn distinguish(
 
 /// What a check of a file says that the call did.
 fn file_words(test: &Test, check: &Check) -> Option<&'static str> {
-    let Probe::File(probe) = check.via.as_ref()?.probe else {
+    let Probe::File(probe) = check.view.probe()? else {
         return None;
     };
     Some(match (probe, &check.expected) {
@@ -128,53 +141,75 @@ fn stem(subject: &Subject, test: &Test) -> String {
     let last = case.len() - 1;
     let invokable = case.invokable(&subject.catalog, last);
     let action = prefix(subject, case) + &action_name(subject, invokable);
-    let direct = checks.iter().find(|it| it.step == last && it.via.is_none());
-    let observer = |check: &Check| check.via.as_ref().map(|via| words(&via.name));
+    let direct = checks
+        .iter()
+        .find(|it| it.view.step == last && it.view.via.is_empty());
+    let observer = |check: &Check| check.view.via.first().map(|via| words(&via.name));
+    let is_getter =
+        |it: &&Check| matches!(it.view.probe(), Some(Probe::Method(_) | Probe::Field(_)));
     let getter = |is_of_result: bool| {
-        let mut checks = checks.iter().filter(|it| (it.step == last) == is_of_result);
-        let name = checks.find_map(observer)?;
+        let mut checks = checks
+            .iter()
+            .filter(|it| (it.view.step == last) == is_of_result);
+        let check = checks.find(is_getter)?;
+        let name = observer(check)?;
         let name = name.trim_start_matches("Get");
-        (!name.is_empty() && name != "ToString").then(|| name.to_string())
+        (!name.is_empty() && name != "ToString").then(|| (name.to_string(), &check.expected))
     };
-    let flag = |getter: &str| {
-        let is_zero = |it: &&Check| matches!(it.expected, Expected::Number(_, 0));
-        let mut zeros = checks.iter().filter(is_zero).filter_map(observer);
+    let flag = |(getter, value): &(String, &Expected)| {
         let state = getter.strip_prefix("Is")?;
-        Some(match zeros.any(|it| it == getter) {
-            true => format!("Not{state}"),
-            false => state.into(),
+        Some(if value.is_blank() {
+            format!("Not{state}")
+        } else {
+            state.into()
         })
     };
+    let command = checks
+        .iter()
+        .find(|it| matches!(it.expected, Expected::Calls(_) | Expected::Untouched));
+    let made = command.filter(|it| !it.expected.is_blank());
     let result_type = (invokable.result).map(|ty| type_words(&subject.catalog.ty(ty).ty));
+    let is_hash = invokable
+        .method()
+        .is_some_and(|it| is_bare_hash(subject.program, it));
+    let is_on_result = checks
+        .iter()
+        .any(|it| it.view.step == last && it.expected != Expected::NotNull);
     let outcome = match (direct, result_type) {
         _ if test.throws.is_some() => "Throws".into(),
-        (Some(check), Some(ty)) => {
+        _ if checks.is_empty() => "DoesNotThrow".into(),
+        (Some(_), _) if is_hash => "IsTheSameForEqualObjects".into(),
+        (_, Some(_)) if action.ends_with("Constructor") && is_on_result => match getter(true) {
+            Some(getter) if let Some(state) = flag(&getter) => format!("Starts{state}"),
+            Some((getter, value)) if value.is_blank() => format!("StartsWithout{getter}"),
+            Some((getter, _)) => format!("Sets{getter}"),
+            None => "CreatesInstance".into(),
+        },
+        (Some(check), Some(ty)) if is_on_result || made.is_none() => {
             let value = value_words(subject, case, &check.expected);
             format!("Returns{}", value.unwrap_or(ty))
         }
-        (None, Some(_)) if action.ends_with("Constructor") => match getter(true) {
-            Some(getter) if let Some(state) = flag(&getter) => format!("Starts{state}"),
-            Some(getter) => format!("Sets{getter}"),
-            None => "Succeeds".into(),
+        (None, Some(ty)) if is_on_result => format!("Returns{ty}"),
+        _ if let Some(callee) = made.and_then(observer) => match action.ends_with(&callee) {
+            true => "IsPassedOn".into(),
+            false => format!("Calls{callee}"),
         },
-        (None, Some(ty)) => format!("Returns{ty}"),
-        (_, None) if checks.is_empty() => "Succeeds".into(),
-        (_, None) if let Expected::Calls(count, _) = checks[0].expected => {
-            let verb = if count == 0 { "Skips" } else { "Calls" };
-            format!("{verb}{}", observer(&checks[0]).unwrap_or_default())
+        _ if let Some(change) = file_words(test, &checks[0]) => change.into(),
+        _ if let Some(callee) = command.filter(|_| !test.changes_state).and_then(observer) => {
+            format!("DoesNotCall{callee}")
         }
-        (_, None) if let Some(change) = file_words(test, &checks[0]) => change.into(),
-        (_, None) => {
-            let getter = getter(false);
-            let made = getter.as_deref().and_then(flag);
-            let state = getter.filter(|it| !it.starts_with("Is") && !it.starts_with("Has"));
-            let state = state.unwrap_or("State".into());
-            match made {
-                _ if !test.changes_state => format!("Keeps{state}"),
-                Some(made) => format!("MakesIt{made}"),
-                None => format!("Changes{state}"),
-            }
-        }
+        _ => match getter(false) {
+            Some(getter) if let Some(state) = flag(&getter) => match test.changes_state {
+                true => format!("MakesIt{state}"),
+                false => format!("LeavesIt{state}"),
+            },
+            Some((state, _)) if !test.changes_state => format!("Leaves{state}Unchanged"),
+            Some((state, _)) if action == format!("Set{state}") => "StoresIt".into(),
+            Some((state, value)) if value.is_blank() => format!("Clears{state}"),
+            Some((state, _)) => format!("Changes{state}"),
+            None if test.changes_state => "ChangesContents".into(),
+            None => "ChangesNothing".into(),
+        },
     };
     let mut chars = action.chars();
     let first = chars.next().into_iter().flat_map(char::to_lowercase);

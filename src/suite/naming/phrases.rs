@@ -2,12 +2,17 @@
 
 use engine::catalog::{Action, Invokable, Role};
 use engine::harness::Subject;
-use engine::harness::case::Case;
+use engine::harness::case::{Arg, Case, Step};
 use engine::harness::values::to_float;
 use program::{OBJECT, Type, simple_name};
 use solver::Primitive;
 
-use super::Expected;
+use crate::suite::Expected;
+use crate::suite::shrink::name_at;
+
+pub const ORDINALS: [&str; 10] = [
+    "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth",
+];
 
 pub fn capitalise(name: &str) -> String {
     let mut chars = name.chars();
@@ -70,19 +75,46 @@ pub fn type_words(ty: &Type) -> String {
 
 pub fn value_words(subject: &Subject, case: &Case, expected: &Expected) -> Option<String> {
     let last = &case.steps[case.len() - 1];
+    // A value that the test has put in is named after the place where it went.
+    let source = |arg: &Arg| {
+        let place = |(at, step): (usize, &Step)| {
+            let first = usize::from(subject.catalog.invokable(step.call).has_receiver);
+            Some((
+                at,
+                (first..step.args.len()).rfind(|&it| step.args[it] == *arg)?,
+            ))
+        };
+        let (step, position) = case.steps.iter().enumerate().find_map(place)?;
+        let name = words(&name_at(subject, case, step, position).filter(|it| it.len() > 2)?);
+        Some(match case.invokable(&subject.catalog, step).stubbing() {
+            Some(it) if !subject.program.method(it.method).name.starts_with("get") => {
+                format!("ResultOf{name}")
+            }
+            _ => name,
+        })
+    };
     Some(match *expected {
         Expected::Null => "Null".into(),
-        Expected::Number(ty, bits) | Expected::Boxed(ty, bits) => primitive_words(ty, bits)?,
+        Expected::Number(ty, bits) | Expected::Boxed(ty, bits) => {
+            let given = [Arg::Number(ty, bits), Arg::Boxed(ty, bits)];
+            let echo = given.iter().filter(|_| bits as i64 > 1).find_map(source);
+            echo.or(primitive_words(ty, bits))?
+        }
         Expected::Text(ref text) if text.is_empty() => "EmptyString".into(),
+        Expected::Text(ref text) if let Some(name) = source(&Arg::Text(text[..].into())) => name,
         Expected::Text(ref text) => {
             let text = String::from_utf16_lossy(text);
             let is_words = text.chars().all(|it| it.is_ascii_alphabetic() || it == ' ');
             let is_filler = text.to_lowercase().contains("aa");
             (is_words && !is_filler && (3..=16).contains(&text.len())).then(|| words(&text))?
         }
-        Expected::Array(ref all) | Expected::List(ref all) if all.is_empty() => "Empty".into(),
+        Expected::Array(_) | Expected::List(_) | Expected::Set(_) if expected.is_blank() => {
+            "Empty".into()
+        }
+        Expected::Instance(class) => words(subject.program.class(class).simple_name()),
         Expected::Same(step) if last.receiver(&subject.catalog) == Some(step) => "Itself".into(),
         Expected::Same(step) if last.uses(step) => "ItsArgument".into(),
+        Expected::Same(step) => source(&Arg::Result(step))?,
         Expected::Constant(field) => words(&subject.program.field(field).name),
         _ => return None,
     })
@@ -110,8 +142,9 @@ pub fn number(ty: Primitive, bits: u64) -> Option<String> {
         _ if is([i32::MIN.into(), i64::MIN]) => "MinValue".into(),
         _ if is([i32::MAX.into(), i64::MAX]) => "MaxValue".into(),
         0.0 => "Zero".into(),
-        _ if value.fract() != 0.0 || value.abs() >= 1e6 => return None,
-        _ if value < 0.0 => format!("Minus{}", -value),
+        1.0 => "One".into(),
+        ..0.0 => "Negative".into(),
+        _ if value.fract() != 0.0 || value >= 1e6 => return None,
         _ => value.to_string(),
     })
 }

@@ -1,24 +1,61 @@
 //! Small faults planted in a method, one at a time, which a good test should notice.
 
+mod slips;
+
 use itertools::Itertools;
 use solver::{BinaryOp, Relation, UnaryOp};
 
 use super::branches::{self, Standing};
-use crate::{Code, Comparison, Constant, Insn, Kind, Method, MethodId, Operand, Reg, STRING};
+use super::def_use::is_dropped;
+use crate::{
+    Code, Comparison, Constant, Insn, Kind, Method, MethodId, Operand, Program, Reg, STRING, Type,
+    is_listed, unboxed,
+};
 
 #[derive(Clone, Debug)]
 pub struct Mutant {
     pub method: MethodId,
     pub insn: u32,
     pub replacement: Insn,
-    /// What a `return` returns instead.
-    pub result: Option<Constant>,
-    /// It differs from the original only where the operands of a comparison are equal.
-    pub is_boundary: bool,
+    /// What happens to the registers just before.
+    pub prelude: Option<Prelude>,
+    pub family: Family,
 }
 
-/// Changed comparisons, arithmetic, constants and returns, and dropped calls.
-pub fn of_method(method: &Method, code: &Code) -> Vec<Mutant> {
+#[derive(Clone, Debug)]
+pub enum Prelude {
+    Set(Reg, Constant),
+    /// To a box that holds zero.
+    SetBoxed(Reg, solver::Primitive),
+    /// To what a static method of this class returns.
+    SetEmpty(Reg, &'static str, &'static str),
+    /// To another number.
+    Shift(Reg, Kind),
+    Swap(Reg, Reg),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Family {
+    /// A changed operator or result, or a dropped effect.
+    Plain,
+    /// It differs from the original only where the operands of a comparison are equal.
+    Boundary,
+    /// The wrong one of several like things. More of these change nothing.
+    Slip,
+}
+
+/// The types for which "nothing" is a value of its own, and what makes that.
+#[rustfmt::skip]
+const EMPTY: [(&str, &str, &str); 5] = [
+    ("java/util/List java/util/Collection java/lang/Iterable", "java/util/Collections", "emptyList()Ljava/util/List;"),
+    ("java/util/Set", "java/util/Collections", "emptySet()Ljava/util/Set;"),
+    ("java/util/Map", "java/util/Collections", "emptyMap()Ljava/util/Map;"),
+    ("java/util/Optional", "java/util/Optional", "empty()Ljava/util/Optional;"),
+    ("java/util/stream/Stream", "java/util/stream/Stream", "empty()Ljava/util/stream/Stream;"),
+];
+
+/// Changed comparisons, arithmetic and returns, dropped calls and assignments, and slips.
+pub fn of_method(program: &Program, method: &Method, code: &Code) -> Vec<Mutant> {
     let standings = branches::standings(code);
     let mut mutants = Vec::new();
     for at in standings.iter().positions(|&it| it == Standing::Written) {
@@ -26,8 +63,19 @@ pub fn of_method(method: &Method, code: &Code) -> Vec<Mutant> {
             method: method.id,
             insn: at as u32,
             replacement,
-            result: None,
-            is_boundary: false,
+            prelude: None,
+            family: Family::Plain,
+        };
+        let slips = slips::at(program, method, code, at).into_iter();
+        mutants.extend(slips.map(|(replacement, prelude)| Mutant {
+            prelude,
+            family: Family::Slip,
+            ..mutant(replacement)
+        }));
+        let dropped = || {
+            mutant(Insn::Goto {
+                target: at as u32 + 1,
+            })
         };
         match code.insns[at] {
             Insn::If { test, a, b, target } => {
@@ -38,7 +86,7 @@ pub fn of_method(method: &Method, code: &Code) -> Vec<Mutant> {
                     ..test
                 }));
                 mutants.extend(shifted(test.relation).map(|relation| Mutant {
-                    is_boundary: true,
+                    family: Family::Boundary,
                     ..with(Comparison { relation, ..test })
                 }));
             }
@@ -68,20 +116,33 @@ pub fn of_method(method: &Method, code: &Code) -> Vec<Mutant> {
             Insn::Unary { op, dst, a, .. } => {
                 mutants.extend((op == UnaryOp::Neg).then(|| mutant(Insn::copy(dst, a))));
             }
-            Insn::Invoke { ref method, .. } => {
-                let target = at as u32 + 1;
-                if method.descriptor.ends_with(")V") && method.name != "<init>" {
-                    mutants.push(mutant(Insn::Goto { target }));
+            Insn::Invoke {
+                ref method, dst, ..
+            } => {
+                let is_for_effect = method.descriptor.ends_with(")V") || is_dropped(code, at, dst);
+                if is_for_effect && method.name != "<init>" && !slips::logs(program, method) {
+                    mutants.push(dropped());
                 }
+            }
+            Insn::PutField {
+                value, ref field, ..
+            } => {
+                let is_blank = moved_before(code, at, value) == Some(Operand::Const(0));
+                let is_idle = field.name.contains('$') || (is_blank && method.is_constructor());
+                mutants.extend((!is_idle).then(dropped));
             }
             Insn::Return { value: Some(value) } => {
                 let moved = moved_before(code, at, value);
-                let results = wrong_results(method).into_iter().filter(|it| match *it {
-                    Constant::Number(_, bits) => moved != Some(Operand::Const(bits)),
-                    _ => true,
-                });
+                let results = wrong_results(method, value)
+                    .into_iter()
+                    .filter(|it| match *it {
+                        Prelude::Set(_, Constant::Number(_, bits)) => {
+                            moved != Some(Operand::Const(bits))
+                        }
+                        _ => true,
+                    });
                 mutants.extend(results.map(|result| Mutant {
-                    result: Some(result),
+                    prelude: Some(result),
                     ..mutant(code.insns[at].clone())
                 }));
             }
@@ -124,10 +185,15 @@ fn opposite(op: BinaryOp) -> Option<BinaryOp> {
     })
 }
 
-fn wrong_results(method: &Method) -> Vec<Constant> {
-    let number = |bits| Constant::Number(Kind::Long.sort(), bits);
-    match method.erased().result {
-        Some(ty) if ty.is_class(STRING) => vec![Constant::String(Vec::new())],
+fn wrong_results(method: &Method, register: Reg) -> Vec<Prelude> {
+    let number = |bits| Prelude::Set(register, Constant::Number(Kind::Long.sort(), bits));
+    let result = method.erased().result;
+    match result.as_ref().and_then(Type::class_name) {
+        Some(STRING) => vec![Prelude::Set(register, Constant::String(Vec::new()))],
+        Some(name) if let Some(ty) = unboxed(name) => vec![Prelude::SetBoxed(register, ty)],
+        Some(name) if let Some(row) = EMPTY.iter().find(|it| is_listed(it.0, name)) => {
+            vec![Prelude::SetEmpty(register, row.1, row.2)]
+        }
         _ if method.descriptor.ends_with(")Z") => vec![number(0), number(1)],
         _ => vec![number(0)],
     }

@@ -1,0 +1,112 @@
+//! Describes the calls that a mock got, as a test could verify them.
+
+use itertools::Itertools;
+use program::generics::Generics;
+use program::{MethodId, STRING, Type, box_name};
+use sjvm::{MockCall, Ref, Value};
+
+use super::expected::matches;
+use super::reader::ViewReader;
+use super::{Expected, MAX_ELEMENTS, View};
+use crate::catalog::{Probe, mocked_parameters};
+use crate::harness::values::to_float;
+
+/// Calls with more different arguments than this are verified by what they have in common.
+const MAX_VERIFICATIONS: usize = 3;
+
+impl ViewReader<'_, '_> {
+    fn mock_in(&self, view: &View) -> Option<(Ref, MethodId)> {
+        let (runner, Probe::Calls(collaborator, method)) = (&*self.runner, view.probe()?) else {
+            return None;
+        };
+        if self.case.constructed(runner.catalog, view.step).is_some() {
+            runner.constructor_of(view.step)?;
+        }
+        let mock = match collaborator {
+            Some(at) => *runner.collaborators().get(at)?,
+            None => runner.executed().get(view.step)?.result.as_object()?,
+        };
+        Some((mock, method))
+    }
+
+    /// Those at which a view starts, if they are the same wherever the test runs.
+    pub fn calls_in(&self, view: &View) -> Option<Vec<MockCall>> {
+        let ((mock, method), vm) = (self.mock_in(view)?, &self.runner.vm);
+        (!vm.has_unstable_calls(mock, method)).then(|| vm.calls_of(mock, method))
+    }
+
+    pub fn calls(&mut self, view: &View) -> Option<Expected> {
+        let ((mock, method), calls) = (self.mock_in(view)?, self.calls_in(view)?);
+        let vm = &self.runner.vm;
+        if calls.is_empty() {
+            // A mock's slots hold its stubbings and its calls.
+            let is_untouched = vm.heap.contents(mock).iter().all(|it| *it == Value::NULL);
+            return Some(if is_untouched {
+                Expected::Untouched
+            } else {
+                Expected::Calls(Vec::new())
+            });
+        }
+        let declared = vm.program.mocked_method(method);
+        let parameters = mocked_parameters(Generics(vm.program), &view.via[0].result, declared);
+        if calls.len() > MAX_ELEMENTS || declared.flags.is_varargs() {
+            let any = vec![Expected::NotNull; parameters.len()];
+            return Some(Expected::Calls(vec![(calls.len(), any)]));
+        }
+        let pattern = |call: &MockCall| {
+            let each = call.arguments.iter().zip(&parameters);
+            Vec::from_iter(each.map(|(&it, ty)| self.argument(it, ty).unwrap_or(Expected::NotNull)))
+        };
+        let all = Vec::from_iter(calls.iter().map(pattern));
+        let mut patterns: Vec<Vec<Expected>> = Vec::new();
+        for pattern in &all {
+            patterns.extend((!patterns.contains(pattern)).then(|| pattern.clone()));
+        }
+        if patterns.len() > MAX_VERIFICATIONS {
+            let common = |at: usize| all.iter().map(|it| &it[at]).all_equal_value().ok().cloned();
+            let common = (0..parameters.len()).map(|at| common(at).unwrap_or(Expected::NotNull));
+            patterns = vec![common.collect()];
+        }
+        let times = |pattern: &[Expected]| all.iter().filter(|it| matches(pattern, it)).count();
+        Some(Expected::Calls(
+            patterns.into_iter().map(|it| (times(&it), it)).collect(),
+        ))
+    }
+
+    /// What a mock was passed, if it is stable and source can pass the same for this parameter.
+    fn argument(&mut self, value: Value, ty: &Type) -> Option<Expected> {
+        let is_numbers = matches!(ty, Type::Array(it) if it.primitive().is_some());
+        let seen_as = if is_numbers {
+            ty.clone()
+        } else {
+            Type::object()
+        };
+        let known = self.case.len() - 1;
+        // A list is passed on as it is more often than it is copied.
+        let described = match self.same(value, known).filter(|_| value.is_concrete()) {
+            Some(same) => Some(same),
+            None => self.describe(value, &seen_as, known, 0),
+        };
+        let is_unstable = std::mem::take(&mut self.runner.vm.events.unstable_control);
+        let (program, catalog) = (self.runner.vm.program, self.runner.catalog);
+        let written = match described.as_ref().filter(|_| !is_unstable)? {
+            Expected::Same(step) => {
+                let own = self.case.constructed(catalog, *step);
+                own.unwrap_or(&catalog.ty(self.case.result_type(catalog, *step)?).ty)
+                    .clone()
+            }
+            Expected::Constant(field) => program.field(*field).generic_type(),
+            Expected::Text(_) => Type::class(STRING),
+            Expected::Made(notation, _) => Type::class(notation.class),
+            // Those that `Math` computes may differ in the last place.
+            Expected::Boxed(it, bits) if it.sort().is_float() => {
+                (to_float(*it, *bits).to_bits().trailing_zeros() >= 40).then(|| ty.clone())?
+            }
+            Expected::Boxed(it, _) if ty.primitive().is_none() => Type::class(box_name(*it)),
+            // These take a captor.
+            Expected::Instance(_) | Expected::List(_) => return None,
+            _ => ty.clone(),
+        };
+        described.filter(|_| Generics(program).is_assignable(&written, ty))
+    }
+}

@@ -1,0 +1,82 @@
+//! How a module writes its tests, going by its build and by the tests that it has.
+
+use super::Module;
+use crate::junit::{Assertions, Encoding, Framework, Style, Tables};
+use crate::project::record::Contents;
+use crate::project::{lossy_text, walk};
+
+/// The first with all that suites use.
+const OLDEST_TESTNG: [u16; 2] = [6, 10];
+const OLDEST_ASSERTJ: [u16; 2] = [3, 7];
+/// So many of its own tests are read.
+const MAX_SOURCES: usize = 500;
+
+impl Module {
+    pub fn habits(&self) -> Style {
+        let has_assertj = self.version_of("assertj-core") >= Some(OLDEST_ASSERTJ.into());
+        let has_testng = self.version_of("testng") >= Some(OLDEST_TESTNG.into());
+        let sources = if has_assertj || has_testng {
+            self.own_tests()
+        } else {
+            Vec::new()
+        };
+        let users = |names: &[&str]| {
+            sources
+                .iter()
+                .filter(|it| names.iter().any(|name| it.contains(name)))
+                .count()
+        };
+        let runs_junit5 = self.has("junit-jupiter-api") && self.runs_junit5;
+        // TestNG may bring JUnit 4 with it.
+        let prefers_testng = self.uses_testng
+            || !self.has("junit")
+            || users(&["org.testng."]) > users(&["org.junit."]);
+        let framework = match () {
+            () if runs_junit5 => Framework::Junit5,
+            () if has_testng && prefers_testng => Framework::Testng,
+            () if self.has("junit") => Framework::Junit4,
+            () => Framework::Junit5,
+        };
+        let plain = users(&[
+            "org.junit.jupiter.api.Assertions",
+            "org.junit.Assert",
+            "org.testng.Assert",
+        ]);
+        let is_fluent = has_assertj && users(&["org.assertj."]) > plain;
+        Style {
+            framework,
+            assertions: if is_fluent {
+                Assertions::Assertj
+            } else {
+                Assertions::Framework
+            },
+            tables: if self.has("junit-jupiter-params") {
+                Tables::Parameterized
+            } else {
+                Tables::None
+            },
+            encoding: if self.is_utf8() {
+                Encoding::Utf8
+            } else {
+                Encoding::Ascii
+            },
+        }
+    }
+
+    fn is_utf8(&self) -> bool {
+        let name = self.encoding.as_deref().unwrap_or_default();
+        encoding_rs::Encoding::for_label(name.as_bytes()) == Some(encoding_rs::UTF_8)
+    }
+
+    /// The sources of the tests that people wrote.
+    fn own_tests(&self) -> Vec<String> {
+        let files = walk(&self.tests, &|_| true).into_iter();
+        let sources =
+            files.filter(|it| it.extension().is_some_and(|it| it == "java") && it.is_file());
+        let texts = sources.map(|it| lossy_text(&it));
+        texts
+            .filter(|it| Contents::parse(it) == Contents::Foreign)
+            .take(MAX_SOURCES)
+            .collect()
+    }
+}

@@ -1,0 +1,348 @@
+//! Decides what a test asserts: what its last call returned, changed and told its collaborators,
+//! and whatever else it takes to notice the mutants that are its duty.
+
+mod telling;
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use engine::catalog::access::Access;
+use engine::catalog::{InvokableId, Observer, Probe, Reply};
+use engine::harness::Subject;
+use engine::harness::mutation::{MutantId, Verdict};
+use itertools::Itertools;
+use program::{ClassId, is_listed};
+
+use super::candidate::Merit;
+use super::examine::Examined;
+use super::{Expected, Test};
+
+/// How many views describe a new object, and one that the call changed. Mutants ask for the others
+/// that matter. Without them, more are kept.
+const FOR_NEW: usize = 2;
+const FOR_CHANGE: usize = 1;
+const WITHOUT_MUTANTS: usize = 3;
+/// How many of the commands that the call gave to mocks are verified, and of those that it spared.
+const FOR_CALLS: usize = 4;
+const FOR_SPARED_CALLS: usize = 2;
+
+/// Knows what each call does in the other tests, since that is what a guard keeps it from.
+pub struct Chooser<'a, 'p> {
+    pub subject: &'a Subject<'p>,
+    effects: Vec<(InvokableId, Vec<Observer>)>,
+    messages: Vec<(InvokableId, ClassId, Expected)>,
+}
+
+fn last_call(examined: &Examined) -> InvokableId {
+    let steps = &examined.candidate.case.steps;
+    steps[steps.len() - 1].call
+}
+
+/// The views that have a value, and whose way ends in this.
+fn ending_in(examined: &Examined, is_it: fn(&Observer) -> bool) -> impl Iterator<Item = usize> {
+    (0..examined.views.len()).filter(move |&at| {
+        examined.sight.after[at].is_some() && examined.views[at].via.last().is_some_and(is_it)
+    })
+}
+
+fn is_calls(observer: &Observer) -> bool {
+    matches!(observer.probe, Probe::Calls(..))
+}
+
+/// The view of the exception's message or cause.
+fn of_thrown(examined: &Examined, getter: &str) -> Option<(usize, Expected)> {
+    let at = (examined.views.iter())
+        .position(|it| it.probe() == Some(Probe::Thrown) && &*it.via[1].name == getter)?;
+    let value = examined.sight.after[at].clone()?;
+    matches!(value, Expected::Text(_) | Expected::Same(_)).then_some((at, value))
+}
+
+impl<'a, 'p> Chooser<'a, 'p> {
+    pub fn new(subject: &'a Subject<'p>, all: &[Examined]) -> Self {
+        let mut chooser = Self {
+            subject,
+            effects: Vec::new(),
+            messages: Vec::new(),
+        };
+        for examined in all {
+            let (call, last) = (last_call(examined), examined.candidate.case.len() - 1);
+            for at in chooser.effects_of(examined) {
+                let view = &examined.views[at];
+                let effect = (call, view.via.clone());
+                if view.step != last && !chooser.effects.contains(&effect) {
+                    chooser.effects.push(effect);
+                }
+            }
+            let worded = examined.sight.throws.zip(of_thrown(examined, "getMessage"));
+            chooser
+                .messages
+                .extend(worded.map(|(class, it)| (call, class, it.1)));
+        }
+        chooser
+    }
+
+    /// Whether a test could say no more than that its call returns something, or fails by accident.
+    pub fn is_hollow(&self, examined: &Examined) -> bool {
+        let says_nothing = |at: usize| examined.sight.after[at] == Some(Expected::NotNull);
+        examined.is_accident
+            || (examined.sight.throws.is_none()
+                && self.plain(examined).0.into_iter().all(says_nothing))
+    }
+
+    pub fn complete(&self, examined: Examined) -> Test {
+        let (mut chosen, changes_state) = self.plain(&examined);
+        let duties = &examined.candidate.duties;
+        let mut open = self.showing(&examined, |it| duties.contains(&Merit::Kills(it)));
+        loop {
+            open.retain(|views| !views.iter().any(|it| chosen.contains(it)));
+            let Some(best) = most_common(&examined, &open) else {
+                break;
+            };
+            chosen.insert(best);
+        }
+        let (views, values) = (&examined.views, &examined.sight.after);
+        for at in chosen.clone() {
+            chosen.extend((0..at).filter(|&it| is_presupposed(&examined, it, at)));
+        }
+        let mut chosen = Vec::from_iter(chosen.iter().copied().filter(|&at| {
+            let is_passed = |is_it: &dyn Fn(&Observer) -> bool| {
+                let mut within = chosen
+                    .iter()
+                    .map(|&it| &views[it])
+                    .filter(|it| it.is_within(&views[at]));
+                within.any(|it| is_it(&it.via[views[at].via.len()]))
+            };
+            match &values[at] {
+                // Calling an observer shows that the object is there, and a cast what it is.
+                Some(Expected::NotNull) => !is_passed(&|_| true),
+                Some(Expected::Instance(_)) => !is_passed(&|it| matches!(it.probe, Probe::Cast(_))),
+                _ => true,
+            }
+        }));
+        let mock = |at: usize| match views[at].probe() {
+            Some(Probe::Calls(collaborator, _)) => Some((views[at].step, collaborator)),
+            _ => None,
+        };
+        let moment = |at: usize| mock(at).map(|_| examined.moments[at].unwrap_or(u32::MAX));
+        chosen.sort_by_key(|&at| moment(at));
+        let is_untouched = |at: usize| values[at] == Some(Expected::Untouched);
+        let chosen = chosen.into_iter().unique_by(|&at| {
+            if is_untouched(at) {
+                Ok(mock(at))
+            } else {
+                Err(at)
+            }
+        });
+        let (program, catalog) = (self.subject.program, &self.subject.catalog);
+        let access = Access::from_package_of(program, catalog.subject);
+        let thrown = (examined.sight.throws.iter()).flat_map(|&it| program.supertypes(it));
+        Test {
+            throws: thrown.map(|it| it.id).find(|&it| access.class(it)),
+            checks: chosen.filter_map(|it| examined.check(it)).collect(),
+            changes_state,
+            closers: examined.closers,
+            chosen: examined.candidate,
+            ..Test::default()
+        }
+    }
+
+    /// For each of some mutants, the views that give it away and that a test may assert on.
+    fn showing(
+        &self,
+        examined: &Examined,
+        is_wanted: impl Fn(MutantId) -> bool,
+    ) -> Vec<Vec<usize>> {
+        let is_allowed =
+            |&at: &usize| match (&examined.views[at].via[..], &examined.sight.after[at]) {
+                ([only], _) if is_calls(only) => !self.only_answers(examined, only),
+                ([first, _], value) if first.probe == Probe::Thrown => {
+                    matches!(value, Some(Expected::Text(_) | Expected::Same(_)))
+                }
+                _ => !self.repeats_the_call(examined, at),
+            };
+        let shown = |(mutant, verdict): &(MutantId, Verdict)| match verdict {
+            Verdict::Shows(views) if is_wanted(*mutant) => Some(
+                views
+                    .iter()
+                    .map(|&it| usize::from(it))
+                    .filter(is_allowed)
+                    .collect(),
+            ),
+            _ => None,
+        };
+        examined.kills.iter().filter_map(shown).collect()
+    }
+
+    /// A call whose answer the test has set shows in what else it asserts.
+    fn only_answers(&self, examined: &Examined, calls: &Observer) -> bool {
+        let (catalog, Probe::Calls(_, method)) = (&self.subject.catalog, calls.probe) else {
+            return false;
+        };
+        let steps = examined.candidate.case.steps.iter();
+        let mut stubbings = steps.filter_map(|it| catalog.invokable(it.call).stubbing());
+        stubbings.any(|it| {
+            let passes_it_on = it.reply == Reply::Exception && examined.sight.throws.is_some();
+            it.method == method && (passes_it_on || !catalog.commands.contains(&method))
+        })
+    }
+
+    fn repeats_the_call(&self, examined: &Examined, at: usize) -> bool {
+        let (catalog, case, view) = (
+            &self.subject.catalog,
+            &examined.candidate.case,
+            &examined.views[at],
+        );
+        let call = &case.steps[case.len() - 1];
+        call.receiver(catalog) == Some(view.step)
+            && (catalog.invokable(call.call).method())
+                .is_some_and(|it| view.probe() == Some(Probe::Method(it)))
+    }
+
+    /// The views that a person would assert on, and whether they show a change.
+    fn plain(&self, examined: &Examined) -> (BTreeSet<usize>, bool) {
+        if self.is_implicit_constructor(examined) {
+            return (BTreeSet::new(), false);
+        }
+        let mut chosen = self.effects_of(examined);
+        let changes_state = !chosen.is_empty();
+        let is_command = |&at: &usize| examined.views[at].via.first().is_some_and(is_calls);
+        if !chosen.iter().any(is_command) {
+            let spared = ending_in(examined, is_calls).filter(|&at| self.is_spared(examined, at));
+            chosen.extend(spared.take(FOR_SPARED_CALLS));
+        }
+        chosen.extend(of_thrown(examined, "getCause").map(|it| it.0));
+        chosen.extend(self.telling_message(examined));
+        let says_nothing = chosen
+            .iter()
+            .all(|&it| examined.sight.after[it] == Some(Expected::NotNull));
+        if says_nothing && examined.sight.throws.is_none() {
+            // Where a call could have changed something and did not, that is what it does.
+            let kept = (0..examined.views.len()).find(|&at| self.is_spared(examined, at));
+            let shown = self.showing(examined, |it| examined.own_mutants.contains(&it));
+            chosen.extend(most_common(examined, &shown).or(kept));
+        }
+        (chosen, changes_state)
+    }
+
+    fn is_implicit_constructor(&self, examined: &Examined) -> bool {
+        let (program, catalog) = (self.subject.program, &self.subject.catalog);
+        (catalog.invokable(last_call(examined)).method()).is_some_and(|it| {
+            let method = program.method(it);
+            method.is_constructor()
+                && method.arguments.len() == 1
+                && program.insns(it).len() <= 3
+                && program
+                    .callees(it)
+                    .all(|it| program.method(it).class != method.class)
+        })
+    }
+
+    /// Whether the last call leaves alone what it changes in another test.
+    fn is_spared(&self, examined: &Examined, at: usize) -> bool {
+        let (view, value) = (&examined.views[at], &examined.sight.after[at]);
+        let is_telling = |it: &Expected| match view.via.last().is_some_and(is_calls) {
+            true => it.is_blank(),
+            false => it.is_whole(),
+        };
+        value.as_ref().is_some_and(is_telling)
+            && !examined.is_affected(at)
+            && !view.via.is_empty()
+            && !self.repeats_the_call(examined, at)
+            && (self.effects.iter()).any(|it| it.0 == last_call(examined) && it.1 == view.via)
+    }
+
+    /// A message matters where the class of an exception does not say which check has failed.
+    fn telling_message(&self, examined: &Examined) -> Option<usize> {
+        const IMPLICIT: &str = "java/lang/NullPointerException java/lang/ClassCastException";
+        let (class, (at, message)) = (examined.sight.throws?, of_thrown(examined, "getMessage")?);
+        let mut others = self
+            .messages
+            .iter()
+            .filter(|it| (it.0, it.1) == (last_call(examined), class));
+        let is_given = examined.candidate.case.steps.iter().any(|it| {
+            let stubbing = self.subject.catalog.invokable(it.call).stubbing();
+            stubbing.is_some_and(|it| it.reply == Reply::Exception)
+        });
+        let is_implicit = is_listed(IMPLICIT, &self.subject.program.class(class).name);
+        (!is_given && (is_implicit || others.any(|it| it.2 != message))).then_some(at)
+    }
+
+    /// What the last call returned, changed, and told mocks to do.
+    fn effects_of(&self, examined: &Examined) -> BTreeSet<usize> {
+        let (catalog, views) = (&self.subject.catalog, &examined.views);
+        let has_mutants = !self.subject.mutants.all.is_empty();
+        let [for_new, for_change] = if has_mutants {
+            [FOR_NEW, FOR_CHANGE]
+        } else {
+            [WITHOUT_MUTANTS; 2]
+        };
+        let within = |root: usize| {
+            let all = (root..views.len())
+                .take_while(move |&at| at == root || views[at].is_within(&views[root]));
+            all.filter(|&at| {
+                examined.sight.after[at].is_some() && !self.repeats_the_call(examined, at)
+            })
+        };
+        let files = Vec::from_iter(ending_in(examined, |it| matches!(it.probe, Probe::File(_))));
+        let mut chosen = BTreeSet::from_iter(telling::changed_files(examined, &files));
+        let is_command = |&at: &usize| {
+            matches!(views[at].probe(), Some(Probe::Calls(_, it)) if catalog.commands.contains(&it))
+                && examined.is_affected(at)
+                && !self.only_answers(examined, &views[at].via[0])
+        };
+        for calls in ending_in(examined, is_calls)
+            .filter(is_command)
+            .take(FOR_CALLS)
+        {
+            let captured = within(calls).skip(1).collect();
+            chosen.insert(calls);
+            chosen.extend(telling::views(catalog, examined, captured, true, for_new));
+        }
+        let last = examined.candidate.case.len() - 1;
+        for root in views.iter().positions(|it| it.via.is_empty()) {
+            let is_result = views[root].step == last;
+            let changed = within(root)
+                .filter(|&at| is_result || examined.is_affected(at))
+                .collect();
+            let limit = if is_result { for_new } else { for_change };
+            let telling = telling::views(catalog, examined, changed, is_result, limit);
+            let is_there = is_result && telling.is_empty() && examined.sight.after[root].is_some();
+            chosen.extend(telling.into_iter().chain(is_there.then_some(root)));
+        }
+        chosen
+    }
+}
+
+/// The view that gives the most mutants away. Of equals, the one that the last call affects.
+fn most_common(examined: &Examined, showing: &[Vec<usize>]) -> Option<usize> {
+    let counts = showing.iter().flatten().copied().counts().into_iter();
+    let is_text = |at: usize| {
+        examined.views[at]
+            .via
+            .last()
+            .is_some_and(|it| &*it.name == "toString")
+    };
+    let rank = |&(at, kills): &(usize, usize)| {
+        (kills, examined.is_affected(at), !is_text(at), Reverse(at))
+    };
+    Some(counts.max_by_key(rank)?.0)
+}
+
+/// A captor takes its value in a verification, and a member is asserted after its collection's size.
+fn is_presupposed(examined: &Examined, at: usize, by: usize) -> bool {
+    let (view, other) = (&examined.views[at], &examined.views[by]);
+    let Some((last, before)) = view.via.split_last() else {
+        return false;
+    };
+    let is_member =
+        |it: &Observer| matches!(it.probe, Probe::Element(_) | Probe::Only | Probe::Entry(_));
+    match is_calls(last) {
+        true => other.is_within(view),
+        false => {
+            &*last.name == "size"
+                && view.step == other.step
+                && other.via.starts_with(before)
+                && other.via.get(before.len()).is_some_and(is_member)
+        }
+    }
+}

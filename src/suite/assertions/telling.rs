@@ -1,0 +1,110 @@
+//! Picks the few views of one object, or of the files, that say the most.
+
+use engine::catalog::{Action, Catalog, Probe};
+use engine::harness::case::Arg;
+use itertools::Itertools;
+use solver::Primitive;
+
+use crate::suite::Expected;
+use crate::suite::examine::Examined;
+
+/// How many of the values that the test has put in are looked for again.
+const MAX_ECHOES: usize = 5;
+/// How many of the files that the call changed are looked at.
+const FOR_FILES: usize = 3;
+
+/// The most telling view of each file that the call changed. A file shows that its folder is there.
+pub fn changed_files(examined: &Examined, views: &[usize]) -> Vec<usize> {
+    let name = |at: usize| &*examined.views[at].via[0].name;
+    let (before, after) = (&examined.sight.before, &examined.sight.after);
+    let firsts = views.iter().copied().unique_by(|&at| name(at));
+    let changed = firsts.filter(|&at| before[at] != after[at]).collect_vec();
+    let is_gone = |at: usize| after[at] == Some(Expected::Number(Primitive::Boolean, 0));
+    let is_below = |a: usize, b: usize| name(a).starts_with(&format!("{}/", name(b)));
+    let is_implied = |at: usize| {
+        (changed.iter()).any(|&other| match is_gone(other) {
+            true => is_below(at, other),
+            false => is_below(other, at),
+        })
+    };
+    let telling = changed.iter().copied().filter(|&at| !is_implied(at));
+    telling.take(FOR_FILES).collect()
+}
+
+/// Of some views that lie within one: those that give back what the test has put in, and others up
+/// to `limit`. `is_new` says that the last call made what they show.
+pub fn views(
+    catalog: &Catalog,
+    examined: &Examined,
+    mut views: Vec<usize>,
+    is_new: bool,
+    limit: usize,
+) -> Vec<usize> {
+    let (all, values) = (&examined.views, &examined.sight.after);
+    let value = |at: usize| values[at].as_ref().unwrap_or(&Expected::NotNull);
+    views.retain(|&at| *value(at) != Expected::NotNull);
+    let says_all = |&at: &usize| {
+        let is_collection = matches!(
+            value(at),
+            Expected::Array(_) | Expected::List(_) | Expected::Set(_)
+        );
+        all[at].via.is_empty() && value(at).is_whole() && (is_new || is_collection)
+    };
+    if let Some(whole) = views.iter().copied().find(says_all) {
+        return vec![whole];
+    }
+    let name = |at: usize| all[at].via.last().map_or("", |it| &*it.name);
+    let is_member = |at: usize| {
+        (all[at].via.last())
+            .is_some_and(|it| matches!(it.probe, Probe::Element(_) | Probe::Entry(_)))
+    };
+    // A value that every new object has says little about this one.
+    let is_dull = |at: usize| is_new && value(at).is_blank();
+    let is_flag = |at: usize| matches!(value(at), Expected::Number(Primitive::Boolean, _));
+    let is_echo = |at: usize| is_new && echoes(catalog, examined, value(at));
+    let is_weak = |at: usize| is_dull(at) || is_flag(at) || name(at) == "toString";
+    views.sort_by_cached_key(|&at| {
+        let rank = (
+            !is_echo(at),
+            is_dull(at),
+            name(at) == "toString",
+            is_flag(at),
+        );
+        (rank, all[at].via.len(), is_member(at))
+    });
+    let mut chosen: Vec<usize> = Vec::new();
+    for &at in &views {
+        let is_repeated = chosen.iter().any(|&it| match (value(it), value(at)) {
+            (Expected::Array(a) | Expected::List(a), Expected::Array(b) | Expected::List(b)) => {
+                a == b
+            }
+            (a, b) => a == b,
+        });
+        let room = match is_echo(at) {
+            true => MAX_ECHOES,
+            false if is_weak(at) => 1,
+            false => limit,
+        };
+        chosen.extend((!is_repeated && chosen.len() < room).then_some(at));
+    }
+    chosen
+}
+
+fn echoes(catalog: &Catalog, examined: &Examined, value: &Expected) -> bool {
+    let case = &examined.candidate.case;
+    let is_given = |is_it: &dyn Fn(&Arg) -> bool| case.args().any(is_it);
+    match value {
+        Expected::Same(_) => true,
+        Expected::Text(text) => {
+            !text.is_empty() && is_given(&|it| matches!(it, Arg::Text(it) if **it == **text))
+        }
+        // Any count could be one.
+        Expected::Number(ty, bits @ 2..) | Expected::Boxed(ty, bits @ 2..) => {
+            is_given(&|it| *it == Arg::Number(*ty, *bits) || *it == Arg::Boxed(*ty, *bits))
+        }
+        Expected::Constant(field) => {
+            (0..case.len()).any(|it| case.invokable(catalog, it).action == Action::Load(*field))
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,285 @@
+//! The value that a person would write for a parameter, going by its name, type and annotations.
+//! No two in a test are the same, so a swap cannot hide.
+
+use engine::catalog::{Action, Role};
+use engine::harness::Subject;
+use engine::harness::case::{Arg, Case, Step};
+use engine::harness::values::from_integer;
+use itertools::Itertools;
+use program::analysis::accessors::field_written_by;
+use program::{MethodId, Program, is_listed, simple_name};
+use solver::Primitive;
+
+use crate::suite::words;
+
+/// The last words of names, and what such a thing looks like. No name server answers for these hosts.
+#[rustfmt::skip]
+const TEXTS: &[(&str, &[&str])] = &[
+    ("email mail email-address recipient", &["alice@example.com", "bob@example.com"]),
+    ("url uri endpoint link", &["https://host.invalid/home", "https://host.invalid/other"]),
+    ("host hostname host-name", &["host.invalid", "192.0.2.1"]),
+    ("ip ip-address remote-addr", &["192.0.2.1", "192.0.2.2"]),
+    ("first-name given-name full-name", &["Alice", "Bob"]),
+    ("last-name surname family-name", &["Smith", "Jones"]),
+    ("user username user-name login", &["alice", "bob"]),
+    ("password passwd secret", &["secret", "other-secret"]),
+    ("phone telephone mobile phone-number", &["5550100100", "5550100101"]),
+    ("city town", &["Lisbon", "Oslo"]),
+    ("street address", &["1 Main Street", "2 High Street"]),
+    ("zip zip-code postcode postal-code", &["10001", "10002"]),
+    ("country country-code", &["US", "DE"]),
+    ("language lang", &["en", "de"]),
+    ("currency currency-code", &["USD", "EUR"]),
+    ("date birthday", &["2020-03-14", "2020-03-15"]),
+    ("version", &["1.0", "2.0"]),
+    ("path", &["/home", "/other"]),
+    ("file-name filename", &["notes.txt", "other.txt"]),
+    ("charset charset-name encoding", &["UTF-8", "ISO-8859-1"]),
+    ("content-type mime-type media-type", &["text/plain", "application/json"]),
+    ("time-zone timezone zone-id", &["UTC", "Asia/Tokyo"]),
+    ("cron cron-expression", &["0 0 12 * * ?", "0 30 6 * * ?"]),
+    ("uuid", &["00000000-0000-4000-8000-000000000001", "00000000-0000-4000-8000-000000000002"]),
+    ("sql", &["select 1", "select 2"]),
+    ("json", &["{}", "[]"]),
+    ("msg", &["message"]),
+];
+#[rustfmt::skip]
+const NUMBERS: &[(&str, i64)] = &[
+    ("id", 42),
+    ("port", 8080),
+    ("timeout millis ms delay interval period", 1000),
+    ("seconds minutes age", 30),
+    ("price amount total balance cost salary", 25),
+    ("year", 2020),
+];
+/// These say nothing about a value.
+const NAMELESS: &str =
+    "arg obj object str string val input element elements item args other text values";
+
+const DAY: i64 = 86_400_000;
+const NOON: i64 = 1_584_187_200_000;
+const YEARS_30: i64 = 10_958 * DAY;
+/// The JDK's makers of dates and times: their values, which of those rises in the next one, by how
+/// much, and what moves the first into the past.
+#[rustfmt::skip]
+const MAKERS: &[Maker] = &[
+    ("java/time/LocalDate", "of(III", &[2020, 3, 14], (2, 1), 30),
+    ("java/time/LocalTime", "of(III", &[9, 30, 15], (0, 1), 0),
+    ("java/time/YearMonth", "of(II", &[2020, 3], (1, 1), 30),
+    ("java/time/Instant", "ofEpochMilli(J", &[NOON], (0, DAY), YEARS_30),
+    ("java/time/Duration", "ofSeconds(J", &[30], (0, 30), 0),
+    ("java/util/Date", "<init>(J", &[NOON], (0, DAY), YEARS_30),
+    ("java/util/GregorianCalendar", "<init>(III", &[2020, 2, 14], (2, 1), 30),
+];
+
+type Maker = (
+    &'static str,
+    &'static str,
+    &'static [i64],
+    (usize, i64),
+    i64,
+);
+
+fn maker(program: &Program, id: MethodId) -> Option<&'static Maker> {
+    let (class, method) = (program.declaring_class(id), program.method(id));
+    let is_it =
+        |member: &str| member.strip_prefix(&*method.name) == Some(method.parameter_descriptor());
+    MAKERS.iter().find(|it| it.0 == class.name && is_it(it.1))
+}
+
+pub fn has_values(program: &Program, method: MethodId) -> bool {
+    maker(program, method).is_some()
+}
+
+/// `birthDate` becomes `birth-date`.
+fn dashed(name: &str) -> String {
+    let letters = words(name).chars().collect_vec();
+    let is_one_word = |a: &char, b: &char| a.is_uppercase() || !b.is_uppercase();
+    let parts = letters
+        .chunk_by(is_one_word)
+        .map(|it| String::from_iter(it).to_lowercase());
+    parts.collect_vec().join("-")
+}
+
+/// What the argument at a position is called. A value inside one of the JDK's is called as that is.
+pub fn name_at(subject: &Subject, case: &Case, step: usize, position: usize) -> Option<String> {
+    let (program, catalog) = (subject.program, &subject.catalog);
+    let invokable = case.invokable(catalog, step);
+    let after_verb = |method: MethodId, verbs: &[&str]| {
+        let name = &program.method(method).name;
+        let mut rests = verbs.iter().filter_map(|it| name.strip_prefix(it));
+        rests
+            .find(|it| it.starts_with(char::is_uppercase))
+            .map(String::from)
+    };
+    let of_holder = || {
+        let holder = case.steps[step].receiver(catalog).unwrap_or(step);
+        let takes = |(at, user): (usize, &Step)| {
+            let first = usize::from(catalog.invokable(user.call).has_receiver);
+            Some((
+                at,
+                (first..user.args.len()).find(|&it| user.args[it] == Arg::Result(holder))?,
+            ))
+        };
+        let (user, position) = case
+            .steps
+            .iter()
+            .enumerate()
+            .skip(step + 1)
+            .find_map(takes)?;
+        name_at(subject, case, user, position)
+    };
+    match invokable.action {
+        Action::Stubbing(it) => {
+            after_verb(it.method, &["get"]).or(Some(program.method(it.method).name.clone()))
+        }
+        Action::NewArray => of_holder(),
+        Action::Call { method, .. }
+            if !program.declaring_class(method).is_on_class_path()
+                && invokable.role == Role::Support =>
+        {
+            let owner = program.method(method).class;
+            match program.extends(owner, "java/lang/Throwable") {
+                true => Some("message".into()),
+                false if program.extends(owner, "java/util/Map") => {
+                    invokable.parameter(position).name.clone()
+                }
+                false => of_holder().filter(|_| !program.extends(owner, "java/io/Closeable")),
+            }
+        }
+        Action::Call { method, .. } if invokable.parameters.len() == 2 => {
+            after_verb(method, &["set"]).or(invokable.parameter(position).name.clone())
+        }
+        _ => invokable.parameter(position).name.clone(),
+    }
+}
+
+/// The names of the annotations on a parameter, or on the field that a setter stores it in.
+fn annotations(subject: &Subject, case: &Case, step: usize, position: usize) -> Vec<String> {
+    let (program, invokable) = (subject.program, case.invokable(&subject.catalog, step));
+    let Some(method) = invokable
+        .method()
+        .filter(|&it| program.declaring_class(it).is_on_class_path())
+    else {
+        return Vec::new();
+    };
+    let own = program.parameter_annotations(method).into_iter();
+    let own = own.filter(|it| it.0 + usize::from(invokable.has_receiver) == position);
+    let field = field_written_by(program, method).map(|it| program.field(it));
+    let of_field = field
+        .into_iter()
+        .flat_map(|it| program.field_annotation_types(it));
+    let names = own
+        .map(|it| it.1.name)
+        .chain(of_field.map(|it| simple_name(&it).into()));
+    names.map(|it| dashed(&it)).collect()
+}
+
+fn ends_with_any(name: &str, endings: &str) -> bool {
+    let is_ending = |it| {
+        name.strip_suffix(it)
+            .is_some_and(|rest| rest.is_empty() || rest.ends_with('-'))
+    };
+    endings.split(' ').any(is_ending)
+}
+
+/// The best values for a literal of the kind that stands at a position. None for a flag or a character.
+pub fn values(subject: &Subject, case: &Case, step: usize, position: usize) -> Vec<Arg> {
+    let steps = &case.steps;
+    let earlier = steps[..step]
+        .iter()
+        .flat_map(|it| &it.args)
+        .chain(&steps[step].args[..position]);
+    let name = name_at(subject, case, step, position).map(|it| dashed(&it));
+    let name = name.filter(|it| !is_listed(NAMELESS, it.trim_end_matches(char::is_numeric)));
+    let names = annotations(subject, case, step, position)
+        .into_iter()
+        .chain(name.clone())
+        .collect_vec();
+    let fits = |endings: &str| names.iter().any(|it| ends_with_any(it, endings));
+    let name = name.filter(|it| it.len() > 2 || it == "id");
+    match steps[step].args[position] {
+        Arg::Text(_) => {
+            let text = |it: &str| Arg::Text(it.encode_utf16().collect());
+            let is_new = |it: &Arg| !earlier.clone().contains(it);
+            let known = TEXTS
+                .iter()
+                .find(|it| fits(it.0))
+                .into_iter()
+                .flat_map(|it| it.1);
+            let own = name.iter().flat_map(|it| {
+                let numbered = (2..).map(move |number| format!("{it}-{number}"));
+                [it.clone(), format!("other-{it}")]
+                    .into_iter()
+                    .chain(numbered)
+            });
+            let letters = ('a'..='z').map(|it| text(&it.to_string()));
+            let known = known.map(|it| text(it)).filter(is_new).take(2);
+            let own = own.map(|it| text(&it)).find(is_new);
+            known
+                .chain(own)
+                .chain(letters.filter(is_new).take(1))
+                .collect()
+        }
+        Arg::Number(Primitive::Boolean | Primitive::Char, _)
+        | Arg::Boxed(Primitive::Boolean | Primitive::Char, _) => Vec::new(),
+        ref old @ (Arg::Number(ty, _) | Arg::Boxed(ty, _)) => {
+            let number = |it: i64| match old {
+                Arg::Boxed(..) => Arg::Boxed(ty, from_integer(ty, it)),
+                _ => Arg::Number(ty, from_integer(ty, it)),
+            };
+            let method = case.invokable(&subject.catalog, step).method();
+            if let Some(&(_, _, values, (rising, stride), past)) =
+                method.and_then(|it| maker(subject.program, it))
+            {
+                let turn = steps[..step]
+                    .iter()
+                    .filter(|it| it.call == steps[step].call)
+                    .count() as i64;
+                let is_birth = names
+                    .iter()
+                    .any(|it| it.contains("birth") || it.contains("born"));
+                let later = if position == rising {
+                    turn % 8 * stride
+                } else {
+                    0
+                };
+                return vec![number(
+                    values[position] + later - if is_birth && position == 0 { past } else { 0 },
+                )];
+            }
+            let is_new = |&it: &i64| {
+                let is_it = |arg: &Arg| {
+                    matches!(*arg, Arg::Number(of, bits) | Arg::Boxed(of, bits)
+                    if of != Primitive::Boolean && bits == from_integer(of, it))
+                };
+                !earlier.clone().any(is_it)
+            };
+            let known = NUMBERS.iter().find(|it| fits(it.0)).map(|it| it.1);
+            let is_wide = !matches!(ty, Primitive::Byte | Primitive::Short);
+            // One would hide a dropped factor.
+            let least = if name.is_some()
+                && case.invokable(&subject.catalog, step).action != Action::NewArray
+            {
+                2
+            } else {
+                1
+            };
+            let starts = known.filter(|_| is_wide).into_iter().chain([least]);
+            starts
+                .filter_map(|start| (start..start + 16).find(is_new))
+                .map(number)
+                .collect()
+        }
+        Arg::Null | Arg::Result(_) => Vec::new(),
+    }
+}
+
+/// Gives each literal of a step its best value.
+pub fn fill(subject: &Subject, case: &mut Case, step: usize) {
+    for position in 0..case.steps[step].args.len() {
+        if let Some(value) = values(subject, case, step, position).into_iter().next() {
+            case.steps[step].args[position] = value;
+        }
+    }
+}

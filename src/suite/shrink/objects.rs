@@ -1,0 +1,221 @@
+//! Gives a test the objects that a person would: simple ones, no null without need, none in two roles.
+
+use engine::catalog::{Action, Catalog, InvokableId, Parameter, Role, TypeId};
+use engine::harness::Subject;
+use engine::harness::case::{Arg, Case, Step};
+use itertools::Itertools;
+
+use super::{Shrinker, natural};
+
+/// How many ways to make an object are tried.
+const MAX_PRODUCERS: usize = 4;
+/// An object that is made only to avoid a null takes no more levels of others than this.
+const MAX_COST: u8 = 2;
+
+/// Any implementation of an interface would be a stranger in the test, so that is mocked.
+fn preferred(subject: &Subject, ty: TypeId) -> Option<InvokableId> {
+    let (program, catalog) = (subject.program, &subject.catalog);
+    let class = program.class(catalog.ty(ty).class);
+    let is_open = class.flags.is_abstract() || class.flags.is_interface();
+    let mut producers = catalog.ty(ty).producers.iter().copied();
+    let has_values = |&it: &InvokableId| {
+        (catalog.invokable(it).method()).is_some_and(|it| natural::has_values(program, it))
+    };
+    catalog
+        .mock_for(ty)
+        .filter(|_| is_open)
+        .or_else(|| producers.find(has_values).filter(|_| !is_open))
+}
+
+/// The ways to make an object out of nothing, the best first.
+fn makers(subject: &Subject, ty: TypeId, cost: u8) -> impl Iterator<Item = InvokableId> {
+    let catalog = &subject.catalog;
+    let is_simple = move |&it: &InvokableId| {
+        let invokable = catalog.invokable(it);
+        let is_plain = match invokable.action {
+            Action::Call { .. } => {
+                invokable.role == Role::Support || catalog.ty(ty).class == catalog.subject
+            }
+            Action::Stub(ref stub) => stub.is_functional,
+            Action::Load(_) | Action::NewArray | Action::ClassLiteral(_) => true,
+            _ => false,
+        };
+        is_plain && invokable.cost <= cost && !invokable.has_receiver
+    };
+    let real = catalog.ty(ty).producers.iter().copied().filter(is_simple);
+    let (cheap, dear): (Vec<_>, Vec<_>) = real
+        .take(MAX_PRODUCERS)
+        .partition(|&it| catalog.invokable(it).cost == 1);
+    (preferred(subject, ty)
+        .into_iter()
+        .chain(cheap)
+        .chain(catalog.mock_for(ty))
+        .chain(dear))
+    .unique()
+}
+
+/// Inserts a call with natural arguments at `*at`, which moves past all that this adds.
+fn make(subject: &Subject, case: &mut Case, at: &mut usize, call: InvokableId) -> Arg {
+    let (catalog, invokable) = (&subject.catalog, subject.catalog.invokable(call));
+    let parameters = invokable
+        .parameters
+        .iter()
+        .filter(|_| invokable.action != Action::NewArray);
+    let argument = |(position, it): (usize, &Parameter)| match Arg::plain_for(catalog, it.ty) {
+        _ if invokable.answerer(position).is_some() => Arg::Null,
+        Arg::Null => match makers(subject, it.ty, invokable.cost - 1)
+            .find(|&it| catalog.invokable(it).cost < invokable.cost)
+        {
+            Some(maker) => make(subject, case, at, maker),
+            None => Arg::Null,
+        },
+        plain => plain,
+    };
+    let args = parameters.enumerate().map(argument).collect();
+    case.insert(*at, Step { call, args });
+    natural::fill(subject, case, *at);
+    *at += 1;
+    Arg::Result(*at - 1)
+}
+
+/// Has the users of a step take the one after it, if all can.
+fn supersede(catalog: &Catalog, case: &mut Case, step: usize) {
+    case.redirect(catalog, step, step + 1);
+    match case.is_used(step) {
+        true => case.remove_with_users(step + 1),
+        false => drop(case.remove(step)),
+    }
+}
+
+impl Shrinker<'_, '_> {
+    /// Tries, for each object, an earlier one or a simpler way to make it.
+    pub(super) fn simplify_producers(&mut self) {
+        let (subject, catalog) = (self.subject, self.catalog);
+        for step in (0..self.case().len() - 1).rev() {
+            // Each change may drop earlier steps.
+            if step + 1 >= self.case().len() {
+                continue;
+            }
+            // A fluent call returns its receiver, which needs no second name.
+            self.attempt(|case| case.bypass(catalog, step));
+            let Some(wanted) = self.case().wanted_type(catalog, step) else {
+                continue;
+            };
+            let old = self.case().steps[step].call;
+            let is_field = matches!(catalog.invokable(old).action, Action::Wired(_));
+            let best = preferred(subject, wanted).filter(|_| !is_field);
+            if best == Some(old) || (best.is_some() && catalog.mock_of(old).is_some()) {
+                continue;
+            }
+            let producers =
+                (catalog.ty(wanted).producers.iter().copied()).take_while(|&it| it != old);
+            let cheap = producers
+                .filter(|&it| catalog.invokable(it).cost == 1 && catalog.mock_of(it).is_none());
+            for call in best.into_iter().chain(cheap.take(MAX_PRODUCERS)) {
+                if [true, false]
+                    .into_iter()
+                    .any(|is_natural| self.replace_producer(step, call, is_natural))
+                {
+                    break;
+                }
+            }
+        }
+    }
+
+    fn replace_producer(&mut self, step: usize, call: InvokableId, is_natural: bool) -> bool {
+        let (subject, catalog) = (self.subject, self.catalog);
+        let (invokable, old) = (catalog.invokable(call), self.case().steps[step].clone());
+        let plain = |it: &Parameter| Arg::plain_for(catalog, it.ty);
+        let args = match invokable.action {
+            Action::NewArray => Default::default(),
+            // Another kind of file keeps the name.
+            Action::File(_) if catalog.invokable(old.call).file().is_some() => {
+                let name = old.args.iter().take(1).cloned();
+                let all = name.chain(invokable.parameters.iter().skip(1).map(plain));
+                all.take(invokable.parameters.len()).collect()
+            }
+            _ => invokable.parameters.iter().map(plain).collect(),
+        };
+        let has_values = invokable.method().is_some() && !invokable.parameters.is_empty();
+        let before = self.case().clone();
+        (has_values || !is_natural)
+            && self.attempt(|case| {
+                case.insert(step + 1, Step { call, args });
+                if is_natural {
+                    natural::fill(subject, case, step + 1);
+                }
+                supersede(catalog, case, step);
+            })
+            && *self.case() != before
+    }
+
+    /// Counts steps from the end, where the changes of these passes leave their numbers alone.
+    fn for_each_argument(&mut self, mut change: impl FnMut(&mut Self, usize, usize)) {
+        let mut from_end = 1;
+        while from_end <= self.case().len() {
+            let count = self.case().steps[self.case().len() - from_end].args.len();
+            for position in 0..count {
+                let step = self.case().len().checked_sub(from_end);
+                if let Some(step) = step.filter(|&it| position < self.case().steps[it].args.len()) {
+                    change(self, step, position);
+                }
+            }
+            from_end += 1;
+        }
+    }
+
+    /// Passes a new object in one place.
+    fn pass_new(&mut self, step: usize, position: usize, also_later: bool) -> bool {
+        let (subject, old) = (self.subject, self.case().steps[step].args[position].clone());
+        let ty = self
+            .case()
+            .invokable(self.catalog, step)
+            .parameter(position)
+            .ty;
+        let catalog = self.catalog;
+        makers(subject, ty, MAX_COST)
+            .take(MAX_PRODUCERS)
+            .any(|call| {
+                self.attempt(|case| {
+                    let mut at = step;
+                    let new = make(subject, case, &mut at, call);
+                    case.steps[at].args[position] = new.clone();
+                    for later in case.steps[at + 1..].iter_mut().filter(|_| also_later) {
+                        let invokable = catalog.invokable(later.call);
+                        let args = later
+                            .args
+                            .iter_mut()
+                            .enumerate()
+                            .skip(invokable.has_receiver.into());
+                        let same =
+                            args.filter(|it| *it.1 == old && invokable.parameter(it.0).ty == ty);
+                        same.for_each(|it| *it.1 = new.clone());
+                    }
+                })
+            })
+    }
+
+    pub(super) fn fill_nulls(&mut self) {
+        self.for_each_argument(|this, step, position| {
+            let invokable = this.case().invokable(this.catalog, step);
+            let is_value = invokable.answerer(position).is_none() && !invokable.is_key(position);
+            if this.case().steps[step].args[position] == Arg::Null && is_value {
+                this.pass_new(step, position, false);
+            }
+        });
+    }
+
+    /// An object that a call takes twice would hide a swap.
+    pub(super) fn separate_objects(&mut self) {
+        self.for_each_argument(|this, step, position| {
+            let args = &this.case().steps[step].args;
+            let is_call = this.case().invokable(this.catalog, step).method().is_some();
+            if is_call
+                && args[position].result().is_some()
+                && args[..position].contains(&args[position])
+            {
+                _ = this.pass_new(step, position, true) || this.pass_new(step, position, false);
+            }
+        });
+    }
+}
