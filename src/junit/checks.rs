@@ -1,7 +1,7 @@
 //! The assertion that fits the value of each check.
 
 use engine::catalog::Probe;
-use program::{Type, unboxed};
+use program::{Type, starts_with_any, unboxed};
 use solver::Primitive;
 
 use super::body::Body;
@@ -34,10 +34,21 @@ impl Body<'_, '_> {
     /// Whether only the very object will do.
     pub fn is_identity(&self, expected: &Expected, ty: &Type) -> bool {
         match *expected {
-            Expected::Same(_) => ty.primitive().is_none(),
+            Expected::Same(step) => ty.primitive().is_none() && !self.is_jdk_value(step),
             Expected::Constant(field) => !self.program.field(field).flags.is_enum(),
             _ => false,
         }
+    }
+
+    /// Such a one means no more than another that equals it.
+    pub fn is_jdk_value(&self, step: usize) -> bool {
+        let name = self.result_type(step).and_then(Type::class_name);
+        name.is_some_and(|it| {
+            starts_with_any(
+                "java/math/ java/time/ java/util/Date java/util/UUID java/net/URI",
+                it,
+            )
+        })
     }
 
     /// The class that an `instanceof` may name.

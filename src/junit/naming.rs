@@ -3,7 +3,7 @@
 use std::iter::once;
 
 use engine::catalog::access::is_identifier;
-use engine::catalog::{Action, Catalog};
+use engine::catalog::{Action, Catalog, Reply};
 use engine::harness::case::Case;
 use itertools::Itertools;
 use program::{OBJECT, STRING, Type, generics, is_listed, keyword, simple_name, unboxed};
@@ -162,10 +162,10 @@ impl Body<'_, '_> {
             // It takes the place of the suite's own, which this test does not use.
             let is_custom = self.shared_names.contains(&wanted)
                 && !self.shared_steps.values().contains(&wanted);
-            let wanted = if is_custom {
-                format!("custom{noun}")
-            } else {
-                wanted
+            let wanted = match is_custom {
+                true if step + 1 == self.case.len() => format!("new{noun}"),
+                true => format!("custom{noun}"),
+                false => wanted,
             };
             self.variables[step] = Some(self.unused_name(&wanted, &[]));
         }
@@ -227,12 +227,20 @@ impl Body<'_, '_> {
         let invokable = self.invokable(step);
         let getter = invokable
             .stubbing()
-            .and_then(|it| self.program.method(it.method).name.strip_prefix("get"));
+            .filter(|it| it.reply == Reply::Value)
+            .and_then(|it| {
+                let name = &self.program.method(it.method).name;
+                let is_value = self.case.steps[step].args[position]
+                    .result()
+                    .is_some_and(|it| self.is_jdk_value(it));
+                name.strip_prefix("get").or(is_value.then_some(name))
+            });
         let name = getter
             .filter(|_| !invokable.is_key(position))
             .or(invokable.parameter(position).name.as_deref())?;
         // As `Optional.of` calls it.
-        let says_little = name.len() <= 3 || (name == "value" && self.case.has_mock(self.catalog));
+        let says_little = (name.len() <= 3 && name != "now")
+            || (name == "value" && self.case.has_mock(self.catalog));
         (!says_little && invokable.action != Action::NewArray).then(|| words(name))
     }
 

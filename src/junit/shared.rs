@@ -15,6 +15,8 @@ use crate::suite::{Fixture, Test, Way};
 
 /// So many tests have to make an object, and at least half of those that have one of its name.
 const LEAST_USERS: usize = 3;
+/// Unless it is the one under test, one in so many of all tests has to.
+const LEAST_SHARE: usize = 8;
 
 /// How an object is made, and the name of its variable if it has one.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -38,16 +40,25 @@ impl Shared {
             .all(|it| it.way == Way::InterruptFlag);
         let mut bodies = Vec::from_iter(tests.iter().map(|it| Body::new(subject, style, it)));
         let mut users: IndexMap<Making, Vec<(usize, usize)>> = IndexMap::new();
-        let mut imports = imports(subject);
+        let (mut imports, mut unnamed) = (imports(subject), Vec::new());
         for (test, body) in bodies
             .iter_mut()
             .enumerate()
             .filter(|it| !it.1.test.is_explicit)
         {
             body.draft_method(test, &mut imports);
-            for step in body.variables.iter().positions(Option::is_some) {
-                if let Some(making) = body.making(step, is_stateless) {
-                    users.entry(making).or_default().push((test, step));
+            for step in 0..body.case.len() {
+                let has_variable = body.variables[step].is_some();
+                match body.making(step, is_stateless) {
+                    Some(making) if has_variable => {
+                        users.entry(making).or_default().push((test, step))
+                    }
+                    Some(Making::Call(call, parts, _))
+                        if parts.is_empty() && body.mentions(step) > 0 =>
+                    {
+                        unnamed.push((call, test, step));
+                    }
+                    _ => {}
                 }
             }
         }
@@ -62,7 +73,15 @@ impl Shared {
             .chain([naming::folder_name(&subject.catalog)])
             .collect_vec();
         let mut shared = Self::default();
-        for users in users.into_values() {
+        for (making, mut users) in users {
+            // What a test makes in passing may as well be the field.
+            if let Making::Call(call, ..) = making {
+                for &(_, test, step) in unnamed.iter().filter(|it| it.0 == call) {
+                    let is_free = users.iter().all(|it| it.0 != test)
+                        && !shared.steps_of(test).contains_key(&step);
+                    users.extend(is_free.then_some((test, step)));
+                }
+            }
             let (body, step) = (&bodies[users[0].0], users[0].1);
             let Some(name) = body.variables[step].clone() else {
                 continue;
@@ -79,7 +98,19 @@ impl Shared {
                 .iter()
                 .map(|it| bodies[it.0].declared_type(it.1))
                 .all_equal();
+            let class = body
+                .case
+                .result_type(&subject.catalog, step)
+                .map(|it| subject.catalog.ty(it));
+            let is_common = class.is_some_and(|it| {
+                let is_own =
+                    it.mock.is_some() || subject.program.class(it.class).is_on_class_path();
+                it.class == subject.catalog.subject
+                    || (is_own && LEAST_SHARE * users.len() >= tests.len())
+            });
             if users.len() >= LEAST_USERS
+                && is_common
+                && !name.starts_with("other")
                 && 2 * users.len() >= namesakes.count()
                 && !taken.contains(&name)
                 && !shared.names().contains(&name)

@@ -25,15 +25,41 @@ fn must_precede(first: &Check, second: &Check) -> bool {
     let [a, b] = [first, second].map(|it| (&*it.view.via[0].name, it.view.step, it.view.probe()));
     let is_one_mock = a.1 == b.1
         && matches!((a.2, b.2), (Some(Probe::Calls(a, _)), Some(Probe::Calls(b, _))) if a == b);
-    (is_one_mock && (starts_with_any(OPENS, a.0) || starts_with_any(ENDS, b.0)))
+    (is_one_mock
+        && ((starts_with_any(OPENS, a.0) && !b.0.starts_with("set")) || starts_with_any(ENDS, b.0)))
         || (starts_with_any(STORES, a.0) && starts_with_any(TELLS, b.0))
 }
 
 impl<'a> Body<'a, '_> {
-    fn mock_in(&mut self, view: &View) -> Expr {
-        match view.probe() {
-            Some(Probe::Calls(collaborator @ Some(_), _)) => self.wired(collaborator),
-            _ => self.reference(view.step, Context::Untyped),
+    /// One that the code has constructed gets a variable, if the test names it twice.
+    fn mock_in(&mut self, view: &View, statements: &mut Vec<Statement>) -> Expr {
+        if let Some(Probe::Calls(collaborator @ Some(_), _)) = view.probe() {
+            return self.wired(collaborator);
+        }
+        let whole = View {
+            step: view.step,
+            via: Vec::new(),
+        };
+        if let Some(local) = self.local(&whole) {
+            return local;
+        }
+        let mock = self.reference(view.step, Context::Untyped);
+        let uses = self
+            .test
+            .checks
+            .iter()
+            .filter(|it| it.view.step == view.step && it.view.via.len() == 1);
+        match self
+            .case
+            .constructed(self.catalog, view.step)
+            .filter(|_| uses.count() > 1)
+        {
+            Some(ty) => {
+                let name = self.new_local(whole, &self.noun_of(ty));
+                statements.push(Statement::declare(ty.clone(), name.clone(), mock));
+                Expr::Name(name)
+            }
+            None => mock,
         }
     }
 
@@ -51,11 +77,26 @@ impl<'a> Body<'a, '_> {
     }
 
     pub fn verifications(&mut self, check: &Check) -> Vec<Statement> {
-        let (mock, mut statements) = (self.mock_in(&check.view), Vec::new());
+        let mut statements = Vec::new();
+        let mock = self.mock_in(&check.view, &mut statements);
         let (Some(Probe::Calls(_, method)), Expected::Calls(calls)) =
             (check.view.probe(), &check.expected)
         else {
-            return vec![mockito("verifyNoInteractions", [mock]).statement()];
+            let untouched = Vec::from_iter(
+                self.test
+                    .checks
+                    .iter()
+                    .filter(|it| it.expected == Expected::Untouched),
+            );
+            let mocks = Vec::from_iter(
+                untouched
+                    .iter()
+                    .map(|it| self.mock_in(&it.view, &mut statements)),
+            );
+            statements.extend(
+                (untouched[0] == check).then(|| mockito("verifyNoInteractions", mocks).statement()),
+            );
+            return statements;
         };
         let (method, ty) = (
             self.program.mocked_method(method),
@@ -91,7 +132,12 @@ impl<'a> Body<'a, '_> {
         let ordered = self.ordered_checks();
         let first = &ordered.first().filter(|_| ordered.contains(&check))?.view;
         if *first == check.view {
-            let mocks = Vec::from_iter(ordered.iter().map(|it| self.mock_in(&it.view)).unique());
+            let mocks = Vec::from_iter(
+                ordered
+                    .iter()
+                    .map(|it| self.mock_in(&it.view, statements))
+                    .unique(),
+            );
             let name = self.new_local(first.clone(), "inOrder");
             statements.push(Statement::declare(
                 Type::class("org/mockito/InOrder"),
@@ -120,10 +166,10 @@ impl<'a> Body<'a, '_> {
                 continue;
             };
             if captors.iter().all(|it| it.0 != at) {
-                let name = self.new_local(
-                    Self::captor_of(&argument),
-                    &format!("{}Captor", self.noun_of(ty)),
-                );
+                let noun = Some(argument.via[1].name.to_string())
+                    .filter(|it| it.len() > 3 && it != "entity");
+                let wanted = noun.unwrap_or(self.noun_of(ty)) + "Captor";
+                let name = self.new_local(Self::captor_of(&argument), &wanted);
                 let value = Expr::class_named(CAPTOR).call("forClass", [class_literal(ty)]);
                 statements.push(Statement::declare(
                     Type::generic(CAPTOR, vec![ty.clone()]),

@@ -81,7 +81,12 @@ impl Body<'_, '_> {
             return value;
         }
         let noun = match last.name.strip_prefix("get").unwrap_or(&last.name) {
-            name if name.len() > 3 && !matches!(last.probe, Probe::Entry(_)) => name.into(),
+            name if name.len() > 3
+                && name != "entity"
+                && !matches!(last.probe, Probe::Entry(_)) =>
+            {
+                name.into()
+            }
             _ => self.noun_of(&last.result),
         };
         let name = self.new_local(view.clone(), &noun);

@@ -175,11 +175,9 @@ fn kills<'p>(
     for (at, mutant) in mutants.into_iter().enumerate() {
         if at < required || runner.work() < until {
             let mut verdict = original.against(runner, &subject.mutants.all[mutant]);
-            // What only the set-up does is for another test to assert.
-            if let Verdict::Shows(views) = &mut verdict
-                && !examined.own_mutants.contains(&mutant)
-            {
-                views.retain(|it| examined.is_affected(usize::from(*it)));
+            if let Verdict::Shows(views) = &mut verdict {
+                let is_own = examined.own_mutants.contains(&mutant);
+                views.retain(|it| is_assertable(subject, examined, usize::from(*it), is_own));
                 if views.is_empty() {
                     continue;
                 }
@@ -188,4 +186,20 @@ fn kills<'p>(
         }
     }
     kills
+}
+
+/// Whether a test would assert on a view for the sake of a mutant, which `is_own` to its last call
+/// or else lies in its set-up. What only the set-up does is for another test to assert.
+fn is_assertable(subject: &Subject, examined: &Examined, at: usize, is_own: bool) -> bool {
+    let (view, value) = (&examined.views[at], examined.sight.after[at].as_ref());
+    let is_affected = examined.is_affected(at);
+    match (view.probe(), view.via.len()) {
+        (Some(Probe::Calls(_, method)), 1) => {
+            subject.catalog.is_command(subject.program, method)
+                && (is_affected || (is_own && value.is_some_and(Expected::is_blank)))
+        }
+        (Some(Probe::Calls(..)), _) => is_affected,
+        (Some(Probe::Thrown), _) => matches!(value, Some(Expected::Text(_) | Expected::Same(_))),
+        _ => is_affected || is_own,
+    }
 }

@@ -97,9 +97,9 @@ pub fn more_tests<'p>(
     let prepare = |pool: &mut RunnerPool<'p>, candidates| {
         let shrunk = pool.round(candidates, |runner, candidate| {
             let shrunk = shrink::shrink(subject, runner, candidate, banned);
-            Some(hashes::with_twin(subject, runner, shrunk))
+            Some(shrunk.map(|it| hashes::with_twin(subject, runner, it)))
         });
-        examine::examine(pool, shrunk.unwrap_or_default())
+        examine::examine(pool, shrunk.into_iter().flatten().flatten().collect())
     };
     let covering = select::covering(pool, &search.archive, kept, banned);
     let mut examined = prepare(pool, covering);

@@ -14,7 +14,6 @@ use engine::harness::{RunnerPool, Subject};
 use engine::search::archive::{Archive, Find};
 use indexmap::IndexMap;
 use itertools::Itertools;
-use program::analysis::mutants::Family;
 use rustc_hash::FxHashSet;
 
 use super::Test;
@@ -96,8 +95,8 @@ fn keep_shortest(subject: &Subject, examined: &mut [Examined], kept: &[Test]) {
     }
 }
 
-/// Cases for the mutants that the search killed and the `chosen` candidates do not. Unless one
-/// `shares` its case with others, it gets a candidate of its own, and a slip gets none.
+/// Cases for the mutants that the search killed and the `chosen` candidates do not. If it `shares`,
+/// a case stands for all the mutants in its last call. Otherwise each mutant gets its own.
 pub fn killing<'a>(
     pool: &mut RunnerPool,
     archive: &Archive,
@@ -108,10 +107,8 @@ pub fn killing<'a>(
     let subject = pool.subject;
     let merits = chosen.flat_map(|it| &it.merits);
     let mut dead: FxHashSet<MutantId> = merits.filter_map(|it| it.mutant()).collect();
-    let is_wanted = |&mutant: &MutantId| {
-        let is_slip = subject.mutants.all[mutant].family == Family::Slip;
-        !dead.contains(&mutant) && archive.killers[mutant].is_some() && (shares || !is_slip)
-    };
+    let is_wanted =
+        |mutant: &MutantId| !dead.contains(mutant) && archive.killers[*mutant].is_some();
     let mut cases: IndexMap<(&Case, Option<MutantId>), Vec<MutantId>> = IndexMap::new();
     let suspects = suspect_scopes(subject, banned);
     let is_allowed = |case: &Case| {
@@ -132,6 +129,7 @@ pub fn killing<'a>(
         |runner, ((case, _), mut killed)| {
             let end = runner.run(case, Mode::Concrete);
             let mut others = subject.mutants.reached(runner, case.len() - 1);
+            killed.retain(|it| !shares || others.contains(it));
             others.retain(|other| shares && is_wanted(other) && !killed.contains(other));
             others.truncate(MAX_SHARED_KILLS);
             let mut kills = killer(subject, runner, (case, end));
@@ -139,6 +137,7 @@ pub fn killing<'a>(
             (case, killed)
         },
     );
+    measured.retain(|it| !it.1.is_empty());
     measured
         .sort_by_cached_key(|(case, killed)| case.weight(&subject.catalog) / killed.len() as u32);
     let candidate = |(case, killed): (&Case, Vec<MutantId>)| {

@@ -69,8 +69,8 @@ pub struct Catalog {
     pub seams: sjvm::Seams,
     /// The static methods that ask the environment or set a context, which a test had better fix.
     pub accessors: rustc_hash::FxHashSet<MethodId>,
-    /// The methods of mocks that are called for their effect, and not only for an answer.
-    pub commands: rustc_hash::FxHashSet<MethodId>,
+    /// The methods of mocks that have a result, but are called for their effect.
+    commands: rustc_hash::FxHashSet<MethodId>,
     observers: Mutex<rustc_hash::FxHashMap<Type, Arc<[Observer]>>>,
 }
 
@@ -222,6 +222,11 @@ impl Catalog {
     #[inline]
     pub fn fits(&self, result: TypeId, parameter: TypeId) -> bool {
         self.ty(result).fits[parameter]
+    }
+
+    /// Whether a mock's method is called for its effect.
+    pub fn is_command(&self, program: &Program, method: MethodId) -> bool {
+        self.commands.contains(&method) || program.method(method).descriptor.ends_with(")V")
     }
 
     /// The getters and fields through which a test can look at a value of a type.

@@ -1,6 +1,6 @@
 //! Tells a run that failed by the code's own fault from one that broke a precondition.
 
-use program::{Insn, MethodId, Program, is_listed};
+use program::{Insn, MethodId, Program, closure, is_listed};
 use sjvm::ThrowSite;
 use solver::BinaryOp;
 
@@ -96,11 +96,40 @@ fn has_null(runner: &Runner, case: &Case, steps: usize) -> bool {
     })
 }
 
-/// Whether a run ended in a null or a cast that failed, and not in a check that somebody wrote.
+/// Whether a run ended in an exception that nobody wrote code for: a null or a cast failed, or what a
+/// mock threw passed through without meeting a handler.
 pub fn is_accident(runner: &Runner, end: &End) -> bool {
     let (program, &End::Threw(exception, site)) = (runner.vm.program, end) else {
         return false;
     };
+    if runner
+        .executed()
+        .iter()
+        .any(|it| it.result == exception.into())
+    {
+        let last = runner
+            .executed()
+            .last()
+            .and_then(|it| runner.catalog.invokable(it.step.call).method());
+        let own = |it| {
+            program
+                .callees(it)
+                .filter(|&it| is_under_test(program, runner.catalog, it))
+        };
+        let is_direct = |it: MethodId| {
+            let code = program.code(it).ok().flatten();
+            code.is_some_and(|it| it.handlers.is_empty())
+        };
+        let is_from_mock = site.is_none_or(|it| {
+            !is_under_test(program, runner.catalog, it.method)
+                || !matches!(
+                    program.insns(it.method).get(it.insn as usize),
+                    Some(Insn::Throw { .. })
+                )
+        });
+        return is_from_mock
+            && last.is_some_and(|it| closure([it], own).into_iter().all(is_direct));
+    }
     let checks_nulls = || {
         let mut callees =
             (program.methods_in(&runner.catalog.nest)).flat_map(|it| program.callees(it.id));

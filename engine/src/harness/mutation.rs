@@ -115,6 +115,8 @@ pub struct Original<'a> {
     allowance: u64,
     /// Looked at only once some mutant has changed the state.
     seen: Option<(Vec<View>, Vec<Option<Expected>>)>,
+    /// Otherwise a verdict names only the first view that shows a mutant.
+    wants_all_views: bool,
 }
 
 impl<'a> Original<'a> {
@@ -135,6 +137,7 @@ impl<'a> Original<'a> {
             state: state(runner),
             allowance,
             seen: None,
+            wants_all_views: false,
         })
     }
 
@@ -143,6 +146,7 @@ impl<'a> Original<'a> {
     pub fn seeing(self, views: Vec<View>, values: Vec<Option<Expected>>) -> Self {
         Self {
             seen: Some((views, values)),
+            wants_all_views: true,
             ..self
         }
     }
@@ -199,25 +203,17 @@ impl<'a> Original<'a> {
         let Some((views, values)) = &self.seen else {
             return Verdict::Hidden;
         };
-        let known = || {
-            (0..)
-                .zip(views.iter().zip(values))
-                .filter_map(|(at, (view, value))| Some((at, view, value.as_ref()?)))
-        };
-        let views: Vec<View> = known().map(|(_, view, _)| view.clone()).collect();
-        let found = observe::look_after(runner, self.case, &views, self.allowance)
-            .map(|it| it.1)
-            .unwrap_or_default();
-        let differing: SmallVec<[u16; 4]> = (known().zip(found))
-            .filter(|((_, _, expected), found)| {
-                !found.as_ref().is_some_and(|found| expected.admits(found))
-            })
-            .map(|((at, ..), _)| at)
-            .collect();
+        let differing = observe::differences(
+            runner,
+            self.case,
+            (views, values),
+            self.allowance,
+            self.wants_all_views,
+        );
         if differing.is_empty() {
             Verdict::Hidden
         } else {
-            Verdict::Shows(differing)
+            Verdict::Shows(differing.into_iter().map(|it| it as u16).collect())
         }
     }
 }

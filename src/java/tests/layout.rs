@@ -98,6 +98,7 @@ fn loans_test() -> File {
         annotations: vec![Annotation(extend_with, Some(extension))],
         modifiers: &[],
         name: "LoansTest".into(),
+        is_unicode: false,
         members: vec![
             field(Some("org/mockito/Mock"), "library/BookRepository", "books"),
             field(Some("org/mockito/InjectMocks"), "library/Loans", "loans"),

@@ -11,7 +11,7 @@ use engine::catalog::{InvokableId, Observer, Probe, Reply};
 use engine::harness::Subject;
 use engine::harness::mutation::{MutantId, Verdict};
 use itertools::Itertools;
-use program::{ClassId, is_listed};
+use program::{ClassId, Insn, is_listed};
 
 use super::candidate::Merit;
 use super::examine::Examined;
@@ -25,6 +25,7 @@ const WITHOUT_MUTANTS: usize = 3;
 /// How many of the commands that the call gave to mocks are verified, and of those that it spared.
 const FOR_CALLS: usize = 4;
 const FOR_SPARED_CALLS: usize = 2;
+const MOST_VIEWS_OF_A_DETAIL: usize = 6;
 
 /// Knows what each call does in the other tests, since that is what a guard keeps it from.
 pub struct Chooser<'a, 'p> {
@@ -152,14 +153,10 @@ impl<'a, 'p> Chooser<'a, 'p> {
         examined: &Examined,
         is_wanted: impl Fn(MutantId) -> bool,
     ) -> Vec<Vec<usize>> {
-        let is_allowed =
-            |&at: &usize| match (&examined.views[at].via[..], &examined.sight.after[at]) {
-                ([only], _) if is_calls(only) => !self.only_answers(examined, only),
-                ([first, _], value) if first.probe == Probe::Thrown => {
-                    matches!(value, Some(Expected::Text(_) | Expected::Same(_)))
-                }
-                _ => !self.repeats_the_call(examined, at),
-            };
+        let is_allowed = |&at: &usize| match &examined.views[at].via[..] {
+            [only] if is_calls(only) => !self.only_answers(examined, only),
+            _ => !self.repeats_the_call(examined, at),
+        };
         let shown = |(mutant, verdict): &(MutantId, Verdict)| match verdict {
             Verdict::Shows(views) if is_wanted(*mutant) => Some(
                 views
@@ -182,7 +179,8 @@ impl<'a, 'p> Chooser<'a, 'p> {
         let mut stubbings = steps.filter_map(|it| catalog.invokable(it.call).stubbing());
         stubbings.any(|it| {
             let passes_it_on = it.reply == Reply::Exception && examined.sight.throws.is_some();
-            it.method == method && (passes_it_on || !catalog.commands.contains(&method))
+            it.method == method
+                && (passes_it_on || !catalog.is_command(self.subject.program, method))
         })
     }
 
@@ -219,20 +217,37 @@ impl<'a, 'p> Chooser<'a, 'p> {
             // Where a call could have changed something and did not, that is what it does.
             let kept = (0..examined.views.len()).find(|&at| self.is_spared(examined, at));
             let shown = self.showing(examined, |it| examined.own_mutants.contains(&it));
-            chosen.extend(most_common(examined, &shown).or(kept));
+            let is_asked = |&at: &usize| {
+                examined.is_affected(at) && !self.only_answers(examined, &examined.views[at].via[0])
+            };
+            let asked = || ending_in(examined, is_calls).filter(is_asked).last();
+            chosen.extend(most_common(examined, &shown).or(kept).or_else(asked));
         }
         (chosen, changes_state)
     }
 
+    /// One that the compiler has added to a class or a record.
     fn is_implicit_constructor(&self, examined: &Examined) -> bool {
         let (program, catalog) = (self.subject.program, &self.subject.catalog);
-        (catalog.invokable(last_call(examined)).method()).is_some_and(|it| {
-            let method = program.method(it);
+        (catalog.invokable(last_call(examined)).method()).is_some_and(|id| {
+            let (method, insns) = (program.method(id), program.insns(id));
+            let only_stores = |it: &Insn| {
+                matches!(
+                    it,
+                    Insn::Move { .. }
+                        | Insn::PutField { .. }
+                        | Insn::Invoke { .. }
+                        | Insn::Return { .. }
+                )
+            };
+            let is_bare = match program.extends(method.class, "java/lang/Record") {
+                true => insns.iter().all(only_stores) && program.callees(id).count() == 1,
+                false => method.arguments.len() == 1 && insns.len() <= 3,
+            };
             method.is_constructor()
-                && method.arguments.len() == 1
-                && program.insns(it).len() <= 3
+                && is_bare
                 && program
-                    .callees(it)
+                    .callees(id)
                     .all(|it| program.method(it).class != method.class)
         })
     }
@@ -283,10 +298,20 @@ impl<'a, 'p> Chooser<'a, 'p> {
                 examined.sight.after[at].is_some() && !self.repeats_the_call(examined, at)
             })
         };
+        // A mutant that replaces a whole result changes all that lies within it, which tells nothing.
+        let mut shown = self.showing(examined, |it| examined.own_mutants.contains(&it));
+        shown.retain(|it| {
+            it.len() <= MOST_VIEWS_OF_A_DETAIL && it.iter().all(|&at| !views[at].via.is_empty())
+        });
+        let choice = telling::Choice {
+            catalog,
+            examined,
+            relevant: shown.concat(),
+        };
         let files = Vec::from_iter(ending_in(examined, |it| matches!(it.probe, Probe::File(_))));
         let mut chosen = BTreeSet::from_iter(telling::changed_files(examined, &files));
         let is_command = |&at: &usize| {
-            matches!(views[at].probe(), Some(Probe::Calls(_, it)) if catalog.commands.contains(&it))
+            matches!(views[at].probe(), Some(Probe::Calls(_, it)) if catalog.is_command(self.subject.program, it))
                 && examined.is_affected(at)
                 && !self.only_answers(examined, &views[at].via[0])
         };
@@ -296,7 +321,7 @@ impl<'a, 'p> Chooser<'a, 'p> {
         {
             let captured = within(calls).skip(1).collect();
             chosen.insert(calls);
-            chosen.extend(telling::views(catalog, examined, captured, true, for_new));
+            chosen.extend(choice.views(captured, true, for_new));
         }
         let last = examined.candidate.case.len() - 1;
         for root in views.iter().positions(|it| it.via.is_empty()) {
@@ -305,7 +330,7 @@ impl<'a, 'p> Chooser<'a, 'p> {
                 .filter(|&at| is_result || examined.is_affected(at))
                 .collect();
             let limit = if is_result { for_new } else { for_change };
-            let telling = telling::views(catalog, examined, changed, is_result, limit);
+            let telling = choice.views(changed, is_result, limit);
             let is_there = is_result && telling.is_empty() && examined.sight.after[root].is_some();
             chosen.extend(telling.into_iter().chain(is_there.then_some(root)));
         }
@@ -313,7 +338,7 @@ impl<'a, 'p> Chooser<'a, 'p> {
     }
 }
 
-/// The view that gives the most mutants away. Of equals, the one that the last call affects.
+/// Of the nearest views, the one that gives the most mutants away. Of equals, the one that the last call affects.
 fn most_common(examined: &Examined, showing: &[Vec<usize>]) -> Option<usize> {
     let counts = showing.iter().flatten().copied().counts().into_iter();
     let is_text = |at: usize| {
@@ -323,7 +348,13 @@ fn most_common(examined: &Examined, showing: &[Vec<usize>]) -> Option<usize> {
             .is_some_and(|it| &*it.name == "toString")
     };
     let rank = |&(at, kills): &(usize, usize)| {
-        (kills, examined.is_affected(at), !is_text(at), Reverse(at))
+        (
+            !is_text(at),
+            Reverse(telling::depth(&examined.views[at])),
+            kills,
+            examined.is_affected(at),
+            Reverse(at),
+        )
     };
     Some(counts.max_by_key(rank)?.0)
 }

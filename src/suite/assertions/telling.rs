@@ -1,12 +1,12 @@
 //! Picks the few views of one object, or of the files, that say the most.
 
-use engine::catalog::{Action, Catalog, Probe};
+use engine::catalog::{Action, Catalog, Observer, Probe};
 use engine::harness::case::Arg;
 use itertools::Itertools;
 use solver::Primitive;
 
-use crate::suite::Expected;
 use crate::suite::examine::Examined;
+use crate::suite::{Expected, View};
 
 /// How many of the values that the test has put in are looked for again.
 const MAX_ECHOES: usize = 5;
@@ -31,63 +31,81 @@ pub fn changed_files(examined: &Examined, views: &[usize]) -> Vec<usize> {
     telling.take(FOR_FILES).collect()
 }
 
-/// Of some views that lie within one: those that give back what the test has put in, and others up
-/// to `limit`. `is_new` says that the last call made what they show.
-pub fn views(
-    catalog: &Catalog,
-    examined: &Examined,
-    mut views: Vec<usize>,
-    is_new: bool,
-    limit: usize,
-) -> Vec<usize> {
-    let (all, values) = (&examined.views, &examined.sight.after);
-    let value = |at: usize| values[at].as_ref().unwrap_or(&Expected::NotNull);
-    views.retain(|&at| *value(at) != Expected::NotNull);
-    let says_all = |&at: &usize| {
-        let is_collection = matches!(
-            value(at),
-            Expected::Array(_) | Expected::List(_) | Expected::Set(_)
-        );
-        all[at].via.is_empty() && value(at).is_whole() && (is_new || is_collection)
+/// How many getters lie on a view's way.
+pub fn depth(view: &View) -> usize {
+    let is_getter = |it: &&Observer| {
+        matches!(it.probe, Probe::Method(_) | Probe::Field(_)) && &*it.name != "get"
     };
-    if let Some(whole) = views.iter().copied().find(says_all) {
-        return vec![whole];
-    }
-    let name = |at: usize| all[at].via.last().map_or("", |it| &*it.name);
-    let is_member = |at: usize| {
-        (all[at].via.last())
-            .is_some_and(|it| matches!(it.probe, Probe::Element(_) | Probe::Entry(_)))
-    };
-    // A value that every new object has says little about this one.
-    let is_dull = |at: usize| is_new && value(at).is_blank();
-    let is_flag = |at: usize| matches!(value(at), Expected::Number(Primitive::Boolean, _));
-    let is_echo = |at: usize| is_new && echoes(catalog, examined, value(at));
-    let is_weak = |at: usize| is_dull(at) || is_flag(at) || name(at) == "toString";
-    views.sort_by_cached_key(|&at| {
-        let rank = (
-            !is_echo(at),
-            is_dull(at),
-            name(at) == "toString",
-            is_flag(at),
-        );
-        (rank, all[at].via.len(), is_member(at))
-    });
-    let mut chosen: Vec<usize> = Vec::new();
-    for &at in &views {
-        let is_repeated = chosen.iter().any(|&it| match (value(it), value(at)) {
-            (Expected::Array(a) | Expected::List(a), Expected::Array(b) | Expected::List(b)) => {
-                a == b
-            }
-            (a, b) => a == b,
-        });
-        let room = match is_echo(at) {
-            true => MAX_ECHOES,
-            false if is_weak(at) => 1,
-            false => limit,
+    view.via.iter().filter(is_getter).count().max(1)
+}
+
+pub struct Choice<'a> {
+    pub catalog: &'a Catalog,
+    pub examined: &'a Examined,
+    /// The views that some mutant of the last call changes.
+    pub relevant: Vec<usize>,
+}
+
+impl Choice<'_> {
+    /// Of some views that lie within one: those that give back what the test has put in, and others
+    /// up to `limit`. `is_new` says that the last call made what they show.
+    pub fn views(&self, mut views: Vec<usize>, is_new: bool, limit: usize) -> Vec<usize> {
+        let (all, values) = (&self.examined.views, &self.examined.sight.after);
+        let value = |at: usize| values[at].as_ref().unwrap_or(&Expected::NotNull);
+        views.retain(|&at| *value(at) != Expected::NotNull);
+        let says_all = |&at: &usize| {
+            let is_collection = matches!(
+                value(at),
+                Expected::Array(_) | Expected::List(_) | Expected::Set(_)
+            );
+            all[at].via.is_empty() && value(at).is_whole() && (is_new || is_collection)
         };
-        chosen.extend((!is_repeated && chosen.len() < room).then_some(at));
+        if let Some(whole) = views.iter().copied().find(says_all) {
+            return vec![whole];
+        }
+        let is_text = |at: usize| all[at].via.last().is_some_and(|it| &*it.name == "toString");
+        let is_member = |at: usize| {
+            (all[at].via.iter())
+                .any(|it| matches!(it.probe, Probe::Element(_) | Probe::Entry(_) | Probe::Only))
+        };
+        // A value that every new object has says little about this one.
+        let is_dull = |at: usize| is_new && value(at).is_blank();
+        let is_flag = |at: usize| matches!(value(at), Expected::Number(Primitive::Boolean, _));
+        let is_echo =
+            |at: usize| (is_new || is_member(at)) && echoes(self.catalog, self.examined, value(at));
+        let is_idle =
+            |at: usize| is_new && !self.relevant.is_empty() && !self.relevant.contains(&at);
+        let is_far = |at: usize| depth(&all[at]) > 1 && !self.relevant.contains(&at);
+        views.sort_by_cached_key(|&at| {
+            let rank = (
+                !is_echo(at),
+                is_far(at),
+                is_text(at),
+                is_dull(at),
+                is_idle(at),
+                is_flag(at),
+            );
+            (rank, depth(&all[at]), is_member(at))
+        });
+        let mut chosen: Vec<usize> = Vec::new();
+        for &at in &views {
+            let is_repeated = chosen.iter().any(|&it| match (value(it), value(at)) {
+                (
+                    Expected::Array(a) | Expected::List(a),
+                    Expected::Array(b) | Expected::List(b),
+                ) => a == b,
+                (a, b) => a == b,
+            });
+            let room = match is_echo(at) {
+                true => MAX_ECHOES,
+                false if is_far(at) && is_new => 0,
+                false if is_dull(at) || is_flag(at) || is_text(at) || is_idle(at) => 1,
+                false => limit,
+            };
+            chosen.extend((!is_repeated && chosen.len() < room).then_some(at));
+        }
+        chosen
     }
-    chosen
 }
 
 fn echoes(catalog: &Catalog, examined: &Examined, value: &Expected) -> bool {

@@ -31,7 +31,7 @@ pub fn clauses(subject: &Subject, decompiler: &Decompiler, test: &Test) -> Index
         .filter(|_| failures.is_empty())
         .collect_vec();
     clauses.extend(failures.into_iter().chain(own.iter().take(2).cloned()));
-    let values = value_clauses(subject, &test.chosen);
+    let values = value_clauses(subject, test);
     let of_steps = |is_wanted: &dyn Fn(usize) -> bool| {
         Vec::from_iter(
             values
@@ -54,10 +54,21 @@ pub fn clauses(subject: &Subject, decompiler: &Decompiler, test: &Test) -> Index
     clauses.extend(in_helpers.into_iter().take(2));
     clauses.extend(answer_clauses(subject, case));
     clauses.extend(own.into_iter().chain(earlier_calls));
-    let made = (0..last).rev().filter(|&it| case.steps[last].uses(it));
-    let classes =
-        made.filter_map(|it| Some(type_words(&catalog.ty(case.result_type(catalog, it)?).ty)));
-    clauses.extend(classes.map(|it| format!("With{it}")));
+    let invokable = case.invokable(catalog, last);
+    for (position, arg) in case.steps[last]
+        .args
+        .iter()
+        .enumerate()
+        .skip(invokable.has_receiver.into())
+    {
+        let ty = arg
+            .result()
+            .and_then(|it| case.result_type(catalog, it))
+            .map(|it| catalog.ty(it));
+        let narrower =
+            ty.filter(|it| it.class != catalog.ty(invokable.parameter(position).ty).class);
+        clauses.extend(narrower.map(|it| format!("With{}", type_words(&it.ty))));
+    }
     for &(step, position) in test.chosen.decisive.iter().rev() {
         clauses.extend(literal(&case.steps[step].args[position]).map(|it| format!("With{it}")));
     }
@@ -119,7 +130,13 @@ fn branch_clauses(
         branches = Vec::from_iter(branches.pop());
     }
     branches.sort_by_key(|it| (!is_duty(it), Reverse(about(*it).insn)));
-    branches.retain(|it| is_own(it) || is_duty(it));
+    // Of the others, only the last has decided how the call ends.
+    let deciding = branches
+        .iter()
+        .copied()
+        .filter(is_own)
+        .max_by_key(|&it| about(it).insn);
+    branches.retain(|&it| Some(it) == deciding || is_duty(&it));
     let parameters = &case.invokable(&subject.catalog, case.len() - 1).parameters;
     let known = Vec::from_iter(parameters.iter().filter_map(|it| it.name.clone()));
     let describe = |outcome: OutcomeId| {
@@ -178,8 +195,8 @@ fn answer_clauses(subject: &Subject, case: &Case) -> impl Iterator<Item = String
 }
 
 /// The values that decide, each with its step, the latest first.
-fn value_clauses(subject: &Subject, chosen: &Candidate) -> Vec<(usize, String)> {
-    let (catalog, case) = (&subject.catalog, &chosen.case);
+fn value_clauses(subject: &Subject, test: &Test) -> Vec<(usize, String)> {
+    let (catalog, chosen, case) = (&subject.catalog, &test.chosen, &test.chosen.case);
     let clause = |step: usize, position: usize| {
         let (invokable, arg) = (
             case.invokable(catalog, step),
@@ -187,23 +204,52 @@ fn value_clauses(subject: &Subject, chosen: &Candidate) -> Vec<(usize, String)> 
         );
         let is_passed =
             position >= usize::from(invokable.has_receiver) && !invokable.is_key(position);
-        let is_decisive = arg.result().is_some() || chosen.decisive.contains(&(step, position));
-        // Any constant or file would do in a constructor that only has to succeed.
+        let ty = invokable.parameter(position).ty;
+        // Any other constant had to give way to the first, if that could do.
+        let is_decisive = match arg.result() {
+            Some(it) => {
+                case.invokable(catalog, it).action == Action::NewArray
+                    || catalog.ty(ty).producers.first() != Some(&case.steps[it].call)
+            }
+            None => chosen.decisive.contains(&(step, position)),
+        };
+        // Any file would do in a constructor that only has to succeed.
         let is_told = arg.result().is_none() || invokable.has_receiver || step + 1 == case.len();
         (is_passed && is_decisive && is_told && invokable.file().is_none()).then_some(())?;
-        let (value, ty) = (
-            special_value(subject, case, arg)?,
-            invokable.parameter(position).ty,
-        );
+        let key = case.steps[step].args[..position]
+            .iter()
+            .find_map(|it| match it {
+                Arg::Text(key) if invokable.stubbing().is_some() => {
+                    Some(words(&String::from_utf16_lossy(key)))
+                }
+                _ => None,
+            });
+        let method = invokable
+            .stubbing()
+            .map(|it| &subject.program.method(it.method).name);
+        let asks = method.is_some_and(|it| !it.starts_with("get"));
+        let key = key.filter(|it| !asks && (3..=24).contains(&it.len()));
         let name = name_at(subject, case, step, position).filter(|it| it.len() > 1);
-        let name = name.map_or(type_words(&catalog.ty(ty).ty), |it| words(&it));
-        let asks = (invokable.stubbing())
-            .is_some_and(|it| !subject.program.method(it.method).name.starts_with("get"));
+        let name = key
+            .or(name.map(|it| words(&it)))
+            .unwrap_or(type_words(&catalog.ty(ty).ty));
+        let is_refused = test.throws.is_some() && matches!(arg, Arg::Text(it) if it.len() > 1);
+        let value = special_value(subject, case, arg)
+            .filter(|it| !(name.ends_with(it) || (is_refused && it.len() > 12)));
+        let value = value.or(is_refused.then(|| "Invalid".into()))?;
+        let asks = asks
+            || (case.steps.iter()).any(|it| {
+                it.uses(step)
+                    && catalog
+                        .invokable(it.call)
+                        .stubbing()
+                        .is_some_and(|it| it.reply == Reply::Sequence)
+            });
         let state = name
             .strip_prefix("Is")
             .filter(|it| it.starts_with(char::is_uppercase));
         Some(match (state, &*value) {
-            _ if invokable.action == Action::NewArray => format!("When{name}Holds{value}"),
+            _ if invokable.action == Action::NewArray && !asks => format!("When{name}Holds{value}"),
             (Some(state), "True") => format!("When{state}"),
             (Some(state), "False") => format!("WhenNot{state}"),
             _ if asks => format!("When{name}Returns{value}"),

@@ -4,7 +4,7 @@ use engine::goals::Outcome;
 use program::{Insn, Local, Type};
 use solver::Relation;
 
-use super::phrases::{number, type_words, words};
+use super::phrases::{number, spelled, type_words, words};
 use crate::java::{Decompiler, Expr, Operator};
 
 /// `way` is the outcome's position among those of its instruction. Of parameters, a name may speak
@@ -30,7 +30,16 @@ pub fn describe(
         .iter()
         .flatten()
         .filter(|it| known.contains(it));
-    let parameters = parameters.map(|it| (it.clone(), words(it)));
+    let parameters = parameters.map(|it| {
+        (
+            it.clone(),
+            if it.len() > 1 {
+                words(it)
+            } else {
+                "Argument".into()
+            },
+        )
+    });
     let nouns = parameters
         .chain(body.locals.iter().filter_map(by_class))
         .collect();
@@ -50,6 +59,33 @@ impl Wording {
                 let relation = if holds { *relation } else { relation.negated() };
                 self.comparison(&operands[0], relation, &operands[1])
             }
+            Expr::Name(_) | Expr::Field(..)
+                if let Some(name) = self.value(condition, true).filter(|it| !it.contains("Is")) =>
+            {
+                Some(name + if holds { "IsTrue" } else { "IsFalse" })
+            }
+            Expr::Call {
+                receiver: Some(text),
+                name,
+                arguments,
+                ..
+            } if let Some(verb) = comparing(name, holds)
+                && let [other] = &arguments[..] =>
+            {
+                // A constant goes first, where the other may be null.
+                let (text, other) = if matches!(**text, Expr::Text(_)) {
+                    (other, &**text)
+                } else {
+                    (&**text, other)
+                };
+                let other = match other {
+                    Expr::Text(it) => Some(words(&String::from_utf16_lossy(it)))
+                        .filter(|it| (2..=20).contains(&it.len()))
+                        .or(spelled(it)),
+                    other => self.value(other, false),
+                };
+                Some(self.value(text, false)? + verb + &other?)
+            }
             flag if holds => self.value(flag, true),
             flag => Some(negate(&self.value(flag, true)?)),
         }
@@ -62,7 +98,7 @@ impl Wording {
         }
         let left = self.value(left, false)?;
         let is = |rest: &str| Some(format!("{left}Is{rest}"));
-        let is_number = matches!(right, Expr::Number(..));
+
         let right = match (right, relation) {
             (Expr::Null, Relation::Eq) => return is("Null"),
             (Expr::Number(..), Relation::Ne) => return None,
@@ -77,9 +113,8 @@ impl Wording {
             _ => self.value(right, false)?,
         };
         let (verb, comparative) = match relation {
-            Relation::Eq if is_number => ("Is", "IsTheSame"),
-            Relation::Eq => ("Equals", "IsTheSame"),
-            Relation::Ne => ("DiffersFrom", "Differs"),
+            Relation::Eq => ("Is", "IsTheSame"),
+            Relation::Ne => ("IsNot", "Differs"),
             Relation::Lt => ("IsBelow", "IsLower"),
             Relation::Le => ("IsAtMost", "IsNoHigher"),
             Relation::Gt => ("Exceeds", "IsHigher"),
@@ -111,6 +146,13 @@ impl Wording {
                 arguments,
                 ..
             } => {
+                if name.ends_with("Value")
+                    && name.starts_with(char::is_lowercase)
+                    && !name.starts_with("get")
+                    && arguments.is_empty()
+                {
+                    return inner(receiver.as_deref()?);
+                }
                 let name = words(name);
                 let is_question = name.starts_with("Is") || name.starts_with("Has");
                 (is_question || arguments.is_empty()).then_some(())?;
@@ -121,12 +163,32 @@ impl Wording {
                 match object.or(arguments.first())? {
                     Expr::This => Some(name.trim_start_matches("Is").into()),
                     _ if is_flag && !is_question => None,
-                    owner => Some(inner(owner)? + name),
+                    owner => Some(inner(owner)?).map(|it| {
+                        if name.starts_with(&it) {
+                            name.into()
+                        } else {
+                            it + name
+                        }
+                    }),
                 }
             }
             _ => None,
         }
     }
+}
+
+/// The words for a method that compares its receiver with its argument.
+fn comparing(method: &str, holds: bool) -> Option<&'static str> {
+    let verbs = match method {
+        "equals" | "equalsIgnoreCase" => ["Is", "IsNot"],
+        "startsWith" => ["StartsWith", "DoesNotStartWith"],
+        "endsWith" => ["EndsWith", "DoesNotEndWith"],
+        "contains" | "containsKey" => ["Contains", "Lacks"],
+        "isBefore" | "before" => ["IsBefore", "IsNotBefore"],
+        "isAfter" | "after" => ["IsAfter", "IsNotAfter"],
+        _ => return None,
+    };
+    Some(verbs[usize::from(!holds)])
 }
 
 /// `Open` for a field named `isOpen`.

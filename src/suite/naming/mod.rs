@@ -8,6 +8,7 @@ use engine::catalog::access::is_identifier;
 use engine::catalog::{FileProbe, Probe, is_bare_hash};
 use engine::harness::Subject;
 use indexmap::{IndexMap, IndexSet};
+use itertools::Itertools;
 use program::ClassId;
 
 use super::{Check, Expected, Test};
@@ -39,30 +40,60 @@ pub fn assign_names(subject: &Subject, tests: &mut [Test]) {
         let lines = test.chosen.due_outcomes().min();
         (prefix(subject, case), place, test.throws.is_some(), lines)
     });
-    let mut groups: IndexMap<String, Vec<&mut Test>> = IndexMap::new();
-    for test in tests {
-        groups.entry(stem(subject, test)).or_default().push(test);
-    }
     let decompiler = Decompiler::new(program);
+    let call = |test: &Test| test.chosen.case.steps.last().map(|it| it.call);
+    let all = Vec::from_iter(tests.iter().map(|it| {
+        (
+            call(it),
+            stem(subject, it),
+            clauses(subject, &decompiler, it),
+        )
+    }));
+    let mut groups: IndexMap<String, Vec<(&mut Test, IndexSet<String>)>> = IndexMap::new();
+    for (test, (call, stem, clauses)) in tests.iter_mut().zip(&all) {
+        // What also holds where the call ends otherwise has not decided how it ends.
+        let is_shared = |clause: &&String| {
+            all.iter()
+                .any(|it| it.0 == *call && it.1 != *stem && it.2.contains(*clause))
+        };
+        let is_weak = |clause: &&String| clause.starts_with("When") && is_shared(clause);
+        let sorted = clauses.iter().sorted_by_key(is_weak).cloned();
+        groups
+            .entry(stem.clone())
+            .or_default()
+            .push((test, sorted.collect()));
+    }
     let mut taken = IndexSet::new();
     for (stem, members) in groups {
-        let clauses = Vec::from_iter(members.iter().map(|it| clauses(subject, &decompiler, it)));
+        let (members, clauses): (Vec<_>, Vec<_>) = members.into_iter().unzip();
         let is_verdict = ["True", "False", "Null", "Empty", "Throw"]
             .iter()
             .any(|it| stem.ends_with(it));
         for (at, test) in members.into_iter().enumerate() {
             let mut rivals = Vec::from_iter(&clauses);
             let own = rivals.remove(at);
-            let explains = (test.throws.is_some() || is_verdict || !test.changes_state)
-                && own.first().is_some_and(|it| it.starts_with("When"));
+            let has_other_outcome = all.iter().any(|it| it.0 == call(test) && it.1 != stem);
+            let explains =
+                (test.throws.is_some() || is_verdict || !test.changes_state || has_other_outcome)
+                    && own.first().is_some_and(|it| it.starts_with("When"));
             let stem = match test.throws.filter(|_| !explains) {
                 Some(class) => stem.clone() + &exception_words(subject, class),
                 None => stem.clone(),
             };
-            let name = match test.is_round_trip {
+            let mut name = match test.is_round_trip {
                 true => "gettersReturnWhatWasSet".into(),
                 false => distinguish(&stem, own, rivals, explains),
             };
+            // A setter's name has said what its argument is.
+            let property = action_name(
+                subject,
+                test.chosen
+                    .case
+                    .invokable(&subject.catalog, test.chosen.case.len() - 1),
+            );
+            if let Some(property) = property.strip_prefix("Set").filter(|it| !it.is_empty()) {
+                name = name.replacen(&format!("When{property}Is"), "When", 1);
+            }
             let turns = ["other"]
                 .iter()
                 .chain(&ORDINALS[2..])
@@ -167,7 +198,13 @@ fn stem(subject: &Subject, test: &Test) -> String {
     let command = checks
         .iter()
         .find(|it| matches!(it.expected, Expected::Calls(_) | Expected::Untouched));
-    let made = command.filter(|it| !it.expected.is_blank());
+    // What is done last is mostly what the rest prepares.
+    let made = (checks.iter()).rfind(|it| {
+        matches!(it.expected, Expected::Calls(_))
+            && !it.expected.is_blank()
+            && &*it.view.via[0].name != "close"
+    });
+    let command = command.filter(|it| it.expected.is_blank());
     let result_type = (invokable.result).map(|ty| type_words(&subject.catalog.ty(ty).ty));
     let is_hash = invokable
         .method()
@@ -189,9 +226,22 @@ fn stem(subject: &Subject, test: &Test) -> String {
             let value = value_words(subject, case, &check.expected);
             format!("Returns{}", value.unwrap_or(ty))
         }
-        (None, Some(ty)) if is_on_result => format!("Returns{ty}"),
+        (None, Some(ty)) if is_on_result => {
+            let is_constant =
+                |it: &&Check| it.view.step == last && matches!(it.expected, Expected::Constant(_));
+            let constant = checks
+                .iter()
+                .find(is_constant)
+                .filter(|_| checks.len() <= 2);
+            format!(
+                "Returns{}",
+                constant
+                    .and_then(|it| value_words(subject, case, &it.expected))
+                    .unwrap_or(ty)
+            )
+        }
         _ if let Some(callee) = made.and_then(observer) => match action.ends_with(&callee) {
-            true => "IsPassedOn".into(),
+            true => "Delegates".into(),
             false => format!("Calls{callee}"),
         },
         _ if let Some(change) = file_words(test, &checks[0]) => change.into(),

@@ -149,7 +149,7 @@ pub fn number(ty: Primitive, bits: u64) -> Option<String> {
     })
 }
 
-const SIGNS: [(char, &str); 24] = [
+const SIGNS: [(char, &str); 30] = [
     ('-', "Dash"),
     ('=', "Equals"),
     ('.', "Dot"),
@@ -169,8 +169,14 @@ const SIGNS: [(char, &str); 24] = [
     ('}', "ClosingBrace"),
     ('(', "Paren"),
     (')', "ClosingParen"),
-    ('<', "Less"),
-    ('>', "Greater"),
+    ('<', "LessThan"),
+    ('>', "GreaterThan"),
+    ('&', "Ampersand"),
+    ('%', "Percent"),
+    ('?', "QuestionMark"),
+    ('@', "At"),
+    ('_', "Underscore"),
+    ('\r', "Return"),
     (' ', "Space"),
     ('\n', "Newline"),
     ('\t', "Tab"),

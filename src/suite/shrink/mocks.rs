@@ -1,7 +1,7 @@
 //! Puts mocks into the suite's fields, and makes stubbings exact and fit for strict stubs.
 
 use engine::catalog::wiring::Way;
-use engine::catalog::{Action, Catalog, Reply, Stubbing};
+use engine::catalog::{Action, Reply, Stubbing};
 use engine::harness::case::{Arg, Case, Step};
 use engine::harness::keys::{self, Key};
 use engine::harness::runner::{Mode, Runner, Strictness};
@@ -31,16 +31,6 @@ pub fn lenient_stubbings(runner: &Runner) -> Vec<usize> {
     (0..runner.executed().len())
         .filter(|&it| !is_strict(it))
         .collect()
-}
-
-/// Moves the stubbings behind all that builds objects, in the order in which they were.
-fn stub_last(catalog: &Catalog, case: &mut Case) {
-    let last = case.len() - 1;
-    let is_late = |&at: &usize| {
-        case.invokable(catalog, at).stubbing().is_some() || case.opens_scope(catalog, at)
-    };
-    let (late, early): (Vec<usize>, Vec<usize>) = (0..last).partition(is_late);
-    case.reorder(&[early, late, vec![last]].concat());
 }
 
 impl Shrinker<'_, '_> {
@@ -104,9 +94,11 @@ impl Shrinker<'_, '_> {
 
     pub(super) fn finish_stubbings(&mut self) {
         self.until = self.runner.work() + WORK;
+        if !self.case().has_mock(self.catalog) {
+            return self.tidy_order();
+        }
         drop_unused_stubbings(self.runner, &mut self.best.case);
-        let catalog = self.catalog;
-        self.attempt(|case| stub_last(catalog, case));
+        self.tidy_order();
         for _ in 0..MAX_MISSED_CALLS {
             if self.answer_missed_call().is_none() {
                 break;

@@ -1,9 +1,12 @@
 //! Drops the calls that do not matter, and makes the values as plain as the test's duties allow.
 
+mod blanks;
+mod dates;
 mod files;
 mod mocks;
 mod natural;
 mod objects;
+mod order;
 mod values;
 
 use engine::catalog::Catalog;
@@ -23,6 +26,8 @@ const WORK: u64 = 1_200_000;
 const WORK_PER_CALL: u64 = 100_000;
 /// The same for the passes that make it read well, which a long case must not go without.
 const POLISHING_WORK: u64 = 600_000;
+/// A case of so many steps is readable as it is.
+const SHORT: usize = 6;
 
 struct Shrinker<'a, 'p> {
     runner: &'a mut Runner<'p>,
@@ -39,12 +44,13 @@ struct Shrinker<'a, 'p> {
     until: u64,
 }
 
+/// `None` for a case that stays unreadable, and is only there for mutants.
 pub fn shrink<'p>(
     subject: &'p Subject<'p>,
     runner: &mut Runner<'p>,
     mut candidate: Candidate,
     banned: &FxHashSet<Case>,
-) -> Candidate {
+) -> Option<Candidate> {
     if candidate.case.has_mock(runner.catalog) {
         mocks::drop_unused_stubbings(runner, &mut candidate.case);
     }
@@ -61,6 +67,10 @@ pub fn shrink<'p>(
             break;
         }
     }
+    let is_unfinished = shrinker.runner.work() > shrinker.until && shrinker.case().len() > SHORT;
+    if is_unfinished && shrinker.best.due_outcomes().next().is_none() {
+        return None;
+    }
     shrinker.until = shrinker.runner.work() + POLISHING_WORK;
     let before = shrinker.best.case.clone();
     shrinker.fill_nulls();
@@ -69,11 +79,11 @@ pub fn shrink<'p>(
         shrinker.remove_steps();
         shrinker.simplify_values();
     }
-    if shrinker.best.case.has_mock(shrinker.catalog) {
-        shrinker.finish_stubbings();
-    }
+    shrinker.until = shrinker.runner.work() + POLISHING_WORK;
+    shrinker.fill_blanks();
+    shrinker.finish_stubbings();
     shrinker.best.decisive = shrinker.decisive_values();
-    shrinker.finish()
+    Some(shrinker.finish())
 }
 
 /// Gives the values of a case that was put together from others their own looks.
@@ -170,11 +180,16 @@ impl<'a, 'p> Shrinker<'a, 'p> {
         (ends_well && !reads_more && self.best.duties.iter().all(is_met)).then_some(())?;
         case.is_printable(self.subject.program, self.catalog)
             .then_some(())?;
-        let kills_all = self.best.due_mutants().next().is_none() || {
-            let kills = killer(self.subject, self.runner, (case, end));
-            self.best.due_mutants().all(kills)
-        };
-        kills_all.then_some(ends)
+        if self.best.due_mutants().next().is_some() {
+            let mut kills = killer(self.subject, self.runner, (case, end));
+            let survives = |it: &Merit| it.mutant().is_some_and(|it| !kills(it));
+            if let Some(at) = self.best.duties.iter().position(survives) {
+                // The next change is likely to fail on the same.
+                self.best.duties[..=at].rotate_right(1);
+                return None;
+            }
+        }
+        Some(ends)
     }
 
     fn remove_steps(&mut self) {

@@ -32,7 +32,7 @@ const TEXTS: &[(&str, &[&str])] = &[
     ("currency currency-code", &["USD", "EUR"]),
     ("date birthday", &["2020-03-14", "2020-03-15"]),
     ("version", &["1.0", "2.0"]),
-    ("path", &["/home", "/other"]),
+    ("path request-uri", &["/home", "/other"]),
     ("file-name filename", &["notes.txt", "other.txt"]),
     ("charset charset-name encoding", &["UTF-8", "ISO-8859-1"]),
     ("content-type mime-type media-type", &["text/plain", "application/json"]),
@@ -56,8 +56,11 @@ const NUMBERS: &[(&str, i64)] = &[
 const NAMELESS: &str =
     "arg obj object str string val input element elements item args other text values";
 
-const DAY: i64 = 86_400_000;
-const NOON: i64 = 1_584_187_200_000;
+/// How many like values there are of a number or a name.
+const FAMILY: i64 = 16;
+
+pub const DAY: i64 = 86_400_000;
+pub const NOON: i64 = 1_584_187_200_000;
 const YEARS_30: i64 = 10_958 * DAY;
 /// The JDK's makers of dates and times: their values, which of those rises in the next one, by how
 /// much, and what moves the first into the past.
@@ -185,11 +188,49 @@ fn ends_with_any(name: &str, endings: &str) -> bool {
 
 /// The best values for a literal of the kind that stands at a position. None for a flag or a character.
 pub fn values(subject: &Subject, case: &Case, step: usize, position: usize) -> Vec<Arg> {
-    let steps = &case.steps;
-    let earlier = steps[..step]
-        .iter()
-        .flat_map(|it| &it.args)
-        .chain(&steps[step].args[..position]);
+    let is_date = is_part_of_date(subject, case, step);
+    let is_taken = |value: &Arg| {
+        let is_it = |(at, other): (usize, usize)| {
+            let is_same = match (value, &case.steps[at].args[other]) {
+                (
+                    Arg::Number(ty, a) | Arg::Boxed(ty, a),
+                    Arg::Number(of, b) | Arg::Boxed(of, b),
+                ) => {
+                    *of != Primitive::Boolean
+                        && a == b
+                        && ty.sort().is_float() == of.sort().is_float()
+                }
+                (a, b) => a == b,
+            };
+            is_same
+                && !is_part_of_date(subject, case, at)
+                && !case.invokable(&subject.catalog, at).is_key(other)
+        };
+        let places =
+            (0..=step).flat_map(|at| (0..case.steps[at].args.len()).map(move |it| (at, it)));
+        places.take_while(|&it| it != (step, position)).any(is_it)
+    };
+    let free = |family: Vec<Arg>| family.into_iter().find(|it| is_date || !is_taken(it));
+    families(subject, case, step, position)
+        .into_iter()
+        .filter_map(free)
+        .collect()
+}
+
+/// Whether a literal is one that a person might have chosen freely.
+pub fn is_usual(subject: &Subject, case: &Case, step: usize, position: usize) -> bool {
+    let best = families(subject, case, step, position).into_iter().next();
+    is_part_of_date(subject, case, step)
+        || best.is_some_and(|it| it.contains(&case.steps[step].args[position]))
+}
+
+fn is_part_of_date(subject: &Subject, case: &Case, step: usize) -> bool {
+    (case.invokable(&subject.catalog, step).method())
+        .is_some_and(|it| has_values(subject.program, it))
+}
+
+/// Lists of like values, the most fitting first.
+fn families(subject: &Subject, case: &Case, step: usize, position: usize) -> Vec<Vec<Arg>> {
     let name = name_at(subject, case, step, position).map(|it| dashed(&it));
     let name = name.filter(|it| !is_listed(NAMELESS, it.trim_end_matches(char::is_numeric)));
     let names = annotations(subject, case, step, position)
@@ -198,28 +239,27 @@ pub fn values(subject: &Subject, case: &Case, step: usize, position: usize) -> V
         .collect_vec();
     let fits = |endings: &str| names.iter().any(|it| ends_with_any(it, endings));
     let name = name.filter(|it| it.len() > 2 || it == "id");
-    match steps[step].args[position] {
+    match case.steps[step].args[position] {
         Arg::Text(_) => {
-            let text = |it: &str| Arg::Text(it.encode_utf16().collect());
-            let is_new = |it: &Arg| !earlier.clone().contains(it);
-            let known = TEXTS
+            let text = |it: String| Arg::Text(it.encode_utf16().collect());
+            // The longest ending says the most.
+            let rows = TEXTS
                 .iter()
-                .find(|it| fits(it.0))
-                .into_iter()
-                .flat_map(|it| it.1);
-            let own = name.iter().flat_map(|it| {
-                let numbered = (2..).map(move |number| format!("{it}-{number}"));
+                .flat_map(|row| row.0.split(' ').map(move |it| (it, row.1)));
+            let known = rows
+                .filter(|it| fits(it.0))
+                .max_by_key(|it| it.0.len())
+                .map(|it| it.1.iter().map(|it| it.to_string()).collect_vec());
+            let own = name.map(|it| {
+                let numbered = (3..FAMILY).map(|number| format!("{it}-{number}"));
                 [it.clone(), format!("other-{it}")]
                     .into_iter()
                     .chain(numbered)
+                    .collect_vec()
             });
-            let letters = ('a'..='z').map(|it| text(&it.to_string()));
-            let known = known.map(|it| text(it)).filter(is_new).take(2);
-            let own = own.map(|it| text(&it)).find(is_new);
-            known
-                .chain(own)
-                .chain(letters.filter(is_new).take(1))
-                .collect()
+            let letters = Vec::from_iter(('a'..='z').map(String::from));
+            let all = known.into_iter().chain(own).chain([letters]);
+            all.map(|it| it.into_iter().map(text).collect()).collect()
         }
         Arg::Number(Primitive::Boolean | Primitive::Char, _)
         | Arg::Boxed(Primitive::Boolean | Primitive::Char, _) => Vec::new(),
@@ -228,47 +268,41 @@ pub fn values(subject: &Subject, case: &Case, step: usize, position: usize) -> V
                 Arg::Boxed(..) => Arg::Boxed(ty, from_integer(ty, it)),
                 _ => Arg::Number(ty, from_integer(ty, it)),
             };
-            let method = case.invokable(&subject.catalog, step).method();
+            let invokable = case.invokable(&subject.catalog, step);
             if let Some(&(_, _, values, (rising, stride), past)) =
-                method.and_then(|it| maker(subject.program, it))
+                invokable.method().and_then(|it| maker(subject.program, it))
             {
-                let turn = steps[..step]
+                let earlier = case.steps[..step]
                     .iter()
-                    .filter(|it| it.call == steps[step].call)
-                    .count() as i64;
-                let is_birth = names
-                    .iter()
-                    .any(|it| it.contains("birth") || it.contains("born"));
+                    .filter(|it| it.call == case.steps[step].call);
                 let later = if position == rising {
-                    turn % 8 * stride
+                    earlier.count() as i64 % 8 * stride
                 } else {
                     0
                 };
-                return vec![number(
-                    values[position] + later - if is_birth && position == 0 { past } else { 0 },
-                )];
+                let is_birth = position == 0
+                    && names
+                        .iter()
+                        .any(|it| it.contains("birth") || it.contains("born"));
+                return vec![vec![number(
+                    values[position] + later - if is_birth { past } else { 0 },
+                )]];
             }
-            let is_new = |&it: &i64| {
-                let is_it = |arg: &Arg| {
-                    matches!(*arg, Arg::Number(of, bits) | Arg::Boxed(of, bits)
-                    if of != Primitive::Boolean && bits == from_integer(of, it))
-                };
-                !earlier.clone().any(is_it)
-            };
-            let known = NUMBERS.iter().find(|it| fits(it.0)).map(|it| it.1);
             let is_wide = !matches!(ty, Primitive::Byte | Primitive::Short);
+            let known = NUMBERS
+                .iter()
+                .find(|it| is_wide && fits(it.0))
+                .map(|it| it.1);
             // One would hide a dropped factor.
-            let least = if name.is_some()
-                && case.invokable(&subject.catalog, step).action != Action::NewArray
-            {
+            let least = if name.is_some() && invokable.action != Action::NewArray {
                 2
             } else {
                 1
             };
-            let starts = known.filter(|_| is_wide).into_iter().chain([least]);
-            starts
-                .filter_map(|start| (start..start + 16).find(is_new))
-                .map(number)
+            known
+                .into_iter()
+                .chain([least])
+                .map(|it| (it..it + FAMILY).map(number).collect())
                 .collect()
         }
         Arg::Null | Arg::Result(_) => Vec::new(),

@@ -1,6 +1,6 @@
 //! Gives a test the objects that a person would: simple ones, no null without need, none in two roles.
 
-use engine::catalog::{Action, Catalog, InvokableId, Parameter, Role, TypeId};
+use engine::catalog::{Action, Catalog, Invokable, InvokableId, Parameter, Role, TypeId};
 use engine::harness::Subject;
 use engine::harness::case::{Arg, Case, Step};
 use itertools::Itertools;
@@ -78,6 +78,12 @@ fn make(subject: &Subject, case: &mut Case, at: &mut usize, call: InvokableId) -
     Arg::Result(*at - 1)
 }
 
+/// Inserts the simplest way to make an object of a type at `*at`.
+pub fn simplest(subject: &Subject, case: &mut Case, at: &mut usize, ty: TypeId) -> Option<Arg> {
+    let call = makers(subject, ty, MAX_COST).next()?;
+    Some(make(subject, case, at, call))
+}
+
 /// Has the users of a step take the one after it, if all can.
 fn supersede(catalog: &Catalog, case: &mut Case, step: usize) {
     case.redirect(catalog, step, step + 1);
@@ -102,6 +108,16 @@ impl Shrinker<'_, '_> {
                 continue;
             };
             let old = self.case().steps[step].call;
+            self.use_shorter_overload(step);
+            let Some(old) = self
+                .case()
+                .steps
+                .get(step)
+                .map(|it| it.call)
+                .filter(|&it| it == old)
+            else {
+                continue;
+            };
             let is_field = matches!(catalog.invokable(old).action, Action::Wired(_));
             let best = preferred(subject, wanted).filter(|_| !is_field);
             if best == Some(old) || (best.is_some() && catalog.mock_of(old).is_some()) {
@@ -120,6 +136,51 @@ impl Shrinker<'_, '_> {
                 }
             }
         }
+    }
+
+    /// Tries the constructors that take only some of the arguments.
+    fn use_shorter_overload(&mut self, step: usize) -> Option<()> {
+        let (program, catalog, old) = (
+            self.subject.program,
+            self.catalog,
+            self.case().steps[step].clone(),
+        );
+        let own = catalog.invokable(old.call);
+        let is_constructor = |it: &Invokable| {
+            it.method()
+                .is_some_and(|it| program.method(it).is_constructor())
+        };
+        let overloads = catalog
+            .ty(own.result.filter(|_| is_constructor(own))?)
+            .producers
+            .iter()
+            .copied();
+        let shorter = overloads.filter(|&it| {
+            let other = catalog.invokable(it);
+            other.result == own.result
+                && is_constructor(other)
+                && other.parameters.len() < own.parameters.len()
+        });
+        let argument = |wanted: &Parameter| {
+            let at = own
+                .parameters
+                .iter()
+                .position(|it| it.ty == wanted.ty && it.name == wanted.name)?;
+            Some(old.args[at].clone())
+        };
+        let steps = shorter.filter_map(|call| {
+            let args = catalog
+                .invokable(call)
+                .parameters
+                .iter()
+                .map(argument)
+                .collect::<Option<_>>()?;
+            Some(Step { call, args })
+        });
+        let mut steps = steps.sorted_by_key(|it| it.args.len()).take(MAX_PRODUCERS);
+        steps
+            .any(|new| self.attempt(|case| case.steps[step] = new))
+            .then_some(())
     }
 
     fn replace_producer(&mut self, step: usize, call: InvokableId, is_natural: bool) -> bool {
@@ -203,6 +264,24 @@ impl Shrinker<'_, '_> {
                 this.pass_new(step, position, false);
             }
         });
+        let (subject, catalog) = (self.subject, self.catalog);
+        for step in 0..self.case().len() {
+            let Some(Step { call, .. }) =
+                self.case().steps.get(step).filter(|it| it.args.is_empty())
+            else {
+                continue;
+            };
+            let invokable = catalog.invokable(*call);
+            if invokable.action == Action::NewArray
+                && let element @ (Arg::Number(..) | Arg::Boxed(..) | Arg::Text(_)) =
+                    Arg::plain_for(catalog, invokable.parameter(0).ty)
+            {
+                self.attempt(|case| {
+                    case.steps[step].args.push(element);
+                    natural::fill(subject, case, step);
+                });
+            }
+        }
     }
 
     /// An object that a call takes twice would hide a swap.

@@ -26,15 +26,9 @@ impl Shrinker<'_, '_> {
             }
             let length = self.case().len();
             self.shorten_array(step);
-            // The parts of a date only make sense together.
-            let subject = self.subject;
-            let method = self
-                .case()
-                .steps
-                .get(step)
-                .and_then(|it| self.catalog.invokable(it.call).method());
-            if method.is_some_and(|it| natural::has_values(subject.program, it)) {
-                self.attempt(|case| natural::fill(subject, case, step));
+            if self.simplify_date(step).is_some() {
+                step += 1;
+                continue;
             }
             let mut position = 0;
             // Dropping an argument's producer moves the steps, which the next pass sorts out.
@@ -144,7 +138,7 @@ impl Shrinker<'_, '_> {
                 _ => {
                     let own = &self.case().steps[step].args[position];
                     let earlier = self.case().steps[..step].iter().flat_map(|it| &it.args);
-                    !self.natural_values(step, position).contains(own)
+                    !natural::is_usual(self.subject, self.case(), step, position)
                         && (*own == Arg::Null || !earlier.into_iter().any(|it| it == own))
                 }
             }
@@ -274,6 +268,12 @@ impl Shrinker<'_, '_> {
             if !is_replaced {
                 text[at] = old;
             }
+        }
+        // A prefix alone would hide what becomes of the rest.
+        if text.len() > 2 && b" /:=".iter().any(|&it| text.last() == Some(&it.into())) {
+            set(&Vec::from_iter(
+                text.into_iter().chain("abc".encode_utf16()),
+            ));
         }
     }
 }

@@ -80,9 +80,8 @@ final class Pass extends URLClassLoader {
         } catch (Checks.Mismatch mismatch) {
             Checks.listener.accept(mismatch);
         } catch (Throwable thrown) {
-            boolean isMismatch = usesRealAssertions
-                    && thrown instanceof AssertionError
-                    && !thrown.getClass().getName().startsWith("org.mockito.");
+            boolean isMismatch = thrown instanceof AssertionError
+                    && (usesRealAssertions || thrown.getClass().getName().startsWith("org.mockito."));
             String kind = thrown instanceof OutOfMemoryError ? "memory" : isMismatch ? "assertion" : "threw";
             Events.problem(kind, lineOf(thrown, className, test), Checks.describe(thrown));
         } finally {

@@ -1,18 +1,21 @@
 //! Describes the calls that a mock got, as a test could verify them.
 
 use itertools::Itertools;
+use program::analysis::sides::loggers::is_logger;
 use program::generics::Generics;
-use program::{MethodId, STRING, Type, box_name};
+use program::{ClassId, Method, MethodId, STRING, Type, box_name};
 use sjvm::{MockCall, Ref, Value};
 
 use super::expected::matches;
 use super::reader::ViewReader;
 use super::{Expected, MAX_ELEMENTS, View};
-use crate::catalog::{Probe, mocked_parameters};
+use crate::catalog::{Observer, Probe, TypeId, mocked_parameters};
 use crate::harness::values::to_float;
 
 /// Calls with more different arguments than this are verified by what they have in common.
 const MAX_VERIFICATIONS: usize = 3;
+/// In slots, of which each method has two.
+const SMALL_MOCK: usize = 160;
 
 impl ViewReader<'_, '_> {
     fn mock_in(&self, view: &View) -> Option<(Ref, MethodId)> {
@@ -27,6 +30,33 @@ impl ViewReader<'_, '_> {
             None => runner.executed().get(view.step)?.result.as_object()?,
         };
         Some((mock, method))
+    }
+
+    /// The `void` methods of a small mock that only code far from the class under test may call.
+    pub fn unforeseen_commands(&self, ty: TypeId) -> Vec<Observer> {
+        let (program, ty) = (self.runner.vm.program, self.runner.catalog.ty(ty));
+        let is_small = |&it: &ClassId| {
+            program.class(it).layout.len() <= SMALL_MOCK && !program.class(it).is_static_mock()
+        };
+        let mock = ty
+            .mock
+            .filter(|it| is_small(it) && !ty.is_scope && !program.supertypes(*it).any(is_logger));
+        let is_unforeseen = |it: &&Method| {
+            it.descriptor.ends_with(")V")
+                && program.mock_fields(it).is_some()
+                && self.access.method(program.mocked_method(it.id))
+                && ty
+                    .calls
+                    .iter()
+                    .all(|known| known.probe != Probe::Calls(None, it.id))
+        };
+        let methods = mock
+            .into_iter()
+            .flat_map(|it| program.methods_of(it))
+            .filter(is_unforeseen);
+        methods
+            .map(|it| Observer::new(Probe::Calls(None, it.id), &it.name, ty.ty.clone()))
+            .collect()
     }
 
     /// Those at which a view starts, if they are the same wherever the test runs.

@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 
 use indexmap::IndexSet;
+use program::analysis::accessors::field_read_by;
 use program::generics::{self, Generics};
-use program::{STRING, Type};
+use program::{Program, STRING, Type, starts_with_any};
 use sjvm::{Ref, Value};
 
 use super::reader::{COLLECTION, LIST, MAP, ViewReader};
@@ -57,7 +58,12 @@ pub fn views(runner: &mut Runner, case: &Case) -> Vec<View> {
             });
             let within = within.flatten().unwrap_or_default();
             inner += if is_root { 0 } else { within.len() };
-            open.extend(within.iter().filter(|it| may_hold_more(it)).cloned());
+            open.extend(
+                within
+                    .iter()
+                    .filter(|it| may_hold_more(runner.vm.program, it))
+                    .cloned(),
+            );
             found.push((view, within));
         }
     }
@@ -79,10 +85,23 @@ fn list(view: View, found: &mut Vec<(View, Vec<View>)>, views: &mut Vec<View>) {
     }
 }
 
-fn may_hold_more(view: &View) -> bool {
+fn may_hold_more(program: &Program, view: &View) -> bool {
     let is_step = |it: &&Observer| !matches!(it.probe, Probe::Cast(_) | Probe::Calls(..));
     let holds_value = |it: &Observer| it.result.primitive().is_some() || it.result.is_class(STRING);
-    view.via.iter().filter(is_step).count() < MAX_DEPTH && !view.via.last().is_some_and(holds_value)
+    view.via.iter().filter(is_step).count() < MAX_DEPTH
+        && view
+            .via
+            .last()
+            .is_some_and(|it| !holds_value(it) && is_question(program, it))
+}
+
+/// Any method may be the last step of a view of an object's own. Only these lie on a longer way.
+fn is_question(program: &Program, observer: &Observer) -> bool {
+    let Probe::Method(method) = observer.probe else {
+        return true;
+    };
+    starts_with_any("get is has size build keySet values", &observer.name)
+        || field_read_by(program, method).is_some()
 }
 
 /// The last call's result, what the call is given, and then whatever else the test has made.
@@ -162,7 +181,7 @@ fn thrown_views(runner: &Runner, case: &Case, end: &End) -> Vec<View> {
 /// The calls that a test could verify, on the collaborators in its suite's fields and on its own:
 /// those that were made, and some commands that were not.
 fn call_views(runner: &mut Runner, case: &Case) -> Vec<View> {
-    let catalog = runner.catalog;
+    let (program, catalog) = (runner.vm.program, runner.catalog);
     let action = |step: usize| &case.invokable(catalog, step).action;
     let wired = (0..case.len()).find(|&it| matches!(action(it), Action::Wired(_)));
     let collaborators =
@@ -175,7 +194,13 @@ fn call_views(runner: &mut Runner, case: &Case) -> Vec<View> {
     let (reader, mut made, mut missing) = (ViewReader::new(runner, case), Vec::new(), Vec::new());
     for (step, collaborator, ty) in collaborators.chain(own) {
         let limit = missing.len() + MAX_MISSING_CALLS;
-        for mut via in catalog.ty(ty).calls.iter().cloned() {
+        let known = &catalog.ty(ty).calls;
+        for (at, mut via) in known
+            .iter()
+            .cloned()
+            .chain(reader.unforeseen_commands(ty))
+            .enumerate()
+        {
             let Probe::Calls(_, method) = via.probe else {
                 continue;
             };
@@ -183,7 +208,10 @@ fn call_views(runner: &mut Runner, case: &Case) -> Vec<View> {
             let view = View::of(step).then(via);
             if reader.calls_in(&view).is_some_and(|it| !it.is_empty()) {
                 made.push(view);
-            } else if catalog.commands.contains(&method) && missing.len() < limit {
+            } else if at < known.len()
+                && catalog.is_command(program, method)
+                && missing.len() < limit
+            {
                 missing.push(view);
             }
         }
@@ -227,7 +255,14 @@ impl ViewReader<'_, '_> {
             view.step + 1 == self.case.len() || matches!(view.probe(), Some(Probe::Calls(..)));
         let is_open = view.via.is_empty() || is_new || is_handed_over;
         let declared = catalog.observers(self.access, ty);
-        let is_wanted = |it: &&Observer| is_open || &*it.name == "size";
+        let program = self.runner.vm.program;
+        let is_own = matches!(
+            view.via.last().map(|it| it.probe),
+            None | Some(Probe::Argument(_))
+        );
+        let is_wanted = |it: &&Observer| {
+            (is_open && (is_own || is_question(program, it))) || &*it.name == "size"
+        };
         observers.splice(
             ..0,
             declared
@@ -246,7 +281,11 @@ impl ViewReader<'_, '_> {
                 .iter()
                 .filter(|it| declared.iter().all(|other| other.name != it.name));
             let cast = view.then(Observer::new(Probe::Cast(class), "", ty));
-            views.extend(own.take(MAX_OBSERVERS).map(|it| cast.then(it.clone())));
+            views.extend(
+                own.filter(is_wanted)
+                    .take(MAX_OBSERVERS)
+                    .map(|it| cast.then(it.clone())),
+            );
         }
         Some(views)
     }
@@ -267,6 +306,7 @@ impl ViewReader<'_, '_> {
             pattern[at] == Expected::NotNull
                 && types[at].primitive().is_none()
                 && self.access.ty(&types[at])
+                && !Generics(program).is_raw(&types[at])
                 && !declared.flags.is_varargs()
         };
         let argument = |at: usize| {

@@ -86,6 +86,33 @@ pub fn look_after(
     })
 }
 
+/// After the runner's run of a case, the views on which assertions of these values would fail. Unless it `wants_all`,
+/// it looks no further than the first.
+pub fn differences(
+    runner: &mut Runner,
+    case: &Case,
+    (views, values): (&[View], &[Option<Expected>]),
+    allowance: u64,
+    wants_all: bool,
+) -> Vec<usize> {
+    let mut differing = Vec::new();
+    let allowance = OBSERVER_STEPS.min(allowance);
+    for (at, (view, value)) in views.iter().zip(values).enumerate() {
+        let Some(expected) = value else { continue };
+        let found = runner.aside(allowance, |runner| ViewReader::new(runner, case).look(view));
+        let Some(found) = found else {
+            return Vec::new();
+        };
+        if !found.is_some_and(|it| expected.admits(&it)) {
+            differing.push(at);
+            if !wants_all {
+                break;
+            }
+        }
+    }
+    differing
+}
+
 /// For a wary runner: which views do no harm, unless the case itself may.
 pub fn harmless_views(runner: &mut Runner, case: &Case, views: &[View]) -> Option<Vec<bool>> {
     let visit = |reader: &mut ViewReader, view: &View| reader.is_harmless(view).then_some(());

@@ -68,7 +68,7 @@ pub enum Failure {
 }
 
 pub struct Executed {
-    step: Step,
+    pub step: Step,
     pub result: Value,
     pub thrown: Option<Ref>,
     pub after: ChoicePoint,

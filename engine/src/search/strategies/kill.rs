@@ -161,8 +161,17 @@ impl Kill {
         }
         let spent = task.runner.executed().last().map_or(0, |it| it.spent);
         let mut others = subject.mutants.reached(task.runner, 0);
-        let is_candidate =
-            (end.throws() || others.contains(&mutant)) && !is_accident(task.runner, &end);
+        // What only the JDK refuses says nothing about the class.
+        let throws_of_its_own = || {
+            let mut tallies = task.runner.tallies(case.len() - 1).iter();
+            tallies.any(|it| subject.goals.outcomes[it.0].is_goal)
+                && !is_accident(task.runner, &end)
+        };
+        let is_candidate = if end.throws() {
+            throws_of_its_own()
+        } else {
+            others.contains(&mutant)
+        };
         let Some(mut original) = Original::of_run(task.runner, case, &end).filter(|_| is_candidate)
         else {
             return Verdict::Same;

@@ -121,7 +121,13 @@ pub fn of_method(program: &Program, method: &Method, code: &Code) -> Vec<Mutant>
             } => {
                 let is_for_effect = method.descriptor.ends_with(")V") || is_dropped(code, at, dst);
                 if is_for_effect && method.name != "<init>" && !slips::logs(program, method) {
-                    mutants.push(dropped());
+                    // A result that is used after all must be a value of its type.
+                    let nothing = Prelude::Set(dst, Constant::Number(Kind::Long.sort(), 0));
+                    let prelude = (!method.descriptor.ends_with(")V")).then_some(nothing);
+                    mutants.push(Mutant {
+                        prelude,
+                        ..dropped()
+                    });
                 }
             }
             Insn::PutField {

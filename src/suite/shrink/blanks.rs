@@ -1,0 +1,207 @@
+//! Gives a value to what the last call reads from a mock or a bean and passes on. A null or a zero
+//! that is only there by default would be asserted, and would hide a mix-up.
+
+use engine::catalog::{Action, InvokableId, Probe, Reply};
+use engine::harness::case::{Arg, Case, Step};
+use engine::harness::keys::{self, Key};
+use engine::harness::observe;
+use engine::harness::runner::Mode;
+use engine::harness::values::from_integer;
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+use solver::Primitive;
+
+use super::{Shrinker, natural, objects};
+use crate::suite::Expected;
+
+/// How many blanks are tried.
+const MAX_BLANKS: usize = 10;
+/// No two of these give a third by any plain arithmetic.
+const ANSWERS: [i64; 3] = [23, 7, 3];
+
+/// An object by the step that gives it, counted from the start, or else a collaborator in a field.
+type Holder = Result<usize, usize>;
+
+impl Shrinker<'_, '_> {
+    pub(super) fn fill_blanks(&mut self) {
+        let (mut best, mut tried) = (None, Vec::new());
+        let mut blanks = self.blanks();
+        while let Some((holder, call)) = blanks.pop().filter(|_| tried.len() < MAX_BLANKS) {
+            if tried.contains(&call) || self.runner.work() > self.until {
+                continue;
+            }
+            tried.push(call);
+            for case in self.supplied(holder, call).into_iter().flatten() {
+                let before = *best.get_or_insert_with(|| self.substance(&self.case().clone()));
+                let substance = self.substance(&case);
+                if substance > before && self.attempt(|it| *it = case) {
+                    (best, blanks) = (Some(substance), self.blanks());
+                    break;
+                }
+            }
+        }
+    }
+
+    /// The calls that would fill the blank fields which the last call reads.
+    fn blanks(&mut self) -> Vec<(Holder, InvokableId)> {
+        let (catalog, runner, case) = (self.catalog, &mut *self.runner, &self.best.case);
+        if catalog.suppliers.is_empty() {
+            return Vec::new();
+        }
+        runner.resume(0);
+        runner.vm.heap.log_reads(true);
+        runner.run(case, Mode::Concrete);
+        let end = runner.vm.choice_point().heap;
+        runner.vm.heap.log_reads(false);
+        let (program, heap, last) = (runner.vm.program, &runner.vm.heap, case.len() - 1);
+        if runner.executed().len() <= last {
+            return Vec::new();
+        }
+        let read: FxHashSet<u32> = heap
+            .reads_between(runner.before(last).heap, end)
+            .iter()
+            .copied()
+            .collect();
+        let steps = (0..last)
+            .filter(|&it| case.gives_object(catalog, it) && !case.opens_scope(catalog, it));
+        let made = steps.filter_map(|it| Some((Ok(it), runner.executed()[it].result.as_object()?)));
+        let wired = runner
+            .collaborators()
+            .iter()
+            .enumerate()
+            .map(|(at, &it)| (Err(at), it));
+        let mut blanks = Vec::new();
+        for (holder, object) in made.chain(wired).unique_by(|it| it.1) {
+            for field in program.layout_of(heap.class_of(object)) {
+                let address = object.field(field.offset);
+                if read.contains(&(address as u32)) && heap.get(address).bits == 0 {
+                    let suppliers = catalog
+                        .suppliers
+                        .get(&field.id)
+                        .into_iter()
+                        .flatten()
+                        .copied();
+                    let gives_value = |&it: &InvokableId| match catalog.invokable(it).stubbing() {
+                        Some(it) => it.reply == Reply::Value,
+                        None => catalog.invokable(it).parameters.len() == 2,
+                    };
+                    blanks.extend(suppliers.filter(gives_value).take(1).map(|it| (holder, it)));
+                }
+            }
+        }
+        blanks
+    }
+
+    /// The case with that call just before its last. A mock that is asked for several numbers gives
+    /// each question its own: falling ones, or else rising ones.
+    fn supplied(&mut self, holder: Holder, call: InvokableId) -> Option<Vec<Case>> {
+        let (mut case, at) = self.with_supplier(holder, call)?;
+        self.runner.run(&case, Mode::Concrete);
+        let calls = self.runner.answered_by(at);
+        let keys = calls
+            .iter()
+            .map(|it| keys::of_call(self.runner, (&case, at), call, &it.arguments));
+        let written = |it: Key| match it {
+            Key::Written(arg) if arg != Arg::Null => Some(arg),
+            _ => None,
+        };
+        let keys: Option<Vec<Vec<Arg>>> = keys
+            .map(|it| it.into_iter().map(written).collect())
+            .collect();
+        let keys = keys.unwrap_or_default().into_iter().unique().collect_vec();
+        let mut step = case.steps[at].clone();
+        if !(2..=ANSWERS.len()).contains(&keys.len())
+            || step.args.last_mut()?.number_mut().is_none()
+        {
+            return Some(vec![case]);
+        }
+        case.remove(at);
+        let answering = |answers: Vec<i64>| {
+            let mut case = case.clone();
+            for (keys, answer) in keys.iter().zip(answers).rev() {
+                let mut step = step.clone();
+                step.args[1..=keys.len()].clone_from_slice(keys);
+                if let Some((ty, bits)) = step.args.last_mut().and_then(Arg::number_mut) {
+                    *bits = from_integer(ty, answer);
+                }
+                case.insert(at, step);
+            }
+            case
+        };
+        let falling = ANSWERS[..keys.len()].iter().copied();
+        Some(
+            [falling.clone().collect(), falling.rev().collect()]
+                .map(answering)
+                .into(),
+        )
+    }
+
+    fn with_supplier(&self, holder: Holder, call: InvokableId) -> Option<(Case, usize)> {
+        let (catalog, mut case) = (self.catalog, self.case().clone());
+        let (invokable, mut at) = (catalog.invokable(call), case.len() - 1);
+        let field = |it| catalog.find(&Action::Wired(Some(it)));
+        let receiver = match holder {
+            Ok(step) => step,
+            Err(it)
+                if let Some(step) = case
+                    .steps
+                    .iter()
+                    .position(|step| Some(step.call) == field(it)) =>
+            {
+                step
+            }
+            Err(it) => {
+                case.insert(
+                    at,
+                    Step {
+                        call: field(it)?,
+                        args: Default::default(),
+                    },
+                );
+                at += 1;
+                at - 1
+            }
+        };
+        catalog
+            .fits(case.result_type(catalog, receiver)?, invokable.receiver()?)
+            .then_some(())?;
+        let ty = invokable.parameters.last()?.ty;
+        let value = match Arg::plain_for(catalog, ty) {
+            Arg::Null => objects::simplest(self.subject, &mut case, &mut at, ty)?,
+            // A flag decides, and is not passed on.
+            Arg::Number(Primitive::Boolean, _) | Arg::Boxed(Primitive::Boolean, _) => return None,
+            plain => plain,
+        };
+        let keys = std::iter::repeat_n(Arg::Null, invokable.parameters.len() - 2);
+        let args = [Arg::Result(receiver)]
+            .into_iter()
+            .chain(keys)
+            .chain([value])
+            .collect();
+        case.insert(at, Step { call, args });
+        natural::fill(self.subject, &mut case, at);
+        Some((case, at))
+    }
+
+    /// How many values that are not blank the last call returns, and passes to mocks.
+    fn substance(&mut self, case: &Case) -> usize {
+        let mut views = observe::views(self.runner, case);
+        views
+            .retain(|it| it.step + 1 == case.len() || matches!(it.probe(), Some(Probe::Calls(..))));
+        let seen = observe::look_after(self.runner, case, &views, self.allowance);
+        let is_value = |it: &&Expected| {
+            it.is_whole()
+                && !it.is_blank()
+                && !matches!(
+                    it,
+                    Expected::Boxed(_, 0) | Expected::Number(Primitive::Boolean, _)
+                )
+        };
+        let count = |it: &Expected| match it {
+            Expected::Calls(all) => all.iter().flat_map(|it| &it.1).filter(is_value).count(),
+            Expected::List(all) => all.iter().filter(is_value).count(),
+            other => usize::from(is_value(&other)),
+        };
+        seen.iter().flat_map(|it| &it.1).flatten().map(count).sum()
+    }
+}
