@@ -66,6 +66,8 @@ pub struct Body<'a, 'p> {
     pub style: Style,
     pub test: &'a Test,
     pub case: &'a Case,
+    /// Whether a call may follow another in one expression.
+    pub chains_calls: bool,
     /// The steps, and the strings, that get a variable only to keep a line short.
     pub long_steps: FxHashSet<usize>,
     pub long_texts: IndexSet<Place>,
@@ -94,6 +96,7 @@ impl<'a, 'p> Body<'a, 'p> {
             style,
             test,
             case: &test.chosen.case,
+            chains_calls: true,
             long_steps: FxHashSet::default(),
             long_texts: IndexSet::new(),
             variables: Vec::new(),

@@ -46,6 +46,7 @@ impl Shared {
             .enumerate()
             .filter(|it| !it.1.test.is_explicit)
         {
+            body.chains_calls = false;
             body.draft_method(test, &mut imports);
             for step in 0..body.case.len() {
                 let has_variable = body.variables[step].is_some();

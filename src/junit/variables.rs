@@ -1,13 +1,14 @@
 //! Which results get a variable, and which are written where they are used.
 
 use engine::catalog::files::{FileForm, FileKind};
-use engine::catalog::{Action, Role};
+use engine::catalog::{Action, Observer, Probe, Role};
 use engine::harness::case::{Arg, Step};
 use itertools::Itertools;
 use program::generics::{self, Generics};
-use program::{Type, is_listed, starts_with_any};
+use program::{Method, Type, is_listed, starts_with_any};
 
 use super::body::{Body, Place};
+use crate::suite::Check;
 
 /// An argument that takes more weight than this to write gets a variable.
 const MAX_INLINE_WEIGHT: u32 = 60;
@@ -149,8 +150,13 @@ impl Body<'_, '_> {
         }
         if step + 1 == self.case.len() {
             // The call has to run before anything else is looked at.
-            let is_checked_first = (self.test.checks.first())
-                .is_some_and(|check| check.view.step == step && check.view.via.is_empty());
+            let is_checked_first = (self.test.checks.first()).is_some_and(|check| {
+                let is_read =
+                    |it: &Observer| matches!(it.probe, Probe::Method(_) | Probe::Field(_));
+                let is_chained = matches!(&check.view.via[..], [only] if is_read(only))
+                    && self.can_be_chained(step);
+                check.view.step == step && (check.view.via.is_empty() || is_chained)
+            });
             return !is_checked_first || self.invokable(step).is_stub();
         }
         // Two hash codes are compared where they are asked for.
@@ -180,7 +186,36 @@ impl Body<'_, '_> {
             && !(lacks_target || crosses_interrupt)
             && !self.may_call_mock(step)
             && self.inline_weight(step) <= MAX_INLINE_WEIGHT
-            && !(is_receiver || is_answer || takes_shared || self.test.is_explicit)
+            && (!is_receiver || self.is_passing_receiver(step, user))
+            && !(is_answer || takes_shared || self.test.is_explicit)
+    }
+
+    /// Whether javac knows the type of a step's expression without a variable to go by.
+    fn can_be_chained(&self, step: usize) -> bool {
+        let is_generic = self
+            .result_type(step)
+            .is_some_and(|it| !it.arguments().is_empty());
+        let method = self
+            .invokable(step)
+            .method()
+            .map(|it| self.program.method(it));
+        let is_inferred = |it: &Method| {
+            it.is_constructor() && is_generic || !it.generic().type_parameters.is_empty()
+        };
+        self.chains_calls
+            && !self.test.is_explicit
+            && !self.has_hidden_type(step)
+            && method.is_some_and(|it| !is_inferred(it))
+    }
+
+    /// An object that is made only for the one call of a test, whose result is all that it asserts.
+    fn is_passing_receiver(&self, step: usize, user: usize) -> bool {
+        let is_on_result = |it: &Check| it.view.step == user;
+        user + 1 == self.case.len()
+            && self.test.throws.is_none()
+            && !self.test.checks.is_empty()
+            && self.test.checks.iter().all(is_on_result)
+            && self.can_be_chained(step)
     }
 
     /// Such a call must run neither after a later stubbing, nor in the middle of one.

@@ -5,10 +5,11 @@ use engine::catalog::Probe;
 use engine::findings::failures::is_accident;
 use engine::harness::mutation::{MutantId, Original, Verdict};
 use engine::harness::observe::{self, Sight, View};
-use engine::harness::runner::{Closer, Mode, Runner};
+use engine::harness::runner::{Closer, End, Mode, Runner};
 use engine::harness::{RunnerPool, Subject};
 use indexmap::IndexSet;
 use itertools::Itertools;
+use program::MethodId;
 use program::analysis::mutants::Family;
 
 use super::candidate::{Candidate, Merit};
@@ -33,6 +34,8 @@ pub struct Examined {
     pub moments: Vec<Option<u32>>,
     /// Its last call fails on a null or a cast.
     pub is_accident: bool,
+    /// The instruction that throws.
+    pub throw_site: Option<(MethodId, u32)>,
 }
 
 impl Examined {
@@ -91,6 +94,10 @@ pub fn examine(pool: &mut RunnerPool, candidates: Vec<Candidate>) -> Vec<Examine
             moments: observe::moments(runner, &candidate.case, &views),
             own_mutants: subject.mutants.reached(runner, candidate.case.len() - 1),
             is_accident: is_accident(runner, &end),
+            throw_site: match end {
+                End::Threw(_, Some(site)) => Some((site.method, site.insn)),
+                _ => None,
+            },
             candidate,
             views,
             sight,

@@ -9,7 +9,7 @@ use engine::catalog::InvokableId;
 use engine::goals::{Criteria, Criterion};
 use engine::harness::case::Case;
 use engine::harness::mutation::MutantId;
-use engine::harness::runner::Mode;
+use engine::harness::runner::{Mode, Runner};
 use engine::harness::{RunnerPool, Subject};
 use engine::search::archive::{Archive, Find};
 use indexmap::IndexMap;
@@ -126,26 +126,51 @@ pub fn killing<'a>(
     let mut measured = for_each(
         pool,
         Vec::from_iter(cases),
-        |runner, ((case, _), mut killed)| {
+        |runner, ((case, own), mut killed)| {
+            if let Some(mutant) = own {
+                return (
+                    shortest_killing_prefix(subject, runner, case, mutant),
+                    killed,
+                );
+            }
             let end = runner.run(case, Mode::Concrete);
             let mut others = subject.mutants.reached(runner, case.len() - 1);
-            killed.retain(|it| !shares || others.contains(it));
-            others.retain(|other| shares && is_wanted(other) && !killed.contains(other));
+            killed.retain(|it| others.contains(it));
+            others.retain(|other| is_wanted(other) && !killed.contains(other));
             others.truncate(MAX_SHARED_KILLS);
             let mut kills = killer(subject, runner, (case, end));
             killed.extend(others.into_iter().filter(|&it| kills(it)));
-            (case, killed)
+            (case.clone(), killed)
         },
     );
     measured.retain(|it| !it.1.is_empty());
     measured
         .sort_by_cached_key(|(case, killed)| case.weight(&subject.catalog) / killed.len() as u32);
-    let candidate = |(case, killed): (&Case, Vec<MutantId>)| {
+    let candidate = |(case, killed): (Case, Vec<MutantId>)| {
         let new = killed.into_iter().filter(|&it| dead.insert(it));
         let duties = new.map(Merit::Kills).collect_vec();
-        (!duties.is_empty()).then(|| Candidate::new(case, duties))
+        (!duties.is_empty()).then(|| Candidate::new(&case, duties))
     };
     measured.into_iter().filter_map(candidate).collect()
+}
+
+fn shortest_killing_prefix<'p>(
+    subject: &'p Subject<'p>,
+    runner: &mut Runner<'p>,
+    case: &Case,
+    mutant: MutantId,
+) -> Case {
+    let kills = |prefix: &Case| {
+        let end = runner.run(prefix, Mode::Concrete);
+        runner.executed().len() == prefix.len()
+            && subject.mutants.reached(runner, 0).contains(&mutant)
+            && prefix.is_printable(subject.program, &subject.catalog)
+            && killer(subject, runner, (prefix, end))(mutant)
+    };
+    (1..case.len())
+        .map(|it| case.prefix(it))
+        .find(kills)
+        .unwrap_or(case.clone())
 }
 
 /// Whether an outcome is worth a test that asserts nothing: a branch, or what the user has asked for.

@@ -11,7 +11,7 @@ use engine::catalog::{InvokableId, Observer, Probe, Reply};
 use engine::harness::Subject;
 use engine::harness::mutation::{MutantId, Verdict};
 use itertools::Itertools;
-use program::{ClassId, Insn, is_listed};
+use program::{ClassId, Insn, MethodId, is_listed};
 
 use super::candidate::Merit;
 use super::examine::Examined;
@@ -31,7 +31,7 @@ const MOST_VIEWS_OF_A_DETAIL: usize = 6;
 pub struct Chooser<'a, 'p> {
     pub subject: &'a Subject<'p>,
     effects: Vec<(InvokableId, Vec<Observer>)>,
-    messages: Vec<(InvokableId, ClassId, Expected)>,
+    throws: Vec<(InvokableId, ClassId, (MethodId, u32))>,
 }
 
 fn last_call(examined: &Examined) -> InvokableId {
@@ -63,7 +63,7 @@ impl<'a, 'p> Chooser<'a, 'p> {
         let mut chooser = Self {
             subject,
             effects: Vec::new(),
-            messages: Vec::new(),
+            throws: Vec::new(),
         };
         for examined in all {
             let (call, last) = (last_call(examined), examined.candidate.case.len() - 1);
@@ -74,10 +74,10 @@ impl<'a, 'p> Chooser<'a, 'p> {
                     chooser.effects.push(effect);
                 }
             }
-            let worded = examined.sight.throws.zip(of_thrown(examined, "getMessage"));
+            let thrown = examined.sight.throws.zip(examined.throw_site);
             chooser
-                .messages
-                .extend(worded.map(|(class, it)| (call, class, it.1)));
+                .throws
+                .extend(thrown.map(|(class, site)| (call, class, site)));
         }
         chooser
     }
@@ -85,9 +85,30 @@ impl<'a, 'p> Chooser<'a, 'p> {
     /// Whether a test could say no more than that its call returns something, or fails by accident.
     pub fn is_hollow(&self, examined: &Examined) -> bool {
         let says_nothing = |at: usize| examined.sight.after[at] == Some(Expected::NotNull);
+        let constructs = self
+            .subject
+            .catalog
+            .invokable(last_call(examined))
+            .method()
+            .is_some_and(|it| self.subject.program.method(it).is_constructor());
+        // Any new object shows something. That may have nothing to do with its constructor's code.
+        let is_idle = || {
+            let shown = self
+                .showing(examined, |it| examined.own_mutants.contains(&it))
+                .concat();
+            let is_echo = |at: usize| {
+                examined.sight.after[at]
+                    .as_ref()
+                    .is_some_and(|it| telling::echoes(&self.subject.catalog, examined, it))
+            };
+            constructs
+                && !self.subject.mutants.all.is_empty()
+                && shown.is_empty()
+                && !self.effects_of(examined).into_iter().any(is_echo)
+        };
         examined.is_accident
             || (examined.sight.throws.is_none()
-                && self.plain(examined).0.into_iter().all(says_nothing))
+                && (self.plain(examined).0.into_iter().all(says_nothing) || is_idle()))
     }
 
     pub fn complete(&self, examined: Examined) -> Test {
@@ -269,9 +290,9 @@ impl<'a, 'p> Chooser<'a, 'p> {
     /// A message matters where the class of an exception does not say which check has failed.
     fn telling_message(&self, examined: &Examined) -> Option<usize> {
         const IMPLICIT: &str = "java/lang/NullPointerException java/lang/ClassCastException";
-        let (class, (at, message)) = (examined.sight.throws?, of_thrown(examined, "getMessage")?);
+        let (class, (at, _)) = (examined.sight.throws?, of_thrown(examined, "getMessage")?);
         let mut others = self
-            .messages
+            .throws
             .iter()
             .filter(|it| (it.0, it.1) == (last_call(examined), class));
         let is_given = examined.candidate.case.steps.iter().any(|it| {
@@ -279,7 +300,8 @@ impl<'a, 'p> Chooser<'a, 'p> {
             stubbing.is_some_and(|it| it.reply == Reply::Exception)
         });
         let is_implicit = is_listed(IMPLICIT, &self.subject.program.class(class).name);
-        (!is_given && (is_implicit || others.any(|it| it.2 != message))).then_some(at)
+        (!is_given && (is_implicit || others.any(|it| Some(it.2) != examined.throw_site)))
+            .then_some(at)
     }
 
     /// What the last call returned, changed, and told mocks to do.

@@ -71,10 +71,14 @@ impl Choice<'_> {
         // A value that every new object has says little about this one.
         let is_dull = |at: usize| is_new && value(at).is_blank();
         let is_flag = |at: usize| matches!(value(at), Expected::Number(Primitive::Boolean, _));
-        let is_echo =
-            |at: usize| (is_new || is_member(at)) && echoes(self.catalog, self.examined, value(at));
-        let is_idle =
-            |at: usize| is_new && !self.relevant.is_empty() && !self.relevant.contains(&at);
+        let is_echo = |at: usize| {
+            (is_new || is_member(at))
+                && (depth(&all[at]) == 1 || !matches!(value(at), Expected::Constant(_)))
+                && echoes(self.catalog, self.examined, value(at))
+        };
+        let is_idle = |at: usize| {
+            is_new && !self.examined.own_mutants.is_empty() && !self.relevant.contains(&at)
+        };
         let is_far = |at: usize| depth(&all[at]) > 1 && !self.relevant.contains(&at);
         views.sort_by_cached_key(|&at| {
             let rank = (
@@ -108,7 +112,8 @@ impl Choice<'_> {
     }
 }
 
-fn echoes(catalog: &Catalog, examined: &Examined, value: &Expected) -> bool {
+/// Whether a value is one that the test has put in.
+pub fn echoes(catalog: &Catalog, examined: &Examined, value: &Expected) -> bool {
     let case = &examined.candidate.case;
     let is_given = |is_it: &dyn Fn(&Arg) -> bool| case.args().any(is_it);
     match value {

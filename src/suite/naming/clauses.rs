@@ -230,9 +230,13 @@ fn value_clauses(subject: &Subject, test: &Test) -> Vec<(usize, String)> {
         let asks = method.is_some_and(|it| !it.starts_with("get"));
         let key = key.filter(|it| !asks && (3..=24).contains(&it.len()));
         let name = name_at(subject, case, step, position).filter(|it| it.len() > 1);
-        let name = key
-            .or(name.map(|it| words(&it)))
-            .unwrap_or(type_words(&catalog.ty(ty).ty));
+        let name = key.or(name.map(|it| words(&it))).unwrap_or(
+            if invokable.parameters_after_receiver().len() == 1 {
+                "Input".into()
+            } else {
+                type_words(&catalog.ty(ty).ty)
+            },
+        );
         let is_refused = test.throws.is_some() && matches!(arg, Arg::Text(it) if it.len() > 1);
         let value = special_value(subject, case, arg)
             .filter(|it| !(name.ends_with(it) || (is_refused && it.len() > 12)));

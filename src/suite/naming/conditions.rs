@@ -161,6 +161,7 @@ impl Wording {
                 let object = receiver.as_deref().filter(is_object);
                 let name = name.trim_start_matches("Get");
                 match object.or(arguments.first())? {
+                    Expr::This if !arguments.is_empty() => None,
                     Expr::This => Some(name.trim_start_matches("Is").into()),
                     _ if is_flag && !is_question => None,
                     owner => Some(inner(owner)?).map(|it| {

@@ -176,7 +176,9 @@ impl<'a, 'p> Shrinker<'a, 'p> {
         let is_met = |duty: &Merit| duty.mutant().is_some() || found.contains(duty);
         let reads_more = self.runner.unfixed_readings(usize::MAX) > self.unfixed_readings;
         let ends @ (throws, is_accident) = (end.throws(), is_accident(self.runner, &end));
-        let ends_well = self.is_accident || (throws == self.throws && !is_accident);
+        // A mutant is better shown by what a call does than by what it refuses.
+        let may_return = !throws && self.best.due_outcomes().next().is_none();
+        let ends_well = self.is_accident || may_return || (throws == self.throws && !is_accident);
         (ends_well && !reads_more && self.best.duties.iter().all(is_met)).then_some(())?;
         case.is_printable(self.subject.program, self.catalog)
             .then_some(())?;

@@ -8,6 +8,7 @@ use sjvm::{Fork, Outcomes};
 use solver::{Answer, BinaryOp, Effort, Node, Relation};
 
 use super::vary::Vary;
+use crate::catalog::Role;
 use crate::findings::failures::is_accident;
 use crate::harness::Subject;
 use crate::harness::case::Case;
@@ -164,7 +165,8 @@ impl Kill {
         // What only the JDK refuses says nothing about the class.
         let throws_of_its_own = || {
             let mut tallies = task.runner.tallies(case.len() - 1).iter();
-            tallies.any(|it| subject.goals.outcomes[it.0].is_goal)
+            (case.invokable(&subject.catalog, case.len() - 1).role == Role::Target
+                || tallies.any(|it| subject.goals.outcomes[it.0].is_goal))
                 && !is_accident(task.runner, &end)
         };
         let is_candidate = if end.throws() {
