@@ -341,7 +341,9 @@ impl<'a, 'p> Body<'a, 'p> {
         let observers = self.test.checks.iter().flat_map(|it| &it.view.via);
         let getters = observers.filter_map(|via| match via.probe {
             Probe::Method(method) => Some(method),
-            Probe::Calls(_, method) => Some(program.mocked_method(method).id),
+            Probe::Calls(_, method) => Some(program.mocked_method(method))
+                .filter(|it| !it.flags.is_static())
+                .map(|it| it.id),
             _ => None,
         });
         let closers = self.test.closers.iter().map(|it| it.method);

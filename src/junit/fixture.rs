@@ -154,7 +154,11 @@ fn holder(program: &Program, owner: Owner) -> Expr {
         Owner::Field(field) => Expr::static_field(program, field),
         Owner::Call(method) => {
             let method = program.method(method);
-            Expr::class(program.class(method.class)).call(&method.name, [])
+            let class = program.class(method.class);
+            match method.is_constructor() {
+                true => New::of(Type::class(&class.name), Vec::new()).into(),
+                false => Expr::class(class).call(&method.name, []),
+            }
         }
     }
 }

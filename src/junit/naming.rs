@@ -62,8 +62,11 @@ fn noun(ty: &Type) -> String {
 }
 
 fn plural(noun: String) -> String {
-    match noun.strip_suffix("ry") {
-        Some(stem) => format!("{stem}ries"),
+    match noun
+        .strip_suffix('y')
+        .filter(|it| !it.ends_with(['a', 'e', 'o', 'u']))
+    {
+        Some(stem) => format!("{stem}ies"),
         None if noun.ends_with('s') => noun,
         None => noun + "s",
     }

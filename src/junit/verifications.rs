@@ -63,9 +63,18 @@ impl<'a> Body<'a, '_> {
         }
     }
 
+    fn is_static(&self, check: &Check) -> bool {
+        matches!(check.view.probe(), Some(Probe::Calls(_, it)) if self.program.mocked_method(it).flags.is_static())
+    }
+
     /// The checks come in the order of their calls.
     fn ordered_checks(&self) -> Vec<&'a Check> {
-        let once = Vec::from_iter(self.test.checks.iter().filter(|it| is_once(it)));
+        let once = Vec::from_iter(
+            self.test
+                .checks
+                .iter()
+                .filter(|it| is_once(it) && !self.is_static(it)),
+        );
         let is_bound = |&at: &usize| {
             once[..at].iter().any(|it| must_precede(it, once[at]))
                 || once[at + 1..].iter().any(|it| must_precede(once[at], it))
@@ -82,11 +91,14 @@ impl<'a> Body<'a, '_> {
         let (Some(Probe::Calls(_, method)), Expected::Calls(calls)) =
             (check.view.probe(), &check.expected)
         else {
+            if self.is_static(check) {
+                return vec![mock.call("verifyNoInteractions", []).statement()];
+            }
             let untouched = Vec::from_iter(
                 self.test
                     .checks
                     .iter()
-                    .filter(|it| it.expected == Expected::Untouched),
+                    .filter(|it| it.expected == Expected::Untouched && !self.is_static(it)),
             );
             let mocks = Vec::from_iter(
                 untouched
@@ -114,15 +126,18 @@ impl<'a> Body<'a, '_> {
                 1 => None,
                 count => Some(mockito("times", [Expr::int(count as i64)])),
             };
+            let arguments = self.matchers(ty, method, wanted);
+            if method.flags.is_static() {
+                let call = Expr::Type(self.erased(method.class)).call(&method.name, arguments);
+                let arguments = std::iter::once(Expr::Lambda(Vec::new(), call.into())).chain(times);
+                statements.push(mock.clone().call("verify", arguments).statement());
+                continue;
+            }
             let verify = match order.clone() {
                 Some(order) => order.call("verify", [mock.clone()]),
                 None => mockito("verify", std::iter::once(mock.clone()).chain(times)),
             };
-            statements.push(
-                verify
-                    .call(&method.name, self.matchers(ty, method, wanted))
-                    .statement(),
-            );
+            statements.push(verify.call(&method.name, arguments).statement());
         }
         statements
     }

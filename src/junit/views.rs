@@ -121,6 +121,7 @@ impl Body<'_, '_> {
                 object.index(Expr::int(at as i64))
             }
             Probe::Element(at) => object.call("get", [Expr::int(at as i64)]),
+            Probe::Rest => Expr::class_named("java/util/Collections").call("list", [object]),
             Probe::Only => object.call("iterator", []).call("next", []),
             Probe::Entry(EntryKey::Name) => object.call("get", [Expr::text(&observer.name)]),
             Probe::Entry(EntryKey::Boxed(ty, bits)) => object.call("get", [Expr::Number(ty, bits)]),

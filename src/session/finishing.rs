@@ -14,8 +14,8 @@ const GRACE: Duration = Duration::from_secs(3);
 const ANY_SUITE: Duration = Duration::from_millis(1000);
 /// Opening it, and searching it for classes in javac and in each pass.
 const CLASS_PATH_ENTRY: Duration = Duration::from_millis(10);
-/// Compiling a test, and running it in each pass.
-const TEST: Duration = Duration::from_millis(12);
+/// Polishing a test, compiling it, and running it in each pass.
+const TEST: Duration = Duration::from_millis(20);
 /// A case runs dozens of times while it is shrunk, examined and isolated.
 const NANOSECONDS_PER_CASE_STEP: u64 = 500;
 /// Each of the other worlds runs the initialisers again, and so does the last replay. Their heaps
@@ -98,7 +98,7 @@ mod tests {
             finishing.search_time(Duration::from_secs(10)).as_millis()
         };
         assert_eq!(search_time(50, 5), 10_000);
-        assert_eq!(search_time(250, 0), 9_000);
+        assert_eq!(search_time(150, 0), 9_000);
         assert_eq!(search_time(0, 50), 7_500);
         assert_eq!(search_time(50, 200), 5_000);
     }

@@ -55,6 +55,13 @@ impl Examined {
         let (before, after) = (&self.sight.before[view], &self.sight.after[view]);
         match self.views[view].via.last().map(|it| it.probe) {
             Some(Probe::Calls(..)) => times(before) != times(after),
+            // What could not be read before may have been just the same.
+            _ if before.is_none()
+                && self.views[view].via.len() == 1
+                && self.views[view].step + 1 < self.candidate.case.len() =>
+            {
+                after.as_ref().is_some_and(|it| !it.is_blank())
+            }
             _ => before != after,
         }
     }

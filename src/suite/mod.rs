@@ -4,6 +4,7 @@ mod accessors;
 mod assertions;
 mod candidate;
 mod examine;
+mod guards;
 mod hashes;
 mod naming;
 mod select;
@@ -111,6 +112,7 @@ pub fn more_tests<'p>(
         let killing = select::killing(pool, &search.archive, chosen, banned, shares);
         examined.extend(prepare(pool, killing));
     }
+    examined.extend(guards::within_scopes(pool, &examined));
     let chooser = Chooser::new(subject, &examined);
     let needed = select::drop_redundant(&chooser, examined, kept).into_iter();
     let mut tests = needed.map(|it| chooser.complete(it)).collect();

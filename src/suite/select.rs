@@ -14,6 +14,7 @@ use engine::harness::{RunnerPool, Subject};
 use engine::search::archive::{Archive, Find};
 use indexmap::IndexMap;
 use itertools::Itertools;
+use program::analysis::mutants::Family;
 use rustc_hash::FxHashSet;
 
 use super::Test;
@@ -23,6 +24,8 @@ use super::examine::{Examined, for_each};
 
 /// How many other mutants a case that kills one is tried on.
 const MAX_SHARED_KILLS: usize = 40;
+/// Slips mostly choose what the other tests assert. So many cases may be there for slips alone.
+const MAX_FOR_SLIPS: usize = 8;
 
 pub fn covering(
     pool: &mut RunnerPool,
@@ -151,7 +154,14 @@ pub fn killing<'a>(
         let duties = new.map(Merit::Kills).collect_vec();
         (!duties.is_empty()).then(|| Candidate::new(&case, duties))
     };
-    measured.into_iter().filter_map(candidate).collect()
+    let mut room = 0..MAX_FOR_SLIPS;
+    let is_slip = |it: MutantId| subject.mutants.all[it].family == Family::Slip;
+    let has_room = |it: &Candidate| !it.due_mutants().all(is_slip) || room.next().is_some();
+    measured
+        .into_iter()
+        .filter_map(candidate)
+        .filter(has_room)
+        .collect()
 }
 
 fn shortest_killing_prefix<'p>(

@@ -8,8 +8,6 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use judge::Jdk;
 
 use super::FailureKind::{Assertion, Exited, OutOfMemory, Threw, TimedOut};
-use itertools::Itertools;
-
 use super::World::{Plain, Varied};
 use super::*;
 
@@ -193,12 +191,13 @@ fn what_depends_on_the_world_fails_in_a_varied_one() {
         "assertTrue(Calendar.getInstance().get(Calendar.YEAR) < 2500);",
         "assertTrue(TimeZone.getDefault().getRawOffset() > -8 * 3_600_000);",
     ]);
+    // Those of the second world come in its reverse order, before those of the third.
     let expected =
-        [0, 2, 3, 4, 5, 7, 8].map(|it| (format!("t{it}"), Some(it + 2), Assertion, Varied));
+        [4, 3, 2, 0, 5, 7, 8].map(|it| (format!("t{it}"), Some(it + 2), Assertion, Varied));
     let found = failures(&verdict)
         .into_iter()
         .map(|it| (it.0.to_owned(), it.1, it.2, it.3));
-    assert_eq!(Vec::from_iter(found.sorted_by_key(|it| it.1)), expected);
+    assert_eq!(Vec::from_iter(found), expected);
 }
 
 #[test]

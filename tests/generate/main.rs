@@ -10,6 +10,7 @@ mod files;
 mod findings;
 mod large;
 mod mocks;
+mod review;
 mod run;
 mod setup;
 mod snapshots;

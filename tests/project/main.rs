@@ -5,6 +5,7 @@ mod builds;
 mod checking;
 mod choosing;
 mod configuration;
+mod habits;
 mod installing;
 mod privacy;
 mod safety;

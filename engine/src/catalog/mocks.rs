@@ -145,7 +145,7 @@ impl Builder<'_> {
                 || starts_with_any(COMMANDS, &declared.name);
             // A question says something only by its arguments.
             let is_telling = is_command || declared.arguments.len() > 1;
-            if is_telling && !is_passive && declared.takes_receiver() {
+            if is_telling && !is_passive {
                 calls.push(Observer::new(
                     Probe::Calls(None, own),
                     &declared.name,

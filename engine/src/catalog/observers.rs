@@ -42,6 +42,8 @@ pub enum Probe {
     /// The one element of any other collection.
     Only,
     Entry(EntryKey),
+    /// The elements of an enumeration, which is then used up.
+    Rest,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

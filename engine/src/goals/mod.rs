@@ -15,6 +15,7 @@ mod user;
 use index_vec::IndexVec;
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
+use program::analysis::accessors::by_lombok;
 use program::analysis::branches::{Account, Ledger, Standing};
 use program::analysis::def_use::{Chains, chains};
 use program::{Handle, Insn, MethodId, Program};
@@ -35,6 +36,8 @@ pub struct Goals {
     pub ledger: Ledger,
     /// The methods under test with their helpers, unless that is all of them.
     chosen: Option<IndexSet<MethodId>>,
+    /// Those that Lombok wrote without saying so.
+    unmarked: Vec<MethodId>,
 }
 
 #[derive(Clone, Debug)]
@@ -75,6 +78,11 @@ impl Goals {
             outcomes: IndexVec::new(),
             ledger: Ledger::default(),
             chosen: only_chosen_methods.then(|| reachable_from_targets(program, catalog)),
+            unmarked: catalog
+                .nest
+                .iter()
+                .flat_map(|&it| by_lombok(program, it))
+                .collect(),
         };
         let ledger = Ledger::of(program, &catalog.nest);
         let all = program.methods_in(&catalog.nest);
@@ -108,6 +116,7 @@ impl Goals {
 
     pub fn is_chosen(&self, method: MethodId) -> bool {
         (self.chosen.as_ref()).is_none_or(|chosen| chosen.contains(&method))
+            && !self.unmarked.contains(&method)
     }
 
     /// Whether a person wrote an instruction of the class under test, outside an `assert`.

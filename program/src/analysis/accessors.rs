@@ -1,6 +1,8 @@
-//! Methods that do nothing but read or write one field of their receiver.
+//! Methods that do nothing but read or write one field of their receiver, and those that Lombok wrote.
 
-use crate::{FieldId, Insn, MethodId, Operand, Program};
+use itertools::Itertools;
+
+use crate::{ClassId, FieldId, Insn, Method, MethodId, Operand, Program};
 
 pub fn field_read_by(program: &Program, getter: MethodId) -> Option<FieldId> {
     match *program.insns(getter) {
@@ -42,4 +44,32 @@ pub fn field_written_by(program: &Program, setter: MethodId) -> Option<FieldId> 
         }
         _ => None,
     }
+}
+
+/// Before 1.18.34, Lombok marks its code only if it is told to. It shows in a `canEqual` that shares
+/// its one line with `equals`. All else on that line is its work too, and so are the plain accessors.
+pub fn by_lombok(program: &Program, class: ClassId) -> Vec<MethodId> {
+    let only_line = |method: &Method| {
+        let lines = &program.code(method.id).ok()??.lines;
+        lines
+            .iter()
+            .copied()
+            .all_equal_value()
+            .ok()
+            .filter(|&it| it != 0)
+    };
+    let line_of =
+        |name| only_line(program.declared_method(class, name, "(Ljava/lang/Object;)Z")?);
+    let Some(line) = line_of("canEqual").filter(|&it| line_of("equals") == Some(it)) else {
+        return Vec::new();
+    };
+    let is_accessor = |id| {
+        field_read_by(program, id)
+            .or(field_written_by(program, id))
+            .is_some()
+    };
+    let generated = program
+        .methods_of(class)
+        .filter(|it| only_line(it) == Some(line) || is_accessor(it.id));
+    generated.map(|it| it.id).collect()
 }

@@ -236,6 +236,25 @@ pub fn registers_read(insn: &Insn) -> Vec<Reg> {
     }
 }
 
+/// Whether the next mention of a call's result overwrites it. Any path tells, since the operand
+/// stack is the same on all.
+pub fn is_dropped(code: &Code, call: usize, result: Reg) -> bool {
+    let reads = |insn: &Insn| match *insn {
+        // Arguments lie from that register on.
+        Insn::Invoke { args, .. } | Insn::InvokeDynamic { args, .. } => args <= result,
+        _ => registers_read(insn).contains(&result),
+    };
+    let next = |&at: &usize| match code.insns.get(at)? {
+        Insn::Goto { target } => Some(*target as usize),
+        Insn::Return { .. } | Insn::Throw { .. } => None,
+        _ => Some(at + 1),
+    };
+    let path = std::iter::successors(Some(call + 1), next).take(code.insns.len());
+    let mut later = path.filter_map(|at| code.insns.get(at));
+    result >= code.locals
+        && (later.find(|it| reads(it) || written(it) == Some(result))).is_none_or(|it| !reads(it))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -311,23 +330,4 @@ mod tests {
         );
         check("Meter", "restart", &["1: entry -> 11", "level: 11 -> 12"]);
     }
-}
-
-/// Whether the next mention of a call's result overwrites it. Any path tells, since the operand
-/// stack is the same on all.
-pub fn is_dropped(code: &Code, call: usize, result: Reg) -> bool {
-    let reads = |insn: &Insn| match *insn {
-        // Arguments lie from that register on.
-        Insn::Invoke { args, .. } | Insn::InvokeDynamic { args, .. } => args <= result,
-        _ => registers_read(insn).contains(&result),
-    };
-    let next = |&at: &usize| match code.insns.get(at)? {
-        Insn::Goto { target } => Some(*target as usize),
-        Insn::Return { .. } | Insn::Throw { .. } => None,
-        _ => Some(at + 1),
-    };
-    let path = std::iter::successors(Some(call + 1), next).take(code.insns.len());
-    let mut later = path.filter_map(|at| code.insns.get(at));
-    result >= code.locals
-        && (later.find(|it| reads(it) || written(it) == Some(result))).is_none_or(|it| !reads(it))
 }

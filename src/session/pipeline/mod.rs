@@ -16,6 +16,7 @@ use engine::harness::obstacles::Loss;
 use engine::harness::{RunnerPool, Subject};
 use engine::search::exhaustive::{self, Exhaustive, Extent};
 use engine::search::{Search, Statistics};
+use program::analysis::accessors::by_lombok;
 use program::{ClassId, MethodId, Program};
 use sjvm::Ending;
 use solver::cancel;
@@ -166,8 +167,9 @@ fn nothing_to_test(subject: &Subject, recipe: &Recipe) -> Option<&'static str> {
     let is_enum = program.class(class).flags.is_enum();
     // An enum's constructor and a default constructor alone are not code that anyone wrote.
     let has_code = methods.any(|method| {
-        let is_watched =
-            subject.goals.plan.methods.contains_key(&method.id) && method.name != "<clinit>";
+        let is_watched = subject.goals.plan.methods.contains_key(&method.id)
+            && method.name != "<clinit>"
+            && !by_lombok(program, method.class).contains(&method.id);
         let is_trivial = || program.insns(method.id).len() <= if is_enum { 5 } else { 3 };
         is_watched && !(method.is_constructor() && is_trivial())
     });

@@ -242,7 +242,20 @@ impl<'a, 'p> Chooser<'a, 'p> {
                 examined.is_affected(at) && !self.only_answers(examined, &examined.views[at].via[0])
             };
             let asked = || ending_in(examined, is_calls).filter(is_asked).last();
-            chosen.extend(most_common(examined, &shown).or(kept).or_else(asked));
+            let is_idle_scope = |&at: &usize| {
+                examined.sight.after[at] == Some(Expected::Untouched)
+                    && examined
+                        .candidate
+                        .case
+                        .opens_scope(&self.subject.catalog, examined.views[at].step)
+            };
+            let idle = || ending_in(examined, is_calls).find(is_idle_scope);
+            chosen.extend(
+                most_common(examined, &shown)
+                    .or(kept)
+                    .or_else(asked)
+                    .or_else(idle),
+            );
         }
         (chosen, changes_state)
     }

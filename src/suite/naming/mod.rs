@@ -255,7 +255,9 @@ fn stem(subject: &Subject, test: &Test) -> String {
             },
             Some((state, _)) if !test.changes_state => format!("Leaves{state}Unchanged"),
             Some((state, _)) if action == format!("Set{state}") => "StoresIt".into(),
-            Some((state, value)) if value.is_blank() => format!("Clears{state}"),
+            Some((state, value)) if value.is_blank() && test.changes_state => {
+                format!("Clears{state}")
+            }
             Some((state, _)) => format!("Changes{state}"),
             None if test.changes_state => "ChangesContents".into(),
             None => "ChangesNothing".into(),

@@ -201,14 +201,24 @@ pub fn candidates(access: Access, vm: &Vm, root: &Root, owner: Option<Owner>) ->
     }
     let is_static = field.flags.is_static();
     let outer = std::iter::successors(Some(field.class), |&it| program.outer_class(it));
-    for class in outer.take(if is_static { 2 } else { 1 }) {
-        let owner = if is_static {
-            Owner::Class(class)
-        } else {
-            owner
+    let mut owners = match is_static {
+        true => Vec::from_iter(outer.take(2).map(|it| (it, Owner::Class(it)))),
+        false => vec![(field.class, owner)],
+    };
+    // Any instance leads to a static field that its methods use.
+    let constructor = program.declared_method(field.class, "<init>", "()V");
+    let is_concrete = !program.class(field.class).flags.is_abstract();
+    let constructor = constructor.filter(|it| is_static && is_concrete && is_callable(access, it));
+    owners.extend(constructor.map(|it| (field.class, Owner::Call(it.id))));
+    for (class, owner) in owners {
+        let is_plain = |method: &&Method| {
+            let uses_field = |it: &Insn| matches!(it, Insn::GetStatic { field: it, .. } | Insn::PutStatic { field: it, .. } if program.refers_to(it, field.id));
+            method.flags.is_static() == matches!(owner, Owner::Class(_))
+                && is_callable(access, method)
+                && (method.flags.is_static()
+                    || !is_static
+                    || program.insns(method.id).iter().any(uses_field))
         };
-        let is_plain =
-            |method: &&Method| method.flags.is_static() == is_static && is_callable(access, method);
         let methods = || program.methods_of(class).filter(is_plain);
         for (setter, getter) in methods().flat_map(|it| methods().map(move |other| (it, other))) {
             let Some((name, ty)) = property(getter, setter) else {

@@ -1,10 +1,10 @@
 //! Gives a value to what the last call reads from a mock or a bean and passes on. A null or a zero
 //! that is only there by default would be asserted, and would hide a mix-up.
 
-use engine::catalog::{Action, InvokableId, Probe, Reply};
+use engine::catalog::{Action, InvokableId, Reply};
 use engine::harness::case::{Arg, Case, Step};
 use engine::harness::keys::{self, Key};
-use engine::harness::observe;
+use engine::harness::observe::{self, Sight};
 use engine::harness::runner::Mode;
 use engine::harness::values::from_integer;
 use itertools::Itertools;
@@ -183,14 +183,16 @@ impl Shrinker<'_, '_> {
         Some((case, at))
     }
 
-    /// How many values that are not blank the last call returns, and passes to mocks.
+    /// How many values that are not blank the last call returns, stores, and passes to mocks.
     fn substance(&mut self, case: &Case) -> usize {
-        let mut views = observe::views(self.runner, case);
-        views
-            .retain(|it| it.step + 1 == case.len() || matches!(it.probe(), Some(Probe::Calls(..))));
-        let seen = observe::look_after(self.runner, case, &views, self.allowance);
+        let views = observe::views(self.runner, case);
+        let Some(Sight { before, after, .. }) =
+            observe::look(self.runner, case, &views, self.allowance)
+        else {
+            return 0;
+        };
         let is_value = |it: &&Expected| {
-            it.is_whole()
+            **it != Expected::NotNull
                 && !it.is_blank()
                 && !matches!(
                     it,
@@ -199,9 +201,13 @@ impl Shrinker<'_, '_> {
         };
         let count = |it: &Expected| match it {
             Expected::Calls(all) => all.iter().flat_map(|it| &it.1).filter(is_value).count(),
-            Expected::List(all) => all.iter().filter(is_value).count(),
+            Expected::List(all) | Expected::Set(all) => all.iter().filter(is_value).count(),
             other => usize::from(is_value(&other)),
         };
-        seen.iter().flat_map(|it| &it.1).flatten().map(count).sum()
+        let changed = after
+            .iter()
+            .zip(&before)
+            .filter(|(after, before)| after != before);
+        changed.filter_map(|it| it.0.as_ref()).map(count).sum()
     }
 }

@@ -143,7 +143,8 @@ pub fn name_at(subject: &Subject, case: &Case, step: usize, position: usize) -> 
         {
             let owner = program.method(method).class;
             match program.extends(owner, "java/lang/Throwable") {
-                true => Some("message".into()),
+                true if position == 0 => Some("message".into()),
+                true => invokable.parameter(position).name.clone(),
                 false if program.extends(owner, "java/util/Map") => {
                     invokable.parameter(position).name.clone()
                 }

@@ -4,6 +4,7 @@ use engine::catalog::{Action, Catalog, Invokable, InvokableId, Parameter, Role, 
 use engine::harness::Subject;
 use engine::harness::case::{Arg, Case, Step};
 use itertools::Itertools;
+use program::is_listed;
 
 use super::{Shrinker, natural};
 
@@ -11,6 +12,8 @@ use super::{Shrinker, natural};
 const MAX_PRODUCERS: usize = 4;
 /// An object that is made only to avoid a null takes no more levels of others than this.
 const MAX_COST: u8 = 2;
+/// An enumeration takes a list, which takes an array.
+const FILLED_DEPTH: usize = 3;
 
 /// Any implementation of an interface would be a stranger in the test, so that is mocked.
 fn preferred(subject: &Subject, ty: TypeId) -> Option<InvokableId> {
@@ -54,21 +57,52 @@ fn makers(subject: &Subject, ty: TypeId, cost: u8) -> impl Iterator<Item = Invok
     .unique()
 }
 
-/// Inserts a call with natural arguments at `*at`, which moves past all that this adds.
-fn make(subject: &Subject, case: &mut Case, at: &mut usize, call: InvokableId) -> Arg {
-    let (catalog, invokable) = (&subject.catalog, subject.catalog.invokable(call));
-    let parameters = invokable
-        .parameters
+/// The way to make one of the JDK's collections, or an optional, with something in it.
+fn filling(subject: &Subject, ty: TypeId) -> Option<InvokableId> {
+    let (program, catalog) = (subject.program, &subject.catalog);
+    let is_filled = |&it: &InvokableId| {
+        let method = catalog
+            .invokable(it)
+            .method()
+            .filter(|&it| program.declaring_class(it).package() == "java/util");
+        method.map(|it| program.method(it)).is_some_and(|it| {
+            is_listed("asList singletonMap enumeration of", &it.name)
+                || (it.is_constructor() && it.descriptor == "(Ljava/util/Collection;)V")
+        })
+    };
+    let is_container = program.class(catalog.ty(ty).class).package() == "java/util";
+    catalog
+        .ty(ty)
+        .producers
         .iter()
-        .filter(|_| invokable.action != Action::NewArray);
+        .copied()
+        .find(is_filled)
+        .filter(|_| is_container)
+}
+
+/// Inserts a call with natural arguments at `*at`, which moves past all that this adds. Collections
+/// get an element down to `depth`.
+fn make(
+    subject: &Subject,
+    case: &mut Case,
+    at: &mut usize,
+    call: InvokableId,
+    depth: usize,
+) -> Arg {
+    let (catalog, invokable) = (&subject.catalog, subject.catalog.invokable(call));
+    let parameters =
+        (invokable.parameters.iter()).filter(|_| invokable.action != Action::NewArray || depth > 0);
     let argument = |(position, it): (usize, &Parameter)| match Arg::plain_for(catalog, it.ty) {
         _ if invokable.answerer(position).is_some() => Arg::Null,
-        Arg::Null => match makers(subject, it.ty, invokable.cost - 1)
-            .find(|&it| catalog.invokable(it).cost < invokable.cost)
-        {
-            Some(maker) => make(subject, case, at, maker),
-            None => Arg::Null,
-        },
+        Arg::Null => {
+            let is_simpler =
+                |&it: &InvokableId| depth > 0 || catalog.invokable(it).cost < invokable.cost;
+            let filled = filling(subject, it.ty).filter(|_| depth > 0);
+            match filled.or_else(|| makers(subject, it.ty, MAX_COST).find(is_simpler)) {
+                Some(maker) => make(subject, case, at, maker, depth.saturating_sub(1)),
+                None => Arg::Null,
+            }
+        }
         plain => plain,
     };
     let args = parameters.enumerate().map(argument).collect();
@@ -78,10 +112,18 @@ fn make(subject: &Subject, case: &mut Case, at: &mut usize, call: InvokableId) -
     Arg::Result(*at - 1)
 }
 
-/// Inserts the simplest way to make an object of a type at `*at`.
+/// Inserts the simplest way to make an object of a type that is not blank at `*at`.
 pub fn simplest(subject: &Subject, case: &mut Case, at: &mut usize, ty: TypeId) -> Option<Arg> {
-    let call = makers(subject, ty, MAX_COST).next()?;
-    Some(make(subject, case, at, call))
+    let is_array = |&it: &InvokableId| subject.catalog.invokable(it).action == Action::NewArray;
+    let filled = filling(subject, ty).or(makers(subject, ty, MAX_COST).next().filter(is_array));
+    let call = filled.or_else(|| makers(subject, ty, MAX_COST).next())?;
+    Some(make(
+        subject,
+        case,
+        at,
+        call,
+        if filled.is_some() { FILLED_DEPTH } else { 0 },
+    ))
 }
 
 /// Has the users of a step take the one after it, if all can.
@@ -239,7 +281,7 @@ impl Shrinker<'_, '_> {
             .any(|call| {
                 self.attempt(|case| {
                     let mut at = step;
-                    let new = make(subject, case, &mut at, call);
+                    let new = make(subject, case, &mut at, call, 0);
                     case.steps[at].args[position] = new.clone();
                     for later in case.steps[at + 1..].iter_mut().filter(|_| also_later) {
                         let invokable = catalog.invokable(later.call);

@@ -8,7 +8,7 @@ use program::generics::{self, Generics};
 use program::{Program, STRING, Type, starts_with_any};
 use sjvm::{Ref, Value};
 
-use super::reader::{COLLECTION, LIST, MAP, ViewReader};
+use super::reader::{COLLECTION, ENUMERATION, LIST, MAP, ViewReader};
 use super::{Expected, OBSERVER_STEPS, View};
 use crate::catalog::{Action, EntryKey, Observer, Probe, mocked_parameters};
 use crate::harness::case::Case;
@@ -98,7 +98,7 @@ fn may_hold_more(program: &Program, view: &View) -> bool {
 /// Any method may be the last step of a view of an object's own. Only these lie on a longer way.
 fn is_question(program: &Program, observer: &Observer) -> bool {
     let Probe::Method(method) = observer.probe else {
-        return true;
+        return observer.probe != Probe::Rest;
     };
     starts_with_any("get is has size build keySet values", &observer.name)
         || field_read_by(program, method).is_some()
@@ -241,6 +241,15 @@ impl ViewReader<'_, '_> {
             .filter(|_| ty.primitive().is_none())?;
         let is_whole = self.read(view).is_none_or(|it| it.is_whole());
         (view.via.is_empty() || !is_whole).then_some(())?;
+        if ty.is_class(ENUMERATION) {
+            let rest = view.then(Observer::new(
+                Probe::Rest,
+                "",
+                Type::generic(LIST, vec![generics::any()]),
+            ));
+            return (view.via.is_empty() && view.step + 1 == self.case.len() && !is_whole)
+                .then(|| vec![rest]);
+        }
         let mut observers = match is_whole {
             true => Vec::new(),
             false => self.members_of(object, ty).unwrap_or_default(),

@@ -33,6 +33,8 @@ impl<'a, 'p> ViewReader<'a, 'p> {
         let is_pure = self.changes().next().is_none()
             // Many classes keep what `toString` returns, which no later assertion can tell.
             || matches!(&view.via[..], [only] if &*only.name == "toString")
+            // Nothing else looks at such a result.
+            || view.probe() == Some(Probe::Rest)
             || self.only_filled_cache(view, &expected);
         let events = &self.runner.vm.events;
         let is_stable = !events.unstable_control && !events.unstable_ending;
@@ -155,6 +157,11 @@ impl<'a, 'p> ViewReader<'a, 'p> {
             Probe::Element(at) if program.class(class).name.starts_with('[') => {
                 return Ok(vm.heap.contents(object).get(at).copied());
             }
+            Probe::Rest if is(ENUMERATION) => vm.invoke(
+                "java/util/Collections",
+                "list(Ljava/util/Enumeration;)Ljava/util/ArrayList;",
+                &[value],
+            )?,
             Probe::Only if is(COLLECTION) => {
                 let iterator = vm.invoke(COLLECTION, "iterator()Ljava/util/Iterator;", &[value])?;
                 vm.invoke(
@@ -200,3 +207,4 @@ impl<'a, 'p> ViewReader<'a, 'p> {
 pub const COLLECTION: &str = "java/util/Collection";
 pub const LIST: &str = "java/util/List";
 pub const MAP: &str = "java/util/Map";
+pub const ENUMERATION: &str = "java/util/Enumeration";

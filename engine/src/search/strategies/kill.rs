@@ -180,7 +180,11 @@ impl Kill {
         };
         others.retain(|&other| other != mutant && is_alive(task, other));
         task.composer.rng.shuffle(&mut others);
-        others.truncate(BYSTANDERS * if self.hunts[mutant] == 0 { 4 } else { 1 });
+        let count = BYSTANDERS * if self.hunts[mutant] == 0 { 4 } else { 1 };
+        let (slips, mut others): (Vec<_>, Vec<_>) =
+            (others.into_iter()).partition(|&it| subject.mutants.all[it].family == Family::Slip);
+        others.truncate(count);
+        others.extend(slips.into_iter().take(count / BYSTANDERS));
         let mut verdict = Verdict::Same;
         for tried in others.into_iter().chain([mutant]) {
             verdict = original.against(task.runner, &subject.mutants.all[tried]);
