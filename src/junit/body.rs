@@ -8,7 +8,6 @@ use indexmap::IndexSet;
 use program::{ClassId, Program, STRING, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::shared::Shared;
 use super::style::TEST;
 use super::{Assertions, Framework, Style, injection};
 use crate::java::{Expr, Imports, Method, Statement};
@@ -107,12 +106,6 @@ impl<'a, 'p> Body<'a, 'p> {
             stand_ins: FxHashMap::default(),
             helpers: Vec::new(),
         }
-    }
-
-    /// Uses the suite's shared objects, as its test at a position.
-    pub fn sharing(mut self, shared: &Shared, test: usize) -> Self {
-        (self.shared_names, self.shared_steps) = (shared.names(), shared.steps_of(test));
-        self
     }
 
     /// Gives arguments a variable until the lines are short. The checks come last.

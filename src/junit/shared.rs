@@ -151,6 +151,12 @@ impl Shared {
 }
 
 impl Body<'_, '_> {
+    /// Uses the suite's shared objects, as its test at a position.
+    pub fn sharing(mut self, shared: &Shared, test: usize) -> Self {
+        (self.shared_names, self.shared_steps) = (shared.names(), shared.steps_of(test));
+        self
+    }
+
     /// `None` unless the step could as well come before the test's first line.
     fn making(&self, step: usize, is_stateless: bool) -> Option<Making> {
         let (case, catalog, invokable) = (self.case, self.catalog, self.invokable(step));

@@ -72,7 +72,11 @@ fn table(group: &[Draft]) -> Option<Draft> {
     let columns = (0..rows[0].len())
         .map(column)
         .filter(|it| !it.iter().all_equal());
-    let columns = columns.unique().collect_vec();
+    let is_input = |values: &Vec<Expr>| first.literal_names.iter().any(|it| it.0 == values[0]);
+    let columns = columns
+        .unique()
+        .sorted_by_key(|it| !is_input(it))
+        .collect_vec();
     (1..=MOST_COLUMNS).contains(&columns.len()).then_some(())?;
     let mut parameters: Vec<Variable> = Vec::new();
     for values in &columns {

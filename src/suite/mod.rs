@@ -10,6 +10,7 @@ mod naming;
 mod select;
 mod shared_state;
 mod shrink;
+mod words;
 
 use engine::catalog::Probe;
 use engine::findings::Fault;
@@ -24,9 +25,10 @@ use rustc_hash::FxHashSet;
 
 use assertions::Chooser;
 pub use candidate::Candidate;
-pub use naming::{ORDINALS, assign_names, capitalise, words};
+pub use naming::assign_names;
 pub use shared_state::{Fixture, Handle, Owner, Way, isolate};
 pub use shrink::name_at;
+pub use words::{ORDINALS, capitalise, words};
 
 /// A case whose last call is under test.
 #[derive(Clone, Debug, Default)]

@@ -14,6 +14,7 @@ use engine::harness::{RunnerPool, Subject};
 use engine::search::archive::{Archive, Find};
 use indexmap::IndexMap;
 use itertools::Itertools;
+use program::analysis::accessors::field_read_by;
 use program::analysis::mutants::Family;
 use rustc_hash::FxHashSet;
 
@@ -199,8 +200,8 @@ fn excuses_hollow_test(subject: &Subject, merit: Merit) -> bool {
             || about.criteria.iter().any(is_asked_for))
 }
 
-/// Drops the candidates whose merits the others have too: the hollow ones, and then the heaviest,
-/// first. Each mutant then becomes the duty of the lightest one that kills it.
+/// Drops the candidates whose merits the others have too: first the hollow ones, then those of
+/// plain getters, then the heaviest. Each mutant then becomes the duty of the lightest one that kills it.
 pub fn drop_redundant(
     chooser: &Chooser,
     mut examined: Vec<Examined>,
@@ -209,8 +210,23 @@ pub fn drop_redundant(
     let subject = chooser.subject;
     keep_shortest(subject, &mut examined, kept);
     let weight = |it: &Examined| it.candidate.case.weight(&subject.catalog);
-    examined
-        .sort_by_cached_key(|it| (!chooser.is_hollow(it), !it.is_accident, Reverse(weight(it))));
+    let is_getter = |it: &Examined| {
+        let method = it
+            .candidate
+            .case
+            .steps
+            .last()
+            .and_then(|it| subject.catalog.invokable(it.call).method());
+        method.is_some_and(|it| field_read_by(subject.program, it).is_some())
+    };
+    examined.sort_by_cached_key(|it| {
+        (
+            !chooser.is_hollow(it),
+            !it.is_accident,
+            !is_getter(it),
+            Reverse(weight(it)),
+        )
+    });
     let hollow = examined.partition_point(|it| chooser.is_hollow(it));
     // A class of which nothing can be observed is still run.
     let has_other = hollow < examined.len() || !kept.is_empty();

@@ -193,7 +193,7 @@ fn what_depends_on_the_world_fails_in_a_varied_one() {
     ]);
     // Those of the second world come in its reverse order, before those of the third.
     let expected =
-        [4, 3, 2, 0, 5, 7, 8].map(|it| (format!("t{it}"), Some(it + 2), Assertion, Varied));
+        [4, 3, 2, 0, 7, 5, 8].map(|it| (format!("t{it}"), Some(it + 2), Assertion, Varied));
     let found = failures(&verdict)
         .into_iter()
         .map(|it| (it.0.to_owned(), it.1, it.2, it.3));

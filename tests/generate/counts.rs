@@ -149,7 +149,7 @@ fn a_class_without_branches_gets_no_share_of_them() {
     command.args(["--class=counting.Branchless", "--rounds=2", "--out"]);
     let printed = String::from_utf8(command.arg(out.path()).output().unwrap().stdout).unwrap();
     assert!(
-        printed.starts_with("counting.Branchless: no branches, 3/4 lines, 3/4 methods, "),
+        printed.starts_with("counting.Branchless: no branches, 2/4 lines, 2/4 methods, "),
         "{printed}"
     );
 }
@@ -161,7 +161,7 @@ fn no_constant_is_newer_than_the_class() {
         .compile("testdata/counting/release8", 8, &[]);
     let source = generate(&[classes.unwrap()], &["counting.Twice"], &["--rounds=3"]).source(0);
     assert!(
-        source.contains("Twice.two()") && source.contains("BigInteger.TEN"),
+        source.contains("Twice.two()") && source.contains("new BigInteger(\"2\")"),
         "{source}"
     );
     assert!(!source.contains("TWO"), "{source}");

@@ -36,7 +36,7 @@ fn a_branch_behind_two_ordered_setters_and_a_solved_argument_gets_its_test() {
     let source = generated.source(0);
     let test = source
         .split("@Test")
-        .find(|test| test.contains("assertTrue(shipment.qualifiesForDiscount("));
+        .find(|test| test.contains("ualifiesForDiscountReturnsTrue"));
     let order = ["new Shipment(", ".setZone(", ".setWeight(", "assertTrue("]
         .map(|call| test.unwrap().find(call).unwrap());
     assert!(order.is_sorted(), "{source}");

@@ -59,7 +59,7 @@ fn files_are_inputs_and_what_was_written_is_asserted() {
     assert_has(
         &generated,
         "Exporter",
-        &["asList(\"title\", ", "assertFalse(Files.exists("],
+        &["List.of(\"title\", ", "assertFalse(Files.exists("],
     );
     assert_has(
         &generated,

@@ -85,7 +85,7 @@ fn the_clock_ids_and_contexts_are_fixed_unless_an_initialiser_could_keep_the_ans
     let passes = [
         "(LocalDate::now)",
         "(Current::user)",
-        "assertEquals(\"a/0000",
+        "assertEquals(\"holder/0000",
     ];
     let expectations: [Expectation; 4] = [
         (

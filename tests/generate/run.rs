@@ -8,6 +8,14 @@ use judge::{Coverage, Jdk, Suite};
 use serde_json::Value;
 use tempfile::TempDir;
 
+/// With these, a call gets its test even if there is nothing to assert.
+pub const EVERY_CALL: [&str; 4] = [
+    "--rounds=4",
+    "--criterion=branch",
+    "--criterion=instruction",
+    "--criterion=mutation",
+];
+
 pub fn fixtures(folder: &str) -> Vec<PathBuf> {
     vec![judge::fixtures(Path::new("testdata").join(folder)).unwrap()]
 }

@@ -1,6 +1,6 @@
 //! Loggers and questions about the machine cost no test, and no test depends on their answers.
 
-use crate::run::{fixtures, generate};
+use crate::run::{EVERY_CALL, fixtures, generate};
 
 #[test]
 fn loggers_and_optional_files_leave_the_rest_to_be_asserted() {
@@ -8,7 +8,7 @@ fn loggers_and_optional_files_leave_the_rest_to_be_asserted() {
     let jdk = judge::Jdk::pinned().unwrap();
     let classes = jdk.compile("testdata/logged", 11, std::slice::from_ref(&log4j));
     let names = ["reported.Thermostat", "reported.Settings"];
-    let generated = generate(&[classes.unwrap(), log4j], &names, &["--rounds=4"]);
+    let generated = generate(&[classes.unwrap(), log4j], &names, &EVERY_CALL);
     let judged = generated.judged();
     let thermostat = judged.iter().find(|it| it.class == names[0]).unwrap();
     assert_eq!((thermostat.covered, thermostat.total), (4, 4));

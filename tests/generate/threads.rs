@@ -1,6 +1,6 @@
 //! Work on other threads, waits and interrupts.
 
-use crate::run::{fixtures, generate};
+use crate::run::{EVERY_CALL, fixtures, generate};
 
 /// The tests of a suite that have this text, of which there must be some.
 fn tests_with<'s>(suite: &'s str, text: &str) -> Vec<&'s str> {
@@ -29,7 +29,7 @@ fn work_that_is_waited_for_is_covered_and_its_threads_are_ended() {
     }
     let [courier, quotes, reports, checksum] = [0, 1, 2, 3].map(|it| generated.source(it));
     expect_with(&courier, ".label(", "Runnable::run");
-    expect_with(&courier, ".racy(1)", "assertDoesNotThrow");
+    expect_with(&courier, ".racy(2)", "assertDoesNotThrow");
     expect_with(&quotes, ".cheapest(", "quotes.close();");
     tests_with(&quotes, "assertEquals(-1, quotes.cheapest(4711))");
     expect_with(&reports, "Executors.new", ".shutdown();");
@@ -59,7 +59,7 @@ fn waits_are_made_short_or_cut_off() {
 #[test]
 fn no_test_sleeps_races_or_leaves_anything_behind() {
     let classes = ["threads.Careless", "threads.Uploads", "threads.Sessions"];
-    let generated = generate(&fixtures("subjects/threads"), &classes, &["--rounds=4"]);
+    let generated = generate(&fixtures("subjects/threads"), &classes, &EVERY_CALL);
     assert_eq!(generated.judged()[2].missed, []);
     let [careless, uploads, sessions] = [0, 1, 2].map(|it| generated.source(it));
     for method in "hope count waitAtNight transfer leak purge purgeIfLate".split(' ') {
@@ -80,7 +80,7 @@ fn no_test_sleeps_races_or_leaves_anything_behind() {
 #[test]
 fn no_test_counts_on_the_order_in_which_threads_call_a_mock() {
     let classpath = [fixtures("mocks"), judge::jars(&judge::MOCKITO).unwrap()].concat();
-    let generated = generate(&classpath, &["app.Exchange"], &["--rounds=4"]);
+    let generated = generate(&classpath, &["app.Exchange"], &EVERY_CALL);
     let missed = &generated.judged()[0].missed;
     assert!(
         missed.iter().all(|it| it.method.contains("firstTicket")),

@@ -62,14 +62,14 @@ fn maven_runs_suites_for_testng_and_with_assertj() {
     add_module(
         &project,
         "testng",
-        &["org.testng:testng:7.10.2", ASSERTJ, MOCKITO],
+        &["org.testng:testng:7.10.2", MOCKITO, ASSERTJ],
         own,
     );
     let own = "@org.junit.jupiter.api.Test void own() { org.assertj.core.api.Assertions.assertThat(1).isOne(); }";
     add_module(
         &project,
         "fluent",
-        &["org.junit.jupiter:junit-jupiter:5.10.2", ASSERTJ, MOCKITO],
+        &["org.junit.jupiter:junit-jupiter:5.10.2", MOCKITO, ASSERTJ],
         own,
     );
 

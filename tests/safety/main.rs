@@ -30,6 +30,8 @@ const ELSEWHERE: [&str; 12] = [
 fn generate(classes: &Path, out: &Path, environment: &[(&str, &Path)]) -> Vec<Value> {
     let output = Command::new(env!("CARGO_BIN_EXE_suitesmith"))
         .args(["generate", "--json", "--rounds=6", "--class=**"])
+        // With instructions as goals, a call gets its test even if there is nothing to assert.
+        .args(["branch", "instruction", "mutation"].map(|it| format!("--criterion={it}")))
         .args([Path::new("--classpath"), classes, Path::new("--out"), out])
         .args([Path::new("--java-home"), Jdk::pinned().unwrap().home()])
         .envs(environment.iter().copied())

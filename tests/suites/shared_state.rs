@@ -51,7 +51,7 @@ const CLASSES: [(&str, bool, &[&str]); 12] = [
     (
         "shared.Ticket",
         true,
-        &["assertEquals(\"row 2\", ", "ticket.seat())"],
+        &["assertEquals(\"row 2\", ", ".seat())"],
     ),
     (
         "shared.Viewer",

@@ -13,10 +13,10 @@ use sjvm::OutcomeId;
 use solver::Primitive;
 
 use super::conditions;
-use super::phrases::{action_name, prefix, primitive_words, spelled, type_words, words};
+use super::phrases::{action_name, prefix, primitive_words, spelled, type_words};
 use crate::java::Decompiler;
 use crate::suite::shrink::name_at;
-use crate::suite::{Candidate, Test};
+use crate::suite::{Candidate, Test, words};
 
 /// The most telling first.
 pub fn clauses(subject: &Subject, decompiler: &Decompiler, test: &Test) -> IndexSet<String> {
@@ -189,7 +189,7 @@ fn answer_clauses(subject: &Subject, case: &Case) -> impl Iterator<Item = String
         match name.strip_prefix("Get").filter(|it| !it.is_empty()) {
             _ if stubbing.reply == Reply::Exception || step.args.last() == Some(&Arg::Null) => None,
             Some(thing) => Some(format!("With{thing}")),
-            None => Some(format!("When{name}HasResult")),
+            None => Some(format!("WithResultOf{name}")),
         }
     })
 }

@@ -4,8 +4,9 @@ use engine::goals::Outcome;
 use program::{Insn, Local, Type};
 use solver::Relation;
 
-use super::phrases::{number, spelled, type_words, words};
+use super::phrases::{number, spelled, type_words};
 use crate::java::{Decompiler, Expr, Operator};
+use crate::suite::words;
 
 /// `way` is the outcome's position among those of its instruction. Of parameters, a name may speak
 /// only of the `known` ones, which the test passes.
@@ -59,7 +60,7 @@ impl Wording {
                 let relation = if holds { *relation } else { relation.negated() };
                 self.comparison(&operands[0], relation, &operands[1])
             }
-            Expr::Name(_) | Expr::Field(..)
+            Expr::Name(_)
                 if let Some(name) = self.value(condition, true).filter(|it| !it.contains("Is")) =>
             {
                 Some(name + if holds { "IsTrue" } else { "IsFalse" })

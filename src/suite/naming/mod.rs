@@ -11,10 +11,10 @@ use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use program::ClassId;
 
-use super::{Check, Expected, Test};
+use super::{Check, Expected, ORDINALS, Test, capitalise, words};
 use crate::java::Decompiler;
 use clauses::clauses;
-pub use phrases::{ORDINALS, capitalise, words};
+
 use phrases::{action_name, prefix, type_words, value_words};
 
 const MAX_CLAUSES: usize = 3;
@@ -227,15 +227,15 @@ fn stem(subject: &Subject, test: &Test) -> String {
             format!("Returns{}", value.unwrap_or(ty))
         }
         (None, Some(ty)) if is_on_result => {
-            let is_constant =
-                |it: &&Check| it.view.step == last && matches!(it.expected, Expected::Constant(_));
-            let constant = checks
-                .iter()
-                .find(is_constant)
-                .filter(|_| checks.len() <= 2);
+            let is_essence = |it: &&Check| {
+                it.view.step == last
+                    && (matches!(it.expected, Expected::Constant(_))
+                        || matches!(&it.view.via[..], [only] if &*only.name == "get"))
+            };
+            let essence = checks.iter().find(is_essence).filter(|_| checks.len() <= 2);
             format!(
                 "Returns{}",
-                constant
+                essence
                     .and_then(|it| value_words(subject, case, &it.expected))
                     .unwrap_or(ty)
             )

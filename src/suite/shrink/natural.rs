@@ -220,9 +220,17 @@ pub fn values(subject: &Subject, case: &Case, step: usize, position: usize) -> V
 
 /// Whether a literal is one that a person might have chosen freely.
 pub fn is_usual(subject: &Subject, case: &Case, step: usize, position: usize) -> bool {
-    let best = families(subject, case, step, position).into_iter().next();
-    is_part_of_date(subject, case, step)
-        || best.is_some_and(|it| it.contains(&case.steps[step].args[position]))
+    let own = &case.steps[step].args[position];
+    // A text that could not fit its name says so.
+    let fitting = if matches!(own, Arg::Text(_)) {
+        1
+    } else {
+        usize::MAX
+    };
+    let mut families = families(subject, case, step, position)
+        .into_iter()
+        .take(fitting);
+    is_part_of_date(subject, case, step) || families.any(|it| it.contains(own))
 }
 
 fn is_part_of_date(subject: &Subject, case: &Case, step: usize) -> bool {

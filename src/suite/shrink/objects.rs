@@ -298,6 +298,19 @@ impl Shrinker<'_, '_> {
             })
     }
 
+    /// Passes an object that is made just as the one that stands there.
+    fn pass_twin(&mut self, step: usize, position: usize) -> bool {
+        let case = self.case();
+        let original = case.steps[step].args[position].result();
+        let original = original.filter(|&it| case.invokable(self.catalog, it).method().is_some());
+        original.is_some_and(|it| {
+            self.attempt(|case| {
+                case.insert(step, case.steps[it].clone());
+                case.steps[step + 1].args[position] = Arg::Result(step);
+            })
+        })
+    }
+
     pub(super) fn fill_nulls(&mut self) {
         self.for_each_argument(|this, step, position| {
             let invokable = this.case().invokable(this.catalog, step);
@@ -335,7 +348,9 @@ impl Shrinker<'_, '_> {
                 && args[position].result().is_some()
                 && args[..position].contains(&args[position])
             {
-                _ = this.pass_new(step, position, true) || this.pass_new(step, position, false);
+                _ = this.pass_new(step, position, true)
+                    || this.pass_new(step, position, false)
+                    || this.pass_twin(step, position);
             }
         });
     }
