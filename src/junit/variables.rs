@@ -8,7 +8,6 @@ use program::generics::{self, Generics};
 use program::{Method, Type, is_listed, starts_with_any};
 
 use super::body::{Body, Place};
-use crate::suite::Check;
 
 /// An argument that takes more weight than this to write gets a variable.
 const MAX_INLINE_WEIGHT: u32 = 60;
@@ -208,14 +207,27 @@ impl Body<'_, '_> {
             && method.is_some_and(|it| !is_inferred(it))
     }
 
-    /// An object that is made only for the one call of a test, whose result is all that it asserts.
+    /// Whether a call only hands out the receiver of the next, as a view or a builder does.
+    fn is_link(&self, step: usize) -> bool {
+        let is_next = |(user, position): Place| {
+            let is_argument =
+                |at| !self.invokable(at).has_receiver && self.invokable(at).result.is_some();
+            position == 0 && self.invokable(user).has_receiver && (step + 1..user).all(is_argument)
+        };
+        self.user(step).is_some_and(is_next) && self.can_be_chained(step)
+    }
+
+    /// An object that is made only for the next call, which is not the one that has to throw.
     fn is_passing_receiver(&self, step: usize, user: usize) -> bool {
-        let is_on_result = |it: &Check| it.view.step == user;
-        user + 1 == self.case.len()
-            && self.test.throws.is_none()
-            && !self.test.checks.is_empty()
-            && self.test.checks.iter().all(is_on_result)
-            && self.can_be_chained(step)
+        let is_fit = match user + 1 == self.case.len() {
+            true => {
+                !self.is_act_wrapped() && self.test.checks.iter().all(|it| it.view.step == user)
+            }
+            false => {
+                self.is_link(step) && self.result_type(user).is_some() && self.mentions(user) > 0
+            }
+        };
+        is_fit && self.can_be_chained(step)
     }
 
     /// Such a call must run neither after a later stubbing, nor in the middle of one.
@@ -247,7 +259,7 @@ impl Body<'_, '_> {
             Action::Mock(_) => self
                 .result_type(step)
                 .is_some_and(|it| it.arguments().is_empty()),
-            Action::Call { .. } if invokable.has_receiver => false,
+            Action::Call { .. } if invokable.has_receiver => self.is_link(step),
             Action::Call { .. } => {
                 invokable.role == Role::Support || self.case.steps[step].results().next().is_none()
             }

@@ -7,7 +7,11 @@ use engine::harness::case::Case;
 use engine::harness::mutation::{MutantId, Original};
 use engine::harness::runner::{End, Mode, Runner};
 use program::MethodId;
+use program::analysis::mutants::Family;
 use sjvm::OutcomeId;
+
+/// Slips mostly choose what the other tests assert. So many tests may be there for slips alone.
+pub const MAX_FOR_SLIPS: usize = 6;
 
 /// A reason to have a test.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -102,6 +106,11 @@ impl Merit {
             Self::Kills(mutant) => Some(mutant),
             _ => None,
         }
+    }
+
+    pub fn is_slip(self, subject: &Subject) -> bool {
+        self.mutant()
+            .is_some_and(|it| subject.mutants.all[it].family == Family::Slip)
     }
 
     pub fn matters(self, subject: &Subject) -> bool {

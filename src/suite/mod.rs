@@ -7,6 +7,7 @@ mod examine;
 mod guards;
 mod hashes;
 mod naming;
+mod redundancy;
 mod select;
 mod shared_state;
 mod shrink;
@@ -116,7 +117,7 @@ pub fn more_tests<'p>(
     }
     examined.extend(guards::within_scopes(pool, &examined));
     let chooser = Chooser::new(subject, &examined);
-    let needed = select::drop_redundant(&chooser, examined, kept).into_iter();
+    let needed = redundancy::drop_redundant(&chooser, examined, kept).into_iter();
     let mut tests = needed.map(|it| chooser.complete(it)).collect();
     accessors::gather(pool, &mut tests, banned);
     tests

@@ -170,17 +170,17 @@ impl<'a> Original<'a> {
         if runner.vm.plant_mutant(mutant).is_err() {
             return Verdict::Same;
         }
-        let verdict = self.compare(runner);
+        let end = runner.run_within(self.case, Mode::Concrete, self.allowance);
+        // The views run on the class itself: a mutant in an observer is for a test of that observer.
+        let verdict = match runner.vm.remove_mutant() {
+            true => self.compare(runner, end),
+            false => Verdict::Same,
+        };
         runner.resume(0);
-        if runner.vm.remove_mutant() {
-            verdict
-        } else {
-            Verdict::Same
-        }
+        verdict
     }
 
-    fn compare(&self, runner: &mut Runner) -> Verdict {
-        let end = runner.run_within(self.case, Mode::Concrete, self.allowance);
+    fn compare(&self, runner: &mut Runner, end: End) -> Verdict {
         let is_complete = runner.executed().len() == self.case.len();
         match (end, self.throws) {
             (End::Returned, None) => {}
@@ -196,7 +196,7 @@ impl<'a> Original<'a> {
             }
             _ => return Verdict::Fails,
         }
-        // An observer can run the mutant too, but then some test of that observer does as well.
+
         if state(runner) == self.state {
             return Verdict::Same;
         }

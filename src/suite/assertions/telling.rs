@@ -69,7 +69,13 @@ impl Choice<'_> {
                 .any(|it| matches!(it.probe, Probe::Element(_) | Probe::Entry(_) | Probe::Only))
         };
         // A value that every new object has says little about this one.
-        let is_dull = |at: usize| is_new && value(at).is_blank();
+        let is_dull = |at: usize| {
+            let is_part = all[at]
+                .via
+                .last()
+                .is_some_and(|it| matches!(it.probe, Probe::Method(_) | Probe::Field(_)));
+            is_new && (value(at).is_blank() || (is_part && !value(at).is_whole()))
+        };
         let is_flag = |at: usize| matches!(value(at), Expected::Number(Primitive::Boolean, _));
         let is_echo = |at: usize| {
             (is_new || is_member(at))

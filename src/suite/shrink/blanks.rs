@@ -5,7 +5,7 @@ use engine::catalog::{Action, InvokableId, Reply};
 use engine::harness::case::{Arg, Case, Step};
 use engine::harness::keys::{self, Key};
 use engine::harness::observe::{self, Sight};
-use engine::harness::runner::Mode;
+use engine::harness::runner::{Mode, Runner};
 use engine::harness::values::from_integer;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -40,6 +40,32 @@ impl Shrinker<'_, '_> {
                 }
             }
         }
+    }
+
+    /// A result of zero may only mean that the arguments were too small.
+    pub(super) fn scale_up(&mut self) -> Option<()> {
+        let (subject, last) = (self.subject, self.case().len() - 1);
+        let ty = self
+            .catalog
+            .ty(self.case().result_type(self.catalog, last)?)
+            .ty
+            .primitive();
+        self.runner.run(&self.best.case, Mode::Concrete);
+        let is_zero = |runner: &Runner| {
+            runner
+                .executed()
+                .get(last)
+                .is_some_and(|it| it.result.bits == 0)
+        };
+        (ty? != Primitive::Boolean && !self.throws && is_zero(self.runner)).then_some(())?;
+        (0..self.case().steps[last].args.len()).find_map(|position| {
+            let mut case = self.case().clone();
+            natural::is_usual(subject, &case, last, position).then_some(())?;
+            let (ty, bits) = case.steps[last].args[position].number_mut()?;
+            *bits = from_integer(ty, natural::LARGE);
+            self.runner.run(&case, Mode::Concrete);
+            (!is_zero(self.runner) && self.attempt(|it| *it = case)).then_some(())
+        })
     }
 
     /// The calls that would fill the blank fields which the last call reads.

@@ -81,6 +81,7 @@ pub fn shrink<'p>(
     }
     shrinker.until = shrinker.runner.work() + POLISHING_WORK;
     shrinker.fill_blanks();
+    shrinker.scale_up();
     shrinker.finish_stubbings();
     shrinker.best.decisive = shrinker.decisive_values();
     Some(shrinker.finish())

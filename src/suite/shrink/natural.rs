@@ -58,6 +58,8 @@ const NAMELESS: &str =
 
 /// How many like values there are of a number or a name.
 const FAMILY: i64 = 16;
+/// For a number that gets divided.
+pub const LARGE: i64 = 100;
 
 pub const DAY: i64 = 86_400_000;
 pub const NOON: i64 = 1_584_187_200_000;
@@ -230,7 +232,8 @@ pub fn is_usual(subject: &Subject, case: &Case, step: usize, position: usize) ->
     let mut families = families(subject, case, step, position)
         .into_iter()
         .take(fitting);
-    is_part_of_date(subject, case, step) || families.any(|it| it.contains(own))
+    let is_large = matches!(*own, Arg::Number(ty, bits) | Arg::Boxed(ty, bits) if bits == from_integer(ty, LARGE));
+    is_large || is_part_of_date(subject, case, step) || families.any(|it| it.contains(own))
 }
 
 fn is_part_of_date(subject: &Subject, case: &Case, step: usize) -> bool {

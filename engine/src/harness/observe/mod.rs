@@ -48,7 +48,13 @@ impl View {
 
     /// Whether its way leads through another view.
     pub fn is_within(&self, other: &Self) -> bool {
+        // These only take their number from the step.
+        let is_apart = matches!(
+            self.probe(),
+            Some(Probe::Calls(..) | Probe::File(_) | Probe::Thrown)
+        );
         self.step == other.step
+            && !(is_apart && other.via.is_empty())
             && self.via.len() > other.via.len()
             && self.via.starts_with(&other.via)
     }
