@@ -1,7 +1,7 @@
 //! Where a guard keeps a call from doing anything, its test shows that by the static calls that
 //! the other tests of that method have to mock.
 
-use engine::catalog::Probe;
+use engine::harness::case::Step;
 use engine::harness::runner::{End, Mode};
 use engine::harness::{RunnerPool, observe};
 
@@ -12,20 +12,22 @@ use super::{Candidate, Expected};
 /// Hollow candidates once more, each within a scope that it leaves untouched.
 pub fn within_scopes(pool: &mut RunnerPool, all: &[Examined]) -> Vec<Examined> {
     let (catalog, chooser) = (&pool.subject.catalog, Chooser::new(pool.subject, all));
+    let program = pool.subject.program;
     let last_call = |it: &Examined| it.candidate.case.steps.last().map(|it| it.call);
     let is_mute = |it: &&Examined| !it.is_accident && chooser.is_hollow(it);
     let within_scope = |hollow: &Examined| {
         let mut others = all.iter().filter(|it| last_call(it) == last_call(hollow));
         let scope = others.find_map(|other| {
             let case = &other.candidate.case;
-            let is_told = |&at: &usize| {
-                let view = &other.views[at];
-                matches!(view.probe(), Some(Probe::Calls(None, _)))
-                    && other.is_affected(at)
-                    && case.opens_scope(catalog, view.step)
-                    && case.constructed(catalog, view.step).is_none()
+            let is_asked = |step: &Step| {
+                let scope = step
+                    .receiver(catalog)
+                    .filter(|_| catalog.invokable(step.call).stubbing().is_some())?;
+                let mock = catalog.mock_of(case.steps[scope].call)?;
+                (program.class(mock).is_static_mock() && !program.calls_real_methods(mock))
+                    .then_some(scope)
             };
-            Some(case.steps[other.views[(0..other.views.len()).find(is_told)?].step].clone())
+            Some(case.steps[case.steps.iter().find_map(is_asked)?].clone())
         })?;
         let mut candidate: Candidate = hollow.candidate.clone();
         let last = candidate.case.len() - 1;

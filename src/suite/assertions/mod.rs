@@ -85,6 +85,19 @@ impl<'a, 'p> Chooser<'a, 'p> {
     /// Whether a test could say no more than that its call returns something, or fails by accident.
     pub fn is_hollow(&self, examined: &Examined) -> bool {
         let says_nothing = |at: usize| examined.sight.after[at] == Some(Expected::NotNull);
+        let is_blank = |at: usize| {
+            examined.sight.after[at]
+                .as_ref()
+                .is_some_and(|it| *it == Expected::Null)
+        };
+        let kills_own = examined
+            .kills
+            .iter()
+            .any(|it| examined.own_mutants.contains(&it.0));
+        // A null that no change to the code would alter is a default.
+        let says_nothing = |at| {
+            says_nothing(at) || (is_blank(at) && !kills_own && !examined.own_mutants.is_empty())
+        };
         let constructs = self
             .subject
             .catalog

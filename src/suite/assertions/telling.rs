@@ -9,7 +9,7 @@ use crate::suite::examine::Examined;
 use crate::suite::{Expected, View};
 
 /// How many of the values that the test has put in are looked for again.
-const MAX_ECHOES: usize = 5;
+const MAX_ECHOES: usize = 7;
 /// How many of the files that the call changed are looked at.
 const FOR_FILES: usize = 3;
 
@@ -82,6 +82,7 @@ impl Choice<'_> {
                 && (depth(&all[at]) == 1 || !matches!(value(at), Expected::Constant(_)))
                 && echoes(self.catalog, self.examined, value(at))
         };
+        let is_echo = |at: usize| is_echo(at) || (is_new && self.is_named_after_parameter(at));
         let is_idle = |at: usize| {
             is_new && !self.examined.own_mutants.is_empty() && !self.relevant.contains(&at)
         };
@@ -112,9 +113,30 @@ impl Choice<'_> {
                 false if is_dull(at) || is_flag(at) || is_text(at) || is_idle(at) => 1,
                 false => limit,
             };
+            let is_repeated = is_repeated && !self.is_named_after_parameter(at);
             chosen.extend((!is_repeated && chosen.len() < room).then_some(at));
         }
         chosen
+    }
+
+    /// As `isOptional` is, where the last call takes `optional`.
+    fn is_named_after_parameter(&self, at: usize) -> bool {
+        let (case, view) = (&self.examined.candidate.case, &self.examined.views[at]);
+        let getter = view
+            .via
+            .last()
+            .filter(|it| matches!(it.probe, Probe::Method(_)) && depth(view) == 1);
+        let property =
+            getter.and_then(|it| it.name.strip_prefix("get").or(it.name.strip_prefix("is")));
+        let mut names = case
+            .invokable(self.catalog, case.len() - 1)
+            .parameters
+            .iter()
+            .flat_map(|it| &it.name);
+        let is_whole = self.examined.sight.after[at]
+            .as_ref()
+            .is_some_and(Expected::is_whole);
+        is_whole && names.any(|name| property.is_some_and(|it| it.eq_ignore_ascii_case(name)))
     }
 }
 

@@ -143,7 +143,19 @@ fn branch_clauses(
         let way = about(outcome).siblings.way(outcome);
         conditions::describe(decompiler, about(outcome), way, &known).map(|it| format!("When{it}"))
     };
-    let describe_all = |all: Vec<_>| all.into_iter().filter_map(describe).collect();
+    // Whether something is logged decides nothing, unless the test has set that.
+    let sets_level = case
+        .steps
+        .iter()
+        .filter_map(|it| subject.catalog.invokable(it.call).stubbing())
+        .any(|it| subject.program.method(it.method).name.ends_with("Enabled"));
+    let is_level = |it: &String| !sets_level && it.ends_with("Enabled") && it.contains("Log");
+    let describe_all = |all: Vec<_>| {
+        all.into_iter()
+            .filter_map(describe)
+            .filter(|it| !is_level(it))
+            .collect()
+    };
     let (own, others) = branches.into_iter().partition(is_own);
     (describe_all(own), describe_all(others))
 }
@@ -237,7 +249,9 @@ fn value_clauses(subject: &Subject, test: &Test) -> Vec<(usize, String)> {
                 type_words(&catalog.ty(ty).ty)
             },
         );
-        let is_refused = test.throws.is_some() && matches!(arg, Arg::Text(it) if it.len() > 1);
+        let is_alone = chosen.decisive.iter().filter(|it| it.0 == step).count() == 1;
+        let is_refused =
+            test.throws.is_some() && is_alone && matches!(arg, Arg::Text(it) if it.len() > 1);
         let value = special_value(subject, case, arg)
             .filter(|it| !(name.ends_with(it) || (is_refused && it.len() > 12)));
         let value = value.or(is_refused.then(|| "Invalid".into()))?;

@@ -213,10 +213,17 @@ pub fn values(subject: &Subject, case: &Case, step: usize, position: usize) -> V
             (0..=step).flat_map(|at| (0..case.steps[at].args.len()).map(move |it| (at, it)));
         places.take_while(|&it| it != (step, position)).any(is_it)
     };
-    let free = |family: Vec<Arg>| family.into_iter().find(|it| is_date || !is_taken(it));
+    // The examples of a format differ in kind, so the second is worth a try too.
+    let free = |family: Vec<Arg>| {
+        let count = if family.len() == 2 { 2 } else { 1 };
+        family
+            .into_iter()
+            .filter(|it| is_date || !is_taken(it))
+            .take(count)
+    };
     families(subject, case, step, position)
         .into_iter()
-        .filter_map(free)
+        .flat_map(free)
         .collect()
 }
 

@@ -60,24 +60,23 @@ fn makers(subject: &Subject, ty: TypeId, cost: u8) -> impl Iterator<Item = Invok
 /// The way to make one of the JDK's collections, or an optional, with something in it.
 fn filling(subject: &Subject, ty: TypeId) -> Option<InvokableId> {
     let (program, catalog) = (subject.program, &subject.catalog);
-    let is_filled = |&it: &InvokableId| {
+    let method = |it: InvokableId| {
         let method = catalog
             .invokable(it)
             .method()
             .filter(|&it| program.declaring_class(it).package() == "java/util");
-        method.map(|it| program.method(it)).is_some_and(|it| {
-            is_listed("asList singletonMap enumeration of", &it.name)
-                || (it.is_constructor() && it.descriptor == "(Ljava/util/Collection;)V")
-        })
+        method.map(|it| program.method(it))
     };
-    let is_container = program.class(catalog.ty(ty).class).package() == "java/util";
-    catalog
-        .ty(ty)
-        .producers
-        .iter()
-        .copied()
-        .find(is_filled)
-        .filter(|_| is_container)
+    let lists = |&it: &_| {
+        method(it).is_some_and(|it| is_listed("asList singletonMap enumeration of", &it.name))
+    };
+    let copies = |&it: &_| {
+        method(it)
+            .is_some_and(|it| it.is_constructor() && it.descriptor == "(Ljava/util/Collection;)V")
+    };
+    (program.class(catalog.ty(ty).class).package() == "java/util").then_some(())?;
+    let producers = || catalog.ty(ty).producers.iter().copied();
+    producers().find(lists).or_else(|| producers().find(copies))
 }
 
 /// Inserts a call with natural arguments at `*at`, which moves past all that this adds. Collections
@@ -146,6 +145,15 @@ impl Shrinker<'_, '_> {
             }
             // A fluent call returns its receiver, which needs no second name.
             self.attempt(|case| case.bypass(catalog, step));
+            // Nor does a copy, where the original would do.
+            if let Some(&[Arg::Result(original)]) =
+                self.case().steps.get(step).map(|it| &it.args[..])
+            {
+                self.attempt(|case| case.redirect(catalog, step, original));
+            }
+            if step + 1 >= self.case().len() {
+                continue;
+            }
             let Some(wanted) = self.case().wanted_type(catalog, step) else {
                 continue;
             };

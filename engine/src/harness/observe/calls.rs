@@ -4,7 +4,7 @@ use itertools::Itertools;
 use program::analysis::sides::loggers::is_logger;
 use program::generics::Generics;
 use program::{ClassId, Method, MethodId, STRING, Type, box_name};
-use sjvm::{MockCall, Ref, Value};
+use sjvm::{MockCall, Ref, Value, Vm};
 
 use super::expected::matches;
 use super::reader::ViewReader;
@@ -16,6 +16,11 @@ use crate::harness::values::to_float;
 const MAX_VERIFICATIONS: usize = 3;
 /// In slots, of which each method has two.
 const SMALL_MOCK: usize = 160;
+
+/// A mock's slots hold its stubbings and its calls.
+fn is_untouched(vm: &Vm, mock: Ref) -> bool {
+    vm.heap.contents(mock).iter().all(|it| *it == Value::NULL)
+}
 
 impl ViewReader<'_, '_> {
     fn mock_in(&self, view: &View) -> Option<(Ref, MethodId)> {
@@ -59,6 +64,27 @@ impl ViewReader<'_, '_> {
             .collect()
     }
 
+    /// A class whose static methods are mocked and not called. Any of them stands for all.
+    pub fn untouched_statics(&self, step: usize, ty: TypeId) -> Option<View> {
+        let (vm, ty) = (&self.runner.vm, self.runner.catalog.ty(ty));
+        let (program, scope) = (
+            vm.program,
+            self.runner.executed().get(step)?.result.as_object()?,
+        );
+        let mock = ty
+            .mock
+            .filter(|&it| program.class(it).is_static_mock() && is_untouched(vm, scope))?;
+        let method = program
+            .methods_of(mock)
+            .find(|it| program.mock_fields(it).is_some())?;
+        let name = program.class(program.mocked_class(mock)).simple_name();
+        Some(View::of(step).then(Observer::new(
+            Probe::Calls(None, method.id),
+            name,
+            ty.ty.clone(),
+        )))
+    }
+
     /// Those at which a view starts, if they are the same wherever the test runs.
     pub fn calls_in(&self, view: &View) -> Option<Vec<MockCall>> {
         let ((mock, method), vm) = (self.mock_in(view)?, &self.runner.vm);
@@ -69,9 +95,7 @@ impl ViewReader<'_, '_> {
         let ((mock, method), calls) = (self.mock_in(view)?, self.calls_in(view)?);
         let vm = &self.runner.vm;
         if calls.is_empty() {
-            // A mock's slots hold its stubbings and its calls.
-            let is_untouched = vm.heap.contents(mock).iter().all(|it| *it == Value::NULL);
-            return Some(if is_untouched {
+            return Some(if is_untouched(vm, mock) {
                 Expected::Untouched
             } else {
                 Expected::Calls(Vec::new())

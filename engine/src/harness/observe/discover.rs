@@ -194,6 +194,7 @@ fn call_views(runner: &mut Runner, case: &Case) -> Vec<View> {
     let (reader, mut made, mut missing) = (ViewReader::new(runner, case), Vec::new(), Vec::new());
     for (step, collaborator, ty) in collaborators.chain(own) {
         let limit = missing.len() + MAX_MISSING_CALLS;
+        missing.extend(reader.untouched_statics(step, ty));
         let known = &catalog.ty(ty).calls;
         for (at, mut via) in known
             .iter()

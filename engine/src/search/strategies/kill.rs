@@ -162,18 +162,21 @@ impl Kill {
         }
         let spent = task.runner.executed().last().map_or(0, |it| it.spent);
         let mut others = subject.mutants.reached(task.runner, 0);
-        // What only the JDK refuses says nothing about the class.
-        let throws_of_its_own = || {
+        // What only the JDK does or refuses says nothing about the class.
+        let is_about_subject = case.steps.last().is_some_and(|last| {
+            let invokable = subject.catalog.invokable(last.call);
+            let only_asks = !end.throws() && invokable.parameters_after_receiver().is_empty();
             let mut tallies = task.runner.tallies(case.len() - 1).iter();
-            (case.invokable(&subject.catalog, case.len() - 1).role == Role::Target
-                || tallies.any(|it| subject.goals.outcomes[it.0].is_goal))
-                && !is_accident(task.runner, &end)
-        };
-        let is_candidate = if end.throws() {
-            throws_of_its_own()
-        } else {
-            others.contains(&mutant)
-        };
+            invokable.role == Role::Target
+                || only_asks
+                || tallies.any(|it| subject.goals.outcomes[it.0].is_goal)
+        });
+        let is_candidate = is_about_subject
+            && if end.throws() {
+                !is_accident(task.runner, &end)
+            } else {
+                others.contains(&mutant)
+            };
         let Some(mut original) = Original::of_run(task.runner, case, &end).filter(|_| is_candidate)
         else {
             return Verdict::Same;
