@@ -2,7 +2,7 @@
 
 use engine::catalog::is_bare_hash;
 use engine::harness::Subject;
-use engine::harness::case::Case;
+use engine::harness::case::{Arg, Case};
 use engine::harness::runner::{End, Mode, Runner};
 
 use super::Candidate;
@@ -20,21 +20,13 @@ pub fn with_twin(subject: &Subject, runner: &mut Runner, mut candidate: Candidat
     candidate
 }
 
-/// Repeats the step that makes the receiver, and those that use it. The twins share their arguments.
 fn twinned(subject: &Subject, case: &Case) -> Option<Case> {
     let (catalog, last) = (&subject.catalog, case.len() - 1);
     is_bare_hash(subject.program, case.invokable(catalog, last).method()?).then_some(())?;
     let receiver = case.steps[last].receiver(catalog)?;
     case.invokable(catalog, receiver).method()?;
-    let mut twinned = case.prefix(last);
-    let twin = twinned.len();
-    twinned.steps.push(case.steps[receiver].clone());
-    let users = case.steps[..last]
-        .iter()
-        .filter(|it| it.receiver(catalog) == Some(receiver));
-    twinned.steps.extend(users.cloned());
-    twinned.steps.push(case.steps[last].clone());
-    twinned.redirect(catalog, receiver, twin);
-    twinned.insert(twinned.len() - 1, case.steps[last].clone());
+    let mut twinned = case.with(case.steps[last].clone());
+    let (twin, first) = twinned.insert_twin(catalog, receiver, last);
+    twinned.steps[first + 1].args[0] = Arg::Result(twin);
     Some(twinned)
 }

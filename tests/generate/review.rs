@@ -74,12 +74,17 @@ fn tests_assert_what_their_call_is_for_and_no_filler() {
     let user = [
         "void gettersReturnWhatWasSet()",
         "LocalDate.of(1990, 3, 14)",
-        "assertEquals(user.hashCode(), otherUser.hashCode());",
+        "void hashCodeIsTheSameForEqualObjects()",
     ];
     says(
         &generated.source(3),
         &user,
-        &["void set", "void getEmail", "void constructor"],
+        &[
+            "void set",
+            "void getEmail",
+            "void constructor",
+            "user.equals(user)",
+        ],
     );
 
     for at in [0, 1] {

@@ -7,7 +7,7 @@ fn a_class_with_a_long_set_up_is_covered_through_the_users_factory() {
     let run = |flags: &[&str]| generate(&fixtures("subjects/setup"), &["setup.Ledger"], flags);
     let helped = run(&["--rounds=8", "--setup=setup.Ledgers#opened"]);
     assert_eq!(helped.judged()[0].missed, []);
-    assert!(helped.source(0).contains("ledger = Ledgers.opened();"));
+    assert!(helped.source(0).contains("Ledgers.opened()"));
     assert_eq!(run(&["--rounds=8"]).classes()[0]["branches_covered"], 3);
 }
 

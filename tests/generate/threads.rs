@@ -33,7 +33,7 @@ fn work_that_is_waited_for_is_covered_and_its_threads_are_ended() {
     expect_with(&quotes, ".cheapest(", "quotes.close();");
     tests_with(&quotes, "assertEquals(-1, quotes.cheapest(4711))");
     expect_with(&reports, "Executors.new", ".shutdown();");
-    tests_with(&reports, "assertEquals(12, Reports.twice(6))");
+    tests_with(&reports, "assertEquals(50, Reports.twice(25))");
     expect_with(&checksum, ".launch(", ".join();");
 }
 

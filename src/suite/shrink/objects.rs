@@ -308,13 +308,13 @@ impl Shrinker<'_, '_> {
 
     /// Passes an object that is made just as the one that stands there.
     fn pass_twin(&mut self, step: usize, position: usize) -> bool {
-        let case = self.case();
+        let (case, catalog) = (self.case(), self.catalog);
         let original = case.steps[step].args[position].result();
         let original = original.filter(|&it| case.invokable(self.catalog, it).method().is_some());
         original.is_some_and(|it| {
             self.attempt(|case| {
-                case.insert(step, case.steps[it].clone());
-                case.steps[step + 1].args[position] = Arg::Result(step);
+                let (twin, step) = case.insert_twin(catalog, it, step);
+                case.steps[step].args[position] = Arg::Result(twin);
             })
         })
     }

@@ -276,6 +276,23 @@ impl Case {
         }
     }
 
+    /// Repeats the step that makes an object, and the calls on it, just before step `at`. The twins share
+    /// their arguments. Returns the step of the twin, and the new number of `at`.
+    pub fn insert_twin(&mut self, catalog: &Catalog, object: usize, at: usize) -> (usize, usize) {
+        let calls = self.steps[..at]
+            .iter()
+            .filter(|it| it.receiver(catalog) == Some(object));
+        let mut copies = Vec::from_iter(std::iter::once(&self.steps[object]).chain(calls).cloned());
+        copies[1..]
+            .iter_mut()
+            .for_each(|it| it.args[0] = Arg::Result(at));
+        let end = at + copies.len();
+        (at..)
+            .zip(copies)
+            .for_each(|(at, step)| self.insert(at, step));
+        (at, end)
+    }
+
     /// Passes a step's receiver in place of its result.
     pub fn bypass(&mut self, catalog: &Catalog, step: usize) {
         if let Some(receiver) = self.steps[step].receiver(catalog) {
