@@ -23,7 +23,7 @@ const UNUSABLE: [&str; 9] = [
 ];
 
 /// Capitalised, like all names until they are final.
-fn noun(ty: &Type) -> String {
+pub fn noun(ty: &Type) -> String {
     match ty {
         Type::Array(element) => match **element {
             Type::Primitive(primitive) => capitalise(keyword(primitive)) + "s",
@@ -245,10 +245,6 @@ impl Body<'_, '_> {
         let says_little = (name.len() <= 3 && name != "now")
             || (name == "value" && self.case.has_mock(self.catalog));
         (!says_little && invokable.action != Action::NewArray).then(|| words(name))
-    }
-
-    pub fn noun_of(&self, ty: &Type) -> String {
-        noun(ty)
     }
 
     /// An unused one, from any words.

@@ -6,6 +6,7 @@ use program::{STRING, Type, starts_with_any};
 
 use super::body::{Body, Context};
 use super::mocks::{Wanted, class_literal, mockito};
+use super::naming::noun;
 use crate::java::{Expr, Statement};
 use crate::suite::{Check, Expected, View};
 
@@ -55,7 +56,7 @@ impl<'a> Body<'a, '_> {
             .filter(|_| uses.count() > 1)
         {
             Some(ty) => {
-                let name = self.new_local(whole, &self.noun_of(ty));
+                let name = self.new_local(whole, &noun(ty));
                 statements.push(Statement::declare(ty.clone(), name.clone(), mock));
                 Expr::Name(name)
             }
@@ -181,9 +182,9 @@ impl<'a> Body<'a, '_> {
                 continue;
             };
             if captors.iter().all(|it| it.0 != at) {
-                let noun = Some(argument.via[1].name.to_string())
+                let parameter = Some(argument.via[1].name.to_string())
                     .filter(|it| it.len() > 3 && it != "entity");
-                let wanted = noun.unwrap_or(self.noun_of(ty)) + "Captor";
+                let wanted = parameter.unwrap_or(noun(ty)) + "Captor";
                 let name = self.new_local(Self::captor_of(&argument), &wanted);
                 let value = Expr::class_named(CAPTOR).call("forClass", [class_literal(ty)]);
                 statements.push(Statement::declare(

@@ -4,6 +4,7 @@ use engine::catalog::{EntryKey, Observer, Probe};
 use program::Type;
 
 use super::body::{Body, Context};
+use super::naming::noun;
 use super::{Assertions, Framework};
 use crate::java::{Expr, Statement};
 use crate::suite::{Check, View};
@@ -80,16 +81,16 @@ impl Body<'_, '_> {
         if !needs_variable {
             return value;
         }
-        let noun = match last.name.strip_prefix("get").unwrap_or(&last.name) {
+        let wanted = match last.name.strip_prefix("get").unwrap_or(&last.name) {
             name if name.len() > 3
                 && name != "entity"
                 && !matches!(last.probe, Probe::Entry(_)) =>
             {
                 name.into()
             }
-            _ => self.noun_of(&last.result),
+            _ => noun(&last.result),
         };
-        let name = self.new_local(view.clone(), &noun);
+        let name = self.new_local(view.clone(), &wanted);
         statements.push(Statement::declare(
             Type::clone(&last.result),
             name.clone(),

@@ -23,7 +23,7 @@ fn work_that_is_waited_for_is_covered_and_its_threads_are_ended() {
         "threads.Reports",
         "threads.Checksum",
     ];
-    let generated = generate(&fixtures("subjects/threads"), &classes, &["--rounds=4"]);
+    let generated = generate(&fixtures("subjects/threads"), &classes, &EVERY_CALL);
     for coverage in generated.judged() {
         assert_eq!(coverage.missed, []);
     }

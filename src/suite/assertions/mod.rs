@@ -1,6 +1,7 @@
 //! Decides what a test asserts: what its last call returned, changed and told its collaborators,
 //! and whatever else it takes to notice the mutants that are its duty.
 
+mod hollow;
 mod telling;
 
 use std::cmp::Reverse;
@@ -11,7 +12,7 @@ use engine::catalog::{InvokableId, Observer, Probe, Reply};
 use engine::harness::Subject;
 use engine::harness::mutation::{MutantId, Verdict};
 use itertools::Itertools;
-use program::{ClassId, Insn, MethodId, is_listed};
+use program::{ClassId, MethodId, is_listed};
 
 use super::candidate::Merit;
 use super::examine::Examined;
@@ -80,48 +81,6 @@ impl<'a, 'p> Chooser<'a, 'p> {
                 .extend(thrown.map(|(class, site)| (call, class, site)));
         }
         chooser
-    }
-
-    /// Whether a test could say no more than that its call returns something, or fails by accident.
-    pub fn is_hollow(&self, examined: &Examined) -> bool {
-        let says_nothing = |at: usize| examined.sight.after[at] == Some(Expected::NotNull);
-        let is_blank = |at: usize| {
-            examined.sight.after[at]
-                .as_ref()
-                .is_some_and(|it| *it == Expected::Null)
-        };
-        let kills_own = examined
-            .kills
-            .iter()
-            .any(|it| examined.own_mutants.contains(&it.0));
-        // A null that no change to the code would alter is a default.
-        let says_nothing = |at| {
-            says_nothing(at) || (is_blank(at) && !kills_own && !examined.own_mutants.is_empty())
-        };
-        let constructs = self
-            .subject
-            .catalog
-            .invokable(last_call(examined))
-            .method()
-            .is_some_and(|it| self.subject.program.method(it).is_constructor());
-        // Any new object shows something. That may have nothing to do with its constructor's code.
-        let is_idle = || {
-            let shown = self
-                .showing(examined, |it| examined.own_mutants.contains(&it))
-                .concat();
-            let is_echo = |at: usize| {
-                examined.sight.after[at]
-                    .as_ref()
-                    .is_some_and(|it| telling::echoes(&self.subject.catalog, examined, it))
-            };
-            constructs
-                && !self.subject.mutants.all.is_empty()
-                && shown.is_empty()
-                && !self.effects_of(examined).into_iter().any(is_echo)
-        };
-        examined.is_accident
-            || (examined.sight.throws.is_none()
-                && (self.plain(examined).0.into_iter().all(says_nothing) || is_idle()))
     }
 
     pub fn complete(&self, examined: Examined) -> Test {
@@ -271,32 +230,6 @@ impl<'a, 'p> Chooser<'a, 'p> {
             );
         }
         (chosen, changes_state)
-    }
-
-    /// One that the compiler has added to a class or a record.
-    fn is_implicit_constructor(&self, examined: &Examined) -> bool {
-        let (program, catalog) = (self.subject.program, &self.subject.catalog);
-        (catalog.invokable(last_call(examined)).method()).is_some_and(|id| {
-            let (method, insns) = (program.method(id), program.insns(id));
-            let only_stores = |it: &Insn| {
-                matches!(
-                    it,
-                    Insn::Move { .. }
-                        | Insn::PutField { .. }
-                        | Insn::Invoke { .. }
-                        | Insn::Return { .. }
-                )
-            };
-            let is_bare = match program.extends(method.class, "java/lang/Record") {
-                true => insns.iter().all(only_stores) && program.callees(id).count() == 1,
-                false => method.arguments.len() == 1 && insns.len() <= 3,
-            };
-            method.is_constructor()
-                && is_bare
-                && program
-                    .callees(id)
-                    .all(|it| program.method(it).class != method.class)
-        })
     }
 
     /// Whether the last call leaves alone what it changes in another test.
