@@ -27,10 +27,10 @@ impl Body<'_, '_> {
             .iter()
             .filter(|it| it.view.probe() == Some(Probe::Thrown))
         {
-            let name = if matches!(check.expected, Expected::Text(_)) {
-                "hasMessage"
-            } else {
-                "hasCause"
+            let name = match check.expected {
+                Expected::Text(_) => "hasMessage",
+                _ if check.view.via.len() == 1 => "isSameAs",
+                _ => "hasCause",
             };
             chain = chain.call(name, [self.value(&check.expected, &Type::object())]);
         }

@@ -38,11 +38,14 @@ pub enum Context {
     Untyped,
 }
 
-/// Makes each scope a resource of a `try` around all that follows it.
+/// Makes each scope that is still open a resource of a `try` around all that follows it.
 fn scoped(statements: Vec<Statement>) -> Vec<Statement> {
     let mut body = Vec::new();
     for statement in statements.into_iter().rev() {
         match (statement, &mut body[..]) {
+            (Statement::Try(resources, own), _) if !own.is_empty() => {
+                body.insert(0, Statement::Try(resources, own))
+            }
             (Statement::Try(outer, _), [Statement::Try(inner, _)]) => _ = inner.splice(..0, outer),
             (Statement::Try(resources, _), _) => {
                 let blanks = body
@@ -157,17 +160,7 @@ impl<'a, 'p> Body<'a, 'p> {
         self.locals.clear();
         self.assign_variables();
         let last = self.case.len() - 1;
-        let mut arrange = Vec::new();
-        let mut step = 0;
-        while step < last {
-            arrange.extend(self.text_variables(step));
-            let (statement, steps) = match self.repetition(step) {
-                Some((statement, steps)) => (Some(statement), steps),
-                None => (self.statement(step), 1),
-            };
-            arrange.extend(statement.map(|it| (it, Some(step), None)));
-            step += steps;
-        }
+        let mut arrange = self.arrangement(last);
         arrange.extend(self.text_variables(last));
         let mut act = Vec::from_iter(self.act(last).map(|it| (it, Some(last), None)));
         let mut checks = Vec::new();
@@ -192,6 +185,35 @@ impl<'a, 'p> Body<'a, 'p> {
         let mut paragraphs = vec![arrange, act, checks, closers];
         paragraphs.retain(|paragraph| !paragraph.is_empty());
         paragraphs.join(&(Statement::Blank, None, None))
+    }
+
+    /// The lines of the steps before one.
+    pub fn arrangement(&mut self, end: usize) -> Vec<Line> {
+        let (mut lines, mut step) = (Vec::new(), 0);
+        while step < end {
+            lines.extend(self.text_variables(step));
+            if self.invokable(step).action == Action::LeaveScopes && !self.is_shared(step - 1) {
+                let (variables, founding) = self.founding(step);
+                lines.extend(
+                    variables
+                        .into_iter()
+                        .map(|it| (Statement::Declare(it), None, None)),
+                );
+                lines.push((founding, None, None));
+            }
+            let (statement, steps) = match self.repetition(step) {
+                Some((statement, steps)) => (Some(statement), steps),
+                None => (self.statement(step), 1),
+            };
+            lines.extend(statement.map(|it| (it, Some(step), None)));
+            step += steps;
+        }
+        lines
+    }
+
+    /// Whether the suite does a step for the test.
+    fn is_shared(&self, step: usize) -> bool {
+        self.shared_steps.contains_key(&self.statement_of(step))
     }
 
     fn text_variables(&mut self, step: usize) -> Vec<Line> {
@@ -276,7 +298,7 @@ impl<'a, 'p> Body<'a, 'p> {
 
     /// `None` for a step that is written where it is used.
     pub fn statement(&mut self, step: usize) -> Option<Statement> {
-        if self.shared_steps.contains_key(&self.statement_of(step)) {
+        if self.is_shared(step) || self.is_founding(step) {
             return None;
         } else if let Some(scope) = self.scope_around(step) {
             return self.opening(scope, step);
@@ -306,7 +328,7 @@ impl<'a, 'p> Body<'a, 'p> {
     }
 
     /// The `throws` clause that the calls outside an assertion's lambda need.
-    fn thrown(&self) -> Option<Type> {
+    pub fn thrown(&self) -> Option<Type> {
         let (program, checked) = (self.program, self.checked_exceptions());
         let is_exception = |&class: &ClassId| program.extends(class, "java/lang/Exception");
         Some(Type::class(match *checked.first()? {
@@ -319,7 +341,7 @@ impl<'a, 'p> Body<'a, 'p> {
     fn checked_exceptions(&self) -> IndexSet<ClassId> {
         let (program, last) = (self.program, self.case.len() - 1);
         let is_wrapped = |step| self.is_act_wrapped() && self.statement_of(step) == last;
-        let steps = (0..=last).filter(|&step| !is_wrapped(step));
+        let steps = (0..=last).filter(|&step| !is_wrapped(step) && !self.is_shared(step));
         let injects = steps.clone().any(|it| self.needs_injection_helper(it));
         let calls = steps.filter_map(|step| match &self.invokable(step).action {
             Action::Stubbing(it) => {

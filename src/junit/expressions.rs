@@ -38,7 +38,7 @@ impl<'p> Body<'_, 'p> {
     /// A step's variable, or its expression if it has none.
     pub fn reference(&mut self, step: usize, context: Context) -> Expr {
         match self.variables[step].clone().map(Expr::Name) {
-            Some(scope) if self.case.constructed(self.catalog, step).is_some() => {
+            Some(scope) if self.holds_constructions(step) => {
                 scope.call("constructed", []).call("get", [Expr::int(0)])
             }
             Some(variable) => variable,
@@ -79,6 +79,8 @@ impl<'p> Body<'_, 'p> {
                 let mock = self.argument(step, 0);
                 self.stubbing(step, *stubbing, mock)
             }
+            // It is the end of a block.
+            Action::LeaveScopes => Expr::Null,
             Action::Wired(collaborator) => self.wired(*collaborator),
             Action::File(file) => self.file(step, *file),
         }

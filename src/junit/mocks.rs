@@ -16,6 +16,7 @@ const MATCHERS: &str = "org/mockito/ArgumentMatchers";
 pub enum Wanted {
     Any,
     Null,
+    Instance(Type),
     /// With its type, if that is known.
     Equal(Expr, Option<Type>),
     Captured(Expr),
@@ -184,6 +185,10 @@ impl Body<'_, '_> {
                         matcher("eq", [value])
                     }
                 }
+                (Wanted::Instance(own), _) => match matcher("any", [class_literal(&own)]) {
+                    any if needs_type && own.descriptor() != ty.descriptor() => any.cast(ty),
+                    any => any,
+                },
                 (Wanted::Captured(captor), _) => captor.call("capture", []),
                 (Wanted::Null, None) if are_plain => Expr::Null,
                 (_, Some(primitive)) => matcher(any_number(primitive), []),

@@ -7,6 +7,7 @@ mod checks;
 mod expressions;
 mod files;
 mod fixture;
+mod founding;
 mod injection;
 mod loops;
 mod mocks;
@@ -98,6 +99,7 @@ pub fn print_within(
             (0..test.chosen.case.len()).any(|it| body.needs_injection_helper(it));
         drafts.push(body.draft_method(at, &mut imports));
     }
+    let shares = !shared.is_empty();
     shared.declare(&mut fields, framework);
     let needs_helper = fields.needs_helper;
     let mut file = fixture::class(subject.program, fixture, fields, framework);
@@ -107,7 +109,7 @@ pub fn print_within(
     if is_condensed && style.tables == Tables::Parameterized && framework == Framework::Junit5 {
         drafts = tables::merge(drafts);
     }
-    printed.is_condensed = !shared.is_empty() || drafts.len() < tests.len();
+    printed.is_condensed = shares || drafts.len() < tests.len();
     for draft in drafts {
         let owner = |checks| Owner {
             tests: draft.tests.clone(),

@@ -10,10 +10,13 @@ use program::{OBJECT, STRING, Type, generics, is_listed, keyword, simple_name, u
 
 use super::body::{Body, Place};
 use crate::java::Expr;
-use crate::suite::{ORDINALS, capitalise, words};
+use crate::suite::{ORDINALS, capitalise, split, words};
 
-/// A longer name of a type is cut to its last word: a `CircularFifoQueue` is a queue.
+/// A longer name of a type is cut to its last words: a `CircularFifoQueue` is a queue.
 const LONGEST_TYPE_NAME: usize = 14;
+/// These last words say too little without the one before.
+const VAGUE: &str = "Manager Service Configuration Config Context Entity Definition Factory Provider Helper \
+    Util Utils Impl Info Data Model Element Event Request Result Key Type Container Source Store Instance";
 const COLLECTIONS: &str = "java/util/Collection java/util/List java/util/Set java/util/ArrayList \
     java/util/HashSet java/util/LinkedHashSet";
 /// The counter of loops, words that are keywords in some places, and roots of packages, which a
@@ -51,10 +54,12 @@ pub fn noun(ty: &Type) -> String {
                     .unwrap_or(&name);
                 let is_word = |it: &&str| it.starts_with(char::is_uppercase);
                 let name = name.strip_prefix("Default").filter(is_word).unwrap_or(name);
-                let mut starts = name.match_indices(char::is_uppercase).map(|(at, _)| at);
-                let last_word =
-                    starts.rfind(|&at| name.len() > LONGEST_TYPE_NAME && name.len() - at > 2);
-                name[last_word.unwrap_or(0)..].into()
+                let starts = name.match_indices(char::is_uppercase).map(|(at, _)| at);
+                let mut ends = starts.rev().map(|at| &name[at..]).filter(|it| it.len() > 2);
+                let end = ends.find(|it| !split(it).all(|it| is_listed(VAGUE, it)));
+                end.filter(|_| name.len() > LONGEST_TYPE_NAME)
+                    .unwrap_or(name)
+                    .into()
             }
             _ => "Value".into(),
         },
@@ -85,7 +90,7 @@ fn getter_noun(name: String, by_type: &str, earlier: &[String]) -> Option<String
 }
 
 /// `URLDecoder` becomes `urlDecoder`.
-fn decapitalise(name: &str) -> String {
+pub fn decapitalise(name: &str) -> String {
     let capitals = name.chars().take_while(|it| it.is_uppercase()).count();
     let starts_next_word = capitals > 1 && capitals < name.chars().count();
     let lowered = capitals - usize::from(starts_next_word);
@@ -121,12 +126,19 @@ pub fn folder_name(catalog: &Catalog) -> String {
     free_name(catalog, "folder", |it| !taken.contains(it))
 }
 
-fn free_name(catalog: &Catalog, wanted: &str, is_free: impl Fn(&String) -> bool) -> String {
+pub fn is_usable(catalog: &Catalog, name: &str) -> bool {
     // The full name of a type that the test may have to spell can start with this word.
     let mut classes = catalog.types.iter().filter_map(|it| it.ty.class_name());
-    let hides_package = classes.any(|name| name.split('/').next() == Some(wanted));
-    let is_usable = is_identifier(wanted) && !UNUSABLE.contains(&wanted) && !hides_package;
-    let wanted = if is_usable { wanted } else { "value" };
+    let hides_package = classes.any(|it| it.split('/').next() == Some(name));
+    is_identifier(name) && !UNUSABLE.contains(&name) && !hides_package
+}
+
+pub fn free_name(catalog: &Catalog, wanted: &str, is_free: impl Fn(&String) -> bool) -> String {
+    let wanted = if is_usable(catalog, wanted) {
+        wanted
+    } else {
+        "value"
+    };
     let prefixes = ["other"].iter().chain(&ORDINALS[2..]);
     let prefixed = prefixes.map(|prefix| format!("{prefix}{}", capitalise(wanted)));
     let numbered = (ORDINALS.len() + 1..).map(|number| format!("{wanted}{number}"));
@@ -164,7 +176,10 @@ impl Body<'_, '_> {
             };
             // It takes the place of the suite's own, which this test does not use.
             let is_custom = self.shared_names.contains(&wanted)
-                && !self.shared_steps.values().contains(&wanted);
+                && !self.shared_steps.values().contains(&wanted)
+                && !self
+                    .unused_name(&format!("custom{noun}"), &[])
+                    .starts_with("other");
             let wanted = match is_custom {
                 true if step + 1 == self.case.len() => format!("new{noun}"),
                 true => format!("custom{noun}"),
@@ -187,7 +202,11 @@ impl Body<'_, '_> {
             .map(Type::arguments)
             .filter(|_| self.case.opens_scope(self.catalog, step))
         {
-            return format!("Mocked{}", noun(mocked));
+            return if self.is_left(step) {
+                noun(mocked)
+            } else {
+                format!("Mocked{}", noun(mocked))
+            };
         }
         let method = invokable.method().map(|it| self.program.method(it));
         let method = method.filter(|it| !it.is_constructor());

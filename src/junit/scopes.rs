@@ -10,9 +10,13 @@ impl Body<'_, '_> {
     /// The scope that a step opens, or in whose opening it is written.
     pub fn scope_around(&self, step: usize) -> Option<usize> {
         let stubbed = self.case.steps[step].receiver(self.catalog);
-        let of_constructions =
-            stubbed.filter(|&it| self.case.constructed(self.catalog, it).is_some());
+        let of_constructions = stubbed.filter(|&it| self.holds_constructions(it));
         of_constructions.or(self.case.opens_scope(self.catalog, step).then_some(step))
+    }
+
+    /// Whether a step's variable is a `MockedConstruction`.
+    pub fn holds_constructions(&self, step: usize) -> bool {
+        self.case.constructed(self.catalog, step).is_some() && !self.is_left(step)
     }
 
     /// The stubbings of mocked constructions stand in a lambda, so the scope opens at the last.

@@ -8,7 +8,7 @@ use solver::Primitive;
 
 use super::body::Draft;
 use crate::java::{Annotation, Expr, Method, Variable};
-use crate::suite::capitalise;
+use crate::suite::{capitalise, split};
 
 const LEAST_ROWS: usize = 3;
 const MOST_COLUMNS: usize = 4;
@@ -129,19 +129,11 @@ fn table(group: &[Draft]) -> Option<Draft> {
 
 /// The words that all names start with, up to their first clause.
 fn common_stem(group: &[Draft]) -> String {
-    let words = |it: &Draft| {
-        let letters = it.method.name.chars().collect_vec();
-        Vec::from_iter(
-            letters
-                .chunk_by(|_, next| !next.is_uppercase())
-                .map(String::from_iter),
-        )
-    };
-    let all = group.iter().map(words).collect_vec();
+    let all = Vec::from_iter(group.iter().map(|it| split(&it.method.name).collect_vec()));
     let is_common = |&at: &usize| all.iter().all(|it| it.get(at) == all[0].get(at));
     let mut common = (0..all[0].len())
         .take_while(is_common)
-        .map(|at| &*all[0][at])
+        .map(|at| all[0][at])
         .collect_vec();
     // The method's own name may have such a word.
     let outcome = common

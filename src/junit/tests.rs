@@ -33,6 +33,7 @@ fn test(name: &str, steps: Vec<Step>, expected: u64) -> Test {
             via: Vec::new(),
         },
         expected: Expected::Number(Primitive::Long, expected),
+        before: None,
     };
     Test {
         name: name.into(),

@@ -12,7 +12,7 @@ use super::body::{Body, Place};
 /// An argument that takes more weight than this to write gets a variable.
 const MAX_INLINE_WEIGHT: u32 = 60;
 /// A variable would hardly be shorter than a string below this length.
-const LONG_TEXT: usize = 24;
+const LONG_TEXT: usize = 50;
 
 /// A variable for one of the JDK's collections has the type that the code asks for.
 const INTERFACES: [(&str, &str); 3] = [
@@ -34,6 +34,9 @@ impl Body<'_, '_> {
 
     /// That of a step's variable, or else of its expression.
     pub fn declared_type(&self, step: usize) -> Option<Type> {
+        if self.is_left(step) {
+            return self.case.constructed(self.catalog, step).cloned();
+        }
         let ty = self.result_type(step)?;
         let row = INTERFACES
             .iter()
@@ -94,8 +97,9 @@ impl Body<'_, '_> {
     /// Gives the longest part of a step's statement a variable, if one can have it.
     pub fn shorten(&mut self, step: usize) -> bool {
         let inlined = Vec::from_iter((0..=step).filter(|&it| self.statement_of(it) == step));
-        let parts =
-            (inlined.iter().copied()).filter(|&it| it != step && self.can_have_variable(it));
+        let parts = (inlined.iter().copied()).filter(|&it| {
+            it != step && self.can_have_variable(it) && !self.is_empty_collection(it)
+        });
         let part = parts.max_by_key(|&it| self.inline_weight(it));
         let places = inlined.iter().flat_map(|&at| {
             (0..self.case.steps[at].args.len()).map(move |position| (at, position))
@@ -111,6 +115,14 @@ impl Body<'_, '_> {
             (_, Some(part)) => self.long_steps.insert(part),
             _ => self.can_have_variable(step) && self.long_steps.insert(step),
         }
+    }
+
+    fn is_empty_collection(&self, step: usize) -> bool {
+        let owner = self
+            .invokable(step)
+            .method()
+            .map(|it| self.program.declaring_class(it));
+        self.case.steps[step].args.is_empty() && owner.is_some_and(|it| it.package() == "java/util")
     }
 
     pub fn is_constant(&self, step: usize) -> bool {
@@ -133,7 +145,7 @@ impl Body<'_, '_> {
     fn can_have_variable(&self, step: usize) -> bool {
         let is_generic_array = self.invokable(step).action == Action::NewArray
             && !self.result_type(step).is_some_and(generics::is_reifiable);
-        (self.mentions(step) > 0 || self.case.opens_scope(self.catalog, step))
+        (self.mentions(step) > 0 || self.case.is_open_at_end(self.catalog, step))
             && !self.is_constant(step)
             && !self.is_answers(step)
             && !is_generic_array
@@ -143,8 +155,8 @@ impl Body<'_, '_> {
         if !self.can_have_variable(step) {
             return false;
         }
-        let is_resource = self.case.opens_scope(self.catalog, step);
-        if self.mentions(step) > 1 || is_resource || self.long_steps.contains(&step) {
+        let is_of_try = self.case.opens_scope(self.catalog, step) || self.is_founding(step);
+        if self.mentions(step) > 1 || is_of_try || self.long_steps.contains(&step) {
             return true;
         }
         if step + 1 == self.case.len() {
@@ -238,10 +250,14 @@ impl Body<'_, '_> {
         let owner = self.program.declaring_class(method);
         let is_object = |it| self.case.is_mock(self.catalog, it) || !self.is_constant(it);
         let mut steps = 0..self.case.len();
-        let has_scope = (steps.clone()).any(|it| self.case.opens_scope(self.catalog, it));
+        let has_scope = (steps.clone()).any(|it| self.case.is_open_at_end(self.catalog, it));
         if !owner.is_on_class_path() {
             return has_scope
                 && starts_with_any("java/time/ java/sql/ java/util/UUID", &owner.name);
+        }
+        // It would be made within the scopes.
+        if (self.case.end_of_scopes(self.catalog)).is_some_and(|end| step < end) {
+            return true;
         }
         has_scope
             || (self.case.steps[step].results().any(is_object)

@@ -53,7 +53,7 @@ impl<'a> Body<'a, '_> {
         match self
             .case
             .constructed(self.catalog, view.step)
-            .filter(|_| uses.count() > 1)
+            .filter(|_| uses.count() > 1 && !self.is_left(view.step))
         {
             Some(ty) => {
                 let name = self.new_local(whole, &noun(ty));
@@ -202,6 +202,7 @@ impl<'a> Body<'a, '_> {
         let ty = match *expected {
             Expected::NotNull => return Wanted::Any,
             Expected::Null => return Wanted::Null,
+            Expected::Instance(class) => return Wanted::Instance(self.erased(class)),
             Expected::Boxed(ty, _) => Some(Type::Primitive(ty)),
             Expected::Text(_) => Some(Type::class(STRING)),
             Expected::Made(notation, _) => Some(Type::class(notation.class)),

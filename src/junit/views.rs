@@ -124,6 +124,7 @@ impl Body<'_, '_> {
             Probe::Element(at) => object.call("get", [Expr::int(at as i64)]),
             Probe::Rest => Expr::class_named("java/util/Collections").call("list", [object]),
             Probe::Only => object.call("iterator", []).call("next", []),
+            Probe::Contains => object.call("contains", [Expr::text(&observer.name)]),
             Probe::Entry(EntryKey::Name) => object.call("get", [Expr::text(&observer.name)]),
             Probe::Entry(EntryKey::Boxed(ty, bits)) => object.call("get", [Expr::Number(ty, bits)]),
             Probe::Entry(EntryKey::Constant(it)) => {

@@ -91,6 +91,8 @@ impl Fields {
         if let Some(value) = field.value.take_if(|_| framework == Framework::Testng) {
             self.set_up
                 .push(Expr::name(&field.name).assign(value).statement());
+        }
+        if field.value.is_none() {
             field = field.private();
         }
         self.members.push(Member::Field(field));

@@ -18,7 +18,9 @@ pub fn gather(pool: &mut RunnerPool, tests: &mut Vec<Test>, banned: &FxHashSet<C
     for at in (0..tests.len()).rev() {
         if let Some(other) = reads_the_same(subject, tests, at) {
             let test = tests.remove(at);
-            tests[other - usize::from(other > at)].absorb(test);
+            tests[other - usize::from(other > at)]
+                .chosen
+                .absorb(test.chosen);
         }
     }
 }
@@ -171,7 +173,7 @@ fn share_round_trip(
     (shared.closers, shared.chosen) = (examined.closers, examined.candidate);
     shared.chosen.merits.clear();
     for at in absorbed.into_iter().sorted().rev() {
-        shared.absorb(tests.remove(at));
+        shared.chosen.absorb(tests.remove(at).chosen);
     }
     tests.push(shared);
     Some(())

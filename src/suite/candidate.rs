@@ -6,6 +6,7 @@ use engine::harness::Subject;
 use engine::harness::case::Case;
 use engine::harness::mutation::{MutantId, Original};
 use engine::harness::runner::{End, Mode, Runner};
+use itertools::Itertools;
 use program::MethodId;
 use program::analysis::mutants::Family;
 use sjvm::OutcomeId;
@@ -50,6 +51,13 @@ impl Candidate {
             duties,
             ..Self::default()
         }
+    }
+
+    /// Takes over all that another was there for.
+    pub fn absorb(&mut self, other: Self) {
+        self.merits = self.merits.drain(..).chain(other.merits).unique().collect();
+        self.duties = self.duties.drain(..).chain(other.duties).unique().collect();
+        self.covers = self.covers.drain(..).merge(other.covers).dedup().collect();
     }
 
     /// The outcomes that it has to get to.

@@ -3,11 +3,12 @@
 
 use engine::catalog::Probe;
 use engine::findings::failures::is_accident;
+use engine::harness::case::Case;
 use engine::harness::mutation::{MutantId, Original, Verdict};
 use engine::harness::observe::{self, Sight, View};
 use engine::harness::runner::{Closer, End, Mode, Runner};
 use engine::harness::{RunnerPool, Subject};
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use program::MethodId;
 use program::analysis::mutants::Family;
@@ -40,10 +41,15 @@ pub struct Examined {
 
 impl Examined {
     /// The assertion on a view, if that has a value.
-    pub fn check(&self, view: usize) -> Option<Check> {
-        let expected = self.sight.after[view].clone()?;
-        let view = self.views[view].clone();
-        Some(Check { view, expected })
+    pub fn check(&self, at: usize) -> Option<Check> {
+        let expected = self.sight.after[at].clone()?;
+        let view = self.views[at].clone();
+        let before = self.sight.before[at].clone();
+        Some(Check {
+            view,
+            expected,
+            before,
+        })
     }
 
     /// Whether the last call gave what a view shows, or changed it.
@@ -136,12 +142,34 @@ pub fn examine(pool: &mut RunnerPool, candidates: Vec<Candidate>) -> Vec<Examine
     });
     let stable = Vec::from_iter(trusted);
     let work = MUTANT_WORK.min(ALL_MUTANT_WORK / stable.len().max(1) as u64);
+    let reachers = stable.iter().flat_map(|it| it.own_mutants.clone()).counts();
     for_each(pool, stable, |runner, mut examined| {
+        // The work goes first to the mutants that few others get to.
+        let is_slip = |it: MutantId| subject.mutants.all[it].family == Family::Slip;
+        examined
+            .own_mutants
+            .sort_by_key(|it| (reachers[it].ilog2() / 2, is_slip(*it)));
         examined.kills = kills(subject, runner, &examined, work);
         let killed = examined.kills.iter().map(|it| Merit::Kills(it.0));
         examined.candidate.merits.extend(killed);
         examined
     })
+}
+
+/// Candidates that have shrunk to one case are one test.
+pub fn merge_twins(all: Vec<Examined>) -> Vec<Examined> {
+    let mut merged: IndexMap<Case, Examined> = IndexMap::new();
+    for next in all {
+        match merged.get_mut(&next.candidate.case) {
+            Some(first) => {
+                let kills = first.kills.drain(..).chain(next.kills);
+                first.kills = kills.unique_by(|it| it.0).collect();
+                first.candidate.absorb(next.candidate);
+            }
+            None => _ = merged.insert(next.candidate.case.clone(), next),
+        }
+    }
+    merged.into_values().collect()
 }
 
 /// The views that show the same in the runner's world, if the candidate ends the same there.
@@ -177,8 +205,7 @@ fn kills<'p>(
     let end = runner.run(case, Mode::Concrete);
     let mut mutants: IndexSet<MutantId> = examined.candidate.due_mutants().collect();
     let required = mutants.len();
-    let is_slip = |&&it: &&MutantId| subject.mutants.all[it].family == Family::Slip;
-    mutants.extend(examined.own_mutants.iter().sorted_by_key(is_slip));
+    mutants.extend(&examined.own_mutants);
     mutants.extend(subject.mutants.reached(runner, 0));
     let Some(original) = Original::of_run(runner, case, &end) else {
         return Vec::new();

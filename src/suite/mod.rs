@@ -26,10 +26,11 @@ use rustc_hash::FxHashSet;
 
 use assertions::Chooser;
 pub use candidate::Candidate;
+use examine::Examined;
 pub use naming::assign_names;
 pub use shared_state::{Fixture, Handle, Owner, Way, isolate};
 pub use shrink::name_at;
-pub use words::{ORDINALS, capitalise, words};
+pub use words::{ORDINALS, capitalise, split, words};
 
 /// A case whose last call is under test.
 #[derive(Clone, Debug, Default)]
@@ -56,6 +57,8 @@ pub struct Test {
 pub struct Check {
     pub view: View,
     pub expected: Expected,
+    /// What the view showed before the last call.
+    pub before: Option<Expected>,
 }
 
 impl Test {
@@ -71,21 +74,6 @@ impl Test {
             .into_iter()
             .map(|it| it.1)
             .filter(|it| !has_lost_captor(it))
-            .collect();
-    }
-
-    /// Takes over all that another test was there for.
-    pub fn absorb(&mut self, other: Self) {
-        let (own, other) = (&mut self.chosen, other.chosen);
-        own.merits.extend(other.merits);
-        own.duties.extend(other.duties);
-        own.covers = own
-            .covers
-            .iter()
-            .copied()
-            .chain(other.covers)
-            .sorted()
-            .dedup()
             .collect();
     }
 }
@@ -105,8 +93,15 @@ pub fn more_tests<'p>(
         });
         examine::examine(pool, shrunk.into_iter().flatten().flatten().collect())
     };
-    let covering = select::covering(pool, &search.archive, kept, banned);
-    let mut examined = prepare(pool, covering);
+    let (mut examined, mut lost) = (Vec::<Examined>::new(), FxHashSet::default());
+    // A case that is not steady gives way to the next that the search has for its goals.
+    for _ in 0..2 {
+        let chosen =
+            (examined.iter().map(|it| &it.candidate)).chain(kept.iter().map(|it| &it.chosen));
+        let covering = select::covering(pool, &search.archive, chosen, banned, &lost);
+        lost.extend(covering.iter().map(|it| it.origin.clone()));
+        examined.extend(prepare(pool, covering));
+    }
     // A case that kills several mutants may not get to assert all that gives them away.
     for shares in [true, false] {
         let chooser = Chooser::new(subject, &examined);
@@ -116,6 +111,7 @@ pub fn more_tests<'p>(
         examined.extend(prepare(pool, killing));
     }
     examined.extend(guards::within_scopes(pool, &examined));
+    let examined = examine::merge_twins(examined);
     let chooser = Chooser::new(subject, &examined);
     let needed = redundancy::drop_redundant(&chooser, examined, kept).into_iter();
     let mut tests = needed.map(|it| chooser.complete(it)).collect();

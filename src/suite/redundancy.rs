@@ -64,6 +64,16 @@ pub fn drop_redundant(
             Reverse(weight),
         )
     });
+    // A mock's default answer that the code trips over is nobody's behaviour.
+    let is_mishap = |it: &Examined| {
+        let is_asked_for = |it: &Merit| it.outcome().is_some_and(|it| is_asked_for(subject, it));
+        it.is_accident
+            && it.candidate.case.has_mock(&subject.catalog)
+            && !it.candidate.duties.iter().any(is_asked_for)
+    };
+    if !examined.iter().all(is_mishap) {
+        examined.retain(|it| !is_mishap(it));
+    }
     let hollow = examined.partition_point(|it| chooser.is_hollow(it));
     // A class of which nothing can be observed is still run.
     let has_other = hollow < examined.len() || !kept.is_empty();
@@ -106,16 +116,35 @@ pub fn drop_redundant(
         !is_spare
     });
     examined.reverse();
-    let mut assigned = FxHashSet::from_iter(kept.iter().flat_map(|it| it.chosen.due_mutants()));
     for Examined { candidate, .. } in &mut examined {
         let Candidate { merits, duties, .. } = candidate;
-        let is_own = |merit: &Merit| match merit {
-            Merit::Kills(mutant) => assigned.insert(*mutant),
-            _ => merit.matters(subject) && (tally.holders[merit] == 1 || duties.contains(merit)),
+        let is_own = |merit: &Merit| {
+            merit.mutant().is_none()
+                && merit.matters(subject)
+                && (tally.holders[merit] == 1 || duties.contains(merit))
         };
         *duties = merits.iter().copied().filter(is_own).collect();
     }
+    assign_mutants(chooser, &mut examined, kept);
     examined
+}
+
+/// A mutant goes to a test that needs no further assertion for it. Or else to one whose last call
+/// gets to it and returns, since what a test asserts should be what that call is for.
+fn assign_mutants(chooser: &Chooser, examined: &mut [Examined], kept: &[Test]) {
+    let mut offers = Vec::new();
+    for (at, it) in examined.iter().enumerate() {
+        let noticed = chooser.noticed_anyway(it);
+        for mutant in it.candidate.merits.iter().filter_map(|it| it.mutant()) {
+            let is_aside = (!it.own_mutants.contains(&mutant), it.sight.throws.is_some());
+            offers.push((!noticed.contains(&mutant), is_aside, at, mutant));
+        }
+    }
+    offers.sort();
+    let mut assigned = FxHashSet::from_iter(kept.iter().flat_map(|it| it.chosen.due_mutants()));
+    for (.., at, mutant) in offers.into_iter().filter(|it| assigned.insert(it.3)) {
+        examined[at].candidate.duties.push(Merit::Kills(mutant));
+    }
 }
 
 impl Tally<'_, '_> {
@@ -157,13 +186,19 @@ fn excuses_hollow_test(subject: &Subject, merit: Merit) -> bool {
             .outcome()
             .is_some_and(|it| subject.steering.is_goal(it));
     };
-    let about = &subject.goals.outcomes[outcome];
-    let is_asked_for =
-        |it| !Criteria::default().contains(it) || !subject.criteria.contains(Criterion::Branch);
     merit.matters(subject)
-        && (about.is_counted
-            || subject.steering.is_goal(outcome)
-            || about.criteria.iter().any(is_asked_for))
+        && (subject.goals.outcomes[outcome].is_counted || is_asked_for(subject, outcome))
+}
+
+/// By a goal, or by a criterion that is no default.
+fn is_asked_for(subject: &Subject, outcome: OutcomeId) -> bool {
+    let is_chosen =
+        |it| !Criteria::default().contains(it) || !subject.criteria.contains(Criterion::Branch);
+    subject.steering.is_goal(outcome)
+        || subject.goals.outcomes[outcome]
+            .criteria
+            .iter()
+            .any(is_chosen)
 }
 
 /// Leaves each of the user's goals to the shortest candidate that meets it.

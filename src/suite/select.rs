@@ -14,28 +14,29 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::Test;
 use super::candidate::{Candidate, MAX_FOR_SLIPS, Merit, killer, merits};
 use super::examine::for_each;
 
 /// How many other mutants a case that kills one is tried on.
 const MAX_SHARED_KILLS: usize = 40;
 
-pub fn covering(
+/// Cases for the goals that the `chosen` candidates leave, other than those `tried` already.
+pub fn covering<'a>(
     pool: &mut RunnerPool,
     archive: &Archive,
-    kept: &[Test],
+    chosen: impl Iterator<Item = &'a Candidate>,
     banned: &FxHashSet<Case>,
+    tried: &FxHashSet<Case>,
 ) -> Vec<Candidate> {
     let subject = pool.subject;
-    let mut held = FxHashSet::from_iter(kept.iter().flat_map(|it| it.chosen.merits.clone()));
+    let mut held = FxHashSet::from_iter(chosen.flat_map(|it| it.merits.clone()));
     let suspects = suspect_scopes(subject, banned);
     let form = |find: &Arc<Find>| find.case.without(&suspects);
     let best = |it| {
         archive
             .holders(it)
             .map(form)
-            .find(|it| !banned.contains(it))
+            .find(|it| !banned.contains(it) && !tried.contains(it))
     };
     let mut chosen = Vec::new();
     // Each of the user's goals gets a candidate with no other duty, which can shrink the furthest.
@@ -134,7 +135,8 @@ pub fn killing<'a>(
         let duties = new.map(Merit::Kills).collect_vec();
         (!duties.is_empty()).then(|| Candidate::new(&case, duties))
     };
-    let mut room = 0..MAX_FOR_SLIPS;
+    // Many turn out to be one test, or to show nothing that may be asserted.
+    let mut room = 0..2 * MAX_FOR_SLIPS;
     let has_room =
         |it: &Candidate| !it.duties.iter().all(|it| it.is_slip(subject)) || room.next().is_some();
     measured

@@ -20,3 +20,19 @@ pub fn words(name: &str) -> String {
     let parts = name.split(|char: char| !char.is_alphanumeric());
     parts.map(word).collect()
 }
+
+/// The words of a name in camel case. Capitals in a row stay together.
+pub fn split(name: &str) -> impl Iterator<Item = &str> {
+    let mut rest = name;
+    std::iter::from_fn(move || {
+        let lower = rest
+            .find(|it: char| !it.is_uppercase())
+            .unwrap_or(rest.len());
+        let end = rest[lower..]
+            .find(char::is_uppercase)
+            .map_or(rest.len(), |it| lower + it);
+        let word;
+        (word, rest) = rest.split_at(end);
+        (!word.is_empty()).then_some(word)
+    })
+}

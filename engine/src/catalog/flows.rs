@@ -110,6 +110,7 @@ impl Builder<'_> {
             Action::Store(field) => format!("{} =", field_name(field)),
             Action::NewArray => format!("new {}", made()),
             Action::Interrupt => "Thread.interrupt()".into(),
+            Action::LeaveScopes => "MockedConstruction.close()".into(),
             Action::ClassLiteral(class) => format!("{}.class", program.class(class).simple_name()),
             Action::Stub(_) => format!("new {}() {{}}", made()),
             Action::Mock(_) => format!("mock({}.class)", made()),

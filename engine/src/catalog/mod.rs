@@ -115,6 +115,8 @@ pub enum Action {
     /// With the class that is made up for it.
     Mock(ClassId),
     Stubbing(Stubbing),
+    /// Ends the scopes of mocked constructions. What was made in them stays a mock.
+    LeaveScopes,
     /// A field of the suite: the instance under test, or else one of its collaborators.
     Wired(Option<usize>),
     File(files::FileStep),

@@ -42,6 +42,8 @@ pub enum Probe {
     /// The one element of any other collection.
     Only,
     Entry(EntryKey),
+    /// Whether a collection has the text that is the observer's name.
+    Contains,
     /// The elements of an enumeration, which is then used up.
     Rest,
 }

@@ -105,6 +105,7 @@ impl Builder<'_> {
         let (id, ty) = self.add_scope(CONSTRUCTIONS, class, mock)?;
         self.add_stubbings(id, &ty.arguments()[0], questions(program, &demand, mock));
         self.seams.constructions.insert(class, mock);
+        self.add_typed(Action::LeaveScopes, Vec::new(), None);
         let constructors = program.methods_of(class).filter(|it| it.is_constructor());
         self.seams
             .methods

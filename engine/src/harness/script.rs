@@ -68,6 +68,7 @@ impl CallName {
             Action::Interrupt => "interrupt".into(),
             Action::ClassLiteral(class) => format!("{}.class", program.class(*class).name),
             Action::Stub(stub) => stub.methods.iter().map(|it| spell(it.method)).collect(),
+            Action::LeaveScopes => "leave".into(),
             Action::Mock(_) => "mock".into(),
             Action::Stubbing(it) => format!("{} {:?}", spell(it.method), it.reply),
             Action::Wired(collaborator) => format!("wired {collaborator:?}"),

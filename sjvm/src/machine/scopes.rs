@@ -63,8 +63,13 @@ impl Vm<'_> {
         taken.map(|it| it.1.0 as usize)
     }
 
+    /// Whether a mock is a scope's, and that scope has ended.
+    pub fn has_left(&self, mock: Ref) -> bool {
+        self.scopes.ends.last().is_some_and(|it| it.0 > mock.0) && self.scopes.open.contains(&mock)
+    }
+
     fn scope_of(&self, class: ClassId) -> Option<Ref> {
-        let is_open = |scope: &Ref| self.scopes.ends.last().is_none_or(|it| it.0 < scope.0);
+        let is_open = |scope: &Ref| !self.has_left(*scope);
         (self.scopes.open.iter().copied().filter(is_open))
             .find(|&it| self.heap.class_of(it) == class)
     }

@@ -69,7 +69,7 @@ pub fn verified_suite(
         if !printed.repeated.is_empty() {
             for &(at, first) in printed.repeated.iter().rev() {
                 let test = tests.remove(at);
-                tests[first].absorb(test);
+                tests[first].chosen.absorb(test.chosen);
                 report.tests_checked -= 1;
             }
             suite::assign_names(subject, &mut tests);

@@ -12,11 +12,11 @@ use engine::catalog::{InvokableId, Observer, Probe, Reply};
 use engine::harness::Subject;
 use engine::harness::mutation::{MutantId, Verdict};
 use itertools::Itertools;
-use program::{ClassId, MethodId, is_listed};
+use program::{ClassId, MethodId, is_listed, starts_with_any};
 
 use super::candidate::Merit;
 use super::examine::Examined;
-use super::{Expected, Test};
+use super::{Expected, Test, View};
 
 /// How many views describe a new object, and one that the call changed. Mutants ask for the others
 /// that matter. Without them, more are kept.
@@ -27,6 +27,8 @@ const WITHOUT_MUTANTS: usize = 3;
 const FOR_CALLS: usize = 4;
 const FOR_SPARED_CALLS: usize = 2;
 const MOST_VIEWS_OF_A_DETAIL: usize = 6;
+/// How the commands begin that code gives on its way out of a failure.
+const CLEANS_UP: &str = "close rollback release unlock shutdown abort cancel";
 
 /// Knows what each call does in the other tests, since that is what a guard keeps it from.
 pub struct Chooser<'a, 'p> {
@@ -51,12 +53,18 @@ fn is_calls(observer: &Observer) -> bool {
     matches!(observer.probe, Probe::Calls(..))
 }
 
-/// The view of the exception's message or cause.
-fn of_thrown(examined: &Examined, getter: &str) -> Option<(usize, Expected)> {
-    let at = (examined.views.iter())
-        .position(|it| it.probe() == Some(Probe::Thrown) && &*it.via[1].name == getter)?;
-    let value = examined.sight.after[at].clone()?;
-    matches!(value, Expected::Text(_) | Expected::Same(_)).then_some((at, value))
+/// The view of the exception, or of what one of its getters gives.
+fn of_thrown(examined: &Examined, getter: Option<&str>) -> Option<usize> {
+    let is_it = |it: &View| {
+        it.probe() == Some(Probe::Thrown) && it.via.get(1).map(|it| &*it.name) == getter
+    };
+    let is_known = |&at: &usize| {
+        matches!(
+            examined.sight.after[at],
+            Some(Expected::Text(_) | Expected::Same(_))
+        )
+    };
+    examined.views.iter().position(is_it).filter(is_known)
 }
 
 impl<'a, 'p> Chooser<'a, 'p> {
@@ -140,6 +148,17 @@ impl<'a, 'p> Chooser<'a, 'p> {
         }
     }
 
+    /// The mutants that a test kills with only what a person would assert.
+    pub fn noticed_anyway(&self, examined: &Examined) -> Vec<MutantId> {
+        let chosen = self.plain(examined).0;
+        let is_noticed = |verdict: &Verdict| match verdict {
+            Verdict::Shows(views) => views.iter().any(|&it| chosen.contains(&it.into())),
+            _ => true,
+        };
+        let kills = examined.kills.iter().filter(|it| is_noticed(&it.1));
+        kills.map(|it| it.0).collect()
+    }
+
     /// For each of some mutants, the views that give it away and that a test may assert on.
     fn showing(
         &self,
@@ -201,7 +220,7 @@ impl<'a, 'p> Chooser<'a, 'p> {
             let spared = ending_in(examined, is_calls).filter(|&at| self.is_spared(examined, at));
             chosen.extend(spared.take(FOR_SPARED_CALLS));
         }
-        chosen.extend(of_thrown(examined, "getCause").map(|it| it.0));
+        chosen.extend(of_thrown(examined, None).or(of_thrown(examined, Some("getCause"))));
         chosen.extend(self.telling_message(examined));
         let says_nothing = chosen
             .iter()
@@ -249,7 +268,10 @@ impl<'a, 'p> Chooser<'a, 'p> {
     /// A message matters where the class of an exception does not say which check has failed.
     fn telling_message(&self, examined: &Examined) -> Option<usize> {
         const IMPLICIT: &str = "java/lang/NullPointerException java/lang/ClassCastException";
-        let (class, (at, _)) = (examined.sight.throws?, of_thrown(examined, "getMessage")?);
+        let (class, at) = (
+            examined.sight.throws?,
+            of_thrown(examined, Some("getMessage"))?,
+        );
         let mut others = self
             .throws
             .iter()
@@ -295,16 +317,23 @@ impl<'a, 'p> Chooser<'a, 'p> {
             matches!(views[at].probe(), Some(Probe::Calls(_, it)) if catalog.is_command(self.subject.program, it))
                 && examined.is_affected(at)
                 && !self.only_answers(examined, &views[at].via[0])
+                // What a call did before it failed is for the test in which it succeeds.
+                && (examined.sight.throws.is_none() || starts_with_any(CLEANS_UP, &views[at].via[0].name))
         };
         for calls in ending_in(examined, is_calls)
-            .filter(is_command)
+            .filter(&is_command)
             .take(FOR_CALLS)
         {
-            let captured = within(calls).skip(1).collect();
             chosen.insert(calls);
-            chosen.extend(choice.views(captured, true, for_new));
+            let captured = within(calls)
+                .skip(1)
+                .filter(|&at| choice.says_something(at));
+            for (_, of_argument) in &captured.chunk_by(|&at| &views[at].via[1]) {
+                chosen.extend(choice.views(of_argument.collect(), true, for_new));
+            }
         }
         let last = examined.candidate.case.len() - 1;
+        let gives_commands = ending_in(examined, is_calls).any(|it| is_command(&it));
         for root in views.iter().positions(|it| it.via.is_empty()) {
             let is_result = views[root].step == last;
             let changed = within(root)
@@ -313,7 +342,12 @@ impl<'a, 'p> Chooser<'a, 'p> {
             let limit = if is_result { for_new } else { for_change };
             let telling = choice.views(changed, is_result, limit);
             let is_there = is_result && telling.is_empty() && examined.sight.after[root].is_some();
-            chosen.extend(telling.into_iter().chain(is_there.then_some(root)));
+            // What a call hands back of a mock that nobody has stubbed is a default.
+            let is_default =
+                |&at: &usize| is_result && gives_commands && !choice.says_something(at);
+            let telling = telling.into_iter().filter(|it| !is_default(it));
+            let is_there = is_there && !gives_commands;
+            chosen.extend(telling.chain(is_there.then_some(root)));
         }
         chosen
     }

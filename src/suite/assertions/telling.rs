@@ -76,7 +76,15 @@ impl Choice<'_> {
                 .is_some_and(|it| matches!(it.probe, Probe::Method(_) | Probe::Field(_)));
             is_new && (value(at).is_blank() || (is_part && !value(at).is_whole()))
         };
-        let is_flag = |at: usize| matches!(value(at), Expected::Number(Primitive::Boolean, _));
+        let is_asked = |at: usize| {
+            all[at]
+                .via
+                .last()
+                .is_some_and(|it| it.probe == Probe::Contains)
+        };
+        let is_flag = |at: usize| {
+            matches!(value(at), Expected::Number(Primitive::Boolean, _)) && !is_asked(at)
+        };
         let is_echo = |at: usize| {
             (is_new || is_member(at))
                 && (depth(&all[at]) == 1 || !matches!(value(at), Expected::Constant(_)))
@@ -89,7 +97,7 @@ impl Choice<'_> {
         let is_far = |at: usize| depth(&all[at]) > 1 && !self.relevant.contains(&at);
         views.sort_by_cached_key(|&at| {
             let rank = (
-                !is_echo(at),
+                !(is_echo(at) || is_asked(at)),
                 is_far(at),
                 is_text(at),
                 is_dull(at),
@@ -117,6 +125,17 @@ impl Choice<'_> {
             chosen.extend((!is_repeated && chosen.len() < room).then_some(at));
         }
         chosen
+    }
+
+    /// A default does not, unless a mutant changes it. Nor does the class of an argument, which a matcher says.
+    pub fn says_something(&self, at: usize) -> bool {
+        match &self.examined.sight.after[at] {
+            Some(Expected::Instance(_)) => self.examined.views[at].via.is_empty(),
+            Some(it) if it.is_blank() => {
+                self.relevant.contains(&at) || self.is_named_after_parameter(at)
+            }
+            other => other.as_ref().is_some_and(Expected::is_whole),
+        }
     }
 
     /// As `isOptional` is, where the last call takes `optional`.

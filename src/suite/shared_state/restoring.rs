@@ -1,7 +1,7 @@
 //! Finds the handles that really put a piece of state back, by trying them on the SJVM.
 
 use program::{Shape, Type};
-use sjvm::{Value, Vm};
+use sjvm::{Ref, Value, Vm};
 
 use super::handles::{self, Handle, Owner, Way, call_named};
 use super::roots;
@@ -134,6 +134,7 @@ impl Survey<'_, '_> {
                         // A getter may answer with a default for null, and a setter may copy.
                         let old = if old == Value::NULL { *saved } else { old };
                         let is_object = root.holds_reference && handle.ty.class_name().is_some();
+                        let [old, now] = [old, now].map(|it| unwrapped(vm, it, &handle.ty));
                         is_value && is_object && is_copy(vm, old, now, COPY_DEPTH)
                     })
             };
@@ -144,6 +145,15 @@ impl Survey<'_, '_> {
         }
         None
     }
+}
+
+/// What is held, where a setter puts its value into a new `AtomicReference`.
+fn unwrapped(vm: &Vm, value: Value, property: &Type) -> Value {
+    const HOLDER: &str = "java/util/concurrent/atomic/AtomicReference";
+    let is_holder = |it: &Ref| roots::class(vm, *it).name == HOLDER && !property.is_class(HOLDER);
+    let holder = value.as_object().filter(is_holder);
+    let held = holder.and_then(|it| Some(it.field(roots::fields(vm, it).next()?.offset)));
+    held.map_or(value, |it| vm.heap.get(it))
 }
 
 /// Whether two references are to one object, or to two with the same contents.

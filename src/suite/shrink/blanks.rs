@@ -89,7 +89,7 @@ impl Shrinker<'_, '_> {
             .copied()
             .collect();
         let steps = (0..last)
-            .filter(|&it| case.gives_object(catalog, it) && !case.opens_scope(catalog, it));
+            .filter(|&it| case.gives_object(catalog, it) && !case.is_open_at_end(catalog, it));
         let made = steps.filter_map(|it| Some((Ok(it), runner.executed()[it].result.as_object()?)));
         let wired = runner
             .collaborators()

@@ -3,6 +3,7 @@
 mod blanks;
 mod dates;
 mod files;
+mod founding;
 mod mocks;
 mod natural;
 mod objects;
@@ -80,6 +81,8 @@ pub fn shrink<'p>(
         shrinker.simplify_values();
     }
     shrinker.until = shrinker.runner.work() + POLISHING_WORK;
+    shrinker.leave_scopes_early();
+    shrinker.list_elements();
     shrinker.fill_blanks();
     shrinker.scale_up();
     shrinker.finish_stubbings();

@@ -10,7 +10,7 @@ use program::analysis::accessors::field_written_by;
 use program::{MethodId, Program, is_listed, simple_name};
 use solver::Primitive;
 
-use crate::suite::words;
+use crate::suite::{split, words};
 
 /// The last words of names, and what such a thing looks like. No name server answers for these hosts.
 #[rustfmt::skip]
@@ -98,12 +98,7 @@ pub fn has_values(program: &Program, method: MethodId) -> bool {
 
 /// `birthDate` becomes `birth-date`.
 fn dashed(name: &str) -> String {
-    let letters = words(name).chars().collect_vec();
-    let is_one_word = |a: &char, b: &char| a.is_uppercase() || !b.is_uppercase();
-    let parts = letters
-        .chunk_by(is_one_word)
-        .map(|it| String::from_iter(it).to_lowercase());
-    parts.collect_vec().join("-")
+    split(&words(name)).join("-").to_lowercase()
 }
 
 /// What the argument at a position is called. A value inside one of the JDK's is called as that is.

@@ -347,6 +347,101 @@ impl Shrinker<'_, '_> {
         }
     }
 
+    /// A collection that is only filled and handed on is written with its elements, and an empty
+    /// one is no copy.
+    pub(super) fn list_elements(&mut self) {
+        let (subject, catalog) = (self.subject, self.catalog);
+        for step in (0..self.case().len() - 1).rev() {
+            let case = self.case();
+            let method = |at: usize| {
+                let method = case.invokable(catalog, at).method()?;
+                (subject.program.declaring_class(method).package() == "java/util")
+                    .then(|| subject.program.method(method))
+            };
+            if step + 1 >= case.len() || !method(step).is_some_and(|it| it.is_constructor()) {
+                continue;
+            }
+            if let [Arg::Result(list)] = case.steps[step].args[..] {
+                if case.steps[list]
+                    .results()
+                    .any(|it| case.steps[it].args.is_empty())
+                {
+                    self.use_shorter_overload(step);
+                }
+                continue;
+            }
+            let calls =
+                (step + 1..case.len()).filter(|&it| case.steps[it].receiver(catalog) == Some(step));
+            let calls = calls.collect_vec();
+            let adds = |&at: &usize| {
+                at + 1 < case.len()
+                    && method(at).is_some_and(|it| it.name == "add" && it.arguments.len() == 2)
+            };
+            let is_given = |&at: &usize| !calls.contains(&at) && case.steps[at].uses(step);
+            let Some(user) = (step + 1..case.len()).find(is_given) else {
+                continue;
+            };
+            let lists = |&it: &InvokableId| {
+                (catalog.invokable(it).method())
+                    .is_some_and(|it| subject.program.method(it).name == "asList")
+            };
+            let position = case.steps[user]
+                .args
+                .iter()
+                .position(|it| it.result() == Some(step));
+            let wanted = case
+                .invokable(catalog, user)
+                .parameter(position.unwrap_or(0))
+                .ty;
+            let list = filling(subject, wanted).filter(lists);
+            let array = list.and_then(|it| {
+                let mut all = catalog
+                    .ty(catalog.invokable(it).parameter(0).ty)
+                    .producers
+                    .iter()
+                    .copied();
+                all.find(|&it| catalog.invokable(it).action == Action::NewArray)
+            });
+            let elements = calls.iter().map(|&it| case.steps[it].args[1..].to_vec());
+            let args: Vec<Arg> = elements.flatten().collect();
+            if let Some((list, array)) = list.zip(array)
+                && calls.last().is_some_and(|&it| it < user)
+                && calls.iter().all(adds)
+                && args.iter().all(|it| {
+                    it.result().is_some_and(|it| {
+                        case.result_type(catalog, it).is_some_and(|it| {
+                            catalog.fits(it, catalog.invokable(array).parameter(0).ty)
+                        })
+                    }) || (*it != Arg::Null
+                        && std::mem::discriminant(it)
+                            == std::mem::discriminant(&Arg::plain_for(
+                                catalog,
+                                catalog.invokable(array).parameter(0).ty,
+                            )))
+                })
+            {
+                self.attempt(|case| {
+                    case.insert(
+                        user,
+                        Step {
+                            call: array,
+                            args: args.into(),
+                        },
+                    );
+                    case.insert(
+                        user + 1,
+                        Step {
+                            call: list,
+                            args: vec![Arg::Result(user)].into(),
+                        },
+                    );
+                    case.redirect(catalog, step, user + 1);
+                    calls.iter().rev().for_each(|&it| case.remove_if_unused(it));
+                });
+            }
+        }
+    }
+
     /// An object that a call takes twice would hide a swap.
     pub(super) fn separate_objects(&mut self) {
         self.for_each_argument(|this, step, position| {

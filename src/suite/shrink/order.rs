@@ -1,5 +1,7 @@
 //! Puts the steps of a test into the order in which a person would write them.
 
+use std::ops::Range;
+
 use engine::catalog::Catalog;
 use engine::harness::case::Case;
 use indexmap::IndexSet;
@@ -17,6 +19,11 @@ impl Shrinker<'_, '_> {
     }
 }
 
+/// The steps up to the early end of scopes, which stay as they are.
+fn founding(catalog: &Catalog, case: &Case) -> Range<usize> {
+    0..case.end_of_scopes(catalog).map_or(0, |end| end + 1)
+}
+
 fn is_late(catalog: &Catalog, case: &Case, at: usize) -> bool {
     case.invokable(catalog, at).stubbing().is_some() || case.opens_scope(catalog, at)
 }
@@ -24,8 +31,9 @@ fn is_late(catalog: &Catalog, case: &Case, at: usize) -> bool {
 /// Moves the stubbings behind all that builds objects, in the order in which they were.
 fn stub_last(catalog: &Catalog, case: &mut Case) {
     let last = case.len() - 1;
+    let founding = founding(catalog, case);
     let (late, early): (Vec<usize>, Vec<usize>) =
-        (0..last).partition(|&at| is_late(catalog, case, at));
+        (0..last).partition(|&at| !founding.contains(&at) && is_late(catalog, case, at));
     case.reorder(&[early, late, vec![last]].concat());
 }
 
@@ -34,12 +42,12 @@ fn stub_last(catalog: &Catalog, case: &mut Case) {
 fn by_need(catalog: &Catalog, case: &Case, is_early: bool) -> Vec<usize> {
     let last = case.len() - 1;
     let (mut scopes, others): (Vec<usize>, Vec<usize>) =
-        (0..last).partition(|&at| case.opens_scope(catalog, at));
+        (founding(catalog, case).end..last).partition(|&at| case.opens_scope(catalog, at));
     scopes.sort_by_key(|&at| case.steps[at].call);
     let (stubbings, calls): (Vec<usize>, Vec<usize>) = others
         .into_iter()
         .partition(|&at| is_late(catalog, case, at));
-    let mut order = IndexSet::new();
+    let mut order = IndexSet::from_iter(founding(catalog, case));
     let answers = stubbings
         .iter()
         .flat_map(|&at| case.steps[at].results())

@@ -64,10 +64,19 @@ impl Case {
         })
     }
 
-    /// Whether a step opens the scope of a static mock or of mocked constructions, which lasts to
-    /// the end of the test.
+    /// Whether a step opens the scope of a static mock or of mocked constructions.
     pub fn opens_scope(&self, catalog: &Catalog, step: usize) -> bool {
         (self.result_type(catalog, step)).is_some_and(|it| catalog.ty(it).is_scope)
+    }
+
+    /// The step that ends the scopes before the test does.
+    pub fn end_of_scopes(&self, catalog: &Catalog) -> Option<usize> {
+        (0..self.len()).find(|&it| self.invokable(catalog, it).action == Action::LeaveScopes)
+    }
+
+    /// Whether a step opens a scope that lasts to the end of the test.
+    pub fn is_open_at_end(&self, catalog: &Catalog, step: usize) -> bool {
+        self.opens_scope(catalog, step) && self.end_of_scopes(catalog).is_none_or(|end| end < step)
     }
 
     /// The class whose new objects are mocks in the scope that a step opens.

@@ -355,7 +355,11 @@ impl Case {
             let action = &catalog.invokable(last.call).action;
             matches!(
                 action,
-                Action::Mock(_) | Action::Stubbing(_) | Action::Wired(_) | Action::File(_)
+                Action::Mock(_)
+                    | Action::Stubbing(_)
+                    | Action::LeaveScopes
+                    | Action::Wired(_)
+                    | Action::File(_)
             )
         };
         !self.steps.last().is_some_and(is_set_up)

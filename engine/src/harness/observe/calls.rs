@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use program::analysis::sides::loggers::is_logger;
 use program::generics::Generics;
-use program::{ClassId, Method, MethodId, STRING, Type, box_name};
+use program::{ClassId, Method, MethodId, OBJECT, STRING, Shape, Type, box_name};
 use sjvm::{MockCall, Ref, Value, Vm};
 
 use super::expected::matches;
@@ -109,7 +109,12 @@ impl ViewReader<'_, '_> {
         }
         let pattern = |call: &MockCall| {
             let each = call.arguments.iter().zip(&parameters);
-            Vec::from_iter(each.map(|(&it, ty)| self.argument(it, ty).unwrap_or(Expected::NotNull)))
+            let described = each.map(|(&it, ty)| match self.argument(it, ty) {
+                // A class would also match the other calls' named objects.
+                Some(Expected::Instance(_)) if calls.len() > 1 => Expected::NotNull,
+                other => other.unwrap_or(Expected::NotNull),
+            });
+            Vec::from_iter(described)
         };
         let all = Vec::from_iter(calls.iter().map(pattern));
         let mut patterns: Vec<Vec<Expected>> = Vec::new();
@@ -125,6 +130,17 @@ impl ViewReader<'_, '_> {
         Some(Expected::Calls(
             patterns.into_iter().map(|it| (times(&it), it)).collect(),
         ))
+    }
+
+    /// Any object of a class, if a matcher can say that without a raw type.
+    fn any_of(&self, class: ClassId) -> Option<Expected> {
+        let program = self.runner.vm.program;
+        let (about, is_plain) = (
+            program.class(class),
+            Generics(program).parameters(class).is_empty(),
+        );
+        let is_specific = about.shape == Shape::Instance && about.name != OBJECT;
+        (is_specific && is_plain && self.access.class(class)).then_some(Expected::Instance(class))
     }
 
     /// What a mock was passed, if it is stable and source can pass the same for this parameter.
@@ -157,8 +173,10 @@ impl ViewReader<'_, '_> {
                 (to_float(*it, *bits).to_bits().trailing_zeros() >= 40).then(|| ty.clone())?
             }
             Expected::Boxed(it, _) if ty.primitive().is_none() => Type::class(box_name(*it)),
-            // These take a captor.
-            Expected::Instance(_) | Expected::List(_) => return None,
+            // What lies within these takes a captor.
+            Expected::List(_) => return None,
+            &Expected::Instance(class) => return self.any_of(class),
+            Expected::NotNull => return self.any_of(program.load_type(ty).ok()?),
             _ => ty.clone(),
         };
         described.filter(|_| Generics(program).is_assignable(&written, ty))

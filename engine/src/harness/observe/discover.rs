@@ -70,6 +70,7 @@ pub fn views(runner: &mut Runner, case: &Case) -> Vec<View> {
     for root in roots.into_iter().chain(calls) {
         list(root, &mut found, &mut views);
     }
+    super::members::add_changed_members(runner, case, &mut views);
     views.extend(of_files.map(|(step, via)| View::of(step).then(via)));
     views
 }
@@ -150,15 +151,22 @@ fn is_answers(runner: &Runner, case: &Case, array: usize) -> bool {
     })
 }
 
-/// The message and the cause of an exception, unless the JDK has chosen them.
+/// The message and the cause of an exception, unless the JDK has chosen them. Or else the exception
+/// itself, if the test has made it.
 fn thrown_views(runner: &Runner, case: &Case, end: &End) -> Vec<View> {
-    let program = runner.vm.program;
-    let is_worded = matches!(end, End::Threw(_, Some(site))
-        if program.declaring_class(site.method).is_on_class_path()
-            || program.method(site.method).name == "requireNonNull");
+    let (program, &End::Threw(exception, site)) = (runner.vm.program, end) else {
+        return Vec::new();
+    };
+    let is_worded = site.is_some_and(|it| {
+        program.declaring_class(it.method).is_on_class_path()
+            || program.method(it.method).name == "requireNonNull"
+    });
     let ty = Type::class("java/lang/Throwable");
     let thrown =
         View::of(case.len() - 1).then(Observer::new(Probe::Thrown, "exception", ty.clone()));
+    if (runner.executed().iter()).any(|it| it.result == exception.into()) {
+        return vec![thrown];
+    }
     let getters = [
         ("getMessage", Type::class(STRING)),
         ("getCause", ty.clone()),
@@ -313,7 +321,7 @@ impl ViewReader<'_, '_> {
         let types = mocked_parameters(Generics(program), &view.via[0].result, declared);
         let names = program.parameter_names(declared.id);
         let is_open = |&at: &usize| {
-            pattern[at] == Expected::NotNull
+            !pattern[at].is_whole()
                 && types[at].primitive().is_none()
                 && self.access.ty(&types[at])
                 && !Generics(program).is_raw(&types[at])

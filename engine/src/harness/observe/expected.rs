@@ -27,7 +27,8 @@ pub enum Expected<Field = FieldId, Class = ClassId> {
     List(Vec<Self>),
     /// Sorted, so that the order of a hash table does not show.
     Set(Vec<Self>),
-    /// The calls of a mock's method: so many with these arguments, where `NotNull` stands for any.
+    /// The calls of a mock's method: so many with these arguments, where `NotNull` stands for any,
+    /// and `Instance` for any of that class.
     Calls(Vec<(usize, Vec<Self>)>),
     /// Nothing at all was asked of the mock.
     Untouched,

@@ -4,6 +4,7 @@ mod calls;
 mod describe;
 mod discover;
 mod expected;
+mod members;
 mod reader;
 
 use program::ClassId;

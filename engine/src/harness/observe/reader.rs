@@ -170,6 +170,14 @@ impl<'a, 'p> ViewReader<'a, 'p> {
                     &[iterator],
                 )?
             }
+            Probe::Contains if is(COLLECTION) => {
+                let text = vm.intern(&Vec::from_iter(observer.name.encode_utf16()))?;
+                vm.invoke(
+                    COLLECTION,
+                    "contains(Ljava/lang/Object;)Z",
+                    &[value, text.into()],
+                )?
+            }
             Probe::Entry(key) if is(MAP) => {
                 let key = match key {
                     EntryKey::Name => vm

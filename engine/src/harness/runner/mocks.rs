@@ -87,9 +87,11 @@ impl Runner<'_> {
         };
         let (program, heap) = (self.vm.program, &self.vm.heap);
         let class = program.method(method).class;
-        // Source stubs the objects of a scope as they are made.
-        let is_mock =
-            |it: &Ref| heap.class_of(*it) == class && self.vm.constructed_at(*it).is_none();
+        // Source stubs the objects of a scope as they are made, or else the first after the scope.
+        let is_mock = |it: &Ref| {
+            heap.class_of(*it) == class
+                && self.vm.constructed_at(*it).is_some() == self.vm.has_left(*it)
+        };
         let with = match (reply, last.as_object()) {
             // The clock always has a time.
             (Reply::Value, None) if program.calls_real_methods(class) => None,

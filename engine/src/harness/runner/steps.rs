@@ -99,6 +99,7 @@ impl Runner<'_> {
             }
             Action::Mock(class) => self.vm.new_mock(*class)?.into(),
             Action::Stubbing(stubbing) => return self.stub(*stubbing, &values),
+            Action::LeaveScopes => self.vm.leave_scopes().map(|()| Value::VOID)?,
             Action::Wired(collaborator) => return Ok(self.wired(*collaborator)),
             Action::File(it) => return self.vm.set_up_file(it.kind, it.form, &values),
         }))

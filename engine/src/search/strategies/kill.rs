@@ -11,9 +11,10 @@ use super::vary::Vary;
 use crate::catalog::Role;
 use crate::findings::failures::is_accident;
 use crate::harness::Subject;
-use crate::harness::case::Case;
+use crate::harness::case::{Arg, Case};
 use crate::harness::mutation::{MutantId, Original, Verdict};
 use crate::harness::runner::End;
+use crate::harness::values::from_integer;
 use crate::paths::explorer::Scenario;
 use crate::search::Options;
 use crate::search::archive::{Find, Novelty};
@@ -27,6 +28,10 @@ const BYSTANDERS: usize = 3;
 const PATIENCE: u32 = 60;
 /// So many hunts of another mutant count as much as one of a slip.
 const SLIP_COST: u32 = 6;
+/// In so many hunts, a dropped call is taken for a check of the arguments.
+const SPOILING_HUNTS: u32 = 2;
+/// A library compares two dates or big numbers within so many forks of its caller's branch.
+const FORKS_OF_A_COMPARISON: usize = 3;
 const ALLOWANCE: u64 = 100_000;
 
 pub struct Kill {
@@ -133,10 +138,20 @@ impl Kill {
             if !is_alive(task, mutant) || (attempt >= TRIES && !is_infected) {
                 return;
             }
-            let is_boundary = subject.mutants.all[mutant].family == Family::Boundary;
-            if attempt % TRIES == 1 && is_boundary && options.solver {
-                let source = if hunts < 2 { &parent } else { &case };
+            let about = &subject.mutants.all[mutant];
+            if attempt % TRIES == 1 && about.moves_bound() && options.solver {
+                let source = if hunts < 2 || hunts % 2 == 1 {
+                    &parent
+                } else {
+                    &case
+                };
                 case = on_boundary(task, source, signs).unwrap_or(case);
+            } else if attempt > 0
+                && hunts < SPOILING_HUNTS
+                && !is_infected
+                && about.skips_instruction()
+            {
+                case = spoiled(task, &parent).unwrap_or(case);
             }
             if self.challenge(task, &mut case, mutant, find.spent) == Verdict::Hidden {
                 (parent, is_infected) = (case, true);
@@ -200,6 +215,28 @@ impl Kill {
     }
 }
 
+/// The case with one value of its last call, or of the answers to that, such as a check would refuse.
+fn spoiled(task: &mut Task, case: &Case) -> Option<Case> {
+    let catalog = &task.state.subject.catalog;
+    let places = (0..case.len()).flat_map(|step| {
+        let (invokable, is_last) = (case.invokable(catalog, step), step + 1 == case.len());
+        let positions = usize::from(invokable.has_receiver)..case.steps[step].args.len();
+        let is_input = move |&it: &usize| {
+            is_last || (!invokable.is_key(it) && matches!(case.steps[step].args[it], Arg::Text(_)))
+        };
+        positions.filter(is_input).map(move |it| (step, it))
+    });
+    let (step, position) = task.composer.pick(&Vec::from_iter(places))?;
+    let (mut case, rng) = (case.clone(), &mut task.composer.rng);
+    match &mut case.steps[step].args[position] {
+        Arg::Text(text) => *text = rng.choice(["", "a", "\n"])?.encode_utf16().collect(),
+        Arg::Number(ty, bits) => *bits = from_integer(*ty, rng.i64(-1..=0)),
+        other => *other = Arg::Null,
+    }
+    case.drop_unused(catalog);
+    Some(case)
+}
+
 /// The case with inputs that make the operands of a comparison equal, or one apart, since terms
 /// may state a bound either way.
 fn on_boundary(task: &mut Task, case: &Case, outcomes: Outcomes) -> Option<Case> {
@@ -210,7 +247,19 @@ fn on_boundary(task: &mut Task, case: &Case, outcomes: Outcomes) -> Option<Case>
     scenario.run(case);
     let (vm, composer) = (&mut scenario.task.runner.vm, &mut scenario.task.composer);
     let is_own = |fork: &&Fork| fork.outcome.is_some_and(|it| outcomes.contains(it));
-    let mut fork = *composer.pick(&Vec::from_iter(vm.trace.forks.iter().filter(is_own)))?;
+    let mut forks = Vec::from_iter(vm.trace.forks.iter().filter(is_own));
+    if forks.is_empty() {
+        let before = |it: &&Fork| it.outcome.is_none();
+        forks.extend(
+            vm.trace
+                .forks
+                .iter()
+                .rev()
+                .filter(before)
+                .take(FORKS_OF_A_COMPARISON),
+        );
+    }
+    let mut fork = *composer.pick(&forks)?;
     let comparison = match vm.terms.node(fork.condition) {
         Node::Not(inner) => vm.terms.node(inner),
         node => node,

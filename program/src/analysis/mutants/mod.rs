@@ -22,6 +22,25 @@ pub struct Mutant {
     pub family: Family,
 }
 
+impl Mutant {
+    /// Whether only inputs on or next to a bound are likely to show it.
+    pub fn moves_bound(&self) -> bool {
+        let is_number = matches!(
+            self.replacement,
+            Insn::If { .. }
+                | Insn::Move {
+                    src: Operand::Const(_),
+                    ..
+                }
+        );
+        self.family == Family::Boundary || (self.family == Family::Slip && is_number)
+    }
+
+    pub fn skips_instruction(&self) -> bool {
+        self.family == Family::Plain && matches!(self.replacement, Insn::Goto { .. })
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Prelude {
     Set(Reg, Constant),
@@ -115,6 +134,21 @@ pub fn of_method(program: &Program, method: &Method, code: &Code) -> Vec<Mutant>
             }
             Insn::Unary { op, dst, a, .. } => {
                 mutants.extend((op == UnaryOp::Neg).then(|| mutant(Insn::copy(dst, a))));
+            }
+            // What an optional does when it is empty is a branch that no coverage tool sees.
+            Insn::Invoke {
+                ref method, args, ..
+            } if method.class.name == "java/util/Optional"
+                && method.name.starts_with("orElse")
+                && method.descriptor.starts_with("(L") =>
+            {
+                mutants.push(Mutant {
+                    prelude: Some(Prelude::Set(
+                        args + 1,
+                        Constant::Number(Kind::Long.sort(), 0),
+                    )),
+                    ..mutant(code.insns[at].clone())
+                });
             }
             Insn::Invoke {
                 ref method, dst, ..

@@ -1,21 +1,34 @@
-//! The mistakes that people make: swapped or wrong arguments, a wrong constant, field or enum, a
-//! dropped guard, a dropped `break`.
+//! The mistakes that people make: swapped or wrong arguments, a wrong constant, field or enum, a bound
+//! that is off by one, a prefix that is too short, and a dropped guard, clamp, `return` or `break`.
+
+use solver::Relation;
 
 use super::Prelude;
 use crate::analysis::sides::loggers::is_logger;
 use crate::{
-    CallKind, Code, Constant, Field, FieldRef, Insn, Kind, Method, MethodRef, Operand, Program,
-    STRING, Type, starts_with_any,
+    CallKind, Code, Comparison, Constant, Field, FieldRef, Insn, Kind, Method, MethodRef, Operand,
+    Program, STRING, Type, is_listed, starts_with_any,
 };
 
 /// The JDK's packages whose types stand for collaborators.
 const GATEWAYS: &str = "java/sql/ javax/ java/net/ org/xml/ org/w3c/";
 
+const COMPARISONS: &str = "compareTo isBefore isAfter before after";
+
 type Slip = (Insn, Option<Prelude>);
 
 pub fn at(program: &Program, method: &Method, code: &Code, at: usize) -> Vec<Slip> {
-    let insn = &code.insns[at];
-    let replacement = match *insn {
+    let (insn, next) = (&code.insns[at], at as u32 + 1);
+    let replacements = match *insn {
+        Insn::Invoke {
+            dst,
+            args,
+            method: ref callee,
+            ..
+        } if is_clamp(callee) => {
+            let (kinds, _) = Kind::of_method(&callee.descriptor).unwrap_or_default();
+            Vec::from_iter(Kind::registers(&kinds).map(|it| Insn::copy(dst, args + it.0)))
+        }
         Insn::Invoke {
             kind,
             args,
@@ -32,28 +45,97 @@ pub fn at(program: &Program, method: &Method, code: &Code, at: usize) -> Vec<Sli
         Insn::Move {
             dst,
             src: Operand::Const(bits @ 2..=0xFFFF),
-        } => Some(Insn::Move {
-            dst,
-            src: Operand::Const(bits + 1),
-        })
-        .filter(|_| !matches!(code.insns.get(at + 1), Some(Insn::NewArray { .. }))),
+        } if !matches!(code.insns.get(at + 1), Some(Insn::NewArray { .. })) => {
+            let with = |bits| Insn::Move {
+                dst,
+                src: Operand::Const(bits),
+            };
+            let lower = is_compared(code, at).then_some(bits - 1);
+            [bits + 1].into_iter().chain(lower).map(with).collect()
+        }
+        Insn::Load { dst, ref constant } => {
+            let shorter = |it| Insn::Load {
+                dst,
+                constant: Constant::String(it).into(),
+            };
+            Vec::from_iter(shorter_affix(constant, code.insns.get(at + 1)).map(shorter))
+        }
         Insn::GetField {
             dst,
             object,
             ref field,
-        } => neighbour(program, field).map(|field| Insn::GetField { dst, object, field }),
+        } => Vec::from_iter(neighbour(program, field).map(|field| Insn::GetField {
+            dst,
+            object,
+            field,
+        })),
         Insn::GetStatic { dst, ref field } => {
-            neighbour(program, field).map(|field| Insn::GetStatic { dst, field })
+            Vec::from_iter(neighbour(program, field).map(|field| Insn::GetStatic { dst, field }))
         }
-        Insn::If { target, .. } => without_guard(code, at, target),
+        Insn::If { test, a, b, target } => {
+            let moved = other_bound(test, b).filter(|_| !is_comparison_result(code, at));
+            let moved = moved.map(|b| Insn::If { test, a, b, target });
+            let ways = ways_without_guard(code, at, target).into_iter();
+            (ways.map(|target| Insn::Goto { target }).chain(moved)).collect()
+        }
         Insn::Goto { target } if target as usize > at && starts_case(code, at + 1) => {
-            Some(Insn::Goto {
-                target: at as u32 + 1,
-            })
+            vec![Insn::Goto { target: next }]
         }
-        _ => None,
+        Insn::Return { value: None } if follows_call(code, at) => vec![Insn::Goto { target: next }],
+        _ => Vec::new(),
     };
-    Vec::from_iter(replacement.map(|it| (it, None)))
+    Vec::from_iter(replacements.into_iter().map(|it| (it, None)))
+}
+
+fn is_clamp(callee: &MethodRef) -> bool {
+    callee.class.name == "java/lang/Math" && is_listed("min max", &callee.name)
+}
+
+/// Whether a constant goes through calls into a comparison of dates or big numbers.
+fn is_compared(code: &Code, at: usize) -> bool {
+    let mut straight = code.insns[at..]
+        .iter()
+        .take_while(|it| it.targets().is_empty() && it.falls_through());
+    straight
+        .any(|it| matches!(it, Insn::Invoke { method, .. } if is_listed(COMPARISONS, &method.name)))
+}
+
+fn is_comparison_result(code: &Code, at: usize) -> bool {
+    matches!(code.insns[..at].last(), Some(Insn::Invoke { method, .. }) if method.name.starts_with("compare"))
+}
+
+/// The bound moved away from where the mutant of its operator puts it.
+fn other_bound(test: Comparison, bound: Operand) -> Option<Operand> {
+    let (Operand::Const(bits), Kind::Int | Kind::Long) = (bound, test.kind) else {
+        return None;
+    };
+    let step = match test.relation {
+        Relation::Le | Relation::Gt => 1,
+        Relation::Lt | Relation::Ge => -1,
+        Relation::Eq | Relation::Ne => return None,
+    };
+    let moved = i32::try_from((bits as i64).checked_add(step)?).ok()?;
+    Some(Operand::Const(i64::from(moved) as u64))
+}
+
+/// A prefix or a suffix without the separator that bounds it.
+fn shorter_affix(constant: &Constant, user: Option<&Insn>) -> Option<Vec<u16>> {
+    let (Constant::String(text), Insn::Invoke { method, .. }) = (constant, user?) else {
+        return None;
+    };
+    let (&separator, rest) = match method.name.as_str() {
+        "startsWith" => text.split_last()?,
+        "endsWith" => text.split_first()?,
+        _ => return None,
+    };
+    let is_letter = char::from_u32(separator.into()).is_some_and(char::is_alphanumeric);
+    (!is_letter && !rest.is_empty()).then(|| rest.to_vec())
+}
+
+/// An early `return` after a call, which the code below it would undo or repeat.
+fn follows_call(code: &Code, at: usize) -> bool {
+    let is_jumped_to = |it: &Insn| it.targets().contains(&(at as u32 + 1));
+    code.insns[..at].last().is_some_and(Insn::is_call) && code.insns[..at].iter().any(is_jumped_to)
 }
 
 pub fn logs(program: &Program, callee: &MethodRef) -> bool {
@@ -110,19 +192,28 @@ fn neighbour(program: &Program, named: &FieldRef) -> Option<Box<FieldRef>> {
     (next.id != field.id).then(|| FieldRef::new(owner, &next.name, &next.descriptor).into())
 }
 
-/// A guard either leaves the method at once, or stands before a block that does something.
-fn without_guard(code: &Code, at: usize, target: u32) -> Option<Insn> {
-    let block = code.insns.get(at + 1..target as usize)?;
-    block
+/// Where a branch would always go if its test were left out. A guard either leaves the method at once,
+/// or stands before a block that does something, or is one of several in a condition.
+fn ways_without_guard(code: &Code, at: usize, target: u32) -> Vec<u32> {
+    let (next, block) = (at as u32 + 1, code.insns.get(at + 1..target as usize));
+    let block = block.unwrap_or_default();
+    let is_loop = block
         .iter()
-        .all(|it| it.targets().is_empty())
-        .then_some(())?;
-    match block.last()? {
-        Insn::Throw { .. } | Insn::Return { value: None } => Some(Insn::Goto { target }),
-        Insn::Invoke { .. } => Some(Insn::Goto {
-            target: at as u32 + 1,
-        }),
-        _ => None,
+        .flat_map(Insn::targets)
+        .any(|&it| it as usize <= at);
+    let is_joined = |(other, insn): (usize, &Insn)| {
+        other != at
+            && matches!(*insn, Insn::If { target: shared, .. } if shared == target || shared == next)
+    };
+    let is_plain = block.iter().all(|it| it.targets().is_empty());
+    let is_joined = code.insns.iter().enumerate().any(is_joined);
+    match block.last() {
+        _ if is_loop => Vec::new(),
+        Some(Insn::Throw { .. } | Insn::Return { value: None }) if is_plain => vec![target],
+        Some(Insn::Invoke { .. }) if is_plain => vec![next],
+        Some(_) if is_joined || matches!(block.last(), Some(Insn::If { .. })) => vec![next],
+        Some(Insn::Goto { .. } | Insn::Return { .. }) => vec![next, target],
+        _ => Vec::new(),
     }
 }
 

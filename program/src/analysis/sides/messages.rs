@@ -4,12 +4,14 @@
 use super::library::is_value;
 use super::loggers::is_logger;
 use super::region::{Flow, Origin};
+use crate::analysis::accessors::field_read_by;
 use crate::{
     CallKind, FieldId, Insn, Kind, Method, MethodRef, MethodSignature, Program, Reg, Type,
     is_listed, starts_with_any,
 };
 
 const BUILDER: &str = "java/lang/StringBuilder";
+const THREAD: &str = "java/lang/Thread";
 const JDK_LOGGERS: &str = "java/util/logging/Logger java/lang/System$Logger";
 const JDK_LEVELS: &str = "java/util/logging/Level java/lang/System$Logger$Level";
 
@@ -17,6 +19,8 @@ const JDK_LEVELS: &str = "java/util/logging/Level java/lang/System$Logger$Level"
 pub fn only_logs(program: &Program, host: &Method, flow: &Flow, start: u32, at: u32) -> bool {
     let defined = |register: Reg| Some(&flow.code.insns[flow.definition(at, register)? as usize]);
     let is_number = |register| matches!(defined(register), Some(Insn::Move { .. }));
+    let is_receiver =
+        |register| host.takes_receiver() && flow.origin(at, register) == Some(Origin::Parameter(0));
     match &flow.code.insns[at as usize] {
         Insn::GetStatic { field, .. } => {
             let owner = program
@@ -25,9 +29,7 @@ pub fn only_logs(program: &Program, host: &Method, flow: &Flow, start: u32, at: 
             owner.is_ok_and(|it| program.is_subtype(host.class, it))
                 || is_listed(JDK_LEVELS, &field.class.name)
         }
-        Insn::GetField { object, .. } => {
-            host.takes_receiver() && flow.origin(at, *object) == Some(Origin::Parameter(0))
-        }
+        Insn::GetField { object, .. } => is_receiver(*object),
         Insn::New { class, .. } => class.name == BUILDER,
         // The arguments of a call that takes any number.
         Insn::NewArray { class, lengths, .. } => is_of_objects(&class.name) && is_number(*lengths),
@@ -49,6 +51,16 @@ pub fn only_logs(program: &Program, host: &Method, flow: &Flow, start: u32, at: 
             is_new && builds_text(method)
         }
         Insn::Invoke { method, .. } if boxes(method) => true,
+        Insn::Invoke { args, method, .. } if field_behind(program, method).is_some() => {
+            is_receiver(*args)
+        }
+        Insn::Invoke { args, method, .. } if method.class.name == THREAD => {
+            let gives_thread =
+                |it: &MethodRef| it.class.name == THREAD && it.name == "currentThread";
+            gives_thread(method)
+                || (method.name == "getName"
+                    && matches!(defined(*args), Some(Insn::Invoke { method, .. }) if gives_thread(method)))
+        }
         Insn::Invoke { args, method, .. } => {
             logs(program, method)
                 && has_logger(program, flow, start, at)
@@ -56,6 +68,16 @@ pub fn only_logs(program: &Program, host: &Method, flow: &Flow, start: u32, at: 
         }
         _ => false,
     }
+}
+
+/// The field that a getter of a logger hands out.
+fn field_behind(program: &Program, getter: &MethodRef) -> Option<FieldId> {
+    let field = field_read_by(program, program.resolve_method(getter).ok()?)?;
+    let class = program
+        .load_type(&program.field(field).erased_type())
+        .ok()?;
+    let class = program.class(class);
+    (is_logger(class) || is_listed(JDK_LOGGERS, &class.name)).then_some(field)
 }
 
 fn is_of_objects(array: &str) -> bool {
@@ -104,6 +126,7 @@ fn has_logger(program: &Program, flow: &Flow, start: u32, at: u32) -> bool {
             Insn::GetStatic { field, .. } | Insn::GetField { field, .. } => {
                 program.resolve_field(field).ok()
             }
+            Insn::Invoke { method, .. } => field_behind(program, method),
             _ => None,
         }
     };
