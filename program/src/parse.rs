@@ -9,7 +9,9 @@ use crate::class::Attributes;
 use crate::layout::{self, OpenHandlers};
 use crate::pool::{Parsed, Pool};
 use crate::synthetic::FieldDraft;
-use crate::{ClassDraft, Flags, Kind, MethodDraft, MethodId, Nesting, Origin, Program, Shape};
+use crate::{
+    ClassDraft, Field, Flags, Kind, MethodDraft, MethodId, Nesting, Origin, Program, Shape,
+};
 
 const NEWEST_CLASS_FILE: u16 = 69;
 /// Class-file version minus Java release.
@@ -203,6 +205,10 @@ impl Program {
 
     pub fn can_be_interrupted(&self, method: MethodId) -> bool {
         (self.declared_exceptions(method).iter()).any(|it| it == "java/lang/InterruptedException")
+    }
+
+    pub fn is_deprecated_field(&self, field: &Field) -> bool {
+        (self.field_attributes(field)).any(|it| matches!(it.1, Attribute::Deprecated { .. }))
     }
 
     pub fn is_deprecated(&self, method: MethodId) -> bool {

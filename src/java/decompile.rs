@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use itertools::Itertools;
 use program::{
     CallKind, ClassRef, Code, Constant, Insn, Kind, Local, Method, MethodId, MethodRef, Operand,
     Program, Reg, Type,
@@ -100,6 +101,21 @@ impl Body<'_> {
             Insn::If { a, .. } | Insn::Switch { key: a, .. } => Some(self.value(at, a, 0)),
             _ => None,
         }
+    }
+
+    /// What a local variable holds, if only one instruction in its lines stores in it.
+    pub fn origin(&self, local: &Local) -> Option<Expr> {
+        // Its scope begins after the statement that fills it.
+        let lines = local.lines.start().saturating_sub(1)..=*local.lines.end();
+        let stores = |&at: &usize| {
+            self.code.insns[at].dst() == Some(local.register)
+                && lines.contains(&self.code.lines[at])
+        };
+        let store = (0..self.code.insns.len())
+            .filter(stores)
+            .exactly_one()
+            .ok()?;
+        Some(self.result(store, 1)?.0)
     }
 
     /// What a register holds before instruction `at`, judged by the straight code above it.

@@ -33,6 +33,7 @@ impl Body<'_, '_> {
         match self.case.steps[step].args[position] {
             Arg::Null => Expr::Null,
             Arg::Result(used) => self.reference(used, Context::Typed),
+            Arg::Number(..) if let Some(constant) = self.constant_at(step, position) => constant,
             Arg::Number(ty, bits) | Arg::Boxed(ty, bits) => {
                 unusual_nan(ty, bits).unwrap_or(Expr::Number(ty, bits))
             }

@@ -9,7 +9,7 @@ use super::body::Body;
 use crate::java::Expr;
 use crate::suite::Expected;
 
-fn assertj(name: &'static str, argument: Expr) -> Expr {
+pub fn assertj(name: &'static str, argument: Expr) -> Expr {
     Expr::Imported("org/assertj/core/api/Assertions", name, vec![argument])
 }
 

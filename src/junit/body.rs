@@ -20,8 +20,13 @@ pub type Place = (usize, usize);
 type Line = (Statement, Option<usize>, Option<usize>);
 
 /// The method for a test, or for several that differ only in their values.
+#[derive(Default)]
 pub struct Draft {
     pub tests: Vec<usize>,
+    /// The name of its test up to the conditions.
+    pub stem: String,
+    /// Whether it leaves nothing behind that another test in the same method could see.
+    pub is_apart: bool,
     pub method: Method,
     /// For each of its statements, the check that it is.
     pub checks: Vec<Option<usize>>,
@@ -29,6 +34,17 @@ pub struct Draft {
     /// What a variable for each of its arguments could be called.
     pub literal_names: Vec<(Expr, String)>,
     pub expected_name: String,
+}
+
+impl Draft {
+    pub fn of_several(all: &[Self], method: Method) -> Self {
+        let tests = all.iter().flat_map(|it| it.tests.clone()).collect();
+        Self {
+            tests,
+            method,
+            ..Self::default()
+        }
+    }
 }
 
 /// Whether the place of an expression tells javac which type it should have.
@@ -131,6 +147,9 @@ impl<'a, 'p> Body<'a, 'p> {
         method.annotations.extend(self.unless_on_windows());
         Draft {
             tests: vec![test],
+            stem: self.test.stem.clone(),
+            is_apart: self.fields.is_empty()
+                && (self.shared_steps.is_empty() || self.test.chosen.only_reads),
             method: Method {
                 throws: self.thrown(),
                 body,

@@ -4,6 +4,7 @@ use engine::catalog::Probe;
 use program::{Type, starts_with_any, unboxed};
 use solver::Primitive;
 
+use super::assertj::assertj;
 use super::body::Body;
 use super::values::inexactness;
 use super::{Assertions, Framework};
@@ -23,9 +24,14 @@ impl Body<'_, '_> {
         }
         let mut statements = Vec::new();
         let (actual, ty) = self.actual(check, &mut statements);
-        let assertion = match is_fluent {
-            true => self.fluent_assertion(&check.expected, actual, &ty),
-            false => self.assertion(&check.expected, actual, &ty),
+        let assertion = match (is_fluent, self.constant_in(check)) {
+            (true, Some(constant)) => assertj("assertThat", actual).call("isEqualTo", [constant]),
+            (true, None) => self.fluent_assertion(&check.expected, actual, &ty),
+            (false, Some(constant)) => {
+                self.comparison("assertEquals", Some(constant), actual, None)
+            }
+            (false, None) => (self.equality(check, &actual))
+                .unwrap_or_else(|| self.assertion(&check.expected, actual, &ty)),
         };
         statements.push(assertion.statement());
         statements
@@ -89,6 +95,42 @@ impl Body<'_, '_> {
         {
             value = value.map(|it| it.boxed(primitive));
         }
+        self.comparison(assertion, value, actual, tolerance)
+    }
+
+    /// JUnit's own way to say what `equals` returns. It calls that on its first argument.
+    fn equality(&self, check: &Check, actual: &Expr) -> Option<Expr> {
+        let method = self
+            .program
+            .method(self.invokable(check.view.step).method()?);
+        let is_equals = (&*method.name, &*method.descriptor) == ("equals", "(Ljava/lang/Object;)Z");
+        (is_equals && check.view.via.is_empty() && self.style.framework != Framework::Testng)
+            .then_some(())?;
+        let Expr::Call {
+            receiver: Some(receiver),
+            arguments,
+            ..
+        } = actual
+        else {
+            return None;
+        };
+        let name = if check.expected.is_blank() {
+            "assertNotEquals"
+        } else {
+            "assertEquals"
+        };
+        let both = vec![Expr::clone(receiver), arguments.first()?.clone()];
+        Some(self.style.framework.assertion(name, both))
+    }
+
+    fn comparison(
+        &self,
+        assertion: &'static str,
+        value: Option<Expr>,
+        actual: Expr,
+        tolerance: Option<Expr>,
+    ) -> Expr {
+        let framework = self.style.framework;
         let mut arguments = Vec::from_iter(value.into_iter().chain([actual]));
         if framework == Framework::Testng {
             arguments.reverse();

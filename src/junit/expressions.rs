@@ -49,6 +49,7 @@ impl<'p> Body<'_, 'p> {
     pub fn expression(&mut self, step: usize, context: Context) -> Expr {
         match &self.invokable(step).action {
             Action::Call { method, owner } => match self.program.method(*method) {
+                method if let Some(moment) = self.moment_of(step, method) => moment,
                 method if method.is_constructor() => self.construction(step, method, *owner),
                 method if method.flags.is_private() => {
                     injection::invoke(self.argument(step, 0), &method.name)

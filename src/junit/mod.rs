@@ -4,6 +4,8 @@ mod arguments;
 mod assertj;
 mod body;
 mod checks;
+mod constants;
+mod dates;
 mod expressions;
 mod files;
 mod fixture;
@@ -106,8 +108,15 @@ pub fn print_within(
     file.name = suite_name(subject.program, class.id);
     file.is_unicode = style.encoding == Encoding::Utf8;
     let mut printed = Printed::new(subject, &file.name, fixture, &drafts);
-    if is_condensed && style.tables == Tables::Parameterized && framework == Framework::Junit5 {
-        drafts = tables::merge(drafts);
+    if is_condensed {
+        // Static state is put back only between methods.
+        drafts
+            .iter_mut()
+            .for_each(|it| it.is_apart &= fixture.handles.is_empty());
+        drafts = tables::merge(
+            drafts,
+            style.tables == Tables::Parameterized && framework == Framework::Junit5,
+        );
     }
     printed.is_condensed = shares || drafts.len() < tests.len();
     for draft in drafts {

@@ -16,7 +16,7 @@ use crate::suite::{ORDINALS, capitalise, split, words};
 const LONGEST_TYPE_NAME: usize = 14;
 /// These last words say too little without the one before.
 const VAGUE: &str = "Manager Service Configuration Config Context Entity Definition Factory Provider Helper \
-    Util Utils Impl Info Data Model Element Event Request Result Key Type Container Source Store Instance";
+    Util Utils Impl Info Data Model Element Event Request Result Key Type Container Source Store Instance Record Response";
 const COLLECTIONS: &str = "java/util/Collection java/util/List java/util/Set java/util/ArrayList \
     java/util/HashSet java/util/LinkedHashSet";
 /// The counter of loops, words that are keywords in some places, and roots of packages, which a
@@ -54,8 +54,16 @@ pub fn noun(ty: &Type) -> String {
                     .unwrap_or(&name);
                 let is_word = |it: &&str| it.starts_with(char::is_uppercase);
                 let name = name.strip_prefix("Default").filter(is_word).unwrap_or(name);
+                // Neither an acronym alone, nor a part of one.
+                let is_whole = |end: &&str| {
+                    let before = &name[..name.len() - end.len()];
+                    end.len() > 2
+                        && end.contains(char::is_lowercase)
+                        && !(before.ends_with(char::is_uppercase)
+                            && end.chars().nth(1).is_some_and(char::is_uppercase))
+                };
                 let starts = name.match_indices(char::is_uppercase).map(|(at, _)| at);
-                let mut ends = starts.rev().map(|at| &name[at..]).filter(|it| it.len() > 2);
+                let mut ends = starts.rev().map(|at| &name[at..]).filter(is_whole);
                 let end = ends.find(|it| !split(it).all(|it| is_listed(VAGUE, it)));
                 end.filter(|_| name.len() > LONGEST_TYPE_NAME)
                     .unwrap_or(name)

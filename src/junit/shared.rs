@@ -95,8 +95,8 @@ impl Shared {
 
     fn add(&mut self, bodies: &mut [Body], mut users: Vec<User>) -> Option<()> {
         users.retain(|&(test, step)| {
-            let parts = (0..step).filter(|&it| bodies[test].variables[it].is_some());
-            let mut parts = parts.filter(|&it| bodies[test].is_part_of(it, step));
+            let parts = bodies[test].case.parts_of(step).into_iter();
+            let mut parts = parts.filter(|&it| bodies[test].variables[it].is_some());
             parts.all(|it| self.steps_of(test).contains_key(&it))
         });
         let named = users
@@ -151,7 +151,7 @@ impl Shared {
     fn add_founding(&mut self, bodies: &mut [Body]) -> Option<()> {
         let mut foundings: IndexMap<Case, Vec<usize>> = IndexMap::new();
         for (test, Body { case, catalog, .. }) in bodies.iter().enumerate() {
-            let founding = case.end_of_scopes(catalog).map(|end| case.prefix(end + 1));
+            let founding = case.founding(catalog);
             let is_fit = |it: &Case| {
                 let own = bodies[test].test;
                 own.closers.is_empty()
@@ -312,9 +312,5 @@ impl Body<'_, '_> {
             parts,
             if self.is_constant(step) { 0 } else { twins },
         ))
-    }
-
-    fn is_part_of(&self, part: usize, step: usize) -> bool {
-        (self.case.steps[step].results()).any(|it| it == part || self.is_part_of(part, it))
     }
 }

@@ -1,4 +1,5 @@
-//! Three or more tests that differ only in their values become one `@ParameterizedTest`.
+//! Three or more tests that differ only in their values become one `@ParameterizedTest`. Where there
+//! is no such thing, those of one line become the lines of one test.
 
 use engine::harness::values::to_float;
 use indexmap::IndexMap;
@@ -7,16 +8,14 @@ use program::{STRING, Type};
 use solver::Primitive;
 
 use super::body::Draft;
-use crate::java::{Annotation, Expr, Method, Variable};
+use crate::java::{Annotation, Expr, Method, Statement, Variable};
 use crate::suite::{capitalise, split};
 
 const LEAST_ROWS: usize = 3;
 const MOST_COLUMNS: usize = 4;
 const LONGEST_ROW: usize = 80;
-/// How the clauses of a test's name begin.
-const OPENINGS: [&str; 4] = ["When", "With", "After", "For"];
 
-pub fn merge(drafts: Vec<Draft>) -> Vec<Draft> {
+pub fn merge(drafts: Vec<Draft>, has_tables: bool) -> Vec<Draft> {
     let mut names = Vec::from_iter(drafts.iter().map(|it| it.method.name.clone()));
     let mut groups: IndexMap<Method, Vec<Draft>> = IndexMap::new();
     for draft in drafts {
@@ -27,17 +26,51 @@ pub fn merge(drafts: Vec<Draft>) -> Vec<Draft> {
     }
     let mut merged = Vec::new();
     for group in groups.into_values() {
-        let is_free = |it: &Draft| !names.contains(&it.method.name);
-        match table(&group).filter(is_free) {
-            Some(table) => {
-                names.push(table.method.name.clone());
-                merged.push(table);
+        let groups = match table(&group).filter(|_| has_tables) {
+            Some(table) => vec![(Some(table), group)],
+            None => by_stem(group)
+                .into_iter()
+                .map(|it| (list(&it), it))
+                .collect(),
+        };
+        for (one, group) in groups {
+            let is_own = |it: &Draft| group.iter().any(|own| own.method.name == it.method.name);
+            match one.filter(|it| is_own(it) || !names.contains(&it.method.name)) {
+                Some(one) => {
+                    names.push(one.method.name.clone());
+                    merged.push(one);
+                }
+                None => merged.extend(group),
             }
-            None => merged.extend(group),
         }
     }
     merged.sort_by_key(|it| it.tests[0]);
     merged
+}
+
+fn by_stem(group: Vec<Draft>) -> Vec<Vec<Draft>> {
+    let mut groups: IndexMap<String, Vec<Draft>> = IndexMap::new();
+    for draft in group {
+        groups.entry(draft.stem.clone()).or_default().push(draft);
+    }
+    groups.into_values().collect()
+}
+
+/// Single assertions on objects of their own, one below the other.
+fn list(group: &[Draft]) -> Option<Draft> {
+    let first = group.first()?;
+    let has_namesakes = group
+        .iter()
+        .any(|it| it.method.name.ends_with("OtherInput"));
+    let is_line = |it: &Draft| it.is_apart && matches!(it.method.body[..], [Statement::Expr(_)]);
+    ((group.len() >= LEAST_ROWS || has_namesakes && group.len() > 1) && group.iter().all(is_line))
+        .then_some(())?;
+    let method = Method {
+        name: first.stem.clone() + "ForSeveralInputs",
+        body: group.iter().flat_map(|it| it.method.body.clone()).collect(),
+        ..first.method.clone()
+    };
+    Some(Draft::of_several(group, method))
 }
 
 fn type_of(literal: &Expr) -> Type {
@@ -114,37 +147,26 @@ fn table(group: &[Draft]) -> Option<Draft> {
         .iter()
         .find(|it| it.name != first.expected_name)?;
     method.name = format!("{}For{}", common_stem(group), capitalise(&input.name));
-    Some(Draft {
-        tests: group.iter().flat_map(|it| it.tests.clone()).collect(),
-        method: Method {
+    Some(Draft::of_several(
+        group,
+        Method {
             parameters,
             ..method
         },
-        checks: Vec::new(),
-        helpers: Vec::new(),
-        literal_names: Vec::new(),
-        expected_name: String::new(),
-    })
+    ))
 }
 
-/// The words that all names start with, up to their first clause.
+/// The words that the names of all start with, before their conditions.
 fn common_stem(group: &[Draft]) -> String {
-    let all = Vec::from_iter(group.iter().map(|it| split(&it.method.name).collect_vec()));
+    let all = Vec::from_iter(group.iter().map(|it| split(&it.stem).collect_vec()));
     let is_common = |&at: &usize| all.iter().all(|it| it.get(at) == all[0].get(at));
-    let mut common = (0..all[0].len())
+    let common = (0..all[0].len())
         .take_while(is_common)
         .map(|at| all[0][at])
         .collect_vec();
-    // The method's own name may have such a word.
-    let outcome = common
-        .iter()
-        .position(|it| ["Returns", "Throws", "Calls", "Does"].contains(it));
-    let clause = (outcome.unwrap_or(common.len()) + 1..common.len())
-        .find(|&at| OPENINGS.contains(&common[at]));
-    common.truncate(clause.unwrap_or(common.len()));
     match common.last() {
         Some(&"Returns") => common.concat() + "ExpectedValue",
-        _ => common.concat(),
+        _ => common.concat().trim_end_matches("To").into(),
     }
 }
 

@@ -20,6 +20,12 @@ impl Body<'_, '_> {
             Expected::Number(primitive, bits) => Expr::assignable(primitive, bits),
             Expected::Boxed(primitive, bits) => Expr::Number(primitive, bits),
             Expected::Text(ref text) => Expr::Text(text.to_vec()),
+            Expected::Made(notation, ref from)
+                if let Expected::Number(_, millis) = **from
+                    && let Some(moment) = self.moment(notation.class, millis) =>
+            {
+                moment
+            }
             Expected::Made(notation, ref from) => {
                 let from = vec![self.value(from, ty)];
                 match notation.maker {

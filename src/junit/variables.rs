@@ -98,7 +98,10 @@ impl Body<'_, '_> {
     pub fn shorten(&mut self, step: usize) -> bool {
         let inlined = Vec::from_iter((0..=step).filter(|&it| self.statement_of(it) == step));
         let parts = (inlined.iter().copied()).filter(|&it| {
-            it != step && self.can_have_variable(it) && !self.is_empty_collection(it)
+            it != step
+                && self.can_have_variable(it)
+                && !self.is_empty_collection(it)
+                && !self.is_varargs(it)
         });
         let part = parts.max_by_key(|&it| self.inline_weight(it));
         let places = inlined.iter().flat_map(|&at| {
@@ -115,6 +118,19 @@ impl Body<'_, '_> {
             (_, Some(part)) => self.long_steps.insert(part),
             _ => self.can_have_variable(step) && self.long_steps.insert(step),
         }
+    }
+
+    /// Whether a step only lists the last arguments of a call.
+    fn is_varargs(&self, step: usize) -> bool {
+        let takes_it = |(user, position): Place| {
+            let method = self
+                .invokable(user)
+                .method()
+                .map(|it| self.program.method(it));
+            position + 1 == self.case.steps[user].args.len()
+                && method.is_some_and(|it| it.flags.is_varargs())
+        };
+        self.invokable(step).action == Action::NewArray && self.user(step).is_some_and(takes_it)
     }
 
     fn is_empty_collection(&self, step: usize) -> bool {
@@ -196,7 +212,7 @@ impl Body<'_, '_> {
         self.only_makes(step)
             && !(lacks_target || crosses_interrupt)
             && !self.may_call_mock(step)
-            && self.inline_weight(step) <= MAX_INLINE_WEIGHT
+            && (self.inline_weight(step) <= MAX_INLINE_WEIGHT || self.is_varargs(step))
             && (!is_receiver || self.is_passing_receiver(step, user))
             && !(is_answer || takes_shared || self.test.is_explicit)
     }

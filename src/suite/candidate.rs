@@ -39,6 +39,8 @@ pub struct Candidate {
     /// The stubbings that Mockito's strict stubs might object to.
     pub lenient: Vec<usize>,
     pub leaves_file_open: bool,
+    /// Whether its last call changes nothing that was there before.
+    pub only_reads: bool,
     /// The arguments, by step and position, whose values its duties rest on.
     pub decisive: Vec<(usize, usize)>,
 }

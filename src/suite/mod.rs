@@ -21,7 +21,7 @@ pub use engine::harness::observe::{Expected, View};
 use engine::harness::runner::Closer;
 use engine::search::Search;
 use itertools::Itertools;
-use program::ClassId;
+use program::{ClassId, MethodId};
 use rustc_hash::FxHashSet;
 
 use assertions::Chooser;
@@ -36,9 +36,14 @@ pub use words::{ORDINALS, capitalise, split, words};
 #[derive(Clone, Debug, Default)]
 pub struct Test {
     pub name: String,
+    /// Its name up to the conditions.
+    pub stem: String,
     pub chosen: Candidate,
     /// The exception that the last call throws.
     pub throws: Option<ClassId>,
+    /// The instruction that throws it, and its message.
+    pub throw_site: Option<(MethodId, u32)>,
+    pub message: Option<String>,
     pub checks: Vec<Check>,
     /// The calls after the checks, which end the threads that the test has started.
     pub closers: Vec<Closer>,
@@ -86,12 +91,23 @@ pub fn more_tests<'p>(
     banned: &FxHashSet<Case>,
 ) -> Vec<Test> {
     let (subject, pool) = (search.pool.subject, &mut search.pool);
-    let prepare = |pool: &mut RunnerPool<'p>, candidates| {
+    let mut usual = None;
+    let mut prepare = |pool: &mut RunnerPool<'p>, candidates| {
         let shrunk = pool.round(candidates, |runner, candidate| {
-            let shrunk = shrink::shrink(subject, runner, candidate, banned);
-            Some(shrunk.map(|it| hashes::with_twin(subject, runner, it)))
+            Some(shrink::shrink(subject, runner, candidate, banned))
         });
-        examine::examine(pool, shrunk.into_iter().flatten().flatten().collect())
+        let shrunk = Vec::from_iter(shrunk.into_iter().flatten().flatten());
+        if usual.is_none() {
+            let all = shrunk.iter().chain(kept.iter().map(|it| &it.chosen));
+            usual = shrink::usual_founding(&subject.catalog, all);
+        }
+        let finished = examine::for_each(pool, shrunk, |runner, mut candidate| {
+            if let Some(usual) = &usual {
+                candidate = shrink::with_founding(subject, runner, (candidate, usual), banned);
+            }
+            hashes::with_twin(subject, runner, candidate)
+        });
+        examine::examine(pool, finished)
     };
     let (mut examined, mut lost) = (Vec::<Examined>::new(), FxHashSet::default());
     // A case that is not steady gives way to the next that the search has for its goals.

@@ -67,7 +67,17 @@ pub fn drop_redundant(
     // A mock's default answer that the code trips over is nobody's behaviour.
     let is_mishap = |it: &Examined| {
         let is_asked_for = |it: &Merit| it.outcome().is_some_and(|it| is_asked_for(subject, it));
-        it.is_accident
+        let is_elsewhere = it.throw_site.is_some_and(|it| {
+            !subject
+                .catalog
+                .nest
+                .contains(&subject.program.method(it.0).class)
+        });
+        let divides = it
+            .sight
+            .throws
+            .is_some_and(|it| subject.program.class(it).name == "java/lang/ArithmeticException");
+        (it.is_accident || divides && is_elsewhere)
             && it.candidate.case.has_mock(&subject.catalog)
             && !it.candidate.duties.iter().any(is_asked_for)
     };

@@ -38,6 +38,7 @@ impl Builder<'_> {
             accessors: self.accessors,
             commands: self.commands,
             observers: Default::default(),
+            codes: Default::default(),
             subject: self.subject,
             nest: self.nest,
             definers: definers.collect(),

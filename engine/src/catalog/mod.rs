@@ -6,6 +6,7 @@
 pub mod access;
 mod builder;
 mod class_literals;
+mod codes;
 mod demand;
 pub mod effects;
 mod environment;
@@ -30,7 +31,7 @@ mod targets;
 mod threads;
 pub mod wiring;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use index_vec::IndexVec;
 use program::{ClassId, FieldId, MethodId, Program, Type};
@@ -72,6 +73,7 @@ pub struct Catalog {
     /// The methods of mocks that have a result, but are called for their effect.
     commands: rustc_hash::FxHashSet<MethodId>,
     observers: Mutex<rustc_hash::FxHashMap<Type, Arc<[Observer]>>>,
+    codes: OnceLock<codes::Codes>,
 }
 
 /// What tests may use besides the class path's own classes.
@@ -242,6 +244,11 @@ impl Catalog {
             false => observers::of_type(access, ty).into(),
         };
         known.entry(ty.clone()).or_insert_with(find).clone()
+    }
+
+    pub fn codes(&self, access: Access) -> &codes::Codes {
+        self.codes
+            .get_or_init(|| codes::Codes::of(access, &self.nest))
     }
 
     /// The invokable that makes an array of this type from its elements.

@@ -1,7 +1,10 @@
 //! Finds ways to build each type that an invokable takes.
 
 use program::generics::substitute;
-use program::{ClassId, Field, Insn, Method, OBJECT, Type, is_listed, starts_with_any};
+use program::{
+    ClassId, Field, FieldId, Insn, Method, MethodId, OBJECT, Program, Type, is_listed,
+    starts_with_any,
+};
 
 use super::builder::{Builder, Draft, is_value};
 use super::members::{instance_methods, plain};
@@ -12,9 +15,26 @@ const BREADTH: [(usize, usize); 5] = [(10, 16), (8, 8), (4, 4), (1, 3), (1, 2)];
 const MAX_MOCK_DISTANCE: usize = 3;
 const MAX_ENUM_CONSTANTS: usize = 64;
 const MAX_NAMED_CONSTANTS: usize = 24;
+/// So many constants and factories of other classes are looked at for each that is taken.
+const SEEN_PER_TAKEN: usize = 4;
 const MAX_MODIFIERS: usize = 24;
 const QUERIES: &str = "get is has contains clone";
 const SETTERS: &str = "set add put";
+
+/// The method whose result the initialiser of its class stores in a constant.
+fn maker_of(program: &Program, field: FieldId) -> Option<MethodId> {
+    let initialiser = program.declared_method(program.field(field).class, "<clinit>", "()V")?;
+    program
+        .insns(initialiser.id)
+        .windows(2)
+        .find_map(|it| match it {
+            [
+                Insn::Invoke { method, .. },
+                Insn::PutStatic { field: stored, .. },
+            ] if program.refers_to(stored, field) => program.resolve_method(method).ok(),
+            _ => None,
+        })
+}
 
 impl Builder<'_> {
     pub fn add_producers(&mut self) {
@@ -248,7 +268,18 @@ impl Builder<'_> {
         let statics = providers
             .iter()
             .flat_map(|&it| self.made_by(it, wanted, limit, |it| !it.is_constructor()));
-        let mut drafts: Vec<Draft> = statics.take(limit).collect();
+        // Constants that are made alike mostly lead the same way, so two of a kind come first.
+        let mut kinds = Vec::new();
+        let is_new_kind = |it: &Draft| match it.action {
+            Action::Load(field) if let Some(maker) = maker_of(self.program, field) => {
+                kinds.push(maker);
+                kinds.iter().filter(|it| **it == maker).count() <= 2
+            }
+            _ => true,
+        };
+        let (first, again): (Vec<Draft>, Vec<Draft>) =
+            statics.take(SEEN_PER_TAKEN * limit).partition(is_new_kind);
+        let mut drafts: Vec<Draft> = first.into_iter().chain(again).take(limit).collect();
         let handed_out = (providers.iter())
             .filter(|&&it| !self.program.is_subtype(it, class))
             .filter(|&&it| drafts.is_empty() || is_nested(it))

@@ -1,6 +1,6 @@
 //! The JDK rewords its exceptions from one release to the next, so the worlds disagree on them.
 
-use program::Origin;
+use program::{Method, Origin};
 
 use super::Table;
 use crate::{Run, Stop, Value, Vm};
@@ -32,8 +32,10 @@ fn with_message(vm: &mut Vm, args: &[Value]) -> Run<Value> {
 fn is_made_by_jdk(vm: &Vm) -> bool {
     let program = vm.program;
     let mut callers = vm.thread.pcs().map(|pc| vm.linked.method_at(pc));
-    let maker = callers.find(|method| {
-        !method.is_some_and(|it| it.is_constructor() && program.extends(it.class, THROWABLE))
-    });
+    // `requireNonNull` only passes its caller's words on.
+    let passes_on = |it: &Method| {
+        (it.is_constructor() && program.extends(it.class, THROWABLE)) || it.name == "requireNonNull"
+    };
+    let maker = callers.find(|method| !method.is_some_and(passes_on));
     (maker.flatten()).is_some_and(|it| program.class(it.class).origin == Origin::Jdk)
 }

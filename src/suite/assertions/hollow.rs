@@ -30,7 +30,7 @@ impl Chooser<'_, '_> {
         let is_echo = |at: usize| {
             examined.sight.after[at]
                 .as_ref()
-                .is_some_and(|it| telling::echoes(catalog, examined, it))
+                .is_some_and(|it| telling::echoes(catalog, &examined.candidate.case, it))
         };
         method.is_some_and(|it| program.method(it).is_constructor())
             && !self.subject.mutants.all.is_empty()

@@ -17,6 +17,7 @@ use program::{ClassId, MethodId, is_listed, starts_with_any};
 use super::candidate::Merit;
 use super::examine::Examined;
 use super::{Expected, Test, View};
+pub use telling::echoes;
 
 /// How many views describe a new object, and one that the call changed. Mutants ask for the others
 /// that matter. Without them, more are kept.
@@ -140,6 +141,11 @@ impl<'a, 'p> Chooser<'a, 'p> {
         let thrown = (examined.sight.throws.iter()).flat_map(|&it| program.supertypes(it));
         Test {
             throws: thrown.map(|it| it.id).find(|&it| access.class(it)),
+            throw_site: examined.throw_site,
+            message: of_thrown(&examined, Some("getMessage")).and_then(|at| match &values[at] {
+                Some(Expected::Text(text)) => String::from_utf16(text).ok(),
+                _ => None,
+            }),
             checks: chosen.filter_map(|it| examined.check(it)).collect(),
             changes_state,
             closers: examined.closers,
@@ -167,6 +173,11 @@ impl<'a, 'p> Chooser<'a, 'p> {
     ) -> Vec<Vec<usize>> {
         let is_allowed = |&at: &usize| match &examined.views[at].via[..] {
             [only] if is_calls(only) => !self.only_answers(examined, only),
+            // A matcher says as much.
+            [first, _] if is_calls(first) => examined.sight.after[at]
+                .as_ref()
+                .is_some_and(Expected::is_whole),
+            [first, .., last] if is_calls(first) => &*last.name != "toString",
             _ => !self.repeats_the_call(examined, at),
         };
         let shown = |(mutant, verdict): &(MutantId, Verdict)| match verdict {
@@ -238,7 +249,7 @@ impl<'a, 'p> Chooser<'a, 'p> {
                     && examined
                         .candidate
                         .case
-                        .opens_scope(&self.subject.catalog, examined.views[at].step)
+                        .is_open_at_end(&self.subject.catalog, examined.views[at].step)
             };
             let idle = || ending_in(examined, is_calls).find(is_idle_scope);
             chosen.extend(
@@ -329,7 +340,15 @@ impl<'a, 'p> Chooser<'a, 'p> {
                 .skip(1)
                 .filter(|&at| choice.says_something(at));
             for (_, of_argument) in &captured.chunk_by(|&at| &views[at].via[1]) {
-                chosen.extend(choice.views(of_argument.collect(), true, for_new));
+                let of_argument = of_argument.collect_vec();
+                // A blank object is only there to be filled.
+                if of_argument.iter().any(|&at| {
+                    examined.sight.after[at]
+                        .as_ref()
+                        .is_some_and(|it| !it.is_blank())
+                }) {
+                    chosen.extend(choice.views(of_argument, true, for_new));
+                }
             }
         }
         let last = examined.candidate.case.len() - 1;
@@ -343,8 +362,9 @@ impl<'a, 'p> Chooser<'a, 'p> {
             let telling = choice.views(changed, is_result, limit);
             let is_there = is_result && telling.is_empty() && examined.sight.after[root].is_some();
             // What a call hands back of a mock that nobody has stubbed is a default.
-            let is_default =
-                |&at: &usize| is_result && gives_commands && !choice.says_something(at);
+            let is_default = |&at: &usize| {
+                is_result && gives_commands && at != root && !choice.says_something(at)
+            };
             let telling = telling.into_iter().filter(|it| !is_default(it));
             let is_there = is_there && !gives_commands;
             chosen.extend(telling.chain(is_there.then_some(root)));

@@ -1,7 +1,7 @@
 //! Picks the few views of one object, or of the files, that say the most.
 
 use engine::catalog::{Action, Catalog, Observer, Probe};
-use engine::harness::case::Arg;
+use engine::harness::case::{Arg, Case};
 use itertools::Itertools;
 use solver::Primitive;
 
@@ -88,7 +88,7 @@ impl Choice<'_> {
         let is_echo = |at: usize| {
             (is_new || is_member(at))
                 && (depth(&all[at]) == 1 || !matches!(value(at), Expected::Constant(_)))
-                && echoes(self.catalog, self.examined, value(at))
+                && echoes(self.catalog, &self.examined.candidate.case, value(at))
         };
         let is_echo = |at: usize| is_echo(at) || (is_new && self.is_named_after_parameter(at));
         let is_idle = |at: usize| {
@@ -130,6 +130,13 @@ impl Choice<'_> {
     /// A default does not, unless a mutant changes it. Nor does the class of an argument, which a matcher says.
     pub fn says_something(&self, at: usize) -> bool {
         match &self.examined.sight.after[at] {
+            _ if self.examined.views[at]
+                .via
+                .last()
+                .is_some_and(|it| &*it.name == "toString") =>
+            {
+                false
+            }
             Some(Expected::Instance(_)) => self.examined.views[at].via.is_empty(),
             Some(it) if it.is_blank() => {
                 self.relevant.contains(&at) || self.is_named_after_parameter(at)
@@ -160,8 +167,7 @@ impl Choice<'_> {
 }
 
 /// Whether a value is one that the test has put in.
-pub fn echoes(catalog: &Catalog, examined: &Examined, value: &Expected) -> bool {
-    let case = &examined.candidate.case;
+pub fn echoes(catalog: &Catalog, case: &Case, value: &Expected) -> bool {
     let is_given = |is_it: &dyn Fn(&Arg) -> bool| case.args().any(is_it);
     match value {
         Expected::Same(_) => true,

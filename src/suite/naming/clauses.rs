@@ -3,98 +3,129 @@
 use std::cmp::Reverse;
 
 use engine::catalog::files::FileKind;
-use engine::catalog::{Action, Parameter, Reply, Role};
+use engine::catalog::{Action, Invokable, Reply, Role};
 use engine::goals::OutcomeKind;
 use engine::harness::Subject;
 use engine::harness::case::{Arg, Case};
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
+use program::analysis::accessors::field_read_by;
+use program::is_listed;
 use sjvm::OutcomeId;
 use solver::Primitive;
 
 use super::conditions;
-use super::phrases::{action_name, prefix, primitive_words, spelled, type_words};
+use super::phrases::{
+    action_name, marked, prefix, primitive_words, spelled, spelled_out, type_words,
+};
 use crate::java::Decompiler;
 use crate::suite::shrink::name_at;
 use crate::suite::{Candidate, Test, words};
 
-/// The most telling first.
-pub fn clauses(subject: &Subject, decompiler: &Decompiler, test: &Test) -> IndexSet<String> {
+/// A message gives no more words than this.
+const MAX_MESSAGE_WORDS: usize = 8;
+
+/// The most telling first, and how many of them may pass for the cause of the outcome. The others
+/// only tell tests apart.
+pub fn clauses(
+    subject: &Subject,
+    decompiler: &Decompiler,
+    test: &Test,
+) -> (IndexSet<String>, usize) {
     let (catalog, case) = (&subject.catalog, &test.chosen.case);
     let last = case.len() - 1;
-    let (own, in_helpers) = branch_clauses(subject, decompiler, test);
+    let (mut own, in_helpers) = branch_clauses(subject, decompiler, test);
     let mut clauses: IndexSet<String> = goal_clauses(subject, &test.chosen).collect();
     let failures = failure_clauses(subject, case).collect_vec();
     // What a mock throws is the cause, whatever branch came last.
-    let own = own
-        .into_iter()
-        .filter(|_| failures.is_empty())
-        .collect_vec();
+    own.retain(|_| failures.is_empty());
     clauses.extend(failures.into_iter().chain(own.iter().take(2).cloned()));
-    let values = value_clauses(subject, test);
-    let of_steps = |is_wanted: &dyn Fn(usize) -> bool| {
-        Vec::from_iter(
-            values
-                .iter()
-                .filter(|it| is_wanted(it.0))
-                .map(|it| it.1.clone()),
-        )
-    };
-    for clause in of_steps(&|it| it == last) {
+    let (of_last, of_others): (Vec<_>, Vec<_>) = value_clauses(subject, test)
+        .into_iter()
+        .partition(|it| it.0 == last);
+    for (_, clause) in of_last {
         let subject = clause.split("Is").next().unwrap_or_default();
         if !clauses.iter().any(|it| it.starts_with(subject)) {
             clauses.insert(clause);
         }
     }
-    clauses.extend(overload_clauses(subject, case));
-    clauses.extend(of_steps(&|it| it != last));
+    let (of_mocks, of_objects): (Vec<_>, Vec<_>) = of_others
+        .into_iter()
+        .partition(|it| case.invokable(catalog, it.0).stubbing().is_some());
+    clauses.extend(of_mocks.into_iter().map(|it| it.1));
+    clauses.extend(
+        test.message
+            .as_deref()
+            .and_then(message_clause)
+            .filter(|_| clauses.is_empty()),
+    );
+    clauses.extend(of_objects.into_iter().map(|it| it.1));
     clauses.extend(file_clauses(subject, case));
+    let is_untouched =
+        last == 1 && case.steps[0].args.is_empty() && case.steps[last].args[..] == [Arg::Result(0)];
+    let is_question = case
+        .invokable(catalog, last)
+        .method()
+        .is_some_and(|it| field_read_by(subject.program, it).is_some());
+    clauses.extend((is_untouched && is_question).then(|| "ByDefault".into()));
+    let causes = clauses.len();
     let mut earlier_calls = earlier_calls(subject, case).into_iter();
     clauses.extend(earlier_calls.next());
     clauses.extend(in_helpers.into_iter().take(2));
     clauses.extend(answer_clauses(subject, case));
     clauses.extend(own.into_iter().chain(earlier_calls));
+    clauses.extend(type_clauses(subject, case));
+    clauses.extend(test.message.as_deref().and_then(message_clause));
+    (clauses, causes)
+}
+
+/// The words of an exception's message, up to where it quotes a value.
+fn message_clause(message: &str) -> Option<String> {
+    let reason = message.rsplit(" because ").next()?;
+    let reason = reason
+        .split([',', ':', ';', '"', '(', '['])
+        .next()?
+        .split(". ")
+        .next()?;
+    let all = reason
+        .trim_end_matches('.')
+        .split_whitespace()
+        .filter(|it| !is_listed("a an the A An The", it))
+        .collect_vec();
+    let is_plain = all
+        .iter()
+        .all(|it| it.chars().all(|it| it.is_alphabetic() || it == '.'));
+    (is_plain && (2..=MAX_MESSAGE_WORDS).contains(&all.len()))
+        .then(|| format!("Because{}", all.into_iter().map(words).join("")))
+}
+
+/// The arguments whose class is narrower than their parameter's.
+fn type_clauses(subject: &Subject, case: &Case) -> Vec<String> {
+    let (catalog, last) = (&subject.catalog, case.len() - 1);
     let invokable = case.invokable(catalog, last);
-    for (position, arg) in case.steps[last]
+    let clause = |(position, arg): (usize, &Arg)| {
+        let (ty, parameter) = (
+            catalog.ty(case.result_type(catalog, arg.result()?)?),
+            invokable.parameter(position),
+        );
+        let is_narrower = ty.class != catalog.ty(parameter.ty).class
+            && ty
+                .ty
+                .class_name()
+                .is_none_or(|it| !it.starts_with("java/util"));
+        let name = parameter
+            .name
+            .as_deref()
+            .filter(|it| it.len() > 2)
+            .map_or("Argument".into(), words);
+        is_narrower.then(|| format!("When{name}Is{}", type_words(&ty.ty)))
+    };
+    let args = case.steps[last]
         .args
         .iter()
         .enumerate()
-        .skip(invokable.has_receiver.into())
-    {
-        let ty = arg
-            .result()
-            .and_then(|it| case.result_type(catalog, it))
-            .map(|it| catalog.ty(it));
-        let narrower =
-            ty.filter(|it| it.class != catalog.ty(invokable.parameter(position).ty).class);
-        clauses.extend(narrower.map(|it| format!("With{}", type_words(&it.ty))));
-    }
-    for &(step, position) in test.chosen.decisive.iter().rev() {
-        clauses.extend(literal(&case.steps[step].args[position]).map(|it| format!("With{it}")));
-    }
-    clauses
-}
-
-/// What tells the last call from the other methods of its name: a parameter, or else their types.
-fn overload_clauses(subject: &Subject, case: &Case) -> Vec<String> {
-    let (program, catalog) = (subject.program, &subject.catalog);
-    let invokable = case.invokable(catalog, case.len() - 1);
-    let Some(method) = invokable.method().map(|it| program.method(it)) else {
-        return Vec::new();
-    };
-    let is_namesake = |it: &&program::Method| it.name == method.name && !it.flags.is_synthetic();
-    if program.methods_of(method.class).filter(is_namesake).count() < 2 {
-        return Vec::new();
-    }
-    let parameters = invokable.parameters_after_receiver().iter();
-    let type_of = |it: &Parameter| type_words(&catalog.ty(it.ty).ty);
-    let names = parameters
-        .clone()
-        .rev()
-        .filter_map(|it| it.name.as_deref())
-        .filter(|it| it.len() > 2);
-    let all = names.map(words).chain(parameters.rev().map(type_of));
-    all.map(|it| format!("With{it}")).collect()
+        .skip(invokable.has_receiver.into());
+    args.filter_map(clause).collect()
 }
 
 /// What the user asked this test to cover.
@@ -127,7 +158,15 @@ fn branch_clauses(
     branches.retain(|&it| about(it).kind == OutcomeKind::Branch && is_one_sided(it));
     if test.throws.is_some() {
         // The last branch before the throw is its cause.
-        branches = Vec::from_iter(branches.pop());
+        let is_before = |&it: &OutcomeId| {
+            test.throw_site
+                .is_some_and(|(method, insn)| about(it).method == method && about(it).insn < insn)
+        };
+        let cause = branches
+            .into_iter()
+            .filter(is_before)
+            .max_by_key(|&it| about(it).insn);
+        branches = Vec::from_iter(cause);
     }
     branches.sort_by_key(|it| (!is_duty(it), Reverse(about(*it).insn)));
     // Of the others, only the last has decided how the call ends.
@@ -141,7 +180,8 @@ fn branch_clauses(
     let known = Vec::from_iter(parameters.iter().filter_map(|it| it.name.clone()));
     let describe = |outcome: OutcomeId| {
         let way = about(outcome).siblings.way(outcome);
-        conditions::describe(decompiler, about(outcome), way, &known).map(|it| format!("When{it}"))
+        conditions::describe(subject.program, decompiler, about(outcome), way, &known)
+            .map(|it| format!("When{it}"))
     };
     // Whether something is logged decides nothing, unless the test has set that.
     let sets_level = case
@@ -164,12 +204,29 @@ fn branch_clauses(
 fn earlier_calls(subject: &Subject, case: &Case) -> Vec<String> {
     let mut counts: IndexMap<String, usize> = IndexMap::new();
     let steps = (0..case.len() - 1).rev();
+    let is_told = |it: &Invokable| {
+        let is_own = it
+            .method()
+            .is_some_and(|it| subject.program.declaring_class(it).is_on_class_path());
+        it.role != Role::Support && action_name(subject, it) != "Constructor"
+            || is_own && action_name(subject, it).starts_with("Set")
+    };
     let earlier = steps.map(|at| case.invokable(&subject.catalog, at));
-    for invokable in earlier.filter(|it| it.has_receiver && it.role != Role::Support) {
+    for invokable in earlier.filter(|it| it.has_receiver && is_told(it)) {
         *counts.entry(action_name(subject, invokable)).or_default() += 1;
     }
     counts.shift_remove(&prefix(subject, case));
-    let clause = |(name, count)| match count {
+    let clause = |(name, count): (String, usize)| match count {
+        1 if let Some(property) = name
+            .strip_prefix("Set")
+            .filter(|it| it.starts_with(char::is_uppercase)) =>
+        {
+            let own = action_name(subject, case.invokable(&subject.catalog, case.len() - 1));
+            format!(
+                "When{property}Is{}Set",
+                if own == name { "Already" } else { "" }
+            )
+        }
         1 => format!("After{name}"),
         2 => format!("After{name}Twice"),
         _ => format!("After{name}{count}Times"),
@@ -185,12 +242,13 @@ fn failure_clauses(subject: &Subject, case: &Case) -> impl Iterator<Item = Strin
         .rev()
         .filter_map(|it| subject.catalog.invokable(it.call).stubbing());
     let failing = stubbings.filter(|it| it.reply == Reply::Exception);
-    failing.map(|it| {
-        format!(
-            "When{}Fails",
-            words(&subject.program.method(it.method).name)
-        )
-    })
+    let own = action_name(subject, case.invokable(&subject.catalog, case.len() - 1));
+    failing.map(
+        move |it| match words(&subject.program.method(it.method).name) {
+            name if name == own => "WhenDelegateFails".into(),
+            name => format!("When{name}Fails"),
+        },
+    )
 }
 
 /// What mocks have to hand out, the latest first.
@@ -200,8 +258,16 @@ fn answer_clauses(subject: &Subject, case: &Case) -> impl Iterator<Item = String
         let name = words(&subject.program.method(stubbing.method).name);
         match name.strip_prefix("Get").filter(|it| !it.is_empty()) {
             _ if stubbing.reply == Reply::Exception || step.args.last() == Some(&Arg::Null) => None,
-            Some(thing) => Some(format!("With{thing}")),
-            None => Some(format!("WithResultOf{name}")),
+            Some(thing) => Some(format!(
+                "When{thing}{}Present",
+                if thing.ends_with('s') && !thing.ends_with("ss") {
+                    "Are"
+                } else {
+                    "Is"
+                }
+            )),
+            None if name.starts_with("Find") => Some(format!("When{name}Succeeds")),
+            None => None,
         }
     })
 }
@@ -209,6 +275,7 @@ fn answer_clauses(subject: &Subject, case: &Case) -> impl Iterator<Item = String
 /// The values that decide, each with its step, the latest first.
 fn value_clauses(subject: &Subject, test: &Test) -> Vec<(usize, String)> {
     let (catalog, chosen, case) = (&subject.catalog, &test.chosen, &test.chosen.case);
+    let own = action_name(subject, case.invokable(catalog, case.len() - 1));
     let clause = |step: usize, position: usize| {
         let (invokable, arg) = (
             case.invokable(catalog, step),
@@ -240,20 +307,29 @@ fn value_clauses(subject: &Subject, test: &Test) -> Vec<(usize, String)> {
             .stubbing()
             .map(|it| &subject.program.method(it.method).name);
         let asks = method.is_some_and(|it| !it.starts_with("get"));
-        let key = key.filter(|it| !asks && (3..=24).contains(&it.len()));
+        // One that the test has chosen says nothing.
+        let is_own_key = case.steps[step].args[..position].iter().any(|key| {
+            matches!(key, Arg::Text(_)) && case.args().filter(|it| *it == key).count() > 1
+        });
+        let key = key.filter(|it| !asks && !is_own_key && (3..=24).contains(&it.len()));
         let name = name_at(subject, case, step, position).filter(|it| it.len() > 1);
-        let name = key.or(name.map(|it| words(&it))).unwrap_or(
-            if invokable.parameters_after_receiver().len() == 1 {
+        let name = key
+            .or(name.map(|it| spelled_out(&it, &catalog.ty(ty).ty)))
+            .unwrap_or(if invokable.parameters_after_receiver().len() == 1 {
                 "Input".into()
             } else {
                 type_words(&catalog.ty(ty).ty)
-            },
-        );
+            });
         let is_alone = chosen.decisive.iter().filter(|it| it.0 == step).count() == 1;
         let is_refused =
             test.throws.is_some() && is_alone && matches!(arg, Arg::Text(it) if it.len() > 1);
         let value = special_value(subject, case, arg)
             .filter(|it| !(name.ends_with(it) || (is_refused && it.len() > 12)));
+        if let (None, Arg::Text(text)) = (&value, arg)
+            && let Some(mark) = marked(text).filter(|_| !asks)
+        {
+            return Some(format!("When{name}{mark}"));
+        }
         let value = value.or(is_refused.then(|| "Invalid".into()))?;
         let asks = asks
             || (case.steps.iter()).any(|it| {
@@ -267,7 +343,23 @@ fn value_clauses(subject: &Subject, test: &Test) -> Vec<(usize, String)> {
             .strip_prefix("Is")
             .filter(|it| it.starts_with(char::is_uppercase));
         Some(match (state, &*value) {
-            _ if invokable.action == Action::NewArray && !asks => format!("When{name}Holds{value}"),
+            _ if invokable.action == Action::NewArray && !asks => format!("When{name}Is{value}"),
+            _ if name == own && asks => format!("WhenDelegateReturns{value}"),
+            (None, "True" | "False") if asks && let Some(rest) = name.strip_prefix("Contains") => {
+                format!(
+                    "When{rest}Is{}",
+                    if value == "True" {
+                        "Present"
+                    } else {
+                        "Missing"
+                    }
+                )
+            }
+            (Some(state), "True" | "False")
+                if let Some(said) = conditions::of_part(state, value == "True") =>
+            {
+                format!("When{said}")
+            }
             (Some(state), "True") => format!("When{state}"),
             (Some(state), "False") => format!("WhenNot{state}"),
             _ if asks => format!("When{name}Returns{value}"),
@@ -321,7 +413,7 @@ fn file_clauses(subject: &Subject, case: &Case) -> Vec<String> {
         set_up.filter_map(|it| Some(words(case.file_name(catalog, it)?.rsplit('/').next()?)));
     let clauses = names
         .filter(|it| it.len() > 2)
-        .map(|it| format!("With{it}"));
+        .map(|it| format!("When{it}Exists"));
     clauses.collect_vec().into_iter().rev().collect()
 }
 
@@ -345,16 +437,5 @@ fn file_words(subject: &Subject, case: &Case, step: usize, kind: FileKind) -> Op
         }
         (_, Some(Arg::Text(text))) if text.is_empty() => Some("EmptyFile"),
         _ => Some("File"),
-    }
-}
-
-fn literal(arg: &Arg) -> Option<String> {
-    match *arg {
-        Arg::Text(ref text) => spelled(text),
-        Arg::Number(Primitive::Char, unit) | Arg::Boxed(Primitive::Char, unit) => {
-            spelled(&[unit as u16])
-        }
-        Arg::Number(ty, bits) | Arg::Boxed(ty, bits) => primitive_words(ty, bits),
-        Arg::Null | Arg::Result(_) => None,
     }
 }

@@ -1,16 +1,17 @@
 //! Puts the condition of a branch into words, such as `AmountExceedsBalance`.
 
 use engine::goals::Outcome;
-use program::{Insn, Local, Type};
+use program::{ClassId, Insn, Local, Program, Type, is_listed};
 use solver::Relation;
 
-use super::phrases::{number, spelled, type_words};
+use super::phrases::{number, spelled, spelled_out, type_words};
 use crate::java::{Decompiler, Expr, Operator};
-use crate::suite::words;
+use crate::suite::{split, words};
 
 /// `way` is the outcome's position among those of its instruction. Of parameters, a name may speak
 /// only of the `known` ones, which the test passes.
 pub fn describe(
+    program: &Program,
     decompiler: &Decompiler,
     outcome: &Outcome,
     way: u32,
@@ -26,33 +27,78 @@ pub fn describe(
         (is_own && sharers.all(|it| it.name == local.name))
             .then(|| (local.name.clone(), type_words(&ty)))
     };
-    let parameters = body
-        .parameters
-        .iter()
-        .flatten()
-        .filter(|it| known.contains(it));
-    let parameters = parameters.map(|it| {
-        (
-            it.clone(),
-            if it.len() > 1 {
-                words(it)
+    let types = program.method(outcome.method).erased().parameters;
+    let parameters = body.parameters.iter().zip(&types).filter_map(|(name, ty)| {
+        let name = name.as_ref().filter(|it| known.contains(it))?;
+        Some((
+            name.clone(),
+            if name.len() > 1 {
+                spelled_out(name, ty)
             } else {
                 "Argument".into()
             },
-        )
+        ))
     });
-    let nouns = parameters
-        .chain(body.locals.iter().filter_map(by_class))
-        .collect();
-    Wording { nouns }.condition(&body.condition(at, way)?, true)
+    let mut nouns = Vec::from_iter(parameters);
+    let found = body
+        .locals
+        .iter()
+        .filter_map(|local| Some((local.name.clone(), looked_up(&body.origin(local)?)?)));
+    let found = Vec::from_iter(found);
+    nouns.extend(
+        found
+            .iter()
+            .cloned()
+            .chain(body.locals.iter().filter_map(by_class)),
+    );
+    let stored = body.code.insns[..at].iter().filter_map(|it| match it {
+        Insn::PutField { field, .. } => Some(field.name.clone()),
+        _ => None,
+    });
+    let wording = Wording {
+        program,
+        class: program.method(outcome.method).class,
+        nouns,
+        found: found.into_iter().map(|it| it.0).collect(),
+        stored: stored.collect(),
+    };
+    wording.condition(&body.condition(at, way)?, true)
 }
 
-struct Wording {
+/// `Owner` for what `findOwnerById` gives.
+fn looked_up(origin: &Expr) -> Option<String> {
+    let Expr::Call { name, .. } = origin else {
+        return None;
+    };
+    let name = words(name);
+    let mut all = split(&name).take_while(|it| *it != "By");
+    all.next()
+        .filter(|it| is_listed("Get Find Load Lookup Resolve", it))?;
+    Some(all.collect()).filter(|it: &String| !it.is_empty())
+}
+
+/// `HistoryIsEnabled` for what `isHistoryEnabled` asks.
+pub fn of_part(state: &str, holds: bool) -> Option<String> {
+    let last = split(state)
+        .last()
+        .filter(|it| it.ends_with("ed") && it.len() < state.len())?;
+    let part = &state[..state.len() - last.len()];
+    (!is_listed("Not Un", part))
+        .then(|| format!("{part}Is{}{last}", if holds { "" } else { "Not" }))
+}
+
+struct Wording<'p> {
+    program: &'p Program,
+    class: ClassId,
     /// The variables that a name may speak of, each with its words.
     nouns: Vec<(String, String)>,
+    /// Those of them that hold what was looked up.
+    found: Vec<String>,
+    /// The fields that the method may have changed, which so say nothing about the test.
+    stored: Vec<String>,
 }
 
-impl Wording {
+impl Wording<'_> {
     fn condition(&self, condition: &Expr, holds: bool) -> Option<String> {
         match condition {
             Expr::Not(inner) => self.condition(inner, !holds),
@@ -64,6 +110,34 @@ impl Wording {
                 if let Some(name) = self.value(condition, true).filter(|it| !it.contains("Is")) =>
             {
                 Some(name + if holds { "IsTrue" } else { "IsFalse" })
+            }
+            Expr::Call { name, .. }
+                if let Some(said) = name.strip_prefix("is").and_then(|it| of_part(it, holds)) =>
+            {
+                Some(said)
+            }
+            Expr::Call {
+                name, arguments, ..
+            } if name == "matches" => {
+                let matched = self.value(arguments.last()?, false)?;
+                Some(matched + if holds { "Matches" } else { "DoesNotMatch" })
+            }
+            Expr::Call { name, .. }
+                if let Some(thing) = name
+                    .strip_prefix("contains")
+                    .filter(|it| !is_listed("Key Value All Any", it) && !it.is_empty()) =>
+            {
+                Some(format!(
+                    "{thing}Is{}",
+                    if holds { "Present" } else { "Missing" }
+                ))
+            }
+            Expr::Call {
+                name, arguments, ..
+            } if name == "equals"
+                && let [left, right] = &arguments[..] =>
+            {
+                self.comparison(left, if holds { Relation::Eq } else { Relation::Ne }, right)
             }
             Expr::Call {
                 receiver: Some(text),
@@ -85,7 +159,13 @@ impl Wording {
                         .or(spelled(it)),
                     other => self.value(other, false),
                 };
-                Some(self.value(text, false)? + verb + &other?)
+                let own = self.value(text, false)?;
+                match other.filter(|it| *it != own) {
+                    Some(other) => Some(own + verb + &other),
+                    None => name
+                        .starts_with("equals")
+                        .then(|| own + if holds { "Matches" } else { "Differs" }),
+                }
             }
             flag if holds => self.value(flag, true),
             flag => Some(negate(&self.value(flag, true)?)),
@@ -94,14 +174,22 @@ impl Wording {
 
     fn comparison(&self, left: &Expr, relation: Relation, right: &Expr) -> Option<String> {
         if let (Expr::This, other) | (other, Expr::This) = (left, right) {
-            let other = self.value(other, false)?;
-            return (relation == Relation::Eq).then(|| other + "IsItself");
+            let is_constant = matches!(other, Expr::Field(None, _));
+            let other = self
+                .value(other, false)
+                .filter(|_| relation == Relation::Eq)?;
+            return Some(if is_constant {
+                other
+            } else {
+                other + "IsItself"
+            });
         }
+        let is_found = matches!(left, Expr::Name(it) if self.found.contains(it));
         let left = self.value(left, false)?;
         let is = |rest: &str| Some(format!("{left}Is{rest}"));
 
         let right = match (right, relation) {
-            (Expr::Null, Relation::Eq) => return is("Null"),
+            (Expr::Null, Relation::Eq) => return is(if is_found { "Missing" } else { "Null" }),
             (Expr::Number(..), Relation::Ne) => return None,
             (Expr::Number(_, 0), Relation::Lt) => return is("Negative"),
             (Expr::Number(_, 0), Relation::Gt) => return is("Positive"),
@@ -134,11 +222,14 @@ impl Wording {
             Expr::Name(name) => Some(self.nouns.iter().find(|it| it.0 == *name)?.1.clone()),
             Expr::Cast(_, operand) => inner(operand),
             Expr::Field(_, name) | Expr::Call { name, .. } if name.contains('$') => None,
-            Expr::Field(_, name) if name == "class" => None,
+            Expr::Field(_, name) if name == "class" || self.stored.contains(name) => None,
             Expr::Field(Some(owner), name) if let Some(state) = state(name) => {
                 Some(inner(owner).map_or(state.clone(), |it| it + "Is" + &state))
             }
-            Expr::Field(_, name) => Some(words(name)),
+            Expr::Field(_, name) => Some(match self.program.find_field(self.class, name) {
+                Some(field) => spelled_out(name, &self.program.field(field).erased_type()),
+                None => words(name),
+            }),
             Expr::Length(array) => Some(inner(array)? + "Length"),
             Expr::InstanceOf(object, ty) => Some(inner(object)? + "Is" + &type_words(ty)),
             Expr::Call {
@@ -203,7 +294,15 @@ fn negate(words: &str) -> String {
     if words.contains("IsNot") {
         return words.replacen("IsNot", "Is", 1);
     } else if words.contains("Has") {
-        return words.replacen("Has", "HasNo", 1);
+        return words.replacen(
+            "Has",
+            if words.ends_with("ed") {
+                "HasNot"
+            } else {
+                "HasNo"
+            },
+            1,
+        );
     }
     match words.strip_prefix("Is") {
         None if words.contains("Is") => words.replacen("Is", "IsNot", 1),

@@ -4,11 +4,12 @@ use engine::catalog::{Action, Invokable, Role};
 use engine::harness::Subject;
 use engine::harness::case::{Arg, Case, Step};
 use engine::harness::values::to_float;
+use itertools::Itertools;
 use program::{OBJECT, Type, simple_name};
 use solver::Primitive;
 
 use crate::suite::shrink::name_at;
-use crate::suite::{Expected, capitalise, words};
+use crate::suite::{Expected, capitalise, split, words};
 
 pub fn action_name(subject: &Subject, invokable: &Invokable) -> String {
     let program = subject.program;
@@ -40,6 +41,12 @@ pub fn prefix(subject: &Subject, case: &Case) -> String {
         {
             action_name(subject, source)
         }
+        Some(source)
+            if let Some(made) = source.result.map(|it| catalog.ty(it).class)
+                && catalog.nest.contains(&made) =>
+        {
+            words(subject.program.class(made).simple_name())
+        }
         _ => words(subject.program.class(owner).simple_name()),
     }
 }
@@ -49,6 +56,31 @@ pub fn type_words(ty: &Type) -> String {
         Type::Primitive(primitive) => capitalise(program::keyword(*primitive)),
         Type::Array(element) => type_words(element) + "Array",
         other => words(simple_name(other.class_name().unwrap_or(OBJECT))),
+    }
+}
+
+/// A variable's name in words, or those of its type if it only abbreviates that: `cb` is a callback.
+pub fn spelled_out(name: &str, ty: &Type) -> String {
+    let (own, by_type) = (words(name), type_words(ty));
+    let own = own
+        .strip_prefix('A')
+        .filter(|it| *it == by_type)
+        .map_or(own.clone(), String::from);
+    let lower = by_type.to_lowercase();
+    let mut letters = lower.chars();
+    let is_within = own
+        .to_lowercase()
+        .chars()
+        .all(|it| letters.any(|other| other == it));
+    let is_whole = split(&own)
+        .all(|word| by_type.contains(word) && split(&by_type).any(|it| it.ends_with(word)));
+    let is_object = ty
+        .class_name()
+        .is_some_and(|it| !it.starts_with("java/lang/"));
+    if is_object && is_within && !is_whole {
+        by_type
+    } else {
+        own
     }
 }
 
@@ -80,6 +112,9 @@ pub fn value_words(subject: &Subject, case: &Case, expected: &Expected) -> Optio
             echo.or(primitive_words(ty, bits))?
         }
         Expected::Text(ref text) if text.is_empty() => "EmptyString".into(),
+        Expected::Text(ref text) if last.args.contains(&Arg::Text(text[..].into())) => {
+            "ItsArgument".into()
+        }
         Expected::Text(ref text) if let Some(name) = source(&Arg::Text(text[..].into())) => name,
         Expected::Text(ref text) => {
             let text = String::from_utf16_lossy(text);
@@ -93,7 +128,8 @@ pub fn value_words(subject: &Subject, case: &Case, expected: &Expected) -> Optio
         Expected::Instance(class) => words(subject.program.class(class).simple_name()),
         Expected::Same(step) if last.receiver(&subject.catalog) == Some(step) => "Itself".into(),
         Expected::Same(step) if last.uses(step) => "ItsArgument".into(),
-        Expected::Same(step) => source(&Arg::Result(step))?,
+        Expected::Same(step) if let Some(name) = source(&Arg::Result(step)) => name,
+        Expected::Same(step) if case.steps[step].call == last.call => "SameInstance".into(),
         Expected::Constant(field) => words(&subject.program.field(field).name),
         _ => return None,
     })
@@ -161,16 +197,48 @@ const SIGNS: [(char, &str); 30] = [
     ('\t', "Tab"),
 ];
 
-/// A short text, spelled out: `--a=` is `DashDashAEquals`.
+/// A few signs, spelled out: `--` is `DashDash`. A character without a name goes by its kind.
 pub fn spelled(text: &[u16]) -> Option<String> {
-    let text = String::from_utf16_lossy(text);
-    (1..=8).contains(&text.len()).then_some(())?;
-    let piece = |piece: &[u8]| match SIGNS.iter().find(|sign| piece == [sign.0 as u8]) {
-        Some(sign) => Some(sign.1.to_string()),
-        None if piece[0].is_ascii_alphanumeric() => str::from_utf8(piece).ok().map(capitalise),
-        None => None,
+    let sign = |&unit: &u16| {
+        SIGNS
+            .iter()
+            .find(|it| it.0 as u32 == u32::from(unit))
+            .map(|it| it.1)
     };
-    let is_one_word = |a: &u8, b: &u8| a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric();
-    let spelled: Option<String> = text.as_bytes().chunk_by(is_one_word).map(piece).collect();
-    spelled.filter(|it| it.len() <= 28)
+    let signs: Option<String> = text.iter().map(sign).collect();
+    let kind = || {
+        Some(
+            match char::decode_utf16(text.iter().copied())
+                .exactly_one()
+                .ok()?
+            {
+                Err(_) => "LoneSurrogate",
+                Ok(it) if it.is_control() => "ControlCharacter",
+                Ok(it) if it.is_ascii_digit() => "Digit",
+                Ok(it) if it.is_ascii_uppercase() => "CapitalLetter",
+                Ok('a') => return None,
+                Ok(it) if it.is_ascii_lowercase() => "SmallLetter",
+                Ok(it) if it.is_ascii() => "Symbol",
+                Ok(_) if text.len() > 1 => "SurrogatePair",
+                Ok(_) => "NotAscii",
+            },
+        )
+    };
+    signs
+        .filter(|_| (1..=3).contains(&text.len()))
+        .or_else(|| kind().map(String::from))
+}
+
+/// Where a longer text has a sign: `a/` is `EndsWithSlash`.
+pub fn marked(text: &[u16]) -> Option<String> {
+    let is_sign =
+        |&it: &u16| char::from_u32(it.into()).is_none_or(|it| !it.is_ascii_alphanumeric());
+    let at = text.iter().position(is_sign).filter(|_| text.len() <= 8)?;
+    let length = text[at..].iter().take_while(|it| is_sign(it)).count();
+    let verb = match at {
+        0 => "StartsWith",
+        _ if at + length == text.len() => "EndsWith",
+        _ => "Contains",
+    };
+    Some(verb.to_string() + &spelled(&text[at..at + length])?)
 }

@@ -209,17 +209,26 @@ impl Shrinker<'_, '_> {
         Some((case, at))
     }
 
-    /// How many values that are not blank the last call returns, stores, and passes to mocks.
-    fn substance(&mut self, case: &Case) -> usize {
+    /// How many values that are not blank the last call returns, stores, and passes to mocks, less the
+    /// blank ones for which it looks something up.
+    fn substance(&mut self, case: &Case) -> isize {
+        self.runner.run(case, Mode::Concrete);
+        let questions =
+            (0..self.runner.executed().len()).flat_map(|it| self.runner.answered_by(it));
+        let blank_keys = questions
+            .flat_map(|it| it.arguments)
+            .filter(|it| it.bits == 0)
+            .count();
         let views = observe::views(self.runner, case);
         let Some(Sight { before, after, .. }) =
             observe::look(self.runner, case, &views, self.allowance)
         else {
-            return 0;
+            return isize::MIN;
         };
         let is_value = |it: &&Expected| {
             **it != Expected::NotNull
                 && !it.is_blank()
+                && !matches!(it, Expected::Text(text) if String::from_utf16_lossy(text).contains("null"))
                 && !matches!(
                     it,
                     Expected::Boxed(_, 0) | Expected::Number(Primitive::Boolean, _)
@@ -234,6 +243,10 @@ impl Shrinker<'_, '_> {
             .iter()
             .zip(&before)
             .filter(|(after, before)| after != before);
-        changed.filter_map(|it| it.0.as_ref()).map(count).sum()
+        changed
+            .filter_map(|it| it.0.as_ref())
+            .map(count)
+            .sum::<usize>() as isize
+            - blank_keys as isize
     }
 }

@@ -48,6 +48,13 @@ impl Shrinker<'_, '_> {
         let name = catalog.ty(ty).ty.class_name()?;
         let on_day = |days: i64| match name {
             "java/time/LocalDate" => civil(NOON + days * DAY),
+            "java/util/GregorianCalendar" => civil(NOON + days * DAY).map(|mut it| {
+                it[1]
+                    .number_mut()
+                    .into_iter()
+                    .for_each(|month| *month.1 -= 1);
+                it
+            }),
             "java/time/Instant" | "java/util/Date" => Some(vec![Arg::Number(
                 Primitive::Long,
                 (NOON + days * DAY) as u64,

@@ -1,12 +1,59 @@
 //! Mocks that only the constructor of the class under test makes need their scope for that one line.
 //! They are then stubbed like any other, and tests can share that line.
 
-use engine::catalog::Action;
+use engine::catalog::{Action, Catalog};
+use engine::harness::Subject;
 use engine::harness::case::{Case, Step};
-use engine::harness::runner::Mode;
+use engine::harness::runner::{Mode, Runner};
+use indexmap::IndexMap;
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::Shrinker;
+use crate::suite::Candidate;
+
+/// The steps up to the end of scopes that the most candidates begin with.
+pub fn usual_founding<'a>(
+    catalog: &Catalog,
+    all: impl Iterator<Item = &'a Candidate>,
+) -> Option<Case> {
+    let mut counts: IndexMap<Case, usize> = IndexMap::new();
+    for founding in all.filter_map(|it| it.case.founding(catalog)) {
+        *counts.entry(founding).or_default() += 1;
+    }
+    Some(counts.into_iter().rev().max_by_key(|it| it.1)?.0)
+}
+
+/// Has a candidate begin as most do, if that serves it as well as its own way.
+pub fn with_founding<'p>(
+    subject: &'p Subject<'p>,
+    runner: &mut Runner<'p>,
+    (candidate, usual): (Candidate, &Case),
+    banned: &FxHashSet<Case>,
+) -> Candidate {
+    let catalog = &subject.catalog;
+    let Some(own) = candidate.case.founding(catalog).filter(|it| it != usual) else {
+        return candidate;
+    };
+    let mut shrinker = Shrinker::new(subject, runner, candidate, banned);
+    shrinker.attempt(|case| {
+        let (start, end) = (usual.len(), usual.len() + own.len() - 1);
+        case.splice(0, usual);
+        case.remove(end);
+        case.redirect(catalog, end - 1, start - 2);
+        case.remove_with_users(end - 1);
+        for scope in (0..own.len())
+            .rev()
+            .filter(|&it| own.opens_scope(catalog, it))
+        {
+            if let Some(same) = usual.steps.iter().position(|it| *it == own.steps[scope]) {
+                case.redirect(catalog, start + scope, same);
+            }
+            case.remove_with_users(start + scope);
+        }
+    });
+    shrinker.conclude()
+}
 
 impl Shrinker<'_, '_> {
     pub(super) fn leave_scopes_early(&mut self) -> Option<()> {
@@ -30,7 +77,7 @@ impl Shrinker<'_, '_> {
             case.constructed(catalog, it).is_some() && self.runner.constructor_of(it) == Some(made)
         }));
         scopes.sort_by_key(|&at| case.steps[at].call);
-        let parts = parts_of(case, made);
+        let parts = case.parts_of(made);
         let is_plain = |&at: &usize| !case.opens_scope(catalog, at);
         (!scopes.is_empty() && parts.iter().all(is_plain)).then_some(())?;
         let founding = [parts, scopes, vec![made]].concat();
@@ -46,14 +93,4 @@ impl Shrinker<'_, '_> {
         })
         .then_some(())
     }
-}
-
-/// The steps whose results a step needs, each after those that it takes.
-fn parts_of(case: &Case, step: usize) -> Vec<usize> {
-    let with_parts = |it| parts_of(case, it).into_iter().chain([it]);
-    case.steps[step]
-        .results()
-        .flat_map(with_parts)
-        .unique()
-        .collect()
 }

@@ -1,7 +1,7 @@
 //! Puts mocks into the suite's fields, and makes stubbings exact and fit for strict stubs.
 
 use engine::catalog::wiring::Way;
-use engine::catalog::{Action, Reply, Stubbing};
+use engine::catalog::{Action, InvokableId, Reply, Stubbing};
 use engine::harness::case::{Arg, Case, Step};
 use engine::harness::keys::{self, Key};
 use engine::harness::runner::{Mode, Runner, Strictness};
@@ -90,6 +90,88 @@ impl Shrinker<'_, '_> {
             case.remove_if_unused(made);
         });
         Some(())
+    }
+
+    /// A mock that a setter puts in place of a collaborator may as well be that.
+    pub(super) fn use_collaborators(&mut self) {
+        let catalog = self.catalog;
+        let count = catalog
+            .wiring
+            .as_ref()
+            .map_or(0, |it| it.collaborators.len());
+        let is_swap = |case: &Case, at: usize| match case.steps[at].args[..] {
+            [Arg::Result(instance), Arg::Result(mock)] => {
+                case.invokable(catalog, instance).action == Action::Wired(None)
+                    && matches!(case.invokable(catalog, mock).action, Action::Mock(_))
+                    && !case.is_used(at)
+            }
+            _ => false,
+        };
+        for collaborator in 0..count {
+            let case = self.case();
+            let call = catalog.find(&Action::Wired(Some(collaborator)));
+            let class = call.and_then(|it| catalog.mock_of(it));
+            let mock = |at: usize| {
+                case.steps[at].args[1]
+                    .result()
+                    .filter(|&it| catalog.mock_of(case.steps[it].call) == class)
+            };
+            let swaps = (0..case.len() - 1).filter(|&at| is_swap(case, at));
+            if let Some(((swap, mock), call)) = swaps
+                .filter_map(|at| Some((at, mock(at)?)))
+                .next()
+                .zip(call)
+            {
+                self.attempt(|case| {
+                    case.remove(swap);
+                    case.steps[mock].call = call;
+                });
+            }
+        }
+        if count > 0 && self.case().is_wired(catalog) {
+            self.use_fields();
+        }
+    }
+
+    /// Mocks the type that the code asks for in place of one of its subtypes.
+    pub(super) fn widen_mock(&mut self, step: usize) -> Option<()> {
+        let (program, catalog, case) = (self.subject.program, self.catalog, self.case());
+        let is_mock = matches!(case.invokable(catalog, step).action, Action::Mock(_));
+        (is_mock && !case.opens_scope(catalog, step)).then_some(())?;
+        let places = (step + 1..case.len()).flat_map(|at| {
+            let positions = case.steps[at]
+                .args
+                .iter()
+                .positions(|it| it.result() == Some(step));
+            positions.map(move |it| (at, it))
+        });
+        let (stubbings, takers): (Vec<_>, Vec<_>) =
+            places.partition(|it| it.1 == 0 && case.invokable(catalog, it.0).stubbing().is_some());
+        let wanted = |it: &(usize, usize)| case.invokable(catalog, it.0).parameter(it.1).ty;
+        let call = catalog.mock_for(wanted(takers.first()?))?;
+        let ty = catalog.invokable(call).result?;
+        takers
+            .iter()
+            .all(|it| catalog.fits(ty, wanted(it)))
+            .then_some(())?;
+        let signature = |call: InvokableId| {
+            let (invokable, stubbing) =
+                (catalog.invokable(call), catalog.invokable(call).stubbing()?);
+            let types = invokable
+                .parameters_after_receiver()
+                .iter()
+                .map(|it| it.ty)
+                .collect_vec();
+            Some((&program.method(stubbing.method).name, stubbing.reply, types))
+        };
+        let mut widened = case.clone();
+        widened.steps[step].call = call;
+        for (at, _) in stubbings {
+            let mut calls = catalog.ty(ty).methods.iter().copied();
+            widened.steps[at].call =
+                calls.find(|&it| signature(it) == signature(case.steps[at].call))?;
+        }
+        self.attempt(|case| *case = widened).then_some(())
     }
 
     pub(super) fn finish_stubbings(&mut self) {

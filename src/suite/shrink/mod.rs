@@ -1,6 +1,7 @@
 //! Drops the calls that do not matter, and makes the values as plain as the test's duties allow.
 
 mod blanks;
+mod collections;
 mod dates;
 mod files;
 mod founding;
@@ -10,7 +11,7 @@ mod objects;
 mod order;
 mod values;
 
-use engine::catalog::Catalog;
+use engine::catalog::{Catalog, Role};
 use engine::findings::failures::is_accident;
 use engine::harness::Subject;
 use engine::harness::case::Case;
@@ -19,6 +20,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::candidate::{Candidate, Merit, killer, merits};
+pub use founding::{usual_founding, with_founding};
 pub use mocks::lenient_stubbings;
 pub use natural::name_at;
 
@@ -58,9 +60,13 @@ pub fn shrink<'p>(
     let mut shrinker = Shrinker::new(subject, runner, candidate, banned);
     shrinker.drop_idle_duties();
     shrinker.use_fields();
+    shrinker.cut_short();
+    shrinker.pass_plain_arguments();
     for _ in 0..3 {
         let before = shrinker.best.case.clone();
         shrinker.remove_steps();
+        shrinker.cut_short();
+        shrinker.use_collaborators();
         shrinker.simplify_producers();
         shrinker.simplify_files();
         shrinker.simplify_values();
@@ -69,7 +75,7 @@ pub fn shrink<'p>(
         }
     }
     let is_unfinished = shrinker.runner.work() > shrinker.until && shrinker.case().len() > SHORT;
-    if is_unfinished && shrinker.best.due_outcomes().next().is_none() {
+    if (is_unfinished || shrinker.ends_aside()) && shrinker.best.due_outcomes().next().is_none() {
         return None;
     }
     shrinker.until = shrinker.runner.work() + POLISHING_WORK;
@@ -82,12 +88,12 @@ pub fn shrink<'p>(
     }
     shrinker.until = shrinker.runner.work() + POLISHING_WORK;
     shrinker.leave_scopes_early();
-    shrinker.list_elements();
     shrinker.fill_blanks();
+    shrinker.list_elements();
+    shrinker.use_natural_texts();
     shrinker.scale_up();
     shrinker.finish_stubbings();
-    shrinker.best.decisive = shrinker.decisive_values();
-    Some(shrinker.finish())
+    Some(shrinker.conclude())
 }
 
 /// Gives the values of a case that was put together from others their own looks.
@@ -111,7 +117,7 @@ impl<'a, 'p> Shrinker<'a, 'p> {
     ) -> Self {
         let end = merits(runner, &best.case, u64::MAX).map(|(_, end)| end);
         let is_accident = end.as_ref().is_some_and(|it| is_accident(runner, it));
-        let allowance = 10_000 + 2 * runner.executed().last().map_or(0, |last| last.spent);
+        let allowance = 40_000 + 2 * runner.executed().last().map_or(0, |last| last.spent);
         let unfixed_readings = runner.unfixed_readings(usize::MAX);
         let until = runner.work() + WORK + WORK_PER_CALL * best.case.len().min(60) as u64;
         runner.put_off_long_initialisers();
@@ -129,11 +135,21 @@ impl<'a, 'p> Shrinker<'a, 'p> {
         }
     }
 
+    fn conclude(mut self) -> Candidate {
+        self.best.decisive = self.decisive_values();
+        self.finish()
+    }
+
     fn finish(self) -> Candidate {
         let (mut best, runner) = (self.best, self.runner);
         best.merits =
             merits(runner, &best.case, u64::MAX).map_or_else(Vec::new, |(found, _)| found);
         best.leaves_file_open = runner.vm.has_open_file();
+        best.only_reads = runner.executed().len() == best.case.len() && {
+            let (heap, before) = (&runner.vm.heap, runner.before(best.case.len() - 1).heap);
+            heap.writes_since(before)
+                .all(|(address, old)| heap.get(address) == old)
+        };
         best.lenient = lenient_stubbings(runner);
         let tallies = (0..runner.executed().len()).flat_map(|step| runner.tallies(step));
         let covered = tallies.filter(|it| it.1.hits > it.1.voided);
@@ -198,9 +214,26 @@ impl<'a, 'p> Shrinker<'a, 'p> {
         Some(ends)
     }
 
+    /// Whether the last call is neither under test, nor on anything that such a call has given.
+    fn ends_aside(&self) -> bool {
+        let (case, last) = (self.case(), self.case().len() - 1);
+        let mut steps = case.parts_of(last).into_iter().chain([last]);
+        !steps.any(|it| {
+            case.invokable(self.catalog, it).role == Role::Target || case.is_wired(self.catalog)
+        })
+    }
+
+    /// Ends the case at the first call that does its duties.
+    fn cut_short(&mut self) {
+        let is_call = |&at: &usize| self.case().invokable(self.catalog, at).role == Role::Target;
+        let calls = (0..self.case().len() - 1).filter(is_call).collect_vec();
+        calls
+            .into_iter()
+            .any(|at| self.attempt(|case| case.steps.truncate(at + 1)));
+    }
+
     fn remove_steps(&mut self) {
         let catalog = self.catalog;
-        while self.case().len() > 1 && self.attempt(|case| drop(case.steps.pop())) {}
         let mut size = (self.case().len() / 2).max(1);
         while size > 0 {
             let mut end = self.case().len() - 1;

@@ -31,7 +31,8 @@ const TEXTS: &[(&str, &[&str])] = &[
     ("language lang", &["en", "de"]),
     ("currency currency-code", &["USD", "EUR"]),
     ("date birthday", &["2020-03-14", "2020-03-15"]),
-    ("version", &["1.0", "2.0"]),
+    ("connect-string connection-string", &["host.invalid:8080", "192.0.2.1:8080"]),
+    ("version version-spec", &["1.0", "2.0"]),
     ("path request-uri", &["/home", "/other"]),
     ("file-name filename", &["notes.txt", "other.txt"]),
     ("charset charset-name encoding", &["UTF-8", "ISO-8859-1"]),
@@ -42,6 +43,7 @@ const TEXTS: &[(&str, &[&str])] = &[
     ("sql", &["select 1", "select 2"]),
     ("json", &["{}", "[]"]),
     ("msg", &["message"]),
+    ("ctx", &["context"]),
 ];
 #[rustfmt::skip]
 const NUMBERS: &[(&str, i64)] = &[
@@ -101,6 +103,23 @@ fn dashed(name: &str) -> String {
     split(&words(name)).join("-").to_lowercase()
 }
 
+/// What one element of a collection with this name is called.
+fn singular(name: &str) -> String {
+    let name = name
+        .strip_suffix("List")
+        .filter(|it| !it.is_empty())
+        .unwrap_or(name);
+    match (name.strip_suffix("ies"), name.strip_suffix('s')) {
+        (Some(stem), _) => format!("{stem}y"),
+        (_, Some(stem))
+            if stem.len() > 1 && !stem.ends_with(['s', 'u']) && !stem.ends_with("se") =>
+        {
+            stem.into()
+        }
+        _ => name.into(),
+    }
+}
+
 /// What the argument at a position is called. A value inside one of the JDK's is called as that is.
 pub fn name_at(subject: &Subject, case: &Case, step: usize, position: usize) -> Option<String> {
     let (program, catalog) = (subject.program, &subject.catalog);
@@ -133,7 +152,7 @@ pub fn name_at(subject: &Subject, case: &Case, step: usize, position: usize) -> 
         Action::Stubbing(it) => {
             after_verb(it.method, &["get"]).or(Some(program.method(it.method).name.clone()))
         }
-        Action::NewArray => of_holder(),
+        Action::NewArray => of_holder().map(|it| singular(&it)),
         Action::Call { method, .. }
             if !program.declaring_class(method).is_on_class_path()
                 && invokable.role == Role::Support =>

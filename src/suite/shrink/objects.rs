@@ -12,6 +12,8 @@ use super::{Shrinker, natural};
 const MAX_PRODUCERS: usize = 4;
 /// An object that is made only to avoid a null takes no more levels of others than this.
 const MAX_COST: u8 = 2;
+/// An argument that is made of more objects than this is worth a try from scratch.
+const MAX_PARTS: usize = 4;
 /// An enumeration takes a list, which takes an array.
 const FILLED_DEPTH: usize = 3;
 
@@ -24,10 +26,16 @@ fn preferred(subject: &Subject, ty: TypeId) -> Option<InvokableId> {
     let has_values = |&it: &InvokableId| {
         (catalog.invokable(it).method()).is_some_and(|it| natural::has_values(program, it))
     };
+    let is_lambda = |&it: &InvokableId| matches!(&catalog.invokable(it).action, Action::Stub(it) if it.is_functional);
     catalog
         .mock_for(ty)
         .filter(|_| is_open)
-        .or_else(|| producers.find(has_values).filter(|_| !is_open))
+        .or_else(|| producers.clone().find(has_values).filter(|_| !is_open))
+        .or_else(|| {
+            producers
+                .find(is_lambda)
+                .filter(|_| class.package() == "java/util/function")
+        })
 }
 
 /// The ways to make an object out of nothing, the best first.
@@ -58,7 +66,7 @@ fn makers(subject: &Subject, ty: TypeId, cost: u8) -> impl Iterator<Item = Invok
 }
 
 /// The way to make one of the JDK's collections, or an optional, with something in it.
-fn filling(subject: &Subject, ty: TypeId) -> Option<InvokableId> {
+pub fn filling(subject: &Subject, ty: TypeId) -> Option<InvokableId> {
     let (program, catalog) = (subject.program, &subject.catalog);
     let method = |it: InvokableId| {
         let method = catalog
@@ -154,6 +162,7 @@ impl Shrinker<'_, '_> {
             if step + 1 >= self.case().len() {
                 continue;
             }
+            self.widen_mock(step);
             let Some(wanted) = self.case().wanted_type(catalog, step) else {
                 continue;
             };
@@ -177,7 +186,23 @@ impl Shrinker<'_, '_> {
                 (catalog.ty(wanted).producers.iter().copied()).take_while(|&it| it != old);
             let cheap = producers
                 .filter(|&it| catalog.invokable(it).cost == 1 && catalog.mock_of(it).is_none());
-            for call in best.into_iter().chain(cheap.take(MAX_PRODUCERS)) {
+            // A factory may enter what it makes into a registry, where a constant is already.
+            let is_factory = catalog.invokable(old).role == Role::Support
+                && (catalog.invokable(old).method()).is_some_and(|it| {
+                    subject.program.method(it).flags.is_static()
+                        && subject.program.declaring_class(it).is_on_class_path()
+                });
+            let constants = (catalog.ty(wanted).producers.iter().copied()).filter(|&it| {
+                is_factory
+                    && matches!(catalog.invokable(it).action, Action::Load(_))
+                    && !catalog.invokable(it).has_receiver
+            });
+            for call in best
+                .into_iter()
+                .chain(cheap.take(MAX_PRODUCERS))
+                .chain(constants)
+                .unique()
+            {
                 if [true, false]
                     .into_iter()
                     .any(|is_natural| self.replace_producer(step, call, is_natural))
@@ -189,7 +214,7 @@ impl Shrinker<'_, '_> {
     }
 
     /// Tries the constructors that take only some of the arguments.
-    fn use_shorter_overload(&mut self, step: usize) -> Option<()> {
+    pub(super) fn use_shorter_overload(&mut self, step: usize) -> Option<()> {
         let (program, catalog, old) = (
             self.subject.program,
             self.catalog,
@@ -319,6 +344,21 @@ impl Shrinker<'_, '_> {
         })
     }
 
+    /// A long case may spend most of its steps on an argument for which any object would do.
+    pub(super) fn pass_plain_arguments(&mut self) {
+        let invokable = self.case().invokable(self.catalog, self.case().len() - 1);
+        for position in usize::from(invokable.has_receiver)..invokable.parameters.len() {
+            let last = self.case().len() - 1;
+            let argument = self.case().steps[last]
+                .args
+                .get(position)
+                .and_then(Arg::result);
+            if argument.is_some_and(|it| self.case().parts_of(it).len() > MAX_PARTS) {
+                self.pass_new(last, position, false);
+            }
+        }
+    }
+
     pub(super) fn fill_nulls(&mut self) {
         self.for_each_argument(|this, step, position| {
             let invokable = this.case().invokable(this.catalog, step);
@@ -342,101 +382,6 @@ impl Shrinker<'_, '_> {
                 self.attempt(|case| {
                     case.steps[step].args.push(element);
                     natural::fill(subject, case, step);
-                });
-            }
-        }
-    }
-
-    /// A collection that is only filled and handed on is written with its elements, and an empty
-    /// one is no copy.
-    pub(super) fn list_elements(&mut self) {
-        let (subject, catalog) = (self.subject, self.catalog);
-        for step in (0..self.case().len() - 1).rev() {
-            let case = self.case();
-            let method = |at: usize| {
-                let method = case.invokable(catalog, at).method()?;
-                (subject.program.declaring_class(method).package() == "java/util")
-                    .then(|| subject.program.method(method))
-            };
-            if step + 1 >= case.len() || !method(step).is_some_and(|it| it.is_constructor()) {
-                continue;
-            }
-            if let [Arg::Result(list)] = case.steps[step].args[..] {
-                if case.steps[list]
-                    .results()
-                    .any(|it| case.steps[it].args.is_empty())
-                {
-                    self.use_shorter_overload(step);
-                }
-                continue;
-            }
-            let calls =
-                (step + 1..case.len()).filter(|&it| case.steps[it].receiver(catalog) == Some(step));
-            let calls = calls.collect_vec();
-            let adds = |&at: &usize| {
-                at + 1 < case.len()
-                    && method(at).is_some_and(|it| it.name == "add" && it.arguments.len() == 2)
-            };
-            let is_given = |&at: &usize| !calls.contains(&at) && case.steps[at].uses(step);
-            let Some(user) = (step + 1..case.len()).find(is_given) else {
-                continue;
-            };
-            let lists = |&it: &InvokableId| {
-                (catalog.invokable(it).method())
-                    .is_some_and(|it| subject.program.method(it).name == "asList")
-            };
-            let position = case.steps[user]
-                .args
-                .iter()
-                .position(|it| it.result() == Some(step));
-            let wanted = case
-                .invokable(catalog, user)
-                .parameter(position.unwrap_or(0))
-                .ty;
-            let list = filling(subject, wanted).filter(lists);
-            let array = list.and_then(|it| {
-                let mut all = catalog
-                    .ty(catalog.invokable(it).parameter(0).ty)
-                    .producers
-                    .iter()
-                    .copied();
-                all.find(|&it| catalog.invokable(it).action == Action::NewArray)
-            });
-            let elements = calls.iter().map(|&it| case.steps[it].args[1..].to_vec());
-            let args: Vec<Arg> = elements.flatten().collect();
-            if let Some((list, array)) = list.zip(array)
-                && calls.last().is_some_and(|&it| it < user)
-                && calls.iter().all(adds)
-                && args.iter().all(|it| {
-                    it.result().is_some_and(|it| {
-                        case.result_type(catalog, it).is_some_and(|it| {
-                            catalog.fits(it, catalog.invokable(array).parameter(0).ty)
-                        })
-                    }) || (*it != Arg::Null
-                        && std::mem::discriminant(it)
-                            == std::mem::discriminant(&Arg::plain_for(
-                                catalog,
-                                catalog.invokable(array).parameter(0).ty,
-                            )))
-                })
-            {
-                self.attempt(|case| {
-                    case.insert(
-                        user,
-                        Step {
-                            call: array,
-                            args: args.into(),
-                        },
-                    );
-                    case.insert(
-                        user + 1,
-                        Step {
-                            call: list,
-                            args: vec![Arg::Result(user)].into(),
-                        },
-                    );
-                    case.redirect(catalog, step, user + 1);
-                    calls.iter().rev().for_each(|&it| case.remove_if_unused(it));
                 });
             }
         }

@@ -91,17 +91,13 @@ fn add(
     let fills =
         |&at: &usize| case.steps[at].receiver(catalog) == Some(step) && !is_late(catalog, case, at);
     let fillings = (step + 1..case.len() - 1).filter(fills);
-    for filling in fillings.take_while(|&it| !needs_any(case, it, pending)) {
+    let waits = |at| {
+        case.parts_of(at)
+            .iter()
+            .chain([&at])
+            .any(|it| pending.contains(it))
+    };
+    for filling in fillings.take_while(|&it| !waits(it)) {
         add(catalog, case, filling, pending, order);
     }
-}
-
-fn needs_any(case: &Case, step: usize, others: &[usize]) -> bool {
-    let mut needed = vec![step];
-    for at in (0..=step).rev() {
-        if needed.contains(&at) {
-            needed.extend(case.steps[at].results());
-        }
-    }
-    needed.iter().any(|it| others.contains(it))
 }

@@ -1,8 +1,10 @@
 //! Makes numbers, strings and arrays plain.
 
-use engine::catalog::Action;
+use engine::catalog::{Action, Literal};
 use engine::harness::case::{Arg, Step};
+use engine::harness::runner::Mode;
 use engine::harness::values::{from_float, from_integer, to_float};
+use program::OBJECT;
 use solver::{Primitive, UnaryOp};
 
 use super::{Shrinker, natural};
@@ -112,6 +114,15 @@ impl Shrinker<'_, '_> {
         }
     }
 
+    /// A text that was made before what takes it had no name to go by.
+    pub(super) fn use_natural_texts(&mut self) {
+        for (step, position) in self.literals() {
+            if matches!(self.case().steps[step].args[position], Arg::Text(_)) {
+                self.set_natural(step, position);
+            }
+        }
+    }
+
     fn literals(&self) -> Vec<(usize, usize)> {
         let case = self.case();
         let places = (0..case.len())
@@ -127,19 +138,28 @@ impl Shrinker<'_, '_> {
 
     /// The literals that had to stay other than a person would choose them, and the flags that matter.
     pub(super) fn decisive_values(&mut self) -> Vec<(usize, usize)> {
-        let mut places = self.literals();
+        let all = self.literals();
+        let mut places = all.clone();
         places.retain(|&(step, position)| {
             let mut flipped = self.case().clone();
             match flipped.steps[step].args[position].number_mut() {
                 Some((Primitive::Boolean, bits)) => {
                     *bits ^= 1;
-                    self.end_if_dutiful(&flipped).is_none()
+                    match self.throws {
+                        true => !self
+                            .runner
+                            .run_within(&flipped, Mode::Concrete, self.allowance)
+                            .throws(),
+                        false => self.end_if_dutiful(&flipped).is_none(),
+                    }
                 }
                 _ => {
                     let own = &self.case().steps[step].args[position];
-                    let earlier = self.case().steps[..step].iter().flat_map(|it| &it.args);
+                    let is_copy = |it: &(usize, usize)| {
+                        it.0 < step && self.case().steps[it.0].args[it.1] == *own
+                    };
                     !natural::is_usual(self.subject, self.case(), step, position)
-                        && (*own == Arg::Null || !earlier.into_iter().any(|it| it == own))
+                        && (*own == Arg::Null || !all.iter().any(is_copy))
                 }
             }
         });
@@ -158,6 +178,16 @@ impl Shrinker<'_, '_> {
         let length = self.case().len();
         let plain = Arg::plain_for(self.catalog, invokable.parameter(position).ty);
         let is_receiver = position == 0 && invokable.has_receiver;
+        // Where any object will do, one that bears the parameter's name is the easiest to follow.
+        let is_anything = self
+            .catalog
+            .ty(invokable.parameter(position).ty)
+            .ty
+            .is_class(OBJECT);
+        let plain = match is_anything && self.case().has_mock(self.catalog) {
+            true => Arg::plain(Literal::Text),
+            false => plain,
+        };
         let is_other_kind = match (&self.case().steps[step].args[position], &plain) {
             (Arg::Boxed(ty, _), Arg::Boxed(plain, _)) => ty != plain,
             (arg, plain) => std::mem::discriminant(arg) != std::mem::discriminant(plain),

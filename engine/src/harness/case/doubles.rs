@@ -74,6 +74,11 @@ impl Case {
         (0..self.len()).find(|&it| self.invokable(catalog, it).action == Action::LeaveScopes)
     }
 
+    /// The steps up to that one, which make the instance under test.
+    pub fn founding(&self, catalog: &Catalog) -> Option<Self> {
+        Some(self.prefix(self.end_of_scopes(catalog)? + 1))
+    }
+
     /// Whether a step opens a scope that lasts to the end of the test.
     pub fn is_open_at_end(&self, catalog: &Catalog, step: usize) -> bool {
         self.opens_scope(catalog, step) && self.end_of_scopes(catalog).is_none_or(|end| end < step)

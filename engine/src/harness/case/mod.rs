@@ -188,6 +188,24 @@ impl Case {
         self.steps.iter().map(|step| step.weight(catalog)).sum()
     }
 
+    /// The steps whose results a step needs, each after those that it takes.
+    pub fn parts_of(&self, step: usize) -> Vec<usize> {
+        let (mut parts, mut open) = (Vec::new(), vec![(step, false)]);
+        while let Some((at, is_ready)) = open.pop() {
+            match is_ready {
+                _ if parts.contains(&at) => {}
+                true => parts.push(at),
+                false => {
+                    open.push((at, true));
+                    let used = self.steps[at].args.iter().rev().filter_map(Arg::result);
+                    open.extend(used.map(|it| (it, false)));
+                }
+            }
+        }
+        parts.pop();
+        parts
+    }
+
     pub fn is_used(&self, step: usize) -> bool {
         self.steps[step + 1..].iter().any(|later| later.uses(step))
     }

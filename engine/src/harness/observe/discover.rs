@@ -142,12 +142,15 @@ fn objects(runner: &Runner, case: &Case) -> Vec<View> {
     steps.take(MAX_OBJECTS).map(View::of).collect()
 }
 
-/// Source has the answers of a stub only as a list of values.
+/// Source has the answers of a stub, and the elements of a list, only as a list of values.
 fn is_answers(runner: &Runner, case: &Case, array: usize) -> bool {
     case.steps.iter().any(|step| {
         let invokable = runner.catalog.invokable(step.call);
         let mut args = step.args.iter().enumerate();
-        args.any(|(at, it)| it.result() == Some(array) && invokable.lists_answers(at))
+        let lists = invokable
+            .method()
+            .is_some_and(|it| runner.vm.program.method(it).name == "asList");
+        args.any(|(at, it)| it.result() == Some(array) && (lists || invokable.lists_answers(at)))
     })
 }
 

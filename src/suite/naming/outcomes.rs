@@ -1,0 +1,363 @@
+//! What a test says that its call does, such as `ReturnsNull` or `SendsMessage`.
+
+use std::cmp::Ordering;
+
+use engine::catalog::{FileProbe, Observer, Probe, Reply, is_bare_hash};
+use engine::harness::Subject;
+use engine::harness::case::{Arg, Step};
+use itertools::Itertools;
+use program::{is_listed, starts_with_any};
+
+use super::phrases::{type_words, value_words};
+use crate::suite::assertions::echoes;
+use crate::suite::{Check, Expected, Test, split, words};
+
+/// A command that starts with one of these is told as what it does.
+const VERBS: &str = "Add Apply Cancel Clear Close Create Delete Dispatch End Execute Fire Insert Load Mark \
+    Notify Open Plan Process Publish Put Queue Record Register Release Remove Reset Save Schedule Send Set \
+    Start Stop Store Submit Unregister Update Validate Write";
+/// What these give is found, and not set up by them.
+const QUERIES: &str = "Get Find Load Read Next Clone To As Sub Iterator Peek Poll Remove";
+/// So many values that a new object has been given are summed up.
+const MANY_ECHOES: usize = 3;
+
+struct Account<'a, 'p> {
+    subject: &'a Subject<'p>,
+    test: &'a Test,
+    /// The call's name in words.
+    action: &'a str,
+    last: usize,
+}
+
+pub fn outcome(subject: &Subject, test: &Test, action: &str) -> String {
+    let last = test.chosen.case.len() - 1;
+    let account = Account {
+        subject,
+        test,
+        action,
+        last,
+    };
+    match () {
+        () if test.throws.is_some() => account.failure(),
+        () if test.checks.is_empty() => "DoesNotThrow".into(),
+        () if account.failures().next().is_some() && account.result().is_none() => {
+            "CarriesOn".into()
+        }
+        () => (account.result())
+            .or_else(|| account.command())
+            .or_else(|| account.file())
+            .or_else(|| account.spared_command())
+            .unwrap_or_else(|| account.change()),
+    }
+}
+
+fn third_person(verb: &str) -> String {
+    match verb.strip_suffix('y') {
+        Some(stem) => format!("{stem}ies"),
+        None if verb.ends_with(['s', 'h']) => format!("{verb}es"),
+        None => format!("{verb}s"),
+    }
+}
+
+/// The verb of a command that says what it is done to, and that.
+fn verb_and_object(callee: &str) -> Option<(&str, &str)> {
+    let verb = split(callee).next().filter(|it| is_listed(VERBS, it))?;
+    let object = &callee[verb.len()..];
+    let is_noun = split(object)
+        .next()
+        .is_some_and(|it| !is_listed("By All And Or If To With For", it));
+    is_noun.then_some((verb, object))
+}
+
+/// The property that a check looks at, which is the last on its way that has a name of its own.
+fn property(check: &Check) -> Option<String> {
+    let getters = check
+        .view
+        .via
+        .iter()
+        .filter(|it| matches!(it.probe, Probe::Method(_) | Probe::Field(_)));
+    let names = getters
+        .map(|it| words(&it.name).trim_start_matches("Get").to_string())
+        .collect_vec();
+    let names = names
+        .into_iter()
+        .filter(|it| split(it).next().is_some_and(|it| it != "To"))
+        .collect_vec();
+    let own = names
+        .iter()
+        .rfind(|it| !is_listed("Size IsEmpty Length", it));
+    own.or(names.last()).cloned()
+}
+
+impl Account<'_, '_> {
+    /// The stubbings that throw.
+    fn failures(&self) -> impl Iterator<Item = &Step> {
+        let throws = |it: &&Step| {
+            (self.subject.catalog.invokable(it.call).stubbing())
+                .is_some_and(|it| it.reply == Reply::Exception)
+        };
+        self.test.chosen.case.steps.iter().filter(throws)
+    }
+
+    fn failure(&self) -> String {
+        let is_stubbed = |step: usize| self.failures().any(|it| it.uses(step));
+        let given = self.test.checks.iter().find(|it| {
+            it.view.probe() == Some(Probe::Thrown)
+                && matches!(it.expected, Expected::Same(step) if is_stubbed(step))
+        });
+        match given.map(|it| it.view.via.len()) {
+            Some(1) => "PropagatesException".into(),
+            Some(_) => "WrapsException".into(),
+            None => "Throws".into(),
+        }
+    }
+
+    fn is_of_result(&self, check: &Check) -> bool {
+        check.view.step == self.last
+            && !matches!(check.view.probe(), Some(Probe::Calls(..) | Probe::File(_)))
+    }
+
+    fn value(&self, check: &Check) -> Option<String> {
+        value_words(self.subject, &self.test.chosen.case, &check.expected)
+    }
+
+    fn result(&self) -> Option<String> {
+        let (catalog, case) = (&self.subject.catalog, &self.test.chosen.case);
+        let invokable = case.invokable(catalog, self.last);
+        let ty = type_words(&catalog.ty(invokable.result?).ty);
+        let checks = self
+            .test
+            .checks
+            .iter()
+            .filter(|it| self.is_of_result(it))
+            .collect_vec();
+        let direct = checks.iter().find(|it| it.view.via.is_empty());
+        if direct.is_some()
+            && invokable
+                .method()
+                .is_some_and(|it| is_bare_hash(self.subject.program, it))
+        {
+            return Some("IsTheSameForEqualObjects".into());
+        }
+        let has_more = checks.len() < self.test.checks.len() && self.test.changes_state;
+        let is_receiver = |step| case.steps[self.last].receiver(catalog) == Some(step);
+        match direct.map(|it| &it.expected) {
+            // Such a result is not what the call is for.
+            Some(&Expected::Same(step)) if has_more && is_receiver(step) => return None,
+            Some(Expected::Null | Expected::NotNull)
+                if checks.len() == 1 && self.command().is_some() =>
+            {
+                return None;
+            }
+            Some(it)
+                if it.is_whole() || checks.len() == 1 && !self.action.ends_with("Constructor") =>
+            {
+                return Some(format!("Returns{}", self.value(direct?).unwrap_or(ty)));
+            }
+            _ => checks.first()?,
+        };
+        Some(
+            self.object(&checks)
+                .unwrap_or_else(|| match self.action.ends_with("Constructor") {
+                    true => "CreatesInstance".into(),
+                    false => format!("Returns{ty}"),
+                }),
+        )
+    }
+
+    /// What the checks say of an object that the call gives: the most is said by what it was not given.
+    fn object(&self, checks: &[&Check]) -> Option<String> {
+        let (catalog, case) = (&self.subject.catalog, &self.test.chosen.case);
+        let is_constructor = self.action.ends_with("Constructor");
+        if let [only] = checks
+            && !is_constructor
+            && (matches!(&only.view.via[..], [it] if &*it.name == "get")
+                || property(only).is_some_and(|it| it == "IsEmpty"))
+        {
+            return Some(format!(
+                "Returns{}",
+                self.value(only)
+                    .filter(|it| it != "True")
+                    .unwrap_or("Empty".into())
+            ));
+        }
+        let named = checks.iter().filter_map(|&it| Some((property(it)?, it)));
+        let named = named
+            .filter(|it| is_constructor || !is_listed("Size IsEmpty Length", &it.0))
+            .unique_by(|it| it.0.clone());
+        let (given, own): (Vec<_>, Vec<_>) =
+            named.partition(|it| echoes(catalog, case, &it.1.expected));
+        let (blank, own): (Vec<_>, Vec<_>) =
+            own.into_iter().partition(|it| it.1.expected.is_blank());
+        let has_arguments = case.steps[self.last].args.iter().any(|it| *it != Arg::Null);
+        let told = match (&given[..], &own[..]) {
+            (given, []) if given.len() >= MANY_ECHOES => return Some("KeepsWhatItIsGiven".into()),
+            (_, [_, _, ..]) if is_constructor && !has_arguments => {
+                return Some("SetsDefaults".into());
+            }
+            ([], []) => &blank,
+            (_, []) => &given,
+            ([_, ..], _) if is_constructor => &given,
+            _ => &own,
+        };
+        let (name, check) = told.first()?;
+        let is_made = is_constructor || !starts_with_any(QUERIES, self.action);
+        let state = name
+            .strip_prefix("Is")
+            .filter(|it| it.starts_with(char::is_uppercase));
+        let names = told
+            .iter()
+            .map(|it| it.0.as_str())
+            .filter(|it| !it.starts_with("Is"))
+            .take(2)
+            .join("And");
+        let value = self.value(check).filter(|it| {
+            told.len() == 1
+                && !echoes(catalog, case, &check.expected)
+                && it.starts_with(char::is_alphabetic)
+        });
+        let value =
+            value.filter(|_| matches!(check.expected, Expected::Text(_) | Expected::Constant(_)));
+        Some(match (state, check.expected.is_blank()) {
+            (Some(state), is_not) => format!(
+                "{}{}{state}",
+                if is_constructor {
+                    "Starts"
+                } else {
+                    "ReturnsOneThatIs"
+                },
+                if is_not { "Not" } else { "" }
+            ),
+            (None, true) if is_constructor => format!("StartsWithout{name}"),
+            (None, true) => return None,
+            (None, false) if is_made => format!(
+                "Sets{names}{}",
+                value.map_or(String::new(), |it| format!("To{it}"))
+            ),
+            (None, false) => format!("Carries{names}"),
+        })
+    }
+
+    /// What is done last is mostly what the rest prepares.
+    fn command(&self) -> Option<String> {
+        let mut made = self
+            .test
+            .checks
+            .iter()
+            .filter(|it| matches!(it.expected, Expected::Calls(_)) && !it.expected.is_blank());
+        let is_main = |it: &&Check| &*it.view.via[0].name != "close";
+        let check = made
+            .clone()
+            .rfind(is_main)
+            .or(made.next().filter(|_| self.test.checks.len() == 1))?;
+        let callee = words(&check.view.via[0].name);
+        Some(match verb_and_object(&callee) {
+            _ if self.action.ends_with(&callee) => "Delegates".into(),
+            Some((verb, object)) => third_person(verb) + object,
+            None => format!("Calls{callee}"),
+        })
+    }
+
+    fn spared_command(&self) -> Option<String> {
+        let is_spared = |it: &&Check| {
+            matches!(it.expected, Expected::Calls(_) | Expected::Untouched)
+                && it.expected.is_blank()
+        };
+        let check = self
+            .test
+            .checks
+            .iter()
+            .find(is_spared)
+            .filter(|_| !self.test.changes_state)?;
+        let callee = words(&check.view.via[0].name);
+        let is_static = self
+            .test
+            .chosen
+            .case
+            .is_open_at_end(&self.subject.catalog, check.view.step);
+        Some(match verb_and_object(&callee) {
+            _ if is_static && check.expected == Expected::Untouched => "DoesNothing".into(),
+            _ if self.action.ends_with(&callee) => "DoesNotDelegate".into(),
+            Some(_) => format!("DoesNot{callee}"),
+            None => format!("DoesNotCall{callee}"),
+        })
+    }
+
+    fn file(&self) -> Option<String> {
+        let check = &self.test.checks[0];
+        let Probe::File(probe) = check.view.probe()? else {
+            return None;
+        };
+        let change = match (probe, &check.expected) {
+            _ if !self.test.changes_state => "KeepsFiles",
+            (_, Expected::Number(_, 0)) => "DeletesFile",
+            (FileProbe::IsFolder, _) => "CreatesFolder",
+            _ => "WritesFile",
+        };
+        Some(change.into())
+    }
+
+    /// What became of an object that was there before.
+    fn change(&self) -> String {
+        let checks = self.test.checks.iter().filter(|it| !self.is_of_result(it));
+        let named = checks.filter_map(|it| Some((property(it)?, it)));
+        let is_changed = |check: &Check| {
+            self.test.changes_state && check.before.as_ref() != Some(&check.expected)
+        };
+        let is_own =
+            |name: &str| self.action.strip_prefix("Set") == Some(name.trim_start_matches("Is"));
+        let Some((name, check)) = named.min_by_key(|it| (!is_changed(it.1), !is_own(&it.0))) else {
+            return if self.test.changes_state {
+                "ChangesContents"
+            } else {
+                "ChangesNothing"
+            }
+            .into();
+        };
+        let asks = |is_it: &dyn Fn(&Observer) -> bool| check.view.via.last().is_some_and(is_it);
+        let count = |it: &Expected| match it {
+            Expected::Array(all) | Expected::List(all) | Expected::Set(all) => Some(all.len()),
+            &Expected::Number(_, bits)
+                if asks(&|it| it.probe == Probe::Contains || &*it.name == "size") =>
+            {
+                Some(bits as usize)
+            }
+            _ => None,
+        };
+        let growth = count(&check.expected)
+            .zip(check.before.as_ref().and_then(count))
+            .map(|(a, b)| a.cmp(&b));
+        let state = name
+            .strip_prefix("Is")
+            .filter(|it| it.starts_with(char::is_uppercase));
+        let is_blank = check.expected.is_blank();
+        let of = |verb: &str| {
+            if name == "Size" {
+                verb.trim_end_matches("To")
+                    .trim_end_matches("From")
+                    .to_string()
+                    + "Element"
+            } else {
+                format!("{verb}{name}")
+            }
+        };
+        match (state, growth) {
+            _ if is_own(&name) && (is_changed(check) || is_blank) => "StoresValue".into(),
+            (Some(state), _) if is_changed(check) => {
+                format!("Makes{}{state}", if is_blank { "ItNot" } else { "It" })
+            }
+            (Some(state), _) => format!("Leaves{}{state}", if is_blank { "ItNot" } else { "It" }),
+            _ if !is_changed(check) && check.expected == Expected::Null => {
+                format!("Leaves{name}Unset")
+            }
+            _ if !is_changed(check) => format!("Leaves{name}Unchanged"),
+            (_, Some(Ordering::Greater)) => of("AddsTo"),
+            (_, Some(Ordering::Less)) if !is_blank || asks(&|it| it.probe == Probe::Contains) => {
+                of("RemovesFrom")
+            }
+            _ if is_blank => format!("Clears{name}"),
+            _ if check.before.as_ref().is_some_and(Expected::is_blank) => format!("Sets{name}"),
+            _ => format!("Updates{name}"),
+        }
+    }
+}
