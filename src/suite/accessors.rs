@@ -1,18 +1,18 @@
 //! Plain setters and getters get no tests of their own: one test sets and reads them all.
 
 use engine::catalog::{Action, Probe};
-use engine::harness::case::{Arg, Case, Step};
+use engine::harness::case::{Arg, Step};
 use engine::harness::{RunnerPool, Subject};
 use itertools::Itertools;
 use program::analysis::accessors::{field_read_by, field_written_by};
 use program::{FieldId, MethodId, Program};
-use rustc_hash::FxHashSet;
 use solver::Primitive;
 
+use super::Banned;
 use super::examine::examine;
 use super::{Candidate, Check, Expected, Test, shrink};
 
-pub fn gather(pool: &mut RunnerPool, tests: &mut Vec<Test>, banned: &FxHashSet<Case>) {
+pub fn gather(pool: &mut RunnerPool, tests: &mut Vec<Test>, banned: &Banned) {
     share_round_trip(pool, tests, banned);
     let subject = pool.subject;
     for at in (0..tests.len()).rev() {
@@ -101,11 +101,7 @@ fn field_of(subject: &Subject, test: &Test) -> Option<(FieldId, usize)> {
     (is_simple && test.checks.iter().any(reads)).then_some((field, receiver))
 }
 
-fn share_round_trip(
-    pool: &mut RunnerPool,
-    tests: &mut Vec<Test>,
-    banned: &FxHashSet<Case>,
-) -> Option<()> {
+fn share_round_trip(pool: &mut RunnerPool, tests: &mut Vec<Test>, banned: &Banned) -> Option<()> {
     let subject = pool.subject;
     let (program, catalog) = (subject.program, &subject.catalog);
     let setters = (0..tests.len()).filter_map(|at| Some((at, field_of(subject, &tests[at])?)));

@@ -233,14 +233,14 @@ fn kills<'p>(
 /// or else lies in its set-up. What only the set-up does is for another test to assert.
 fn is_assertable(subject: &Subject, examined: &Examined, at: usize, is_own: bool) -> bool {
     let (view, value) = (&examined.views[at], examined.sight.after[at].as_ref());
-    let is_affected = examined.is_affected(at);
-    match (view.probe(), view.via.len()) {
-        (Some(Probe::Calls(_, method)), 1) => {
-            subject.catalog.is_command(subject.program, method)
-                && (is_affected || (is_own && value.is_some_and(Expected::is_blank)))
+    let is_worth_it = match view.probe() {
+        Some(Probe::Calls(..)) if view.via.len() == 1 => {
+            is_own && value.is_some_and(Expected::is_blank)
         }
-        (Some(Probe::Calls(..)), _) => is_affected,
-        (Some(Probe::Thrown), _) => matches!(value, Some(Expected::Text(_) | Expected::Same(_))),
-        _ => is_affected || is_own,
-    }
+        Some(Probe::Calls(..)) => false,
+        Some(Probe::Thrown) => true,
+        _ => is_own,
+    };
+    (is_worth_it || examined.is_affected(at))
+        && value.is_some_and(|it| view.is_assertable(subject.program, &subject.catalog, it))
 }

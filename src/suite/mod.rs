@@ -2,6 +2,7 @@
 
 mod accessors;
 mod assertions;
+mod banned;
 mod candidate;
 mod examine;
 mod guards;
@@ -16,7 +17,6 @@ mod words;
 use engine::catalog::Probe;
 use engine::findings::Fault;
 use engine::harness::RunnerPool;
-use engine::harness::case::Case;
 pub use engine::harness::observe::{Expected, View};
 use engine::harness::runner::Closer;
 use engine::search::Search;
@@ -25,6 +25,7 @@ use program::{ClassId, MethodId};
 use rustc_hash::FxHashSet;
 
 use assertions::Chooser;
+pub use banned::Banned;
 pub use candidate::Candidate;
 use examine::Examined;
 pub use naming::assign_names;
@@ -84,12 +85,8 @@ impl Test {
 }
 
 /// Chooses, shrinks and completes tests for the goals that `kept` leaves uncovered, and for the
-/// mutants that it leaves alive. No case in `banned` is used.
-pub fn more_tests<'p>(
-    search: &mut Search<'p>,
-    kept: &[Test],
-    banned: &FxHashSet<Case>,
-) -> Vec<Test> {
+/// mutants that it leaves alive.
+pub fn more_tests<'p>(search: &mut Search<'p>, kept: &[Test], banned: &Banned) -> Vec<Test> {
     let (subject, pool) = (search.pool.subject, &mut search.pool);
     let mut usual = None;
     let mut prepare = |pool: &mut RunnerPool<'p>, candidates| {

@@ -4,7 +4,6 @@
 
 use std::sync::Arc;
 
-use engine::catalog::InvokableId;
 use engine::harness::case::Case;
 use engine::harness::mutation::MutantId;
 use engine::harness::runner::{Mode, Runner};
@@ -14,6 +13,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
+use super::Banned;
 use super::candidate::{Candidate, MAX_FOR_SLIPS, Merit, killer, merits};
 use super::examine::for_each;
 
@@ -25,18 +25,18 @@ pub fn covering<'a>(
     pool: &mut RunnerPool,
     archive: &Archive,
     chosen: impl Iterator<Item = &'a Candidate>,
-    banned: &FxHashSet<Case>,
+    banned: &Banned,
     tried: &FxHashSet<Case>,
 ) -> Vec<Candidate> {
     let subject = pool.subject;
     let mut held = FxHashSet::from_iter(chosen.flat_map(|it| it.merits.clone()));
-    let suspects = suspect_scopes(subject, banned);
-    let form = |find: &Arc<Find>| find.case.without(&suspects);
+    let form = |find: &Arc<Find>| find.case.without(&banned.scopes);
     let best = |it| {
         archive
             .holders(it)
             .map(form)
-            .find(|it| !banned.contains(it) && !tried.contains(it))
+            .filter(|it| !banned.contains(it) && !tried.contains(it))
+            .min_by_key(|it| banned.suspects_in(it))
     };
     let mut chosen = Vec::new();
     // Each of the user's goals gets a candidate with no other duty, which can shrink the furthest.
@@ -70,22 +70,13 @@ pub fn covering<'a>(
     chosen
 }
 
-/// The calls that open the scopes of tests that had to go. Those may be why, so replacements do without.
-fn suspect_scopes(subject: &Subject, banned: &FxHashSet<Case>) -> FxHashSet<InvokableId> {
-    let steps = banned
-        .iter()
-        .flat_map(|case| (0..case.len()).map(move |at| (case, at)));
-    let scopes = steps.filter(|(case, at)| case.opens_scope(&subject.catalog, *at));
-    scopes.map(|(case, at)| case.steps[at].call).collect()
-}
-
 /// Cases for the mutants that the search killed and the `chosen` candidates do not. If it `shares`,
 /// a case stands for all the mutants in its last call. Otherwise each mutant gets its own.
 pub fn killing<'a>(
     pool: &mut RunnerPool,
     archive: &Archive,
     chosen: impl Iterator<Item = &'a Candidate>,
-    banned: &FxHashSet<Case>,
+    banned: &Banned,
     shares: bool,
 ) -> Vec<Candidate> {
     let subject = pool.subject;
@@ -94,9 +85,12 @@ pub fn killing<'a>(
     let is_wanted =
         |mutant: &MutantId| !dead.contains(mutant) && archive.killers[*mutant].is_some();
     let mut cases: IndexMap<(&Case, Option<MutantId>), Vec<MutantId>> = IndexMap::new();
-    let suspects = suspect_scopes(subject, banned);
     let is_allowed = |case: &Case| {
-        !banned.contains(case) && case.steps.iter().all(|it| !suspects.contains(&it.call))
+        !banned.contains(case)
+            && case
+                .steps
+                .iter()
+                .all(|it| !banned.scopes.contains(&it.call))
     };
     for (mutant, killer) in archive.killers.iter_enumerated() {
         let case = killer.as_ref().map(|it| &it.case);

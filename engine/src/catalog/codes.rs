@@ -13,8 +13,8 @@ const LEAST_CODES: usize = 4;
 pub struct Codes {
     /// Each with its name in lower case and without gaps, and its value.
     all: Vec<(FieldId, ClassId, String, i64)>,
-    /// By the name of a property, the class that has its codes.
-    owners: IndexMap<String, ClassId>,
+    /// By a class and the name of one of its properties, the class that has its codes.
+    owners: IndexMap<(ClassId, String), ClassId>,
 }
 
 impl Codes {
@@ -42,7 +42,7 @@ impl Codes {
             .flat_map(|it| program.fields_of(it))
             .filter_map(code)
             .collect_vec();
-        let mut given: IndexMap<String, IndexSet<i64>> = IndexMap::new();
+        let mut given: IndexMap<(ClassId, String), IndexSet<i64>> = IndexMap::new();
         for pair in program
             .methods_in(nest)
             .flat_map(|it| program.insns(it.id).windows(2))
@@ -58,14 +58,15 @@ impl Codes {
                     .name
                     .strip_prefix("set")
                     .filter(|_| method.descriptor == "(I)V")
+                && let Ok(setter) = program.resolve_method(method)
             {
                 given
-                    .entry(squeezed(property))
+                    .entry((program.method(setter).class, squeezed(property)))
                     .or_default()
                     .insert(*bits as i64);
             }
         }
-        let owner = |(property, values): (String, IndexSet<i64>)| {
+        let owner = |(property, values): ((ClassId, String), IndexSet<i64>)| {
             let has_all = |&class: &ClassId| {
                 values
                     .iter()
@@ -85,12 +86,13 @@ impl Codes {
     }
 
     /// The one constant with this value that is named after a property, or among its codes.
-    pub fn name(&self, property: &str, value: i64) -> Option<FieldId> {
+    pub fn name(&self, class: ClassId, property: &str, value: i64) -> Option<FieldId> {
         let property = squeezed(property);
         let fits = |it: &&(FieldId, ClassId, String, i64)| {
             let is_named =
                 property.len() > 3 && it.2.len() > property.len() && it.2.starts_with(&property);
-            it.3 == value && (is_named || self.owners.get(&property) == Some(&it.1))
+            it.3 == value
+                && (is_named || self.owners.get(&(class, property.clone())) == Some(&it.1))
         };
         Some(self.all.iter().filter(fits).exactly_one().ok()?.0)
     }

@@ -160,7 +160,11 @@ impl<'a> Original<'a> {
             let views = observe::views(runner, self.case);
             let values =
                 observe::look_after(runner, self.case, &views, self.allowance).map(|it| it.1);
-            self.seen = Some((views, values.unwrap_or_default()));
+            let mut values = values.unwrap_or_default();
+            for (view, value) in views.iter().zip(&mut values) {
+                value.take_if(|it| !view.is_assertable(runner.vm.program, runner.catalog, it));
+            }
+            self.seen = Some((views, values));
         }
         self.with_mutant(runner, mutant)
     }

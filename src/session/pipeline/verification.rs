@@ -1,7 +1,6 @@
 //! Takes a suite to the real JVM until what remains of it passes there.
 
 use engine::findings::Finding;
-use engine::harness::case::Case;
 use engine::search::Search;
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
@@ -9,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use crate::junit::{self, Printed, Style};
 use crate::report::{Cause, ClassReport, LeftOut};
-use crate::suite::{self, Fixture, Test};
+use crate::suite::{self, Banned, Fixture, Test};
 use crate::verify::{Failure, FailureKind, Source, Verdict, Verifier, VerifyError, World};
 
 /// How often tests that were left out are replaced by others for the same goals.
@@ -38,7 +37,7 @@ pub fn verified_suite(
     report: &mut ClassReport,
 ) -> Result<(Vec<Test>, Printed), VerificationError> {
     let subject = search.pool.subject;
-    let (mut tests, mut banned) = (Vec::new(), FxHashSet::<Case>::default());
+    let (mut tests, mut banned) = (Vec::new(), Banned::default());
     let (mut selections, mut needs_more) = (0, true);
     let (mut fixture, mut shared_fields) = (Fixture::default(), IndexSet::new());
     // The tests that have passed in every world of the real JVM.
@@ -59,7 +58,7 @@ pub fn verified_suite(
                     let class = subject.program.class(field.class);
                     format!("{}.{}", class.java_name(), field.name)
                 }));
-                banned.extend([test.chosen.origin, test.chosen.case]);
+                banned.add(&subject.catalog, &test, &tests);
             }
         }
         suite::assign_names(subject, &mut tests);
@@ -136,12 +135,12 @@ pub fn verified_suite(
         for (at, (cause, message)) in dropped.into_iter().rev() {
             let test = tests.remove(at);
             report.left_out.push(LeftOut {
-                test: test.name,
+                test: test.name.clone(),
                 cause,
                 message,
                 source: printed.source_of(at),
             });
-            banned.extend([test.chosen.origin, test.chosen.case]);
+            banned.add(&subject.catalog, &test, &tests);
         }
     }
     Err(VerificationError::Unsettled)

@@ -173,11 +173,6 @@ impl<'a, 'p> Chooser<'a, 'p> {
     ) -> Vec<Vec<usize>> {
         let is_allowed = |&at: &usize| match &examined.views[at].via[..] {
             [only] if is_calls(only) => !self.only_answers(examined, only),
-            // A matcher says as much.
-            [first, _] if is_calls(first) => examined.sight.after[at]
-                .as_ref()
-                .is_some_and(Expected::is_whole),
-            [first, .., last] if is_calls(first) => &*last.name != "toString",
             _ => !self.repeats_the_call(examined, at),
         };
         let shown = |(mutant, verdict): &(MutantId, Verdict)| match verdict {
@@ -386,6 +381,7 @@ fn most_common(examined: &Examined, showing: &[Vec<usize>]) -> Option<usize> {
         (
             !is_text(at),
             Reverse(telling::depth(&examined.views[at])),
+            examined.sight.after[at] != Some(Expected::Null),
             kills,
             examined.is_affected(at),
             Reverse(at),

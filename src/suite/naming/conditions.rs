@@ -185,7 +185,24 @@ impl Wording<'_> {
             });
         }
         let is_found = matches!(left, Expr::Name(it) if self.found.contains(it));
-        let left = self.value(left, false)?;
+        let left = match (left, right) {
+            // A call on a collaborator goes by its name, whatever it takes.
+            (
+                Expr::Call {
+                    receiver: Some(field),
+                    name,
+                    arguments,
+                    ..
+                },
+                Expr::Number(..),
+            ) if matches!(**field, Expr::Field(..))
+                && !arguments.is_empty()
+                && split(name).count() > 1 =>
+            {
+                words(name).trim_start_matches("Get").into()
+            }
+            _ => self.value(left, false)?,
+        };
         let is = |rest: &str| Some(format!("{left}Is{rest}"));
 
         let right = match (right, relation) {
@@ -246,6 +263,15 @@ impl Wording<'_> {
                     return inner(receiver.as_deref()?);
                 }
                 let name = words(name);
+                match (receiver.as_deref(), &arguments[..]) {
+                    (Some(Expr::Type(_)), []) if name == "Now" => return Some(name),
+                    (Some(time), [Expr::Number(_, count)])
+                        if let Some(unit) = name.strip_prefix("Plus") =>
+                    {
+                        return Some(format!("{}Plus{count}{unit}", inner(time)?));
+                    }
+                    _ => {}
+                }
                 let is_question = name.starts_with("Is") || name.starts_with("Has");
                 (is_question || arguments.is_empty()).then_some(())?;
                 // A static method speaks of its first argument.

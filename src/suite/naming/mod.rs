@@ -2,11 +2,13 @@
 //!
 //! A name is the call, the overload if there are several, the outcome, and the conditions.
 
+mod branches;
 mod clauses;
 mod conditions;
 mod outcomes;
 mod overloads;
 mod phrases;
+mod values;
 
 use engine::catalog::InvokableId;
 use engine::catalog::access::is_identifier;
@@ -40,22 +42,37 @@ pub fn assign_names(subject: &Subject, tests: &mut [Test]) {
     sort(subject, tests);
     let decompiler = Decompiler::new(subject.program);
     let overloads = overloads::labels(subject, tests);
-    let parts = |(test, overload): (&Test, String)| {
+    let action = |test: &Test| {
         let case = &test.chosen.case;
-        let action = prefix(subject, case)
-            + &action_name(subject, case.invokable(&subject.catalog, case.len() - 1));
+        prefix(subject, case)
+            + &action_name(subject, case.invokable(&subject.catalog, case.len() - 1))
+    };
+    let call = |test: &Test| test.chosen.case.steps.last().map(|it| it.call);
+    let outcomes = tests
+        .iter()
+        .map(|it| outcomes::outcome(subject, it, &action(it)))
+        .collect_vec();
+    let parts = |(at, (test, overload)): (usize, (&Test, String))| {
+        let is_contrast =
+            |&other: &usize| call(&tests[other]) == call(test) && outcomes[other] != outcomes[at];
+        let contrasts = (0..tests.len())
+            .filter(is_contrast)
+            .map(|it| &tests[it])
+            .collect_vec();
+        let branches = branches::branch_clauses(subject, &decompiler, test, &contrasts);
+        let (clauses, causes) = clauses(subject, test, branches);
+        let action = action(test);
         let mut letters = action.chars();
         let first = letters.next().into_iter().flat_map(char::to_lowercase);
-        let (clauses, causes) = clauses(subject, &decompiler, test);
         Parts {
-            call: case.steps.last().map(|it| it.call),
-            outcome: outcomes::outcome(subject, test, &action),
+            call: call(test),
+            outcome: outcomes[at].clone(),
             action: first.chain(letters).chain(overload.chars()).collect(),
             clauses,
             causes,
         }
     };
-    let all = Vec::from_iter(tests.iter().zip(overloads).map(parts));
+    let all = Vec::from_iter(tests.iter().zip(overloads).enumerate().map(parts));
     let mut taken = IndexSet::new();
     for (at, test) in tests.iter_mut().enumerate() {
         test.stem = all[at].action.clone() + &all[at].outcome;
@@ -100,17 +117,21 @@ fn name(subject: &Subject, test: &Test, all: &[Parts], at: usize) -> String {
     let rivals = Vec::from_iter(others().filter(is_rival).map(|it| &it.clauses));
     let contrasts =
         Vec::from_iter(others().filter(|it| it.call == own.call && it.outcome != own.outcome));
-    // What also holds where the call ends otherwise has not decided how it ends.
-    let is_idle = |clause: &&String| contrasts.iter().any(|it| it.clauses.contains(*clause));
+    // What also holds where the call ends otherwise has not decided how it ends. Nor has what
+    // a third of the suite has to set up.
+    let is_idle = |clause: &&String| {
+        let is_scaffolding = |it: &&Parts| it.clauses.contains(*clause) && it.call != own.call;
+        contrasts.iter().any(|it| it.clauses.contains(*clause))
+            || (test.throws.is_none()
+                && 3 * others().filter(is_scaffolding).count() > all.len().max(9))
+    };
     let clauses = own.clauses.iter().sorted_by_key(is_idle).collect_vec();
     let is_verdict = ["True", "False", "Null", "Empty"]
         .iter()
         .any(|it| own.outcome.ends_with(it));
     let wants_cause =
         test.throws.is_some() || is_verdict || !test.changes_state || !contrasts.is_empty();
-    let is_cause = |it: &&String| {
-        own.clauses.get_index_of(*it) < Some(own.causes) && (rivals.is_empty() || !is_idle(it))
-    };
+    let is_cause = |it: &&String| own.clauses.get_index_of(*it) < Some(own.causes) && !is_idle(it);
     let is_default = |it: &&String| it.starts_with("By");
     let cause = clauses
         .first()

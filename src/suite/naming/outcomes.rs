@@ -2,11 +2,12 @@
 
 use std::cmp::Ordering;
 
-use engine::catalog::{FileProbe, Observer, Probe, Reply, is_bare_hash};
+use engine::catalog::{FileProbe, Observer, Probe, Reply, is_bare_hash, mocked_parameters};
 use engine::harness::Subject;
 use engine::harness::case::{Arg, Step};
 use itertools::Itertools;
-use program::{is_listed, starts_with_any};
+use program::generics::Generics;
+use program::{Type, is_listed, starts_with_any};
 
 use super::phrases::{type_words, value_words};
 use crate::suite::assertions::echoes;
@@ -144,6 +145,7 @@ impl Account<'_, '_> {
         match direct.map(|it| &it.expected) {
             // Such a result is not what the call is for.
             Some(&Expected::Same(step)) if has_more && is_receiver(step) => return None,
+            Some(&Expected::Same(step)) if self.is_answer_to_command(step) => return None,
             Some(Expected::Null | Expected::NotNull)
                 if checks.len() == 1 && self.command().is_some() =>
             {
@@ -163,6 +165,17 @@ impl Account<'_, '_> {
                     false => format!("Returns{ty}"),
                 }),
         )
+    }
+
+    fn is_answer_to_command(&self, step: usize) -> bool {
+        let (catalog, case) = (&self.subject.catalog, &self.test.chosen.case);
+        let stubbings = case
+            .steps
+            .iter()
+            .filter(|it| it.args.last() == Some(&Arg::Result(step)));
+        let mut methods = stubbings.filter_map(|it| catalog.invokable(it.call).stubbing());
+        methods.any(|it| catalog.is_command(self.subject.program, it.method))
+            && self.command().is_some()
     }
 
     /// What the checks say of an object that the call gives: the most is said by what it was not given.
@@ -254,8 +267,37 @@ impl Account<'_, '_> {
         Some(match verb_and_object(&callee) {
             _ if self.action.ends_with(&callee) => "Delegates".into(),
             Some((verb, object)) => third_person(verb) + object,
+            None if let Some(thing) = self
+                .thing_given(check)
+                .filter(|_| is_listed(VERBS, &callee)) =>
+            {
+                third_person(&callee) + &thing
+            }
             None => format!("Calls{callee}"),
         })
+    }
+
+    /// What a command is given alone, if that is one of the project's objects.
+    fn thing_given(&self, check: &Check) -> Option<String> {
+        let (program, Probe::Calls(_, method)) = (self.subject.program, check.view.probe()?) else {
+            return None;
+        };
+        let types = mocked_parameters(
+            Generics(program),
+            &check.view.via[0].result,
+            program.mocked_method(method),
+        );
+        let is_own = |it: &&Type| {
+            program
+                .load_type(it)
+                .is_ok_and(|it| program.class(it).is_on_class_path())
+        };
+        types
+            .iter()
+            .exactly_one()
+            .ok()
+            .filter(is_own)
+            .map(type_words)
     }
 
     fn spared_command(&self) -> Option<String> {

@@ -1,14 +1,16 @@
 //! Gives a value to what the last call reads from a mock or a bean and passes on. A null or a zero
 //! that is only there by default would be asserted, and would hide a mix-up.
 
+use std::cmp::Reverse;
+
 use engine::catalog::{Action, InvokableId, Reply};
 use engine::harness::case::{Arg, Case, Step};
 use engine::harness::keys::{self, Key};
 use engine::harness::observe::{self, Sight};
 use engine::harness::runner::{Mode, Runner};
 use engine::harness::values::from_integer;
+use indexmap::IndexSet;
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 use solver::Primitive;
 
 use super::{Shrinker, natural, objects};
@@ -20,7 +22,7 @@ const MAX_BLANKS: usize = 10;
 const ANSWERS: [i64; 3] = [23, 7, 3];
 
 /// An object by the step that gives it, counted from the start, or else a collaborator in a field.
-type Holder = Result<usize, usize>;
+pub type Holder = Result<usize, usize>;
 
 impl Shrinker<'_, '_> {
     pub(super) fn fill_blanks(&mut self) {
@@ -68,8 +70,8 @@ impl Shrinker<'_, '_> {
         })
     }
 
-    /// The calls that would fill the blank fields which the last call reads.
-    fn blanks(&mut self) -> Vec<(Holder, InvokableId)> {
+    /// The calls that would fill the blank fields which the last call reads, in the order of that.
+    pub(super) fn blanks(&mut self) -> Vec<(Holder, InvokableId)> {
         let (catalog, runner, case) = (self.catalog, &mut *self.runner, &self.best.case);
         if catalog.suppliers.is_empty() {
             return Vec::new();
@@ -83,7 +85,7 @@ impl Shrinker<'_, '_> {
         if runner.executed().len() <= last {
             return Vec::new();
         }
-        let read: FxHashSet<u32> = heap
+        let read: IndexSet<u32> = heap
             .reads_between(runner.before(last).heap, end)
             .iter()
             .copied()
@@ -100,7 +102,10 @@ impl Shrinker<'_, '_> {
         for (holder, object) in made.chain(wired).unique_by(|it| it.1) {
             for field in program.layout_of(heap.class_of(object)) {
                 let address = object.field(field.offset);
-                if read.contains(&(address as u32)) && heap.get(address).bits == 0 {
+                if let Some(turn) = read
+                    .get_index_of(&(address as u32))
+                    .filter(|_| heap.get(address).bits == 0)
+                {
                     let suppliers = catalog
                         .suppliers
                         .get(&field.id)
@@ -111,17 +116,33 @@ impl Shrinker<'_, '_> {
                         Some(it) => it.reply == Reply::Value,
                         None => catalog.invokable(it).parameters.len() == 2,
                     };
-                    blanks.extend(suppliers.filter(gives_value).take(1).map(|it| (holder, it)));
+                    blanks.extend(
+                        suppliers
+                            .filter(gives_value)
+                            .take(1)
+                            .map(|it| (turn, (holder, it))),
+                    );
                 }
             }
         }
         blanks
+            .into_iter()
+            .sorted_by_key(|it| it.0)
+            .map(|it| it.1)
+            .collect()
     }
 
     /// The case with that call just before its last. A mock that is asked for several numbers gives
     /// each question its own: falling ones, or else rising ones.
     fn supplied(&mut self, holder: Holder, call: InvokableId) -> Option<Vec<Case>> {
         let (mut case, at) = self.with_supplier(holder, call)?;
+        // A flag decides, and is not passed on.
+        let value = case.steps[at].args.last()?;
+        (!matches!(
+            value,
+            Arg::Number(Primitive::Boolean, _) | Arg::Boxed(Primitive::Boolean, _)
+        ))
+        .then_some(())?;
         self.runner.run(&case, Mode::Concrete);
         let calls = self.runner.answered_by(at);
         let keys = calls
@@ -162,7 +183,7 @@ impl Shrinker<'_, '_> {
         )
     }
 
-    fn with_supplier(&self, holder: Holder, call: InvokableId) -> Option<(Case, usize)> {
+    pub(super) fn with_supplier(&self, holder: Holder, call: InvokableId) -> Option<(Case, usize)> {
         let (catalog, mut case) = (self.catalog, self.case().clone());
         let (invokable, mut at) = (catalog.invokable(call), case.len() - 1);
         let field = |it| catalog.find(&Action::Wired(Some(it)));
@@ -194,8 +215,7 @@ impl Shrinker<'_, '_> {
         let ty = invokable.parameters.last()?.ty;
         let value = match Arg::plain_for(catalog, ty) {
             Arg::Null => objects::simplest(self.subject, &mut case, &mut at, ty)?,
-            // A flag decides, and is not passed on.
-            Arg::Number(Primitive::Boolean, _) | Arg::Boxed(Primitive::Boolean, _) => return None,
+            Arg::Number(Primitive::Boolean, _) => Arg::Number(Primitive::Boolean, 1),
             plain => plain,
         };
         let keys = std::iter::repeat_n(Arg::Null, invokable.parameters.len() - 2);
@@ -209,9 +229,9 @@ impl Shrinker<'_, '_> {
         Some((case, at))
     }
 
-    /// How many values that are not blank the last call returns, stores, and passes to mocks, less the
-    /// blank ones for which it looks something up.
-    fn substance(&mut self, case: &Case) -> isize {
+    /// How many values that are not blank the last call returns, stores, and passes to mocks, and how
+    /// few blank ones it looks up.
+    fn substance(&mut self, case: &Case) -> (usize, Reverse<usize>) {
         self.runner.run(case, Mode::Concrete);
         let questions =
             (0..self.runner.executed().len()).flat_map(|it| self.runner.answered_by(it));
@@ -223,7 +243,7 @@ impl Shrinker<'_, '_> {
         let Some(Sight { before, after, .. }) =
             observe::look(self.runner, case, &views, self.allowance)
         else {
-            return isize::MIN;
+            return Default::default();
         };
         let is_value = |it: &&Expected| {
             **it != Expected::NotNull
@@ -243,10 +263,9 @@ impl Shrinker<'_, '_> {
             .iter()
             .zip(&before)
             .filter(|(after, before)| after != before);
-        changed
-            .filter_map(|it| it.0.as_ref())
-            .map(count)
-            .sum::<usize>() as isize
-            - blank_keys as isize
+        (
+            changed.filter_map(|it| it.0.as_ref()).map(count).sum(),
+            Reverse(blank_keys),
+        )
     }
 }

@@ -7,10 +7,9 @@ use engine::harness::case::{Case, Step};
 use engine::harness::runner::{Mode, Runner};
 use indexmap::IndexMap;
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 
 use super::Shrinker;
-use crate::suite::Candidate;
+use crate::suite::{Banned, Candidate};
 
 /// The steps up to the end of scopes that the most candidates begin with.
 pub fn usual_founding<'a>(
@@ -29,7 +28,7 @@ pub fn with_founding<'p>(
     subject: &'p Subject<'p>,
     runner: &mut Runner<'p>,
     (candidate, usual): (Candidate, &Case),
-    banned: &FxHashSet<Case>,
+    banned: &Banned,
 ) -> Candidate {
     let catalog = &subject.catalog;
     let Some(own) = candidate.case.founding(catalog).filter(|it| it != usual) else {

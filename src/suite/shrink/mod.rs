@@ -3,6 +3,7 @@
 mod blanks;
 mod collections;
 mod dates;
+mod defaults;
 mod files;
 mod founding;
 mod mocks;
@@ -17,8 +18,8 @@ use engine::harness::Subject;
 use engine::harness::case::Case;
 use engine::harness::runner::{End, Mode, Runner};
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 
+use super::Banned;
 use super::candidate::{Candidate, Merit, killer, merits};
 pub use founding::{usual_founding, with_founding};
 pub use mocks::lenient_stubbings;
@@ -36,7 +37,7 @@ struct Shrinker<'a, 'p> {
     runner: &'a mut Runner<'p>,
     subject: &'p Subject<'p>,
     catalog: &'p Catalog,
-    banned: &'a FxHashSet<Case>,
+    banned: &'a Banned,
     best: Candidate,
     throws: bool,
     /// It fails on a null or a cast, which a change may cure but not bring about.
@@ -52,7 +53,7 @@ pub fn shrink<'p>(
     subject: &'p Subject<'p>,
     runner: &mut Runner<'p>,
     mut candidate: Candidate,
-    banned: &FxHashSet<Case>,
+    banned: &Banned,
 ) -> Option<Candidate> {
     if candidate.case.has_mock(runner.catalog) {
         mocks::drop_unused_stubbings(runner, &mut candidate.case);
@@ -61,6 +62,7 @@ pub fn shrink<'p>(
     shrinker.drop_idle_duties();
     shrinker.use_fields();
     shrinker.cut_short();
+    shrinker.replace_suspects();
     shrinker.pass_plain_arguments();
     for _ in 0..3 {
         let before = shrinker.best.case.clone();
@@ -92,6 +94,9 @@ pub fn shrink<'p>(
     shrinker.list_elements();
     shrinker.use_natural_texts();
     shrinker.scale_up();
+    shrinker.until = shrinker.runner.work() + POLISHING_WORK;
+    shrinker.stub_deciding_default();
+    shrinker.set_before_clearing();
     shrinker.finish_stubbings();
     Some(shrinker.conclude())
 }
@@ -101,7 +106,7 @@ pub fn with_distinct_values<'p>(
     subject: &'p Subject<'p>,
     runner: &mut Runner<'p>,
     candidate: Candidate,
-    banned: &FxHashSet<Case>,
+    banned: &Banned,
 ) -> Candidate {
     let mut shrinker = Shrinker::new(subject, runner, candidate, banned);
     shrinker.use_natural_values();
@@ -113,7 +118,7 @@ impl<'a, 'p> Shrinker<'a, 'p> {
         subject: &'p Subject<'p>,
         runner: &'a mut Runner<'p>,
         best: Candidate,
-        banned: &'a FxHashSet<Case>,
+        banned: &'a Banned,
     ) -> Self {
         let end = merits(runner, &best.case, u64::MAX).map(|(_, end)| end);
         let is_accident = end.as_ref().is_some_and(|it| is_accident(runner, it));
@@ -169,8 +174,8 @@ impl<'a, 'p> Shrinker<'a, 'p> {
             return true;
         }
         case.drop_unused(self.catalog);
-
-        if self.runner.work() > self.until || self.banned.contains(&case) {
+        let is_more_suspect = self.banned.suspects_in(&case) > self.banned.suspects_in(self.case());
+        if self.runner.work() > self.until || self.banned.contains(&case) || is_more_suspect {
             return false;
         }
         let Some(end) = self.end_if_dutiful(&case) else {

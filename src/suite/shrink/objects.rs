@@ -186,29 +186,34 @@ impl Shrinker<'_, '_> {
                 (catalog.ty(wanted).producers.iter().copied()).take_while(|&it| it != old);
             let cheap = producers
                 .filter(|&it| catalog.invokable(it).cost == 1 && catalog.mock_of(it).is_none());
-            // A factory may enter what it makes into a registry, where a constant is already.
-            let is_factory = catalog.invokable(old).role == Role::Support
-                && (catalog.invokable(old).method()).is_some_and(|it| {
-                    subject.program.method(it).flags.is_static()
-                        && subject.program.declaring_class(it).is_on_class_path()
-                });
-            let constants = (catalog.ty(wanted).producers.iter().copied()).filter(|&it| {
-                is_factory
-                    && matches!(catalog.invokable(it).action, Action::Load(_))
-                    && !catalog.invokable(it).has_receiver
-            });
-            for call in best
-                .into_iter()
-                .chain(cheap.take(MAX_PRODUCERS))
-                .chain(constants)
-                .unique()
-            {
+            for call in best.into_iter().chain(cheap.take(MAX_PRODUCERS)) {
                 if [true, false]
                     .into_iter()
                     .any(|is_natural| self.replace_producer(step, call, is_natural))
                 {
                     break;
                 }
+            }
+        }
+    }
+
+    /// Makes objects in another way than a test that had to go.
+    pub(super) fn replace_suspects(&mut self) {
+        let catalog = self.catalog;
+        for step in (0..self.case().len() - 1).rev() {
+            let is_suspect = step + 1 < self.case().len()
+                && self.banned.is_suspect(self.case().steps[step].call);
+            if let Some(wanted) = is_suspect
+                .then(|| self.case().wanted_type(catalog, step))
+                .flatten()
+            {
+                let producers = catalog.ty(wanted).producers.iter().copied();
+                let others = producers
+                    .filter(|&it| catalog.invokable(it).cost == 1 && !self.banned.is_suspect(it));
+                others
+                    .collect_vec()
+                    .into_iter()
+                    .any(|it| self.replace_producer(step, it, false));
             }
         }
     }

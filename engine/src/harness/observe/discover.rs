@@ -266,6 +266,9 @@ impl ViewReader<'_, '_> {
             true => Vec::new(),
             false => self.members_of(object, ty).unwrap_or_default(),
         };
+        if view.via.is_empty() {
+            observers.extend(self.entries_of(view.step, ty));
+        }
         // What was there before the call is only searched for what it holds.
         let is_new = !self
             .runner

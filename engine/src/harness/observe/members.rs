@@ -1,14 +1,16 @@
-//! A collection that is too big to assert as a whole is asked for the texts that come or go.
+//! Looks into what cannot be asserted as a whole: a big collection is asked for the texts that come
+//! or go, and an object with a `get` of its own for the keys that the test has given it.
 
 use std::collections::BTreeSet;
 
-use program::Type;
+use itertools::Itertools;
+use program::{ClassId, Method, Program, STRING, Type};
 use solver::Primitive;
 
-use super::reader::{COLLECTION, ViewReader};
+use super::reader::{COLLECTION, MAP, ViewReader};
 use super::{Expected, MAX_ELEMENTS, OBSERVER_STEPS, View};
-use crate::catalog::{Observer, Probe};
-use crate::harness::case::Case;
+use crate::catalog::{Action, EntryKey, Observer, Probe};
+use crate::harness::case::{Arg, Case, Step};
 use crate::harness::runner::{Mode, Runner};
 
 const MAX_CHANGES: usize = 3;
@@ -45,7 +47,61 @@ pub fn add_changed_members(runner: &mut Runner, case: &Case, views: &mut Vec<Vie
     runner.run(case, Mode::Concrete);
 }
 
+/// The `get` of a class of the project that takes a key of this type.
+pub fn getter_for<'p>(program: &'p Program, class: ClassId, key: &Type) -> Option<&'p Method> {
+    let owners = program.supertypes(class).filter(|it| it.is_on_class_path());
+    let mut methods = owners.flat_map(|it| program.methods_of(it.id));
+    methods.find(|it| {
+        it.name == "get"
+            && it.takes_receiver()
+            && it.erased().parameters == std::slice::from_ref(key)
+    })
+}
+
 impl ViewReader<'_, '_> {
+    pub(super) fn entries_of(&self, step: usize, ty: &Type) -> Vec<Observer> {
+        let (program, catalog, case) = (self.runner.vm.program, self.runner.catalog, self.case);
+        let entry = |call: &Step| {
+            let (name, key, key_type) = match *call.args.get(1).filter(|_| call.args.len() > 2)? {
+                Arg::Text(ref text) => (
+                    String::from_utf16(text).ok()?,
+                    EntryKey::Name,
+                    Type::class(STRING),
+                ),
+                Arg::Result(it) if let Action::Load(id) = case.invokable(catalog, it).action => {
+                    let field = Some(program.field(id)).filter(|it| it.flags.is_static())?;
+                    (
+                        field.name.clone(),
+                        EntryKey::Constant(id),
+                        field.erased_type(),
+                    )
+                }
+                _ => return None,
+            };
+            let class = program
+                .load_type(ty)
+                .ok()
+                .filter(|&it| !program.extends(it, MAP))?;
+            let getter =
+                getter_for(program, class, &key_type).filter(|it| self.access.method(it))?;
+            let is_plain = program.declared_exceptions(getter.id).is_empty()
+                && getter.generic().type_parameters.is_empty();
+            let result = self
+                .access
+                .declarable(&getter.erased().result.filter(|_| is_plain)?);
+            Some(Observer::new(Probe::Entry(key), &name, result))
+        };
+        let calls = case
+            .steps
+            .iter()
+            .filter(|it| it.receiver(catalog) == Some(step));
+        calls
+            .filter_map(entry)
+            .unique_by(|it| it.name.clone())
+            .take(MAX_CHANGES)
+            .collect()
+    }
+
     fn texts_in(&mut self, view: &View) -> Option<BTreeSet<String>> {
         (view.step < self.runner.executed().len()).then_some(())?;
         self.is_declared(&view.via.last()?.result, COLLECTION)

@@ -7,12 +7,12 @@ mod expected;
 mod members;
 mod reader;
 
-use program::ClassId;
+use program::{ClassId, Program};
 use sjvm::Value;
 
 use super::case::Case;
 use super::runner::{End, Mode, Runner};
-use crate::catalog::{Observer, Probe};
+use crate::catalog::{Catalog, Observer, Probe};
 pub use discover::views;
 pub use expected::{Expected, Notation};
 use reader::ViewReader;
@@ -45,6 +45,18 @@ impl View {
     /// How its way starts.
     pub fn probe(&self) -> Option<Probe> {
         self.via.first().map(|it| it.probe)
+    }
+
+    /// Whether a test would assert this value of it for a mutant's sake. It would not count the calls
+    /// of a query, nor capture an argument for what a matcher says or for its text.
+    pub fn is_assertable(&self, program: &Program, catalog: &Catalog, value: &Expected) -> bool {
+        match (self.probe(), &self.via[..]) {
+            (Some(Probe::Calls(_, method)), [_]) => catalog.is_command(program, method),
+            (Some(Probe::Calls(..)), [_, _]) => value.is_whole(),
+            (Some(Probe::Calls(..)), [.., last]) => &*last.name != "toString",
+            (Some(Probe::Thrown), _) => matches!(value, Expected::Text(_) | Expected::Same(_)),
+            _ => true,
+        }
     }
 
     /// Whether its way leads through another view.

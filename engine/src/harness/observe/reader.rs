@@ -1,8 +1,9 @@
 //! Follows the way of one view, and says whether a test may rely on what it finds there.
 
-use program::{Type, starts_with_any};
+use program::{STRING, Type, starts_with_any};
 use sjvm::{Ref, Run, Stop, Value};
 
+use super::members::getter_for;
 use super::{Expected, View};
 use crate::catalog::access::Access;
 use crate::catalog::{EntryKey, Observer, Probe, is_bare_hash};
@@ -178,7 +179,11 @@ impl<'a, 'p> ViewReader<'a, 'p> {
                     &[value, text.into()],
                 )?
             }
-            Probe::Entry(key) if is(MAP) => {
+            Probe::Entry(key) => {
+                let ty = match key {
+                    EntryKey::Constant(field) => program.field(field).erased_type(),
+                    _ => Type::class(STRING),
+                };
                 let key = match key {
                     EntryKey::Name => vm
                         .intern(&Vec::from_iter(observer.name.encode_utf16()))?
@@ -190,11 +195,15 @@ impl<'a, 'p> ViewReader<'a, 'p> {
                         vm.heap.get(statics.field(field.offset))
                     }
                 };
-                vm.invoke(
-                    MAP,
-                    "get(Ljava/lang/Object;)Ljava/lang/Object;",
-                    &[value, key],
-                )?
+                match getter_for(program, class, &ty) {
+                    _ if is(MAP) => vm.invoke(
+                        MAP,
+                        "get(Ljava/lang/Object;)Ljava/lang/Object;",
+                        &[value, key],
+                    )?,
+                    Some(getter) => vm.call_virtual(getter.id, &[value, key])?,
+                    None => return Ok(None),
+                }
             }
             _ => return Ok(None),
         };
