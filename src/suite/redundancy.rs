@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use engine::goals::{Criteria, Criterion};
 use engine::harness::Subject;
 use itertools::Itertools;
+use program::Insn;
 use program::analysis::accessors::field_read_by;
 use rustc_hash::FxHashSet;
 use sjvm::OutcomeId;
@@ -64,23 +65,7 @@ pub fn drop_redundant(
             Reverse(weight),
         )
     });
-    // A mock's default answer that the code trips over is nobody's behaviour.
-    let is_mishap = |it: &Examined| {
-        let is_asked_for = |it: &Merit| it.outcome().is_some_and(|it| is_asked_for(subject, it));
-        let is_elsewhere = it.throw_site.is_some_and(|it| {
-            !subject
-                .catalog
-                .nest
-                .contains(&subject.program.method(it.0).class)
-        });
-        let divides = it
-            .sight
-            .throws
-            .is_some_and(|it| subject.program.class(it).name == "java/lang/ArithmeticException");
-        (it.is_accident || divides && is_elsewhere)
-            && it.candidate.case.has_mock(&subject.catalog)
-            && !it.candidate.duties.iter().any(is_asked_for)
-    };
+    let is_mishap = |it: &Examined| is_mishap(subject, it);
     if !examined.iter().all(is_mishap) {
         examined.retain(|it| !is_mishap(it));
     }
@@ -137,6 +122,33 @@ pub fn drop_redundant(
     }
     assign_mutants(chooser, &mut examined, kept);
     examined
+}
+
+/// A mock's default that the code trips over is nobody's behaviour, nor is a pause that the JDK refuses.
+fn is_mishap(subject: &Subject, examined: &Examined) -> bool {
+    let (program, candidate) = (subject.program, &examined.candidate);
+    let is_elsewhere =
+        examined
+            .sight
+            .throws
+            .zip(examined.throw_site)
+            .is_some_and(|(class, (method, insn))| {
+                let callee = match program.insns(method).get(insn as usize) {
+                    Some(Insn::Invoke { method, .. }) => &method.name,
+                    _ => &program.method(method).name,
+                };
+                match &*program.class(class).name {
+                    "java/lang/ArithmeticException" => {
+                        !subject.catalog.nest.contains(&program.method(method).class)
+                    }
+                    "java/lang/IllegalArgumentException" => callee == "sleep",
+                    _ => false,
+                }
+            });
+    let mut outcomes = candidate.due_outcomes();
+    (examined.is_accident || is_elsewhere)
+        && candidate.case.has_mock(&subject.catalog)
+        && !outcomes.any(|it| is_asked_for(subject, it))
 }
 
 /// A mutant goes to a test that needs no further assertion for it. Or else to one whose last call

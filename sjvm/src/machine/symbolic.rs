@@ -277,7 +277,8 @@ impl Vm<'_> {
     ) -> bool {
         // A proof, or a summary of paths, must not show a made-up time.
         if test.kind == Kind::Long && !self.settings.notes_premises {
-            (a, b) = (settled(a, b).unwrap_or(a), settled(b, a).unwrap_or(b));
+            let settled = |time, other| settled(self.settings.world, time, other).unwrap_or(time);
+            (a, b) = (settled(a, b), settled(b, a));
         }
         let taken = match first_outcome {
             Some(first) => self.coverage.branch(first, test, a.bits, b.bits),

@@ -12,7 +12,7 @@ use engine::catalog::{InvokableId, Observer, Probe, Reply};
 use engine::harness::Subject;
 use engine::harness::mutation::{MutantId, Verdict};
 use itertools::Itertools;
-use program::{ClassId, MethodId, is_listed, starts_with_any};
+use program::{ClassId, Insn, MethodId, is_listed, starts_with_any};
 
 use super::candidate::Merit;
 use super::examine::Examined;
@@ -173,7 +173,7 @@ impl<'a, 'p> Chooser<'a, 'p> {
     ) -> Vec<Vec<usize>> {
         let is_allowed = |&at: &usize| match &examined.views[at].via[..] {
             [only] if is_calls(only) => !self.only_answers(examined, only),
-            _ => !self.repeats_the_call(examined, at),
+            _ => !self.repeats_the_call(examined, at) && !self.is_left_unfilled(examined, at),
         };
         let shown = |(mutant, verdict): &(MutantId, Verdict)| match verdict {
             Verdict::Shows(views) if is_wanted(*mutant) => Some(
@@ -200,6 +200,31 @@ impl<'a, 'p> Chooser<'a, 'p> {
             it.method == method
                 && (passes_it_on || !catalog.is_command(self.subject.program, method))
         })
+    }
+
+    /// Whether a view is of a blank result that the call has read from an object which it gave to a mock.
+    /// The real collaborator would have filled that.
+    fn is_left_unfilled(&self, examined: &Examined, at: usize) -> bool {
+        let (program, views, values) =
+            (self.subject.program, &examined.views, &examined.sight.after);
+        let is_blank = |at: usize| values[at].as_ref().is_some_and(Expected::is_blank);
+        let is_result =
+            views[at].via.is_empty() && views[at].step + 1 == examined.candidate.case.len();
+        let is_returned = |getter: MethodId| {
+            let mut bodies = program
+                .methods_in(&self.subject.catalog.nest)
+                .map(|it| program.insns(it.id));
+            bodies.any(|it| it.windows(2).any(|it| {
+                matches!(it, [Insn::Invoke { method, .. }, Insn::Return { .. }] if program.resolve_method(method).is_ok_and(|it| it == getter))
+            }))
+        };
+        let is_source = |other: usize| match &views[other].via[..] {
+            [calls, .., last] if let Probe::Method(getter) = last.probe => {
+                is_calls(calls) && values[other] == values[at] && is_returned(getter)
+            }
+            _ => false,
+        };
+        is_result && is_blank(at) && (0..views.len()).any(is_source)
     }
 
     fn repeats_the_call(&self, examined: &Examined, at: usize) -> bool {
@@ -304,7 +329,9 @@ impl<'a, 'p> Chooser<'a, 'p> {
             let all = (root..views.len())
                 .take_while(move |&at| at == root || views[at].is_within(&views[root]));
             all.filter(|&at| {
-                examined.sight.after[at].is_some() && !self.repeats_the_call(examined, at)
+                examined.sight.after[at].is_some()
+                    && !self.repeats_the_call(examined, at)
+                    && !self.is_left_unfilled(examined, at)
             })
         };
         // A mutant that replaces a whole result changes all that lies within it, which tells nothing.

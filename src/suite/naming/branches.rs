@@ -96,8 +96,25 @@ pub fn branch_clauses(
         .filter(decides)
         .sorted_by_key(|it| (!is_contested(it), !is_duty(it)));
     let in_helpers = branches.iter().filter(|it| !is_own(it) && is_contested(it));
+    // What is none of several things is unknown.
+    let all = describe(branches.iter().collect());
+    let summed_up = |clause: String| match clause.split_once("IsNot") {
+        Some((subject, _))
+            if all
+                .iter()
+                .filter(|it| it.starts_with(&format!("{subject}IsNot")))
+                .count()
+                > 2 =>
+        {
+            format!("{subject}IsUnknown")
+        }
+        _ => clause,
+    };
     Branches {
-        deciding: describe(deciding.collect()),
+        deciding: describe(deciding.collect())
+            .into_iter()
+            .map(summed_up)
+            .collect(),
         in_helpers: describe(in_helpers.collect()),
         due: describe(
             branches

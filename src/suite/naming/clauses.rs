@@ -66,6 +66,7 @@ pub fn clauses(subject: &Subject, test: &Test, branches: Branches) -> (IndexSet<
         .is_some_and(|it| field_read_by(subject.program, it).is_some());
     clauses.extend((is_untouched && is_question).then(|| "ByDefault".into()));
     let causes = clauses.len();
+    clauses.extend(empty_clauses(subject, case));
     let mut earlier_calls = earlier_calls(subject, case).into_iter();
     clauses.extend(due.into_iter().take(2).chain(earlier_calls.next()));
     clauses.extend(in_helpers.into_iter().take(2));
@@ -96,6 +97,39 @@ fn message_clause(message: &str) -> Option<String> {
         .then(|| format!("Because{}", all.into_iter().map(words).join("")))
 }
 
+/// The collections that the last call gets with nothing in them.
+fn empty_clauses(subject: &Subject, case: &Case) -> Vec<String> {
+    let (catalog, last) = (&subject.catalog, case.len() - 1);
+    let invokable = case.invokable(catalog, last);
+    let clause = |(position, arg): (usize, &Arg)| {
+        let made = arg.result().filter(|&it| case.steps[it].args.is_empty())?;
+        let class = catalog.ty(case.result_type(catalog, made)?).class;
+        let is_collection = ["java/util/Collection", "java/util/Map"]
+            .iter()
+            .any(|it| subject.program.extends(class, it));
+        let is_filled = case.steps[..last].iter().any(|it| it.uses(made));
+        let name = invokable
+            .parameter(position)
+            .name
+            .as_deref()
+            .filter(|_| is_collection && !is_filled)?;
+        Some(format!(
+            "When{}IsEmpty",
+            if name.len() > 2 {
+                words(name)
+            } else {
+                "Argument".into()
+            }
+        ))
+    };
+    let args = case.steps[last]
+        .args
+        .iter()
+        .enumerate()
+        .skip(invokable.has_receiver.into());
+    args.filter_map(clause).collect()
+}
+
 /// The arguments whose class is narrower than their parameter's.
 fn type_clauses(subject: &Subject, case: &Case) -> Vec<String> {
     let (catalog, last) = (&subject.catalog, case.len() - 1);
@@ -110,12 +144,7 @@ fn type_clauses(subject: &Subject, case: &Case) -> Vec<String> {
                 .ty
                 .class_name()
                 .is_none_or(|it| !it.starts_with("java/util"));
-        let name = parameter
-            .name
-            .as_deref()
-            .filter(|it| it.len() > 2)
-            .map_or("Argument".into(), words);
-        is_narrower.then(|| format!("When{name}Is{}", type_words(&ty.ty)))
+        is_narrower.then(|| format!("With{}", type_words(&ty.ty)))
     };
     let args = case.steps[last]
         .args
@@ -155,10 +184,11 @@ fn earlier_calls(subject: &Subject, case: &Case) -> Vec<String> {
             .filter(|it| it.starts_with(char::is_uppercase)) =>
         {
             let own = action_name(subject, case.invokable(&subject.catalog, case.len() - 1));
-            format!(
-                "When{property}Is{}Set",
-                if own == name { "Already" } else { "" }
-            )
+            if own == name {
+                format!("When{property}IsAlreadySet")
+            } else {
+                format!("With{property}")
+            }
         }
         1 => format!("After{name}"),
         2 => format!("After{name}Twice"),
@@ -191,14 +221,7 @@ fn answer_clauses(subject: &Subject, case: &Case) -> impl Iterator<Item = String
         let name = words(&subject.program.method(stubbing.method).name);
         match name.strip_prefix("Get").filter(|it| !it.is_empty()) {
             _ if stubbing.reply == Reply::Exception || step.args.last() == Some(&Arg::Null) => None,
-            Some(thing) => Some(format!(
-                "When{thing}{}Present",
-                if thing.ends_with('s') && !thing.ends_with("ss") {
-                    "Are"
-                } else {
-                    "Is"
-                }
-            )),
+            Some(thing) => Some(format!("With{thing}")),
             None if name.starts_with("Find") => Some(format!("When{name}Succeeds")),
             None => None,
         }

@@ -26,7 +26,7 @@ const MAX_CLAUSES: usize = 3;
 const EARLY_CLAUSES: usize = 6;
 const MAX_LENGTH: usize = 105;
 /// How clauses begin, in their order in a name.
-const OPENINGS: [&str; 4] = ["When", "After", "Because", "By"];
+const OPENINGS: [&str; 5] = ["When", "With", "After", "Because", "By"];
 
 /// What a test's name is made of.
 struct Parts {
@@ -131,7 +131,11 @@ fn name(subject: &Subject, test: &Test, all: &[Parts], at: usize) -> String {
         .any(|it| own.outcome.ends_with(it));
     let wants_cause =
         test.throws.is_some() || is_verdict || !test.changes_state || !contrasts.is_empty();
-    let is_cause = |it: &&String| own.clauses.get_index_of(*it) < Some(own.causes) && !is_idle(it);
+    let is_cause = |it: &&String| {
+        (own.clauses.get_index_of(*it) < Some(own.causes)
+            || (it.ends_with("IsEmpty") && !contrasts.is_empty()))
+            && !is_idle(it)
+    };
     let is_default = |it: &&String| it.starts_with("By");
     let cause = clauses
         .first()
@@ -197,7 +201,10 @@ fn distinguish<'a>(
 fn joined(mut name: String, mut clauses: Vec<&str>) -> String {
     clauses.sort_by_key(|clause| OPENINGS.iter().position(|it| clause.starts_with(it)));
     for (at, clause) in clauses.iter().enumerate() {
-        match clause.strip_prefix("When").filter(|_| at > 0) {
+        let opening = ["When", "With"]
+            .into_iter()
+            .find(|it| at > 0 && clauses[at - 1].starts_with(it));
+        match opening.and_then(|it| clause.strip_prefix(it)) {
             Some(rest) => name.extend(["And", rest]),
             None => name += clause,
         }

@@ -7,18 +7,18 @@ use engine::harness::Subject;
 use engine::harness::case::{Arg, Step};
 use itertools::Itertools;
 use program::generics::Generics;
-use program::{Type, is_listed, starts_with_any};
+use program::{Type, is_listed};
 
-use super::phrases::{type_words, value_words};
+use super::phrases::{text_words, type_words, value_words};
 use crate::suite::assertions::echoes;
-use crate::suite::{Check, Expected, Test, split, words};
+use crate::suite::{Candidate, Check, Expected, Test, name_at, split, words};
 
 /// A command that starts with one of these is told as what it does.
 const VERBS: &str = "Add Apply Cancel Clear Close Create Delete Dispatch End Execute Fire Insert Load Mark \
     Notify Open Plan Process Publish Put Queue Record Register Release Remove Reset Save Schedule Send Set \
     Start Stop Store Submit Unregister Update Validate Write";
-/// What these give is found, and not set up by them.
-const QUERIES: &str = "Get Find Load Read Next Clone To As Sub Iterator Peek Poll Remove";
+/// These make an object, as a constructor or a static method does.
+const MAKERS: &str = "Create New Build Make";
 /// So many values that a new object has been given are summed up.
 const MANY_ECHOES: usize = 3;
 
@@ -178,9 +178,28 @@ impl Account<'_, '_> {
             && self.command().is_some()
     }
 
+    /// Whether a property has what the test gave for it, and not a value that has decided on it.
+    fn is_given(&self, property: &str, check: &Check) -> bool {
+        let Candidate { case, decisive, .. } = &self.test.chosen;
+        let has_decided = |&(step, position): &(usize, usize)| {
+            matches!((&case.steps[step].args[position], &check.expected), (Arg::Text(a), Expected::Text(b)) if **a == **b)
+                && name_at(self.subject, case, step, position)
+                    .is_none_or(|it| words(&it) != property)
+        };
+        echoes(&self.subject.catalog, case, &check.expected) && !decisive.iter().any(has_decided)
+    }
+
+    fn literal(&self, check: &Check) -> Option<String> {
+        match check.expected {
+            Expected::Text(ref text) => text_words(text),
+            Expected::Constant(_) => self.value(check),
+            _ => None,
+        }
+    }
+
     /// What the checks say of an object that the call gives: the most is said by what it was not given.
     fn object(&self, checks: &[&Check]) -> Option<String> {
-        let (catalog, case) = (&self.subject.catalog, &self.test.chosen.case);
+        let case = &self.test.chosen.case;
         let is_constructor = self.action.ends_with("Constructor");
         if let [only] = checks
             && !is_constructor
@@ -198,8 +217,7 @@ impl Account<'_, '_> {
         let named = named
             .filter(|it| is_constructor || !is_listed("Size IsEmpty Length", &it.0))
             .unique_by(|it| it.0.clone());
-        let (given, own): (Vec<_>, Vec<_>) =
-            named.partition(|it| echoes(catalog, case, &it.1.expected));
+        let (given, own): (Vec<_>, Vec<_>) = named.partition(|it| self.is_given(&it.0, it.1));
         let (blank, own): (Vec<_>, Vec<_>) =
             own.into_iter().partition(|it| it.1.expected.is_blank());
         let has_arguments = case.steps[self.last].args.iter().any(|it| *it != Arg::Null);
@@ -214,7 +232,12 @@ impl Account<'_, '_> {
             _ => &own,
         };
         let (name, check) = told.first()?;
-        let is_made = is_constructor || !starts_with_any(QUERIES, self.action);
+        let is_made = !case
+            .invokable(&self.subject.catalog, self.last)
+            .has_receiver
+            || split(self.action)
+                .next()
+                .is_some_and(|it| is_listed(MAKERS, it));
         let state = name
             .strip_prefix("Is")
             .filter(|it| it.starts_with(char::is_uppercase));
@@ -224,13 +247,10 @@ impl Account<'_, '_> {
             .filter(|it| !it.starts_with("Is"))
             .take(2)
             .join("And");
-        let value = self.value(check).filter(|it| {
-            told.len() == 1
-                && !echoes(catalog, case, &check.expected)
-                && it.starts_with(char::is_alphabetic)
+        let value = self.literal(check).filter(|it| {
+            told.len() == 1 && !self.is_given(name, check) && it.starts_with(char::is_alphabetic)
         });
-        let value =
-            value.filter(|_| matches!(check.expected, Expected::Text(_) | Expected::Constant(_)));
+
         Some(match (state, check.expected.is_blank()) {
             (Some(state), is_not) => format!(
                 "{}{}{state}",
@@ -247,7 +267,9 @@ impl Account<'_, '_> {
                 "Sets{names}{}",
                 value.map_or(String::new(), |it| format!("To{it}"))
             ),
-            (None, false) => format!("Carries{names}"),
+            (None, false) if let Some(value) = value => format!("Gives{names}{value}"),
+            (None, false) if self.is_given(name, check) => format!("Carries{names}"),
+            (None, false) => format!("Computes{names}"),
         })
     }
 
@@ -385,6 +407,10 @@ impl Account<'_, '_> {
         };
         match (state, growth) {
             _ if is_own(&name) && (is_changed(check) || is_blank) => "StoresValue".into(),
+            (Some(state), _) if split(state).count() > 1 => match is_changed(check) {
+                true => format!("{}{state}", if is_blank { "Clears" } else { "Sets" }),
+                false => format!("Leaves{state}{}", if is_blank { "False" } else { "True" }),
+            },
             (Some(state), _) if is_changed(check) => {
                 format!("Makes{}{state}", if is_blank { "ItNot" } else { "It" })
             }

@@ -116,12 +116,7 @@ pub fn value_words(subject: &Subject, case: &Case, expected: &Expected) -> Optio
             "ItsArgument".into()
         }
         Expected::Text(ref text) if let Some(name) = source(&Arg::Text(text[..].into())) => name,
-        Expected::Text(ref text) => {
-            let text = String::from_utf16_lossy(text);
-            let is_words = text.chars().all(|it| it.is_ascii_alphabetic() || it == ' ');
-            let is_filler = text.to_lowercase().contains("aa");
-            (is_words && !is_filler && (3..=16).contains(&text.len())).then(|| words(&text))?
-        }
+        Expected::Text(ref text) => text_words(text)?,
         Expected::Array(_) | Expected::List(_) | Expected::Set(_) if expected.is_blank() => {
             "Empty".into()
         }
@@ -133,6 +128,13 @@ pub fn value_words(subject: &Subject, case: &Case, expected: &Expected) -> Optio
         Expected::Constant(field) => words(&subject.program.field(field).name),
         _ => return None,
     })
+}
+
+pub fn text_words(text: &[u16]) -> Option<String> {
+    let text = String::from_utf16_lossy(text);
+    let is_words = text.chars().all(|it| it.is_ascii_alphabetic() || it == ' ');
+    let is_filler = text.to_lowercase().contains("aa");
+    (is_words && !is_filler && (3..=16).contains(&text.len())).then(|| words(&text))
 }
 
 pub fn primitive_words(ty: Primitive, bits: u64) -> Option<String> {
@@ -164,7 +166,7 @@ pub fn number(ty: Primitive, bits: u64) -> Option<String> {
     })
 }
 
-const SIGNS: [(char, &str); 30] = [
+const SIGNS: [(char, &str); 36] = [
     ('-', "Dash"),
     ('=', "Equals"),
     ('.', "Dot"),
@@ -190,6 +192,12 @@ const SIGNS: [(char, &str); 30] = [
     ('%', "Percent"),
     ('?', "QuestionMark"),
     ('@', "At"),
+    ('~', "Tilde"),
+    ('`', "Backtick"),
+    ('$', "Dollar"),
+    ('!', "ExclamationMark"),
+    ('|', "Pipe"),
+    ('^', "Caret"),
     ('_', "Underscore"),
     ('\r', "Return"),
     (' ', "Space"),
@@ -218,7 +226,6 @@ pub fn spelled(text: &[u16]) -> Option<String> {
                 Ok(it) if it.is_ascii_uppercase() => "CapitalLetter",
                 Ok('a') => return None,
                 Ok(it) if it.is_ascii_lowercase() => "SmallLetter",
-                Ok(it) if it.is_ascii() => "Symbol",
                 Ok(_) if text.len() > 1 => "SurrogatePair",
                 Ok(_) => "NotAscii",
             },

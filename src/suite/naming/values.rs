@@ -1,7 +1,7 @@
 //! Clauses for the values that decide, such as `WhenNameIsEmpty`.
 
 use engine::catalog::files::FileKind;
-use engine::catalog::{Action, Reply};
+use engine::catalog::{Action, Reply, Role};
 use engine::harness::Subject;
 use engine::harness::case::{Arg, Case};
 use solver::Primitive;
@@ -37,6 +37,22 @@ pub fn value_clauses(subject: &Subject, test: &Test) -> Vec<(usize, String)> {
         // Any file would do in a constructor that only has to succeed.
         let is_told = arg.result().is_none() || invokable.has_receiver || step + 1 == case.len();
         (is_passed && is_decisive && is_told && invokable.file().is_none()).then_some(())?;
+        let is_entry = invokable.method().is_some_and(|it| {
+            subject
+                .program
+                .extends(subject.program.method(it).class, "java/util/Map")
+        });
+        if let (true, Arg::Text(key), 1) = (
+            is_entry && step + 1 < case.len() && invokable.role == Role::Support,
+            arg,
+            position,
+        ) {
+            return Some(format!(
+                "When{}IsGiven",
+                Some(words(&String::from_utf16_lossy(key)))
+                    .filter(|it| (3..=40).contains(&it.len()))?
+            ));
+        }
         let key = case.steps[step].args[..position]
             .iter()
             .find_map(|it| match it {

@@ -88,7 +88,7 @@ pub fn shrink<'p>(
         shrinker.remove_steps();
         shrinker.simplify_values();
     }
-    shrinker.until = shrinker.runner.work() + POLISHING_WORK;
+    shrinker.until = shrinker.runner.work() + 3 * POLISHING_WORK;
     shrinker.leave_scopes_early();
     shrinker.fill_blanks();
     shrinker.list_elements();

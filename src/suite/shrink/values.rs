@@ -11,7 +11,6 @@ use super::{Shrinker, natural};
 
 /// So many like calls in a row are worth making regular, for a loop.
 const LOOP: usize = 4;
-const EXAMPLE_WORK: u64 = 200_000;
 const PLAIN_CHARS: &[u8] = b"a1Ab0 -\n";
 
 impl Shrinker<'_, '_> {
@@ -106,26 +105,7 @@ impl Shrinker<'_, '_> {
 
     fn set_natural(&mut self, step: usize, position: usize) -> bool {
         let values = self.natural_values(step, position);
-        // A real example of a format may take far more work than the least that parses.
-        let usual = self.allowance;
-        self.allowance += if matches!(values[..], [Arg::Text(_), _, _, ..]) {
-            EXAMPLE_WORK
-        } else {
-            0
-        };
-        let old = self.case().steps[step].args[position].clone();
-        let is_set = values.iter().any(|it| self.set(step, position, it));
-        if !is_set
-            || self
-                .case()
-                .steps
-                .get(step)
-                .and_then(|it| it.args.get(position))
-                == Some(&old)
-        {
-            self.allowance = usual;
-        }
-        is_set
+        values.iter().any(|it| self.set(step, position, it))
     }
 
     pub(super) fn use_natural_values(&mut self) {

@@ -29,7 +29,7 @@ const PATIENCE: u32 = 60;
 /// So many hunts of another mutant count as much as one of a slip.
 const SLIP_COST: u32 = 6;
 /// In so many hunts, a dropped call is taken for a check of the arguments.
-const SPOILING_HUNTS: u32 = 2;
+const SPOILING_HUNTS: u32 = 3;
 /// A library compares two dates or big numbers within so many forks of its caller's branch.
 const FORKS_OF_A_COMPARISON: usize = 3;
 const ALLOWANCE: u64 = 100_000;
@@ -146,12 +146,8 @@ impl Kill {
                     &case
                 };
                 case = on_boundary(task, source, signs).unwrap_or(case);
-            } else if attempt > 0
-                && hunts < SPOILING_HUNTS
-                && !is_infected
-                && about.skips_instruction()
-            {
-                case = spoiled(task, &parent).unwrap_or(case);
+            } else if attempt % 2 == 1 && hunts < SPOILING_HUNTS && about.skips_instruction() {
+                case = spoiled(task, &find.case).unwrap_or(case);
             }
             if self.challenge(task, &mut case, mutant, find.spent) == Verdict::Hidden {
                 (parent, is_infected) = (case, true);

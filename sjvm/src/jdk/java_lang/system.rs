@@ -7,13 +7,12 @@ use crate::jdk::files::text::separator;
 use crate::jdk::java_io::{JAVA_HOME, USER_HOME, silent_stream, working_folder};
 use crate::jdk::once::once;
 use crate::jdk::{Table, nothing, outside_world, threads};
-use crate::machine::clock::EPOCH_MILLIS;
+use crate::machine::clock::start_millis;
 use crate::{Run, Stop, Value, Vm};
 
 const SYSTEM: &str = "java/lang/System";
 
 /// How much later each world is: another year, month, weekday and hour.
-const MILLIS_PER_WORLD: i64 = 34_912_345_679;
 
 /// These read the clock for expiry or as a default that callers overwrite. Where it shows all the
 /// same, the worlds disagree.
@@ -104,8 +103,7 @@ fn load_library(vm: &mut Vm, args: &[Value]) -> Run<Value> {
 impl Vm<'_> {
     /// The time of day by a clock that only waits advance.
     pub(crate) fn virtual_millis(&self) -> i64 {
-        let world = i64::from(self.settings.world % 16);
-        EPOCH_MILLIS + world * MILLIS_PER_WORLD + (self.virtual_time() / 1_000_000) as i64
+        start_millis(self.settings.world) + (self.virtual_time() / 1_000_000) as i64
     }
 }
 
