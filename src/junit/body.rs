@@ -212,13 +212,13 @@ impl<'a, 'p> Body<'a, 'p> {
         while step < end {
             lines.extend(self.text_variables(step));
             if self.invokable(step).action == Action::LeaveScopes && !self.is_shared(step - 1) {
-                let (variables, founding) = self.founding(step);
+                let (variables, construction) = self.scoped_construction(step);
                 lines.extend(
                     variables
                         .into_iter()
                         .map(|it| (Statement::Declare(it), None, None)),
                 );
-                lines.push((founding, None, None));
+                lines.push((construction, None, None));
             }
             let (statement, steps) = match self.repetition(step) {
                 Some((statement, steps)) => (Some(statement), steps),
@@ -317,7 +317,7 @@ impl<'a, 'p> Body<'a, 'p> {
 
     /// `None` for a step that is written where it is used.
     pub fn statement(&mut self, step: usize) -> Option<Statement> {
-        if self.is_shared(step) || self.is_founding(step) {
+        if self.is_shared(step) || self.is_in_closed_try(step) {
             return None;
         } else if let Some(scope) = self.scope_around(step) {
             return self.opening(scope, step);

@@ -65,7 +65,7 @@ impl Shared {
             shared.taken.push(naming::folder_name(catalog));
         }
         if is_stateless {
-            shared.add_founding(&mut bodies);
+            shared.add_construction(&mut bodies);
         }
         let mut users: IndexMap<Making, Vec<User>> = IndexMap::new();
         for (test, body) in bodies
@@ -73,13 +73,13 @@ impl Shared {
             .enumerate()
             .filter(|it| !it.1.test.is_explicit)
         {
-            let founded = shared.steps_of(test).into_keys().max();
+            let constructed = shared.steps_of(test).into_keys().max();
             for (step, making) in body.makings(is_stateless).into_iter().enumerate() {
                 // What a test makes in passing may as well be the field.
                 let is_plain = body.case.steps[step].args.is_empty() && body.mentions(step) > 0;
                 if let Some(making) = making
                     && (body.variables[step].is_some() || is_plain)
-                    && Some(step) > founded
+                    && Some(step) > constructed
                 {
                     users.entry(making).or_default().push((test, step));
                 }
@@ -148,10 +148,10 @@ impl Shared {
     }
 
     /// The most common way to make the instance under test within scopes becomes the set-up.
-    fn add_founding(&mut self, bodies: &mut [Body]) -> Option<()> {
-        let mut foundings: IndexMap<Case, Vec<usize>> = IndexMap::new();
+    fn add_construction(&mut self, bodies: &mut [Body]) -> Option<()> {
+        let mut constructions: IndexMap<Case, Vec<usize>> = IndexMap::new();
         for (test, Body { case, catalog, .. }) in bodies.iter().enumerate() {
-            let founding = case.founding(catalog);
+            let construction = case.scoped_construction(catalog);
             let is_fit = |it: &Case| {
                 let own = bodies[test].test;
                 own.closers.is_empty()
@@ -159,14 +159,17 @@ impl Shared {
                     && !naming::uses_folder(it, catalog)
                     && bodies[test].variables[it.len() - 2].is_some()
             };
-            if let Some(founding) = founding.filter(is_fit) {
-                foundings.entry(founding).or_default().push(test);
+            if let Some(construction) = construction.filter(is_fit) {
+                constructions.entry(construction).or_default().push(test);
             }
         }
-        let (founding, tests) = foundings.into_iter().rev().max_by_key(|it| it.1.len())?;
+        let (construction, tests) = constructions
+            .into_iter()
+            .rev()
+            .max_by_key(|it| it.1.len())?;
         (tests.len() >= LEAST_USERS).then_some(())?;
-        let mut variables = vec![None; founding.len()];
-        for step in 0..founding.len() {
+        let mut variables = vec![None; construction.len()];
+        for step in 0..construction.len() {
             let name = tests
                 .iter()
                 .find_map(|&it| bodies[it].variables[step].clone());
@@ -177,7 +180,7 @@ impl Shared {
         let body = &mut bodies[tests[0]];
         body.variables.splice(..variables.len(), variables.clone());
         let mut fields = Vec::new();
-        for (statement, ..) in body.arrangement(founding.len()) {
+        for (statement, ..) in body.arrangement(construction.len()) {
             match statement {
                 Statement::Declare(mut field)
                     if let Some(step) = variables
@@ -192,7 +195,7 @@ impl Shared {
                 statement => self.set_up.push(statement),
             }
         }
-        let calls = (0..founding.len()).filter_map(|it| body.invokable(it).method());
+        let calls = (0..construction.len()).filter_map(|it| body.invokable(it).method());
         self.may_throw = calls
             .flat_map(|it| body.program.declared_exceptions(it))
             .next()
@@ -272,7 +275,7 @@ impl Body<'_, '_> {
                 && self.test.closers.is_empty()
                 && (0..step).all(is_free)
                 && !invokable.has_receiver
-                && !self.is_founding(step)
+                && !self.is_in_closed_try(step)
         };
         let can_move = match invokable.action {
             Action::Mock(_) => !case.opens_scope(catalog, step),

@@ -171,7 +171,7 @@ impl Body<'_, '_> {
         if !self.can_have_variable(step) {
             return false;
         }
-        let is_of_try = self.case.opens_scope(self.catalog, step) || self.is_founding(step);
+        let is_of_try = self.case.opens_scope(self.catalog, step) || self.is_in_closed_try(step);
         if self.mentions(step) > 1 || is_of_try || self.long_steps.contains(&step) {
             return true;
         }

@@ -50,6 +50,8 @@ pub struct Test {
     pub closers: Vec<Closer>,
     /// Whether a check shows something that the last call changed.
     pub changes_state: bool,
+    /// Whether all that it shows is that a mock is left alone.
+    pub is_idle: bool,
     /// Whether its source needs every cast and type argument spelled out.
     pub is_explicit: bool,
     /// Whether it stands for all the plain setters, with their getters.
@@ -96,11 +98,11 @@ pub fn more_tests<'p>(search: &mut Search<'p>, kept: &[Test], banned: &Banned) -
         let shrunk = Vec::from_iter(shrunk.into_iter().flatten().flatten());
         if usual.is_none() {
             let all = shrunk.iter().chain(kept.iter().map(|it| &it.chosen));
-            usual = shrink::usual_founding(&subject.catalog, all);
+            usual = shrink::usual_construction(&subject.catalog, all);
         }
         let finished = examine::for_each(pool, shrunk, |runner, mut candidate| {
             if let Some(usual) = &usual {
-                candidate = shrink::with_founding(subject, runner, (candidate, usual), banned);
+                candidate = shrink::with_construction(subject, runner, (candidate, usual), banned);
             }
             hashes::with_twin(subject, runner, candidate)
         });

@@ -142,3 +142,66 @@ fn what_lombok_left_unmarked_gets_no_tests() {
     let generated = generate(&fixtures("review"), &["shop.Label"], &["--rounds=1"]);
     assert_eq!(generated.classes()[0]["reason"], "it has no code to test");
 }
+
+#[test]
+fn mocks_that_the_constructor_makes_are_set_up_once() {
+    let generated = generate(&classpath(&[]), &["shop.Client"], &["--rounds=12"]);
+    assert_eq!(generated.judged()[0].missed, []);
+    let source = generated.source(0);
+    assert_eq!(source.matches("mockConstruction(Wire.class)").count(), 1);
+    for phrase in [
+        "wire = mockedWire.constructed().get(0);",
+        "verify(wire).send(requestCaptor.capture(), any(Client.Response.class));",
+        // The default that decides is spelled out.
+        "void pingDoesNotSendWhenWireIsNotOpen()",
+        "when(wire.isOpen()).thenReturn(false);",
+        // Only the property that is given the codes is asserted with them.
+        "assertEquals(Kinds.WRITE, requestCaptor.getValue().getKind());",
+        "assertEquals(12, requestCaptor.getValue().getSize());",
+        r#"assertEquals("text is missing", thrown.getMessage());"#,
+    ] {
+        assert!(source.contains(phrase), "no `{phrase}` in\n{source}");
+    }
+    // Only the mock leaves the response empty.
+    assert!(!source.contains("assertNull(client.read())"), "{source}");
+}
+
+#[test]
+fn slips_at_a_bound_get_their_tests_and_like_lines_share_one() {
+    let generated = generate(&fixtures("review"), &["shop.Rules"], &["--rounds=12"]);
+    assert_eq!(generated.judged()[0].missed, []);
+    let rules = [
+        r#"assertFalse(Rules.isOpenToAll("/public"));"#,
+        "assertEquals(0, Rules.left(",
+        "void isLateReturnsTrueWhenPlacedPlus14DaysIsBeforeToday()",
+        "assertEquals(\"&lt;\", Rules.escape('<'));\n        assertEquals(\"&gt;\", Rules.escape('>'));",
+    ];
+    says(&generated.source(0), &rules, &[]);
+}
+
+#[test]
+fn changes_show_in_a_big_set_behind_a_key_and_in_a_cleared_field() {
+    let generated = generate(&fixtures("review"), &["shop.Editor"], &["--rounds=12"]);
+    assert_eq!(generated.judged()[0].missed, []);
+    let source = generated.source(0);
+    for phrase in [
+        "void allowTabsRemovesFromBanned()",
+        r#"assertFalse(editor.getBanned().contains("%t"));"#,
+        r#"assertEquals("value (signed)", notes.get("title"));"#,
+        "editor.setDeadline(Date.from(Instant.parse(\"2020-03-14T12:00:00Z\")));\n\n        editor.setDeadline(null);",
+    ] {
+        assert!(source.contains(phrase), "no `{phrase}` in\n{source}");
+    }
+}
+
+#[test]
+fn no_test_will_hang_once_the_clock_has_moved_on() {
+    let generated = generate(&fixtures("review"), &["shop.Planner"], &["--rounds=12"]);
+    let source = generated.source(0);
+    let calls = source.split("planner.await(").skip(1);
+    let years = Vec::from_iter(calls.map(|it| it.split(')').next().unwrap()));
+    assert!(!years.is_empty(), "{source}");
+    for year in years.iter().filter_map(|it| it.parse::<i32>().ok()) {
+        assert!(!(1..2200).contains(&year), "{source}");
+    }
+}

@@ -80,7 +80,10 @@ impl Mockito {
         let is_abstract = class.flags.is_abstract() || class.flags.is_interface();
         let is_collaborator = match class.is_on_class_path() {
             true => is_abstract || !is_value(program, class),
-            false if is_abstract => starts_with_any(JDK_COLLABORATORS, &class.name),
+            // An adapter has no more to it than its interfaces.
+            false if is_abstract || (class.layout.is_empty() && class.interfaces.len() > 1) => {
+                starts_with_any(JDK_COLLABORATORS, &class.name)
+            }
             false => is_listed(JDK_GATEWAYS, &class.name),
         };
         is_collaborator

@@ -48,6 +48,7 @@ impl Builder<'_> {
                 continue;
             }
             self.want_tested_subtypes(&ty, class, distance);
+            self.mock_both(class, distance);
             self.add_files(&ty, distance);
             let has_mock = distance <= MAX_MOCK_DISTANCE && self.may_mock(class);
             let drafts = match &ty {
@@ -103,6 +104,29 @@ impl Builder<'_> {
             {
                 self.demand(ty, distance);
             }
+        }
+    }
+
+    /// Where the code asks whether its collaborator has a second interface, a superclass of the class
+    /// under test may have both.
+    fn mock_both(&mut self, class: ClassId, distance: usize) {
+        let (program, demand) = (self.program, self.demand.clone());
+        let is_second = |&it: &ClassId| {
+            program.class(it).flags.is_interface() && !program.is_subtype(class, it)
+        };
+        let has_both = |&both: &ClassId| {
+            let mut others = demand.tested.iter().copied().filter(is_second);
+            program.is_subtype(both, class) && others.any(|it| program.is_subtype(both, it))
+        };
+        let both = program
+            .supertypes(self.subject)
+            .map(|it| it.id)
+            .filter(has_both)
+            .last();
+        if let Some(both) =
+            both.filter(|_| distance <= 1 && program.class(class).flags.is_interface())
+        {
+            self.add_mock(&Type::class(&program.class(both).name));
         }
     }
 

@@ -94,6 +94,9 @@ impl<'a, 'p> Chooser<'a, 'p> {
 
     pub fn complete(&self, examined: Examined) -> Test {
         let (mut chosen, changes_state) = self.plain(&examined);
+        let is_idle =
+            |&at: &usize| self.is_idle_mock(&examined, at) && !self.is_spared(&examined, at);
+        let is_idle = !chosen.is_empty() && chosen.iter().all(is_idle);
         let duties = &examined.candidate.duties;
         let mut open = self.showing(&examined, |it| duties.contains(&Merit::Kills(it)));
         loop {
@@ -148,6 +151,7 @@ impl<'a, 'p> Chooser<'a, 'p> {
             }),
             checks: chosen.filter_map(|it| examined.check(it)).collect(),
             changes_state,
+            is_idle,
             closers: examined.closers,
             chosen: examined.candidate,
             ..Test::default()
@@ -264,14 +268,7 @@ impl<'a, 'p> Chooser<'a, 'p> {
                 examined.is_affected(at) && !self.only_answers(examined, &examined.views[at].via[0])
             };
             let asked = || ending_in(examined, is_calls).filter(is_asked).last();
-            let is_idle_scope = |&at: &usize| {
-                examined.sight.after[at] == Some(Expected::Untouched)
-                    && examined
-                        .candidate
-                        .case
-                        .is_open_at_end(&self.subject.catalog, examined.views[at].step)
-            };
-            let idle = || ending_in(examined, is_calls).find(is_idle_scope);
+            let idle = || ending_in(examined, is_calls).find(|&at| self.is_idle_mock(examined, at));
             chosen.extend(
                 most_common(examined, &shown)
                     .or(kept)
@@ -280,6 +277,20 @@ impl<'a, 'p> Chooser<'a, 'p> {
             );
         }
         (chosen, changes_state)
+    }
+
+    /// Whether a view is of an untouched scope, or of a mock that the last call has at hand and leaves
+    /// alone while it gives commands in another test.
+    fn is_idle_mock(&self, examined: &Examined, at: usize) -> bool {
+        let (case, view) = (&examined.candidate.case, &examined.views[at]);
+        let is_at_hand = matches!(view.probe(), Some(Probe::Calls(Some(_), _)))
+            || case.steps[case.len() - 1].uses(view.step);
+        let gives_commands = |it: &(InvokableId, Vec<Observer>)| {
+            it.0 == last_call(examined) && it.1.first().is_some_and(is_calls)
+        };
+        examined.sight.after[at] == Some(Expected::Untouched)
+            && (case.is_open_at_end(&self.subject.catalog, view.step)
+                || (is_at_hand && self.effects.iter().any(gives_commands)))
     }
 
     /// Whether the last call leaves alone what it changes in another test.

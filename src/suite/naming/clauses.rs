@@ -64,7 +64,10 @@ pub fn clauses(subject: &Subject, test: &Test, branches: Branches) -> (IndexSet<
         .invokable(catalog, last)
         .method()
         .is_some_and(|it| field_read_by(subject.program, it).is_some());
-    clauses.extend((is_untouched && is_question).then(|| "ByDefault".into()));
+    clauses.extend(
+        (is_untouched && is_question && test.checks.iter().all(|it| it.view.via.is_empty()))
+            .then(|| "ByDefault".into()),
+    );
     let causes = clauses.len();
     clauses.extend(empty_clauses(subject, case));
     let mut earlier_calls = earlier_calls(subject, case).into_iter();

@@ -299,7 +299,7 @@ impl Account<'_, '_> {
         })
     }
 
-    /// What a command is given alone, if that is one of the project's objects.
+    /// What a command is given first, if that is one of the project's objects.
     fn thing_given(&self, check: &Check) -> Option<String> {
         let (program, Probe::Calls(_, method)) = (self.subject.program, check.view.probe()?) else {
             return None;
@@ -314,12 +314,7 @@ impl Account<'_, '_> {
                 .load_type(it)
                 .is_ok_and(|it| program.class(it).is_on_class_path())
         };
-        types
-            .iter()
-            .exactly_one()
-            .ok()
-            .filter(is_own)
-            .map(type_words)
+        types.first().filter(is_own).map(type_words)
     }
 
     fn spared_command(&self) -> Option<String> {
@@ -334,15 +329,11 @@ impl Account<'_, '_> {
             .find(is_spared)
             .filter(|_| !self.test.changes_state)?;
         let callee = words(&check.view.via[0].name);
-        let is_static = self
-            .test
-            .chosen
-            .case
-            .is_open_at_end(&self.subject.catalog, check.view.step);
         Some(match verb_and_object(&callee) {
-            _ if is_static && check.expected == Expected::Untouched => "DoesNothing".into(),
+            _ if self.test.is_idle => "DoesNothing".into(),
             _ if self.action.ends_with(&callee) => "DoesNotDelegate".into(),
             Some(_) => format!("DoesNot{callee}"),
+            None if is_listed(VERBS, &callee) => format!("DoesNot{callee}"),
             None => format!("DoesNotCall{callee}"),
         })
     }
@@ -368,8 +359,10 @@ impl Account<'_, '_> {
         let is_changed = |check: &Check| {
             self.test.changes_state && check.before.as_ref() != Some(&check.expected)
         };
-        let is_own =
-            |name: &str| self.action.strip_prefix("Set") == Some(name.trim_start_matches("Is"));
+        let is_own = |name: &str| {
+            self.action
+                .ends_with(&format!("Set{}", name.trim_start_matches("Is")))
+        };
         let Some((name, check)) = named.min_by_key(|it| (!is_changed(it.1), !is_own(&it.0))) else {
             return if self.test.changes_state {
                 "ChangesContents"

@@ -236,11 +236,14 @@ pub fn spelled(text: &[u16]) -> Option<String> {
         .or_else(|| kind().map(String::from))
 }
 
-/// Where a longer text has a sign: `a/` is `EndsWithSlash`.
+/// Where a text that is mostly signs has one: `a/` is `EndsWithSlash`.
 pub fn marked(text: &[u16]) -> Option<String> {
     let is_sign =
         |&it: &u16| char::from_u32(it.into()).is_none_or(|it| !it.is_ascii_alphanumeric());
-    let at = text.iter().position(is_sign).filter(|_| text.len() <= 8)?;
+    let at = text
+        .iter()
+        .position(is_sign)
+        .filter(|_| text.iter().filter(|it| !is_sign(it)).count() <= 2)?;
     let length = text[at..].iter().take_while(|it| is_sign(it)).count();
     let verb = match at {
         0 => "StartsWith",

@@ -5,11 +5,11 @@ mod collections;
 mod dates;
 mod defaults;
 mod files;
-mod founding;
 mod mocks;
 mod natural;
 mod objects;
 mod order;
+mod scoped_construction;
 mod values;
 
 use engine::catalog::{Catalog, Role};
@@ -21,9 +21,9 @@ use itertools::Itertools;
 
 use super::Banned;
 use super::candidate::{Candidate, Merit, killer, merits};
-pub use founding::{usual_founding, with_founding};
 pub use mocks::lenient_stubbings;
 pub use natural::name_at;
+pub use scoped_construction::{usual_construction, with_construction};
 
 /// The work that one test may take, and how much more for each of the calls that it starts with.
 const WORK: u64 = 1_200_000;

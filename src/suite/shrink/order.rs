@@ -20,7 +20,7 @@ impl Shrinker<'_, '_> {
 }
 
 /// The steps up to the early end of scopes, which stay as they are.
-fn founding(catalog: &Catalog, case: &Case) -> Range<usize> {
+fn scoped_construction(catalog: &Catalog, case: &Case) -> Range<usize> {
     0..case.end_of_scopes(catalog).map_or(0, |end| end + 1)
 }
 
@@ -31,9 +31,9 @@ fn is_late(catalog: &Catalog, case: &Case, at: usize) -> bool {
 /// Moves the stubbings behind all that builds objects, in the order in which they were.
 fn stub_last(catalog: &Catalog, case: &mut Case) {
     let last = case.len() - 1;
-    let founding = founding(catalog, case);
+    let construction = scoped_construction(catalog, case);
     let (late, early): (Vec<usize>, Vec<usize>) =
-        (0..last).partition(|&at| !founding.contains(&at) && is_late(catalog, case, at));
+        (0..last).partition(|&at| !construction.contains(&at) && is_late(catalog, case, at));
     case.reorder(&[early, late, vec![last]].concat());
 }
 
@@ -41,13 +41,14 @@ fn stub_last(catalog: &Catalog, case: &mut Case) {
 /// stubbings. If it `is_early`, every object is made before those. Otherwise only the answers are.
 fn by_need(catalog: &Catalog, case: &Case, is_early: bool) -> Vec<usize> {
     let last = case.len() - 1;
-    let (mut scopes, others): (Vec<usize>, Vec<usize>) =
-        (founding(catalog, case).end..last).partition(|&at| case.opens_scope(catalog, at));
+    let (mut scopes, others): (Vec<usize>, Vec<usize>) = (scoped_construction(catalog, case).end
+        ..last)
+        .partition(|&at| case.opens_scope(catalog, at));
     scopes.sort_by_key(|&at| case.steps[at].call);
     let (stubbings, calls): (Vec<usize>, Vec<usize>) = others
         .into_iter()
         .partition(|&at| is_late(catalog, case, at));
-    let mut order = IndexSet::from_iter(founding(catalog, case));
+    let mut order = IndexSet::from_iter(scoped_construction(catalog, case));
     let answers = stubbings
         .iter()
         .flat_map(|&at| case.steps[at].results())

@@ -75,7 +75,7 @@ impl Case {
     }
 
     /// The steps up to that one, which make the instance under test.
-    pub fn founding(&self, catalog: &Catalog) -> Option<Self> {
+    pub fn scoped_construction(&self, catalog: &Catalog) -> Option<Self> {
         Some(self.prefix(self.end_of_scopes(catalog)? + 1))
     }
 

@@ -146,8 +146,11 @@ impl Kill {
                     &case
                 };
                 case = on_boundary(task, source, signs).unwrap_or(case);
-            } else if attempt % 2 == 1 && hunts < SPOILING_HUNTS && about.skips_instruction() {
-                case = spoiled(task, &find.case).unwrap_or(case);
+            } else if attempt % 2 == 1
+                && hunts < SPOILING_HUNTS
+                && (about.skips_instruction() || about.text().is_some())
+            {
+                case = spoiled(task, &find.case, about.text()).unwrap_or(case);
             }
             if self.challenge(task, &mut case, mutant, find.spent) == Verdict::Hidden {
                 (parent, is_infected) = (case, true);
@@ -212,7 +215,8 @@ impl Kill {
 }
 
 /// The case with one value of its last call, or of the answers to that, such as a check would refuse.
-fn spoiled(task: &mut Task, case: &Case) -> Option<Case> {
+/// A text becomes the `wanted` one, if there is one.
+fn spoiled(task: &mut Task, case: &Case, wanted: Option<&[u16]>) -> Option<Case> {
     let catalog = &task.state.subject.catalog;
     let places = (0..case.len()).flat_map(|step| {
         let (invokable, is_last) = (case.invokable(catalog, step), step + 1 == case.len());
@@ -225,6 +229,7 @@ fn spoiled(task: &mut Task, case: &Case) -> Option<Case> {
     let (step, position) = task.composer.pick(&Vec::from_iter(places))?;
     let (mut case, rng) = (case.clone(), &mut task.composer.rng);
     match &mut case.steps[step].args[position] {
+        Arg::Text(text) if let Some(wanted) = wanted => *text = wanted.into(),
         Arg::Text(text) => *text = rng.choice(["", "a", "\n"])?.encode_utf16().collect(),
         Arg::Number(ty, bits) => *bits = from_integer(*ty, rng.i64(-1..=0)),
         other => *other = Arg::Null,

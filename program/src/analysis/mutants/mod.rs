@@ -36,6 +36,14 @@ impl Mutant {
         self.family == Family::Boundary || (self.family == Family::Slip && is_number)
     }
 
+    /// The text that it has in place of another.
+    pub fn text(&self) -> Option<&[u16]> {
+        match &self.replacement {
+            Insn::Load { constant, .. } if let Constant::String(text) = &**constant => Some(text),
+            _ => None,
+        }
+    }
+
     pub fn skips_instruction(&self) -> bool {
         self.family == Family::Plain && matches!(self.replacement, Insn::Goto { .. })
     }

@@ -58,7 +58,10 @@ pub fn at(program: &Program, method: &Method, code: &Code, at: usize) -> Vec<Sli
                 dst,
                 constant: Constant::String(it).into(),
             };
-            Vec::from_iter(shorter_affix(constant, code.insns.get(at + 1)).map(shorter))
+            let user = code.insns[at + 1..]
+                .iter()
+                .find(|it| !matches!(it, Insn::Move { .. }));
+            Vec::from_iter(shorter_affix(constant, user).map(shorter))
         }
         Insn::GetField {
             dst,

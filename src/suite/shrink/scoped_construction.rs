@@ -12,26 +12,30 @@ use super::Shrinker;
 use crate::suite::{Banned, Candidate};
 
 /// The steps up to the end of scopes that the most candidates begin with.
-pub fn usual_founding<'a>(
+pub fn usual_construction<'a>(
     catalog: &Catalog,
     all: impl Iterator<Item = &'a Candidate>,
 ) -> Option<Case> {
     let mut counts: IndexMap<Case, usize> = IndexMap::new();
-    for founding in all.filter_map(|it| it.case.founding(catalog)) {
-        *counts.entry(founding).or_default() += 1;
+    for construction in all.filter_map(|it| it.case.scoped_construction(catalog)) {
+        *counts.entry(construction).or_default() += 1;
     }
     Some(counts.into_iter().rev().max_by_key(|it| it.1)?.0)
 }
 
 /// Has a candidate begin as most do, if that serves it as well as its own way.
-pub fn with_founding<'p>(
+pub fn with_construction<'p>(
     subject: &'p Subject<'p>,
     runner: &mut Runner<'p>,
     (candidate, usual): (Candidate, &Case),
     banned: &Banned,
 ) -> Candidate {
     let catalog = &subject.catalog;
-    let Some(own) = candidate.case.founding(catalog).filter(|it| it != usual) else {
+    let Some(own) = candidate
+        .case
+        .scoped_construction(catalog)
+        .filter(|it| it != usual)
+    else {
         return candidate;
     };
     let mut shrinker = Shrinker::new(subject, runner, candidate, banned);
@@ -79,8 +83,8 @@ impl Shrinker<'_, '_> {
         let parts = case.parts_of(made);
         let is_plain = |&at: &usize| !case.opens_scope(catalog, at);
         (!scopes.is_empty() && parts.iter().all(is_plain)).then_some(())?;
-        let founding = [parts, scopes, vec![made]].concat();
-        let order = founding
+        let construction = [parts, scopes, vec![made]].concat();
+        let order = construction
             .iter()
             .copied()
             .chain(0..case.len())
@@ -88,7 +92,7 @@ impl Shrinker<'_, '_> {
             .collect_vec();
         self.attempt(|case| {
             case.reorder(&order);
-            case.insert(founding.len(), leave);
+            case.insert(construction.len(), leave);
         })
         .then_some(())
     }

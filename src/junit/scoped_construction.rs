@@ -11,13 +11,13 @@ impl Body<'_, '_> {
     }
 
     /// Whether a step is written in that `try`.
-    pub fn is_founding(&self, step: usize) -> bool {
+    pub fn is_in_closed_try(&self, step: usize) -> bool {
         let end = self.case.end_of_scopes(self.catalog);
         self.is_left(step) || end.is_some_and(|end| step + 1 == end)
     }
 
     /// The variables that the `try` which ends at a step fills, and the `try`.
-    pub fn founding(&mut self, end: usize) -> (Vec<Variable>, Statement) {
+    pub fn scoped_construction(&mut self, end: usize) -> (Vec<Variable>, Statement) {
         let (mut variables, mut resources, mut body) =
             (Vec::new(), Vec::<Variable>::new(), Vec::new());
         let scopes = Vec::from_iter((0..end).filter(|&it| self.is_left(it)));
