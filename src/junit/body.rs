@@ -149,7 +149,8 @@ impl<'a, 'p> Body<'a, 'p> {
             tests: vec![test],
             stem: self.test.stem.clone(),
             is_apart: self.fields.is_empty()
-                && (self.shared_steps.is_empty() || self.test.chosen.only_reads),
+                && (self.shared_steps.is_empty()
+                    || !(0..self.case.len()).any(|it| self.writes(it))),
             method: Method {
                 throws: self.thrown(),
                 body,
@@ -168,7 +169,15 @@ impl<'a, 'p> Body<'a, 'p> {
             for position in (0..call.args.len()).filter(|&it| call.args[it].result().is_none()) {
                 let name = name_at(self.subject, self.case, step, position);
                 let name = self.variable_name(name.as_deref().unwrap_or("value"));
-                names.push((self.literal(step, position), name));
+                let maker = self
+                    .invokable(step)
+                    .method()
+                    .map(|it| self.program.method(it));
+                let mut written = maker
+                    .and_then(|it| self.moment_of(step, it))
+                    .unwrap_or(self.literal(step, position))
+                    .statement();
+                written.visit_literals(&mut |it| names.push((it.clone(), name.clone())));
             }
         }
         names
@@ -228,6 +237,13 @@ impl<'a, 'p> Body<'a, 'p> {
             step += steps;
         }
         lines
+    }
+
+    pub fn writes(&self, step: usize) -> bool {
+        self.test
+            .chosen
+            .writers
+            .contains(&self.case.steps[step].call)
     }
 
     /// Whether the suite does a step for the test.

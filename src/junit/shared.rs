@@ -99,6 +99,19 @@ impl Shared {
             let mut parts = parts.filter(|&it| bodies[test].variables[it].is_some());
             parts.all(|it| self.steps_of(test).contains_key(&it))
         });
+        // A field is made of the same fields for all, and must not change those for the other tests.
+        let fields_in = |&(test, step): &User| {
+            let parts = bodies[test].case.parts_of(step).into_iter();
+            Vec::from_iter(parts.filter_map(|it| self.steps_of(test).get(&it).cloned()))
+        };
+        let all = Vec::from_iter(users.iter().map(fields_in));
+        let usual = all
+            .iter()
+            .max_by_key(|it| all.iter().filter(|other| other == it).count())?
+            .clone();
+        users.retain(|it| {
+            fields_in(it) == usual && (usual.is_empty() || !bodies[it.0].writes(it.1))
+        });
         let named = users
             .iter()
             .filter(|it| bodies[it.0].variables[it.1].is_some());

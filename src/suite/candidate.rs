@@ -1,6 +1,6 @@
 //! A case that may become a test, and what speaks for it.
 
-use engine::catalog::Role;
+use engine::catalog::{InvokableId, Role};
 use engine::goals::Criterion;
 use engine::harness::Subject;
 use engine::harness::case::Case;
@@ -39,8 +39,8 @@ pub struct Candidate {
     /// The stubbings that Mockito's strict stubs might object to.
     pub lenient: Vec<usize>,
     pub leaves_file_open: bool,
-    /// Whether its last call changes nothing that was there before.
-    pub only_reads: bool,
+    /// Its calls that change what was there before them.
+    pub writers: Vec<InvokableId>,
     /// The arguments, by step and position, whose values its duties rest on.
     pub decisive: Vec<(usize, usize)>,
 }

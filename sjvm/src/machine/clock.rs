@@ -9,6 +9,7 @@ const EPOCH_MILLIS: i64 = 1_767_225_600_000;
 const YEAR: i64 = 365 * 24 * 60 * 60 * 1000;
 /// An unstable number that lies so far from a world's clock is taken for its time, give or take a span.
 const AROUND_NOW: Range<i64> = -2 * YEAR..8 * YEAR;
+/// How much later each world is: another year, month, weekday and hour.
 const MILLIS_PER_WORLD: i64 = 34_912_345_679;
 /// A limit that code works out from today's date moves on, and no test may lie just beyond it.
 const LATE_WORLD: u32 = 3;

@@ -10,7 +10,7 @@ use program::is_listed;
 
 use super::branches::Branches;
 use super::phrases::{action_name, prefix, type_words};
-use super::values::value_clauses;
+use super::values::{is_made_empty, value_clauses};
 use crate::suite::{Candidate, Test, words};
 
 /// A message gives no more words than this.
@@ -105,17 +105,15 @@ fn empty_clauses(subject: &Subject, case: &Case) -> Vec<String> {
     let (catalog, last) = (&subject.catalog, case.len() - 1);
     let invokable = case.invokable(catalog, last);
     let clause = |(position, arg): (usize, &Arg)| {
-        let made = arg.result().filter(|&it| case.steps[it].args.is_empty())?;
-        let class = catalog.ty(case.result_type(catalog, made)?).class;
-        let is_collection = ["java/util/Collection", "java/util/Map"]
-            .iter()
-            .any(|it| subject.program.extends(class, it));
+        let made = arg
+            .result()
+            .filter(|&it| is_made_empty(subject, case, it))?;
         let is_filled = case.steps[..last].iter().any(|it| it.uses(made));
         let name = invokable
             .parameter(position)
             .name
             .as_deref()
-            .filter(|_| is_collection && !is_filled)?;
+            .filter(|_| !is_filled)?;
         Some(format!(
             "When{}IsEmpty",
             if name.len() > 2 {
@@ -224,6 +222,14 @@ fn answer_clauses(subject: &Subject, case: &Case) -> impl Iterator<Item = String
         let name = words(&subject.program.method(stubbing.method).name);
         match name.strip_prefix("Get").filter(|it| !it.is_empty()) {
             _ if stubbing.reply == Reply::Exception || step.args.last() == Some(&Arg::Null) => None,
+            _ if step
+                .args
+                .last()?
+                .result()
+                .is_some_and(|it| is_made_empty(subject, case, it)) =>
+            {
+                None
+            }
             Some(thing) => Some(format!("With{thing}")),
             None if name.starts_with("Find") => Some(format!("When{name}Succeeds")),
             None => None,

@@ -112,7 +112,7 @@ impl Wording<'_> {
                 Some(name + if holds { "IsTrue" } else { "IsFalse" })
             }
             Expr::Call { name, .. }
-                if let Some(said) = name.strip_prefix("is").and_then(|it| of_part(it, holds)) =>
+                if let Some(said) = state(name).and_then(|it| of_part(&it, holds)) =>
             {
                 Some(said)
             }
@@ -148,7 +148,8 @@ impl Wording<'_> {
                 && let [other] = &arguments[..] =>
             {
                 // A constant goes first, where the other may be null.
-                let (text, other) = if matches!(**text, Expr::Text(_)) {
+                let (text, other) = if matches!(**text, Expr::Text(_)) && name.starts_with("equals")
+                {
                     (other, &**text)
                 } else {
                     (&**text, other)
@@ -265,7 +266,7 @@ impl Wording<'_> {
                 let name = words(name);
                 match (receiver.as_deref(), &arguments[..]) {
                     (Some(Expr::Type(_)), []) if name == "Now" => return Some(name),
-                    (Some(time), [Expr::Number(_, count)])
+                    (Some(time), [Expr::Number(_, count @ ..1_000_000)])
                         if let Some(unit) = name.strip_prefix("Plus") =>
                     {
                         return Some(format!("{}Plus{count}{unit}", inner(time)?));

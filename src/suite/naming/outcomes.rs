@@ -201,17 +201,22 @@ impl Account<'_, '_> {
     fn object(&self, checks: &[&Check]) -> Option<String> {
         let case = &self.test.chosen.case;
         let is_constructor = self.action.ends_with("Constructor");
-        if let [only] = checks
-            && !is_constructor
-            && (matches!(&only.view.via[..], [it] if &*it.name == "get")
-                || property(only).is_some_and(|it| it == "IsEmpty"))
-        {
-            return Some(format!(
-                "Returns{}",
-                self.value(only)
-                    .filter(|it| it != "True")
-                    .unwrap_or("Empty".into())
-            ));
+        match checks {
+            _ if is_constructor => {}
+            [only] if matches!(&only.view.via[..], [it] if &*it.name == "get") => {
+                return Some(format!("Returns{}", self.value(only)?));
+            }
+            [only] if property(only).is_some_and(|it| it == "IsEmpty") => {
+                return Some(
+                    if only.expected.is_blank() {
+                        "ReturnsNonEmpty"
+                    } else {
+                        "ReturnsEmpty"
+                    }
+                    .into(),
+                );
+            }
+            _ => {}
         }
         let named = checks.iter().filter_map(|&it| Some((property(it)?, it)));
         let named = named
@@ -388,6 +393,10 @@ impl Account<'_, '_> {
             .strip_prefix("Is")
             .filter(|it| it.starts_with(char::is_uppercase));
         let is_blank = check.expected.is_blank();
+        let is_given_blank = matches!(
+            self.test.chosen.case.steps[self.last].args.last(),
+            Some(Arg::Null | Arg::Number(_, 0))
+        );
         let of = |verb: &str| {
             if name == "Size" {
                 verb.trim_end_matches("To")
@@ -399,7 +408,9 @@ impl Account<'_, '_> {
             }
         };
         match (state, growth) {
-            _ if is_own(&name) && (is_changed(check) || is_blank) => "StoresValue".into(),
+            _ if is_own(&name) && (is_changed(check) || (is_blank && is_given_blank)) => {
+                "StoresValue".into()
+            }
             (Some(state), _) if split(state).count() > 1 => match is_changed(check) {
                 true => format!("{}{state}", if is_blank { "Clears" } else { "Sets" }),
                 false => format!("Leaves{state}{}", if is_blank { "False" } else { "True" }),

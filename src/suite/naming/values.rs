@@ -9,7 +9,7 @@ use solver::Primitive;
 use super::conditions;
 use super::phrases::{action_name, marked, primitive_words, spelled, spelled_out, type_words};
 use crate::suite::shrink::name_at;
-use crate::suite::{Test, words};
+use crate::suite::{Test, split, words};
 
 /// The values that decide, each with its step, the latest first.
 pub fn value_clauses(subject: &Subject, test: &Test) -> Vec<(usize, String)> {
@@ -102,7 +102,9 @@ pub fn value_clauses(subject: &Subject, test: &Test) -> Vec<(usize, String)> {
             .filter(|it| it.starts_with(char::is_uppercase));
         Some(match (state, &*value) {
             _ if invokable.action == Action::NewArray && !asks => format!("WhenOne{name}Is{value}"),
-            (_, "Empty" | "Null") if name.starts_with("Find") => format!("When{name}FindsNothing"),
+            (_, "Empty" | "Null") if asks && split(&name).next() == Some("Find") => {
+                format!("When{name}FindsNothing")
+            }
             (_, "Null") if invokable.stubbing().is_some() && !asks => {
                 format!("When{name}IsMissing")
             }
@@ -134,6 +136,23 @@ pub fn value_clauses(subject: &Subject, test: &Test) -> Vec<(usize, String)> {
     places
         .filter_map(|(step, position)| Some((step, clause(step, position)?)))
         .collect()
+}
+
+/// Whether a step makes one of the JDK's collections, or an optional, with nothing in it.
+pub fn is_made_empty(subject: &Subject, case: &Case, step: usize) -> bool {
+    let program = subject.program;
+    let method = case
+        .invokable(&subject.catalog, step)
+        .method()
+        .map(|it| program.method(it));
+    method.is_some_and(|it| {
+        let holds = ["java/util/Collection", "java/util/Map"]
+            .iter()
+            .any(|name| program.extends(it.class, name));
+        case.steps[step].args.is_empty()
+            && program.class(it.class).package() == "java/util"
+            && (it.name.starts_with("empty") || (it.is_constructor() && holds))
+    })
 }
 
 /// A value that has a name of its own.

@@ -147,14 +147,21 @@ impl<'a, 'p> Shrinker<'a, 'p> {
 
     fn finish(self) -> Candidate {
         let (mut best, runner) = (self.best, self.runner);
+        let writes = |&step: &usize| {
+            runner.run(&best.case.prefix(step + 1), Mode::Concrete);
+            let heap = &runner.vm.heap;
+            runner.executed().len() <= step
+                || (heap.writes_since(runner.before(step).heap))
+                    .any(|(address, old)| heap.get(address) != old)
+        };
+        let writers = (0..best.case.len()).filter(writes);
+        best.writers = writers
+            .map(|it| best.case.steps[it].call)
+            .unique()
+            .collect();
         best.merits =
             merits(runner, &best.case, u64::MAX).map_or_else(Vec::new, |(found, _)| found);
         best.leaves_file_open = runner.vm.has_open_file();
-        best.only_reads = runner.executed().len() == best.case.len() && {
-            let (heap, before) = (&runner.vm.heap, runner.before(best.case.len() - 1).heap);
-            heap.writes_since(before)
-                .all(|(address, old)| heap.get(address) == old)
-        };
         best.lenient = lenient_stubbings(runner);
         let tallies = (0..runner.executed().len()).flat_map(|step| runner.tallies(step));
         let covered = tallies.filter(|it| it.1.hits > it.1.voided);

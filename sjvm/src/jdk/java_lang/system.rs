@@ -12,8 +12,6 @@ use crate::{Run, Stop, Value, Vm};
 
 const SYSTEM: &str = "java/lang/System";
 
-/// How much later each world is: another year, month, weekday and hour.
-
 /// These read the clock for expiry or as a default that callers overwrite. Where it shows all the
 /// same, the worlds disagree.
 const HARMLESS_CLOCK_READERS: &str = "java/util/Formatter java/util/ImmutableCollections \
