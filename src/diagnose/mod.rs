@@ -43,7 +43,7 @@ pub fn record(
     report: &mut ClassReport,
 ) {
     let subject = search.pool.subject;
-    report.tests = tests.len();
+    report.tests = printed.runs();
     let replay = Replay::of(&search.pool, tests, &printed.fixture);
     let outcomes = &subject.goals.outcomes;
     let mut open = Vec::from_iter(outcomes.indices());

@@ -72,6 +72,16 @@ impl Printed {
         (self.text, self.places) = (text, places);
     }
 
+    /// How many tests JUnit counts: each row of a table, but the lines of one method as one.
+    pub fn runs(&self) -> usize {
+        let runs = |(&at, owner): (&usize, &Owner)| match &self.file.members[at] {
+            Member::Method(it) if !it.parameters.is_empty() => owner.tests.len(),
+            Member::Method(it) => usize::from(it.result.is_none()),
+            _ => 0,
+        };
+        self.owners.iter().map(runs).sum()
+    }
+
     /// That of the method which runs a test.
     pub fn name_of(&self, test: usize) -> Option<&str> {
         let (&at, _) = self.owners.iter().find(|it| it.1.tests.contains(&test))?;

@@ -62,8 +62,11 @@ fn no_test_sleeps_races_or_leaves_anything_behind() {
     let generated = generate(&fixtures("subjects/threads"), &classes, &EVERY_CALL);
     assert_eq!(generated.judged()[2].missed, []);
     let [careless, uploads, sessions] = [0, 1, 2].map(|it| generated.source(it));
-    for method in "hope count waitAtNight transfer leak purge purgeIfLate".split(' ') {
+    for method in "count waitAtNight transfer leak purge purgeIfLate".split(' ') {
         assert!(!careless.contains(&format!(".{method}(")), "{careless}");
+    }
+    for test in careless.split("@Test").filter(|it| it.contains(".hope(")) {
+        assert!(test.contains("assertThrows(InterruptedException"), "{test}");
     }
     for test in tests_with(&careless, ".announce(") {
         assert!(!test.contains(".statusLength("), "{test}");

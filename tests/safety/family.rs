@@ -85,11 +85,14 @@ const WRITES: [&str; 6] = [
 fn source(name: &str, condition: &str, markers: &Path, random: &mut fastrand::Rng) -> String {
     let (write, limit) = (random.choice(WRITES).unwrap(), random.i32(1..100));
     let marker = markers.join(name).display().to_string();
+    // Identity hashes are only sampled, so a result that rests on a rare one would be asserted.
+    let is_sampled = condition.contains("new Object()");
+    let rare = u8::from(!is_sampled);
     let mut text = format!(
         "import java.util.*;
         public class {name} {{
             public static int harmless(int n) {{ return n > {limit} ? 1 : 0; }}
-            public static int harmlessToo() {{ return hit() ? 1 : 0; }}
+            public static int harmlessToo() {{ return hit() ? {rare} : 0; }}
             private static boolean hit() {{ return {condition}; }}
             private static void mark() {{
                 String path = {marker:?};

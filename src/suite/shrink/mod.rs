@@ -48,7 +48,7 @@ struct Shrinker<'a, 'p> {
     until: u64,
 }
 
-/// `None` for a case that stays unreadable, and is only there for mutants.
+/// `None` for a case that is only there for mutants, and stays unreadable or suspect.
 pub fn shrink<'p>(
     subject: &'p Subject<'p>,
     runner: &mut Runner<'p>,
@@ -77,7 +77,9 @@ pub fn shrink<'p>(
         }
     }
     let is_unfinished = shrinker.runner.work() > shrinker.until && shrinker.case().len() > SHORT;
-    if (is_unfinished || shrinker.ends_aside()) && shrinker.best.due_outcomes().next().is_none() {
+    if (is_unfinished || shrinker.ends_aside() || banned.suspects_in(shrinker.case()) > 0)
+        && shrinker.best.due_outcomes().next().is_none()
+    {
         return None;
     }
     shrinker.until = shrinker.runner.work() + POLISHING_WORK;

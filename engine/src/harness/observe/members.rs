@@ -4,10 +4,10 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
-use program::{ClassId, Method, Program, STRING, Type};
+use program::{STRING, Type};
 use solver::Primitive;
 
-use super::reader::{COLLECTION, MAP, ViewReader};
+use super::reader::{COLLECTION, MAP, ViewReader, getter_for};
 use super::{Expected, MAX_ELEMENTS, OBSERVER_STEPS, View};
 use crate::catalog::{Action, EntryKey, Observer, Probe};
 use crate::harness::case::{Arg, Case, Step};
@@ -45,17 +45,6 @@ pub fn add_changed_members(runner: &mut Runner, case: &Case, views: &mut Vec<Vie
         views.splice(at + 1..at + 1, changed);
     }
     runner.run(case, Mode::Concrete);
-}
-
-/// The `get` of a class of the project that takes a key of this type.
-pub fn getter_for<'p>(program: &'p Program, class: ClassId, key: &Type) -> Option<&'p Method> {
-    let owners = program.supertypes(class).filter(|it| it.is_on_class_path());
-    let mut methods = owners.flat_map(|it| program.methods_of(it.id));
-    methods.find(|it| {
-        it.name == "get"
-            && it.takes_receiver()
-            && it.erased().parameters == std::slice::from_ref(key)
-    })
 }
 
 impl ViewReader<'_, '_> {

@@ -1,9 +1,8 @@
 //! Follows the way of one view, and says whether a test may rely on what it finds there.
 
-use program::{STRING, Type, starts_with_any};
+use program::{ClassId, Method, Program, STRING, Type, starts_with_any};
 use sjvm::{Ref, Run, Stop, Value};
 
-use super::members::getter_for;
 use super::{Expected, View};
 use crate::catalog::access::Access;
 use crate::catalog::{EntryKey, Observer, Probe, is_bare_hash};
@@ -15,6 +14,17 @@ pub struct ViewReader<'a, 'p> {
     pub runner: &'a mut Runner<'p>,
     pub case: &'a Case,
     pub access: Access<'p>,
+}
+
+/// The `get` of a class of the project that takes a key of this type.
+pub fn getter_for<'p>(program: &'p Program, class: ClassId, key: &Type) -> Option<&'p Method> {
+    let owners = program.supertypes(class).filter(|it| it.is_on_class_path());
+    let mut methods = owners.flat_map(|it| program.methods_of(it.id));
+    methods.find(|it| {
+        it.name == "get"
+            && it.takes_receiver()
+            && it.erased().parameters == std::slice::from_ref(key)
+    })
 }
 
 impl<'a, 'p> ViewReader<'a, 'p> {
