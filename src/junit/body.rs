@@ -344,6 +344,7 @@ impl<'a, 'p> Body<'a, 'p> {
                 Action::Call { .. }
                 | Action::Store(_)
                 | Action::Stubbing(_)
+                | Action::RoundTrip(_)
                 | Action::Interrupt => true,
                 Action::Stub(_) => !self.is_lambda(step),
                 Action::File(file) => file.creates(),
@@ -363,7 +364,7 @@ impl<'a, 'p> Body<'a, 'p> {
     }
 
     /// The `throws` clause that the calls outside an assertion's lambda need.
-    pub fn thrown(&self) -> Option<Type> {
+    fn thrown(&self) -> Option<Type> {
         let (program, checked) = (self.program, self.checked_exceptions());
         let is_exception = |&class: &ClassId| program.extends(class, "java/lang/Exception");
         Some(Type::class(match *checked.first()? {
@@ -378,6 +379,9 @@ impl<'a, 'p> Body<'a, 'p> {
         let is_wrapped = |step| self.is_act_wrapped() && self.statement_of(step) == last;
         let steps = (0..=last).filter(|&step| !is_wrapped(step) && !self.is_shared(step));
         let injects = steps.clone().any(|it| self.needs_injection_helper(it));
+        let serialises = steps
+            .clone()
+            .any(|it| matches!(self.invokable(it).action, Action::RoundTrip(_)));
         let calls = steps.filter_map(|step| match &self.invokable(step).action {
             Action::Stubbing(it) => {
                 // A scope's methods are called in a lambda, which may throw anything.
@@ -405,6 +409,12 @@ impl<'a, 'p> Body<'a, 'p> {
             self.does_io()
                 .then(|| program.load("java/io/IOException").ok())
                 .flatten(),
+        );
+        classes.extend(
+            program
+                .load("java/lang/Exception")
+                .ok()
+                .filter(|_| serialises),
         );
         classes.retain(|&class| !program.is_unchecked(class));
         classes

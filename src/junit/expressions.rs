@@ -6,7 +6,7 @@ use program::generics;
 use program::{ClassId, FieldId, Method, Type};
 
 use super::body::{Body, Context};
-use super::{injection, mocks};
+use super::{injection, mocks, round_trip, values};
 use crate::java::{self, Expr, New, Statement};
 
 /// Storing one element of an array takes up to 12 bytes of code.
@@ -70,6 +70,7 @@ impl<'p> Body<'_, 'p> {
                 let thread = Expr::class_named("java/lang/Thread").call("currentThread", []);
                 thread.call("interrupt", [])
             }
+            Action::RoundTrip(_) => round_trip::call(self.argument(step, 0)),
             Action::ClassLiteral(class) => self.class(*class).field("class"),
             Action::Stub(stub) => self.stub(step, stub),
             Action::Mock(mock) if self.case.opens_scope(self.catalog, step) => {
@@ -97,7 +98,9 @@ impl<'p> Body<'_, 'p> {
         if args.len() != 1 && args.iter().all(is_blank) {
             return Expr::BlankArray(ty, args.len());
         }
-        let array = Expr::Array(Some(ty.clone()), self.elements(step));
+        let elements = self.elements(step);
+        let text = values::as_chars(&elements).filter(|_| ty.descriptor() == "[C");
+        let array = text.unwrap_or(Expr::Array(Some(ty.clone()), elements));
         let is_literal = self.case.steps[step].results().next().is_none()
             && !self.long_texts.iter().any(|place| place.0 == step);
         if !(is_literal && self.is_huge()) {

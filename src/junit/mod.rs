@@ -15,6 +15,7 @@ mod mocks;
 mod naming;
 mod overloads;
 mod printed;
+mod round_trip;
 mod scoped_construction;
 mod scopes;
 mod shared;
@@ -29,6 +30,7 @@ mod verifications;
 mod views;
 mod wiring;
 
+use engine::catalog::Action;
 use engine::catalog::access::Access;
 use engine::harness::Subject;
 use program::{ClassId, Program};
@@ -130,6 +132,15 @@ pub fn print_within(
         }
     }
     (file.members).extend(needs_helper.then(|| Member::Method(injection::helper())));
+    let mut steps = tests.iter().flat_map(|it| &it.chosen.case.steps);
+    let has_round_trip =
+        steps.any(|it| matches!(catalog.invokable(it.call).action, Action::RoundTrip(_)));
+    (file.members).extend(has_round_trip.then(|| {
+        Member::Method(round_trip::helper(&suite_package(
+            subject.program,
+            class.id,
+        )))
+    }));
     printed.of_file(subject, file)
 }
 

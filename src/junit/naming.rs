@@ -216,6 +216,9 @@ impl Body<'_, '_> {
                 format!("Mocked{}", noun(mocked))
             };
         }
+        if let Action::RoundTrip(_) = invokable.action {
+            return "Copy".into();
+        }
         let method = invokable.method().map(|it| self.program.method(it));
         let method = method.filter(|it| !it.is_constructor());
         if let Some(getter) = method.filter(|_| invokable.has_receiver)

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use engine::catalog::{Action, InvokableId};
 use engine::harness::Subject;
-use engine::harness::case::{Arg, Case};
+use engine::harness::case::Arg;
 use indexmap::IndexMap;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -13,7 +13,7 @@ use super::body::{Body, Context};
 use super::wiring::Fields;
 use super::{Framework, Style, imports, naming};
 use crate::java::{Expr, Statement, Variable};
-use crate::suite::{Fixture, Test, Way};
+use crate::suite::{Fixture, Test, Way, usual_construction};
 
 /// So many tests have to make an object, and at least half of those that have one of its name.
 const LEAST_USERS: usize = 3;
@@ -162,24 +162,16 @@ impl Shared {
 
     /// The most common way to make the instance under test within scopes becomes the set-up.
     fn add_construction(&mut self, bodies: &mut [Body]) -> Option<()> {
-        let mut constructions: IndexMap<Case, Vec<usize>> = IndexMap::new();
-        for (test, Body { case, catalog, .. }) in bodies.iter().enumerate() {
-            let construction = case.scoped_construction(catalog);
-            let is_fit = |it: &Case| {
-                let own = bodies[test].test;
-                own.closers.is_empty()
-                    && !own.is_explicit
-                    && !naming::uses_folder(it, catalog)
-                    && bodies[test].variables[it.len() - 2].is_some()
-            };
-            if let Some(construction) = construction.filter(is_fit) {
-                constructions.entry(construction).or_default().push(test);
-            }
-        }
-        let (construction, tests) = constructions
-            .into_iter()
-            .rev()
-            .max_by_key(|it| it.1.len())?;
+        let catalog = bodies.first()?.catalog;
+        let construction = usual_construction(catalog, bodies.iter().map(|it| &it.test.chosen))
+            .filter(|it| !naming::uses_folder(it, catalog))?;
+        let is_fit = |it: &Body| {
+            it.case.scoped_construction(catalog).as_ref() == Some(&construction)
+                && it.test.closers.is_empty()
+                && !it.test.is_explicit
+                && it.variables[construction.len() - 2].is_some()
+        };
+        let tests = bodies.iter().positions(is_fit).collect_vec();
         (tests.len() >= LEAST_USERS).then_some(())?;
         let mut variables = vec![None; construction.len()];
         for step in 0..construction.len() {

@@ -1,6 +1,8 @@
 //! Three or more tests that differ only in their values become one `@ParameterizedTest`. Where there
 //! is no such thing, those of one line become the lines of one test.
 
+use std::hash::Hash;
+
 use engine::harness::values::to_float;
 use indexmap::IndexMap;
 use itertools::Itertools;
@@ -17,25 +19,14 @@ const LONGEST_ROW: usize = 80;
 
 pub fn merge(drafts: Vec<Draft>, has_tables: bool) -> Vec<Draft> {
     let mut names = Vec::from_iter(drafts.iter().map(|it| it.method.name.clone()));
-    let mut groups: IndexMap<Method, Vec<Draft>> = IndexMap::new();
-    for draft in drafts {
-        groups
-            .entry(shape(&draft.method).0)
-            .or_default()
-            .push(draft);
-    }
     let mut merged = Vec::new();
-    for group in groups.into_values() {
-        let groups = match table(&group).filter(|_| has_tables) {
+    for group in grouped(drafts, |it| shape(&it.method).0) {
+        let groups = match has_tables.then(|| table(&group)).flatten() {
             Some(table) => vec![(Some(table), group)],
-            None => by_stem(group)
-                .into_iter()
-                .map(|it| (list(&it), it))
-                .collect(),
+            None => Vec::from_iter(grouped(group, |it| it.stem.clone()).map(|it| (list(&it), it))),
         };
         for (one, group) in groups {
-            let is_own = |it: &Draft| group.iter().any(|own| own.method.name == it.method.name);
-            match one.filter(|it| is_own(it) || !names.contains(&it.method.name)) {
+            match one.filter(|it| !names.contains(&it.method.name)) {
                 Some(one) => {
                     names.push(one.method.name.clone());
                     merged.push(one);
@@ -48,12 +39,15 @@ pub fn merge(drafts: Vec<Draft>, has_tables: bool) -> Vec<Draft> {
     merged
 }
 
-fn by_stem(group: Vec<Draft>) -> Vec<Vec<Draft>> {
-    let mut groups: IndexMap<String, Vec<Draft>> = IndexMap::new();
-    for draft in group {
-        groups.entry(draft.stem.clone()).or_default().push(draft);
+fn grouped<K: Hash + Eq>(
+    drafts: Vec<Draft>,
+    key: fn(&Draft) -> K,
+) -> impl Iterator<Item = Vec<Draft>> {
+    let mut groups: IndexMap<K, Vec<Draft>> = IndexMap::new();
+    for draft in drafts {
+        groups.entry(key(&draft)).or_default().push(draft);
     }
-    groups.into_values().collect()
+    groups.into_values()
 }
 
 /// Single assertions on objects of their own, one below the other.

@@ -82,12 +82,25 @@ impl Body<'_, '_> {
             Type::Array(it) if generics::is_reifiable(it) && !has_variables => Type::clone(it),
             _ => Type::object(),
         };
-        let values = elements.iter().map(|it| self.value(it, &element)).collect();
+        let values: Vec<Expr> = elements.iter().map(|it| self.value(it, &element)).collect();
+        if let Some(text) = as_chars(&values).filter(|_| element.primitive().is_some()) {
+            return text;
+        }
         match elements {
             [] => Expr::BlankArray(Type::Array(element.into()), 0),
             _ => Expr::Array(Some(Type::Array(element.into())), values),
         }
     }
+}
+
+/// An array of several letters is written as their text.
+pub fn as_chars(elements: &[Expr]) -> Option<Expr> {
+    let letter = |it: &Expr| match *it {
+        Expr::Number(Primitive::Char, unit @ 0x20..0x7f) => Some(unit as u16),
+        _ => None,
+    };
+    let text: Vec<u16> = elements.iter().map(letter).collect::<Option<_>>()?;
+    (text.len() > 2).then(|| Expr::Text(text).call("toCharArray", []))
 }
 
 /// How far results may be off, unless all are round. `Math` may differ in the last digit.

@@ -100,7 +100,7 @@ impl Body<'_, '_> {
         let parts = (inlined.iter().copied()).filter(|&it| {
             it != step
                 && self.can_have_variable(it)
-                && !self.is_empty_collection(it)
+                && !self.case.is_made_empty(self.program, self.catalog, it)
                 && !self.is_varargs(it)
         });
         let part = parts.max_by_key(|&it| self.inline_weight(it));
@@ -131,14 +131,6 @@ impl Body<'_, '_> {
                 && method.is_some_and(|it| it.flags.is_varargs())
         };
         self.invokable(step).action == Action::NewArray && self.user(step).is_some_and(takes_it)
-    }
-
-    fn is_empty_collection(&self, step: usize) -> bool {
-        let owner = self
-            .invokable(step)
-            .method()
-            .map(|it| self.program.declaring_class(it));
-        self.case.steps[step].args.is_empty() && owner.is_some_and(|it| it.package() == "java/util")
     }
 
     pub fn is_constant(&self, step: usize) -> bool {

@@ -16,7 +16,9 @@ pub fn gather(pool: &mut RunnerPool, tests: &mut Vec<Test>, banned: &Banned) {
     share_round_trip(pool, tests, banned);
     let subject = pool.subject;
     for at in (0..tests.len()).rev() {
-        if let Some(other) = reads_the_same(subject, tests, at) {
+        if let Some(other) =
+            reads_the_same(subject, tests, at).or_else(|| contains(subject, tests, at))
+        {
             let test = tests.remove(at);
             tests[other - usize::from(other > at)]
                 .chosen
@@ -84,6 +86,34 @@ fn reads_the_same(subject: &Subject, tests: &[Test], at: usize) -> Option<usize>
         .all(is_covered)
         .then_some(())?;
     (0..tests.len()).find(|&it| it != at && tests[it].checks.iter().any(reads))
+}
+
+/// Another test that has the same set-up, and whose assertions make this one's last call and ask the same of it.
+fn contains(subject: &Subject, tests: &[Test], at: usize) -> Option<usize> {
+    let (own, (last, set_up)) = (&tests[at], tests[at].chosen.case.steps.split_last()?);
+    let (method, &[Arg::Result(receiver)]) = (last_method(subject, own)?, &last.args[..]) else {
+        return None;
+    };
+    let is_same = |own: &Check, other: &Check| {
+        let (Some((first, rest)), true) =
+            (other.view.via.split_first(), own.view.step == set_up.len())
+        else {
+            return false;
+        };
+        matches!(first.probe, Probe::Method(it) if in_subject(subject.program, subject, it) == method)
+            && (other.view.step, rest, &other.expected) == (receiver, &own.view.via, &own.expected)
+    };
+    let says_all = |other: &Test| {
+        other.chosen.case.steps == set_up
+            && own
+                .checks
+                .iter()
+                .all(|own| other.checks.iter().any(|it| is_same(own, it)))
+    };
+    tests
+        .iter()
+        .position(says_all)
+        .filter(|_| !own.checks.is_empty())
 }
 
 /// The field that a test sets on an object which it has only just made, and reads back.

@@ -37,6 +37,8 @@ pub struct Examined {
     pub is_accident: bool,
     /// The instruction that throws.
     pub throw_site: Option<(MethodId, u32)>,
+    /// Another was made from it that says more.
+    pub is_outdone: bool,
 }
 
 impl Examined {
@@ -50,6 +52,14 @@ impl Examined {
             expected,
             before,
         })
+    }
+
+    /// Whether a view of calls, or one within that, takes in calls that the set-up has made.
+    pub fn counts_set_up(&self, view: usize) -> bool {
+        matches!(self.views[view].probe(), Some(Probe::Calls(..)))
+            && self.sight.before[view]
+                .as_ref()
+                .is_some_and(|it| !it.is_blank())
     }
 
     /// Whether the last call gave what a view shows, or changed it.
@@ -116,6 +126,7 @@ pub fn examine(pool: &mut RunnerPool, candidates: Vec<Candidate>) -> Vec<Examine
             sight,
             closers: runner.closers().into(),
             kills: Vec::new(),
+            is_outdone: false,
         })
     });
     let examined: Vec<Examined> = seen.into_iter().flatten().collect();
@@ -241,6 +252,6 @@ fn is_assertable(subject: &Subject, examined: &Examined, at: usize, is_own: bool
         Some(Probe::Thrown) => true,
         _ => is_own,
     };
-    (is_worth_it || examined.is_affected(at))
+    (is_worth_it || (examined.is_affected(at) && !examined.counts_set_up(at)))
         && value.is_some_and(|it| view.is_assertable(subject.program, &subject.catalog, it))
 }

@@ -9,6 +9,7 @@ mod guards;
 mod hashes;
 mod naming;
 mod redundancy;
+mod relief;
 mod select;
 mod shared_state;
 mod shrink;
@@ -30,7 +31,7 @@ pub use candidate::Candidate;
 use examine::Examined;
 pub use naming::assign_names;
 pub use shared_state::{Fixture, Handle, Owner, Way, isolate};
-pub use shrink::name_at;
+pub use shrink::{name_at, usual_construction};
 pub use words::{ORDINALS, capitalise, split, words};
 
 /// A case whose last call is under test.
@@ -128,8 +129,13 @@ pub fn more_tests<'p>(search: &mut Search<'p>, kept: &[Test], banned: &Banned) -
     examined.extend(guards::within_scopes(pool, &examined));
     let examined = examine::merge_twins(examined);
     let chooser = Chooser::new(subject, &examined);
-    let needed = redundancy::drop_redundant(&chooser, examined, kept).into_iter();
-    let mut tests = needed.map(|it| chooser.complete(it)).collect();
+    let mut needed = redundancy::drop_redundant(&chooser, examined, kept);
+    let relieved = prepare(pool, relief::relieved(&chooser, &needed));
+    if !relieved.is_empty() {
+        relief::add_better(&chooser, &mut needed, relieved);
+        needed = redundancy::drop_redundant(&chooser, examine::merge_twins(needed), kept);
+    }
+    let mut tests = needed.into_iter().map(|it| chooser.complete(it)).collect();
     accessors::gather(pool, &mut tests, banned);
     tests
 }

@@ -15,6 +15,7 @@ use super::Test;
 use super::assertions::Chooser;
 use super::candidate::{Candidate, MAX_FOR_SLIPS, Merit};
 use super::examine::Examined;
+use super::shrink::has_odd_date;
 
 /// What a test weighs besides its steps: its name, and what it asserts.
 const FRAME: u32 = 80;
@@ -26,7 +27,7 @@ struct Tally<'a, 'p> {
     coverers: HashMap<OutcomeId, usize>,
 }
 
-/// Drops the candidates whose merits the others have too: first the hollow ones, then those of plain
+/// Drops the candidates whose merits the others have too: first the hollow ones, then the outdone, then those of plain
 /// getters, then those that do the least for their weight. Each mutant then becomes the duty of the
 /// best one that kills it.
 pub fn drop_redundant(
@@ -60,12 +61,22 @@ pub fn drop_redundant(
         (
             !is_hollow,
             !it.is_accident,
+            !it.is_outdone,
+            !(0..it.views.len()).any(|view| it.counts_set_up(view) && it.is_affected(view)),
             !is_getter(it),
             worth,
             Reverse(weight),
         )
     });
-    let is_mishap = |it: &Examined| is_mishap(subject, it);
+    let is_mishap = |it: &Examined| {
+        let is_pointless =
+            chooser.is_hollow(it) && has_odd_date(&subject.catalog, &it.candidate.case);
+        (is_pointless || is_mishap(subject, it))
+            && !it
+                .candidate
+                .due_outcomes()
+                .any(|it| is_asked_for(subject, it))
+    };
     if !examined.iter().all(is_mishap) {
         examined.retain(|it| !is_mishap(it));
     }
@@ -145,10 +156,7 @@ fn is_mishap(subject: &Subject, examined: &Examined) -> bool {
                     _ => false,
                 }
             });
-    let mut outcomes = candidate.due_outcomes();
-    (examined.is_accident || is_elsewhere)
-        && candidate.case.has_mock(&subject.catalog)
-        && !outcomes.any(|it| is_asked_for(subject, it))
+    (examined.is_accident || is_elsewhere) && candidate.case.has_mock(&subject.catalog)
 }
 
 /// A mutant goes to a test that needs no further assertion for it. Or else to one whose last call

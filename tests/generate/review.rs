@@ -205,3 +205,60 @@ fn no_test_will_hang_once_the_clock_has_moved_on() {
         assert!(!(1..2200).contains(&year), "{source}");
     }
 }
+
+#[test]
+fn private_hooks_are_tested_by_a_round_trip() {
+    let classpath = fixtures("review");
+    for framework in ["--framework=junit5", "--framework=junit4"] {
+        let generated = generate(&classpath, &["shop.Basket"], &["--rounds=12", framework]);
+        assert_eq!(generated.judged()[0].missed, []);
+        let basket = [
+            "void serializationRestoresState() throws Exception",
+            "Basket copy = reserialize(basket);",
+            r#"assertEquals(List.of("a"), copy.getItems());"#,
+        ];
+        says(&generated.source(0), &basket, &[]);
+    }
+}
+
+#[test]
+fn the_set_up_gives_a_call_something_to_change() {
+    let generated = generate(&classpath(&[]), &["shop.Offer"], &["--rounds=12"]);
+    assert_eq!(generated.judged()[0].missed, []);
+    let offer = [
+        // With the time of its making as the start, only a far end would be safe.
+        r#"offer.setStart(Date.from(Instant.parse("2020-03-14T12:00:00Z")));"#,
+        "offer.setExportable(true);\n\n        offer.setExportable(false);",
+        "void withdrawClearsReminder()",
+        "verify(stock).reserve(new char[] {'a'}, 0, 1);",
+    ];
+    says(&generated.source(0), &offer, &["MAX_VALUE"]);
+}
+
+#[test]
+fn each_role_has_one_object_and_names_give_the_whole_cause() {
+    let generated = generate(&classpath(&[]), &["shop.Shipping"], &["--rounds=12"]);
+    assert_eq!(generated.judged()[0].missed, []);
+    let source = generated.source(0);
+    let chain = [
+        "when(depot.newOrder()).thenReturn(order);",
+        r#"when(parcel.getCity()).thenReturn("Lisbon");"#,
+        r#"when(order.to("Lisbon")).thenReturn(order);"#,
+        r#"when(order.by("carrier")).thenReturn(order);"#,
+    ];
+    let shipping = [
+        &chain.join("\n        "),
+        "void shipPlacesOrder()",
+        "void startWrapsExceptionWhenOpenFailsAndAbortFails()",
+        r#"doThrow(new IOException("other-message")).when(depot).abort();"#,
+        "void carrierThrowsWhenCodeIsUnknown()",
+        "new ByteArrayInputStream(",
+    ];
+    says(&source, &shipping, &["DataInputStream"]);
+}
+
+#[test]
+fn an_object_that_is_made_its_own_delegate_is_no_finding() {
+    let generated = generate(&fixtures("review"), &["shop.Relay"], &["--rounds=12"]);
+    assert_eq!(generated.classes()[0]["findings"], serde_json::json!([]));
+}

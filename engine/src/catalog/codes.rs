@@ -9,7 +9,6 @@ use super::access::Access;
 /// So many numbers that one setter is given have to be constants of one class, for those to be its codes.
 const LEAST_CODES: usize = 4;
 
-#[derive(Default)]
 pub struct Codes {
     /// Each with its name in lower case and without gaps, and its value.
     all: Vec<(FieldId, ClassId, String, i64)>,

@@ -57,6 +57,7 @@ impl Builder<'_> {
                     invokable.has_receiver && !self.program.method(method).is_constructor();
                 Some((method, has_receiver.then_some(owner)))
             }
+            Action::RoundTrip(hook) => Some((hook, Some(self.program.method(hook).class))),
             Action::Stub(ref stub) => Some((stub.constructor, None)),
             Action::Wired(None) => Some((self.wiring.as_ref()?.constructor, None)),
             _ => None,
@@ -111,6 +112,7 @@ impl Builder<'_> {
             Action::Store(field) => format!("{} =", field_name(field)),
             Action::NewArray => format!("new {}", made()),
             Action::Interrupt => "Thread.interrupt()".into(),
+            Action::RoundTrip(_) => format!("reserialize({})", made()),
             Action::LeaveScopes => "MockedConstruction.close()".into(),
             Action::ClassLiteral(class) => format!("{}.class", program.class(class).simple_name()),
             Action::Stub(_) => format!("new {}() {{}}", made()),

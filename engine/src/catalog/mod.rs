@@ -24,6 +24,7 @@ mod observers;
 mod producers;
 mod recipes;
 mod scopes;
+mod serialization;
 pub mod setups;
 mod stubs;
 mod suppliers;
@@ -112,6 +113,8 @@ pub enum Action {
     NewArray,
     /// Sets the interrupt flag of the test's own thread.
     Interrupt,
+    /// Serialises an object and reads it back, which runs this hook among others.
+    RoundTrip(MethodId),
     ClassLiteral(ClassId),
     Stub(Box<Stub>),
     /// With the class that is made up for it.

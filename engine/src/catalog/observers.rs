@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use program::generics::Generics;
-use program::{ClassId, FieldId, Method, MethodId, Program, Type, is_listed};
+use program::{ClassId, FieldId, Method, MethodId, Program, Type, is_listed, starts_with_any};
 use solver::Primitive;
 
 use super::access::Access;
@@ -11,6 +11,8 @@ use super::members::{instance_methods, signature_on};
 
 /// These take nothing and return something, but say nothing that a person would assert.
 const NOT_GETTERS: &str = "getClass hashCode clone iterator spliterator stream parallelStream";
+/// How the getters begin that may declare an exception.
+const QUESTIONS: &str = "get is has to size length peek available ready";
 /// The JDK's getters that mean the same in every release.
 const JDK_GETTERS: &str = "size isEmpty toString length hasNext getKey getValue isPresent get \
     getMessage toByteArray getTime getIndex position name getAsInt getAsLong getAsDouble getRGB";
@@ -100,7 +102,11 @@ pub fn of_type(access: Access, ty: &Type) -> Vec<Observer> {
         let is_known = owner.is_on_class_path() || is_listed(JDK_GETTERS, &method.name);
         // The JDK does not promise how an optional prints.
         let is_wording = method.name == "toString" && owner.name.starts_with("java/util/Optional");
+        // Such as `commit`.
+        let is_action = !program.declared_exceptions(method.id).is_empty()
+            && !starts_with_any(QUESTIONS, &method.name);
         method.arguments.len() == 1
+            && !is_action
             && is_known
             && !is_wording
             && !is_listed(NOT_GETTERS, &method.name)

@@ -59,6 +59,9 @@ impl Builder<'_> {
         let is_instance_code = |it: &Method| !it.flags.is_static() && !it.flags.is_private();
         let has_instance_code = program.methods_of(class).any(is_instance_code);
         self.drive_and_want(has_instance_code.then(|| ty.clone()));
+        if self.chosen_methods.is_empty() {
+            self.add_round_trip(class, &ty);
+        }
         for method in program
             .methods_of(class)
             .filter(|it| is_private_set_up(program, it))

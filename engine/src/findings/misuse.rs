@@ -1,5 +1,6 @@
 //! Cases that use an object which they have made invalid themselves.
 
+use itertools::Itertools;
 use program::{Program, is_listed};
 
 use crate::catalog::{Action, Catalog};
@@ -20,6 +21,26 @@ const CURSOR_WORDS: [&str; 6] = ["iterator", "cursor", "view", "slice", "sublist
 pub fn uses_invalid_object(program: &Program, catalog: &Catalog, case: &Case) -> bool {
     let steps = Steps::new(program, catalog, case);
     (0..case.len()).any(|at| steps.is_used_after_closing(at) || steps.is_used_when_stale(at))
+}
+
+/// Whether the set-up hands an object to itself, or to one that was made of it. No delegation ends then.
+pub fn ties_a_loop(catalog: &Catalog, case: &Case) -> bool {
+    let mut holds: Vec<Vec<usize>> = Vec::new();
+    case.steps[..case.len() - 1].iter().any(|step| {
+        let receiver = step.receiver(catalog);
+        let passed = step.results().skip(usize::from(receiver.is_some()));
+        let within = Vec::from_iter(
+            passed
+                .flat_map(|it| holds[it].iter().copied().chain([it]))
+                .unique(),
+        );
+        let is_loop = receiver.is_some_and(|it| within.contains(&it));
+        if let Some(receiver) = receiver {
+            holds[receiver].extend(&within);
+        }
+        holds.push(within);
+        is_loop
+    })
 }
 
 #[derive(derive_more::Constructor)]

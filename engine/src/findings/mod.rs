@@ -103,7 +103,11 @@ impl Suspects {
             if case.is_printable(runner.vm.program, runner.catalog) {
                 let (program, catalog) = (runner.vm.program, runner.catalog);
                 let doubts = u32::from(answers::has_stub(catalog, &case))
-                    + 2 * u32::from(misuse::uses_invalid_object(program, catalog, &case));
+                    + 2 * u32::from(misuse::uses_invalid_object(program, catalog, &case))
+                    + 2 * u32::from(
+                        site.fault == Fault::EndlessRecursion
+                            && misuse::ties_a_loop(catalog, &case),
+                    );
                 let weight = case.weight(catalog) + doubts * DOUBT;
                 self.add(site.name(program), weight, Finding { site, case });
             }
@@ -179,7 +183,8 @@ fn shows(runner: &mut Runner, case: &Case, site: Site) -> bool {
     }
     let end = runner.run(case, Mode::Concrete);
     failures::of_run(runner, case, &end) == Some((site, case.len()))
-        && (site.fault != Fault::EndlessRecursion || recursion::is_endless(runner, case))
+        && (site.fault != Fault::EndlessRecursion
+            || (!misuse::ties_a_loop(runner.catalog, case) && recursion::is_endless(runner, case)))
 }
 
 /// The finding whose behaviour a test of this case would fix in place.

@@ -66,6 +66,7 @@ impl CallName {
             Action::Store(field) => field_name(program, *field) + "=",
             Action::NewArray => "[]".into(),
             Action::Interrupt => "interrupt".into(),
+            Action::RoundTrip(_) => "reserialize".into(),
             Action::ClassLiteral(class) => format!("{}.class", program.class(*class).name),
             Action::Stub(stub) => stub.methods.iter().map(|it| spell(it.method)).collect(),
             Action::LeaveScopes => "leave".into(),

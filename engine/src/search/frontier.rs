@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use sjvm::OutcomeId;
 
 use super::archive::{Archive, Find, Status};
-use crate::catalog::InvokableId;
+use crate::catalog::{Action, InvokableId};
 use crate::harness::Subject;
 
 /// The invokables under test, also by the methods that they may run directly.
@@ -24,6 +24,9 @@ impl Callers {
         let all: Vec<InvokableId> = catalog.targets().collect();
         let mut by_method: FxHashMap<MethodId, Vec<InvokableId>> = FxHashMap::default();
         for &id in &all {
+            if let Action::RoundTrip(hook) = catalog.invokable(id).action {
+                by_method.entry(hook).or_default().push(id);
+            }
             let Some(method) = catalog.invokable(id).method().map(|it| program.method(it)) else {
                 continue;
             };

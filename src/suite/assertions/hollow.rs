@@ -23,6 +23,33 @@ impl Chooser<'_, '_> {
         self.plain(examined).0.into_iter().all(says_nothing) || self.is_idle_constructor(examined)
     }
 
+    /// How many nulls and empty results a test would assert, which its mocks may only give by default.
+    pub fn defaults_in(&self, examined: &Examined) -> usize {
+        let count = |at: usize| match &examined.sight.after[at] {
+            Some(Expected::Calls(calls)) => calls
+                .iter()
+                .flat_map(|it| &it.1)
+                .filter(|it| it.shows_null())
+                .count(),
+            Some(Expected::Untouched | Expected::NotNull | Expected::Instance(_)) | None => {
+                usize::from(examined.views[at].via.is_empty())
+            }
+            Some(it) => {
+                let is_empty = examined.views[at]
+                    .via
+                    .last()
+                    .is_some_and(|it| &*it.name == "isEmpty");
+                usize::from(it.shows_null() || it.is_blank() != is_empty)
+            }
+        };
+        match examined.candidate.case.has_mock(&self.subject.catalog)
+            && examined.sight.throws.is_none()
+        {
+            true => self.plain(examined).0.into_iter().map(count).sum(),
+            false => 0,
+        }
+    }
+
     /// Any new object shows something, which may have nothing to do with its constructor's code.
     fn is_idle_constructor(&self, examined: &Examined) -> bool {
         let (program, catalog) = (self.subject.program, &self.subject.catalog);

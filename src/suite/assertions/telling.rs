@@ -63,7 +63,7 @@ impl Choice<'_> {
         if let Some(whole) = views.iter().copied().find(says_all) {
             return vec![whole];
         }
-        let is_text = |at: usize| all[at].via.last().is_some_and(|it| &*it.name == "toString");
+        let is_text = |at: usize| all[at].is_text();
         let is_member = |at: usize| {
             (all[at].via.iter())
                 .any(|it| matches!(it.probe, Probe::Element(_) | Probe::Entry(_) | Probe::Only))
@@ -80,7 +80,7 @@ impl Choice<'_> {
             all[at]
                 .via
                 .last()
-                .is_some_and(|it| it.probe == Probe::Contains)
+                .is_some_and(|it| matches!(it.probe, Probe::Contains | Probe::Rest))
         };
         let is_flag = |at: usize| {
             matches!(value(at), Expected::Number(Primitive::Boolean, _)) && !is_asked(at)
@@ -118,6 +118,9 @@ impl Choice<'_> {
             let room = match is_echo(at) {
                 true => MAX_ECHOES,
                 false if is_far(at) && is_new => 0,
+                false if value(at).shows_null() && *value(at) != Expected::Null && is_new => {
+                    usize::from(views.len() == 1)
+                }
                 false if is_dull(at) || is_flag(at) || is_text(at) || is_idle(at) => 1,
                 false => limit,
             };
@@ -130,13 +133,7 @@ impl Choice<'_> {
     /// A default does not, unless a mutant changes it. Nor does the class of an argument, which a matcher says.
     pub fn says_something(&self, at: usize) -> bool {
         match &self.examined.sight.after[at] {
-            _ if self.examined.views[at]
-                .via
-                .last()
-                .is_some_and(|it| &*it.name == "toString") =>
-            {
-                false
-            }
+            _ if self.examined.views[at].is_text() => false,
             Some(Expected::Instance(_)) => self.examined.views[at].via.is_empty(),
             Some(it) if it.is_blank() => {
                 self.relevant.contains(&at) || self.is_named_after_parameter(at)

@@ -6,10 +6,11 @@ use engine::goals::OutcomeKind;
 use engine::harness::Subject;
 use itertools::Itertools;
 use sjvm::OutcomeId;
+use solver::Primitive;
 
 use super::conditions;
 use crate::java::Decompiler;
-use crate::suite::Test;
+use crate::suite::{Expected, Test};
 
 #[derive(Default)]
 pub struct Branches {
@@ -59,7 +60,7 @@ pub fn branch_clauses(
     let describe = |all: Vec<&OutcomeId>| {
         let said = all.into_iter().filter_map(|&it| {
             conditions::describe(
-                subject.program,
+                subject,
                 decompiler,
                 about(it),
                 about(it).siblings.way(it),
@@ -86,15 +87,22 @@ pub fn branch_clauses(
     let is_contested =
         |&way: &OutcomeId| !is_taken_too(way) && about(way).siblings.iter().any(is_taken_too);
     let last = branches.iter().find(|it| is_own(it));
+    // A call that gives nothing has mostly met a guard.
+    let is_blank = contrasts.is_empty() && test.checks.iter().all(|it| it.expected.is_blank());
     let decides = |it: &&OutcomeId| {
         is_own(it)
             && !is_taken_too(**it)
-            && (is_duty(it) || (Some(*it) == last && is_contested(it)))
+            && (is_duty(it) || (Some(*it) == last && (is_contested(it) || is_blank)))
     };
     let deciding = branches
         .iter()
         .filter(decides)
         .sorted_by_key(|it| (!is_contested(it), !is_duty(it)));
+    // That something is there seldom needs saying, unless it is why the answer is no.
+    let is_refusal = test
+        .checks
+        .first()
+        .is_some_and(|it| it.expected == Expected::Number(Primitive::Boolean, 0));
     let in_helpers = branches.iter().filter(|it| !is_own(it) && is_contested(it));
     // What is none of several things is unknown.
     let all = describe(branches.iter().collect());
@@ -113,6 +121,7 @@ pub fn branch_clauses(
     Branches {
         deciding: describe(deciding.collect())
             .into_iter()
+            .filter(|it| is_refusal || !it.ends_with("IsSet"))
             .map(summed_up)
             .collect(),
         in_helpers: describe(in_helpers.collect()),

@@ -1,17 +1,17 @@
 //! Things that are true of a test, as clauses that can tell its name from another's.
 
-use engine::catalog::{Invokable, Reply, Role};
+use engine::catalog::{Invokable, Parameter, Probe, Reply, Role};
 use engine::harness::Subject;
-use engine::harness::case::{Arg, Case};
+use engine::harness::case::{Arg, Case, Step};
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use program::analysis::accessors::field_read_by;
 use program::is_listed;
 
 use super::branches::Branches;
-use super::phrases::{action_name, prefix, type_words};
-use super::values::{is_made_empty, value_clauses};
-use crate::suite::{Candidate, Test, words};
+use super::phrases::{action_name, last_action, prefix, type_words};
+use super::values::value_clauses;
+use crate::suite::{Candidate, Expected, Test, split, words};
 
 /// A message gives no more words than this.
 const MAX_MESSAGE_WORDS: usize = 8;
@@ -27,7 +27,10 @@ pub fn clauses(subject: &Subject, test: &Test, branches: Branches) -> (IndexSet<
         due,
     } = branches;
     let mut clauses: IndexSet<String> = goal_clauses(subject, &test.chosen).collect();
-    let failures = failure_clauses(subject, case).collect_vec();
+    if is_true_equals(subject, test) {
+        clauses.insert("WhenAllFieldsMatch".into());
+    }
+    let failures = failure_clauses(subject, test);
     // What a mock throws is the cause, whatever branch came last.
     own.retain(|_| failures.is_empty());
     clauses.extend(failures.into_iter().chain(own.iter().take(2).cloned()));
@@ -77,82 +80,119 @@ pub fn clauses(subject: &Subject, test: &Test, branches: Branches) -> (IndexSet<
     clauses.extend(own.into_iter().chain(earlier_calls));
     clauses.extend(type_clauses(subject, case));
     clauses.extend(test.message.as_deref().and_then(message_clause));
+    clauses.extend(part_clauses(subject, case));
     (clauses, causes)
 }
 
-/// The words of an exception's message, up to where it quotes a value.
+/// Whether two objects that the test has made apart turn out to be equal.
+fn is_true_equals(subject: &Subject, test: &Test) -> bool {
+    let case = &test.chosen.case;
+    let made = |it: usize| case.steps[it].call;
+    last_action(subject, case) == "Equals"
+        && matches!(case.steps[case.len() - 1].args[..], [Arg::Result(a), Arg::Result(b)] if a != b && made(a) == made(b))
+        && matches!(test.checks.first(), Some(it) if it.view.via.is_empty() && !it.expected.is_blank())
+}
+
+/// The first words of an exception's message, without the values among them.
 fn message_clause(message: &str) -> Option<String> {
     let reason = message.rsplit(" because ").next()?;
     let reason = reason
-        .split([',', ':', ';', '"', '(', '['])
+        .split([',', ':', ';', '('])
         .next()?
         .split(". ")
         .next()?;
-    let all = reason
-        .trim_end_matches('.')
-        .split_whitespace()
+    // The others are values, and so a text that has one at its end is cut short.
+    let is_word = |it: &&str| it.chars().all(|it| it.is_alphabetic() || it == '.');
+    let all = reason.trim_end_matches('.').split_whitespace();
+    let is_whole = all.clone().next_back().is_some_and(|it| is_word(&it));
+    let all = all
+        .filter(is_word)
         .filter(|it| !is_listed("a an the A An The", it))
         .collect_vec();
-    let is_plain = all
-        .iter()
-        .all(|it| it.chars().all(|it| it.is_alphabetic() || it == '.'));
-    (is_plain && (2..=MAX_MESSAGE_WORDS).contains(&all.len()))
+    (is_whole && (2..=MAX_MESSAGE_WORDS).contains(&all.len()))
         .then(|| format!("Because{}", all.into_iter().map(words).join("")))
+}
+
+/// The objects that the last call is passed, each with its parameter.
+fn passed<'a>(
+    subject: &'a Subject,
+    case: &'a Case,
+) -> impl Iterator<Item = (&'a Parameter, usize)> {
+    let invokable = case.invokable(&subject.catalog, case.len() - 1);
+    let args = case.steps[case.len() - 1].args.iter().enumerate();
+    args.skip(invokable.has_receiver.into())
+        .filter_map(|(position, arg)| Some((invokable.parameter(position), arg.result()?)))
 }
 
 /// The collections that the last call gets with nothing in them.
 fn empty_clauses(subject: &Subject, case: &Case) -> Vec<String> {
-    let (catalog, last) = (&subject.catalog, case.len() - 1);
-    let invokable = case.invokable(catalog, last);
-    let clause = |(position, arg): (usize, &Arg)| {
-        let made = arg
-            .result()
-            .filter(|&it| is_made_empty(subject, case, it))?;
-        let is_filled = case.steps[..last].iter().any(|it| it.uses(made));
-        let name = invokable
-            .parameter(position)
-            .name
-            .as_deref()
-            .filter(|_| !is_filled)?;
-        Some(format!(
-            "When{}IsEmpty",
-            if name.len() > 2 {
-                words(name)
-            } else {
-                "Argument".into()
-            }
-        ))
+    let clause = |(parameter, made): (&Parameter, usize)| {
+        let is_filled = case.steps[..case.len() - 1].iter().any(|it| it.uses(made));
+        (case.is_made_empty(subject.program, &subject.catalog, made) && !is_filled).then_some(())?;
+        let name = parameter.name.as_deref()?;
+        let name = if name.len() > 2 { name } else { "argument" };
+        Some(format!("When{}IsEmpty", words(name)))
     };
-    let args = case.steps[last]
-        .args
-        .iter()
-        .enumerate()
-        .skip(invokable.has_receiver.into());
-    args.filter_map(clause).collect()
+    passed(subject, case).filter_map(clause).collect()
 }
 
 /// The arguments whose class is narrower than their parameter's.
 fn type_clauses(subject: &Subject, case: &Case) -> Vec<String> {
-    let (catalog, last) = (&subject.catalog, case.len() - 1);
-    let invokable = case.invokable(catalog, last);
-    let clause = |(position, arg): (usize, &Arg)| {
-        let (ty, parameter) = (
-            catalog.ty(case.result_type(catalog, arg.result()?)?),
-            invokable.parameter(position),
-        );
+    let catalog = &subject.catalog;
+    let clause = |(parameter, made): (&Parameter, usize)| {
+        let ty = catalog.ty(case.result_type(catalog, made)?);
         let is_narrower = ty.class != catalog.ty(parameter.ty).class
-            && ty
-                .ty
-                .class_name()
-                .is_none_or(|it| !it.starts_with("java/util"));
+            && (ty.ty.class_name()).is_none_or(|it| !it.starts_with("java/util"));
         is_narrower.then(|| format!("With{}", type_words(&ty.ty)))
     };
-    let args = case.steps[last]
-        .args
+    passed(subject, case).filter_map(clause).collect()
+}
+
+/// Whatever else the test makes or stubs, for tests that nothing better tells apart.
+fn part_clauses(subject: &Subject, case: &Case) -> Vec<String> {
+    let (program, catalog) = (subject.program, &subject.catalog);
+    let clause = |step: usize| {
+        let invokable = case.invokable(catalog, step);
+        if let Some(stubbing) = invokable.stubbing() {
+            let name = words(&program.method(stubbing.method).name);
+            let thing: String = split(&name).skip(1).collect();
+            return (!thing.is_empty() && !name.starts_with("Is")).then(|| format!("With{thing}"));
+        }
+        if invokable.has_receiver {
+            return Some(format!("After{}", action_name(subject, invokable)));
+        }
+        let ty = catalog.ty(invokable.result?);
+        (program.class(ty.class).is_on_class_path() && !ty.is_scope && ty.class != catalog.subject)
+            .then_some(())?;
+        let factory = invokable
+            .method()
+            .filter(|&it| program.method(it).flags.is_static());
+        let how = factory.map_or(String::new(), |it| words(&program.method(it).name));
+        Some(format!("With{how}{}", type_words(&ty.ty)))
+    };
+    let is_instance = |it: &&Invokable| {
+        !it.has_receiver
+            && it
+                .result
+                .is_some_and(|it| catalog.ty(it).class == catalog.subject)
+    };
+    let set_up = (0..case.len() - 1)
+        .map(|it| case.invokable(catalog, it))
+        .collect_vec();
+    let given = set_up
         .iter()
-        .enumerate()
-        .skip(invokable.has_receiver.into());
-    args.filter_map(clause).collect()
+        .copied()
+        .filter(is_instance)
+        .flat_map(|it| &it.parameters);
+    let given = given.filter_map(|it| {
+        Some(format!(
+            "With{}",
+            words(it.name.as_ref().filter(|it| it.len() > 2)?)
+        ))
+    });
+    given
+        .chain((0..case.len() - 1).rev().filter_map(clause))
+        .collect()
 }
 
 /// What the user asked this test to cover.
@@ -184,7 +224,7 @@ fn earlier_calls(subject: &Subject, case: &Case) -> Vec<String> {
             .strip_prefix("Set")
             .filter(|it| it.starts_with(char::is_uppercase)) =>
         {
-            let own = action_name(subject, case.invokable(&subject.catalog, case.len() - 1));
+            let own = last_action(subject, case);
             if own == name {
                 format!("When{property}IsAlreadySet")
             } else {
@@ -198,21 +238,34 @@ fn earlier_calls(subject: &Subject, case: &Case) -> Vec<String> {
     counts.into_iter().map(clause).collect()
 }
 
-/// What mocks throw.
-fn failure_clauses(subject: &Subject, case: &Case) -> impl Iterator<Item = String> {
-    let stubbings = case
-        .steps
-        .iter()
-        .rev()
-        .filter_map(|it| subject.catalog.invokable(it.call).stubbing());
-    let failing = stubbings.filter(|it| it.reply == Reply::Exception);
-    let own = action_name(subject, case.invokable(&subject.catalog, case.len() - 1));
-    failing.map(
-        move |it| match words(&subject.program.method(it.method).name) {
+/// What mocks throw: first what comes out of the call, and then the latest.
+fn failure_clauses(subject: &Subject, test: &Test) -> Vec<String> {
+    let (catalog, case) = (&subject.catalog, &test.chosen.case);
+    let own = last_action(subject, case);
+    let comes_out = |step: &Step| {
+        let mut thrown = test
+            .checks
+            .iter()
+            .filter(|it| it.view.probe() == Some(Probe::Thrown));
+        thrown.any(|it| matches!(it.expected, Expected::Same(it) if step.uses(it)))
+    };
+    let clause = |step: &Step| {
+        let invokable = catalog.invokable(step.call);
+        let stubbing = invokable
+            .stubbing()
+            .filter(|it| it.reply == Reply::Exception)?;
+        let mock = type_words(&catalog.ty(invokable.receiver()?).ty);
+        Some(match words(&subject.program.method(stubbing.method).name) {
             name if name == own => "WhenDelegateFails".into(),
+            // Many things can be closed.
+            name if name == "Close" && !mock.starts_with("Mocked") => {
+                format!("WhenClosing{mock}Fails")
+            }
             name => format!("When{name}Fails"),
-        },
-    )
+        })
+    };
+    let steps = case.steps.iter().rev().sorted_by_key(|it| !comes_out(it));
+    steps.filter_map(clause).collect()
 }
 
 /// What mocks have to hand out, the latest first.
@@ -226,7 +279,7 @@ fn answer_clauses(subject: &Subject, case: &Case) -> impl Iterator<Item = String
                 .args
                 .last()?
                 .result()
-                .is_some_and(|it| is_made_empty(subject, case, it)) =>
+                .is_some_and(|it| case.is_made_empty(subject.program, &subject.catalog, it)) =>
             {
                 None
             }

@@ -1,22 +1,24 @@
 //! Puts the condition of a branch into words, such as `AmountExceedsBalance`.
 
 use engine::goals::Outcome;
-use program::{ClassId, Insn, Local, Program, Type, is_listed};
+use engine::harness::Subject;
+use program::{ClassId, Insn, Local, Type, is_listed};
 use solver::Relation;
 
-use super::phrases::{number, spelled, spelled_out, type_words};
+use super::phrases::{code_words, number, spelled, spelled_out, type_words};
 use crate::java::{Decompiler, Expr, Operator};
 use crate::suite::{split, words};
 
 /// `way` is the outcome's position among those of its instruction. Of parameters, a name may speak
 /// only of the `known` ones, which the test passes.
 pub fn describe(
-    program: &Program,
+    subject: &Subject,
     decompiler: &Decompiler,
     outcome: &Outcome,
     way: u32,
     known: &[String],
 ) -> Option<String> {
+    let program = subject.program;
     let (body, at) = (decompiler.body(outcome.method)?, outcome.insn as usize);
     matches!(body.code.insns[at], Insn::If { .. }).then_some(())?;
     // The name of a local variable means nothing outside. Its class does, if it is the project's.
@@ -24,7 +26,9 @@ pub fn describe(
         let mut sharers = (body.locals.iter()).filter(|it| it.register == local.register);
         let ty = Type::parse(&local.descriptor)?;
         let is_own = ty.class_name().is_some_and(|it| !it.starts_with("java"));
-        (is_own && sharers.all(|it| it.name == local.name))
+        // Another overload's parameter would pass for one of the test's.
+        let is_parameter = body.parameters.contains(&Some(local.name.clone()));
+        (is_own && !is_parameter && sharers.all(|it| it.name == local.name))
             .then(|| (local.name.clone(), type_words(&ty)))
     };
     let types = program.method(outcome.method).erased().parameters;
@@ -44,22 +48,18 @@ pub fn describe(
         .locals
         .iter()
         .filter_map(|local| Some((local.name.clone(), looked_up(&body.origin(local)?)?)));
-    let found = Vec::from_iter(found);
-    nouns.extend(
-        found
-            .iter()
-            .cloned()
-            .chain(body.locals.iter().filter_map(by_class)),
-    );
+    nouns.extend(found.chain(body.locals.iter().filter_map(by_class)));
     let stored = body.code.insns[..at].iter().filter_map(|it| match it {
         Insn::PutField { field, .. } => Some(field.name.clone()),
         _ => None,
     });
     let wording = Wording {
-        program,
+        subject,
         class: program.method(outcome.method).class,
         nouns,
-        found: found.into_iter().map(|it| it.0).collect(),
+        found: (body.locals.iter())
+            .filter_map(|it| Some((it.name.clone(), look_up(&body.origin(it)?)?)))
+            .collect(),
         stored: stored.collect(),
     };
     wording.condition(&body.condition(at, way)?, true)
@@ -77,6 +77,29 @@ fn looked_up(origin: &Expr) -> Option<String> {
     Some(all.collect()).filter(|it: &String| !it.is_empty())
 }
 
+/// For a look-up, its key if that goes into a constant table.
+fn look_up(origin: &Expr) -> Option<Option<Expr>> {
+    match origin {
+        Expr::Call {
+            receiver: Some(table),
+            name,
+            arguments,
+            ..
+        } if name == "get" => {
+            let key = arguments
+                .first()
+                .filter(|_| matches!(**table, Expr::Field(None, _)));
+            Some(key.map(|key| match key {
+                Expr::Call {
+                    name, arguments, ..
+                } if name == "valueOf" && arguments.len() == 1 => arguments[0].clone(),
+                key => key.clone(),
+            }))
+        }
+        _ => looked_up(origin).map(|_| None),
+    }
+}
+
 /// `HistoryIsEnabled` for what `isHistoryEnabled` asks.
 pub fn of_part(state: &str, holds: bool) -> Option<String> {
     let last = split(state)
@@ -87,18 +110,18 @@ pub fn of_part(state: &str, holds: bool) -> Option<String> {
         .then(|| format!("{part}Is{}{last}", if holds { "" } else { "Not" }))
 }
 
-struct Wording<'p> {
-    program: &'p Program,
+struct Wording<'a, 'p> {
+    subject: &'a Subject<'p>,
     class: ClassId,
     /// The variables that a name may speak of, each with its words.
     nouns: Vec<(String, String)>,
-    /// Those of them that hold what was looked up.
-    found: Vec<String>,
+    /// Those of them that hold what was looked up, each with its key if that was in a constant table.
+    found: Vec<(String, Option<Expr>)>,
     /// The fields that the method may have changed, which so say nothing about the test.
     stored: Vec<String>,
 }
 
-impl Wording<'_> {
+impl Wording<'_, '_> {
     fn condition(&self, condition: &Expr, holds: bool) -> Option<String> {
         match condition {
             Expr::Not(inner) => self.condition(inner, !holds),
@@ -116,6 +139,18 @@ impl Wording<'_> {
             {
                 Some(said)
             }
+            // Such helpers take a null too.
+            Expr::Call {
+                receiver: Some(class),
+                name,
+                arguments,
+                ..
+            } if let (Expr::Type(_), [text]) = (&**class, &arguments[..])
+                && let Some(what) = name.strip_prefix(if holds { "is" } else { "isNot" })
+                && is_listed("Empty Blank", what) =>
+            {
+                Some(format!("{}IsNullOr{what}", self.value(text, false)?))
+            }
             Expr::Call {
                 name, arguments, ..
             } if name == "matches" => {
@@ -123,9 +158,9 @@ impl Wording<'_> {
                 Some(matched + if holds { "Matches" } else { "DoesNotMatch" })
             }
             Expr::Call { name, .. }
-                if let Some(thing) = name
-                    .strip_prefix("contains")
-                    .filter(|it| !is_listed("Key Value All Any", it) && !it.is_empty()) =>
+                if let Some(thing) = name.strip_prefix("contains").filter(|it| {
+                    !is_listed("Key Value All Any", it) && !it.is_empty() && !it.starts_with("Only")
+                }) =>
             {
                 Some(format!(
                     "{thing}Is{}",
@@ -162,6 +197,9 @@ impl Wording<'_> {
                 };
                 let own = self.value(text, false)?;
                 match other.filter(|it| *it != own) {
+                    Some(other) if verb == "Lacks" && own.ends_with('s') => {
+                        Some(format!("{other}IsNotIn{own}"))
+                    }
                     Some(other) => Some(own + verb + &other),
                     None => name
                         .starts_with("equals")
@@ -185,7 +223,15 @@ impl Wording<'_> {
                 other + "IsItself"
             });
         }
-        let is_found = matches!(left, Expr::Name(it) if self.found.contains(it));
+        let found = self.found.iter().find(|it| Expr::name(&it.0) == *left);
+        // It is the key that a constant table does not know.
+        if let Some((_, Some(key))) =
+            found.filter(|_| (right, relation) == (&Expr::Null, Relation::Eq))
+            && let Some(key) = self.value(key, false)
+        {
+            return Some(key + "IsUnknown");
+        }
+        let is_property = matches!(left, Expr::Field(Some(_), _) | Expr::Call { .. });
         let left = match (left, right) {
             // A call on a collaborator goes by its name, whatever it takes.
             (
@@ -207,8 +253,20 @@ impl Wording<'_> {
         let is = |rest: &str| Some(format!("{left}Is{rest}"));
 
         let right = match (right, relation) {
-            (Expr::Null, Relation::Eq) => return is(if is_found { "Missing" } else { "Null" }),
+            (Expr::Null, Relation::Eq) => {
+                return is(match found {
+                    Some((_, Some(_))) => "Unknown",
+                    Some(_) => "Missing",
+                    None => "Null",
+                });
+            }
+            (Expr::Null, _) => return is("Set").filter(|_| is_property),
             (Expr::Number(..), Relation::Ne) => return None,
+            (&Expr::Number(_, bits), _)
+                if let Some(code) = code_words(self.subject, self.class, &left, bits) =>
+            {
+                code
+            }
             (Expr::Number(_, 0), Relation::Lt) => return is("Negative"),
             (Expr::Number(_, 0), Relation::Gt) => return is("Positive"),
             (Expr::Number(_, 0), Relation::Le) => return is("NotPositive"),
@@ -244,8 +302,8 @@ impl Wording<'_> {
             Expr::Field(Some(owner), name) if let Some(state) = state(name) => {
                 Some(inner(owner).map_or(state.clone(), |it| it + "Is" + &state))
             }
-            Expr::Field(_, name) => Some(match self.program.find_field(self.class, name) {
-                Some(field) => spelled_out(name, &self.program.field(field).erased_type()),
+            Expr::Field(_, name) => Some(match self.subject.program.find_field(self.class, name) {
+                Some(field) => spelled_out(name, &self.subject.program.field(field).erased_type()),
                 None => words(name),
             }),
             Expr::Length(array) => Some(inner(array)? + "Length"),

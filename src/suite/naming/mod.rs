@@ -19,7 +19,7 @@ use itertools::Itertools;
 use super::{ORDINALS, Test, capitalise, words};
 use crate::java::Decompiler;
 use clauses::clauses;
-use phrases::{action_name, prefix};
+use phrases::{full_action, prefix};
 
 const MAX_CLAUSES: usize = 3;
 /// The clauses after so many are a last resort.
@@ -42,11 +42,7 @@ pub fn assign_names(subject: &Subject, tests: &mut [Test]) {
     sort(subject, tests);
     let decompiler = Decompiler::new(subject.program);
     let overloads = overloads::labels(subject, tests);
-    let action = |test: &Test| {
-        let case = &test.chosen.case;
-        prefix(subject, case)
-            + &action_name(subject, case.invokable(&subject.catalog, case.len() - 1))
-    };
+    let action = |test: &Test| full_action(subject, &test.chosen.case);
     let call = |test: &Test| test.chosen.case.steps.last().map(|it| it.call);
     let outcomes = tests
         .iter()
@@ -73,12 +69,17 @@ pub fn assign_names(subject: &Subject, tests: &mut [Test]) {
         }
     };
     let all = Vec::from_iter(tests.iter().zip(overloads).enumerate().map(parts));
+    let terse = Vec::from_iter((0..all.len()).map(|at| name(subject, &tests[at], (&all, at), &[])));
+    let names = Vec::from_iter((0..all.len()).map(|at| {
+        let namesakes = (0..all.len()).filter(|&it| it != at && terse[it] == terse[at]);
+        name(subject, &tests[at], (&all, at), &namesakes.collect_vec())
+    }));
     let mut taken = IndexSet::new();
-    for (at, test) in tests.iter_mut().enumerate() {
-        test.stem = all[at].action.clone() + &all[at].outcome;
+    for ((test, parts), name) in tests.iter_mut().zip(&all).zip(names) {
+        test.stem = parts.action.clone() + &parts.outcome;
         let name = match test.is_round_trip {
             true => "gettersReturnWhatWasSet".into(),
-            false => name(subject, test, &all, at),
+            false => name,
         };
         let turns = ["other"]
             .iter()
@@ -110,11 +111,17 @@ fn sort(subject: &Subject, tests: &mut [Test]) {
     });
 }
 
-fn name(subject: &Subject, test: &Test, all: &[Parts], at: usize) -> String {
+/// It has one clause at most, and those that it takes to tell it from its `namesakes`.
+fn name(
+    subject: &Subject,
+    test: &Test,
+    (all, at): (&[Parts], usize),
+    namesakes: &[usize],
+) -> String {
     let own = &all[at];
     let others = || all[..at].iter().chain(&all[at + 1..]);
     let is_rival = |it: &&Parts| (&it.action, &it.outcome) == (&own.action, &own.outcome);
-    let rivals = Vec::from_iter(others().filter(is_rival).map(|it| &it.clauses));
+    let rivals = Vec::from_iter(others().filter(is_rival));
     let contrasts =
         Vec::from_iter(others().filter(|it| it.call == own.call && it.outcome != own.outcome));
     // What also holds where the call ends otherwise has not decided how it ends. Nor has what
@@ -125,34 +132,65 @@ fn name(subject: &Subject, test: &Test, all: &[Parts], at: usize) -> String {
             || (test.throws.is_none()
                 && 3 * others().filter(is_scaffolding).count() > all.len().max(9))
     };
-    let clauses = own.clauses.iter().sorted_by_key(is_idle).collect_vec();
-    let is_verdict = ["True", "False", "Null", "Empty"]
+    let (idle, telling): (Vec<&String>, Vec<&String>) = own.clauses.iter().partition(is_idle);
+    let is_verdict = ["True", "False", "Null", "Empty", "DoesNotThrow"]
         .iter()
         .any(|it| own.outcome.ends_with(it));
     let wants_cause =
         test.throws.is_some() || is_verdict || !test.changes_state || !contrasts.is_empty();
     let is_cause = |it: &&String| {
-        (own.clauses.get_index_of(*it) < Some(own.causes)
-            || (it.ends_with("IsEmpty") && !contrasts.is_empty()))
-            && !is_idle(it)
+        let place = own.clauses.get_index_of(*it).unwrap_or_default();
+        let is_set_up = it.starts_with("After") || it.starts_with("With");
+        place < own.causes
+            || (it.ends_with("IsEmpty") && !contrasts.is_empty())
+            || (is_set_up && is_verdict && place == own.causes)
     };
-    let is_default = |it: &&String| it.starts_with("By");
-    let cause = clauses
-        .first()
+    // What a mock throws stays the cause, though the call may cope with it in another test.
+    let failure = own.clauses.first().filter(|it| it.ends_with("Fails"));
+    let cause = telling
+        .iter()
         .copied()
-        .filter(|it| is_cause(it) && (wants_cause || is_default(it)));
+        .find(is_cause)
+        .filter(|it| wants_cause || it.starts_with("By"));
+    let cause = failure.or(cause);
     let outcome = match test
         .throws
         .filter(|_| cause.is_none() && own.outcome == "Throws")
     {
-        Some(class) => {
-            let name = words(subject.program.class(class).simple_name());
-            format!("Throws{name}")
-        }
+        Some(class) => format!(
+            "Throws{}",
+            words(subject.program.class(class).simple_name())
+        ),
         None => own.outcome.clone(),
     };
     let stem = own.action.clone() + &outcome;
-    let chosen = distinguish(stem.len(), &clauses, rivals, (cause, test.throws.is_some()));
+    let fits = |it: &&String| stem.len() + it.len() <= MAX_LENGTH;
+    let is_unique = |it: &&String| {
+        !rivals.is_empty() && rivals.iter().all(|rival| !rival.clauses.contains(*it))
+    };
+    let unique = telling
+        .iter()
+        .copied()
+        .take(EARLY_CLAUSES)
+        .filter(fits)
+        .find(is_unique);
+    let cause = cause.filter(fits);
+    let mut chosen = Vec::from_iter(if test.throws.is_some() {
+        cause.or(unique)
+    } else {
+        unique.or(cause)
+    });
+    let second_failure = own.clauses.get_index(1).filter(|it| it.ends_with("Fails"));
+    chosen.extend(second_failure.filter(|it| failure.is_some() && !chosen.contains(it)));
+    let mut namesakes = Vec::from_iter(namesakes.iter().map(|&it| &all[it].clauses));
+    for clause in telling.into_iter().chain(idle) {
+        let length = stem.len() + clause.len() + chosen.iter().map(|it| it.len()).sum::<usize>();
+        let tells_apart = namesakes.iter().any(|it| !it.contains(clause));
+        if tells_apart && chosen.len() < MAX_CLAUSES && length <= MAX_LENGTH {
+            namesakes.retain(|it| it.contains(clause));
+            chosen.extend((!chosen.contains(&clause)).then_some(clause));
+        }
+    }
     let mut name = joined(stem, chosen);
     // A setter's name has said what its argument is.
     if let Some(property) = own.action.strip_prefix("set").filter(|it| !it.is_empty()) {
@@ -164,41 +202,7 @@ fn name(subject: &Subject, test: &Test, all: &[Parts], at: usize) -> String {
     }
 }
 
-/// Takes clauses until no rival has them all. The cause gives way to one that no rival has, unless it
-/// `is_needed`.
-fn distinguish<'a>(
-    stem: usize,
-    clauses: &[&'a String],
-    mut rivals: Vec<&IndexSet<String>>,
-    (cause, is_needed): (Option<&'a String>, bool),
-) -> Vec<&'a str> {
-    let mut chosen: Vec<&str> = Vec::new();
-    let is_unique = |clause: &&String| {
-        !rivals.is_empty()
-            && !rivals.iter().any(|rival| rival.contains(*clause))
-            && stem + clause.len() <= MAX_LENGTH
-    };
-    let unique = clauses.iter().copied().take(EARLY_CLAUSES).find(is_unique);
-    let cause = cause.filter(|_| is_needed || unique.is_none());
-    for clause in cause
-        .into_iter()
-        .chain(unique)
-        .chain(clauses.iter().copied())
-    {
-        let tells_apart = rivals.iter().any(|rival| !rival.contains(clause));
-        let length = stem + clause.len() + chosen.iter().map(|it| it.len()).sum::<usize>();
-        if (tells_apart || (Some(clause) == cause && chosen.is_empty()))
-            && chosen.len() < MAX_CLAUSES
-            && length <= MAX_LENGTH
-        {
-            rivals.retain(|rival| rival.contains(clause));
-            chosen.push(clause);
-        }
-    }
-    chosen
-}
-
-fn joined(mut name: String, mut clauses: Vec<&str>) -> String {
+fn joined(mut name: String, mut clauses: Vec<&String>) -> String {
     clauses.sort_by_key(|clause| OPENINGS.iter().position(|it| clause.starts_with(it)));
     for (at, clause) in clauses.iter().enumerate() {
         let opening = ["When", "With"]

@@ -4,8 +4,9 @@ use engine::catalog::{InvokableId, Parameter};
 use engine::harness::Subject;
 use itertools::Itertools;
 use program::OBJECT;
+use rustc_hash::FxHashMap;
 
-use super::phrases::{action_name, prefix, spelled_out, type_words};
+use super::phrases::{full_action, spelled_out, type_words};
 use crate::suite::Test;
 
 /// How many parameters are named, unless it takes one more to tell.
@@ -13,14 +14,9 @@ const USUAL: usize = 2;
 
 /// One for each test. It is empty for the overload that takes only what all take.
 pub fn labels(subject: &Subject, tests: &[Test]) -> Vec<String> {
-    let catalog = &subject.catalog;
     let call = |test: &Test| {
         let case = &test.chosen.case;
-        let call = case.steps[case.len() - 1].call;
-        (
-            prefix(subject, case) + &action_name(subject, catalog.invokable(call)),
-            call,
-        )
+        (full_action(subject, case), case.steps[case.len() - 1].call)
     };
     let calls = tests.iter().map(call).collect_vec();
     let label = |(action, call): &(String, InvokableId)| {
@@ -37,7 +33,8 @@ pub fn labels(subject: &Subject, tests: &[Test]) -> Vec<String> {
             false => format!("With{}", last(&own, USUAL + usize::from(is_shared))),
         }
     };
-    calls.iter().map(label).collect()
+    let labels = FxHashMap::from_iter(calls.iter().unique().map(|it| (it, label(it))));
+    calls.iter().map(|it| labels[it].clone()).collect()
 }
 
 /// The parameters that not all overloads have. Each goes by its type where its name does not tell.

@@ -1,11 +1,12 @@
 //! Calls, types and values as words for a test's name.
 
+use engine::catalog::access::Access;
 use engine::catalog::{Action, Invokable, Role};
 use engine::harness::Subject;
 use engine::harness::case::{Arg, Case, Step};
 use engine::harness::values::to_float;
 use itertools::Itertools;
-use program::{OBJECT, Type, simple_name};
+use program::{ClassId, OBJECT, Type, simple_name};
 use solver::Primitive;
 
 use crate::suite::shrink::name_at;
@@ -18,8 +19,31 @@ pub fn action_name(subject: &Subject, invokable: &Invokable) -> String {
             words(&program.method(method).name)
         }
         Action::Load(field) | Action::Store(field) => words(&program.field(field).name),
+        Action::RoundTrip(_) => "Serialization".into(),
         _ => "Constructor".into(),
     }
+}
+
+/// The last call in words.
+pub fn last_action(subject: &Subject, case: &Case) -> String {
+    action_name(subject, case.invokable(&subject.catalog, case.len() - 1))
+}
+
+/// The same after where its receiver comes from.
+pub fn full_action(subject: &Subject, case: &Case) -> String {
+    prefix(subject, case) + &last_action(subject, case)
+}
+
+/// A number as the constant that the code has for a property, without the words of that.
+pub fn code_words(subject: &Subject, class: ClassId, property: &str, bits: u64) -> Option<String> {
+    let (program, catalog) = (subject.program, &subject.catalog);
+    let codes = catalog.codes(Access::from_package_of(program, catalog.subject));
+    let name = words(
+        &program
+            .field(codes.name(class, property, bits as i64)?)
+            .name,
+    );
+    Some(name.strip_prefix(&words(property)).unwrap_or(&name).into())
 }
 
 /// Where the last call's receiver comes from, unless it is the class under test itself.
@@ -84,6 +108,8 @@ pub fn spelled_out(name: &str, ty: &Type) -> String {
     }
 }
 
+const COUNTS: [&str; 3] = ["Two", "Three", "Four"];
+
 pub fn value_words(subject: &Subject, case: &Case, expected: &Expected) -> Option<String> {
     let last = &case.steps[case.len() - 1];
     // A value that the test has put in is named after the place where it went.
@@ -119,6 +145,17 @@ pub fn value_words(subject: &Subject, case: &Case, expected: &Expected) -> Optio
         Expected::Text(ref text) => text_words(text)?,
         Expected::Array(_) | Expected::List(_) | Expected::Set(_) if expected.is_blank() => {
             "Empty".into()
+        }
+        Expected::Array(ref all) | Expected::List(ref all) | Expected::Set(ref all) => {
+            match &all[..] {
+                [only @ (Expected::Text(_) | Expected::Same(_))] => {
+                    let own = value_words(subject, case, only)
+                        .filter(|it| split(it).count() <= 2 && it != "Itself")?;
+                    format!("Only{own}")
+                }
+                [Expected::Number(..), ..] => return None,
+                _ => format!("{}Elements", COUNTS.get(all.len().checked_sub(2)?)?),
+            }
         }
         Expected::Instance(class) => words(subject.program.class(class).simple_name()),
         Expected::Same(step) if last.receiver(&subject.catalog) == Some(step) => "Itself".into(),

@@ -7,14 +7,16 @@ use engine::harness::case::{Arg, Case};
 use solver::Primitive;
 
 use super::conditions;
-use super::phrases::{action_name, marked, primitive_words, spelled, spelled_out, type_words};
+use super::phrases::{
+    code_words, last_action, marked, primitive_words, spelled, spelled_out, type_words,
+};
 use crate::suite::shrink::name_at;
 use crate::suite::{Test, split, words};
 
 /// The values that decide, each with its step, the latest first.
 pub fn value_clauses(subject: &Subject, test: &Test) -> Vec<(usize, String)> {
     let (catalog, chosen, case) = (&subject.catalog, &test.chosen, &test.chosen.case);
-    let own = action_name(subject, case.invokable(catalog, case.len() - 1));
+    let own = last_action(subject, case);
     let clause = |step: usize, position: usize| {
         let (invokable, arg) = (
             case.invokable(catalog, step),
@@ -81,7 +83,14 @@ pub fn value_clauses(subject: &Subject, test: &Test) -> Vec<(usize, String)> {
         let is_alone = chosen.decisive.iter().filter(|it| it.0 == step).count() == 1;
         let is_refused =
             test.throws.is_some() && is_alone && matches!(arg, Arg::Text(it) if it.len() > 1);
-        let value = special_value(subject, case, arg)
+        let code = match (arg, invokable.method()) {
+            (&Arg::Number(Primitive::Int, bits), Some(it)) => {
+                code_words(subject, subject.program.method(it).class, &name, bits)
+            }
+            _ => None,
+        };
+        let value = code
+            .or_else(|| special_value(subject, case, arg))
             .filter(|it| !(name.ends_with(it) || (is_refused && it.len() > 12)));
         if let (None, Arg::Text(text)) = (&value, arg)
             && let Some(mark) = marked(text).filter(|_| !asks)
@@ -138,23 +147,6 @@ pub fn value_clauses(subject: &Subject, test: &Test) -> Vec<(usize, String)> {
         .collect()
 }
 
-/// Whether a step makes one of the JDK's collections, or an optional, with nothing in it.
-pub fn is_made_empty(subject: &Subject, case: &Case, step: usize) -> bool {
-    let program = subject.program;
-    let method = case
-        .invokable(&subject.catalog, step)
-        .method()
-        .map(|it| program.method(it));
-    method.is_some_and(|it| {
-        let holds = ["java/util/Collection", "java/util/Map"]
-            .iter()
-            .any(|name| program.extends(it.class, name));
-        case.steps[step].args.is_empty()
-            && program.class(it.class).package() == "java/util"
-            && (it.name.starts_with("empty") || (it.is_constructor() && holds))
-    })
-}
-
 /// A value that has a name of its own.
 fn special_value(subject: &Subject, case: &Case, arg: &Arg) -> Option<String> {
     let is_word = |it: &String| !it.starts_with(|first: char| first.is_ascii_digit());
@@ -174,7 +166,9 @@ fn special_value(subject: &Subject, case: &Case, arg: &Arg) -> Option<String> {
         Arg::Number(Primitive::Char, unit) | Arg::Boxed(Primitive::Char, unit) => {
             spelled(&[unit as u16]).filter(|it| it.len() > 1)
         }
-        Arg::Number(ty, bits) | Arg::Boxed(ty, bits) => primitive_words(ty, bits),
+        // -1 would not have done, so the sign is not what matters.
+        Arg::Number(ty, bits) | Arg::Boxed(ty, bits) => primitive_words(ty, bits)
+            .filter(|it| it != "Negative" || ty.sort().is_float() || bits as i64 == -1),
         Arg::Result(step) => match case.invokable(&subject.catalog, step).action {
             Action::NewArray if case.steps[step].args.is_empty() => Some("Empty".into()),
             Action::Call { method, .. }

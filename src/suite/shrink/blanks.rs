@@ -3,41 +3,56 @@
 
 use std::cmp::Reverse;
 
-use engine::catalog::{Action, InvokableId, Reply};
-use engine::harness::case::{Arg, Case, Step};
+use engine::catalog::InvokableId;
+use engine::harness::case::{Arg, Case};
 use engine::harness::keys::{self, Key};
 use engine::harness::observe::{self, Sight};
 use engine::harness::runner::{Mode, Runner};
 use engine::harness::values::from_integer;
-use indexmap::IndexSet;
 use itertools::Itertools;
 use solver::Primitive;
 
-use super::{Shrinker, natural, objects};
+use super::lacks::{Holder, Lack};
+use super::{Shrinker, natural};
 use crate::suite::Expected;
 
 /// How many blanks are tried.
-const MAX_BLANKS: usize = 10;
+const MAX_BLANKS: usize = 16;
 /// No two of these give a third by any plain arithmetic.
 const ANSWERS: [i64; 3] = [23, 7, 3];
 
-/// An object by the step that gives it, counted from the start, or else a collaborator in a field.
-pub type Holder = Result<usize, usize>;
-
 impl Shrinker<'_, '_> {
     pub(super) fn fill_blanks(&mut self) {
+        // Steps move, so an object goes by how it is made, and by how many were made so before it.
+        let holder_call = |case: &Case, it: Holder| {
+            it.map(|step| {
+                let call = case.steps[step].call;
+                (
+                    call,
+                    case.steps[..step]
+                        .iter()
+                        .filter(|it| it.call == call)
+                        .count(),
+                )
+            })
+        };
         let (mut best, mut tried) = (None, Vec::new());
-        let mut blanks = self.blanks();
+        let mut blanks = self.lacks(Lack::Blank);
         while let Some((holder, call)) = blanks.pop().filter(|_| tried.len() < MAX_BLANKS) {
-            if tried.contains(&call) || self.runner.work() > self.until {
+            if tried.contains(&(holder_call(self.case(), holder), call))
+                || self.runner.work() > self.until
+            {
                 continue;
             }
-            tried.push(call);
-            for case in self.supplied(holder, call).into_iter().flatten() {
+            let Some(supplied) = self.supplied(holder, call) else {
+                continue;
+            };
+            tried.push((holder_call(self.case(), holder), call));
+            for case in supplied {
                 let before = *best.get_or_insert_with(|| self.substance(&self.case().clone()));
                 let substance = self.substance(&case);
                 if substance > before && self.attempt(|it| *it = case) {
-                    (best, blanks) = (Some(substance), self.blanks());
+                    (best, blanks) = (Some(substance), self.lacks(Lack::Blank));
                     break;
                 }
             }
@@ -70,72 +85,10 @@ impl Shrinker<'_, '_> {
         })
     }
 
-    /// The calls that would fill the blank fields which the last call reads, in the order of that.
-    pub(super) fn blanks(&mut self) -> Vec<(Holder, InvokableId)> {
-        let (catalog, runner, case) = (self.catalog, &mut *self.runner, &self.best.case);
-        if catalog.suppliers.is_empty() {
-            return Vec::new();
-        }
-        runner.resume(0);
-        runner.vm.heap.log_reads(true);
-        runner.run(case, Mode::Concrete);
-        let end = runner.vm.choice_point().heap;
-        runner.vm.heap.log_reads(false);
-        let (program, heap, last) = (runner.vm.program, &runner.vm.heap, case.len() - 1);
-        if runner.executed().len() <= last {
-            return Vec::new();
-        }
-        let read: IndexSet<u32> = heap
-            .reads_between(runner.before(last).heap, end)
-            .iter()
-            .copied()
-            .collect();
-        let steps = (0..last)
-            .filter(|&it| case.gives_object(catalog, it) && !case.is_open_at_end(catalog, it));
-        let made = steps.filter_map(|it| Some((Ok(it), runner.executed()[it].result.as_object()?)));
-        let wired = runner
-            .collaborators()
-            .iter()
-            .enumerate()
-            .map(|(at, &it)| (Err(at), it));
-        let mut blanks = Vec::new();
-        for (holder, object) in made.chain(wired).unique_by(|it| it.1) {
-            for field in program.layout_of(heap.class_of(object)) {
-                let address = object.field(field.offset);
-                if let Some(turn) = read
-                    .get_index_of(&(address as u32))
-                    .filter(|_| heap.get(address).bits == 0)
-                {
-                    let suppliers = catalog
-                        .suppliers
-                        .get(&field.id)
-                        .into_iter()
-                        .flatten()
-                        .copied();
-                    let gives_value = |&it: &InvokableId| match catalog.invokable(it).stubbing() {
-                        Some(it) => it.reply == Reply::Value,
-                        None => catalog.invokable(it).parameters.len() == 2,
-                    };
-                    blanks.extend(
-                        suppliers
-                            .filter(gives_value)
-                            .take(1)
-                            .map(|it| (turn, (holder, it))),
-                    );
-                }
-            }
-        }
-        blanks
-            .into_iter()
-            .sorted_by_key(|it| it.0)
-            .map(|it| it.1)
-            .collect()
-    }
-
     /// The case with that call just before its last. A mock that is asked for several numbers gives
     /// each question its own: falling ones, or else rising ones.
     fn supplied(&mut self, holder: Holder, call: InvokableId) -> Option<Vec<Case>> {
-        let (mut case, at) = self.with_supplier(holder, call)?;
+        let (mut case, at) = self.with_supplier(holder, call, self.case().len() - 1)?;
         // A flag decides, and is not passed on.
         let value = case.steps[at].args.last()?;
         (!matches!(
@@ -183,52 +136,6 @@ impl Shrinker<'_, '_> {
         )
     }
 
-    pub(super) fn with_supplier(&self, holder: Holder, call: InvokableId) -> Option<(Case, usize)> {
-        let (catalog, mut case) = (self.catalog, self.case().clone());
-        let (invokable, mut at) = (catalog.invokable(call), case.len() - 1);
-        let field = |it| catalog.find(&Action::Wired(Some(it)));
-        let receiver = match holder {
-            Ok(step) => step,
-            Err(it)
-                if let Some(step) = case
-                    .steps
-                    .iter()
-                    .position(|step| Some(step.call) == field(it)) =>
-            {
-                step
-            }
-            Err(it) => {
-                case.insert(
-                    at,
-                    Step {
-                        call: field(it)?,
-                        args: Default::default(),
-                    },
-                );
-                at += 1;
-                at - 1
-            }
-        };
-        catalog
-            .fits(case.result_type(catalog, receiver)?, invokable.receiver()?)
-            .then_some(())?;
-        let ty = invokable.parameters.last()?.ty;
-        let value = match Arg::plain_for(catalog, ty) {
-            Arg::Null => objects::simplest(self.subject, &mut case, &mut at, ty)?,
-            Arg::Number(Primitive::Boolean, _) => Arg::Number(Primitive::Boolean, 1),
-            plain => plain,
-        };
-        let keys = std::iter::repeat_n(Arg::Null, invokable.parameters.len() - 2);
-        let args = [Arg::Result(receiver)]
-            .into_iter()
-            .chain(keys)
-            .chain([value])
-            .collect();
-        case.insert(at, Step { call, args });
-        natural::fill(self.subject, &mut case, at);
-        Some((case, at))
-    }
-
     /// How many values that are not blank the last call returns, stores, and passes to mocks, and how
     /// few blank ones it looks up.
     fn substance(&mut self, case: &Case) -> (usize, Reverse<usize>) {
@@ -248,7 +155,7 @@ impl Shrinker<'_, '_> {
         let is_value = |it: &&Expected| {
             **it != Expected::NotNull
                 && !it.is_blank()
-                && !matches!(it, Expected::Text(text) if String::from_utf16_lossy(text).contains("null"))
+                && !it.shows_null()
                 && !matches!(
                     it,
                     Expected::Boxed(_, 0) | Expected::Number(Primitive::Boolean, _)

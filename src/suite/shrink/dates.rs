@@ -1,9 +1,10 @@
 //! A date that decides lies as near to an ordinary day as it may, and so on the boundary.
 
+use std::ops::RangeInclusive;
 use std::time::{Duration, UNIX_EPOCH};
 
-use engine::catalog::InvokableId;
-use engine::harness::case::{Arg, Step};
+use engine::catalog::{Catalog, InvokableId};
+use engine::harness::case::{Arg, Case, Step};
 use solver::Primitive;
 
 use super::natural::{DAY, NOON};
@@ -45,24 +46,8 @@ impl Shrinker<'_, '_> {
         }) {
             return Some(());
         }
-        let name = catalog.ty(ty).ty.class_name()?;
-        let on_day = |days: i64| match name {
-            "java/time/LocalDate" => civil(NOON + days * DAY),
-            "java/util/GregorianCalendar" => civil(NOON + days * DAY).map(|mut it| {
-                it[1]
-                    .number_mut()
-                    .into_iter()
-                    .for_each(|month| *month.1 -= 1);
-                it
-            }),
-            "java/time/Instant" | "java/util/Date" => Some(vec![Arg::Number(
-                Primitive::Long,
-                (NOON + days * DAY) as u64,
-            )]),
-            _ => None,
-        };
         let mut set = |days| {
-            on_day(days).is_some_and(|it| {
+            on_day(catalog, call, days).is_some_and(|it| {
                 self.attempt(|case| {
                     case.steps[step] = Step {
                         call,
@@ -78,6 +63,41 @@ impl Shrinker<'_, '_> {
         }
         Some(())
     }
+}
+
+/// The arguments with which a call makes the date so many days after an ordinary one.
+pub fn on_day(catalog: &Catalog, maker: InvokableId, days: i64) -> Option<Vec<Arg>> {
+    let (maker, millis) = (catalog.invokable(maker), NOON + days * DAY);
+    let args = match catalog.ty(maker.result?).ty.class_name()? {
+        "java/time/LocalDate" => civil(millis)?,
+        "java/util/GregorianCalendar" => {
+            let mut args = civil(millis)?;
+            *args[1].number_mut()?.1 -= 1;
+            args
+        }
+        "java/time/Instant" | "java/util/Date" => vec![Arg::Number(Primitive::Long, millis as u64)],
+        _ => return None,
+    };
+    (args.len() == maker.parameters.len()).then_some(args)
+}
+
+/// Whether a case makes a date that no person would write, such as one in the year -2219.
+pub fn has_odd_date(catalog: &Catalog, case: &Case) -> bool {
+    let is_odd = |step: &Step| {
+        let made = catalog
+            .invokable(step.call)
+            .result
+            .and_then(|it| catalog.ty(it).ty.class_name());
+        let is_beyond = |at: usize, usual: RangeInclusive<i64>| matches!(step.args.get(at), Some(&Arg::Number(_, bits)) if !usual.contains(&(bits as i64)));
+        match made {
+            Some("java/util/GregorianCalendar") => {
+                is_beyond(0, 1..=9999) || (1..step.args.len()).any(|it| is_beyond(it, 0..=59))
+            }
+            Some("java/util/Date") => step.args.len() == 1 && is_beyond(0, -2 * NOON..=100 * NOON),
+            _ => false,
+        }
+    };
+    case.steps.iter().any(is_odd)
 }
 
 /// The year, month and day.

@@ -133,6 +133,79 @@ impl Shrinker<'_, '_> {
         }
     }
 
+    /// A real object that a mock hands out, and that only holds other mocks, is plainer as a mock too.
+    /// Its setters become stubbings of the getters.
+    pub(super) fn mock_whole(&mut self, step: usize) -> Option<()> {
+        let (program, catalog, case) = (self.subject.program, self.catalog, self.case());
+        let name = |at: usize| Some(&program.method(case.invokable(catalog, at).method()?).name);
+        (name(step)? == "<init>").then_some(())?;
+        let users = (step + 1..case.len()).filter(|&it| case.steps[it].uses(step));
+        let (setters, takers): (Vec<_>, Vec<_>) =
+            users.partition(|&it| case.steps[it].receiver(catalog) == Some(step));
+        let answer = case.invokable(catalog, *takers.first()?);
+        let call = catalog.mock_for(
+            answer
+                .parameters
+                .last()
+                .filter(|_| answer.stubbing().is_some())?
+                .ty,
+        )?;
+        let takes_mock = |&at: &usize| case.steps[at].results().any(|it| case.is_mock(catalog, it));
+        setters
+            .iter()
+            .chain([&step])
+            .any(takes_mock)
+            .then_some(())?;
+        let mut mocked = case.clone();
+        mocked.steps[step] = Step {
+            call,
+            args: Default::default(),
+        };
+        for &at in &setters {
+            let (property, [_, Arg::Result(value)]) =
+                (name(at)?.strip_prefix("set")?, &case.steps[at].args[..])
+            else {
+                return None;
+            };
+            let is_getter = |&it: &InvokableId| match (
+                catalog.invokable(it).stubbing(),
+                &catalog.invokable(it).parameters[..],
+            ) {
+                (
+                    Some(Stubbing {
+                        method,
+                        reply: Reply::Value,
+                    }),
+                    [_, answer],
+                ) => {
+                    program.method(method).name.strip_prefix("get") == Some(property)
+                        && case
+                            .result_type(catalog, *value)
+                            .is_some_and(|it| catalog.fits(it, answer.ty))
+                }
+                _ => false,
+            };
+            mocked.steps[at].call = catalog
+                .ty(catalog.invokable(call).result?)
+                .methods
+                .iter()
+                .copied()
+                .find(is_getter)?;
+        }
+        let fits = |&at: &usize| {
+            let mut places = case.steps[at]
+                .args
+                .iter()
+                .positions(|it| it.result() == Some(step));
+            places.all(|it| {
+                catalog.invokable(call).result.is_some_and(|ty| {
+                    catalog.fits(ty, case.invokable(catalog, at).parameter(it).ty)
+                })
+            })
+        };
+        (takers.iter().all(fits) && self.attempt(|case| *case = mocked)).then_some(())
+    }
+
     /// Mocks the type that the code asks for in place of one of its subtypes.
     pub(super) fn widen_mock(&mut self, step: usize) -> Option<()> {
         let (program, catalog, case) = (self.subject.program, self.catalog, self.case());

@@ -5,10 +5,12 @@ mod collections;
 mod dates;
 mod defaults;
 mod files;
+mod lacks;
 mod mocks;
 mod natural;
 mod objects;
 mod order;
+mod roles;
 mod scoped_construction;
 mod values;
 
@@ -21,6 +23,7 @@ use itertools::Itertools;
 
 use super::Banned;
 use super::candidate::{Candidate, Merit, killer, merits};
+pub use dates::has_odd_date;
 pub use mocks::lenient_stubbings;
 pub use natural::name_at;
 pub use scoped_construction::{usual_construction, with_construction};
@@ -28,7 +31,10 @@ pub use scoped_construction::{usual_construction, with_construction};
 /// The work that one test may take, and how much more for each of the calls that it starts with.
 const WORK: u64 = 1_200_000;
 const WORK_PER_CALL: u64 = 100_000;
-/// The same for the passes that make it read well, which a long case must not go without.
+/// A slow case may also run so many times.
+const SLOW_RUNS: u64 = 16;
+const MOST_FOR_SLOW_RUNS: u64 = 8_000_000;
+/// The work for the passes that make it read well, which a long case must not go without.
 const POLISHING_WORK: u64 = 600_000;
 /// A case of so many steps is readable as it is.
 const SHORT: usize = 6;
@@ -44,6 +50,8 @@ struct Shrinker<'a, 'p> {
     is_accident: bool,
     /// A change may not give up a fixed clock or context.
     unfixed_readings: usize,
+    /// Nor may it have an unstable value decide in more calls, once such a value has been replaced.
+    unstable_calls: usize,
     allowance: u64,
     until: u64,
 }
@@ -64,6 +72,7 @@ pub fn shrink<'p>(
     shrinker.cut_short();
     shrinker.replace_suspects();
     shrinker.pass_plain_arguments();
+    let mut is_plain = false;
     for _ in 0..3 {
         let before = shrinker.best.case.clone();
         shrinker.remove_steps();
@@ -72,27 +81,41 @@ pub fn shrink<'p>(
         shrinker.simplify_producers();
         shrinker.simplify_files();
         shrinker.simplify_values();
+        is_plain |= shrinker.runner.work() <= shrinker.until;
         if shrinker.best.case == before {
             break;
         }
     }
-    let is_unfinished = shrinker.runner.work() > shrinker.until && shrinker.case().len() > SHORT;
-    if (is_unfinished || shrinker.ends_aside() || banned.suspects_in(shrinker.case()) > 0)
-        && shrinker.best.due_outcomes().next().is_none()
+    let is_unfinished = !is_plain && shrinker.case().len() > SHORT;
+    let is_only_for_mutants = shrinker.best.due_outcomes().next().is_none();
+    if is_only_for_mutants
+        && (is_unfinished
+            || shrinker.case().ends_aside(shrinker.catalog)
+            || shrinker.has_stray_instance()
+            || banned.suspects_in(shrinker.case()) > 0)
     {
         return None;
     }
     shrinker.until = shrinker.runner.work() + POLISHING_WORK;
     let before = shrinker.best.case.clone();
+    if shrinker.set_unstable_field().is_some() {
+        shrinker.runner.run(&shrinker.best.case, Mode::Concrete);
+        shrinker.unstable_calls = unstable_calls(shrinker.runner);
+        shrinker.simplify_values();
+        shrinker.until = shrinker.runner.work() + POLISHING_WORK;
+    }
     shrinker.fill_nulls();
     shrinker.separate_objects();
+    shrinker.join_mocks();
     if shrinker.best.case != before {
+        shrinker.unwrap_streams();
         shrinker.remove_steps();
         shrinker.simplify_values();
     }
-    shrinker.until = shrinker.runner.work() + 3 * POLISHING_WORK;
+    shrinker.until = shrinker.runner.work() + 6 * POLISHING_WORK;
     shrinker.leave_scopes_early();
     shrinker.fill_blanks();
+    shrinker.until = shrinker.runner.work() + POLISHING_WORK;
     shrinker.list_elements();
     shrinker.use_natural_texts();
     shrinker.scale_up();
@@ -100,7 +123,12 @@ pub fn shrink<'p>(
     shrinker.stub_deciding_default();
     shrinker.set_before_clearing();
     shrinker.finish_stubbings();
-    Some(shrinker.conclude())
+    let is_odd = is_only_for_mutants && has_odd_date(shrinker.catalog, shrinker.case());
+    (!is_odd).then(|| shrinker.conclude())
+}
+
+fn unstable_calls(runner: &Runner) -> usize {
+    runner.executed().iter().filter(|it| it.is_unstable).count()
 }
 
 /// Gives the values of a case that was put together from others their own looks.
@@ -124,9 +152,13 @@ impl<'a, 'p> Shrinker<'a, 'p> {
     ) -> Self {
         let end = merits(runner, &best.case, u64::MAX).map(|(_, end)| end);
         let is_accident = end.as_ref().is_some_and(|it| is_accident(runner, it));
-        let allowance = 40_000 + 2 * runner.executed().last().map_or(0, |last| last.spent);
+        let spent = runner.executed().last().map_or(0, |last| last.spent);
+        let allowance = 40_000 + 2 * spent;
         let unfixed_readings = runner.unfixed_readings(usize::MAX);
-        let until = runner.work() + WORK + WORK_PER_CALL * best.case.len().min(60) as u64;
+        let until = runner.work()
+            + WORK
+            + WORK_PER_CALL * best.case.len().min(60) as u64
+            + (SLOW_RUNS * spent).min(MOST_FOR_SLOW_RUNS);
         runner.put_off_long_initialisers();
         Self {
             subject,
@@ -138,6 +170,7 @@ impl<'a, 'p> Shrinker<'a, 'p> {
             throws: end.as_ref().is_some_and(End::throws),
             is_accident,
             unfixed_readings,
+            unstable_calls: usize::MAX,
             allowance,
         }
     }
@@ -147,18 +180,20 @@ impl<'a, 'p> Shrinker<'a, 'p> {
         self.finish()
     }
 
-    fn finish(self) -> Candidate {
+    /// Whether a step changes anything that was there before it.
+    fn writes(&mut self, step: usize) -> bool {
+        let runner = &mut *self.runner;
+        runner.run(&self.best.case.prefix(step + 1), Mode::Concrete);
+        let heap = &runner.vm.heap;
+        runner.executed().len() <= step
+            || (heap.writes_since(runner.before(step).heap))
+                .any(|(address, old)| heap.get(address) != old)
+    }
+
+    fn finish(mut self) -> Candidate {
+        let writers = Vec::from_iter((0..self.case().len()).filter(|&it| self.writes(it)));
         let (mut best, runner) = (self.best, self.runner);
-        let writes = |&step: &usize| {
-            runner.run(&best.case.prefix(step + 1), Mode::Concrete);
-            let heap = &runner.vm.heap;
-            runner.executed().len() <= step
-                || (heap.writes_since(runner.before(step).heap))
-                    .any(|(address, old)| heap.get(address) != old)
-        };
-        let writers = (0..best.case.len()).filter(writes);
-        best.writers = writers
-            .map(|it| best.case.steps[it].call)
+        best.writers = (writers.iter().map(|&it| best.case.steps[it].call))
             .unique()
             .collect();
         best.merits =
@@ -208,7 +243,8 @@ impl<'a, 'p> Shrinker<'a, 'p> {
     fn end_if_dutiful(&mut self, case: &Case) -> Option<(bool, bool)> {
         let (found, end) = merits(self.runner, case, self.allowance)?;
         let is_met = |duty: &Merit| duty.mutant().is_some() || found.contains(duty);
-        let reads_more = self.runner.unfixed_readings(usize::MAX) > self.unfixed_readings;
+        let reads_more = self.runner.unfixed_readings(usize::MAX) > self.unfixed_readings
+            || unstable_calls(self.runner) > self.unstable_calls;
         let ends @ (throws, is_accident) = (end.throws(), is_accident(self.runner, &end));
         // A mutant is better shown by what a call does than by what it refuses.
         let may_return = !throws && self.best.due_outcomes().next().is_none();
@@ -228,13 +264,27 @@ impl<'a, 'p> Shrinker<'a, 'p> {
         Some(ends)
     }
 
-    /// Whether the last call is neither under test, nor on anything that such a call has given.
-    fn ends_aside(&self) -> bool {
-        let (case, last) = (self.case(), self.case().len() - 1);
-        let mut steps = case.parts_of(last).into_iter().chain([last]);
-        !steps.any(|it| {
-            case.invokable(self.catalog, it).role == Role::Target || case.is_wired(self.catalog)
-        })
+    /// Whether the last call has nothing to do with another instance under test on which the case makes calls.
+    fn has_stray_instance(&self) -> bool {
+        let (case, catalog, last) = (self.case(), self.catalog, self.case().len() - 1);
+        let is_instance = |&it: &usize| {
+            case.result_type(catalog, it)
+                .is_some_and(|it| catalog.ty(it).class == catalog.subject)
+        };
+        let is_passed = |instance: usize| {
+            case.steps
+                .iter()
+                .any(|it| it.uses(instance) && it.receiver(catalog) != Some(instance))
+        };
+        let parts = case.parts_of(last);
+        let mut receivers = case
+            .steps
+            .iter()
+            .filter_map(|it| it.receiver(catalog))
+            .filter(is_instance);
+        parts.iter().any(is_instance)
+            && case.has_mock(catalog)
+            && receivers.any(|it| !parts.contains(&it) && !is_passed(it))
     }
 
     /// Ends the case at the first call that does its duties.

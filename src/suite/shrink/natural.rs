@@ -7,7 +7,7 @@ use engine::harness::case::{Arg, Case, Step};
 use engine::harness::values::from_integer;
 use itertools::Itertools;
 use program::analysis::accessors::field_written_by;
-use program::{MethodId, Program, is_listed, simple_name};
+use program::{MethodId, Program, STRING, is_listed, simple_name};
 use solver::Primitive;
 
 use crate::suite::{split, words};
@@ -40,6 +40,7 @@ const TEXTS: &[(&str, &[&str])] = &[
     ("time-zone timezone zone-id", &["UTC", "Asia/Tokyo"]),
     ("cron cron-expression", &["0 0 12 * * ?", "0 30 6 * * ? 2099"]),
     ("uuid", &["00000000-0000-4000-8000-000000000001", "00000000-0000-4000-8000-000000000002"]),
+    ("method http-method", &["GET", "POST"]),
     ("sql", &["select 1", "select 2"]),
     ("json", &["{}", "[]"]),
     ("msg", &["message"]),
@@ -120,6 +121,12 @@ fn singular(name: &str) -> String {
     }
 }
 
+/// Whether a text is one in camel case, which no free value is.
+fn is_name(text: &[u16]) -> bool {
+    let text = String::from_utf16_lossy(text);
+    text.chars().all(|it| it.is_ascii_alphabetic()) && split(&text).count() > 1 && text.len() > 4
+}
+
 /// What the argument at a position is called. A value inside one of the JDK's is called as that is.
 pub fn name_at(subject: &Subject, case: &Case, step: usize, position: usize) -> Option<String> {
     let (program, catalog) = (subject.program, &subject.catalog);
@@ -161,14 +168,32 @@ pub fn name_at(subject: &Subject, case: &Case, step: usize, position: usize) -> 
             match program.extends(owner, "java/lang/Throwable") {
                 true if position == 0 => Some("message".into()),
                 true => invokable.parameter(position).name.clone(),
+                false if program.method(method).name == "singletonMap" => {
+                    Some(if position == 0 { "key" } else { "value" }.into())
+                }
                 false if program.extends(owner, "java/util/Map") => {
-                    invokable.parameter(position).name.clone()
+                    match &case.steps[step].args[..] {
+                        // An entry's value is called as its key, if the code asks for that.
+                        [_, Arg::Text(key), _] if position == 2 && is_name(key) => {
+                            String::from_utf16(key).ok()
+                        }
+                        _ => invokable.parameter(position).name.clone(),
+                    }
                 }
                 false => of_holder().filter(|_| !program.extends(owner, "java/io/Closeable")),
             }
         }
         Action::Call { method, .. } if invokable.parameters.len() == 2 => {
-            after_verb(method, &["set"]).or(invokable.parameter(position).name.clone())
+            let own = invokable.parameter(position).name.clone();
+            let is_text = catalog
+                .ty(invokable.parameter(position).ty)
+                .ty
+                .is_class(STRING);
+            // An interface keeps no names, and a getter mostly takes that of a thing.
+            let key = after_verb(method, &["get"])
+                .filter(|_| is_text)
+                .map(|_| "name".into());
+            after_verb(method, &["set"]).or(own).or(key)
         }
         _ => invokable.parameter(position).name.clone(),
     }
@@ -205,7 +230,6 @@ fn ends_with_any(name: &str, endings: &str) -> bool {
 
 /// The best values for a literal of the kind that stands at a position. None for a flag or a character.
 pub fn values(subject: &Subject, case: &Case, step: usize, position: usize) -> Vec<Arg> {
-    let is_date = is_part_of_date(subject, case, step);
     let is_taken = |value: &Arg| {
         let is_it = |(at, other): (usize, usize)| {
             let is_same = match (value, &case.steps[at].args[other]) {
@@ -229,10 +253,13 @@ pub fn values(subject: &Subject, case: &Case, step: usize, position: usize) -> V
     };
     // The examples of a format differ in kind, so the second is worth a try too.
     let free = |family: Vec<Arg>| {
-        let count = if family.len() == 2 { 2 } else { 1 };
+        let (count, is_fixed) = (
+            if family.len() == 2 { 2 } else { 1 },
+            matches!(family[..], [Arg::Number(..)]),
+        );
         family
             .into_iter()
-            .filter(|it| is_date || !is_taken(it))
+            .filter(move |it| is_fixed || !is_taken(it))
             .take(count)
     };
     families(subject, case, step, position)
@@ -320,6 +347,22 @@ fn families(subject: &Subject, case: &Case, step: usize, position: usize) -> Vec
                 return vec![vec![number(
                     values[position] + later - if is_birth { past } else { 0 },
                 )]];
+            }
+            // A part of an array lies within it.
+            let is_array =
+                |&it: &usize| case.invokable(&subject.catalog, it).action == Action::NewArray;
+            if let Some(array) = case.steps[step]
+                .results()
+                .find(is_array)
+                .filter(|_| ty == Primitive::Int)
+            {
+                let bounds = [
+                    ("start offset off from", 0),
+                    ("length len count end", case.steps[array].args.len() as i64),
+                ];
+                if let Some(bound) = bounds.iter().find(|it| fits(it.0)) {
+                    return vec![vec![number(bound.1)]];
+                }
             }
             let is_wide = !matches!(ty, Primitive::Byte | Primitive::Short);
             let known = NUMBERS

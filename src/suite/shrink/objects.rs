@@ -16,6 +16,7 @@ const MAX_COST: u8 = 2;
 const MAX_PARTS: usize = 4;
 /// An enumeration takes a list, which takes an array.
 const FILLED_DEPTH: usize = 3;
+const IN_MEMORY: &str = "java/io/ByteArrayInputStream java/io/ByteArrayOutputStream java/io/StringReader java/io/StringWriter";
 
 /// Any implementation of an interface would be a stranger in the test, so that is mocked.
 fn preferred(subject: &Subject, ty: TypeId) -> Option<InvokableId> {
@@ -57,8 +58,25 @@ fn makers(subject: &Subject, ty: TypeId, cost: u8) -> impl Iterator<Item = Invok
     let (cheap, dear): (Vec<_>, Vec<_>) = real
         .take(MAX_PRODUCERS)
         .partition(|&it| catalog.invokable(it).cost == 1);
+    let is_in_memory = |&it: &InvokableId| {
+        let made = catalog
+            .invokable(it)
+            .result
+            .and_then(|it| catalog.ty(it).ty.class_name());
+        made.is_some_and(|it| is_listed(IN_MEMORY, it)) && catalog.invokable(it).method().is_some()
+    };
+    let is_stream = subject.program.class(catalog.ty(ty).class).package() == "java/io";
     (preferred(subject, ty)
         .into_iter()
+        .chain(
+            catalog
+                .ty(ty)
+                .producers
+                .iter()
+                .copied()
+                .find(is_in_memory)
+                .filter(|_| is_stream),
+        )
         .chain(cheap)
         .chain(catalog.mock_for(ty))
         .chain(dear))
@@ -153,19 +171,22 @@ impl Shrinker<'_, '_> {
             }
             // A fluent call returns its receiver, which needs no second name.
             self.attempt(|case| case.bypass(catalog, step));
-            // Nor does a copy, where the original would do.
-            if let Some(&[Arg::Result(original)]) =
-                self.case().steps.get(step).map(|it| &it.args[..])
-            {
-                self.attempt(|case| case.redirect(catalog, step, original));
-            }
+            self.unwrap_copy(step);
             if step + 1 >= self.case().len() {
+                continue;
+            }
+            if self.mock_whole(step).is_some() {
                 continue;
             }
             self.widen_mock(step);
             let Some(wanted) = self.case().wanted_type(catalog, step) else {
                 continue;
             };
+            if self.case().invokable(catalog, step).action == Action::NewArray
+                && let Some(call) = catalog.array_maker(wanted)
+            {
+                self.attempt(|case| case.steps[step].call = call);
+            }
             let old = self.case().steps[step].call;
             self.use_shorter_overload(step);
             let Some(old) = self
@@ -193,6 +214,30 @@ impl Shrinker<'_, '_> {
                 {
                     break;
                 }
+            }
+        }
+    }
+
+    /// A copy or a wrapper is needless where the original would do.
+    fn unwrap_copy(&mut self, step: usize) {
+        let catalog = self.catalog;
+        if let Some(&[Arg::Result(original)]) = self.case().steps.get(step).map(|it| &it.args[..]) {
+            self.attempt(|case| case.redirect(catalog, step, original));
+        }
+    }
+
+    pub(super) fn unwrap_streams(&mut self) {
+        for step in (0..self.case().len() - 1).rev() {
+            let ty =
+                (step < self.case().len()).then(|| self.case().result_type(self.catalog, step));
+            if ty.flatten().is_some_and(|it| {
+                self.subject
+                    .program
+                    .class(self.catalog.ty(it).class)
+                    .package()
+                    == "java/io"
+            }) {
+                self.unwrap_copy(step);
             }
         }
     }
@@ -291,7 +336,7 @@ impl Shrinker<'_, '_> {
     }
 
     /// Counts steps from the end, where the changes of these passes leave their numbers alone.
-    fn for_each_argument(&mut self, mut change: impl FnMut(&mut Self, usize, usize)) {
+    pub(super) fn for_each_argument(&mut self, mut change: impl FnMut(&mut Self, usize, usize)) {
         let mut from_end = 1;
         while from_end <= self.case().len() {
             let count = self.case().steps[self.case().len() - from_end].args.len();
@@ -306,7 +351,7 @@ impl Shrinker<'_, '_> {
     }
 
     /// Passes a new object in one place.
-    fn pass_new(&mut self, step: usize, position: usize, also_later: bool) -> bool {
+    pub(super) fn pass_new(&mut self, step: usize, position: usize, also_later: bool) -> bool {
         let (subject, old) = (self.subject, self.case().steps[step].args[position].clone());
         let ty = self
             .case()
@@ -314,37 +359,32 @@ impl Shrinker<'_, '_> {
             .parameter(position)
             .ty;
         let catalog = self.catalog;
-        makers(subject, ty, MAX_COST)
-            .take(MAX_PRODUCERS)
-            .any(|call| {
-                self.attempt(|case| {
-                    let mut at = step;
-                    let new = make(subject, case, &mut at, call, 0);
-                    case.steps[at].args[position] = new.clone();
-                    for later in case.steps[at + 1..].iter_mut().filter(|_| also_later) {
-                        let invokable = catalog.invokable(later.call);
-                        let args = later
-                            .args
-                            .iter_mut()
-                            .enumerate()
-                            .skip(invokable.has_receiver.into());
-                        let same =
-                            args.filter(|it| *it.1 == old && invokable.parameter(it.0).ty == ty);
-                        same.for_each(|it| *it.1 = new.clone());
-                    }
-                })
-            })
-    }
-
-    /// Passes an object that is made just as the one that stands there.
-    fn pass_twin(&mut self, step: usize, position: usize) -> bool {
-        let (case, catalog) = (self.case(), self.catalog);
-        let original = case.steps[step].args[position].result();
-        let original = original.filter(|&it| case.invokable(self.catalog, it).method().is_some());
-        original.is_some_and(|it| {
+        let is_wrapper = |call: &InvokableId| {
+            catalog
+                .invokable(*call)
+                .parameters
+                .iter()
+                .any(|it| it.ty == ty)
+        };
+        // One around a null would only move that, and be wrapped again without end.
+        let mut makers = makers(subject, ty, MAX_COST)
+            .filter(|it| !is_wrapper(it))
+            .take(MAX_PRODUCERS);
+        makers.any(|call| {
             self.attempt(|case| {
-                let (twin, step) = case.insert_twin(catalog, it, step);
-                case.steps[step].args[position] = Arg::Result(twin);
+                let mut at = step;
+                let new = make(subject, case, &mut at, call, 0);
+                case.steps[at].args[position] = new.clone();
+                for later in case.steps[at + 1..].iter_mut().filter(|_| also_later) {
+                    let invokable = catalog.invokable(later.call);
+                    let args = later
+                        .args
+                        .iter_mut()
+                        .enumerate()
+                        .skip(invokable.has_receiver.into());
+                    let same = args.filter(|it| *it.1 == old && invokable.parameter(it.0).ty == ty);
+                    same.for_each(|it| *it.1 = new.clone());
+                }
             })
         })
     }
@@ -390,21 +430,5 @@ impl Shrinker<'_, '_> {
                 });
             }
         }
-    }
-
-    /// An object that a call takes twice would hide a swap.
-    pub(super) fn separate_objects(&mut self) {
-        self.for_each_argument(|this, step, position| {
-            let args = &this.case().steps[step].args;
-            let is_call = this.case().invokable(this.catalog, step).method().is_some();
-            if is_call
-                && args[position].result().is_some()
-                && args[..position].contains(&args[position])
-            {
-                _ = this.pass_new(step, position, true)
-                    || this.pass_new(step, position, false)
-                    || this.pass_twin(step, position);
-            }
-        });
     }
 }

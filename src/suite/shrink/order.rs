@@ -4,18 +4,53 @@ use std::ops::Range;
 
 use engine::catalog::Catalog;
 use engine::harness::case::Case;
+use engine::harness::runner::Mode;
 use indexmap::IndexSet;
+use itertools::Itertools;
 
 use super::Shrinker;
 
 impl Shrinker<'_, '_> {
     pub(super) fn tidy_order(&mut self) {
         let catalog = self.catalog;
+        self.stub_in_turn();
         let tidied =
             |is_early| move |case: &mut Case| case.reorder(&by_need(catalog, case, is_early));
         _ = self.attempt(tidied(true))
             || self.attempt(tidied(false))
             || self.attempt(|case| stub_last(catalog, case));
+    }
+
+    /// Puts the stubbings for the last call into the order in which that asks, so that a chain reads from the top.
+    fn stub_in_turn(&mut self) {
+        let (catalog, runner, case) = (self.catalog, &mut *self.runner, &self.best.case);
+        if !case.has_mock(catalog) {
+            return;
+        }
+        runner.run(case, Mode::Concrete);
+        let last = case.len() - 1;
+        let Some(start) = (runner.executed().len() > last).then(|| runner.before(last).heap) else {
+            return;
+        };
+        let turn = |at: usize| {
+            let first = runner.answered_by(at).first()?.order;
+            // Of two for one method, the later wins.
+            let is_alone = case
+                .steps
+                .iter()
+                .filter(|it| it.call == case.steps[at].call && it.args[0] == case.steps[at].args[0])
+                .count()
+                == 1;
+            let is_in_lambda = case
+                .constructed(catalog, case.steps[at].receiver(catalog)?)
+                .is_some();
+            (is_alone && !is_in_lambda && !start.covers(first as usize)).then_some(first)
+        };
+        let order = (0..last)
+            .sorted_by_cached_key(|&at| turn(at))
+            .chain([last])
+            .collect_vec();
+        self.attempt(|case| case.reorder(&order));
     }
 }
 

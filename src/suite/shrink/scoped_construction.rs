@@ -5,7 +5,6 @@ use engine::catalog::{Action, Catalog};
 use engine::harness::Subject;
 use engine::harness::case::{Case, Step};
 use engine::harness::runner::{Mode, Runner};
-use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::Shrinker;
@@ -16,11 +15,9 @@ pub fn usual_construction<'a>(
     catalog: &Catalog,
     all: impl Iterator<Item = &'a Candidate>,
 ) -> Option<Case> {
-    let mut counts: IndexMap<Case, usize> = IndexMap::new();
-    for construction in all.filter_map(|it| it.case.scoped_construction(catalog)) {
-        *counts.entry(construction).or_default() += 1;
-    }
-    Some(counts.into_iter().rev().max_by_key(|it| it.1)?.0)
+    let all = Vec::from_iter(all.filter_map(|it| it.case.scoped_construction(catalog)));
+    let counts = all.iter().counts();
+    all.iter().rev().max_by_key(|it| counts[it]).cloned()
 }
 
 /// Has a candidate begin as most do, if that serves it as well as its own way.

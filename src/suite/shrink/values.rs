@@ -1,7 +1,7 @@
 //! Makes numbers, strings and arrays plain.
 
 use engine::catalog::{Action, Literal};
-use engine::harness::case::{Arg, Step};
+use engine::harness::case::{Arg, Case, Step};
 use engine::harness::runner::Mode;
 use engine::harness::values::{from_float, from_integer, to_float};
 use program::OBJECT;
@@ -12,6 +12,13 @@ use super::{Shrinker, natural};
 /// So many like calls in a row are worth making regular, for a loop.
 const LOOP: usize = 4;
 const PLAIN_CHARS: &[u8] = b"a1Ab0 -\n";
+/// Among more equal texts than this, no pairs are looked for.
+const MAX_TWINS: usize = 4;
+
+/// Each step with each position of its arguments.
+fn places(case: &Case) -> impl Iterator<Item = (usize, usize)> {
+    (0..case.len()).flat_map(|step| (0..case.steps[step].args.len()).map(move |it| (step, it)))
+}
 
 impl Shrinker<'_, '_> {
     pub(super) fn simplify_values(&mut self) {
@@ -92,7 +99,37 @@ impl Shrinker<'_, '_> {
         let has_twins = !matches!(old, Arg::Null | Arg::Result(_))
             && self.case().args().filter(|arg| **arg == old).count() > 1;
         self.attempt(|case| case.steps[step].args[position] = new.clone())
-            || (has_twins && self.attempt(|case| case.replace(step, &old, new)))
+            || (has_twins
+                && (self.set_with_twin((step, position), new)
+                    || self.attempt(|case| case.replace(step, &old, new))))
+    }
+
+    /// Sets a text together with the one other that it has to equal, or with the keys that stubbings have for it.
+    fn set_with_twin(&mut self, place: (usize, usize), new: &Arg) -> bool {
+        let (case, catalog) = (self.case(), self.catalog);
+        let old = &case.steps[place.0].args[place.1];
+        let is_twin = |it: &(usize, usize)| {
+            *it != place && matches!(old, Arg::Text(_)) && case.steps[it.0].args[it.1] == *old
+        };
+        let (keys, others): (Vec<_>, Vec<_>) = places(case)
+            .filter(is_twin)
+            .partition(|it| case.invokable(catalog, it.0).is_key(it.1));
+        let are_few = (2..=MAX_TWINS).contains(&others.len());
+        let later = others
+            .into_iter()
+            .filter(|it| are_few && *it > place)
+            .map(|it| vec![it]);
+        let mut groups = Some(keys)
+            .filter(|it| !it.is_empty())
+            .into_iter()
+            .chain(later);
+        groups.any(|group| {
+            self.attempt(|case| {
+                for (step, position) in group.into_iter().chain([place]) {
+                    case.steps[step].args[position] = new.clone();
+                }
+            })
+        })
     }
 
     fn natural_values(&self, step: usize, position: usize) -> Vec<Arg> {
@@ -125,15 +162,13 @@ impl Shrinker<'_, '_> {
 
     fn literals(&self) -> Vec<(usize, usize)> {
         let case = self.case();
-        let places = (0..case.len())
-            .flat_map(|step| (0..case.steps[step].args.len()).map(move |it| (step, it)));
         let is_literal = |&(step, position): &(usize, usize)| {
             let invokable = case.invokable(self.catalog, step);
             case.steps[step].args[position].result().is_none()
                 && !invokable.is_key(position)
                 && invokable.answerer(position).is_none()
         };
-        places.filter(is_literal).collect()
+        places(case).filter(is_literal).collect()
     }
 
     /// The literals that had to stay other than a person would choose them, and the flags that matter.
@@ -145,13 +180,15 @@ impl Shrinker<'_, '_> {
             match flipped.steps[step].args[position].number_mut() {
                 Some((Primitive::Boolean, bits)) => {
                     *bits ^= 1;
-                    match self.throws {
-                        true => !self
-                            .runner
-                            .run_within(&flipped, Mode::Concrete, self.allowance)
-                            .throws(),
-                        false => self.end_if_dutiful(&flipped).is_none(),
-                    }
+                    let end = self
+                        .runner
+                        .run_within(&flipped, Mode::Concrete, self.allowance);
+                    // A flag that only the set-up needs says nothing about the last call.
+                    self.runner.executed().len() == flipped.len()
+                        && match self.throws {
+                            true => !end.throws(),
+                            false => self.end_if_dutiful(&flipped).is_none(),
+                        }
                 }
                 _ => {
                     let own = &self.case().steps[step].args[position];

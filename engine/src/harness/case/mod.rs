@@ -165,6 +165,19 @@ impl Case {
         (self.result_type(catalog, step)).is_some_and(|it| !catalog.ty(it).is_value)
     }
 
+    /// Whether a step makes one of the JDK's collections, or an optional, with nothing in it.
+    pub fn is_made_empty(&self, program: &Program, catalog: &Catalog, step: usize) -> bool {
+        let method = self.invokable(catalog, step).method();
+        method.map(|it| program.method(it)).is_some_and(|it| {
+            let holds = ["java/util/Collection", "java/util/Map"]
+                .iter()
+                .any(|name| program.extends(it.class, name));
+            self.steps[step].args.is_empty()
+                && program.class(it.class).package() == "java/util"
+                && (it.name.starts_with("empty") || (it.is_constructor() && holds))
+        })
+    }
+
     /// The type that the first user of a step's result asks for.
     pub fn wanted_type(&self, catalog: &Catalog, step: usize) -> Option<TypeId> {
         self.steps.iter().skip(step + 1).find_map(|user| {
@@ -204,6 +217,19 @@ impl Case {
         }
         parts.pop();
         parts
+    }
+
+    /// Whether the last step only reads a new object's field, or is neither under test nor on anything
+    /// that such a call has given. No test of a mutant ends so.
+    pub fn ends_aside(&self, catalog: &Catalog) -> bool {
+        let last = self.len() - 1;
+        let is_under_test = |it| self.invokable(catalog, it).role == Role::Target;
+        let is_only_read = matches!(self.invokable(catalog, last).action, Action::Load(_))
+            && (0..last).all(|it| !is_under_test(it) || !self.invokable(catalog, it).has_receiver);
+        let is_near = is_under_test(last)
+            || self.is_wired(catalog)
+            || self.parts_of(last).into_iter().any(is_under_test);
+        is_only_read || !is_near
     }
 
     pub fn is_used(&self, step: usize) -> bool {

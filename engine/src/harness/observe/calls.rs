@@ -153,7 +153,10 @@ impl ViewReader<'_, '_> {
         };
         let known = self.case.len() - 1;
         // A list is passed on as it is more often than it is copied.
-        let described = match self.same(value, known).filter(|_| value.is_concrete()) {
+        let described = match self
+            .same(value, known)
+            .filter(|_| value.is_concrete() && value != Value::NULL && ty.primitive().is_none())
+        {
             Some(same) => Some(same),
             None => self.describe(value, &seen_as, known, 0),
         };

@@ -137,6 +137,12 @@ impl Expected {
         }
     }
 
+    /// Whether it is null, or a text in which one was printed.
+    pub fn shows_null(&self) -> bool {
+        *self == Self::Null
+            || matches!(self, Self::Text(it) if String::from_utf16_lossy(it).contains("null"))
+    }
+
     /// How often it names the result of a step.
     pub fn mentions(&self, step: usize) -> usize {
         let within = |all: &[Self]| all.iter().map(|it| it.mentions(step)).sum();

@@ -53,10 +53,15 @@ impl View {
         match (self.probe(), &self.via[..]) {
             (Some(Probe::Calls(_, method)), [_]) => catalog.is_command(program, method),
             (Some(Probe::Calls(..)), [_, _]) => value.is_whole(),
-            (Some(Probe::Calls(..)), [.., last]) => &*last.name != "toString",
+            (Some(Probe::Calls(..)), _) => !self.is_text(),
             (Some(Probe::Thrown), _) => matches!(value, Expected::Text(_) | Expected::Same(_)),
             _ => true,
         }
+    }
+
+    /// Whether its way ends in `toString`.
+    pub fn is_text(&self) -> bool {
+        self.via.last().is_some_and(|it| &*it.name == "toString")
     }
 
     /// Whether its way leads through another view.

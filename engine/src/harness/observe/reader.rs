@@ -62,7 +62,8 @@ impl<'a, 'p> ViewReader<'a, 'p> {
     /// A getter may work its answer out on first use, if a second use changes nothing more.
     fn only_filled_cache(&mut self, view: &View, expected: &Expected) -> bool {
         let is_question = |it: &Observer| {
-            !matches!(it.probe, Probe::Method(_)) || starts_with_any("get is has to", &it.name)
+            !matches!(it.probe, Probe::Method(_))
+                || starts_with_any("get is has to names keys values", &it.name)
         };
         let is_first_use = self.changes().all(|old| old.bits == 0);
         let filled = self.runner.vm.choice_point().heap;

@@ -4,6 +4,7 @@ mod asides;
 mod closing;
 mod initialisers;
 mod mocks;
+mod round_trip;
 mod steps;
 
 use std::ops::Range;

@@ -88,6 +88,7 @@ impl Runner<'_> {
                 let thread = (self.vm).invoke(THREAD, "currentThread()Ljava/lang/Thread;", &[])?;
                 self.vm.invoke(THREAD, "interrupt()V", &[thread])?
             }
+            Action::RoundTrip(hook) => return self.round_trip(values[0], *hook),
             Action::ClassLiteral(class) => self.vm.mirror(*class)?.into(),
             Action::Stub(stub) => self.new_stub(stub, &values)?,
             Action::Mock(class)

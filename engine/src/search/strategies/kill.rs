@@ -123,9 +123,12 @@ impl Kill {
         let (signs, hunts) = (subject.mutants.signs[mutant], self.hunts[mutant]);
         let rng = &mut task.composer.rng;
         let first = signs.first + rng.u32(..signs.count);
+        let is_fit = |it: &&Arc<Find>| !it.case.ends_aside(&subject.catalog);
         let holder = |sign| match hunts {
-            0 => archive.holders(sign).next(),
-            _ => archive.reaching(sign, rng),
+            0 => archive.holders(sign).find(is_fit),
+            _ => (0..3)
+                .find_map(|_| archive.reaching(sign, rng).filter(is_fit))
+                .or_else(|| archive.reaching(sign, rng)),
         };
         let from_first = signs.iter().cycle().skip(signs.way(first) as usize);
         let Some(find) = from_first.take(signs.count as usize).find_map(holder) else {
@@ -148,6 +151,7 @@ impl Kill {
                 case = on_boundary(task, source, signs).unwrap_or(case);
             } else if attempt % 2 == 1
                 && hunts < SPOILING_HUNTS
+                && attempt < TRIES
                 && (about.skips_instruction() || about.text().is_some())
             {
                 case = spoiled(task, &find.case, about.text()).unwrap_or(case);
@@ -186,6 +190,7 @@ impl Kill {
                 || tallies.any(|it| subject.goals.outcomes[it.0].is_goal)
         });
         let is_candidate = is_about_subject
+            && !case.ends_aside(&subject.catalog)
             && if end.throws() {
                 !is_accident(task.runner, &end)
             } else {

@@ -1,26 +1,24 @@
 //! What a test says that its call does, such as `ReturnsNull` or `SendsMessage`.
 
-use std::cmp::Ordering;
+mod changes;
+mod commands;
 
-use engine::catalog::{FileProbe, Observer, Probe, Reply, is_bare_hash, mocked_parameters};
+use engine::catalog::{Action, Probe, Reply, is_bare_hash};
 use engine::harness::Subject;
 use engine::harness::case::{Arg, Step};
 use itertools::Itertools;
-use program::generics::Generics;
-use program::{Type, is_listed};
+use program::is_listed;
 
 use super::phrases::{text_words, type_words, value_words};
 use crate::suite::assertions::echoes;
 use crate::suite::{Candidate, Check, Expected, Test, name_at, split, words};
 
-/// A command that starts with one of these is told as what it does.
-const VERBS: &str = "Add Apply Cancel Clear Close Create Delete Dispatch End Execute Fire Insert Load Mark \
-    Notify Open Plan Process Publish Put Queue Record Register Release Remove Reset Save Schedule Send Set \
-    Start Stop Store Submit Unregister Update Validate Write";
 /// These make an object, as a constructor or a static method does.
 const MAKERS: &str = "Create New Build Make";
 /// So many values that a new object has been given are summed up.
 const MANY_ECHOES: usize = 3;
+/// After a longer name of a call, the outcome has to leave room for a condition.
+const LONG_ACTION: usize = 30;
 
 struct Account<'a, 'p> {
     subject: &'a Subject<'p>,
@@ -38,36 +36,17 @@ pub fn outcome(subject: &Subject, test: &Test, action: &str) -> String {
         action,
         last,
     };
+    let carries_on = || account.failures().next().map(|_| "CarriesOn".into());
     match () {
         () if test.throws.is_some() => account.failure(),
         () if test.checks.is_empty() => "DoesNotThrow".into(),
-        () if account.failures().next().is_some() && account.result().is_none() => {
-            "CarriesOn".into()
-        }
         () => (account.result())
+            .or_else(carries_on)
             .or_else(|| account.command())
             .or_else(|| account.file())
             .or_else(|| account.spared_command())
             .unwrap_or_else(|| account.change()),
     }
-}
-
-fn third_person(verb: &str) -> String {
-    match verb.strip_suffix('y') {
-        Some(stem) => format!("{stem}ies"),
-        None if verb.ends_with(['s', 'h']) => format!("{verb}es"),
-        None => format!("{verb}s"),
-    }
-}
-
-/// The verb of a command that says what it is done to, and that.
-fn verb_and_object(callee: &str) -> Option<(&str, &str)> {
-    let verb = split(callee).next().filter(|it| is_listed(VERBS, it))?;
-    let object = &callee[verb.len()..];
-    let is_noun = split(object)
-        .next()
-        .is_some_and(|it| !is_listed("By All And Or If To With For", it));
-    is_noun.then_some((verb, object))
 }
 
 /// The property that a check looks at, which is the last on its way that has a name of its own.
@@ -79,9 +58,6 @@ fn property(check: &Check) -> Option<String> {
         .filter(|it| matches!(it.probe, Probe::Method(_) | Probe::Field(_)));
     let names = getters
         .map(|it| words(&it.name).trim_start_matches("Get").to_string())
-        .collect_vec();
-    let names = names
-        .into_iter()
         .filter(|it| split(it).next().is_some_and(|it| it != "To"))
         .collect_vec();
     let own = names
@@ -139,6 +115,9 @@ impl Account<'_, '_> {
                 .is_some_and(|it| is_bare_hash(self.subject.program, it))
         {
             return Some("IsTheSameForEqualObjects".into());
+        }
+        if matches!(invokable.action, Action::RoundTrip(_)) {
+            return Some("RestoresState".into());
         }
         let has_more = checks.len() < self.test.checks.len() && self.test.changes_state;
         let is_receiver = |step| case.steps[self.last].receiver(catalog) == Some(step);
@@ -250,7 +229,11 @@ impl Account<'_, '_> {
             .iter()
             .map(|it| it.0.as_str())
             .filter(|it| !it.starts_with("Is"))
-            .take(2)
+            .take(if self.action.len() > LONG_ACTION {
+                1
+            } else {
+                2
+            })
             .join("And");
         let value = self.literal(check).filter(|it| {
             told.len() == 1 && !self.is_given(name, check) && it.starts_with(char::is_alphabetic)
@@ -276,160 +259,5 @@ impl Account<'_, '_> {
             (None, false) if self.is_given(name, check) => format!("Carries{names}"),
             (None, false) => format!("Computes{names}"),
         })
-    }
-
-    /// What is done last is mostly what the rest prepares.
-    fn command(&self) -> Option<String> {
-        let mut made = self
-            .test
-            .checks
-            .iter()
-            .filter(|it| matches!(it.expected, Expected::Calls(_)) && !it.expected.is_blank());
-        let is_main = |it: &&Check| &*it.view.via[0].name != "close";
-        let check = made
-            .clone()
-            .rfind(is_main)
-            .or(made.next().filter(|_| self.test.checks.len() == 1))?;
-        let callee = words(&check.view.via[0].name);
-        Some(match verb_and_object(&callee) {
-            _ if self.action.ends_with(&callee) => "Delegates".into(),
-            Some((verb, object)) => third_person(verb) + object,
-            None if let Some(thing) = self
-                .thing_given(check)
-                .filter(|_| is_listed(VERBS, &callee)) =>
-            {
-                third_person(&callee) + &thing
-            }
-            None => format!("Calls{callee}"),
-        })
-    }
-
-    /// What a command is given first, if that is one of the project's objects.
-    fn thing_given(&self, check: &Check) -> Option<String> {
-        let (program, Probe::Calls(_, method)) = (self.subject.program, check.view.probe()?) else {
-            return None;
-        };
-        let types = mocked_parameters(
-            Generics(program),
-            &check.view.via[0].result,
-            program.mocked_method(method),
-        );
-        let is_own = |it: &&Type| {
-            program
-                .load_type(it)
-                .is_ok_and(|it| program.class(it).is_on_class_path())
-        };
-        types.first().filter(is_own).map(type_words)
-    }
-
-    fn spared_command(&self) -> Option<String> {
-        let is_spared = |it: &&Check| {
-            matches!(it.expected, Expected::Calls(_) | Expected::Untouched)
-                && it.expected.is_blank()
-        };
-        let check = self
-            .test
-            .checks
-            .iter()
-            .find(is_spared)
-            .filter(|_| !self.test.changes_state)?;
-        let callee = words(&check.view.via[0].name);
-        Some(match verb_and_object(&callee) {
-            _ if self.test.is_idle => "DoesNothing".into(),
-            _ if self.action.ends_with(&callee) => "DoesNotDelegate".into(),
-            Some(_) => format!("DoesNot{callee}"),
-            None if is_listed(VERBS, &callee) => format!("DoesNot{callee}"),
-            None => format!("DoesNotCall{callee}"),
-        })
-    }
-
-    fn file(&self) -> Option<String> {
-        let check = &self.test.checks[0];
-        let Probe::File(probe) = check.view.probe()? else {
-            return None;
-        };
-        let change = match (probe, &check.expected) {
-            _ if !self.test.changes_state => "KeepsFiles",
-            (_, Expected::Number(_, 0)) => "DeletesFile",
-            (FileProbe::IsFolder, _) => "CreatesFolder",
-            _ => "WritesFile",
-        };
-        Some(change.into())
-    }
-
-    /// What became of an object that was there before.
-    fn change(&self) -> String {
-        let checks = self.test.checks.iter().filter(|it| !self.is_of_result(it));
-        let named = checks.filter_map(|it| Some((property(it)?, it)));
-        let is_changed = |check: &Check| {
-            self.test.changes_state && check.before.as_ref() != Some(&check.expected)
-        };
-        let is_own = |name: &str| {
-            self.action
-                .ends_with(&format!("Set{}", name.trim_start_matches("Is")))
-        };
-        let Some((name, check)) = named.min_by_key(|it| (!is_changed(it.1), !is_own(&it.0))) else {
-            return if self.test.changes_state {
-                "ChangesContents"
-            } else {
-                "ChangesNothing"
-            }
-            .into();
-        };
-        let asks = |is_it: &dyn Fn(&Observer) -> bool| check.view.via.last().is_some_and(is_it);
-        let count = |it: &Expected| match it {
-            Expected::Array(all) | Expected::List(all) | Expected::Set(all) => Some(all.len()),
-            &Expected::Number(_, bits)
-                if asks(&|it| it.probe == Probe::Contains || &*it.name == "size") =>
-            {
-                Some(bits as usize)
-            }
-            _ => None,
-        };
-        let growth = count(&check.expected)
-            .zip(check.before.as_ref().and_then(count))
-            .map(|(a, b)| a.cmp(&b));
-        let state = name
-            .strip_prefix("Is")
-            .filter(|it| it.starts_with(char::is_uppercase));
-        let is_blank = check.expected.is_blank();
-        let is_given_blank = matches!(
-            self.test.chosen.case.steps[self.last].args.last(),
-            Some(Arg::Null | Arg::Number(_, 0))
-        );
-        let of = |verb: &str| {
-            if name == "Size" {
-                verb.trim_end_matches("To")
-                    .trim_end_matches("From")
-                    .to_string()
-                    + "Element"
-            } else {
-                format!("{verb}{name}")
-            }
-        };
-        match (state, growth) {
-            _ if is_own(&name) && (is_changed(check) || (is_blank && is_given_blank)) => {
-                "StoresValue".into()
-            }
-            (Some(state), _) if split(state).count() > 1 => match is_changed(check) {
-                true => format!("{}{state}", if is_blank { "Clears" } else { "Sets" }),
-                false => format!("Leaves{state}{}", if is_blank { "False" } else { "True" }),
-            },
-            (Some(state), _) if is_changed(check) => {
-                format!("Makes{}{state}", if is_blank { "ItNot" } else { "It" })
-            }
-            (Some(state), _) => format!("Leaves{}{state}", if is_blank { "ItNot" } else { "It" }),
-            _ if !is_changed(check) && check.expected == Expected::Null => {
-                format!("Leaves{name}Unset")
-            }
-            _ if !is_changed(check) => format!("Leaves{name}Unchanged"),
-            (_, Some(Ordering::Greater)) => of("AddsTo"),
-            (_, Some(Ordering::Less)) if !is_blank || asks(&|it| it.probe == Probe::Contains) => {
-                of("RemovesFrom")
-            }
-            _ if is_blank => format!("Clears{name}"),
-            _ if check.before.as_ref().is_some_and(Expected::is_blank) => format!("Sets{name}"),
-            _ => format!("Updates{name}"),
-        }
     }
 }
