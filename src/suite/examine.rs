@@ -55,11 +55,16 @@ impl Examined {
     }
 
     /// Whether a view of calls, or one within that, takes in calls that the set-up has made.
-    pub fn counts_set_up(&self, view: usize) -> bool {
+    fn counts_set_up(&self, view: usize) -> bool {
         matches!(self.views[view].probe(), Some(Probe::Calls(..)))
             && self.sight.before[view]
                 .as_ref()
                 .is_some_and(|it| !it.is_blank())
+    }
+
+    /// Whether the last call and the set-up call the same method of a mock, so that a test has to count both.
+    pub fn is_muddled(&self) -> bool {
+        (0..self.views.len()).any(|it| self.counts_set_up(it) && self.is_affected(it))
     }
 
     /// Whether the last call gave what a view shows, or changed it.

@@ -110,10 +110,13 @@ pub fn more_tests<'p>(search: &mut Search<'p>, kept: &[Test], banned: &Banned) -
         examine::examine(pool, finished)
     };
     let (mut examined, mut lost) = (Vec::<Examined>::new(), FxHashSet::default());
-    // A case that is not steady gives way to the next that the search has for its goals.
-    for _ in 0..2 {
-        let chosen =
-            (examined.iter().map(|it| &it.candidate)).chain(kept.iter().map(|it| &it.chosen));
+    // A case that is unsteady, hollow or unfit gives way to the next that the search has for its goals.
+    for _ in 0..3 {
+        let chooser = Chooser::new(subject, &examined);
+        let is_good =
+            |it: &&Examined| !chooser.is_hollow(it) && !redundancy::is_unfit(&chooser, it);
+        let good = examined.iter().filter(is_good);
+        let chosen = (good.map(|it| &it.candidate)).chain(kept.iter().map(|it| &it.chosen));
         let covering = select::covering(pool, &search.archive, chosen, banned, &lost);
         lost.extend(covering.iter().map(|it| it.origin.clone()));
         examined.extend(prepare(pool, covering));

@@ -15,7 +15,7 @@ use super::Test;
 use super::assertions::Chooser;
 use super::candidate::{Candidate, MAX_FOR_SLIPS, Merit};
 use super::examine::Examined;
-use super::shrink::has_odd_date;
+use super::shrink::{has_far_date, has_odd_calendar};
 
 /// What a test weighs besides its steps: its name, and what it asserts.
 const FRAME: u32 = 80;
@@ -62,23 +62,14 @@ pub fn drop_redundant(
             !is_hollow,
             !it.is_accident,
             !it.is_outdone,
-            !(0..it.views.len()).any(|view| it.counts_set_up(view) && it.is_affected(view)),
+            !it.is_muddled(),
             !is_getter(it),
             worth,
             Reverse(weight),
         )
     });
-    let is_mishap = |it: &Examined| {
-        let is_pointless =
-            chooser.is_hollow(it) && has_odd_date(&subject.catalog, &it.candidate.case);
-        (is_pointless || is_mishap(subject, it))
-            && !it
-                .candidate
-                .due_outcomes()
-                .any(|it| is_asked_for(subject, it))
-    };
-    if !examined.iter().all(is_mishap) {
-        examined.retain(|it| !is_mishap(it));
+    if !examined.iter().all(|it| is_unfit(chooser, it)) {
+        examined.retain(|it| !is_unfit(chooser, it));
     }
     let hollow = examined.partition_point(|it| chooser.is_hollow(it));
     // A class of which nothing can be observed is still run.
@@ -133,6 +124,28 @@ pub fn drop_redundant(
     }
     assign_mutants(chooser, &mut examined, kept);
     examined
+}
+
+/// Whether it is not even kept as the sole cover of a branch.
+pub fn is_unfit(chooser: &Chooser, it: &Examined) -> bool {
+    let subject = chooser.subject;
+    let mut outcomes = it.candidate.due_outcomes();
+    (is_contrived(chooser, it) || is_mishap(subject, it))
+        && !outcomes.any(|it| is_asked_for(subject, it))
+}
+
+/// No person would write it, for what little it adds.
+fn is_contrived(chooser: &Chooser, it: &Examined) -> bool {
+    let (subject, candidate) = (chooser.subject, &it.candidate);
+    let is_for_branch = candidate
+        .due_outcomes()
+        .any(|it| subject.goals.outcomes[it].is_counted);
+    let is_for_mutants = candidate.due_outcomes().next().is_none();
+    has_odd_calendar(&subject.catalog, &candidate.case)
+        || (has_far_date(&subject.catalog, &candidate.case)
+            && (is_for_mutants || chooser.is_hollow(it)))
+        || (!is_for_branch && chooser.only_lets_through(it))
+        || (is_for_mutants && it.is_muddled())
 }
 
 /// A mock's default that the code trips over is nobody's behaviour, nor is a pause that the JDK refuses.

@@ -262,3 +262,15 @@ fn an_object_that_is_made_its_own_delegate_is_no_finding() {
     let generated = generate(&fixtures("review"), &["shop.Relay"], &["--rounds=12"]);
     assert_eq!(generated.classes()[0]["findings"], serde_json::json!([]));
 }
+
+#[test]
+fn the_set_up_takes_the_plain_overload_and_names_say_what_is_meant() {
+    let generated = generate(&classpath(&[]), &["shop.Receipt"], &["--rounds=12"]);
+    assert_eq!(generated.judged()[0].missed, []);
+    let receipt = [
+        r#"form.put("buyer", "value");"#,
+        "void printBuildsSlip()",
+        "void refundThrowsBecauseTillCannotRefund()",
+    ];
+    says(&generated.source(0), &receipt, &[]);
+}

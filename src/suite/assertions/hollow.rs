@@ -1,8 +1,8 @@
 //! Tells the tests that would say nothing about the code under test.
 
-use program::Insn;
+use program::{Insn, RUNTIME_EXCEPTION};
 
-use super::{Chooser, last_call, telling};
+use super::{Chooser, last_call, of_thrown, telling};
 use crate::suite::Expected;
 use crate::suite::examine::Examined;
 
@@ -21,6 +21,17 @@ impl Chooser<'_, '_> {
             _ => false,
         };
         self.plain(examined).0.into_iter().all(says_nothing) || self.is_idle_constructor(examined)
+    }
+
+    /// Whether a mock throws a bare `RuntimeException`, which comes out again with nothing done about it.
+    pub fn only_lets_through(&self, examined: &Examined) -> bool {
+        let class = examined
+            .sight
+            .throws
+            .map(|it| &*self.subject.program.class(it).name);
+        class == Some(RUNTIME_EXCEPTION)
+            && of_thrown(examined, None).is_some()
+            && self.effects_of(examined).is_empty()
     }
 
     /// How many nulls and empty results a test would assert, which its mocks may only give by default.

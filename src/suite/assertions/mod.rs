@@ -12,7 +12,7 @@ use engine::catalog::{InvokableId, Observer, Probe, Reply};
 use engine::harness::Subject;
 use engine::harness::mutation::{MutantId, Verdict};
 use itertools::Itertools;
-use program::{ClassId, Insn, MethodId};
+use program::{ClassId, MethodId};
 
 use super::candidate::Merit;
 use super::examine::Examined;
@@ -204,17 +204,13 @@ impl<'a, 'p> Chooser<'a, 'p> {
         let is_blank = |at: usize| values[at].as_ref().is_some_and(Expected::is_blank);
         let is_result =
             views[at].via.is_empty() && views[at].step + 1 == examined.candidate.case.len();
-        let is_returned = |getter: MethodId| {
-            let mut bodies = program
-                .methods_in(&self.subject.catalog.nest)
-                .map(|it| program.insns(it.id));
-            bodies.any(|it| it.windows(2).any(|it| {
-                matches!(it, [Insn::Invoke { method, .. }, Insn::Return { .. }] if program.resolve_method(method).is_ok_and(|it| it == getter))
-            }))
+        let is_read = |getter: MethodId| {
+            let mut methods = program.methods_in(&self.subject.catalog.nest);
+            methods.any(|it| program.callees(it.id).contains(&getter))
         };
         let is_source = |other: usize| match &views[other].via[..] {
             [calls, .., last] if let Probe::Method(getter) = last.probe => {
-                is_calls(calls) && values[other] == values[at] && is_returned(getter)
+                is_calls(calls) && values[other] == values[at] && is_read(getter)
             }
             _ => false,
         };

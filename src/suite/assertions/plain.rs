@@ -187,7 +187,9 @@ impl Chooser<'_, '_> {
         for root in views.iter().positions(|it| it.via.is_empty()) {
             let is_result = views[root].step == last;
             let changed = within(root)
-                .filter(|&at| is_result || examined.is_affected(at))
+                .filter(|&at| {
+                    is_result || (examined.is_affected(at) && examined.sight.throws.is_none())
+                })
                 .collect();
             let limit = if is_result { for_new } else { for_change };
             let telling = choice.views(changed, is_result, limit);

@@ -36,6 +36,7 @@ pub fn branch_clauses(
     let case = &test.chosen.case;
     let about = |outcome: OutcomeId| &subject.goals.outcomes[outcome];
     let name = |method| &subject.program.method(method).name;
+    let signature = |method| (name(method), &subject.program.method(method).descriptor);
     let invokable = case.invokable(&subject.catalog, case.len() - 1);
     let is_own = |it: &OutcomeId| Some(name(about(*it).method)) == invokable.method().map(name);
     let is_duty = |it: &OutcomeId| test.chosen.due_outcomes().contains(it);
@@ -59,12 +60,22 @@ pub fn branch_clauses(
     };
     let describe = |all: Vec<&OutcomeId>| {
         let said = all.into_iter().filter_map(|&it| {
+            // An override has its own names for what the test passes.
+            let body = decompiler.body(about(it).method)?;
+            let is_called = invokable.method().map(signature) == Some(signature(about(it).method));
+            let own = Vec::from_iter(
+                body.parameters
+                    .iter()
+                    .flatten()
+                    .filter(|_| is_called)
+                    .cloned(),
+            );
             conditions::describe(
                 subject,
                 decompiler,
                 about(it),
                 about(it).siblings.way(it),
-                &known,
+                if is_called { &own } else { &known },
             )
         });
         said.filter(|it| !is_level(it))

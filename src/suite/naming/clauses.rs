@@ -1,6 +1,6 @@
 //! Things that are true of a test, as clauses that can tell its name from another's.
 
-use engine::catalog::{Invokable, Parameter, Probe, Reply, Role};
+use engine::catalog::{Action, Invokable, Parameter, Probe, Reply, Role};
 use engine::harness::Subject;
 use engine::harness::case::{Arg, Case, Step};
 use indexmap::{IndexMap, IndexSet};
@@ -33,26 +33,46 @@ pub fn clauses(subject: &Subject, test: &Test, branches: Branches) -> (IndexSet<
     let failures = failure_clauses(subject, test);
     // What a mock throws is the cause, whatever branch came last.
     own.retain(|_| failures.is_empty());
-    clauses.extend(failures.into_iter().chain(own.iter().take(2).cloned()));
+    // An ordinary value is refused for a reason that lies elsewhere.
+    let reason = test.message.as_deref().and_then(message_clause);
+    if let [cause] = &mut own[..]
+        && let Some(reason) = reason.clone()
+        && (cause.ends_with("IsNotNegative") || cause.ends_with("IsPositive"))
+    {
+        *cause = reason;
+    }
+    let is_interrupted =
+        (0..last).any(|it| case.invokable(catalog, it).action == Action::Interrupt);
+    clauses.extend(
+        failures
+            .into_iter()
+            .chain(is_interrupted.then(|| "WhenInterrupted".into())),
+    );
+    clauses.extend(own.iter().take(2).cloned());
     let (of_last, of_others): (Vec<_>, Vec<_>) = value_clauses(subject, test)
         .into_iter()
         .partition(|it| it.0 == last);
     for (_, clause) in of_last {
         let subject = clause.split("Is").next().unwrap_or_default();
-        if !clauses.iter().any(|it| it.starts_with(subject)) {
-            clauses.insert(clause);
+        let value = clause.rsplit("Is").next().unwrap_or_default();
+        // The value may lie on another bound than the last that was checked.
+        let is_other_bound = |it: &String| {
+            ["IsAtMost", "IsAtLeast"]
+                .iter()
+                .any(|bound| it.contains(bound))
+                && !it.ends_with(value)
+        };
+        match clauses.iter().position(|it| it.starts_with(subject)) {
+            Some(at) if is_other_bound(&clauses[at]) => _ = clauses.insert_before(at, clause),
+            Some(_) => {}
+            None => _ = clauses.insert(clause),
         }
     }
     let (of_mocks, of_objects): (Vec<_>, Vec<_>) = of_others
         .into_iter()
         .partition(|it| case.invokable(catalog, it.0).stubbing().is_some());
     clauses.extend(of_mocks.into_iter().map(|it| it.1));
-    clauses.extend(
-        test.message
-            .as_deref()
-            .and_then(message_clause)
-            .filter(|_| clauses.is_empty()),
-    );
+    clauses.extend(reason.clone().filter(|_| clauses.is_empty()));
     clauses.extend(of_objects.into_iter().map(|it| it.1));
     clauses.extend(
         in_helpers
@@ -74,12 +94,19 @@ pub fn clauses(subject: &Subject, test: &Test, branches: Branches) -> (IndexSet<
     let causes = clauses.len();
     clauses.extend(empty_clauses(subject, case));
     let mut earlier_calls = earlier_calls(subject, case).into_iter();
-    clauses.extend(due.into_iter().take(2).chain(earlier_calls.next()));
-    clauses.extend(in_helpers.into_iter().take(2));
-    clauses.extend(answer_clauses(subject, case));
+    // What the test stubs is in plain sight, while a helper's branch may be taken by default.
+    let mut answers = answer_clauses(subject, case);
+    clauses.extend(
+        answers
+            .next()
+            .into_iter()
+            .chain(due.into_iter().take(2))
+            .chain(earlier_calls.next()),
+    );
+    clauses.extend(in_helpers.into_iter().take(2).chain(answers));
     clauses.extend(own.into_iter().chain(earlier_calls));
     clauses.extend(type_clauses(subject, case));
-    clauses.extend(test.message.as_deref().and_then(message_clause));
+    clauses.extend(reason);
     clauses.extend(part_clauses(subject, case));
     (clauses, causes)
 }
@@ -95,6 +122,7 @@ fn is_true_equals(subject: &Subject, test: &Test) -> bool {
 
 /// The first words of an exception's message, without the values among them.
 fn message_clause(message: &str) -> Option<String> {
+    let message = message.replace("an't", "annot").replace("n't", " not");
     let reason = message.rsplit(" because ").next()?;
     let reason = reason
         .split([',', ':', ';', '('])
@@ -102,7 +130,7 @@ fn message_clause(message: &str) -> Option<String> {
         .split(". ")
         .next()?;
     // The others are values, and so a text that has one at its end is cut short.
-    let is_word = |it: &&str| it.chars().all(|it| it.is_alphabetic() || it == '.');
+    let is_word = |it: &&str| it.replacen('.', "", 1).chars().all(char::is_alphabetic);
     let all = reason.trim_end_matches('.').split_whitespace();
     let is_whole = all.clone().next_back().is_some_and(|it| is_word(&it));
     let all = all

@@ -138,7 +138,7 @@ impl Shrinker<'_, '_> {
 
     /// How many values that are not blank the last call returns, stores, and passes to mocks, and how
     /// few blank ones it looks up.
-    fn substance(&mut self, case: &Case) -> (usize, Reverse<usize>) {
+    pub(super) fn substance(&mut self, case: &Case) -> (usize, Reverse<usize>) {
         self.runner.run(case, Mode::Concrete);
         let questions =
             (0..self.runner.executed().len()).flat_map(|it| self.runner.answered_by(it));

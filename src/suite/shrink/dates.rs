@@ -81,23 +81,35 @@ pub fn on_day(catalog: &Catalog, maker: InvokableId, days: i64) -> Option<Vec<Ar
     (args.len() == maker.parameters.len()).then_some(args)
 }
 
-/// Whether a case makes a date that no person would write, such as one in the year -2219.
-pub fn has_odd_date(catalog: &Catalog, case: &Case) -> bool {
-    let is_odd = |step: &Step| {
-        let made = catalog
+/// Whether a case makes a date that is thousands of years away.
+pub fn has_far_date(catalog: &Catalog, case: &Case) -> bool {
+    let is_far = |args: &[Arg]| matches!(args, [only] if is_beyond(only, -2 * NOON..=100 * NOON));
+    arguments_for(catalog, case, "java/util/Date").any(is_far)
+}
+
+/// Whether it makes a calendar of numbers that name no day, such as the month -10.
+pub fn has_odd_calendar(catalog: &Catalog, case: &Case) -> bool {
+    let is_odd = |args: &[Arg]| args.iter().skip(1).any(|it| is_beyond(it, 0..=59));
+    arguments_for(catalog, case, "java/util/GregorianCalendar").any(is_odd)
+}
+
+fn is_beyond(arg: &Arg, usual: RangeInclusive<i64>) -> bool {
+    matches!(*arg, Arg::Number(_, bits) if !usual.contains(&(bits as i64)))
+}
+
+/// Those of each step that makes an object of a class.
+fn arguments_for<'a>(
+    catalog: &Catalog,
+    case: &'a Case,
+    class: &str,
+) -> impl Iterator<Item = &'a [Arg]> {
+    let makes_it = |step: &&Step| {
+        catalog
             .invokable(step.call)
             .result
-            .and_then(|it| catalog.ty(it).ty.class_name());
-        let is_beyond = |at: usize, usual: RangeInclusive<i64>| matches!(step.args.get(at), Some(&Arg::Number(_, bits)) if !usual.contains(&(bits as i64)));
-        match made {
-            Some("java/util/GregorianCalendar") => {
-                is_beyond(0, 1..=9999) || (1..step.args.len()).any(|it| is_beyond(it, 0..=59))
-            }
-            Some("java/util/Date") => step.args.len() == 1 && is_beyond(0, -2 * NOON..=100 * NOON),
-            _ => false,
-        }
+            .is_some_and(|it| catalog.ty(it).ty.is_class(class))
     };
-    case.steps.iter().any(is_odd)
+    case.steps.iter().filter(makes_it).map(|it| &it.args[..])
 }
 
 /// The year, month and day.

@@ -98,7 +98,7 @@ impl Shrinker<'_, '_> {
         let (holder, call) = self.lacks(Lack::Unstable).into_iter().next()?;
         let made = holder.ok()?;
         let is_setter = |it: &Step| it.call == call && it.receiver(self.catalog) == Some(made);
-        (!self.case().steps.iter().any(is_setter)).then_some(())?;
+        (!self.case().steps.iter().rev().skip(1).any(is_setter)).then_some(())?;
         let (case, at) = self.with_supplier(holder, call, made + 1)?;
         let day = case.steps[at].args[1].result()?;
         let is_set = [-40, 400].into_iter().any(|days| {

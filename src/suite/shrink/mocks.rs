@@ -1,37 +1,11 @@
-//! Puts mocks into the suite's fields, and makes stubbings exact and fit for strict stubs.
+//! Puts mocks into the suite's fields, and gives them the types that the code asks for.
 
 use engine::catalog::wiring::Way;
 use engine::catalog::{Action, InvokableId, Reply, Stubbing};
 use engine::harness::case::{Arg, Case, Step};
-use engine::harness::keys::{self, Key};
-use engine::harness::runner::{Mode, Runner, Strictness};
 use itertools::Itertools;
 
 use super::Shrinker;
-
-/// The calls that are given an answer only so that Mockito does not take them for a slip.
-const MAX_MISSED_CALLS: usize = 6;
-/// The work of the last passes, which a long case must not go without.
-const WORK: u64 = 600_000;
-
-/// Removes the stubbings that no call gets to. The case does the same without them.
-pub fn drop_unused_stubbings(runner: &mut Runner, case: &mut Case) {
-    runner.run(case, Mode::Concrete);
-    for step in (0..runner.executed().len()).rev() {
-        if matches!(runner.strictness(step), Some(Strictness::Unused)) {
-            case.remove(step);
-        }
-    }
-    case.drop_unused(runner.catalog);
-}
-
-/// The stubbings of the runner's last run that strict stubs might object to.
-pub fn lenient_stubbings(runner: &Runner) -> Vec<usize> {
-    let is_strict = |step| matches!(runner.strictness(step), None | Some(Strictness::Clean));
-    (0..runner.executed().len())
-        .filter(|&it| !is_strict(it))
-        .collect()
-}
 
 impl Shrinker<'_, '_> {
     /// Uses the suite's instance under test in place of one that the test makes.
@@ -206,7 +180,7 @@ impl Shrinker<'_, '_> {
         (takers.iter().all(fits) && self.attempt(|case| *case = mocked)).then_some(())
     }
 
-    /// Mocks the type that the code asks for in place of one of its subtypes.
+    /// Mocks the type that the code asks for in place of one of its subtypes, or else the superclass.
     pub(super) fn widen_mock(&mut self, step: usize) -> Option<()> {
         let (program, catalog, case) = (self.subject.program, self.catalog, self.case());
         let is_mock = matches!(case.invokable(catalog, step).action, Action::Mock(_));
@@ -221,12 +195,34 @@ impl Shrinker<'_, '_> {
         let (stubbings, takers): (Vec<_>, Vec<_>) =
             places.partition(|it| it.1 == 0 && case.invokable(catalog, it.0).stubbing().is_some());
         let wanted = |it: &(usize, usize)| case.invokable(catalog, it.0).parameter(it.1).ty;
-        let call = catalog.mock_for(wanted(takers.first()?))?;
-        let ty = catalog.invokable(call).result?;
-        takers
-            .iter()
-            .all(|it| catalog.fits(ty, wanted(it)))
-            .then_some(())?;
+        let class = |call: InvokableId| {
+            catalog
+                .invokable(call)
+                .result
+                .map(|it| catalog.ty(it).class)
+        };
+        let own = class(case.steps[step].call)?;
+        let is_wider = |&call: &InvokableId| {
+            let ty = catalog
+                .invokable(call)
+                .result
+                .filter(|_| matches!(catalog.invokable(call).action, Action::Mock(_)));
+            ty.is_some_and(|ty| {
+                let other = catalog.ty(ty).class;
+                other != own
+                    && program.is_subtype(own, other)
+                    && takers.iter().all(|it| catalog.fits(ty, wanted(it)))
+            })
+        };
+        let superclasses = catalog
+            .invokables
+            .indices()
+            .filter(|it| is_wider(it) && class(*it) == program.class(own).superclass);
+        let calls = catalog
+            .mock_for(wanted(takers.first()?))
+            .filter(is_wider)
+            .into_iter()
+            .chain(superclasses);
         let signature = |call: InvokableId| {
             let (invokable, stubbing) =
                 (catalog.invokable(call), catalog.invokable(call).stubbing()?);
@@ -237,93 +233,24 @@ impl Shrinker<'_, '_> {
                 .collect_vec();
             Some((&program.method(stubbing.method).name, stubbing.reply, types))
         };
-        let mut widened = case.clone();
-        widened.steps[step].call = call;
-        for (at, _) in stubbings {
-            let mut calls = catalog.ty(ty).methods.iter().copied();
-            widened.steps[at].call =
-                calls.find(|&it| signature(it) == signature(case.steps[at].call))?;
-        }
-        self.attempt(|case| *case = widened).then_some(())
-    }
-
-    pub(super) fn finish_stubbings(&mut self) {
-        self.until = self.runner.work() + WORK;
-        if !self.case().has_mock(self.catalog) {
-            return self.tidy_order();
-        }
-        drop_unused_stubbings(self.runner, &mut self.best.case);
-        self.tidy_order();
-        for _ in 0..MAX_MISSED_CALLS {
-            if self.answer_missed_call().is_none() {
-                break;
+        let widened = |call: InvokableId| {
+            let mut widened = case.clone();
+            widened.steps[step].call = call;
+            for &(at, _) in &stubbings {
+                let mut calls = catalog
+                    .ty(catalog.invokable(call).result?)
+                    .methods
+                    .iter()
+                    .copied();
+                widened.steps[at].call =
+                    calls.find(|&it| signature(it) == signature(case.steps[at].call))?;
             }
-        }
-        for step in (0..self.case().len()).rev() {
-            self.name_arguments(step);
-        }
-    }
-
-    /// Has a stubbing name the arguments that all its calls have.
-    fn name_arguments(&mut self, step: usize) -> Option<()> {
-        let call = self.case().steps.get(step)?.call;
-        self.catalog.invokable(call).stubbing()?;
-        let (runner, case) = (&mut *self.runner, &self.best.case);
-        runner.run(case, Mode::Concrete);
-        let calls = runner.answered_by(step);
-        let all = calls
-            .iter()
-            .map(|it| keys::of_call(runner, (case, step), call, &it.arguments));
-        let common = all.reduce(|common, keys| {
-            let pairs = common.into_iter().zip(keys);
-            pairs
-                .map(|(a, b)| if a == b { a } else { Key::ANY })
-                .collect()
-        })?;
-        self.attempt(|case| {
-            let mut at = step;
-            for (position, key) in (1..).zip(common).filter(|it| it.1 != Key::ANY) {
-                let arg = key.into_arg(case, &mut at);
-                case.steps[at].args[position] = arg;
-            }
-        });
-        Some(())
-    }
-
-    /// Spells out the default that a call gets while a stubbing of its method is still unused.
-    fn answer_missed_call(&mut self) -> Option<()> {
-        let (catalog, runner, case) = (self.catalog, &mut *self.runner, &self.best.case);
-        runner.run(case, Mode::Concrete);
-        let (mut at, method, missed) =
-            (0..case.len()).find_map(|step| match runner.strictness(step)? {
-                Strictness::Missed(method, call) => Some((step, method, call)),
-                _ => None,
-            })?;
-        let (mock, reply) = (case.steps[at].receiver(catalog)?, Reply::Value);
-        let mut calls = catalog
-            .ty(case.result_type(catalog, mock)?)
-            .methods
-            .iter()
-            .copied();
-        let call = calls
-            .find(|&it| catalog.invokable(it).stubbing() == Some(Stubbing { method, reply }))?;
-        let keys = keys::of_call(runner, (case, at), call, &missed.arguments);
-        let result = &catalog.ty(catalog.invokable(call).parameters.last()?.ty).ty;
-        let default = result
-            .primitive()
-            .map_or(Arg::Null, |it| Arg::Number(it, 0));
-        let is_added = self.attempt(|case| {
-            let keys = keys
-                .into_iter()
-                .map(|it| it.into_arg(case, &mut at))
-                .collect_vec();
-            let args = [Arg::Result(mock)]
-                .into_iter()
-                .chain(keys)
-                .chain([default])
-                .collect();
-            case.insert(at, Step { call, args });
-        });
-        is_added.then_some(())
+            Some(widened)
+        };
+        let cases = Vec::from_iter(calls.unique().filter_map(widened));
+        cases
+            .into_iter()
+            .any(|it| self.attempt(|case| *case = it))
+            .then_some(())
     }
 }

@@ -10,8 +10,10 @@ mod mocks;
 mod natural;
 mod objects;
 mod order;
+mod overloads;
 mod roles;
 mod scoped_construction;
+mod stubbings;
 mod values;
 
 use engine::catalog::{Catalog, Role};
@@ -23,10 +25,10 @@ use itertools::Itertools;
 
 use super::Banned;
 use super::candidate::{Candidate, Merit, killer, merits};
-pub use dates::has_odd_date;
-pub use mocks::lenient_stubbings;
+pub use dates::{has_far_date, has_odd_calendar};
 pub use natural::name_at;
 pub use scoped_construction::{usual_construction, with_construction};
+pub use stubbings::lenient_stubbings;
 
 /// The work that one test may take, and how much more for each of the calls that it starts with.
 const WORK: u64 = 1_200_000;
@@ -64,7 +66,7 @@ pub fn shrink<'p>(
     banned: &Banned,
 ) -> Option<Candidate> {
     if candidate.case.has_mock(runner.catalog) {
-        mocks::drop_unused_stubbings(runner, &mut candidate.case);
+        stubbings::drop_unused_stubbings(runner, &mut candidate.case);
     }
     let mut shrinker = Shrinker::new(subject, runner, candidate, banned);
     shrinker.drop_idle_duties();
@@ -123,8 +125,7 @@ pub fn shrink<'p>(
     shrinker.stub_deciding_default();
     shrinker.set_before_clearing();
     shrinker.finish_stubbings();
-    let is_odd = is_only_for_mutants && has_odd_date(shrinker.catalog, shrinker.case());
-    (!is_odd).then(|| shrinker.conclude())
+    Some(shrinker.conclude())
 }
 
 fn unstable_calls(runner: &Runner) -> usize {

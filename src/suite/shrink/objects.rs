@@ -1,6 +1,6 @@
 //! Gives a test the objects that a person would: simple ones, no null without need, none in two roles.
 
-use engine::catalog::{Action, Catalog, Invokable, InvokableId, Parameter, Role, TypeId};
+use engine::catalog::{Action, Catalog, InvokableId, Parameter, Role, TypeId};
 use engine::harness::Subject;
 use engine::harness::case::{Arg, Case, Step};
 use itertools::Itertools;
@@ -9,7 +9,7 @@ use program::is_listed;
 use super::{Shrinker, natural};
 
 /// How many ways to make an object are tried.
-const MAX_PRODUCERS: usize = 4;
+pub const MAX_PRODUCERS: usize = 4;
 /// An object that is made only to avoid a null takes no more levels of others than this.
 const MAX_COST: u8 = 2;
 /// An argument that is made of more objects than this is worth a try from scratch.
@@ -100,7 +100,8 @@ pub fn filling(subject: &Subject, ty: TypeId) -> Option<InvokableId> {
         method(it)
             .is_some_and(|it| it.is_constructor() && it.descriptor == "(Ljava/util/Collection;)V")
     };
-    (program.class(catalog.ty(ty).class).package() == "java/util").then_some(())?;
+    let class = program.class(catalog.ty(ty).class);
+    (class.package() == "java/util" || class.name == "java/lang/Iterable").then_some(())?;
     let producers = || catalog.ty(ty).producers.iter().copied();
     producers().find(lists).or_else(|| producers().find(copies))
 }
@@ -163,6 +164,7 @@ fn supersede(catalog: &Catalog, case: &mut Case, step: usize) {
 impl Shrinker<'_, '_> {
     /// Tries, for each object, an earlier one or a simpler way to make it.
     pub(super) fn simplify_producers(&mut self) {
+        self.for_each_argument(|this, step, position| _ = this.pass_text_itself(step, position));
         let (subject, catalog) = (self.subject, self.catalog);
         for step in (0..self.case().len() - 1).rev() {
             // Each change may drop earlier steps.
@@ -261,51 +263,6 @@ impl Shrinker<'_, '_> {
                     .any(|it| self.replace_producer(step, it, false));
             }
         }
-    }
-
-    /// Tries the constructors that take only some of the arguments.
-    pub(super) fn use_shorter_overload(&mut self, step: usize) -> Option<()> {
-        let (program, catalog, old) = (
-            self.subject.program,
-            self.catalog,
-            self.case().steps[step].clone(),
-        );
-        let own = catalog.invokable(old.call);
-        let is_constructor = |it: &Invokable| {
-            it.method()
-                .is_some_and(|it| program.method(it).is_constructor())
-        };
-        let overloads = catalog
-            .ty(own.result.filter(|_| is_constructor(own))?)
-            .producers
-            .iter()
-            .copied();
-        let shorter = overloads.filter(|&it| {
-            let other = catalog.invokable(it);
-            other.result == own.result
-                && is_constructor(other)
-                && other.parameters.len() < own.parameters.len()
-        });
-        let argument = |wanted: &Parameter| {
-            let at = own
-                .parameters
-                .iter()
-                .position(|it| it.ty == wanted.ty && it.name == wanted.name)?;
-            Some(old.args[at].clone())
-        };
-        let steps = shorter.filter_map(|call| {
-            let args = catalog
-                .invokable(call)
-                .parameters
-                .iter()
-                .map(argument)
-                .collect::<Option<_>>()?;
-            Some(Step { call, args })
-        });
-        let mut steps = steps.sorted_by_key(|it| it.args.len()).take(MAX_PRODUCERS);
-        steps
-            .any(|new| self.attempt(|case| case.steps[step] = new))
-            .then_some(())
     }
 
     fn replace_producer(&mut self, step: usize, call: InvokableId, is_natural: bool) -> bool {

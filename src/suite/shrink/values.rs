@@ -1,5 +1,7 @@
 //! Makes numbers, strings and arrays plain.
 
+use std::net::Ipv4Addr;
+
 use engine::catalog::{Action, Literal};
 use engine::harness::case::{Arg, Case, Step};
 use engine::harness::runner::Mode;
@@ -335,6 +337,10 @@ impl Shrinker<'_, '_> {
             if !is_replaced {
                 text[at] = old;
             }
+        }
+        // No test names a real host.
+        if String::from_utf16_lossy(&text).parse::<Ipv4Addr>().is_ok() {
+            set(&Vec::from_iter("192.0.2.1".encode_utf16()));
         }
         // A prefix alone would hide what becomes of the rest.
         if text.len() > 2 && b" /:=".iter().any(|&it| text.last() == Some(&it.into())) {

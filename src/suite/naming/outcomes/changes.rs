@@ -74,9 +74,8 @@ impl Account<'_, '_> {
             }
         };
         match (state, growth) {
-            _ if is_own(&name) && (is_changed(check) || (is_blank && is_given_blank)) => {
-                "StoresValue".into()
-            }
+            _ if is_own(&name) && is_changed(check) => "StoresValue".into(),
+            _ if is_own(&name) && is_blank && is_given_blank => "AcceptsDefault".into(),
             (Some(state), _) if split(state).count() > 1 => match is_changed(check) {
                 true => format!("{}{state}", if is_blank { "Clears" } else { "Sets" }),
                 false => format!("Leaves{state}{}", if is_blank { "False" } else { "True" }),

@@ -54,6 +54,7 @@ impl Account<'_, '_> {
         let callee = words(&check.view.via[0].name);
         Some(match verb_and_object(&callee) {
             _ if self.action.ends_with(&callee) => "Delegates".into(),
+            _ if let Some(product) = self.product(check) => format!("Builds{product}"),
             Some((verb, object)) => third_person(verb) + object,
             None if let Some(thing) = self
                 .thing_given(check)
@@ -63,6 +64,13 @@ impl Account<'_, '_> {
             }
             None => format!("Calls{callee}"),
         })
+    }
+
+    /// What a builder makes, if the command goes to one.
+    fn product(&self, check: &Check) -> Option<String> {
+        let mock = type_words(&check.view.via[0].result);
+        let product = mock.strip_suffix("Builder").filter(|it| !it.is_empty())?;
+        Some(product.into())
     }
 
     /// What a command is given first, if that is one of the project's objects. One that takes nothing is

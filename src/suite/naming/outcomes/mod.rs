@@ -41,6 +41,7 @@ pub fn outcome(subject: &Subject, test: &Test, action: &str) -> String {
         () if test.throws.is_some() => account.failure(),
         () if test.checks.is_empty() => "DoesNotThrow".into(),
         () => (account.result())
+            .filter(|it| it != "ReturnsEmpty" || account.command().is_none())
             .or_else(carries_on)
             .or_else(|| account.command())
             .or_else(|| account.file())
