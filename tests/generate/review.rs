@@ -270,6 +270,8 @@ fn the_set_up_takes_the_plain_overload_and_names_say_what_is_meant() {
     let receipt = [
         r#"form.put("buyer", "value");"#,
         "void printBuildsSlip()",
+        "verify(alarm).ring();\n        verifyNoInteractions(slip);",
+        "verify(slip).footer(\"Paid\");\n        verifyNoInteractions(alarm);",
         "void refundThrowsBecauseTillCannotRefund()",
     ];
     says(&generated.source(0), &receipt, &[]);

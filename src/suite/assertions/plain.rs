@@ -31,9 +31,13 @@ impl Chooser<'_, '_> {
         let mut chosen = self.effects_of(examined);
         let changes_state = !chosen.is_empty();
         let is_command = |&at: &usize| examined.views[at].via.first().is_some_and(is_calls);
-        if !chosen.iter().any(is_command) {
-            let spared = ending_in(examined, is_calls).filter(|&at| self.is_spared(examined, at));
-            chosen.extend(spared.take(FOR_SPARED_CALLS));
+        let mut spared = ending_in(examined, is_calls).filter(|&at| self.is_spared(examined, at));
+        let is_untouched = |&at: &usize| examined.sight.after[at] == Some(Expected::Untouched);
+        match chosen.iter().filter(|it| is_command(it)).count() {
+            0 => chosen.extend(spared.take(FOR_SPARED_CALLS)),
+            // A lone command, such as a refusal, may stand in place of one to another mock.
+            1 => chosen.extend(spared.find(is_untouched)),
+            _ => {}
         }
         chosen.extend(of_thrown(examined, None).or(of_thrown(examined, Some("getCause"))));
         chosen.extend(self.telling_message(examined));

@@ -32,6 +32,10 @@ public class Receipt {
         void footer(String text);
     }
 
+    public interface Alarm {
+        void ring();
+    }
+
     public String greeting(Form form) {
         String buyer = form.get("buyer");
         return buyer == null ? "Hello" : "Dear " + buyer;
@@ -39,6 +43,14 @@ public class Receipt {
 
     public void print(SlipBuilder slip) {
         slip.footer("Thank you");
+    }
+
+    public void close(boolean isPaid, SlipBuilder slip, Alarm alarm) {
+        if (isPaid) {
+            slip.footer("Paid");
+        } else {
+            alarm.ring();
+        }
     }
 
     public int refund(boolean isClosed, int cents) {
