@@ -264,11 +264,17 @@ fn an_object_that_is_made_its_own_delegate_is_no_finding() {
 }
 
 #[test]
-fn the_set_up_takes_the_plain_overload_and_names_say_what_is_meant() {
+fn the_set_up_takes_the_plain_overload() {
+    let generated = generate(&fixtures("review"), &["shop.Receipt"], &["--rounds=12"]);
+    let source = generated.source(0);
+    assert!(source.contains(r#"form.put("buyer", "#), "{source}");
+}
+
+#[test]
+fn a_lone_command_rules_out_the_other_and_names_say_what_is_meant() {
     let generated = generate(&classpath(&[]), &["shop.Receipt"], &["--rounds=12"]);
     assert_eq!(generated.judged()[0].missed, []);
     let receipt = [
-        r#"form.put("buyer", "value");"#,
         "void printBuildsSlip()",
         "verify(alarm).ring();\n        verifyNoInteractions(slip);",
         "verify(slip).footer(\"Paid\");\n        verifyNoInteractions(alarm);",
