@@ -170,6 +170,18 @@ fn resources(project: Node, list: &str, output: &Path, generated: &Path) -> Vec<
     (resources.filter(|it| !it.source.starts_with(generated))).collect()
 }
 
+/// The agent for integration tests has a goal of its own.
+fn coverage_data(project: Node, base: &Path, generated: &Path) -> Vec<PathBuf> {
+    let jacoco = plugin(project, "jacoco-maven-plugin");
+    let executions = jacoco.into_iter().flat_map(|it| items(it, "executions"));
+    let configured = executions
+        .filter(|it| texts(*it, "goals").contains(&"prepare-agent".into()))
+        .chain(jacoco)
+        .find_map(|it| text(it, "configuration/destFile"))
+        .or(text(project, "properties/jacoco.destFile"));
+    vec![configured.map_or(generated.join("jacoco.exec"), |it| base.join(it.trim()))]
+}
+
 fn module(project: Node, root: &Path, scratch: &Path) -> Option<Module> {
     let folder = |name| text(project, &format!("build/{name}")).map(PathBuf::from);
     let (group, name) = (text(project, "groupId")?, text(project, "artifactId")?);
@@ -193,6 +205,8 @@ fn module(project: Node, root: &Path, scratch: &Path) -> Option<Module> {
         classes: vec![classes],
         jar: Some(generated.join(jar)),
         tests: folder("testSourceDirectory")?,
+        test_sources: vec![folder("testSourceDirectory")?],
+        coverage_data: coverage_data(project, base.unwrap_or(root), &generated),
         classpath,
         release: release(project),
         encoding: (plugin(project, "maven-compiler-plugin"))

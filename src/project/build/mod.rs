@@ -49,8 +49,12 @@ pub struct Module {
     pub classes: Vec<PathBuf>,
     /// The jar that the build packs those into.
     pub jar: Option<PathBuf>,
-    /// The root of its test sources.
+    /// The root of test sources that suites are written to.
     pub tests: PathBuf,
+    /// All roots of its test sources, which need not exist.
+    pub test_sources: Vec<PathBuf>,
+    /// Where JaCoCo's plug-in writes what its unit tests cover. The files need not exist.
+    pub coverage_data: Vec<PathBuf>,
     /// What its tests run with.
     pub classpath: Vec<PathBuf>,
     pub release: Option<u16>,
@@ -88,6 +92,7 @@ impl Module {
         Self {
             classes: classpath.clone(),
             classpath,
+            test_sources: vec![tests.clone()],
             tests,
             ..Self::default()
         }
@@ -98,6 +103,7 @@ impl Module {
         (self.sources.iter_mut().chain(&mut self.classes))
             .chain(self.jar.iter_mut().chain(&mut self.java_home))
             .chain([&mut self.tests])
+            .chain(self.test_sources.iter_mut().chain(&mut self.coverage_data))
             .chain(&mut self.classpath)
             .chain(&mut self.test_property_files)
             .chain(resources.flat_map(|it| [&mut it.source, &mut it.output]))
@@ -156,7 +162,9 @@ impl Build {
         for module in &mut modules {
             module.classes.retain(|it| it.exists());
             module.classpath.retain(|it| it.exists());
-            module.tests = shortened(&module.tests);
+            for root in module.test_sources.iter_mut().chain([&mut module.tests]) {
+                *root = shortened(root);
+            }
             let files = module.test_property_files.iter();
             (module.test_properties).extend(files.flat_map(|it| properties::keys(&lossy_text(it))));
         }
