@@ -3,14 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use crate::system;
+
 static HOMES: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
     let mut homes = Vec::from_iter(std::env::home_dir());
     // Java goes by the account, whatever the environment says.
-    #[cfg(unix)]
-    if let Ok(Some(user)) = nix::unistd::User::from_uid(nix::unistd::getuid()) {
-        homes.push(user.dir);
-    }
-    let real: Vec<_> = homes.iter().flat_map(|it| it.canonicalize()).collect();
+    homes.extend(system::account_home());
+    let real = Vec::from_iter(homes.iter().flat_map(|it| system::real_path(it)));
     let homes = homes.iter().chain(&real);
     // A container may give its user the root for a home.
     let homes = homes.filter(|it| it.is_absolute() && it.parent().is_some());

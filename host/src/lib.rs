@@ -3,3 +3,4 @@
 pub mod child;
 pub mod home;
 pub mod scratch;
+pub mod system;

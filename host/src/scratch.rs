@@ -7,6 +7,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use crate::system;
+
 const PREFIX: &str = "suitesmith-";
 const LOCK: &str = "suitesmith.lock";
 const CONTENTS: &str = "files";
@@ -31,12 +33,9 @@ impl Scratch {
     pub fn new() -> io::Result<Self> {
         let mut live = live();
         let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        system::make_private(&mut builder);
         // A JVM names its folder by the real path, and we must know that in its messages.
-        let parent = std::env::temp_dir();
-        #[cfg(unix)]
-        let parent = parent.canonicalize()?;
+        let parent = system::real_path(&std::env::temp_dir())?;
         let folder = builder.prefix(PREFIX).tempdir_in(parent)?;
         // The file gets its name once it is locked, so no other run can take us for dead.
         let lock = tempfile::NamedTempFile::new_in(&folder)?;
@@ -94,7 +93,9 @@ pub fn clear_abandoned() {
     for entry in listing.into_iter().flatten().flatten() {
         let (folder, name) = (entry.path(), entry.file_name());
         if name.as_encoded_bytes().starts_with(PREFIX.as_bytes())
-            && entry.metadata().is_ok_and(|it| it.is_dir() && is_ours(&it))
+            && entry
+                .metadata()
+                .is_ok_and(|it| it.is_dir() && system::is_ours(&it))
             && fs::symlink_metadata(folder.join(LOCK)).is_ok_and(|it| it.is_file())
             && let Ok(lock) = File::options().write(true).open(folder.join(LOCK))
             && lock.try_lock().is_ok()
@@ -102,17 +103,6 @@ pub fn clear_abandoned() {
             remove(&folder);
         }
     }
-}
-
-#[cfg(unix)]
-fn is_ours(folder: &fs::Metadata) -> bool {
-    std::os::unix::fs::MetadataExt::uid(folder) == nix::unistd::geteuid().as_raw()
-}
-
-/// Each user has a temporary folder of their own.
-#[cfg(not(unix))]
-fn is_ours(_: &fs::Metadata) -> bool {
-    true
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 use std::{process, thread};
 
-use host::{child, scratch};
+use host::{child, scratch, system};
 
 use super::INTERRUPTED;
 use crate::session::Cancel;
@@ -18,31 +18,16 @@ type Rescue = Box<dyn FnOnce() + Send>;
 static RESCUE: Mutex<Option<Rescue>> = Mutex::new(None);
 
 pub fn listen(cancel: Cancel) {
-    #[cfg(unix)]
-    let is_under_nohup = ignore_hangup();
-    // Without a handler the suites are still safe; only the report is lost.
-    _ = ctrlc::set_handler(move || {
+    let handler = move || {
         // The first may be waiting for a reader of our output.
         if cancel.is_requested() {
             process::exit(INTERRUPTED.into());
         }
         cancel.request();
         thread::spawn(hard_exit);
-    });
-    #[cfg(unix)]
-    if is_under_nohup {
-        ignore_hangup();
-    }
-}
-
-/// Says whether it was ignored already.
-#[cfg(unix)]
-#[allow(unsafe_code)]
-fn ignore_hangup() -> bool {
-    use nix::sys::signal::{SigHandler, Signal, signal};
-    // SAFETY: no function is installed as a handler, and the one that is returned is not called.
-    let before = unsafe { signal(Signal::SIGHUP, SigHandler::SigIgn) };
-    matches!(before, Ok(SigHandler::SigIgn))
+    };
+    // Without a handler the suites are still safe; only the report is lost.
+    system::keeping_nohup(|| _ = ctrlc::set_handler(handler));
 }
 
 pub fn before_hard_exit(rescue: impl FnOnce() + Send + 'static) {

@@ -18,10 +18,7 @@ const KEPT_FOR: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 pub struct Entry(Option<PathBuf>);
 
 fn folder() -> Option<PathBuf> {
-    let set = |name| env::var_os(name).filter(|it| !it.is_empty());
-    let root = (set("XDG_CACHE_HOME").or_else(|| set("LOCALAPPDATA")))
-        .or_else(|| Some(env::home_dir()?.join(".cache").into()))?;
-    Some(Path::new(&root).join("suitesmith"))
+    Some(host::system::cache_folder()?.join("suitesmith"))
 }
 
 /// Only the executable that stored a value reads it, so its format is free to change.

@@ -157,12 +157,7 @@ fn draft_for(path: &Path, bytes: &[u8]) -> io::Result<tempfile::NamedTempFile> {
         .suffix(DRAFT_SUFFIX)
         .make_in(folder, |path| fs::File::create_new(path))?;
     if let Ok(old) = fs::metadata(path) {
-        // Only root may give a file away.
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            _ = fchown(draft.as_file(), Some(old.uid()), Some(old.gid()));
-        }
+        host::system::copy_owner(&old, draft.as_file());
         // A file system without modes may refuse even the one that the draft has.
         if draft.as_file().metadata()?.permissions() != old.permissions() {
             draft.as_file().set_permissions(old.permissions())?;

@@ -13,6 +13,7 @@ use std::{fs, thread};
 use host::child::Child;
 use host::home;
 use host::scratch::Scratch;
+use host::system::{bare_environment, executable_name};
 use itertools::Itertools;
 use program::Withheld;
 use solver::cancel;
@@ -92,7 +93,7 @@ impl Installation {
 
     pub fn launch(&self) -> Result<Jvm, VerifyError> {
         let root = self.folder.path();
-        let java = self.java_home.join("bin").join("java");
+        let java = self.java_home.join("bin").join(executable_name("java"));
         let (output, output_writer) = io::pipe()?;
         let place =
             |property: &str, name: &str| format!("-D{property}={}", root.join(name).display());
@@ -118,15 +119,10 @@ impl Installation {
         } else {
             command.arg(root.join("Launcher.java"));
         }
-        // No Windows program starts without it.
-        let system_root = std::env::var_os("SystemRoot").filter(|_| cfg!(windows));
         command
             .arg(root)
             .env_clear()
-            // Under the C locale a JVM cannot open a path that is not ASCII.
-            .env("LC_ALL", "C.UTF-8")
-            .envs([("HOME", root.join("home")), ("TMPDIR", root.join("tmp"))])
-            .envs(system_root.map(|it| ("SystemRoot", it)))
+            .envs(bare_environment(&root.join("home"), &root.join("tmp")))
             .current_dir(root.join("work"))
             .stdin(Stdio::piped())
             .stdout(output_writer.try_clone()?)
@@ -220,7 +216,7 @@ fn listen(output: PipeReader, root: &Path, sender: &Sender<Message>) -> Option<(
         // Messages go into reports, which should not say where or by whom they were made.
         let line = home::replace_folder(&String::from_utf8_lossy(&bytes), root, "<temporary>");
         let line = home::hidden_in(&line);
-        let line = line.trim_end_matches('\n');
+        let line = line.trim_end_matches(['\n', '\r']);
         if let Some(event) = line.strip_prefix(MARKER).and_then(Event::parse) {
             stray.clear();
             sender.send(Message::Event(event)).ok()?;
