@@ -106,7 +106,7 @@ fn details(
         let call = test.chosen.case.steps.last()?.call;
         Some(TestDetails {
             name: test.name.clone(),
-            source: printed.source_of(at).replace("\n    ", "\n"),
+            source: printed.outdented_source_of(at),
             call: catalog.graphs.invokable(call).name.clone(),
             throws: test.throws.map(|it| program.class(it).java_name()),
             path: Vec::from_iter(path.iter().filter_map(|it| branches.get_index_of(it))),

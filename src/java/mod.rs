@@ -8,5 +8,5 @@ mod tests;
 mod tree;
 
 pub use decompile::Decompiler;
-pub use print::{Imports, Source};
+pub use print::{Imports, Layout, Source};
 pub use tree::{Annotation, Expr, File, Member, Method, New, Operator, Statement, Variable};

@@ -129,9 +129,10 @@ impl<'a, 'p> Body<'a, 'p> {
 
     /// Gives arguments a variable until the lines are short. The checks come last.
     pub fn draft_method(&mut self, test: usize, imports: &mut Imports) -> Draft {
+        let layout = self.style.layout;
         let lines = loop {
             let lines = self.lines();
-            let mut long = lines.iter().filter(|line| !line.0.fits(imports));
+            let mut long = lines.iter().filter(|line| !line.0.fits(imports, layout));
             if !long.any(|line| line.1.is_some_and(|step| self.shorten(step))) {
                 break lines;
             }

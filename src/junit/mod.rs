@@ -141,7 +141,7 @@ pub fn print_within(
             class.id,
         )))
     }));
-    printed.of_file(subject, file)
+    printed.of_file(subject, file, style.layout)
 }
 
 fn imports<'p>(subject: &Subject<'p>) -> Imports<'p> {

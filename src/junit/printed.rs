@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::body::Draft;
 use super::{imports, suite_package};
-use crate::java::{Annotation, Expr, File, Member, Method, Source, Statement};
+use crate::java::{Annotation, Expr, File, Layout, Member, Method, Source, Statement};
 use crate::suite::Fixture;
 
 #[derive(Default)]
@@ -24,6 +24,7 @@ pub struct Printed {
     /// The tests whose statements an earlier one has too, each with that one.
     pub repeated: Vec<(usize, usize)>,
     file: File,
+    layout: Layout,
     /// For the members that belong to tests.
     owners: BTreeMap<usize, Owner>,
     /// For each line, its member and statement.
@@ -61,14 +62,14 @@ impl Printed {
         file.members.push(Member::Method(method));
     }
 
-    pub(super) fn of_file(mut self, subject: &Subject, file: File) -> Self {
-        self.file = file;
+    pub(super) fn of_file(mut self, subject: &Subject, file: File, layout: Layout) -> Self {
+        (self.file, self.layout) = (file, layout);
         self.print(subject);
         self
     }
 
     fn print(&mut self, subject: &Subject) {
-        let Source { text, places } = self.file.print(imports(subject));
+        let Source { text, places } = self.file.print(imports(subject), self.layout);
         (self.text, self.places) = (text, places);
     }
 
@@ -98,6 +99,11 @@ impl Printed {
         };
         let own = (1..).zip(self.text.lines()).filter(|it| is_own(it.0));
         own.map(|(_, line)| line).join("\n").trim().into()
+    }
+
+    /// As if it stood in no class.
+    pub fn outdented_source_of(&self, test: usize) -> String {
+        (self.layout).outdent(&self.source_of(test), self.layout.indent)
     }
 
     /// Annotates the members in which javac warns, given each warning's line and category. Some

@@ -2,7 +2,7 @@
 
 use strum::{Display, EnumMessage, VariantArray};
 
-use crate::java::{Annotation, Expr, Method};
+use crate::java::{Annotation, Expr, Layout, Method};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Style {
@@ -10,6 +10,7 @@ pub struct Style {
     pub assertions: Assertions,
     pub tables: Tables,
     pub encoding: Encoding,
+    pub layout: Layout,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Display, EnumMessage, VariantArray)]

@@ -6,7 +6,8 @@ use engine::harness::Subject;
 use engine::harness::case::{Arg, Case, Step};
 use solver::Primitive;
 
-use super::{Framework, print};
+use super::{Framework, Style, print};
+use crate::java::Layout;
 use crate::suite::{Candidate, Check, Expected, Test, View};
 
 fn step(subject: &Subject, is_wanted: impl Fn(&Invokable) -> bool, args: Vec<Arg>) -> Step {
@@ -45,6 +46,19 @@ fn test(name: &str, steps: Vec<Step>, expected: u64) -> Test {
 
 #[test]
 fn tests_beyond_the_limits_of_a_class_file_compile() {
+    run_large_tests(Layout::default());
+}
+
+#[test]
+fn a_suite_in_tabs_and_narrow_lines_passes() {
+    run_large_tests(Layout {
+        width: 80,
+        uses_tabs: true,
+        ..Layout::default()
+    });
+}
+
+fn run_large_tests(layout: Layout) {
     let program = fixtures::program("subjects/compiling");
     let class = program.load("compiling/Large").unwrap();
     let subject = Subject::analyse(&program, class, &[], Default::default(), Default::default());
@@ -61,7 +75,14 @@ fn tests_beyond_the_limits_of_a_class_file_compile() {
         test("arrays", steps, 128),
         test("text", vec![measure], 70_000),
     ];
-    let printed = print(&subject, &tests, Framework::Junit5.into());
+    let style = Style {
+        layout,
+        ..Framework::Junit5.into()
+    };
+    let printed = print(&subject, &tests, style);
+    assert_eq!(printed.text.contains("\n "), !layout.uses_tabs);
+    let shown = printed.outdented_source_of(1);
+    assert!(shown.starts_with("@Test\nvoid text() {\n") && shown.ends_with(";\n}"));
 
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("LargeGeneratedTest.java");
@@ -70,5 +91,6 @@ fn tests_beyond_the_limits_of_a_class_file_compile() {
     let suite = judge::Suite::new(file, "compiling.Large", &classes);
     let report = judge::run(&[suite]).unwrap().remove(0);
     assert!(report.is_green() && report.passed == 2, "{report:?}");
-    assert_eq!(printed.text.lines().find(|line| line.len() > 120), None);
+    let is_long = |line: &&str| layout.columns(line) > layout.width;
+    assert_eq!(printed.text.lines().find(is_long), None);
 }

@@ -3,7 +3,7 @@
 use pretty::DocAllocator;
 use program::Type;
 
-use super::{CONTINUATION, Doc, INDENT, Printer, literals};
+use super::{Doc, Printer, literals};
 use crate::java::tree::{Annotation, Expr, File, Member, Method, Statement, Variable};
 
 impl<'a> Printer<'a, '_> {
@@ -27,7 +27,7 @@ impl<'a> Printer<'a, '_> {
                 Some(above) => !(is_bare(above) && is_bare(member)),
             };
             let doc = match member {
-                Member::Comment(text) => self.text(&literals::comment(text)),
+                Member::Comment(text) => self.comment(text, 1),
                 Member::Field(field) => self.variable(field) + ";",
                 Member::Method(method) => self.method(method),
             };
@@ -88,7 +88,7 @@ impl<'a> Printer<'a, '_> {
         match statement {
             // `pretty` never closes an annotation that ends in a line break. The page trims the space.
             Statement::Blank => self.text(" "),
-            Statement::Comment(text) => self.text(&literals::comment(text)),
+            Statement::Comment(text) => self.comment(text, 2),
             Statement::Expr(expr) => self.expression(expr) + ";",
             Statement::Declare(variable) => self.variable(variable) + ";",
             Statement::Return(value) => self.text("return ") + self.expression(value) + ";",
@@ -101,7 +101,7 @@ impl<'a> Printer<'a, '_> {
                 let resources = self
                     .arena
                     .intersperse(resources, between)
-                    .nest(CONTINUATION as isize);
+                    .nest(self.layout.continuation as isize);
                 self.text("try ") + resources.parens() + " " + self.block(body)
             }
             Statement::Catch(body, caught, handler) => {
@@ -125,6 +125,14 @@ impl<'a> Printer<'a, '_> {
         }
     }
 
+    /// On as many lines as it needs at this depth.
+    fn comment(&self, text: &str, depth: usize) -> Doc<'a> {
+        let room = self.layout.width.saturating_sub(depth * self.layout.indent);
+        let lines = literals::comment(text, room);
+        let lines = lines.iter().map(|line| self.text(line));
+        self.arena.intersperse(lines, self.arena.hardline())
+    }
+
     fn header(&mut self, keyword: &str, subject: &Expr) -> Doc<'a> {
         self.text(keyword) + " " + self.expression(subject).parens() + " "
     }
@@ -137,6 +145,6 @@ impl<'a> Printer<'a, '_> {
     fn braced(&self, items: Vec<Doc<'a>>) -> Doc<'a> {
         let line = |(at, item): (usize, Doc<'a>)| (self.arena.hardline() + item).annotate(at);
         let lines = self.arena.concat(items.into_iter().enumerate().map(line));
-        (lines.nest(INDENT as isize) + self.arena.hardline()).braces()
+        (lines.nest(self.layout.indent as isize) + self.arena.hardline()).braces()
     }
 }

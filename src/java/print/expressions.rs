@@ -3,7 +3,7 @@
 use pretty::DocAllocator;
 use program::Type;
 
-use super::{Doc, INDENT, Printer, literals};
+use super::{Doc, Printer, literals};
 use crate::java::tree::{Expr, New, Operator, Statement};
 
 /// How tightly an expression binds.
@@ -73,7 +73,8 @@ impl<'a> Printer<'a, '_> {
         let doc = match expr {
             Expr::Number(ty, bits) => return self.operand(&literals::number(*ty, *bits), place),
             Expr::Text(units) => {
-                return self.operand(&literals::string(units, self.imports.release), place);
+                let text = literals::string(units, self.imports.release, self.layout);
+                return self.operand(&text, place);
             }
             Expr::PowerOfTen(ty, exponent) => self.text(&literals::power_of_ten(*ty, *exponent)),
             Expr::Name(name) => self.text(name),
@@ -137,7 +138,8 @@ impl<'a> Printer<'a, '_> {
             Expr::Block(statements) => match &statements[..] {
                 [] => self.text("{ }"),
                 [only @ (Statement::Expr(_) | Statement::Throw(_))] => {
-                    let inside = (arena.line() + self.statement(only)).nest(INDENT as isize);
+                    let inside =
+                        (arena.line() + self.statement(only)).nest(self.layout.indent as isize);
                     (inside + arena.line()).braces().group()
                 }
                 _ => self.block(statements),

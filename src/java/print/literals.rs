@@ -4,13 +4,15 @@ use engine::harness::values::to_float;
 use program::{STRING, Type, box_name};
 use solver::Primitive;
 
-use super::{BODY_WIDTH, CONTINUATION};
+use super::Layout;
 use crate::java::tree::{Expr, Operator};
 
 /// A run of one character this long is written as a repetition.
 const LONG_RUN: usize = 48;
-/// It leaves room on a continuation line for the quotes, an operator and closing brackets.
-const LONGEST_LITERAL: usize = BODY_WIDTH - CONTINUATION - 12;
+/// What a literal leaves of a continuation line, for the quotes, an operator and closing brackets.
+const AROUND_LITERAL: usize = 12;
+/// However narrow the lines are, a literal of this length stays whole.
+const SHORT_LITERAL: usize = 20;
 /// A constant has at most 65,535 bytes, and a character takes up to three.
 const LONGEST_CONSTANT: usize = 65_535 / 3;
 
@@ -68,13 +70,14 @@ pub fn power_of_ten(ty: Primitive, exponent: i32) -> String {
     format!("1e{exponent}{}", suffix(ty))
 }
 
-pub fn string(text: &[u16], release: u16) -> Expr {
+pub fn string(text: &[u16], release: u16, layout: Layout) -> Expr {
+    let longest = layout.room(AROUND_LITERAL).max(SHORT_LITERAL);
     let (mut parts, mut plain) = (Vec::new(), Vec::new());
     for run in text.chunk_by(|a, b| a == b) {
         if run.len() < LONG_RUN {
             plain.extend(run);
         } else {
-            parts.extend(pieces(&std::mem::take(&mut plain)));
+            parts.extend(pieces(&std::mem::take(&mut plain), longest));
             let (unit, count) = (quoted(&run[..1]), Expr::int(run.len() as i64));
             let collections = Expr::class_named("java/util/Collections");
             parts.push(match release {
@@ -83,7 +86,7 @@ pub fn string(text: &[u16], release: u16) -> Expr {
             });
         }
     }
-    parts.extend(pieces(&plain));
+    parts.extend(pieces(&plain, longest));
     match text.len() > LONGEST_CONSTANT {
         // javac would fold a sum of literals into one constant again.
         true => joined(parts),
@@ -96,13 +99,13 @@ fn joined(parts: Vec<Expr>) -> Expr {
 }
 
 /// Literals that each fit a line, and that end after a space where they can.
-fn pieces(mut units: &[u16]) -> Vec<Expr> {
+fn pieces(mut units: &[u16], longest: usize) -> Vec<Expr> {
     let mut pieces = Vec::new();
     while !units.is_empty() {
         let mut width = 0;
         let overflow = escapes(units).position(|text| {
             width += text.len();
-            width > LONGEST_LITERAL
+            width > longest
         });
         let end = overflow.map_or(units.len(), |end| {
             let space = units[..end].iter().rposition(|&it| it == u16::from(b' '));
@@ -120,9 +123,16 @@ fn quoted(units: &[u16]) -> Expr {
 }
 
 /// javac reads Unicode escapes in comments too.
-pub fn comment(text: &str) -> String {
+pub fn comment(text: &str, room: usize) -> Vec<String> {
     let escaped: String = text.encode_utf16().map(|it| escape(it, b'\\')).collect();
-    format!("// {escaped}")
+    let mut lines: Vec<String> = Vec::new();
+    for word in escaped.split(' ') {
+        match lines.last_mut() {
+            Some(line) if line.len() + word.len() < room => line.extend([" ", word]),
+            _ => lines.push(format!("// {word}")),
+        }
+    }
+    lines
 }
 
 /// javac 17 miscounts the backslashes after a lone high surrogate, so one there is in octal.

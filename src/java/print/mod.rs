@@ -3,6 +3,7 @@
 mod declarations;
 mod expressions;
 mod imports;
+mod layout;
 mod literals;
 
 use std::fmt;
@@ -11,12 +12,7 @@ use pretty::{Arena, DocAllocator, DocBuilder, Render, RenderAnnotated};
 
 use super::tree::{Expr, File, Statement};
 pub use imports::Imports;
-
-const WIDTH: usize = 120;
-const INDENT: usize = 4;
-const CONTINUATION: usize = 2 * INDENT;
-/// What is left of a line in the body of a method.
-const BODY_WIDTH: usize = WIDTH - 2 * INDENT;
+pub use layout::Layout;
 
 /// Each member and statement is annotated with its position among its siblings.
 type Doc<'a> = DocBuilder<'a, Arena<'a, usize>, usize>;
@@ -27,6 +23,7 @@ struct Printer<'a, 'p> {
     imports: &'a mut Imports<'p>,
     /// Whether names are escaped too, so that the text compiles in any encoding.
     is_ascii: bool,
+    layout: Layout,
 }
 
 /// The text of a file.
@@ -38,20 +35,23 @@ pub struct Source {
 }
 
 impl File {
-    pub fn print(&self, mut imports: Imports) -> Source {
+    pub fn print(&self, mut imports: Imports, layout: Layout) -> Source {
         let arena = Arena::new();
-        let doc = Printer::new(&arena, &mut imports, !self.is_unicode).file(self);
-        render(&doc, WIDTH)
+        let doc = Printer::new(&arena, &mut imports, !self.is_unicode, layout).file(self);
+        let Source { text, places } = render(&doc, layout.width);
+        // `pretty` indents by spaces alone.
+        let text = layout.outdent(&text, 0);
+        Source { text, places }
     }
 }
 
 impl Statement {
     /// Whether it needs no line broken in the body of a method.
-    pub fn fits(&self, imports: &mut Imports) -> bool {
+    pub fn fits(&self, imports: &mut Imports, layout: Layout) -> bool {
         let arena = Arena::new();
-        let doc = Printer::new(&arena, imports, true).statement(self);
+        let doc = Printer::new(&arena, imports, true, layout).statement(self);
         let text = render(&doc, usize::MAX).text;
-        text.lines().all(|line| line.len() <= BODY_WIDTH)
+        text.lines().all(|line| line.len() <= layout.body_width())
     }
 }
 
@@ -59,7 +59,7 @@ impl Expr {
     /// On one line.
     pub fn print(&self, imports: &mut Imports) -> String {
         let arena = Arena::new();
-        let doc = Printer::new(&arena, imports, false).expression(self);
+        let doc = Printer::new(&arena, imports, false, Layout::default()).expression(self);
         render(&doc, usize::MAX).text
     }
 }
@@ -87,8 +87,8 @@ impl<'a> Printer<'a, '_> {
     /// The one rule for breaking lines. A part that a continuation line can hold moves there whole
     /// rather than be broken. A longer one starts where it is, if it can.
     fn after(&self, gap: Doc<'a>, part: Doc<'a>) -> Doc<'a> {
-        let room = BODY_WIDTH - CONTINUATION - ");".len();
-        let step = CONTINUATION as isize;
+        let room = self.layout.room(");".len());
+        let step = self.layout.continuation as isize;
         match part.render_fmt(room, &mut RestOfLine(room)) {
             Ok(()) => (gap + part).nest(step).group(),
             // Its own breaks are indented no further than the one before it.

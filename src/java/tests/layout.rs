@@ -6,10 +6,10 @@ use itertools::Itertools;
 use program::{STRING, Type};
 use solver::Primitive;
 
-use super::{class, method};
+use super::{NARROW_TABS, class, method};
 use crate::fixtures;
 use crate::java::{
-    Annotation, Expr, File, Imports, Member, Method, New, Operator, Statement, Variable,
+    Annotation, Expr, File, Imports, Layout, Member, Method, New, Operator, Statement, Variable,
 };
 
 const LOANS: &str = r#"package library;
@@ -113,7 +113,7 @@ fn loans_test() -> File {
 fn a_class_with_mocks_and_shared_set_up_compiles() {
     let program = fixtures::program("printing");
     let imports = Imports::new(&program, "library", 17);
-    let text = loans_test().print(imports).text;
+    let text = loans_test().print(imports, Layout::default()).text;
     assert_eq!(text, LOANS);
 
     let mut classpath = judge::jars(&[
@@ -132,9 +132,68 @@ fn a_class_with_mocks_and_shared_set_up_compiles() {
     assert!(classes.unwrap().join("library/LoansTest.class").exists());
 }
 
+/// From the test's annotation to its first empty line.
+fn start_of_test(layout: Layout) -> Vec<String> {
+    let text = loans_test().print(Imports::default(), layout).text;
+    let lines = text.lines().skip_while(|it| !it.ends_with("@Test"));
+    Vec::from_iter(lines.take_while(|it| !it.is_empty()).map(String::from))
+}
+
+#[test]
+fn a_tab_counts_for_its_width() {
+    assert_eq!(
+        start_of_test(NARROW_TABS),
+        [
+            "\t@Test",
+            "\tvoid lendSavesBook(@TempDir Path folder) {",
+            "\t\twhen(books.findById(1L))",
+            "\t\t\t\t.thenReturn(Optional.of(book))",
+            "\t\t\t\t.thenReturn(Optional.empty()).thenThrow(",
+            "\t\t\t\tnew IllegalStateException(",
+            "\t\t\t\t\"The repository is closed\"));",
+        ]
+    );
+}
+
+#[test]
+fn spaces_fill_what_is_less_than_a_tab() {
+    let layout = Layout {
+        tab_width: 8,
+        uses_tabs: true,
+        continuation: 4,
+        ..Layout::default()
+    };
+    let lines = start_of_test(layout);
+    let margins = lines
+        .iter()
+        .map(|it| &it[..it.len() - it.trim_start().len()]);
+    assert_eq!(margins.collect_vec(), ["    ", "    ", "\t", "\t    "]);
+    assert_eq!(layout.outdent("a {\n\tb\n    }", 4), "a {\n    b\n}");
+}
+
+#[test]
+fn a_comment_is_broken_between_words() {
+    let text = "Pins a likely bug: swapping the operands of compareTo does not flip its sign.";
+    let file = class("A", method("a", vec![Statement::Comment(text.into())]));
+    let source = file.print(Imports::default(), NARROW_TABS);
+    assert_eq!(
+        source
+            .text
+            .lines()
+            .filter(|it| it.contains("//"))
+            .collect_vec(),
+        [
+            "\t\t// Pins a likely bug: swapping the operands of",
+            "\t\t// compareTo does not flip its sign."
+        ]
+    );
+    let own = source.places.iter().filter(|it| **it == Some((0, Some(0))));
+    assert_eq!(own.count(), 2);
+}
+
 #[test]
 fn each_line_knows_its_member_and_statement() {
-    let source = loans_test().print(Imports::default());
+    let source = loans_test().print(Imports::default(), Layout::default());
     let place = |start: &str| {
         let mut lines = source.text.lines();
         source.places[lines.position(|it| it.trim().starts_with(start)).unwrap()]
@@ -152,7 +211,7 @@ fn each_line_knows_its_member_and_statement() {
 /// A statement's lines in a method, with each long word cut to its first letter.
 fn shape(statement: Statement) -> Vec<String> {
     let file = class("A", method("a", vec![statement]));
-    let text = file.print(Imports::default()).text;
+    let text = file.print(Imports::default(), Layout::default()).text;
     assert!(text.lines().all(|line| line.len() <= 120), "{text}");
     let body = text.lines().filter_map(|it| it.strip_prefix("        "));
     let is_repeated = |a: &char, b: &char| a == b && a.is_ascii_uppercase();

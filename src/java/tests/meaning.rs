@@ -5,9 +5,9 @@ use program::{Type, box_name, keyword};
 use solver::Primitive::{self, Boolean, Byte, Char, Double, Float, Int, Long, Short};
 use solver::{BinaryOp, Relation, UnaryOp};
 
-use super::{class, method};
+use super::{NARROW_TABS, class, method};
 use crate::fixtures;
-use crate::java::{Expr, Imports, Method, Operator, Statement, Variable};
+use crate::java::{Expr, Imports, Layout, Method, Operator, Statement, Variable};
 
 const NUMBERS: [Primitive; 7] = [Byte, Char, Short, Int, Long, Float, Double];
 
@@ -172,6 +172,17 @@ impl Trees {
 
 #[test]
 fn printed_expressions_mean_what_their_trees_mean() {
+    compare_with_a_jvm(Layout::default());
+}
+
+#[test]
+fn tabs_and_narrow_lines_change_no_meaning() {
+    let text = compare_with_a_jvm(NARROW_TABS);
+    assert!(text.contains("\n\t\t\t\t") && !text.contains("\n "));
+}
+
+/// Returns the text that it ran.
+fn compare_with_a_jvm(layout: Layout) -> String {
     let mut trees = Trees(Rng::with_seed(1));
     let (mut cases, mut body) = (Vec::new(), Vec::new());
     for at in 0..1200 {
@@ -198,12 +209,12 @@ fn printed_expressions_mean_what_their_trees_mean() {
     };
     let program = fixtures::program("printing");
     let imports = Imports::new(&program, "", 17);
-    let text = class("Main", main).print(imports).text;
+    let text = class("Main", main).print(imports, layout).text;
     assert!(text.is_ascii());
 
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("Main.java");
-    std::fs::write(&file, text + SHOW).unwrap();
+    std::fs::write(&file, text.clone() + SHOW).unwrap();
     let mut java = judge::Jdk::pinned().unwrap().tool("java");
     java.arg("-XX:TieredStopAtLevel=1").arg(file);
     let output = java.output().unwrap();
@@ -214,4 +225,5 @@ fn printed_expressions_mean_what_their_trees_mean() {
     for (actual, (source, expected)) in printed.lines().zip(cases) {
         assert_eq!(actual, expected, "{source}");
     }
+    text
 }

@@ -1,7 +1,15 @@
 mod layout;
 mod meaning;
 
-use super::{File, Member, Method, Statement};
+use super::{File, Layout, Member, Method, Statement};
+
+const NARROW_TABS: Layout = Layout {
+    indent: 4,
+    continuation: 8,
+    width: 60,
+    tab_width: 4,
+    uses_tabs: true,
+};
 
 /// A class with one method.
 fn class(name: &str, method: Method) -> File {

@@ -60,6 +60,7 @@ impl Module {
             } else {
                 Encoding::Ascii
             },
+            ..Default::default()
         }
     }
 

@@ -99,6 +99,7 @@ impl Recipe {
             assertions: self.assertions.unwrap_or_default(),
             tables: self.tables.unwrap_or_default(),
             encoding: self.encoding.unwrap_or_default(),
+            ..Default::default()
         }
     }
 
