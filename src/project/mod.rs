@@ -5,6 +5,7 @@ pub mod cache;
 pub mod changes;
 pub mod fingerprint;
 mod git;
+pub mod layout;
 pub mod output;
 pub mod pattern;
 pub mod record;

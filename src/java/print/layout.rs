@@ -1,6 +1,6 @@
 //! How far lines are indented, and how long they get.
 
-/// Each measure is in columns.
+/// Each measure is in columns, and at least 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Layout {
     /// What a block adds.
@@ -8,7 +8,7 @@ pub struct Layout {
     /// What the rest of a broken line adds.
     pub continuation: usize,
     pub width: usize,
-    /// What a tab counts for. It is at least 1.
+    /// What a tab counts for.
     pub tab_width: usize,
     /// Whether a line is indented by as many tabs as fit, and only then by spaces.
     pub uses_tabs: bool,
@@ -27,6 +27,16 @@ impl Default for Layout {
 }
 
 impl Layout {
+    /// With another indent. A continuation stays as many indents as it was.
+    pub fn indented(self, indent: usize, uses_tabs: bool) -> Self {
+        Self {
+            indent,
+            continuation: (self.continuation * indent).div_ceil(self.indent),
+            uses_tabs,
+            ..self
+        }
+    }
+
     /// What is left of a line in the body of a method.
     pub(super) fn body_width(self) -> usize {
         self.width.saturating_sub(2 * self.indent)
