@@ -48,6 +48,8 @@ pub enum Origin {
     Jdk,
     /// With the position of its entry.
     ClassPath(usize),
+    /// An existing test, or what runs one.
+    Test,
     /// Made by us: arrays, primitives, lambdas and stubs.
     Synthetic,
 }
@@ -139,7 +141,7 @@ impl Class {
 
     #[inline]
     pub fn is_on_class_path(&self) -> bool {
-        matches!(self.origin, Origin::ClassPath(_))
+        matches!(self.origin, Origin::ClassPath(_) | Origin::Test)
     }
 
     pub fn descriptor(&self) -> String {

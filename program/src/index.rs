@@ -48,7 +48,7 @@ impl Program {
             .iter()
             .filter_map(|&class| match self.class(class).origin {
                 Origin::ClassPath(entry) => Some(entry),
-                Origin::Jdk | Origin::Synthetic => None,
+                Origin::Jdk | Origin::Test | Origin::Synthetic => None,
             });
         entries.dedup().map(|entry| self.index(entry)).collect()
     }

@@ -6,6 +6,7 @@
 #[cfg(test)]
 extern crate self as program;
 
+mod added_tests;
 pub mod analysis;
 mod annotations;
 mod attributes;
@@ -33,6 +34,7 @@ mod parse;
 mod pool;
 mod reflection;
 mod releases;
+mod spelling;
 mod synthetic;
 mod types;
 mod typing;
@@ -92,6 +94,8 @@ pub struct Program {
     methods: boxcar::Vec<Method>,
     fields: boxcar::Vec<Field>,
     by_name: RwLock<FxHashMap<Box<str>, Result<ClassId, LinkError>>>,
+    /// The class files of existing tests.
+    tests: RwLock<FxHashMap<String, Vec<u8>>>,
     indexes: Vec<OnceLock<EntryIndex>>,
     releases: releases::Releases,
     services: Mutex<FxHashMap<ClassId, Vec<String>>>,
@@ -110,6 +114,7 @@ impl Program {
             methods: boxcar::Vec::new(),
             fields: boxcar::Vec::new(),
             by_name: RwLock::default(),
+            tests: RwLock::default(),
             releases: releases::Releases::default(),
             services: Mutex::default(),
             build_properties: FxHashSet::default(),
@@ -338,6 +343,7 @@ impl Program {
     fn place_of(&self, name: &str, origin: Origin) -> String {
         match origin {
             Origin::ClassPath(entry) => self.classpath.describe(entry, name),
+            Origin::Test => "your tests".into(),
             Origin::Jdk | Origin::Synthetic => "the JDK".into(),
         }
     }
@@ -384,6 +390,7 @@ impl Program {
         let file_name = format!("{name}.class");
         let (origin, bytes) = match self.jdk.read(&file_name) {
             Some(bytes) => (Origin::Jdk, Ok(bytes)),
+            None if let Some(bytes) = self.test_file(name) => (Origin::Test, Ok(bytes)),
             None => {
                 let found = self.classpath.read(&file_name);
                 let (entry, bytes) = found.ok_or_else(|| LinkError::missing(name))?;

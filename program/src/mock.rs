@@ -42,14 +42,7 @@ impl Program {
     pub fn define_mock(&self, of: ClassId, intercepted: &[&Method]) -> Option<ClassId> {
         let (mocked, object) = (self.class(of), self.load(OBJECT).ok()?);
         let is_static = intercepted.iter().any(|it| it.flags.is_static());
-        // In its package it overrides what has package access.
-        let prefix = if mocked.is_on_class_path() {
-            ""
-        } else {
-            JDK_PREFIX
-        };
-        let suffix = if is_static { STATIC_SUFFIX } else { SUFFIX };
-        let name = format!("{prefix}{}{suffix}", mocked.name);
+        let name = mock_name(mocked, if is_static { STATIC_SUFFIX } else { SUFFIX });
         Some(self.define_once(&name, || {
             let mut draft = match mocked.flags.is_interface() {
                 _ if is_static => ClassDraft::new(name.clone(), object, Vec::new()),
@@ -74,6 +67,11 @@ impl Program {
             }
             draft
         }))
+    }
+
+    /// The class of the mocks of a type, if it is defined by now.
+    pub fn defined_mock(&self, of: ClassId) -> Option<ClassId> {
+        self.known(&mock_name(self.class(of), SUFFIX))?.ok()
     }
 
     /// For a method that a mock intercepts, the fields with its stubbings and with its calls.
@@ -107,6 +105,14 @@ impl Program {
         let mut declared =
             owners.filter_map(|it| self.declared_method(it.id, &own.name, &own.descriptor));
         declared.find(|it| !it.flags.is_synthetic()).unwrap_or(own)
+    }
+}
+
+/// In its package a mock overrides what has package access.
+fn mock_name(mocked: &Class, suffix: &str) -> String {
+    match mocked.is_on_class_path() {
+        true => format!("{}{suffix}", mocked.name),
+        false => format!("{JDK_PREFIX}{}{suffix}", mocked.name),
     }
 }
 

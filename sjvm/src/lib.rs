@@ -21,7 +21,7 @@ use program::{ClassId, MethodId, Program};
 use rustc_hash::FxBuildHasher;
 use solver::Terms;
 
-pub use jdk::{FileForm, FileKind, FileState, is_portable_name};
+pub use jdk::{DOUBLES, DRIVER, FileForm, FileKind, FileState, is_portable_name};
 pub use machine::coverage::{Coverage, Tally};
 pub use machine::heap::{Heap, HeapMark};
 use machine::initialise::Failure;
@@ -38,7 +38,7 @@ pub use machine::trail::ChoicePoint;
 pub use machine::value::{Ref, Value};
 pub use plan::{Moment, OutcomeId, Outcomes, Probe, Seams, Track, WatchPlan, WatchedMethod};
 pub use threads::{LooseEnds, Race, Threads};
-pub use watch::{Call, Formula, Premises};
+pub use watch::{Call, Formula, Premises, TestCall};
 
 /// Entries are only ever added, so backtracking truncates it.
 type Stack<K, V> = IndexMap<K, V, FxBuildHasher>;
@@ -88,6 +88,16 @@ pub struct Settings {
     /// only that no harm hides behind it.
     pub is_wary: bool,
     pub class_under_test: Option<ClassId>,
+    /// Set for a machine that runs compiled tests in place of cases.
+    pub compiled_tests: Option<CompiledTests>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct CompiledTests {
+    /// Defines the class of the mocks of a type.
+    pub define_mock: fn(&Program, ClassId) -> Option<ClassId>,
+    /// Whether a path goes on where an unstable value may lead to harm.
+    pub ignores_unstable_sides: bool,
 }
 
 /// Where an exception was first thrown.
@@ -138,6 +148,8 @@ pub struct Events {
     pub unawaited: Vec<OutcomeId>,
     /// The classes whose methods were running when the scope of a mock answered.
     pub served_by_scopes: IndexSet<ClassId, FxBuildHasher>,
+    /// What a compiled test has called, and what its mocks have answered, in order.
+    pub test_calls: Vec<TestCall>,
 }
 
 pub struct Vm<'p> {

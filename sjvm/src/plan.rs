@@ -121,6 +121,9 @@ pub enum Probe {
     Hit(OutcomeId),
     /// Records the arguments of a call.
     Arrive,
+    /// These two lie around a call that a compiled test makes, and record it.
+    BeginCall,
+    EndCall,
     /// These two lie around code that only makes the text of an exception, or prints.
     BeginMessage,
     EndMessage,

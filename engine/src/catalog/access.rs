@@ -85,7 +85,7 @@ impl<'p> Access<'p> {
             (_, Origin::Jdk) => !["sun/", "jdk/", "com/sun/"]
                 .iter()
                 .any(|it| class.name.starts_with(it)),
-            (_, Origin::ClassPath(_)) => match class.package() {
+            (_, Origin::ClassPath(_) | Origin::Test) => match class.package() {
                 "" => self.package == Some(""),
                 package => package.split('/').all(is_identifier),
             },

@@ -28,7 +28,11 @@ impl Base {
 
     /// Runs a path that is no case, again each time that it has set off initialisers. Returns
     /// what the last run gave, and the steps of all.
-    pub fn run<T>(&mut self, vm: &mut Vm, mut path: impl FnMut(&mut Vm) -> T) -> (T, u64) {
+    pub fn run<'p, T>(
+        &mut self,
+        vm: &mut Vm<'p>,
+        mut path: impl FnMut(&mut Vm<'p>) -> T,
+    ) -> (T, u64) {
         let mut steps = 0;
         loop {
             vm.backtrack(&self.point);

@@ -2,6 +2,7 @@
 
 pub(crate) mod base;
 pub mod case;
+pub mod compiled;
 mod files;
 pub mod inputs;
 pub mod keys;

@@ -6,7 +6,7 @@ use index_vec::{IndexVec, index_vec};
 use program::analysis::mutants::{self, Mutant};
 use program::{ClassId, Code, Insn, Program};
 use rustc_hash::FxHasher;
-use sjvm::{OutcomeId, Outcomes, Reason, WatchedMethod};
+use sjvm::{OutcomeId, Outcomes, Reason, Tally, WatchedMethod};
 use smallvec::SmallVec;
 
 use super::case::Case;
@@ -64,6 +64,14 @@ impl Mutants {
     /// The mutants that the runner's last run would have met from a step on, in order.
     pub fn reached(&self, runner: &Runner, from: usize) -> Vec<MutantId> {
         let tallies = (from..runner.executed().len()).flat_map(|step| runner.tallies(step));
+        self.met_by(tallies)
+    }
+
+    /// The mutants that a run with these tallies would have met, in order.
+    pub fn met_by<'a>(
+        &self,
+        tallies: impl Iterator<Item = &'a (OutcomeId, Tally)>,
+    ) -> Vec<MutantId> {
         let signs = tallies
             .filter(|(_, tally)| tally.hits > 0)
             .filter_map(|(outcome, _)| self.by_sign.get(*outcome));

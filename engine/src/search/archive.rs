@@ -78,6 +78,8 @@ pub enum Status {
     Covered,
     /// It is reached with no case of ours, as by a static initialiser.
     Given,
+    /// The suite needs no case for it: an existing test has it, or its code is as it was.
+    Waived,
     /// It was proved to be out of reach.
     Infeasible,
 }
@@ -91,6 +93,8 @@ pub struct Archive {
     statuses: IndexVec<OutcomeId, Status>,
     /// For each mutant, the smallest case that kills it.
     pub killers: IndexVec<MutantId, Option<Arc<Find>>>,
+    /// The mutants that need no case.
+    pub waived: IndexVec<MutantId, bool>,
 }
 
 /// What one task adds to the archive.
@@ -165,6 +169,7 @@ impl Archive {
             recent: VecDeque::new(),
             statuses: index_vec![Status::Open; outcomes],
             killers: index_vec![None; subject.mutants.all.len()],
+            waived: index_vec![false; subject.mutants.all.len()],
         }
     }
 
@@ -187,6 +192,16 @@ impl Archive {
     /// Whether it is given, though a case may cover it too.
     pub fn is_given(&self, outcome: OutcomeId) -> bool {
         self.statuses[outcome] == Status::Given
+    }
+
+    /// Whether a mutant still wants a case that kills it.
+    pub fn is_alive(&self, mutant: MutantId) -> bool {
+        self.killers[mutant].is_none() && !self.waived[mutant]
+    }
+
+    /// Whether it is waived, though a case may cover it too.
+    pub fn is_waived(&self, outcome: OutcomeId) -> bool {
+        self.statuses[outcome] == Status::Waived
     }
 
     /// Records what is known of an outcome without a case. What was seen beats what was proved.

@@ -93,7 +93,7 @@ impl<'a> Frontier<'a> {
             let status = archive.status(outcome);
             if status == Status::Covered {
                 frontier.covered.push(outcome);
-            } else if status == Status::Infeasible {
+            } else if matches!(status, Status::Infeasible | Status::Waived) {
                 continue;
             } else if is_adjacent() {
                 // Many goals are infeasible, so one that resists gets less, but never nothing.

@@ -26,6 +26,7 @@ use solver::{Deadline, Solver};
 
 use crate::findings::{self, Finding, Suspects};
 use crate::harness::RunnerPool;
+use crate::harness::case::Case;
 use crate::paths::proof;
 use archive::{Archive, CallEndings, Find, Novelty, Report, Status};
 use candidates::Reductions;
@@ -101,6 +102,8 @@ pub struct Search<'p> {
     effort: IndexVec<OutcomeId, u32>,
     cache: solver::Cache,
     suspects: Suspects,
+    /// The finds among the seeds, of which the strategies hear after the next round.
+    seeded: Vec<(Novelty, Arc<Find>)>,
 }
 
 impl<'p> Search<'p> {
@@ -118,6 +121,7 @@ impl<'p> Search<'p> {
             effort: index_vec![0; subject.goals.outcomes.len()],
             cache: solver::Cache::default(),
             suspects: Suspects::default(),
+            seeded: Vec::new(),
             pool,
             options,
         }
@@ -133,7 +137,7 @@ impl<'p> Search<'p> {
         }
     }
 
-    fn open_goals(&self) -> impl Iterator<Item = OutcomeId> {
+    pub fn open_goals(&self) -> impl Iterator<Item = OutcomeId> {
         let outcomes = self.pool.subject.goals.outcomes.iter_enumerated();
         let open =
             outcomes.filter(|(outcome, about)| about.is_goal && self.archive.is_open(*outcome));
@@ -169,10 +173,26 @@ impl<'p> Search<'p> {
             .count()
     }
 
+    /// Starts from these cases too.
+    pub fn seed(&mut self, cases: &[Case]) {
+        let (archive, goals) = (&self.archive, &self.pool.subject.goals);
+        let reports = self.pool.round(vec![cases], |runner, cases| {
+            let mut claims = archive.claims(goals);
+            for case in cases.iter().filter(|it| !it.is_empty()) {
+                claims.try_case(runner, case);
+            }
+            Some(claims.report)
+        });
+        for report in reports.into_iter().flatten() {
+            self.seeded = self.absorb(report, solver::Stats::default());
+        }
+    }
+
     /// Runs one round. If the deadline cuts it short, it adds nothing, and the search is over.
     pub fn round(&mut self) -> Option<()> {
         let mut strategies = std::mem::take(&mut self.strategies);
-        let news = self.run_tasks(&mut strategies)?;
+        let mut news = self.run_tasks(&mut strategies)?;
+        news.append(&mut self.seeded);
         (strategies.iter_mut()).for_each(|it| it.merge(self.state(), &news));
         self.strategies = strategies;
         // Code that takes a locale has a long initialiser for each, and would do nothing else.

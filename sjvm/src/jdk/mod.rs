@@ -3,6 +3,7 @@
 mod access;
 mod bootstraps;
 mod calendars;
+mod compiled_tests;
 mod compression;
 mod direct_buffers;
 mod files;
@@ -35,6 +36,7 @@ use rustc_hash::FxHashMap;
 
 use crate::machine::native::{CallingNative, Native, NativeLibrary, Natives, Notice};
 use crate::{Reason, Run, Stop, Value, Vm};
+pub use compiled_tests::{DOUBLES, DRIVER};
 pub use files::{FileForm, FileKind, FileState, is_portable_name};
 pub use symbolic::Memo;
 
@@ -54,6 +56,8 @@ pub const LIBRARY: NativeLibrary = NativeLibrary {
     },
     is_platform_constant: platform::is_platform_constant,
     varied_constant: files::text::separator_in,
+    ask_mockito: compiled_tests::ask_mockito,
+    mocked_construction: compiled_tests::mocked_construction,
     notice_cast: logging::refuse_test_for_back_end,
     notice_instance_of: |vm, found, asked| {
         logging::refuse_test_for_back_end(vm, found, asked)?;
@@ -134,6 +138,7 @@ impl Rows<'_> {
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
     let mut table = Table::default();
     calendars::register(&mut table);
+    compiled_tests::register(&mut table);
     compression::register(&mut table);
     direct_buffers::register(&mut table);
     files::register(&mut table);

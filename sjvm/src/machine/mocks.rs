@@ -165,6 +165,9 @@ impl Vm<'_> {
             ("equals", "(Ljava/lang/Object;)Z") => Ok(is_itself(mock, args[1], true)),
             ("hashCode", "()I") => Ok(self.identity_hash(mock).into()),
             ("toString", "()Ljava/lang/String;") => Ok(self.vague_string("a mock")?.into()),
+            _ if self.settings.compiled_tests.is_some() => {
+                (self.library.ask_mockito)(self, Some(mock), method, &args[1..])
+            }
             _ => self.answer_as_mock(mock, method, &args[1..]),
         }
     }

@@ -19,6 +19,10 @@ pub struct NativeLibrary {
     pub is_platform_constant: fn(&Program, &Field) -> bool,
     /// What the program reads from such a field while the worlds vary it instead.
     pub varied_constant: fn(&mut Vm, &Field) -> Run<Option<Value>>,
+    /// In a compiled test, has Mockito answer a call of a mock or of a static method.
+    pub ask_mockito: fn(&mut Vm, Option<Ref>, &Method, &[Value]) -> Run<Value>,
+    /// The mock that such a test puts in place of a new object.
+    pub mocked_construction: fn(&mut Vm, ClassId) -> Run<Option<Ref>>,
     /// Looks at a cast of an object of the first class to the second.
     pub notice_cast: fn(&Vm, ClassId, ClassId) -> Run<()>,
     /// The same for an `instanceof`. Returns whether it must see that instruction every time.

@@ -102,6 +102,9 @@ impl Vm<'_> {
     pub(crate) fn construct(&mut self, class: ClassId) -> Run<Ref> {
         let real = self.new_object(class)?;
         let mock = self.linked.plan.seams.constructions.get(&class).copied();
+        if mock.is_some() && self.settings.compiled_tests.is_some() {
+            return Ok((self.library.mocked_construction)(self, class)?.unwrap_or(real));
+        }
         let Some(first) = mock.map_or(Ok(None), |it| self.answering_scope(it))? else {
             self.events.constructed.extend(mock);
             return Ok(real);
@@ -127,6 +130,9 @@ impl Vm<'_> {
             let class = self.heap.class_of(object);
             let is_mock = self.program.class(class).is_mock();
             return is_mock.then_some(Value::VOID).ok_or(Stop::Decline);
+        }
+        if self.settings.compiled_tests.is_some() {
+            return (self.library.ask_mockito)(self, None, running, args);
         }
         let stand_in = stand_in.map(|it| self.program.method(it));
         let scope = stand_in.map_or(Ok(None), |it| self.answering_scope(it.class))?;

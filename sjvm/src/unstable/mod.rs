@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 use program::analysis::sides::Sides;
 use program::analysis::sides::loggers::is_logger;
-use program::{ClassId, Code, Method, MethodId, Program, Reg};
+use program::{ClassId, Code, Method, MethodId, Origin, Program, Reg, starts_with_any};
 use rustc_hash::FxHashMap;
 
 use crate::{HeapMark, Reason, Ref, Stop, Vm};
@@ -109,7 +109,28 @@ impl<'p> Vm<'p> {
 
     /// Whether a class is the JDK's, or a logger's that is not itself under test.
     fn is_opaque(&self, class: ClassId) -> bool {
-        self.is_jdk(class) || is_logger(self.program.class(class)) && !self.is_own(class)
+        self.is_jdk(class)
+            || is_logger(self.program.class(class)) && !self.is_own(class)
+            || self.serves_tests(class)
+    }
+
+    /// Whether compiled tests are running, and a class is one of those or of their libraries.
+    pub(crate) fn serves_tests(&self, class: ClassId) -> bool {
+        const LIBRARIES: &str = "org/junit/ junit/ org/opentest4j/ org/testng/ org/assertj/ \
+            org/hamcrest/ org/mockito/ org/objenesis/ net/bytebuddy/";
+        self.settings.compiled_tests.is_some() && {
+            let class = self.program.class(class);
+            class.origin == Origin::Test || starts_with_any(LIBRARIES, &class.name)
+        }
+    }
+
+    /// Of a compiled test, only the decisions of the code that it tests count, if any do.
+    fn is_decided_by_test(&self) -> bool {
+        self.settings.compiled_tests.is_some_and(|tests| {
+            let mut classes = self.stack().map(|it| it.0.class);
+            let deciding = classes.find(|&it| !self.is_jdk(it));
+            tests.ignores_unstable_sides || deciding.is_none_or(|it| self.serves_tests(it))
+        })
     }
 
     /// Whether an initialiser made the object, and so no test did.
@@ -122,7 +143,7 @@ impl<'p> Vm<'p> {
     pub(crate) fn decide_unstably(&mut self) {
         self.events.unstable_control = true;
         self.events.read_surroundings = true;
-        if self.unstable.open.is_some() || self.is_trusted_to_tune() {
+        if self.unstable.open.is_some() || self.is_trusted_to_tune() || self.is_decided_by_test() {
             return;
         }
         // No mark could say which threads would then wait, and for how long.

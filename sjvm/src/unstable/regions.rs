@@ -92,6 +92,11 @@ impl<'p> Vm<'p> {
     /// The region is all of the call that Rust code made.
     pub(crate) fn open_whole_call(&mut self) {
         const HOST_DEPTH: usize = 1;
+        // That call is a whole test, which does the same whichever way the code went.
+        if self.settings.compiled_tests.is_some() {
+            self.unstable.open = None;
+            return;
+        }
         let Some(&host) = self.thread.frames.get(HOST_DEPTH) else {
             return;
         };

@@ -3,6 +3,7 @@
 mod formula;
 mod premises;
 mod steering;
+mod test_calls;
 mod tracing;
 mod values;
 
@@ -16,6 +17,7 @@ use crate::plan::OutcomeId;
 use crate::{Moment, Probe, Run, Track, Value, Vm, WatchedMethod};
 pub use formula::{Call, Formula};
 pub use premises::Premises;
+pub use test_calls::TestCall;
 
 /// The definition that last wrote a field, and what it wrote.
 type Writer = (Definition, u64);
@@ -93,6 +95,8 @@ impl Vm<'_> {
             Probe::Finish(track) => self.finish(track, watched),
             Probe::Hit(outcome) => self.coverage.hit(outcome),
             Probe::Arrive => self.arrive(self.program.method(here.0))?,
+            Probe::BeginCall => self.begin_test_call(insn),
+            Probe::EndCall => self.end_test_call(insn),
             Probe::BeginMessage => self.begin_message(),
             Probe::EndMessage => self.end_message(),
         }

@@ -95,14 +95,12 @@ fn survivors(state: State) -> impl Iterator<Item = MutantId> {
     let is_reached = move |sign| state.archive.holders(sign).next().is_some();
     let signs = state.subject.mutants.signs.iter_enumerated();
     signs
-        .filter(move |&(it, signs)| {
-            state.archive.killers[it].is_none() && signs.iter().any(is_reached)
-        })
+        .filter(move |&(it, signs)| state.archive.is_alive(it) && signs.iter().any(is_reached))
         .map(|(mutant, _)| mutant)
 }
 
 fn is_alive(task: &Task, mutant: MutantId) -> bool {
-    task.state.archive.killers[mutant].is_none() && !task.claims.has_killed(mutant)
+    task.state.archive.is_alive(mutant) && !task.claims.has_killed(mutant)
 }
 
 impl Kill {

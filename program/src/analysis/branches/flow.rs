@@ -1,6 +1,7 @@
 //! Where JaCoCo puts its probes in a method, and what each shows to have run.
 
 use indexmap::IndexSet;
+use itertools::Itertools;
 
 use super::filters::Edge;
 use crate::bytecode::opcode::JSR;
@@ -14,10 +15,12 @@ pub enum Signal {
     Passed(u32),
     /// It took this of its ways out.
     Took(u32, u32),
+    /// JaCoCo's own data says that this of the method's probes ran.
+    Probed(u32),
 }
 
 pub struct Flow {
-    /// The edges that have a probe, each with the signals of which any means that it ran.
+    /// The edges that have a probe, in JaCoCo's order, each with the signals of which any means that it ran.
     pub probes: Vec<(Edge, Vec<Signal>)>,
     /// For each op, the only way to it, unless that has a probe.
     entries: Vec<Option<Edge>>,
@@ -67,7 +70,10 @@ impl Flow {
             if op.is_exit() {
                 flow.add_probe(code, (at, 0), &jumps);
             }
-            for (way, (target, falls_in)) in ways(op, at).into_iter().enumerate() {
+            // The probe for falling through stands after the jump.
+            let numbered = ways(op, at).into_iter().enumerate();
+            for (way, (target, falls_in)) in numbered.sorted_by_key(|(_, (_, falls_in))| *falls_in)
+            {
                 match incoming[target] > 1 || (falls_in && starts_line_with_call[target]) {
                     true => flow.add_probe(code, (at, way), &jumps),
                     false => flow.entries[target] = Some((at, way)),
@@ -107,8 +113,9 @@ impl Flow {
     /// The edges with a probe that ran, and those that lead only there.
     pub fn covered(&self, was_seen: &impl Fn(Signal) -> bool) -> IndexSet<Edge> {
         let mut covered = IndexSet::new();
-        for (edge, signals) in &self.probes {
-            let mut next = signals.iter().any(|&it| was_seen(it)).then_some(*edge);
+        for (probe, (edge, signals)) in (0..).zip(&self.probes) {
+            let has_run = was_seen(Signal::Probed(probe)) || signals.iter().any(|&it| was_seen(it));
+            let mut next = has_run.then_some(*edge);
             while let Some(edge) = next.filter(|&it| covered.insert(it)) {
                 next = self.entries[edge.0];
             }

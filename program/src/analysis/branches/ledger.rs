@@ -244,6 +244,19 @@ impl Account {
         lines.filter(|&it| it != 0).collect()
     }
 
+    pub fn probe_count(&self) -> usize {
+        self.flow.probes.len()
+    }
+
+    /// The instructions that count as run, after a run that gave these signals.
+    pub fn covered_insns(&self, was_seen: impl Fn(Signal) -> bool) -> FxHashSet<u32> {
+        let edges = self.flow.covered(&was_seen);
+        edges
+            .iter()
+            .filter_map(|it| self.flow.insns[it.0])
+            .collect()
+    }
+
     /// All that a run has to watch for.
     pub fn signals(&self) -> impl Iterator<Item = Signal> {
         self.flow.probes.iter().flat_map(|it| &it.1).copied()

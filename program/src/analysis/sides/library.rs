@@ -160,7 +160,7 @@ pub fn is_jdk(program: &Program, class: ClassId) -> bool {
     match (class.origin, class.shape) {
         (_, Shape::Array(element)) => is_jdk(program, element),
         (Origin::Jdk, _) | (_, Shape::Primitive(_)) => true,
-        (Origin::ClassPath(_), _) => false,
+        (Origin::ClassPath(_) | Origin::Test, _) => false,
         (Origin::Synthetic, _) => {
             starts_with_any("java/ jdk/ sun/", &class.name) || is_jdk_lambda(program, class)
         }
