@@ -1,6 +1,6 @@
 //! Keeps the home folder, which has the user's name in it, out of what we write.
 
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::LazyLock;
 
 use crate::system;
@@ -32,9 +32,19 @@ pub fn hidden_in(text: &str) -> String {
 /// Replaces a folder where it starts a path, and not where it is a part of another name.
 pub fn replace_folder(text: &str, folder: &Path, by: &str) -> String {
     let folder = folder.to_string_lossy();
+    // A URL has slashes on Windows too.
+    let in_url = folder.replace(MAIN_SEPARATOR, "/");
+    let text = replace_path(text, &folder, by);
+    match in_url == folder {
+        true => text,
+        false => replace_path(&text, &in_url, by),
+    }
+}
+
+fn replace_path(text: &str, folder: &str, by: &str) -> String {
     let is_in_name = |it: char| it.is_alphanumeric() || "_-".contains(it);
     let (mut replaced, mut from) = (String::new(), 0);
-    for (at, _) in text.match_indices(&*folder) {
+    for (at, _) in text.match_indices(folder) {
         let end = at + folder.len();
         if !text[..at].ends_with(is_in_name) && !text[end..].starts_with(is_in_name) {
             replaced.extend([&text[from..at], by]);

@@ -9,6 +9,11 @@ use crate::MAX_HIERARCHY_DEPTH;
 pub enum InputError {
     #[error("no JDK found: pass --java-home, set JAVA_HOME, or put `java` on the PATH")]
     NoJdk,
+    #[error("{} (from the PATH) does not lead to a JDK: {cause}; pass --java-home, or set JAVA_HOME", java.display())]
+    Shim {
+        java: PathBuf,
+        cause: std::io::Error,
+    },
     #[error("{} (from {origin}) is not a usable JDK: {cause}", home.display())]
     Jdk {
         home: PathBuf,

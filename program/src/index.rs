@@ -6,7 +6,7 @@ use std::iter::chain;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use crate::{ClassDraft, ClassId, Origin, Program, closure, parse};
+use crate::{ClassDraft, ClassId, Origin, Program, closure, layout, parse};
 
 /// One entry of the class path, indexed on first use. Each list is sorted.
 pub struct EntryIndex {
@@ -21,6 +21,18 @@ impl Program {
         (0..self.classpath.len())
             .flat_map(|entry| self.classpath.class_names(entry))
             .collect()
+    }
+
+    /// Whether the file of this name is a resource that only ends in `.class`: it holds another
+    /// class, or it holds none and lies where no Java source could put one.
+    pub fn is_resource(&self, internal_name: &str) -> bool {
+        let Some((_, Ok(bytes))) = self.classpath.read(&format!("{internal_name}.class")) else {
+            return false;
+        };
+        match layout::declared_name(&bytes) {
+            Some(declared) => declared != internal_name,
+            None => internal_name.contains(['-', '.', ' ']),
+        }
     }
 
     /// The proper subtypes of `class`, the nearest first. Only the entries of the class path that

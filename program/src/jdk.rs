@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use ristretto_jimage::Image;
 
-use crate::{InputError, starts_with_any};
+use crate::{InputError, launcher, starts_with_any};
 
 const OLDEST: u16 = 11;
 const NEWEST: u16 = 25;
@@ -34,11 +34,7 @@ impl Jdk {
         if let Some(home) = env::var_os("JAVA_HOME").filter(|home| !home.is_empty()) {
             return Self::open(home.into(), "JAVA_HOME");
         }
-        let java = format!("java{}", env::consts::EXE_SUFFIX);
-        let home = env::split_paths(&env::var_os("PATH").unwrap_or_default())
-            .find_map(|folder| fs::canonicalize(folder.join(&java)).ok())
-            .and_then(|java| Some(java.parent()?.parent()?.to_path_buf()));
-        Self::open(home.ok_or(InputError::NoJdk)?, "the PATH")
+        Self::open(launcher::home_on_path()?, "the PATH")
     }
 
     fn open(home: PathBuf, origin: &'static str) -> Result<Self, InputError> {

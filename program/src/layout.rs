@@ -4,6 +4,7 @@
 
 use crate::pool::Parsed;
 
+const MAGIC: [u8; 4] = [0xCA, 0xFE, 0xBA, 0xBE];
 /// Annotations nest by three bytes a level, and the parser's stack has to hold them all.
 const MAX_ANNOTATION_BYTES: usize = 64 << 10;
 
@@ -12,7 +13,7 @@ pub type OpenHandlers = Vec<(usize, usize)>;
 
 pub fn check(bytes: &[u8]) -> Parsed<OpenHandlers> {
     let mut file = Reader(bytes);
-    if !bytes.starts_with(&[0xCA, 0xFE, 0xBA, 0xBE]) {
+    if !bytes.starts_with(&MAGIC) {
         return Err("it does not start as one does".into());
     }
     file.take(8)?;
@@ -31,6 +32,16 @@ pub fn check(bytes: &[u8]) -> Parsed<OpenHandlers> {
     Ok(open)
 }
 
+/// The name that a class file gives itself, whatever its version and the state of its members.
+pub fn declared_name(bytes: &[u8]) -> Option<&str> {
+    let mut file = Reader(bytes.strip_prefix(&MAGIC)?);
+    file.take(4).ok()?;
+    let constants = file.pool().ok()?;
+    file.take(2).ok()?;
+    let mut class = Reader(constants.get(file.number(2).ok()?)?);
+    str::from_utf8(constants.get(class.number(2).ok()?)?).ok()
+}
+
 struct Reader<'a>(&'a [u8]);
 
 impl<'a> Reader<'a> {
@@ -43,7 +54,7 @@ impl<'a> Reader<'a> {
         Ok(bytes.fold(0, |number, &byte| number << 8 | usize::from(byte)))
     }
 
-    /// The text of each constant, which is empty for those that are not text.
+    /// The bytes of each text and each class, and nothing for the other constants.
     fn pool(&mut self) -> Parsed<Vec<&'a [u8]>> {
         let count = self.number(2)?;
         let mut texts: Vec<&[u8]> = Vec::with_capacity(count + 1);
@@ -59,7 +70,7 @@ impl<'a> Reader<'a> {
                 _ => return Err(format!("constant {} is of no known kind", texts.len())),
             };
             let body = self.take(size)?;
-            texts.push(if tag == 1 { body } else { &[] });
+            texts.push(if matches!(tag, 1 | 7) { body } else { &[] });
             if matches!(tag, 5 | 6) {
                 texts.push(&[]);
             }

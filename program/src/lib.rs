@@ -27,6 +27,7 @@ mod ids;
 mod index;
 mod jdk;
 mod lambda;
+mod launcher;
 mod layout;
 mod mentions;
 mod mock;

@@ -6,6 +6,7 @@ use std::path::Path;
 use indexmap::IndexMap;
 use itertools::Itertools;
 use program::{ClassId, LinkError, Program};
+use rayon::prelude::*;
 
 use super::changes::Changes;
 use super::git::GitError;
@@ -170,6 +171,20 @@ impl Inventory<'_> {
         })
     }
 
+    /// Drops the class files that lie among resources. If there is nothing else, the class path
+    /// likely starts in the wrong folder, so they stay, and loading them says what they hold.
+    fn without_resources(&self, found: Vec<&(usize, String)>) -> Vec<(usize, String)> {
+        let modules = self.modules;
+        let classes = found
+            .par_iter()
+            .filter(|(at, name)| !modules[*at].is_resource(name));
+        let classes: Vec<_> = classes.map(|&it| it.clone()).collect();
+        match classes.is_empty() {
+            true => found.into_iter().cloned().collect(),
+            false => classes,
+        }
+    }
+
     /// A nested class is tested with the class around it. `None` if no class is wanted.
     fn top_level(&self, is_wanted: impl Fn(&str) -> bool) -> Option<Vec<(usize, String)>> {
         let names = self.names();
@@ -178,7 +193,7 @@ impl Inventory<'_> {
                 .any(|(end, _)| names.binary_search(&(module, name[..end].into())).is_ok())
         };
         let found = (names.iter()).filter(|(at, name)| is_wanted(name) && !is_nested(*at, name));
-        Some(found.cloned().collect_vec()).filter(|it| !it.is_empty())
+        Some(self.without_resources(found.collect())).filter(|it| !it.is_empty())
     }
 
     /// Takes `a/b/C`, where the last slashes may stand for `$`.
@@ -193,8 +208,11 @@ impl Inventory<'_> {
     fn find(&self, typed: &str) -> Result<(usize, String)> {
         let stem = typed.strip_suffix(".class").or(typed.strip_suffix(".java"));
         let mut path = stem.unwrap_or(typed).replace(['.', '\\'], "/");
-        if let Some(found) = self.exactly(&path) {
-            return Ok(found);
+        let exact = self.exactly(&path);
+        if let Some((module, name)) = &exact
+            && !self.modules[*module].is_resource(name)
+        {
+            return Ok((*module, name.clone()));
         }
         if stem.is_some() {
             let below_root = (self.names().iter())
@@ -213,10 +231,10 @@ impl Inventory<'_> {
             return Err(SelectionError::OfJdk(typed.into()));
         }
         let ending = format!("/{path}").replace('$', "/");
-        let matches: Vec<_> = (self.names().iter())
-            .filter(|(_, name)| name.replace('$', "/").ends_with(&ending))
-            .collect();
-        match matches[..] {
+        let matches =
+            (self.names().iter()).filter(|(_, name)| name.replace('$', "/").ends_with(&ending));
+        let matches = self.without_resources(exact.iter().chain(matches).collect());
+        match &matches[..] {
             [only] => Ok(only.clone()),
             [] => {
                 let known = self.names().iter().map(|(_, name)| java_name(name));

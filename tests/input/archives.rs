@@ -63,6 +63,28 @@ fn a_manifest_adds_entries_right_after_its_jar() {
     assert!(generate(&classpath).1.contains("Till.gross("));
 }
 
+/// javac follows manifests on its own, so this goes as far as the checking JVM.
+#[test]
+fn a_manifest_entry_that_is_no_jar_is_ignored() {
+    let folder = tempfile::tempdir().unwrap();
+    let absolute = folder.path().join("empty.jar").display().to_string();
+    let manifest = format!("Class-Path: file:{absolute} cut.jar native.so Tax.class tax.jar\n");
+    let tax = jar(&[(TAX, &compiled("shop", TAX))]);
+    for (name, bytes) in [
+        ("empty.jar", &b""[..]),
+        ("cut.jar", &tax[..tax.len() / 2]),
+        ("native.so", b"\x7fELF"),
+        ("Tax.class", &compiled("shop", TAX)),
+        ("tax.jar", &tax),
+    ] {
+        write(&folder, name, bytes);
+    }
+    let till = compiled("shop", TILL);
+    let app = jar(&[(MANIFEST, manifest.as_bytes()), (TILL, &till)]);
+    let (_, suite) = generate(&[write(&folder, "app.jar", &app)]);
+    assert!(suite.contains("Till.gross("), "{suite}");
+}
+
 #[test]
 fn the_parts_of_spring_boot_and_war_archives_are_entries() {
     let root = tempfile::tempdir().unwrap();

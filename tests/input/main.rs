@@ -8,3 +8,6 @@ mod files;
 #[cfg(target_os = "linux")]
 mod orphans;
 mod refusals;
+mod resources;
+#[cfg(unix)]
+mod shims;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use ristretto_classfile::attributes::{AnnotationElement, Attribute};
 
-use crate::files::{MANIFEST, TAX, TILL, command, compiled, edited, jar, java_home, write};
+use crate::files::{TAX, TILL, command, compiled, edited, jar, java_home, write};
 
 #[track_caller]
 fn assert_refused(entry: PathBuf, jdk: &Path, expected: &[&str]) {
@@ -72,7 +72,6 @@ fn an_archive_that_cannot_be_read() {
     let sound = jar(&[(TILL, &compiled("shop", TILL))]);
     let mut flipped = sound.clone();
     flipped[100] ^= 1;
-    write(&folder, "other.jar", b"PK");
     for (bytes, cause) in [
         (sound[..sound.len() / 2].to_vec(), "damaged or not a jar"),
         (flipped, "damaged"),
@@ -80,10 +79,6 @@ fn an_archive_that_cannot_be_read() {
         (
             jar(&[("BOOT-INF/lib/a.jar", b"PK")]),
             "app.jar!/BOOT-INF/lib/a.jar: it is damaged",
-        ),
-        (
-            jar(&[(MANIFEST, b"Class-Path: other.jar\n")]),
-            "other.jar (named by the manifest",
         ),
     ] {
         assert_refused(

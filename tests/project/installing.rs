@@ -21,6 +21,18 @@ fn doctor_tries_the_jdk_and_z3() {
 }
 
 #[test]
+fn a_relative_cache_home_is_ignored() {
+    let project = Sandbox::plain();
+    let mut command = project.command("generate --class Circle");
+    command.env("XDG_CACHE_HOME", "relative");
+    command.env("HOME", project.root.join("home"));
+    assert!(command.output().unwrap().status.success());
+    assert!(!project.root.join("relative").exists());
+    let kept = fs::read_dir(project.root.join("home/.cache/suitesmith"));
+    assert_ne!(kept.unwrap().count(), 0);
+}
+
+#[test]
 fn completions_and_man_pages_know_the_flags() {
     let project = Sandbox::of(&[]);
     for shell in ["bash", "zsh", "fish", "powershell"] {

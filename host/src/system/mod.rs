@@ -14,7 +14,7 @@ use unix as native;
 use windows as native;
 
 pub(crate) use native::{account_home, is_ours, kill_families, make_private, shield_from_ctrl_c};
-pub use native::{bare_environment, copy_owner, keeping_nohup, script_name};
+pub use native::{bare_environment, copy_owner, keeping_nohup, path_in_url, script_name};
 
 /// The file of a compiled program: `java`, or `java.exe`.
 pub fn executable_name(name: &str) -> String {

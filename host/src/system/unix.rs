@@ -17,6 +17,11 @@ pub fn script_name(name: &str, _extension: &str) -> String {
     name.into()
 }
 
+/// The file that the decoded path of a `file:` URL, or of a relative one, stands for.
+pub fn path_in_url(path: &str) -> PathBuf {
+    path.into()
+}
+
 /// The variables for a JVM that inherits none, with these for its home and its temporary folder.
 pub fn bare_environment(home: &Path, temporary: &Path) -> Vec<(&'static str, OsString)> {
     // Under the C locale a JVM cannot open a path that is not ASCII.

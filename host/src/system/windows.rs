@@ -15,6 +15,14 @@ pub fn script_name(name: &str, extension: &str) -> String {
     format!("{name}.{extension}")
 }
 
+/// A URL has a slash before the drive.
+pub fn path_in_url(path: &str) -> PathBuf {
+    let from_drive = path
+        .strip_prefix('/')
+        .filter(|it| it.get(1..2) == Some(":"));
+    from_drive.unwrap_or(path).replace('/', r"\").into()
+}
+
 pub fn bare_environment(home: &Path, temporary: &Path) -> Vec<(&'static str, OsString)> {
     let mut variables = vec![
         ("USERPROFILE", home.into()),

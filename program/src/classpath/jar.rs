@@ -1,16 +1,20 @@
 //! One jar, as a JVM of our version sees it.
 
+use std::ffi::OsStr;
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, SeekFrom};
-use std::path::Path;
+use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use host::scratch::Scratch;
 use rustc_hash::FxHashMap;
-use zip::ZipArchive;
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
 
-use super::manifest::Manifest;
+use super::manifest::{self, Manifest};
 use super::read_capped;
 
+const MANIFEST: &str = "META-INF/MANIFEST.MF";
 const MAX_FILES: usize = 1 << 20;
 /// A JVM ignores the versions before this one.
 const FIRST_VERSION: u16 = 8;
@@ -50,7 +54,7 @@ impl Jar {
             manifest: Manifest::default(),
             is_signed: archive.file_names_raw().any(is_signature),
         };
-        if let Some(manifest) = jar.read("META-INF/MANIFEST.MF") {
+        if let Some(manifest) = jar.read(MANIFEST) {
             let bytes = manifest.map_err(|cause| format!("its manifest: {cause}"))?;
             jar.manifest = Manifest::parse(&bytes);
         }
@@ -98,6 +102,23 @@ impl Jar {
             Ok(file) => read_capped(file),
             Err(error) => Err(format!("it is damaged ({error})")),
         })
+    }
+
+    /// A copy whose manifest names no other entry. A signature would no longer fit, so it has none.
+    pub fn copy_alone(&self, name: &OsStr) -> io::Result<(Scratch, PathBuf)> {
+        let (folder, mut archive) = (Scratch::new()?, self.archive());
+        let path = folder.path().join(name);
+        let mut copy = ZipWriter::new(BufWriter::new(File::create(&path)?));
+        let text = self.read(MANIFEST).transpose().map_err(io::Error::other)?;
+        copy.start_file(MANIFEST, SimpleFileOptions::default())?;
+        copy.write_all(&manifest::without_class_path(&text.unwrap_or_default()))?;
+        for (at, name) in self.stored_names() {
+            if name != MANIFEST && !is_signature(name.as_bytes()) {
+                copy.raw_copy_file(archive.by_index_raw(at)?)?;
+            }
+        }
+        copy.finish()?.flush()?;
+        Ok((folder, path))
     }
 
     fn versions_up_to(&self, java_version: u16) -> FxHashMap<String, usize> {

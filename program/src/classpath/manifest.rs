@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use host::system;
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]
@@ -59,16 +60,28 @@ impl Manifest {
     pub fn class_path(&self, jar: &Path) -> impl Iterator<Item = PathBuf> {
         // A JVM follows a link to the jar before it looks beside it.
         let jar = match jar.is_symlink() {
-            true => jar.canonicalize().unwrap_or_else(|_| jar.into()),
+            true => system::real_path(jar).unwrap_or_else(|_| jar.into()),
             false => jar.into(),
         };
         self.class_path
             .split_ascii_whitespace()
             .filter_map(move |url| {
-                let path = jar.parent()?.join(local_path(url)?);
+                let path = jar.parent()?.join(system::path_in_url(&local_path(url)?));
                 (path.is_dir() == url.ends_with('/')).then_some(path)
             })
     }
+}
+
+pub fn without_class_path(manifest: &[u8]) -> Vec<u8> {
+    let mut is_in_header = false;
+    let lines = manifest.split_inclusive(|&byte| byte == b'\n');
+    let others = lines.filter(|line| {
+        if !line.starts_with(b" ") {
+            is_in_header = line.to_ascii_lowercase().starts_with(b"class-path: ");
+        }
+        !is_in_header
+    });
+    others.flatten().copied().collect()
 }
 
 fn local_path(url: &str) -> Option<String> {
@@ -99,6 +112,12 @@ mod tests {
         let manifest = Manifest::parse(text);
         assert_eq!(manifest.class_path, "a.jar ä.jar");
         assert!(!manifest.is_multi_release);
+    }
+
+    #[test]
+    fn the_class_path_goes_with_all_its_lines() {
+        let text = b"A: b\r\n c\r\nCLASS-PATH: a.j\r\n ar\r\nSealed: true\r\n";
+        assert_eq!(without_class_path(text), b"A: b\r\n c\r\nSealed: true\r\n");
     }
 
     #[test]

@@ -27,13 +27,15 @@ const WRAPPING: &str = "META-INF/ BOOT-INF/ WEB-INF/ org/springframework/boot/lo
 #[derive(Default)]
 pub struct ClassPath {
     entries: Vec<Entry>,
-    /// These hold the nested parts for as long as they are read.
+    /// These hold the nested parts and the copies for as long as they are read.
     unpacked: Vec<Scratch>,
 }
 
 struct Entry {
     /// Where a JVM can read it.
     path: PathBuf,
+    /// What javac gets instead, if it would follow the manifest to a file that is no jar, and fail.
+    copy: Option<PathBuf>,
     /// Where the user would look for it.
     label: String,
     jar: Option<Jar>,
@@ -126,29 +128,38 @@ impl ClassPath {
         let given = paths.iter().map(|it| (it.clone(), home::shown(it)));
         let mut pending = open_all(given, java_version)?;
         pending.reverse();
-        while let Some(entry) = pending.pop() {
+        while let Some(mut entry) = pending.pop() {
             if !seen.insert(fs::canonicalize(&entry.path).unwrap_or_else(|_| entry.path.clone())) {
                 continue;
             }
             if let Some(jar) = &entry.jar {
-                let unpacked = nested::unpack(jar).map_err(|cause| InputError::Entry {
+                let unusable = |cause| InputError::Entry {
                     name: entry.label.clone(),
                     cause,
-                })?;
+                };
+                let unpacked = nested::unpack(jar).map_err(unusable)?;
                 if let Some((folder, parts)) = unpacked {
                     let labelled = (parts.into_iter())
                         .map(|(path, name)| (path, format!("{}!/{name}", entry.label)));
                     classpath.entries.extend(open_all(labelled, java_version)?);
                     classpath.unpacked.push(folder);
                 }
-                // As on a JVM, it is no error for a manifest to name what is not there.
+                // As on a JVM, it is no error for a manifest to name what is missing or no jar.
                 let named = jar.manifest.class_path(&entry.path);
                 let labelled = named.filter(|it| it.exists()).map(|path| {
                     let by = home::shown(&entry.path);
                     let label = format!("{} (named by the manifest of {by})", home::shown(&path));
                     (path, label)
                 });
-                pending.extend(open_all(labelled, java_version)?.into_iter().rev());
+                let named = open_each(labelled, java_version);
+                if named.iter().any(Result::is_err) {
+                    let copied = jar.copy_alone(entry.path.file_name().unwrap_or_default());
+                    let (folder, copy) =
+                        copied.map_err(|it| unusable(format!("cannot copy it: {it}")))?;
+                    classpath.unpacked.push(folder);
+                    entry.copy = Some(copy);
+                }
+                pending.extend(named.into_iter().flatten().rev());
             }
             classpath.entries.push(entry);
         }
@@ -164,7 +175,11 @@ impl ClassPath {
     }
 
     pub fn paths(&self) -> Vec<PathBuf> {
-        self.entries.iter().map(|it| it.path.clone()).collect()
+        let paths = self
+            .entries
+            .iter()
+            .map(|it| it.copy.as_ref().unwrap_or(&it.path));
+        paths.cloned().collect()
     }
 
     /// The first entry that has the file, with its bytes or the reason why they cannot be read.
@@ -215,12 +230,23 @@ fn open_all(
     paths: impl Iterator<Item = (PathBuf, String)>,
     java_version: u16,
 ) -> Result<Vec<Entry>, InputError> {
+    open_each(paths, java_version).into_iter().collect()
+}
+
+fn open_each(
+    paths: impl Iterator<Item = (PathBuf, String)>,
+    java_version: u16,
+) -> Vec<Result<Entry, InputError>> {
     let open = |(path, label): (PathBuf, String)| match jar_at(&path, java_version) {
-        Ok(jar) => Ok(Entry { path, label, jar }),
+        Ok(jar) => Ok(Entry {
+            path,
+            copy: None,
+            label,
+            jar,
+        }),
         Err(cause) => Err(InputError::Entry { name: label, cause }),
     };
-    let opened: Vec<_> = Vec::from_iter(paths).into_par_iter().map(open).collect();
-    opened.into_iter().collect()
+    Vec::from_iter(paths).into_par_iter().map(open).collect()
 }
 
 /// `None` is a folder.
