@@ -44,10 +44,13 @@ impl Visit<'_> for Paths {
     }
 }
 
-fn modules(source: &Path) -> BTreeMap<Name, Vec<Name>> {
+fn files(source: &Path) -> impl Iterator<Item = PathBuf> {
     let pattern = glob::Pattern::escape(source.to_str().unwrap()) + "/**/*.rs";
-    let files = glob::glob(&pattern).unwrap().map(Result::unwrap);
-    let modules = files.filter_map(|file| {
+    glob::glob(&pattern).unwrap().map(Result::unwrap)
+}
+
+fn modules(source: &Path) -> BTreeMap<Name, Vec<Name>> {
+    let modules = files(source).filter_map(|file| {
         let relative = file.strip_prefix(source).unwrap().with_extension("");
         let mut name: Name = relative.iter().map(|it| it.display().to_string()).collect();
         name.pop_if(|it| it == "mod" || it == "lib");
@@ -143,4 +146,87 @@ fn only_the_command_line_knows_arguments_and_terminals() {
         }
     }
     assert_eq!(Vec::from_iter(knowing), ["cli"]);
+}
+
+/// Whether a file, its tests aside, asks which system it is on, or uses what only some have.
+#[derive(Default)]
+struct KnowsSystem(bool);
+
+impl KnowsSystem {
+    fn note_condition(&mut self, name: &syn::Path, condition: String) {
+        let systems = [
+            "unix",
+            "windows",
+            "target_os",
+            "target_family",
+            "target_vendor",
+        ];
+        let mut words = condition.split(|it: char| !it.is_alphanumeric() && it != '_');
+        self.0 |= (name.is_ident("cfg") || name.is_ident("cfg_attr"))
+            && words.any(|it| systems.contains(&it));
+    }
+}
+
+impl Visit<'_> for KnowsSystem {
+    fn visit_item_mod(&mut self, module: &syn::ItemMod) {
+        if module.ident != "tests" {
+            visit::visit_item_mod(self, module);
+        }
+    }
+
+    fn visit_meta_list(&mut self, attribute: &syn::MetaList) {
+        self.note_condition(&attribute.path, attribute.tokens.to_string());
+    }
+
+    fn visit_macro(&mut self, call: &syn::Macro) {
+        self.note_condition(&call.path, call.tokens.to_string());
+    }
+}
+
+fn knows_system(text: &str) -> bool {
+    let file = syn::parse_file(text).unwrap();
+    let (mut knows, mut paths) = (KnowsSystem::default(), Paths::default());
+    knows.visit_file(&file);
+    paths.visit_file(&file);
+    let is_specific = |path: &Name| {
+        let path = path.join("::");
+        ["std::os::", "nix::", "libc::"]
+            .iter()
+            .any(|it| path.starts_with(it))
+    };
+    knows.0 || paths.all.iter().any(is_specific)
+}
+
+#[test]
+fn only_one_module_and_the_confinement_know_the_system() {
+    let allowed = [
+        "host/src/system",
+        "src/verify/confinement",
+        "src/project/build/tool",
+    ];
+    let sources = sources();
+    let knowing = sources.iter().flat_map(|it| files(it)).filter(|file| {
+        let module = file
+            .strip_prefix(judge::workspace())
+            .unwrap()
+            .with_extension("");
+        !module.iter().any(|it| it == "tests")
+            && !allowed.iter().any(|it| module.starts_with(it))
+            && knows_system(&fs::read_to_string(file).unwrap())
+    });
+    assert_eq!(Vec::from_iter(knowing), Vec::<PathBuf>::new());
+}
+
+#[test]
+fn each_way_to_know_the_system_is_seen() {
+    for (text, expected) in [
+        ("#[cfg(not(unix))] fn f() {}", true),
+        ("fn f() { #[cfg(target_os = \"macos\")] g(); }", true),
+        ("const A: bool = cfg!(windows);", true),
+        ("use std::{fs, os::unix::fs::symlink};", true),
+        ("#[cfg(all(test, unix))] mod tests {}", false),
+        ("#[cfg(test)] fn f() { a.windows(2); }", false),
+    ] {
+        assert_eq!(knows_system(text), expected, "{text}");
+    }
 }
