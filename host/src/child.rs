@@ -61,14 +61,14 @@ impl Child {
                 return Ok(status);
             }
             let mut running = running();
-            let at = running.iter().position(|it| it.id() == self.id);
-            let at = at.ok_or(io::ErrorKind::NotFound)?;
-            if let Some(status) = running[at].try_wait().transpose() {
-                _ = running.swap_remove(at);
+            let process = running.iter_mut().find(|it| it.id() == self.id);
+            let process = process.ok_or(io::ErrorKind::NotFound)?;
+            if let Some(status) = process.try_wait().transpose() {
+                running.retain(|it| it.id() != self.id);
                 self.status = status.as_ref().ok().copied();
                 return status;
             }
-            while_alive(&mut running[at]);
+            while_alive(process);
             drop(running);
             std::thread::sleep(POLL);
         }
