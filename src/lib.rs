@@ -17,6 +17,7 @@
 mod api;
 mod cli;
 mod diagnose;
+mod existing;
 mod explain;
 #[cfg(test)]
 #[path = "../tests/support/fixtures.rs"]

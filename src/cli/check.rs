@@ -16,7 +16,7 @@ pub fn run(layers: &Layers, client: Client) -> Outcome {
         return Ok(ExitCode::SUCCESS);
     }
     note(&format!(
-        "{} of {} out of date; `suitesmith generate` writes suites anew",
+        "{} of {} out of date; `suitesmith generate` updates suites",
         tally.outdated, tally.checked
     ));
     Ok(OUT_OF_DATE.into())

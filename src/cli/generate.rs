@@ -51,6 +51,12 @@ pub fn run(layers: &Layers, client: Client) -> Outcome {
         }
         outcome => outcome?.report,
     };
+    if let Some((total, warning)) = terminal::gaps(&report) {
+        if !output.json {
+            print(&total);
+        }
+        note(&warning);
+    }
     terminal::publish(&mut report, &output)?;
     let classes = &report.classes;
     let code = if output.fail_on_findings && classes.iter().any(|it| !it.findings.is_empty()) {
@@ -87,14 +93,15 @@ fn report_interrupted(mut run: Run, output: &Output) {
 }
 
 fn show(class: &ClassReport, recipe: &Recipe, is_unchanged: bool, is_json: bool) {
+    let changes = terminal::changes(class);
     match (class.status, &class.file) {
-        (Status::Failed, _) => note(&terminal::summary(class)),
+        (Status::Failed, _) => note(&(terminal::summary(class) + &changes)),
         _ if is_json => {}
         (_, Some(file)) if is_unchanged => {
-            print(&format!("{}: unchanged, {file}", class.class));
+            print(&format!("{}: unchanged, {file}{changes}", class.class));
         }
-        _ if recipe.criteria.is_empty() => print(&terminal::summary(class)),
-        _ => print(&(terminal::summary(class) + &terminal::criteria(class))),
+        _ if recipe.criteria.is_empty() => print(&(terminal::summary(class) + &changes)),
+        _ => print(&(terminal::summary(class) + &terminal::criteria(class) + &changes)),
     }
     // Findings are told again, since they decide the exit code.
     if !is_unchanged || !class.findings.is_empty() {

@@ -25,7 +25,9 @@ pub fn parse(mut arguments: Vec<OsString>) -> Result<Option<(Command, Layers)>, 
         }
         layers.config.flags.retain(|flag| match name {
             "generate" => true,
-            "check" => flag.scope == Scope::Input || flag.name() == "out",
+            "check" => {
+                flag.scope == Scope::Input || ["out", "tests", "jacoco"].contains(&flag.name())
+            }
             _ => flag.scope == Scope::Input,
         });
         let mut defaults = layers.config.flags.clone();

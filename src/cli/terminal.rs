@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use itertools::Itertools;
 
 use super::{note, print_json};
+use crate::report::changes::OwnTests;
 use crate::report::files::{FilesError, PAGE};
 use crate::report::open::{OpenBranch, by_reason};
 use crate::report::{ClassReport, CriterionReport, EndingCount, Report, Status, plural, visible};
@@ -44,12 +45,63 @@ pub fn summary(report: &ClassReport) -> String {
     visible(&text)
 }
 
-fn coverage(report: &ClassReport) -> String {
-    let (covered, branches) = (report.branches_covered, report.branches);
-    let mut text = match covered.saturating_mul(100).checked_div(branches) {
+fn share(covered: usize, branches: usize) -> String {
+    match covered.saturating_mul(100).checked_div(branches) {
         Some(share) => format!("{covered}/{branches} branches ({share}%)"),
         None => "no branches".into(),
+    }
+}
+
+/// A line for each test that an update has touched, or has found broken, to follow the summary.
+pub fn changes(report: &ClassReport) -> String {
+    visible(&String::from_iter(
+        report.changes.iter().map(|it| format!("\n  {}", it.line())),
+    ))
+}
+
+/// What `--only-gaps` has gained in all, and what it could not see.
+pub fn gaps(report: &Report) -> Option<(String, String)> {
+    let classes = report
+        .classes
+        .iter()
+        .filter_map(|it| Some((it, it.own_tests.as_ref()?)));
+    classes.clone().next()?;
+    let sum = |count: fn(&ClassReport, &OwnTests) -> usize| {
+        classes.clone().map(|it| count(it.0, it.1)).sum::<usize>()
     };
+    let (branches, tests) = (
+        sum(|it, _| it.branches),
+        plural(sum(|it, _| it.tests), "test"),
+    );
+    let (before, after) = (
+        sum(|_, own| own.branches_covered),
+        sum(|it, _| it.branches_covered),
+    );
+    let total = format!(
+        "in all: your tests cover {}, and with {tests} of ours {}",
+        share(before, branches),
+        share(after, branches)
+    );
+    let unseen = classes
+        .filter(|it| !it.1.has_coverage_data)
+        .flat_map(|it| &it.1.not_run);
+    let unseen = BTreeSet::from_iter(unseen);
+    let warning = unseen.first().map_or(String::new(), |first| {
+        let more = if unseen.len() > 1 { format!(" and {} more", unseen.len() - 1) } else { String::new() };
+        format!(
+            "warning: tests of {first}{more} cannot run on the SJVM, and no data of JaCoCo fits the classes; \
+             run them under JaCoCo, and pass --jacoco"
+        )
+    });
+    Some((total, visible(&warning)))
+}
+
+fn coverage(report: &ClassReport) -> String {
+    let (covered, branches) = (report.branches_covered, report.branches);
+    let mut text = share(covered, branches);
+    if let Some(own) = report.own_tests.as_ref().filter(|_| branches > 0) {
+        text = format!("from {} to {text}", share(own.branches_covered, branches));
+    }
     if let Some(it) = report.extent {
         // A class that was compiled without line numbers has none.
         if it.lines > 0 {

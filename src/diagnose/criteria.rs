@@ -6,14 +6,18 @@ use engine::search::archive::Status;
 use rustc_hash::FxHashSet;
 use sjvm::OutcomeId;
 
-use super::Replay;
+use super::{Others, Replay};
 use crate::report::CriterionReport;
-use crate::suite::{self, Test};
+use crate::suite::Test;
 
-pub fn report(search: &Search, tests: &[Test], replay: &Replay) -> Vec<CriterionReport> {
+pub fn report(
+    search: &Search,
+    (tests, others): (&[Test], &Others),
+    replay: &Replay,
+) -> Vec<CriterionReport> {
     let subject = search.pool.subject;
     let by_tests = tests.iter().flat_map(|test| &test.chosen.covers);
-    let by_tests: FxHashSet<&OutcomeId> = by_tests.collect();
+    let by_tests: FxHashSet<&OutcomeId> = by_tests.chain(others.covers()).collect();
     let is_claimed = |it: OutcomeId| {
         by_tests.contains(&it) || search.archive.is_given(it) && replay.ran_in_initialiser(it)
     };
@@ -22,7 +26,7 @@ pub fn report(search: &Search, tests: &[Test], replay: &Replay) -> Vec<Criterion
         let mut goals = Vec::from_iter(subject.goals.outcomes.indices());
         goals.retain(|&it| subject.goals.outcomes[it].criteria.contains(criterion));
         let (all, covered) = match criterion {
-            Criterion::Mutation => (subject.mutants.all.len(), suite::mutants_killed(tests)),
+            Criterion::Mutation => (subject.mutants.all.len(), others.killed.len()),
             _ => (goals.len(), goals.iter().filter(is_covered).count()),
         };
         let proved = (goals.iter()).filter(|it| search.archive.status(**it) == Status::Infeasible);

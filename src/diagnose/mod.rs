@@ -7,6 +7,7 @@ mod criteria;
 mod flows;
 mod instability;
 mod lacks;
+mod others;
 mod reasons;
 mod replay;
 
@@ -21,7 +22,8 @@ use crate::junit::Printed;
 use crate::report::details::{Branch, Details, Moment, TestDetails};
 use crate::report::open::OpenBranch;
 use crate::report::{ClassReport, Extent, Place};
-use crate::suite::{self, Test};
+use crate::suite::Test;
+pub use others::Others;
 use reasons::Reasons;
 use replay::Replay;
 
@@ -36,15 +38,17 @@ pub struct Searched {
     pub timeline: Option<Vec<Moment>>,
 }
 
+/// Returns how many branches the project's own tests cover.
 pub fn record(
     search: &mut Search,
     (tests, printed): (&[Test], &Printed),
+    others: &Others,
     searched: &Searched,
     report: &mut ClassReport,
-) {
+) -> usize {
     let subject = search.pool.subject;
-    report.tests = printed.runs();
-    let replay = Replay::of(&search.pool, tests, &printed.fixture);
+    report.tests = printed.runs() + others.tests_in_suite();
+    let replay = Replay::of(&search.pool, tests, &printed.fixture, others);
     let outcomes = &subject.goals.outcomes;
     let mut open = Vec::from_iter(outcomes.indices());
     open.retain(|&it| outcomes[it].is_counted && replay.covers(it) != Some(true));
@@ -56,8 +60,8 @@ pub fn record(
         methods_covered: replay.counts.methods.covered,
     });
     report.mutants = subject.mutants.all.len();
-    report.mutants_killed = suite::mutants_killed(tests);
-    report.criteria = criteria::report(search, tests, &replay);
+    report.mutants_killed = others.killed.len();
+    report.criteria = criteria::report(search, (tests, others), &replay);
 
     instability::recheck(search, &open);
     let exhaustive = report.exhaustive.as_ref().map(|it| &it.summary);
@@ -74,8 +78,15 @@ pub fn record(
     report.open_branches = open.iter().map(explain).collect();
     if let Some(timeline) = &searched.timeline {
         let branches = branches(subject, &decompiler, &open);
-        report.details = details(subject, (tests, printed), &replay, branches, timeline);
+        report.details = details(
+            subject,
+            (tests, printed, others),
+            &replay,
+            branches,
+            timeline,
+        );
     }
+    replay.branches_of_project
 }
 
 /// `open` is sorted.
@@ -96,7 +107,7 @@ fn branches(subject: &Subject, decompiler: &Decompiler, open: &[OutcomeId]) -> B
 
 fn details(
     subject: &Subject,
-    (tests, printed): (&[Test], &Printed),
+    (tests, printed, others): (&[Test], &Printed, &Others),
     replay: &Replay,
     branches: Branches,
     timeline: &[Moment],
@@ -112,7 +123,14 @@ fn details(
             path: Vec::from_iter(path.iter().filter_map(|it| branches.get_index_of(it))),
         })
     };
-    let tests = tests.iter().zip(&replay.paths).enumerate().map(describe);
+    let in_suite = others.in_suite().iter().zip(&replay.paths[tests.len()..]);
+    let in_suite = in_suite.map(|(run, path)| others.details(subject, run, path, &branches));
+    let tests = tests
+        .iter()
+        .zip(&replay.paths)
+        .enumerate()
+        .map(describe)
+        .chain(in_suite);
     Some(Details {
         source_file: source_file(program, catalog.subject),
         tests: tests.collect::<Option<_>>()?,

@@ -71,6 +71,12 @@ impl<'a, 'p> Reasons<'a, 'p> {
             Why::Infeasible.because("no arguments lead here: every path of the method was explored")
         } else if self.fails_assertion(outcome, about) {
             Why::Assertion.because("only a failing assert goes this way, and a test has to pass")
+        } else if self.search.archive.is_waived(outcome) {
+            Why::NotSought
+                .because(
+                    "its method is as it was when the suite was written, so it was not searched",
+                )
+                .with_help("--report says why, and --force searches again")
         } else if self.approach().was_tested(outcome) {
             self.of_tested(outcome, about)
         } else {

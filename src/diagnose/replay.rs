@@ -5,25 +5,31 @@ use std::collections::BTreeMap;
 
 use engine::goals::Goals;
 use engine::harness::case::Case;
+use engine::harness::compiled::TestRunner;
 use engine::harness::runner::{Mode, Runner};
 use engine::harness::{RunnerPool, Subject, observe};
 use index_vec::IndexVec;
 use itertools::Itertools;
 use program::MethodId;
-use program::analysis::branches::{Counts, Signal, ways};
+use program::analysis::branches::{Account, Counts, Signal, ways};
 use rustc_hash::{FxHashMap, FxHashSet};
 use sjvm::{Moment, OutcomeId, Probe, Run, Tally, Value, Vm, WatchPlan, WatchedMethod};
 
+use super::Others;
+use crate::existing::trial::{self, Tried};
 use crate::junit::WITH_FACTORIES;
 use crate::report::details::Line;
 use crate::suite::{Check, Expected, Fixture, Test, Way};
 
 /// What the set-up of a test has saved, for restoring.
 type Saved = Vec<(Way, Value)>;
+type Outcomes = Vec<OutcomeId>;
 
 pub struct Replay<'p> {
     goals: &'p Goals,
     pub counts: Counts,
+    /// Those that the project's own tests cover.
+    pub branches_of_project: usize,
     pub lines: BTreeMap<u16, Line>,
     /// For each test, the search's outcomes of the branches in its last call.
     pub paths: Vec<Vec<OutcomeId>>,
@@ -40,23 +46,34 @@ struct Watch {
 }
 
 impl<'p> Replay<'p> {
-    pub fn of(pool: &RunnerPool<'p>, tests: &[Test], fixture: &Fixture) -> Self {
+    pub fn of(pool: &RunnerPool<'p>, tests: &[Test], fixture: &Fixture, others: &Others) -> Self {
         let (subject, watch) = (pool.subject, Watch::of(pool.subject));
         let goals = &subject.goals;
         let mut lines: BTreeMap<u16, Line> = BTreeMap::new();
         for &line in watch.lines.values() {
             lines.entry(line).or_default().line = line;
         }
-        let mut settings = pool.settings;
-        // Probes take steps too.
-        settings.limits.steps = settings.limits.steps.saturating_mul(4);
-        let vm = Vm::new(subject.program, settings, &watch.plan).expect("it started before");
-        let mut runner = Runner::new(vm, &subject.catalog);
-        let (mut seen, mut paths) = (FxHashSet::default(), Vec::new());
-        let (saved, of_set_up) = set_up(&mut runner, fixture);
-        for (at, test) in tests.iter().enumerate() {
-            let (mut all, of_last_call) = run(&mut runner, test, &saved);
-            all.extend(&of_set_up);
+        let (mut runs, mut at_start) = run_cases(pool, &watch.plan, tests, fixture);
+        let (in_suite, of_suite) = run_compiled(subject, &watch.plan, others.in_suite().iter());
+        runs.extend(in_suite.into_iter().map(|it| (it.clone(), it)));
+        at_start.extend(of_suite);
+        let (in_project, of_project) =
+            run_compiled(subject, &watch.plan, others.project.iter().copied());
+        let by_project = Vec::from_iter(in_project.into_iter().flatten().chain(of_project));
+
+        let signals =
+            |all: &[OutcomeId]| FxHashSet::from_iter(all.iter().map(|&it| watch.signals[it]));
+        let count = |seen: &FxHashSet<_>| {
+            (goals.ledger).count(
+                |it| goals.is_chosen(it),
+                |method, signal| seen.contains(&(method, signal)),
+            )
+        };
+        let mut seen = signals(&by_project);
+        seen.extend(others.data.into_iter().flatten());
+        let branches_of_project = count(&seen).branches.values().filter(|&&it| it).count();
+        let mut paths = Vec::new();
+        for (at, (all, of_last_call)) in runs.iter().enumerate() {
             for line in all.iter().filter_map(|it| watch.lines.get(it)) {
                 let line = lines.entry(*line).or_default();
                 line.reached = true;
@@ -64,7 +81,7 @@ impl<'p> Replay<'p> {
                     line.tests.push(at);
                 }
             }
-            seen.extend(all.iter().map(|&it| watch.signals[it]));
+            seen.extend(signals(all));
             let branch = |&outcome: &OutcomeId| match watch.signals[outcome] {
                 (method, Signal::Took(insn, way)) => {
                     Some(*goals.plan.methods.get(&method)?.branches.get(&insn)? + way)
@@ -73,17 +90,18 @@ impl<'p> Replay<'p> {
             };
             paths.push(of_last_call.iter().filter_map(branch).collect());
         }
-        let mut in_initialisers = FxHashSet::default();
-        for outcome in runner.initialiser_outcomes() {
-            in_initialisers.insert(watch.signals[*outcome]);
-            if let Some(&line) = watch.lines.get(outcome) {
-                lines.entry(line).or_default().reached = true;
-            }
+        let without_test = at_start
+            .iter()
+            .chain(&by_project)
+            .filter_map(|it| watch.lines.get(it).copied());
+        for line in without_test.chain(lines_in_data(subject, others)) {
+            lines.entry(line).and_modify(|it| it.reached = true);
         }
+        let in_initialisers = signals(&at_start);
         seen.extend(&in_initialisers);
-        let was_seen = |method, signal| seen.contains(&(method, signal));
         Self {
-            counts: goals.ledger.count(|it| goals.is_chosen(it), was_seen),
+            counts: count(&seen),
+            branches_of_project,
             goals,
             lines,
             paths,
@@ -103,6 +121,74 @@ impl<'p> Replay<'p> {
         let about = &self.goals.outcomes[outcome];
         (self.in_initialisers).contains(&(about.method, Signal::Reached(about.insn)))
     }
+}
+
+/// For each test all its outcomes and those of its last call, and then those of initialisers.
+fn run_cases(
+    pool: &RunnerPool,
+    plan: &WatchPlan,
+    tests: &[Test],
+    fixture: &Fixture,
+) -> (Vec<(Outcomes, Outcomes)>, Outcomes) {
+    let (subject, mut settings) = (pool.subject, pool.settings);
+    // Probes take steps too.
+    settings.limits.steps = settings.limits.steps.saturating_mul(4);
+    let vm = Vm::new(subject.program, settings, plan).expect("it started before");
+    let mut runner = Runner::new(vm, &subject.catalog);
+    let (saved, of_set_up) = set_up(&mut runner, fixture);
+    let mut runs = Vec::from_iter(tests.iter().map(|test| run(&mut runner, test, &saved)));
+    runs.iter_mut().for_each(|it| it.0.extend(&of_set_up));
+    (runs, runner.initialiser_outcomes().into())
+}
+
+/// The outcomes of each of these runs, and those of initialisers.
+fn run_compiled<'a>(
+    subject: &Subject,
+    plan: &WatchPlan,
+    runs: impl Iterator<Item = &'a Tried>,
+) -> (Vec<Outcomes>, Outcomes) {
+    let runs = Vec::from_iter(runs);
+    let classes = runs.iter().map(|it| it.class).unique().collect_vec();
+    let plan = trial::plan_for(subject, plan, &classes);
+    let start = || TestRunner::new(subject.program, &plan, subject.catalog.subject, false);
+    let Some(mut runner) = classes.first().and_then(|_| start()) else {
+        return Default::default();
+    };
+    let mut found = FxHashMap::default();
+    let outcomes = |tried: &&Tried| {
+        let tests = found
+            .entry(tried.class)
+            .or_insert_with(|| runner.find(tried.class).unwrap_or_default());
+        let tallies = tests
+            .get(tried.position)
+            .into_iter()
+            .flat_map(|it| runner.run(it).tallies);
+        tallies
+            .filter(|it| is_certain(it.1))
+            .map(|it| it.0)
+            .collect()
+    };
+    (
+        runs.iter().map(outcomes).collect(),
+        runner.initialiser_outcomes,
+    )
+}
+
+fn lines_in_data(subject: &Subject, others: &Others) -> Vec<u16> {
+    let of_method = |(&method, account): (&MethodId, &Account)| {
+        let insns = account
+            .covered_insns(|signal| others.data.is_some_and(|it| it.contains(&(method, signal))));
+        insns
+            .into_iter()
+            .filter_map(move |it| subject.program.line(method, it))
+    };
+    subject
+        .goals
+        .ledger
+        .methods
+        .iter()
+        .flat_map(of_method)
+        .collect()
 }
 
 /// Saves and sets static state as the suite does, and has every test start from there. Also returns

@@ -45,11 +45,17 @@ use shared::Shared;
 pub use style::{Assertions, Encoding, Framework, Style, Tables};
 pub use values::WITH_FACTORIES;
 
+pub const SUITE_SUFFIX: &str = "GeneratedTest";
+
 /// The simple name of a class's suite. A nested class's has the outer names too.
 pub fn suite_name(program: &Program, class: ClassId) -> String {
-    let class = program.class(class);
-    let name = class.name.rsplit('/').next().unwrap_or_default();
-    name.replace(|it: char| !it.is_alphanumeric() && it != '_', "") + "GeneratedTest"
+    suite_name_for(&program.class(class).name)
+}
+
+/// Takes an internal name.
+pub fn suite_name_for(class: &str) -> String {
+    let name = class.rsplit('/').next().unwrap_or_default();
+    name.replace(|it: char| !it.is_alphanumeric() && it != '_', "") + SUITE_SUFFIX
 }
 
 /// Such as `a/b`.

@@ -83,6 +83,10 @@ impl From<Framework> for Style {
 }
 
 impl Framework {
+    pub fn test_annotation(self) -> &'static str {
+        TEST[self as usize]
+    }
+
     /// A test, or a method that runs around each.
     pub(super) fn method(self, marker: Marker, name: &str) -> Method {
         Method {

@@ -66,6 +66,10 @@ impl Entry {
         (stored == stamp(key)?).then_some(value)
     }
 
+    pub fn forget(&self) {
+        _ = self.0.as_ref().map(fs::remove_file);
+    }
+
     pub fn write(&self, key: &str, value: &impl Serialize) {
         if let (Some(path), Some(stamp)) = (&self.0, stamp(key))
             && let Ok(json) = serde_json::to_vec(&(stamp, value))

@@ -24,11 +24,15 @@ fn declared_types(file: &Path) -> Vec<String> {
 }
 
 impl Changes {
-    /// What was committed, edited or added since this branch left `revision`.
+    /// What was committed, edited, added or deleted since this branch left `revision`. A file that was
+    /// renamed counts under both names.
     pub fn since(revision: &str) -> Result<Self, GitError> {
         let root = PathBuf::from(ask(Path::new("."), &["rev-parse", "--show-toplevel"])?);
         let base = ask(&root, &["merge-base", "--end-of-options", revision, "HEAD"])?;
-        let edited = ask(&root, &["diff", "--name-only", "-z", &base, "--"])?;
+        let edited = ask(
+            &root,
+            &["diff", "--name-only", "--no-renames", "-z", &base, "--"],
+        )?;
         let added = ask(&root, &["ls-files", "--others", "--exclude-standard", "-z"])?;
         let names = edited.split('\0').chain(added.split('\0'));
         let files = names.filter(|it| it.ends_with(".java")).map(|name| {

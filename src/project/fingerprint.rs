@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use program::{ClassId, Program, mentioned_classes};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
@@ -16,15 +17,19 @@ struct ClassFile {
 pub struct Fingerprints {
     program: Arc<Program>,
     files: FxHashMap<String, Option<Arc<ClassFile>>>,
+    resources: Option<u64>,
 }
 
 impl Fingerprints {
     pub fn new(program: Arc<Program>) -> Self {
-        let files = FxHashMap::default();
-        Self { program, files }
+        Self {
+            program,
+            files: FxHashMap::default(),
+            resources: None,
+        }
     }
 
-    /// Of the class with its nested classes.
+    /// Of the class with its nested classes. Headers of Format 1 hold it, so it must never change.
     pub fn of_class(&mut self, class: ClassId) -> String {
         self.digest(&self.nest(class))
     }
@@ -48,6 +53,25 @@ impl Fingerprints {
         }
         reached.retain(|name| !nest.contains(name));
         self.digest(&reached)
+    }
+
+    /// Of the files other than classes in the folders of the class path.
+    pub fn of_resources(&mut self) -> u64 {
+        *self.resources.get_or_insert_with(|| {
+            let mut hasher = Xxh3::new();
+            for list in self.program.resource_lists(&|_| false) {
+                for name in list
+                    .names
+                    .iter()
+                    .filter(|it| !it.ends_with(".java"))
+                    .sorted()
+                {
+                    hasher.update(name.as_bytes());
+                    hasher.update(&list.read(name).unwrap_or_default());
+                }
+            }
+            hasher.digest()
+        })
     }
 
     fn nest(&self, class: ClassId) -> BTreeSet<String> {

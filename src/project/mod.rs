@@ -8,11 +8,11 @@ mod git;
 pub mod layout;
 pub mod output;
 pub mod pattern;
-pub mod record;
 pub mod resources;
 pub mod selection;
 pub mod shard;
 pub mod suggestion;
+pub mod suite_file;
 pub mod typed;
 
 use std::fs;
@@ -22,7 +22,7 @@ use std::path::{Path, PathBuf};
 const MAX_FOLDER_DEPTH: usize = 64;
 
 /// Empty if the file cannot be read.
-fn lossy_text(file: &Path) -> String {
+pub fn lossy_text(file: &Path) -> String {
     String::from_utf8_lossy(&fs::read(file).unwrap_or_default()).into()
 }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use host::home::shown;
 use program::{ClassId, Program};
 
-use super::record::{Contents, Suite};
+use super::suite_file::{Contents, SuiteFile};
 use crate::junit;
 
 const DRAFT_SUFFIX: &str = ".suitesmith-draft";
@@ -18,6 +18,8 @@ const MAX_LINKS: usize = 40;
 pub enum OutputError {
     #[error("{path} {1}; pass --force to replace it", path = shown(.0))]
     Protected(PathBuf, String),
+    #[error("{path} changed during the run, so it stays; run again", path = shown(.0))]
+    Overtaken(PathBuf),
     #[error("{path} is not a file; move it away", path = shown(.0))]
     NoFile(PathBuf),
     #[error("cannot keep a copy of {path}, so it stays: {1}", path = shown(.0))]
@@ -50,44 +52,51 @@ pub fn read(path: &Path) -> Result<Option<Contents>, OutputError> {
         return Ok(Some(Contents::Foreign));
     }
     match fs::read(path) {
-        Ok(bytes) => Ok(Some(Contents::parse(&String::from_utf8_lossy(&bytes)))),
+        Ok(bytes) => Ok(Some(Contents::parse(bytes))),
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
         Err(error) => Err(OutputError::Read(path.into(), error)),
     }
 }
 
-/// The suite that is there, if any. Fails if a file holds anything but what we wrote for `class`.
-pub fn replaceable(path: &Path, class: &str) -> Result<Option<Suite>, OutputError> {
+/// The suite that is there, if any. Fails if a file holds anything but a suite of `class`.
+pub fn suite_at(path: &Path, class: &str) -> Result<Option<SuiteFile>, OutputError> {
     let why_not = match read(path)? {
         Some(_) if !path.is_file() => return Err(OutputError::NoFile(path.into())),
         None => return Ok(None),
-        Some(Contents::Intact(suite)) if suite.record.class == class => return Ok(Some(suite)),
-        Some(Contents::Intact(suite)) => format!("is the suite of {}", suite.record.class),
-        Some(Contents::Edited(_)) => "was edited".into(),
+        Some(Contents::Suite(suite)) if suite.record.class == class => return Ok(Some(*suite)),
+        Some(Contents::Suite(suite)) => format!("is the suite of {}", suite.record.class),
         Some(Contents::Foreign) => "was not written by suitesmith".into(),
         Some(Contents::Unreadable(why)) => why,
     };
     Err(OutputError::Protected(path.into(), why_not))
 }
 
-/// Looks at the file once more, since it may have been edited during the search.
-/// Returns where the copy is, if it replaced a person's work.
-pub fn write_suite(
+/// Writes a suite, or with `None` removes it, if the file still holds what it did before the search.
+/// Returns where the copy is, if one is to be kept.
+pub fn replace(
     path: &Path,
-    suite: &Suite,
-    force: bool,
+    (old, new): (Option<&[u8]>, Option<&[u8]>),
+    keeps_copy: bool,
 ) -> Result<Option<PathBuf>, OutputError> {
-    let copy = match replaceable(path, &suite.record.class) {
-        Ok(Some(old)) if old == *suite => return Ok(None),
-        Ok(_) => None,
-        Err(OutputError::Protected(..)) if force => {
-            Some(keep_copy(path).map_err(|error| OutputError::Copy(path.into(), error))?)
-        }
-        Err(error) => return Err(error),
+    let now = path.is_file().then(|| fs::read(path)).transpose();
+    if now
+        .map_err(|error| OutputError::Read(path.into(), error))?
+        .as_deref()
+        != old
+    {
+        return Err(OutputError::Overtaken(path.into()));
+    }
+    let copy = (keeps_copy && old.is_some() && old != new)
+        .then(|| keep_copy(path))
+        .transpose();
+    let copy = copy.map_err(|error| OutputError::Copy(path.into(), error))?;
+    let done = match new {
+        _ if old == new => Ok(()),
+        Some(bytes) => write_atomically(path, bytes),
+        None => fs::remove_file(path),
     };
-    write_atomically(path, suite.to_text().as_bytes())
-        .map_err(|error| OutputError::Io(path.into(), error))?;
-    Ok(copy)
+    done.map(|()| copy)
+        .map_err(|error| OutputError::Io(path.into(), error))
 }
 
 /// Beside the file, where no build cleans it away, and under a name that none compiles.

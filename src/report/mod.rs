@@ -1,6 +1,7 @@
 //! What a run tells its user, as data.
 
 pub mod candidates;
+pub mod changes;
 pub mod details;
 pub mod files;
 mod markup;
@@ -60,7 +61,7 @@ impl Report {
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     Written,
-    /// The type has no code to test.
+    /// The type has no code to test, or needs no test of ours.
     Skipped,
     #[default]
     Failed,
@@ -101,6 +102,11 @@ pub struct ClassReport {
     /// How many tests went to the real JVM.
     pub tests_checked: usize,
     pub left_out: Vec<LeftOut>,
+    /// What became of the tests of a suite that was there before.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub changes: Vec<changes::TestChange>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub own_tests: Option<changes::OwnTests>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub solver: Option<solver::Stats>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -115,6 +121,13 @@ impl ClassReport {
             status: Status::Failed,
             reason: Some(reason.to_string()),
             ..Self::default()
+        }
+    }
+
+    pub fn gone(class: &str) -> Self {
+        Self {
+            status: Status::Skipped,
+            ..Self::failed(class, "the class is gone")
         }
     }
 }

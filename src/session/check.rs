@@ -1,20 +1,22 @@
-//! Generates each suite again as its header says, and compares.
+//! Works out what `generate` would do to each suite, and writes nothing.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
-
-use itertools::Itertools;
 use similar::TextDiff;
 
 use super::Session;
 use super::client::Client;
 use super::error::{Error, Result};
 use super::events::{Event, Outdated};
+use super::pipeline::{Depth, Effort};
+use super::revision::{Change, Request, Revision};
 use super::settings::{Recipe, Settings};
-use super::workspace::Workspace;
-use crate::project::record::{Contents, Suite};
+use super::stored::{self, Stored};
+use super::{recipes, rerun};
+use crate::junit::Style;
+use crate::project::output;
 use crate::project::selection::{self, java_name};
-use crate::project::{output, walk};
+use crate::project::suite_file::{Contents, SuiteFile};
+use crate::report::changes::ChangeKind;
+use crate::report::{ClassReport, Status};
 
 #[derive(Default)]
 pub struct Tally {
@@ -22,22 +24,14 @@ pub struct Tally {
     pub outdated: usize,
 }
 
-struct Stored {
-    file: PathBuf,
-    /// The internal name of its class.
-    class: String,
-    suite: Suite,
-    is_edited: bool,
-    /// `None` if its class is gone.
-    module: Option<usize>,
-}
-
 impl Session {
     pub fn check(&mut self, settings: &Settings, client: Client) -> Result<Tally> {
         let Settings { choice, output, .. } = settings;
         client.serve(self.jobs, || {
             let is_in_share = choice.share()?;
-            let mut suites = stored_suites(output.out.as_deref(), &self.workspace)?;
+            let suites = stored::suites(output.out.as_deref(), &self.workspace).into_iter();
+            let suites: Result<Vec<_>, _> = suites.collect();
+            let mut suites = suites.map_err(|(file, why)| Error::UnreadableSuite(file, why))?;
             let mut chosen = match choice.is_everything() {
                 true => Vec::new(),
                 false => choice.among(&self.workspace.inventories())?,
@@ -60,80 +54,121 @@ impl Session {
             for missing in chosen.iter().filter(|it| is_in_share(&it.name)) {
                 count(&java_name(&missing.name), Some(&Outdated::NoSuite));
             }
+            let mut habits = None;
             for stored in suites.iter().filter(|it| is_in_share(&it.class)) {
-                let outdated = self.compare(stored, client)?;
-                count(&stored.suite.record.class, outdated.as_ref());
+                let known = habits.filter(|it: &(usize, Style)| it.0 == stored.module);
+                let (_, style) = *habits.insert(known.unwrap_or_else(|| {
+                    (
+                        stored.module,
+                        self.workspace.modules[stored.module].habits(),
+                    )
+                }));
+                let outdated = self.compare(stored, style, client)?;
+                if outdated.is_some() {
+                    rerun::forget(&stored.file);
+                }
+                count(&java_name(&stored.class), outdated.as_ref());
             }
             Ok(tally)
         })
     }
 
-    /// Only the Java code counts. The record serves to say why that differs.
-    fn compare(&mut self, stored: &Stored, client: Client) -> Result<Option<Outdated>> {
-        let (Suite { record, source }, file) = (&stored.suite, &stored.file);
-        let Some(module) = stored.module else {
-            return Ok(Some(Outdated::ClassGone(file.clone())));
+    fn compare(
+        &mut self,
+        stored: &Stored,
+        habits: Style,
+        client: Client,
+    ) -> Result<Option<Outdated>> {
+        let (file, module) = (&stored.file, &self.workspace.modules[stored.module]);
+        let suite = match output::read(file)? {
+            Some(Contents::Suite(suite)) => suite,
+            Some(Contents::Unreadable(why)) => {
+                return Err(Error::UnreadableSuite(file.clone(), why));
+            }
+            None | Some(Contents::Foreign) => return Ok(Some(Outdated::NoSuite)),
         };
-        let loaded = self.warm.load(&self.workspace, [module])?;
-        let class = selection::load(&loaded.program, &stored.class);
-        let (class, mut recipe) = match (class, Recipe::from_header(&record.flags)) {
-            (Ok(class), Ok(recipe)) => (class, recipe),
-            (Err(error), _) => return Ok(Some(Outdated::Class(error))),
-            (_, Err(error)) => return Ok(Some(Outdated::Header(file.clone(), error))),
+        let loaded = self.warm.load(&self.workspace, [stored.module])?;
+        let (revision, effort) = if stored.is_class_gone {
+            (
+                loaded.retire(ClassReport::gone(&stored.class), &suite, module)?,
+                Effort::Changes,
+            )
+        } else {
+            let class = selection::load(&loaded.program, &stored.class);
+            let (class, asked, then) = match (
+                class,
+                recipes::asked_by(&suite.record),
+                Recipe::from_header(&suite.record.flags),
+            ) {
+                (Ok(class), Ok(asked), Ok(then)) => (class, asked, then),
+                (Err(error), ..) => return Ok(Some(Outdated::Class(error))),
+                (_, Err(error), _) | (.., Err(error)) => {
+                    return Ok(Some(Outdated::Header(file.clone(), error)));
+                }
+            };
+            let (mut recipe, effort) =
+                recipes::for_suite(&asked, habits, &loaded.program, (&suite.record, &then))?;
+            recipe.rounds = Some(suite.record.rounds);
+            let request = Request {
+                file,
+                module,
+                layouts: &self.layouts,
+                recipe,
+                suite: Some((&suite, then, effort)),
+                depth: Depth::Coverage,
+            };
+            (loaded.revise(class, request, client)?, effort)
         };
-        recipe.rounds = Some(record.rounds);
-        let (report, fresh) = loaded.make(class, &recipe, false, client)?;
-        if fresh.as_ref() == Some(source) {
-            return Ok(None);
+        for broken in
+            (revision.report.changes.iter()).filter(|it| it.kind == ChangeKind::YoursIsBroken)
+        {
+            client.tell(Event::Warning(&format!(
+                "{}: {}",
+                file.display(),
+                broken.line()
+            )));
         }
-        // The hash of the dependencies follows the suite's text, so an edit alone can change it.
-        let text = (fresh.as_ref().filter(|_| stored.is_edited)).unwrap_or(source);
-        let mut causes = record.changes_to(&loaded.record(class, &recipe, record.rounds, text));
-        if stored.is_edited {
-            causes.insert(0, "the suite was edited".into());
-        }
-        if causes.is_empty() {
-            let cause = "something outside its record changed, such as a resource or a subclass";
-            causes.push(cause.into());
-        }
-        let Some(fresh) = fresh else {
-            let reason = report.reason.unwrap_or_default();
-            return Ok(Some(Outdated::Fails { causes, reason }));
-        };
-        // With the header on both sides, the lines have their numbers in the file.
-        let (then, file) = (stored.suite.to_text(), file.display());
-        let now = then[..then.len() - source.len()].to_string() + &fresh;
-        let diff = (TextDiff::from_lines(&then, &now).unified_diff())
-            .header(&file.to_string(), &format!("{file} (regenerated)"))
-            .to_string();
-        Ok(Some(Outdated::Differs { causes, diff }))
+        Ok(outdated(stored, &suite, revision, effort))
     }
 }
 
-fn stored_suites(out: Option<&Path>, workspace: &Workspace) -> Result<Vec<Stored>> {
-    let folders = (workspace.modules.iter()).map(|module| out.unwrap_or(&module.tests));
-    let inventories = workspace.inventories();
-    let mut suites = Vec::new();
-    let is_source = |file: &PathBuf| file.extension().is_some_and(|it| it == "java");
-    for folder in folders.collect::<BTreeSet<_>>() {
-        for file in walk(folder, &|_| true).into_iter().filter(is_source) {
-            let (suite, is_edited) = match output::read(&file)? {
-                None | Some(Contents::Foreign) => continue,
-                Some(Contents::Unreadable(why)) => return Err(Error::UnreadableSuite(file, why)),
-                Some(Contents::Edited(suite)) => (suite, true),
-                Some(Contents::Intact(suite)) => (suite, false),
-            };
-            let class = suite.record.class.replace('.', "/");
-            let holders = (inventories.iter()).positions(|it| selection::holds(it, &class));
-            let module = holders.min_by_key(|&at| workspace.modules[at].tests != folder);
-            suites.push(Stored {
-                file,
-                class,
-                suite,
-                is_edited,
-                module,
-            });
-        }
-    }
-    Ok(suites)
+fn outdated(
+    stored: &Stored,
+    suite: &SuiteFile,
+    revision: Revision,
+    effort: Effort,
+) -> Option<Outdated> {
+    let Revision {
+        mut report,
+        change,
+        has_new_code,
+    } = revision;
+    let reason = report.reason.unwrap_or_default();
+    let new = match change {
+        Change::None if report.status == Status::Failed => return Some(Outdated::Fails(reason)),
+        Change::None => return None,
+        Change::Remove => return Some(Outdated::Spare(reason, stored.file.clone())),
+        Change::Write(new) => new,
+    };
+    report
+        .changes
+        .retain(|it| it.kind != ChangeKind::YoursIsBroken);
+    let cause = match () {
+        () if stored.is_class_gone => "the class is gone",
+        () if effort != Effort::Changes => "the libraries of the tests changed",
+        () if has_new_code => "the class changed",
+        () => "a class that it depends on changed, or a resource, or your part of the suite",
+    };
+    let (file, [then, now]) = (
+        stored.file.display(),
+        [suite, &new].map(|it| String::from_utf8_lossy(&it.bytes)),
+    );
+    let diff = (TextDiff::from_lines(&then, &now).unified_diff())
+        .header(&file.to_string(), &format!("{file} (updated)"))
+        .to_string();
+    Some(Outdated::Differs {
+        cause,
+        changes: report.changes,
+        diff,
+    })
 }

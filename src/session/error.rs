@@ -6,6 +6,7 @@ use program::InputError;
 
 use super::events::Run;
 use super::settings::FlagError;
+use crate::existing::coverage_data::DataError;
 use crate::explain::ExplainError;
 use crate::project::build::BuildError;
 use crate::project::output::OutputError;
@@ -50,6 +51,10 @@ pub enum Error {
     NoLibrary(&'static str, &'static str),
     #[error("with --classpath, choose classes with --class or --package")]
     NothingChosen,
+    #[error("with --classpath, --only-gaps needs --tests or --jacoco")]
+    NoOwnTests,
+    #[error(transparent)]
+    CoverageData(#[from] DataError),
     #[error("there is no generated suite to check; is --out right?")]
     NothingToCheck,
     #[error("{path} {1}", path = .0.display())]

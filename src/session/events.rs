@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::settings::{FlagError, Recipe};
 use crate::project::build::Tool;
 use crate::project::selection::SelectionError;
+use crate::report::changes::TestChange;
 use crate::report::{ClassReport, Report};
 
 #[derive(Clone, Copy)]
@@ -54,14 +55,18 @@ pub struct Run {
 pub enum Outdated {
     #[error("it has no suite")]
     NoSuite,
-    #[error("the class is gone; delete {}", .0.display())]
-    ClassGone(PathBuf),
+    #[error("{0}; {path} is to be removed", path = .1.display())]
+    Spare(String, PathBuf),
     #[error(transparent)]
     Class(SelectionError),
     #[error("the header of {path} cannot be used: {1}", path = .0.display())]
     Header(PathBuf, FlagError),
-    #[error("{}\n{diff}", causes.join("; "))]
-    Differs { causes: Vec<String>, diff: String },
-    #[error("{}\n  it gets no suite now: {reason}", causes.join("; "))]
-    Fails { causes: Vec<String>, reason: String },
+    #[error("{cause}\n{}{diff}", String::from_iter(changes.iter().map(|it| format!("  {}\n", it.line()))))]
+    Differs {
+        cause: &'static str,
+        changes: Vec<TestChange>,
+        diff: String,
+    },
+    #[error("it cannot be updated: {0}")]
+    Fails(String),
 }

@@ -1,5 +1,6 @@
 //! Writes a suite for each chosen class.
 
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use host::home;
@@ -10,13 +11,15 @@ use super::Session;
 use super::client::Client;
 use super::error::{Error, Result};
 use super::events::{Event, Run};
+use super::pipeline::Depth;
 use super::plan::{self, Task, Work};
 use super::rerun;
-use super::settings::Layers;
+use super::revision::{Change, Request, Revision};
+use super::settings::{Layers, Recipe};
 use super::timetable::Timetable;
-use crate::project::record::Suite;
-use crate::project::selection;
-use crate::project::{cache, output};
+use crate::project::cache;
+use crate::project::output::{self, OutputError};
+use crate::project::selection::{self, java_name};
 use crate::report::files::Reporting;
 use crate::report::{ClassReport, Report, Status};
 
@@ -35,7 +38,7 @@ impl Session {
                 planned: tasks.len(),
             });
             client.tell(Event::Planned(run));
-            self.work_off(&tasks, recipe.total_time, &mut run.report, client)?;
+            let _written = self.work_off(&tasks, recipe.total_time, &mut run.report, client)?;
             self.advise(&tasks, &run.report, client);
             cache::prune();
             Ok(run.clone())
@@ -57,81 +60,159 @@ impl Session {
         Ok(reporting)
     }
 
+    /// Returns the files that it wrote.
     fn work_off(
         &mut self,
         tasks: &[Task],
         total_time: Option<Duration>,
         all: &mut Report,
         client: Client,
-    ) -> Result<()> {
+    ) -> Result<Vec<PathBuf>> {
         let weights = tasks.iter().map(|task| match task.work {
-            Work::Search { weight, .. } => weight,
+            Work::Revise { weight, .. } => weight,
             _ => 0.0,
         });
         let mut timetable = total_time.map(|time| Timetable::new(time, weights.sum()));
+        let mut written = Vec::new();
         for task in tasks {
             cancel::checkpoint();
-            let mut report = self.perform(task, timetable.as_mut(), client)?;
+            let (mut report, is_written) = match &task.work {
+                Work::Revise { file, weight } => {
+                    self.revise(task, (file, *weight), timetable.as_mut(), client)?
+                }
+                Work::Retire(file) => self.retire(task, file, client)?,
+                Work::Unchanged(report) => (ClassReport::clone(report), false),
+                Work::Refused(reason) => (ClassReport::failed(&task.class, reason), false),
+            };
+            if let (Work::Revise { file, .. } | Work::Retire(file), true) = (&task.work, is_written)
+            {
+                written.push(file.clone());
+            }
             all.drop_known_findings(&mut report);
             client.tell(Event::Finished {
                 report: &report,
                 recipe: &task.settings.recipe,
-                is_unchanged: matches!(task.work, Work::Unchanged(_)),
+                is_unchanged: report.status == Status::Written && !is_written,
             });
             all.classes.push(report);
         }
-        Ok(())
+        Ok(written)
     }
 
-    fn perform(
+    /// Also returns whether it wrote the file.
+    fn revise(
         &mut self,
         task: &Task,
+        (file, weight): (&Path, f64),
         timetable: Option<&mut Timetable>,
         client: Client,
-    ) -> Result<ClassReport> {
-        let settings = &task.settings;
-        let (file, rounds, weight) = match &task.work {
-            Work::Search {
-                file,
-                rounds,
-                weight,
-            } => (file, *rounds, *weight),
-            Work::Unchanged(report) => return Ok(ClassReport::clone(report)),
-            Work::Refused(reason) => return Ok(ClassReport::failed(&task.class, reason)),
-        };
+    ) -> Result<(ClassReport, bool)> {
+        let (settings, force) = (&task.settings, task.settings.asked.output.force);
         let loaded = self.warm.load(&self.workspace, [task.module])?;
-        // The class may have been compiled again since it was planned.
+        let failed = |reason: String| Ok((ClassReport::failed(&task.class, reason), false));
+        // The class and its suite may have changed since they were planned.
         let class = match selection::load(&loaded.program, &task.class) {
             Ok(class) => class,
-            Err(error) => return Ok(ClassReport::failed(&task.class, error)),
+            Err(error) => return failed(error.to_string()),
         };
-        let mut recipe = settings.recipe.clone();
+        let (suite, old) = match output::suite_at(file, &java_name(&task.class)) {
+            Ok(suite) => (suite.clone(), suite.map(|it| it.bytes)),
+            Err(OutputError::Protected(..)) if force => (None, std::fs::read(file).ok()),
+            Err(error) => return failed(error.to_string()),
+        };
+        let is_theirs = suite
+            .as_ref()
+            .is_none_or(|it| !it.is_all_ours() || it.has_their_comments());
+        let suite = suite.filter(|_| !force);
+        let (recipe, earlier) = match suite
+            .as_ref()
+            .map(|it| (it, settings.for_suite(&loaded.program, (file, it))))
+        {
+            Some((suite, Ok((recipe, then, effort)))) => (recipe, Some((suite, then, effort))),
+            Some((_, Err(reason))) => return failed(reason),
+            None => (settings.recipe.clone(), None),
+        };
         // A class with a budget of its own has none from the total.
-        let share = (recipe.total_time).and(timetable.as_ref().map(|it| it.next(weight)));
-        (recipe.rounds, recipe.time) = (rounds.or(recipe.rounds), share.or(recipe.time));
-        let wants_details = settings.output.reporting.wants_details();
-        let (mut report, source) = loaded.make(class, &recipe, wants_details, client)?;
+        let share = (recipe.total_time).and(
+            timetable
+                .as_ref()
+                .filter(|_| weight > 0.0)
+                .map(|it| it.next(weight)),
+        );
+        let depth = match earlier {
+            Some(_) => settings.depth(),
+            None => settings.depth().max(Depth::Findings),
+        };
+        let request = Request {
+            file,
+            module: &self.workspace.modules[task.module],
+            layouts: &self.layouts,
+            recipe: Recipe {
+                time: share.or(recipe.time),
+                ..recipe.clone()
+            },
+            suite: earlier,
+            depth,
+        };
+        let Revision {
+            mut report, change, ..
+        } = loaded.revise(class, request, client)?;
         if let Some(timetable) = timetable {
             timetable.finish(weight, share.unwrap_or(Duration::MAX), report.seconds);
         }
-        let Some(source) = source else {
-            return Ok(report);
+        let keeps_copy = is_theirs && (force || matches!(change, Change::Remove));
+        let is_written = carry_out(
+            &change,
+            (file, old.as_deref()),
+            keeps_copy,
+            &mut report,
+            client,
+        );
+        let now = match &change {
+            Change::Write(new) => Some(&**new),
+            Change::None | Change::Remove => suite.as_ref(),
         };
-        let record = loaded.record(class, &recipe, report.rounds, &source);
-        let suite = Suite { record, source };
-        match output::write_suite(file, &suite, settings.output.force) {
-            Ok(copy) => {
-                let shown = report.file.insert(home::shown(file));
-                if let Some(copy) = copy.as_deref().map(home::shown) {
-                    client.tell(Event::Note(&format!("what {shown} held is kept in {copy}")));
-                }
-                rerun::remember(settings, file, &suite, &report);
-            }
-            Err(error) => {
-                (report.status, report.reason) = (Status::Failed, Some(error.to_string()))
-            }
+        if let Some(now) = now.filter(|_| report.status == Status::Written) {
+            report.file = Some(home::shown(file));
+            rerun::remember(loaded, class, &recipe, (file, now), (depth, &report));
         }
-        Ok(report)
+        Ok((report, is_written))
+    }
+
+    fn retire(&mut self, task: &Task, file: &Path, client: Client) -> Result<(ClassReport, bool)> {
+        let suite = match output::suite_at(file, &java_name(&task.class)) {
+            Ok(Some(suite)) => suite,
+            Ok(None) => return Ok((ClassReport::gone(&task.class), false)),
+            Err(error) => return Ok((ClassReport::failed(&task.class, error), false)),
+        };
+        let loaded = self.warm.load(&self.workspace, [task.module])?;
+        let Revision {
+            mut report, change, ..
+        } = loaded.retire(
+            ClassReport::gone(&task.class),
+            &suite,
+            &self.workspace.modules[task.module],
+        )?;
+        // Unless the build chose the folder, it may hold the suites of another class path too.
+        let is_shared = self.workspace.tool.is_none() || task.settings.asked.output.out.is_some();
+        let package = |class: &str| class.rsplit_once('/').map(|it| it.0.to_owned());
+        let names = || {
+            self.workspace
+                .inventories()
+                .into_iter()
+                .flat_map(|it| it.class_names())
+        };
+        let may_be_elsewhere = is_shared && names().all(|it| package(&it) != package(&task.class));
+        let keeps_copy =
+            matches!(change, Change::Remove) && (may_be_elsewhere || suite.has_their_comments());
+        let is_written = carry_out(
+            &change,
+            (file, Some(&suite.bytes)),
+            keeps_copy,
+            &mut report,
+            client,
+        );
+        Ok((report, is_written))
     }
 
     /// Comes last, where it is seen.
@@ -157,4 +238,35 @@ impl Session {
             )));
         }
     }
+}
+
+/// Returns whether it wrote the file.
+fn carry_out(
+    change: &Change,
+    (file, old): (&Path, Option<&[u8]>),
+    keeps_copy: bool,
+    report: &mut ClassReport,
+    client: Client,
+) -> bool {
+    let new = match change {
+        Change::None => return false,
+        Change::Write(suite) => Some(suite.bytes.as_slice()),
+        Change::Remove => None,
+    };
+    let shown = home::shown(file);
+    match output::replace(file, (old, new), keeps_copy) {
+        Ok(Some(copy)) => client.tell(Event::Note(&format!(
+            "what {shown} held is kept in {}",
+            home::shown(&copy)
+        ))),
+        Ok(None) => {}
+        Err(error) => {
+            (report.status, report.reason) = (Status::Failed, Some(error.to_string()));
+            return false;
+        }
+    }
+    if new.is_none() {
+        (report.reason.get_or_insert_default()).push_str(&format!("; {shown} is removed"));
+    }
+    new.is_some()
 }

@@ -1,53 +1,75 @@
-//! A program with all that is costly to make for it, which makes suites and their records.
+//! A program with all that is costly to make for it, which makes suites.
 
 use std::sync::Arc;
 
 use engine::catalog::setups;
 use indexmap::IndexSet;
 use program::{ClassId, MethodId, Program};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::client::Client;
 use super::error::Result;
-use super::pipeline::{self, Job};
-use super::settings::Recipe;
+use super::own_tests;
+use super::pipeline::{self, Depth, Earlier, Job, Product};
+use super::settings::{Input, Recipe};
 use super::workspace::Workspace;
+use crate::existing::project::ProjectTests;
 use crate::explain::{ExplainError, feasibility};
+use crate::project::build::Module;
 use crate::project::fingerprint::Fingerprints;
-use crate::project::record::Record;
 use crate::report::ClassReport;
 use crate::verify::{MockitoJars, Verifier};
 
 /// Keeps only what was used last, since a build can have many modules with many jars each.
-#[derive(Default)]
-pub struct Warm(Option<Loaded>);
+pub struct Warm {
+    input: Input,
+    loaded: Option<Loaded>,
+}
 
 pub struct Loaded {
     modules: IndexSet<usize>,
     pub program: Arc<Program>,
-    fingerprints: Fingerprints,
+    input: Input,
+    pub fingerprints: Fingerprints,
     /// The factories that each list of names stands for.
     setups: FxHashMap<Vec<String>, Vec<MethodId>>,
     verifier: Option<Verifier>,
+    project_tests: Option<ProjectTests>,
+    /// Those that were told already.
+    pub warnings: FxHashSet<String>,
 }
 
 impl Warm {
+    pub fn new(input: &Input) -> Self {
+        Self {
+            input: input.clone(),
+            loaded: None,
+        }
+    }
+
     pub fn load(
         &mut self,
         workspace: &Workspace,
         modules: impl IntoIterator<Item = usize>,
     ) -> Result<&mut Loaded> {
         let modules = IndexSet::from_iter(modules);
-        if let Some(loaded) = self.0.take().filter(|it| it.modules.iter().eq(&modules)) {
-            return Ok(self.0.insert(loaded));
+        if let Some(loaded) = self
+            .loaded
+            .take()
+            .filter(|it| it.modules.iter().eq(&modules))
+        {
+            return Ok(self.loaded.insert(loaded));
         }
         let program = workspace.program(&modules)?;
-        Ok(self.0.insert(Loaded {
+        Ok(self.loaded.insert(Loaded {
             modules,
             fingerprints: Fingerprints::new(program.clone()),
             program,
             setups: FxHashMap::default(),
             verifier: None,
+            input: self.input.clone(),
+            project_tests: None,
+            warnings: FxHashSet::default(),
         }))
     }
 }
@@ -68,38 +90,9 @@ impl Loaded {
         Ok(())
     }
 
-    /// The record that a suite with this source would get today.
-    pub fn record(&mut self, class: ClassId, recipe: &Recipe, rounds: u64, source: &str) -> Record {
-        Record {
-            class: self.program.class(class).java_name(),
-            rounds,
-            flags: recipe.to_header(),
-            suitesmith: env!("CARGO_PKG_VERSION").into(),
-            java: self.program.jdk().version().into(),
-            z3: solver::z3_version(),
-            class_hash: self.fingerprints.of_class(class),
-            dependency_hash: self.fingerprints.of_dependencies(class, source),
-        }
-    }
-
-    /// The report and the source of a suite. Fails only if no class could get a suite.
-    pub fn make(
-        &mut self,
-        class: ClassId,
-        recipe: &Recipe,
-        wants_details: bool,
-        client: Client,
-    ) -> Result<(ClassReport, Option<String>)> {
-        let (setups, program) = (self.setups(&recipe.setups), &*self.program);
-        // Under `check`, each suite names its own factories, which may be gone.
-        let setups = match &setups {
-            Ok(setups) => setups,
-            Err(error) => {
-                let class = &program.class(class).name;
-                return Ok((ClassReport::failed(class, error), None));
-            }
-        };
-        let verifier = match &mut self.verifier {
+    pub fn verifier(&mut self) -> Result<&mut Verifier> {
+        let program = &*self.program;
+        Ok(match &mut self.verifier {
             Some(verifier) => verifier,
             none => none.insert(
                 Verifier::new(
@@ -109,14 +102,49 @@ impl Loaded {
                 )?
                 .with_mockito(MockitoJars::of(program)),
             ),
+        })
+    }
+
+    /// Fails only if no class could get a suite.
+    pub fn make(
+        &mut self,
+        class: ClassId,
+        (recipe, depth): (&Recipe, Depth),
+        earlier: Option<Earlier>,
+        module: Option<&Module>,
+        client: Client,
+    ) -> Result<(ClassReport, Product)> {
+        let (setups, program) = (self.setups(&recipe.setups), self.program.clone());
+        // Under `check`, each suite names its own factories, which may be gone.
+        let setups = match &setups {
+            Ok(setups) => setups,
+            Err(error) => {
+                let class = &program.class(class).name;
+                return Ok((ClassReport::failed(class, error), Product::Nothing));
+            }
         };
-        let job = Job {
+        let mut project_tests = self.project_tests.take();
+        if recipe.only_gaps && project_tests.is_none() {
+            let input = self.input.clone();
+            project_tests = Some(own_tests::gather(
+                &program,
+                self.verifier()?,
+                &input,
+                module,
+                client,
+            )?);
+        }
+        let mut job = Job {
             class,
             recipe,
             setups,
-            wants_details,
+            depth,
+            earlier,
+            project_tests: project_tests.as_mut().filter(|_| recipe.only_gaps),
             client,
         };
-        Ok(pipeline::generate(program, &job, verifier)?)
+        let made = pipeline::generate(&program, &mut job, self.verifier()?);
+        self.project_tests = project_tests;
+        Ok(made?)
     }
 }

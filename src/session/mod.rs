@@ -10,10 +10,14 @@ mod events;
 mod finishing;
 mod generate;
 mod loaded;
+mod own_tests;
 mod pipeline;
 mod plan;
+mod recipes;
 mod rerun;
+mod revision;
 pub mod settings;
+mod stored;
 #[cfg(test)]
 mod tests;
 mod timetable;
@@ -24,6 +28,7 @@ use std::num::NonZeroUsize;
 use program::{ClassId, Program};
 pub use solver::cancel::Cancel;
 
+use crate::project::layout::Layouts;
 use crate::project::selection;
 use crate::report::ClassReport;
 pub use client::Client;
@@ -31,6 +36,7 @@ pub use error::Error;
 use error::Result;
 pub use events::{Event, Run};
 use loaded::Warm;
+use pipeline::{Depth, Product};
 use settings::{Input, Recipe, Settings};
 use workspace::Workspace;
 
@@ -39,6 +45,7 @@ use workspace::Workspace;
 pub struct Session {
     workspace: Workspace,
     warm: Warm,
+    layouts: Layouts,
     jobs: Option<NonZeroUsize>,
 }
 
@@ -47,7 +54,8 @@ impl Session {
     pub fn open(input: &Input, client: Client) -> Result<Self> {
         Ok(Self {
             workspace: client.serve(Some(NonZeroUsize::MIN), || Workspace::open(input, client))?,
-            warm: Warm::default(),
+            warm: Warm::new(input),
+            layouts: Layouts::default(),
             jobs: input.jobs,
         })
     }
@@ -66,7 +74,12 @@ impl Session {
             let methods = Vec::from_iter(selection::method_names(&loaded.program, class));
             selection::check_methods(&recipe.methods, &methods)?;
             loaded.check(recipe, &[class])?;
-            loaded.make(class, recipe, false, client)
+            Ok(
+                match loaded.make(class, (recipe, Depth::Findings), None, None, client)? {
+                    (report, Product::New { source, .. }) => (report, Some(source)),
+                    (report, _) => (report, None),
+                },
+            )
         })
     }
 

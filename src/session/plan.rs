@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use engine::catalog::Mockito;
+use host::home;
 use indexmap::IndexMap;
 use itertools::Itertools;
 use program::{ClassId, Program};
@@ -14,33 +14,78 @@ use super::client::Client;
 use super::error::{Error, Result};
 use super::events::Event;
 use super::loaded::{Loaded, Warm};
-use super::rerun::{self, Earlier};
-use super::settings::values::Mocks;
+use super::pipeline::{Depth, Effort};
 use super::settings::{Layers, Recipe, Settings};
+use super::stored::{self, Stored};
 use super::workspace::Workspace;
-use crate::junit::{Assertions, Framework, Style};
+use super::{recipes, rerun};
+use crate::junit::Style;
 use crate::project::output;
 use crate::project::selection::{self, Choice, Chosen, java_name};
+use crate::project::suite_file::SuiteFile;
 use crate::report::ClassReport;
 
 pub struct Task {
     pub module: usize,
     /// The internal name.
     pub class: String,
-    pub settings: Arc<Settings>,
+    pub settings: Arc<Settled>,
     pub work: Work,
+}
+
+pub struct Settled {
+    /// As the user gave them.
+    pub asked: Settings,
+    pub habits: Style,
+    /// That of a new suite.
+    pub recipe: Recipe,
 }
 
 pub enum Work {
     Refused(String),
     Unchanged(Box<ClassReport>),
-    Search {
+    Revise {
         file: PathBuf,
-        /// The rounds of a suite that is up to date, but whose report lacks what is asked for.
-        rounds: Option<u64>,
         /// Its claim on `--total-budget`.
         weight: f64,
     },
+    /// The class of this suite is gone.
+    Retire(PathBuf),
+}
+
+impl Settled {
+    pub fn depth(&self) -> Depth {
+        let Settings { output, recipe, .. } = &self.asked;
+        match () {
+            () if output.reporting.wants_details() => Depth::Details,
+            () if output.fail_on_findings || recipe.is_measuring() => Depth::Findings,
+            () if output.json || !recipe.criteria.is_empty() => Depth::Mutants,
+            () => Depth::Coverage,
+        }
+    }
+
+    /// The flags for an update, those of the suite, and how much is to be searched.
+    pub fn for_suite(
+        &self,
+        program: &Program,
+        (file, suite): (&Path, &SuiteFile),
+    ) -> Result<(Recipe, Recipe, Effort), String> {
+        let unusable = |error| {
+            format!(
+                "the header of {} cannot be used: {error}; pass --force",
+                home::shown(file)
+            )
+        };
+        let then = Recipe::from_header(&suite.record.flags).map_err(unusable)?;
+        let settled = recipes::for_suite(
+            &self.asked.recipe,
+            self.habits,
+            program,
+            (&suite.record, &then),
+        );
+        let (recipe, effort) = settled.map_err(|it| it.to_string())?;
+        Ok((recipe, then, effort))
+    }
 }
 
 /// The names that each section of the configuration holds for.
@@ -96,6 +141,26 @@ pub fn plan(
     for (wanted, declared) in &declared {
         selection::check_methods(wanted, declared)?;
     }
+    let asked = layers.settings()?;
+    let is_orphan =
+        |it: &Stored| it.is_class_gone && choice.covers(&it.class) && is_in_share(&it.class);
+    let stored = stored::suites(output.out.as_deref(), workspace)
+        .into_iter()
+        .flatten();
+    tasks.extend(
+        stored
+            .filter(|it| asked.recipe.methods.is_empty() && is_orphan(it))
+            .map(|it| Task {
+                module: it.module,
+                class: it.class,
+                settings: Arc::new(Settled {
+                    asked: asked.clone(),
+                    habits: Style::default(),
+                    recipe: Recipe::default(),
+                }),
+                work: Work::Retire(it.file),
+            }),
+    );
     Ok(tasks)
 }
 
@@ -122,8 +187,8 @@ fn settings_of(
     sections: &Sections,
     workspace: &Workspace,
     program: &Program,
-) -> Result<Vec<Arc<Settings>>> {
-    let mut known: IndexMap<(usize, Vec<usize>), Arc<Settings>> = IndexMap::new();
+) -> Result<Vec<Arc<Settled>>> {
+    let mut known: IndexMap<(usize, Vec<usize>), Arc<Settled>> = IndexMap::new();
     let of_class = |chosen: &Chosen| {
         let holding = Vec::from_iter(sections.iter().positions(|it| it.contains(&chosen.name)));
         let key = (chosen.module, holding);
@@ -133,47 +198,25 @@ fn settings_of(
                 class: java_name(&chosen.name),
                 cause,
             };
-            let mut settings = layers.with(&key.1).settings().map_err(fail)?;
-            settings
-                .recipe
-                .follow(workspace.modules[chosen.module].habits());
-            require_libraries(settings.recipe.style(), program)?;
-            settings.recipe.mocks = settle_mocks(&settings.recipe, program)?;
-            known.insert(key.clone(), Arc::new(settings));
+            let asked = layers.with(&key.1).settings().map_err(fail)?;
+            let habits = workspace.modules[chosen.module].habits();
+            let recipe = recipes::for_new_suite(&asked.recipe, habits, program)?;
+            known.insert(
+                key.clone(),
+                Arc::new(Settled {
+                    asked,
+                    habits,
+                    recipe,
+                }),
+            );
         }
         Ok(known[&key].clone())
     };
     chosen.iter().map(of_class).collect()
 }
 
-/// Suites are checked against the project's own TestNG and AssertJ, whose overloads differ by release.
-fn require_libraries(style: Style, program: &Program) -> Result<()> {
-    let has = |class, name: &str| {
-        (program.load(class)).is_ok_and(|it| program.methods_of(it).any(|it| it.name == name))
-    };
-    if style.framework == Framework::Testng && !has("org/testng/Assert", "expectThrows") {
-        return Err(Error::NoLibrary("--framework testng", "TestNG 6.10"));
-    }
-    if style.assertions == Assertions::Assertj
-        && !has("org/assertj/core/api/Assertions", "assertThatCode")
-    {
-        return Err(Error::NoLibrary("--assertions assertj", "AssertJ 3.7"));
-    }
-    Ok(())
-}
-
-/// No search of all sequences could cover all that a mock may answer.
-fn settle_mocks(recipe: &Recipe, program: &Program) -> Result<Mocks> {
-    Ok(match (recipe.mocks, Mockito::find(program)) {
-        (Mocks::Mockito, None) => return Err(Error::NoMockito),
-        (Mocks::Auto | Mocks::Mockito, Some(_)) if !recipe.exhaustive => Mocks::Mockito,
-        (Mocks::Auto, None) => Mocks::Auto,
-        _ => Mocks::None,
-    })
-}
-
 /// A flag for many classes need only fit one of them, so those that share it are checked together.
-fn check_recipes(loaded: &mut Loaded, classes: &[(ClassId, Arc<Settings>)]) -> Result<()> {
+fn check_recipes(loaded: &mut Loaded, classes: &[(ClassId, Arc<Settled>)]) -> Result<()> {
     let mut groups: IndexMap<String, (&Recipe, Vec<ClassId>)> = IndexMap::new();
     for (class, settings) in classes {
         let recipe = &settings.recipe;
@@ -184,25 +227,31 @@ fn check_recipes(loaded: &mut Loaded, classes: &[(ClassId, Arc<Settings>)]) -> R
     (groups.values()).try_for_each(|(recipe, classes)| loaded.check(recipe, classes))
 }
 
-fn work(loaded: &mut Loaded, class: ClassId, settings: &Settings, out: &Path) -> Work {
+fn work(loaded: &mut Loaded, class: ClassId, settings: &Settled, out: &Path) -> Work {
     let file = output::suite_path(out, &loaded.program, class);
     // This run may find nothing to write.
     output::remove_drafts(&file);
-    let earlier = match output::replaceable(&file, &loaded.program.class(class).java_name()) {
-        _ if settings.output.force => None,
-        Ok(suite) => suite.and_then(|it| rerun::earlier(loaded, class, settings, &file, &it)),
+    let mut weight = weight(&loaded.program, class);
+    match output::suite_at(&file, &loaded.program.class(class).java_name()) {
+        _ if settings.asked.output.force => {}
         Err(error) => return Work::Refused(error.to_string()),
-    };
-    let rounds = match earlier {
-        Some(Earlier::Report(report)) => return Work::Unchanged(report),
-        Some(Earlier::Rounds(rounds)) => Some(rounds),
-        None => None,
-    };
-    Work::Search {
-        file,
-        rounds,
-        weight: weight(&loaded.program, class),
+        Ok(None) => {}
+        Ok(Some(suite)) => {
+            let (recipe, _, effort) = match settings.for_suite(&loaded.program, (&file, &suite)) {
+                Ok(settled) => settled,
+                Err(reason) => return Work::Refused(reason),
+            };
+            if let Some(report) =
+                rerun::earlier(loaded, class, &recipe, (&file, &suite), settings.depth())
+            {
+                return Work::Unchanged(Box::new(report));
+            }
+            if effort == Effort::Changes {
+                weight = 0.0;
+            }
+        }
     }
+    Work::Revise { file, weight }
 }
 
 /// Grows with the code, but more slowly, so that one huge class does not starve the rest.

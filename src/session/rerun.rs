@@ -1,51 +1,76 @@
-//! Remembers how each suite came about, so that a rerun can leave it alone.
+//! Remembers each suite that was up to date, so that a rerun need not even run it.
 
 use std::path::Path;
 
 use host::home;
+use itertools::Itertools;
 use program::ClassId;
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::loaded::Loaded;
-use super::settings::{Recipe, Settings};
+use super::pipeline::Depth;
+use super::settings::Recipe;
 use crate::project::cache::Entry;
-use crate::project::record::Suite;
+use crate::project::suite_file::SuiteFile;
 use crate::report::ClassReport;
+use crate::report::changes::ChangeKind;
 
-pub enum Earlier {
-    Report(Box<ClassReport>),
-    /// The report lacks details. These rounds give them, and the same suite.
-    Rounds(u64),
+/// A formatter changes nothing of it.
+fn key(loaded: &mut Loaded, class: ClassId, recipe: &Recipe, suite: &SuiteFile) -> String {
+    let members = suite.outline.members.iter().map(|it| &it.hash).join(" ");
+    let imports = suite
+        .outline
+        .imports
+        .iter()
+        .map(|it| &it.name)
+        .sorted()
+        .join(" ");
+    let code = (
+        loaded.fingerprints.of_class(class),
+        loaded.fingerprints.of_dependencies(
+            class,
+            &[&suite.outline.text[suite.outline.head.start..], &imports].join(" "),
+        ),
+        loaded.fingerprints.of_resources(),
+        loaded.program.jdk().version(),
+    );
+    let flags = (
+        recipe.to_header(),
+        recipe.style(),
+        recipe.mocks.to_string(),
+        recipe.budget(),
+    );
+    format!("{flags:?} {code:?} {:?} {members} {imports}", suite.record)
 }
 
-/// The header has no budget in it, since the rounds alone decide the suite. So it is kept here.
-fn key(recipe: &Recipe, suite: &Suite) -> String {
-    let budget = (recipe.budget(), recipe.total_time);
-    format!("{budget:?} {:016x}", xxh3_64(suite.to_text().as_bytes()))
+pub fn remember(
+    loaded: &mut Loaded,
+    class: ClassId,
+    recipe: &Recipe,
+    (file, suite): (&Path, &SuiteFile),
+    (depth, report): (Depth, &ClassReport),
+) {
+    Entry::about(file).write(&key(loaded, class, recipe, suite), &(depth, report));
 }
 
-pub fn remember(settings: &Settings, file: &Path, suite: &Suite, report: &ClassReport) {
-    let has_details = settings.output.reporting.wants_details();
-    Entry::about(file).write(&key(&settings.recipe, suite), &(has_details, report));
+pub fn forget(file: &Path) {
+    Entry::about(file).forget();
 }
 
-/// What is known of a suite whose code, dependencies and settings are as they were.
+/// The last report of a suite whose code, dependencies and settings are as they were.
 pub fn earlier(
     loaded: &mut Loaded,
     class: ClassId,
-    Settings { recipe, output, .. }: &Settings,
-    file: &Path,
-    suite: &Suite,
-) -> Option<Earlier> {
-    let (has_details, mut report): (bool, ClassReport) =
-        Entry::about(file).read(&key(recipe, suite))?;
-    let rounds = suite.record.rounds;
-    if loaded.record(class, recipe, rounds, &suite.source) != suite.record {
-        return None;
-    }
-    if recipe.is_measuring() || (output.reporting.wants_details() && !has_details) {
-        return Some(Earlier::Rounds(rounds));
-    }
+    recipe: &Recipe,
+    (file, suite): (&Path, &SuiteFile),
+    wanted: Depth,
+) -> Option<ClassReport> {
+    // What the project's tests cover is no part of the key.
+    (!recipe.is_measuring() && !recipe.only_gaps).then_some(())?;
+    let (depth, mut report): (Depth, ClassReport) =
+        Entry::about(file).read(&key(loaded, class, recipe, suite))?;
+    report
+        .changes
+        .retain(|it| it.kind == ChangeKind::YoursIsBroken);
     (report.file, report.solver) = (Some(home::shown(file)), None);
-    Some(Earlier::Report(Box::new(report)))
+    (depth >= wanted).then_some(report)
 }

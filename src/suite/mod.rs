@@ -5,6 +5,7 @@ mod assertions;
 mod banned;
 mod candidate;
 mod examine;
+mod given;
 mod guards;
 mod hashes;
 mod naming;
@@ -18,10 +19,10 @@ mod words;
 use engine::catalog::Probe;
 use engine::findings::Fault;
 use engine::harness::RunnerPool;
+use engine::harness::mutation::MutantId;
 pub use engine::harness::observe::{Expected, View};
 use engine::harness::runner::Closer;
 use engine::search::Search;
-use itertools::Itertools;
 use program::{ClassId, MethodId};
 use rustc_hash::FxHashSet;
 
@@ -29,6 +30,7 @@ use assertions::Chooser;
 pub use banned::Banned;
 pub use candidate::Candidate;
 use examine::Examined;
+pub use given::Given;
 pub use naming::assign_names;
 pub use shared_state::{Fixture, Handle, Owner, Way, isolate};
 pub use shrink::{name_at, usual_construction};
@@ -88,8 +90,13 @@ impl Test {
 }
 
 /// Chooses, shrinks and completes tests for the goals that `kept` leaves uncovered, and for the
-/// mutants that it leaves alive.
-pub fn more_tests<'p>(search: &mut Search<'p>, kept: &[Test], banned: &Banned) -> Vec<Test> {
+/// mutants that it leaves alive, as far as those are not given.
+pub fn more_tests<'p>(
+    search: &mut Search<'p>,
+    (kept, given): (&[Test], &Given),
+    banned: &Banned,
+) -> Vec<Test> {
+    let kept = &Vec::from_iter(kept.iter().cloned().chain(given.as_test()));
     let (subject, pool) = (search.pool.subject, &mut search.pool);
     let mut usual = None;
     let mut prepare = |pool: &mut RunnerPool<'p>, candidates| {
@@ -132,19 +139,18 @@ pub fn more_tests<'p>(search: &mut Search<'p>, kept: &[Test], banned: &Banned) -
     examined.extend(guards::within_scopes(pool, &examined));
     let examined = examine::merge_twins(examined);
     let chooser = Chooser::new(subject, &examined);
-    let mut needed = redundancy::drop_redundant(&chooser, examined, kept);
+    let mut needed = redundancy::drop_redundant(&chooser, examined, kept, given);
     let relieved = prepare(pool, relief::relieved(&chooser, &needed));
     if !relieved.is_empty() {
         relief::add_better(&chooser, &mut needed, relieved);
-        needed = redundancy::drop_redundant(&chooser, examine::merge_twins(needed), kept);
+        needed = redundancy::drop_redundant(&chooser, examine::merge_twins(needed), kept, given);
     }
     let mut tests = needed.into_iter().map(|it| chooser.complete(it)).collect();
     accessors::gather(pool, &mut tests, banned);
     tests
 }
 
-/// How many mutants these tests kill.
-pub fn mutants_killed(tests: &[Test]) -> usize {
-    let killed = tests.iter().flat_map(|it| it.chosen.due_mutants());
-    killed.unique().count()
+/// The mutants that these tests kill.
+pub fn mutants_killed(tests: &[Test]) -> impl Iterator<Item = MutantId> {
+    tests.iter().flat_map(|it| it.chosen.due_mutants())
 }

@@ -11,11 +11,11 @@ use program::analysis::accessors::field_read_by;
 use rustc_hash::FxHashSet;
 use sjvm::OutcomeId;
 
-use super::Test;
 use super::assertions::Chooser;
-use super::candidate::{Candidate, MAX_FOR_SLIPS, Merit};
+use super::candidate::{Candidate, Merit};
 use super::examine::Examined;
 use super::shrink::{has_far_date, has_odd_calendar};
+use super::{Given, Test};
 
 /// What a test weighs besides its steps: its name, and what it asserts.
 const FRAME: u32 = 80;
@@ -34,6 +34,7 @@ pub fn drop_redundant(
     chooser: &Chooser,
     mut examined: Vec<Examined>,
     kept: &[Test],
+    given: &Given,
 ) -> Vec<Examined> {
     let subject = chooser.subject;
     keep_shortest(subject, &mut examined, kept);
@@ -105,7 +106,8 @@ pub fn drop_redundant(
         .filter(|it| !tally.is_needed(&it.candidate, is_more))
         .count();
     examined.retain(|it| {
-        let is_spare = for_slips > MAX_FOR_SLIPS && !tally.is_needed(&it.candidate, is_more);
+        let is_spare =
+            for_slips > given.room_for_slips() && !tally.is_needed(&it.candidate, is_more);
         if is_spare {
             for_slips -= 1;
             tally.remove(&it.candidate);

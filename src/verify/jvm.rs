@@ -30,7 +30,7 @@ const KEPT_OUTPUT: usize = 2000;
 const OUT_OF_MEMORY: &str = "Terminating due to java.lang.OutOfMemoryError";
 
 const LAUNCHER: &str = include_str!("java/Launcher.java");
-const RUNNER: [(&str, &str); 9] = [
+const RUNNER: [(&str, &str); 10] = [
     ("Checks", include_str!("java/Checks.java")),
     ("Events", include_str!("java/Events.java")),
     ("Folder", include_str!("java/Folder.java")),
@@ -40,6 +40,7 @@ const RUNNER: [(&str, &str); 9] = [
     ("Pass", include_str!("java/Pass.java")),
     ("Rows", include_str!("java/Rows.java")),
     ("SuiteCompiler", include_str!("java/SuiteCompiler.java")),
+    ("TestCompiler", include_str!("java/TestCompiler.java")),
 ];
 
 /// A temporary folder with our Java side in it, from which JVMs are launched.

@@ -6,6 +6,7 @@ pub mod confinement;
 mod jvm;
 mod mockito;
 mod stand_in;
+mod test_classes;
 #[cfg(test)]
 mod tests;
 
@@ -18,6 +19,7 @@ use program::Withheld;
 
 use jvm::{Event, Installation, Jvm, Silence};
 pub use mockito::MockitoJars;
+pub use test_classes::Classes;
 
 const HEAP_LIMIT_MIB: u32 = 256;
 /// Each test has finished on the SJVM, so one that is slow here mostly waits for a busy machine.

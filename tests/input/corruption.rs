@@ -100,7 +100,7 @@ fn run(seed: u64, classes: &Path, java_home: &Path) -> &'static str {
         return "searched";
     }
     search.findings();
-    let mut tests = more_tests(&mut search, &[], &Default::default());
+    let mut tests = more_tests(&mut search, (&[], &Default::default()), &Default::default());
     assign_names(&subject, &mut tests);
     print_suite(&subject, &tests, Default::default());
     "searched and printed"

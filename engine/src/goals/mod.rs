@@ -204,7 +204,7 @@ fn is_on_class_path(program: &Program, method: MethodId) -> bool {
 }
 
 /// The methods that a body names in calls and lambdas.
-fn callees(program: &Program, method: MethodId) -> impl Iterator<Item = MethodId> {
+pub fn callees(program: &Program, method: MethodId) -> impl Iterator<Item = MethodId> {
     let is_followed = is_on_class_path(program, method);
     let insns = is_followed.then(|| program.insns(method));
     insns.into_iter().flatten().filter_map(|insn| {

@@ -2,7 +2,7 @@
 
 use super::Module;
 use crate::junit::{Assertions, Encoding, Framework, Style, Tables};
-use crate::project::record::Contents;
+use crate::project::suite_file::has_signature;
 use crate::project::{lossy_text, walk};
 
 /// The first with all that suites use.
@@ -76,7 +76,7 @@ impl Module {
             files.filter(|it| it.extension().is_some_and(|it| it == "java") && it.is_file());
         let texts = sources.map(|it| lossy_text(&it));
         texts
-            .filter(|it| Contents::parse(it) == Contents::Foreign)
+            .filter(|it| !has_signature(it))
             .take(MAX_SOURCES)
             .collect()
     }

@@ -1,48 +1,44 @@
 //! Drives one class through the stages.
 
 mod findings;
+mod gaps;
+mod job;
+mod needs;
+mod no_tests;
 mod progress;
+mod searching;
+mod update;
 mod user_goals;
 mod verification;
 
-use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
 use engine::catalog::access::Access;
 use engine::catalog::{Aids, Mockito};
-use engine::goals::{Criteria, OutcomeKind};
-use engine::harness::obstacles::Loss;
 use engine::harness::{RunnerPool, Subject};
-use engine::search::exhaustive::{self, Exhaustive, Extent};
-use engine::search::{Search, Statistics};
-use program::analysis::accessors::by_lombok;
-use program::{ClassId, MethodId, Program};
+use engine::search::Search;
+use program::Program;
 use sjvm::Ending;
 use solver::cancel;
 
 use super::budget::Budget;
-use super::client::Client;
 use super::settings::Recipe;
 use super::settings::values::Mocks;
-use crate::diagnose::{self, Searched};
-use crate::junit;
-use crate::report::{BlockedMethod, ClassReport, EndingCount, ExhaustiveReport, Status};
+use crate::diagnose::{self, Others, Searched};
+use crate::existing::review::{Review, ReviewError};
+use crate::existing::{scope, trial};
+use crate::junit::{self, Printed};
+use crate::report::{ClassReport, Status};
+use crate::suite;
 use crate::verify::{Verifier, VerifyError};
+use gaps::Gaps;
+pub use job::{Depth, Earlier, Effort, Job, Product};
 use progress::Progress;
+use update::Update;
 use user_goals::UserGoals;
 use verification::VerificationError;
-
-/// However short the time, the search has this many rounds to reach something.
-const SURE_ROUNDS: u64 = 4;
-
-pub struct Job<'a> {
-    pub class: ClassId,
-    pub recipe: &'a Recipe,
-    pub setups: &'a [MethodId],
-    pub wants_details: bool,
-    pub client: Client<'a>,
-}
 
 /// Why a class gets no suite.
 #[derive(Debug, thiserror::Error)]
@@ -55,16 +51,18 @@ enum Failure {
     NoJvm(VerifyError),
     #[error(transparent)]
     Verification(#[from] VerificationError),
+    #[error(transparent)]
+    Review(#[from] ReviewError),
     #[error("{0}")]
     NoTests(String),
 }
 
-/// The report of a class, and the source of its suite if it gets one. Fails if no JVM can start.
+/// The report of a class, and what is to become of its suite. Fails if no JVM can start.
 pub fn generate(
     program: &Program,
-    job: &Job,
+    job: &mut Job,
     verifier: &mut Verifier,
-) -> Result<(ClassReport, Option<String>), VerifyError> {
+) -> Result<(ClassReport, Product), VerifyError> {
     let started = Instant::now();
     let mut report = ClassReport {
         class: program.class(job.class).java_name(),
@@ -76,203 +74,226 @@ pub fn generate(
     }));
     // Cancelling unwinds too, and is no defect.
     cancel::checkpoint();
-    let mut source = None;
+    let mut product = Product::Nothing;
     match outcome {
-        Ok(Ok(Some(text))) => (report.status, source) = (Status::Written, Some(text)),
-        Ok(Ok(None)) => report.status = Status::Skipped,
+        Ok(Ok(made @ (Product::Nothing | Product::NoCode))) => {
+            (report.status, product) = (Status::Skipped, made)
+        }
+        Ok(Ok(made)) => (report.status, product) = (Status::Written, made),
         Ok(Err(Failure::NoJvm(error))) => return Err(error),
         Ok(Err(reason)) => report.reason = Some(reason.to_string()),
         Err(_) => report.reason = Some("internal error; please report the message above".into()),
     }
     report.seconds = seconds_since(started);
-    Ok((report, source))
+    Ok((report, product))
 }
 
 fn seconds_since(start: Instant) -> f64 {
     (start.elapsed().as_secs_f64() * 1000.0).round() / 1000.0
 }
 
-/// `None` if the class is skipped.
-fn run_stages(
-    program: &Program,
-    job: &Job,
-    verifier: &mut Verifier,
-    report: &mut ClassReport,
-) -> Result<Option<String>, Failure> {
-    let (recipe, mut progress) = (job.recipe, Progress::start(&report.class, job.client));
-    // An exhaustive search reports its time, so it gets the cores to itself.
-    if !recipe.exhaustive {
-        verifier.warm_up().map_err(Failure::NoJvm)?;
-    }
-    let criteria = recipe.criteria();
+fn analyse<'p>(program: &'p Program, job: &Job) -> Result<Subject<'p>, Failure> {
+    let recipe = job.recipe;
     let aids = Aids {
         setups: job.setups,
         mockito: Mockito::find(program).filter(|_| recipe.mocks == Mocks::Mockito),
         // An exhaustive search tells states apart by their objects alone.
         has_folder: !recipe.exhaustive && junit::has_folders(program, recipe.style().framework),
     };
-    let mut subject = Subject::analyse(program, job.class, &recipe.methods, aids, criteria);
+    let mut subject =
+        Subject::analyse(program, job.class, &recipe.methods, aids, recipe.criteria());
     subject.steer(&recipe.guidance).map_err(Failure::Steering)?;
-    report.branches = subject.goals.branch_count();
-    if let Some(reason) = nothing_to_test(&subject, recipe) {
-        report.reason = Some(reason.into());
-        return Ok(None);
-    }
-    if subject.catalog.types.iter().any(|it| it.mock.is_some()) {
-        verifier.warm_up_mockito();
-    }
+    Ok(subject)
+}
+
+fn new_search<'p>(subject: &'p Subject<'p>, recipe: &Recipe) -> Result<Search<'p>, Failure> {
     let machine = sjvm::Settings {
         // Besides saying what a proof rests on, this lets the solver make `==` on boxes true.
         notes_premises: recipe.exhaustive || !subject.steering.goals.is_empty(),
         ..recipe.machine()
     };
-    let pool = RunnerPool::new(&subject, machine).map_err(Failure::NoMachine)?;
-    let mut search = Search::new(pool, recipe.search());
-    let mut user_goals = UserGoals::new(recipe.budget().deadline(progress.started));
+    let pool = RunnerPool::new(subject, machine).map_err(Failure::NoMachine)?;
+    Ok(Search::new(pool, recipe.search()))
+}
 
-    let extent = recipe.extent();
-    match &extent {
-        Some(it) => report.exhaustive = Some(exhaust(&mut search, it, recipe, &mut progress)),
-        None => run_search(&mut search, &mut user_goals, recipe, &mut progress),
+fn run_stages(
+    program: &Program,
+    job: &mut Job,
+    verifier: &mut Verifier,
+    report: &mut ClassReport,
+) -> Result<Product, Failure> {
+    let (recipe, mut progress) = (job.recipe, Progress::start(&report.class, job.client));
+    // An exhaustive search reports its time, so it gets the cores to itself.
+    if !recipe.exhaustive {
+        verifier.warm_up().map_err(Failure::NoJvm)?;
+    }
+    let subject = &analyse(program, job)?;
+    report.branches = subject.goals.branch_count();
+    if let Some(reason) = no_tests::nothing_to_test(subject, recipe) {
+        report.reason = Some(reason.into());
+        return Ok(if reason == no_tests::NO_CODE {
+            Product::NoCode
+        } else {
+            Product::Nothing
+        });
+    }
+    // Existing tests take none of the budget.
+    let analysed = Instant::now();
+    let compile = |it: &Earlier| Review::compile(it.file, program, verifier, it.test_sources);
+    let reviewed = match job.earlier.as_ref().map(compile).transpose() {
+        Err(ReviewError::Head(..)) if job.earlier.as_ref().is_some_and(Earlier::is_disposable) => {
+            None
+        }
+        review => job.earlier.as_ref().zip(review?),
+    };
+    if subject.catalog.types.iter().any(|it| it.mock.is_some()) {
+        verifier.warm_up_mockito();
+    }
+    let plan_for = |classes: &[_]| trial::plan_for(subject, &subject.goals.plan, classes);
+    let project_classes =
+        (job.project_tests.as_mut()).map(|it| it.leading_to(program, &subject.catalog.nest));
+    let project_plan = project_classes.as_deref().map(plan_for);
+    let data = job.project_tests.as_ref().and_then(|it| it.data.as_ref());
+    let mut gaps = (project_plan.as_ref().zip(project_classes))
+        .map(|(plan, classes)| Gaps::of(subject, plan, &classes, data));
+    let suite_plan = reviewed.as_ref().map(|it| plan_for(it.1.class.as_slice()));
+    let begin = |(plan, reviewed)| Update::begin(subject, plan, reviewed, verifier);
+    let mut update = suite_plan
+        .as_ref()
+        .zip(reviewed)
+        .map(begin)
+        .transpose()
+        .map_err(ReviewError::Jvm)?;
+
+    let mut search = new_search(subject, recipe)?;
+    let needs = needs::settle(&mut search, update.as_mut(), gaps.as_mut(), job.depth);
+    let of_changes = update.as_ref().and_then(Update::rounds_of_class);
+    if update.is_some() || gaps.is_some() {
+        progress.started += analysed.elapsed();
+    }
+    let mut user_goals = UserGoals::new(
+        of_changes
+            .map_or(recipe.budget(), Budget::Rounds)
+            .deadline(progress.started),
+    );
+    let repeated = &Recipe {
+        rounds: of_changes.or(recipe.rounds),
+        ..recipe.clone()
+    };
+    match of_changes {
+        Some(_) if needs.are_met => {}
+        Some(rounds) if !recipe.exhaustive => {
+            searching::search_changes(&mut search, rounds, &mut progress)
+        }
+        _ => searching::search_whole(
+            &mut search,
+            &mut user_goals,
+            repeated,
+            &mut progress,
+            report,
+        ),
     }
     verifier.warm_up().map_err(Failure::NoJvm)?;
-    record(&subject, &search.statistics, recipe, report);
+    let mut found = search.findings();
+    let mut timeline = progress.verifying(&search);
+    let verified = match verification::verified_suite(
+        &mut search,
+        (&found, &needs.given),
+        verifier,
+        recipe.style(),
+        report,
+    ) {
+        Err(VerificationError::SharedState(_)) if update.is_some() || gaps.is_some() => {
+            Ok(Default::default())
+        }
+        verified => verified,
+    };
+    let (mut tests, mut printed) =
+        verified.inspect_err(|_| conclude(&search, &found, recipe, report))?;
+    let mut others = Others {
+        killed: needs
+            .killed
+            .iter()
+            .copied()
+            .chain(suite::mutants_killed(&tests))
+            .collect(),
+        ..Others::default()
+    };
+    let source = Some(printed.text.as_str()).filter(|_| !tests.is_empty());
+    let mut updated = update
+        .map(|it| it.finish(source, verifier, report))
+        .transpose()?;
+    if let Some(updated) = &mut updated {
+        (tests, printed) = (Vec::new(), Printed::default());
+        trial::note_user_goals(&mut search.pool, &mut updated.runs);
+        if of_changes.is_some() && job.depth.takes_whole_search(recipe) {
+            // The suite is settled, and this search is for the report alone.
+            (search, progress) = (
+                new_search(subject, recipe)?,
+                Progress::start(&report.class, job.client),
+            );
+            searching::search_whole(
+                &mut search,
+                &mut user_goals,
+                repeated,
+                &mut progress,
+                report,
+            );
+            (found, timeline) = (search.findings(), progress.verifying(&search));
+        }
+    }
+    conclude(&search, &found, recipe, report);
 
-    let found = search.findings();
-    report.findings = Vec::from_iter(found.iter().map(|it| findings::report(&subject, it)));
-
-    let timeline = progress.verifying(&search);
-    let (tests, printed) =
-        verification::verified_suite(&mut search, &found, verifier, recipe.style(), report)?;
+    others.suite = updated.as_ref().map(|it| (&it.file, it.runs.as_slice()));
+    others.project = gaps.iter().flat_map(Gaps::passed).collect();
+    others.data = gaps.as_ref().and_then(|it| it.data.as_ref());
     let searched = Searched {
         is_timed: matches!(recipe.budget(), Budget::Time(_)),
-        extent,
-        timeline: job.wants_details.then_some(timeline),
+        extent: recipe.extent(),
+        timeline: (job.depth == Depth::Details).then_some(timeline),
     };
-    diagnose::record(&mut search, (&tests, &printed), &searched, report);
+    let by_project = diagnose::record(&mut search, (&tests, &printed), &others, &searched, report);
+    report.own_tests = gaps.as_ref().map(|it| it.report(by_project));
     report.needs_mocks = recipe.mocks == Mocks::Auto
         && report.branches_covered < report.branches
         && (subject.catalog).calls_for_mocks(Access::from_package_of(program, job.class));
-    user_goals.record(&search, &tests, report);
-    if tests.is_empty() {
-        return Err(Failure::NoTests(why_no_tests(&search, report)));
-    }
-    Ok(Some(printed.text))
-}
-
-fn nothing_to_test(subject: &Subject, recipe: &Recipe) -> Option<&'static str> {
-    let (program, class) = (subject.program, subject.catalog.subject);
-    let access = Access::from_package_of(program, class);
-    let mut methods = program.methods_in(&subject.catalog.nest);
-    let is_enum = program.class(class).flags.is_enum();
-    // An enum's constructor and a default constructor alone are not code that anyone wrote.
-    let has_code = methods.any(|method| {
-        let is_watched = subject.goals.plan.methods.contains_key(&method.id)
-            && method.name != "<clinit>"
-            && !by_lombok(program, method.class).contains(&method.id);
-        let is_trivial = || program.insns(method.id).len() <= if is_enum { 5 } else { 3 };
-        is_watched && !(method.is_constructor() && is_trivial())
-    });
-    let can_call_one = (subject.goals.outcomes.iter()).any(|it| it.kind == OutcomeKind::Reach);
-    if !has_code {
-        Some("it has no code to test")
-    } else if subject.criteria == Criteria::NONE && subject.steering.goals.is_empty() {
-        Some("none of the goals of --cover lies in it")
-    } else if !can_call_one && !recipe.methods.is_empty() {
-        Some("it has none of the chosen methods that a test can call")
-    } else if subject.catalog.targets().next().is_none() && !access.class(class) {
-        Some("no test can name it; choose the class around it")
-    } else {
-        None
-    }
-}
-
-/// The analysis counts toward the budget.
-fn run_search(
-    search: &mut Search,
-    user_goals: &mut UserGoals,
-    recipe: &Recipe,
-    progress: &mut Progress,
-) {
-    let (budget, options, started) = (recipe.budget(), recipe.search(), progress.started);
-    budget.spend(started, SURE_ROUNDS, search, |search| {
-        (search.has_open_goals() || search.seeks_findings()).then_some(())?;
-        progress.searching(budget.used(started, search.statistics.rounds), search);
-        search.round()?;
-        user_goals.after_round(search, &options);
-        Some(())
-    });
-}
-
-/// Runs an exhaustive search to its end, or to the end of its budget.
-fn exhaust(
-    search: &mut Search,
-    extent: &Extent,
-    recipe: &Recipe,
-    progress: &mut Progress,
-) -> ExhaustiveReport {
-    let (budget, options, searching) = (recipe.budget(), recipe.search(), Instant::now());
-    let mut exhaustive = Exhaustive::new(search.pool.subject, &options, extent);
-    // One round can be all of this search, so none is sure to end.
-    budget.spend(progress.started, 0, search, |search| {
-        (!exhaustive.is_finished()).then_some(())?;
-        progress.searching(exhaustive.progress(), search);
-        exhaustive.round(search)
-    });
-    if !exhaustive.is_finished() {
-        exhaustive::sample(search, &options, extent, SURE_ROUNDS);
-    }
-    ExhaustiveReport {
-        summary: exhaustive.summary(),
-        search_seconds: seconds_since(searching),
-    }
-}
-
-fn record(subject: &Subject, statistics: &Statistics, recipe: &Recipe, report: &mut ClassReport) {
-    report.rounds = statistics.rounds;
-    report.paths = (report.exhaustive.as_ref()).map_or(statistics.paths, |it| it.summary.paths);
-    for (ending, &paths) in &statistics.endings {
-        let ending = ending.clone();
-        report.endings.push(EndingCount { ending, paths });
-    }
-    report.endings.sort_by_key(|it| Reverse(it.paths));
-    for target in subject.catalog.targets() {
-        let tried = statistics.call_endings.get(target);
-        report.methods.tried += usize::from(tried.is_some());
-        if let Some(ending) = tried.cloned().flatten() {
-            let method = subject.catalog.graphs.invokable(target).name.clone();
-            (report.methods.blocked).push(BlockedMethod { method, ending });
+    user_goals.record(&search, (&tests, others.in_suite()), report);
+    if report.tests == 0 {
+        let reason = match gaps {
+            Some(_) => "no test of ours would add to yours".into(),
+            None => no_tests::why_no_tests(&search, report),
+        };
+        if gaps.is_none() && updated.is_none() {
+            return Err(Failure::NoTests(reason));
         }
+        report.reason = Some(reason);
     }
-    report.solver = recipe.stats.then(|| statistics.solver.clone());
+    let before = job.earlier.as_ref().filter(|_| updated.is_some());
+    let code = scope::searched(
+        subject,
+        &before.map_or(BTreeSet::new(), |it| it.code(subject)),
+    );
+    Ok(match updated {
+        Some(it) => Product::Updated {
+            file: Box::new(it.file),
+            has_new_code: it.has_new_code,
+            code,
+        },
+        None if tests.is_empty() => Product::Nothing,
+        None => Product::New {
+            source: printed.text,
+            code,
+        },
+    })
 }
 
-fn in_words(Ending { reason, detail }: &Ending) -> String {
-    format!("{} {detail}", reason.describe()).trim_end().into()
-}
-
-fn why_no_tests(search: &Search, report: &ClassReport) -> String {
-    let (subject, lost) = (search.pool.subject, &search.pool.obstacles.lost);
-    let endings = lost.iter().filter_map(|(outcome, loss)| match loss {
-        Loss::Ended(ending) => Some((outcome, ending)),
-        _ => None,
-    });
-    if subject.catalog.targets().next().is_none() {
-        "a test can call none of its methods, or cannot make an instance".into()
-    } else if subject.criteria == Criteria::NONE {
-        "no goal of --cover was met".into()
-    } else if !report.left_out.is_empty() {
-        "none of its tests passed on the real JVM".into()
-    } else if lost.values().any(|it| *it == Loss::Unstable) {
-        "whether its calls throw depends on the clock, randomness or the environment, so no test would pass everywhere".into()
-    } else if let Some(most) = report.endings.first() {
-        format!("no path finished; most ended by {}", in_words(&most.ending))
-    } else if let Some((_, ending)) = endings.min_by_key(|it| it.0) {
-        let ending = in_words(ending);
-        format!("its tests were dropped, since they may end by {ending}")
-    } else if !subject.steering.assumptions.expressions.is_empty() {
-        "no call was found that meets the assumptions".into()
-    } else {
-        "no path got into its code".into()
-    }
+fn conclude(
+    search: &Search,
+    found: &[engine::findings::Finding],
+    recipe: &Recipe,
+    report: &mut ClassReport,
+) {
+    let subject = search.pool.subject;
+    searching::record(subject, &search.statistics, recipe, report);
+    report.findings = Vec::from_iter(found.iter().map(|it| findings::report(subject, it)));
 }

@@ -47,7 +47,7 @@ impl<'a> Progress<'a> {
     }
 
     /// Returns the start of the search, each rise, and the end of its last whole round.
-    pub fn verifying(mut self, search: &Search) -> Vec<Moment> {
+    pub fn verifying(&mut self, search: &Search) -> Vec<Moment> {
         self.client.tell(Event::Verifying { class: &self.class });
         let round = search.statistics.rounds;
         let end = self.moments.get(round as usize).copied();
@@ -55,6 +55,6 @@ impl<'a> Progress<'a> {
         self.moments.truncate(round as usize);
         self.moments.dedup_by_key(|it| it.branches_covered);
         self.moments.push(Moment { round, ..end });
-        self.moments
+        std::mem::take(&mut self.moments)
     }
 }

@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 use sjvm::OutcomeId;
 use solver::Deadline;
 
-use super::in_words;
+use super::no_tests::in_words;
+use crate::existing::trial::Tried;
 use crate::report::{ClassReport, UserGoalReport};
 use crate::suite::Test;
 
@@ -48,13 +49,21 @@ impl UserGoals {
         (self.refutations.entry(goal.outcome).or_insert_with(attempt)).clone()
     }
 
-    pub fn record(&mut self, search: &Search, tests: &[Test], report: &mut ClassReport) {
+    pub fn record(
+        &mut self,
+        search: &Search,
+        (tests, compiled): (&[Test], &[Tried]),
+        report: &mut ClassReport,
+    ) {
         let subject = search.pool.subject;
         let reports = subject.steering.goals.iter().map(|goal| {
             let meets = |test: &&Test| {
                 (test.chosen.duties.iter()).any(|it| it.outcome() == Some(goal.outcome))
             };
-            let test = tests.iter().find(meets).map(|it| it.name.clone());
+            let kept = compiled.iter().find(|it| it.covers.contains(&goal.outcome));
+            let test = (tests.iter().find(meets).map(|it| &it.name))
+                .or(kept.map(|it| &it.name))
+                .cloned();
             let reason = || {
                 let is_met = search.archive.covering(goal.outcome).is_some();
                 let refutation = (!is_met).then(|| self.refutation(subject, goal)).flatten();

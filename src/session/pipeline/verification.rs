@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use crate::junit::{self, Printed, Style};
 use crate::report::{Cause, ClassReport, LeftOut};
-use crate::suite::{self, Banned, Fixture, Test};
+use crate::suite::{self, Banned, Fixture, Given, Test};
 use crate::verify::{Failure, FailureKind, Source, Verdict, Verifier, VerifyError, World};
 
 /// How often tests that were left out are replaced by others for the same goals.
@@ -31,7 +31,7 @@ pub enum VerificationError {
 /// The tests that passed, and their source.
 pub fn verified_suite(
     search: &mut Search,
-    findings: &[Finding],
+    (findings, given): (&[Finding], &Given),
     verifier: &mut Verifier,
     style: Style,
     report: &mut ClassReport,
@@ -44,7 +44,7 @@ pub fn verified_suite(
     let (mut proven, mut condenses) = (Vec::<String>::new(), true);
     for _ in 0..MAX_CHECKS {
         while needs_more && selections <= REPLACEMENTS {
-            let mut more = suite::more_tests(search, &tests, &banned);
+            let mut more = suite::more_tests(search, (&tests, given), &banned);
             super::findings::mark(&mut search.pool, findings, &mut more);
             report.tests_checked += more.len();
             tests.extend(more);

@@ -21,6 +21,7 @@ use engine::search::candidates::Reductions;
 use engine::search::exhaustive::{Extent, Prune};
 
 use super::budget::Budget;
+use crate::java::Layout;
 use crate::junit::{Assertions, Encoding, Framework, Style, Tables};
 use crate::project::selection::Choice;
 use crate::report::files::Reporting;
@@ -49,6 +50,9 @@ pub struct Input {
     pub java_home: Option<PathBuf>,
     pub jobs: Option<NonZeroUsize>,
     pub config: Option<PathBuf>,
+    /// The project's compiled tests, in place of those that its build names.
+    pub tests: Vec<OsString>,
+    pub coverage_data: Vec<PathBuf>,
 }
 
 /// What becomes of the results.
@@ -73,6 +77,9 @@ pub struct Recipe {
     pub encoding: Option<Encoding>,
     /// Once a run is planned, `Auto` means that there is no Mockito.
     pub mocks: Mocks,
+    /// No flag sets it.
+    pub layout: Layout,
+    pub only_gaps: bool,
     pub criteria: Vec<Criterion>,
     pub time: Option<Duration>,
     /// Of which the class gets a share.
@@ -99,7 +106,7 @@ impl Recipe {
             assertions: self.assertions.unwrap_or_default(),
             tables: self.tables.unwrap_or_default(),
             encoding: self.encoding.unwrap_or_default(),
-            ..Default::default()
+            layout: self.layout,
         }
     }
 

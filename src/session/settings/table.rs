@@ -18,6 +18,7 @@ pub static FLAGS: LazyLock<Vec<Flag>> = LazyLock::new(|| {
         (INPUT, input()),
         ("Output", output()),
         ("Search", search()),
+        ("Your own tests", own_tests()),
         ("Steering", steering()),
         ("Exhaustive search", exhaustive()),
         ("Measuring", measuring()),
@@ -81,7 +82,7 @@ fn output() -> Vec<Flag> {
             .recorded(|it| texts(it.encoding.filter(|it| *it != Encoding::default()))),
         one("--mocks <LIBRARY>", |it| &mut it.recipe.mocks, choice::<Mocks>())
             .help("What stands in for collaborators [default: auto]")
-            .recorded(|it| texts((it.mocks == Mocks::Mockito).then_some(it.mocks))),
+            .recorded(|it| texts((it.mocks != Mocks::Auto).then_some(it.mocks))),
         switch("--force", |it| &mut it.output.force).scope(Scope::Run)
             .help("Generate every suite anew, even one that is unchanged, edited, or not from suitesmith; \
                    a copy of your work is kept"),
@@ -120,6 +121,20 @@ fn search() -> Vec<Flag> {
         many("--setup <CLASS#METHOD>", |it| &mut it.recipe.setups, text(str::parse))
             .help("A static factory of your own, such as a.b.Fixtures#account, that tests may call; repeatable")
             .recorded(|it| texts(&it.setups)),
+    ]
+}
+
+#[rustfmt::skip]
+fn own_tests() -> Vec<Flag> {
+    vec![
+        switch("--only-gaps", |it| &mut it.recipe.only_gaps)
+            .help("Write tests only for the branches that your own tests miss, and the mutants that they let live")
+            .recorded(|it| texts(it.only_gaps.then_some(true))),
+        many("--tests <PATH>", |it| &mut it.input.tests, paths()).scope(Scope::Run)
+            .help("The folders and jars with your compiled tests [default: the test sources of the build]"),
+        many("--jacoco <FILE>", |it| &mut it.input.coverage_data, path()).scope(Scope::Run)
+            .help("JaCoCo's execution data, for those of your tests that cannot run on the SJVM; repeatable \
+                   [default: that of the build, if it is there]"),
     ]
 }
 

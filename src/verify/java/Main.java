@@ -26,6 +26,7 @@ public final class Main {
     private final Properties properties = System.getProperties();
     private final SuiteCompiler compiler;
     private final Hidden hidden;
+    private TestCompiler testCompiler;
 
     private Main(Path root) throws IOException {
         this.root = root;
@@ -68,6 +69,13 @@ public final class Main {
             enterWorld("en-US", "UTC");
             // It stays open, since Mockito keeps its plugins and those load classes later.
             Mocks.warmUp(new Pass(classpath, hidden, Map.of()));
+            return;
+        }
+        if (command.get(0).equals("compile-tests")) {
+            enterWorld("en-US", "UTC");
+            testCompiler = testCompiler == null ? new TestCompiler(root, classpath) : testCompiler;
+            testCompiler.compile();
+            Events.done();
             return;
         }
         String className = command.get(1);

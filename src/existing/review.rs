@@ -1,0 +1,225 @@
+//! Finds the members of a suite that no longer compile, and the tests that no longer pass.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use engine::harness::compiled::TestEnd;
+use program::{ClassId, Program};
+use sjvm::Reason;
+
+use super::trial::Tried;
+use crate::project::suite_file::outline::{Kind, Member};
+use crate::project::suite_file::record::short_hash;
+use crate::project::suite_file::{Hidden, SuiteFile};
+use crate::verify::{Source, Verdict, Verifier, VerifyError, World, confinement};
+
+/// What is wrong with a member.
+#[derive(Clone, Debug)]
+pub enum Fault {
+    DoesNotCompile(String),
+    /// The code does something else than the test says.
+    Fails(String),
+}
+
+impl Fault {
+    pub fn message(&self) -> &str {
+        let (Self::DoesNotCompile(message) | Self::Fails(message)) = self;
+        message
+    }
+}
+
+pub struct Review {
+    /// The suite under another name, without what does not compile.
+    pub class: Option<ClassId>,
+    /// By the position of the member.
+    pub faults: BTreeMap<usize, Fault>,
+    hidden: Hidden,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ReviewError {
+    #[error(transparent)]
+    Jvm(#[from] VerifyError),
+    #[error("line {0} of its suite does not compile: {1}; mend it, or pass --force")]
+    Head(usize, String),
+}
+
+fn qualified(file: &SuiteFile, name: &str) -> String {
+    format!("{}.{name}", file.outline.package)
+        .trim_start_matches('.')
+        .into()
+}
+
+impl Review {
+    /// A person's tests may use classes from the `roots` of the project's test sources.
+    pub fn compile(
+        file: &SuiteFile,
+        program: &Program,
+        verifier: &mut Verifier,
+        roots: &[PathBuf],
+    ) -> Result<Self, ReviewError> {
+        let (mut hidden, mut faults) = (Hidden::default(), BTreeMap::new());
+        let mut roots = if file.is_all_ours() { &[] } else { roots };
+        // A program loads each name once, and the build may have an older class of the real one.
+        let name = format!("{}{}", file.outline.name, short_hash(&file.bytes, 8))
+            .replace(|it: char| !it.is_ascii(), "_");
+        loop {
+            let source = verifier.store_source(&name, &file.for_compiler(&hidden, &name));
+            let errors =
+                match verifier.compile_tests(&[source.map_err(VerifyError::Folder)?], roots)? {
+                    Ok(classes) => break verifier.add_tests(program, classes)?,
+                    Err(errors) => errors,
+                };
+            if !roots.is_empty() && errors.iter().any(|it| it.0.is_none()) {
+                roots = &[];
+                continue;
+            }
+            let before = hidden.clone();
+            for (_, error) in &errors {
+                for member in file
+                    .hide_line(error.line, &mut hidden)
+                    .into_iter()
+                    .flatten()
+                {
+                    let message = error.message.replace(&name, &file.outline.name);
+                    faults
+                        .entry(member)
+                        .or_insert(Fault::DoesNotCompile(message));
+                }
+            }
+            if let Some((_, error)) = errors.into_iter().next().filter(|_| hidden == before) {
+                return Err(ReviewError::Head(error.line, error.message));
+            }
+        }
+        Ok(Self {
+            class: program.load(&qualified(file, &name).replace('.', "/")).ok(),
+            faults,
+            hidden,
+        })
+    }
+
+    /// Takes what the SJVM saw of the tests, and has the real JVM judge those of ours that are safe
+    /// to run there. The `proven` ones run only in its plain world.
+    pub fn judge(
+        &mut self,
+        file: &SuiteFile,
+        runs: &[Tried],
+        (program, release): (&Program, u16),
+        verifier: &mut Verifier,
+        proven: &[&str],
+    ) -> Result<(), VerifyError> {
+        let is_confined = confinement::guards()
+            .iter()
+            .all(|it| it.enforced_by.is_some());
+        let runs_of = |test: &Member| Vec::from_iter(runs.iter().filter(|it| it.name == test.name));
+        let (mut hidden, mut doubts) = (self.hidden.clone(), BTreeMap::new());
+        for (at, test) in file
+            .tests()
+            .filter(|it| !self.hidden.members.contains(&it.0))
+        {
+            let own = runs_of(test);
+            let ended = own.is_empty() || own.iter().any(|it| matches!(it.end, TestEnd::Ended(_)));
+            let harm = own.iter().find_map(|it| harm_of(&it.end));
+            doubts.extend(own.iter().find_map(|it| match it.end {
+                TestEnd::Failed(class) => Some((
+                    at,
+                    format!("it ends with {}", program.class(class).java_name()),
+                )),
+                _ => None,
+            }));
+            if !file.is_own(test) || harm.is_some() || (ended && !is_confined) {
+                hidden.members.insert(at);
+            }
+            self.faults.extend(
+                harm.filter(|_| file.is_own(test))
+                    .map(|it| (at, Fault::Fails(it))),
+            );
+        }
+        let failures = run_for_real(file, hidden, release, verifier, proven)?;
+        // Our runner knows only what our own suites use of JUnit.
+        let is_framed_by_them =
+            (file.outline.members.iter()).any(|it| it.kind != Kind::Test && !file.is_own(it));
+        for (at, test) in file.tests() {
+            let passes_here = || runs_of(test).iter().all(|it| it.has_passed());
+            let message = match &failures {
+                Some(failures) if file.is_own(test) => {
+                    let failure = failures.get(&test.name).cloned();
+                    failure.filter(|_| !(is_framed_by_them && passes_here()))
+                }
+                _ => doubts.remove(&at),
+            };
+            if let Some(message) = message {
+                self.faults.entry(at).or_insert(Fault::Fails(message));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn harm_of(end: &TestEnd) -> Option<String> {
+    match end {
+        TestEnd::Ended(it) if it.reason == Reason::OutsideWorld => {
+            Some(format!("it now reaches {}", it.detail))
+        }
+        TestEnd::Ended(it) if matches!(it.reason, Reason::StepLimit | Reason::HeapLimit) => {
+            Some(format!("it now passes the {}", it.reason.describe()))
+        }
+        _ => None,
+    }
+}
+
+/// By test, how it fails. `None` if a person's part of the suite takes more of JUnit than we stand in for.
+fn run_for_real(
+    file: &SuiteFile,
+    mut hidden: Hidden,
+    release: u16,
+    verifier: &mut Verifier,
+    proven: &[&str],
+) -> Result<Option<BTreeMap<String, String>>, VerifyError> {
+    let class_name = &qualified(file, &file.outline.name);
+    while file.tests().any(|it| !hidden.members.contains(&it.0)) {
+        let text = &file.for_compiler(&hidden, &file.outline.name);
+        let source = Source {
+            class_name,
+            text,
+            release,
+        };
+        let errors = match verifier.check(&source, proven)? {
+            Verdict::Rejected(errors) => errors,
+            Verdict::Ran(failures, _) => {
+                let described = failures
+                    .into_iter()
+                    .rev()
+                    .map(|it| (it.test, in_words(&it.message, it.world)));
+                return Ok(Some(described.collect()));
+            }
+        };
+        let before = hidden.clone();
+        for error in errors {
+            file.hide_line(error.line, &mut hidden);
+        }
+        if hidden == before {
+            break;
+        }
+    }
+    Ok(None)
+}
+
+/// What a test expects is what the code did.
+fn in_words(message: &str, world: World) -> String {
+    const OLD: [&str; 3] = ["expected: ", "expected [", "expected "];
+    const NEW: [&str; 3] = [" but got ", "; but was: ", "] but found ["];
+    let values = OLD.iter().find_map(|old| {
+        let rest = message.split_once(old)?.1;
+        NEW.iter()
+            .find_map(|between| match rest.split_once(between)? {
+                (old, new) if between.ends_with('[') => Some((old, new.strip_suffix(']')?)),
+                values => Some(values),
+            })
+    });
+    let text = values.map_or(message.into(), |(old, new)| format!("was {old}, now {new}"));
+    match world {
+        World::Plain => text,
+        World::Varied => text + ", in another order, locale or time zone",
+    }
+}

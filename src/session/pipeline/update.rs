@@ -1,0 +1,376 @@
+//! Decides which members of an existing suite go, what it needs, and whether the result holds.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use engine::harness::Subject;
+use engine::harness::mutation::MutantId;
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+use sjvm::{OutcomeId, WatchPlan};
+
+use super::gaps::Gaps;
+use super::{Earlier, Effort};
+use crate::existing::review::{Fault, Review, ReviewError};
+use crate::existing::scope::{self, Methods};
+use crate::existing::trial::{self, Trial, Tried};
+use crate::project::suite_file::SuiteFile;
+use crate::project::suite_file::outline::{Kind, Member};
+use crate::report::changes::{ChangeKind, TestChange};
+use crate::report::{Cause, ClassReport, LeftOut};
+use crate::verify::{Verifier, VerifyError};
+
+/// Tests that disturb each other could go on failing for long.
+const MAX_CHECKS: usize = 3;
+
+pub struct Update<'a> {
+    subject: &'a Subject<'a>,
+    earlier: &'a Earlier<'a>,
+    /// The methods that are not as they were.
+    changed: Methods,
+    pub trial: Trial<'a>,
+    faults: BTreeMap<usize, Fault>,
+    /// The members of ours that go. One with no fault is no longer needed.
+    removed: BTreeSet<usize>,
+}
+
+/// Runs the tests of a compiled suite on both machines.
+fn examine<'a>(
+    subject: &'a Subject<'a>,
+    plan: &'a WatchPlan,
+    (file, review): (&SuiteFile, &mut Review),
+    changed: &Methods,
+    verifier: &mut Verifier,
+) -> Result<Trial<'a>, VerifyError> {
+    let trial = Trial::run(subject, plan, review.class.as_slice(), true);
+    let meets_change = |it: &&Tried| {
+        it.reaches
+            .iter()
+            .any(|&it| changed.contains(&subject.goals.outcomes[it].method))
+    };
+    let unsure = FxHashSet::from_iter(trial.runs.iter().filter(meets_change).map(|it| &it.name));
+    let proven = Vec::from_iter(
+        file.tests()
+            .map(|it| &it.1.name)
+            .filter(|it| !unsure.contains(it))
+            .map(String::as_str),
+    );
+    let release = subject
+        .program
+        .class(subject.catalog.subject)
+        .test_release();
+    review.judge(
+        file,
+        &trial.runs,
+        (subject.program, release),
+        verifier,
+        &proven,
+    )?;
+    Ok(trial)
+}
+
+impl<'a> Update<'a> {
+    pub fn begin(
+        subject: &'a Subject<'a>,
+        plan: &'a WatchPlan,
+        (earlier, mut review): (&'a Earlier<'a>, Review),
+        verifier: &mut Verifier,
+    ) -> Result<Self, VerifyError> {
+        let (file, changed) = (
+            earlier.file,
+            scope::changed(subject, &earlier.code(subject)),
+        );
+        let trial = examine(subject, plan, (file, &mut review), &changed, verifier)?;
+        let mut update = Self {
+            subject,
+            earlier,
+            changed,
+            trial,
+            faults: review.faults,
+            removed: BTreeSet::new(),
+        };
+        let members = file.outline.members.iter().enumerate();
+        let goes = |(at, member): &(usize, &Member)| {
+            update.may_touch(member)
+                && (update.faults.contains_key(at) || earlier.effort == Effort::Anew)
+        };
+        update.removed = members.filter(goes).map(|it| it.0).collect();
+        // The set-up may be what makes them all fail.
+        if file.tests().all(|it| update.removed.contains(&it.0)) {
+            (update.removed).extend(file.outline.members.iter().positions(|it| file.is_own(it)));
+        }
+        Ok(update)
+    }
+
+    /// `--method` leaves the tests of other methods alone, whatever has become of them.
+    fn may_touch(&self, member: &Member) -> bool {
+        let (subject, file) = (self.subject, self.earlier.file);
+        let is_chosen =
+            || scope::is_test_of(subject, file, member, |it| subject.goals.is_chosen(it));
+        file.is_own(member)
+            && (!self.earlier.is_partial || (member.kind == Kind::Test && is_chosen()))
+    }
+
+    /// Whether a run is of a test that stays and works. One of ours that the SJVM cannot finish
+    /// has passed on the real JVM.
+    fn counts(&self) -> impl Fn(&Tried) -> bool + use<> {
+        let file = self.earlier.file;
+        let is_lost = |at: &usize| self.faults.contains_key(at) || self.removed.contains(at);
+        let lost = FxHashSet::from_iter(
+            file.tests()
+                .filter(|it| is_lost(&it.0))
+                .map(|it| it.1.name.clone()),
+        );
+        let own = FxHashSet::from_iter(
+            file.tests()
+                .filter(|it| file.is_own(it.1))
+                .map(|it| it.1.name.clone()),
+        );
+        move |run| !lost.contains(&run.name) && (run.has_passed() || own.contains(&run.name))
+    }
+
+    /// Removes each test of a changed method that has become another's twin, and under a new
+    /// `--only-gaps` each that the project's tests make spare.
+    pub fn remove_spare_tests(&mut self, mut gaps: Option<&mut Gaps>) {
+        let (subject, file) = (self.subject, self.earlier.file);
+        let by_project = gaps
+            .as_ref()
+            .filter(|_| self.earlier.effort != Effort::Changes)
+            .map(|it| it.covered_here());
+        let goals = |all: &[OutcomeId]| {
+            Vec::from_iter(
+                all.iter()
+                    .copied()
+                    .filter(|&it| subject.goals.outcomes[it].is_goal),
+            )
+        };
+        for (at, test) in Vec::from_iter(file.tests()).into_iter().rev() {
+            let (counts, is_it) = (self.counts(), |run: &Tried| run.name == test.name);
+            let (own, others): (Vec<&Tried>, Vec<&Tried>) = self
+                .trial
+                .runs
+                .iter()
+                .filter(|it| counts(it))
+                .partition(|it| is_it(it));
+            let is_twin = |run: &&Tried| {
+                others
+                    .iter()
+                    .any(|it| goals(&it.covers) == goals(&run.covers))
+            };
+            let is_known = |run: &&Tried| {
+                by_project
+                    .as_ref()
+                    .is_some_and(|known| goals(&run.covers).iter().all(|it| known.contains(it)))
+            };
+            let is_of_change =
+                || scope::is_test_of(subject, file, test, |it| self.changed.contains(&it));
+            let is_suspect =
+                own.iter().all(is_known) || (own.iter().all(is_twin) && is_of_change());
+            if own.is_empty()
+                || !is_suspect
+                || !self.may_touch(test)
+                || !own.iter().all(|it| it.has_passed())
+            {
+                continue;
+            }
+            let met = Vec::from_iter(self.trial.met(is_it).into_iter().sorted());
+            let mut kills = Vec::from_iter(self.trial.killed(met, is_it).into_iter().sorted());
+            let by_others = self
+                .trial
+                .killed(kills.clone(), |it| counts(it) && !is_it(it));
+            kills.retain(|it| !by_others.contains(it));
+            let by_project = gaps
+                .as_mut()
+                .map(|it| it.trial.killed(kills.clone(), |_| true));
+            if kills.len() == by_project.unwrap_or_default().len() {
+                self.removed.insert(at);
+            }
+        }
+    }
+
+    /// If only the changes are searched, the rounds that the whole class took.
+    pub fn rounds_of_class(&self) -> Option<u64> {
+        (self.earlier.effort == Effort::Changes).then_some(self.earlier.file.record.rounds)
+    }
+
+    /// A test that was there for slips alone may get a successor.
+    pub fn room_for_slips(&self) -> Option<usize> {
+        (self.earlier.effort != Effort::Anew).then(|| self.broken_tests().count())
+    }
+
+    /// The methods to search, unless that is all: those that changed, and those that a broken test
+    /// of ours was about.
+    pub fn scope(&self) -> Option<Methods> {
+        let (subject, file) = (self.subject, self.earlier.file);
+        self.rounds_of_class()?;
+        let broken = Vec::from_iter(self.broken_tests());
+        let runs = self
+            .trial
+            .runs
+            .iter()
+            .filter(|run| broken.iter().any(|it| it.name == run.name));
+        let entered = runs
+            .flat_map(|it| &it.reaches)
+            .map(|&it| subject.goals.outcomes[it].method);
+        let named = broken
+            .iter()
+            .flat_map(|it| scope::named_by(subject, file, it));
+        let mut methods = scope::with_helpers(subject, self.changed.iter().copied().chain(named));
+        methods.extend(entered);
+        Some(methods)
+    }
+
+    fn broken_tests(&self) -> impl Iterator<Item = &Member> {
+        let is_broken = |at: &usize| self.removed.contains(at) && self.faults.contains_key(at);
+        self.earlier
+            .file
+            .tests()
+            .filter(move |it| is_broken(&it.0))
+            .map(|it| it.1)
+    }
+
+    /// What the tests that stay cover, and what only the broken ones did.
+    pub fn covered(&self) -> (FxHashSet<OutcomeId>, FxHashSet<OutcomeId>) {
+        let counts = self.counts();
+        let (kept, lost): (Vec<&Tried>, Vec<&Tried>) =
+            self.trial.runs.iter().partition(|it| counts(it));
+        let by_initialisers = kept
+            .first()
+            .map_or(&[][..], |_| self.trial.by_initialisers());
+        let covered = kept.iter().flat_map(|it| &it.covers).chain(by_initialisers);
+        (
+            covered.copied().collect(),
+            lost.iter().flat_map(|it| it.reaches.clone()).collect(),
+        )
+    }
+
+    pub fn killed(&mut self, mutants: &[MutantId]) -> FxHashSet<MutantId> {
+        self.trial.killed(mutants.iter().copied(), self.counts())
+    }
+
+    /// The suite with the tests of `source`, as far as they pass there, and the runs that count in it.
+    pub fn finish(
+        self,
+        source: Option<&str>,
+        verifier: &mut Verifier,
+        report: &mut ClassReport,
+    ) -> Result<Updated, ReviewError> {
+        let (subject, old) = (self.subject, self.earlier.file);
+        let hashes = |file: &SuiteFile| {
+            Vec::from_iter(
+                file.outline
+                    .members
+                    .iter()
+                    .map(|it| it.hash.clone())
+                    .sorted(),
+            )
+        };
+        let mut file = old.merged(&self.removed, source);
+        let mut runs = Vec::from_iter(
+            self.trial
+                .runs
+                .iter()
+                .filter(|it| self.counts()(it))
+                .cloned(),
+        );
+        let is_new = |it: &Member| old.outline.members.iter().all(|old| old.hash != it.hash);
+        let mut failed = Vec::new();
+        for _ in (0..MAX_CHECKS).filter(|_| source.is_some()) {
+            let mut review =
+                Review::compile(&file, subject.program, verifier, self.earlier.test_sources)?;
+            let plan = trial::plan_for(subject, &subject.goals.plan, review.class.as_slice());
+            let trial = examine(
+                subject,
+                &plan,
+                (&file, &mut review),
+                &self.changed,
+                verifier,
+            )?;
+            let members = &file.outline.members;
+            runs = trial.runs;
+            runs.retain(|run| {
+                file.tests().all(|(at, it)| {
+                    it.name != run.name
+                        || (!review.faults.contains_key(&at)
+                            && (file.is_own(it) || run.has_passed()))
+                })
+            });
+            review
+                .faults
+                .retain(|&at, _| is_new(&members[at]) || self.may_touch(&members[at]));
+            if review.faults.is_empty() {
+                break;
+            }
+            for (&at, fault) in review.faults.iter().filter(|it| is_new(&members[*it.0])) {
+                let (cause, message) = match fault.clone() {
+                    Fault::DoesNotCompile(message) => (Cause::DoesNotCompile, message),
+                    Fault::Fails(message) => (Cause::Differs, message),
+                };
+                let (test, source) = (members[at].name.clone(), file.source_of(&members[at]));
+                report.left_out.push(LeftOut {
+                    test,
+                    cause,
+                    message,
+                    source,
+                });
+            }
+            failed.extend(
+                review
+                    .faults
+                    .iter()
+                    .map(|(&at, fault)| (members[at].clone(), fault.clone())),
+            );
+            file = file.merged(&review.faults.into_keys().collect(), None);
+        }
+        if hashes(&file) == hashes(old) {
+            file = old.clone();
+        }
+        report.changes = self.changes(&file, &failed);
+        Ok(Updated {
+            has_new_code: !self.changed.is_empty(),
+            file,
+            runs,
+        })
+    }
+
+    /// `failed` are the members that broke only in the merged file.
+    fn changes(&self, new: &SuiteFile, failed: &[(Member, Fault)]) -> Vec<TestChange> {
+        let (old, mut changes) = (self.earlier.file, Vec::new());
+        let has = |file: &SuiteFile, test: &Member| file.tests().any(|it| it.1.hash == test.hash);
+        let mut push = |test: &Member, kind, detail: Option<&String>| {
+            let (test, detail) = (test.name.clone(), detail.cloned());
+            changes.push(TestChange { test, kind, detail });
+        };
+        for (at, test) in old.outline.members.iter().enumerate() {
+            let late = failed
+                .iter()
+                .find(|it| it.0.hash == test.hash)
+                .map(|it| &it.1);
+            match (self.faults.get(&at).or(late), old.is_own(test)) {
+                (Some(Fault::Fails(why) | Fault::DoesNotCompile(why)), false) => {
+                    push(test, ChangeKind::YoursIsBroken, Some(why))
+                }
+                _ if test.kind != Kind::Test || has(new, test) => {}
+                (Some(Fault::Fails(why)), _) => push(test, ChangeKind::BehaviourChanged, Some(why)),
+                (Some(Fault::DoesNotCompile(why)), _) => {
+                    push(test, ChangeKind::DoesNotCompile, Some(why))
+                }
+                (None, _) => push(test, ChangeKind::NotNeeded, None),
+            }
+        }
+        let is_successor = |test: &Member| self.broken_tests().any(|it| it.name == test.name);
+        for (_, test) in new
+            .tests()
+            .filter(|it| !has(old, it.1) && !is_successor(it.1))
+        {
+            push(test, ChangeKind::Added, None);
+        }
+        changes.sort_by_key(|it| it.kind);
+        changes
+    }
+}
+
+pub struct Updated {
+    pub file: SuiteFile,
+    pub has_new_code: bool,
+    pub runs: Vec<Tried>,
+}
