@@ -1,8 +1,9 @@
 //! The modules that a session works on: those of the build, or one made of `--classpath`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
+use host::home::shown;
 use indexmap::IndexSet;
 use itertools::Itertools;
 use program::{Jdk, Program};
@@ -11,7 +12,9 @@ use super::client::Client;
 use super::error::{Error, Result};
 use super::events::Event;
 use super::settings::Input;
-use crate::project::build::{Build, Module, Resources, Tool};
+use crate::project::build::format::{Format, Formatter};
+use crate::project::build::jdks::{self, Jdks};
+use crate::project::build::{Build, Module, Progress, Resources, Tool};
 use crate::project::selection::{Choice, Chosen};
 use crate::project::{resources, typed};
 
@@ -22,45 +25,50 @@ pub struct Workspace {
     pub tool: Option<Tool>,
     pub modules: Vec<Module>,
     resources: Vec<Resources>,
-    java_home: Option<PathBuf>,
-    /// For each module, the classes that can be chosen. In a build these lack their dependencies.
+    formatter: Formatter,
+    /// For each module, the classes that can be chosen, on the JDK for its tests. In a build these
+    /// lack their dependencies.
     inventories: Vec<Arc<Program>>,
 }
 
 impl Workspace {
     pub fn open(input: &Input, client: Client) -> Result<Self> {
-        let mut java_home = input.java_home.clone();
-        let jdk = Jdk::locate(java_home.as_deref())?;
-        let (tool, modules, resources) = if input.classpath.is_empty() {
-            let here = std::env::current_dir().map_err(Error::NoCurrentFolder)?;
-            let on_build = |tool, reason: &str| client.tell(Event::Building { tool, reason });
-            let build =
-                Build::around(&here, java_home.as_deref(), on_build)?.ok_or(Error::NoBuild)?;
-            let newest = build.modules.iter().max_by_key(|module| module.release);
-            if let Some(module) = newest.filter(|it| it.release > Some(jdk.major())) {
-                java_home = Some(newer_jdk(module, &jdk, input)?);
-            }
-            (Some(build.tool), build.modules, build.resources)
-        } else {
+        let jdks = Jdks::find(input.java_home.as_deref())?;
+        if jdks.has_old_default && jdks.given.is_none() {
+            let (major, home) = (jdks.ours.major(), shown(jdks.ours.home()));
+            let note = format!(
+                "your Java is too old to make suites on, so they are made on Java {major} in {home}"
+            );
+            client.tell(Event::Note(&note));
+        }
+        if !input.classpath.is_empty() {
             let classpath = typed::classpath(&input.classpath)?;
-            let module = Module::of_classpath(classpath, DEFAULT_TESTS.into());
-            (None, vec![module], Vec::new())
-        };
-        let inventory = |module: &Module| {
-            let program = open_program(java_home.as_deref(), &module.classes)?;
             // Without a build, this is also the program that runs.
-            Ok(Arc::new(match tool {
-                Some(_) => program,
-                None => resources::withhold_private(program, &[]),
-            }))
+            let program = resources::withhold_private(Program::open(jdks.ours, &classpath)?, &[]);
+            return Ok(Self {
+                tool: None,
+                modules: vec![Module::of_classpath(classpath, DEFAULT_TESTS.into())],
+                resources: Vec::new(),
+                formatter: Formatter::default(),
+                inventories: vec![Arc::new(program)],
+            });
+        }
+        let here = std::env::current_dir().map_err(Error::NoCurrentFolder)?;
+        let tell = |progress: Progress| match progress {
+            Progress::Building(tool, reason) => client.tell(Event::Building { tool, reason }),
+            Progress::Note(note) => client.tell(Event::Note(note)),
         };
-        let inventories = modules.iter().map(inventory).collect::<Result<_>>()?;
+        let build = Build::around(&here, &jdks, &tell)?.ok_or(Error::NoBuild)?;
+        let inventory = |module: &Module| {
+            let jdk = jdk_for(module, &jdks, client)?;
+            Ok(Arc::new(Program::open(jdk, &module.classes)?))
+        };
         Ok(Self {
-            tool,
-            modules,
-            resources,
-            java_home,
-            inventories,
+            tool: Some(build.tool),
+            inventories: build.modules.iter().map(inventory).collect::<Result<_>>()?,
+            modules: build.modules,
+            resources: build.resources,
+            formatter: build.formatter,
         })
     }
 
@@ -80,25 +88,51 @@ impl Workspace {
         if self.tool.is_none() {
             return Ok(self.inventories[0].clone());
         }
+        let jdks = modules.iter().map(|&at| self.inventories[at].jdk());
+        let newest = jdks
+            .max_by_key(|it| it.major())
+            .or(self.inventories.first().map(|it| it.jdk()));
+        let jdk = Jdk::locate(newest.map(Jdk::home))?;
         let modules = modules.iter().map(|&at| &self.modules[at]);
         let entries = modules.clone().flat_map(|it| &it.classpath).unique();
-        let program = open_program(self.java_home.as_deref(), &entries.cloned().collect_vec())?;
+        let program = Program::open(jdk, &entries.cloned().collect_vec())?;
         let program = resources::withhold_private(program, &self.resources);
         let properties = modules.flat_map(|it| it.test_properties.iter().cloned());
         Ok(Arc::new(program.with_build_properties(properties)))
     }
+
+    /// Has the files that a run wrote formatted, with at most one run of the build's tool. A failure
+    /// is a warning, and leaves them as they were.
+    pub fn format(&self, files: &[PathBuf], format: &Format, client: Client) {
+        let on_start =
+            |name: &str| client.tell(Event::Note(&format!("running {name} on the suites")));
+        if let Err(error) = self.formatter.format(files, format, on_start) {
+            client.tell(Event::Warning(&error.to_string()));
+        }
+    }
 }
 
-fn open_program(java_home: Option<&Path>, classpath: &[PathBuf]) -> Result<Program> {
-    Ok(Program::open(Jdk::locate(java_home)?, classpath)?)
-}
-
-/// The build's own JDK, for a module that is too new for the default one.
-fn newer_jdk(module: &Module, jdk: &Jdk, input: &Input) -> Result<PathBuf> {
-    let toolchain = (module.java_home.clone()).filter(|_| input.java_home.is_none());
-    toolchain.ok_or_else(|| Error::OldJdk {
-        module: module.name.clone(),
-        release: module.release.unwrap_or_default(),
-        jdk: jdk.major(),
-    })
+/// The one that the build runs a module's tests on, since the library's answers differ by release.
+fn jdk_for(module: &Module, jdks: &Jdks, client: Client) -> Result<Jdk> {
+    let (name, ours) = (&module.name, jdks.ours.major());
+    let jdk = match module.java_home.as_deref().and_then(jdks::usable) {
+        Some(toolchain) if jdks.given.is_none() => toolchain,
+        toolchain => {
+            if let Some(major) = toolchain.map(|it| it.major()).filter(|it| *it != ours) {
+                client.tell(Event::Warning(&format!(
+                    "the build runs the tests of {name} on Java {major}, where those made on Java {ours} \
+                     may fail; leave --java-home out"
+                )));
+            }
+            Jdk::locate(Some(jdks.ours.home()))?
+        }
+    };
+    match module.release.filter(|it| *it > jdk.major()) {
+        Some(release) => Err(Error::OldJdk {
+            module: name.clone(),
+            release,
+            jdk: jdk.major(),
+        }),
+        None => Ok(jdk),
+    }
 }

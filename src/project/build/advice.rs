@@ -3,6 +3,11 @@
 //! Maven and Gradle each run one kind of test at a time. So whatever turns a build to the JUnit
 //! Platform must also give the module's own tests a way to go on running.
 
+use std::path::{Path, PathBuf};
+
+use itertools::Itertools;
+use regex::Regex;
+
 use super::{Module, Surefire, Tool, version_numbers};
 use crate::junit::Framework;
 use crate::project::{lossy_text, walk};
@@ -12,6 +17,7 @@ const OLDEST_JUNIT4: [u16; 2] = [4, 13];
 const OLDEST_JUNIT_FOR_ENGINE: [u16; 2] = [4, 12];
 const OLDEST_TESTNG_FOR_ENGINE: [u16; 3] = [6, 14, 3];
 const FIRST_SUREFIRE_FOR_JUNIT5: [u16; 2] = [2, 22];
+const EARLY_SUREFIRES_3: [&str; 3] = ["3.0.0-M1", "3.0.0-M2", "3.0.0-M3"];
 /// This one has no providers to choose from, and finds the engines itself.
 const FIRST_SUREFIRE_WITH_ONE_PROVIDER: [u16; 2] = [3, 6];
 
@@ -43,25 +49,73 @@ impl Surefire {
 }
 
 impl Module {
-    /// The version of a library, going by the name of its jar.
     fn version_text_of(&self, artifact: &str) -> Option<&str> {
-        self.classpath.iter().find_map(|entry| {
-            let name = entry.file_stem()?.to_str()?;
-            let version = name.strip_prefix(artifact)?.strip_prefix('-')?;
-            (!version_numbers(version).is_empty()).then_some(version)
-        })
+        self.classpath
+            .iter()
+            .find_map(|it| version_in(it, artifact))
     }
 
     pub(super) fn version_of(&self, artifact: &str) -> Option<Vec<u16>> {
         self.version_text_of(artifact).map(version_numbers)
     }
 
-    pub(super) fn has(&self, artifact: &str) -> bool {
+    fn has(&self, artifact: &str) -> bool {
         self.version_text_of(artifact).is_some()
     }
 
-    /// What the build lacks for suites of this framework, if anything.
+    /// Whether a test can name a library's classes, which one for the run alone does not allow.
+    pub(super) fn compiles_with(&self, artifact: &str) -> bool {
+        (self.compile_classpath.iter()).any(|it| version_in(it, artifact).is_some())
+    }
+
+    /// Surefire fetches Jupiter's engine itself from 3.0.0-M4 on.
+    fn has_jupiter_engine(&self) -> bool {
+        let is_supplied = |it: &Surefire| {
+            let is_early = |version| EARLY_SUREFIRES_3.contains(&version);
+            it.has_jupiter_engine
+                || (it.is_at_least([3, 0]) && !it.version.as_deref().is_some_and(is_early))
+        };
+        self.has("junit-jupiter-engine") || self.surefire.as_ref().is_some_and(is_supplied)
+    }
+
+    /// Without a build, the user brings what runs the tests.
+    pub(super) fn runs_jupiter(&self) -> bool {
+        self.compiles_with("junit-jupiter-api")
+            && self.runs_junit5
+            && (self.has_jupiter_engine() || self.filters.is_empty())
+    }
+
+    /// Why the build would not run the suites of this framework or would fail on them, with the remedy.
     pub fn advice(&self, tool: Tool, framework: Framework) -> Option<String> {
+        let parts = [
+            self.advice_on_libraries(tool, framework),
+            self.advice_on_filters(tool, framework),
+            self.advice_on_test_module(),
+            self.checkstyle.advice(&self.name, tool),
+        ];
+        Some(parts.into_iter().flatten().join("\n")).filter(|it| !it.is_empty())
+    }
+
+    /// Two Java modules cannot share a package, as a suite does with its class.
+    fn advice_on_test_module(&self) -> Option<String> {
+        let declared = |roots: &[PathBuf]| {
+            let declaration = Regex::new(r"(?m)^\s*(?:open\s+)?module\s+([\w.]+)\s*\{").ok()?;
+            let mut texts = roots
+                .iter()
+                .map(|it| lossy_text(&it.join("module-info.java")));
+            texts.find_map(|it| Some(declaration.captures(&it)?[1].to_string()))
+        };
+        let (main, tests) = (declared(&self.sources)?, declared(&self.test_sources)?);
+        (main != tests).then(|| {
+            format!(
+                "the tests of {} are a Java module of their own, in which no suite can share its class's package.\n  \
+                 Name it `open module {main}` as the classes' is, or pass --out with a root of tests that has no module-info.java",
+                self.name
+            )
+        })
+    }
+
+    fn advice_on_libraries(&self, tool: Tool, framework: Framework) -> Option<String> {
         let (needed, mut steps) = match framework {
             Framework::Junit5 => ("JUnit 5", self.steps_to_junit5(tool)),
             Framework::Junit4 => ("JUnit 4.13", self.steps_to_junit4(tool)),
@@ -110,10 +164,13 @@ impl Module {
 
     fn steps_to_junit5(&self, tool: Tool) -> Vec<String> {
         let mut libraries = Vec::new();
-        if !self.has("junit-jupiter-api") {
-            let version = self.jupiter_version();
+        let version = self.jupiter_version();
+        if !self.compiles_with("junit-jupiter-api") {
             libraries.push(format!("org.junit.jupiter:junit-jupiter:{version}"));
-        } else if self.runs_junit5 {
+        } else if !self.has_jupiter_engine() {
+            libraries.push(format!("org.junit.jupiter:junit-jupiter-engine:{version}"));
+        } else if self.runs_junit5 && (!self.needs_launcher || self.has("junit-platform-launcher"))
+        {
             return Vec::new();
         }
         let runner = match &self.surefire {
@@ -193,6 +250,19 @@ impl Module {
         let mut sources = files.filter(|it| it.is_file()).map(|it| lossy_text(&it));
         sources.any(|it| it.contains("public void test") && !it.contains("@Test"))
     }
+}
+
+/// The version of a library, going by the name of its jar. Empty if that has none.
+fn version_in<'a>(jar: &'a Path, artifact: &str) -> Option<&'a str> {
+    let rest = jar
+        .file_name()?
+        .to_str()?
+        .strip_suffix(".jar")?
+        .strip_prefix(artifact)?;
+    let version = rest
+        .strip_prefix('-')
+        .filter(|it| !version_numbers(it).is_empty());
+    version.or(rest.is_empty().then_some(rest))
 }
 
 /// Jupiter 5 goes with platform 1. From 6 on they have one number.
@@ -284,11 +354,8 @@ mod tests {
     use super::*;
 
     fn advice(jars: &[&str], framework: Framework) -> String {
-        let module = Module {
-            classpath: jars.iter().map(|it| format!("{it}.jar").into()).collect(),
-            runs_junit5: true,
-            ..Module::default()
-        };
+        let jars = jars.iter().map(|it| format!("{it}.jar").into());
+        let module = Module::of_classpath(jars.collect(), PathBuf::new());
         module.advice(Tool::Gradle, framework).unwrap_or_default()
     }
 
@@ -299,5 +366,10 @@ mod tests {
         let jupiter = ["junit-jupiter-api-6.0.1", "junit-jupiter-engine-6.0.1"];
         assert!(advice(&jupiter, Framework::Junit4).contains("junit-vintage-engine:6.0.1"));
         assert_eq!(advice(&jupiter, Framework::Junit5), "");
+        let api = advice(&jupiter[..1], Framework::Junit5);
+        assert!(
+            api.contains("testRuntimeOnly(\"org.junit.jupiter:junit-jupiter-engine:6.0.1"),
+            "{api}"
+        );
     }
 }

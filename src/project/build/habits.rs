@@ -13,8 +13,11 @@ const MAX_SOURCES: usize = 500;
 
 impl Module {
     pub fn habits(&self) -> Style {
-        let has_assertj = self.version_of("assertj-core") >= Some(OLDEST_ASSERTJ.into());
-        let has_testng = self.version_of("testng") >= Some(OLDEST_TESTNG.into());
+        let offers = |library, oldest: [u16; 2]| {
+            self.compiles_with(library) && self.version_of(library) >= Some(oldest.into())
+        };
+        let has_assertj = offers("assertj-core", OLDEST_ASSERTJ);
+        let has_testng = offers("testng", OLDEST_TESTNG);
         let sources = if has_assertj || has_testng {
             self.own_tests()
         } else {
@@ -26,15 +29,14 @@ impl Module {
                 .filter(|it| names.iter().any(|name| it.contains(name)))
                 .count()
         };
-        let runs_junit5 = self.has("junit-jupiter-api") && self.runs_junit5;
         // TestNG may bring JUnit 4 with it.
         let prefers_testng = self.uses_testng
-            || !self.has("junit")
+            || !self.compiles_with("junit")
             || users(&["org.testng."]) > users(&["org.junit."]);
         let framework = match () {
-            () if runs_junit5 => Framework::Junit5,
+            () if self.runs_jupiter() => Framework::Junit5,
             () if has_testng && prefers_testng => Framework::Testng,
-            () if self.has("junit") => Framework::Junit4,
+            () if self.compiles_with("junit") => Framework::Junit4,
             () => Framework::Junit5,
         };
         let plain = users(&[
@@ -50,7 +52,7 @@ impl Module {
             } else {
                 Assertions::Framework
             },
-            tables: if self.has("junit-jupiter-params") {
+            tables: if self.compiles_with("junit-jupiter-params") {
                 Tables::Parameterized
             } else {
                 Tables::None
@@ -71,7 +73,7 @@ impl Module {
 
     /// The sources of the tests that people wrote.
     fn own_tests(&self) -> Vec<String> {
-        let files = walk(&self.tests, &|_| true).into_iter();
+        let files = self.test_sources.iter().flat_map(|it| walk(it, &|_| true));
         let sources =
             files.filter(|it| it.extension().is_some_and(|it| it == "java") && it.is_file());
         let texts = sources.map(|it| lossy_text(&it));

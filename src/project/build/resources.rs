@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use glob::{MatchOptions, Pattern};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+
+use super::ant;
 
 /// A folder of resources.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -22,15 +24,8 @@ pub struct Resources {
 impl Resources {
     /// Takes a path from `source`.
     pub fn filters(&self, file: &Path) -> bool {
-        let options = MatchOptions {
-            require_literal_separator: true,
-            ..MatchOptions::new()
-        };
-        let matches = |pattern: &String| {
-            let rest = if pattern.ends_with('/') { "**" } else { "" };
-            let pattern = Pattern::new(&format!("{pattern}{rest}")).ok()?;
-            Some(pattern.matches_path_with(file, options))
-        };
+        let file = file.iter().map(|it| it.to_string_lossy()).join("/");
+        let matches = |pattern: &String| ant::matches(pattern, &file);
         // A pattern that we cannot read counts against the file.
         self.filtered.iter().any(|it| matches(it).unwrap_or(true))
             && !self.excluded.iter().any(|it| matches(it).unwrap_or(false))

@@ -1,11 +1,13 @@
 //! Finds the root of a build, and runs its tool.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::{self, ErrorKind, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 
 use host::child::Child;
+use host::home::{hidden_in, shown};
+use host::system::script_name;
 use itertools::Itertools;
 use solver::cancel;
 
@@ -24,10 +26,12 @@ pub enum Tool {
 
 #[derive(Debug, thiserror::Error)]
 pub enum BuildError {
-    #[error("cannot make a temporary folder: {0}")]
+    #[error("cannot prepare a temporary folder: {0}")]
     Scratch(io::Error),
-    #[error("cannot write {path}: {1}", path = .0.display())]
-    Script(PathBuf, io::Error),
+    #[error(
+        "cannot compile the extension through which Maven is asked, which takes a full JDK: {0}"
+    )]
+    Extension(io::Error),
     #[error("cannot run {program}: {2}; install {0}, or pass --classpath", program = .1.display())]
     Start(Tool, PathBuf, io::Error),
     #[error("{} failed in {} ({status}); mend the build, or pass --classpath\n{last_lines}", program.display(), root.display())]
@@ -67,69 +71,147 @@ impl Tool {
             .then_some(Self::Gradle)
     }
 
-    /// The project's wrapper if it has one, else the installed tool.
-    fn program(self, root: &Path) -> PathBuf {
-        let (wrapper, installed) = match (self, cfg!(windows)) {
-            (Self::Maven, false) => ("mvnw", "mvn"),
-            (Self::Maven, true) => ("mvnw.cmd", "mvn.cmd"),
-            (Self::Gradle, false) => ("gradlew", "gradle"),
-            (Self::Gradle, true) => ("gradlew.bat", "gradle.bat"),
-        };
-        let wrapper = Some(root.join(wrapper)).filter(|it| it.is_file());
-        wrapper.unwrap_or(installed.into())
+    fn wrapper(self) -> String {
+        match self {
+            Self::Maven => script_name("mvnw", "cmd"),
+            Self::Gradle => script_name("gradlew", "bat"),
+        }
     }
 
-    pub(super) fn run(
-        self,
-        root: &Path,
-        java_home: Option<&Path>,
+    fn installed(self) -> String {
+        match self {
+            Self::Maven => script_name("mvn", "cmd"),
+            Self::Gradle => script_name("gradle", "bat"),
+        }
+    }
+}
+
+/// How a build's tool is started.
+#[derive(Clone)]
+pub struct Launcher {
+    pub tool: Tool,
+    pub root: PathBuf,
+    /// For the build, in place of the one that it would take.
+    pub java_home: Option<PathBuf>,
+    /// The JDK that suitesmith runs on.
+    pub our_jdk: PathBuf,
+    /// Whether the wrapper is known not to start.
+    pub skips_wrapper: bool,
+}
+
+impl Launcher {
+    /// Runs the wrapper, else the installed tool. Once the tool is up, our script or extension makes
+    /// the file `started` in `scratch`. Returns why the wrapper could not start, if so.
+    pub fn run(
+        &self,
         arguments: &[OsString],
-    ) -> Result<(), BuildError> {
-        let program = self.program(root);
-        let java_home = java_home.and_then(|home| std::path::absolute(home).ok());
-        let run = |mut command: Command| -> io::Result<_> {
-            // Unlike a pipe, a file is not held open by a daemon that the build leaves running.
-            let (mut log, mut printed) = (tempfile::tempfile()?, Vec::new());
-            command.envs(java_home.iter().map(|home| ("JAVA_HOME", home)));
-            command.args(arguments).current_dir(root);
-            command.stdout(log.try_clone()?).stderr(log.try_clone()?);
-            command.stdin(Stdio::null());
-            let status = Child::spawn(command)?.wait_unless(cancel::is_requested)?;
-            cancel::checkpoint();
-            log.rewind().and_then(|()| log.read_to_end(&mut printed))?;
-            Ok((status, printed))
+        scratch: &Path,
+    ) -> Result<Option<String>, BuildError> {
+        let (wrapper, installed) = (self.root.join(self.tool.wrapper()), self.tool.installed());
+        if self.skips_wrapper || !wrapper.is_file() {
+            return self.start(installed.as_ref(), arguments).map(|()| None);
+        }
+        let has_started = || scratch.join("started").exists();
+        let failure = match self.start(&wrapper, arguments) {
+            Err(failure) if !has_started() => failure,
+            outcome => return outcome.map(|()| None),
         };
-        let output = match run(Command::new(&program)) {
+        match self.start(installed.as_ref(), arguments) {
+            Ok(()) => Ok(Some(format!(
+                "{} cannot start, so the installed {installed} is used: {}",
+                shown(&wrapper),
+                hidden_in(&failure.cause())
+            ))),
+            Err(error) => Err(if has_started() { error } else { failure }),
+        }
+    }
+
+    fn start(&self, program: &Path, arguments: &[OsString]) -> Result<(), BuildError> {
+        let java_home = (self.java_home.as_ref()).and_then(|it| std::path::absolute(it).ok());
+        let run = |mut command: Command| {
+            command.envs(java_home.iter().map(|home| ("JAVA_HOME", home)));
+            command.args(arguments).current_dir(&self.root);
+            // So short a run never earns back what the optimising compiler costs.
+            let mut options = OsString::from("-XX:TieredStopAtLevel=1 ");
+            options.extend(std::env::var_os("MAVEN_OPTS"));
+            command.env("MAVEN_OPTS", options);
+            run_to_end(command)
+        };
+        let output = match run(Command::new(program)) {
             // A wrapper that came through a zip file or Windows is no longer executable.
             Err(error) if error.kind() == ErrorKind::PermissionDenied && program.is_absolute() => {
                 let mut shell = Command::new("sh");
-                shell.arg(&program);
+                shell.arg(program);
                 run(shell)
             }
             output => output,
         };
-        let (status, printed) =
-            output.map_err(|it| BuildError::Start(self, program.clone(), it))?;
-        if status.success() {
-            return Ok(());
+        match output.map_err(|it| BuildError::Start(self.tool, program.into(), it))? {
+            (status, _) if status.success() => Ok(()),
+            (status, printed) => Err(BuildError::Failed {
+                program: program.into(),
+                root: self.root.clone(),
+                status,
+                last_lines: last_lines(&printed),
+            }),
         }
-        let printed = String::from_utf8_lossy(&printed);
-        Err(BuildError::Failed {
-            program,
-            root: root.into(),
-            status,
-            last_lines: printed.trim().lines().tail(SHOWN_LINES).join("\n"),
-        })
     }
 }
 
-/// Climbs to each project that lists the last one as a module, since modules need their siblings.
+impl BuildError {
+    /// Without a remedy, which depends on what the tool was run for.
+    pub(super) fn cause(&self) -> String {
+        match self {
+            Self::Start(_, program, error) => format!("cannot run {}: {error}", shown(program)),
+            Self::Failed {
+                status, last_lines, ..
+            } => format!("{status}\n{last_lines}").trim().into(),
+            other => other.to_string(),
+        }
+    }
+}
+
+/// The argument that gives Maven or Gradle a property.
+pub fn definition(name: &str, path: &Path) -> OsString {
+    [OsStr::new(&format!("-D{name}=")), path.as_os_str()].join(OsStr::new(""))
+}
+
+/// With all that the program printed. Cancelling ends it.
+pub fn run_to_end(mut command: Command) -> io::Result<(ExitStatus, String)> {
+    // Unlike a pipe, a file is not held open by a daemon that the build leaves running.
+    let (mut log, mut printed) = (tempfile::tempfile()?, Vec::new());
+    command.stdout(log.try_clone()?).stderr(log.try_clone()?);
+    command.stdin(Stdio::null());
+    let status = Child::spawn(command)?.wait_unless(cancel::is_requested)?;
+    cancel::checkpoint();
+    log.rewind().and_then(|()| log.read_to_end(&mut printed))?;
+    Ok((status, String::from_utf8_lossy(&printed).into()))
+}
+
+/// Without the frames of a stack trace, which would push the cause out.
+pub fn last_lines(printed: &str) -> String {
+    let lines = printed.trim().lines().filter(|it| !it.starts_with("\tat "));
+    lines.tail(SHOWN_LINES).join("\n")
+}
+
+/// Climbs to each project that has the last one as a module, since modules need their siblings.
 fn maven_root(module: &Path) -> &Path {
     module.ancestors().skip(1).fold(module, |root, above| {
         let pom = lossy_text(&above.join("pom.xml"));
-        let mut listed = (pom.split("<module>").skip(1)).filter_map(|rest| rest.split('<').next());
-        let is_root = |name: &str| above.join(name.trim().trim_end_matches("pom.xml")) == root;
-        if listed.any(is_root) { above } else { root }
+        let values =
+            |tag| (pom.split(tag).skip(1)).filter_map(|rest| Some(rest.split('<').next()?.trim()));
+        let listed = Vec::from_iter(values("<module>").chain(values("<subproject>")));
+        let is_root = |name: &&str| above.join(name.trim_end_matches("pom.xml")) == root;
+        // In Maven 4, a POM that lists none has one in each of its folders.
+        let finds_them = listed.is_empty()
+            && values("<packaging>").any(|it| it == "pom")
+            && (pom.contains("/POM/4.1") || values("<modelVersion>").any(|it| it != "4.0.0"))
+            && root.parent() == Some(above);
+        if finds_them || listed.iter().any(is_root) {
+            above
+        } else {
+            root
+        }
     })
 }
 
@@ -143,7 +225,14 @@ mod tests {
         std::fs::write(root.path().join("mvnw"), "sleep 600; touch finished").unwrap();
         cancel.request();
 
-        let outcome = cancel.run(|| Tool::Maven.run(root.path(), None, &[]));
+        let launcher = Launcher {
+            tool: Tool::Maven,
+            root: root.path().into(),
+            java_home: None,
+            our_jdk: PathBuf::new(),
+            skips_wrapper: false,
+        };
+        let outcome = cancel.run(|| launcher.run(&[], root.path()));
         assert!(outcome.is_none());
         assert!(!root.path().join("finished").exists());
     }

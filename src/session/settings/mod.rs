@@ -23,6 +23,7 @@ use engine::search::exhaustive::{Extent, Prune};
 use super::budget::Budget;
 use crate::java::Layout;
 use crate::junit::{Assertions, Encoding, Framework, Style, Tables};
+use crate::project::build::format::Format;
 use crate::project::selection::Choice;
 use crate::report::files::Reporting;
 pub use config::{Config, ConfigError, Layers};
@@ -60,6 +61,7 @@ pub struct Input {
 pub struct Output {
     /// The root of the test sources, in place of each module's own.
     pub out: Option<PathBuf>,
+    pub format: Format,
     pub force: bool,
     pub json: bool,
     pub fail_on_findings: bool,

@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 use super::flag::{Flag, Scope, choice, expression, many, one, path, paths, switch, text};
 use super::values::{Mocks, Pruning, Values, duration, jobs, max_calls};
 use crate::junit::{Assertions, Encoding, Framework, Tables};
+use crate::project::build::format::Format;
 use crate::project::shard::Shard;
 
 /// The heading of the flags that every command on classes has.
@@ -83,6 +84,9 @@ fn output() -> Vec<Flag> {
         one("--mocks <LIBRARY>", |it| &mut it.recipe.mocks, choice::<Mocks>())
             .help("What stands in for collaborators [default: auto]")
             .recorded(|it| texts((it.mocks != Mocks::Auto).then_some(it.mocks))),
+        one("--format <COMMAND>", |it| &mut it.output.format, text(Format::from_str)).scope(Scope::Run)
+            .help("A formatter, which gets the written files as further arguments, or 'none' \
+                   [default: auto, the build's own]"),
         switch("--force", |it| &mut it.output.force).scope(Scope::Run)
             .help("Generate every suite anew, even one that is unchanged, edited, or not from suitesmith; \
                    a copy of your work is kept"),

@@ -1,0 +1,4 @@
+package org.apache.maven.execution;
+
+/** Only for the compiler. */
+public interface MavenSession {}
