@@ -31,6 +31,7 @@ mod launcher;
 mod layout;
 mod mentions;
 mod mock;
+mod modules;
 mod parse;
 mod pool;
 mod reflection;
@@ -40,6 +41,7 @@ mod synthetic;
 mod types;
 mod typing;
 mod validate;
+mod visibility;
 mod withheld;
 
 use std::path::{Path, PathBuf};
@@ -102,6 +104,7 @@ pub struct Program {
     services: Mutex<FxHashMap<ClassId, Vec<String>>>,
     build_properties: FxHashSet<String>,
     withheld: Withheld,
+    visibility: visibility::Visibility,
 }
 
 impl Program {
@@ -120,6 +123,7 @@ impl Program {
             services: Mutex::default(),
             build_properties: FxHashSet::default(),
             withheld: Withheld::default(),
+            visibility: visibility::Visibility::default(),
         };
         program
             .load(OBJECT)
@@ -161,7 +165,9 @@ impl Program {
     /// The class path as javac and a real JVM need it: with the entries that manifests name, and
     /// with the parts of nested archives as jars, which last as long as the program does.
     pub fn real_classpath(&self) -> Vec<PathBuf> {
-        self.classpath.paths()
+        let mut paths = self.classpath.paths();
+        paths.extend(self.visibility.services.iter().map(|it| it.path().into()));
+        paths
     }
 
     /// The entry of [`Self::real_classpath`] that has a class.

@@ -2,11 +2,10 @@
 
 use std::sync::PoisonError;
 
-use ristretto_classfile::ClassFile;
 use ristretto_classfile::attributes::Attribute;
 
 use crate::attributes::AttributeList;
-use crate::pool::Pool;
+use crate::modules::{DESCRIPTOR, JavaModule};
 use crate::{Class, ClassId, Constant, Field, Method, Program};
 
 /// The body of an attribute, as in the class file.
@@ -88,21 +87,12 @@ impl Program {
         let service = self.class(service);
         let mut providers = indexmap::IndexSet::new();
         let name = service.name.as_bytes();
-        let infos =
-            (!service.is_on_class_path()).then(|| self.jdk.in_each_module("module-info.class"));
+        let infos = (!service.is_on_class_path()).then(|| self.jdk.in_each_module(DESCRIPTOR));
         for info in infos.into_iter().flatten() {
             let mentions = info.windows(name.len()).any(|it| it == name);
-            let Some(Ok(file)) = mentions.then(|| ClassFile::from_bytes(&info)) else {
-                continue;
-            };
-            let class_name = |index: &u16| Pool(&file).class_name(*index).ok();
-            for attribute in &file.attributes {
-                if let Attribute::Module { provides, .. } = attribute {
-                    let is_service = |index| class_name(index).as_ref() == Some(&service.name);
-                    let offers = provides.iter().filter(|it| is_service(&it.index));
-                    providers.extend(offers.flat_map(|it| &it.with_index).filter_map(class_name));
-                }
-            }
+            let module = mentions.then(|| JavaModule::parse(&info)).flatten();
+            let offers = module.into_iter().flat_map(|it| it.provides);
+            providers.extend(offers.filter(|it| it.0 == service.name).flat_map(|it| it.1));
         }
         let file = format!("META-INF/services/{}", service.java_name());
         let files = (0..self.classpath.len()).filter_map(|it| self.classpath.read_from(it, &file));
@@ -112,6 +102,8 @@ impl Program {
                 (listed.lines()).filter_map(|it| it.split('#').next()?.split_whitespace().next());
             providers.extend(names.map(|name| name.replace('.', "/")));
         }
+        let declared = self.visibility.providers.get(&service.name);
+        providers.extend(declared.into_iter().flatten().cloned());
         providers.into_iter().collect()
     }
 

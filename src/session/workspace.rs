@@ -94,8 +94,24 @@ impl Workspace {
             .or(self.inventories.first().map(|it| it.jdk()));
         let jdk = Jdk::locate(newest.map(Jdk::home))?;
         let modules = modules.iter().map(|&at| &self.modules[at]);
-        let entries = modules.clone().flat_map(|it| &it.classpath).unique();
-        let program = Program::open(jdk, &entries.cloned().collect_vec())?;
+        let entries = |path: fn(&Module) -> &Vec<PathBuf>| {
+            modules
+                .clone()
+                .flat_map(path)
+                .unique()
+                .cloned()
+                .collect_vec()
+        };
+        let (run, compile) = (
+            entries(|it| &it.classpath),
+            entries(|it| &it.compile_classpath),
+        );
+        let mut program = Program::open(jdk, &run)?.compiling_against(&run, &compile)?;
+        if let Ok(module) = modules.clone().exactly_one()
+            && module.uses_module_path
+        {
+            program = program.in_module_of(&module.classes)?;
+        }
         let program = resources::withhold_private(program, &self.resources);
         let properties = modules.flat_map(|it| it.test_properties.iter().cloned());
         Ok(Arc::new(program.with_build_properties(properties)))

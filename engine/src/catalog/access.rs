@@ -54,7 +54,7 @@ impl<'p> Access<'p> {
     }
 
     pub fn field(self, field: &Field) -> bool {
-        self.member(field.flags, field.class, &field.name)
+        self.member(field.flags, field.class, &field.name) && self.finds_all_in(&field.descriptor)
     }
 
     /// A test that pokes at a field which a public class keeps to its package would break invariants.
@@ -74,6 +74,34 @@ impl<'p> Access<'p> {
         self.member(method.flags, method.class, &method.name)
             && self.program.has_method_in(self.release, method)
             && !types.any(|ty| generics::mentions(ty, &is_unspeakable))
+            && self.can_choose(method)
+    }
+
+    /// To choose among overloads, javac needs the classes in each that has as many parameters.
+    fn can_choose(self, method: &Method) -> bool {
+        let owners = self.program.supertypes(method.class);
+        let owners = owners.take(if method.is_constructor() {
+            1
+        } else {
+            usize::MAX
+        });
+        !self.program.has_run_only_entries()
+            || (owners.flat_map(|it| self.program.methods_of(it.id)))
+                .filter(|it| it.name == method.name && it.arguments.len() == method.arguments.len())
+                .filter(|it| !it.flags.is_synthetic())
+                .all(|it| self.finds_all_in(&it.descriptor))
+    }
+
+    /// Whether javac has each class of a descriptor, which some have only when the tests run.
+    fn finds_all_in(self, descriptor: &str) -> bool {
+        let names = descriptor
+            .split(';')
+            .filter_map(|it| Some(it.split_once('L')?.1));
+        !self.program.has_run_only_entries()
+            || self
+                .program
+                .load_all(names)
+                .all(|it| self.program.is_compiled_against(it))
     }
 
     pub fn class(self, id: ClassId) -> bool {
@@ -91,6 +119,8 @@ impl<'p> Access<'p> {
             },
         };
         is_visible
+            && self.program.is_exported(class)
+            && self.program.is_compiled_against(id)
             && self.allows(class.source_flags(), id)
             && is_identifier(class.simple_name())
             && self.program.has_class_in(self.release, class)
