@@ -8,6 +8,7 @@ use indexmap::IndexSet;
 use program::{ClassId, Program, STRING, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::checks::jupiter;
 use super::style::TEST;
 use super::{Assertions, Framework, Style, injection};
 use crate::java::{Expr, Imports, Method, Statement};
@@ -271,7 +272,7 @@ impl<'a, 'p> Body<'a, 'p> {
     /// Whether the last call stands in the lambda of an assertion.
     pub fn is_act_wrapped(&self) -> bool {
         let is_closed = (self.test.closers.iter()).any(|it| it.step + 1 == self.case.len());
-        let can_say_so = self.style.framework == Framework::Junit5
+        let can_say_so = self.jupiter_has(jupiter::DOES_NOT_THROW)
             || self.style.assertions == Assertions::Assertj;
         self.test.throws.is_some() || (self.test.checks.is_empty() && can_say_so && !is_closed)
     }

@@ -1,5 +1,7 @@
 //! The assertion that fits the value of each check.
 
+pub mod jupiter;
+
 use engine::catalog::Probe;
 use program::{Type, starts_with_any, unboxed};
 use solver::Primitive;
@@ -37,6 +39,11 @@ impl Body<'_, '_> {
         statements
     }
 
+    /// Whether the suite is for JUnit 5, in a release with this assertion.
+    pub fn jupiter_has(&self, assertion: (&str, &str)) -> bool {
+        self.style.framework == Framework::Junit5 && jupiter::has(self.program, assertion)
+    }
+
     /// Whether only the very object will do.
     pub fn is_identity(&self, expected: &Expected, ty: &Type) -> bool {
         match *expected {
@@ -70,7 +77,9 @@ impl Body<'_, '_> {
         let (assertion, takes_value) = match *expected {
             Expected::Null => ("assertNull", false),
             Expected::NotNull => ("assertNotNull", false),
-            Expected::Instance(_) if framework == Framework::Junit5 => ("assertInstanceOf", true),
+            Expected::Instance(_) if self.jupiter_has(jupiter::INSTANCE_OF) => {
+                ("assertInstanceOf", true)
+            }
             Expected::Instance(class) => {
                 return framework.assertion(
                     "assertTrue",
@@ -91,7 +100,7 @@ impl Body<'_, '_> {
         if let Expected::Boxed(primitive, _) = *expected
             && is_box
             && tolerance.is_none()
-            && framework != Framework::Junit5
+            && !self.jupiter_has(jupiter::MIXED_EQUALS)
         {
             value = value.map(|it| it.boxed(primitive));
         }

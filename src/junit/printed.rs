@@ -6,6 +6,7 @@ use engine::harness::Subject;
 use itertools::Itertools;
 
 use super::body::Draft;
+use super::checks::jupiter;
 use super::{imports, suite_package};
 use crate::java::{Annotation, Expr, File, Layout, Member, Method, Source, Statement};
 use crate::suite::Fixture;
@@ -64,6 +65,7 @@ impl Printed {
 
     pub(super) fn of_file(mut self, subject: &Subject, file: File, layout: Layout) -> Self {
         (self.file, self.layout) = (file, layout);
+        jupiter::replace_isolated(subject.program, &mut self.file.annotations);
         self.print(subject);
         self
     }

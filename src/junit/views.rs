@@ -4,6 +4,7 @@ use engine::catalog::{EntryKey, Observer, Probe};
 use program::Type;
 
 use super::body::{Body, Context};
+use super::checks::jupiter;
 use super::naming::noun;
 use super::{Assertions, Framework};
 use crate::java::{Expr, Statement};
@@ -108,9 +109,9 @@ impl Body<'_, '_> {
         match observer.probe {
             Probe::Field(_) => object.field(&observer.name),
             Probe::Cast(class) => {
-                let is_junit5 = (self.style.framework, self.style.assertions)
-                    == (Framework::Junit5, Assertions::Framework);
-                match is_junit5 {
+                let can_assert = self.style.assertions == Assertions::Framework
+                    && self.jupiter_has(jupiter::INSTANCE_OF);
+                match can_assert {
                     true => Framework::Junit5.assertion(
                         "assertInstanceOf",
                         vec![self.class(class).field("class"), object],

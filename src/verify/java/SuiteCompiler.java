@@ -40,9 +40,9 @@ import javax.tools.ToolProvider;
 /** Compiles suites in memory, and keeps the last one in a file that outlives this JVM. */
 final class SuiteCompiler {
     private static final String STORE = "suite.bin";
-    /** The warnings that using someone's API can force on a test. */
-    private static final String LINT = "-Xlint:rawtypes,unchecked,auxiliaryclass,serial,overloads,varargs,try";
-    private static final Pattern CATEGORY = Pattern.compile("warning: \\[([a-z]+)]");
+    /** A build may fail on any warning. Those left out are not about the suite. */
+    private static final String LINT = "-Xlint:all,-options,-path,-processing,-classfile";
+    private static final Pattern CATEGORY = Pattern.compile("warning: \\[([a-z-]+)]");
     private static final List<String> TEST_ANNOTATIONS = List.of(
             "Test", "org.junit.Test", "org.junit.jupiter.api.Test", "org.testng.annotations.Test",
             "ParameterizedTest", "org.junit.jupiter.params.ParameterizedTest");
@@ -54,10 +54,13 @@ final class SuiteCompiler {
 
     SuiteCompiler(Path root, List<Path> classpath) throws IOException {
         this.root = root;
-        List<Path> standInFirst = new ArrayList<>(classpath);
-        standInFirst.add(0, root.resolve("classes"));
+        // An older JUnit 5 lacks assertions. Those that it has, the stand-in has too when the suite runs.
+        List<Path> entries = new ArrayList<>(classpath);
+        entries.removeIf(entry -> !String.valueOf(entry.getFileName()).contains("junit-jupiter-api"));
+        entries.add(root.resolve("classes"));
+        entries.addAll(classpath);
         StandardJavaFileManager standard = javac.getStandardFileManager(null, Locale.ROOT, UTF_8);
-        standard.setLocationFromPaths(StandardLocation.CLASS_PATH, standInFirst);
+        standard.setLocationFromPaths(StandardLocation.CLASS_PATH, entries);
         standard.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of());
         files = new ForwardingJavaFileManager<JavaFileManager>(standard) {
             @Override
@@ -68,7 +71,7 @@ final class SuiteCompiler {
         };
     }
 
-    /** Reports the suite's tests in source order, every error, and the warnings other than deprecation. */
+    /** Reports the suite's tests in source order, and every error and warning. */
     void compile(String className, int release) throws IOException {
         String simpleName = className.substring(className.lastIndexOf('.') + 1);
         List<String> options = new ArrayList<>(levelOptions(release));
@@ -119,7 +122,7 @@ final class SuiteCompiler {
     private static void report(Diagnostic<? extends JavaFileObject> diagnostic) {
         if (diagnostic.getKind() == Diagnostic.Kind.ERROR) {
             Events.problem("error", diagnostic.getLineNumber(), diagnostic.getMessage(Locale.ROOT));
-        } else if (diagnostic.getLineNumber() != Diagnostic.NOPOS && !diagnostic.getCode().contains("deprecated")) {
+        } else if (diagnostic.getLineNumber() != Diagnostic.NOPOS) {
             Matcher category = CATEGORY.matcher(diagnostic.toString());
             if (category.find()) {
                 Events.problem("warning", diagnostic.getLineNumber(), category.group(1));
