@@ -103,7 +103,7 @@ fn a_build_without_junit_is_told_the_lines_to_add() {
 }
 
 #[test]
-fn the_wrapper_comes_first_and_its_failure_is_shown() {
+fn a_wrapper_that_cannot_start_is_shown_where_no_tool_is_installed() {
     for (build_file, wrapper) in [("pom.xml", "mvnw"), ("build.gradle.kts", "gradlew")] {
         let project = Sandbox::of(&[]);
         project
@@ -111,12 +111,63 @@ fn the_wrapper_comes_first_and_its_failure_is_shown() {
             .exits(2)
             .says("no pom.xml or build.gradle");
         project.write(build_file, "");
-        finish(project.command("generate").env("PATH", ""))
-            .exits(2)
-            .says("or pass --classpath");
-        project.write(wrapper, "echo Cart.java:3: missing semicolon; exit 1");
-        (project.run("generate").exits(2))
+        let without_tools = || finish(project.command("generate").env("PATH", "")).exits(2);
+        without_tools().says("or pass --classpath");
+        script(&project, wrapper, "echo cannot download; exit 1");
+        without_tools()
             .says(&format!("{wrapper} failed"))
-            .says("Cart.java:3: missing semicolon");
+            .says("cannot download");
     }
+}
+
+fn script(project: &Sandbox, file: &str, lines: &str) {
+    project.write(file, format!("#!/bin/sh\n{lines}\n"));
+    finish(project.tool("chmod", "+x").arg(file)).exits(0);
+}
+
+#[test]
+fn only_a_wrapper_that_cannot_start_gives_way_to_the_installed_tool() {
+    let project = Sandbox::of(&["builds/surefire-includes"]);
+    project.write("mvnw", "echo cannot download; exit 1");
+    (project.run("graph").exits(0))
+        .says("mvnw cannot start, so the installed mvn is used")
+        .says("cannot download");
+
+    project.write("mvnw", "exec mvn \"$@\"");
+    project.edit("src/main/java/p/Sign.java", "0;", "0");
+    project
+        .run("graph")
+        .exits(2)
+        .says("mvnw failed")
+        .says("';' expected");
+}
+
+/// What tells a JDK 8 is its `rt.jar`. This one notes that it ran, and has the pinned one do the work.
+#[test]
+fn a_project_builds_on_a_jdk_that_is_too_old_for_suitesmith() {
+    let project = Sandbox::of(&["builds/surefire-includes"]);
+    let pinned = judge::Jdk::pinned().unwrap();
+    let (pinned, old) = (pinned.home(), project.root.join("old"));
+    project.write("old/jre/lib/rt.jar", "");
+    script(
+        &project,
+        "old/bin/java",
+        &format!("touch ran; exec {pinned:?}/bin/java \"$@\""),
+    );
+    let path = std::env::var("PATH").unwrap();
+    let path = format!("{}/bin:{path}", pinned.display());
+    let graph = |flags: &[&str]| {
+        let mut command = project.command("graph");
+        let ran = finish(
+            command
+                .args(flags)
+                .env("JAVA_HOME", &old)
+                .env("PATH", &path),
+        )
+        .exits(0);
+        fs::remove_file(project.root.join("ran")).expect("the build ran on the old JDK");
+        ran
+    };
+    graph(&[]).says("your Java is too old");
+    graph(&["--java-home", pinned.to_str().unwrap()]);
 }

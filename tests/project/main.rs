@@ -2,6 +2,7 @@
 
 mod advice;
 mod builds;
+mod cases;
 mod checking;
 mod choosing;
 mod configuration;

@@ -125,8 +125,11 @@ impl Answer {
             Tool::Maven => maven::arguments(&maven::DESCRIBING, scratch.path(), launcher)?,
             Tool::Gradle => gradle::arguments(gradle::DESCRIBING, scratch.path())?,
         };
-        let fallback = launcher.run(&arguments, scratch.path())?;
-        fallback.iter().for_each(|it| tell(Progress::Note(it)));
+        let mut skips_wrapper = false;
+        launcher.run(&arguments, scratch.path(), |why| {
+            skips_wrapper = true;
+            tell(Progress::Note(why));
+        })?;
         let mut answer = Self {
             modules: Vec::new(),
             formatted: Vec::new(),
@@ -134,7 +137,7 @@ impl Answer {
             present: Vec::new(),
             definitions: Default::default(),
             inputs: Vec::new(),
-            skips_wrapper: fallback.is_some(),
+            skips_wrapper,
             keeps_default_jdk: launcher.java_home.is_none(),
         };
         for project in projects(launcher, &scratch.path().join("answers"))? {
@@ -142,10 +145,9 @@ impl Answer {
         }
         answer.unpack_siblings();
         let entries = answer.modules.iter().flat_map(|module| &module.classpath);
-        let has_files = |it: &&PathBuf| it.is_file() || walk(it, &|_| true).iter().any(|it| it.is_file());
-        answer.present = entries.unique().filter(has_files)
-            .cloned()
-            .collect();
+        let has_files =
+            |it: &&PathBuf| it.is_file() || walk(it, &|_| true).iter().any(|it| it.is_file());
+        answer.present = entries.unique().filter(has_files).cloned().collect();
         answer.definitions.1 = hash(&answer.definitions.0);
         Ok(answer)
     }

@@ -153,7 +153,7 @@ fn run_build(launcher: &Launcher, files: &[PathBuf]) -> Result<(), BuildError> {
         Tool::Maven => maven::arguments(&maven::FORMATTING, scratch.path(), launcher)?,
         Tool::Gradle => gradle::arguments(gradle::FORMATTING, scratch.path())?,
     };
-    launcher.run(&arguments, scratch.path()).map(drop)
+    launcher.run(&arguments, scratch.path(), |_| {})
 }
 
 /// Dropping it puts the files back, since a formatter that is stopped may leave half of one.

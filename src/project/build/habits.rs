@@ -83,3 +83,20 @@ impl Module {
             .collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn junit_5_comes_first_on_a_class_path_with_both() {
+        let framework = |jars: &[&str]| {
+            let module = Module::of_classpath(jars.iter().map(Into::into).collect(), "".into());
+            module.habits().framework
+        };
+        assert_eq!(framework(&["junit-4.13.2.jar"]), Framework::Junit4);
+        for jupiter in ["junit-jupiter-api-5.10.2.jar", "junit-jupiter-api.jar"] {
+            assert_eq!(framework(&["junit-4.13.2.jar", jupiter]), Framework::Junit5);
+        }
+    }
+}

@@ -101,29 +101,31 @@ pub struct Launcher {
 
 impl Launcher {
     /// Runs the wrapper, else the installed tool. Once the tool is up, our script or extension makes
-    /// the file `started` in `scratch`. Returns why the wrapper could not start, if so.
+    /// the file `started` in `scratch`. `on_fallback` hears why a wrapper could not start.
     pub fn run(
         &self,
         arguments: &[OsString],
         scratch: &Path,
-    ) -> Result<Option<String>, BuildError> {
+        on_fallback: impl FnOnce(&str),
+    ) -> Result<(), BuildError> {
         let (wrapper, installed) = (self.root.join(self.tool.wrapper()), self.tool.installed());
         if self.skips_wrapper || !wrapper.is_file() {
-            return self.start(installed.as_ref(), arguments).map(|()| None);
+            return self.start(installed.as_ref(), arguments);
         }
         let has_started = || scratch.join("started").exists();
         let failure = match self.start(&wrapper, arguments) {
             Err(failure) if !has_started() => failure,
-            outcome => return outcome.map(|()| None),
+            outcome => return outcome,
         };
-        match self.start(installed.as_ref(), arguments) {
-            Ok(()) => Ok(Some(format!(
-                "{} cannot start, so the installed {installed} is used: {}",
-                shown(&wrapper),
-                hidden_in(&failure.cause())
-            ))),
-            Err(error) => Err(if has_started() { error } else { failure }),
+        let outcome = self.start(installed.as_ref(), arguments);
+        if !has_started() {
+            return Err(failure);
         }
+        let (wrapper, cause) = (self.tool.wrapper(), hidden_in(&failure.cause()));
+        on_fallback(&format!(
+            "{wrapper} cannot start, so the installed {installed} is used: {cause}"
+        ));
+        outcome
     }
 
     fn start(&self, program: &Path, arguments: &[OsString]) -> Result<(), BuildError> {
@@ -190,6 +192,8 @@ pub fn run_to_end(mut command: Command) -> io::Result<(ExitStatus, String)> {
 
 /// Without the frames of a stack trace, which would push the cause out.
 pub fn last_lines(printed: &str) -> String {
+    // Even in batch mode, some builds of Maven print this.
+    let printed = printed.replace("\x1b[0m", "");
     let lines = printed.trim().lines().filter(|it| !it.starts_with("\tat "));
     lines.tail(SHOWN_LINES).join("\n")
 }
@@ -232,7 +236,7 @@ mod tests {
             our_jdk: PathBuf::new(),
             skips_wrapper: false,
         };
-        let outcome = cancel.run(|| launcher.run(&[], root.path()));
+        let outcome = cancel.run(|| launcher.run(&[], root.path(), |_| {}));
         assert!(outcome.is_none());
         assert!(!root.path().join("finished").exists());
     }
