@@ -1,5 +1,7 @@
 //! The statements of one test: arrange, act and assert, each as a paragraph.
 
+pub mod jupiter;
+
 use engine::catalog::access::Access;
 use engine::catalog::{Action, Catalog, Probe};
 use engine::harness::Subject;
@@ -8,7 +10,6 @@ use indexmap::IndexSet;
 use program::{ClassId, Program, STRING, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::checks::jupiter;
 use super::style::TEST;
 use super::{Assertions, Framework, Style, injection};
 use crate::java::{Expr, Imports, Method, Statement};

@@ -1,13 +1,11 @@
 //! The assertion that fits the value of each check.
 
-pub mod jupiter;
-
 use engine::catalog::Probe;
 use program::{Type, starts_with_any, unboxed};
 use solver::Primitive;
 
 use super::assertj::assertj;
-use super::body::Body;
+use super::body::{Body, jupiter};
 use super::values::inexactness;
 use super::{Assertions, Framework};
 use crate::java::{Expr, Statement};

@@ -5,8 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use engine::harness::Subject;
 use itertools::Itertools;
 
-use super::body::Draft;
-use super::checks::jupiter;
+use super::body::{Draft, jupiter};
 use super::{imports, suite_package};
 use crate::java::{Annotation, Expr, File, Layout, Member, Method, Source, Statement};
 use crate::suite::Fixture;

@@ -3,8 +3,7 @@
 use engine::catalog::{EntryKey, Observer, Probe};
 use program::Type;
 
-use super::body::{Body, Context};
-use super::checks::jupiter;
+use super::body::{Body, Context, jupiter};
 use super::naming::noun;
 use super::{Assertions, Framework};
 use crate::java::{Expr, Statement};
