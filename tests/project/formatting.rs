@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::cases::Case;
+use crate::cases::{Case, advised};
 use crate::sandbox::files;
 
 const SUITE: &str = "src/test/java/p/SignGeneratedTest.java";
@@ -157,4 +157,87 @@ fn a_command_of_the_configuration_beats_the_builds_formatter() {
         "warning: the suites stay unformatted, since `no-such-formatter` failed: it cannot start",
     );
     assert!(case.project.read(suite).contains("new Sign()"));
+}
+
+/// Our suites break this rule and that for PMD, and the main class neither.
+const RULES: &str = r#"<module name="Checker"><module name="TreeWalker">
+    <module name="IllegalIdentifierName"><property name="format" value="^(?!.*Returns).*$"/></module>
+    INNER</module>OUTER</module>"#;
+
+fn rules(inner: &str, outer: &str) -> String {
+    RULES.replace("INNER", inner).replace("OUTER", outer)
+}
+
+const PMD_RULES: &str = r#"<ruleset name="r" xmlns="http://pmd.sourceforge.net/ruleset/2.0.0"><description>d</description>
+    <rule ref="category/java/codestyle.xml/MethodNamingConventions">
+    <properties><property name="junit5TestPattern" value="test.*"/></properties></rule></ruleset>"#;
+
+#[test]
+fn checkstyle_and_pmd_are_silenced_in_the_way_that_they_offer() {
+    let comments = r#"<module name="SuppressionCommentFilter"><property name="checkFormat" value="$1"/>
+        <property name="offCommentFormat" value="STYLE\.OFF: (\w+)"/></module>"#;
+    let annotations = (
+        r#"<module name="SuppressWarningsHolder"/>"#,
+        r#"<module name="SuppressWarningsFilter"/>"#,
+    );
+    let run = |id: &str, (inner, outer): (&str, &str)| {
+        format!(
+            "<execution><id>{id}</id><phase>validate</phase><goals><goal>check</goal></goals><configuration>
+             <checkstyleRules>{}</checkstyleRules><cacheFile>target/{id}</cacheFile></configuration></execution>",
+            rules(inner, outer)
+        )
+    };
+    let runs = [
+        run("a", (comments, "")),
+        run("b", annotations),
+        run("c", ("", "")),
+    ]
+    .concat();
+    let plugins = format!(
+        "<plugin><artifactId>maven-checkstyle-plugin</artifactId><version>3.6.0</version><executions>{runs}</executions>
+         <configuration><includeTestSourceDirectory>true</includeTestSourceDirectory></configuration></plugin>
+         <plugin><artifactId>maven-pmd-plugin</artifactId><version>3.26.0</version>
+         <executions><execution><phase>validate</phase><goals><goal>check</goal></goals></execution></executions>
+         <configuration><includeTests>true</includeTests><rulesets><ruleset>pmd.xml</ruleset></rulesets></configuration>
+         </plugin></plugins>"
+    );
+    let case = Case::of("native-dependency");
+    case.project.write("pmd.xml", PMD_RULES);
+    case.project.edit("pom.xml", "</plugins>", &plugins);
+    let ran = case.generate();
+    // Only the run without a filter gets the line, so the others have to be silenced by the suite.
+    let cache = "<cacheFile>target/c</cacheFile>";
+    let line = advised(&ran, "Checkstyle reads the tests of app");
+    case.project
+        .edit("pom.xml", cache, &format!("{cache}{line}"));
+    assert!(!case.generate().stderr.contains("warning"));
+    case.build("validate").exits(0);
+    case.project.edit(SUITE, "\"PMD\"", "\"other\"");
+    case.build("validate").exits(1).says("PMD");
+}
+
+#[test]
+fn checkstyle_and_pmd_are_silenced_with_gradle() {
+    let case = Case::of("gradle-isolated");
+    let doctype =
+        r#"<!DOCTYPE module PUBLIC "-//Checkstyle//DTD Checkstyle Configuration 1.3//EN" "none">"#;
+    let rules = rules("", r#"<module name="SuppressWithPlainTextCommentFilter"/>"#);
+    case.project.write(
+        "config/checkstyle/checkstyle.xml",
+        format!("{doctype}{rules}"),
+    );
+    case.project.write("pmd.xml", PMD_RULES);
+    case.append(
+        "build.gradle",
+        "apply plugin: 'checkstyle'; apply plugin: 'pmd'
+         pmd { ruleSets = []; ruleSetFiles = files('pmd.xml') }",
+    );
+    let ran = case.generate();
+    assert!(!ran.stderr.contains("warning"), "{ran:?}");
+    let suite = case.project.read(SUITE);
+    assert!(
+        suite.starts_with("// CHECKSTYLE:OFF") && suite.contains("\"PMD\""),
+        "{suite}"
+    );
+    case.build("checkstyleTest pmdTest").exits(0);
 }
