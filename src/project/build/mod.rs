@@ -4,6 +4,7 @@ mod advice;
 mod answer;
 mod ant;
 mod checkstyle;
+mod definition;
 mod filter;
 pub mod format;
 mod gradle;

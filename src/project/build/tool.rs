@@ -174,7 +174,7 @@ impl BuildError {
 }
 
 /// The argument that gives Maven or Gradle a property.
-pub fn definition(name: &str, path: &Path) -> OsString {
+pub fn property(name: &str, path: &Path) -> OsString {
     [OsStr::new(&format!("-D{name}=")), path.as_os_str()].join(OsStr::new(""))
 }
 

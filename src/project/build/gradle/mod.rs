@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use super::Project;
-use super::tool::{BuildError, definition};
+use super::tool::{BuildError, property};
 use crate::project::typed::ReadError;
 
 pub const DESCRIBING: &str = include_str!("describe.gradle");
@@ -27,7 +27,7 @@ pub fn arguments(script: &str, scratch: &Path) -> Result<Vec<OsString>, BuildErr
     let file = scratch.join("init.gradle");
     fs::write(&file, [COMMON, script].concat()).map_err(BuildError::Scratch)?;
     let mut arguments = Vec::from(OPTIONS.map(OsString::from));
-    arguments.push(definition("suitesmith.folder", scratch));
+    arguments.push(property("suitesmith.folder", scratch));
     arguments.extend(["--init-script".into(), file.into(), "forSuitesmith".into()]);
     Ok(arguments)
 }

@@ -12,13 +12,19 @@ use itertools::chain;
 use roxmltree::Document;
 
 use super::checkstyle::Checkstyle;
-use super::tool::{BuildError, Launcher, definition};
+use super::tool::{BuildError, Launcher, property};
 use super::{Module, Project, Resources, version_numbers};
 use crate::project::typed::ReadError;
 use pom::{Element, Execution, base, facts, items, plugin, text, texts};
 
 /// It does next to nothing, but has Maven resolve what the tests depend on.
 const RESOLVING_GOAL: &str = "org.apache.maven.plugins:maven-dependency-plugin:3.6.1:properties";
+/// What a build cache restores is a jar, and not the folder of classes.
+const OPTIONS: [&str; 3] = [
+    "--batch-mode",
+    "--quiet",
+    "-Dmaven.build.cache.enabled=false",
+];
 const COMPILER: &str = "maven-compiler-plugin";
 const CHECKSTYLE: &str = "maven-checkstyle-plugin";
 const PMD: &str = "maven-pmd-plugin";
@@ -34,10 +40,10 @@ pub fn arguments(
 ) -> Result<Vec<OsString>, BuildError> {
     let extension = extension::install(scratch, &launcher.our_jdk)?;
     let properties = [
-        definition("maven.ext.class.path", &extension),
-        definition("suitesmith.folder", scratch),
+        property("maven.ext.class.path", &extension),
+        property("suitesmith.folder", scratch),
     ];
-    let words = chain(&["--batch-mode", "--quiet"], goals);
+    let words = chain(&OPTIONS, goals);
     Ok(chain(properties, words.map(OsString::from)).collect())
 }
 

@@ -84,7 +84,9 @@ final class Description {
         }
         toolchains.add(manager.call("getToolchainFromBuildContext", "jdk", session));
         Handle java = toolchains.get(0).call("findTool", "java");
-        return java.exists() ? Paths.get(java.text()).getParent().getParent().toString() : System.getProperty("java.home");
+        return java.exists()
+                ? Paths.get(java.text()).getParent().getParent().toString()
+                : System.getProperty("java.home");
     }
 
     private void put(String name, String value) {

@@ -51,7 +51,8 @@ final class Formatters {
         Map<String, Handle> distinct = new LinkedHashMap<>();
         for (Handle owner : executions.isEmpty() ? Collections.singletonList(plugin) : executions) {
             Handle settings = owner.get("Configuration");
-            boolean hasJava = settings.call("getChild", "java").exists() || settings.call("getChild", "formats").exists();
+            boolean hasJava = settings.call("getChild", "java").exists()
+                    || settings.call("getChild", "formats").exists();
             if (name.equals(SPRING) || name.equals(FMT) || (name.equals(SPOTLESS) && hasJava)) {
                 distinct.put(settings.text(), settings);
             }

@@ -82,6 +82,7 @@ final class Handle {
 
     private static boolean takes(Class<?>[] types, Object[] arguments) {
         return types.length == arguments.length
-                && IntStream.range(0, types.length).allMatch(at -> arguments[at] == null || types[at].isInstance(arguments[at]));
+                && IntStream.range(0, types.length)
+                        .allMatch(at -> arguments[at] == null || types[at].isInstance(arguments[at]));
     }
 }
