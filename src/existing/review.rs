@@ -19,11 +19,13 @@ pub enum Fault {
     DoesNotCompile(String),
     /// The code does something else than the test says.
     Fails(String),
+    /// It may reach the outside world, or never end. So it was not run on a real JVM.
+    Harms(String),
 }
 
 impl Fault {
     pub fn message(&self) -> &str {
-        let (Self::DoesNotCompile(message) | Self::Fails(message)) = self;
+        let (Self::DoesNotCompile(message) | Self::Fails(message) | Self::Harms(message)) = self;
         message
     }
 }
@@ -104,7 +106,7 @@ impl Review {
         &mut self,
         file: &SuiteFile,
         runs: &[Tried],
-        (program, release): (&Program, u16),
+        release: u16,
         verifier: &mut Verifier,
         proven: &[&str],
     ) -> Result<(), VerifyError> {
@@ -120,11 +122,8 @@ impl Review {
             let own = runs_of(test);
             let ended = own.is_empty() || own.iter().any(|it| matches!(it.end, TestEnd::Ended(_)));
             let harm = own.iter().find_map(|it| harm_of(&it.end));
-            doubts.extend(own.iter().find_map(|it| match it.end {
-                TestEnd::Failed(class) => Some((
-                    at,
-                    format!("it ends with {}", program.class(class).java_name()),
-                )),
+            doubts.extend(own.iter().find_map(|it| match &it.end {
+                TestEnd::Failed(message) => Some((at, message.clone())),
                 _ => None,
             }));
             if !file.is_own(test) || harm.is_some() || (ended && !is_confined) {
@@ -132,7 +131,7 @@ impl Review {
             }
             self.faults.extend(
                 harm.filter(|_| file.is_own(test))
-                    .map(|it| (at, Fault::Fails(it))),
+                    .map(|it| (at, Fault::Harms(it))),
             );
         }
         let failures = run_for_real(file, hidden, release, verifier, proven)?;

@@ -9,6 +9,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use host::system::real_path;
 use itertools::Itertools;
 use program::{Program, ResourceList, Withheld};
 
@@ -68,7 +69,7 @@ pub fn withhold_private(program: Program, declared: &[Resources]) -> Program {
 }
 
 fn project_that_built(entry: &Path) -> Option<PathBuf> {
-    let entry = entry.canonicalize().ok()?;
+    let entry = real_path(entry).ok()?;
     let folders = entry.ancestors();
     let mut projects = folders
         .filter(|it| BUILD_FOLDERS.iter().any(|name| it.ends_with(name)))
@@ -128,10 +129,10 @@ fn ask_git(questions: &[Question], withheld: &mut Withheld) {
     let mut by_tree: BTreeMap<PathBuf, Vec<(PathBuf, &Question)>> = BTreeMap::new();
     for question in questions {
         // Git may ignore a link, or the file that it leads to.
-        let folder = question.file.parent().and_then(|it| it.canonicalize().ok());
+        let folder = question.file.parent().and_then(|it| real_path(it).ok());
         let link = folder.zip(question.file.file_name());
         let link = link.map(|(folder, name)| folder.join(name));
-        let target = question.file.canonicalize().ok();
+        let target = real_path(&question.file).ok();
         let target = target.filter(|it| Some(it) != link.as_ref());
         for path in link.into_iter().chain(target) {
             if let Some(tree) = path.parent().and_then(git::work_tree) {

@@ -8,6 +8,8 @@ pub struct TestChange {
     pub kind: ChangeKind,
     /// The old and the new value, or the compiler's message.
     pub detail: Option<String>,
+    /// The test that takes its place, which may have the same name.
+    pub successor: Option<String>,
 }
 
 #[derive(
@@ -22,24 +24,36 @@ pub enum ChangeKind {
     DoesNotCompile,
     #[strum(to_string = "no longer needed")]
     NotNeeded,
-    #[strum(to_string = "code without a test")]
+    #[strum(to_string = "new code without a test")]
     Added,
     /// It is left as it is.
-    #[strum(to_string = "yours is broken")]
+    #[strum(to_string = "your test is broken")]
     YoursIsBroken,
 }
 
 impl TestChange {
+    pub fn new(test: &str, kind: ChangeKind) -> Self {
+        Self {
+            test: test.into(),
+            kind,
+            detail: None,
+            successor: None,
+        }
+    }
+
     pub fn line(&self) -> String {
+        let fate = match (self.kind, &self.successor) {
+            (ChangeKind::YoursIsBroken, _) => "left alone".into(),
+            (ChangeKind::Added, _) => "added".into(),
+            (_, Some(name)) if *name == self.test => "updated".into(),
+            (_, Some(name)) => format!("replaced by {name}"),
+            (_, None) => "removed".into(),
+        };
         let detail = self
             .detail
             .as_ref()
             .map_or(String::new(), |it| format!(": {it}"));
-        let fate = match self.kind {
-            ChangeKind::Added => "new ",
-            _ => "",
-        };
-        format!("{}: {fate}{}{detail}", self.kind, self.test)
+        format!("{}: {} ({fate}){detail}", self.kind, self.test)
     }
 }
 

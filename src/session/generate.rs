@@ -1,6 +1,6 @@
 //! Writes a suite for each chosen class.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use host::home;
@@ -13,10 +13,10 @@ use super::error::{Error, Result};
 use super::events::{Event, Run};
 use super::pipeline::Depth;
 use super::plan::{self, Task, Work};
-use super::rerun;
 use super::revision::{Change, Request, Revision};
 use super::settings::{Layers, Recipe};
 use super::timetable::Timetable;
+use super::{formatting, rerun};
 use crate::project::cache;
 use crate::project::output::{self, OutputError};
 use crate::project::selection::{self, java_name};
@@ -38,7 +38,14 @@ impl Session {
                 planned: tasks.len(),
             });
             client.tell(Event::Planned(run));
-            let _written = self.work_off(&tasks, recipe.total_time, &mut run.report, client)?;
+            self.work_off(&tasks, recipe.total_time, &mut run.report, client)?;
+            let files = tasks.iter().filter_map(|it| it.work.file());
+            formatting::catch_up(
+                &self.workspace,
+                files,
+                &layers.settings()?.output.format,
+                client,
+            );
             self.advise(&tasks, &run.report, client);
             cache::prune();
             Ok(run.clone())
@@ -60,20 +67,18 @@ impl Session {
         Ok(reporting)
     }
 
-    /// Returns the files that it wrote.
     fn work_off(
         &mut self,
         tasks: &[Task],
         total_time: Option<Duration>,
         all: &mut Report,
         client: Client,
-    ) -> Result<Vec<PathBuf>> {
+    ) -> Result<()> {
         let weights = tasks.iter().map(|task| match task.work {
             Work::Revise { weight, .. } => weight,
             _ => 0.0,
         });
         let mut timetable = total_time.map(|time| Timetable::new(time, weights.sum()));
-        let mut written = Vec::new();
         for task in tasks {
             cancel::checkpoint();
             let (mut report, is_written) = match &task.work {
@@ -81,12 +86,11 @@ impl Session {
                     self.revise(task, (file, *weight), timetable.as_mut(), client)?
                 }
                 Work::Retire(file) => self.retire(task, file, client)?,
-                Work::Unchanged(report) => (ClassReport::clone(report), false),
+                Work::Unchanged(_, report) => (ClassReport::clone(report), false),
                 Work::Refused(reason) => (ClassReport::failed(&task.class, reason), false),
             };
-            if let (Work::Revise { file, .. } | Work::Retire(file), true) = (&task.work, is_written)
-            {
-                written.push(file.clone());
+            if let Some(file) = task.work.file().filter(|_| is_written) {
+                formatting::note_written(file);
             }
             all.drop_known_findings(&mut report);
             client.tell(Event::Finished {
@@ -96,7 +100,7 @@ impl Session {
             });
             all.classes.push(report);
         }
-        Ok(written)
+        Ok(())
     }
 
     /// Also returns whether it wrote the file.

@@ -8,6 +8,7 @@ mod client;
 mod error;
 mod events;
 mod finishing;
+mod formatting;
 mod generate;
 mod loaded;
 mod own_tests;

@@ -43,7 +43,7 @@ pub struct Settled {
 
 pub enum Work {
     Refused(String),
-    Unchanged(Box<ClassReport>),
+    Unchanged(PathBuf, Box<ClassReport>),
     Revise {
         file: PathBuf,
         /// Its claim on `--total-budget`.
@@ -51,6 +51,15 @@ pub enum Work {
     },
     /// The class of this suite is gone.
     Retire(PathBuf),
+}
+
+impl Work {
+    pub fn file(&self) -> Option<&Path> {
+        match self {
+            Self::Unchanged(file, _) | Self::Revise { file, .. } | Self::Retire(file) => Some(file),
+            Self::Refused(_) => None,
+        }
+    }
 }
 
 impl Settled {
@@ -244,7 +253,7 @@ fn work(loaded: &mut Loaded, class: ClassId, settings: &Settled, out: &Path) -> 
             if let Some(report) =
                 rerun::earlier(loaded, class, &recipe, (&file, &suite), settings.depth())
             {
-                return Work::Unchanged(Box::new(report));
+                return Work::Unchanged(file, Box::new(report));
             }
             if effort == Effort::Changes {
                 weight = 0.0;

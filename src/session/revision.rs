@@ -13,12 +13,12 @@ use super::loaded::Loaded;
 use super::pipeline::{Depth, Earlier, Effort, Product};
 use super::recipes;
 use super::settings::Recipe;
+use crate::existing::changes;
 use crate::existing::review::{Review, ReviewError};
 use crate::project::build::Module;
 use crate::project::layout::Layouts;
 use crate::project::suite_file::record::Record;
 use crate::project::suite_file::{Frame, SuiteFile};
-use crate::report::changes::{ChangeKind, TestChange};
 use crate::report::{ClassReport, Status};
 
 pub struct Request<'a> {
@@ -108,12 +108,12 @@ impl Loaded {
         Ok(match (product, suite) {
             (Product::New { source, code }, _) => {
                 let frame = Frame {
-                    opening: layout.licence,
-                    suppressed: Vec::new(),
+                    licence: layout.licence,
                     has_crlf: layout.line_end != "\n",
                     lacks_final_newline: !layout.has_final_newline,
                 };
-                let file = SuiteFile::new(&source, fresh(code), &frame);
+                let file = SuiteFile::new(&source, fresh(code), &frame)
+                    .suppressing(&module.suppressions());
                 Revision::of(report, Change::Write(Box::new(file)))
             }
             (
@@ -130,7 +130,10 @@ impl Loaded {
                     && (&record.flags, &record.budget) != (&old.record.flags, &old.record.budget);
                 let change = match file.bytes != old.bytes || is_asked_anew {
                     _ if file.outline.members.is_empty() => Change::Remove,
-                    true => Change::Write(Box::new(file.with_record(&record))),
+                    true => Change::Write(Box::new(
+                        file.with_record(&record)
+                            .suppressing(&module.suppressions()),
+                    )),
                     false => Change::None,
                 };
                 let status = match change {
@@ -176,20 +179,13 @@ impl Loaded {
                 .copied()
                 .filter(|&it| suite.is_own(&members[it])),
         );
-        report.changes = Vec::from_iter(faults.iter().map(|(at, fault)| TestChange {
-            test: members[*at].name.clone(),
-            kind: if removed.contains(at) {
-                ChangeKind::DoesNotCompile
-            } else {
-                ChangeKind::YoursIsBroken
-            },
-            detail: Some(fault.message().into()),
-        }));
+        let new = suite.merged(&removed, None);
+        report.changes = changes::between(suite, &new, |at| faults.get(&at));
         (report.reason.get_or_insert_default())
             .push_str("; its suite stays for the tests that are yours");
         let change = match removed.is_empty() {
             true => Change::None,
-            false => Change::Write(Box::new(suite.merged(&removed, None))),
+            false => Change::Write(Box::new(new)),
         };
         Ok(Revision::of(report, change))
     }

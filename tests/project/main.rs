@@ -12,3 +12,4 @@ mod privacy;
 mod safety;
 mod sandbox;
 mod stopping;
+mod updating;

@@ -124,12 +124,14 @@ impl<'p> Vm<'p> {
         }
     }
 
-    /// Of a compiled test, only the decisions of the code that it tests count, if any do.
+    /// Of a compiled test, only the decisions count that the code under test has led to, if any do.
     fn is_decided_by_test(&self) -> bool {
         self.settings.compiled_tests.is_some_and(|tests| {
-            let mut classes = self.stack().map(|it| it.0.class);
-            let deciding = classes.find(|&it| !self.is_jdk(it));
-            tests.ignores_unstable_sides || deciding.is_none_or(|it| self.serves_tests(it))
+            let mut called = self
+                .stack()
+                .map(|it| it.0.class)
+                .take_while(|&it| !self.serves_tests(it));
+            tests.ignores_unstable_sides || !called.any(|it| self.is_own(it))
         })
     }
 

@@ -36,6 +36,13 @@ impl<'p> Vm<'p> {
                 break;
             }
         }
+        // What lies between a compiled test and the code under test is no part of either.
+        if self.settings.compiled_tests.is_some() {
+            let outermost = sites
+                .iter()
+                .rposition(|it: &Site| self.is_own(it.method.class));
+            sites.truncate(outermost.map_or(0, |at| at + 1));
+        }
         sites
     }
 

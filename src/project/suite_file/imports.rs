@@ -74,7 +74,7 @@ pub fn fitted(
                 };
                 let at = first.filter(|_| !new.is_static).and(kept.last());
                 edits.insert(
-                    at.map_or(now.package_end, |it| it.range.end),
+                    at.map_or(now.package_range.end, |it| it.range.end),
                     format!("{gap}{text}"),
                 );
                 last_was_static = Some(new.is_static);

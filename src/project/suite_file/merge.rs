@@ -41,12 +41,13 @@ impl SuiteFile {
         if let Some(new) = &additions {
             let is_wanted = |it: &&Member| it.kind == Kind::Test && !merge.has_or_declines(it);
             let tests = Vec::from_iter(new.outline.members.iter().filter(is_wanted));
-            for member in new
-                .outline
-                .members
-                .iter()
-                .filter(|it| is_needed(&new.outline, it, &tests))
-            {
+            let needed =
+                (new.outline.members.iter()).filter(|it| is_needed(&new.outline, it, &tests));
+            // A test that keeps its name has the first claim to its old place.
+            let is_newcomer = |new: &&Member| {
+                new.kind == Kind::Test && self.tests().all(|it| it.1.name != new.name)
+            };
+            for member in needed.sorted_by_key(is_newcomer) {
                 merge.add(new, member);
             }
             let is_missing = |name: &String| {
@@ -133,6 +134,11 @@ fn is_needed(outline: &Outline, member: &Member, tests: &[&Member]) -> bool {
                 || users.any(|it| outline.names_in(&it.range).contains(member.name.as_str()))
         }
     }
+}
+
+/// How many words two names start with in common, and more for the same name.
+pub fn likeness(a: &str, b: &str) -> usize {
+    split(a).zip(split(b)).take_while(|it| it.0 == it.1).count() + usize::from(a == b)
 }
 
 /// The white space before a position.
@@ -328,10 +334,7 @@ impl<'a> Merge<'a> {
     fn place(&mut self, mut piece: Piece<'a>, new: &Member) {
         let fitness = |it: &Piece| {
             let old = it.member?;
-            let likeness = split(&old.name)
-                .zip(split(&new.name))
-                .take_while(|it| it.0 == it.1)
-                .count();
+            let likeness = likeness(&old.name, &new.name);
             match (new.kind, old.kind) {
                 (Kind::Test, Kind::Test) => {
                     Some((true, likeness.min(1), it.is_gone && likeness > 0, likeness))

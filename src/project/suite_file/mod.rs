@@ -12,7 +12,9 @@ mod tests;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use super::build::Suppressions;
 use edits::Edits;
+pub use merge::likeness;
 use outline::{Comment, Kind, Member, Outline};
 use record::{Record, SIGNATURE};
 
@@ -37,9 +39,7 @@ pub enum Contents {
 #[derive(Clone, Debug, Default)]
 pub struct Frame {
     /// Whole lines above the package.
-    pub opening: String,
-    /// What the class's `@SuppressWarnings` names.
-    pub suppressed: Vec<String>,
+    pub licence: String,
     pub has_crlf: bool,
     pub lacks_final_newline: bool,
 }
@@ -52,7 +52,7 @@ pub struct Hidden {
 }
 
 /// The line comments of a text from the one that opens our header.
-fn header_lines(text: &str) -> Vec<&str> {
+fn header_lines(text: &str) -> Vec<String> {
     let comments = text.lines().map(|it| {
         Some(
             it.trim_start_matches(['\u{feff}', ' ', '\t'])
@@ -61,7 +61,9 @@ fn header_lines(text: &str) -> Vec<&str> {
         )
     });
     let from_signature = comments.skip_while(|it| !it.is_some_and(|it| it.starts_with(SIGNATURE)));
-    from_signature.map_while(|it| it).collect()
+    from_signature
+        .map_while(|it| it.map(String::from))
+        .collect()
 }
 
 pub fn has_signature(text: &str) -> bool {
@@ -83,13 +85,21 @@ impl Contents {
             Ok(outline) => outline,
             Err(line) => return Self::Unreadable(format!("is no Java class: see its line {line}")),
         };
+        let lines_of = |comment: &Comment| {
+            let line = |it: &Range<usize>| {
+                String::from_utf8_lossy(&bytes[it.clone()])
+                    .trim_start_matches('/')
+                    .trim()
+                    .to_owned()
+            };
+            Vec::from_iter(comment.lines.iter().map(line))
+        };
         let start = outline
             .comments
             .iter()
             .enumerate()
             .find_map(|(at, comment)| {
-                let first = outline
-                    .lines_of(comment)
+                let first = lines_of(comment)
                     .iter()
                     .position(|it| it.starts_with(SIGNATURE));
                 Some((at, first?)).filter(|_| comment.range.start < outline.body.start)
@@ -97,11 +107,10 @@ impl Contents {
         let Some((at, first)) = start else {
             return Self::Foreign;
         };
-        let (mut record, count) =
-            match Record::parse(&outline.lines_of(&outline.comments[at])[first..]) {
-                Ok(read) => read,
-                Err(why) => return Self::Unreadable(why),
-            };
+        let (mut record, count) = match Record::parse(&lines_of(&outline.comments[at])[first..]) {
+            Ok(read) => read,
+            Err(why) => return Self::Unreadable(why),
+        };
         // A person's lines may stand right beside it.
         let lines = outline.comments.remove(at).lines;
         let beside = [&lines[..first], &lines[first + count..]]
@@ -140,20 +149,14 @@ impl SuiteFile {
     pub fn new(source: &str, record: Record, frame: &Frame) -> Self {
         let outline = printed(source.as_bytes());
         let own = hashes(&outline).collect();
-        let mut head = Record { own, ..record }.to_text();
-        let names = Vec::from_iter(
-            frame
-                .suppressed
-                .iter()
-                .map(|it| serde_json::Value::from(&**it).to_string()),
-        );
-        head += &match &names[..] {
-            [] => String::new(),
-            [only] => format!("@SuppressWarnings({only})\n"),
-            several => format!("@SuppressWarnings({{{}}})\n", several.join(", ")),
-        };
         let (before, after) = source.split_at(outline.head.start);
-        let mut text = [&frame.opening, before, &head, after].concat();
+        let mut text = [
+            &frame.licence,
+            before,
+            &Record { own, ..record }.to_text(),
+            after,
+        ]
+        .concat();
         if frame.lacks_final_newline {
             text.pop();
         }
@@ -188,6 +191,67 @@ impl SuiteFile {
         Self::reread(edits.applied())
     }
 
+    /// With what the build's linters need to pass over it, unless it has that.
+    #[must_use]
+    pub fn suppressing(&self, wanted: &Suppressions) -> Self {
+        let (outline, mut edits) = (&self.outline, Edits::to(&self.bytes));
+        let opening = &outline.text[..outline.head.start];
+        if let Some(comment) =
+            (wanted.opening_comment.as_deref()).filter(|it| !opening.contains(it.trim()))
+        {
+            let first = [
+                outline.package_range.clone(),
+                outline.imports.first().map_or(0..0, |it| it.range.clone()),
+            ];
+            let first = first.into_iter().find(|it| !it.is_empty());
+            edits.insert(
+                first.map_or(0, |it| it.start),
+                format!("{}\n", comment.trim()),
+            );
+        }
+        let names = Vec::from_iter(
+            wanted
+                .warnings
+                .iter()
+                .map(|it| serde_json::Value::from(&**it).to_string()),
+        );
+        let value = match &names[..] {
+            _ if outline
+                .annotations
+                .iter()
+                .any(|it| it.0 == "SuppressWarnings") =>
+            {
+                None
+            }
+            [] => None,
+            [only] => Some(only.clone()),
+            several => Some(format!("{{{}}}", several.join(", "))),
+        };
+        if let Some(value) = value {
+            edits.insert(outline.head.start, format!("@SuppressWarnings({value})\n"));
+        }
+        Self::reread(edits.applied())
+    }
+
+    /// What was ours before a formatter ran stays so, even if that has changed more than its layout.
+    #[must_use]
+    pub fn formatted_from(&self, before: &Self) -> Self {
+        let mut record = self.record.clone();
+        for new in self.outline.members.iter().filter(|it| !self.is_own(it)) {
+            let mut members = before.outline.members.iter();
+            if let Some(old) =
+                members.find(|it| (it.kind, &it.name) == (new.kind, &new.name) && before.is_own(it))
+            {
+                record.own.remove(&old.hash);
+                record.own.insert(new.hash.clone());
+            }
+        }
+        match record == self.record {
+            true => self.clone(),
+            false => self.with_record(&record),
+        }
+    }
+
     pub fn is_own(&self, member: &Member) -> bool {
         self.record.own.contains(&member.hash)
     }
@@ -204,7 +268,8 @@ impl SuiteFile {
     /// Below the package, that is.
     pub fn has_their_comments(&self) -> bool {
         let mut comments = self.outline.comments.iter();
-        comments.any(|it| it.range.start >= self.outline.package_end && !self.is_own_comment(it))
+        comments
+            .any(|it| it.range.start >= self.outline.package_range.end && !self.is_own_comment(it))
     }
 
     /// Each with its position among the members.

@@ -22,8 +22,8 @@ pub struct Outline {
     /// The file with `_` for all that the parser cannot take: Unicode escapes, and bytes that are not UTF-8.
     pub text: String,
     pub package: String,
-    /// Where the package declaration ends.
-    pub package_end: usize,
+    /// Empty at the start of the file, if it has no package.
+    pub package_range: Range<usize>,
     pub imports: Vec<Import>,
     /// From the class's first annotation or modifier to its name.
     pub head: Range<usize>,
@@ -152,7 +152,7 @@ impl Outline {
             .map(|it| self.tokens([it]).replace(' ', ""));
         let name = Vec::from_iter(parts).join(".");
         match node.kind() {
-            "package_declaration" => (self.package, self.package_end) = (name, node.end_byte()),
+            "package_declaration" => (self.package, self.package_range) = (name, node.byte_range()),
             "import_declaration" => self.imports.push(Import {
                 range: node.byte_range(),
                 is_static: children(node).any(|it| it.kind() == "static"),
@@ -298,12 +298,6 @@ impl Outline {
         }
     }
 
-    /// What each line of a comment says.
-    pub fn lines_of(&self, comment: &Comment) -> Vec<&str> {
-        let line = |it: &Range<usize>| self.text[it.clone()].trim_start_matches('/').trim();
-        comment.lines.iter().map(line).collect()
-    }
-
     pub fn hash_of(&self, comment: &Comment) -> String {
         let words = self.text[comment.range.clone()]
             .split_whitespace()
@@ -332,7 +326,7 @@ impl Outline {
     pub fn imports_end(&self) -> usize {
         self.imports
             .last()
-            .map_or(self.package_end, |it| it.range.end)
+            .map_or(self.package_range.end, |it| it.range.end)
     }
 
     /// Lines count from 1.

@@ -94,7 +94,7 @@ impl Record {
 
     /// Takes the texts of line comments, of which the first has the signature. Also returns how many
     /// of them are the header's. The error follows "it".
-    pub fn parse(lines: &[&str]) -> Result<(Self, usize), String> {
+    pub fn parse(lines: &[String]) -> Result<(Self, usize), String> {
         let damaged = || "has a damaged header".to_string();
         let all = lines.join(" ");
         let format = all.split("Format").nth(1).ok_or_else(damaged)?;
@@ -128,15 +128,22 @@ impl Record {
         let [from, with, code, own] = SECTIONS.map(section);
         let value = |key| (with.iter()).find_map(|it| it.strip_prefix(key).map(String::from));
         let hashes = |all: Vec<&str>| {
-            all.iter()
-                .map(|it| it.trim_end_matches('.').into())
+            let words = all.into_iter().map(|it| it.trim_end_matches('.'));
+            words
+                .filter(|it| it.chars().all(|it| it.is_ascii_alphanumeric()))
+                .map(String::from)
                 .collect()
+        };
+        let is_flag = |word: &&str| {
+            word.split('=')
+                .next()
+                .is_some_and(|it| it.chars().all(|it| it == '-' || it.is_ascii_lowercase()))
         };
         let is_whole = match format {
             1 => value("dependencies=").is_some(),
             _ => words.last()?.ends_with('.') && words.iter().any(|it| it.starts_with("Own:")),
         };
-        is_whole.then_some(Self {
+        (is_whole && from.iter().all(is_flag)).then_some(Self {
             class: from.first()?.strip_prefix("--class=")?.into(),
             rounds: from.get(1)?.strip_prefix("--rounds=")?.parse().ok()?,
             flags: from[2..].iter().map(|&it| it.into()).collect(),
@@ -144,11 +151,7 @@ impl Record {
             java: value("java=")?,
             z3: value("z3=")?,
             budget: value("budget="),
-            code: hashes(
-                code.into_iter()
-                    .filter(|it| !it.starts_with("Own:"))
-                    .collect(),
-            ),
+            code: hashes(code),
             class_hash: value("class="),
             own: hashes(own),
         })

@@ -10,12 +10,12 @@ use sjvm::{OutcomeId, WatchPlan};
 
 use super::gaps::Gaps;
 use super::{Earlier, Effort};
+use crate::existing::changes;
 use crate::existing::review::{Fault, Review, ReviewError};
 use crate::existing::scope::{self, Methods};
 use crate::existing::trial::{self, Trial, Tried};
 use crate::project::suite_file::SuiteFile;
 use crate::project::suite_file::outline::{Kind, Member};
-use crate::report::changes::{ChangeKind, TestChange};
 use crate::report::{Cause, ClassReport, LeftOut};
 use crate::verify::{Verifier, VerifyError};
 
@@ -58,13 +58,7 @@ fn examine<'a>(
         .program
         .class(subject.catalog.subject)
         .test_release();
-    review.judge(
-        file,
-        &trial.runs,
-        (subject.program, release),
-        verifier,
-        &proven,
-    )?;
+    review.judge(file, &trial.runs, release, verifier, &proven)?;
     Ok(trial)
 }
 
@@ -273,6 +267,7 @@ impl<'a> Update<'a> {
                 .cloned(),
         );
         let is_new = |it: &Member| old.outline.members.iter().all(|old| old.hash != it.hash);
+        // By hash, the members that break only in the merged file.
         let mut failed = Vec::new();
         for _ in (0..MAX_CHECKS).filter(|_| source.is_some()) {
             let mut review =
@@ -286,6 +281,8 @@ impl<'a> Update<'a> {
                 verifier,
             )?;
             let members = &file.outline.members;
+            // The search has looked at its own tests more closely, and the others were judged before.
+            review.faults.retain(|_, it| !matches!(it, Fault::Harms(_)));
             runs = trial.runs;
             runs.retain(|run| {
                 file.tests().all(|(at, it)| {
@@ -303,7 +300,7 @@ impl<'a> Update<'a> {
             for (&at, fault) in review.faults.iter().filter(|it| is_new(&members[*it.0])) {
                 let (cause, message) = match fault.clone() {
                     Fault::DoesNotCompile(message) => (Cause::DoesNotCompile, message),
-                    Fault::Fails(message) => (Cause::Differs, message),
+                    Fault::Fails(message) | Fault::Harms(message) => (Cause::Differs, message),
                 };
                 let (test, source) = (members[at].name.clone(), file.source_of(&members[at]));
                 report.left_out.push(LeftOut {
@@ -317,55 +314,24 @@ impl<'a> Update<'a> {
                 review
                     .faults
                     .iter()
-                    .map(|(&at, fault)| (members[at].clone(), fault.clone())),
+                    .map(|(&at, fault)| (members[at].hash.clone(), fault.clone())),
             );
             file = file.merged(&review.faults.into_keys().collect(), None);
         }
         if hashes(&file) == hashes(old) {
             file = old.clone();
         }
-        report.changes = self.changes(&file, &failed);
+        report.changes = changes::between(old, &file, |at| {
+            let late = failed
+                .iter()
+                .find(|it| it.0 == old.outline.members[at].hash);
+            self.faults.get(&at).or(late.map(|it| &it.1))
+        });
         Ok(Updated {
             has_new_code: !self.changed.is_empty(),
             file,
             runs,
         })
-    }
-
-    /// `failed` are the members that broke only in the merged file.
-    fn changes(&self, new: &SuiteFile, failed: &[(Member, Fault)]) -> Vec<TestChange> {
-        let (old, mut changes) = (self.earlier.file, Vec::new());
-        let has = |file: &SuiteFile, test: &Member| file.tests().any(|it| it.1.hash == test.hash);
-        let mut push = |test: &Member, kind, detail: Option<&String>| {
-            let (test, detail) = (test.name.clone(), detail.cloned());
-            changes.push(TestChange { test, kind, detail });
-        };
-        for (at, test) in old.outline.members.iter().enumerate() {
-            let late = failed
-                .iter()
-                .find(|it| it.0.hash == test.hash)
-                .map(|it| &it.1);
-            match (self.faults.get(&at).or(late), old.is_own(test)) {
-                (Some(Fault::Fails(why) | Fault::DoesNotCompile(why)), false) => {
-                    push(test, ChangeKind::YoursIsBroken, Some(why))
-                }
-                _ if test.kind != Kind::Test || has(new, test) => {}
-                (Some(Fault::Fails(why)), _) => push(test, ChangeKind::BehaviourChanged, Some(why)),
-                (Some(Fault::DoesNotCompile(why)), _) => {
-                    push(test, ChangeKind::DoesNotCompile, Some(why))
-                }
-                (None, _) => push(test, ChangeKind::NotNeeded, None),
-            }
-        }
-        let is_successor = |test: &Member| self.broken_tests().any(|it| it.name == test.name);
-        for (_, test) in new
-            .tests()
-            .filter(|it| !has(old, it.1) && !is_successor(it.1))
-        {
-            push(test, ChangeKind::Added, None);
-        }
-        changes.sort_by_key(|it| it.kind);
-        changes
     }
 }
 

@@ -17,7 +17,10 @@ public final class Checks {
     private static final int SHOWN_ELEMENTS = 20;
     private static final int SHOWN_DEPTH = 3;
 
-    static volatile Consumer<Mismatch> listener;
+    /** On the SJVM nothing listens, and a test ends at its first mismatch. */
+    static volatile Consumer<Mismatch> listener = mismatch -> {
+        throw mismatch;
+    };
 
     private Checks() {}
 

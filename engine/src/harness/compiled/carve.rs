@@ -39,9 +39,9 @@ pub fn case(vm: &mut Vm, catalog: &Catalog, calls: &[TestCall]) -> Case {
         made: FxHashMap::default(),
         case: Case::default(),
     };
-    for at in 0..calls.len() {
+    for (at, call) in calls.iter().enumerate() {
         carver.now = at;
-        if !calls[at].is_answer && carver.case.len() < MAX_STEPS {
+        if !call.is_answer && carver.case.len() < MAX_STEPS {
             carver.carve(at);
         }
     }
@@ -161,7 +161,7 @@ impl Carver<'_, '_> {
                 .vm
                 .string_units(object)
                 .ok()
-                .filter(|it| it.len() <= MAX_TEXT as usize)?;
+                .filter(|it| it.len() <= MAX_TEXT)?;
             return literals
                 .contains(&Literal::Text)
                 .then(|| Arg::Text(Arc::from(text)));
@@ -221,7 +221,7 @@ impl Carver<'_, '_> {
                 self.vm.heap.contents(object).to_vec(),
             );
             let element = catalog.invokable(maker).parameter(0).ty;
-            let values = values.into_iter().take(MAX_ARRAY as usize);
+            let values = values.into_iter().take(MAX_ARRAY);
             let args = values
                 .map(|it| self.argument(it, element, depth + 1))
                 .collect::<Option<_>>()?;

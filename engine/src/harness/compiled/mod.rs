@@ -2,11 +2,12 @@
 
 mod carve;
 
+use itertools::Itertools;
 use program::analysis::mutants::Mutant;
 use program::{ClassId, Constant, Insn, Program};
 use sjvm::{
-    CompiledTests, DRIVER, Ending, Limits, Moment, OutcomeId, Probe, Reason, Run, Settings, Stop,
-    Tally, TestCall, Value, Vm, WatchPlan,
+    CompiledTests, DRIVER, Ending, Limits, Moment, OutcomeId, Probe, Reason, Ref, Run, Settings,
+    Stop, Tally, TestCall, Value, Vm, WatchPlan,
 };
 
 use super::base::Base;
@@ -33,8 +34,8 @@ pub struct CompiledTest {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum TestEnd {
     Passed,
-    /// With the class of the exception.
-    Failed(ClassId),
+    /// With the message of a failed assertion, or else the class of the exception.
+    Failed(String),
     Ended(Ending),
 }
 
@@ -145,8 +146,7 @@ impl<'p> TestRunner<'p> {
         self.initialiser_outcomes
             .extend(tallies.iter().map(|it| it.0));
         let test = |driver: Value| {
-            let name = self.vm.field(driver.as_object()?, "name").ok()?;
-            let name = String::from_utf16_lossy(&self.vm.string_units(name.as_object()?).ok()?);
+            let name = self.text_in(driver.as_object()?, "name")?;
             Some(CompiledTest { name, driver })
         };
         drivers.into_iter().map(test).collect()
@@ -157,7 +157,7 @@ impl<'p> TestRunner<'p> {
         TestRun {
             end: match result {
                 Ok(_) => TestEnd::Passed,
-                Err(Stop::Throw(exception)) => TestEnd::Failed(self.vm.heap.class_of(exception)),
+                Err(Stop::Throw(exception)) => TestEnd::Failed(self.describe(exception)),
                 Err(Stop::End(ending)) => TestEnd::Ended(*ending),
                 Err(Stop::Decline) => TestEnd::Ended(Ending {
                     reason: Reason::Unsupported,
@@ -168,6 +168,20 @@ impl<'p> TestRunner<'p> {
             steps: LIMITS.steps - self.vm.steps_left(),
             calls: std::mem::take(&mut self.vm.events.test_calls),
         }
+    }
+
+    fn describe(&mut self, exception: Ref) -> String {
+        let (program, class) = (self.vm.program, self.vm.heap.class_of(exception));
+        let message = self.text_in(exception, "detailMessage");
+        match message.filter(|_| program.extends(class, "java/lang/AssertionError")) {
+            Some(message) => message.split_whitespace().join(" "),
+            None => format!("it ends with {}", program.class(class).java_name()),
+        }
+    }
+
+    fn text_in(&mut self, object: Ref, field: &str) -> Option<String> {
+        let text = self.vm.field(object, field).ok()?.as_object()?;
+        Some(String::from_utf16_lossy(&self.vm.string_units(text).ok()?))
     }
 
     /// The calls of the last run, as far as the catalog has them.
