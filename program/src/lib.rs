@@ -103,6 +103,7 @@ pub struct Program {
     releases: releases::Releases,
     services: Mutex<FxHashMap<ClassId, Vec<String>>>,
     build_properties: FxHashSet<String>,
+    suite_suffix: Option<&'static str>,
     withheld: Withheld,
     visibility: visibility::Visibility,
 }
@@ -122,6 +123,7 @@ impl Program {
             releases: releases::Releases::default(),
             services: Mutex::default(),
             build_properties: FxHashSet::default(),
+            suite_suffix: None,
             withheld: Withheld::default(),
             visibility: visibility::Visibility::default(),
         };
@@ -141,6 +143,19 @@ impl Program {
     /// Whether the project's build gives its tests this system property.
     pub fn build_sets_property(&self, name: &str) -> bool {
         self.build_properties.contains(name)
+    }
+
+    /// Takes what the names of suites have to end in for the project's build to run them.
+    #[must_use]
+    pub fn with_suite_suffix(self, suite_suffix: Option<&'static str>) -> Self {
+        Self {
+            suite_suffix,
+            ..self
+        }
+    }
+
+    pub fn suite_suffix(&self) -> Option<&'static str> {
+        self.suite_suffix
     }
 
     #[must_use]

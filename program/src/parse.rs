@@ -207,6 +207,10 @@ impl Program {
         (self.declared_exceptions(method).iter()).any(|it| it == "java/lang/InterruptedException")
     }
 
+    pub fn is_deprecated_class(&self, class: crate::ClassId) -> bool {
+        (self.class(class).own_attributes()).any(|it| matches!(it.1, Attribute::Deprecated { .. }))
+    }
+
     pub fn is_deprecated_field(&self, field: &Field) -> bool {
         (self.field_attributes(field)).any(|it| matches!(it.1, Attribute::Deprecated { .. }))
     }

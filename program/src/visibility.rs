@@ -132,6 +132,16 @@ impl Program {
         Ok(scratch)
     }
 
+    /// [`Self::real_classpath`] as the build's compiler gets it.
+    pub fn compile_classpath(&self) -> Vec<PathBuf> {
+        let entries = self.classpath.paths().into_iter().enumerate();
+        let shared = entries.filter(|it| !self.visibility.run_only.contains(&it.0));
+        (shared
+            .map(|it| it.1)
+            .chain(self.visibility.compile_only.paths()))
+        .collect()
+    }
+
     /// Whether the compiler of the tests may lack any class.
     pub fn has_run_only_entries(&self) -> bool {
         !self.visibility.run_only.is_empty()

@@ -6,10 +6,11 @@ use std::process::ExitCode;
 use clap::Subcommand;
 use clap_complete::Shell;
 use host::home;
-use program::{Jdk, Withheld};
+use program::Withheld;
 use solver::{Answer, BinaryOp, Cache, Config, Primitive, Relation, Solver, Sort, Terms};
 
 use super::{Fallible, NOT_READY, print};
+use crate::project::build::jdks::Jdks;
 use crate::verify::{Source, Verdict, Verifier, confinement};
 
 const SAMPLE: Source = Source {
@@ -85,7 +86,7 @@ fn doctor(java_home: Option<&Path>) -> ExitCode {
 }
 
 fn try_jdk(home: Option<&Path>) -> Fallible<String> {
-    let jdk = Jdk::locate(home)?;
+    let jdk = Jdks::find(home)?.ours;
     let found = format!("{} at {}", jdk.version(), jdk.home().display());
     match Verifier::new(jdk.home(), &[], &Withheld::default())?.check(&SAMPLE, &[])? {
         Verdict::Ran(failures, _) if failures.is_empty() => {

@@ -7,7 +7,7 @@ use program::{ClassId, InputError, Jdk, Origin, Program, closure};
 use rustc_hash::FxHashMap;
 
 use super::coverage_data::CoverageData;
-use crate::junit::SUITE_SUFFIX;
+use crate::junit::suite_stem;
 use crate::project::suite_file::has_signature;
 use crate::project::{lossy_text, walk};
 use crate::verify::{Classes, Verifier, VerifyError};
@@ -85,12 +85,7 @@ impl ProjectTests {
         mut classes: Classes,
         data: Option<CoverageData>,
     ) -> Result<Self, VerifyError> {
-        classes.retain(|it| {
-            !it.0
-                .split('$')
-                .next()
-                .is_some_and(|it| it.ends_with(SUITE_SUFFIX))
-        });
+        classes.retain(|it| it.0.split('$').next().and_then(suite_stem).is_none());
         classes.sort();
         let has_mark = |bytes: &[u8]| {
             TEST_MARKS

@@ -45,17 +45,23 @@ use shared::Shared;
 pub use style::{Assertions, Encoding, Framework, Style, Tables};
 pub use values::WITH_FACTORIES;
 
-pub const SUITE_SUFFIX: &str = "GeneratedTest";
+/// The first is the usual one. The others are for builds whose runner would pass over it.
+pub const SUITE_SUFFIXES: [&str; 3] = ["GeneratedTest", "GeneratedTests", "GeneratedTestCase"];
 
 /// The simple name of a class's suite. A nested class's has the outer names too.
 pub fn suite_name(program: &Program, class: ClassId) -> String {
-    suite_name_for(&program.class(class).name)
+    suite_stem_for(&program.class(class).name) + program.suite_suffix().unwrap_or(SUITE_SUFFIXES[0])
 }
 
 /// Takes an internal name.
-pub fn suite_name_for(class: &str) -> String {
+pub fn suite_stem_for(class: &str) -> String {
     let name = class.rsplit('/').next().unwrap_or_default();
-    name.replace(|it: char| !it.is_alphanumeric() && it != '_', "") + SUITE_SUFFIX
+    name.replace(|it: char| !it.is_alphanumeric() && it != '_', "")
+}
+
+/// What stands before the suffix, if this is the name of a suite.
+pub fn suite_stem(name: &str) -> Option<&str> {
+    SUITE_SUFFIXES.iter().find_map(|it| name.strip_suffix(it))
 }
 
 /// Such as `a/b`.

@@ -100,6 +100,7 @@ impl Loaded {
                     &program.real_classpath(),
                     program.withheld(),
                 )?
+                .compiling_against(&program.compile_classpath())?
                 .with_mockito(MockitoJars::of(program)),
             ),
         })

@@ -9,7 +9,7 @@ use super::events::Event;
 use super::settings::Input;
 use crate::existing::coverage_data::CoverageData;
 use crate::existing::project::{self, ProjectTests};
-use crate::junit::SUITE_SUFFIX;
+use crate::junit::suite_stem;
 use crate::project::build::Module;
 use crate::project::typed;
 use crate::report::plural;
@@ -69,7 +69,7 @@ fn coverage_data(
         Ok(()) => {}
     }
     let is_deleted_suite = |name: &str| {
-        name.ends_with(SUITE_SUFFIX)
+        suite_stem(name).is_some()
             && module.is_some_and(|it| !it.tests.join(format!("{name}.java")).exists())
     };
     if data.class_names().any(is_deleted_suite) {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use itertools::Itertools;
 
 use super::workspace::Workspace;
-use crate::junit::{SUITE_SUFFIX, suite_name_for};
+use crate::junit::{suite_stem, suite_stem_for};
 use crate::project::{lossy_text, selection, suite_file, walk};
 
 pub struct Stored {
@@ -23,12 +23,12 @@ pub fn suites(out: Option<&Path>, workspace: &Workspace) -> Vec<Result<Stored, (
     let folders = BTreeSet::from_iter(modules.iter().map(|module| out.unwrap_or(&module.tests)));
     let read = |folder: &Path, file: PathBuf| {
         let name = file.file_name()?.to_str()?.strip_suffix(".java")?;
-        (name.ends_with(SUITE_SUFFIX) && file.is_file()).then_some(())?;
+        let stem = suite_stem(name).filter(|_| file.is_file())?;
         let class = match suite_file::class_of(&lossy_text(&file))? {
             Ok(class) => class.replace('.', "/"),
             Err(why) => return Some(Err((file, why))),
         };
-        (suite_name_for(&class) == name).then_some(())?;
+        (suite_stem_for(&class) == stem).then_some(())?;
         let is_elsewhere = |&at: &usize| modules[at].tests != folder;
         let holder = inventories
             .iter()

@@ -113,6 +113,7 @@ impl Workspace {
             program = program.in_module_of(&module.classes)?;
         }
         let program = resources::withhold_private(program, &self.resources);
+        let program = program.with_suite_suffix(modules.clone().next().map(Module::suite_suffix));
         let properties = modules.flat_map(|it| it.test_properties.iter().cloned());
         Ok(Arc::new(program.with_build_properties(properties)))
     }

@@ -43,6 +43,16 @@ const RUNNER: [(&str, &str); 10] = [
     ("TestCompiler", include_str!("java/TestCompiler.java")),
 ];
 
+pub const COMPILE_CLASSPATH: &str = "compile-classpath";
+
+pub fn store_classpath(file: &Path, classpath: &[PathBuf]) -> io::Result<()> {
+    let mut entries = String::new();
+    for entry in classpath {
+        entries += &format!("{}\n", std::path::absolute(entry)?.display());
+    }
+    fs::write(file, entries)
+}
+
 /// A temporary folder with our Java side in it, from which JVMs are launched.
 pub struct Installation {
     java_home: PathBuf,
@@ -74,11 +84,8 @@ impl Installation {
             fs::create_dir(&place)?;
             fs::write(place.join(format!("{name}.java")), text)?;
         }
-        let mut entries = String::new();
-        for entry in classpath {
-            entries += &format!("{}\n", std::path::absolute(entry)?.display());
-        }
-        fs::write(root.join("classpath"), entries)?;
+        store_classpath(&root.join("classpath"), classpath)?;
+        store_classpath(&root.join(COMPILE_CLASSPATH), classpath)?;
         fs::write(root.join("withheld"), withheld.names().join("\0"))?;
         fs::write(root.join("logging.properties"), "")?;
         Ok(Installation {

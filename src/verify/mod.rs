@@ -178,6 +178,15 @@ impl Verifier {
         })
     }
 
+    /// For a build whose compiler gets another class path than its tests.
+    pub fn compiling_against(self, classpath: &[PathBuf]) -> Result<Self, VerifyError> {
+        jvm::store_classpath(
+            &self.installation.folder.path().join(jvm::COMPILE_CLASSPATH),
+            classpath,
+        )?;
+        Ok(self)
+    }
+
     #[must_use]
     pub fn with_mockito(mut self, jars: MockitoJars) -> Self {
         self.installation.mockito = jars;

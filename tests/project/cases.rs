@@ -250,7 +250,17 @@ fn a_type_for_the_run_only_is_not_named_with_gradle() {
 
 #[test]
 fn werror_finds_no_warning() {
-    Case::of("werror").ends_green(&["p.Old"]);
+    let case = Case::of("werror");
+    case.project.edit("pom.xml", "release>17<", "release>8<");
+    case.project.write(
+        "src/main/java/q/Gone.java",
+        "package q; @Deprecated public class Gone {}",
+    );
+    let user = "package p; @SuppressWarnings(\"deprecation\") public class User {
+        public static String of(q.Gone it) { return it.getClass().getName(); } }";
+    case.project.write("src/main/java/p/User.java", user);
+    case.run("generate --rounds 2 --package p").exits(0);
+    case.passes_with_suites_of(&["p.Old", "p.User"]);
 }
 
 #[test]
@@ -265,6 +275,13 @@ fn junit53_gets_only_what_it_has() {
     }
     assert!(case.suite("Shared").contains("@ResourceLock"));
     case.passes_with_suites_of(&["p.Boxes", "p.Shared"]);
+}
+
+#[test]
+fn surefire_includes_decide_the_name_of_the_suite() {
+    let case = Case::of("surefire-includes");
+    case.ends_green(&["p.Sign"]);
+    case.run("check").exits(0);
 }
 
 #[test]

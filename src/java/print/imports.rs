@@ -39,6 +39,16 @@ impl<'p> Imports<'p> {
 
     fn top_level(&mut self, name: &str) -> String {
         let (package, simple) = split(name);
+        // Java 8 warns of the import of a deprecated class, where nothing can suppress that.
+        let is_imported = ![self.package.as_str(), "java/lang"].contains(&package);
+        if is_imported
+            && self.release <= 8
+            && self
+                .load(name)
+                .is_some_and(|(program, id)| program.is_deprecated_class(id))
+        {
+            return name.replace('/', ".");
+        }
         if !self.simple_names.contains_key(simple) {
             // A class of our package hides one of `java.lang`, and has no other name in the default
             // package. So it keeps its simple name whether or not it is used.

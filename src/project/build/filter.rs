@@ -6,10 +6,8 @@ use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
 use super::{Module, Tool, ant};
-use crate::junit::Framework;
+use crate::junit::{Framework, SUITE_SUFFIXES, suite_stem};
 use crate::project::{lossy_text, walk};
-
-const SUFFIX: &str = "GeneratedTest";
 
 /// Of one execution of Surefire, or one task of Gradle. An empty list of what to take takes all.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -78,23 +76,42 @@ impl Filter {
 }
 
 impl Module {
-    /// For the first suite among its tests that no run takes.
-    pub(super) fn advice_on_filters(&self, tool: Tool, framework: Framework) -> Option<String> {
-        let files = walk(&self.tests, &|_| true).into_iter();
-        let mut suites = files.filter_map(|file| {
+    /// That of the suites which it has, else the first that its runner takes.
+    pub fn suite_suffix(&self) -> &'static str {
+        let suite = self.suites().next();
+        let fits = |suffix: &&str| match &suite {
+            Some(suite) => suite.ends_with(suffix),
+            None => (self.filters.iter()).any(|it| {
+                it.obstacle(&format!("a/Name{suffix}"), Framework::Junit4)
+                    .is_none()
+            }),
+        };
+        SUITE_SUFFIXES
+            .into_iter()
+            .find(fits)
+            .unwrap_or(SUITE_SUFFIXES[0])
+    }
+
+    /// Their internal names.
+    fn suites(&self) -> impl Iterator<Item = String> {
+        walk(&self.tests, &|_| true).into_iter().filter_map(|file| {
             let below = file.strip_prefix(&self.tests).ok()?.iter();
             let path = below.map(|it| it.to_string_lossy()).join("/");
             let class = path.strip_suffix(".java")?;
-            class.ends_with(SUFFIX).then(|| class.to_string())
-        });
-        suites.find_map(|class| {
+            suite_stem(class).map(|_| class.to_string())
+        })
+    }
+
+    /// For the first suite among its tests that no run takes.
+    pub(super) fn advice_on_filters(&self, tool: Tool, framework: Framework) -> Option<String> {
+        self.suites().find_map(|class| {
             let obstacles = self.filters.iter().map(|it| it.obstacle(&class, framework));
             let obstacles: Vec<_> = obstacles.collect::<Option<_>>()?;
             let obstacle = obstacles
                 .iter()
                 .min_by_key(|it| **it == Obstacle::Skipped)?;
             let (name, class) = (&self.name, class.replace('/', "."));
-            let cause = obstacle.explained(tool, framework, SUFFIX);
+            let cause = obstacle.explained(tool, framework, self.suite_suffix());
             Some(format!("{name} would not run {class}: {cause}"))
         })
     }

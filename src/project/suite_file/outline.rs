@@ -5,7 +5,7 @@ use std::ops::Range;
 use tree_sitter::{Node, Parser};
 
 use super::record::short_hash;
-use crate::junit::SUITE_SUFFIX;
+use crate::junit::suite_stem;
 
 /// A member's hash has so many digits for its body alone, and as many for all of it.
 pub const DIGITS: usize = 4;
@@ -115,7 +115,7 @@ impl Outline {
         };
         let is_class = |it: &Node| it.kind() == "class_declaration";
         let classes = Vec::from_iter(children(root).filter(is_class));
-        let is_suite = |it: &&Node| outline.field(**it, "name").ends_with(SUITE_SUFFIX);
+        let is_suite = |it: &&Node| suite_stem(outline.field(**it, "name")).is_some();
         let class = classes.iter().find(is_suite).or(classes.first()).copied();
         let body = class.and_then(|it| it.child_by_field_name("body"));
         let outside_members = children(root).chain(body.into_iter().flat_map(children));

@@ -33,7 +33,7 @@ public final class Main {
         for (String entry : Files.readAllLines(root.resolve("classpath"))) {
             classpath.add(Path.of(entry));
         }
-        compiler = new SuiteCompiler(root, classpath);
+        compiler = new SuiteCompiler(root);
         hidden = new Hidden(root);
     }
 

@@ -52,8 +52,10 @@ final class SuiteCompiler {
     private final Map<String, ByteArrayOutputStream> classes = new HashMap<>();
     private final JavaFileManager files;
 
-    SuiteCompiler(Path root, List<Path> classpath) throws IOException {
+    SuiteCompiler(Path root) throws IOException {
         this.root = root;
+        List<Path> classpath = new ArrayList<>();
+        Files.readAllLines(root.resolve("compile-classpath")).forEach(entry -> classpath.add(Path.of(entry)));
         // An older JUnit 5 lacks assertions. Those that it has, the stand-in has too when the suite runs.
         List<Path> entries = new ArrayList<>(classpath);
         entries.removeIf(entry -> !String.valueOf(entry.getFileName()).contains("junit-jupiter-api"));
