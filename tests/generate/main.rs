@@ -8,6 +8,8 @@ mod determinism;
 mod everyday;
 mod files;
 mod findings;
+#[path = "../support/header.rs"]
+mod header;
 mod large;
 mod mocks;
 mod review;

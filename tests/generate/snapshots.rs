@@ -1,5 +1,6 @@
 //! The suites for small classes, byte for byte.
 
+use crate::header::without_header;
 use crate::run::{fixtures, generate};
 
 const PINNED_Z3: &str = "4.8.12";
@@ -20,7 +21,7 @@ fn check(folder: &str, classes: &[&str]) {
         );
         // The header names the exact JDK, which differs between machines.
         let source = generated.source(at);
-        let code = source.splitn(4, '\n').last().unwrap();
+        let code = without_header(&source);
         insta::with_settings!({ snapshot_path => "../../snapshots", prepend_module_to_snapshot => false, omit_expression => true }, {
             insta::assert_snapshot!(coverage.class.as_str(), code);
         });

@@ -4,6 +4,7 @@ use std::fs;
 
 use suitesmith::Generator;
 
+use crate::header::without_header;
 use crate::sandbox::Sandbox;
 
 #[test]
@@ -85,7 +86,7 @@ fn the_api_gives_the_suite_of_the_command_line() {
         .flags(["--rounds", "2", "--seed=4", "--java-home"])
         .flags([judge::Jdk::pinned().unwrap().home()]);
     let suite = generator.generate("Circle").unwrap();
-    assert_eq!(written.splitn(4, '\n').last(), Some(suite.source.as_str()));
+    assert_eq!(without_header(&written), suite.source);
     assert_eq!((suite.branches_covered, suite.branches), (2, 2));
 
     let misspelt = generator.generate("Circel").unwrap_err().to_string();

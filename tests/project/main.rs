@@ -9,6 +9,8 @@ mod configuration;
 mod formatting;
 mod gaps;
 mod habits;
+#[path = "../support/header.rs"]
+mod header;
 mod installing;
 mod privacy;
 mod released;

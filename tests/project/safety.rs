@@ -81,7 +81,9 @@ fn a_killed_run_leaves_each_suite_old_or_new() {
     let project = Sandbox::plain();
     let suites = || files(&project.root.join(SUITES));
     let versions = ["--seed 0", "--seed 1"].map(|seed| {
-        project.run(&format!("generate --class ** {seed}")).exits(0);
+        project
+            .run(&format!("generate --class ** --force {seed}"))
+            .exits(0);
         suites()
     });
     let mut random = fastrand::Rng::with_seed(1);
@@ -94,7 +96,7 @@ fn a_killed_run_leaves_each_suite_old_or_new() {
             assert!(versions.iter().any(|it| it[file] == left[file]), "{file:?}");
         }
     }
-    project.run("generate --class ** --seed 0").exits(0);
+    project.run("generate --class ** --force --seed 0").exits(0);
     assert_eq!(suites(), versions[0]);
 
     // What a kill in the midst of writing leaves goes even if the suite stays as it is.

@@ -74,7 +74,7 @@ impl Sandbox {
         sandbox
     }
 
-    fn copy(&self, from: &Path, to: &str) {
+    pub fn copy(&self, from: &Path, to: &str) {
         for (file, bytes) in files(from) {
             self.write(Path::new(to).join(file), bytes);
         }

@@ -422,13 +422,14 @@ fn the_suite_of_a_class_that_is_gone_goes_if_it_is_all_ours() {
         "    @Test\n    void ",
         "    @Test\n    void my",
     );
-    [
+    for command in [
         "init",
         "add .",
         "commit -m first",
         "mv text/Limits.java text/Bounds.java",
-    ]
-    .map(git);
+    ] {
+        git(command);
+    }
     project.edit("text/Bounds.java", "class Limits", "class Bounds");
     project.recompile("text/Bounds.java");
     fs::remove_file(project.root.join("classes/text/Limits.class")).unwrap();

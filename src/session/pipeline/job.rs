@@ -87,6 +87,15 @@ impl Earlier<'_> {
         }
     }
 
+    /// Whether a method that it was made for is gone or changed.
+    pub(super) fn has_lost_code(&self, subject: &Subject) -> bool {
+        let (record, now) = (
+            &self.file.record,
+            scope::hashes(subject).map(|it| it.1).collect(),
+        );
+        !self.is_same_class && (record.class_hash.is_some() || !record.code.is_subset(&now))
+    }
+
     /// Whether a new suite may simply take its place.
     pub fn is_disposable(&self) -> bool {
         !self.is_partial && self.file.is_all_ours() && !self.file.has_their_comments()

@@ -131,7 +131,12 @@ fn run_stages(
     report.branches = subject.goals.branch_count();
     if let Some(reason) = no_tests::nothing_to_test(subject, recipe) {
         report.reason = Some(reason.into());
-        return Ok(if reason == no_tests::NO_CODE {
+        // A later release may see no code where an earlier one wrote tests.
+        let has_lost_code = job
+            .earlier
+            .as_ref()
+            .is_none_or(|it| it.has_lost_code(subject));
+        return Ok(if reason == no_tests::NO_CODE && has_lost_code {
             Product::NoCode
         } else {
             Product::Nothing

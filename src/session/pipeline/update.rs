@@ -155,8 +155,11 @@ impl<'a> Update<'a> {
                     .as_ref()
                     .is_some_and(|known| goals(&run.covers).iter().all(|it| known.contains(it)))
             };
-            let is_of_change =
-                || scope::is_test_of(subject, file, test, |it| self.changed.contains(&it));
+            // Format 1 does not say which methods have changed.
+            let is_of_change = || {
+                file.record.class_hash.is_none()
+                    && scope::is_test_of(subject, file, test, |it| self.changed.contains(&it))
+            };
             let is_suspect =
                 own.iter().all(is_known) || (own.iter().all(is_twin) && is_of_change());
             if own.is_empty()
