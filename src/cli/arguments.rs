@@ -15,9 +15,9 @@ pub enum Command {
         after_help = "Exit codes: 0 suites written, 1 some class got none, 2 the input cannot be used, 3 findings with --fail-on-findings."
     )]
     Generate,
-    /// Generate each suite again as its header records, and show what differs
+    /// Show what `generate` would change in each suite, and why
     #[command(
-        args = flags::input().chain([flags::named("out").help_heading(INPUT)]),
+        args = flags::input().chain(flags::FOR_CHECK.map(|it| flags::named(it).help_heading(INPUT))),
         mut_arg(flags::named("method").get_id(), |flag| flag.hide(true)),
         after_help = "Exit codes: 0 all suites are up to date, 1 some suite is not, 2 the input cannot be used."
     )]

@@ -6,6 +6,9 @@ use clap::{Arg, ArgAction, ArgMatches, Args, value_parser};
 
 use crate::session::settings::{self, FLAGS, Flag, INPUT, Kind, Layer};
 
+/// What `check` takes besides the flags that find and choose classes.
+pub const FOR_CHECK: [&str; 3] = ["out", "tests", "jacoco"];
+
 #[derive(Args)]
 #[group(skip)]
 #[command(args = input())]

@@ -32,7 +32,7 @@ impl Given {
         self.for_slips.unwrap_or(MAX_FOR_SLIPS).min(MAX_FOR_SLIPS)
     }
 
-    /// As one test that has it all.
+    /// As one test that has it all. `None` if there are no other tests.
     pub(super) fn as_test(&self) -> Option<Test> {
         let outcomes = self
             .outcomes
@@ -42,7 +42,7 @@ impl Given {
             .chain(self.mutants.iter().map(|&it| Merit::Kills(it)))
             .chain(self.methods.iter().map(|&it| Merit::Calls(it)));
         let merits = Vec::from_iter(merits);
-        (!merits.is_empty()).then(|| Test {
+        (!merits.is_empty() || self.for_slips.is_some()).then(|| Test {
             chosen: Candidate {
                 duties: merits.clone(),
                 merits,

@@ -8,6 +8,7 @@ use sjvm::DRIVER;
 
 use super::jvm::Event;
 use super::{CompileError, PATIENCE, Verifier, VerifyError};
+use crate::project::cache::Entry;
 use crate::project::walk;
 
 const DRIVER_SOURCES: [(&str, &str); 4] = [
@@ -82,6 +83,23 @@ impl Verifier {
         })
     }
 
+    fn driver(&mut self, program: &Program) -> Result<Classes, VerifyError> {
+        let (entry, key) = (
+            Entry::about(&program.jdk().home().join(DRIVER)),
+            program.jdk().version(),
+        );
+        if let Some(classes) = entry.read(key) {
+            return Ok(classes);
+        }
+        let files = (DRIVER_SOURCES.iter()).map(|(name, text)| self.store_source(name, text));
+        let files = files.collect::<io::Result<Vec<_>>>()?;
+        let rejected =
+            |errors: Errors| VerifyError::Jvm(format!("it rejects our own Java: {errors:?}"));
+        let classes = self.compile_tests(&files, &[])?.map_err(rejected)?;
+        entry.write(key, &classes);
+        Ok(classes)
+    }
+
     /// Gives a program the classes of tests, and all that it takes to run those.
     pub fn add_tests(
         &mut self,
@@ -89,13 +107,7 @@ impl Verifier {
         mut classes: Classes,
     ) -> Result<(), VerifyError> {
         if program.load(DRIVER).is_err() {
-            let files = DRIVER_SOURCES
-                .iter()
-                .map(|(name, text)| self.store_source(name, text));
-            let files = files.collect::<io::Result<Vec<_>>>()?;
-            let rejected =
-                |errors: Errors| VerifyError::Jvm(format!("it rejects our own Java: {errors:?}"));
-            program.add_tests(self.compile_tests(&files, &[])?.map_err(rejected)?);
+            program.add_tests(self.driver(program)?);
         }
         let mut stand_ins = classes_in(&self.installation.folder.path().join("classes"));
         stand_ins.retain(|it| program.resource(&format!("{}.class", it.0)).is_none());
