@@ -202,7 +202,6 @@ fn only_one_module_and_the_confinement_know_the_system() {
     let allowed = [
         "host/src/system",
         "src/verify/confinement",
-        "src/project/build/tool",
     ];
     let sources = sources();
     let knowing = sources.iter().flat_map(|it| files(it)).filter(|file| {

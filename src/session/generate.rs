@@ -164,7 +164,11 @@ impl Session {
         if let Some(timetable) = timetable {
             timetable.finish(weight, share.unwrap_or(Duration::MAX), report.seconds);
         }
-        let keeps_copy = is_theirs && (force || matches!(change, Change::Remove));
+        // A class path that lacks something can cost a class all its tests.
+let keeps_copy = match change {
+    Change::Remove => is_theirs || report.status == Status::Failed,
+    _ => is_theirs && force,
+};
         let is_written = carry_out(
             &change,
             (file, old.as_deref()),
