@@ -126,7 +126,7 @@ impl Vm<'_> {
         let class = self.class_of(object);
         let is_holder = (class.is_on_class_path() || !class.layout.is_empty())
             && self.statics_of(class.id) == Some(object);
-        !is_holder && !self.is_jdk(class.id)
+        !is_holder && !self.is_jdk(class.id) && !self.serves_tests(class.id)
     }
 
     /// The object that a slot belongs to, unless it is the JDK's own.

@@ -117,10 +117,12 @@ impl<'p> Vm<'p> {
     /// Whether compiled tests are running, and a class is one of those or of their libraries.
     pub(crate) fn serves_tests(&self, class: ClassId) -> bool {
         const LIBRARIES: &str = "org/junit/ junit/ org/opentest4j/ org/testng/ org/assertj/ \
-            org/hamcrest/ org/mockito/ org/objenesis/ net/bytebuddy/";
+            org/hamcrest/ org/mockito/ org/objenesis/ net/bytebuddy/ suitesmith/";
         self.settings.compiled_tests.is_some() && {
             let class = self.program.class(class);
-            class.origin == Origin::Test || starts_with_any(LIBRARIES, &class.name)
+            // A proxy's name lists its interfaces, and a lambda's starts with that of its host.
+            let name = class.name.trim_start_matches("$Proxy;");
+            class.origin == Origin::Test || (!class.is_mock() && starts_with_any(LIBRARIES, name))
         }
     }
 
