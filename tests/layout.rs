@@ -199,10 +199,7 @@ fn knows_system(text: &str) -> bool {
 
 #[test]
 fn only_one_module_and_the_confinement_know_the_system() {
-    let allowed = [
-        "host/src/system",
-        "src/verify/confinement",
-    ];
+    let allowed = ["host/src/system", "src/verify/confinement"];
     let sources = sources();
     let knowing = sources.iter().flat_map(|it| files(it)).filter(|file| {
         let module = file

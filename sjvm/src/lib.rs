@@ -21,7 +21,7 @@ use program::{ClassId, MethodId, Program};
 use rustc_hash::FxBuildHasher;
 use solver::Terms;
 
-pub use jdk::{DOUBLES, DRIVER, FileForm, FileKind, FileState, is_portable_name};
+pub use jdk::{DRIVER, FileForm, FileKind, FileState, is_portable_name};
 pub use machine::coverage::{Coverage, Tally};
 pub use machine::heap::{Heap, HeapMark};
 use machine::initialise::Failure;

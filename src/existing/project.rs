@@ -99,7 +99,9 @@ impl ProjectTests {
                 .map(|it| it.0.clone()),
         );
         let names = Vec::from_iter(classes.iter().map(|it| it.0.clone()));
-        verifier.add_tests(program, classes)?;
+        // Compiling nothing waits for the driver.
+        _ = verifier.compile_tests(&[], &[])?;
+        verifier.add_tests(program, classes);
         let has_tests = |&class: &ClassId| {
             let mut owners = program
                 .nest(class)

@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use engine::harness::Subject;
 use engine::harness::compiled::TestEnd;
 use program::{ClassId, Program};
+use rustc_hash::FxHashSet;
 use sjvm::Reason;
 
 use super::trial::Tried;
@@ -69,7 +71,7 @@ impl Review {
             let source = verifier.store_source(&name, &file.for_compiler(&hidden, &name));
             let errors =
                 match verifier.compile_tests(&[source.map_err(VerifyError::Folder)?], roots)? {
-                    Ok(classes) => break verifier.add_tests(program, classes)?,
+                    Ok(classes) => break verifier.add_tests(program, classes),
                     Err(errors) => errors,
                 };
             if !roots.is_empty() && errors.iter().any(|it| it.0.is_none()) {
@@ -101,15 +103,21 @@ impl Review {
     }
 
     /// Takes what the SJVM saw of the tests, and has the real JVM judge those of ours that are safe
-    /// to run there. The `proven` ones run only in its plain world.
+    /// to run there. Only the `unsure` ones run in more than its plain world.
     pub fn judge(
         &mut self,
+        subject: &Subject,
         file: &SuiteFile,
         runs: &[Tried],
-        release: u16,
+        unsure: &FxHashSet<String>,
         verifier: &mut Verifier,
-        proven: &[&str],
     ) -> Result<(), VerifyError> {
+        let release = subject
+            .program
+            .class(subject.catalog.subject)
+            .test_release();
+        let names = file.tests().map(|it| it.1.name.as_str());
+        let proven = &Vec::from_iter(names.filter(|it| !unsure.contains(*it)));
         let is_confined = confinement::guards()
             .iter()
             .all(|it| it.enforced_by.is_some());

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use engine::harness::Subject;
+use itertools::Itertools;
 use program::{MethodId, closure};
 use rustc_hash::FxHashSet;
 
@@ -76,13 +77,8 @@ pub fn named_by(subject: &Subject, file: &SuiteFile, test: &Member) -> Vec<Metho
     methods.filter(is_named).map(|it| it.id).collect()
 }
 
-/// Whether a test of ours is one of these methods. Its name starts with the call under test.
-pub fn is_test_of(
-    subject: &Subject,
-    file: &SuiteFile,
-    test: &Member,
-    is_wanted: impl Fn(MethodId) -> bool,
-) -> bool {
+/// The methods that a test of ours may be of, since its name starts with the call under test.
+pub fn tested_by(subject: &Subject, file: &SuiteFile, test: &Member) -> Vec<MethodId> {
     let (program, outline, name) = (subject.program, &file.outline, words(&test.name));
     let own = program.methods_in(&subject.catalog.nest).flat_map(|it| {
         let action = if it.is_constructor() {
@@ -91,22 +87,21 @@ pub fn is_test_of(
             words(&it.name)
         };
         let nested = words(program.class(it.class).simple_name()) + &action;
-        [(action, is_wanted(it.id)), (nested, is_wanted(it.id))]
+        [(action, Some(it.id)), (nested, Some(it.id))]
     });
     // The method may be gone, and another's name be the start of its name.
     let called = outline
         .identifiers_in(&test.range)
         .iter()
         .filter(|it| it.is_called && it.is_selected);
-    let called = called.map(|it| (words(&outline.text[it.range.clone()]), false));
-    let starts_name = |(action, _): &(String, bool)| {
+    let called = called.map(|it| (words(&outline.text[it.range.clone()]), None));
+    let starts_name = |(action, _): &(String, _)| {
         name.strip_prefix(action)
             .is_some_and(|rest| !rest.starts_with(char::is_lowercase))
     };
     let longest = own
         .chain(called)
         .filter(starts_name)
-        .map(|it| (it.0.len(), it.1))
-        .max();
-    longest.is_some_and(|it| it.1)
+        .max_set_by_key(|it| it.0.len());
+    longest.into_iter().filter_map(|it| it.1).collect()
 }

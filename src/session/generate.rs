@@ -165,10 +165,10 @@ impl Session {
             timetable.finish(weight, share.unwrap_or(Duration::MAX), report.seconds);
         }
         // A class path that lacks something can cost a class all its tests.
-let keeps_copy = match change {
-    Change::Remove => is_theirs || report.status == Status::Failed,
-    _ => is_theirs && force,
-};
+        let keeps_copy = match change {
+            Change::Remove => is_theirs || report.status == Status::Failed,
+            _ => is_theirs && force,
+        };
         let is_written = carry_out(
             &change,
             (file, old.as_deref()),

@@ -146,6 +146,10 @@ impl Loaded {
         };
         let made = pipeline::generate(&program, &mut job, self.verifier()?);
         self.project_tests = project_tests;
+        // Only a suite that goes into a project will be updated.
+        if module.is_some() {
+            self.verifier()?.fill_cache(&program);
+        }
         Ok(made?)
     }
 }

@@ -30,7 +30,7 @@ const KEPT_OUTPUT: usize = 2000;
 const OUT_OF_MEMORY: &str = "Terminating due to java.lang.OutOfMemoryError";
 
 const LAUNCHER: &str = include_str!("java/Launcher.java");
-const RUNNER: [(&str, &str); 10] = [
+const RUNNER: [(&str, &str); 14] = [
     ("Checks", include_str!("java/Checks.java")),
     ("Events", include_str!("java/Events.java")),
     ("Folder", include_str!("java/Folder.java")),
@@ -41,8 +41,15 @@ const RUNNER: [(&str, &str); 10] = [
     ("Rows", include_str!("java/Rows.java")),
     ("SuiteCompiler", include_str!("java/SuiteCompiler.java")),
     ("TestCompiler", include_str!("java/TestCompiler.java")),
+    // These run on the SJVM.
+    ("Doubles", include_str!("java/sjvm/Doubles.java")),
+    ("Driver", include_str!("java/sjvm/Driver.java")),
+    ("Marks", include_str!("java/sjvm/Marks.java")),
+    ("Rows", include_str!("java/sjvm/Rows.java")),
 ];
 
+/// This file says that the runner is compiled.
+pub const INSTALLED: &str = "installed";
 pub const COMPILE_CLASSPATH: &str = "compile-classpath";
 
 pub fn store_classpath(file: &Path, classpath: &[PathBuf]) -> io::Result<()> {
@@ -122,7 +129,7 @@ impl Installation {
             // Not the SJVM's, so that a test which depends on it fails.
             .arg("-Duser.name=suitesmith")
             .args(self.mockito.options(&root.join("classes"))?);
-        if root.join("installed").exists() {
+        if root.join(INSTALLED).exists() {
             command.arg("suitesmith.verify.Main");
         } else {
             command.arg(root.join("Launcher.java"));

@@ -162,6 +162,7 @@ pub struct Verifier {
     jvm: Option<Jvm>,
     installation: Installation,
     test_time_limit: Duration,
+    has_filled_cache: bool,
 }
 
 impl Verifier {
@@ -175,6 +176,7 @@ impl Verifier {
             jvm: None,
             installation: Installation::create(java_home, classpath, withheld)?,
             test_time_limit: TEST_TIME_LIMIT,
+            has_filled_cache: false,
         })
     }
 

@@ -1,22 +1,16 @@
-//! Compiles existing tests, and the Java that runs them on the SJVM.
+//! Compiles existing tests for the SJVM.
 
 use std::path::{self, Path, PathBuf};
 use std::{fs, io};
 
 use program::Program;
-use sjvm::DRIVER;
 
-use super::jvm::Event;
+use super::jvm::{Event, INSTALLED};
 use super::{CompileError, PATIENCE, Verifier, VerifyError};
 use crate::project::cache::Entry;
 use crate::project::walk;
 
-const DRIVER_SOURCES: [(&str, &str); 4] = [
-    ("Doubles", include_str!("java/sjvm/Doubles.java")),
-    ("Driver", include_str!("java/sjvm/Driver.java")),
-    ("Marks", include_str!("java/sjvm/Marks.java")),
-    ("Rows", include_str!("java/sjvm/Rows.java")),
-];
+const DRIVER_PACKAGE: &str = "suitesmith/sjvm/";
 
 /// Class files by internal name.
 pub type Classes = Vec<(String, Vec<u8>)>;
@@ -24,6 +18,39 @@ pub type Classes = Vec<(String, Vec<u8>)>;
 pub type Errors = Vec<(Option<usize>, CompileError)>;
 
 impl Verifier {
+    /// For a suite that is to be compiled at once. Before a search, compiling the runner is what
+    /// warms javac up.
+    pub fn start_from_cache(&mut self, program: &Program) -> Result<(), VerifyError> {
+        let root = self.installation.folder.path();
+        if !root.join(INSTALLED).exists()
+            && self.jvm.is_none()
+            && let Some(classes) = runner_entry(program).read::<Classes>(program.jdk().version())
+        {
+            for (name, bytes) in classes {
+                let file = root.join("classes").join(name + ".class");
+                fs::create_dir_all(file.parent().unwrap_or(root))
+                    .and_then(|()| fs::write(&file, bytes))?;
+            }
+            fs::write(root.join(INSTALLED), "")?;
+        }
+        self.warm_up()
+    }
+
+    /// Keeps the runner for later runs, if it is compiled by now.
+    pub fn fill_cache(&mut self, program: &Program) {
+        let (entry, key, root) = (
+            runner_entry(program),
+            program.jdk().version(),
+            self.installation.folder.path(),
+        );
+        if root.join(INSTALLED).exists()
+            && !std::mem::replace(&mut self.has_filled_cache, true)
+            && entry.read::<Classes>(key).is_none()
+        {
+            entry.write(key, &classes_in(&root.join("classes")));
+        }
+    }
+
     /// Keeps a source where [`Self::compile_tests`] can find it.
     pub fn store_source(&self, class: &str, text: &str) -> io::Result<PathBuf> {
         let folder = self
@@ -83,33 +110,11 @@ impl Verifier {
         })
     }
 
-    fn driver(&mut self, program: &Program) -> Result<Classes, VerifyError> {
-        let (entry, key) = (
-            Entry::about(&program.jdk().home().join(DRIVER)),
-            program.jdk().version(),
-        );
-        if let Some(classes) = entry.read(key) {
-            return Ok(classes);
-        }
-        let files = (DRIVER_SOURCES.iter()).map(|(name, text)| self.store_source(name, text));
-        let files = files.collect::<io::Result<Vec<_>>>()?;
-        let rejected =
-            |errors: Errors| VerifyError::Jvm(format!("it rejects our own Java: {errors:?}"));
-        let classes = self.compile_tests(&files, &[])?.map_err(rejected)?;
-        entry.write(key, &classes);
-        Ok(classes)
-    }
-
-    /// Gives a program the classes of tests, and all that it takes to run those.
-    pub fn add_tests(
-        &mut self,
-        program: &Program,
-        mut classes: Classes,
-    ) -> Result<(), VerifyError> {
-        if program.load(DRIVER).is_err() {
-            program.add_tests(self.driver(program)?);
-        }
+    /// Gives a program the classes of tests, and all that it takes to run those. The JVM has to have
+    /// answered before.
+    pub fn add_tests(&self, program: &Program, mut classes: Classes) {
         let mut stand_ins = classes_in(&self.installation.folder.path().join("classes"));
+        program.add_tests(stand_ins.extract_if(.., |it| it.0.starts_with(DRIVER_PACKAGE)));
         stand_ins.retain(|it| program.resource(&format!("{}.class", it.0)).is_none());
         let mut read = 0;
         while let Some((_, bytes)) = classes.get(read) {
@@ -118,8 +123,11 @@ impl Verifier {
             read += 1;
         }
         program.add_tests(classes);
-        Ok(())
     }
+}
+
+fn runner_entry(program: &Program) -> Entry {
+    Entry::about(&program.jdk().home().join("suitesmith/verify"))
 }
 
 fn classes_in(folder: &Path) -> Classes {

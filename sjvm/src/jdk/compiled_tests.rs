@@ -11,7 +11,7 @@ use crate::machine::thread::ThreadId;
 use crate::{Ref, Run, Stop, Value, Vm};
 
 pub const DRIVER: &str = "suitesmith/sjvm/Driver";
-pub const DOUBLES: &str = "suitesmith/sjvm/Doubles";
+const DOUBLES: &str = "suitesmith/sjvm/Doubles";
 
 pub fn register(table: &mut Table) {
     table.class(DRIVER).add("folder", |vm, args| {

@@ -36,7 +36,7 @@ use rustc_hash::FxHashMap;
 
 use crate::machine::native::{CallingNative, Native, NativeLibrary, Natives, Notice};
 use crate::{Reason, Run, Stop, Value, Vm};
-pub use compiled_tests::{DOUBLES, DRIVER};
+pub use compiled_tests::DRIVER;
 pub use files::{FileForm, FileKind, FileState, is_portable_name};
 pub use symbolic::Memo;
 

@@ -124,7 +124,17 @@ fn run_stages(
 ) -> Result<Product, Failure> {
     let (recipe, mut progress) = (job.recipe, Progress::start(&report.class, job.client));
     // An exhaustive search reports its time, so it gets the cores to itself.
-    if !recipe.exhaustive {
+    if let Some(Earlier { file, .. }) = job.earlier {
+        verifier.start_from_cache(program).map_err(Failure::NoJvm)?;
+        if file
+            .outline
+            .imports
+            .iter()
+            .any(|it| it.name.starts_with("org.mockito."))
+        {
+            verifier.warm_up_mockito();
+        }
+    } else if !recipe.exhaustive {
         verifier.warm_up().map_err(Failure::NoJvm)?;
     }
     let subject = &analyse(program, job)?;

@@ -56,6 +56,8 @@ pub fn settle(
             .indices()
             .filter(|&it| depth >= Depth::Mutants || is_in_scope(mutants[it].method)),
     );
+    // The work on mutants is bounded, and those in the scope decide on the suite.
+    alive.sort_by_key(|&it| !is_in_scope(mutants[it].method));
     let mut killed = update
         .as_mut()
         .map(|it| it.killed(&alive))
@@ -65,7 +67,8 @@ pub fn settle(
 
     let is_wanted = |about: &Outcome| about.is_goal || about.is_counted;
     let waived = outcomes.iter_enumerated().filter(|(it, about)| {
-        is_wanted(about) && (covered.contains(it) || !is_in_scope(about.method))
+        is_wanted(about)
+            && (covered.contains(it) || !(is_in_scope(about.method) || lost.contains(it)))
     });
     let entered = FxHashSet::from_iter(covered.iter().map(|&it| outcomes[it].method));
     let targets = subject
@@ -90,7 +93,7 @@ pub fn settle(
     given.waive_in(&mut search.archive);
     search.seed(&seeds);
     Needs {
-        are_met: scope.is_some_and(|it| it.is_empty()),
+        are_met: scope.is_some_and(|it| it.is_empty()) && lost.is_empty(),
         given,
         killed,
     }

@@ -186,6 +186,9 @@ impl Shrinker<'_, '_> {
             };
             if self.case().invokable(catalog, step).action == Action::NewArray
                 && let Some(call) = catalog.array_maker(wanted)
+                && let element = catalog.invokable(call).parameter(0).ty
+                && (self.case().steps[step].args.iter())
+                    .all(|it| self.case().fits(catalog, it, element))
             {
                 self.attempt(|case| case.steps[step].call = call);
             }

@@ -27,6 +27,8 @@ public final class Main {
     private final SuiteCompiler compiler;
     private final Hidden hidden;
     private TestCompiler testCompiler;
+    /** Starts Mockito while javac works. */
+    private Thread mockito;
 
     private Main(Path root) throws IOException {
         this.root = root;
@@ -64,11 +66,15 @@ public final class Main {
         }
     }
 
-    private void obey(List<String> command) throws IOException {
+    private void obey(List<String> command) throws IOException, InterruptedException {
         if (command.get(0).equals("mock")) {
-            enterWorld("en-US", "UTC");
-            // It stays open, since Mockito keeps its plugins and those load classes later.
-            Mocks.warmUp(new Pass(classpath, hidden, Map.of()));
+            if (mockito == null) {
+                enterWorld("en-US", "UTC");
+                // It stays open, since Mockito keeps its plugins and those load classes later.
+                Pass loader = new Pass(classpath, hidden, Map.of());
+                mockito = new Thread(() -> Mocks.warmUp(loader), "mockito");
+                mockito.start();
+            }
             return;
         }
         if (command.get(0).equals("compile-tests")) {
@@ -84,6 +90,9 @@ public final class Main {
             compiler.compile(className, Integer.parseInt(command.get(2)));
             Events.done();
             return;
+        }
+        if (mockito != null) {
+            mockito.join();
         }
         enterWorld(command.get(3), command.get(4));
         try (Pass pass = new Pass(classpath, hidden, SuiteCompiler.lastClasses(root))) {

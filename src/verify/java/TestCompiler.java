@@ -33,6 +33,9 @@ final class TestCompiler {
     /** Each error's message starts with the position of its file in the list, or with -1. */
     void compile() throws IOException {
         List<Path> sources = listed("files");
+        if (sources.isEmpty()) {
+            return;
+        }
         files.setLocationFromPaths(StandardLocation.SOURCE_PATH, listed("roots"));
         files.setLocationFromPaths(StandardLocation.CLASS_OUTPUT, List.of(folder.resolve("classes")));
         List<JavaFileObject> units = new ArrayList<>();

@@ -178,6 +178,20 @@ impl Case {
         })
     }
 
+    /// Whether a value may be passed as a type.
+    pub fn fits(&self, catalog: &Catalog, arg: &Arg, ty: TypeId) -> bool {
+        let literals = &catalog.ty(ty).literals;
+        match *arg {
+            Arg::Null => !matches!(literals[..], [Literal::Number(_), ..]),
+            Arg::Result(step) => self
+                .result_type(catalog, step)
+                .is_some_and(|it| catalog.fits(it, ty)),
+            Arg::Number(primitive, _) => literals.contains(&Literal::Number(primitive)),
+            Arg::Boxed(primitive, _) => literals.contains(&Literal::Boxed(primitive)),
+            Arg::Text(_) => literals.contains(&Literal::Text),
+        }
+    }
+
     /// The type that the first user of a step's result asks for.
     pub fn wanted_type(&self, catalog: &Catalog, step: usize) -> Option<TypeId> {
         self.steps.iter().skip(step + 1).find_map(|user| {

@@ -153,25 +153,16 @@ impl Carver<'_, '_> {
         let Some(object) = value.as_object() else {
             return Some(Arg::Null);
         };
-        if let Some((primitive, number)) = self.vm.unboxed(object) {
-            return (literals.contains(&Literal::Boxed(primitive)))
-                .then_some(Arg::Boxed(primitive, number.bits));
+        let arg = if let Some((primitive, number)) = self.vm.unboxed(object) {
+            Arg::Boxed(primitive, number.bits)
         } else if self.vm.is_string(object) {
-            let text = self
-                .vm
-                .string_units(object)
-                .ok()
-                .filter(|it| it.len() <= MAX_TEXT)?;
-            return literals
-                .contains(&Literal::Text)
-                .then(|| Arg::Text(Arc::from(text)));
-        }
-        let step = match self.made.get(&object) {
-            Some(&step) => step,
-            None => self.make(object, ty, depth).filter(|_| depth < MAX_DEPTH)?,
+            let text = self.vm.string_units(object).ok();
+            Arg::Text(Arc::from(text.filter(|it| it.len() <= MAX_TEXT)?))
+        } else {
+            let made = self.made.get(&object).copied();
+            Arg::Result(made.or_else(|| self.make(object, ty, depth))?)
         };
-        let made = self.case.result_type(self.catalog, step)?;
-        self.catalog.fits(made, ty).then_some(Arg::Result(step))
+        self.case.fits(self.catalog, &arg, ty).then_some(arg)
     }
 
     /// Adds the step that gives an object, and the calls that the test has made on it so far.
@@ -221,6 +212,8 @@ impl Carver<'_, '_> {
                 self.vm.heap.contents(object).to_vec(),
             );
             let element = catalog.invokable(maker).parameter(0).ty;
+            // Numbers must not be taken for objects.
+            (catalog.ty(catalog.invokable(maker).result?).class == class).then_some(())?;
             let values = values.into_iter().take(MAX_ARRAY);
             let args = values
                 .map(|it| self.argument(it, element, depth + 1))

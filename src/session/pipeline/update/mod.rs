@@ -1,4 +1,6 @@
-//! Decides which members of an existing suite go, what it needs, and whether the result holds.
+//! Decides which members of an existing suite go, and what it needs.
+
+mod finish;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -10,17 +12,11 @@ use sjvm::{OutcomeId, WatchPlan};
 
 use super::gaps::Gaps;
 use super::{Earlier, Effort};
-use crate::existing::changes;
-use crate::existing::review::{Fault, Review, ReviewError};
+use crate::existing::review::{Fault, Review};
 use crate::existing::scope::{self, Methods};
-use crate::existing::trial::{self, Trial, Tried};
-use crate::project::suite_file::SuiteFile;
+use crate::existing::trial::{Trial, Tried};
 use crate::project::suite_file::outline::{Kind, Member};
-use crate::report::{Cause, ClassReport, LeftOut};
 use crate::verify::{Verifier, VerifyError};
-
-/// Tests that disturb each other could go on failing for long.
-const MAX_CHECKS: usize = 3;
 
 pub struct Update<'a> {
     subject: &'a Subject<'a>,
@@ -28,38 +24,11 @@ pub struct Update<'a> {
     /// The methods that are not as they were.
     changed: Methods,
     pub trial: Trial<'a>,
+    /// The tests that have to pass in every world of the real JVM again, since they run changed code.
+    unsure: FxHashSet<String>,
     faults: BTreeMap<usize, Fault>,
     /// The members of ours that go. One with no fault is no longer needed.
     removed: BTreeSet<usize>,
-}
-
-/// Runs the tests of a compiled suite on both machines.
-fn examine<'a>(
-    subject: &'a Subject<'a>,
-    plan: &'a WatchPlan,
-    (file, review): (&SuiteFile, &mut Review),
-    changed: &Methods,
-    verifier: &mut Verifier,
-) -> Result<Trial<'a>, VerifyError> {
-    let trial = Trial::run(subject, plan, review.class.as_slice(), true);
-    let meets_change = |it: &&Tried| {
-        it.reaches
-            .iter()
-            .any(|&it| changed.contains(&subject.goals.outcomes[it].method))
-    };
-    let unsure = FxHashSet::from_iter(trial.runs.iter().filter(meets_change).map(|it| &it.name));
-    let proven = Vec::from_iter(
-        file.tests()
-            .map(|it| &it.1.name)
-            .filter(|it| !unsure.contains(it))
-            .map(String::as_str),
-    );
-    let release = subject
-        .program
-        .class(subject.catalog.subject)
-        .test_release();
-    review.judge(file, &trial.runs, release, verifier, &proven)?;
-    Ok(trial)
 }
 
 impl<'a> Update<'a> {
@@ -73,12 +42,31 @@ impl<'a> Update<'a> {
             earlier.file,
             scope::changed(subject, &earlier.code(subject)),
         );
-        let trial = examine(subject, plan, (file, &mut review), &changed, verifier)?;
+        let trial = Trial::run(subject, plan, review.class.as_slice(), true);
+        let meets_change = |run: &Tried| {
+            run.reaches
+                .iter()
+                .any(|&it| changed.contains(&subject.goals.outcomes[it].method))
+        };
+        let unsure = FxHashSet::from_iter(
+            trial
+                .runs
+                .iter()
+                .filter(|it| meets_change(it))
+                .map(|it| it.name.clone()),
+        );
+        review.judge(subject, file, &trial.runs, &unsure, verifier)?;
         let mut update = Self {
             subject,
             earlier,
             changed,
             trial,
+            // A check ends after the plain world if a test fails there.
+            unsure: if review.faults.is_empty() {
+                FxHashSet::default()
+            } else {
+                unsure
+            },
             faults: review.faults,
             removed: BTreeSet::new(),
         };
@@ -98,8 +86,11 @@ impl<'a> Update<'a> {
     /// `--method` leaves the tests of other methods alone, whatever has become of them.
     fn may_touch(&self, member: &Member) -> bool {
         let (subject, file) = (self.subject, self.earlier.file);
-        let is_chosen =
-            || scope::is_test_of(subject, file, member, |it| subject.goals.is_chosen(it));
+        let is_chosen = || {
+            scope::tested_by(subject, file, member)
+                .into_iter()
+                .any(|it| subject.goals.is_chosen(it))
+        };
         file.is_own(member)
             && (!self.earlier.is_partial || (member.kind == Kind::Test && is_chosen()))
     }
@@ -158,7 +149,9 @@ impl<'a> Update<'a> {
             // Format 1 does not say which methods have changed.
             let is_of_change = || {
                 file.record.class_hash.is_none()
-                    && scope::is_test_of(subject, file, test, |it| self.changed.contains(&it))
+                    && scope::tested_by(subject, file, test)
+                        .iter()
+                        .any(|it| self.changed.contains(it))
             };
             let is_suspect =
                 own.iter().all(is_known) || (own.iter().all(is_twin) && is_of_change());
@@ -199,21 +192,16 @@ impl<'a> Update<'a> {
     pub fn scope(&self) -> Option<Methods> {
         let (subject, file) = (self.subject, self.earlier.file);
         self.rounds_of_class()?;
-        let broken = Vec::from_iter(self.broken_tests());
-        let runs = self
-            .trial
-            .runs
-            .iter()
-            .filter(|run| broken.iter().any(|it| it.name == run.name));
-        let entered = runs
-            .flat_map(|it| &it.reaches)
-            .map(|&it| subject.goals.outcomes[it].method);
-        let named = broken
-            .iter()
-            .flat_map(|it| scope::named_by(subject, file, it));
-        let mut methods = scope::with_helpers(subject, self.changed.iter().copied().chain(named));
-        methods.extend(entered);
-        Some(methods)
+        let of_broken = self.broken_tests().flat_map(|test| {
+            let has_run = self.trial.runs.iter().any(|it| it.name == test.name);
+            let tested =
+                Some(scope::tested_by(subject, file, test)).filter(|it| has_run && !it.is_empty());
+            tested.unwrap_or_else(|| scope::named_by(subject, file, test))
+        });
+        Some(scope::with_helpers(
+            subject,
+            self.changed.iter().copied().chain(of_broken),
+        ))
     }
 
     fn broken_tests(&self) -> impl Iterator<Item = &Member> {
@@ -225,121 +213,24 @@ impl<'a> Update<'a> {
             .map(|it| it.1)
     }
 
-    /// What the tests that stay cover, and what only the broken ones did.
+    /// What the tests that stay cover, and what the broken ones of ours got to.
     pub fn covered(&self) -> (FxHashSet<OutcomeId>, FxHashSet<OutcomeId>) {
-        let counts = self.counts();
-        let (kept, lost): (Vec<&Tried>, Vec<&Tried>) =
-            self.trial.runs.iter().partition(|it| counts(it));
+        let (counts, runs) = (self.counts(), &self.trial.runs);
+        let kept = Vec::from_iter(runs.iter().filter(|it| counts(it)));
         let by_initialisers = kept
             .first()
             .map_or(&[][..], |_| self.trial.by_initialisers());
         let covered = kept.iter().flat_map(|it| &it.covers).chain(by_initialisers);
+        let broken = runs
+            .iter()
+            .filter(|run| self.broken_tests().any(|it| it.name == run.name));
         (
             covered.copied().collect(),
-            lost.iter().flat_map(|it| it.reaches.clone()).collect(),
+            broken.flat_map(|it| it.covers.clone()).collect(),
         )
     }
 
     pub fn killed(&mut self, mutants: &[MutantId]) -> FxHashSet<MutantId> {
         self.trial.killed(mutants.iter().copied(), self.counts())
     }
-
-    /// The suite with the tests of `source`, as far as they pass there, and the runs that count in it.
-    pub fn finish(
-        self,
-        source: Option<&str>,
-        verifier: &mut Verifier,
-        report: &mut ClassReport,
-    ) -> Result<Updated, ReviewError> {
-        let (subject, old) = (self.subject, self.earlier.file);
-        let hashes = |file: &SuiteFile| {
-            Vec::from_iter(
-                file.outline
-                    .members
-                    .iter()
-                    .map(|it| it.hash.clone())
-                    .sorted(),
-            )
-        };
-        let mut file = old.merged(&self.removed, source);
-        let mut runs = Vec::from_iter(
-            self.trial
-                .runs
-                .iter()
-                .filter(|it| self.counts()(it))
-                .cloned(),
-        );
-        let is_new = |it: &Member| old.outline.members.iter().all(|old| old.hash != it.hash);
-        // By hash, the members that break only in the merged file.
-        let mut failed = Vec::new();
-        for _ in (0..MAX_CHECKS).filter(|_| source.is_some()) {
-            let mut review =
-                Review::compile(&file, subject.program, verifier, self.earlier.test_sources)?;
-            let plan = trial::plan_for(subject, &subject.goals.plan, review.class.as_slice());
-            let trial = examine(
-                subject,
-                &plan,
-                (&file, &mut review),
-                &self.changed,
-                verifier,
-            )?;
-            let members = &file.outline.members;
-            // The search has looked at its own tests more closely, and the others were judged before.
-            review.faults.retain(|_, it| !matches!(it, Fault::Harms(_)));
-            runs = trial.runs;
-            runs.retain(|run| {
-                file.tests().all(|(at, it)| {
-                    it.name != run.name
-                        || (!review.faults.contains_key(&at)
-                            && (file.is_own(it) || run.has_passed()))
-                })
-            });
-            review
-                .faults
-                .retain(|&at, _| is_new(&members[at]) || self.may_touch(&members[at]));
-            if review.faults.is_empty() {
-                break;
-            }
-            for (&at, fault) in review.faults.iter().filter(|it| is_new(&members[*it.0])) {
-                let (cause, message) = match fault.clone() {
-                    Fault::DoesNotCompile(message) => (Cause::DoesNotCompile, message),
-                    Fault::Fails(message) | Fault::Harms(message) => (Cause::Differs, message),
-                };
-                let (test, source) = (members[at].name.clone(), file.source_of(&members[at]));
-                report.left_out.push(LeftOut {
-                    test,
-                    cause,
-                    message,
-                    source,
-                });
-            }
-            failed.extend(
-                review
-                    .faults
-                    .iter()
-                    .map(|(&at, fault)| (members[at].hash.clone(), fault.clone())),
-            );
-            file = file.merged(&review.faults.into_keys().collect(), None);
-        }
-        if hashes(&file) == hashes(old) {
-            file = old.clone();
-        }
-        report.changes = changes::between(old, &file, |at| {
-            let late = failed
-                .iter()
-                .find(|it| it.0 == old.outline.members[at].hash);
-            self.faults.get(&at).or(late.map(|it| &it.1))
-        });
-        Ok(Updated {
-            has_new_code: !self.changed.is_empty(),
-            file,
-            runs,
-        })
-    }
-}
-
-pub struct Updated {
-    pub file: SuiteFile,
-    pub has_new_code: bool,
-    pub runs: Vec<Tried>,
 }
