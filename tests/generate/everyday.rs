@@ -39,7 +39,7 @@ fn xml_cryptography_compression_and_serialisation_run_in_memory() {
 #[test]
 fn values_are_built_from_their_own_makers_and_lazy_results_are_consumed() {
     let generated = covering(
-        "Parts Swatch Loyalty Link Money ColumnTypes Coercer Readings",
+        "Parts Swatch Loyalty Link Money ColumnTypes Coercer Readings Shown",
         "12",
     );
     let parts = source_of(&generated, "Parts");
