@@ -78,7 +78,8 @@ fn effort(now: &Recipe, then: &Recipe, record: &Record) -> Effort {
     }
     // Format 1 is also from before there were mocks, and an upgrade alone asks for nothing.
     let is_compared = |it: &String| {
-        !it.starts_with("--method") && !(record.class_hash.is_some() && it.starts_with("--mocks"))
+        let is_new_flag = record.class_hash.is_some() && it.starts_with("--mocks");
+        !it.starts_with("--method") && !is_new_flag
     };
     let flags = |it: &Recipe| Vec::from_iter(it.to_header().into_iter().filter(is_compared));
     let has_more_methods = !then.methods.is_empty()

@@ -115,7 +115,7 @@ fn a_type_without_code_is_skipped() {
 }
 
 #[test]
-fn an_edited_suite_fails_its_class_alone_and_stays_unless_forced() {
+fn an_edited_suite_stays_unless_forced() {
     let (classes, out) = (fixtures("subjects/basics"), tempfile::tempdir().unwrap());
     let flags = ["--class", "basics.Words", "--class", "basics.Version"];
     let file = |name: &str| out.path().join(format!("basics/{name}GeneratedTest.java"));
@@ -125,12 +125,8 @@ fn an_edited_suite_fails_its_class_alone_and_stays_unless_forced() {
     fs::write(file("Words"), &edited).unwrap();
 
     let output = run(&classes, out.path(), &flags);
-    assert_eq!(output.status.code(), Some(1));
-    assert!(
-        stderr(&output).contains("basics.Words got no suite")
-            && stderr(&output).contains("--force")
-    );
-    assert!(String::from_utf8_lossy(&output.stdout).starts_with("basics.Version: "));
+    assert_eq!(output.status.code(), Some(0));
+    assert!(String::from_utf8_lossy(&output.stdout).starts_with("basics.Words: unchanged"));
     assert_eq!(fs::read_to_string(file("Words")).unwrap(), edited);
 
     assert_eq!(

@@ -15,7 +15,9 @@ fn the_rounds_of_a_timed_run_repeat_it_on_any_number_of_threads() {
             &["--rounds", &rounds, "--seed", "7", "--jobs", jobs],
         );
         assert_eq!(
-            counted.source(0),
+            counted
+                .source(0)
+                .replace(&format!("budget={rounds}"), "budget=1s"),
             timed.source(0),
             "{rounds} rounds on {jobs} threads"
         );
