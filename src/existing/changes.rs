@@ -25,7 +25,7 @@ pub fn between<'a>(
             None => ChangeKind::NotNeeded,
         };
         Some(TestChange {
-            detail: fault_of(at).map(|it| it.message().into()),
+            detail: fault_of(at).map(|it| shortened(it.message())),
             ..TestChange::new(&member.name, kind)
         })
     };
@@ -56,4 +56,13 @@ pub fn between<'a>(
     );
     changes.sort_by_key(|it| it.kind);
     changes
+}
+
+/// Mockito's messages go on with advice.
+fn shortened(message: &str) -> String {
+    const MAX_CHARS: usize = 200;
+    match message.char_indices().nth(MAX_CHARS) {
+        Some((at, _)) => format!("{}...", &message[..at]),
+        None => message.into(),
+    }
 }

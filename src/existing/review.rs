@@ -37,7 +37,7 @@ pub struct Review {
     pub class: Option<ClassId>,
     /// By the position of the member.
     pub faults: BTreeMap<usize, Fault>,
-    hidden: Hidden,
+    pub hidden: Hidden,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -121,37 +121,41 @@ impl Review {
         let is_confined = confinement::guards()
             .iter()
             .all(|it| it.enforced_by.is_some());
+        // Our runner on the real JVM knows only what our own suites use of JUnit.
+        let is_framed = file.has_their_frame();
         let runs_of = |test: &Member| Vec::from_iter(runs.iter().filter(|it| it.name == test.name));
         let (mut hidden, mut doubts) = (self.hidden.clone(), BTreeMap::new());
-        for (at, test) in file
-            .tests()
-            .filter(|it| !self.hidden.members.contains(&it.0))
-        {
+        for (at, test) in file.tests() {
+            if hidden.members.contains(&at) {
+                continue;
+            }
             let own = runs_of(test);
+            if let Some(stuck) = own.iter().find(|it| is_framed && !it.has_begun) {
+                hidden.members.insert(at);
+                self.blame_frame(file, &stuck.end);
+                continue;
+            }
             let ended = own.is_empty() || own.iter().any(|it| matches!(it.end, TestEnd::Ended(_)));
             let harm = own.iter().find_map(|it| harm_of(&it.end));
             doubts.extend(own.iter().find_map(|it| match &it.end {
+                TestEnd::Failed(message) if file.is_own(test) => {
+                    Some((at, in_words(message, World::Plain)))
+                }
                 TestEnd::Failed(message) => Some((at, message.clone())),
                 _ => None,
             }));
             if !file.is_own(test) || harm.is_some() || (ended && !is_confined) {
                 hidden.members.insert(at);
             }
-            self.faults.extend(
-                harm.filter(|_| file.is_own(test))
-                    .map(|it| (at, Fault::Harms(it))),
-            );
+            let harm = harm.filter(|_| file.is_own(test));
+            self.faults.extend(harm.map(|it| (at, Fault::Harms(it))));
         }
         let failures = run_for_real(file, hidden, release, verifier, proven)?;
-        // Our runner knows only what our own suites use of JUnit.
-        let is_framed_by_them =
-            (file.outline.members.iter()).any(|it| it.kind != Kind::Test && !file.is_own(it));
         for (at, test) in file.tests() {
-            let passes_here = || runs_of(test).iter().all(|it| it.has_passed());
             let message = match &failures {
-                Some(failures) if file.is_own(test) => {
-                    let failure = failures.get(&test.name).cloned();
-                    failure.filter(|_| !(is_framed_by_them && passes_here()))
+                Some(failures) if file.is_own(test) && !failures.contains_key(&test.name) => None,
+                Some(failures) if file.is_own(test) && !is_framed => {
+                    failures.get(&test.name).cloned()
                 }
                 _ => doubts.remove(&at),
             };
@@ -160,6 +164,24 @@ impl Review {
             }
         }
         Ok(())
+    }
+
+    /// No test gets past a person's set-up, so none can be judged.
+    fn blame_frame(&mut self, file: &SuiteFile, end: &TestEnd) {
+        let members = file.outline.members.iter().enumerate();
+        let theirs = members.filter(|it| it.1.kind != Kind::Test && !file.is_own(it.1));
+        let likeliest = theirs
+            .min_by_key(|it| it.1.annotations.is_empty())
+            .map(|it| it.0);
+        let cause = match end {
+            TestEnd::Ended(it) => format!("{} {}", it.reason.describe(), it.detail),
+            TestEnd::Failed(message) => message.clone(),
+            TestEnd::Passed => String::new(),
+        };
+        let message =
+            format!("the set-up does not get through on the SJVM, so no test is checked: {cause}");
+        self.faults
+            .extend(likeliest.map(|at| (at, Fault::Fails(message))));
     }
 }
 
@@ -215,7 +237,7 @@ fn run_for_real(
 /// What a test expects is what the code did.
 fn in_words(message: &str, world: World) -> String {
     const OLD: [&str; 3] = ["expected: ", "expected [", "expected "];
-    const NEW: [&str; 3] = [" but got ", "; but was: ", "] but found ["];
+    const NEW: [&str; 4] = [" but got ", "; but was: ", " but was: ", "] but found ["];
     let values = OLD.iter().find_map(|old| {
         let rest = message.split_once(old)?.1;
         NEW.iter()
@@ -223,6 +245,12 @@ fn in_words(message: &str, world: World) -> String {
                 (old, new) if between.ends_with('[') => Some((old, new.strip_suffix(']')?)),
                 values => Some(values),
             })
+    });
+    let values = values.map(|(old, new)| match new.strip_suffix('>') {
+        Some(new) if old.starts_with('<') => {
+            (old.trim_matches(['<', '>']), new.trim_start_matches('<'))
+        }
+        _ => (old, new),
     });
     let text = values.map_or(message.into(), |(old, new)| format!("was {old}, now {new}"));
     match world {

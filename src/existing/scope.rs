@@ -67,7 +67,7 @@ pub fn named_by(subject: &Subject, file: &SuiteFile, test: &Member) -> Vec<Metho
         outline
             .identifiers_in(&test.range)
             .iter()
-            .map(|it| &outline.text[it.range.clone()]),
+            .map(|it| it.name.as_str()),
     );
     let methods = program.methods_in(&subject.catalog.nest);
     let is_named = |it: &&program::Method| match it.is_constructor() {
@@ -94,7 +94,7 @@ pub fn tested_by(subject: &Subject, file: &SuiteFile, test: &Member) -> Vec<Meth
         .identifiers_in(&test.range)
         .iter()
         .filter(|it| it.is_called && it.is_selected);
-    let called = called.map(|it| (words(&outline.text[it.range.clone()]), None));
+    let called = called.map(|it| (words(it.name.as_str()), None));
     let starts_name = |(action, _): &(String, _)| {
         name.strip_prefix(action)
             .is_some_and(|rest| !rest.starts_with(char::is_lowercase))

@@ -21,6 +21,8 @@ pub struct Tried {
     pub position: usize,
     pub name: String,
     pub end: TestEnd,
+    /// Whether it got past its set-up.
+    pub has_begun: bool,
     /// The outcomes that a coverage tool would credit, and all that it got to. Both are sorted.
     pub covers: Vec<OutcomeId>,
     pub reaches: Vec<OutcomeId>,
@@ -114,6 +116,7 @@ impl<'a> Trial<'a> {
                 seed: runner.carve(&subject.catalog, &run),
                 mutants: subject.mutants.met_by(run.tallies.iter()),
                 steps: run.steps,
+                has_begun: run.has_begun,
                 end: run.end,
                 test,
             });

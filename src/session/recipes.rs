@@ -39,7 +39,7 @@ pub fn asked_by(record: &Record) -> Result<Recipe, FlagError> {
     })
 }
 
-/// A suite keeps its style and its seed, unless a flag says otherwise or its library is gone.
+/// A suite keeps its flags, unless others are given or a library is gone.
 pub fn for_suite(
     asked: &Recipe,
     habits: Style,
@@ -58,11 +58,28 @@ pub fn for_suite(
         style.tables = Tables::None;
     }
     let mut recipe = for_new_suite(asked, style, program)?;
-    if asked.seed == 0 {
-        recipe.seed = then.seed;
-    }
+    carry_over(&mut recipe, then);
     let effort = effort(&recipe, then, record);
     Ok((recipe, effort))
+}
+
+/// Those that choose a part of the work, such as `--method` and `--cover`, hold for one run only.
+fn carry_over(recipe: &mut Recipe, then: &Recipe) {
+    fn or<T: Clone>(given: &mut Vec<T>, then: &[T]) {
+        if given.is_empty() {
+            given.extend_from_slice(then);
+        }
+    }
+    if recipe.seed == 0 {
+        recipe.seed = then.seed;
+    }
+    or(&mut recipe.criteria, &then.criteria);
+    or(&mut recipe.setups, &then.setups);
+    or(&mut recipe.without, &then.without);
+    or(&mut recipe.guidance.assumptions, &then.guidance.assumptions);
+    recipe.guidance.ignores_annotations |= then.guidance.ignores_annotations;
+    recipe.only_gaps |= then.only_gaps;
+    recipe.max_steps = recipe.max_steps.or(then.max_steps);
 }
 
 fn effort(now: &Recipe, then: &Recipe, record: &Record) -> Effort {

@@ -39,7 +39,14 @@ fn key(loaded: &mut Loaded, class: ClassId, recipe: &Recipe, suite: &SuiteFile) 
         recipe.mocks.to_string(),
         recipe.budget(),
     );
-    format!("{flags:?} {code:?} {:?} {members} {imports}", suite.record)
+    let head = (
+        suite.outline.names_in(&suite.outline.head).join(" "),
+        &suite.outline.supertypes,
+    );
+    format!(
+        "{flags:?} {code:?} {head:?} {:?} {members} {imports}",
+        suite.record
+    )
 }
 
 pub fn remember(

@@ -73,13 +73,19 @@ impl Loaded {
         if let Some((suite, ..)) = &suite {
             layout = layout.continuing(&suite.outline.text);
         }
+        // With `--out`, a person's helpers lie beside the suite.
+        let depth = suite
+            .as_ref()
+            .map_or(0, |it| it.0.outline.package.split_terminator('.').count());
+        let root = file.ancestors().nth(depth + 1).map(Path::to_path_buf);
+        let roots = Vec::from_iter(module.test_sources.iter().cloned().chain(root).unique());
         let mut earlier = suite.as_ref().map(|(file, then, effort)| Earlier {
             file,
             effort: *effort,
             is_partial: !recipe.methods.is_empty() && recipe.methods != then.methods,
             is_same_class: file.record.class_hash.is_some()
                 && file.record.class_hash == Some(self.fingerprints.of_class(class)),
-            test_sources: &module.test_sources,
+            test_sources: &roots,
         });
         let is_partial = earlier.as_ref().is_some_and(|it| it.is_partial);
         earlier.take_if(|it| it.effort == Effort::Anew && it.is_disposable());
@@ -104,16 +110,17 @@ impl Loaded {
             Some(module),
             client,
         )?;
+        let linters = module.suppressions();
         let fresh = |code| self.record(class, &recipe, report.rounds, code);
         Ok(match (product, suite) {
-            (Product::New { source, code }, _) => {
+            (Product::New { source, code }, old) => {
                 let frame = Frame {
-                    licence: layout.licence,
+                    licence: old.map_or(layout.licence, |it| it.0.opening()),
                     has_crlf: layout.line_end != "\n",
                     lacks_final_newline: !layout.has_final_newline,
                 };
                 let file = SuiteFile::new(&source, fresh(code), &frame)
-                    .suppressing(&module.suppressions());
+                    .suppressing(linters.opening_comment.as_deref(), &linters.warnings);
                 Revision::of(report, Change::Write(Box::new(file)))
             }
             (
@@ -132,7 +139,7 @@ impl Loaded {
                     _ if file.outline.members.is_empty() => Change::Remove,
                     true => Change::Write(Box::new(
                         file.with_record(&record)
-                            .suppressing(&module.suppressions()),
+                            .suppressing(linters.opening_comment.as_deref(), &linters.warnings),
                     )),
                     false => Change::None,
                 };

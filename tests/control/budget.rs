@@ -14,7 +14,11 @@ fn an_exhaustive_search_stops_within_its_first_round_and_still_gives_a_suite_tha
 
         assert_eq!(report["complete"], false);
         assert!(suite.contains("Irr.irr("), "{suite}");
-        assert_eq!(generate(&format!("--rounds {}", report["rounds"])).1, suite);
+        let rounds = &report["rounds"];
+        assert_eq!(
+            generate(&format!("--rounds {rounds}")).1,
+            suite.replace("budget=300ms", &format!("budget={rounds}"))
+        );
     }
 }
 

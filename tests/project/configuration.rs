@@ -24,17 +24,19 @@ fn the_command_line_beats_a_section_which_beats_the_file() {
     project.write("suitesmith.toml", config);
     let mut from_below = project.command("generate --rounds 1 --max-steps 60000");
     finish(from_below.current_dir(project.root.join("text"))).exits(0);
-    let second_line = |class: &str| {
+    let flags = |class: &str| {
         let suite = project.read(&format!("made/shapes/{class}GeneratedTest.java"));
-        suite.lines().nth(1).unwrap().to_string()
+        let (_, rest) = suite.split_once("// From:").unwrap();
+        let words = rest[..rest.find("// With:").unwrap()].split_whitespace();
+        Vec::from_iter(words.filter(|it| *it != "//")).join(" ")
     };
     assert_eq!(
-        second_line("Square"),
-        "// From: --class=shapes.Square --rounds=1 --max-steps=60000 --seed=2"
+        flags("Square"),
+        "--class=shapes.Square --rounds=1 --max-steps=60000 --seed=2"
     );
     assert_eq!(
-        second_line("round/Circle"),
-        "// From: --class=shapes.round.Circle --rounds=1 --criterion=branch --criterion=exit \
+        flags("round/Circle"),
+        "--class=shapes.round.Circle --rounds=1 --criterion=branch --criterion=exit \
          --framework=junit4 --max-steps=60000 --method=isPoint --seed=3"
     );
     let circle = project.read("made/shapes/round/CircleGeneratedTest.java");

@@ -7,6 +7,7 @@ mod checking;
 mod choosing;
 mod configuration;
 mod formatting;
+mod framing;
 mod gaps;
 mod habits;
 #[path = "../support/header.rs"]

@@ -44,7 +44,10 @@ impl Additions {
         let kept = Vec::from_iter(members.filter(|it| !removed.contains(&it.0)).map(|it| it.1));
         let new = Self::parse(source.into());
         let new = new.changed(|new, edits| new.rename(file, &kept, edits));
-        new.changed(|new, edits| new.use_fields(&kept, edits))
+        match file.shares_instance() {
+            true => new,
+            false => new.changed(|new, edits| new.use_fields(&kept, edits)),
+        }
     }
 
     fn parse(source: Vec<u8>) -> Self {
@@ -97,7 +100,7 @@ impl Additions {
             .iter()
             .filter(|it| !it.is_selected)
         {
-            let name = &outline.text[it.range.clone()];
+            let name = it.name.as_str();
             if let Some(ending) = endings.get(&(name, it.is_called)) {
                 edits.insert(it.range.end, ending);
             } else if let Some(import) = shadowed.iter().find(|it| it.simple_name() == name) {

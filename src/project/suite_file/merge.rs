@@ -33,8 +33,7 @@ impl SuiteFile {
     /// comment in a member that goes stays in its place.
     #[must_use]
     pub fn merged(&self, removed: &BTreeSet<usize>, source: Option<&str>) -> Self {
-        let mut removed = removed.clone();
-        removed.extend(self.orphans(&removed));
+        let removed = self.with_orphans(removed, self);
         let additions = source.map(|it| Additions::of(it, self, &removed));
         let mut merge = Merge::of(self, &removed);
         let mut edits = Edits::to(&self.bytes);
@@ -87,33 +86,27 @@ impl SuiteFile {
         file.with_record(&record)
     }
 
-    /// The helpers and plain fields of ours that only the removed members use.
-    fn orphans(&self, removed: &BTreeSet<usize>) -> BTreeSet<usize> {
+    /// With the helpers and plain fields of ours that had users `before`, and lose the last with these members.
+    pub fn with_orphans(&self, removed: &BTreeSet<usize>, before: &Self) -> BTreeSet<usize> {
         let (members, mut gone) = (&self.outline.members, removed.clone());
+        let uses = |file: &Self, user: usize, at: usize| {
+            let user_member = &file.outline.members[user];
+            // A person may write `this.name`.
+            let mut names = (file.outline.identifiers_in(&user_member.range).iter())
+                .filter(|it| !it.is_selected || !file.is_own(user_member));
+            user != at && names.any(|it| it.name == members[at].name)
+        };
         loop {
+            let staying = || (0..members.len()).filter(|it| !gone.contains(it));
             let is_orphan = |&at: &usize| {
-                let uses = |user: &usize| {
-                    *user != at
-                        && self
-                            .outline
-                            .names_in(&members[*user].range)
-                            .contains(members[at].name.as_str())
-                };
-                let is_plain = members[at]
-                    .annotations
-                    .iter()
+                let is_plain = (members[at].annotations.iter())
                     .all(|it| ["SuppressWarnings", "TempDir"].contains(&it.as_str()));
                 is_plain
                     && self.is_own(&members[at])
-                    && gone.iter().any(uses)
-                    && !(0..members.len())
-                        .filter(|it| !gone.contains(it))
-                        .any(|it| uses(&it))
+                    && (0..members.len()).any(|it| uses(before, it, at))
+                    && !staying().any(|it| uses(self, it, at))
             };
-            match (0..members.len())
-                .filter(|it| !gone.contains(it))
-                .find(is_orphan)
-            {
+            match staying().find(is_orphan) {
                 Some(orphan) => gone.insert(orphan),
                 None => return gone,
             };

@@ -12,7 +12,6 @@ mod tests;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::build::Suppressions;
 use edits::Edits;
 pub use merge::likeness;
 use outline::{Comment, Kind, Member, Outline};
@@ -49,6 +48,8 @@ pub struct Frame {
 pub struct Hidden {
     pub members: BTreeSet<usize>,
     pub imports: BTreeSet<usize>,
+    /// Statements of our set-up and tear-down, whose other statements the tests still need.
+    pub statements: Vec<Range<usize>>,
 }
 
 /// The line comments of a text from the one that opens our header.
@@ -193,12 +194,10 @@ impl SuiteFile {
 
     /// With what the build's linters need to pass over it, unless it has that.
     #[must_use]
-    pub fn suppressing(&self, wanted: &Suppressions) -> Self {
+    pub fn suppressing(&self, opening_comment: Option<&str>, warnings: &[String]) -> Self {
         let (outline, mut edits) = (&self.outline, Edits::to(&self.bytes));
         let opening = &outline.text[..outline.head.start];
-        if let Some(comment) =
-            (wanted.opening_comment.as_deref()).filter(|it| !opening.contains(it.trim()))
-        {
+        if let Some(comment) = opening_comment.filter(|it| !opening.contains(it.trim())) {
             let first = [
                 outline.package_range.clone(),
                 outline.imports.first().map_or(0..0, |it| it.range.clone()),
@@ -210,8 +209,7 @@ impl SuiteFile {
             );
         }
         let names = Vec::from_iter(
-            wanted
-                .warnings
+            warnings
                 .iter()
                 .map(|it| serde_json::Value::from(&**it).to_string()),
         );
@@ -262,7 +260,63 @@ impl SuiteFile {
 
     /// Whether no code in it is a person's.
     pub fn is_all_ours(&self) -> bool {
-        !self.outline.has_other_types && self.outline.members.iter().all(|it| self.is_own(it))
+        !self.outline.has_other_types
+            && self.has_our_head()
+            && self.outline.members.iter().all(|it| self.is_own(it))
+    }
+
+    fn has_our_head(&self) -> bool {
+        const OURS: &str = "ExtendWith MockitoExtension RunWith MockitoJUnitRunner Isolated ResourceLock SuppressWarnings";
+        let outline = &self.outline;
+        let mut names = outline
+            .annotations
+            .iter()
+            .flat_map(|it| outline.identifiers_in(&it.1));
+        outline.supertypes.is_empty() && names.all(|it| program::is_listed(OURS, &it.name))
+    }
+
+    /// Whether something of a person's runs around our tests, or serves them.
+    pub fn has_their_frame(&self) -> bool {
+        let mut members = self.outline.members.iter();
+        !self.has_our_head() || members.any(|it| it.kind != Kind::Test && !self.is_own(it))
+    }
+
+    /// Whether JUnit may run all its tests on one instance, so that they must not share a field.
+    pub fn shares_instance(&self) -> bool {
+        self.outline
+            .annotations
+            .iter()
+            .any(|it| it.0 == "TestInstance")
+    }
+
+    /// What stands above the package, less a header.
+    pub fn opening(&self) -> String {
+        let end = self.outline.package_range.start;
+        let parts = [0..self.header.start.min(end), self.header.end.min(end)..end];
+        let text = String::from_iter(
+            parts.map(|it| String::from_utf8_lossy(&self.bytes[it]).into_owned()),
+        );
+        text.replace(['\r', '\u{feff}'], "").trim_start().into()
+    }
+
+    /// Without some parts of members of ours, which stay ours and keep their positions.
+    #[must_use]
+    pub fn cut(&self, parts: &[Range<usize>]) -> Self {
+        let mut edits = Edits::to(&self.bytes);
+        for part in parts {
+            let (before, after) = (
+                &self.outline.text[..part.start],
+                &self.outline.text[part.end..],
+            );
+            edits.replace(
+                match self.outline.text[part.clone()].starts_with('@') {
+                    true => part.start..self.bytes.len() - after.trim_start().len(),
+                    false => before.trim_end().len()..part.end,
+                },
+                "",
+            );
+        }
+        Self::reread(edits.applied()).formatted_from(self)
     }
 
     /// Below the package, that is.
@@ -295,6 +349,7 @@ impl SuiteFile {
         let gone = Vec::from_iter(
             members.chain(hidden.imports.iter().map(|&at| &outline.imports[at].range)),
         );
+        let gone = Vec::from_iter(gone.into_iter().chain(&hidden.statements));
         for &range in &gone {
             edits.replace(
                 range.clone(),
@@ -302,9 +357,7 @@ impl SuiteFile {
             );
         }
         for it in &outline.identifiers {
-            if outline.text[it.range.clone()] == outline.name
-                && !gone.iter().any(|gone| gone.contains(&it.range.start))
-            {
+            if it.name == outline.name && !gone.iter().any(|gone| gone.contains(&it.range.start)) {
                 edits.replace(it.range.clone(), name);
             }
         }
@@ -323,6 +376,26 @@ impl SuiteFile {
         let members = (0..outline.members.len())
             .filter(|&at| outline.has_line(&outline.members[at].range, line));
         let (imports, members) = (Vec::from_iter(imports), Vec::from_iter(members));
+        if let [only] = members[..]
+            && let member = &outline.members[only]
+            && self.is_own(member)
+            && additions::phase(member).is_some()
+            && let Some(statement) = member
+                .statements
+                .iter()
+                .find(|it| outline.has_line(&it.range, line))
+        {
+            if !hidden.statements.contains(&statement.range) {
+                hidden.statements.push(statement.range.clone());
+            }
+            if !member
+                .statements
+                .iter()
+                .all(|it| hidden.statements.contains(&it.range))
+            {
+                return Some(Vec::new());
+            }
+        }
         hidden.imports.extend(&imports);
         hidden.members.extend(&members);
         (!imports.is_empty() || !members.is_empty()).then_some(members)

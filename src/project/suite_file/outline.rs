@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use itertools::Itertools;
 use tree_sitter::{Node, Parser};
 
 use super::record::short_hash;
@@ -21,6 +22,8 @@ const TEST_ANNOTATIONS: [&str; 5] = [
 pub struct Outline {
     /// The file with `_` for all that the parser cannot take: Unicode escapes, and bytes that are not UTF-8.
     pub text: String,
+    /// The same with its escapes.
+    source: String,
     pub package: String,
     /// Empty at the start of the file, if it has no package.
     pub package_range: Range<usize>,
@@ -29,6 +32,8 @@ pub struct Outline {
     pub head: Range<usize>,
     pub name: String,
     pub annotations: Vec<(String, Range<usize>)>,
+    /// The tokens from the class's name to its body, such as those of `extends`.
+    pub supertypes: String,
     /// Between the braces.
     pub body: Range<usize>,
     pub members: Vec<Member>,
@@ -87,6 +92,7 @@ pub struct Comment {
 #[derive(Clone, Debug)]
 pub struct Identifier {
     pub range: Range<usize>,
+    pub name: String,
     /// It follows a dot.
     pub is_selected: bool,
     pub is_called: bool,
@@ -102,7 +108,11 @@ impl Outline {
     /// The error is the line at which the file stops being a class. An error inside a member is
     /// left to the compiler.
     pub fn of(file: &[u8]) -> Result<Self, usize> {
-        let (text, mut parser) = (parsable(file), Parser::new());
+        let (source, mut parser) = (as_text(file), Parser::new());
+        let text = source
+            .split("\\\\")
+            .map(|it| it.replace("\\u", "_u"))
+            .join("\\\\");
         let language = parser.set_language(&tree_sitter_java::LANGUAGE.into());
         let tree = language
             .ok()
@@ -111,11 +121,12 @@ impl Outline {
         let root = tree.root_node();
         let mut outline = Self {
             text,
+            source,
             ..Self::default()
         };
         let is_class = |it: &Node| it.kind() == "class_declaration";
         let classes = Vec::from_iter(children(root).filter(is_class));
-        let is_suite = |it: &&Node| suite_stem(outline.field(**it, "name")).is_some();
+        let is_suite = |it: &&Node| suite_stem(&outline.field(**it, "name")).is_some();
         let class = classes.iter().find(is_suite).or(classes.first()).copied();
         let body = class.and_then(|it| it.child_by_field_name("body"));
         let outside_members = children(root).chain(body.into_iter().flat_map(children));
@@ -132,10 +143,10 @@ impl Outline {
         let name = class
             .child_by_field_name("name")
             .map_or(0..0, |it| it.byte_range());
-        (outline.name, outline.head) = (
-            outline.text[name.clone()].into(),
-            class.start_byte()..name.end,
-        );
+        (outline.name, outline.head) =
+            (outline.name_at(name.clone()), class.start_byte()..name.end);
+        let between = children(class).filter(|it| it.start_byte() >= name.end && *it != body);
+        outline.supertypes = outline.tokens(between);
         outline.annotations = outline.annotations_of(class);
         outline.body = body.start_byte() + 1..body.end_byte() - 1;
         let members = children(body).filter(|it| it.is_named() && !it.is_extra());
@@ -149,7 +160,9 @@ impl Outline {
             |it: &Node| ["identifier", "scoped_identifier", "asterisk"].contains(&it.kind());
         let parts = children(node)
             .filter(is_name)
-            .map(|it| self.tokens([it]).replace(' ', ""));
+            .flat_map(leaves)
+            .filter(|it| it.kind() != "." && !it.is_extra())
+            .map(|it| self.name_at(it.byte_range()));
         let name = Vec::from_iter(parts).join(".");
         match node.kind() {
             "package_declaration" => (self.package, self.package_range) = (name, node.byte_range()),
@@ -162,9 +175,23 @@ impl Outline {
         }
     }
 
-    fn field(&self, node: Node, name: &str) -> &str {
+    fn field(&self, node: Node, name: &str) -> String {
         node.child_by_field_name(name)
-            .map_or("", |it| &self.text[it.byte_range()])
+            .map_or(String::new(), |it| self.name_at(it.byte_range()))
+    }
+
+    /// As the compiler reads it.
+    fn name_at(&self, range: Range<usize>) -> String {
+        let mut parts = self.source[range].split("\\u");
+        let mut units = Vec::from_iter(parts.next().unwrap_or_default().encode_utf16());
+        for (digits, rest) in parts.filter_map(|it| it.split_at_checked(4)) {
+            units.extend(
+                u16::from_str_radix(digits, 16)
+                    .into_iter()
+                    .chain(rest.encode_utf16()),
+            );
+        }
+        String::from_utf16_lossy(&units)
     }
 
     fn annotations_of(&self, node: Node) -> Vec<(String, Range<usize>)> {
@@ -172,12 +199,11 @@ impl Outline {
             .filter(|it| it.kind() == "modifiers")
             .flat_map(children);
         let named = |it: Node| {
-            let name = self
-                .field(it, "name")
-                .rsplit('.')
-                .next()
-                .unwrap_or_default();
-            (name.trim().into(), it.byte_range())
+            let name = self.field(it, "name");
+            (
+                name.rsplit('.').next().unwrap_or_default().trim().into(),
+                it.byte_range(),
+            )
         };
         modifiers
             .filter(|it| it.kind().ends_with("annotation"))
@@ -220,12 +246,10 @@ impl Outline {
         Member {
             range: node.byte_range(),
             kind,
-            name: self
-                .field(
-                    node.child_by_field_name("declarator").unwrap_or(node),
-                    "name",
-                )
-                .into(),
+            name: self.field(
+                node.child_by_field_name("declarator").unwrap_or(node),
+                "name",
+            ),
             hash: hash(self.tokens(children(node).filter(is_essence))) + &hash(self.tokens([node])),
             declaration: self.tokens(
                 rest.into_iter()
@@ -270,6 +294,7 @@ impl Outline {
             let kind_at = |at: usize| code.get(at).map_or("", |it| it.kind());
             self.identifiers.push(Identifier {
                 range: leaf.byte_range(),
+                name: self.name_at(leaf.byte_range()),
                 is_selected: [".", "::"].contains(&kind_at(at.wrapping_sub(1))),
                 is_called: kind_at(at + 1) == "(",
             });
@@ -311,7 +336,7 @@ impl Outline {
             .identifiers_in(range)
             .iter()
             .filter(|it| !it.is_selected);
-        unselected.map(|it| &self.text[it.range.clone()])
+        unselected.map(|it| it.name.as_str())
     }
 
     pub fn identifiers_in(&self, range: &Range<usize>) -> &[Identifier] {
@@ -337,16 +362,13 @@ impl Outline {
 }
 
 /// As long as the file, so that a position in one is that in the other.
-fn parsable(file: &[u8]) -> String {
+fn as_text(file: &[u8]) -> String {
     let mut text = String::with_capacity(file.len());
     for chunk in file.utf8_chunks() {
         text += chunk.valid();
         text.extend(chunk.invalid().iter().map(|_| '_'));
     }
-    let parts = text.split("\\\\").map(|it| it.replace("\\u", "_u"));
-    Vec::from_iter(parts)
-        .join("\\\\")
-        .replace('\u{feff}', "   ")
+    text.replace('\u{feff}', "   ")
 }
 
 fn children(node: Node) -> impl Iterator<Item = Node> {

@@ -215,7 +215,12 @@ fn run_stages(
         &mut search,
         (&found, &needs.given),
         verifier,
-        recipe.style(),
+        (
+            recipe.style(),
+            job.earlier
+                .as_ref()
+                .is_none_or(|it| !it.file.shares_instance()),
+        ),
         report,
     ) {
         Err(VerificationError::SharedState(_)) if update.is_some() || gaps.is_some() => {
@@ -292,7 +297,12 @@ fn run_stages(
         Some(it) => Product::Updated {
             file: Box::new(it.file),
             has_new_code: it.has_new_code,
-            code,
+            // Otherwise the next run tries again.
+            code: if it.is_complete {
+                code
+            } else {
+                BTreeSet::new()
+            },
         },
         None if tests.is_empty() => Product::Nothing,
         None => Product::New {

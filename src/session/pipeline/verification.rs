@@ -33,7 +33,7 @@ pub fn verified_suite(
     search: &mut Search,
     (findings, given): (&[Finding], &Given),
     verifier: &mut Verifier,
-    style: Style,
+    (style, mut condenses): (Style, bool),
     report: &mut ClassReport,
 ) -> Result<(Vec<Test>, Printed), VerificationError> {
     let subject = search.pool.subject;
@@ -41,7 +41,7 @@ pub fn verified_suite(
     let (mut selections, mut needs_more) = (0, true);
     let (mut fixture, mut shared_fields) = (Fixture::default(), IndexSet::new());
     // The tests that have passed in every world of the real JVM.
-    let (mut proven, mut condenses) = (Vec::<String>::new(), true);
+    let mut proven = Vec::<String>::new();
     for _ in 0..MAX_CHECKS {
         while needs_more && selections <= REPLACEMENTS {
             let mut more = suite::more_tests(search, (&tests, given), &banned);

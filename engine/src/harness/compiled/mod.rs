@@ -44,6 +44,8 @@ pub struct TestRun {
     /// Of the outcomes that it reached.
     pub tallies: Vec<(OutcomeId, Tally)>,
     pub steps: u64,
+    /// Whether it got past its set-up.
+    pub has_begun: bool,
     calls: Vec<TestCall>,
 }
 
@@ -165,6 +167,8 @@ impl<'p> TestRunner<'p> {
                 }),
             },
             tallies,
+            has_begun: (test.driver.as_object())
+                .is_some_and(|it| self.vm.field(it, "hasBegun").is_ok_and(|it| it.bits != 0)),
             steps: LIMITS.steps - self.vm.steps_left(),
             calls: std::mem::take(&mut self.vm.events.test_calls),
         }

@@ -19,6 +19,8 @@ const MAX_CHECKS: usize = 3;
 pub struct Updated {
     pub file: SuiteFile,
     pub has_new_code: bool,
+    /// Whether every new test holds in it.
+    pub is_complete: bool,
     /// Those that count toward its coverage.
     pub runs: Vec<Tried>,
 }
@@ -53,7 +55,13 @@ impl Update<'_> {
         report: &mut ClassReport,
     ) -> Result<Updated, ReviewError> {
         let (old, counts) = (self.earlier.file, self.counts());
-        let mut file = old.merged(&self.removed, source);
+        let cut = old.cut(if self.earlier.is_partial {
+            &[]
+        } else {
+            &self.cuts
+        });
+        let mut file = cut.merged(&cut.with_orphans(&self.removed, old), source);
+        let (mut theirs, mut is_complete) = (None, true);
         let mut runs = Vec::from_iter(self.trial.runs.iter().filter(|it| counts(it)).cloned());
         let is_new = |it: &Member| old.outline.members.iter().all(|old| old.hash != it.hash);
         // By hash, the members that break only in the merged file.
@@ -61,6 +69,10 @@ impl Update<'_> {
         for _ in (0..MAX_CHECKS).filter(|_| source.is_some()) {
             let (mut faults, members);
             ((runs, faults), members) = (self.examine(&file, verifier)?, &file.outline.members);
+            let broken = faults.iter().filter(|it| !file.is_own(&members[*it.0]));
+            theirs = Some(BTreeMap::from_iter(
+                broken.map(|(&at, it)| (members[at].hash.clone(), it.clone())),
+            ));
             faults.retain(|&at, _| is_new(&members[at]) || self.may_touch(&members[at]));
             if faults.is_empty() {
                 break;
@@ -69,6 +81,7 @@ impl Update<'_> {
                 report
                     .left_out
                     .extend(is_new(member).then(|| left_out(&file, member, fault)));
+                is_complete &= !is_new(member);
                 late.insert(member.hash.clone(), fault.clone());
             }
             file = file.merged(&faults.into_keys().collect(), None);
@@ -76,10 +89,15 @@ impl Update<'_> {
         if hashes(&file) == hashes(old) {
             file = old.clone();
         }
-        let fault_of = |at| (self.faults.get(&at)).or(late.get(&old.outline.members[at].hash));
+        let fault_of = |at: usize| match (&old.outline.members[at], &theirs) {
+            // The update may have mended what it uses.
+            (member, Some(theirs)) if !old.is_own(member) => theirs.get(&member.hash),
+            (member, _) => self.faults.get(&at).or(late.get(&member.hash)),
+        };
         report.changes = changes::between(old, &file, fault_of);
         Ok(Updated {
             has_new_code: !self.changed.is_empty(),
+            is_complete,
             file,
             runs,
         })

@@ -3,6 +3,7 @@
 mod finish;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use engine::harness::Subject;
 use engine::harness::mutation::MutantId;
@@ -15,6 +16,7 @@ use super::{Earlier, Effort};
 use crate::existing::review::{Fault, Review};
 use crate::existing::scope::{self, Methods};
 use crate::existing::trial::{Trial, Tried};
+use crate::project::suite_file::SuiteFile;
 use crate::project::suite_file::outline::{Kind, Member};
 use crate::verify::{Verifier, VerifyError};
 
@@ -29,6 +31,8 @@ pub struct Update<'a> {
     faults: BTreeMap<usize, Fault>,
     /// The members of ours that go. One with no fault is no longer needed.
     removed: BTreeSet<usize>,
+    /// The parts that go of those that stay.
+    cuts: Vec<Range<usize>>,
 }
 
 impl<'a> Update<'a> {
@@ -69,6 +73,7 @@ impl<'a> Update<'a> {
             },
             faults: review.faults,
             removed: BTreeSet::new(),
+            cuts: review.hidden.statements,
         };
         let members = file.outline.members.iter().enumerate();
         let goes = |(at, member): &(usize, &Member)| {
@@ -77,10 +82,22 @@ impl<'a> Update<'a> {
         };
         update.removed = members.filter(goes).map(|it| it.0).collect();
         // The set-up may be what makes them all fail.
-        if file.tests().all(|it| update.removed.contains(&it.0)) {
+        if update.keeps_no_test() {
             (update.removed).extend(file.outline.members.iter().positions(|it| file.is_own(it)));
         }
+        if update.broken_tests().next().is_some()
+            && update.trial.runs.iter().all(|it| !it.has_begun)
+        {
+            update.cuts.extend(injections(file));
+        }
         Ok(update)
+    }
+
+    fn keeps_no_test(&self) -> bool {
+        self.earlier
+            .file
+            .tests()
+            .all(|it| self.removed.contains(&it.0))
     }
 
     /// `--method` leaves the tests of other methods alone, whatever has become of them.
@@ -184,14 +201,16 @@ impl<'a> Update<'a> {
 
     /// A test that was there for slips alone may get a successor.
     pub fn room_for_slips(&self) -> Option<usize> {
-        (self.earlier.effort != Effort::Anew).then(|| self.broken_tests().count())
+        (self.earlier.effort != Effort::Anew && !self.keeps_no_test())
+            .then(|| self.broken_tests().count())
     }
 
     /// The methods to search, unless that is all: those that changed, and those that a broken test
     /// of ours was about.
     pub fn scope(&self) -> Option<Methods> {
         let (subject, file) = (self.subject, self.earlier.file);
-        self.rounds_of_class()?;
+        self.rounds_of_class()
+            .filter(|_| !self.keeps_no_test() || self.removed.is_empty())?;
         let of_broken = self.broken_tests().flat_map(|test| {
             let has_run = self.trial.runs.iter().any(|it| it.name == test.name);
             let tested =
@@ -233,4 +252,14 @@ impl<'a> Update<'a> {
     pub fn killed(&mut self, mutants: &[MutantId]) -> FxHashSet<MutantId> {
         self.trial.killed(mutants.iter().copied(), self.counts())
     }
+}
+
+/// Each `@InjectMocks` of ours. Its field may have to stay, for a person's test.
+fn injections(file: &SuiteFile) -> Vec<Range<usize>> {
+    let own = file.outline.members.iter().filter(|it| file.is_own(it));
+    let names = own.flat_map(|it| file.outline.identifiers_in(&it.range));
+    let annotations = names.filter(|it| it.name == "InjectMocks" && !it.is_selected);
+    annotations
+        .map(|it| it.range.start - 1..it.range.end)
+        .collect()
 }

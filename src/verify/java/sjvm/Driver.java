@@ -7,18 +7,21 @@ import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 
 /** One run of one test of JUnit or TestNG, on the SJVM. Extensions and rules other than Mockito's are not run. */
 final class Driver {
     private static final String[] TESTS = {"Test", "ParameterizedTest", "RepeatedTest"};
     private static final String[] SKIPPED = {"Disabled", "Ignore", "EnabledIfEnvironmentVariable", "EnabledIfSystemProperty"};
 
-    /** Read by the machine. */
+    /** The machine reads these two. A nested test goes by the name of its class. */
     final String name;
+    boolean hasBegun;
     /** The test's class, after those that it is nested in. */
     private final List<Level> levels;
     private final Method method;
@@ -62,7 +65,7 @@ final class Driver {
     }
 
     private Driver(List<Level> levels, Method method, Object[] row) {
-        this.name = method.getName();
+        this.name = levels.size() > 1 ? levels.get(1).type.getSimpleName() : method.getName();
         this.levels = levels;
         this.method = method;
         this.row = row;
@@ -78,7 +81,9 @@ final class Driver {
     }
 
     private static void find(List<Level> outer, Class<?> type, List<Driver> found) {
-        if (Modifier.isAbstract(type.getModifiers()) || Marks.has(type, SKIPPED)) {
+        // A suite that is switched off is still kept up to date.
+        boolean isSuite = type.getSimpleName().contains("GeneratedTest");
+        if (Modifier.isAbstract(type.getModifiers()) || !isSuite && Marks.has(type, SKIPPED)) {
             return;
         }
         Level level = new Level(type);
@@ -134,6 +139,7 @@ final class Driver {
         for (int i = 0; i < levels.size(); i++) {
             setUp(levels.get(i), instances.get(i));
         }
+        hasBegun = true;
         runMethod(instances.get(levels.size() - 1));
         for (int i = levels.size() - 1; i >= 0; i--) {
             for (Method it : levels.get(i).after) {
@@ -207,6 +213,11 @@ final class Driver {
             if (Marks.nameOf(annotation).equals("Mock")) {
                 return Marks.callStatic("org.mockito.Mockito", "mock", type);
             }
+        }
+        if (type.getName().startsWith("org.junit.") && type.isInterface()) {
+            // Such as TestInfo, which tests mostly only print.
+            return Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (proxy, asked, arguments) ->
+                    asked.getReturnType() == String.class ? "" : asked.getReturnType() == Optional.class ? Optional.empty() : null);
         }
         return type == Path.class ? folder() : type == File.class ? folder().toFile() : null;
     }
