@@ -209,5 +209,5 @@ impl Build {
 /// The numbers that a version starts with: 3, 0, 0 for `3.0.0-M4`.
 fn version_numbers(version: &str) -> Vec<u16> {
     let parts = version.trim().split(['.', '-']);
-    parts.map_while(|part| part.parse().ok()).collect()
+    parts.map_while(|part| part.parse::<u16>().ok()).collect()
 }
