@@ -17,6 +17,7 @@
 mod api;
 mod cli;
 mod diagnose;
+mod diff;
 mod existing;
 mod explain;
 #[cfg(test)]

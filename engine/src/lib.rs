@@ -2,6 +2,7 @@
 
 pub mod catalog;
 pub mod conditions;
+pub mod diff;
 pub mod findings;
 #[cfg(test)]
 #[path = "../../tests/support/fixtures.rs"]

@@ -1,5 +1,8 @@
 //! The annotations that source code put on a class or a member, whatever their retention.
 
+use std::collections::BTreeSet;
+
+use itertools::Itertools;
 use ristretto_classfile::attributes::{
     AnnotationElement, AnnotationValuePair, Attribute, TargetType,
 };
@@ -70,13 +73,94 @@ fn types<'a>(attributes: impl AttributeList<'a>) -> Vec<String> {
     names.collect()
 }
 
+/// Each annotation that a running program can read, with all its values.
+fn spelled<'a>(attributes: impl AttributeList<'a>) -> BTreeSet<String> {
+    let mut all = BTreeSet::new();
+    for (pool, attribute) in attributes {
+        match attribute {
+            Attribute::RuntimeVisibleAnnotations { annotations, .. } => {
+                all.extend(annotations.iter().map(|it| spell(pool, it)));
+            }
+            Attribute::RuntimeVisibleParameterAnnotations {
+                parameter_annotations,
+                ..
+            } => {
+                for (at, parameter) in (1..).zip(parameter_annotations) {
+                    let own = parameter.annotations.iter().map(|it| spell(pool, it));
+                    all.extend(own.map(|it| format!("{it} on parameter {at}")));
+                }
+            }
+            _ => {}
+        }
+    }
+    all
+}
+
+fn spell(pool: Pool, annotation: &ristretto_classfile::attributes::Annotation) -> String {
+    let text = |index| pool.text(index).unwrap_or_default();
+    let pair = |it: &AnnotationValuePair| {
+        format!("{} = {}", text(it.name_index), spell_value(pool, &it.value))
+    };
+    let name = spell_class(&text(annotation.type_index));
+    match annotation.elements.iter().map(pair).sorted().join(", ") {
+        pairs if pairs.is_empty() => format!("@{name}"),
+        pairs => format!("@{name}({pairs})"),
+    }
+}
+
+fn spell_class(descriptor: &str) -> String {
+    crate::simple_name(descriptor.trim_end_matches(';')).into()
+}
+
+fn spell_value(pool: Pool, value: &AnnotationElement) -> String {
+    use AnnotationElement::*;
+    let text = |index: &u16| pool.text(*index).unwrap_or_default();
+    let number = |index: &u16| match pool.constant(*index) {
+        Ok(Constant::Number(_, bits)) => bits,
+        _ => 0,
+    };
+    match value {
+        Boolean { const_value_index } => (number(const_value_index) != 0).to_string(),
+        Byte { const_value_index }
+        | Char { const_value_index }
+        | Short { const_value_index }
+        | Int { const_value_index }
+        | Long { const_value_index } => number(const_value_index).cast_signed().to_string(),
+        Float { const_value_index } => f32::from_bits(number(const_value_index) as u32).to_string(),
+        Double { const_value_index } => f64::from_bits(number(const_value_index)).to_string(),
+        String { const_value_index } => format!("{:?}", text(const_value_index)),
+        Enum {
+            const_name_index, ..
+        } => text(const_name_index),
+        Class { class_info_index } => spell_class(&text(class_info_index)) + ".class",
+        Annotation { annotation } => spell(pool, annotation),
+        Array { values } => {
+            let mut all = values.iter().map(|it| spell_value(pool, it));
+            format!("{{{}}}", all.join(", "))
+        }
+    }
+}
+
 impl Class {
     pub fn annotation_types(&self) -> Vec<String> {
         types(self.own_attributes())
     }
+
+    /// Those that a running program can read, about as source has them.
+    pub fn spelled_annotations(&self) -> BTreeSet<String> {
+        spelled(self.own_attributes())
+    }
 }
 
 impl Program {
+    pub fn spelled_method_annotations(&self, method: MethodId) -> BTreeSet<String> {
+        spelled(self.method_attributes(method))
+    }
+
+    pub fn spelled_field_annotations(&self, field: &Field) -> BTreeSet<String> {
+        spelled(self.field_attributes(field))
+    }
+
     pub fn method_annotation_types(&self, method: MethodId) -> Vec<String> {
         types(self.method_attributes(method))
     }

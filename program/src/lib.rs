@@ -41,6 +41,7 @@ mod synthetic;
 mod types;
 mod typing;
 mod validate;
+mod versions;
 mod visibility;
 mod withheld;
 
@@ -70,6 +71,7 @@ pub use synthetic::{ClassDraft, MethodDraft, STUB_SUFFIX};
 pub use types::{
     MethodSignature, OBJECT, PRIMITIVES, STRING, Type, TypeParameter, box_name, keyword, unboxed,
 };
+pub use versions::Counterparts;
 pub use withheld::Withheld;
 
 /// A hierarchy deeper than this is taken for damage.

@@ -76,6 +76,11 @@ impl<'a> Solver<'a> {
         }
     }
 
+    /// Whether it is proved that `path` and `goal` never hold together. The witness has no say.
+    pub fn refutes(&mut self, terms: &Terms, path: &[TermId], goal: TermId) -> bool {
+        self.solve(terms, path, goal) == Answer::Infeasible
+    }
+
     /// Settles what is obvious, or else leaves the goal's group in `self.query`.
     fn prepare(&mut self, terms: &Terms, path: &[TermId], goal: TermId) -> Verdict {
         self.chain.work += 100;

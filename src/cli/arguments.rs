@@ -22,6 +22,8 @@ pub enum Command {
         after_help = "Exit codes: 0 all suites are up to date, 1 some suite is not, 2 the input cannot be used."
     )]
     Check,
+    /// Show on which calls two versions behave differently, or prove that they do not
+    Diff(super::diff::Diff),
     /// List the candidate sequences for each method, and what each reduction removed
     Sequences(super::inspect::Sequences),
     /// Write the define-use, store-load and return-argument graphs

@@ -9,6 +9,19 @@ use crate::session::settings::{self, FLAGS, Flag, INPUT, Kind, Layer};
 /// What `check` takes besides the flags that find and choose classes.
 pub const FOR_CHECK: [&str; 3] = ["out", "tests", "jacoco"];
 
+/// The same for `diff`, besides those for its output.
+pub const FOR_DIFF: [&str; 9] = [
+    "framework",
+    "mocks",
+    "budget",
+    "rounds",
+    "seed",
+    "max-steps",
+    "setup",
+    "assume",
+    "ignore-annotations",
+];
+
 #[derive(Args)]
 #[group(skip)]
 #[command(args = input())]

@@ -3,6 +3,7 @@
 mod arguments;
 mod check;
 mod console;
+mod diff;
 mod explain;
 mod flags;
 mod generate;
@@ -28,6 +29,7 @@ use screen::Screen;
 
 const SOME_CLASS_FAILED: u8 = 1;
 const OUT_OF_DATE: u8 = 1;
+const DIFFERS: u8 = 1;
 const NOT_READY: u8 = 1;
 const BAD_INPUT: u8 = 2;
 const HAS_FINDINGS: u8 = 3;
@@ -64,6 +66,7 @@ fn run(cancel: &Cancel) -> Fallible<ExitCode> {
     let outcome = match command {
         Command::Generate => generate::run(&layers, client),
         Command::Check => check::run(&layers, client),
+        Command::Diff(it) => it.run(&layers, client),
         Command::Sequences(it) => inspect(&layers, client, &it, inspect::Sequences::run),
         Command::Graph(it) => inspect(&layers, client, &it, inspect::Graph::run),
         Command::Paths(it) => inspect(&layers, client, &*it, explain::Paths::run),

@@ -25,6 +25,12 @@ impl Screen {
                 covered,
                 branches,
             } => (class, done, format!("{covered}/{branches} branches")),
+            Event::Comparing {
+                class,
+                done,
+                reached,
+                lines,
+            } => (class, done, format!("{reached}/{lines} changed lines")),
             Event::Verifying { class } => (class, 1.0, "checking the tests on a real JVM".into()),
             _ => {
                 drop(shown);

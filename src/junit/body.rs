@@ -148,17 +148,18 @@ impl<'a, 'p> Body<'a, 'p> {
         checks.truncate(body.len() - usize::from(matches!(body.last(), Some(Statement::Try(..)))));
         let mut method = self.style.framework.method(TEST, &self.test.name);
         method.annotations.extend(self.unless_on_windows());
+        (method.throws, method.body) = (self.thrown(), body);
+        if self.test.has_time_limit {
+            self.style.framework.limit_time(&mut method);
+            checks.clear();
+        }
         Draft {
             tests: vec![test],
             stem: self.test.stem.clone(),
             is_apart: self.fields.is_empty()
                 && (self.shared_steps.is_empty()
                     || !(0..self.case.len()).any(|it| self.writes(it))),
-            method: Method {
-                throws: self.thrown(),
-                body,
-                ..method
-            },
+            method,
             checks,
             literal_names: self.literal_names(),
             expected_name: self.unused_name("expected", &[]),

@@ -152,6 +152,8 @@ impl Body<'_, '_> {
             Expected::Number(_, bits) | Expected::Boxed(_, bits) => Some(bits),
             _ => None,
         };
+        let inexactness =
+            |ty, values: &[u64]| inexactness(ty, values).filter(|_| !self.test.is_exact);
         let (primitive, values): (Primitive, Vec<u64>) = match (ty, expected) {
             (Type::Primitive(primitive), _) => (*primitive, vec![number(expected)?]),
             (Type::Array(element), Expected::Array(all)) => (

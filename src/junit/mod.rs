@@ -13,6 +13,7 @@ mod injection;
 mod loops;
 mod mocks;
 mod naming;
+mod outcomes;
 mod overloads;
 mod printed;
 mod round_trip;
@@ -35,14 +36,15 @@ use engine::catalog::access::Access;
 use engine::harness::Subject;
 use program::{ClassId, Program};
 
-use crate::java::{Imports, Member};
+use crate::java::{Imports, Layout, Member};
 use crate::suite::{Fixture, Test};
 use body::Body;
 pub use files::has_folders;
+pub use outcomes::outcome;
 use printed::Owner;
 pub use printed::Printed;
 use shared::Shared;
-pub use style::{Assertions, Encoding, Framework, Style, Tables};
+pub use style::{Assertions, Encoding, Framework, Style, TIME_LIMIT, Tables};
 pub use values::WITH_FACTORIES;
 
 /// The first is the usual one. The others are for builds whose runner would pass over it.
@@ -51,6 +53,18 @@ pub const SUITE_SUFFIXES: [&str; 3] = ["GeneratedTest", "GeneratedTests", "Gener
 /// The simple name of a class's suite. A nested class's has the outer names too.
 pub fn suite_name(program: &Program, class: ClassId) -> String {
     suite_stem_for(&program.class(class).name) + program.suite_suffix().unwrap_or(SUITE_SUFFIXES[0])
+}
+
+/// That of the n-th class of tests that tell two versions apart. A build runs it if it runs suites.
+pub fn diff_suite_name(program: &Program, class: ClassId, number: usize) -> String {
+    let number = if number > 1 {
+        number.to_string()
+    } else {
+        String::new()
+    };
+    let suffix = program.suite_suffix().unwrap_or(SUITE_SUFFIXES[0]);
+    suite_stem_for(&program.class(class).name)
+        + &suffix.replace("Generated", &format!("Diff{number}"))
 }
 
 /// Takes an internal name.
@@ -78,6 +92,17 @@ pub fn suite_package(program: &Program, class: ClassId) -> String {
 /// For tests that touch no static state, or are only shown.
 pub fn print(subject: &Subject, tests: &[Test], style: Style) -> Printed {
     print_within(&Fixture::default(), subject, tests, style, false)
+}
+
+/// The lines of a test's body, for a reader.
+pub fn statements(subject: &Subject, test: &Test, style: Style) -> Vec<String> {
+    let style = Style {
+        layout: Layout::default(),
+        ..style
+    };
+    let source = print(subject, std::slice::from_ref(test), style).source_of(0);
+    let body = source.lines().filter_map(|it| it.strip_prefix("        "));
+    body.map(String::from).collect()
 }
 
 /// A suite that `is_condensed` says what its tests have in common only once.

@@ -69,6 +69,15 @@ impl Printed {
         self
     }
 
+    /// Gives its class another simple name.
+    pub fn rename(&mut self, subject: &Subject, name: &str) {
+        self.class_name
+            .truncate(self.class_name.len() - self.file.name.len());
+        self.class_name += name;
+        self.file.name = name.into();
+        self.print(subject);
+    }
+
     fn print(&mut self, subject: &Subject) {
         let Source { text, places } = self.file.print(imports(subject), self.layout);
         (self.text, self.places) = (text, places);

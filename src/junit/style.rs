@@ -1,8 +1,13 @@
 //! The habits of a project that its suites follow.
 
+use std::time::Duration;
+
 use strum::{Display, EnumMessage, VariantArray};
 
-use crate::java::{Annotation, Expr, Layout, Method};
+use crate::java::{Annotation, Expr, Layout, Method, Statement};
+
+/// For a test whose calls take less than a millisecond, unless they never end.
+pub const TIME_LIMIT: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Style {
@@ -95,6 +100,28 @@ impl Framework {
             name: name.into(),
             ..Method::default()
         }
+    }
+
+    /// Has a test fail once it has run for too long.
+    pub(super) fn limit_time(self, test: &mut Method) {
+        let element = match self {
+            Self::Junit4 => "timeout",
+            Self::Testng => "timeOut",
+            Self::Junit5 => {
+                let seconds = Expr::int(TIME_LIMIT.as_secs() as i64);
+                let limit = Expr::class_named("java/time/Duration").call("ofSeconds", [seconds]);
+                let body = Expr::Lambda(
+                    Vec::new(),
+                    Expr::Block(std::mem::take(&mut test.body)).into(),
+                );
+                test.body = vec![Statement::Expr(
+                    self.assertion("assertTimeoutPreemptively", vec![limit, body]),
+                )];
+                return test.throws = None;
+            }
+        };
+        let millis = Expr::int(TIME_LIMIT.as_millis() as i64);
+        test.annotations[0].1 = Some(Expr::Assign(Expr::name(element).into(), millis.into()));
     }
 
     pub(super) fn visibility(self) -> &'static [&'static str] {

@@ -12,26 +12,49 @@ pub enum GitError {
     Start(#[from] io::Error),
     #[error("{0}")]
     Complaint(String),
-    /// Only `merge-base` fails without a word.
+    /// It says no, and nothing else.
     #[error("it shares no commit with HEAD; is the clone shallow?")]
-    Unrelated,
+    Silent,
 }
 
-fn run(folder: &Path, arguments: &[&str], input: &[u8]) -> io::Result<Output> {
-    let mut stdin = tempfile::tempfile()?;
-    stdin.write_all(input).and_then(|()| stdin.rewind())?;
+fn command(folder: &Path, arguments: &[&str]) -> Command {
     let mut git = Command::new("git");
     git.args(arguments).current_dir(folder);
+    git
+}
+
+fn run(mut git: Command, input: &[u8]) -> io::Result<Output> {
+    let mut stdin = tempfile::tempfile()?;
+    stdin.write_all(input).and_then(|()| stdin.rewind())?;
     git.stdin(stdin).output()
 }
 
 /// What git prints.
 pub fn ask(folder: &Path, arguments: &[&str]) -> Result<String, GitError> {
-    let output = run(folder, arguments, &[])?;
+    answer(command(folder, arguments))
+}
+
+/// The same with an index of ours, so that git writes nothing into the repository.
+pub fn ask_with_index(folder: &Path, index: &Path, arguments: &[&str]) -> Result<String, GitError> {
+    let settings = [
+        "-c",
+        "core.splitIndex=false",
+        "-c",
+        "core.sparseCheckout=false",
+        "-c",
+        "core.fsmonitor=false",
+    ];
+    let mut git = command(folder, &[&settings, arguments].concat());
+    git.env("GIT_INDEX_FILE", index);
+    answer(git)
+}
+
+fn answer(git: Command) -> Result<String, GitError> {
+    let output = run(git, &[])?;
     let printed = String::from_utf8_lossy(&output.stdout);
     match String::from_utf8_lossy(&output.stderr).trim() {
         _ if output.status.success() => Ok(printed.trim_end().into()),
-        "" => Err(GitError::Unrelated),
+        "" => Err(GitError::Silent),
         complaint => Err(GitError::Complaint(complaint.into())),
     }
 }
@@ -48,7 +71,11 @@ pub fn ignored(work_tree: &Path, paths: &[&Path]) -> Option<FxHashSet<PathBuf>> 
         input.extend(path.as_os_str().as_encoded_bytes());
         input.push(0);
     }
-    let output = run(work_tree, &["check-ignore", "--stdin", "-z"], &input).ok()?;
+    let output = run(
+        command(work_tree, &["check-ignore", "--stdin", "-z"]),
+        &input,
+    )
+    .ok()?;
     let listed: FxHashSet<_> = output.stdout.split(|&it| it == 0).collect();
     let ignored = (paths.iter()).filter(|it| listed.contains(it.as_os_str().as_encoded_bytes()));
     // 1 says that it ignores none.

@@ -3,6 +3,7 @@
 pub mod build;
 pub mod cache;
 pub mod changes;
+pub mod checkout;
 pub mod fingerprint;
 mod git;
 pub mod layout;

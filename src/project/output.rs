@@ -99,6 +99,22 @@ pub fn replace(
         .map_err(|error| OutputError::Io(path.into(), error))
 }
 
+/// Writes the first of these files whose place is free, unless one before it is there already.
+pub fn write_beside(
+    files: impl Iterator<Item = (PathBuf, String)>,
+) -> Result<PathBuf, OutputError> {
+    let mut files = files.filter(|(path, text)| {
+        fs::symlink_metadata(path).is_err()
+            || (path.is_file() && fs::read(path).is_ok_and(|it| it == text.as_bytes()))
+    });
+    let (path, text) = files.next().unwrap_or_default();
+    let write = || Ok(draft_for(&path, text.as_bytes())?.persist_noclobber(&path)?);
+    match (!path.exists()).then(write) {
+        Some(Err(error)) => Err(OutputError::Io(path, error)),
+        _ => Ok(path),
+    }
+}
+
 /// Beside the file, where no build cleans it away, and under a name that none compiles.
 fn keep_copy(path: &Path) -> io::Result<PathBuf> {
     let mut draft = draft_for(path, &fs::read(path)?)?;

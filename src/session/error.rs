@@ -9,6 +9,7 @@ use super::settings::FlagError;
 use crate::existing::coverage_data::DataError;
 use crate::explain::ExplainError;
 use crate::project::build::BuildError;
+use crate::project::checkout::CheckoutError;
 use crate::project::output::OutputError;
 use crate::project::selection::SelectionError;
 use crate::project::typed::ReadError;
@@ -59,6 +60,12 @@ pub enum Error {
     NothingToCheck,
     #[error("{path} {1}", path = .0.display())]
     UnreadableSuite(PathBuf, String),
+    #[error("a revision is built by Maven or Gradle; with --classpath, pass --old in its place")]
+    RevisionWithClasspath,
+    #[error("{0} does not build: {1}")]
+    OldBuild(String, String),
+    #[error(transparent)]
+    Checkout(#[from] CheckoutError),
     #[error(transparent)]
     Build(#[from] BuildError),
     #[error(transparent)]

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::settings::{FlagError, Recipe};
+use crate::diff::report::ClassDiff;
 use crate::project::build::Tool;
 use crate::project::selection::SelectionError;
 use crate::report::changes::TestChange;
@@ -36,6 +37,14 @@ pub enum Event<'a> {
         recipe: &'a Recipe,
         is_unchanged: bool,
     },
+    /// Comes before each round of a comparison.
+    Comparing {
+        class: &'a str,
+        done: f64,
+        reached: usize,
+        lines: usize,
+    },
+    Compared(&'a ClassDiff),
     Checked {
         class: &'a str,
         outdated: Option<&'a Outdated>,

@@ -75,7 +75,7 @@ impl Warm {
 }
 
 impl Loaded {
-    fn setups(&mut self, names: &[String]) -> Result<Vec<MethodId>, ExplainError> {
+    pub fn setups(&mut self, names: &[String]) -> Result<Vec<MethodId>, ExplainError> {
         if !self.setups.contains_key(names) {
             let found = setups::find(&self.program, names)?;
             self.setups.insert(names.into(), found);

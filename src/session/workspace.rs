@@ -1,6 +1,6 @@
 //! The modules that a session works on: those of the build, or one made of `--classpath`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use host::home::shown;
@@ -33,6 +33,11 @@ pub struct Workspace {
 
 impl Workspace {
     pub fn open(input: &Input, client: Client) -> Result<Self> {
+        Self::open_at(input, None, client)
+    }
+
+    /// Without a class path, it asks the build around a folder, or else around the current one.
+    pub fn open_at(input: &Input, folder: Option<&Path>, client: Client) -> Result<Self> {
         let jdks = Jdks::find(input.java_home.as_deref())?;
         if jdks.has_old_default && jdks.given.is_none() {
             let (major, home) = (jdks.ours.major(), shown(jdks.ours.home()));
@@ -53,7 +58,8 @@ impl Workspace {
                 inventories: vec![Arc::new(program)],
             });
         }
-        let here = std::env::current_dir().map_err(Error::NoCurrentFolder)?;
+        let here = folder.map_or_else(std::env::current_dir, |it| Ok(it.into()));
+        let here = here.map_err(Error::NoCurrentFolder)?;
         let tell = |progress: Progress| match progress {
             Progress::Building(tool, reason) => client.tell(Event::Building { tool, reason }),
             Progress::Note(note) => client.tell(Event::Note(note)),

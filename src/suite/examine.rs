@@ -69,10 +69,7 @@ impl Examined {
 
     /// Whether the last call gave what a view shows, or changed it.
     pub fn is_affected(&self, view: usize) -> bool {
-        let times = |it: &Option<Expected>| match it {
-            Some(Expected::Calls(calls)) => calls.iter().map(|it| it.0).sum(),
-            _ => 0,
-        };
+        let times = |it: &Option<Expected>| it.as_ref().map_or(0, Expected::times);
         let (before, after) = (&self.sight.before[view], &self.sight.after[view]);
         match self.views[view].via.last().map(|it| it.probe) {
             Some(Probe::Calls(..)) => times(before) != times(after),

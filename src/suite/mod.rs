@@ -4,6 +4,7 @@ mod accessors;
 mod assertions;
 mod banned;
 mod candidate;
+mod contrasting;
 mod examine;
 mod given;
 mod guards;
@@ -29,6 +30,7 @@ use rustc_hash::FxHashSet;
 use assertions::Chooser;
 pub use banned::Banned;
 pub use candidate::Candidate;
+pub use contrasting::{shrink_while, steady_test};
 use examine::Examined;
 pub use given::Given;
 pub use naming::assign_names;
@@ -59,6 +61,10 @@ pub struct Test {
     pub is_explicit: bool,
     /// Whether it stands for all the plain setters, with their getters.
     pub is_round_trip: bool,
+    /// Whether it compares floats to their last digit.
+    pub is_exact: bool,
+    /// Whether it has to fail where its calls do not end.
+    pub has_time_limit: bool,
     /// The likely bug whose behaviour it asserts.
     pub pins: Option<Fault>,
 }

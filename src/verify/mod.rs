@@ -213,22 +213,35 @@ impl Verifier {
     pub fn check(&mut self, suite: &Source, proven: &[&str]) -> Result<Verdict, VerifyError> {
         let has_exited = |it: &Failure| it.kind == FailureKind::Exited;
         // The system may have killed the JVM, so only a second death counts.
-        match self.check_once(suite, proven) {
-            Err(VerifyError::Died(_)) => self.check_once(suite, proven),
+        match self.check_once(suite, proven, &PASSES) {
+            Err(VerifyError::Died(_)) => self.check_once(suite, proven, &PASSES),
             Ok(Verdict::Ran(failures, _)) if failures.iter().any(has_exited) => {
-                self.check_once(suite, proven)
+                self.check_once(suite, proven, &PASSES)
             }
             result => result,
         }
     }
 
-    fn check_once(&mut self, suite: &Source, proven: &[&str]) -> Result<Verdict, VerifyError> {
+    /// Compiles the suite and runs each test in the plain world only, for so long at most.
+    pub fn run_once(&mut self, suite: &Source, limit: Duration) -> Result<Verdict, VerifyError> {
+        let usual = std::mem::replace(&mut self.test_time_limit, limit);
+        let verdict = self.check_once(suite, &[], &PASSES[..1]);
+        self.test_time_limit = usual;
+        verdict
+    }
+
+    fn check_once(
+        &mut self,
+        suite: &Source,
+        proven: &[&str],
+        passes: &[Pass],
+    ) -> Result<Verdict, VerifyError> {
         let compiled = self.compile(suite)?;
         if !compiled.errors.is_empty() {
             return Ok(Verdict::Rejected(compiled.errors));
         }
         let mut failures: Vec<Failure> = Vec::new();
-        for pass in &PASSES {
+        for pass in passes {
             let mut order = compiled.tests.clone();
             // A test that will only lose an assertion still has to meet the others in each order.
             let is_lost = |it: &&Failure| it.kind != FailureKind::Assertion;

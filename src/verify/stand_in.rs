@@ -41,6 +41,9 @@ const VALUE_SOURCE: &str =
         String[] strings() default {}; int[] ints() default {}; long[] longs() default {};
         char[] chars() default {}; double[] doubles() default {};
     }";
+const TEST_OF_JUNIT4: &str = "package org.junit; import java.lang.annotation.*;
+    @Retention(RetentionPolicy.RUNTIME) @Target(ElementType.METHOD)
+    public @interface Test { long timeout() default 0; }";
 const DESCRIPTION: &str = "package org.junit.runner; public class Description {}";
 
 /// The simple name and the source of each class.
@@ -84,7 +87,7 @@ pub fn sources() -> Vec<(&'static str, String)> {
         function(functions, "Executable", "", "void execute()"),
         function(functions, "ThrowingSupplier", "<T>", "T get()"),
         ("Assertions", junit5()),
-        annotation("org.junit", "Test", "METHOD"),
+        ("Test", TEST_OF_JUNIT4.into()),
         annotation("org.junit", "Before", "METHOD"),
         annotation("org.junit", "After", "METHOD"),
         // Its other rule takes a lock, which one thread has no need of. So no rule is run.
@@ -98,7 +101,9 @@ pub fn sources() -> Vec<(&'static str, String)> {
 }
 
 /// The assertions that do more than forward, without their optional message.
-const ONLY_IN_JUNIT5: [&str; 7] = [
+const ONLY_IN_JUNIT5: [&str; 8] = [
+    // The verifier has a time limit of its own.
+    "void assertTimeoutPreemptively(java.time.Duration a, Executable b) { assertDoesNotThrow(b); }",
     "void assertTrue(BooleanSupplier a) { assertTrue(a.getAsBoolean()); }",
     "void assertFalse(BooleanSupplier a) { assertFalse(a.getAsBoolean()); }",
     "<T> T assertInstanceOf(Class<T> a, Object b) { return Checks.assertInstanceOf(a, b); }",

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use index_vec::IndexVec;
 use indexmap::{IndexMap, IndexSet};
 use program::generics::{self, Generics};
-use program::{ClassId, MethodId, Program, STRING, Type, box_name, unboxed};
+use program::{ClassId, Counterparts, MethodId, Program, STRING, Type, box_name, unboxed};
 use rustc_hash::{FxHashMap, FxHashSet};
 use solver::Primitive;
 
@@ -41,6 +41,7 @@ pub struct Builder<'p> {
     pub demand: Rc<Demand>,
     pub mockito: Option<Mockito>,
     pub has_folder: bool,
+    pub is_comparing: bool,
     pub files: Files,
     pub mockable: FxHashMap<ClassId, bool>,
     /// For each type of mock, the calls that a test may verify.
@@ -99,12 +100,17 @@ impl<'p> Builder<'p> {
         aids: Aids,
     ) -> Self {
         let nest = program.nest(subject);
+        let mut demand = Demand::of(program, &nest);
+        if let Some(to) = aids.other_version {
+            demand.add_other_version(Counterparts { from: program, to }, subject);
+        }
         Self {
             program,
             generics: Generics(program),
             access: Access::from_package_of(program, subject),
             effects: EffectAnalysis::new(program, &nest),
-            demand: Demand::of(program, &nest).into(),
+            demand: demand.into(),
+            is_comparing: aids.other_version.is_some(),
             mockito: aids.mockito,
             has_folder: aids.has_folder,
             files: Files::default(),

@@ -5,7 +5,8 @@ use program::analysis::def_use::is_dropped;
 use program::analysis::sides::library::opens_files;
 use program::analysis::sides::takes_name;
 use program::{
-    CallKind, ClassId, Code, Constant, FieldId, Handle, Insn, Method, MethodId, MethodRef, Program,
+    CallKind, ClassId, Code, Constant, Counterparts, FieldId, Handle, Insn, Method, MethodId,
+    MethodRef, Program,
 };
 use rustc_hash::FxHashSet;
 
@@ -78,6 +79,51 @@ impl Demand {
         }
         demand.read_inherited_setters(program, nest[0]);
         demand
+    }
+
+    /// Adds what another version of the class asks, so that one test can answer both.
+    pub fn add_other_version(&mut self, there: Counterparts, subject: ClassId) {
+        let Some(subject) = there.class(subject) else {
+            return;
+        };
+        let (other, back) = (
+            Self::of(there.to, &there.to.nest(subject)),
+            there.reversed(),
+        );
+        let classes = |all: IndexSet<ClassId>| all.into_iter().filter_map(move |it| back.class(it));
+        let merge = |own: &mut Asked, other: Asked| {
+            own.depth = own.depth.min(other.depth);
+            own.is_by_subject |= other.is_by_subject;
+            own.is_ignored |= other.is_ignored;
+            own.ends_loop |= other.ends_loop;
+            own.casts.extend(classes(other.casts));
+            own.tested.extend(classes(other.tested));
+            own.caught.extend(classes(other.caught));
+        };
+        let unasked = || Asked {
+            depth: MAX_DEPTH,
+            ..Asked::default()
+        };
+        for ((class, method), asked) in other.calls {
+            if let Some(key) = back.class(class).zip(back.method(method)) {
+                merge(self.calls.entry(key).or_insert_with(unasked), asked);
+            }
+        }
+        for (method, asked) in other.static_calls {
+            if let Some(key) = back.method(method) {
+                merge(self.static_calls.entry(key).or_insert_with(unasked), asked);
+            }
+        }
+        self.calls.sort_by(|_, a, _, b| a.depth.cmp(&b.depth));
+        (self.static_calls).sort_by(|_, a, _, b| a.depth.cmp(&b.depth));
+        (self.fields).extend(other.fields.into_iter().filter_map(|it| back.field(it)));
+        (self.statics).extend(other.statics.into_iter().filter_map(|it| back.field(it)));
+        self.tested.extend(classes(other.tested));
+        self.caught.extend(classes(other.caught));
+        self.constructed.extend(classes(other.constructed));
+        self.tests_for_arrays |= other.tests_for_arrays;
+        self.opens_files |= other.opens_files;
+        self.names_files = self.names_files.or(other.names_files);
     }
 
     fn note_files(&mut self, program: &Program, callee: &Method, depth: usize) {

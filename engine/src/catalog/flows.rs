@@ -30,6 +30,7 @@ impl Builder<'_> {
         });
         let has_mocks = types.iter().any(|it| it.mock.is_some());
         Catalog {
+            is_comparing: self.is_comparing,
             suppliers: suppliers::of(self.program, &self.nest, &invokables, has_mocks),
             mockito: self.mockito,
             wiring: self.wiring,

@@ -66,6 +66,8 @@ pub struct Catalog {
     /// For a field of a bean or of a mock, the invokables that fill it.
     pub suppliers: suppliers::Suppliers,
     pub mockito: Option<Mockito>,
+    /// Whether its tests compare two versions, and so look at more than a suite would assert.
+    pub is_comparing: bool,
     pub wiring: Option<Wiring>,
     pub files: files::Files,
     pub seams: sjvm::Seams,
@@ -85,6 +87,8 @@ pub struct Aids<'a> {
     pub mockito: Option<Mockito>,
     /// Whether each test may have a temporary folder.
     pub has_folder: bool,
+    /// The version that the same tests will run on too.
+    pub other_version: Option<&'a Program>,
 }
 
 #[derive(Clone, Debug)]

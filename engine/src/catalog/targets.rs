@@ -128,7 +128,7 @@ impl Builder<'_> {
     }
 
     fn add_field(&mut self, (load, store): (Draft, Option<Draft>)) {
-        if !load.result.as_ref().is_some_and(is_value) {
+        if self.is_comparing || !load.result.as_ref().is_some_and(is_value) {
             let id = self.add(load, Role::Driver, 0);
             self.drive_result(id);
         }

@@ -164,6 +164,19 @@ impl Goals {
         self.plan.methods.insert(method.id, body.watched);
     }
 
+    /// Makes it a goal to reach an instruction of any method, and returns that goal.
+    pub fn aim_at(&mut self, program: &Program, method: MethodId, insn: u32) -> Option<OutcomeId> {
+        if !self.plan.methods.contains_key(&method) {
+            self.watch(program, method, None, Criteria::NONE, None);
+        }
+        let add = || add_siblings(&mut self.outcomes, (method, insn), OutcomeKind::Reach, 1);
+        let marks = &mut self.plan.methods.get_mut(&method)?.marks;
+        let outcome = *marks.entry(insn).or_insert_with(add);
+        self.outcomes[outcome].is_goal = true;
+        self.plan.outcomes = self.outcomes.len() as u32;
+        Some(outcome)
+    }
+
     pub fn branch_count(&self) -> usize {
         self.outcomes.iter().filter(|it| it.is_counted).count()
     }

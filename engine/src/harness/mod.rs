@@ -12,6 +12,7 @@ pub mod obstacles;
 mod pool;
 pub mod runner;
 pub mod script;
+pub(crate) mod shape;
 pub mod steering;
 mod subject;
 pub mod values;

@@ -1,6 +1,6 @@
 //! Runs a fixed list of tasks in parallel, so that the results do not depend on the threads.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
@@ -24,7 +24,7 @@ pub struct RunnerPool<'p> {
     idle: Mutex<Vec<Runner<'p>>>,
     /// One for each of the other worlds, and then the wary one. Each initialises only the classes
     /// that it comes to need, and keeps them.
-    others: Vec<Option<Runner<'p>>>,
+    others: Mutex<Vec<Option<Runner<'p>>>>,
     /// The classes that every task finds initialised, in the order of their initialisation.
     prepared: Vec<ClassId>,
     /// The work that those took.
@@ -49,7 +49,7 @@ impl<'p> RunnerPool<'p> {
             subject,
             settings,
             idle: Mutex::new(vec![Self::new_runner(subject, settings)?]),
-            others: Vec::new(),
+            others: Mutex::default(),
             prepared: Vec::new(),
             initialiser_work: 0,
             waiting: IndexMap::new(),
@@ -81,7 +81,11 @@ impl<'p> RunnerPool<'p> {
     ) -> Vec<Option<R>> {
         let (subject, plain) = (self.subject, self.settings);
         let count = OTHER_WORLDS + usize::from(self.obstacles.has_read_surroundings);
-        self.others.resize_with(count, || None);
+        let others = self
+            .others
+            .get_mut()
+            .unwrap_or_else(PoisonError::into_inner);
+        others.resize_with(count, || None);
         let run = |(at, runner): (usize, &mut Option<Runner<'p>>)| {
             let settings = match at {
                 OTHER_WORLDS => Settings {
@@ -101,8 +105,8 @@ impl<'p> RunnerPool<'p> {
             }
             runner.as_mut().map(&work)
         };
-        let results = self.others.par_iter_mut().enumerate().map(run).collect();
-        if let Some(Some(wary)) = self.others.get_mut(OTHER_WORLDS) {
+        let results = others.par_iter_mut().enumerate().map(run).collect();
+        if let Some(Some(wary)) = others.get_mut(OTHER_WORLDS) {
             self.obstacles
                 .absorb_wary(std::mem::take(&mut wary.obstacles));
         }
@@ -128,43 +132,63 @@ impl<'p> RunnerPool<'p> {
         tasks: Vec<T>,
         work: impl Fn(&mut Runner<'p>, T) -> Option<R> + Sync,
     ) -> Option<Vec<R>> {
-        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let run = |task| {
-            let reused = idle().pop();
-            let mut runner =
-                reused.or_else(|| Self::new_runner(self.subject, self.settings).ok())?;
-            runner.reset(&self.prepared);
-            let result = work(&mut runner, task);
-            let learned = Learned {
-                initialisers: runner.initialisers.log.clone(),
-                obstacles: std::mem::take(&mut runner.obstacles),
-            };
-            idle().push(runner);
-            Some((result?, learned))
-        };
-        let largest = idle().iter().map(|it| it.vm.heap.size()).max().unwrap_or(1);
+        let done = map_with(self.workers(), tasks, |task| self.lend(|it| work(it, task)))?;
+        Some(done.into_iter().map(|it| self.learn(it)).collect())
+    }
+
+    /// The same for tasks that also get a runner of another version.
+    pub fn round_with<T: Send, R: Send>(
+        &mut self,
+        other: &mut Self,
+        tasks: Vec<T>,
+        work: impl Fn([&mut Runner<'p>; 2], T) -> Option<R> + Sync,
+    ) -> Option<Vec<R>> {
+        let run = |task| self.lend(|own| other.lend(|its| work([own, its], task)));
+        let done = map_with(self.workers().min(other.workers()), tasks, run)?;
+        let results = done.into_iter().map(|it| other.learn(self.learn(it)));
+        Some(results.collect())
+    }
+
+    fn idle(&self) -> MutexGuard<'_, Vec<Runner<'p>>> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// How many runners may work at once. It drops the others.
+    fn workers(&self) -> usize {
+        let mut idle = self.idle();
+        let largest = idle.iter().map(|it| it.vm.heap.size()).max().unwrap_or(1);
         let workers = (ALL_SLOTS / largest).max(2);
-        idle().truncate(workers);
-        let done = map_with(workers, tasks, run)?;
-        let (results, learned): (Vec<R>, Vec<Learned>) = done.into_iter().unzip();
-        for Learned {
-            initialisers,
-            obstacles,
-        } in learned
-        {
-            self.obstacles.absorb(obstacles);
-            self.initialiser_work = initialisers.shared_work;
-            self.initialiser_outcomes.extend(initialisers.outcomes);
-            for class in initialisers.put_off {
-                *self.waiting.entry(class).or_default() += 1;
-            }
-            for class in initialisers.classes {
-                if !self.prepared.contains(&class) {
-                    self.prepared.push(class);
-                }
+        idle.truncate(workers);
+        workers
+    }
+
+    fn lend<R>(&self, work: impl FnOnce(&mut Runner<'p>) -> Option<R>) -> Option<(R, Learned)> {
+        let reused = self.idle().pop();
+        let mut runner = reused.or_else(|| Self::new_runner(self.subject, self.settings).ok())?;
+        runner.reset(&self.prepared);
+        let result = work(&mut runner);
+        let learned = Learned {
+            initialisers: runner.initialisers.log.clone(),
+            obstacles: std::mem::take(&mut runner.obstacles),
+        };
+        self.idle().push(runner);
+        Some((result?, learned))
+    }
+
+    fn learn<R>(&mut self, (result, learned): (R, Learned)) -> R {
+        let initialisers = learned.initialisers;
+        self.obstacles.absorb(learned.obstacles);
+        self.initialiser_work = initialisers.shared_work;
+        self.initialiser_outcomes.extend(initialisers.outcomes);
+        for class in initialisers.put_off {
+            *self.waiting.entry(class).or_default() += 1;
+        }
+        for class in initialisers.classes {
+            if !self.prepared.contains(&class) {
+                self.prepared.push(class);
             }
         }
-        Some(results)
+        result
     }
 }
 

@@ -1,52 +1,60 @@
-//! A case, and what it shows, by name. Ids hold for one program, and names for any version of it.
+//! Calls, and what they show, by name. Ids hold for one program, and names for any version of it.
 
+use index_vec::IndexVec;
 use indexmap::IndexMap;
 use program::{FieldId, MethodId, Program, Type};
+use rustc_hash::FxHashMap;
 
 use super::Subject;
 use super::case::{Case, Step};
 use super::observe::{self, Expected, View};
 use super::runner::Runner;
-use crate::catalog::{Action, InvokableId, Observer, Probe};
+use crate::catalog::{Action, Catalog, InvokableId, Observer, Probe};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Script(pub Vec<Step<CallName>>);
+/// For each call of one version, the same of another.
+pub struct Translation(IndexVec<InvokableId, Option<InvokableId>>);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct CallName {
+#[derive(PartialEq, Eq, Hash)]
+struct CallName {
     /// As in `shop/Cart.add(I)V`.
-    pub member: String,
-    /// Its result and parameters, which tell the instances of a generic member apart.
-    pub types: Vec<Type>,
+    member: String,
+    /// Its result and parameters, which tell the instances of a generic member apart, and whether
+    /// each is a mock's.
+    types: Vec<(Type, bool)>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Observations {
-    pub throws: Option<String>,
-    /// By step, and by what follows its result in Java: nothing, `.size()` or `.count`.
-    pub values: IndexMap<(usize, String), Expected<String, String>>,
+/// A step, and what follows its result in Java: nothing, `.size()` or `.count`.
+pub type ViewName = (usize, String);
+
+/// The views that have a value.
+pub struct Observations(pub IndexMap<ViewName, Observation>);
+
+pub struct Observation {
+    pub view: View,
+    pub value: Expected,
+    pub by_name: Expected<String, String>,
 }
 
-impl Script {
-    pub fn of(subject: &Subject, case: &Case) -> Self {
-        let steps = case.steps.iter().map(|step| Step {
-            call: CallName::of(subject, step.call),
-            args: step.args.clone(),
-        });
-        Self(steps.collect())
+impl Translation {
+    pub fn new(from: &Subject, to: &Subject) -> Self {
+        let calls = to.catalog.invokables.indices();
+        let known = FxHashMap::from_iter(calls.map(|id| (CallName::of(to, id), id)));
+        let calls = from.catalog.invokables.indices();
+        Self(
+            calls
+                .map(|id| known.get(&CallName::of(from, id)).copied())
+                .collect(),
+        )
     }
 
-    /// Fails with the first call that a test of this subject cannot make.
-    pub fn case(&self, subject: &Subject) -> Result<Case, &CallName> {
-        let ids = subject.catalog.invokables.indices();
-        let known: Vec<_> = ids.map(|id| (id, CallName::of(subject, id))).collect();
-        let steps = self.0.iter().map(|Step { call, args }| {
-            Ok(Step {
-                call: known.iter().find(|it| it.1 == *call).ok_or(call)?.0,
-                args: args.clone(),
-            })
-        });
-        steps.collect::<Result<_, _>>().map(|steps| Case { steps })
+    /// `None` if a test of the other version cannot make some call.
+    pub fn of(&self, case: &Case) -> Option<Case> {
+        let step = |Step { call, args }: &Step| {
+            let (call, args) = (self.0[*call]?, args.clone());
+            Some(Step { call, args })
+        };
+        let steps = case.steps.iter().map(step).collect::<Option<_>>()?;
+        Some(Case { steps })
     }
 }
 
@@ -59,6 +67,8 @@ impl CallName {
             format!("{}{}", method.name, method.descriptor)
         };
         let member = match &invokable.action {
+            // The type of the receiver says whose method it is, wherever that is declared.
+            Action::Call { method, .. } if invokable.has_receiver => spell(*method),
             Action::Call { method, owner } => {
                 format!("{}.{}", program.class(*owner).name, spell(*method))
             }
@@ -72,14 +82,15 @@ impl CallName {
             Action::LeaveScopes => "leave".into(),
             Action::Mock(_) => "mock".into(),
             Action::Stubbing(it) => format!("{} {:?}", spell(it.method), it.reply),
-            Action::Wired(collaborator) => format!("wired {collaborator:?}"),
+            Action::Wired(collaborator) => format!("wired {}", name_of(catalog, *collaborator)),
             Action::File(it) => format!("file {:?}", it.kind),
         };
         let parameters = invokable.parameters.iter().map(|it| it.ty);
         let types = invokable.result.into_iter().chain(parameters);
+        let types = types.map(|it| (catalog.ty(it).ty.clone(), catalog.ty(it).mock.is_some()));
         Self {
             member,
-            types: types.map(|it| catalog.ty(it).ty.clone()).collect(),
+            types: types.collect(),
         }
     }
 }
@@ -88,32 +99,64 @@ impl Observations {
     /// Runs a case. `None` if it has no last call, or does not get to the end of that.
     pub fn of(runner: &mut Runner, case: &Case) -> Option<Self> {
         case.steps.last()?;
-        let (program, views) = (runner.vm.program, observe::views(runner, case));
-        let (throws, seen) = observe::look_after(runner, case, &views, u64::MAX)?;
+        let views = observe::views(runner, case);
+        let (_, seen) = observe::look_after(runner, case, &views, u64::MAX)?;
+        Some(Self::named(runner.vm.program, runner.catalog, views, seen))
+    }
+
+    pub fn named(
+        program: &Program,
+        catalog: &Catalog,
+        views: Vec<View>,
+        values: Vec<Option<Expected>>,
+    ) -> Self {
         let spell = |it: &Observer| match it.probe {
             Probe::Field(_) => format!(".{}", it.name),
             Probe::Method(_) => format!(".{}()", it.name),
             Probe::Calls(collaborator, method) => {
                 let descriptor = &program.method(method).descriptor;
-                format!(" {collaborator:?} {}{descriptor}", it.name)
+                format!(
+                    " {} {}{descriptor}",
+                    name_of(catalog, collaborator),
+                    it.name
+                )
             }
             Probe::Cast(class) => format!(" as {}", program.class(class).name),
             Probe::Entry(_) => format!("[{}]", it.name),
+            probe @ Probe::Argument(_) => format!(" {probe:?}"),
             probe => format!(" {probe:?} {}", it.name),
         };
-        let place = |View { step, via }| (step, via.iter().map(spell).collect());
         let (field, class) = (
             |it| field_name(program, it),
             |it| program.class(it).name.clone(),
         );
-        let values = views.into_iter().zip(seen);
-        let values =
-            values.filter_map(|(view, it)| Some((place(view), it?.renamed(&field, &class))));
-        Some(Self {
-            throws: throws.map(|it| program.class(it).name.clone()),
-            values: values.collect(),
-        })
+        let named = views.into_iter().zip(values).filter_map(|(view, value)| {
+            let (name, value) = ((view.step, view.via.iter().map(spell).collect()), value?);
+            let by_name = value.clone().renamed(&field, &class);
+            Some((
+                name,
+                Observation {
+                    view,
+                    value,
+                    by_name,
+                },
+            ))
+        });
+        Self(named.collect())
     }
+}
+
+/// A collaborator's type and its place among those of that type outlast a new name or order.
+fn name_of(catalog: &Catalog, collaborator: Option<usize>) -> String {
+    let Some((wiring, at)) = catalog.wiring.as_ref().zip(collaborator) else {
+        return String::new();
+    };
+    let ty = wiring.collaborators[at].ty;
+    let place = wiring.collaborators[..at]
+        .iter()
+        .filter(|it| it.ty == ty)
+        .count();
+    format!("{} {place}", catalog.ty(ty).ty.descriptor())
 }
 
 fn field_name(program: &Program, field: FieldId) -> String {

@@ -5,16 +5,17 @@
 //! archive on any number of threads, and the clock only decides how many rounds there are.
 
 pub mod archive;
+mod beside;
 pub mod calls;
 pub mod candidates;
 mod compose;
 pub mod exhaustive;
 mod frontier;
-mod mutate;
+pub(crate) mod mutate;
 mod scheduler;
 mod strategies;
 mod strategy;
-mod task;
+pub(crate) mod task;
 mod wants;
 
 use std::collections::BTreeMap;
@@ -85,6 +86,10 @@ impl Default for Options {
     }
 }
 
+fn work_per_task(round: u64) -> u64 {
+    FULL_WORK.min(FIRST_WORK * (1 + round))
+}
+
 pub struct Search<'p> {
     pub pool: RunnerPool<'p>,
     pub archive: Archive,
@@ -102,7 +107,7 @@ pub struct Search<'p> {
     effort: IndexVec<OutcomeId, u32>,
     cache: solver::Cache,
     suspects: Suspects,
-    /// The finds among the seeds, of which the strategies hear after the next round.
+    /// The finds from outside a round, of which the strategies hear after the next round.
     seeded: Vec<(Novelty, Arc<Find>)>,
 }
 
@@ -184,7 +189,8 @@ impl<'p> Search<'p> {
             Some(claims.report)
         });
         for report in reports.into_iter().flatten() {
-            self.seeded = self.absorb(report, solver::Stats::default());
+            let news = self.absorb(report, solver::Stats::default());
+            self.seeded.extend(news);
         }
     }
 
@@ -195,17 +201,20 @@ impl<'p> Search<'p> {
         news.append(&mut self.seeded);
         (strategies.iter_mut()).for_each(|it| it.merge(self.state(), &news));
         self.strategies = strategies;
-        // Code that takes a locale has a long initialiser for each, and would do nothing else.
-        if self.pool.initialiser_work
-            <= FIRST_INITIALISER_WORK + self.statistics.work / INITIALISER_SHARE
-        {
-            self.pool.admit_initialiser();
-        }
+        self.admit_initialiser();
         self.statistics.rounds += 1;
         if self.statistics.rounds == ROUNDS_BEFORE_PROOF && self.options.solver {
             self.rule_out_goals();
         }
         Some(())
+    }
+
+    /// Code that takes a locale has a long initialiser for each, and would do nothing else.
+    fn admit_initialiser(&mut self) {
+        let allowance = FIRST_INITIALISER_WORK + self.statistics.work / INITIALISER_SHARE;
+        if self.pool.initialiser_work <= allowance {
+            self.pool.admit_initialiser();
+        }
     }
 
     /// Returns the finds that were more than smaller.
@@ -214,7 +223,7 @@ impl<'p> Search<'p> {
         strategies: &mut [Box<dyn Registered<'p> + 'p>],
     ) -> Option<Vec<(Novelty, Arc<Find>)>> {
         let is_first = self.statistics.rounds == 0;
-        let granted = FULL_WORK.min(FIRST_WORK * (1 + self.statistics.rounds));
+        let granted = work_per_task(self.statistics.rounds);
         let shares = strategies.iter().map(|it| it.share());
         // The first round has nothing to share out yet, and mostly initialises classes.
         let offers = scheduler::deal(

@@ -62,6 +62,14 @@ impl Constants {
         found
     }
 
+    pub fn absorb(&mut self, other: Self) {
+        self.integers.extend(other.integers);
+        self.floats.extend(other.floats);
+        self.chars.extend(other.chars);
+        self.texts.extend(other.texts);
+        self.keys.extend(other.keys);
+    }
+
     fn scan(&mut self, insn: &Insn) {
         match *insn {
             Insn::Load { ref constant, .. } => self.add(constant),

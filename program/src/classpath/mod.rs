@@ -215,6 +215,19 @@ impl ClassPath {
             .collect()
     }
 
+    /// The files of all entries but those that another class path has too, in the same order.
+    pub fn files_beside(&self, other: &Self) -> impl Iterator<Item = String> {
+        let mut next = 0;
+        let is_own = move |entry: &&Entry| {
+            let mut later = other.entries[next..].iter();
+            let shared = later.position(|it| it.path == entry.path);
+            next += shared.map_or(0, |it| it + 1);
+            shared.is_none()
+        };
+        let files = self.entries.iter().filter(is_own).flat_map(Entry::files);
+        files.filter(|it| !it.ends_with('/'))
+    }
+
     /// Where a class was read from, for messages.
     pub fn describe(&self, entry: usize, class: &str) -> String {
         let entry = &self.entries[entry];

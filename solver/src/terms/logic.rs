@@ -34,6 +34,21 @@ impl Terms {
         simpler.unwrap_or_else(|| self.condition(Node::Compare(relation, a, b)))
     }
 
+    /// Whether two values can be told apart. All NaNs count as one, and the two zeros do not.
+    pub fn differ(&mut self, a: TermId, b: TermId) -> TermId {
+        if a == b || !self.sort(a).is_float() {
+            return if a == b {
+                self.truth(false)
+            } else {
+                self.compare(Relation::Ne, a, b)
+            };
+        }
+        let [x, y] = [a, b].map(|it| self.unary(UnaryOp::ToBits, it));
+        let [is_a, is_b] = [a, b].map(|it| self.compare(Relation::Eq, it, it));
+        let (has_other_bits, has_number) = (self.compare(Relation::Ne, x, y), self.or(is_a, is_b));
+        self.and(has_other_bits, has_number)
+    }
+
     fn truth(&mut self, value: bool) -> TermId {
         self.constant(Sort::Bool, value.into())
     }

@@ -90,6 +90,11 @@ impl Terms {
         self.variables.len()
     }
 
+    /// The term of each variable, by its number.
+    pub fn variables(&self) -> Vec<TermId> {
+        self.variables.iter().map(|it| it.term).collect()
+    }
+
     #[inline]
     pub fn constant(&mut self, sort: Sort, bits: u64) -> TermId {
         let bits = sort.wrap(bits);

@@ -162,7 +162,7 @@ impl Launcher {
 
 impl BuildError {
     /// Without a remedy, which depends on what the tool was run for.
-    pub(super) fn cause(&self) -> String {
+    pub fn cause(&self) -> String {
         match self {
             Self::Start(_, program, error) => format!("cannot run {}: {error}", shown(program)),
             Self::Failed {

@@ -24,9 +24,7 @@ fn statements(subject: &Subject, finding: &Finding) -> Vec<String> {
         chosen: Candidate::new(&finding.case, Vec::new()),
         ..Test::default()
     };
-    let source = junit::print(subject, &[test], Framework::Junit4.into()).source_of(0);
-    let body = source.lines().filter_map(|it| it.strip_prefix("        "));
-    body.map(String::from).collect()
+    junit::statements(subject, &test, Framework::Junit4.into())
 }
 
 pub fn mark(pool: &mut RunnerPool, found: &[Finding], tests: &mut [Test]) {

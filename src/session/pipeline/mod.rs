@@ -19,7 +19,7 @@ use engine::catalog::access::Access;
 use engine::catalog::{Aids, Mockito};
 use engine::harness::{RunnerPool, Subject};
 use engine::search::Search;
-use program::Program;
+use program::{MethodId, Program};
 use sjvm::Ending;
 use solver::cancel;
 
@@ -42,7 +42,7 @@ use verification::VerificationError;
 
 /// Why a class gets no suite.
 #[derive(Debug, thiserror::Error)]
-enum Failure {
+pub enum Failure {
     #[error("{0}")]
     Steering(String),
     #[error("the SJVM cannot start on this JDK: {}: {}", .0.reason.describe(), .0.detail)]
@@ -88,25 +88,29 @@ pub fn generate(
     Ok((report, product))
 }
 
-fn seconds_since(start: Instant) -> f64 {
+pub fn seconds_since(start: Instant) -> f64 {
     (start.elapsed().as_secs_f64() * 1000.0).round() / 1000.0
 }
 
-fn analyse<'p>(program: &'p Program, job: &Job) -> Result<Subject<'p>, Failure> {
-    let recipe = job.recipe;
-    let aids = Aids {
-        setups: job.setups,
+pub fn aids<'a>(program: &Program, recipe: &Recipe, setups: &'a [MethodId]) -> Aids<'a> {
+    Aids {
+        setups,
         mockito: Mockito::find(program).filter(|_| recipe.mocks == Mocks::Mockito),
         // An exhaustive search tells states apart by their objects alone.
         has_folder: !recipe.exhaustive && junit::has_folders(program, recipe.style().framework),
-    };
+        other_version: None,
+    }
+}
+
+fn analyse<'p>(program: &'p Program, job: &Job) -> Result<Subject<'p>, Failure> {
+    let (recipe, aids) = (job.recipe, aids(program, job.recipe, job.setups));
     let mut subject =
         Subject::analyse(program, job.class, &recipe.methods, aids, recipe.criteria());
     subject.steer(&recipe.guidance).map_err(Failure::Steering)?;
     Ok(subject)
 }
 
-fn new_search<'p>(subject: &'p Subject<'p>, recipe: &Recipe) -> Result<Search<'p>, Failure> {
+pub fn new_search<'p>(subject: &'p Subject<'p>, recipe: &Recipe) -> Result<Search<'p>, Failure> {
     let machine = sjvm::Settings {
         // Besides saying what a proof rests on, this lets the solver make `==` on boxes true.
         notes_premises: recipe.exhaustive || !subject.steering.goals.is_empty(),

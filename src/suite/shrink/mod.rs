@@ -41,12 +41,19 @@ const POLISHING_WORK: u64 = 600_000;
 /// A case of so many steps is readable as it is.
 const SHORT: usize = 6;
 
+/// Whether a case still does what no merit can say.
+pub type Duty<'a, 'p> = &'a mut dyn FnMut(&mut Runner<'p>, &Case) -> bool;
+
+/// Only one part in so many of a duty's work counts, since that looks at all that a case shows.
+const DUTY_DISCOUNT: u64 = 16;
+
 struct Shrinker<'a, 'p> {
     runner: &'a mut Runner<'p>,
     subject: &'p Subject<'p>,
     catalog: &'p Catalog,
     banned: &'a Banned,
     best: Candidate,
+    duty: Option<Duty<'a, 'p>>,
     throws: bool,
     /// It fails on a null or a cast, which a change may cure but not bring about.
     is_accident: bool,
@@ -62,13 +69,23 @@ struct Shrinker<'a, 'p> {
 pub fn shrink<'p>(
     subject: &'p Subject<'p>,
     runner: &mut Runner<'p>,
-    mut candidate: Candidate,
+    candidate: Candidate,
     banned: &Banned,
 ) -> Option<Candidate> {
-    if candidate.case.has_mock(runner.catalog) {
+    shrink_within(subject, runner, (candidate, banned), None)
+}
+
+pub fn shrink_within<'p>(
+    subject: &'p Subject<'p>,
+    runner: &mut Runner<'p>,
+    (mut candidate, banned): (Candidate, &Banned),
+    duty: Option<Duty<'_, 'p>>,
+) -> Option<Candidate> {
+    if duty.is_none() && candidate.case.has_mock(runner.catalog) {
         stubbings::drop_unused_stubbings(runner, &mut candidate.case);
     }
     let mut shrinker = Shrinker::new(subject, runner, candidate, banned);
+    shrinker.duty = duty.map(|it| it as Duty);
     shrinker.drop_idle_duties();
     shrinker.use_fields();
     shrinker.cut_short();
@@ -89,7 +106,8 @@ pub fn shrink<'p>(
         }
     }
     let is_unfinished = !is_plain && shrinker.case().len() > SHORT;
-    let is_only_for_mutants = shrinker.best.due_outcomes().next().is_none();
+    let is_only_for_mutants =
+        shrinker.duty.is_none() && shrinker.best.due_outcomes().next().is_none();
     if is_only_for_mutants
         && (is_unfinished
             || shrinker.case().ends_aside(shrinker.catalog)
@@ -144,6 +162,17 @@ pub fn with_distinct_values<'p>(
     shrinker.finish()
 }
 
+/// A candidate of a case as it is.
+pub fn described<'p>(subject: &'p Subject<'p>, runner: &mut Runner<'p>, case: &Case) -> Candidate {
+    Shrinker::new(
+        subject,
+        runner,
+        Candidate::new(case, Vec::new()),
+        &Banned::default(),
+    )
+    .finish()
+}
+
 impl<'a, 'p> Shrinker<'a, 'p> {
     fn new(
         subject: &'p Subject<'p>,
@@ -168,6 +197,7 @@ impl<'a, 'p> Shrinker<'a, 'p> {
             banned,
             until,
             best,
+            duty: None,
             throws: end.as_ref().is_some_and(End::throws),
             is_accident,
             unfixed_readings,
@@ -262,7 +292,11 @@ impl<'a, 'p> Shrinker<'a, 'p> {
                 return None;
             }
         }
-        Some(ends)
+        let before = self.runner.work();
+        let is_done = self.duty.as_mut().is_none_or(|it| it(self.runner, case));
+        let work = self.runner.work() - before;
+        self.until += work - work / DUTY_DISCOUNT;
+        is_done.then_some(ends)
     }
 
     /// Whether the last call has nothing to do with another instance under test on which the case makes calls.

@@ -47,7 +47,10 @@ impl Shrinker<'_, '_> {
         if !self.case().has_mock(self.catalog) {
             return self.tidy_order();
         }
-        drop_unused_stubbings(self.runner, &mut self.best.case);
+        // A duty may run the case on code that does use them.
+        if self.duty.is_none() {
+            drop_unused_stubbings(self.runner, &mut self.best.case);
+        }
         self.tidy_order();
         for step in (0..self.case().len()).rev() {
             self.answer_one_question(step);

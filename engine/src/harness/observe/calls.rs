@@ -6,7 +6,6 @@ use program::generics::Generics;
 use program::{ClassId, Method, MethodId, OBJECT, STRING, Shape, Type, box_name};
 use sjvm::{MockCall, Ref, Value, Vm};
 
-use super::expected::matches;
 use super::reader::ViewReader;
 use super::{Expected, MAX_ELEMENTS, View};
 use crate::catalog::{Observer, Probe, TypeId, mocked_parameters};
@@ -126,7 +125,11 @@ impl ViewReader<'_, '_> {
             let common = (0..parameters.len()).map(|at| common(at).unwrap_or(Expected::NotNull));
             patterns = vec![common.collect()];
         }
-        let times = |pattern: &[Expected]| all.iter().filter(|it| matches(pattern, it)).count();
+        let times = |pattern: &[Expected]| {
+            all.iter()
+                .filter(|it| Expected::matches(pattern, it))
+                .count()
+        };
         Some(Expected::Calls(
             patterns.into_iter().map(|it| (times(&it), it)).collect(),
         ))

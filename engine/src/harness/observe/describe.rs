@@ -25,7 +25,7 @@ impl ViewReader<'_, '_> {
         let (program, class) = (vm.program, vm.heap.class_of(object));
         if vm.is_string(object) {
             let text = vm.string_units(object).ok()?;
-            return Some(if text.len() <= MAX_TEXT {
+            return Some(if text.len() <= self.limit(MAX_TEXT) {
                 Expected::Text(text)
             } else {
                 Expected::NotNull
@@ -76,6 +76,16 @@ impl ViewReader<'_, '_> {
                 .or(self.narrower(class, ty).map(Expected::Instance))
                 .or(Some(Expected::NotNull)),
         }
+    }
+
+    /// A difference between two versions counts even where nobody would read its assertion.
+    fn limit(&self, readable: usize) -> usize {
+        readable
+            * if self.runner.catalog.is_comparing {
+                32
+            } else {
+                1
+            }
     }
 
     pub fn same(&self, value: Value, known: usize) -> Option<Expected> {
@@ -159,8 +169,9 @@ impl ViewReader<'_, '_> {
         depth: usize,
     ) -> Option<Vec<Expected>> {
         let heap = &self.runner.vm.heap;
-        (heap.contents(array).len() <= MAX_ELEMENTS && heap.length(array).is_concrete())
-            .then_some(())?;
+        (heap.contents(array).len() <= self.limit(MAX_ELEMENTS)
+            && heap.length(array).is_concrete())
+        .then_some(())?;
         let contents = heap.contents(array).to_vec();
         let describe = |it| {
             self.describe(it, ty, known, depth + 1)

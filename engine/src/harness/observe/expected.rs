@@ -106,22 +106,6 @@ impl Expected {
         }
     }
 
-    /// Whether an assertion of this passes on that.
-    pub fn admits(&self, found: &Self) -> bool {
-        match (self, found) {
-            (Self::Calls(wanted), Self::Calls(found)) if !wanted.is_empty() => {
-                // Further calls with other arguments go unnoticed.
-                wanted.iter().all(|(times, pattern)| {
-                    let matching = found.iter().filter(|it| matches(pattern, &it.1));
-                    matching.map(|it| it.0).sum::<usize>() == *times
-                })
-            }
-            (Self::Calls(wanted), Self::Untouched) => wanted.is_empty(),
-            (Self::NotNull, _) => *found != Self::Null,
-            _ => self == found,
-        }
-    }
-
     /// Whether it says all that there is to say, and nothing inside the value is worth a look.
     pub fn is_whole(&self) -> bool {
         !matches!(self, Self::NotNull | Self::Instance(_))
@@ -182,8 +166,38 @@ impl Expected {
     }
 }
 
-/// Whether the matchers of a verification take the arguments of a call.
-pub(super) fn matches(pattern: &[Expected], arguments: &[Expected]) -> bool {
-    let mut pairs = pattern.iter().zip(arguments);
-    pairs.all(|(wanted, it)| *wanted == Expected::NotNull || wanted == it)
+impl<Field: PartialEq, Class: PartialEq> Expected<Field, Class> {
+    /// Whether an assertion of this passes on that.
+    pub fn admits(&self, found: &Self) -> bool {
+        match (self, found) {
+            (Self::Calls(wanted), Self::Calls(found)) if !wanted.is_empty() => {
+                // Further calls with other arguments go unnoticed.
+                wanted.iter().all(|(times, pattern)| {
+                    let matching = found.iter().filter(|it| Self::matches(pattern, &it.1));
+                    matching.map(|it| it.0).sum::<usize>() == *times
+                })
+            }
+            (Self::Calls(wanted), Self::Untouched) => wanted.is_empty(),
+            (Self::NotNull, _) => *found != Self::Null,
+            _ => self == found,
+        }
+    }
+
+    /// Whether the matchers of a verification take the arguments of a call.
+    pub fn matches(pattern: &[Self], arguments: &[Self]) -> bool {
+        let mut pairs = pattern.iter().zip(arguments);
+        pairs.all(|(wanted, it)| *wanted == Self::NotNull || wanted == it)
+    }
+
+    /// None, unless it is of a mock's calls.
+    pub fn calls(&self) -> &[(usize, Vec<Self>)] {
+        match self {
+            Self::Calls(calls) => calls,
+            _ => &[],
+        }
+    }
+
+    pub fn times(&self) -> usize {
+        self.calls().iter().map(|it| it.0).sum()
+    }
 }

@@ -103,7 +103,9 @@ impl<'a, 'p> ViewReader<'a, 'p> {
             self.runner.executed()[step].result,
             self.case.steps[step].call,
         );
-        if (catalog.invokable(call).method()).is_some_and(|it| is_bare_hash(program, it)) {
+        let is_hash =
+            (catalog.invokable(call).method()).is_some_and(|it| is_bare_hash(program, it));
+        if is_hash && !catalog.is_comparing {
             let earlier = step.checked_sub(1)?;
             let is_same = self.case.steps[earlier].call == call
                 && self.runner.executed()[earlier].result == value;

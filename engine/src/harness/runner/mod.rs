@@ -155,6 +155,11 @@ impl<'p> Runner<'p> {
         self.work
     }
 
+    /// Those of a whole path.
+    pub fn limits(&self) -> Limits {
+        self.limits
+    }
+
     /// Counts work that runs no Java and asks no solver.
     pub fn charge(&mut self, work: u64) {
         self.work += work;

@@ -13,11 +13,11 @@ use smallvec::SmallVec;
 use solver::StateCondition;
 
 use super::Rounds;
-use super::shape::Shaper;
 use super::states::{Found, History, State, States};
 use crate::catalog::Role;
 use crate::harness::case::Case;
 use crate::harness::runner::Runner;
+use crate::harness::shape::Shaper;
 use crate::paths::completeness::{Completeness, Cut};
 use crate::paths::explorer::Scenario;
 use crate::search::Search;

@@ -1,7 +1,6 @@
 //! The search of everything up to a number of calls, with or without state matching.
 
 mod forward;
-mod shape;
 mod states;
 #[cfg(test)]
 mod tests;

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use solver::{Solver, StateCondition};
 
-use super::shape::Digest;
 use crate::harness::case::{Case, Step};
+use crate::harness::shape::Digest;
 
 /// States of different shards never meet, so shards take in new ones in parallel.
 const SHARDS: usize = 64;

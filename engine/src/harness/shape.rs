@@ -16,7 +16,7 @@ const MAX_ARRAY_SLOTS: usize = 64;
 pub type Digest = u128;
 
 #[derive(Clone, Copy)]
-enum Holds {
+pub enum Holds {
     Reference,
     Number(Sort),
 }
@@ -40,6 +40,8 @@ enum Tag {
 pub struct Shaper {
     /// Whether concrete numbers are slots too, so that a symbolic one can subsume them.
     is_symbolic: bool,
+    /// Whether a digest names no address, so that it can be compared with one of another machine.
+    is_portable: bool,
     lanes: [u64; 2],
     /// The numbers of the last state, in canonical order.
     pub slots: Vec<TermId>,
@@ -57,17 +59,37 @@ impl Shaper {
         }
     }
 
+    pub fn portable(is_symbolic: bool) -> Self {
+        Self {
+            is_portable: true,
+            ..Self::new(is_symbolic)
+        }
+    }
+
     /// `base` is the heap before the first call. Each root comes with what tests can do with it.
     pub fn capture(&mut self, vm: &mut Vm, base: HeapMark, roots: &[(u64, Ref)]) -> Digest {
+        let roots = roots.iter().map(|it| (it.0, Holds::Reference, it.1.into()));
+        self.capture_values(vm, base, roots, true)
+    }
+
+    pub fn capture_values(
+        &mut self,
+        vm: &mut Vm,
+        base: HeapMark,
+        roots: impl IntoIterator<Item = (u64, Holds, Value)>,
+        has_statics: bool,
+    ) -> Digest {
         self.lanes = [0x243F_6A88_85A3_08D3, 0x1319_8A2E_0370_7344];
         self.slots.clear();
         self.numbers.clear();
         self.met.clear();
-        for &(role, object) in roots {
+        for (role, holds, value) in roots {
             self.add(Tag::Root, role);
-            self.value(vm, base, Holds::Reference, object.into());
+            self.value(vm, base, holds, value);
         }
-        self.add_changed_statics(vm, base);
+        if has_statics {
+            self.add_changed_statics(vm, base);
+        }
         let mut next = 0;
         while let Some(&object) = self.met.get(next) {
             next += 1;
@@ -92,16 +114,21 @@ impl Shaper {
         for (address, original) in written {
             let value = vm.heap.get(address);
             if value != original
-                && let Some(holds) = self.initial_slot(vm, address)
+                && let Some((owner, holds)) = self.initial_slot(vm, address)
             {
-                self.add(Tag::Changed, address as u64);
+                let class = vm.program.class(vm.heap.class_of(owner));
+                let place = match self.is_portable {
+                    true => class.fingerprint ^ (address as u64 - u64::from(owner.0)),
+                    false => address as u64,
+                };
+                self.add(Tag::Changed, place);
                 self.value(vm, base, holds, value);
             }
         }
     }
 
-    /// What a slot beneath the paths holds, unless it is only a cache of a string or a class.
-    fn initial_slot(&mut self, vm: &Vm, address: usize) -> Option<Holds> {
+    /// Whose a slot beneath the paths is and what it holds, unless it is only a cache of a string or a class.
+    fn initial_slot(&mut self, vm: &Vm, address: usize) -> Option<(Ref, Holds)> {
         let after = |object: Ref| object.element(vm.heap.length(object).bits as usize);
         let mut next = self.initial.last().map_or(1, |&last| after(last));
         while next <= address {
@@ -115,11 +142,11 @@ impl Shaper {
         } else if offset == 0 || vm.is_string(owner) || vm.mirrored(owner).is_some() {
             return None;
         } else if let Some(holds) = element(vm, class) {
-            return Some(holds);
+            return Some((owner, holds));
         } else {
             (vm.program.layout_of(class)).find(|it| it.offset == offset)
         };
-        Some(field.map_or(Holds::Number(Sort::Long), holds))
+        Some((owner, field.map_or(Holds::Number(Sort::Long), holds)))
     }
 
     fn add_contents(&mut self, vm: &mut Vm, base: HeapMark, object: Ref) {
@@ -166,12 +193,25 @@ impl Shaper {
             self.add_text(vm, object);
         } else if let Some(class) = vm.mirrored(object) {
             self.add(Tag::Mirror, vm.program.class(class).fingerprint);
+        } else if base.covers(object.0 as usize) && self.is_portable {
+            self.add_numbers_of(vm, object);
         } else if base.covers(object.0 as usize) {
             self.add(Tag::Initial, object.0.into());
         } else {
             self.add(Tag::Object, self.met.len() as u64);
             self.numbers.insert(object, self.met.len() as u32);
             self.met.push(object);
+        }
+    }
+
+    /// Tells constants apart without going into all that initialisers have made.
+    fn add_numbers_of(&mut self, vm: &mut Vm, object: Ref) {
+        let (program, class) = (vm.program, vm.heap.class_of(object));
+        self.add(Tag::Initial, program.class(class).fingerprint);
+        for field in program.layout_of(class) {
+            if let Holds::Number(sort) = holds(field) {
+                self.number(vm, sort, vm.heap.get(object.field(field.offset)), false);
+            }
         }
     }
 

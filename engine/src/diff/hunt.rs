@@ -1,0 +1,346 @@
+//! One task of a comparison: varies the cases that get to the change, until the versions differ.
+
+use indexmap::{IndexMap, IndexSet};
+use program::MethodId;
+use rustc_hash::FxHashMap;
+use sjvm::{Ending, OutcomeId, Value};
+
+use super::contrast::{Contrast, Kit, Sign};
+use super::{NEW, diverge};
+use crate::catalog::{Action, InvokableId, Role};
+use crate::findings::failures::is_accident;
+use crate::harness::case::{Arg, Case, Step};
+use crate::harness::runner::{End, Mode, Runner};
+use crate::search::task::Task;
+
+/// How many changes are tried from one start, and from one that has left another state behind.
+const TRIES: usize = 8;
+const TRIES_WHILE_HIDDEN: usize = 24;
+/// The later calls that are tried one by one on such a state.
+const MAX_LATER_CALLS: usize = 16;
+
+/// A case that tells the versions apart on the SJVM.
+#[derive(Clone)]
+pub struct Difference {
+    pub entry: usize,
+    /// The step that calls it.
+    pub step: usize,
+    pub sign: Sign,
+    /// For each version.
+    pub cases: [Case; 2],
+    /// The changed lines of the new version that the entry's call gets to.
+    pub lines: Vec<usize>,
+    /// One version fails on a null or a cast.
+    pub is_accident: bool,
+}
+
+/// What a hunt knows of one version.
+pub struct Ground {
+    /// The position of each entry, and whether it is still to be compared.
+    pub entries: FxHashMap<MethodId, (usize, bool)>,
+    /// The goal of each changed line that is watched, with the line's position.
+    pub lines: IndexMap<OutcomeId, usize>,
+    /// The entry that is to blame if no call is.
+    pub initialiser: Option<usize>,
+}
+
+/// An entry that has no difference yet, with the calls that run it and its changed lines.
+pub struct Quarry {
+    pub calls: Vec<InvokableId>,
+    pub lines: Vec<OutcomeId>,
+}
+
+#[derive(Default)]
+pub struct Bag {
+    pub differences: Vec<Difference>,
+    /// Each entry with a changed line of the new version that a compared run of it got to.
+    pub reached: IndexSet<(usize, usize)>,
+    pub compared: u64,
+    /// What ended a run on one version only.
+    pub endings: IndexSet<Ending>,
+}
+
+pub struct Hunt<'h, 'a, 'p> {
+    pub side: usize,
+    pub task: &'h mut Task<'a, 'p>,
+    pub other: &'h mut Runner<'p>,
+    pub kit: Kit<'h, 'p>,
+    pub grounds: &'h [Ground; 2],
+    pub bag: Bag,
+}
+
+impl Hunt<'_, '_, '_> {
+    /// Compares the search's latest finds first.
+    pub fn run(mut self, finds: Vec<Case>, quarries: &[Quarry]) -> Bag {
+        for mut case in finds {
+            if self.task.solver.is_out_of_time() {
+                break;
+            } else if self.probe(&mut case, u64::MAX / 4) == Contrast::Hidden
+                && self.has_work_left()
+            {
+                self.try_later_calls(&case);
+            }
+        }
+        while self.task.next_turn() && self.has_work_left() {
+            let Some(quarry) = self.task.composer.rng.choice(quarries) else {
+                break;
+            };
+            self.pursue(quarry);
+        }
+        self.bag
+    }
+
+    fn has_work_left(&self) -> bool {
+        self.task.has_work_left() && self.task.work() + self.other.work() < 2 * self.task.granted
+    }
+
+    fn pursue(&mut self, quarry: &Quarry) {
+        let (archive, rng) = (self.task.state.archive, &mut self.task.composer.rng);
+        let line = rng.choice(&quarry.lines).copied();
+        let find = line
+            .filter(|_| rng.u8(..4) > 0)
+            .and_then(|it| archive.reaching(it, rng));
+        let find = find.or_else(|| self.task.frontier.any_find(rng).filter(|_| rng.u8(..4) > 0));
+        let (mut parent, spent) =
+            find.map_or((Case::default(), 0), |it| (it.case.clone(), it.spent));
+        if !parent
+            .steps
+            .iter()
+            .any(|it| quarry.calls.contains(&it.call))
+        {
+            parent = self.task.composer.followed_by(&parent, &quarry.calls);
+        }
+        let (mut aim, mut case, mut is_hidden) = (self.task.aim(line), parent.clone(), false);
+        for attempt in 0..TRIES_WHILE_HIDDEN {
+            if !self.has_work_left() || (attempt >= TRIES && !is_hidden) {
+                return;
+            }
+            match self.probe(&mut case, spent) {
+                Contrast::Shown(..) => return,
+                Contrast::Unknown => {}
+                Contrast::Hidden if !is_hidden => {
+                    (parent, is_hidden) = (case, true);
+                    if self.try_later_calls(&parent) {
+                        return;
+                    }
+                }
+                contrast => {
+                    if attempt % TRIES == 1
+                        && self.task.state.options.solver
+                        && self.solve(&case, spent)
+                    {
+                        return;
+                    } else if contrast == Contrast::Hidden
+                        || (!is_hidden && self.task.composer.percent(30))
+                    {
+                        parent = case;
+                    }
+                }
+            }
+            case = parent.clone();
+            let composer = &mut self.task.composer;
+            if !(is_hidden && composer.percent(60) && composer.append(&mut case, &aim).is_some()) {
+                case = self.task.variant(&parent, &mut aim);
+            }
+        }
+    }
+
+    /// Returns whether some solved arguments show a difference.
+    fn solve(&mut self, case: &Case, spent: u64) -> bool {
+        let Some(its) = self.kit.translations[self.side].of(case) else {
+            return false;
+        };
+        let solved = diverge::inputs(self.task, self.other, (case, &its));
+        solved
+            .into_iter()
+            .any(|mut case| match self.probe(&mut case, spent) {
+                Contrast::Hidden => self.try_later_calls(&case),
+                contrast => matches!(contrast, Contrast::Shown(..)),
+            })
+    }
+
+    /// Reads each static field, and calls what takes no argument on each object. Returns whether
+    /// that shows a difference.
+    fn try_later_calls(&mut self, case: &Case) -> bool {
+        let catalog = &self.task.state.subject.catalog;
+        let is_static_field = |it: &InvokableId| {
+            let it = catalog.invokable(*it);
+            matches!(it.action, Action::Load(_)) && !it.has_receiver && it.role != Role::Support
+        };
+        let mut later = Vec::from_iter(
+            catalog
+                .invokables
+                .indices()
+                .filter(is_static_field)
+                .map(|it| (it, None)),
+        );
+        for step in 0..case.len() {
+            let methods = case
+                .result_type(catalog, step)
+                .into_iter()
+                .flat_map(|it| &catalog.ty(it).methods);
+            let plain = methods.filter(|&&it| catalog.invokable(it).parameters.len() == 1);
+            later.extend(plain.map(|&it| (it, Some(step))));
+        }
+        self.task.composer.rng.shuffle(&mut later);
+        later
+            .into_iter()
+            .take(MAX_LATER_CALLS)
+            .any(|(call, receiver)| {
+                let args = receiver.map(Arg::Result).into_iter().collect();
+                let mut longer = case.with(Step { call, args });
+                self.has_work_left()
+                    && matches!(self.probe(&mut longer, u64::MAX / 4), Contrast::Shown(..))
+            })
+    }
+
+    /// Compares a case, which it cuts to the calls that run.
+    fn probe(&mut self, case: &mut Case, spent: u64) -> Contrast {
+        let subject = self.task.state.subject;
+        self.task.try_variant(case, spent);
+        case.steps.truncate(self.task.runner.executed().len());
+        while !case.is_empty() && !case.is_printable(subject.program, &subject.catalog) {
+            case.steps.pop();
+        }
+        if case.is_empty() || self.culprit(self.side, case.len()).is_none() {
+            return Contrast::Unknown;
+        }
+        let is_patient = self.task.composer.percent(20);
+        let mut versions = self.kit.with(self.side, [self.task.runner, self.other]);
+        let contrast = versions.contrast(self.side, case, is_patient);
+        match contrast {
+            Contrast::Unknown => self.note_ending(case),
+            Contrast::Shown(length, _) => {
+                // The call that first shows it is the one to blame.
+                let earlier = (1..length).map(|it| case.prefix(it)).find_map(|prefix| {
+                    let is_call = prefix.is_printable(subject.program, &subject.catalog);
+                    let found = is_call.then(|| versions.contrast(self.side, &prefix, false));
+                    found.filter(|it| matches!(it, Contrast::Shown(..)))
+                });
+                if let Contrast::Shown(length, sign) = earlier.unwrap_or(contrast.clone())
+                    && self.keep(&case.prefix(length), sign).is_none()
+                {
+                    return Contrast::Unknown;
+                }
+            }
+            Contrast::Same | Contrast::Hidden => self.note_lines(),
+        }
+        contrast
+    }
+
+    fn note_ending(&mut self, case: &Case) {
+        let its = self.kit.translations[self.side]
+            .of(case)
+            .filter(|_| self.bag.endings.is_empty());
+        if let Some(End::Ended(ending)) =
+            its.map(|it| self.other.run_within(&it, Mode::Concrete, 20_000))
+            && !ending.detail.is_empty()
+        {
+            self.bag.endings.insert(ending);
+        }
+    }
+
+    fn runner(&self, side: usize) -> &Runner<'_> {
+        if side == self.side {
+            self.task.runner
+        } else {
+            self.other
+        }
+    }
+
+    /// The entry that a step of the last run has called, and whether that is still to be compared.
+    fn entry_at(&self, side: usize, step: usize) -> Option<(usize, bool)> {
+        let runner = self.runner(side);
+        let (vm, done) = (&runner.vm, &runner.executed().get(step)?.step);
+        let named = runner.catalog.invokable(done.call).method()?;
+        let receiver = done
+            .receiver(runner.catalog)
+            .map(|it| runner.executed()[it].result);
+        let class = receiver
+            .and_then(Value::as_object)
+            .map(|it| vm.heap.class_of(it));
+        let selected = vm
+            .program
+            .method(class.map_or(named, |it| vm.program.select(it, named)));
+        let bridged = (vm.program.callees(selected.id))
+            .find(|&it| selected.flags.is_bridge() && vm.program.method(it).name == selected.name);
+        self.grounds[side]
+            .entries
+            .get(&bridged.unwrap_or(selected.id))
+            .copied()
+    }
+
+    fn lines_at(&self, side: usize, step: usize) -> impl Iterator<Item = usize> {
+        let runner = self.runner(side);
+        let tallies = match step.cmp(&runner.executed().len()) {
+            std::cmp::Ordering::Less => runner.tallies(step),
+            std::cmp::Ordering::Equal => runner.unfinished_tallies(),
+            std::cmp::Ordering::Greater => &[],
+        };
+        let reached = tallies.iter().filter(|it| it.1.hits > 0);
+        reached.filter_map(move |it| self.grounds[side].lines.get(&it.0).copied())
+    }
+
+    /// The step among the first of the last run that may make the versions differ, and its entry.
+    fn culprit(&self, side: usize, steps: usize) -> Option<(usize, usize)> {
+        let open = |step| {
+            (self.entry_at(side, step))
+                .and_then(|(entry, is_open)| is_open.then_some((step, entry)))
+        };
+        let is_in_change = |&step: &usize| {
+            self.lines_at(side, step).next().is_some()
+                && self.entry_at(side, step).is_none_or(|it| it.1)
+        };
+        let initialiser = self.grounds[side].initialiser.map(|it| (steps - 1, it));
+        match (0..steps).rfind(is_in_change) {
+            // Another class's own change is that class's difference.
+            Some(step) if step + 1 == steps => open(step),
+            step => step
+                .and_then(open)
+                .or_else(|| (0..steps).rev().find_map(open))
+                .or(initialiser),
+        }
+    }
+
+    fn note_lines(&mut self) {
+        self.bag.compared += 1;
+        for step in 0..self.runner(NEW).executed().len() {
+            if let Some((entry, _)) = self.entry_at(NEW, step) {
+                let lines = Vec::from_iter(self.lines_at(NEW, step));
+                self.bag
+                    .reached
+                    .extend(lines.into_iter().map(|it| (entry, it)));
+            }
+        }
+    }
+
+    fn keep(&mut self, case: &Case, sign: Sign) -> Option<()> {
+        let cases = self
+            .kit
+            .with(self.side, [self.task.runner, self.other])
+            .cases(self.side, case)?;
+        let allowance = if matches!(sign, Sign::Endless(..)) {
+            20_000
+        } else {
+            u64::MAX
+        };
+        let ends = [
+            self.task.runner.run(case, Mode::Concrete),
+            self.other
+                .run_within(&cases[1 - self.side], Mode::Concrete, allowance),
+        ];
+        self.note_lines();
+        let (step, entry) = self.culprit(self.side, case.len())?;
+        let difference = Difference {
+            entry,
+            step,
+            sign,
+            lines: self.lines_at(NEW, step).collect(),
+            is_accident: is_accident(self.task.runner, &ends[0])
+                || is_accident(self.other, &ends[1]),
+            cases,
+        };
+        self.bag.differences.push(difference);
+        Some(())
+    }
+}

@@ -1,0 +1,425 @@
+//! What the code of one version depends on, and which of that is not as in the other.
+
+use std::collections::BTreeSet;
+
+use indexmap::IndexSet;
+use itertools::Itertools;
+use program::analysis::sides::loggers::is_logger;
+use program::{
+    CallKind, ClassId, Constant, Counterparts, Handle, Insn, Method, MethodId, MethodRef, Origin,
+    Program, STRING, closure, starts_with_any, unboxed,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::code;
+
+/// Through these, code can depend on what no instruction of it names.
+const REFLECTIVE_CLASSES: &str = "java/lang/reflect/Method java/lang/reflect/Field \
+    java/lang/reflect/Constructor java/lang/reflect/Proxy java/lang/invoke/MethodHandle \
+    java/lang/ClassLoader java/util/ResourceBundle java/util/ServiceLoader \
+    java/io/ObjectInputStream java/io/ObjectOutputStream java/beans/";
+const REFLECTIVE_METHODS: &str = "forName newInstance getResource getAnnotation isAnnotationPresent \
+    getDeclared getMethod getField getConstructor getEnumConstants getRecordComponents";
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Node {
+    Method(MethodId),
+    /// Its supertypes and its initialiser.
+    Class(ClassId),
+}
+
+/// Why a node may behave otherwise though all that it needs is the same.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Cause {
+    /// Its code is not that of the other version, or that lacks it.
+    Code,
+    /// A class has other supertypes, or a method names a resource that has changed.
+    Surroundings,
+    /// It may get to a change through reflection.
+    Doubt,
+}
+
+pub struct Reach<'p> {
+    pub there: Counterparts<'p>,
+    files: &'p BTreeSet<String>,
+    /// One changed class of each entry of the class path.
+    samples: Vec<ClassId>,
+    /// A library cannot name a project's classes. But it can name another library's.
+    reads_jars: bool,
+    needs: FxHashMap<Node, Vec<Node>>,
+    causes: FxHashMap<Node, Cause>,
+    /// Those that lead to any cause, and to one that is no mere doubt.
+    suspect: FxHashSet<Node>,
+    touched: FxHashSet<Node>,
+}
+
+impl<'p> Reach<'p> {
+    /// Follows all that the methods of these classes need. `files` are those that differ.
+    pub fn of(
+        there: Counterparts<'p>,
+        files: &'p BTreeSet<String>,
+        classes: &[ClassId],
+        mut chosen: impl Iterator<Item = ClassId>,
+    ) -> Self {
+        let program = there.from;
+        let names = files.iter().filter_map(|it| it.strip_suffix(".class"));
+        let samples =
+            Vec::from_iter(program.load_all(names).unique_by(
+                |&it| match program.class(it).origin {
+                    Origin::ClassPath(entry) => Some(entry),
+                    _ => None,
+                },
+            ));
+        let is_in_jar = |it: ClassId| !program.is_in_folder(it);
+        let mut reach = Self {
+            there,
+            files,
+            reads_jars: samples.iter().copied().any(is_in_jar) || chosen.any(is_in_jar),
+            samples,
+            needs: FxHashMap::default(),
+            causes: FxHashMap::default(),
+            suspect: FxHashSet::default(),
+            touched: FxHashSet::default(),
+        };
+        let mut users: FxHashMap<Node, Vec<Node>> = FxHashMap::default();
+        let roots = program.methods_in(classes).map(|it| Node::Method(it.id));
+        let roots = roots.filter(|_| !files.is_empty());
+        closure(roots, |node| {
+            solver::cancel::checkpoint();
+            let needs = reach.find_needs(node);
+            (needs.iter()).for_each(|&it| users.entry(it).or_default().push(node));
+            reach
+                .causes
+                .extend(reach.find_cause(node).map(|it| (node, it)));
+            reach.needs.insert(node, needs.clone());
+            needs
+        });
+        let leading_to = |is_wanted: fn(Cause) -> bool| {
+            let roots = reach.causes.iter().filter(|it| is_wanted(*it.1));
+            let users = |it| users.get(&it).into_iter().flatten().copied();
+            FxHashSet::from_iter(closure(roots.map(|it| *it.0), users))
+        };
+        (reach.suspect, reach.touched) =
+            (leading_to(|_| true), leading_to(|it| it != Cause::Doubt));
+        reach
+    }
+
+    /// Whether it may lead to a change.
+    pub fn is_suspect(&self, node: Node) -> bool {
+        self.suspect.contains(&node)
+    }
+
+    /// Whether it leads to a change without reflection.
+    pub fn is_touched(&self, node: Node) -> bool {
+        self.touched.contains(&node)
+    }
+
+    pub fn cause(&self, node: Node) -> Option<Cause> {
+        self.causes.get(&node).copied()
+    }
+
+    /// Those that may lead to a change.
+    pub fn needs(&self, node: Node) -> impl Iterator<Item = Node> {
+        let all = self.needs.get(&node).into_iter().flatten().copied();
+        all.filter(|&it| self.is_suspect(it))
+    }
+
+    /// The methods with other code that some lead to, the nearest first.
+    pub fn changed_methods(&self, from: impl IntoIterator<Item = MethodId>) -> Vec<MethodId> {
+        let nodes = closure(from.into_iter().map(Node::Method), |it| self.needs(it));
+        let changed = nodes.into_iter().filter_map(|node| match node {
+            Node::Method(it) if self.cause(node) == Some(Cause::Code) => Some(it),
+            _ => None,
+        });
+        changed.collect()
+    }
+
+    /// Whether its code is read. All other code is a library's, which can only call back.
+    pub fn is_read(&self, class: ClassId) -> bool {
+        let program = self.there.from;
+        program.class(class).is_on_class_path() && (self.reads_jars || program.is_in_folder(class))
+    }
+
+    fn has_changed(&self, class: ClassId) -> bool {
+        (self.files).contains(&format!("{}.class", self.there.from.class(class).name))
+    }
+
+    fn find_needs(&self, node: Node) -> Vec<Node> {
+        let program = self.there.from;
+        let method = match node {
+            Node::Method(method) => method,
+            Node::Class(class) => {
+                let above = program.supertypes(class).skip(1);
+                let above = above.filter(|it| self.is_read(it.id));
+                let initialiser = program.declared_method(class, "<clinit>", "()V");
+                let own = initialiser.map(|it| Node::Method(it.id));
+                return above.map(|it| Node::Class(it.id)).chain(own).collect();
+            }
+        };
+        let mut needs = IndexSet::from([Node::Class(program.method(method).class)]);
+        for insn in program.insns(method) {
+            needs.extend(self.named_by(method, insn));
+        }
+        if (program.insns(method).iter()).any(|it| self.may_call_back(it)) {
+            needs.extend(self.callbacks_in(method));
+        }
+        needs.into_iter().collect()
+    }
+
+    /// What one instruction of a method needs.
+    pub fn needs_of(&self, method: MethodId, insn: &Insn) -> Vec<Node> {
+        let mut needs = self.named_by(method, insn);
+        if self.may_call_back(insn) {
+            needs.extend(self.callbacks_in(method));
+        }
+        needs.retain(|&it| self.is_suspect(it));
+        needs
+    }
+
+    fn named_by(&self, host: MethodId, insn: &Insn) -> Vec<Node> {
+        let program = self.there.from;
+        let class = match insn {
+            Insn::GetField { field, .. }
+            | Insn::PutField { field, .. }
+            | Insn::GetStatic { field, .. }
+            | Insn::PutStatic { field, .. } => match program.resolve_field(field) {
+                Ok(field) => Ok(program.field(field).class),
+                Err(_) => program.resolve_class(&field.class),
+            },
+            Insn::New { class, .. }
+            | Insn::CheckCast { class, .. }
+            | Insn::InstanceOf { class, .. } => program.resolve_class(class),
+            _ => {
+                let callees = call_in(insn).map(|(kind, it)| self.callees(host, kind, it));
+                return Vec::from_iter(callees.into_iter().flatten().map(Node::Method));
+            }
+        };
+        let class = class.ok().filter(|&it| self.is_read(it));
+        // Whoever gets a new object may call these.
+        let made = class.filter(|_| matches!(insn, Insn::New { .. }));
+        let callbacks = made.into_iter().flat_map(|it| self.callbacks_of(it));
+        class
+            .map(Node::Class)
+            .into_iter()
+            .chain(callbacks)
+            .collect()
+    }
+
+    /// The methods that a call may run, as far as they are read.
+    pub fn callees(&self, host: MethodId, kind: CallKind, named: &MethodRef) -> Vec<MethodId> {
+        let program = self.there.from;
+        let (Ok(class), Ok(method)) = (
+            program.resolve_class(&named.class),
+            program.resolve_method(named),
+        ) else {
+            return Vec::new();
+        };
+        let flags = program.method(method).flags;
+        let is_open = kind == CallKind::Virtual && !flags.is_final() && !flags.is_private();
+        let below = is_open.then(|| self.subtypes(class, program.method(host).class));
+        let all = below.into_iter().flatten();
+        let all = all.map(|it| program.select(it, method)).chain([method]);
+        let all = all.filter(|&it| self.is_read(program.method(it).class));
+        all.unique().collect()
+    }
+
+    /// Those of a class of the class path that both versions have.
+    fn subtypes(&self, class: ClassId, near: ClassId) -> Vec<ClassId> {
+        let (program, about) = (self.there.from, self.there.from.class(class));
+        if !about.is_on_class_path() || about.flags.is_final() {
+            return Vec::new();
+        }
+        let entries = self.samples.iter().copied().chain([near]);
+        let all = entries.flat_map(|it| program.subtypes(class, it)).unique();
+        let is_in_both = |&it: &ClassId| !self.has_changed(it) || self.there.class(it).is_some();
+        all.filter(is_in_both).collect()
+    }
+
+    /// Whether it hands an object to a library.
+    fn may_call_back(&self, insn: &Insn) -> bool {
+        let takes_objects = |descriptor: &str| {
+            let parameters = descriptor.split(')').next().unwrap_or_default();
+            names_in(parameters).any(|it| !is_value(it))
+        };
+        match insn {
+            Insn::Invoke { kind, method, .. } => {
+                let program = self.there.from;
+                let owner = program
+                    .resolve_method(method)
+                    .map(|it| program.method(it).class);
+                let is_on_object = *kind != CallKind::Static
+                    && method.name != "<init>"
+                    && !is_value(&method.class.name);
+                !owner.is_ok_and(|it| self.is_read(it))
+                    && (is_on_object || takes_objects(&method.descriptor))
+            }
+            Insn::InvokeDynamic { site, .. } => {
+                takes_objects(&site.descriptor) || site.lambda_target().is_some()
+            }
+            _ => false,
+        }
+    }
+
+    /// The classes that a method's signature and instructions name as the types of values.
+    fn value_types(&self, id: MethodId) -> IndexSet<ClassId> {
+        let program = self.there.from;
+        let signature = |it: &'p Method| it.signature.as_ref().unwrap_or(&it.descriptor);
+        let mut texts = vec![signature(program.method(id))];
+        let mut classes = IndexSet::new();
+        for insn in program.insns(id) {
+            match insn {
+                Insn::GetField { field, .. } | Insn::GetStatic { field, .. } => {
+                    let field = program.resolve_field(field).map(|it| program.field(it));
+                    texts.extend(field.map(|it| it.signature.as_ref().unwrap_or(&it.descriptor)));
+                }
+                Insn::Invoke { method, .. } => {
+                    let callee = program.resolve_method(method);
+                    texts.extend(callee.map(|it| signature(program.method(it))));
+                }
+                Insn::New { class, .. } | Insn::CheckCast { class, .. } => {
+                    classes.extend(program.resolve_class(class));
+                }
+                Insn::Load { constant, .. } if let Constant::Class(class) = &**constant => {
+                    classes.extend(program.resolve_class(class));
+                }
+                _ => {}
+            }
+        }
+        let names = texts.into_iter().flat_map(|it| names_in(it));
+        classes.extend(program.load_all(names.filter(|it| !it.starts_with("java/")).unique()));
+        classes.retain(|&it| self.is_read(it));
+        classes
+    }
+
+    /// What a library may call on the objects that a method can hand it.
+    fn callbacks_in(&self, id: MethodId) -> Vec<Node> {
+        let (method, mut types) = (self.there.from.method(id), self.value_types(id));
+        types.extend((!method.flags.is_static()).then_some(method.class));
+        let with_subtypes = |it| self.subtypes(it, method.class).into_iter().chain([it]);
+        let classes = types.into_iter().flat_map(with_subtypes).unique();
+        classes.flat_map(|it| self.callbacks_of(it)).collect()
+    }
+
+    /// Its methods that override a library's.
+    fn callbacks_of(&self, class: ClassId) -> Vec<Node> {
+        let program = self.there.from;
+        let (own, others): (Vec<_>, Vec<_>) =
+            (program.supertypes(class)).partition(|it| self.is_read(it.id));
+        let overrides = |it: &&Method| {
+            let declares = |owner| program.declared_method(owner, &it.name, &it.descriptor);
+            it.takes_receiver() && others.iter().any(|owner| declares(owner.id).is_some())
+        };
+        let methods = own.iter().flat_map(|it| program.methods_of(it.id));
+        Vec::from_iter(methods.filter(overrides).map(|it| Node::Method(it.id)))
+    }
+
+    fn find_cause(&self, node: Node) -> Option<Cause> {
+        let (there, program) = (self.there, self.there.from);
+        let method = match node {
+            Node::Method(method) => method,
+            Node::Class(class) => {
+                let is_same = !self.has_changed(class)
+                    || (there.class(class)).is_some_and(|it| has_same_head(there, class, it));
+                return (!is_same).then_some(Cause::Surroundings);
+            }
+        };
+        let insns = program.insns(method);
+        let has_same_code = !self.has_changed(program.method(method).class)
+            || code::is_lambda(program, method)
+            || (there.method(method))
+                .is_some_and(|it| code::text(program, method) == code::text(there.to, it));
+        if !has_same_code {
+            Some(Cause::Code)
+        } else if insns.iter().any(|it| self.names_changed_resource(it)) {
+            Some(Cause::Surroundings)
+        } else {
+            (insns.iter().any(|it| self.is_doubtful(method, it))).then_some(Cause::Doubt)
+        }
+    }
+
+    /// Whether an instruction may behave otherwise for a reason that no node stands for.
+    pub fn is_unsettling(&self, method: MethodId, insn: &Insn) -> bool {
+        self.names_changed_resource(insn) || self.is_doubtful(method, insn)
+    }
+
+    fn names_changed_resource(&self, insn: &Insn) -> bool {
+        let Insn::Load { constant, .. } = insn else {
+            return false;
+        };
+        let (Constant::String(units), mut resources) = (&**constant, self.resources()) else {
+            return false;
+        };
+        let text = String::from_utf16_lossy(units);
+        let last = |separators: &[char]| text.rsplit(separators).next().unwrap_or_default();
+        resources.any(|path| {
+            let name = path.rsplit('/').next().unwrap_or_default();
+            let bundle = name.strip_suffix(".properties");
+            name == last(&['/', ':'])
+                || bundle.and_then(|it| it.split('_').next()) == Some(last(&['/', '.']))
+        })
+    }
+
+    fn resources(&self) -> impl Iterator<Item = &String> {
+        self.files.iter().filter(|it| !it.ends_with(".class"))
+    }
+
+    /// It uses reflection, or hands an object of a changed class to a library that may.
+    fn is_doubtful(&self, host: MethodId, insn: &Insn) -> bool {
+        let (program, Some((_, named))) = (self.there.from, call_in(insn)) else {
+            return false;
+        };
+        let Ok(owner) = (program.resolve_method(named)).map(|it| program.declaring_class(it))
+        else {
+            return false;
+        };
+        if owner.name == "java/lang/Class" {
+            starts_with_any(REFLECTIVE_METHODS, &named.name)
+        } else if owner.is_on_class_path() {
+            !is_logger(owner)
+                && self.may_call_back(insn)
+                && self
+                    .value_types(host)
+                    .iter()
+                    .any(|&it| self.has_changed(it))
+        } else {
+            starts_with_any(REFLECTIVE_CLASSES, &owner.name)
+        }
+    }
+}
+
+/// The method that a call, a lambda or a method reference names.
+fn call_in(insn: &Insn) -> Option<(CallKind, &MethodRef)> {
+    match insn {
+        Insn::Invoke { kind, method, .. } => Some((*kind, method)),
+        Insn::InvokeDynamic { site, .. } => match site.lambda_target()? {
+            Handle::Method(kind, method) => Some((*kind, method)),
+            Handle::Constructor(method) => Some((CallKind::Special, method)),
+            Handle::Field(_) => None,
+        },
+        _ => None,
+    }
+}
+
+pub fn is_value(class: &str) -> bool {
+    class == STRING || unboxed(class).is_some()
+}
+
+/// The classes in a descriptor or a signature.
+fn names_in(text: &str) -> impl Iterator<Item = &str> {
+    let parts = text.split([';', '<', '>', '(', ')', ':']);
+    let parts = parts.map(|it| it.trim_start_matches(|it| "[+-*^ZBCSIJFD".contains(it)));
+    parts.filter_map(|it| it.strip_prefix('L'))
+}
+
+/// The same supertypes, and the same fields as far as both have them.
+fn has_same_head(there: Counterparts, class: ClassId, other: ClassId) -> bool {
+    let above = |program: &Program, class| {
+        BTreeSet::from_iter(program.supertypes(class).map(|it| it.name.clone()))
+    };
+    let traits = |it: &program::Field| (it.flags.is_static(), it.flags.is_volatile());
+    let keeps_traits = |it: &program::Field| {
+        (there.field(it.id)).is_none_or(|other| traits(there.to.field(other)) == traits(it))
+    };
+    above(there.from, class) == above(there.to, other)
+        && there.from.fields_of(class).all(keeps_traits)
+}
