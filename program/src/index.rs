@@ -38,7 +38,16 @@ impl Program {
     /// The proper subtypes of `class`, the nearest first. Only the entries of the class path that
     /// hold it or `near` are searched, so that a long class path costs nothing.
     pub fn subtypes(&self, class: ClassId, near: ClassId) -> Vec<ClassId> {
-        let indexes = self.indexes_of([class, near]);
+        self.subtypes_in(class, &self.indexes_of([class, near]))
+    }
+
+    /// The same from every entry of the class path.
+    pub fn all_subtypes(&self, class: ClassId) -> Vec<ClassId> {
+        let indexes = (0..self.classpath.len()).map(|entry| self.index(entry));
+        self.subtypes_in(class, &indexes.collect_vec())
+    }
+
+    fn subtypes_in(&self, class: ClassId, indexes: &[&EntryIndex]) -> Vec<ClassId> {
         let found = closure([class], |supertype| {
             let name = &self.class(supertype).name;
             let direct = indexes.iter().filter_map(|it| it.direct_subtypes.get(name));

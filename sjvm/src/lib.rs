@@ -35,6 +35,7 @@ pub use machine::stop::{Ending, Reason, Run, Stop};
 pub use machine::symbolic::{Fork, ForkKind, Trace};
 use machine::thread::Thread;
 pub use machine::trail::ChoicePoint;
+pub use machine::uses::{Question, Use};
 pub use machine::value::{Ref, Value};
 pub use plan::{Moment, OutcomeId, Outcomes, Probe, Seams, Track, WatchPlan, WatchedMethod};
 pub use threads::{LooseEnds, Race, Threads};

@@ -49,6 +49,9 @@ pub struct Paths {
     /// The length of strings and arrays that are inputs
     #[arg(long, value_name = "N", default_value_t = 16, value_parser = up_to(128), help_heading = "Bounds")]
     max_length: usize,
+    /// The objects that the inputs of one path may lead to
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = up_to(64), help_heading = "Bounds")]
+    max_objects: usize,
     /// The instructions that one path may run
     #[arg(long, value_name = "N", default_value_t = Limits::default().steps, value_parser = clap::value_parser!(u64).range(1..), help_heading = "Bounds")]
     max_steps: u64,
@@ -75,6 +78,7 @@ impl Paths {
             bounds: Bounds {
                 paths: self.max_paths,
                 length: self.max_length,
+                objects: self.max_objects,
                 work: WORK_PER_PATH * (self.max_paths as u64).max(100),
             },
             max_steps: self.max_steps,

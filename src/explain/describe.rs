@@ -1,6 +1,8 @@
 //! Puts the path that the machine has just run into words.
 
-use engine::paths::method::inputs::{Form, Witness, all_lengths};
+use engine::paths::method::inputs::{Form, RECEIVER, all_lengths};
+use engine::paths::method::shape::Choice;
+use engine::paths::method::witness::Witness;
 use engine::paths::method::{Leaf, MethodCall};
 use indexmap::IndexMap;
 use program::Type;
@@ -10,16 +12,17 @@ use solver::{Answer, Effort, Model, Relation, TermId};
 use super::effects::Effects;
 use super::java::Names;
 use super::merge::Draft;
-use super::simplify;
 use super::summary::Behaviour;
+use super::{shape, simplify};
 use crate::java::Expr;
 
 pub fn path(call: &mut MethodCall, names: &mut Names, leaf: &Leaf) -> Draft {
+    names.state = call.state.clone();
     names.variables = leaf.witness.variables().map(|it| it.0).collect();
     let conditions = simplify::conditions(call, names, leaf).into_iter();
     let conditions = conditions.map(|it| names.translator(&mut call.vm.terms).condition(it));
     Draft {
-        choices: leaf.witness.choices.clone(),
+        facts: shape::facts(&call.state.inputs, &leaf.witness.shape),
         conditions: conditions.collect(),
         behaviour: behaviour(call, names, leaf),
         example: example(call, names, leaf),
@@ -53,27 +56,43 @@ fn behaviour(call: &mut MethodCall, names: &mut Names, leaf: &Leaf) -> Behaviour
     behaviour
 }
 
-/// Values for the parameters, and for the fields that the path reads.
+/// Values for the parameters, and for the fields and elements that the path or an invariant reads.
 fn example(call: &mut MethodCall, names: &mut Names, leaf: &Leaf) -> IndexMap<String, String> {
-    let witness = shortest(call, leaf);
-    let mut example = IndexMap::new();
-    let inputs = call.state.inputs.iter().enumerate();
-    for (at, input) in inputs.filter(|it| leaf.is_read[it.0]) {
+    let (witness, whole) = match leaf.completion.as_deref() {
+        Some(completion) => (completion.witness.clone(), completion),
+        None => (shortest(call, leaf), leaf),
+    };
+    let (program, inputs, mut example) = (call.vm.program, &call.state.inputs, IndexMap::new());
+    let is_used = |it: &usize| leaf.used.contains(it) || whole.used.contains(it);
+    for at in whole.heap.values.keys().copied().filter(is_used) {
+        let (input, decision) = (&inputs[at], witness.shape.get(at));
         let own = witness.variables().filter(|it| it.0.input == at);
         let own: Vec<u64> = own.map(|it| it.1).collect();
         let elements = || own[1..][..own[0] as usize].iter().copied();
-        let choice = leaf.witness.choices[at][0];
-        let value = match &input.form {
-            _ if input.is_null(choice) => Expr::Null,
-            Form::Number(ty) | Form::Boxed(ty) => Expr::Number(*ty, own[0]),
-            Form::Text => Expr::Text(elements().map(|it| it as u16).collect()),
-            Form::Array(_, ty) => Expr::Array(
+        let choice = decision.map_or(Choice::New, |it| it.choice);
+        let class = decision.and_then(|it| it.classes.first());
+        let value = match (&input.form, class.map(|&it| program.class(it))) {
+            _ if let Some(chosen) = shape::chosen(inputs, at, choice) => chosen,
+            (Form::Number(ty) | Form::Boxed(ty), _) => Expr::Number(*ty, own[0]),
+            (Form::Text, _) => Expr::Text(elements().map(|it| it as u16).collect()),
+            (Form::Array(_, ty), _) => Expr::Array(
                 Some(Type::Array(Type::Primitive(*ty).into())),
                 elements().map(|it| Expr::assignable(*ty, it)).collect(),
             ),
-            Form::OneOf(constants) => Expr::name(&constants[choice].0),
-            Form::Object(..) if input.name == "this" => continue,
-            Form::Object(description, _) => Expr::name(description),
+            (_, Some(class))
+                if let Some(ty @ Type::Array(_)) = Type::parse(&class.descriptor()) =>
+            {
+                Expr::BlankArray(ty, witness.length(at))
+            }
+            (Form::Object(fit), Some(class))
+                if input.name != RECEIVER || class.id != fit.declared =>
+            {
+                Expr::Name(format!(
+                    "{}{{...}}",
+                    Expr::class(class).print(&mut names.imports)
+                ))
+            }
+            (Form::OneOf(_) | Form::Object(_), _) => continue,
         };
         example.insert(input.name.clone(), value.print(&mut names.imports));
     }

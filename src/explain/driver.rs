@@ -2,6 +2,7 @@
 
 use engine::conditions::{Scope, Time};
 use engine::harness::values::to_float;
+use engine::paths::method::classes::Heaps;
 use engine::paths::method::inputs::Form;
 use program::{ClassId, Method, MethodId, MethodRef, Program, Shape};
 use sjvm::{Run, Value, Vm};
@@ -111,7 +112,7 @@ impl Driver {
             // It stops at that call, as it got there before.
             _ = self.run(vm, call);
             let values = (vm.arrivals().calls.pop()).ok_or_else(|| self.missed(explanation))?;
-            let state = state::of(vm, asked, Some(&values))?;
+            let state = state::of(vm, asked, Heaps::OnClassPath, Some(&values))?;
             let mut summary = super::summarise(vm, asked, &state, request.bounds, deadline)?;
             let is_late = summary.cuts.iter().any(|it| it.bound == Bound::Budget);
             match summaries.iter_mut().find(|it| is_alike(it, &summary)) {

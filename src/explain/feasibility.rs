@@ -2,6 +2,7 @@
 
 use engine::conditions::{Problem, Time};
 use engine::harness::steering::{Assumptions, Goal, Guidance};
+use engine::paths::method::classes::Heaps;
 use engine::paths::method::machine;
 use engine::paths::method::state::State;
 use engine::paths::proof::{is_contradictory, is_plain_formula};
@@ -73,9 +74,10 @@ pub fn check(
     let mut vm = machine(program, &plan)?;
     for method in guarded {
         let asked = MethodRequest::new(program, method, &assumptions);
-        let is_plain = |it: &Formula| is_plain_formula(program, &nest, it);
+        let is_plain = |it: &Formula| is_plain_formula(program, it);
         if asked.precondition.conjuncts.iter().all(is_plain)
-            && let Ok(state) = super::state::of(&mut vm, &asked, None)
+            && let Ok(state) =
+                super::state::of(&mut vm, &asked, Heaps::OfTests { has_mocks: true }, None)
         {
             contradiction(&mut vm, &asked, &state).map_or(Ok(()), Err)?;
         }

@@ -1,70 +1,81 @@
-//! Joins the paths that differ only in the choice for one reference, and words those choices.
+//! Joins the paths that differ only in the choice or the class for one reference.
 
-use engine::paths::method::inputs::{Choices, Form, Input};
+use engine::paths::method::inputs::Inputs;
 use indexmap::IndexMap;
+use indexmap::map::Entry;
 use itertools::Itertools;
-use solver::Relation;
+use program::Program;
 
+use super::shape::{self, Fact};
 use super::summary::{Behaviour, Path};
 use crate::java::{Expr, Imports, Operator};
 
 pub struct Draft {
-    pub choices: Choices,
+    /// Each with its input.
+    pub facts: Vec<(usize, Fact)>,
     /// The operands of an `&&`.
     pub conditions: Vec<Expr>,
     pub behaviour: Behaviour,
     pub example: IndexMap<String, String>,
 }
 
-pub fn paths(mut drafts: Vec<Draft>, inputs: &[Input], imports: &mut Imports) -> Vec<Path> {
+pub fn paths(
+    program: &Program,
+    inputs: &Inputs,
+    mut drafts: Vec<Draft>,
+    imports: &mut Imports,
+) -> Vec<Path> {
+    let words = |facts: &[(usize, Fact)]| shape::condition(program, inputs, facts);
     let mut before = usize::MAX;
     while drafts.len() < before {
         before = drafts.len();
-        for input in inputs.iter().positions(|it| it.choices() > 1).rev() {
-            drafts = merged(drafts, input);
+        let facts = drafts.iter().flat_map(|it| &it.facts);
+        let kinds = facts.map(|(input, fact)| (*input, fact.kind()));
+        for kind in kinds.duplicates().collect_vec().iter().rev() {
+            drafts = merged(drafts, kind, words);
         }
     }
-    Vec::from_iter(drafts.into_iter().map(|it| path(it, inputs, imports)))
-}
-
-fn merged(drafts: Vec<Draft>, input: usize) -> Vec<Draft> {
-    let mut alike: IndexMap<_, Draft> = IndexMap::new();
-    for draft in drafts {
-        let mut others = draft.choices.clone();
-        let own = std::mem::take(&mut others[input]);
-        let key = (others, draft.conditions.clone(), draft.behaviour.clone());
-        let choices = &mut alike.entry(key).or_insert(draft).choices[input];
-        choices.extend(own);
-        choices.sort_unstable();
-        choices.dedup();
-    }
-    alike.into_values().collect()
-}
-
-fn path(draft: Draft, inputs: &[Input], imports: &mut Imports) -> Path {
-    let chosen = inputs.iter().zip(&draft.choices);
-    let chosen = chosen.flat_map(|(input, choices)| conditions(input, choices));
-    let condition = Expr::join(Operator::And, chosen.chain(draft.conditions));
-    Path {
-        condition: condition.map_or("true".into(), |it| it.print(imports)),
-        behaviour: draft.behaviour,
-        example: draft.example,
-    }
-}
-
-fn conditions(input: &Input, choices: &[usize]) -> Vec<Expr> {
-    let compare = |relation, &choice: &usize| {
-        let name = Expr::name(&input.name);
-        match &input.form {
-            _ if input.is_null(choice) => name.compare(relation, Expr::Null),
-            Form::OneOf(constants) => name.compare(relation, Expr::name(&constants[choice].0)),
-            _ => name.compare(Relation::Ne, Expr::Null),
+    let path = |draft: Draft| {
+        let condition = words(&draft.facts).into_iter().chain(draft.conditions);
+        Path {
+            condition: Expr::join(Operator::And, condition)
+                .map_or("true".into(), |it| it.print(imports)),
+            behaviour: draft.behaviour,
+            example: draft.example,
         }
     };
-    let others = Vec::from_iter((0..input.choices()).filter(|it| !choices.contains(it)));
-    if others.is_empty() || (choices.len() > 1 && others.len() <= choices.len()) {
-        return others.iter().map(|it| compare(Relation::Ne, it)).collect();
+    drafts.into_iter().map(path).collect()
+}
+
+/// The other facts are compared by their words: those of one that allows all are none.
+fn merged(
+    drafts: Vec<Draft>,
+    kind: &(usize, Fact),
+    words: impl Fn(&[(usize, Fact)]) -> Vec<Expr>,
+) -> Vec<Draft> {
+    let (mut kept, mut alike) = (Vec::<Draft>::new(), IndexMap::new());
+    for draft in drafts {
+        let Some(at) = (draft.facts.iter()).position(|it| it.0 == kind.0 && it.1.kind() == kind.1)
+        else {
+            kept.push(draft);
+            continue;
+        };
+        let [before, after] = [&draft.facts[..at], &draft.facts[at + 1..]].map(&words);
+        match alike.entry((
+            before,
+            after,
+            draft.conditions.clone(),
+            draft.behaviour.clone(),
+        )) {
+            Entry::Occupied(entry) => {
+                let &(first, own): &(usize, usize) = entry.get();
+                kept[first].facts[own].1.widen(&draft.facts[at].1);
+            }
+            Entry::Vacant(entry) => {
+                entry.insert((kept.len(), at));
+                kept.push(draft);
+            }
+        }
     }
-    let each = choices.iter().map(|it| compare(Relation::Eq, it));
-    Vec::from_iter(Expr::join(Operator::Or, each))
+    kept
 }

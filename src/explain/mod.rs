@@ -8,11 +8,13 @@ pub mod feasibility;
 mod java;
 mod merge;
 mod request;
+mod shape;
 mod simplify;
 mod state;
 pub mod summary;
 
 pub use engine::paths::method::Bounds;
+use engine::paths::method::classes::Heaps;
 use engine::paths::method::state::State;
 use engine::paths::method::{Invocation, MethodPaths, machine, messages};
 use program::{MethodId, Program};
@@ -45,7 +47,7 @@ pub fn explain(program: &Program, methods: &[MethodId], request: &Request) -> Re
             driver.explain(&mut vm, asked, (request, deadline), &mut explanation)?;
             continue;
         }
-        let summary = match state::of(&mut vm, asked, None) {
+        let summary = match state::of(&mut vm, asked, Heaps::OnClassPath, None) {
             Ok(state) => summarise(&mut vm, asked, &state, request.bounds, deadline)?,
             Err(cause) if all_asked.len() == 1 => return Err(cause),
             Err(cause) => Summary {
@@ -87,7 +89,7 @@ fn summarise(
         feasibility::contradiction(vm, asked, state).map_or(Ok(()), Err)?;
     }
     Ok(Summary {
-        paths: merge::paths(drafts, &state.inputs, &mut names.imports),
+        paths: merge::paths(vm.program, &names.state.inputs, drafts, &mut names.imports),
         cuts,
         ..asked.summary(vm.program)
     })

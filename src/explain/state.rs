@@ -1,8 +1,8 @@
 //! The state that a method is called in, as `--fix`, `--symbolic`, `--setup` and `--from` shape it.
 
 use engine::harness::steering::call_of;
-use engine::paths::method::inputs::{Form, Place};
-use engine::paths::method::objects::some_object;
+use engine::paths::method::classes::Heaps;
+use engine::paths::method::inputs::{ClassName, Form, Inputs, Place};
 use engine::paths::method::state::{Argument, State};
 use engine::paths::method::why_ended;
 use engine::paths::statics;
@@ -20,7 +20,12 @@ const HEAP_SLOTS: usize = 32 << 20;
 
 /// Everything is an input that can be one, unless the user set it up or fixed it. Of the `real`
 /// arguments of a call, the objects stay, and the numbers, strings and enum constants are inputs.
-pub fn of(vm: &mut Vm, asked: &MethodRequest, real: Option<&[Value]>) -> Result<State> {
+pub fn of(
+    vm: &mut Vm,
+    asked: &MethodRequest,
+    heaps: Heaps,
+    real: Option<&[Value]>,
+) -> Result<State> {
     let (program, method) = (vm.program, vm.program.method(asked.method));
     generously(vm, |vm| vm.initialise(method.class)).map_err(|stop| {
         let class = program.class(method.class).java_name();
@@ -38,9 +43,10 @@ pub fn of(vm: &mut Vm, asked: &MethodRequest, real: Option<&[Value]>) -> Result<
         let kept = real.filter(|_| is_kept).map(|it| it[at]);
         argument.value = given(vm, asked, argument.parameter)?.or(kept);
     }
-    let class_name =
-        |class| Expr::class(program.class(class)).print(&mut imports(program, method.id));
-    let mut state = State::new(vm, arguments, some_object, class_name)?;
+    let class_name: ClassName = |program, method, class| {
+        Expr::class(program.class(class)).print(&mut imports(program, method))
+    };
+    let mut state = State::new(vm, arguments, Inputs::new(heaps, method.id, class_name))?;
     state.is_from_run = real.is_some();
     if real.is_none() && asked.setups.is_empty() {
         open_statics(&mut state, vm, method);
@@ -64,7 +70,7 @@ fn open_statics(state: &mut State, vm: &mut Vm, method: &Method) {
         // A path that needs the class meets the same failure.
         vm.initialise_beneath(field.class);
         if let Some(holder) = vm.statics_of(field.class) {
-            state.open_field(vm, holder, field, statics::name(program, field));
+            state.open_static(vm, holder, field, statics::name(program, field));
         }
     }
 }
@@ -72,35 +78,36 @@ fn open_statics(state: &mut State, vm: &mut Vm, method: &Method) {
 /// Applies `--symbolic`, and `--fix` for fields.
 fn obey(state: &mut State, vm: &mut Vm, asked: &MethodRequest) -> Result<()> {
     for (variable, value, text) in &asked.fixed {
-        if let Some((address, _)) = slot(state, vm, asked, variable, text)? {
+        if let Some((place, field)) = place(state, vm, asked, variable, text)? {
             let value = constant(vm, value, text)?;
-            vm.heap.set(address, value);
-            state.fixed.push(Place::Slot(address));
-            state.close(Place::Slot(address));
+            state.fix(vm, place, field, value);
         }
     }
     for (variable, name) in &asked.symbolic {
-        if let Some((address, field)) = slot(state, vm, asked, variable, name)? {
-            let why = "only a number, boolean, string, enum or array of primitives can be symbolic";
-            let input = state.field_input(vm, address, field, name);
+        if let Some((place, field)) = place(state, vm, asked, variable, name)? {
+            let why = "a field whose type is a library's class cannot be symbolic";
+            let input = state.open_field(vm, place, field, name);
             input.ok_or_else(|| bad_value("--symbolic", name, why))?;
         }
     }
     Ok(())
 }
 
-/// The address of a field. `None` for a parameter.
-fn slot<'p>(
-    state: &State,
+/// Where a field lies. `None` for a parameter.
+fn place<'p>(
+    state: &mut State,
     vm: &mut Vm<'p>,
     asked: &MethodRequest,
     variable: &Formula,
     text: &str,
-) -> Result<Option<(usize, &'p Field)>> {
+) -> Result<Option<(Place, &'p Field)>> {
     let Formula::Field(object, field) = variable else {
         return Ok(None);
     };
     let field = vm.program.field(*field);
+    if let Some(holder) = object.as_ref().and_then(|it| state.object_input(vm, it)) {
+        return Ok(Some((Place::Field(holder, field.id), field)));
+    }
     vm.begin_path();
     let holder = match object {
         Some(object) => {
@@ -110,7 +117,7 @@ fn slot<'p>(
         None => vm.initialise(field.class).ok(),
     };
     let holder = holder.ok_or_else(|| ExplainError::NoHolder(text.into()))?;
-    Ok(Some((holder.field(field.offset), field)))
+    Ok(Some((Place::Slot(holder.field(field.offset)), field)))
 }
 
 /// What `--fix` or `--setup` gives a parameter, or the receiver for `None`.

@@ -70,6 +70,7 @@ pub struct CutReport {
 pub enum Bound {
     MaxPaths,
     MaxLength,
+    MaxObjects,
     MaxSteps,
     MaxStates,
     Budget,
@@ -105,6 +106,7 @@ impl From<Cut> for CutReport {
         let (bound, advice) = match cut {
             Cut::MaxPaths(_) | Cut::Unexplored => (Bound::MaxPaths, "; raise --max-paths"),
             Cut::MaxLength(_) | Cut::BoundedLength => (Bound::MaxLength, "; raise --max-length"),
+            Cut::MaxObjects(_) => (Bound::MaxObjects, "; raise --max-objects"),
             Cut::OutOfTime => (Bound::Budget, "; raise --budget"),
             Cut::OutOfWork | Cut::Undecided => (Bound::Solver, ""),
             Cut::Ended {

@@ -19,10 +19,7 @@ fn a_summary_names_what_it_took_for_granted() {
     let explanation = explained("paths", "Traps", &[]);
 
     for (bound, methods) in [
-        (
-            "identity",
-            "same passedTwice rare literal swapped overwritten equal origin oneArray",
-        ),
+        ("identity", "same passedTwice rare literal swapped origin"),
         ("surroundings", "interrupted"),
         ("imprecise", "property locale"),
         (
@@ -75,9 +72,20 @@ fn a_final_field_is_tried_as_null_unless_every_constructor_fills_it() {
 
 #[test]
 fn an_assumption_that_two_inputs_are_one_is_not_called_impossible() {
-    for method in ["passedTwice", "oneArray", "equal"] {
-        let flags = ["--method", method, "--assume", "a != null && a == b"];
-        assert_eq!(explained("paths", "Traps", &flags)["complete"], false);
+    let assuming = |method| {
+        explained(
+            "paths",
+            "Traps",
+            &["--method", method, "--assume", "a != null && a == b"],
+        )
+    };
+    assert_eq!(assuming("passedTwice")["complete"], false);
+    for method in ["oneArray", "equal", "overwritten"] {
+        let summary = assuming(method);
+        assert!(
+            summary["complete"] == true && summary["paths"][0]["returns"] == "77",
+            "{summary}"
+        );
     }
 }
 
@@ -135,6 +143,13 @@ fn a_branch_is_proved_infeasible_over_fields_enums_and_boxes() {
     let open = list(&report["open_branches"]).iter();
     let reasons = Vec::from_iter(open.map(|it| text(&it["reason"])));
     assert_eq!(reasons, ["infeasible"; 3], "{report}");
+}
+
+#[test]
+fn a_branch_is_proved_infeasible_over_linked_objects_unless_a_subclass_may_reach_it() {
+    let infeasible = |class| proved(class, "branch")["criteria"][0]["infeasible"].take();
+
+    assert_eq!([infeasible("Linked"), infeasible("Tangled")], [2, 0]);
 }
 
 #[test]

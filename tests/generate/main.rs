@@ -15,6 +15,7 @@ mod mocks;
 mod review;
 mod run;
 mod setup;
+mod shapes;
 mod snapshots;
 mod solving;
 mod surroundings;

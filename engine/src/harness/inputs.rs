@@ -37,6 +37,11 @@ pub struct CaseInput {
 }
 
 impl<I> Variable<I> {
+    pub fn length_of(input: I) -> Self {
+        let (part, ty) = (Part::Length, Primitive::Int);
+        Self { input, part, ty }
+    }
+
     /// Makes it a new variable of the solver. `longest` bounds it if it is a length.
     pub fn declare(&self, terms: &mut Terms, bits: u64, longest: usize) -> TermId {
         match self.part {

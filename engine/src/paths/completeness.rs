@@ -16,6 +16,8 @@ pub enum Cut {
     MaxPaths(usize),
     #[strum(to_string = "strings and arrays were only tried up to length {0}")]
     MaxLength(usize),
+    #[strum(to_string = "heaps were only tried with up to {0} objects")]
+    MaxObjects(usize),
     #[strum(to_string = "the time is up")]
     OutOfTime,
     #[strum(to_string = "the solver has used up its work")]

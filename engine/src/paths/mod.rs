@@ -3,5 +3,6 @@
 pub mod completeness;
 pub(crate) mod explorer;
 pub mod method;
+pub(crate) mod needs;
 pub mod proof;
 pub mod statics;

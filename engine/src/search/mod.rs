@@ -57,6 +57,7 @@ pub struct Options {
     pub graphs: bool,
     pub depth: bool,
     pub breadth: bool,
+    pub shapes: bool,
     pub reductions: Reductions,
     pub solver_config: solver::Config,
 }
@@ -80,6 +81,7 @@ impl Default for Options {
             graphs: true,
             depth: true,
             breadth: true,
+            shapes: true,
             reductions: Reductions::default(),
             solver_config: solver::Config::default(),
         }

@@ -133,7 +133,6 @@ impl Vm<'_> {
         index: Value,
     ) -> Run<Value> {
         let array = self.checked_array(array, index)?;
-        let found = self.heap.get(array.element(index.bits as usize));
         if let Some(sort) = element.map(Primitive::sort)
             && index.term().is_some()
         {
@@ -144,8 +143,8 @@ impl Vm<'_> {
                 return Ok(self.select(sort, &contents, index));
             }
         }
-        self.pin(index);
-        Ok(found)
+        let index = self.pin(index) as usize;
+        Ok(self.heap.get(array.element(index)))
     }
 
     /// The element at an index that is known to be in bounds.
@@ -203,12 +202,12 @@ impl Vm<'_> {
 
     /// Throws unless the array's class admits the reference.
     pub(crate) fn check_store(&mut self, array: Ref, value: Value) -> Run<()> {
-        let element = self.element_class(self.heap.class_of(array));
-        match (value.as_object(), element) {
-            (Some(object), Some(element)) if !self.is_instance(object, element) => {
-                Err(self.raise_vaguely("java/lang/ArrayStoreException"))
-            }
-            _ => Ok(()),
+        if let Some(object) = value.as_object()
+            && let Some(element) = self.element_class(self.heap.class_of(array))
+            && !self.is_instance(object, element)
+        {
+            return Err(self.raise_vaguely("java/lang/ArrayStoreException"));
         }
+        Ok(())
     }
 }

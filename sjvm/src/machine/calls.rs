@@ -7,7 +7,7 @@ use super::link::LinkedMethod;
 use super::native::{Continuation, Reply};
 use super::op::Op;
 use super::thread::{HOST, REGISTERS, ThreadId};
-use crate::{Reason, Ref, Run, Stop, ThrowSite, Value, Vm};
+use crate::{Question, Reason, Ref, Run, Stop, ThrowSite, Value, Vm};
 
 impl<'p> Vm<'p> {
     /// Runs exactly this method, after initialising its class if it is static. `arguments` has one
@@ -91,7 +91,7 @@ impl<'p> Vm<'p> {
 
     fn selected(&mut self, method: MethodId, receiver: Value) -> Run<MethodId> {
         let receiver = self.non_null(receiver)?;
-        let class = self.heap.class_of(receiver);
+        let class = self.heap.class_for(receiver, Question::Selects(method));
         let known = self.linked.selected.entry((class, method));
         Ok(*known.or_insert_with(|| self.program.select(class, method)))
     }
@@ -284,7 +284,7 @@ impl<'p> Vm<'p> {
                 entry = self.entry(resolved.id)?;
                 op = Op::CallSpecial { dst, args, entry };
             } else {
-                let class = self.heap.class_of(receiver);
+                let class = (self.heap).class_for(receiver, Question::Selects(resolved.id));
                 entry = self.dispatch(class, resolved.id)?;
                 op = Op::CallVirtual {
                     dst,

@@ -9,7 +9,7 @@ use super::arrays::SLOTS_PER_STEP;
 use super::native::QuickCall;
 use super::op::Op;
 use super::thread::{Frame, WINDOW};
-use crate::{Ref, Value, Vm};
+use crate::{Question, Ref, Value, Vm};
 
 trait Shifts {
     fn shl_masked(self, by: Self) -> Self;
@@ -249,10 +249,10 @@ impl Vm<'_> {
                 }
                 Op::ReferenceStore { array, index, value } => {
                     let (array, value) = (object!(array), reg!(value));
-                    let class = heap.class_of(array);
+                    let class = or_give_up!(heap.unwatched_class(array));
                     if class != known.object_array
                         && let Some(object) = value.as_object()
-                        && !matches!(program.class(class).shape, Shape::Array(element) if program.is_subtype(heap.class_of(object), element))
+                        && !matches!(program.class(class).shape, Shape::Array(element) if program.is_subtype(heap.class_for(object, Question::IsA(element)), element))
                     {
                         break;
                     }
@@ -271,16 +271,16 @@ impl Vm<'_> {
                 }
                 Op::CheckCast { object, class, passed } => {
                     if let Some(found) = Value::concrete(plain!(object)).as_object()
-                        && heap.class_of(found) != passed
+                        && heap.class_for(found, Question::IsA(class)) != passed
                     {
-                        let passed = heap.class_of(found);
+                        let passed = heap.peek_class(found);
                         or_give_up!(program.is_subtype(passed, class).then_some(()));
                         ops[pc] = Op::CheckCast { object, class, passed };
                     }
                 }
                 Op::InstanceOf { dst, object, class } => {
                     let object = Value::concrete(plain!(object)).as_object();
-                    reg!(dst) = object.is_some_and(|object| program.is_subtype(heap.class_of(object), class)).into();
+                    reg!(dst) = object.is_some_and(|object| program.is_subtype(heap.class_for(object, Question::IsA(class)), class)).into();
                 }
 
                 Op::CallStatic { dst, args, entry, class } => {
@@ -292,7 +292,7 @@ impl Vm<'_> {
                     call!(dst, args, entry)
                 }
                 Op::CallVirtual { dst, args, mut entry, class: cached } => {
-                    let class = heap.class_of(object!(args));
+                    let class = or_give_up!(heap.unwatched_class(object!(args)));
                     if class != cached {
                         entry = *or_give_up!(linked.dispatch.get(&(pc as u32, class)));
                         ops[pc] = Op::CallVirtual { dst, args, entry, class };

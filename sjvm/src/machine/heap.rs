@@ -9,6 +9,7 @@ use std::ops::Range;
 use program::ClassId;
 use smallvec::SmallVec;
 
+use super::uses::{InputWatch, Question, Use};
 use crate::{Ref, Value};
 
 pub type Addresses = SmallVec<[u32; 4]>;
@@ -24,6 +25,9 @@ pub struct Heap {
     reads: RefCell<Vec<u32>>,
     /// If accesses are watched, those not taken yet: where the writes start on the trail, and the reads.
     watched: Option<(usize, RefCell<Addresses>)>,
+    inputs: RefCell<InputWatch>,
+    /// No object from here on has its class watched.
+    inputs_below: usize,
     /// The heap may not grow beyond this many slots.
     pub(crate) ceiling: usize,
 }
@@ -59,6 +63,8 @@ impl Heap {
             logs_reads: false,
             reads: RefCell::default(),
             watched: None,
+            inputs: RefCell::default(),
+            inputs_below: 0,
             ceiling: 0,
         }
     }
@@ -83,7 +89,59 @@ impl Heap {
 
     #[inline]
     pub fn class_of(&self, object: Ref) -> ClassId {
+        self.class_for(object, Question::Class)
+    }
+
+    /// The class of an object, for a caller that does no more with it than answer this question.
+    #[inline]
+    pub(crate) fn class_for(&self, object: Ref, question: Question) -> ClassId {
+        if (object.0 as usize) < self.inputs_below {
+            self.note_question(object, question);
+        }
+        self.peek_class(object)
+    }
+
+    /// For a shortcut that does not know its question, and leaves an input to code that does.
+    #[inline]
+    pub(crate) fn unwatched_class(&self, object: Ref) -> Option<ClassId> {
+        (object.0 as usize >= self.inputs_below).then(|| self.peek_class(object))
+    }
+
+    /// For a caller that only looks for strings, boxes and the like, whose classes are not watched.
+    #[inline]
+    pub(crate) fn peek_class(&self, object: Ref) -> ClassId {
         ClassId(self.slots[object.0 as usize].bits as u32)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn note_question(&self, object: Ref, question: Question) {
+        self.inputs.borrow_mut().note_question(object, question);
+    }
+
+    /// Starts to note the uses of these slots and of the classes of these objects. Reads must be logged.
+    pub fn watch_inputs(&mut self, slots: impl Iterator<Item = usize>, objects: &[Ref]) {
+        self.inputs_below = (objects.iter().map(|it| it.element(0)).max()).unwrap_or(0);
+        *self.inputs.get_mut() = InputWatch {
+            unread: slots.map(|it| (it, self.slots[it])).collect(),
+            objects: objects.iter().copied().collect(),
+            ..InputWatch::default()
+        };
+    }
+
+    /// From here on, a write to a watched slot hides its first value for good.
+    pub fn keep_writes(&mut self) {
+        self.inputs.get_mut().lasting_writes = Some(self.trail.len());
+    }
+
+    pub(crate) fn use_count(&mut self) -> usize {
+        self.inputs.get_mut().uses.len()
+    }
+
+    /// Ends the watch of inputs.
+    pub fn take_uses(&mut self) -> Vec<Use> {
+        self.inputs_below = 0;
+        self.inputs.take().uses.into_iter().collect()
     }
 
     /// The number of elements or fields. An array's length may have a term.
@@ -166,6 +224,10 @@ impl Heap {
         }
         if !self.logs_reads {
             return;
+        }
+        let mut inputs = self.inputs.borrow_mut();
+        if !inputs.unread.is_empty() {
+            inputs.note_read(range.clone(), &self.slots, &self.trail);
         }
         let mut reads = self.reads.borrow_mut();
         if reads.len() < MAX_READS {

@@ -26,4 +26,5 @@ pub mod strings;
 pub mod symbolic;
 pub mod thread;
 pub mod trail;
+pub mod uses;
 pub mod value;

@@ -5,7 +5,7 @@ use program::{
 };
 use solver::Primitive;
 
-use crate::{Reason, Ref, Run, Stop, Value, Vm};
+use crate::{Question, Reason, Ref, Run, Stop, Value, Vm};
 
 /// The classes and offsets that the machine itself depends on.
 pub struct Known {
@@ -161,7 +161,8 @@ impl<'p> Vm<'p> {
 
     #[inline]
     pub fn is_instance(&self, object: Ref, class: ClassId) -> bool {
-        self.program.is_subtype(self.heap.class_of(object), class)
+        let found = self.heap.class_for(object, Question::IsA(class));
+        self.program.is_subtype(found, class)
     }
 
     /// Like [`Self::is_instance`], for a class that need not be loaded.
@@ -310,7 +311,7 @@ impl<'p> Vm<'p> {
     /// What an object holds, if it is a box.
     #[inline]
     pub fn unboxed(&self, object: Ref) -> Option<(Primitive, Value)> {
-        let class = self.heap.class_of(object);
+        let class = self.heap.peek_class(object);
         let position = self.known.boxes.iter().position(|&known| known == class)?;
         let value = self.heap.get(object.field(BOX_VALUE));
         Some((PRIMITIVES[position].0, value))
@@ -336,7 +337,7 @@ impl<'p> Vm<'p> {
     /// The class that an object stands for, if it is a `Class`.
     #[inline]
     pub fn mirrored(&self, object: Ref) -> Option<ClassId> {
-        (self.heap.class_of(object) == self.known.class).then_some(())?;
+        (self.heap.peek_class(object) == self.known.class).then_some(())?;
         let fields = self.program.class(self.known.class).layout.len();
         Some(ClassId(self.heap.contents(object).get(fields)?.bits as u32))
     }

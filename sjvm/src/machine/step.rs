@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use solver::{BinaryOp, Relation, Sort};
 
 use super::op::Op;
-use crate::{Reason, Run, Stop, Value, Vm};
+use crate::{Question, Reason, Run, Stop, Value, Vm};
 
 impl<'p> Vm<'p> {
     #[inline]
@@ -295,6 +295,7 @@ impl<'p> Vm<'p> {
             return Ok(None);
         };
         let class = self.program.resolve_class(class)?;
-        Ok(Some((self.heap.class_of(object), class)))
+        let found = self.heap.class_for(object, Question::IsA(class));
+        Ok(Some((found, class)))
     }
 }

@@ -89,7 +89,7 @@ impl Vm<'_> {
 
     #[inline]
     pub fn is_string(&self, object: Ref) -> bool {
-        self.heap.class_of(object) == self.known.string
+        self.heap.peek_class(object) == self.known.string
     }
 
     /// The array of bytes behind a string.

@@ -47,6 +47,8 @@ pub struct Fork {
     /// It is the same in every run.
     pub site: u64,
     pub in_library: bool,
+    /// How many uses of watched inputs came before it.
+    pub uses: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -257,6 +259,7 @@ impl Vm<'_> {
             outcome,
             site,
             in_library,
+            uses: self.heap.use_count(),
         });
     }
 

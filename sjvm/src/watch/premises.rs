@@ -116,7 +116,7 @@ impl Vm<'_> {
             return false;
         };
         let is_value = self.is_string(a) || self.unboxed(a).is_some();
-        if is_value && self.heap.class_of(a) == self.heap.class_of(b) {
+        if is_value && self.heap.peek_class(a) == self.heap.peek_class(b) {
             return true;
         }
         let premises = &mut self.notes.premises;

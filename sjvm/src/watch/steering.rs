@@ -24,7 +24,7 @@ impl Vm<'_> {
         let allows = self.unobserved(conditions, |vm| -> Run<bool> {
             let mut so_far = Truth::of(true);
             for (at, condition) in conditions.iter().enumerate() {
-                if condition.may_fork() {
+                if condition.may_fork() || so_far.value == false.into() {
                     if !vm.assume(so_far.value, at, outcome, assumed) {
                         return Ok(false);
                     }

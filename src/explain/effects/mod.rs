@@ -2,7 +2,7 @@
 
 mod values;
 
-use engine::paths::method::inputs::{Form, Input, Place};
+use engine::paths::method::inputs::Form;
 use engine::paths::method::state::State;
 use engine::paths::method::{Leaf, MethodCall};
 use engine::paths::statics::{self, called_from};
@@ -50,7 +50,7 @@ impl<'a, 'p, 'n> Effects<'a, 'p, 'n> {
         let mut effects = Self {
             vm: &mut *call.vm,
             names,
-            state: call.state,
+            state: &call.state,
             leaf,
             old,
             known: IndexMap::new(),
@@ -65,10 +65,21 @@ impl<'a, 'p, 'n> Effects<'a, 'p, 'n> {
         let program = self.vm.program;
         let declared = program.method(method);
         let kinds = (declared.arguments.iter()).skip(declared.is_constructor().into());
-        for ((name, value), kind) in self.state.names.iter().zip(&self.leaf.values).zip(kinds) {
+        for ((name, value), kind) in self
+            .state
+            .inputs
+            .names
+            .iter()
+            .zip(&self.leaf.values)
+            .zip(kinds)
+        {
             if *kind == Kind::Reference {
                 self.meet(*value, name.clone(), false);
             }
+        }
+        // An object with several names has the one by which the path decided it.
+        for (input, object) in self.leaf.objects() {
+            self.meet(object.into(), self.state.inputs[input].name.clone(), false);
         }
         let mut next = self.follow(0);
         let methods = called_from(program, method);
@@ -93,7 +104,8 @@ impl<'a, 'p, 'n> Effects<'a, 'p, 'n> {
         };
         let class = self.vm.program.class(self.vm.heap.class_of(object));
         let is_plain = class.is_on_class_path() || matches!(class.shape, Shape::Array(_));
-        let is_opaque = is_part || !is_plain || name.len() > MAX_NAME;
+        let is_deep = name.len() > MAX_NAME && self.leaf.objects().all(|it| it.1 != object);
+        let is_opaque = is_part || !is_plain || is_deep;
         self.known.entry(object).or_insert(Known {
             name,
             is_opaque,
@@ -115,6 +127,8 @@ impl<'a, 'p, 'n> Effects<'a, 'p, 'n> {
         is_part: bool,
     ) {
         let old = self.old.get(&address).copied();
+        let input = self.leaf.heap.slots.get(&address);
+        let name = input.map_or(name, |&it| self.state.inputs[it].name.clone());
         if !matches!(ty, Type::Primitive(_)) {
             let first = old.unwrap_or_else(|| self.vm.heap.get(address));
             self.meet(first, name.clone(), is_part);
@@ -151,7 +165,7 @@ impl<'a, 'p, 'n> Effects<'a, 'p, 'n> {
             for field in program.layout_of(class.id) {
                 let name = match &*holder {
                     _ if is_opaque => holder.clone(),
-                    "this" if !self.state.names.contains(&field.name) => field.name.clone(),
+                    "this" if !self.state.inputs.names.contains(&field.name) => field.name.clone(),
                     _ => format!("{holder}.{}", field.name),
                 };
                 self.field(object, field, name, is_opaque);
@@ -165,10 +179,10 @@ impl<'a, 'p, 'n> Effects<'a, 'p, 'n> {
         for (address, holder, target, ty, index) in std::mem::take(&mut self.targets) {
             let (old, new) = (self.old[&address], self.vm.heap.get(address));
             // The first value of a reference that is an input is only one of its choices.
-            let is_choice = |it: &Input| {
-                it.place == Place::Slot(address) && !matches!(it.form, Form::Number(_))
-            };
-            if new == old && !self.state.inputs.iter().any(is_choice) {
+            let input = self.leaf.heap.slots.get(&address);
+            if new == old
+                && input.is_none_or(|&it| matches!(self.state.inputs[it].form, Form::Number(_)))
+            {
                 continue;
             }
             if self.known.get(&holder).is_some_and(|it| it.is_opaque) {

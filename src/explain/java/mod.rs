@@ -18,7 +18,8 @@ const ELLIPSIS: &str = "...";
 
 pub struct Names<'a> {
     pub imports: Imports<'a>,
-    state: &'a State,
+    /// With the inputs of the paths so far.
+    pub state: State,
     /// Those of the path that is being described, by their numbers.
     pub variables: Vec<Variable>,
     /// Whether some text was cut short.
@@ -26,10 +27,10 @@ pub struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
-    pub fn new(program: &'a Program, method: MethodId, state: &'a State) -> Self {
+    pub fn new(program: &'a Program, method: MethodId, state: &State) -> Self {
         Self {
             imports: imports(program, method),
-            state,
+            state: state.clone(),
             variables: Vec::new(),
             is_abridged: false,
         }

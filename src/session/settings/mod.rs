@@ -181,6 +181,7 @@ impl Recipe {
             graphs,
             depth: self.has(Part::Depth),
             breadth: self.has(Part::Breadth),
+            shapes: self.has(Part::Shapes),
             reductions: Reductions {
                 generation: seqgen::Reductions {
                     influence: graphs && self.has(Part::Influence),

@@ -15,6 +15,8 @@ pub enum Part {
     Graphs,
     Depth,
     Breadth,
+    /// Do not build the linked objects that the paths of a method ask for
+    Shapes,
     /// Keep calls that influence no later one
     Influence,
     /// Keep candidates whose calls no choice of arguments can link

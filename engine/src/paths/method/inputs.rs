@@ -1,195 +1,252 @@
-//! The parameters and fields that a call leaves open.
+//! The parameters, fields and elements that a call leaves open, each named by its access path.
 //!
 //! Numbers, characters and lengths are the solver's variables. What a reference points to is a
-//! *choice*, because the machine's references are concrete.
+//! *choice*, because the machine's references are concrete. The table grows as paths go deeper.
 
+use std::ops::Index;
 use std::rc::Rc;
 
 use indexmap::IndexMap;
-use program::{ClassId, Program, STRING, Shape, unboxed};
-use sjvm::{Run, Value, Vm};
-use solver::{Model, Primitive, Relation, Sort, TermId, Terms};
+use program::{ClassId, Field, FieldId, MethodId, Program, Shape};
+use rustc_hash::FxHashMap;
+use sjvm::Vm;
+use solver::{Primitive, Relation, Sort, TermId, Terms};
 
-use crate::harness::case::plainest;
+use super::classes::{Fit, Heaps};
+pub use super::form::Form;
+use super::objects::{is_enclosing_instance, is_never_null, some_object};
 use crate::harness::inputs::Part;
 
-/// Lengths may grow this far without wrapping, when the machine counts a string's bytes.
-const LONGEST: usize = 1 << 29;
+pub const RECEIVER: &str = "this";
 
 pub struct Input {
-    /// Its access path, as in `account.balance`.
+    /// Its access path as Java, as in `((Savings) account).rate`.
     pub name: String,
     pub place: Place,
     pub form: Form,
-    /// If so, null is the last choice.
     pub is_nullable: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Place {
     /// A position among the receiver and the arguments.
     Value(usize),
+    /// A static field, or one of an object that the user chose.
     Slot(usize),
+    /// Of the new object that another input points to, as is an element.
+    Field(usize, FieldId),
+    Element(usize, usize),
 }
 
-pub enum Form {
-    Number(Primitive),
-    Boxed(Primitive),
-    Text,
-    Array(ClassId, Primitive),
-    /// An enum's constants, each with its name.
-    OneOf(Vec<(String, Value)>),
-    /// One object stands for all. It has a description.
-    Object(String, Value),
-}
-
-/// Its input is a position among those of the state.
+/// Its input is a position among the [`Inputs`].
 pub type Variable = crate::harness::inputs::Variable<usize>;
 
-/// For each input, the choices that are left. A run takes the first.
-pub type Choices = Vec<Vec<usize>>;
+/// How Java source in the class of a method names a class.
+pub type ClassName = fn(&Program, MethodId, ClassId) -> String;
 
-/// A run adds the inputs and variables that it is the first to meet. So each keeps its number in
-/// all the witnesses that descend from this one.
-#[derive(Clone, Default)]
-pub struct Witness {
-    values: Rc<IndexMap<Variable, u64>>,
-    pub choices: Choices,
+/// An input keeps its position for as long as the table lasts.
+#[derive(Clone)]
+pub struct Inputs {
+    pub(super) heaps: Heaps,
+    pub(super) method: MethodId,
+    class_name: ClassName,
+    /// Those of the receiver and the parameters.
+    pub names: Vec<String>,
+    all: IndexMap<Place, Rc<Input>>,
+    fits: FxHashMap<ClassId, Rc<Fit>>,
 }
 
-impl Form {
-    /// `None` for a class whose objects only code can make.
-    pub fn of(vm: &mut Vm, class: ClassId) -> Option<Self> {
-        let program: &Program = vm.program;
-        let loaded = program.class(class);
-        match loaded.shape {
-            Shape::Primitive(primitive) => primitive.map(Self::Number),
-            Shape::Array(element) => match program.class(element).shape {
-                Shape::Primitive(Some(primitive)) => Some(Self::Array(class, primitive)),
-                _ => None,
-            },
-            Shape::Instance if loaded.name == STRING => Some(Self::Text),
-            Shape::Instance if loaded.flags.is_enum() => {
-                let statics = vm.initialise(class).ok()?;
-                let constants = program.fields_of(class).filter(|it| it.flags.is_enum());
-                let constants = constants.map(|it| {
-                    let name = format!("{}.{}", loaded.simple_name(), it.name);
-                    (name, vm.heap.get(statics.field(it.offset)))
-                });
-                Some(constants.collect())
-                    .filter(|it: &Vec<_>| !it.is_empty())
-                    .map(Self::OneOf)
-            }
-            Shape::Instance => unboxed(&loaded.name).map(Self::Boxed),
+impl Place {
+    /// The input whose object it lies in.
+    pub fn holder(self) -> Option<usize> {
+        match self {
+            Self::Field(holder, _) | Self::Element(holder, _) => Some(holder),
+            Self::Value(_) | Self::Slot(_) => None,
+        }
+    }
+
+    /// The array and the index, if it is an element.
+    pub fn element(self) -> Option<(usize, usize)> {
+        match self {
+            Self::Element(array, index) => Some((array, index)),
+            _ => None,
         }
     }
 }
 
 impl Input {
-    pub fn choices(&self) -> usize {
-        let objects = match &self.form {
-            Form::OneOf(all) => all.len(),
-            _ => 1,
-        };
-        objects + usize::from(self.is_nullable)
-    }
-
-    pub fn is_null(&self, choice: usize) -> bool {
-        self.is_nullable && choice + 1 == self.choices()
-    }
-
     /// Those of the input at this position. A length comes before the elements.
     pub(super) fn variables(
         &self,
+        program: &Program,
         input: usize,
         max_length: usize,
-    ) -> impl Iterator<Item = Variable> {
+    ) -> Vec<Variable> {
+        let variable = |part, ty| Variable { input, part, ty };
         let sequence = |ty| {
-            let elements = (0..max_length).map(|at| (Part::Element(at), ty));
-            Vec::from_iter([(Part::Length, Primitive::Int)].into_iter().chain(elements))
+            let elements = (0..max_length).map(|at| variable(Part::Element(at), ty));
+            Vec::from_iter([Variable::length_of(input)].into_iter().chain(elements))
         };
-        let parts = match self.form {
-            Form::Number(ty) | Form::Boxed(ty) => vec![(Part::Whole, ty)],
+        match self.form {
+            Form::Number(ty) | Form::Boxed(ty) => vec![variable(Part::Whole, ty)],
             Form::Text => sequence(Primitive::Char),
             Form::Array(_, element) => sequence(element),
-            Form::OneOf(_) | Form::Object(..) => Vec::new(),
-        };
-        (parts.into_iter()).map(move |(part, ty)| Variable { input, part, ty })
-    }
-
-    /// The value that a choice and the values of this input's variables stand for.
-    pub(super) fn value(&self, vm: &mut Vm, choice: usize, variables: &[Value]) -> Run<Value> {
-        Ok(match &self.form {
-            _ if self.is_null(choice) => Value::NULL,
-            Form::Number(_) => variables[0],
-            Form::Boxed(ty) => vm.boxed(*ty, variables[0])?,
-            Form::Text => vm.new_string(&variables[1..], variables[0])?.into(),
-            Form::Array(class, _) => {
-                let elements = &variables[1..][..variables[0].bits as usize];
-                vm.array_of(*class, elements, variables[0])?.into()
+            Form::Object(ref fit) if fit.element(program).is_some() => {
+                vec![Variable::length_of(input)]
             }
-            Form::OneOf(all) => all[choice].1,
-            Form::Object(_, object) => *object,
-        })
+            Form::OneOf(_) | Form::Object(_) => Vec::new(),
+        }
     }
 }
 
-impl Witness {
-    /// An input that it has not met yet has all its choices left.
-    pub(super) fn meet(&mut self, inputs: &[Input]) {
-        let new = inputs[self.choices.len()..].iter();
-        (self.choices).extend(new.map(|it| (0..it.choices()).collect()));
-    }
+impl Index<usize> for Inputs {
+    type Output = Input;
 
-    /// By their numbers.
-    pub fn variables(&self) -> impl Iterator<Item = (Variable, u64)> {
-        self.values
-            .iter()
-            .map(|(&variable, &bits)| (variable, bits))
+    fn index(&self, input: usize) -> &Input {
+        &self.all[input]
     }
+}
 
-    #[must_use]
-    pub fn solved(&self, model: &Model) -> Self {
-        let mut witness = self.clone();
-        for (variable, bits) in model.changes() {
-            Rc::make_mut(&mut witness.values)[variable.0 as usize] = bits;
+impl Inputs {
+    pub fn new(heaps: Heaps, method: MethodId, class_name: ClassName) -> Self {
+        let (names, all, fits) = Default::default();
+        Self {
+            heaps,
+            method,
+            class_name,
+            names,
+            all,
+            fits,
         }
-        witness
     }
 
-    /// Keeps the first choice for an input, and returns a witness with the others.
-    pub(super) fn decide(&mut self, input: usize) -> Option<Self> {
-        let mut others = (self.choices[input].len() > 1).then(|| self.clone())?;
-        others.choices[input] = self.choices[input].split_off(1);
-        Some(others)
+    pub fn at(&self, place: Place) -> Option<usize> {
+        self.all.get_index_of(&place)
     }
 
-    /// The term of each variable, in a store that had none.
-    pub(super) fn declare(&self, terms: &mut Terms) -> Vec<TermId> {
-        let declare = |(it, bits): (Variable, u64)| it.declare(terms, bits, LONGEST);
-        self.variables().map(declare).collect()
+    pub fn iter(&self) -> impl Iterator<Item = &Input> {
+        self.all.values().map(|it| &**it)
     }
 
-    /// The value of a variable. A new one joins this witness, and its term joins `declared`.
-    pub(super) fn value(
+    pub(super) fn class_name(&self, program: &Program, class: ClassId) -> String {
+        (self.class_name)(program, self.method, class)
+    }
+
+    pub(super) fn add(
         &mut self,
-        variable: Variable,
-        terms: &mut Terms,
-        declared: &mut Vec<TermId>,
-    ) -> Value {
-        let number = self.values.get_index_of(&variable).unwrap_or_else(|| {
-            let bits = plainest(variable.ty);
-            declared.push(variable.declare(terms, bits, LONGEST));
-            Rc::make_mut(&mut self.values).insert_full(variable, bits).0
-        });
-        Value::symbolic(self.values[number], declared[number])
+        name: String,
+        place: Place,
+        form: Form,
+        is_nullable: bool,
+    ) -> usize {
+        let is_nullable = is_nullable && !matches!(form, Form::Number(_));
+        let input = Input {
+            name,
+            place,
+            form,
+            is_nullable,
+        };
+        self.all.insert_full(place, Rc::new(input)).0
     }
 
-    /// Those of the variables' terms that are lengths.
-    pub(super) fn lengths(&self, declared: &[TermId]) -> Vec<TermId> {
-        let all = self.values.keys().zip(declared);
-        all.filter_map(|(it, &term)| (it.part == Part::Length).then_some(term))
-            .collect()
+    /// What a variable of a declared type is tried as.
+    pub(super) fn form(&mut self, vm: &mut Vm, class: ClassId) -> Form {
+        Form::of(vm, class).unwrap_or_else(|| {
+            let new = || {
+                let (program, loaded) = (vm.program, vm.program.class(class));
+                if loaded.is_on_class_path() || loaded.shape != Shape::Instance {
+                    return Rc::new(Fit::new(program, self.heaps, self.method, class));
+                }
+                let stand_in = some_object(vm, class).and_then(|it| it.as_object());
+                let stand_in = stand_in.map(|it| vm.heap.class_of(it));
+                Rc::new(Fit::foreign(
+                    program,
+                    self.heaps,
+                    self.method,
+                    class,
+                    stand_in,
+                ))
+            };
+            Form::Object(self.fits.entry(class).or_insert_with(new).clone())
+        })
+    }
+
+    pub(super) fn receiver_form(&self, vm: &mut Vm) -> Form {
+        Form::of(vm, vm.program.method(self.method).class).unwrap_or_else(|| {
+            Form::Object(Rc::new(Fit::of_receiver(
+                vm.program,
+                self.heaps,
+                self.method,
+            )))
+        })
+    }
+
+    /// Makes a field an input. One of a library's class or type cannot be: it keeps its value.
+    pub(super) fn add_field(
+        &mut self,
+        vm: &mut Vm,
+        place: Place,
+        field: &Field,
+        name: String,
+        is_constructed: bool,
+    ) -> Option<usize> {
+        let (program, class) = (vm.program, vm.program.load_type(&field.erased_type()).ok()?);
+        let is_own = |it| program.class(it).is_on_class_path();
+        let is_array = matches!(program.class(class).shape, Shape::Array(_));
+        (is_own(class) || is_array || Form::of(vm, class).is_some()).then_some(())?;
+        let form = self.form(vm, class);
+        let is_set_for_good = is_constructed && is_never_null(program, field);
+        let has_objects = form.classes().is_none_or(|it| !it.is_empty());
+        (has_objects || !is_set_for_good).then(|| self.add(name, place, form, !is_set_for_good))
+    }
+
+    /// The input for a field of the new object behind another, if it can be one.
+    pub(super) fn field(&mut self, vm: &mut Vm, holder: usize, field: &Field) -> Option<usize> {
+        let place = Place::Field(holder, field.id);
+        self.at(place).or_else(|| {
+            vm.program
+                .class(field.class)
+                .is_on_class_path()
+                .then_some(())?;
+            let name = self.field_name(vm.program, holder, field);
+            let is_constructed = self
+                .heaps
+                .trusts_constructors(self[holder].name == RECEIVER);
+            self.add_field(vm, place, field, name, is_constructed)
+        })
+    }
+
+    pub(super) fn element(
+        &mut self,
+        vm: &mut Vm,
+        array: usize,
+        at: usize,
+        class: ClassId,
+    ) -> usize {
+        let place = Place::Element(array, at);
+        self.at(place).unwrap_or_else(|| {
+            let form = self.form(vm, class);
+            self.add(format!("{}[{at}]", self[array].name), place, form, true)
+        })
+    }
+
+    /// With a cast where the holder's declared type lacks the field, or hides it.
+    pub fn field_name(&self, program: &Program, holder: usize, field: &Field) -> String {
+        let (Input { name, form, .. }, owner) = (&self[holder], field.class);
+        let seen = form
+            .fit()
+            .and_then(|it| program.find_field(it.declared, &field.name));
+        let class_name = |class| self.class_name(program, class);
+        match program.load_type(&field.erased_type()) {
+            _ if seen != Some(field.id) => {
+                format!("(({}) {name}).{}", class_name(owner), field.name)
+            }
+            Ok(outer) if name == RECEIVER && is_enclosing_instance(field) => {
+                format!("{}.this", class_name(outer))
+            }
+            _ if name == RECEIVER && !self.names.contains(&field.name) => field.name.clone(),
+            _ => format!("{name}.{}", field.name),
+        }
     }
 }
 

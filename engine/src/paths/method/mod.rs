@@ -1,12 +1,16 @@
 //! Every path through one call of a method whose arguments and fields are inputs.
 
 mod call;
+pub mod classes;
+mod form;
 pub mod inputs;
 pub mod messages;
-pub mod objects;
+mod objects;
 mod partition;
 pub mod region;
+pub mod shape;
 pub mod state;
+pub mod witness;
 
 use program::Program;
 use sjvm::{Settings, Stop, Vm, WatchPlan};
@@ -15,9 +19,9 @@ use solver::Solver;
 use super::completeness::Completeness;
 use super::explorer::Explorer;
 pub use call::{Bounds, Invocation, Leaf, MethodCall, why_ended};
-use inputs::Witness;
 use partition::{Partition, Turn};
 use state::State;
+use witness::Witness;
 
 /// A machine that notes what its paths take for granted.
 pub fn machine<'p>(program: &'p Program, plan: &'p WatchPlan) -> Result<Vm<'p>, String> {
@@ -41,14 +45,14 @@ pub struct MethodPaths<'a, 'p> {
 impl<'a, 'p> MethodPaths<'a, 'p> {
     pub fn new(
         vm: &'a mut Vm<'p>,
-        state: &'a State,
+        state: &State,
         invocation: Invocation<'a>,
         bounds: Bounds,
         solver: Solver<'a>,
     ) -> Self {
         Self {
             call: MethodCall::new(vm, state, invocation, bounds, solver),
-            partition: Partition::new(),
+            partition: Partition::default(),
             explorer: Explorer::new(Witness::default(), Turn::default()),
         }
     }

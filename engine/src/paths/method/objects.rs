@@ -1,10 +1,10 @@
-//! Makes some object of a class, for a call that the user gave no state for.
+//! Makes some object of a class, and knows what its constructors promise.
 
 use program::{ClassId, Code, Field, Insn, Method, Operand, Program, Reg, Shape};
 use sjvm::{Value, Vm};
 use solver::{Sort, UnaryOp};
 
-use super::inputs::Form;
+use super::form::Form;
 
 /// How deep constructors may need other constructors, and how many of each class are tried.
 const MAX_DEPTH: usize = 3;
@@ -19,7 +19,7 @@ const STAND_INS: [&str; 5] = [
     "java/lang/StringBuilder",
 ];
 
-pub fn some_object(vm: &mut Vm, class: ClassId) -> Option<Value> {
+pub(super) fn some_object(vm: &mut Vm, class: ClassId) -> Option<Value> {
     plain(vm, class, MAX_DEPTH)
 }
 
@@ -39,7 +39,11 @@ pub(super) fn is_never_null(program: &Program, field: &Field) -> bool {
             _ => true,
         })
     };
-    field.flags.is_final() && bodies.all(stores_objects)
+    is_enclosing_instance(field) || (field.flags.is_final() && bodies.all(stores_objects))
+}
+
+pub(super) fn is_enclosing_instance(field: &Field) -> bool {
+    field.flags.is_synthetic() && field.name.starts_with("this$")
 }
 
 /// Whether the straight run of code before an instruction shows that a register is not null.
@@ -56,7 +60,9 @@ fn holds_object(code: &Code, before: usize, mut register: Reg) -> bool {
                 src: Operand::Reg(source),
                 ..
             } => register = source,
-            Insn::Load { .. } | Insn::NewArray { .. } => return true,
+            Insn::Load { .. } | Insn::New { .. } | Insn::NewArray { .. } => return true,
+            // A call without a result leaves its register as it was.
+            Insn::Invoke { method, .. } if method.descriptor.ends_with('V') => {}
             Insn::Invoke { method, .. } => {
                 return matches!(
                     &*method.name,

@@ -2,7 +2,7 @@
 
 use solver::{TermId, Terms};
 
-use super::inputs::Witness;
+use super::witness::Witness;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Source {

@@ -4,15 +4,15 @@ mod purity;
 
 use indexmap::{IndexMap, IndexSet};
 use program::analysis::def_use::Variable;
-use program::{ClassId, Insn, Kind, MethodId};
-use sjvm::{Formula, OutcomeId, Probe, Value, Vm, WatchPlan};
+use program::{Insn, Kind, MethodId};
+use sjvm::{Formula, OutcomeId, Probe, Vm, WatchPlan};
 use solver::{Answer, Cache, Config, Deadline, Effort, Solver};
 
 use super::completeness::Cut;
 use super::explorer::ask;
-use super::method::inputs::Place;
-use super::method::objects::some_object;
-use super::method::state::{Argument, MakeObject, State};
+use super::method::classes::Heaps;
+use super::method::inputs::Input;
+use super::method::state::State;
 use super::method::{Bounds, Invocation, Leaf, MethodCall, MethodPaths, machine, messages};
 use crate::goals::{Criteria, OutcomeKind};
 use crate::harness::Subject;
@@ -24,12 +24,14 @@ use purity::{Claim, is_self_contained};
 const THOROUGH: Bounds = Bounds {
     paths: 200,
     length: 16,
+    objects: 5,
     work: 40_000_000,
 };
 /// For each method that has open goals of a criterion.
 const BRISK: Bounds = Bounds {
     paths: 400,
     length: 16,
+    objects: 5,
     work: 2_000_000,
 };
 /// The instructions of one of those paths, and the work for a whole class: about that of a round.
@@ -49,7 +51,7 @@ pub(crate) fn infeasible(
         let method = outcomes[outcome].method;
         by_method.entry(method).or_default().push(outcome);
     }
-    by_method.retain(|&it, _| is_self_contained(program, &subject.catalog.nest, it, Claim::NoCode));
+    by_method.retain(|&it, _| is_self_contained(program, it, Claim::NoCode));
     if by_method.is_empty() {
         return Vec::new();
     }
@@ -58,17 +60,14 @@ pub(crate) fn infeasible(
         return Vec::new();
     };
     (vm.settings.limits.steps, vm.initialiser_allowance) = (BRISK_STEPS, BRISK.work);
-    // Not even a constructor need have run: it may be what calls the method.
-    let blank = |vm: &mut Vm, class: ClassId| {
-        let fields = vm.program.class(class).layout.len();
-        vm.allocate(class, fields).ok().map(Value::from)
-    };
+    let has_mocks = subject.catalog.mockito.is_some();
     let mut unreached: IndexSet<OutcomeId> = by_method.values().flatten().copied().collect();
     let (cache, mut work_left) = (Cache::default(), CLASS_WORK);
     for (at, (&method, own)) in by_method.iter().enumerate() {
         let work = BRISK.work.min(work_left / (by_method.len() - at) as u64);
         let has_time = !deadline.has_passed();
-        let state = has_time.then(|| any_state(&mut vm, method, &[], blank));
+        let state =
+            has_time.then(|| State::open(&mut vm, method, &[], Heaps::OfAnyCode { has_mocks }));
         let is_proved = state.flatten().is_some_and(|state| {
             let solver = Solver::new(config, &cache).until(deadline);
             let (invocation, bounds) = (Invocation::of(method, &[]), Bounds { work, ..BRISK });
@@ -125,7 +124,7 @@ fn strike_reachable(
 
 /// Why no test can meet a goal of the user's, if that can be proved.
 pub fn refutation(subject: &Subject, goal: &UserGoal, deadline: Deadline) -> Option<String> {
-    let (program, nest) = (subject.program, &subject.catalog.nest);
+    let (program, has_mocks) = (subject.program, subject.catalog.mockito.is_some());
     let mut methods: IndexSet<MethodId> = goal.places.iter().map(|it| it.0).collect();
     methods.extend(goal.conditions.iter().map(|it| it.0));
     let (config, cache) = Default::default();
@@ -139,12 +138,12 @@ pub fn refutation(subject: &Subject, goal: &UserGoal, deadline: Deadline) -> Opt
             false => Vec::new(),
         };
         let mut formulas = precondition.iter().chain(condition);
-        (is_self_contained(program, nest, method, Claim::NoTest)
-            && formulas.all(|it| is_plain_formula(program, nest, it)))
+        (is_self_contained(program, method, Claim::NoTest)
+            && formulas.all(|it| is_plain_formula(program, it)))
         .then_some(())?;
         let plan = plan(subject, [method]);
         let mut vm = machine(program, &plan).ok()?;
-        let state = any_state(&mut vm, method, &precondition, some_object)?;
+        let state = State::open(&mut vm, method, &precondition, Heaps::OfTests { has_mocks })?;
         let invocation = Invocation {
             goal: condition.map(std::slice::from_ref),
             ..Invocation::of(method, &precondition)
@@ -200,9 +199,9 @@ pub fn is_contradictory(
         }
         _ => false,
     };
-    let is_unmade = |place| matches!(place, Place::Value(_)) && !state.is_input(place);
-    let is_blind = !precondition.iter().any(|it| it.any(&looks))
-        && !state.stand_ins.iter().any(|it| is_unmade(it.0));
+    let is_unmade = |it: &Input| it.form.classes().is_some_and(<[_]>::is_empty);
+    let is_blind =
+        !precondition.iter().any(|it| it.any(&looks)) && !state.inputs.iter().any(is_unmade);
     let mut cuts = paths.finish().cuts.into_keys();
     !is_met && cuts.all(|it| is_blind && matches!(it, Cut::StandIn(_)))
 }
@@ -225,21 +224,6 @@ fn plan(subject: &Subject, methods: impl IntoIterator<Item = MethodId>) -> Watch
     let mut plan = subject.goals.plan.clone();
     messages::watch(subject.program, methods, &mut plan);
     plan
-}
-
-/// The state in which every argument and field is an input.
-fn any_state(
-    vm: &mut Vm,
-    method: MethodId,
-    precondition: &[Formula],
-    make: MakeObject,
-) -> Option<State> {
-    let program = vm.program;
-    let class = program.method(method).class;
-    vm.initialise_beneath(class);
-    vm.statics_of(class)?;
-    let arguments = Argument::all(program, method, precondition).ok()?;
-    State::new(vm, arguments, make, |it| program.class(it).java_name()).ok()
 }
 
 fn is_only_called_by_tests(subject: &Subject, method: MethodId) -> bool {

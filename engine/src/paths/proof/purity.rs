@@ -1,14 +1,23 @@
 //! Whether all that a call can depend on is an input. Only then do its paths prove something.
 
 use program::{
-    CallKind, ClassId, Code, Field, Handler, Insn, MethodId, Program, STRING, Shape, unboxed,
+    CallKind, ClassId, Code, Field, Handler, Insn, Method, MethodId, Program, STRING, Shape,
+    unboxed,
 };
 use sjvm::Formula;
 
 use crate::paths::statics::{called_from, escapes};
 
 /// What the JDK may call on any object that it is handed.
-const CALLBACKS: [&str; 4] = ["toString", "hashCode", "equals", "compareTo"];
+const CALLBACKS: [&str; 6] = [
+    "toString",
+    "hashCode",
+    "equals",
+    "compareTo",
+    "clone",
+    "finalize",
+];
+const THROWABLE: &str = "java/lang/Throwable";
 const MAX_METHODS: usize = 200;
 
 /// Whom a proof speaks of.
@@ -32,35 +41,51 @@ fn is_value(program: &Program, class: ClassId) -> bool {
         || (class.flags.is_enum() && class.layout.iter().all(is_final))
 }
 
+/// Whether objects of a class are inputs of which a path tells if their subclass matters.
+fn is_linked(program: &Program, class: ClassId) -> bool {
+    let flags = program.class(class).flags;
+    program.class(class).is_on_class_path() && !flags.is_interface() && !flags.is_enum()
+}
+
+/// Whether code may make an object of a class, though nothing watches what is called on it.
+fn is_inert(program: &Program, class: ClassId) -> bool {
+    let is_callback = |it: &Method| CALLBACKS.contains(&&*it.name);
+    !program.class(class).is_on_class_path()
+        || program.extends(class, THROWABLE)
+        || (program.supertypes(class).count() == 2 && !program.methods_of(class).any(is_callback))
+}
+
 /// Whether the explorer tries every value that a field can have.
 fn is_known(program: &Program, field: &Field) -> bool {
-    let is_value = program
-        .load_type(&field.erased_type())
-        .is_ok_and(|it| is_value(program, it));
+    let Ok(class) = program.load_type(&field.erased_type()) else {
+        return false;
+    };
+    let is_value = is_value(program, class);
     let is_stream = program.class(field.class).name == "java/lang/System" && field.name != "in";
     match field.flags.is_static() {
         true => field.flags.is_final() && (is_value || is_stream || field.flags.is_synthetic()),
-        false => is_value,
+        // What an enum's constant holds is no input.
+        false => {
+            is_value || (is_linked(program, class) && !program.class(field.class).flags.is_enum())
+        }
     }
 }
 
-pub fn is_self_contained(
-    program: &Program,
-    nest: &[ClassId],
-    method: MethodId,
-    claim: Claim,
-) -> bool {
+/// The classes of its inputs are left to the paths, which note each question about one.
+pub fn is_self_contained(program: &Program, method: MethodId, claim: Claim) -> bool {
     let declared = program.method(method);
     let flags = program.class(declared.class).flags;
-    let is_instance = !declared.flags.is_static();
+    // An enum's constants may override the method itself.
+    let is_on_constant = !declared.flags.is_static() && flags.is_enum();
+    // Neither such a receiver nor a constructor's is an input, so nothing watches it.
+    let is_unwatched = is_on_constant || declared.is_constructor();
     let uses_receiver =
-        is_instance && !matches!(program.code(method), Ok(Some(code)) if only_uses_fields(code));
-    let is_subclass =
-        |&it: &ClassId| it != declared.class && program.is_subtype(it, declared.class);
+        is_unwatched && !matches!(program.code(method), Ok(Some(code)) if only_uses_fields(code));
     let depends_on_subclass = match claim {
-        Claim::NoTest => is_instance && nest.iter().any(is_subclass),
-        // An enum's constants are the receivers, and may override the method itself.
-        Claim::NoCode => !flags.is_final() && (uses_receiver || (is_instance && flags.is_enum())),
+        Claim::NoTest => {
+            is_unwatched && !program.subtypes(declared.class, declared.class).is_empty()
+        }
+        Claim::NoCode => !flags.is_final() && (uses_receiver || is_on_constant),
     };
     let owners = program
         .supertypes(declared.class)
@@ -77,11 +102,11 @@ pub fn is_self_contained(
         Insn::GetStatic { field, .. } | Insn::GetField { field, .. } => program
             .resolve_field(field)
             .is_ok_and(|it| is_known(program, program.field(it))),
-        Insn::New { class, .. } => program.resolve_class(class).is_ok_and(|it| {
-            !program.class(it).is_on_class_path() || program.extends(it, "java/lang/Throwable")
-        }),
+        Insn::New { class, .. } => program
+            .resolve_class(class)
+            .is_ok_and(|it| is_inert(program, it)),
         Insn::InvokeDynamic { site, .. } => site.lambda_target().is_none(),
-        // The code that such a call runs is known only if the receiver's class does not override it.
+        // A path that calls an override on an input is cut. Constants and exceptions are not watched.
         Insn::Invoke {
             kind: CallKind::Virtual,
             method,
@@ -89,8 +114,10 @@ pub fn is_self_contained(
         } => program.resolve_method(method).is_ok_and(|it| {
             let owner = program.method(it).class;
             !program.class(owner).is_on_class_path()
-                || (program.is_subtype(declared.class, owner)
-                    && program.select(declared.class, it) == it)
+                || match program.is_subtype(declared.class, owner) {
+                    true => program.select(declared.class, it) == it,
+                    false => is_linked(program, owner) && !program.extends(owner, THROWABLE),
+                }
         }),
         _ => true,
     };
@@ -101,7 +128,7 @@ pub fn is_self_contained(
     let parameters = declared.erased().parameters;
     let mut parameters = parameters.iter().map(|it| program.load_type(it));
     declared.name != "<clinit>"
-        && parameters.all(|it| it.is_ok_and(|it| is_value(program, it)))
+        && parameters.all(|it| it.is_ok_and(|it| is_value(program, it) || is_linked(program, it)))
         && !depends_on_subclass
         && bodies.len() < MAX_METHODS
         && !inspects_stream(&bodies)
@@ -161,13 +188,13 @@ fn goes_beyond_tests(program: &Program, method: MethodId, bodies: &[&Code]) -> b
     (asks_jdk && has_text) || handlers.any(|it| asks_jdk || catches_error(it))
 }
 
-pub fn is_plain_formula(program: &Program, nest: &[ClassId], formula: &Formula) -> bool {
+pub fn is_plain_formula(program: &Program, formula: &Formula) -> bool {
     !formula.any(&|it| match *it {
         Formula::Field(_, field) => !is_known(program, program.field(field)),
         Formula::Call(method, _) => {
             let class = program.declaring_class(method);
             match class.is_on_class_path() {
-                true => !is_self_contained(program, nest, method, Claim::NoTest),
+                true => !is_self_contained(program, method, Claim::NoTest),
                 false => !is_value(program, class.id) && class.name != "java/lang/Math",
             }
         }

@@ -1,5 +1,6 @@
 //! The ways to find a case.
 
+mod assemble;
 mod breadth;
 mod combine;
 mod furnish;
@@ -21,6 +22,7 @@ pub fn all<'p>(subject: &'p Subject<'p>, options: &Options) -> Vec<Box<dyn Regis
         register::<breadth::Breadth>,
         register::<kill::Kill>,
         register::<supply::Supply>,
+        register::<assemble::Assemble>,
         register::<furnish::Furnish>,
         register::<vary::Vary>,
     ];

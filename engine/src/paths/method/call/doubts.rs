@@ -1,21 +1,15 @@
 //! What a path took for granted that need not hold for every call which meets its conditions.
 
-use program::{Field, Kind};
+use program::Field;
 use rustc_hash::FxHashSet;
-use sjvm::{Premises, Ref};
+use sjvm::{Premises, Use};
 
+use super::heap::Plan;
 use super::{Leaf, MethodCall};
 use crate::paths::completeness::Cut;
 use crate::paths::method::inputs::{Form, Place};
+use crate::paths::method::shape::Choice;
 use crate::paths::statics;
-
-/// An object that the call is given.
-struct Given<'a> {
-    name: &'a str,
-    object: Ref,
-    /// Whether it stands for any object of its class, and not for one that the user chose.
-    is_open: bool,
-}
 
 impl MethodCall<'_, '_> {
     /// `reads` are the slots from before the call that the path has read.
@@ -25,7 +19,7 @@ impl MethodCall<'_, '_> {
         premises: &Premises,
         reads: &FxHashSet<u32>,
     ) -> Vec<Cut> {
-        let (vm, state, calls) = (&*self.vm, self.state, self.invocation.calls);
+        let (vm, state, calls) = (&*self.vm, &self.state, self.invocation.calls);
         let reads_surroundings = vm.events.read_surroundings && !vm.events.unstable_control;
         let mut doubts = Vec::from_iter(reads_surroundings.then_some(Cut::Surroundings));
         doubts.extend(self.aliases(leaf, premises, reads));
@@ -34,17 +28,18 @@ impl MethodCall<'_, '_> {
             // A stand-in has its own cut, which counts only if the method is called.
             state.is_from_run
                 || place.is_some_and(|place| {
-                    state.fixed.contains(&place)
-                        || state.is_input(place)
-                        || (calls && state.stand_ins.iter().any(|it| it.0 == place))
+                    state.fixed_at(place).is_some()
+                        || state.is_root(place)
+                        || (calls && state.stand_ins.iter().any(|it| Place::Slot(it.0) == place))
                 })
         };
         doubts.extend(self.doubts.about(vm, premises, is_explored));
         // A constant of an enum is static state too.
-        for (input, choices) in state.inputs.iter().zip(&leaf.witness.choices) {
-            if let Form::OneOf(constants) = &input.form
+        for (input, decision) in leaf.witness.shape.decisions() {
+            if let (Form::OneOf(constants), Choice::Constant(at)) =
+                (&state.inputs[input].form, decision.choice)
                 && !state.is_from_run
-                && let Some((name, constant)) = constants.get(choices[0])
+                && let Some((name, constant)) = constants.get(at)
                 && let Some(constant) = constant.as_object()
                 && (vm.program.layout_of(vm.heap.class_of(constant)))
                     .filter(|it| vm.program.class(it.class).is_on_class_path())
@@ -57,73 +52,41 @@ impl MethodCall<'_, '_> {
         doubts
     }
 
-    /// The objects for which the path might go otherwise if they were one.
-    fn aliases(&self, leaf: &Leaf, premises: &Premises, reads: &FxHashSet<u32>) -> Vec<Cut> {
-        let (heap, program, given) = (&self.vm.heap, self.vm.program, self.given(leaf));
-        let may_be = |a: &Given, b: Ref| {
-            a.is_open
-                && a.object != b
-                && program.is_subtype(heap.class_of(b), heap.class_of(a.object))
-        };
-        let writes: FxHashSet<usize> = heap.writes_since(leaf.before).map(|it| it.0).collect();
-        let is_read = |address: usize| reads.contains(&(address as u32)) || !heap.has_all_reads();
-        let interferes = |written: Ref, other: Ref| {
-            let common = heap.length(written).bits.min(heap.length(other).bits) as usize;
-            (0..common).any(|at| {
-                writes.contains(&written.element(at))
-                    && (is_read(other.element(at)) || writes.contains(&other.element(at)))
+    /// The objects whose class mattered to a path, and may be one that is not tried.
+    pub(super) fn untried_classes(&self, leaf: &Leaf, uses: &[Use]) -> Vec<Cut> {
+        let (program, inputs) = (self.vm.program, &self.state.inputs);
+        let doubt = |used: &Use| {
+            let Use::Class(object, question) = *used else {
+                return None;
+            };
+            let input = &inputs[leaf.objects().find(|it| it.1 == object)?.0];
+            let fit = input.form.fit().filter(|it| !it.is_foreign)?;
+            (!inputs.heaps.is_settled(program, fit, question)).then(|| {
+                Cut::StandIn(format!(
+                    "{} may be of a class that was not tried",
+                    input.name
+                ))
             })
         };
-        let are_told_apart = |a, b| {
-            !premises.has_all_pairs()
-                || [(a, b), (b, a)]
-                    .iter()
-                    .any(|it| premises.told_apart.contains(it))
-        };
-        let mut pairs = Vec::new();
-        for (at, a) in given.iter().enumerate() {
-            for b in &given[at + 1..] {
-                let (x, y) = (a.object, b.object);
-                if (may_be(a, y) || may_be(b, x))
-                    && (are_told_apart(x, y) || interferes(x, y) || interferes(y, x))
-                {
-                    pairs.push(Cut::Aliases(a.name.into(), b.name.into()));
-                }
-            }
-            let is_other = |it: Ref| {
-                leaf.before.covers(it.0 as usize) && given.iter().all(|given| given.object != it)
-            };
-            let mut compared = premises
-                .told_apart
-                .iter()
-                .flat_map(|&(x, y)| [(x, y), (y, x)]);
-            if compared.any(|(x, y)| x == a.object && is_other(y) && may_be(a, y)) {
-                pairs.push(Cut::Aliases(
-                    a.name.into(),
-                    "what it is compared with".into(),
-                ));
-            }
-        }
-        pairs
+        uses.iter().filter_map(doubt).collect()
     }
 
-    fn given(&self, leaf: &Leaf) -> Vec<Given<'_>> {
-        let (state, method) = (self.state, self.vm.program.method(self.invocation.method));
-        let inputs = state.inputs.iter().zip(&leaf.inputs);
-        let open = inputs
-            .filter(|it| matches!(it.0.form, Form::Array(..) | Form::Object(..)))
-            .map(|(input, value)| (&input.name, value, true));
-        let kinds = method.arguments.iter().skip(method.is_constructor().into());
-        let chosen = (kinds.enumerate())
-            .filter(|&(at, &kind)| kind == Kind::Reference && !state.is_input(Place::Value(at)))
-            .map(|(at, _)| (&state.names[at], &leaf.values[at], false));
-        let all = chosen.chain(open).filter_map(|(name, value, is_open)| {
-            Some(Given {
-                name,
-                object: value.as_object()?,
-                is_open,
-            })
+    /// What a path used that stands for all other values.
+    pub(super) fn stand_ins(&self, leaf: &Leaf, plan: &Plan, uses: &[Use]) -> Vec<Cut> {
+        let inputs = &self.state.inputs;
+        let foreign = leaf.used.iter().filter_map(|&it| {
+            let fit = inputs[it].form.fit().filter(|it| it.is_foreign)?;
+            let class = inputs.class_name(self.vm.program, *fit.classes.first()?);
+            Some(format!(
+                "one new {class} stands for every {}; use --fix, --setup or --from",
+                inputs[it].name
+            ))
         });
-        all.collect()
+        let kept = uses.iter().filter_map(|it| match it {
+            Use::Slot(address) => plan.stand_ins.get(address),
+            Use::Class(..) => None,
+        });
+        let kept = kept.map(|name| format!("{name} keeps its first value; use --setup or --from"));
+        foreign.chain(kept).map(Cut::StandIn).collect()
     }
 }

@@ -1,25 +1,38 @@
 //! The scenario of one call of a method.
 
+mod aliases;
+mod decide;
 mod doubts;
+mod heap;
+mod leaf;
 
-use program::MethodId;
+use indexmap::IndexSet;
+use itertools::Itertools;
+use program::{MethodId, Program};
 use rustc_hash::FxHashSet;
-use sjvm::{Ending, Formula, HeapMark, Run, Stop, Value, Vm};
-use solver::{Model, Solver, TermId};
+use sjvm::{Ending, Formula, Ref, Stop, Use, Vm};
+use solver::{Model, Solver};
 
-use super::inputs::{Place, Witness};
-use super::region::Condition;
+use super::inputs::Place;
 use super::state::State;
+use super::witness::Witness;
 use crate::harness::base::Base;
-use crate::harness::steering::{call_of, ended};
 use crate::paths::completeness::{Cut, Doubts};
 use crate::paths::explorer::Scenario;
+use decide::Decider;
+use heap::{Instances, Plan, placeholder};
+pub use leaf::Leaf;
+
+/// What it costs to put one input in its place.
+const STEPS_PER_INPUT: u64 = 20;
 
 #[derive(Clone, Copy)]
 pub struct Bounds {
     pub paths: usize,
     /// Of strings and arrays that are inputs.
     pub length: usize,
+    /// The instances among the inputs of one path.
+    pub objects: usize,
     /// In the solver's units.
     pub work: u64,
 }
@@ -48,122 +61,59 @@ impl<'a> Invocation<'a> {
 pub struct MethodCall<'a, 'p> {
     pub vm: &'a mut Vm<'p>,
     pub solver: Solver<'a>,
-    pub state: &'a State,
+    /// Its inputs grow with the paths.
+    pub state: State,
     pub invocation: Invocation<'a>,
     pub bounds: Bounds,
     pub(super) base: Base,
+    /// The precondition without its invariants, if it has any.
+    shallow: Option<Vec<Formula>>,
+    instances: Instances,
+    /// The objects that are no inputs, but that an input may be.
+    chosen: Vec<Ref>,
     doubts: Doubts,
     /// The instructions of all runs.
     steps: u64,
-}
-
-/// A path that the machine has just run. Its terms and references are the machine's.
-pub struct Leaf {
-    /// With every variable that the run has met.
-    pub witness: Witness,
-    /// The term of each of those.
-    pub(super) variables: Vec<TermId>,
-    pub conditions: Vec<Condition>,
-    /// The conditions that only say that the precondition holds.
-    pub assumed: Vec<TermId>,
-    /// For each input, whether the path looked at it, and its value.
-    pub is_read: Vec<bool>,
-    inputs: Vec<Value>,
-    /// The receiver, if there is one, and the arguments.
-    pub values: Vec<Value>,
-    pub before: HeapMark,
-    pub result: Run<Value>,
-    /// Why the path has no result, or none that a real JVM is sure to share.
-    pub stopped: Option<String>,
-    pub(super) is_admitted: bool,
-    pub(crate) meets_goal: bool,
-    /// Whether the conditions say all that it takes to get this result.
-    pub is_exact: bool,
-    pub(super) cuts: Vec<Cut>,
-}
-
-impl Leaf {
-    pub fn lengths(&self) -> Vec<TermId> {
-        self.witness.lengths(&self.variables)
-    }
-
-    fn new(vm: &mut Vm, state: &State, witness: &Witness) -> Self {
-        Self {
-            variables: witness.declare(&mut vm.terms),
-            witness: witness.clone(),
-            conditions: Vec::new(),
-            assumed: Vec::new(),
-            is_read: Vec::new(),
-            inputs: Vec::new(),
-            values: state.values.clone(),
-            before: vm.choice_point().heap,
-            result: Ok(Value::VOID),
-            stopped: None,
-            is_admitted: true,
-            meets_goal: false,
-            is_exact: true,
-            cuts: Vec::new(),
-        }
-    }
-
-    fn place_inputs(&mut self, vm: &mut Vm, state: &State, longest: usize) -> Run<()> {
-        self.witness.meet(&state.inputs);
-        let mut value = |it| self.witness.value(it, &mut vm.terms, &mut self.variables);
-        let inputs = state.inputs.iter().enumerate();
-        let parts: Vec<Vec<Value>> = (inputs.clone())
-            .map(|(at, it)| Vec::from_iter(it.variables(at, longest).map(&mut value)))
-            .collect();
-        for (at, input) in inputs {
-            let value = input.value(vm, self.witness.choices[at][0], &parts[at])?;
-            self.inputs.push(value);
-            match input.place {
-                Place::Value(position) => self.values[position] = value,
-                Place::Slot(address) => vm.heap.set(address, value),
-            }
-        }
-        Ok(())
-    }
-
-    fn call(&mut self, vm: &mut Vm, it: Invocation) -> Run<Value> {
-        self.before = vm.choice_point().heap;
-        vm.heap.log_reads(true);
-        vm.take_premises();
-        let call = call_of(vm.program, it.method, &self.values);
-        self.is_admitted = vm.allows(it.precondition, &call, None, &mut self.assumed)?;
-        let result = match vm.program.method(it.method).is_constructor() {
-            _ if !self.is_admitted || !it.calls => return Ok(Value::VOID),
-            true => vm.invoke_method(it.method, &self.values),
-            false => vm.call(it.method, &self.values),
-        };
-        if let Some((goal, call)) = it.goal.zip(ended(vm.program, it.method, call, &result)) {
-            self.meets_goal = vm.allows(goal, &call, None, &mut Vec::new())?;
-        }
-        result
-    }
 }
 
 impl Scenario for MethodCall<'_, '_> {
     type Witness = Witness;
     type End = Leaf;
 
+    /// Runs again whenever it has read a placeholder that is not the first choice for its reference.
     fn run(&mut self, witness: &Witness) -> Leaf {
-        let (state, invocation, longest) = (self.state, self.invocation, self.bounds.length);
-        let (mut leaf, steps) = self.base.run(self.vm, |vm| {
-            let mut leaf = Leaf::new(vm, state, witness);
-            let placed = leaf.place_inputs(vm, state, longest);
-            leaf.result = placed.and_then(|()| leaf.call(vm, invocation));
-            vm.heap.log_reads(false);
-            leaf
-        });
-        self.steps += steps;
+        let mut witness = witness.clone();
+        let mut decider = Decider {
+            shape: witness.shape.clone(),
+            narrowings: Vec::new(),
+            max_objects: self.bounds.objects,
+        };
+        let is_argument = |&it: &usize| matches!(self.state.inputs[it].place, Place::Value(_));
+        let arguments: IndexSet<usize> = self
+            .state
+            .roots
+            .iter()
+            .copied()
+            .filter(is_argument)
+            .collect();
+        for &argument in &arguments {
+            decider.read(self.vm, &self.state, argument, 0);
+        }
+        let (mut leaf, plan, uses) = loop {
+            witness.shape = decider.shape.clone();
+            let (mut leaf, plan, uses) = self.run_once(&witness);
+            leaf.used = arguments.clone();
+            if self.follow(&mut decider, &mut leaf, &uses) {
+                break (leaf, plan, uses);
+            }
+            witness = leaf.witness;
+        };
+        (leaf.witness.shape, leaf.narrowings) = (decider.shape, decider.narrowings);
         if let Some(ending) = self.vm.events.spoiled.take() {
             leaf.result = Err(Stop::End(Box::new(ending)));
         }
-        let now = self.vm.choice_point().heap;
-        let reads =
-            FxHashSet::from_iter(self.vm.heap.reads_between(leaf.before, now).iter().copied());
-        self.note_reads(&mut leaf, &reads);
-        self.note_doubts(&mut leaf, &reads);
+        leaf.cuts = self.stand_ins(&leaf, &plan, &uses);
+        self.note_doubts(&mut leaf, &uses);
         leaf
     }
 
@@ -175,16 +125,24 @@ impl Scenario for MethodCall<'_, '_> {
 impl<'a, 'p> MethodCall<'a, 'p> {
     pub(super) fn new(
         vm: &'a mut Vm<'p>,
-        state: &'a State,
+        state: &State,
         invocation: Invocation<'a>,
         bounds: Bounds,
         solver: Solver<'a>,
     ) -> Self {
+        let shallow = invocation
+            .precondition
+            .iter()
+            .filter(|it| !is_invariant(vm.program, it));
+        let shallow = shallow.cloned().collect_vec();
         Self {
             base: Base::here(vm),
+            shallow: (shallow.len() < invocation.precondition.len()).then_some(shallow),
+            instances: Instances::default(),
+            chosen: aliases::chosen_objects(vm, state),
             vm,
             solver,
-            state,
+            state: state.clone(),
             invocation,
             bounds,
             doubts: Doubts::default(),
@@ -193,23 +151,78 @@ impl<'a, 'p> MethodCall<'a, 'p> {
     }
 
     pub(crate) fn work(&self) -> u64 {
-        self.steps + self.solver.work()
+        self.steps + self.instances.steps + self.solver.work()
     }
 
-    fn note_reads(&mut self, leaf: &mut Leaf, reads: &FxHashSet<u32>) {
-        let (heap, state) = (&self.vm.heap, self.state);
-        let is_read = |place| match place {
-            Place::Value(_) => true,
-            Place::Slot(address) => reads.contains(&(address as u32)) || !heap.has_all_reads(),
-        };
-        leaf.is_read = state.inputs.iter().map(|it| is_read(it.place)).collect();
-        let relied_on = state.stand_ins.iter().filter(|it| is_read(it.0));
-        (leaf.cuts).extend(relied_on.map(|it| Cut::StandIn(it.1.clone())));
+    /// Whether a path of the method has left a part of the precondition unchecked.
+    pub(super) fn defers_invariants(&self) -> bool {
+        self.invocation.calls && self.shallow.is_some()
     }
 
-    fn note_doubts(&mut self, leaf: &mut Leaf, reads: &FxHashSet<u32>) {
+    fn run_once(&mut self, witness: &Witness) -> (Leaf, Plan, Vec<Use>) {
+        self.vm.backtrack(&self.base.point);
+        let plan = self.instances.plan(self.vm, &mut self.state, witness);
+        self.base = Base::here(self.vm);
+        let (state, longest, mut invocation) = (&self.state, self.bounds.length, self.invocation);
+        if let Some(shallow) = self.shallow.as_ref().filter(|_| invocation.calls) {
+            invocation.precondition = shallow;
+        }
+        let ((leaf, uses), steps) = self.base.run(self.vm, |vm| {
+            let mut leaf = Leaf::new(vm, state, witness);
+            let built = leaf.build(vm, state, &plan, longest);
+            leaf.result = built.and_then(|()| leaf.call(vm, invocation));
+            vm.heap.log_reads(false);
+            (leaf, vm.heap.take_uses())
+        });
+        self.steps += steps + STEPS_PER_INPUT * leaf.heap.values.len() as u64;
+        (leaf, plan, uses)
+    }
+
+    /// Decides what a run has used, in order. Returns whether it ran on the heap that this makes.
+    fn follow(&self, decider: &mut Decider, leaf: &mut Leaf, uses: &[Use]) -> bool {
+        let (vm, state) = (&*self.vm, &self.state);
+        // Where the order is not known, the decision comes first: a condition may rest on it.
+        let mut uses_before = vec![None; vm.trace.path.len()];
+        for fork in &vm.trace.forks {
+            if let Some(count) = uses_before.get_mut(fork.position) {
+                *count = Some(fork.uses).max(*count);
+            }
+        }
+        let mut position = 0;
+        for (count, used) in uses.iter().enumerate() {
+            let is_earlier = |it: &&Option<usize>| it.is_some_and(|it| it <= count);
+            position += uses_before[position..]
+                .iter()
+                .take_while(is_earlier)
+                .count();
+            match *used {
+                Use::Slot(address) => {
+                    let Some(&input) = leaf.heap.slots.get(&address) else {
+                        continue;
+                    };
+                    leaf.used.insert(input);
+                    let choice = decider.read(vm, state, input, position);
+                    if choice.is_some_and(|it| it != placeholder(&state.inputs[input])) {
+                        return false;
+                    }
+                }
+                Use::Class(object, question) => {
+                    if let Some((input, _)) = leaf.objects().find(|it| it.1 == object) {
+                        decider.ask(vm, input, question, position);
+                    }
+                }
+            }
+        }
+        true
+    }
+
+    fn note_doubts(&mut self, leaf: &mut Leaf, uses: &[Use]) {
+        let now = self.vm.choice_point().heap;
+        let reads =
+            FxHashSet::from_iter(self.vm.heap.reads_between(leaf.before, now).iter().copied());
         let premises = self.vm.take_premises();
-        let mut doubts = self.doubts(leaf, &premises, reads);
+        let mut doubts = self.doubts(leaf, &premises, &reads);
+        doubts.extend(self.untried_classes(leaf, uses));
         doubts.extend(match &leaf.result {
             Err(Stop::End(ending)) => {
                 let (reason, why) = (ending.reason, why_ended(ending));
@@ -225,6 +238,12 @@ impl<'a, 'p> MethodCall<'a, 'p> {
         leaf.is_exact = doubts.is_empty();
         leaf.cuts.extend(doubts);
     }
+}
+
+/// A call of the user's code, such as `repOk()`, may walk the whole heap. If it ran first, it would
+/// decide all of that for every path.
+fn is_invariant(program: &Program, conjunct: &Formula) -> bool {
+    conjunct.any(&|it| matches!(*it, Formula::Call(method, _) if program.declaring_class(method).is_on_class_path()))
 }
 
 pub fn why_ended(ending: &Ending) -> String {

@@ -1,15 +1,19 @@
 //! The policy that splits the inputs of a call into paths that never overlap.
 //!
-//! Each run starts from a region of inputs, and narrows it by the conditions that it meets. What
-//! each of those leaves out is a new region, so nothing is left over.
+//! Each run starts from a region of inputs, and narrows it by the conditions that it meets and the
+//! references that it decides. What each of those leaves out is a new region, so nothing is left over.
+
+mod invariants;
 
 use rustc_hash::FxHashSet;
 use sjvm::ForkKind;
 use solver::{Answer, Effort, Model, Relation, Sort, TermId};
 
 use super::call::{Leaf, MethodCall};
-use super::inputs::{Witness, all_lengths};
+use super::inputs::all_lengths;
 use super::region::{Condition, Region, Source, copy};
+use super::shape::Shape;
+use super::witness::Witness;
 use crate::paths::completeness::Cut;
 use crate::paths::explorer::{Flip, Path, Policy, Queue, Scenario, Split, Start, ask};
 
@@ -17,17 +21,20 @@ use crate::paths::explorer::{Flip, Path, Policy, Queue, Scenario, Split, Start, 
 const MAX_PINNED_VALUES: usize = 16;
 /// Runs that break the precondition are no paths, but they have to end too.
 const RUNS_PER_PATH: usize = 20;
+/// A walk round a cycle meets new conditions until it hits a limit. Only so many make its path.
+const MAX_CONDITIONS_TO_LIMIT: usize = 16;
 const MAX_HARD_QUERIES: usize = 6;
 /// One hard query could overrun a smaller bound on work many times.
 const WORK_FOR_HARD_QUERIES: u64 = 40_000_000;
 
-/// The inputs that meet the first `kept` conditions of a region.
-#[derive(Clone, Copy, Default)]
+/// The inputs of a shape that meet the first `kept` conditions of a region.
+#[derive(Clone, Default)]
 pub struct Turn {
     region: usize,
     kept: usize,
     /// Whether they must break the next one.
     breaks: bool,
+    shape: Shape,
 }
 
 pub struct Partition {
@@ -35,43 +42,93 @@ pub struct Partition {
     regions: Vec<Region>,
     paths: usize,
     hard_queries: usize,
+    /// The runs that have only looked for inputs which meet the invariants.
+    checks: usize,
 }
 
 impl Turn {
-    fn conditions(self) -> usize {
+    fn conditions(&self) -> usize {
         self.kept + usize::from(self.breaks)
     }
 }
 
+impl Default for Partition {
+    fn default() -> Self {
+        Self::of(Region::default())
+    }
+}
+
 impl Partition {
-    pub fn new() -> Self {
+    fn of(region: Region) -> Self {
         Self {
-            regions: vec![Region::default()],
+            regions: vec![region],
             paths: 0,
             hard_queries: 0,
+            checks: 0,
         }
     }
 
-    /// Gives a leaf the conditions of its turn, and then those that only its run has met.
-    fn narrow(&mut self, call: &mut MethodCall, turn: Turn, leaf: &mut Leaf) {
-        let (region, vm) = (&mut self.regions[turn.region], &mut *call.vm);
+    /// Gives a leaf the conditions of its turn, and then those that only its run has met. Returns
+    /// the ways off it, as turns into the region that will hold those conditions.
+    fn narrow(&mut self, call: &mut MethodCall, turn: &Turn, leaf: &mut Leaf) -> Vec<Turn> {
+        let (next, vm) = (self.regions.len(), &mut *call.vm);
+        let region = &mut self.regions[turn.region];
         let mut inherited = region.conditions[..turn.kept].to_vec();
         inherited.extend(turn.breaks.then(|| region.opposite(turn.kept)));
-        leaf.conditions = copy(&region.terms, &inherited, &mut vm.terms, &leaf.variables);
-        let known: FxHashSet<TermId> = leaf.conditions.iter().map(|it| it.term).collect();
+        let mut conditions = copy(&region.terms, &inherited, &mut vm.terms, &leaf.variables);
+        let mut known: FxHashSet<TermId> = conditions.iter().map(|it| it.term).collect();
         let pins = vm.trace.forks.iter().filter(|it| it.kind == ForkKind::Pin);
         let pins: FxHashSet<usize> = pins.map(|it| it.position).collect();
-        for (at, &term) in vm.trace.path.iter().enumerate() {
-            let source = match pins.contains(&at) {
-                true => Source::Pin,
-                false => Source::Code,
+        let (mut turns, mut shape) = (Vec::new(), &turn.shape);
+        let followed = match leaf.has_hit_limit() {
+            true => turn.conditions() + MAX_CONDITIONS_TO_LIMIT,
+            false => usize::MAX,
+        };
+        let mut narrowings = leaf.narrowings.iter().peekable();
+        let mut met = vm.trace.path.iter().enumerate().take(followed).peekable();
+        loop {
+            let narrowing =
+                narrowings.next_if(|it| met.peek().is_none_or(|met| it.position <= met.0));
+            let condition = match (narrowing, met.next_if(|_| narrowing.is_none())) {
+                (Some(it), _) => (it.element)
+                    .and_then(|it| leaf.has_element(&mut vm.terms, it))
+                    .map(|it| (it, Source::Code)),
+                (_, Some((at, &term))) if pins.contains(&at) => Some((term, Source::Pin)),
+                (_, Some((_, &term))) => Some((term, Source::Code)),
+                (None, None) => break,
             };
-            (leaf.conditions)
-                .extend((!known.contains(&term)).then_some(Condition { term, source }));
+            let turn = |kept, breaks, shape: &Shape| Turn {
+                region: next,
+                kept,
+                breaks,
+                shape: shape.clone(),
+            };
+            if let Some((term, source)) = condition.filter(|it| known.insert(it.0)) {
+                turns.push(turn(conditions.len(), true, shape));
+                conditions.push(Condition { term, source });
+            }
+            if let Some(narrowing) = narrowing {
+                turns.extend(
+                    narrowing
+                        .others
+                        .iter()
+                        .map(|it| turn(conditions.len(), false, it)),
+                );
+                shape = &narrowing.taken;
+            }
         }
+        leaf.conditions = conditions;
+        let decided = leaf
+            .witness
+            .shape
+            .decisions()
+            .map(|it| call.state.inputs[it.0].place);
+        let exist = decided.filter_map(|it| leaf.has_element(&mut vm.terms, it.element()?));
+        leaf.assumed.extend(Vec::from_iter(exist));
+        turns
     }
 
-    fn solve(&mut self, call: &mut MethodCall, turn: Turn, goal: TermId) -> Answer {
+    fn solve(&mut self, call: &mut MethodCall, turn: &Turn, goal: TermId) -> Answer {
         let region = &self.regions[turn.region];
         let path = Vec::from_iter(region.conditions[..turn.kept].iter().map(|it| it.term));
         let may_try_hard =
@@ -106,35 +163,33 @@ impl Policy<MethodCall<'_, '_>> for Partition {
         call: &mut MethodCall,
         path: &mut Path<Witness, Leaf, Turn>,
     ) -> Split<Witness, Turn> {
-        let (leaf, inherited) = (&mut path.end, path.turn.conditions());
-        self.narrow(call, path.turn, leaf);
-        if let Some(model) = stretched(call, leaf, inherited) {
-            *leaf = call.run(&leaf.witness.solved(&model));
-            self.narrow(call, path.turn, leaf);
+        let (leaf, turn) = (&mut path.end, &path.turn);
+        let mut turns = self.narrow(call, turn, leaf);
+        if let Some(model) = stretched(call, leaf, turn.conditions()) {
+            let mut witness = leaf.witness.solved(&model);
+            witness.shape = turn.shape.clone();
+            *leaf = call.run(&witness);
+            turns = self.narrow(call, turn, leaf);
         }
-        let region = self.regions.len();
-        (self.regions).push(Region::new(&leaf.witness, &call.vm.terms, &leaf.conditions));
+        let region = Region::new(&leaf.witness, &call.vm.terms, &leaf.conditions);
+        if call.defers_invariants() && !self.check_invariants(call, turn, leaf) {
+            turns.clear();
+            leaf.narrowings.clear();
+        }
+        self.regions.push(region);
         self.paths += usize::from(leaf.is_admitted);
-        let turn = |kept, breaks| Turn {
-            region,
-            kept,
-            breaks,
-        };
-        let mut choices = Vec::new();
-        for input in (0..leaf.is_read.len()).filter(|&it| leaf.is_read[it]) {
-            let others = leaf.witness.decide(input);
-            choices.extend(others.map(|it| (it, turn(inherited, false))));
-        }
         path.witness = leaf.witness.clone();
+        let (forks, choices): (_, Vec<_>) = turns.into_iter().partition(|it| it.breaks);
+        let untried = leaf.narrowings.iter_mut().filter_map(|it| it.cut.take());
         Split {
-            choices,
-            forks: Vec::from_iter((inherited..leaf.conditions.len()).map(|it| turn(it, true))),
-            cuts: std::mem::take(&mut leaf.cuts),
+            choices: Vec::from_iter(choices.into_iter().map(|it| (path.witness.clone(), it))),
+            forks,
+            cuts: leaf.cuts.drain(..).chain(untried).collect(),
             is_wanted: leaf.is_admitted,
         }
     }
 
-    fn flip(&mut self, call: &mut MethodCall, &mut turn: &mut Turn) -> Flip {
+    fn flip(&mut self, call: &mut MethodCall, turn: &mut Turn) -> Flip {
         let (region, longest) = (&mut self.regions[turn.region], call.bounds.length);
         let goal = region.opposite(turn.kept);
         let earlier = region.conditions[..turn.kept].iter();
@@ -165,8 +220,12 @@ impl Policy<MethodCall<'_, '_>> for Partition {
         starts: Vec<Start<Witness, Turn>>,
         queue: &mut Queue<Witness, Turn>,
     ) {
-        for start in starts {
-            queue.push(start.turn.conditions(), start);
+        for mut start in starts {
+            start.witness.shape = start.turn.shape.clone();
+            queue.push(
+                start.turn.conditions() + start.turn.shape.objects().count(),
+                start,
+            );
         }
     }
 }
