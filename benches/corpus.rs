@@ -1,6 +1,6 @@
 //! Generates suites for library classes, has JUnit, JaCoCo and PIT judge them, and prints Markdown.
 
-#[path = "corpus/dependencies.rs"]
+#[path = "support/dependencies.rs"]
 mod dependencies;
 #[path = "corpus/generate.rs"]
 mod generate;

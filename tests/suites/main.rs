@@ -3,7 +3,6 @@
 mod compiling;
 mod flaky;
 mod shared_state;
-mod versions;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -13,12 +13,17 @@ const CLASSPATH_GOAL: &str =
 
 /// The class path of a project that depends on each `group:artifact:version`, in Maven's order.
 pub fn resolve(artifacts: &[&str]) -> Result<Vec<PathBuf>> {
+    of_pom(&artifacts.join("+").replace(':', "-"), &pom(artifacts)?)
+}
+
+/// The class path of a project's tests. It is fetched once for each name.
+pub fn of_pom(name: &str, pom: &str) -> Result<Vec<PathBuf>> {
     let cache = judge::workspace().join("target/jars");
-    let folder = cache.join(artifacts.join("+").replace(':', "-"));
+    let folder = cache.join(name);
     if !folder.exists() {
         fs::create_dir_all(&cache)?;
         let staging = tempfile::tempdir_in(&cache)?;
-        fs::write(staging.path().join("pom.xml"), pom(artifacts)?)?;
+        fs::write(staging.path().join("pom.xml"), pom)?;
         let output = Command::new("mvn")
             .args(["--batch-mode", "--quiet", CLASSPATH_GOAL])
             .arg("-Dmdep.outputFile=classpath")
@@ -28,7 +33,7 @@ pub fn resolve(artifacts: &[&str]) -> Result<Vec<PathBuf>> {
             .map_err(|error| format!("cannot run mvn: {error}"))?;
         if !output.status.success() {
             let log = String::from_utf8_lossy(&output.stdout);
-            return Err(format!("Maven cannot resolve {artifacts:?}:\n{log}").into());
+            return Err(format!("Maven cannot resolve {name}:\n{log}").into());
         }
         let copies = staging.path().join("jars");
         fs::create_dir(&copies)?;

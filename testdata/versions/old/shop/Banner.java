@@ -1,0 +1,7 @@
+package shop;
+
+public class Banner {
+    public static String text() {
+        return "``` @everyone <b>\n# Sale";
+    }
+}
