@@ -32,7 +32,11 @@ enum Set {
 struct Options {
     /// Only the changes whose description has one of these texts
     filters: Vec<String>,
-    #[arg(long, value_delimiter = ',', default_value = "fixes,regressions,refactorings")]
+    #[arg(
+        long,
+        value_delimiter = ',',
+        default_value = "fixes,regressions,refactorings"
+    )]
     set: Vec<Set>,
     /// Counted work in place of the default budget
     #[arg(long)]
@@ -131,7 +135,11 @@ fn measure(set: Set, options: &Options) -> Result<bool> {
 /// Each with its number in the table.
 fn fixes(is_wanted: impl Fn(&str) -> bool) -> Result<Vec<(usize, Pair)>> {
     let mut pairs = Vec::new();
-    for (number, line) in include_str!("changes/fixes.tsv").lines().enumerate().skip(1) {
+    for (number, line) in include_str!("changes/fixes.tsv")
+        .lines()
+        .enumerate()
+        .skip(1)
+    {
         let (class, artifact, old, new, issue, methods, _) = (line.split('\t').collect_tuple())
             .ok_or_else(|| format!("line {number} of the fixes has not seven columns"))?;
         let what = format!("{issue} in {class}");
@@ -170,7 +178,11 @@ fn verdict(pair: &Pair, json: &[u8]) -> Result<Verdict> {
     let classes = serde_json::from_slice::<Report>(json)?.classes;
     let counts = |it: &&Method| {
         let name = it.method.split('(').next().unwrap_or_default();
-        let name = if name.starts_with("new ") { "<init>" } else { name };
+        let name = if name.starts_with("new ") {
+            "<init>"
+        } else {
+            name
+        };
         pair.methods.iter().any(|it| it == name)
     };
     let worst = if pair.methods.is_empty() {

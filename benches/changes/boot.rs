@@ -42,8 +42,10 @@ pub fn pairs(list: &str, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<(usize,
     for (number, Change { what, edit }) in changes.filter(|it| is_wanted(&it.1.what)) {
         let mut sources = sources.clone();
         for Edit { file, old, new } in edit {
-            let text = (sources.get_mut(&file).filter(|it| it.matches(&old).count() == 1))
-                .ok_or_else(|| format!("{what}: {file} has not one `{old}`"))?;
+            let text = (sources
+                .get_mut(&file)
+                .filter(|it| it.matches(&old).count() == 1))
+            .ok_or_else(|| format!("{what}: {file} has not one `{old}`"))?;
             *text = text.replace(&old, &new);
         }
         let pair = Pair {

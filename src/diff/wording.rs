@@ -84,16 +84,12 @@ fn remarks(class: &ClassDiff, quote: Quote) -> Vec<String> {
     );
     for it in &class.listed {
         let [old, new] = [&it.old, &it.new].map(|it| it.as_deref().map_or("none".into(), quote));
+        let (member, both) = (quote(&it.member), format!("was {old}, is {new}"));
         lines.push(match it.kind {
-            ListingKind::Added | ListingKind::Removed => {
-                format!("{}, not compared: {}", it.kind, quote(&it.member))
-            }
-            _ => format!(
-                "{} of {}, not compared: was {old}, is {new}",
-                it.kind,
-                quote(&it.member)
-            )
-            .replacen("constant of", "value of", 1),
+            ListingKind::Added => format!("added, not compared: {member}"),
+            ListingKind::Removed => format!("removed, not compared: {member}"),
+            ListingKind::Annotations => format!("annotations of {member}, not compared: {both}"),
+            ListingKind::Constant => format!("value of {member}, not compared: {both}"),
         });
     }
     let missed = class.missed_lines.iter().map(|it| {

@@ -13,7 +13,7 @@ pub enum GitError {
     #[error("{0}")]
     Complaint(String),
     /// It says no, and nothing else.
-    #[error("it shares no commit with HEAD; is the clone shallow?")]
+    #[error("git found no such commit; is the clone shallow?")]
     Silent,
 }
 

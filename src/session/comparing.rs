@@ -16,9 +16,7 @@ use super::events::Event;
 use super::pipeline::{Failure, aids, new_search, seconds_since};
 use super::settings::Recipe;
 use crate::diff::Shown;
-use crate::diff::report::{
-    ClassDiff, Lines, Listing, ListingKind, MethodDiff, Verdict, method_name,
-};
+use crate::diff::report::{ClassDiff, Lines, Listing, MethodDiff, Verdict, method_name};
 use crate::junit::Printed;
 use crate::report::Place;
 use crate::verify::{Verifier, VerifyError};
@@ -86,15 +84,18 @@ pub fn compare(
             .obstacles
             .push("internal error; please report the message above".into()),
     }
-    judge(&job.change, &mut shown, &mut report);
+    judge(&job, &mut shown, &mut report);
     report.seconds = seconds_since(started);
     Ok((report, shown.suites))
 }
 
-fn judge(change: &ClassChange, shown: &mut Shown, report: &mut ClassDiff) {
+fn judge(job: &Job, shown: &mut Shown, report: &mut ClassDiff) {
+    let (change, new) = (&job.change, job.changes.programs()[NEW]);
     for (at, (entry, method)) in change.entries.iter().zip(&mut report.methods).enumerate() {
         // A framework may act on an annotation, which no call shows.
-        let is_annotated_anew = change.listed.iter().any(|it| matches!(*it, Listed::Annotations(it, _) if it == Member::Method(entry.methods[NEW])));
+        let member = Member::Method(entry.methods[NEW]);
+        let is_annotated_anew = (change.listed.iter())
+            .any(|it| matches!(*it, Listed::Annotations(it, _) if it == member));
         method.differences = shown.by_entry.swap_remove(&at).unwrap_or_default();
         method.verdict = match () {
             () if !method.differences.is_empty() => Verdict::Differs,
@@ -102,7 +103,7 @@ fn judge(change: &ClassChange, shown: &mut Shown, report: &mut ClassDiff) {
             () => Verdict::NoDifferenceFound,
         };
     }
-    let is_only_added = report.listed.iter().all(|it| it.kind == ListingKind::Added);
+    let is_only_added = change.listed.iter().all(|it| it.is_mere_addition(new));
     let verdicts = report.methods.iter().map(|it| it.verdict);
     let of_listed = if is_only_added {
         Verdict::Same

@@ -10,8 +10,7 @@ use judge::{Jdk, PINNED_JDK};
 use program::Counterparts;
 use solver::{Config, Deadline};
 
-#[path = "../support/fixtures.rs"]
-mod fixtures;
+use crate::fixtures;
 
 const METHODS: usize = 120;
 
@@ -58,7 +57,8 @@ const STATEMENTS: &[&str] = &[
     "int[] w = {a, b}; a = w[f & 1]; ~ a = (f & 1) == 0 ? a : b; ~ a = f % 2 == 1 ? b : a;",
     "Pairs p = new Pairs(); p.f = a; b = p.f + f; ~ b = a + f; ~ Pairs p = this; p.f = a; b = p.f + f;",
 ];
-const MEMBERS: &str = "public int f; public int[] g; public static int s; public static StringBuilder log;
+const MEMBERS: &str =
+    "public int f; public int[] g; public static int s; public static StringBuilder log;
     private int bump() { s++; return f++; }
     private static int twice(int n) { return n + n; }
     private static int down(int n) { return n == 0 ? 0 : 1 + down(n - 1); }";
@@ -98,12 +98,17 @@ fn compiled(folder: &Path, methods: &str) -> PathBuf {
 }
 
 fn proved(classes: &[PathBuf; 2]) -> BTreeSet<String> {
-    let [old, new] = classes.each_ref().map(|it| fixtures::program_at(it));
+    let jdk = Jdk::pinned().unwrap();
+    let open = |it| fixtures::open(&jdk, std::slice::from_ref(it));
+    let [old, new] = classes.each_ref().map(open);
     let there = Counterparts {
         from: &old,
         to: &new,
     };
-    let (files, both) = (there.differing_files(), [&old, &new].map(|it| it.load("Pairs").unwrap()));
+    let (files, both) = (
+        there.differing_files(),
+        [&old, &new].map(|it| it.load("Pairs").unwrap()),
+    );
     let changes = Changes::new(there, &files, &[both]);
     let names = (0..METHODS).map(|it| format!("m{it}"));
     let is_proved = |name: &String| {

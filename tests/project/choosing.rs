@@ -102,10 +102,7 @@ fn a_class_path_has_many_spellings() {
 #[test]
 fn changed_takes_what_this_branch_committed_edited_or_added() {
     let project = Sandbox::plain();
-    let git = |arguments| {
-        let identity = "-c user.name=Test -c user.email=test@example.com -c commit.gpgsign=false";
-        finish(&mut project.tool("git", &format!("{identity} {arguments}"))).exits(0)
-    };
+    let git = |arguments| project.git(arguments);
     git("init --initial-branch trunk");
     git("add shapes");
     git("commit -m first");

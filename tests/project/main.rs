@@ -6,6 +6,7 @@ mod cases;
 mod checking;
 mod choosing;
 mod configuration;
+mod diffing;
 mod formatting;
 mod framing;
 mod gaps;

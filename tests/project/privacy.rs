@@ -13,7 +13,7 @@ fn project(layers: &[&str]) -> Sandbox {
     let project = Sandbox::of(layers);
     project.write("conf/src/main/resources/local.txt", SECRET);
     project.write(".gitignore", "local.txt\ntarget\nbuild\nclasses\n");
-    finish(&mut project.tool("git", "init --quiet")).exits(0);
+    project.git("init --quiet");
     project
 }
 

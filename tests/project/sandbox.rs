@@ -122,6 +122,12 @@ impl Sandbox {
         command
     }
 
+    #[track_caller]
+    pub fn git(&self, arguments: &str) {
+        let identity = "-c user.name=Test -c user.email=test@example.com -c commit.gpgsign=false";
+        finish(&mut self.tool("git", &format!("{identity} {arguments}"))).exits(0);
+    }
+
     pub fn command(&self, arguments: &str) -> Command {
         self.tool(env!("CARGO_BIN_EXE_suitesmith"), arguments)
     }

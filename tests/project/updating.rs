@@ -408,13 +408,8 @@ fn a_twin_goes_when_its_branch_does() {
 #[test]
 fn the_suite_of_a_class_that_is_gone_goes_if_it_is_all_ours() {
     let project = Sandbox::plain();
-    let git = |arguments: &str| {
-        finish(&mut project.tool(
-            "git",
-            &format!("-c user.name=t -c user.email=t@example.com {arguments}"),
-        ))
-        .exits(0)
-    };
+    let git = |arguments| project.git(arguments);
+
     let suite = |name: &str| format!("src/test/java/{name}GeneratedTest.java");
     project.run("generate --class **").exits(0);
     project.edit(

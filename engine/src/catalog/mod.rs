@@ -24,7 +24,7 @@ mod observers;
 mod producers;
 mod recipes;
 mod scopes;
-mod serialization;
+pub mod serialization;
 pub mod setups;
 mod stubs;
 mod suppliers;
@@ -364,6 +364,15 @@ impl Invokable {
             Action::Call { method, .. } => Some(method),
             _ => None,
         }
+    }
+
+    /// The method that it calls, or the hooks that it sets off.
+    pub fn methods_run(&self, program: &Program) -> Vec<MethodId> {
+        let Action::RoundTrip(hook) = self.action else {
+            return Vec::from_iter(self.method());
+        };
+        let all = program.methods_of(program.method(hook).class);
+        Vec::from_iter(all.filter(|it| serialization::is_hook(it)).map(|it| it.id))
     }
 
     pub fn is_callable(&self) -> bool {

@@ -12,14 +12,14 @@ const HOOKS: [(&str, &str); 4] = [
     ("writeReplace", "()Ljava/lang/Object;"),
 ];
 
+pub fn is_hook(method: &Method) -> bool {
+    method.takes_receiver() && HOOKS.contains(&(&method.name, &method.descriptor))
+}
+
 impl Builder<'_> {
     pub fn add_round_trip(&mut self, class: ClassId, ty: &Type) {
-        let is_hook = |it: &&Method| {
-            it.flags.is_private()
-                && it.takes_receiver()
-                && HOOKS.contains(&(&it.name, &it.descriptor))
-        };
-        let hook = self.program.methods_of(class).find(is_hook);
+        let mut hooks = self.program.methods_of(class).filter(|it| is_hook(it));
+        let hook = hooks.find(|it| it.flags.is_private());
         if let Some(hook) = hook.filter(|_| self.program.extends(class, "java/io/Serializable")) {
             let draft = Draft {
                 parameters: vec![(ty.clone(), None)],

@@ -230,7 +230,8 @@ impl<'a, 'p> Comparison<'a, 'p> {
                         && (it.class != method.class))
             };
             let calls = catalog.invokables.iter_enumerated().filter(|(_, it)| {
-                it.is_callable() && it.method().is_some_and(|it| may_run(program.method(it)))
+                let mut run = it.methods_run(program).into_iter();
+                it.is_callable() && run.any(|it| may_run(program.method(it)))
             });
             let lines = self.target.by_entry[side][entry].iter();
             Quarry {

@@ -252,22 +252,18 @@ impl Hunt<'_, '_, '_> {
     fn entry_at(&self, side: usize, step: usize) -> Option<(usize, bool)> {
         let runner = self.runner(side);
         let (vm, done) = (&runner.vm, &runner.executed().get(step)?.step);
-        let named = runner.catalog.invokable(done.call).method()?;
-        let receiver = done
-            .receiver(runner.catalog)
-            .map(|it| runner.executed()[it].result);
-        let class = receiver
-            .and_then(Value::as_object)
-            .map(|it| vm.heap.class_of(it));
-        let selected = vm
-            .program
-            .method(class.map_or(named, |it| vm.program.select(it, named)));
-        let bridged = (vm.program.callees(selected.id))
-            .find(|&it| selected.flags.is_bridge() && vm.program.method(it).name == selected.name);
-        self.grounds[side]
-            .entries
-            .get(&bridged.unwrap_or(selected.id))
-            .copied()
+        let receiver = (done.receiver(runner.catalog)).map(|it| runner.executed()[it].result);
+        let class = (receiver.and_then(Value::as_object)).map(|it| vm.heap.class_of(it));
+        let program = vm.program;
+        let entry = |named| {
+            let selected = program.method(class.map_or(named, |it| program.select(it, named)));
+            let bridged = (program.callees(selected.id))
+                .find(|&it| selected.flags.is_bridge() && program.method(it).name == selected.name);
+            let entries = &self.grounds[side].entries;
+            entries.get(&bridged.unwrap_or(selected.id)).copied()
+        };
+        let run = runner.catalog.invokable(done.call).methods_run(program);
+        run.into_iter().filter_map(entry).max_by_key(|it| it.1)
     }
 
     fn lines_at(&self, side: usize, step: usize) -> impl Iterator<Item = usize> {

@@ -6,15 +6,18 @@ mod code;
 mod comparison;
 mod contrast;
 mod diverge;
+mod hooks;
 mod hunt;
+mod listing;
 mod proof;
 mod reach;
 
-pub use changes::{Changes, ClassChange, Entry, Listed, Member};
+pub use changes::{Changes, ClassChange, Entry};
 pub use code::Place;
 pub use comparison::{Comparison, Target};
 pub use contrast::{Contrast, Sign, differing_views};
 pub use hunt::Difference;
+pub use listing::{Listed, Member};
 
 /// The positions in all that comes once for each version.
 pub const OLD: usize = 0;

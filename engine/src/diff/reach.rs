@@ -388,7 +388,7 @@ impl<'p> Reach<'p> {
 }
 
 /// The method that a call, a lambda or a method reference names.
-fn call_in(insn: &Insn) -> Option<(CallKind, &MethodRef)> {
+pub fn call_in(insn: &Insn) -> Option<(CallKind, &MethodRef)> {
     match insn {
         Insn::Invoke { kind, method, .. } => Some((*kind, method)),
         Insn::InvokeDynamic { site, .. } => match site.lambda_target()? {

@@ -2,7 +2,6 @@
 
 use solver::Solver;
 
-use super::compose::Composer;
 use super::frontier::Frontier;
 use super::task::{State, Task};
 use super::{Search, work_per_task};
@@ -30,15 +29,13 @@ impl<'p> Search<'p> {
         let done = pool.round_with(&mut other.pool, tasks, |[runner, its], (job, seed)| {
             runner.put_off_long_initialisers();
             its.put_off_long_initialisers();
-            let mut task = Task {
-                state,
-                frontier: &frontier,
+            let solver = Solver::new(&self.options.solver_config, &self.cache).until(self.deadline);
+            let mut task = Task::new(
+                (state, &frontier),
                 runner,
-                solver: Solver::new(&self.options.solver_config, &self.cache).until(self.deadline),
-                claims: self.archive.claims(&state.subject.goals),
-                composer: Composer::new(state.subject, seed),
-                granted: work_per_task(round),
-            };
+                solver,
+                (seed, work_per_task(round)),
+            );
             let result = run(&mut task, its, job);
             (!self.deadline.has_passed()).then_some(())?;
             Some((

@@ -31,7 +31,7 @@ use crate::harness::case::Case;
 use crate::paths::proof;
 use archive::{Archive, CallEndings, Find, Novelty, Report, Status};
 use candidates::Reductions;
-use compose::Composer;
+
 use frontier::{Callers, Frontier};
 use scheduler::Record;
 use strategy::Registered;
@@ -251,15 +251,8 @@ impl<'p> Search<'p> {
             if !is_first {
                 runner.put_off_long_initialisers();
             }
-            let mut task = Task {
-                state,
-                frontier: &frontier,
-                runner,
-                solver: Solver::new(&self.options.solver_config, &self.cache).until(self.deadline),
-                claims: self.archive.claims(&state.subject.goals),
-                composer: Composer::new(state.subject, seed),
-                granted,
-            };
+            let solver = Solver::new(&self.options.solver_config, &self.cache).until(self.deadline);
+            let mut task = Task::new((state, &frontier), runner, solver, (seed, granted));
             job(&mut task);
             (!self.deadline.has_passed()).then_some(())?;
             Some((at, task.work(), task.claims.report, task.solver.finish()))

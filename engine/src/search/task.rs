@@ -40,7 +40,24 @@ pub struct Task<'a, 'p> {
     pub granted: u64,
 }
 
-impl<'a> Task<'a, '_> {
+impl<'a, 'p> Task<'a, 'p> {
+    pub fn new(
+        (state, frontier): (State<'a, 'p>, &'a Frontier<'a>),
+        runner: &'a mut Runner<'p>,
+        solver: Solver<'a>,
+        (seed, granted): (u64, u64),
+    ) -> Self {
+        Self {
+            state,
+            frontier,
+            runner,
+            solver,
+            claims: state.archive.claims(&state.subject.goals),
+            composer: Composer::new(state.subject, seed),
+            granted,
+        }
+    }
+
     pub fn work(&self) -> u64 {
         self.runner.work() + self.solver.work()
     }
