@@ -22,6 +22,7 @@ use rustc_hash::FxBuildHasher;
 use solver::Terms;
 
 pub use jdk::{DRIVER, FileForm, FileKind, FileState, is_portable_name};
+pub use jdk::{Function, KeptCall, KeptCalls, Operand, sample_matches};
 pub use machine::coverage::{Coverage, Tally};
 pub use machine::heap::{Heap, HeapMark};
 use machine::initialise::Failure;
@@ -168,6 +169,7 @@ pub struct Vm<'p> {
     linked: Linked<'p>,
     planted: Option<machine::mutation::Planted<'p>>,
     memo: jdk::Memo,
+    kept: jdk::Kept,
     unstable: unstable::Unstable<'p>,
 
     /// The one that runs.
@@ -214,6 +216,7 @@ impl<'p> Vm<'p> {
             linked: Linked::new(plan),
             planted: None,
             memo: jdk::Memo::default(),
+            kept: jdk::Kept::default(),
             unstable: unstable::Unstable::default(),
             thread: Thread::main(),
             monitors: Monitors::default(),

@@ -57,6 +57,9 @@ pub struct WatchPlan {
     pub methods: FxHashMap<MethodId, WatchedMethod>,
     pub outcomes: u32,
     pub seams: Seams,
+    /// If set, calls of the library's pure methods stay calls. It is the length of the longest
+    /// string that is an input, each of whose characters must have a variable.
+    pub keeps_calls: Option<usize>,
 }
 
 /// Where the scope of a mock may stand in for code.

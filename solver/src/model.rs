@@ -21,6 +21,14 @@ impl Model {
     }
 }
 
+impl FromIterator<(VarId, u64)> for Model {
+    fn from_iter<I: IntoIterator<Item = (VarId, u64)>>(changes: I) -> Self {
+        let mut changes = Vec::from_iter(changes);
+        changes.sort_unstable();
+        Self { changes }
+    }
+}
+
 impl Terms {
     /// The value of `term` when the variables have their witnesses, but for the model's changes.
     pub fn evaluate(&self, term: TermId, model: &Model) -> u64 {

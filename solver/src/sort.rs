@@ -79,7 +79,7 @@ impl Sort {
 
     /// The number that `bits` stand for, rounded if it is a large `Long`.
     #[inline]
-    pub(crate) fn decode(self, bits: u64) -> f64 {
+    pub fn decode(self, bits: u64) -> f64 {
         match self {
             Sort::Float => f32::from_bits(bits as u32).into(),
             Sort::Double => f64::from_bits(bits),
@@ -100,7 +100,7 @@ impl Sort {
     /// Java's cast from `double` to this sort. Every NaN becomes the canonical one, so that
     /// results do not depend on the processor.
     #[inline]
-    pub(crate) fn encode(self, value: f64) -> u64 {
+    pub fn encode(self, value: f64) -> u64 {
         match self {
             Sort::Float if value.is_nan() => 0x7fc0_0000,
             Sort::Double if value.is_nan() => 0x7ff8_0000_0000_0000,

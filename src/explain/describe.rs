@@ -19,6 +19,7 @@ use crate::java::Expr;
 pub fn path(call: &mut MethodCall, names: &mut Names, leaf: &Leaf) -> Draft {
     names.state = call.state.clone();
     names.variables = leaf.witness.variables().map(|it| it.0).collect();
+    names.calls = call.vm.kept_calls().clone();
     let conditions = simplify::conditions(call, names, leaf).into_iter();
     let conditions = conditions.map(|it| names.translator(&mut call.vm.terms).condition(it));
     Draft {
@@ -103,6 +104,9 @@ fn example(call: &mut MethodCall, names: &mut Names, leaf: &Leaf) -> IndexMap<St
 fn shortest(call: &mut MethodCall, leaf: &Leaf) -> Witness {
     if !leaf.is_exact {
         return leaf.witness.clone();
+    }
+    if let Some(example) = call.plain_example(leaf) {
+        return example;
     }
     let (terms, lengths, mut best) = (&mut call.vm.terms, leaf.lengths(), Model::default());
     let path: Vec<TermId> = leaf.conditions.iter().map(|it| it.term).collect();

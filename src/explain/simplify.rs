@@ -5,16 +5,24 @@ use engine::paths::method::region::Source;
 use engine::paths::method::{Leaf, MethodCall};
 use solver::{Answer, Effort, Model, Node, Relation, Solver, TermId, Terms};
 
-use super::java::Names;
+use super::java::{Hazard, Names};
 
 /// A longer condition gets only quick queries.
 const MAX_THOROUGH: usize = 12;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Part {
     term: TermId,
     is_pin: bool,
-    may_throw: bool,
+    hazards: Vec<Hazard>,
+}
+
+impl Part {
+    /// Whether it could stand in the place of an earlier part. What lets that one make a call comes
+    /// before it.
+    fn is_safe_at(&self, earlier: &Part) -> bool {
+        (self.hazards.iter()).all(|it| *it != Hazard::Operator && earlier.hazards.contains(it))
+    }
 }
 
 /// The operands of an `&&` that holds on this path alone, among the inputs that are assumed.
@@ -28,27 +36,29 @@ pub fn conditions(call: &mut MethodCall, names: &mut Names, leaf: &Leaf) -> Vec<
             parts.push(Part {
                 term,
                 is_pin: condition.source == Source::Pin,
-                may_throw: translator.may_throw(term),
+                hazards: translator.hazards(term),
             });
         }
     }
     // A part may be implied by later ones, and yet be what keeps the next from throwing.
-    parts.sort_by_key(|it| it.may_throw);
+    parts.sort_by_key(|it| !it.hazards.is_empty());
     solver.set_effort(match parts.len() {
         0..=MAX_THOROUGH => Effort::Normal,
         _ => Effort::Quick,
     });
+    let all = Vec::from_iter(leaf.conditions.iter().map(|it| it.term));
+    let assumed = [names.calls.facts(terms, &all), leaf.assumed.clone()].concat();
     let mut prover = Prover {
         terms,
         solver,
-        assumed: &leaf.assumed,
+        assumed: &assumed,
     };
     prover.add_equalities(&mut parts);
     let lengths = leaf.lengths();
     let is_short = all_lengths(prover.terms, &lengths, Relation::Le, call.bounds.length);
     let mut at = 0;
-    while let Some(&part) = parts.get(at) {
-        let later = parts[at + 1..].iter().filter(|it| !it.may_throw);
+    while let Some(part) = parts.get(at) {
+        let later = parts[at + 1..].iter().take_while(|it| it.is_safe_at(part));
         let others = parts[..at].iter().chain(later).map(|it| it.term);
         // The summary says which lengths it holds for, so a pin need not say it again.
         let others = others.chain(part.is_pin.then_some(is_short));
@@ -115,7 +125,13 @@ impl Prover<'_, '_> {
                 && self.implies(parts[..=at].iter().map(|it| it.term), equality)
             {
                 let term = equality;
-                parts.insert(at + 1, Part { term, ..parts[at] });
+                parts.insert(
+                    at + 1,
+                    Part {
+                        term,
+                        ..parts[at].clone()
+                    },
+                );
             }
         }
     }

@@ -9,4 +9,5 @@ mod run;
 mod shapes;
 mod state;
 mod steering;
+mod strings;
 mod summaries;

@@ -21,14 +21,27 @@ const HARNESS: &str = r#"
         };
     }
 
+    static final String[] WORDS = {null, "", "g", "go", "gone", "stop", "stops"};
+    static final String[] PIECES = ("a|a|b|A|k|K|x|!|0|1|7|-|+|.|,|,|@| |\t|e|f|0x1p1|NaN|Aa|BB|2147483647|2147483648"
+        + "|\u00df|\u0130|\u212a|\u0661|\uff21|\u2003|\u24b6|\ud835\udfd8").split("\\|");
+
+    /** It is no longer than the strings that `paths` tries. */
+    static String anyText() {
+        var text = new StringBuilder();
+        for (int count = RANDOM.nextInt(1 + RANDOM.nextInt(7)); count >= 0; count--) {
+            text.append(PIECES[RANDOM.nextInt(PIECES.length)]);
+        }
+        return text.substring(0, Math.min(text.length(), 16));
+    }
+
     static Object any(String type) {
         return switch (type) {
             case "int" -> (int) anyLong();
             case "long" -> anyLong();
-            case "char" -> (char) anyLong();
+            case "char" -> RANDOM.nextBoolean() ? (char) anyLong() : anyText().charAt(0);
             case "boolean" -> RANDOM.nextBoolean();
             case "double" -> RANDOM.nextInt(9) == 0 ? Double.NaN : anyLong() / 4.0;
-            case "String" -> new String[] {null, "", "g", "go", "gone", "stop", "stops"}[RANDOM.nextInt(7)];
+            case "String" -> RANDOM.nextInt(4) == 0 ? WORDS[RANDOM.nextInt(WORDS.length)] : anyText();
             default -> RANDOM.nextInt(9) == 0 ? null : RANDOM.ints(RANDOM.nextInt(6)).toArray();
         };
     }
@@ -57,7 +70,8 @@ const HARNESS: &str = r#"
 "#;
 
 /// For each path's example and for random inputs, exactly one condition must hold, and its path
-/// must give the real result. The methods must be static.
+/// must give the real result. Only where the solver gave up may none hold. The methods must be
+/// static.
 pub fn check(classes: &Path, explanations: &[Value]) {
     let (mut source, mut calls, mut count) = (String::new(), String::new(), 0);
     for explanation in explanations {
@@ -65,7 +79,11 @@ pub fn check(classes: &Path, explanations: &[Value]) {
             let paths = list(&explanation["paths"])
                 .iter()
                 .filter(|it| it["summary"] == at);
-            source += &checker(count, text(&summary["method"]), &paths.collect::<Vec<_>>());
+            let paths = Vec::from_iter(paths);
+            let has_gaps = list(&summary["cuts"])
+                .iter()
+                .any(|it| it["bound"] == "solver");
+            source += &checker(count, text(&summary["method"]), &paths, has_gaps);
             _ = writeln!(calls, "check{count}();");
             count += 1;
         }
@@ -88,7 +106,7 @@ pub fn check(classes: &Path, explanations: &[Value]) {
     assert!(count > 0 && output.stdout.ends_with(count.to_string().as_bytes()));
 }
 
-fn checker(number: usize, signature: &str, paths: &[&Value]) -> String {
+fn checker(number: usize, signature: &str, paths: &[&Value], has_gaps: bool) -> String {
     let (method, declared) = signature.trim_end_matches(')').split_once('(').unwrap();
     let parameters: Vec<(&str, &str)> = declared
         .split(", ")
@@ -121,8 +139,9 @@ fn checker(number: usize, signature: &str, paths: &[&Value]) -> String {
             int taken = -1;
             Object predicted = null;
             {tests}
+            if (taken < 0 && {has_gaps}) return taken;
             require(taken >= 0, \"{method}: no path\", {names});
-            require(widened(predicted).equals(outcome(() -> {method}({names}))), \"{method}: path \" + taken + \" is wrong\", {names});
+            require(java.util.Objects.equals(widened(predicted), widened(outcome(() -> {method}({names})))), \"{method}: path \" + taken + \" is wrong\", {names});
             return taken;
         }}
         static void check{number}() {{

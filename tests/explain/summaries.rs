@@ -89,7 +89,7 @@ fn strings_arrays_and_objects_read_as_java() {
         "share",
         "people != 0 -> Shapes.calls = Shapes.calls + 1; amount / people",
     );
-    has("isHex", "c >= '0' && c <= '9' -> true");
+    has("isHex", "Character.isDigit(c) -> true");
     has("note", "true -> log = ?; 1");
 }
 

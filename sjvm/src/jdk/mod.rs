@@ -38,13 +38,15 @@ use crate::machine::native::{CallingNative, Native, NativeLibrary, Natives, Noti
 use crate::{Reason, Run, Stop, Value, Vm};
 pub use compiled_tests::DRIVER;
 pub use files::{FileForm, FileKind, FileState, is_portable_name};
-pub use symbolic::Memo;
+pub use symbolic::kept::{Function, Kept, KeptCall, KeptCalls, Operand};
+pub use symbolic::{Memo, sample_matches};
 
 pub const LIBRARY: NativeLibrary = NativeLibrary {
     natives: |class, method| Natives {
         quick: quick::find(&class.name, &method.name, &method.descriptor),
         ..find(class, method)
     },
+    keeping: symbolic::kept::native,
     missing,
     call_site: bootstraps::call_site,
     dynamic_constant: bootstraps::dynamic_constant,
@@ -200,6 +202,7 @@ fn find(class: &Class, method: &Method) -> Natives {
         .map(|it| methods.named.get(it.as_str()).copied().unwrap_or_default());
     Natives {
         quick: None,
+        keeping: None,
         notice: exact.notice.or(any.notice),
         symbolic: exact.symbolic.or(any.symbolic),
         always: (exact.always.or(any.always)).or_else(|| methods.others?(method)),

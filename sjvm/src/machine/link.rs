@@ -172,7 +172,10 @@ impl Vm<'_> {
         }
         let (method, code) = (self.program.method(id), self.program.code(id)?);
         let class = self.program.class(method.class);
-        let natives = (self.library.natives)(class, method);
+        let mut natives = (self.library.natives)(class, method);
+        if self.linked.plan.keeps_calls.is_some() {
+            natives.keeping = (self.library.keeping)(class, method);
+        }
         let linked = &mut self.linked;
         let entry = linked.ops.len() as u32;
         if let Some(quick) = natives.quick {
@@ -182,7 +185,7 @@ impl Vm<'_> {
         let seam = linked.plan.seams.methods.get(&id).copied();
         if is_replaced || natives.notice.is_some() || seam.is_some() || code.is_none() {
             linked.push(Op::Native, 0);
-        } else if natives.symbolic.is_some() {
+        } else if natives.symbolic.is_some() || natives.keeping.is_some() {
             linked.push(Op::Intrinsic, 0);
         }
         let watched = linked.plan.methods.get(&id);

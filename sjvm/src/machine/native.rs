@@ -8,6 +8,8 @@ use crate::{Heap, Ref, Run, Stop, Value, Vm};
 /// All that a machine is told about the JDK, beyond its bytecode.
 pub struct NativeLibrary {
     pub natives: fn(&Class, &Method) -> Natives,
+    /// What keeps the calls of a method, where the plan asks for that.
+    pub keeping: fn(&Class, &Method) -> Option<Native>,
     /// Why a path ends at a method that has neither code nor a native.
     pub missing: fn(&Program, &Method) -> Stop,
     /// An `invokedynamic` of a class.
@@ -33,6 +35,7 @@ pub struct NativeLibrary {
 #[derive(Clone, Copy, Default)]
 pub struct Natives {
     pub quick: Option<Quick>,
+    pub keeping: Option<Native>,
     pub notice: Option<Notice>,
     /// Only on a path with symbolic inputs, where it gives better terms than the bytecode would.
     pub symbolic: Option<Native>,
@@ -96,6 +99,12 @@ impl Vm<'_> {
         if let Some(stand_in) = linked.seam {
             let arguments = self.thread.arguments(self.thread.base, kinds);
             match self.call_seam(stand_in, &arguments) {
+                Err(Stop::Decline) => {}
+                result => return self.accept(result.map(Reply::Now)),
+            }
+        }
+        if let Some(keep) = natives.keeping {
+            match keep(self, &self.thread.arguments(self.thread.base, kinds)) {
                 Err(Stop::Decline) => {}
                 result => return self.accept(result.map(Reply::Now)),
             }

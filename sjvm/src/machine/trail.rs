@@ -28,6 +28,7 @@ pub struct ChoicePoint {
     mirrors: usize,
     identity_hashes: usize,
     split_chars: usize,
+    kept_calls: usize,
 }
 
 impl Vm<'_> {
@@ -51,6 +52,7 @@ impl Vm<'_> {
             mirrors: self.mirrors.len(),
             identity_hashes: self.identity_hashes.len(),
             split_chars: self.split_chars.len(),
+            kept_calls: self.kept.calls.0.len(),
         }
     }
 
@@ -76,5 +78,6 @@ impl Vm<'_> {
         self.mirrors.truncate(to.mirrors);
         self.identity_hashes.truncate(to.identity_hashes);
         self.split_chars.truncate(to.split_chars);
+        self.kept.calls.0.truncate(to.kept_calls);
     }
 }

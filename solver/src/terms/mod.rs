@@ -85,6 +85,31 @@ impl Terms {
         term
     }
 
+    /// A fresh variable with the type, bounds and witness of one in another store.
+    pub fn variable_like(&mut self, from: &Terms, variable: VarId) -> TermId {
+        let Variable { ty, witness, term } = from.variable_info(variable);
+        self.variable_within(ty, from.bounds(term), witness)
+    }
+
+    pub fn as_variable(&self, term: TermId) -> Option<VarId> {
+        match self.node(term) {
+            Node::Var(variable) => Some(variable),
+            _ => None,
+        }
+    }
+
+    pub fn term_of(&self, variable: VarId) -> TermId {
+        self.variable_info(variable).term
+    }
+
+    pub fn type_of(&self, variable: VarId) -> Primitive {
+        self.variable_info(variable).ty
+    }
+
+    pub fn witness_of(&self, variable: VarId) -> u64 {
+        self.variable_info(variable).witness
+    }
+
     #[inline]
     pub fn variable_count(&self) -> usize {
         self.variables.len()

@@ -3,7 +3,7 @@
 use engine::paths::method::inputs::Form;
 use itertools::Itertools;
 use program::{Shape, Type};
-use sjvm::{Ref, Value};
+use sjvm::{Operand, Ref, Value};
 
 use super::Effects;
 use crate::java::Expr;
@@ -45,7 +45,7 @@ impl Effects<'_, '_, '_> {
             return self.expression(number, &Type::Primitive(ty));
         }
         let constant = self.constant(object).or_else(|| self.text(object));
-        if let Some(expression) = constant.or(known) {
+        if let Some(expression) = constant.or(known).or_else(|| self.computed(object)) {
             return expression;
         }
         let name = Expr::class(class).print(&mut self.names.imports);
@@ -91,6 +91,17 @@ impl Effects<'_, '_, '_> {
             _ => None,
         });
         Some(Expr::Name(constant?.0))
+    }
+
+    /// A string, or an array of them, that the path has made from its inputs.
+    fn computed(&mut self, object: Ref) -> Option<Expr> {
+        if let Some(call) = self.vm.split_behind(object) {
+            return Some(self.names.translator(&mut self.vm.terms).pieces(call));
+        }
+        let operand = self.vm.string_operand(object.into())?;
+        let is_loose = self.vm.trace.is_cut || self.vm.messages().are_loose;
+        (!is_loose || matches!(operand, Operand::Text(_)))
+            .then(|| self.names.translator(&mut self.vm.terms).operand(&operand))
     }
 
     /// A string that is the same for all inputs of the path.

@@ -1,22 +1,29 @@
 //! Terms that are conditions.
 
 use engine::harness::inputs::Part;
-use engine::paths::method::inputs::Form;
 use solver::{BinaryOp, Node, Primitive, Relation, Sort, TermId};
 
-use super::Translator;
+use super::{Owner, Translator};
 use crate::java::{Expr, Operator};
 
 /// A test on a table's entry is printed as ranges of the index, if there are this few.
 const MAX_RANGES: usize = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Hazard {
+    /// A division or an index.
+    Operator,
+    /// A kept call, by its position.
+    Call(usize),
+}
 
 impl Translator<'_, '_> {
     pub fn condition(&mut self, term: TermId) -> Expr {
         if let Some(rest) = self.abridged() {
             return rest;
         }
-        if let Some(text) = self.text_test(term) {
-            return text;
+        if let Some((text, units)) = self.text_test(term) {
+            return self.whole(text).call("equals", [Expr::Text(units)]);
         }
         match self.terms.node(term) {
             Node::Const(bits) => Expr::Number(Primitive::Boolean, bits),
@@ -65,44 +72,53 @@ impl Translator<'_, '_> {
         found
     }
 
-    /// Whether Java can throw on a condition unless others before it hold.
-    pub fn may_throw(&mut self, term: TermId) -> bool {
+    /// Where Java can throw on a condition unless others before it hold.
+    pub fn hazards(&self, term: TermId) -> Vec<Hazard> {
         let (mut pending, mut seen) = (vec![term], rustc_hash::FxHashSet::default());
+        let mut hazards = Vec::new();
         while let Some(term) = pending.pop() {
-            let node = self.terms.node(term);
+            if !seen.insert(term) {
+                continue;
+            }
+            let (node, variable) = (self.terms.node(term), self.variable(term));
             let throws = match node {
                 Node::Binary(BinaryOp::Div | BinaryOp::Rem, _, divisor) => {
                     self.terms.sort(term).is_integer() && self.terms.as_constant(divisor).is_none()
                 }
                 Node::Select(..) => true,
-                _ => (self.variable(term)).is_some_and(|it| matches!(it.part, Part::Element(_))),
+                _ => variable.is_some_and(|it| matches!(it.part, Part::Element(_))),
             };
-            if throws {
-                return true;
-            }
-            if seen.insert(term) && self.text_test(term).is_none() {
-                pending.extend(node.operands());
+            hazards.extend(throws.then_some(Hazard::Operator));
+            let text = self.text_test(term).map(|it| it.0);
+            match text.or(variable.map(|it| it.input)) {
+                Some(Owner::Call(at)) => {
+                    let call = &self.names.calls.0[at];
+                    hazards.extend(call.may_throw.then_some(Hazard::Call(at)));
+                    pending.extend(call.terms(self.terms));
+                }
+                Some(Owner::Input(_)) => {}
+                None => pending.extend(node.operands()),
             }
         }
-        false
+        hazards
     }
 
-    /// `equals` or `startsWith`, if the term tests a string's length and then each character.
-    fn text_test(&mut self, term: TermId) -> Option<Expr> {
+    /// A string and what it equals, if the term tests its length and then each character.
+    fn text_test(&self, term: TermId) -> Option<(Owner, Vec<u16>)> {
         matches!(self.terms.node(term), Node::And(..)).then_some(())?;
         let (mut pending, mut units) = (vec![term], Vec::new());
-        let mut head: Option<(usize, Relation, u64)> = None;
+        let mut head: Option<(Owner, u64)> = None;
         while let Some(term) = pending.pop() {
             match self.terms.node(term) {
                 Node::And(a, b) => pending.extend([b, a]),
-                Node::Compare(relation, a, b) => {
+                Node::Compare(Relation::Eq, a, b) => {
                     let (variable, value) = (self.variable(a)?, self.terms.as_constant(b)?);
-                    let next = (variable.input, Part::Element(units.len()), Relation::Eq);
+                    let next = (variable.input, Part::Element(units.len()));
                     match head {
                         None if variable.part == Part::Length => {
-                            head = Some((variable.input, relation, value))
+                            head = Some((variable.input, value))
                         }
-                        Some((input, ..)) if (input, variable.part, relation) == next => {
+                        Some((owner, _)) if (owner, variable.part) == next => {
                             units.push(value as u16)
                         }
                         _ => return None,
@@ -111,16 +127,21 @@ impl Translator<'_, '_> {
                 _ => return None,
             }
         }
-        let ((input, relation, value), length) = (head?, units.len() as u64);
-        let input = &self.names.state.inputs[input];
-        let method = match relation {
-            _ if !matches!(input.form, Form::Text) => return None,
-            Relation::Eq if value == length => "equals",
-            Relation::Ge if value == length => "startsWith",
-            Relation::Gt if value + 1 == length => "startsWith",
+        let (owner, length) = head?;
+        (self.is_text(owner) && length == units.len() as u64).then_some((owner, units))
+    }
+
+    /// A comparison of a string's length that says whether it is empty.
+    fn emptiness(&mut self, relation: Relation, a: TermId, b: TermId) -> Option<Expr> {
+        let length = self.variable(a).filter(|it| it.part == Part::Length)?;
+        self.is_text(length.input).then_some(())?;
+        let is_empty = match (relation, self.terms.as_constant(b)?) {
+            (Relation::Eq | Relation::Le, 0) | (Relation::Lt, 1) => true,
+            (Relation::Ne | Relation::Gt, 0) | (Relation::Ge, 1) => false,
             _ => return None,
         };
-        Some(Expr::name(&input.name).call(method, [Expr::Text(units)]))
+        let test = self.whole(length.input).call("isEmpty", []);
+        Some(if is_empty { test } else { !test })
     }
 
     /// An `int` that the code uses as a boolean.
@@ -157,7 +178,7 @@ impl Translator<'_, '_> {
             return Some(self.joined(a, Operator::Compare(relation), b));
         };
         let holds = match (self.variable(a), self.terms.node(a)) {
-            (Some(variable), _) => self.names.name(variable),
+            (Some(variable), _) => self.name(variable),
             (_, Node::Binary(BinaryOp::And, x, y)) => self.joined(x, Operator::And, y),
             (_, Node::Binary(BinaryOp::Or, x, y)) => self.joined(x, Operator::Or, y),
             _ => return None,
@@ -198,17 +219,18 @@ impl Translator<'_, '_> {
         if let Some(logic) = self.logic(relation, a, b) {
             return logic;
         }
+        if let Some(emptiness) = self.emptiness(relation, a, b) {
+            return emptiness;
+        }
         if let Some(ranges) = self.ranges(relation, a, b) {
             return self.condition(ranges);
         }
         let is_char = self.is_char(a);
         let (a, b) = self.promoted(a, b);
         let left = self.number(a);
-        let right = match self.terms.as_constant(b) {
-            Some(unit @ (9 | 10 | 13 | 0x20..0x7F)) if is_char => {
-                Expr::Number(Primitive::Char, unit)
-            }
-            _ => self.number(b),
+        let right = match is_char {
+            true => self.like_char(b),
+            false => self.number(b),
         };
         left.compare(relation, right)
     }

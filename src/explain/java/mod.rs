@@ -1,27 +1,39 @@
 //! Terms as Java expressions over the names of the inputs.
 
+mod calls;
 mod conditions;
 mod numbers;
 
-use engine::harness::inputs::Part;
-use engine::paths::method::inputs::{Form, Variable};
+use engine::harness::inputs::{Part, Variable};
+use engine::paths::method::inputs::Form;
 use engine::paths::method::state::State;
 use program::{MethodId, Program, Type, keyword};
-use solver::{Node, Primitive, TermId, Terms};
+use sjvm::KeptCalls;
+use solver::{Primitive, TermId, Terms, VarId};
 
 use super::request::imports;
 use crate::java::{Expr, Imports};
+pub use conditions::Hazard;
 
 /// Terms share their parts, so the text of one can grow exponentially.
 const MAX_NODES: usize = 1000;
 const ELLIPSIS: &str = "...";
 
+/// What a variable is a part of, by its position.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Owner {
+    Input(usize),
+    Call(usize),
+}
+
 pub struct Names<'a> {
+    program: &'a Program,
     pub imports: Imports<'a>,
     /// With the inputs of the paths so far.
     pub state: State,
     /// Those of the path that is being described, by their numbers.
-    pub variables: Vec<Variable>,
+    pub variables: Vec<Variable<usize>>,
+    pub calls: KeptCalls,
     /// Whether some text was cut short.
     pub is_abridged: bool,
 }
@@ -29,9 +41,11 @@ pub struct Names<'a> {
 impl<'a> Names<'a> {
     pub fn new(program: &'a Program, method: MethodId, state: &State) -> Self {
         Self {
+            program,
             imports: imports(program, method),
             state: state.clone(),
             variables: Vec::new(),
+            calls: KeptCalls::default(),
             is_abridged: false,
         }
     }
@@ -44,24 +58,26 @@ impl<'a> Names<'a> {
         }
     }
 
-    fn name(&self, variable: Variable) -> Expr {
-        let input = &self.state.inputs[variable.input];
-        let whole = Expr::name(&input.name);
-        match (&input.form, variable.part) {
-            // Two boxes would compare by identity.
-            (Form::Boxed(ty), _) => whole.call(&format!("{}Value", keyword(*ty)), []),
-            (_, Part::Whole) => whole,
-            (Form::Text, Part::Length) => whole.call("length", []),
-            (_, Part::Length) => Expr::Length(whole.into()),
-            (_, Part::Element(at)) => self.element(variable.input, Expr::int(at as i64)),
-        }
+    fn variable(&self, variable: VarId) -> Variable<Owner> {
+        let Some(at) = self.calls.owner(variable) else {
+            let Variable { input, part, ty } = self.variables[variable.0 as usize];
+            let input = Owner::Input(input);
+            return Variable { input, part, ty };
+        };
+        let (call, input) = (&self.calls.0[at], Owner::Call(at));
+        let (part, ty) = match (call.ty, variable.0 as usize - call.variables.start) {
+            (Some(ty), _) => (Part::Whole, ty),
+            (None, 0) => (Part::Length, Primitive::Int),
+            (None, after) => (Part::Element(after - 1), Primitive::Char),
+        };
+        Variable { input, part, ty }
     }
 
-    fn element(&self, input: usize, index: Expr) -> Expr {
-        let input = &self.state.inputs[input];
-        match input.form {
-            Form::Text => Expr::name(&input.name).call("charAt", [index]),
-            _ => Expr::name(&input.name).index(index),
+    /// `None` for the result of a call.
+    fn form(&self, owner: Owner) -> Option<&Form> {
+        match owner {
+            Owner::Input(input) => Some(&self.state.inputs[input].form),
+            Owner::Call(_) => None,
         }
     }
 }
@@ -83,10 +99,39 @@ impl Translator<'_, '_> {
         }
     }
 
-    fn variable(&self, term: TermId) -> Option<Variable> {
-        match self.terms.node(term) {
-            Node::Var(it) => Some(self.names.variables[it.0 as usize]),
-            _ => None,
+    fn variable(&self, term: TermId) -> Option<Variable<Owner>> {
+        Some(self.names.variable(self.terms.as_variable(term)?))
+    }
+
+    /// Of an owner that has a length.
+    fn is_text(&self, owner: Owner) -> bool {
+        matches!(self.names.form(owner), None | Some(Form::Text))
+    }
+
+    fn whole(&mut self, owner: Owner) -> Expr {
+        match owner {
+            Owner::Input(input) => Expr::name(&self.names.state.inputs[input].name),
+            Owner::Call(at) => self.call(at),
+        }
+    }
+
+    fn name(&mut self, Variable { input, part, .. }: Variable<Owner>) -> Expr {
+        match (self.names.form(input), part) {
+            // Two boxes would compare by identity.
+            (Some(&Form::Boxed(ty)), _) => {
+                (self.whole(input)).call(&format!("{}Value", keyword(ty)), [])
+            }
+            (_, Part::Whole) => self.whole(input),
+            (_, Part::Length) if self.is_text(input) => self.whole(input).call("length", []),
+            (_, Part::Length) => Expr::Length(self.whole(input).into()),
+            (_, Part::Element(at)) => self.element(input, Expr::int(at as i64)),
+        }
+    }
+
+    fn element(&mut self, owner: Owner, index: Expr) -> Expr {
+        match self.is_text(owner) {
+            true => self.whole(owner).call("charAt", [index]),
+            false => self.whole(owner).index(index),
         }
     }
 

@@ -1,11 +1,10 @@
 //! Terms that are numbers.
 
-use engine::harness::inputs::Part;
-use engine::paths::method::inputs::Variable;
+use engine::harness::inputs::{Part, Variable};
 use program::{Type, box_name};
 use solver::{BinaryOp, Node, Primitive, Relation, Sort, TermId, UnaryOp};
 
-use super::{ELLIPSIS, Translator};
+use super::{ELLIPSIS, Owner, Translator};
 use crate::java::{Expr, Operator};
 
 /// A longer table is no help to a reader.
@@ -38,11 +37,11 @@ impl Translator<'_, '_> {
             return rest;
         }
         if let Some(variable) = self.variable(term) {
-            return as_number(variable.ty, self.names.name(variable));
+            return as_number(variable.ty, self.name(variable));
         }
         if let Some((first, x, offset)) = self.choice_of_elements(term) {
             let index = self.index(x, offset);
-            return as_number(first.ty, self.names.element(first.input, index));
+            return as_number(first.ty, self.element(first.input, index));
         }
         let ty = primitive(self.terms.sort(term));
         match self.terms.node(term) {
@@ -74,6 +73,14 @@ impl Translator<'_, '_> {
         }
     }
 
+    /// A number that stands where a character is expected.
+    pub(super) fn like_char(&mut self, term: TermId) -> Expr {
+        match self.terms.as_constant(term) {
+            Some(unit @ (9 | 10 | 13 | 0x20..0x7F)) => Expr::Number(Primitive::Char, unit),
+            _ => self.number(term),
+        }
+    }
+
     /// Takes `x == k ? yes : no` apart, where `at` is the index that `k` stands for. Returns `x`,
     /// what to add to it to get the index, and both arms.
     pub fn at_index(&self, term: TermId, at: usize) -> Option<(TermId, i32, [TermId; 2])> {
@@ -94,7 +101,7 @@ impl Translator<'_, '_> {
     }
 
     /// The machine reads an array at an open index as a choice among all its elements in turn.
-    fn choice_of_elements(&self, term: TermId) -> Option<(Variable, TermId, i32)> {
+    fn choice_of_elements(&self, term: TermId) -> Option<(Variable<Owner>, TermId, i32)> {
         let (x, offset, [first, mut rest]) = self.at_index(term, 0)?;
         let first = (self.variable(first)).filter(|it| it.part == Part::Element(0))?;
         for at in 1.. {

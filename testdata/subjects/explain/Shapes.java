@@ -66,7 +66,7 @@ public final class Shapes {
     }
 
     public static int digits(int n) {
-        return Integer.toString(n).length();
+        return java.util.List.of(n).toString().length();
     }
 
     public static int spin(int n) {

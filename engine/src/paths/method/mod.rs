@@ -4,6 +4,7 @@ mod call;
 pub mod classes;
 mod form;
 pub mod inputs;
+mod kept;
 pub mod messages;
 mod objects;
 mod partition;

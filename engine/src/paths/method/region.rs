@@ -1,5 +1,6 @@
 //! A set of inputs, as conditions that outlive the run which found them.
 
+use sjvm::{KeptCalls, Vm};
 use solver::{TermId, Terms};
 
 use super::witness::Witness;
@@ -22,20 +23,35 @@ pub struct Condition {
 #[derive(Default)]
 pub(super) struct Region {
     pub terms: Terms,
+    pub calls: KeptCalls,
     pub lengths: Vec<TermId>,
     /// In the order in which Java may evaluate them.
     pub conditions: Vec<Condition>,
 }
 
 impl Region {
-    pub fn new(witness: &Witness, from: &Terms, conditions: &[Condition]) -> Self {
+    pub fn new(witness: &Witness, vm: &Vm, conditions: &[Condition]) -> Self {
         let mut terms = Terms::default();
-        let variables = witness.declare(&mut terms);
+        let mut variables = witness.declare(&mut terms);
+        let calls = (vm.kept_calls()).copy_into(&vm.terms, &mut terms, &mut variables);
+        let copies = (vm.terms).copy_into(&terms_of(conditions), &mut terms, &variables);
         Self {
-            conditions: copy(from, conditions, &mut terms, &variables),
+            conditions: with_terms(conditions, copies),
             lengths: witness.lengths(&variables),
             terms,
+            calls,
         }
+    }
+
+    /// Some of its conditions as terms of the path that has just run, whose inputs are `variables`.
+    pub fn on_path(
+        &self,
+        vm: &mut Vm,
+        conditions: &[Condition],
+        variables: &[TermId],
+    ) -> Option<Vec<Condition>> {
+        let copies = vm.adopt((&self.terms, &self.calls), &terms_of(conditions), variables)?;
+        Some(with_terms(conditions, copies))
     }
 
     pub fn opposite(&mut self, at: usize) -> Condition {
@@ -50,15 +66,11 @@ impl Region {
     }
 }
 
-/// The same conditions in another store, whose variables have these terms.
-pub(super) fn copy(
-    from: &Terms,
-    conditions: &[Condition],
-    to: &mut Terms,
-    variables: &[TermId],
-) -> Vec<Condition> {
-    let roots: Vec<TermId> = conditions.iter().map(|it| it.term).collect();
-    let copies = from.copy_into(&roots, to, variables).into_iter();
+pub(super) fn terms_of(conditions: &[Condition]) -> Vec<TermId> {
+    conditions.iter().map(|it| it.term).collect()
+}
+
+fn with_terms(conditions: &[Condition], terms: Vec<TermId>) -> Vec<Condition> {
     let condition = |(term, &it)| Condition { term, ..it };
-    copies.zip(conditions).map(condition).collect()
+    terms.into_iter().zip(conditions).map(condition).collect()
 }

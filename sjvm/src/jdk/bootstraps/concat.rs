@@ -22,18 +22,30 @@ enum Part {
 pub struct Joined {
     chars: Vec<Value>,
     length: Value,
+    /// Where calls are kept, the length of each part instead.
+    lengths: Vec<Value>,
 }
 
 impl Joined {
     pub fn push(&mut self, vm: &mut Vm, string: Ref) -> Run<()> {
         self.chars.extend(vm.string_chars(string)?);
         let added = vm.string_length(string)?;
-        self.length = vm.joined_length(self.length, added);
+        self.grow(vm, added);
         Ok(())
     }
 
+    fn grow(&mut self, vm: &mut Vm, added: Value) {
+        match vm.keeps_calls() {
+            true => self.lengths.push(added),
+            false => self.length = vm.joined_length(self.length, added),
+        }
+    }
+
     pub fn finish(self, vm: &mut Vm) -> Run<Reply> {
-        Ok(Reply::Now(vm.new_string(&self.chars, self.length)?.into()))
+        Ok(Reply::Now(match vm.keeps_calls() {
+            true => vm.join(&self.chars, &self.lengths)?,
+            false => vm.new_string(&self.chars, self.length)?.into(),
+        }))
     }
 }
 
@@ -75,7 +87,7 @@ fn append(vm: &mut Vm, mut text: Joined, mut parts: std::vec::IntoIter<Part>) ->
             None => return text.finish(vm),
             Some(Part::Char(unit)) => {
                 text.chars.push(unit.into());
-                text.length = vm.joined_length(text.length, 1.into());
+                text.grow(vm, 1.into());
             }
             Some(Part::Printed(value_of, value)) => {
                 return print_then(vm, value_of, value, |vm, string| {

@@ -30,7 +30,10 @@ pub fn register(table: &mut Table) {
     (table.class("java/lang/StringBuilder java/lang/StringBuffer"))
         .symbolic("<init>(Ljava/lang/String;)V", from_string)
         .symbolic("toString", |vm, args| {
-            Text::symbolic(vm, args[0], &[])?.store(vm)
+            let text = Text::symbolic(vm, args[0], &[])?;
+            // A kept text gets back its spare characters, which a builder lacks.
+            let kept = vm.keep_concat(std::slice::from_ref(&text));
+            kept.unwrap_or(text).store(vm)
         });
 }
 
@@ -43,8 +46,24 @@ fn from_string(vm: &mut Vm, args: &[Value]) -> Run<Value> {
 }
 
 fn push(vm: &mut Vm, builder: Value, text: &Text) -> Run<Value> {
+    if vm.keeps_calls() {
+        let parts = [Text::read(vm, builder)?, text.clone()];
+        match vm.keep_concat(&parts) {
+            Err(Stop::Decline) => {}
+            whole => return overwrite(vm, builder, &whole?),
+        }
+    }
+    let count = vm.field_of(builder, "count")?;
+    put(vm, builder, count, text)
+}
+
+pub fn overwrite(vm: &mut Vm, builder: Value, text: &Text) -> Run<Value> {
+    put(vm, builder, 0.into(), text)
+}
+
+/// Makes a text follow the first `count` characters.
+fn put(vm: &mut Vm, builder: Value, count: Value, text: &Text) -> Run<Value> {
     let object = vm.non_null(builder)?;
-    let count = vm.field(object, "count")?;
     let total = vm.joined_length(count, text.length);
     // The builder's own method must see no term.
     vm.set_field(object, "count", witness(count))?;

@@ -18,6 +18,10 @@ impl Flag {
         self.0.bits != 0
     }
 
+    pub fn term(self) -> Option<TermId> {
+        self.0.term()
+    }
+
     pub fn is_always(self, truth: bool) -> bool {
         self.0 == truth.into()
     }

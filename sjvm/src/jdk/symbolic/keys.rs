@@ -134,7 +134,7 @@ fn polynomial(vm: &mut Vm, mut text: Text) -> Value {
 }
 
 /// The strings of the `switch` that the caller is about to take on this hash.
-fn switch_labels(vm: &Vm) -> Vec<Text> {
+pub fn switch_labels(vm: &Vm) -> Vec<Text> {
     let caller = vm.stack().nth(1);
     let rest = caller.and_then(|(it, insn)| vm.program.insns(it.id).get(insn as usize + 1..));
     let Some([Insn::Switch { table, .. }, rest @ ..]) = rest else {

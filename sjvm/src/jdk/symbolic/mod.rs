@@ -6,6 +6,7 @@ mod characters;
 mod compare;
 mod conversions;
 mod flags;
+pub mod kept;
 mod keys;
 mod numbers;
 mod regex;
@@ -22,6 +23,7 @@ use rustc_hash::FxHashMap;
 
 use super::Table;
 use crate::{Run, Stop, Value, Vm};
+pub use regex::sample_matches;
 use text::Text;
 
 /// What is worked out once for each machine. It costs no steps, so no result shows whether it was.

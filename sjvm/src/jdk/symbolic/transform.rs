@@ -101,6 +101,10 @@ fn substring(vm: &mut Vm, args: &[Value]) -> Run<Value> {
 
 fn concat(vm: &mut Vm, args: &[Value]) -> Run<Value> {
     let (left, right) = super::compare::pair(vm, args)?;
+    if vm.keeps_calls() {
+        let chars = [left.present(), right.present()].concat();
+        return vm.join(&chars, &[left.length, right.length]);
+    }
     let length = vm.joined_length(left.length, right.length);
     let chars = [left.present(), &right.chars].concat();
     Text { chars, length }.store(vm)

@@ -48,7 +48,7 @@ impl Partition {
         turn: &Turn,
         leaf: &mut Leaf,
     ) -> bool {
-        let region = |conditions| Region::new(&leaf.witness, &call.vm.terms, conditions);
+        let region = |conditions| Region::new(&leaf.witness, call.vm, conditions);
         let (own, of_turn) = (
             region(&leaf.conditions),
             region(&leaf.conditions[..turn.conditions()]),

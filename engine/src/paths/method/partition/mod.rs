@@ -11,7 +11,8 @@ use solver::{Answer, Effort, Model, Relation, Sort, TermId};
 
 use super::call::{Leaf, MethodCall};
 use super::inputs::all_lengths;
-use super::region::{Condition, Region, Source, copy};
+use super::kept::{confirmed, realise};
+use super::region::{Condition, Region, Source};
 use super::shape::Shape;
 use super::witness::Witness;
 use crate::paths::completeness::Cut;
@@ -75,7 +76,11 @@ impl Partition {
         let region = &mut self.regions[turn.region];
         let mut inherited = region.conditions[..turn.kept].to_vec();
         inherited.extend(turn.breaks.then(|| region.opposite(turn.kept)));
-        let mut conditions = copy(&region.terms, &inherited, &mut vm.terms, &leaf.variables);
+        let Some(mut conditions) = region.on_path(vm, &inherited, &leaf.variables) else {
+            leaf.cuts.push(Cut::Strayed);
+            leaf.is_admitted = false;
+            return Vec::new();
+        };
         let mut known: FxHashSet<TermId> = conditions.iter().map(|it| it.term).collect();
         let pins = vm.trace.forks.iter().filter(|it| it.kind == ForkKind::Pin);
         let pins: FxHashSet<usize> = pins.map(|it| it.position).collect();
@@ -171,7 +176,7 @@ impl Policy<MethodCall<'_, '_>> for Partition {
             *leaf = call.run(&witness);
             turns = self.narrow(call, turn, leaf);
         }
-        let region = Region::new(&leaf.witness, &call.vm.terms, &leaf.conditions);
+        let region = Region::new(&leaf.witness, call.vm, &leaf.conditions);
         if call.defers_invariants() && !self.check_invariants(call, turn, leaf) {
             turns.clear();
             leaf.narrowings.clear();
@@ -209,6 +214,13 @@ impl Policy<MethodCall<'_, '_>> for Partition {
             {
                 Flip::Cut(Cut::MaxLength(longest))
             }
+            Answer::Model(model) => realise(
+                call,
+                &mut self.regions[turn.region],
+                turn.kept,
+                goal.term,
+                model,
+            ),
             answer => answer.into(),
         }
     }
@@ -233,7 +245,7 @@ impl Policy<MethodCall<'_, '_>> for Partition {
 /// The machine pins an index to the elements that an array has in this run. With the longest
 /// arrays, one path stands for what would be a path for each length.
 fn stretched(call: &mut MethodCall, leaf: &Leaf, inherited: usize) -> Option<Model> {
-    let mut own = leaf.conditions[inherited..].iter();
+    let mut own = leaf.conditions.iter().skip(inherited);
     let pin = inherited + own.position(|it| it.source == Source::Pin)?;
     let path: Vec<TermId> = leaf.conditions[..pin].iter().map(|it| it.term).collect();
     let (terms, longest) = (&mut call.vm.terms, call.bounds.length);
@@ -249,5 +261,6 @@ fn stretched(call: &mut MethodCall, leaf: &Leaf, inherited: usize) -> Option<Mod
             (goal, best) = (more, Some(model));
         }
     }
-    best.filter(|it| *it != Model::default())
+    let best = best.filter(|it| *it != Model::default())?;
+    Some(confirmed(call, leaf, pin, best))
 }

@@ -1,6 +1,6 @@
 //! A regular expression as an automaton, to read off what the strings that match it look like.
 //!
-//! It only proposes, and the JDK's matcher decides. So it may ignore anchors and possessiveness.
+//! The JDK's matcher decides. So it may ignore anchors and possessiveness, and accept too much.
 
 use fastrand::Rng;
 use regex_syntax::hir::{Class, Hir, HirKind};
@@ -66,6 +66,44 @@ impl Automaton {
         };
         automaton.start = automaton.compile(&parser.build().parse(&pattern).ok()?, ACCEPT)?;
         Some(automaton)
+    }
+
+    /// One that accepts all the strings that match in Java, if the pattern keeps to the syntax that
+    /// means the same to Java and to the parser here.
+    pub fn covering(pattern: &str) -> Option<Self> {
+        const DOUBTFUL: &str = "(? [: [^[ [] [^] && -- ~~ *{ +{ ?{ }{";
+        let mut escaped = pattern.split("\\\\").flat_map(|it| it.split('\\').skip(1));
+        let is_plain_escape =
+            |it: char| "dDsSwWp".contains(it) || (it.is_ascii_punctuation() && !"<>".contains(it));
+        let ungrouped = pattern.replace("(?:", "(");
+        let is_plain = pattern.is_ascii()
+            && escaped.all(|it| it.starts_with(is_plain_escape))
+            && !DOUBTFUL.split(' ').any(|it| ungrouped.contains(it));
+        Self::new(pattern, 0).filter(|_| is_plain)
+    }
+
+    /// For each position in turn, whether a match may end there, and what may stand there.
+    pub fn outline(&self) -> impl Iterator<Item = (bool, Vec<(i32, i32)>)> {
+        let mut reached = vec![self.start];
+        std::iter::repeat_with(move || {
+            let (mut pending, mut seen) = (std::mem::take(&mut reached), FxHashSet::default());
+            let mut classes = Vec::new();
+            while let Some(state) = pending.pop() {
+                match &self.states[state] {
+                    _ if !seen.insert(state) => {}
+                    State::Accept => {}
+                    State::Read(class, next) => {
+                        classes.extend_from_slice(class);
+                        reached.push(*next);
+                    }
+                    State::Alternatives(starts) => pending.extend(starts),
+                    State::Repeat { again, done, .. } => pending.extend([again, done]),
+                }
+            }
+            classes.sort_unstable();
+            classes.dedup();
+            (seen.contains(&ACCEPT), classes)
+        })
     }
 
     fn add(&mut self, state: State) -> Option<usize> {

@@ -20,6 +20,21 @@ pub fn register(table: &mut Table) {
     (table.class("java/util/regex/Matcher")).symbolic("matches()Z lookingAt()Z find()Z", run);
 }
 
+/// A few strings that are likely to match.
+pub fn sample_matches(pattern: &str) -> Vec<Vec<u16>> {
+    let (automaton, mut rng) = (Automaton::new(pattern, 0), fastrand::Rng::with_seed(0));
+    let plainest = |class: &&[(i32, i32)]| {
+        let is_inside = |&unit: &i32| class.iter().any(|it| (it.0..=it.1).contains(&unit));
+        let plain = "a1A ".chars().map(|it| it as i32).find(is_inside);
+        Some(plain.or(class.first().map(|it| it.0))? as u16)
+    };
+    let samples = EAGERNESS.into_iter().filter_map(|eagerness| {
+        let shape = automaton.as_ref()?.sample(&mut rng, eagerness)?;
+        shape.iter().map(plainest).collect()
+    });
+    samples.collect()
+}
+
 fn automaton(vm: &mut Vm, matcher: Ref) -> Run<Arc<Automaton>> {
     let pattern = vm.non_null(vm.field(matcher, "parentPattern")?)?;
     let source = Text::read(vm, vm.field(pattern, "pattern")?)?;

@@ -1,0 +1,63 @@
+//! Strings that `+` or a builder makes from kept ones.
+
+use program::{Class, Method};
+
+use super::super::builders::overwrite;
+use super::super::flags::int;
+use super::super::require;
+use super::super::text::{BUILDER, Text};
+use super::{Function, Operand, table};
+use crate::machine::native::Native;
+use crate::{Run, Stop, Value, Vm};
+
+pub fn native(class: &Class, method: &Method) -> Option<Native> {
+    (class.name == BUILDER && method.name == "reverse").then_some(reverse as Native)
+}
+
+fn reverse(vm: &mut Vm, args: &[Value]) -> Run<Value> {
+    require(vm.keeps_calls() && table::is_in_sight(vm))?;
+    let text = Text::symbolic(vm, args[0], &[])?;
+    let operand = vm.text_operand(&text).ok_or(Stop::Decline)?;
+    let at = vm.find_or_add(Function::Reverse, vec![operand])?;
+    overwrite(vm, args[0], &vm.text_of(&vm.result_of(at)))
+}
+
+impl Vm<'_> {
+    /// The text of these parts in a row, unless all is known about where their characters go.
+    pub(in super::super) fn keep_concat(&mut self, parts: &[Text]) -> Run<Text> {
+        let is_open = parts.iter().any(|it| !it.length.is_concrete());
+        require(self.keeps_calls() && is_open)?;
+        let mut operands: Vec<Operand> = Vec::new();
+        for part in parts.iter().filter(|it| it.length != int(0)) {
+            let operand = self.text_operand(part).ok_or(Stop::Decline)?;
+            match (operands.last_mut(), operand) {
+                (Some(Operand::Chars(before)), Operand::Chars(more)) => before.extend(more),
+                (_, operand) => operands.push(operand),
+            }
+        }
+        if operands.len() > 1 {
+            let at = self.find_or_add(Function::Concat, operands)?;
+            operands = vec![self.result_of(at)];
+        }
+        Ok(self.text_of(&operands[0]))
+    }
+
+    /// A string of these characters, which are those of parts with these lengths.
+    pub(crate) fn join(&mut self, mut chars: &[Value], lengths: &[Value]) -> Run<Value> {
+        let parts = lengths.iter().map(|&length| {
+            let own;
+            (own, chars) = chars.split_at(length.bits as usize);
+            let chars = own.to_vec();
+            Text { chars, length }
+        });
+        let parts = Vec::from_iter(parts);
+        let text = match self.keep_concat(&parts) {
+            Err(Stop::Decline) => Text {
+                chars: parts.iter().flat_map(Text::present).copied().collect(),
+                length: (lengths.iter()).fold(0.into(), |sum, &it| self.joined_length(sum, it)),
+            },
+            text => text?,
+        };
+        text.store(self)
+    }
+}
