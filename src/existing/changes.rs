@@ -58,6 +58,14 @@ pub fn between<'a>(
     changes
 }
 
+/// A person's set-up may lie in a superclass, so it is the suite that is broken and no member.
+pub fn unchecked(suite: &SuiteFile, why: &str) -> TestChange {
+    TestChange {
+        detail: Some(shortened(why)),
+        ..TestChange::new(&suite.outline.name, ChangeKind::YoursIsBroken)
+    }
+}
+
 /// Mockito's messages go on with advice.
 fn shortened(message: &str) -> String {
     const MAX_CHARS: usize = 200;

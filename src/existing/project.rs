@@ -88,9 +88,8 @@ impl ProjectTests {
         classes.retain(|it| it.0.split('$').next().and_then(suite_stem).is_none());
         classes.sort();
         let has_mark = |bytes: &[u8]| {
-            TEST_MARKS
-                .iter()
-                .any(|it| String::from_utf8_lossy(bytes).contains(it))
+            let text = String::from_utf8_lossy(bytes);
+            TEST_MARKS.iter().any(|it| text.contains(it))
         };
         let marked = Vec::from_iter(
             classes

@@ -10,10 +10,10 @@ use rustc_hash::FxHashSet;
 use sjvm::Reason;
 
 use super::trial::Tried;
-use crate::project::suite_file::outline::{Kind, Member};
+use crate::project::suite_file::outline::Member;
 use crate::project::suite_file::record::short_hash;
 use crate::project::suite_file::{Hidden, SuiteFile};
-use crate::verify::{Source, Verdict, Verifier, VerifyError, World, confinement};
+use crate::verify::{CompileError, Source, Verdict, Verifier, VerifyError, World, confinement};
 
 /// What is wrong with a member.
 #[derive(Clone, Debug)]
@@ -38,6 +38,8 @@ pub struct Review {
     /// By the position of the member.
     pub faults: BTreeMap<usize, Fault>,
     pub hidden: Hidden,
+    /// Why no test could be judged, if none gets past a person's set-up.
+    pub unchecked: Option<String>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -67,38 +69,37 @@ impl Review {
         // A program loads each name once, and the build may have an older class of the real one.
         let name = format!("{}{}", file.outline.name, short_hash(&file.bytes, 8))
             .replace(|it: char| !it.is_ascii(), "_");
-        loop {
-            let source = verifier.store_source(&name, &file.for_compiler(&hidden, &name));
-            let errors =
-                match verifier.compile_tests(&[source.map_err(VerifyError::Folder)?], roots)? {
-                    Ok(classes) => break verifier.add_tests(program, classes),
-                    Err(errors) => errors,
-                };
-            if !roots.is_empty() && errors.iter().any(|it| it.0.is_none()) {
-                roots = &[];
-                continue;
-            }
-            let before = hidden.clone();
-            for (_, error) in &errors {
-                for member in file
-                    .hide_line(error.line, &mut hidden)
-                    .into_iter()
-                    .flatten()
-                {
-                    let message = error.message.replace(&name, &file.outline.name);
-                    faults
-                        .entry(member)
-                        .or_insert(Fault::DoesNotCompile(message));
+        let compile = |hidden: &Hidden| loop {
+            let source = verifier.store_source(&name, &file.for_compiler(hidden, &name));
+            match verifier.compile_tests(&[source.map_err(VerifyError::Folder)?], roots)? {
+                // Another source is at fault, which the suite may not need.
+                Err(errors) if !roots.is_empty() && errors.iter().any(|it| it.0.is_none()) => {
+                    roots = &[];
+                }
+                compiled => {
+                    break Ok(compiled.map_err(|it| it.into_iter().map(|it| it.1).collect()));
                 }
             }
-            if let Some((_, error)) = errors.into_iter().next().filter(|_| hidden == before) {
-                return Err(ReviewError::Head(error.line, error.message));
+        };
+        let blame = |member, error: &CompileError| {
+            let message = error.message.replace(&name, &file.outline.name);
+            faults
+                .entry(member)
+                .or_insert(Fault::DoesNotCompile(message));
+        };
+        match hide_until_accepted(file, &mut hidden, compile, blame)? {
+            Ok(classes) => verifier.add_tests(program, classes),
+            Err(errors) => {
+                let first = errors.into_iter().next().map(|it| (it.line, it.message));
+                let (line, message) = first.unwrap_or_default();
+                return Err(ReviewError::Head(line, message));
             }
         }
         Ok(Self {
             class: program.load(&qualified(file, &name).replace('.', "/")).ok(),
             faults,
             hidden,
+            unchecked: None,
         })
     }
 
@@ -118,45 +119,15 @@ impl Review {
             .test_release();
         let names = file.tests().map(|it| it.1.name.as_str());
         let proven = &Vec::from_iter(names.filter(|it| !unsure.contains(*it)));
-        let is_confined = confinement::guards()
-            .iter()
-            .all(|it| it.enforced_by.is_some());
+        let (hidden, mut doubts) = self.screen(file, runs);
+        let failures = run_for_real(file, hidden, release, verifier, proven)?;
         // Our runner on the real JVM knows only what our own suites use of JUnit.
         let is_framed = file.has_their_frame();
-        let runs_of = |test: &Member| Vec::from_iter(runs.iter().filter(|it| it.name == test.name));
-        let (mut hidden, mut doubts) = (self.hidden.clone(), BTreeMap::new());
         for (at, test) in file.tests() {
-            if hidden.members.contains(&at) {
-                continue;
-            }
-            let own = runs_of(test);
-            if let Some(stuck) = own.iter().find(|it| is_framed && !it.has_begun) {
-                hidden.members.insert(at);
-                self.blame_frame(file, &stuck.end);
-                continue;
-            }
-            let ended = own.is_empty() || own.iter().any(|it| matches!(it.end, TestEnd::Ended(_)));
-            let harm = own.iter().find_map(|it| harm_of(&it.end));
-            doubts.extend(own.iter().find_map(|it| match &it.end {
-                TestEnd::Failed(message) if file.is_own(test) => {
-                    Some((at, in_words(message, World::Plain)))
-                }
-                TestEnd::Failed(message) => Some((at, message.clone())),
-                _ => None,
-            }));
-            if !file.is_own(test) || harm.is_some() || (ended && !is_confined) {
-                hidden.members.insert(at);
-            }
-            let harm = harm.filter(|_| file.is_own(test));
-            self.faults.extend(harm.map(|it| (at, Fault::Harms(it))));
-        }
-        let failures = run_for_real(file, hidden, release, verifier, proven)?;
-        for (at, test) in file.tests() {
-            let message = match &failures {
-                Some(failures) if file.is_own(test) && !failures.contains_key(&test.name) => None,
-                Some(failures) if file.is_own(test) && !is_framed => {
-                    failures.get(&test.name).cloned()
-                }
+            let real = failures.as_ref().filter(|_| file.is_own(test));
+            let message = match real.map(|it| it.get(&test.name)) {
+                Some(None) => None,
+                Some(Some(failure)) if !is_framed => Some(failure.clone()),
                 _ => doubts.remove(&at),
             };
             if let Some(message) = message {
@@ -166,22 +137,79 @@ impl Review {
         Ok(())
     }
 
-    /// No test gets past a person's set-up, so none can be judged.
-    fn blame_frame(&mut self, file: &SuiteFile, end: &TestEnd) {
-        let members = file.outline.members.iter().enumerate();
-        let theirs = members.filter(|it| it.1.kind != Kind::Test && !file.is_own(it.1));
-        let likeliest = theirs
-            .min_by_key(|it| it.1.annotations.is_empty())
-            .map(|it| it.0);
-        let cause = match end {
-            TestEnd::Ended(it) => format!("{} {}", it.reason.describe(), it.detail),
-            TestEnd::Failed(message) => message.clone(),
-            TestEnd::Passed => String::new(),
+    /// Notes what the SJVM alone decides. Returns what must not run on the real JVM, and how
+    /// tests have failed here, by their position.
+    fn screen(&mut self, file: &SuiteFile, runs: &[Tried]) -> (Hidden, BTreeMap<usize, String>) {
+        let is_confined = confinement::guards()
+            .iter()
+            .all(|it| it.enforced_by.is_some());
+        let is_framed = file.has_their_frame();
+        let (mut hidden, mut doubts) = (self.hidden.clone(), BTreeMap::new());
+        for (at, test) in file.tests() {
+            if hidden.members.contains(&at) {
+                continue;
+            }
+            let own = Vec::from_iter(runs.iter().filter(|it| it.name == test.name));
+            if let Some(stuck) = own.iter().find(|it| is_framed && !it.has_begun) {
+                hidden.members.insert(at);
+                self.unchecked = Some(why_unchecked(&stuck.end));
+                continue;
+            }
+            let ended = own.is_empty() || own.iter().any(|it| matches!(it.end, TestEnd::Ended(_)));
+            let harm = own.iter().find_map(|it| harm_of(&it.end));
+            let failure = own.iter().find_map(|it| failure_of(file, test, &it.end));
+            doubts.extend(failure.map(|it| (at, it)));
+            if !file.is_own(test) || harm.is_some() || (ended && !is_confined) {
+                hidden.members.insert(at);
+            }
+            let harm = harm.filter(|_| file.is_own(test));
+            self.faults.extend(harm.map(|it| (at, Fault::Harms(it))));
+        }
+        (hidden, doubts)
+    }
+}
+
+/// What javac has made of a source, or its errors.
+type Compiled<T> = Result<T, Vec<CompileError>>;
+
+/// Hides the lines that an attempt rejects, and tries again. `blame` gets each member that goes.
+/// Returns the errors once they hide nothing more.
+fn hide_until_accepted<T>(
+    file: &SuiteFile,
+    hidden: &mut Hidden,
+    mut attempt: impl FnMut(&Hidden) -> Result<Compiled<T>, VerifyError>,
+    mut blame: impl FnMut(usize, &CompileError),
+) -> Result<Compiled<T>, VerifyError> {
+    loop {
+        let errors = match attempt(hidden)? {
+            Ok(accepted) => return Ok(Ok(accepted)),
+            Err(errors) => errors,
         };
-        let message =
-            format!("the set-up does not get through on the SJVM, so no test is checked: {cause}");
-        self.faults
-            .extend(likeliest.map(|at| (at, Fault::Fails(message))));
+        let before = hidden.clone();
+        for error in &errors {
+            let members = file.hide_line(error.line, hidden).unwrap_or_default();
+            members.into_iter().for_each(|it| blame(it, error));
+        }
+        if *hidden == before {
+            return Ok(Err(errors));
+        }
+    }
+}
+
+fn why_unchecked(end: &TestEnd) -> String {
+    let cause = match end {
+        TestEnd::Ended(it) => format!("{} {}", it.reason.describe(), it.detail),
+        TestEnd::Failed(message) => message.clone(),
+        TestEnd::Passed => String::new(),
+    };
+    format!("the set-up does not get through on the SJVM, so no test is checked: {cause}")
+}
+
+fn failure_of(file: &SuiteFile, test: &Member, end: &TestEnd) -> Option<String> {
+    match end {
+        TestEnd::Failed(message) if file.is_own(test) => Some(in_words(message, World::Plain)),
+        TestEnd::Failed(message) => Some(message.clone()),
+        _ => None,
     }
 }
 
@@ -206,32 +234,26 @@ fn run_for_real(
     proven: &[&str],
 ) -> Result<Option<BTreeMap<String, String>>, VerifyError> {
     let class_name = &qualified(file, &file.outline.name);
-    while file.tests().any(|it| !hidden.members.contains(&it.0)) {
-        let text = &file.for_compiler(&hidden, &file.outline.name);
+    let run = |hidden: &Hidden| {
+        if file.tests().all(|it| hidden.members.contains(&it.0)) {
+            return Ok(Ok(None));
+        }
+        let text = &file.for_compiler(hidden, &file.outline.name);
         let source = Source {
             class_name,
             text,
             release,
         };
-        let errors = match verifier.check(&source, proven)? {
-            Verdict::Rejected(errors) => errors,
+        Ok(match verifier.check(&source, proven)? {
+            Verdict::Rejected(errors) => Err(errors),
             Verdict::Ran(failures, _) => {
-                let described = failures
-                    .into_iter()
-                    .rev()
-                    .map(|it| (it.test, in_words(&it.message, it.world)));
-                return Ok(Some(described.collect()));
+                let failures = failures.into_iter().rev();
+                let described = failures.map(|it| (it.test, in_words(&it.message, it.world)));
+                Ok(Some(described.collect()))
             }
-        };
-        let before = hidden.clone();
-        for error in errors {
-            file.hide_line(error.line, &mut hidden);
-        }
-        if hidden == before {
-            break;
-        }
-    }
-    Ok(None)
+        })
+    };
+    Ok(hide_until_accepted(file, &mut hidden, run, |_, _| ())?.unwrap_or(None))
 }
 
 /// What a test expects is what the code did.

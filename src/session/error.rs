@@ -54,6 +54,8 @@ pub enum Error {
     NothingChosen,
     #[error("with --classpath, --only-gaps needs --tests or --jacoco")]
     NoOwnTests,
+    #[error("{0} was made with --only-gaps, which with --classpath needs --tests or --jacoco")]
+    NoOwnTestsFor(String),
     #[error(transparent)]
     CoverageData(#[from] DataError),
     #[error("there is no generated suite to check; is --out right?")]

@@ -1,13 +1,13 @@
 //! Works out what is to become of one file. `generate` does that, and `check` tells of it.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use itertools::Itertools;
 use program::ClassId;
 
 use super::client::Client;
-use super::error::Result;
+use super::error::{Error, Result};
 use super::events::Event;
 use super::loaded::Loaded;
 use super::pipeline::{Depth, Earlier, Effort, Product};
@@ -16,7 +16,7 @@ use super::settings::Recipe;
 use crate::existing::changes;
 use crate::existing::review::{Review, ReviewError};
 use crate::project::build::Module;
-use crate::project::layout::Layouts;
+use crate::project::layout::{FileLayout, Layouts};
 use crate::project::suite_file::record::Record;
 use crate::project::suite_file::{Frame, SuiteFile};
 use crate::report::{ClassReport, Status};
@@ -54,74 +54,99 @@ impl Revision {
     }
 }
 
-impl Loaded {
-    pub fn revise(&mut self, class: ClassId, request: Request, client: Client) -> Result<Revision> {
-        let Request {
-            file,
-            module,
-            mut recipe,
-            suite,
-            ..
-        } = request;
-        let mut layout = request
-            .layouts
-            .of(file, &module.test_sources, &module.sources);
-        layout
-            .warnings
-            .iter()
-            .for_each(|it| self.warn_once(it, client));
-        if let Some((suite, ..)) = &suite {
-            layout = layout.continuing(&suite.outline.text);
-        }
-        // With `--out`, a person's helpers lie beside the suite.
-        let depth = suite
-            .as_ref()
-            .map_or(0, |it| it.0.outline.package.split_terminator('.').count());
-        let root = file.ancestors().nth(depth + 1).map(Path::to_path_buf);
-        let roots = Vec::from_iter(module.test_sources.iter().cloned().chain(root).unique());
-        let mut earlier = suite.as_ref().map(|(file, then, effort)| Earlier {
-            file,
-            effort: *effort,
-            is_partial: !recipe.methods.is_empty() && recipe.methods != then.methods,
-            is_same_class: file.record.class_hash.is_some()
-                && file.record.class_hash == Some(self.fingerprints.of_class(class)),
-            test_sources: &roots,
-        });
-        let is_partial = earlier.as_ref().is_some_and(|it| it.is_partial);
-        earlier.take_if(|it| it.effort == Effort::Anew && it.is_disposable());
-        if let Some((_, then, _)) = suite
-            .as_ref()
-            .filter(|it| earlier.is_some() && it.1.style().framework != recipe.style().framework)
-        {
-            let (shown, framework) = (host::home::shown(file), then.style().framework);
-            let reason = format!(
+impl Request<'_> {
+    /// Where a person's helpers may lie. With `--out`, that is beside the suite.
+    fn test_sources(&self) -> Vec<PathBuf> {
+        let package = self.suite.as_ref().map(|it| &it.0.outline.package);
+        let depth = package.map_or(0, |it| it.split_terminator('.').count());
+        let root = self.file.ancestors().nth(depth + 1).map(Path::to_path_buf);
+        let all = self.module.test_sources.iter().cloned().chain(root);
+        all.unique().collect()
+    }
+
+    /// Whether `--method` chooses only some of the suite's tests.
+    fn is_partial(&self) -> bool {
+        let methods = &self.recipe.methods;
+        (self.suite.as_ref()).is_some_and(|it| !methods.is_empty() && *methods != it.1.methods)
+    }
+
+    /// Why the suite cannot take tests for the framework that is asked for.
+    fn clash(&self) -> Option<String> {
+        let (shown, framework) = (
+            host::home::shown(self.file),
+            self.suite.as_ref()?.1.style().framework,
+        );
+        (framework != self.recipe.style().framework).then(|| {
+            format!(
                 "{shown} is for {framework}, and not all of it is ours to replace; pass --force"
-            );
-            return Ok(Revision::of(
-                ClassReport::failed(&self.program.class(class).name, reason),
-                Change::None,
-            ));
+            )
+        })
+    }
+
+    /// Names the suite where its own header has asked for what is missing.
+    fn explained(&self, error: Error) -> Error {
+        match (error, &self.suite) {
+            (Error::NoOwnTests, Some((_, then, _))) if then.only_gaps => {
+                Error::NoOwnTestsFor(host::home::shown(self.file))
+            }
+            (error, _) => error,
         }
-        recipe.layout = layout.code;
-        let (report, product) = self.make(
-            class,
-            (&recipe, request.depth),
-            earlier,
-            Some(module),
-            client,
-        )?;
-        let linters = module.suppressions();
-        let fresh = |code| self.record(class, &recipe, report.rounds, code);
-        Ok(match (product, suite) {
-            (Product::New { source, code }, old) => {
-                let frame = Frame {
-                    licence: old.map_or(layout.licence, |it| it.0.opening()),
-                    has_crlf: layout.line_end != "\n",
-                    lacks_final_newline: !layout.has_final_newline,
-                };
-                let file = SuiteFile::new(&source, fresh(code), &frame)
-                    .suppressing(linters.opening_comment.as_deref(), &linters.warnings);
-                Revision::of(report, Change::Write(Box::new(file)))
+    }
+
+    /// A suite as it is written, with what keeps the build's linters off it.
+    fn written(&self, file: SuiteFile) -> Change {
+        let linters = self.module.suppressions();
+        let file = file.suppressing(linters.opening_comment.as_deref(), &linters.warnings);
+        Change::Write(Box::new(file))
+    }
+
+    fn created(&self, source: &str, record: Record, layout: FileLayout) -> Change {
+        let frame = Frame {
+            licence: (self.suite.as_ref()).map_or(layout.licence, |it| it.0.opening()),
+            has_crlf: layout.line_end != "\n",
+            lacks_final_newline: !layout.has_final_newline,
+        };
+        self.written(SuiteFile::new(source, record, &frame))
+    }
+
+    fn updated(&self, file: SuiteFile, fresh: Record) -> Change {
+        let Some((old, then, effort)) = &self.suite else {
+            return Change::None;
+        };
+        let keeps_search = self.is_partial() || *effort == Effort::Changes;
+        let record = carried_on(fresh, (&file.record, then), &self.recipe, keeps_search);
+        let is_asked_anew = *effort != Effort::Changes
+            && (&record.flags, &record.budget) != (&old.record.flags, &old.record.budget);
+        match file.bytes != old.bytes || is_asked_anew {
+            _ if file.outline.members.is_empty() => Change::Remove,
+            true => self.written(file.with_record(&record)),
+            false => Change::None,
+        }
+    }
+}
+
+impl Loaded {
+    pub fn revise(
+        &mut self,
+        class: ClassId,
+        mut request: Request,
+        client: Client,
+    ) -> Result<Revision> {
+        let (layout, test_sources) = (self.layout(&request, client), request.test_sources());
+        let earlier = self.earlier(class, &request, &test_sources);
+        if let Some(reason) = request.clash().filter(|_| earlier.is_some()) {
+            let report = ClassReport::failed(&self.program.class(class).name, reason);
+            return Ok(Revision::of(report, Change::None));
+        }
+        request.recipe.layout = layout.code;
+        let asked = (&request.recipe, request.depth);
+        let made = self.make(class, asked, earlier, Some(request.module), client);
+        let (mut report, product) = made.map_err(|it| request.explained(it))?;
+        let fresh = |code| self.record(class, &request.recipe, report.rounds, code);
+        Ok(match (product, &request.suite) {
+            (Product::New { source, code }, _) => {
+                let change = request.created(&source, fresh(code), layout);
+                Revision::of(report, change)
             }
             (
                 Product::Updated {
@@ -129,36 +154,54 @@ impl Loaded {
                     has_new_code,
                     code,
                 },
-                Some((old, then, effort)),
+                _,
             ) => {
-                let keeps_search = is_partial || effort == Effort::Changes;
-                let record = carried_on(fresh(code), (&file.record, &then), &recipe, keeps_search);
-                let is_asked_anew = effort != Effort::Changes
-                    && (&record.flags, &record.budget) != (&old.record.flags, &old.record.budget);
-                let change = match file.bytes != old.bytes || is_asked_anew {
-                    _ if file.outline.members.is_empty() => Change::Remove,
-                    true => Change::Write(Box::new(
-                        file.with_record(&record)
-                            .suppressing(linters.opening_comment.as_deref(), &linters.warnings),
-                    )),
-                    false => Change::None,
-                };
-                let status = match change {
+                let change = request.updated(*file, fresh(code));
+                report.status = match change {
                     Change::Remove if report.own_tests.is_none() => Status::Failed,
                     Change::Remove => Status::Skipped,
                     _ => report.status,
                 };
                 Revision {
-                    report: ClassReport { status, ..report },
+                    report,
                     change,
                     has_new_code,
                 }
             }
-            (Product::NoCode, Some((old, ..))) if !is_partial => {
-                self.retire(report, old, module)?
+            (Product::NoCode, Some((old, ..))) if !request.is_partial() => {
+                self.retire(report, old, request.module)?
             }
             _ => Revision::of(report, Change::None),
         })
+    }
+
+    fn layout(&mut self, request: &Request, client: Client) -> FileLayout {
+        let module = request.module;
+        let layout = (request.layouts).of(request.file, &module.test_sources, &module.sources);
+        (layout.warnings.iter()).for_each(|it| self.warn_once(it, client));
+        match &request.suite {
+            Some((suite, ..)) => layout.continuing(&suite.outline.text),
+            None => layout,
+        }
+    }
+
+    /// The suite to update, unless nothing of it is worth keeping.
+    fn earlier<'a>(
+        &mut self,
+        class: ClassId,
+        request: &Request<'a>,
+        test_sources: &'a [PathBuf],
+    ) -> Option<Earlier<'a>> {
+        let &(file, _, effort) = request.suite.as_ref()?;
+        let earlier = Earlier {
+            file,
+            effort,
+            is_partial: request.is_partial(),
+            is_same_class: file.record.class_hash.is_some()
+                && file.record.class_hash == Some(self.fingerprints.of_class(class)),
+            test_sources,
+        };
+        (effort != Effort::Anew || !earlier.is_disposable()).then_some(earlier)
     }
 
     /// For the suite of a class that is gone, or has no code left. A person's tests stay, with those

@@ -1,6 +1,5 @@
 //! Updates of suites whose class, fields or set-up have changed, by a person's hand or with the code.
 
-use std::env::join_paths;
 use std::path::PathBuf;
 
 use crate::sandbox::Sandbox;
@@ -21,14 +20,7 @@ struct Desk {
 impl Desk {
     fn with(members: &str) -> Self {
         let project = Sandbox::of(&[]);
-        let mut classpath = judge::jars(&[&judge::MOCKITO[..], &[judge::JUNIT]].concat()).unwrap();
-        classpath.push(project.root.join("classes"));
-        let entries = join_paths(&classpath).unwrap();
-        project.write("entries", entries.as_encoded_bytes());
-        project.write(
-            "suitesmith.toml",
-            "classpath = '@entries'\nclass = 'desk.Desk'\nrounds = 8\n",
-        );
+        let classpath = project.use_mockito("class = 'desk.Desk'\nrounds = 8\n");
         project.write(
             SOURCE,
             format!("package desk; public class Desk {{ {members} }}"),
@@ -86,6 +78,29 @@ fn a_set_up_that_we_may_not_run_costs_no_test() {
     let before = desk.project.read(SUITE);
 
     (desk.project.run("generate").exits(0)).says("no test is checked");
+
+    assert_eq!(desk.project.read(SUITE), before);
+    assert_eq!(desk.project.read("precious"), "kept");
+}
+
+#[test]
+fn a_superclass_whose_set_up_we_may_not_run_is_reported() {
+    let desk = Desk::with(FEE);
+    desk.project.write(
+        "src/test/java/desk/Base.java",
+        "package desk; class Base {
+            @org.junit.jupiter.api.BeforeEach void clean() { new java.io.File(\"precious\").delete(); }
+        }",
+    );
+    let head = "class DeskGeneratedTest";
+    desk.project
+        .edit(SUITE, head, &format!("{head} extends Base"));
+    desk.project.write("precious", "kept");
+    let before = desk.project.read(SUITE);
+
+    let message = "DeskGeneratedTest (left alone): the set-up does not get through on the SJVM";
+    desk.project.run("generate").exits(0).says(message);
+    desk.project.run("check").exits(0).says(message);
 
     assert_eq!(desk.project.read(SUITE), before);
     assert_eq!(desk.project.read("precious"), "kept");

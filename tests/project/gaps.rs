@@ -14,27 +14,10 @@ const AGENT: &str = "org.jacoco:org.jacoco.agent:0.8.14:runtime";
 /// The class is compiled into `classes`, and its tests into `tested`.
 fn compiled() -> (Sandbox, Vec<PathBuf>) {
     let project = Sandbox::of(&["gaps"]);
-    let mut classpath = judge::jars(&[&judge::MOCKITO[..], &[judge::JUNIT]].concat()).unwrap();
-    classpath.push(project.root.join("classes"));
-    let javac = |out: &str, sources: &[&str]| {
-        let mut javac = Jdk::pinned().unwrap().tool("javac");
-        javac
-            .args(["-g", "-d", out, "-cp"])
-            .arg(join_paths(&classpath).unwrap())
-            .args(sources);
-        finish(javac.current_dir(&project.root).env("LC_ALL", "C.UTF-8")).exits(0);
-    };
-    javac("classes", &["main/shop/Shipping.java"]);
-    javac(
-        "tested",
-        &["test/shop/ShippingTest.java", "test/shop/CustomsTest.java"],
-    );
-    let entries = Vec::from_iter(classpath.iter().map(|it| it.display().to_string()));
-    project.write("entries", entries.join("\n"));
-    project.write(
-        "suitesmith.toml",
-        "classpath = '@entries'\nclass = 'shop.Shipping'\nrounds = 20\nonly-gaps = true\n",
-    );
+    let classpath = project.use_mockito("class = 'shop.Shipping'\nrounds = 20\nonly-gaps = true\n");
+    project.recompile("main/shop/Shipping.java");
+    let tests = ["test/shop/ShippingTest.java", "test/shop/CustomsTest.java"];
+    project.compile(&tests, &classpath, "tested");
     (project, classpath)
 }
 
@@ -107,6 +90,7 @@ fn it_adds_tests_for_missed_branches_and_live_mutants_from_the_states_of_yours()
     );
     assert!(covered_by(&project, &classpath, SUITE) > 0);
     project.run("check --tests tested").exits(0);
+    (project.run("check").exits(2)).says("ShippingGeneratedTest.java was made with --only-gaps");
     (project.run("generate --tests tested").exits(0))
         .says("unchanged")
         .says("in all: your tests cover ")

@@ -1,6 +1,7 @@
 //! A project in a temporary folder, with a cache of its own.
 
 use std::collections::BTreeMap;
+use std::env::join_paths;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -74,6 +75,28 @@ impl Sandbox {
         sandbox
     }
 
+    /// Names Mockito, JUnit and `classes` in `suitesmith.toml`, before these settings. Returns that
+    /// class path.
+    pub fn use_mockito(&self, settings: &str) -> Vec<PathBuf> {
+        let mut classpath = judge::jars(&[&judge::MOCKITO[..], &[judge::JUNIT]].concat()).unwrap();
+        classpath.push(self.root.join("classes"));
+        let entries = Vec::from_iter(classpath.iter().map(|it| it.display().to_string()));
+        self.write("entries", entries.join("\n"));
+        self.write(
+            "suitesmith.toml",
+            format!("classpath = '@entries'\n{settings}"),
+        );
+        classpath
+    }
+
+    /// Compiles sources into a folder.
+    pub fn compile(&self, sources: &[&str], classpath: &[PathBuf], out: &str) {
+        let mut javac = Jdk::pinned().unwrap().tool("javac");
+        javac.args(["-J-XX:TieredStopAtLevel=1", "-g", "-d", out, "-cp"]);
+        javac.arg(join_paths(classpath).unwrap()).args(sources);
+        finish(javac.current_dir(&self.root).env("LC_ALL", "C.UTF-8")).exits(0);
+    }
+
     pub fn copy(&self, from: &Path, to: &str) {
         for (file, bytes) in files(from) {
             self.write(Path::new(to).join(file), bytes);
@@ -97,17 +120,7 @@ impl Sandbox {
     }
 
     pub fn recompile(&self, source: &str) {
-        let mut javac = Jdk::pinned().unwrap().tool("javac");
-        javac.args([
-            "-J-XX:TieredStopAtLevel=1",
-            "-g",
-            "-cp",
-            "classes",
-            "-d",
-            "classes",
-            source,
-        ]);
-        finish(javac.current_dir(&self.root).env("LC_ALL", "C.UTF-8")).exits(0);
+        self.compile(&[source], &["classes".into()], "classes");
     }
 
     /// Any program, in the project's folder. `arguments` is split at spaces.

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::Update;
 use crate::existing::changes;
+use crate::existing::counted::Counted;
 use crate::existing::review::{Fault, Review, ReviewError};
 use crate::existing::trial::{self, Trial, Tried};
 use crate::project::suite_file::SuiteFile;
@@ -54,7 +55,7 @@ impl Update<'_> {
         verifier: &mut Verifier,
         report: &mut ClassReport,
     ) -> Result<Updated, ReviewError> {
-        let (old, counts) = (self.earlier.file, self.counts());
+        let (old, counted) = (self.earlier.file, self.counted());
         let cut = old.cut(if self.earlier.is_partial {
             &[]
         } else {
@@ -62,13 +63,16 @@ impl Update<'_> {
         });
         let mut file = cut.merged(&cut.with_orphans(&self.removed, old), source);
         let (mut theirs, mut is_complete) = (None, true);
-        let mut runs = Vec::from_iter(self.trial.runs.iter().filter(|it| counts(it)).cloned());
+        let mut runs = Vec::from_iter(self.trial.runs.iter().filter(|it| counted.has(it)).cloned());
         let is_new = |it: &Member| old.outline.members.iter().all(|old| old.hash != it.hash);
         // By hash, the members that break only in the merged file.
         let mut late = BTreeMap::new();
+        let mut unchecked = self.unchecked.clone();
         for _ in (0..MAX_CHECKS).filter(|_| source.is_some()) {
-            let (mut faults, members);
-            ((runs, faults), members) = (self.examine(&file, verifier)?, &file.outline.members);
+            let (review, members);
+            ((runs, review), members) = (self.examine(&file, verifier)?, &file.outline.members);
+            let mut faults = review.faults;
+            unchecked = review.unchecked;
             let broken = faults.iter().filter(|it| !file.is_own(&members[*it.0]));
             theirs = Some(BTreeMap::from_iter(
                 broken.map(|(&at, it)| (members[at].hash.clone(), it.clone())),
@@ -95,6 +99,9 @@ impl Update<'_> {
             (member, _) => self.faults.get(&at).or(late.get(&member.hash)),
         };
         report.changes = changes::between(old, &file, fault_of);
+        report
+            .changes
+            .extend(unchecked.map(|it| changes::unchecked(old, &it)));
         Ok(Updated {
             has_new_code: !self.changed.is_empty(),
             is_complete,
@@ -103,12 +110,12 @@ impl Update<'_> {
         })
     }
 
-    /// The runs of a merged suite that count, and what is wrong with its members.
+    /// The runs of a merged suite that count, and what is wrong with it.
     fn examine(
         &self,
         file: &SuiteFile,
         verifier: &mut Verifier,
-    ) -> Result<(Vec<Tried>, BTreeMap<usize, Fault>), ReviewError> {
+    ) -> Result<(Vec<Tried>, Review), ReviewError> {
         let subject = self.subject;
         let mut review =
             Review::compile(file, subject.program, verifier, self.earlier.test_sources)?;
@@ -117,12 +124,8 @@ impl Update<'_> {
         review.judge(subject, file, &runs, &self.unsure, verifier)?;
         // The search has looked at its own tests more closely, and the others were judged before.
         review.faults.retain(|_, it| !matches!(it, Fault::Harms(_)));
-        runs.retain(|run| {
-            let mut namesakes = file.tests().filter(|it| it.1.name == run.name);
-            namesakes.all(|(at, it)| {
-                !review.faults.contains_key(&at) && (file.is_own(it) || run.has_passed())
-            })
-        });
-        Ok((runs, review.faults))
+        let counted = Counted::of(file, |at| review.faults.contains_key(&at));
+        runs.retain(|it| counted.has(it));
+        Ok((runs, review))
     }
 }

@@ -13,6 +13,7 @@ use sjvm::{OutcomeId, WatchPlan};
 
 use super::gaps::Gaps;
 use super::{Earlier, Effort};
+use crate::existing::counted::Counted;
 use crate::existing::review::{Fault, Review};
 use crate::existing::scope::{self, Methods};
 use crate::existing::trial::{Trial, Tried};
@@ -29,6 +30,8 @@ pub struct Update<'a> {
     /// The tests that have to pass in every world of the real JVM again, since they run changed code.
     unsure: FxHashSet<String>,
     faults: BTreeMap<usize, Fault>,
+    /// Why no test could be judged.
+    unchecked: Option<String>,
     /// The members of ours that go. One with no fault is no longer needed.
     removed: BTreeSet<usize>,
     /// The parts that go of those that stay.
@@ -72,6 +75,7 @@ impl<'a> Update<'a> {
                 unsure
             },
             faults: review.faults,
+            unchecked: review.unchecked,
             removed: BTreeSet::new(),
             cuts: review.hidden.statements,
         };
@@ -112,22 +116,9 @@ impl<'a> Update<'a> {
             && (!self.earlier.is_partial || (member.kind == Kind::Test && is_chosen()))
     }
 
-    /// Whether a run is of a test that stays and works. One of ours that the SJVM cannot finish
-    /// has passed on the real JVM.
-    fn counts(&self) -> impl Fn(&Tried) -> bool + use<> {
-        let file = self.earlier.file;
-        let is_lost = |at: &usize| self.faults.contains_key(at) || self.removed.contains(at);
-        let lost = FxHashSet::from_iter(
-            file.tests()
-                .filter(|it| is_lost(&it.0))
-                .map(|it| it.1.name.clone()),
-        );
-        let own = FxHashSet::from_iter(
-            file.tests()
-                .filter(|it| file.is_own(it.1))
-                .map(|it| it.1.name.clone()),
-        );
-        move |run| !lost.contains(&run.name) && (run.has_passed() || own.contains(&run.name))
+    fn counted(&self) -> Counted {
+        let is_lost = |at| self.faults.contains_key(&at) || self.removed.contains(&at);
+        Counted::of(self.earlier.file, is_lost)
     }
 
     /// Removes each test of a changed method that has become another's twin, and under a new
@@ -145,13 +136,14 @@ impl<'a> Update<'a> {
                     .filter(|&it| subject.goals.outcomes[it].is_goal),
             )
         };
+        let mut counted = self.counted();
         for (at, test) in Vec::from_iter(file.tests()).into_iter().rev() {
-            let (counts, is_it) = (self.counts(), |run: &Tried| run.name == test.name);
+            let is_it = |run: &Tried| run.name == test.name;
             let (own, others): (Vec<&Tried>, Vec<&Tried>) = self
                 .trial
                 .runs
                 .iter()
-                .filter(|it| counts(it))
+                .filter(|it| counted.has(it))
                 .partition(|it| is_it(it));
             let is_twin = |run: &&Tried| {
                 others
@@ -183,13 +175,14 @@ impl<'a> Update<'a> {
             let mut kills = Vec::from_iter(self.trial.killed(met, is_it).into_iter().sorted());
             let by_others = self
                 .trial
-                .killed(kills.clone(), |it| counts(it) && !is_it(it));
+                .killed(kills.clone(), |it| counted.has(it) && !is_it(it));
             kills.retain(|it| !by_others.contains(it));
             let by_project = gaps
                 .as_mut()
                 .map(|it| it.trial.killed(kills.clone(), |_| true));
             if kills.len() == by_project.unwrap_or_default().len() {
                 self.removed.insert(at);
+                counted.lose(&test.name);
             }
         }
     }
@@ -234,8 +227,8 @@ impl<'a> Update<'a> {
 
     /// What the tests that stay cover, and what the broken ones of ours got to.
     pub fn covered(&self) -> (FxHashSet<OutcomeId>, FxHashSet<OutcomeId>) {
-        let (counts, runs) = (self.counts(), &self.trial.runs);
-        let kept = Vec::from_iter(runs.iter().filter(|it| counts(it)));
+        let (counted, runs) = (self.counted(), &self.trial.runs);
+        let kept = Vec::from_iter(runs.iter().filter(|it| counted.has(it)));
         let by_initialisers = kept
             .first()
             .map_or(&[][..], |_| self.trial.by_initialisers());
@@ -250,7 +243,9 @@ impl<'a> Update<'a> {
     }
 
     pub fn killed(&mut self, mutants: &[MutantId]) -> FxHashSet<MutantId> {
-        self.trial.killed(mutants.iter().copied(), self.counts())
+        let counted = self.counted();
+        self.trial
+            .killed(mutants.iter().copied(), |it| counted.has(it))
     }
 }
 
