@@ -37,8 +37,10 @@ pub fn explain(program: &Program, methods: &[MethodId], request: &Request) -> Re
     let deadline = (request.budget).map_or(Deadline::NEVER, |it| Deadline::after(now, it));
     let mut explanation = Explanation::default();
     for asked in &all_asked {
-        let mut plan = WatchPlan::default();
-        plan.keeps_calls = Some(request.bounds.length);
+        let mut plan = WatchPlan {
+            keeps_calls: Some(request.bounds.length),
+            ..WatchPlan::default()
+        };
         let probes = &mut plan.methods.entry(asked.method).or_default().probes;
         probes.insert((0, Moment::Entry), vec![Probe::Arrive]);
         messages::watch(program, [asked.method], &mut plan);

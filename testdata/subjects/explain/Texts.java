@@ -89,6 +89,12 @@ public class Texts {
         return text.length() > 5 ? text.toString() : s.concat("?").replace('a', 'b');
     }
 
+    public static String clipped(String s) {
+        StringBuilder text = new StringBuilder("[").append(s).append(", ");
+        text.setLength(text.length() - 2);
+        return text.deleteCharAt(0).toString().trim();
+    }
+
     public static String mirrored(String s, int n) {
         String back = new StringBuilder(s).reverse().toString();
         return back.equals(s) ? String.format("%s has %03d", s, n) : String.join("/", s, back);

@@ -74,8 +74,7 @@ fn is_text(target: &Target, length: VarId) -> bool {
     target.inputs.contains(&first) && target.region.terms.type_of(first) == Primitive::Char
 }
 
-/// The strings and characters that the target's calls are given, and the constants that it is
-/// compared with.
+/// The strings that the target's calls are given, and the numbers and characters that it names.
 fn constants(target: &Target) -> (Vec<Vec<u64>>, Vec<i64>) {
     let (terms, calls) = (&target.region.terms, &target.region.calls);
     let (mut texts, mut pending) = (Vec::new(), target.conditions.clone());
@@ -110,8 +109,6 @@ fn constants(target: &Target) -> (Vec<Vec<u64>>, Vec<i64>) {
             None => pending.extend(terms.node(term).operands()),
         }
     }
-    let printable = numbers.iter().filter(|it| (0x20..0x7F).contains(*it));
-    texts.extend(printable.map(|&it| vec![it as u64]));
     (texts, numbers)
 }
 
@@ -160,9 +157,11 @@ pub fn guess(target: &mut Target, proposal: &Model) -> Option<Model> {
         Some(&near) if rng.bool() => near as f64 + f64::from(rng.i8(-1..=1)),
         _ => NUMBERS[rng.usize(..NUMBERS.len())],
     };
+    let printable = Vec::from_iter(numbers.iter().filter(|it| (0x20..0x7F).contains(*it)));
     let token = |rng: &mut Rng| match (rng.u8(..8), rng.choice(&own)) {
         (0..3, Some(own)) => own.clone(),
         (3, _) => units(&number(rng).to_string()),
+        (4, _) => Vec::from_iter(rng.choice(&printable).map(|&&it| it as u64)),
         _ => units(TOKENS[rng.usize(..TOKENS.len())]),
     };
     for round in 0..GUESSES {
@@ -183,7 +182,7 @@ pub fn guess(target: &mut Target, proposal: &Model) -> Option<Model> {
                 }
             }
             for _ in 0..rng.usize(..=1 + round * 8 / GUESSES) {
-                let at = rng.usize(..=text.len());
+                let at = rng.usize(..=text.len() * 3 / 2).min(text.len());
                 let end = (at + rng.usize(..2)).min(text.len());
                 text.splice(at..end, token(&mut rng));
             }

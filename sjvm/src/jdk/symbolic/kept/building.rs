@@ -1,6 +1,7 @@
 //! Strings that `+` or a builder makes from kept ones.
 
-use program::{Class, Method};
+use program::{Class, Method, STRING};
+use solver::{Primitive, Sort};
 
 use super::super::builders::overwrite;
 use super::super::flags::int;
@@ -11,7 +12,42 @@ use crate::machine::native::Native;
 use crate::{Run, Stop, Value, Vm};
 
 pub fn native(class: &Class, method: &Method) -> Option<Native> {
-    (class.name == BUILDER && method.name == "reverse").then_some(reverse as Native)
+    match &*method.name {
+        _ if class.name != BUILDER => None,
+        "reverse" => Some(reverse),
+        "setLength" => Some(|vm, args| cut_out(vm, args[0], args[1], None)),
+        "deleteCharAt" => Some(|vm, args| cut_out(vm, args[0], args[1], Some(1))),
+        _ => None,
+    }
+}
+
+/// Takes `count` characters out of a builder from `start` on, or all the rest.
+fn cut_out(vm: &mut Vm, builder: Value, start: Value, count: Option<usize>) -> Run<Value> {
+    require(vm.keeps_calls() && table::is_in_sight(vm) && !start.is_unstable())?;
+    let text = Text::read(vm, builder)?;
+    let whole = vm.text_operand(&text);
+    let whole = (whole.filter(|it| matches!(it, Operand::Text(_)))).ok_or(Stop::Decline)?;
+    let end = count.map_or(text.length, |it| vm.plus(start, int(it)));
+    let order = [(0.into(), start), (start, end), (end, text.length)];
+    let order = order.map(|(a, b)| vm.at_most(a, b));
+    let is_inside = vm.all(&order);
+    require(vm.settle(is_inside))?;
+    let substring = vm.method_named(STRING, "substring(II)Ljava/lang/String;")?;
+    let mut parts = Vec::new();
+    for (from, to) in [(0.into(), start), (end, text.length)] {
+        if from != to {
+            let range =
+                [from, to].map(|it| Operand::Number(Primitive::Int, vm.term(Sort::Int, it)));
+            let operands = [whole.clone()].into_iter().chain(range).collect();
+            let at = vm.find_or_add(Function::Result(substring), operands)?;
+            parts.push(vm.text_of(&vm.result_of(at)));
+        }
+    }
+    let rest = match parts.is_empty() {
+        true => Text::fixed(Vec::new()),
+        false => vm.keep_concat(&parts)?,
+    };
+    overwrite(vm, builder, &rest)
 }
 
 fn reverse(vm: &mut Vm, args: &[Value]) -> Run<Value> {

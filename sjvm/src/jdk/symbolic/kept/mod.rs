@@ -27,6 +27,9 @@ use table::Throws;
 
 /// As for an input, so that the size of a string in bytes does not wrap.
 const LONGEST: i32 = 1 << 29;
+/// Beyond so many calls of one path, or characters of one result, the library's code is followed.
+const MAX_CALLS: usize = 200;
+const MAX_RESULT: usize = 2000;
 
 #[derive(Default)]
 pub struct Kept {
@@ -205,6 +208,7 @@ impl Vm<'_> {
         if let Some(at) = calls.position(|it| it.function == function && it.operands == operands) {
             return Ok(at);
         }
+        require(self.kept.calls.0.len() < MAX_CALLS)?;
         let returns = match function {
             Function::Result(method) => self.returns(method, &operands)?,
             _ => true.into(),
@@ -216,6 +220,7 @@ impl Vm<'_> {
             (_, Some(ty)) => _ = self.terms.variable(ty, result.bits),
             (_, None) => {
                 let mut units = Text::read(self, result)?.units();
+                require(units.len() <= MAX_RESULT)?;
                 self.terms.bounded_variable(0, LONGEST, units.len() as u64);
                 units.resize(units.len().max(self.known_chars()), b'a'.into());
                 for unit in units {

@@ -8,8 +8,11 @@ use program::STRING;
 use solver::TermId;
 
 use super::super::flags::Flag;
+use super::super::text::Text;
 use super::{Function, KeptCall, Operand};
 use crate::{Value, Vm};
+
+const MAX_CHARS: usize = 32;
 
 /// Collects the facts about one call.
 struct Facts<'v, 'p> {
@@ -72,6 +75,15 @@ impl<'p> Facts<'_, 'p> {
     fn same(&mut self, premises: &[Flag], a: Value, b: Value) {
         let conclusion = self.vm.same(a, b);
         self.implies(premises, conclusion);
+    }
+
+    /// A string with only those characters that facts speak of.
+    fn start_of(&self, operand: &Operand) -> Text {
+        let mut text = self.vm.text_of(operand);
+        if !text.length.is_concrete() {
+            text.chars.truncate(MAX_CHARS);
+        }
+        text
     }
 
     fn number(&self) -> Value {

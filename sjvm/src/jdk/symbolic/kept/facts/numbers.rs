@@ -80,7 +80,7 @@ impl Facts<'_, '_> {
     }
 
     fn of_printed(&mut self, ty: Primitive) {
-        let text = self.vm.text_of(&self.result);
+        let text = self.start_of(&self.result);
         self.at_most(&[], 1.into(), text.length);
         let longest = match ty {
             Primitive::Int => 11,
@@ -126,7 +126,7 @@ impl Facts<'_, '_> {
         let Some(digits) = safe_digits(parser).filter(|_| self.is_decimal()) else {
             return;
         };
-        let (text, value) = (self.vm.text_of(&self.call.operands[0]), self.number());
+        let (text, value) = (self.start_of(&self.call.operands[0]), self.number());
         let sort = self.call.ty.map_or(Sort::Int, |it| it.sort());
         if let Some(&first) = text.chars.first() {
             let is_negative = self.vm.relate(Relation::Lt, sort, value, 0.into());
@@ -143,7 +143,7 @@ impl Facts<'_, '_> {
     }
 
     pub(super) fn of_syntax(&mut self, parser: &str) {
-        let text = self.vm.text_of(&self.call.operands[0]);
+        let text = self.start_of(&self.call.operands[0]);
         let (accepts, has_any) = (self.is_true(self.number()), text.has(self.vm, 0));
         self.implies(&[accepts], has_any);
         let Some(digits) = safe_digits(parser).filter(|_| self.is_decimal()) else {

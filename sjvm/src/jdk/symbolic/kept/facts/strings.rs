@@ -1,4 +1,4 @@
-//! Facts about the methods of `String`. They reach as far as characters have variables.
+//! Facts about the methods of `String`. They reach as far as a string's first characters.
 
 use solver::Primitive;
 
@@ -14,7 +14,7 @@ const VISIBLE_ASCII: &[(i32, i32)] = &[(0x21, 0x7E)];
 
 impl Facts<'_, '_> {
     fn text(&self, operand: usize) -> Text {
-        self.vm.text_of(&self.call.operands[operand])
+        self.start_of(&self.call.operands[operand])
     }
 
     pub(super) fn of_string_method(&mut self, name: &str) {
@@ -29,13 +29,13 @@ impl Facts<'_, '_> {
                 }
             }
             ("toLowerCase" | "toUpperCase", _) => {
-                let result = self.vm.text_of(&self.result);
+                let result = self.start_of(&self.result);
                 let [before, after] = [&text, &result].map(|it| self.is_empty(it));
                 self.are_equivalent(before, after);
             }
             ("replace", [Operand::Number(..), _]) => self.of_same_length(),
             ("substring", [start, rest @ ..]) => {
-                let (start, part) = (self.vm.number_of(start), self.vm.text_of(&self.result));
+                let (start, part) = (self.vm.number_of(start), self.start_of(&self.result));
                 let end = rest.first().map_or(text.length, |it| self.vm.number_of(it));
                 let length = self.vm.minus(end, start);
                 self.same(&[], part.length, length);
@@ -67,11 +67,7 @@ impl Facts<'_, '_> {
     }
 
     pub(super) fn of_same_length(&mut self) {
-        self.same(
-            &[],
-            self.vm.text_of(&self.result).length,
-            self.text(0).length,
-        );
+        self.same(&[], self.start_of(&self.result).length, self.text(0).length);
     }
 
     fn is_empty(&mut self, text: &Text) -> Flag {
@@ -89,13 +85,13 @@ impl Facts<'_, '_> {
         self.vm.all(&each)
     }
 
-    /// Whether all the characters of a text have variables.
+    /// Whether the facts reach to the end of a text.
     fn is_known(&mut self, text: &Text) -> Flag {
         self.vm.at_most(text.length, int(text.chars.len()))
     }
 
     fn of_trim(&mut self, name: &str, text: &Text) {
-        let result = self.vm.text_of(&self.result);
+        let result = self.start_of(&self.result);
         self.at_most(&[], result.length, text.length);
         let has_any = result.has(self.vm, 0);
         let visible = text.each(self.vm, |vm, it| vm.among(it, VISIBLE_ASCII));
@@ -175,7 +171,7 @@ impl Facts<'_, '_> {
                 let (low, high) = self.vm.terms.bounds(term);
                 (low >= 0 && high <= 0xFFFF).then(|| Text::fixed(vec![self.vm.value_of(term)]))
             }
-            _ => Some(self.vm.text_of(operand)),
+            _ => Some(self.start_of(operand)),
         }
     }
 
@@ -287,7 +283,7 @@ impl Facts<'_, '_> {
     pub(super) fn of_split(&mut self) {
         let text = self.text(0);
         if let Function::Piece(..) = self.call.function {
-            return self.at_most(&[], self.vm.text_of(&self.result).length, text.length);
+            return self.at_most(&[], self.start_of(&self.result).length, text.length);
         }
         let most = self.vm.plus(text.length, 1.into());
         self.at_most(&[], self.number(), most);
@@ -302,7 +298,7 @@ impl Facts<'_, '_> {
     }
 
     pub(super) fn of_concat(&mut self) {
-        let (whole, mut length) = (self.vm.text_of(&self.result), Value::from(0));
+        let (whole, mut length) = (self.start_of(&self.result), Value::from(0));
         for at in 0..self.call.operands.len() {
             let part = self.text(at);
             if length.is_concrete() {
