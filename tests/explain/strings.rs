@@ -122,11 +122,6 @@ fn the_lists_of_random_methods_hold_on_a_real_jvm() {
         .compile(folder.path(), PINNED_JDK, &[]);
     let classes = classes.unwrap();
 
-    std::fs::copy(
-        folder.path().join("Chains.java"),
-        "/tmp/strings-s/Chains.java",
-    )
-    .unwrap();
     let all = json(&run("paths", &classes, "Chains", &["--json"]));
 
     // Many have a side that no input takes, for a reason that `paths` cannot see.

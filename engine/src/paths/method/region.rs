@@ -23,6 +23,8 @@ pub struct Condition {
 #[derive(Default)]
 pub(super) struct Region {
     pub terms: Terms,
+    /// Its variables are the first of `terms`.
+    pub witness: Witness,
     pub calls: KeptCalls,
     pub lengths: Vec<TermId>,
     /// In the order in which Java may evaluate them.
@@ -38,6 +40,7 @@ impl Region {
         Self {
             conditions: with_terms(conditions, copies),
             lengths: witness.lengths(&variables),
+            witness: witness.clone(),
             terms,
             calls,
         }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use indexmap::IndexMap;
 use sjvm::Value;
-use solver::{Model, TermId, Terms};
+use solver::{Model, TermId, Terms, VarId};
 
 use super::inputs::Variable;
 use super::shape::Shape;
@@ -41,6 +41,13 @@ impl Witness {
 
     pub(super) fn number(&self, variable: Variable) -> Option<usize> {
         self.values.get_index_of(&variable)
+    }
+
+    /// The variables of the characters or numbers that have this length. An array of references has none.
+    pub(super) fn elements(&self, length: VarId) -> Vec<VarId> {
+        let input = |at: &VarId| Some(self.values.get_index(at.0 as usize)?.0.input);
+        let after = (length.0 + 1..self.values.len() as u32).map(VarId);
+        after.take_while(|it| input(it) == input(&length)).collect()
     }
 
     /// Of a string or an array.

@@ -55,23 +55,25 @@ impl Values {
         self.0.iter().map(|(&it, &bits)| (it, bits)).collect()
     }
 
-    /// Those of the string or array that has this length.
-    fn elements(&self, length: VarId) -> Vec<u64> {
-        let all = (1..=self.0[&length] as u32).map(|at| self.0.get(&VarId(length.0 + at)));
-        all.map(|it| it.copied().unwrap_or(0)).collect()
+    /// Those of the string or array that has this length. One that has no value here is zero.
+    fn elements(&self, target: &Target, length: VarId) -> Vec<u64> {
+        let variables = target.region.witness.elements(length);
+        let all = (0..self.0[&length] as usize).map(|at| self.0.get(variables.get(at)?).copied());
+        all.map(Option::unwrap_or_default).collect()
     }
 
-    fn set_elements(&mut self, length: VarId, elements: &[u64]) {
+    fn set_elements(&mut self, target: &Target, length: VarId, elements: &[u64]) {
         self.0.insert(length, elements.len() as u64);
-        for (at, &element) in (1..).zip(elements) {
-            (self.0.entry(VarId(length.0 + at))).and_modify(|it| *it = element);
+        for (&variable, &element) in target.region.witness.elements(length).iter().zip(elements) {
+            self.0.entry(variable).and_modify(|it| *it = element);
         }
     }
 }
 
 fn is_text(target: &Target, length: VarId) -> bool {
-    let first = VarId(length.0 + 1);
-    target.inputs.contains(&first) && target.region.terms.type_of(first) == Primitive::Char
+    let (region, inputs) = (&*target.region, &target.inputs);
+    (region.witness.elements(length).first())
+        .is_some_and(|&it| inputs.contains(&it) && region.terms.type_of(it) == Primitive::Char)
 }
 
 /// The strings that the target's calls are given, and the numbers and characters that it names.
@@ -167,7 +169,7 @@ pub fn guess(target: &mut Target, proposal: &Model) -> Option<Model> {
     for round in 0..GUESSES {
         let mut values = starts[round % 2].clone();
         for &length in &texts {
-            let mut text = values.elements(length);
+            let mut text = values.elements(target, length);
             text.truncate(if rng.u8(..4) > 0 { longest } else { 0 });
             // A result is often a part of the input, which can then be changed in its place.
             if let Some([now, wanted]) = rng.choice(&wishes).filter(|_| rng.bool()) {
@@ -187,7 +189,7 @@ pub fn guess(target: &mut Target, proposal: &Model) -> Option<Model> {
                 text.splice(at..end, token(&mut rng));
             }
             text.truncate(longest);
-            values.set_elements(length, &text);
+            values.set_elements(target, length, &text);
         }
         for &variable in &scalars {
             let ty = target.region.terms.type_of(variable);
@@ -211,20 +213,20 @@ pub fn simplest(target: &mut Target) -> Model {
     let (mut best, mut tries) = (Values::of(target, &Model::default()), 0..MAX_TRIES);
     let mut improve = |target: &mut Target, best: &mut Values, length, elements: &[u64]| {
         let mut values = best.clone();
-        values.set_elements(length, elements);
+        values.set_elements(target, length, elements);
         if tries.next().is_some() && target.is_met_by(&values.model()) {
             *best = values;
         }
     };
     for length in target.lengths() {
-        for at in (0..best.elements(length).len()).rev() {
-            let mut elements = best.elements(length);
+        for at in (0..best.elements(target, length).len()).rev() {
+            let mut elements = best.elements(target, length);
             elements.remove(at);
             improve(target, &mut best, length, &elements);
         }
-        for at in 0..best.elements(length).len() {
+        for at in 0..best.elements(target, length).len() {
             for plain in [b'a', b' ', b'0'] {
-                let mut elements = best.elements(length);
+                let mut elements = best.elements(target, length);
                 if is_text(target, length) && !(0x20..0x7F).contains(&elements[at]) {
                     elements[at] = plain.into();
                     improve(target, &mut best, length, &elements);

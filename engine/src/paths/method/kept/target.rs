@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use sjvm::{KeptCalls, Operand, Run};
-use solver::{Model, Primitive, Sort, TermId, Terms, VarId};
+use sjvm::{Operand, Run};
+use solver::{Model, Primitive, Sort, TermId, VarId};
 
 use super::super::call::MethodCall;
 use super::super::region::{Region, terms_of};
@@ -19,23 +19,19 @@ pub struct Target<'t, 'a, 'p> {
 }
 
 /// The variables of inputs that these terms depend on, also through calls.
-fn depends_on(terms: &Terms, calls: &KeptCalls, roots: &[TermId]) -> BTreeSet<VarId> {
-    let (used, inputs) = calls.behind(terms, roots);
+fn depends_on(region: &Region, root: TermId) -> BTreeSet<VarId> {
+    let (used, inputs) = region.calls.behind(&region.terms, &[root]);
     let mut inputs = BTreeSet::from_iter(inputs);
-    for operand in used.iter().flat_map(|&at| &calls.0[at].operands) {
-        if let &Operand::Text(length) = operand
-            && calls.owner(length).is_none()
-        {
-            let after = (length.0 + 1..first_result(terms, calls)).map(VarId);
-            inputs.extend(after.take_while(|&it| terms.type_of(it) == Primitive::Char));
+    for operand in used.iter().flat_map(|&at| &region.calls.0[at].operands) {
+        if let &Operand::Text(length) = operand {
+            inputs.extend(region.witness.elements(length));
         }
     }
     inputs
 }
 
-fn first_result(terms: &Terms, calls: &KeptCalls) -> u32 {
-    let first = calls.0.first().map(|it| it.variables.start);
-    first.unwrap_or(terms.variable_count()) as u32
+fn all_inputs(region: &Region) -> impl Iterator<Item = VarId> {
+    (0..region.witness.variables().count() as u32).map(VarId)
 }
 
 impl<'t, 'a, 'p> Target<'t, 'a, 'p> {
@@ -46,7 +42,7 @@ impl<'t, 'a, 'p> Target<'t, 'a, 'p> {
         path: &[TermId],
         goal: TermId,
     ) -> Self {
-        let inputs_of = |it| depends_on(&region.terms, &region.calls, &[it]);
+        let inputs_of = |it| depends_on(region, it);
         let each = Vec::from_iter(path.iter().map(|&it| inputs_of(it)));
         let (mut inputs, mut is_tied) = (inputs_of(goal), vec![false; path.len()]);
         while let Some(at) =
@@ -65,10 +61,9 @@ impl<'t, 'a, 'p> Target<'t, 'a, 'p> {
     }
 
     pub fn whole(call: &'t mut MethodCall<'a, 'p>, region: &'t mut Region) -> Self {
-        let all = 0..first_result(&region.terms, &region.calls);
         Self {
             conditions: terms_of(&region.conditions),
-            inputs: all.map(VarId).collect(),
+            inputs: all_inputs(region).collect(),
             call,
             region,
         }
@@ -111,7 +106,7 @@ impl<'t, 'a, 'p> Target<'t, 'a, 'p> {
     /// are the inputs if they `are_open`, and else it has none.
     pub fn replay(&mut self, model: &Model, are_open: bool) -> Run<Vec<TermId>> {
         let Region { terms, calls, .. } = &*self.region;
-        let all = (0..first_result(terms, calls)).map(VarId);
+        let all = all_inputs(self.region);
         let values = Vec::from_iter(all.map(|it| (it, self.value(model, it))));
         let ran = self.call.base.run(self.call.vm, |vm| {
             let inputs = values.iter().map(|&(variable, bits)| {

@@ -48,11 +48,12 @@ impl Partition {
         turn: &Turn,
         leaf: &mut Leaf,
     ) -> bool {
-        let region = |conditions| Region::new(&leaf.witness, call.vm, conditions);
-        let (own, of_turn) = (
-            region(&leaf.conditions),
-            region(&leaf.conditions[..turn.conditions()]),
-        );
+        // A run that has strayed from its turn has no conditions.
+        let Some(inherited) = leaf.conditions.get(..turn.conditions()) else {
+            return false;
+        };
+        let [own, of_turn] =
+            [&leaf.conditions, inherited].map(|it| Region::new(&leaf.witness, call.vm, it));
         let mut start = leaf.witness.clone();
         start.shape = turn.shape.clone();
         if leaf.is_admitted {
