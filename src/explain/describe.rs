@@ -21,7 +21,7 @@ pub fn path(call: &mut MethodCall, names: &mut Names, leaf: &Leaf) -> Draft {
     names.variables = leaf.witness.variables().map(|it| it.0).collect();
     names.calls = call.vm.kept_calls().clone();
     let conditions = simplify::conditions(call, names, leaf).into_iter();
-    let conditions = conditions.map(|it| names.translator(&mut call.vm.terms).condition(it));
+    let conditions = conditions.map(|it| names.condition(&mut call.vm.terms, it));
     Draft {
         facts: shape::facts(&call.state.inputs, &leaf.witness.shape),
         conditions: conditions.collect(),
@@ -34,7 +34,7 @@ fn behaviour(call: &mut MethodCall, names: &mut Names, leaf: &Leaf) -> Behaviour
     let program = call.vm.program;
     let method = program.method(call.invocation.method);
     let mut behaviour = Behaviour {
-        exact: leaf.is_exact,
+        exact: leaf.is_exact && !leaf.rests_on_stand_in,
         stopped: leaf.stopped.clone(),
         ..Behaviour::default()
     };

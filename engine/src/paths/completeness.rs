@@ -16,7 +16,7 @@ pub enum Cut {
     MaxPaths(usize),
     #[strum(to_string = "strings and arrays were only tried up to length {0}")]
     MaxLength(usize),
-    #[strum(to_string = "heaps were only tried with up to {0} objects")]
+    #[strum(to_string = "heaps were only tried up to size {0}")]
     MaxObjects(usize),
     #[strum(to_string = "the time is up")]
     OutOfTime,

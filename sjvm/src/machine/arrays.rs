@@ -156,7 +156,15 @@ impl Vm<'_> {
                 return vm.terms.select(sort, &table, index);
             }
             let last = vm.term(sort, elements[elements.len() - 1]);
-            (0..elements.len() - 1).rev().fold(last, |otherwise, at| {
+            // A variable in the last arm stands for one index only, so `paths` can print `a[i]`.
+            let is_shared = vm.terms.as_variable(last).is_some()
+                && matches!(elements, [.., before, _] if before.term() == Some(last))
+                && elements.iter().any(|it| it.term() != Some(last));
+            let (tested, last) = match is_shared {
+                true => (elements.len(), vm.terms.constant(sort, 0)),
+                false => (elements.len() - 1, last),
+            };
+            (0..tested).rev().fold(last, |otherwise, at| {
                 let is_here = vm.relation(Relation::Eq, Sort::Int, index, (at as i32).into());
                 let here = vm.term(sort, elements[at]);
                 vm.terms.ite(is_here, here, otherwise)

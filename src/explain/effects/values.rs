@@ -93,9 +93,9 @@ impl Effects<'_, '_, '_> {
         Some(Expr::Name(constant?.0))
     }
 
-    /// A string, or an array of them, that the path has made from its inputs.
+    /// A string or an array that the path has made from its inputs.
     fn computed(&mut self, object: Ref) -> Option<Expr> {
-        if let Some(call) = self.vm.split_behind(object) {
+        if let Some(call) = self.vm.call_behind(object) {
             return Some(self.names.translator(&mut self.vm.terms).pieces(call));
         }
         let operand = self.vm.string_operand(object.into())?;

@@ -29,8 +29,12 @@ impl Translator<'_, '_> {
             Function::Accepts(method) => self.syntax(method, operands),
             Function::Message(method) => {
                 let call = self.invocation(method, operands);
-                let call = call.print(&mut self.names.imports);
-                Expr::Name(format!("{{the message of {call}}}"))
+                self.message(&call)
+            }
+            Function::Finds => {
+                let [text, pattern] = [0, 1].map(|it| self.operand(&operands[it]));
+                let pattern = Expr::Type(in_full("java/util/regex/Pattern")).call("compile", [pattern]);
+                pattern.call("matcher", [text]).call("find", [])
             }
             Function::Count(method) => Expr::Length(self.invocation(method, operands).into()),
             Function::Piece(method, index) => {
@@ -43,6 +47,19 @@ impl Translator<'_, '_> {
                 builder.call("reverse", []).call("toString", [])
             }
         }
+    }
+
+    /// That of the exception which a call throws. Only a statement can catch one, and a lambda
+    /// round it is worth its length only where Java is promised.
+    fn message(&mut self, call: &Expr) -> Expr {
+        let call = call.print(&mut self.names.imports);
+        Expr::Name(match self.is_in_condition {
+            true => format!(
+                "((java.util.function.Supplier<String>) () -> {{ try {{ {call}; return null; }} \
+                 catch (RuntimeException thrown$) {{ return thrown$.getMessage(); }} }}).get()"
+            ),
+            false => format!("{{the message of {call}}}"),
+        })
     }
 
     /// The array whose length is the result at this position.

@@ -2,6 +2,7 @@
 
 mod calls;
 mod conditions;
+mod elements;
 mod numbers;
 
 use engine::harness::inputs::{Part, Variable};
@@ -55,7 +56,15 @@ impl<'a> Names<'a> {
             names: self,
             terms,
             nodes: 0,
+            is_in_condition: false,
         }
+    }
+
+    /// A part of a path's condition.
+    pub fn condition(&mut self, terms: &mut Terms, term: TermId) -> Expr {
+        let mut translator = self.translator(terms);
+        translator.is_in_condition = true;
+        translator.condition(term)
     }
 
     fn variable(&self, variable: VarId) -> Variable<Owner> {
@@ -87,6 +96,7 @@ pub struct Translator<'a, 'b> {
     names: &'b mut Names<'a>,
     terms: &'b mut Terms,
     nodes: usize,
+    is_in_condition: bool,
 }
 
 impl Translator<'_, '_> {

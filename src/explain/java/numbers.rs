@@ -1,10 +1,9 @@
 //! Terms that are numbers.
 
-use engine::harness::inputs::{Part, Variable};
 use program::{Type, box_name};
 use solver::{BinaryOp, Node, Primitive, Relation, Sort, TermId, UnaryOp};
 
-use super::{ELLIPSIS, Owner, Translator};
+use super::{ELLIPSIS, Translator};
 use crate::java::{Expr, Operator};
 
 /// A longer table is no help to a reader.
@@ -24,7 +23,7 @@ fn math(op: impl std::fmt::Debug, arguments: Vec<Expr>) -> Expr {
     Expr::class_named("java/lang/Math").call(&format!("{op:?}").to_lowercase(), arguments)
 }
 
-fn as_number(ty: Primitive, value: Expr) -> Expr {
+pub(super) fn as_number(ty: Primitive, value: Expr) -> Expr {
     match ty {
         Primitive::Boolean => value.choose(Expr::int(1), Expr::int(0)),
         _ => value,
@@ -39,9 +38,8 @@ impl Translator<'_, '_> {
         if let Some(variable) = self.variable(term) {
             return as_number(variable.ty, self.name(variable));
         }
-        if let Some((first, x, offset)) = self.choice_of_elements(term) {
-            let index = self.index(x, offset);
-            return as_number(first.ty, self.element(first.input, index));
+        if let Some(read) = self.as_read(term) {
+            return self.read(read);
         }
         let ty = primitive(self.terms.sort(term));
         match self.terms.node(term) {
@@ -68,7 +66,7 @@ impl Translator<'_, '_> {
         match self.terms.node(term) {
             Node::Unary(UnaryOp::Convert(ty), _) => ty == Primitive::Char,
             _ => (self.variable(term))
-                .or(self.choice_of_elements(term).map(|it| it.0))
+                .or_else(|| Some(self.as_read(term).filter(|it| it.written.is_empty())?.element))
                 .is_some_and(|it| it.ty == Primitive::Char),
         }
     }
@@ -79,44 +77,6 @@ impl Translator<'_, '_> {
             Some(unit @ (9 | 10 | 13 | 0x20..0x7F)) => Expr::Number(Primitive::Char, unit),
             _ => self.number(term),
         }
-    }
-
-    /// Takes `x == k ? yes : no` apart, where `at` is the index that `k` stands for. Returns `x`,
-    /// what to add to it to get the index, and both arms.
-    pub fn at_index(&self, term: TermId, at: usize) -> Option<(TermId, i32, [TermId; 2])> {
-        let Node::Ite(test, yes, no) = self.terms.node(term) else {
-            return None;
-        };
-        let Node::Compare(Relation::Eq, x, k) = self.terms.node(test) else {
-            return None;
-        };
-        let offset = (at as i32).wrapping_sub(self.terms.as_constant(k)? as i32);
-        (self.terms.sort(x) == Sort::Int).then_some((x, offset, [yes, no]))
-    }
-
-    pub fn index(&mut self, x: TermId, offset: i32) -> Expr {
-        let offset = self.terms.constant(Sort::Int, i64::from(offset) as u64);
-        let index = self.terms.binary(BinaryOp::Add, x, offset);
-        self.number(index)
-    }
-
-    /// The machine reads an array at an open index as a choice among all its elements in turn.
-    fn choice_of_elements(&self, term: TermId) -> Option<(Variable<Owner>, TermId, i32)> {
-        let (x, offset, [first, mut rest]) = self.at_index(term, 0)?;
-        let first = (self.variable(first)).filter(|it| it.part == Part::Element(0))?;
-        for at in 1.. {
-            let is_element = |term| {
-                (self.variable(term))
-                    .is_some_and(|it| (it.input, it.part) == (first.input, Part::Element(at)))
-            };
-            match self.at_index(rest, at) {
-                Some((y, same, [yes, no])) if (y, same) == (x, offset) && is_element(yes) => {
-                    rest = no
-                }
-                _ => return is_element(rest).then_some((first, x, offset)),
-            }
-        }
-        None
     }
 
     fn unary(&mut self, op: UnaryOp, a: TermId) -> Expr {

@@ -36,6 +36,11 @@ impl Heaps {
         matches!(self, Self::OfTests { .. } | Self::OfAnyCode { .. })
     }
 
+    /// A proof may not, since an unchecked cast gets round them.
+    pub(super) fn heeds_type_arguments(self) -> bool {
+        self == Self::OnClassPath
+    }
+
     /// Whether an object has what its constructors give it for good. A mock has not.
     pub(super) fn trusts_constructors(self, of_receiver: bool) -> bool {
         match self {

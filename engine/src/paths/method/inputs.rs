@@ -7,7 +7,8 @@ use std::ops::Index;
 use std::rc::Rc;
 
 use indexmap::IndexMap;
-use program::{ClassId, Field, FieldId, MethodId, Program, Shape};
+use program::generics::Generics;
+use program::{ClassId, Field, FieldId, MethodId, Program, Shape, Type};
 use rustc_hash::FxHashMap;
 use sjvm::Vm;
 use solver::{Primitive, Relation, Sort, TermId, Terms};
@@ -15,6 +16,7 @@ use solver::{Primitive, Relation, Sort, TermId, Terms};
 use super::classes::{Fit, Heaps};
 pub use super::form::Form;
 use super::objects::{is_enclosing_instance, is_never_null, some_object};
+use super::types;
 use crate::harness::inputs::Part;
 
 pub const RECEIVER: &str = "this";
@@ -24,6 +26,8 @@ pub struct Input {
     pub name: String,
     pub place: Place,
     pub form: Form,
+    /// With its type arguments, where the heaps heed them.
+    pub(super) ty: Type,
     pub is_nullable: bool,
 }
 
@@ -136,7 +140,7 @@ impl Inputs {
         &mut self,
         name: String,
         place: Place,
-        form: Form,
+        (form, ty): (Form, Type),
         is_nullable: bool,
     ) -> usize {
         let is_nullable = is_nullable && !matches!(form, Form::Number(_));
@@ -144,6 +148,7 @@ impl Inputs {
             name,
             place,
             form,
+            ty,
             is_nullable,
         };
         self.all.insert_full(place, Rc::new(input)).0
@@ -171,6 +176,20 @@ impl Inputs {
         })
     }
 
+    /// That of a parameter, or of the receiver for `None`.
+    pub(super) fn argument_type(&self, program: &Program, parameter: Option<usize>) -> Type {
+        let method = program.method(self.method);
+        let Some(at) = parameter else {
+            return Generics(program).declared(method.class);
+        };
+        let (mut generic, mut erased) = (method.generic().parameters, method.erased().parameters);
+        // A constructor's signature lacks the parameters that the compiler has added.
+        match self.heaps.heeds_type_arguments() && generic.len() == erased.len() {
+            true => generic.swap_remove(at),
+            false => erased.swap_remove(at),
+        }
+    }
+
     pub(super) fn receiver_form(&self, vm: &mut Vm) -> Form {
         Form::of(vm, vm.program.method(self.method).class).unwrap_or_else(|| {
             Form::Object(Rc::new(Fit::of_receiver(
@@ -181,7 +200,8 @@ impl Inputs {
         })
     }
 
-    /// Makes a field an input. One of a library's class or type cannot be: it keeps its value.
+    /// Makes a field an input. One that is declared with a library's type keeps its value, unless
+    /// it is there to hold anything.
     pub(super) fn add_field(
         &mut self,
         vm: &mut Vm,
@@ -190,14 +210,24 @@ impl Inputs {
         name: String,
         is_constructed: bool,
     ) -> Option<usize> {
-        let (program, class) = (vm.program, vm.program.load_type(&field.erased_type()).ok()?);
-        let is_own = |it| program.class(it).is_on_class_path();
-        let is_array = matches!(program.class(class).shape, Shape::Array(_));
-        (is_own(class) || is_array || Form::of(vm, class).is_some()).then_some(())?;
-        let form = self.form(vm, class);
+        let (program, is_typed) = (vm.program, self.heaps.heeds_type_arguments());
+        let ty = match place.holder() {
+            _ if !is_typed => field.erased_type(),
+            Some(holder) => types::of_field(program, &self[holder].ty, field),
+            None => field.generic_type(),
+        };
+        let class = types::class_in(program, field, &ty)?;
         let is_set_for_good = is_constructed && is_never_null(program, field);
+        let holds_anything = match field.generic_type() {
+            Type::Variable(_) => true,
+            declared => declared == Type::object() && !is_set_for_good,
+        };
+        let loaded = program.class(class);
+        let is_open = loaded.is_on_class_path() || matches!(loaded.shape, Shape::Array(_));
+        (is_open || (is_typed && holds_anything) || Form::of(vm, class).is_some()).then_some(())?;
+        let form = self.form(vm, class);
         let has_objects = form.classes().is_none_or(|it| !it.is_empty());
-        (has_objects || !is_set_for_good).then(|| self.add(name, place, form, !is_set_for_good))
+        (has_objects || !is_set_for_good).then(|| self.add(name, place, (form, ty), !is_set_for_good))
     }
 
     /// The input for a field of the new object behind another, if it can be one.
@@ -226,7 +256,11 @@ impl Inputs {
         let place = Place::Element(array, at);
         self.at(place).unwrap_or_else(|| {
             let form = self.form(vm, class);
-            self.add(format!("{}[{at}]", self[array].name), place, form, true)
+            let ty = match &self[array].ty {
+                Type::Array(element) => (**element).clone(),
+                _ => Type::object(),
+            };
+            self.add(format!("{}[{at}]", self[array].name), place, (form, ty), true)
         })
     }
 

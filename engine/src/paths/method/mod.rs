@@ -11,6 +11,7 @@ mod partition;
 pub mod region;
 pub mod shape;
 pub mod state;
+mod types;
 pub mod witness;
 
 use program::Program;

@@ -102,7 +102,8 @@ impl State {
                     "cannot make a {declared} for {name}; use --setup or --from"
                 ));
             }
-            let input = state.inputs.add(name, Place::Value(at), form, is_nullable);
+            let ty = state.inputs.argument_type(vm.program, parameter);
+            let input = state.inputs.add(name, Place::Value(at), (form, ty), is_nullable);
             state.roots.push(input);
         }
         Ok(state)

@@ -10,6 +10,7 @@ use crate::paths::method::classes::answers_alike;
 use crate::paths::method::inputs::{Form, Place};
 use crate::paths::method::shape::{Choice, Decision, Shape};
 use crate::paths::method::state::State;
+use crate::paths::method::types::are_apart;
 
 /// A point at which a path narrowed its shape.
 pub(in crate::paths::method) struct Narrowing {
@@ -106,7 +107,8 @@ impl Decider {
             let seen = self
                 .shape
                 .objects()
-                .filter(|it| it.1.iter().any(|it| classes.contains(it)));
+                .filter(|it| it.1.iter().any(|it| classes.contains(it)))
+                .filter(|it| !are_apart(vm.program, &state.inputs[it.0].ty, &input.ty));
             options.extend(seen.map(|it| Choice::Same(it.0)));
         }
         if input.is_nullable {

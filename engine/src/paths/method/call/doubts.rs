@@ -1,8 +1,8 @@
 //! What a path took for granted that need not hold for every call which meets its conditions.
 
-use program::Field;
+use program::{Field, OBJECT};
 use rustc_hash::FxHashSet;
-use sjvm::{Premises, Use};
+use sjvm::{Premises, Ref, Use};
 
 use super::heap::Plan;
 use super::{Leaf, MethodCall};
@@ -69,6 +69,19 @@ impl MethodCall<'_, '_> {
             })
         };
         uses.iter().filter_map(doubt).collect()
+    }
+
+    /// A plain `Object` has no state, so only its class can matter.
+    pub(super) fn rests_on_stand_in(&self, leaf: &Leaf, plan: &Plan, uses: &[Use]) -> bool {
+        let is_stand_in = |(input, object): (usize, Ref)| {
+            let class = self.vm.program.class(self.vm.heap.class_of(object));
+            let is_asked = |it: &Use| matches!(*it, Use::Class(asked, _) if asked == object);
+            (self.state.inputs[input].form.fit()).is_some_and(|it| it.is_foreign)
+                && !class.is_on_class_path()
+                && (class.name != OBJECT || uses.iter().any(is_asked))
+        };
+        let is_kept = |it: &Use| matches!(it, Use::Slot(at) if plan.stand_ins.contains_key(at));
+        leaf.objects().any(is_stand_in) || uses.iter().any(is_kept)
     }
 
     /// What a path used that stands for all other values.

@@ -41,6 +41,8 @@ pub struct Leaf {
     pub(crate) meets_goal: bool,
     /// Whether the conditions say all that it takes to get this result.
     pub is_exact: bool,
+    /// Whether it looked into a value that stands for all others.
+    pub rests_on_stand_in: bool,
     pub(in crate::paths::method) cuts: Vec<Cut>,
 }
 
@@ -89,6 +91,7 @@ impl Leaf {
             is_admitted: true,
             meets_goal: false,
             is_exact: true,
+            rests_on_stand_in: false,
             cuts: Vec::new(),
         }
     }

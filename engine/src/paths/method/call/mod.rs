@@ -113,6 +113,7 @@ impl Scenario for MethodCall<'_, '_> {
             leaf.result = Err(Stop::End(Box::new(ending)));
         }
         leaf.cuts = self.stand_ins(&leaf, &plan, &uses);
+        leaf.rests_on_stand_in = self.rests_on_stand_in(&leaf, &plan, &uses);
         self.note_doubts(&mut leaf, &uses);
         leaf
     }

@@ -58,7 +58,9 @@ impl Partition {
         start.shape = turn.shape.clone();
         if leaf.is_admitted {
             match self.completion(call, leaf.witness.clone(), own) {
-                Ok(completion) => {
+                Ok(mut completion) => {
+                    let plain = completion.is_exact.then(|| call.plain_example(&completion));
+                    completion.witness = plain.flatten().unwrap_or(completion.witness);
                     // The machine has to be at the end of the path again.
                     *leaf = call.run(&start);
                     self.narrow(call, turn, leaf);

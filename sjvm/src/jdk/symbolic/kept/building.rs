@@ -12,17 +12,27 @@ use crate::machine::native::Native;
 use crate::{Run, Stop, Value, Vm};
 
 pub fn native(class: &Class, method: &Method) -> Option<Native> {
-    match &*method.name {
-        _ if class.name != BUILDER => None,
-        "reverse" => Some(reverse),
-        "setLength" => Some(|vm, args| cut_out(vm, args[0], args[1], None)),
-        "deleteCharAt" => Some(|vm, args| cut_out(vm, args[0], args[1], Some(1))),
-        _ => None,
-    }
+    (class.name == BUILDER).then_some(())?;
+    let parameters = method.descriptor.split_inclusive(')').next()?;
+    Some(match (&*method.name, parameters) {
+        ("reverse", _) => reverse,
+        ("indexOf" | "lastIndexOf", _) => search,
+        ("setLength", _) => |vm, args| splice(vm, args, None, Text::fixed(Vec::new())),
+        ("deleteCharAt", _) => |vm, args| splice(vm, args, Some(1), Text::fixed(Vec::new())),
+        ("insert", "(IC)") => |vm, args| splice(vm, args, Some(0), Text::fixed(vec![args[2]])),
+        ("insert", "(ILjava/lang/String;)") => |vm, args| {
+            require(vm.keeps_calls() && args[2].as_object().is_some())?;
+            let text = Text::read(vm, args[2])?;
+            splice(vm, args, Some(0), text)
+        },
+        _ => return None,
+    })
 }
 
-/// Takes `count` characters out of a builder from `start` on, or all the rest.
-fn cut_out(vm: &mut Vm, builder: Value, start: Value, count: Option<usize>) -> Run<Value> {
+/// Puts a text in the place of `count` characters of a builder, or of all the rest. The first
+/// argument says where they start.
+fn splice(vm: &mut Vm, args: &[Value], count: Option<usize>, new: Text) -> Run<Value> {
+    let (builder, start) = (args[0], args[1]);
     require(vm.keeps_calls() && table::is_in_sight(vm) && !start.is_unstable())?;
     let text = Text::read(vm, builder)?;
     let whole = vm.text_operand(&text);
@@ -33,21 +43,33 @@ fn cut_out(vm: &mut Vm, builder: Value, start: Value, count: Option<usize>) -> R
     let is_inside = vm.all(&order);
     require(vm.settle(is_inside))?;
     let substring = vm.method_named(STRING, "substring(II)Ljava/lang/String;")?;
-    let mut parts = Vec::new();
-    for (from, to) in [(0.into(), start), (end, text.length)] {
-        if from != to {
-            let range =
-                [from, to].map(|it| Operand::Number(Primitive::Int, vm.term(Sort::Int, it)));
-            let operands = [whole.clone()].into_iter().chain(range).collect();
-            let at = vm.find_or_add(Function::Result(substring), operands)?;
-            parts.push(vm.text_of(&vm.result_of(at)));
+    let mut part = |from: Value, to: Value| -> Run<Text> {
+        if from == to {
+            return Ok(Text::fixed(Vec::new()));
+        } else if (from, to) == (0.into(), text.length) {
+            return Ok(vm.text_of(&whole));
         }
-    }
-    let rest = match parts.is_empty() {
+        let range = [from, to].map(|it| Operand::Number(Primitive::Int, vm.term(Sort::Int, it)));
+        let operands = [whole.clone()].into_iter().chain(range).collect();
+        let at = vm.find_or_add(Function::Result(substring), operands)?;
+        Ok(vm.text_of(&vm.result_of(at)))
+    };
+    let parts = [part(0.into(), start)?, new, part(end, text.length)?];
+    let rest = match parts.iter().all(|it| it.length == int(0)) {
         true => Text::fixed(Vec::new()),
         false => vm.keep_concat(&parts)?,
     };
     overwrite(vm, builder, &rest)
+}
+
+/// A builder finds a string where its text does.
+fn search(vm: &mut Vm, args: &[Value]) -> Run<Value> {
+    require(vm.keeps_calls() && table::is_in_sight(vm))?;
+    let (text, running) = (Text::read(vm, args[0])?, vm.running());
+    let method = (vm.program).method_named(STRING, &running.name, &running.descriptor)?;
+    let args = [&[text.store(vm)?], &args[1..]].concat();
+    let operands = vm.call_operands(vm.program.method(method), &args);
+    vm.keep_call(method, operands.ok_or(Stop::Decline)?)
 }
 
 fn reverse(vm: &mut Vm, args: &[Value]) -> Run<Value> {

@@ -14,12 +14,14 @@ pub enum Function {
     Accepts(MethodId),
     /// That of the exception which a method throws.
     Message(MethodId),
-    /// The length of the array that `split` returns, and one of its elements.
+    /// The length of the array that `split` or `getBytes` returns, and one of its elements.
     Count(MethodId),
     Piece(MethodId, usize),
     Concat,
     /// A string as a builder reverses it.
     Reverse,
+    /// Whether a matcher finds a pattern in a string.
+    Finds,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,4 +1,4 @@
-//! `pattern.matcher(text).matches()`, which is kept as `text.matches(pattern)`.
+//! `pattern.matcher(text).matches()`, which is kept as `text.matches(pattern)`, and a first `find()`.
 
 use program::{Class, Method, STRING, is_listed};
 
@@ -8,19 +8,39 @@ use super::{Function, table};
 use crate::machine::native::Native;
 use crate::{Run, Stop, Value, Vm};
 
+pub const PATTERN: &str = "java/util/regex/Pattern";
+pub const MATCHER: &str = "java/util/regex/Matcher";
+const MATCHES: &str = "matches(Ljava/lang/String;)Z";
+
 pub fn native(class: &Class, method: &Method) -> Option<Native> {
-    let is_open = class.name == "java/util/regex/Matcher"
+    let is_open = class.name == MATCHER
         && method.flags.is_public()
         && !method.flags.is_static();
     match &*method.name {
         _ if !is_open => None,
         "matches" => Some(matches),
+        "find" if method.arguments.len() == 1 => Some(find),
         name if is_listed("reset pattern groupCount", name) => None,
         _ => Some(look_at_match),
     }
 }
 
 fn matches(vm: &mut Vm, args: &[Value]) -> Run<Value> {
+    let method = vm.method_named(STRING, MATCHES)?;
+    keep_match(vm, args, Function::Result(method))
+}
+
+/// A later one starts where the last match has ended.
+fn find(vm: &mut Vm, args: &[Value]) -> Run<Value> {
+    let last_match = [vm.field_of(args[0], "first")?, vm.field_of(args[0], "last")?];
+    let is_first = require(last_match == [(-1).into(), 0.into()]);
+    match is_first.and_then(|()| keep_match(vm, args, Function::Finds)) {
+        Err(Stop::Decline) => look_at_match(vm, args),
+        found => found,
+    }
+}
+
+fn keep_match(vm: &mut Vm, args: &[Value], function: Function) -> Run<Value> {
     require(vm.keeps_calls() && table::is_in_sight(vm))?;
     let matcher = vm.non_null(args[0])?;
     let (input, pattern) = (
@@ -28,7 +48,7 @@ fn matches(vm: &mut Vm, args: &[Value]) -> Run<Value> {
         vm.field(matcher, "parentPattern")?,
     );
     let source = vm.field_of(pattern, "pattern")?;
-    let method = vm.method_named(STRING, "matches(Ljava/lang/String;)Z")?;
+    let method = vm.method_named(STRING, MATCHES)?;
     let operands = vm.call_operands(vm.program.method(method), &[input, source]);
     let operands = operands.ok_or(Stop::Decline)?;
     let text = Text::read(vm, input)?;
@@ -44,7 +64,7 @@ fn matches(vm: &mut Vm, args: &[Value]) -> Run<Value> {
     vm.set_field(matcher, "text", input)?;
     vm.set_field(matcher, "to", text.length)?;
     ran?;
-    vm.keep(Function::Result(method), operands)
+    vm.keep(function, operands)
 }
 
 /// Where the groups of a kept match lie is known only for the witness.

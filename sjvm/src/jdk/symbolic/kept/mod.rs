@@ -13,7 +13,7 @@ mod operands;
 mod replay;
 mod table;
 
-use program::{Class, Method, MethodId, Type};
+use program::{Class, Method, MethodId, Type, is_listed};
 use solver::{Primitive, Relation, Sort};
 
 use super::flags::Flag;
@@ -30,6 +30,8 @@ const LONGEST: i32 = 1 << 29;
 /// Beyond so many calls of one path, or characters of one result, the library's code is followed.
 const MAX_CALLS: usize = 200;
 const MAX_RESULT: usize = 2000;
+/// Of a string, these hold against that string itself.
+const REFLEXIVE: &str = "equals contentEquals equalsIgnoreCase startsWith endsWith contains";
 
 #[derive(Default)]
 pub struct Kept {
@@ -49,6 +51,12 @@ fn keep_running(vm: &mut Vm, args: &[Value]) -> Run<Value> {
     let method = vm.running();
     let operands = vm.call_operands(method, args).ok_or(Stop::Decline)?;
     require(!vm.has_exact_term(method, &operands))?;
+    // Two aliases lead to one string, and no fact would show that at every length.
+    match &operands[..] {
+        [a, b] if a == b && is_listed(REFLEXIVE, &method.name) => return Ok(true.into()),
+        [a, b] if a == b && method.name.starts_with("compareTo") => return Ok(0.into()),
+        _ => {}
+    }
     match without_radix(vm, method, args) {
         Some(parser) => vm.keep_call(parser, operands[..1].to_vec()),
         None => vm.keep_call(method.id, operands),
@@ -110,18 +118,18 @@ impl Vm<'_> {
         {
             return Ok(self.text_of(&operands[0]).chars[index as usize]);
         }
-        if name != "split" {
+        let Some(array @ Type::Array(_)) = self.program.method(method).erased().result else {
             return self.keep(Function::Result(method), operands);
-        }
+        };
         let count = self.keep(Function::Count(method), operands.clone())?;
         let pieces = 0..count.bits as usize;
         let pieces = pieces.map(|at| self.keep(Function::Piece(method, at), operands.clone()));
         let pieces = pieces.collect::<Run<Vec<_>>>()?;
-        let class = self.program.load("[Ljava/lang/String;")?;
+        let class = self.program.load_type(&array)?;
         Ok(self.array_of(class, &pieces, count)?.into())
     }
 
-    /// Whether a call that takes a pattern or a format throws for all inputs or for none.
+    /// Whether a call that takes a pattern, a format or a count throws for all inputs or for none.
     fn throws_predictably(&self, method: MethodId, operands: &[Operand]) -> bool {
         let literal = |it| self.literal_of(it).map(|it| String::from_utf16_lossy(&it));
         match self.throws(method) {
@@ -144,6 +152,10 @@ impl Vm<'_> {
                     !conversions.any(|it| it.eq_ignore_ascii_case("c"))
                 })
             }
+            Throws::OnCount => {
+                let count = self.number_of(&operands[1]);
+                count.is_concrete() && (0..=MAX_RESULT as i32).contains(&count.as_int())
+            }
             _ => true,
         }
     }
@@ -151,7 +163,7 @@ impl Vm<'_> {
     /// Whether a call does not throw.
     fn returns(&mut self, method: MethodId, operands: &[Operand]) -> Run<Flag> {
         let parts = match self.throws(method) {
-            Throws::Never | Throws::OnPattern | Throws::OnFormat => Vec::new(),
+            Throws::Never | Throws::OnPattern | Throws::OnFormat | Throws::OnCount => Vec::new(),
             Throws::OnIndex => {
                 let (text, index) = (self.text_of(&operands[0]), self.number_of(&operands[1]));
                 vec![
@@ -247,11 +259,13 @@ impl Vm<'_> {
                 let result = self.program.method(method).erased().result;
                 result.as_ref().and_then(Type::primitive)
             }
-            Function::Accepts(_) => Some(Primitive::Boolean),
+            Function::Piece(method, _) => match self.program.method(method).erased().result {
+                Some(Type::Array(element)) => element.primitive(),
+                _ => None,
+            },
+            Function::Accepts(_) | Function::Finds => Some(Primitive::Boolean),
             Function::Count(_) => Some(Primitive::Int),
-            Function::Message(_) | Function::Piece(..) | Function::Concat | Function::Reverse => {
-                None
-            }
+            Function::Message(_) | Function::Concat | Function::Reverse => None,
         }
     }
 }

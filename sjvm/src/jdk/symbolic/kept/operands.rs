@@ -7,7 +7,8 @@ use super::super::text::Text;
 use super::{Function, LONGEST, Operand};
 use crate::{Ref, Run, Value, Vm};
 
-const LOCALE: &str = "java/util/Locale";
+/// The classes whose constants can be operands.
+const HOLDERS: [&str; 2] = ["java/util/Locale", "java/nio/charset/StandardCharsets"];
 
 impl Vm<'_> {
     /// `None` if one has no expression, or none depends on an input.
@@ -26,7 +27,7 @@ impl Vm<'_> {
                 Type::Array(_) => operands.extend(self.spread(value.as_object()?)?),
                 _ => operands.push(
                     (self.string_operand(value))
-                        .or_else(|| self.locale_operand(value.as_object()?))?,
+                        .or_else(|| self.constant_operand(value.as_object()?))?,
                 ),
             }
         }
@@ -65,21 +66,27 @@ impl Vm<'_> {
         self.text_operand(&text)
     }
 
-    /// The call of `split` that has made an array, if that is still as it was.
-    pub fn split_behind(&mut self, array: Ref) -> Option<usize> {
+    /// The kept call that has made an array, if that is still as it was.
+    pub fn call_behind(&mut self, array: Ref) -> Option<usize> {
         let count = self.terms.as_variable(self.heap.length(array).term()?)?;
         let at = self.kept.calls.owner(count)?;
         let call = self.kept.calls.0[at].clone();
         let Function::Count(method) = call.function else {
             return None;
         };
-        (self.class_of(array).name == "[Ljava/lang/String;").then_some(())?;
+        let result = self.program.method(method).erased().result?;
+        (self.class_of(array).descriptor() == result.descriptor()).then_some(())?;
+        let has_numbers = self.type_of(Function::Piece(method, 0)).is_some();
         let mut elements = self.heap.contents(array).to_vec().into_iter().enumerate();
         let is_intact = elements.all(|(index, element)| {
-            let Some(Operand::Text(length)) = self.string_operand(element) else {
-                return false;
+            let variable = match has_numbers {
+                true => element.term().and_then(|it| self.terms.as_variable(it)),
+                false => match self.string_operand(element) {
+                    Some(Operand::Text(length)) => Some(length),
+                    _ => None,
+                },
             };
-            let piece = self.kept.calls.owner(length);
+            let piece = variable.and_then(|it| self.kept.calls.owner(it));
             piece.map(|it| &self.kept.calls.0[it]).is_some_and(|it| {
                 it.function == Function::Piece(method, index) && it.operands == call.operands
             })
@@ -110,13 +117,13 @@ impl Vm<'_> {
             .then_some(Operand::Text(length))
     }
 
-    fn locale_operand(&mut self, object: Ref) -> Option<Operand> {
-        let class = Some(self.class_of(object)).filter(|it| it.name == LOCALE)?;
-        let statics = self.statics_of(class.id)?;
-        let mut fields = self.program.fields_of(class.id);
-        let constant = fields.find(|it| {
-            (it.flags.is_static() && it.flags.is_public() && it.erased_type().is_class(LOCALE))
-                && self.heap.get(statics.field(it.offset)) == object.into()
+    fn constant_operand(&mut self, object: Ref) -> Option<Operand> {
+        let constant = self.program.load_all(HOLDERS).find_map(|class| {
+            let statics = self.statics_of(class)?;
+            self.program.fields_of(class).find(|it| {
+                (it.flags.is_static() && it.flags.is_public() && it.is_reference())
+                    && self.heap.get(statics.field(it.offset)) == object.into()
+            })
         });
         Some(Operand::Constant(constant?.id))
     }

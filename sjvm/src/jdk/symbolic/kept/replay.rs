@@ -6,6 +6,7 @@ use solver::{Sort, TermId, Terms, VarId};
 
 use super::super::flags::int;
 use super::super::text::Text;
+use super::matchers::{MATCHER, PATTERN};
 use super::{Function, KeptCalls, Operand};
 use crate::{Run, Stop, Value, Vm};
 
@@ -57,6 +58,13 @@ impl Vm<'_> {
                     whole.chars.extend(part.chars);
                 }
                 whole.store(self)
+            }
+            Function::Finds => {
+                let compile = "compile(Ljava/lang/String;)Ljava/util/regex/Pattern;";
+                let pattern = self.invoke(PATTERN, compile, &values[1..])?;
+                let open = "matcher(Ljava/lang/CharSequence;)Ljava/util/regex/Matcher;";
+                let matcher = self.invoke(PATTERN, open, &[pattern, values[0]])?;
+                self.invoke(MATCHER, "find()Z", &[matcher])
             }
             Function::Reverse => {
                 let builder = self.invoke(STRING_BUILDER, "<init>(Ljava/lang/String;)V", values)?;

@@ -15,6 +15,8 @@ pub enum Throws {
     OnIndex,
     OnRange,
     OnZero,
+    /// Where its count is negative, or too large for the heap.
+    OnCount,
     OnSyntax,
 }
 
@@ -24,16 +26,18 @@ const MATH: &str = "java/lang/Math java/lang/StrictMath";
 
 /// Classes, and their methods by name or by name and parameters.
 #[rustfmt::skip]
-const METHODS: [(&str, &str, Throws); 11] = [
+const METHODS: [(&str, &str, Throws); 12] = [
     (STRING, "trim strip stripLeading stripTrailing isBlank toLowerCase toUpperCase replace hashCode \
         equals equalsIgnoreCase contentEquals compareTo(Ljava/lang/String;) compareToIgnoreCase \
         startsWith endsWith contains regionMatches lastIndexOf \
         indexOf(I) indexOf(II) indexOf(Ljava/lang/String;) indexOf(Ljava/lang/String;I) \
+        getBytes() getBytes(Ljava/nio/charset/Charset;) \
         join(Ljava/lang/CharSequence;[Ljava/lang/CharSequence;) valueOf(Z) valueOf(I) valueOf(J) valueOf(F) valueOf(D)", Throws::Never),
     (STRING, "matches replaceAll replaceFirst split", Throws::OnPattern),
     (STRING, "format formatted", Throws::OnFormat),
     (STRING, "charAt codePointAt", Throws::OnIndex),
-    (STRING, "substring", Throws::OnRange),
+    (STRING, "substring codePointCount", Throws::OnRange),
+    (STRING, "repeat", Throws::OnCount),
     ("java/lang/Character", "isDigit isLetter isLetterOrDigit isAlphabetic isLowerCase isUpperCase \
         isTitleCase isWhitespace isSpaceChar isISOControl isDefined isJavaIdentifierStart \
         isJavaIdentifierPart isUnicodeIdentifierStart isUnicodeIdentifierPart isIdentifierIgnorable \

@@ -40,10 +40,12 @@ pub fn about(vm: &mut Vm, at: usize, returns: Flag) -> Vec<TermId> {
             }
         }
         Function::Accepts(method) => facts.of_syntax(&program.method(method).name),
+        Function::Count(method) if program.method(method).name == "getBytes" => facts.of_bytes(),
+        Function::Piece(..) if facts.call.ty.is_some() => {}
         Function::Count(_) | Function::Piece(..) => facts.of_split(),
         Function::Concat => facts.of_concat(),
         Function::Reverse => facts.of_same_length(),
-        Function::Message(_) => {}
+        Function::Message(_) | Function::Finds => {}
     }
     let (found, throws) = (facts.found, vm.not(returns));
     let terms = found.into_iter().filter_map(|fact| {

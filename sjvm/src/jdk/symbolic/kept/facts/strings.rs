@@ -44,6 +44,21 @@ impl Facts<'_, '_> {
                     self.implies(&[], stands);
                 }
             }
+            ("codePointCount", [start, end]) => {
+                let (start, end) = (self.vm.number_of(start), self.vm.number_of(end));
+                let (length, has_any) = (self.vm.minus(end, start), self.vm.below(start, end));
+                self.at_most(&[], 0.into(), self.number());
+                self.at_most(&[has_any], 1.into(), self.number());
+                self.at_most(&[], self.number(), length);
+            }
+            ("repeat", [count]) if self.vm.number_of(count) != 0.into() => {
+                let whole = self.start_of(&self.result);
+                let [before, after] = [&text, &whole].map(|it| self.is_empty(it));
+                self.are_equivalent(before, after);
+                self.at_most(&[], text.length, whole.length);
+                let stands = self.stands(&whole, 0, &text);
+                self.implies(&[], stands);
+            }
             ("charAt", [index]) => {
                 for (at, &char) in text.chars.iter().enumerate() {
                     let is_here = self.vm.same(self.vm.number_of(index), int(at));
@@ -278,6 +293,12 @@ impl Facts<'_, '_> {
                 }
             }
         }
+    }
+
+    pub(super) fn of_bytes(&mut self) {
+        let is_empty = self.is_empty(&self.text(0));
+        let has_none = self.vm.same(self.number(), 0.into());
+        self.are_equivalent(is_empty, has_none);
     }
 
     pub(super) fn of_split(&mut self) {
