@@ -25,6 +25,14 @@ fn aliases_cycles_subclasses_and_elements_read_as_java() {
             "firstKey",
             "links != null && links.length > 0 && links[0] != null -> links[0].key",
         ),
+        (
+            "unpack",
+            "cell != null && cell.next == cell && cell.item != null -> cell.item.key",
+        ),
+        (
+            "both",
+            "name != null && link != null && name.item != null && link.item != null -> name.item.length() + link.item.key",
+        ),
     ] {
         let summary = paths("Chain", method, &[]);
         assert!(
@@ -34,6 +42,21 @@ fn aliases_cycles_subclasses_and_elements_read_as_java() {
         );
         assert_eq!(summary["complete"], true, "{method}");
     }
+}
+
+#[test]
+fn a_field_that_holds_anything_is_tried_as_the_classes_that_the_code_asks_for() {
+    let summary = paths("Chain", "peek", &[]);
+    let line = "cell != null && cell.item instanceof Chain.Heavy -> 1";
+    assert!(lines(&summary).contains(&line.into()), "{summary}");
+    let loose = list(&summary["paths"])
+        .iter()
+        .filter(|it| it["exact"] == false);
+    assert_eq!(
+        Vec::from_iter(loose.map(|it| &it["example"]["cell.item"])),
+        ["Object{...}"]
+    );
+    assert_eq!(bounds(&summary), ["fixed_object"]);
 }
 
 #[test]

@@ -53,6 +53,8 @@ fn each_way_through_the_method_is_one_path() {
         r#"s != null && s.trim().equals("BB") -> 2"#,
         r#"s != null && (s + c).endsWith("x!") -> n + 1 + s"#,
         "Character.isLetter(c) -> Character.toUpperCase(c)",
+        r#"s != null && ("x" + s + n).indexOf("x1") == 0 -> 1"#,
+        "digits != null && digits.length == 5 && at >= 0 && at < 5 -> at == 1 ? 7 : digits[at]",
     ] {
         assert!(lines.iter().any(|it| it == line), "{line} in {lines:#?}");
     }
@@ -68,6 +70,26 @@ fn changes_and_assumptions_keep_their_calls() {
     assert_eq!(
         lines(&paths("Profile", "words", &[]))[0],
         r#"line != null -> line.split(" +")"#
+    );
+}
+
+#[test]
+fn a_string_behind_two_aliases_equals_itself() {
+    let summary = paths("Profile", "isNamesake", &[]);
+    let line = "other == this && name != null -> true";
+    assert!(lines(&summary).contains(&line.into()), "{summary}");
+    assert_eq!(summary["complete"], true);
+}
+
+#[test]
+fn a_group_needs_its_match_though_the_code_does_not_ask() {
+    let summary = paths("Profile", "digit", &[]);
+    let has_group = |it: &String| it.contains("replaceFirst");
+    let groups = Vec::from_iter(lines(&summary).into_iter().filter(has_group));
+    let is_guarded = |it: &String| it.contains("&& java.util.regex.Pattern");
+    assert!(
+        !groups.is_empty() && groups.iter().all(is_guarded),
+        "{groups:#?}"
     );
 }
 

@@ -33,7 +33,8 @@ impl Translator<'_, '_> {
             }
             Function::Finds => {
                 let [text, pattern] = [0, 1].map(|it| self.operand(&operands[it]));
-                let pattern = Expr::Type(in_full("java/util/regex/Pattern")).call("compile", [pattern]);
+                let pattern =
+                    Expr::Type(in_full("java/util/regex/Pattern")).call("compile", [pattern]);
                 pattern.call("matcher", [text]).call("find", [])
             }
             Function::Count(method) => Expr::Length(self.invocation(method, operands).into()),

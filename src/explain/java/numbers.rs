@@ -66,7 +66,13 @@ impl Translator<'_, '_> {
         match self.terms.node(term) {
             Node::Unary(UnaryOp::Convert(ty), _) => ty == Primitive::Char,
             _ => (self.variable(term))
-                .or_else(|| Some(self.as_read(term).filter(|it| it.written.is_empty())?.element))
+                .or_else(|| {
+                    Some(
+                        self.as_read(term)
+                            .filter(|it| it.written.is_empty())?
+                            .element,
+                    )
+                })
                 .is_some_and(|it| it.ty == Primitive::Char),
         }
     }

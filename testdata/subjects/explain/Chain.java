@@ -100,4 +100,21 @@ public class Chain {
         link.key = 7;
         return head.key;
     }
+
+    static class Cell<T> {
+        T item;
+        Cell<T> next;
+    }
+
+    static int unpack(Cell<? extends Link> cell) {
+        return cell.next.item.key;
+    }
+
+    static int both(Cell<String> name, Cell<Link> link) {
+        return name.item.length() + link.item.key;
+    }
+
+    static int peek(Cell<?> cell) {
+        return cell.item instanceof Heavy ? 1 : 0;
+    }
 }

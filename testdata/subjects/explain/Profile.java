@@ -31,4 +31,15 @@ public class Profile {
     public static int dotless(String line) {
         return line.equals("I") && !line.toLowerCase().equals("i") ? 1 : 0;
     }
+
+    public boolean isNamesake(Profile other) {
+        return name.equals(other.name);
+    }
+
+    /** It throws where there is no digit. */
+    public static String digit(String line) {
+        java.util.regex.Matcher matcher = java.util.regex.Pattern.compile("(\\d)").matcher(line);
+        matcher.find();
+        return line.startsWith("1") || line.endsWith("!") ? matcher.group(1) : "";
+    }
 }

@@ -131,4 +131,44 @@ public class Texts {
         }
         return Math.floorMod(x, 7) == 3 ? Math.round(x / 2.0) : Integer.signum(y);
     }
+
+    public static String unit(String s) {
+        java.util.regex.Matcher matcher = java.util.regex.Pattern.compile("(\\d+?)(a|ab|\\d*)").matcher(s);
+        return matcher.matches() ? matcher.group(2) : "none";
+    }
+
+    public static String marks(String s) {
+        java.util.regex.Matcher matcher = java.util.regex.Pattern.compile("a|[,.]+").matcher(s);
+        return matcher.find() ? matcher.group() : "none";
+    }
+
+    public static int width(String s) {
+        byte[] bytes = s.repeat(2).getBytes(java.nio.charset.StandardCharsets.UTF_8);
+        return bytes.length > 2 * s.codePointCount(0, s.length()) ? bytes[0] : 0;
+    }
+
+    public static int marked(String s, int n) {
+        return new StringBuilder(s).append(n).insert(0, 'x').indexOf("x1") == 0 ? 1 : 0;
+    }
+
+    public static int blamed(String s) {
+        try {
+            return Integer.parseInt(s);
+        } catch (NumberFormatException refused) {
+            return refused.getMessage().contains("x") ? 1 : 2;
+        }
+    }
+
+    public static int rewritten(int[] digits, int at) {
+        if (digits.length != 5) {
+            return 0;
+        }
+        int[] copy = digits.clone();
+        copy[1] = 7;
+        return copy[at];
+    }
+
+    public static int padded(int[] digits, int at) {
+        return digits.length == 2 ? new int[] {digits[0], digits[1], digits[1]}[at] : 0;
+    }
 }

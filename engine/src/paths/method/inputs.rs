@@ -227,7 +227,8 @@ impl Inputs {
         (is_open || (is_typed && holds_anything) || Form::of(vm, class).is_some()).then_some(())?;
         let form = self.form(vm, class);
         let has_objects = form.classes().is_none_or(|it| !it.is_empty());
-        (has_objects || !is_set_for_good).then(|| self.add(name, place, (form, ty), !is_set_for_good))
+        (has_objects || !is_set_for_good)
+            .then(|| self.add(name, place, (form, ty), !is_set_for_good))
     }
 
     /// The input for a field of the new object behind another, if it can be one.
@@ -260,7 +261,12 @@ impl Inputs {
                 Type::Array(element) => (**element).clone(),
                 _ => Type::object(),
             };
-            self.add(format!("{}[{at}]", self[array].name), place, (form, ty), true)
+            self.add(
+                format!("{}[{at}]", self[array].name),
+                place,
+                (form, ty),
+                true,
+            )
         })
     }
 

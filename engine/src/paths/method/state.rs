@@ -103,7 +103,9 @@ impl State {
                 ));
             }
             let ty = state.inputs.argument_type(vm.program, parameter);
-            let input = state.inputs.add(name, Place::Value(at), (form, ty), is_nullable);
+            let input = state
+                .inputs
+                .add(name, Place::Value(at), (form, ty), is_nullable);
             state.roots.push(input);
         }
         Ok(state)

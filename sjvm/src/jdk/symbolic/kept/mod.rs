@@ -8,6 +8,7 @@
 mod building;
 mod calls;
 mod facts;
+mod groups;
 mod matchers;
 mod operands;
 mod replay;
