@@ -7,6 +7,7 @@ use serde_json::Value;
 use crate::oracle;
 use crate::run::{fixtures, json, lines, list, paths, run, text};
 
+const METHODS: usize = 12;
 /// In these, `$` stands for a string, and `#` for a small number.
 #[rustfmt::skip]
 const STRINGS: [&str; 14] = [
@@ -121,10 +122,9 @@ fn filled(rng: &mut Rng, pattern: &str, depth: usize) -> String {
 
 #[test]
 fn the_lists_of_random_methods_hold_on_a_real_jvm() {
-    let methods: usize = std::env::var("METHODS").map_or(12, |it| it.parse().unwrap());
-    let mut rng = Rng::with_seed(std::env::var("SEED").map_or(7, |it| it.parse().unwrap()));
+    let mut rng = Rng::with_seed(7);
     let mut source = "package explain;\npublic interface Chains {\n".to_string();
-    for at in 0..methods {
+    for at in 0..METHODS {
         let [a, b, c] = [1, 1, 2].map(|depth| {
             let test = rng.choice(TESTS).unwrap();
             filled(&mut rng, test, depth)
@@ -148,6 +148,6 @@ fn the_lists_of_random_methods_hold_on_a_real_jvm() {
 
     // Many have a side that no input takes, for a reason that `paths` cannot see.
     let summaries = list(&all["summaries"]).iter();
-    assert!(summaries.filter(|it| list(&it["cuts"]).is_empty()).count() >= methods / 3);
+    assert!(summaries.filter(|it| list(&it["cuts"]).is_empty()).count() >= METHODS / 3);
     oracle::check(&classes, &[all]);
 }

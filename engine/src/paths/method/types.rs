@@ -6,8 +6,14 @@ use program::{ClassId, Field, Program, Type};
 /// The type of a field in an object of this type.
 pub(super) fn of_field(program: &Program, holder: &Type, field: &Field) -> Type {
     let generics = Generics(program);
+    if generics.parameters(field.class).is_empty() {
+        return field.generic_type();
+    }
+    // Any other is named through a cast to its raw class.
+    let is_member = (generics.class_of(holder))
+        .is_some_and(|it| program.find_field(it, &field.name) == Some(field.id));
     match generics.view(holder, field.class) {
-        Some(seen) if !generics.is_raw(&seen) => {
+        Some(seen) if is_member && !generics.is_raw(&seen) => {
             upper(substitute(&field.generic_type(), &generics.bindings(&seen)))
         }
         _ => field.erased_type(),
