@@ -155,11 +155,13 @@ fn batch<'p>(
     style: Style,
 ) -> Batch<'p> {
     let subject = comparison.subjects()[side];
-    let own = witnesses.iter().enumerate();
-    let (positions, mut tests): (Vec<_>, Vec<_>) = own
-        .filter_map(|(at, it)| Some((at, it.tests[side].clone()?)))
-        .unzip();
+    let own = || witnesses.iter().map(|it| it.tests[side].as_ref());
+    let mut tests = own().flatten().cloned().collect_vec();
+    // That sorts them too.
     suite::assign_names(subject, &mut tests);
+    let position =
+        |test: &Test| own().position(|it| it.is_some_and(|it| it.chosen.case == test.chosen.case));
+    let positions = tests.iter().filter_map(position).collect();
     let mut isolated = tests.clone();
     let (fixture, _) = suite::isolate(&mut comparison.searches[side].pool, &mut isolated);
     let mut batch = Batch {

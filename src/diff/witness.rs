@@ -1,7 +1,7 @@
 //! Turns a difference into a test of each version, which asserts what only that version does.
 
 use engine::catalog::{Observer, Probe};
-use engine::diff::{Comparison, Contrast, Difference, NEW, OLD, Sign, differing_views};
+use engine::diff::{Comparison, Contrast, Difference, NEW, OLD, Sign};
 use engine::harness::Subject;
 use engine::harness::case::Case;
 use engine::harness::script::{Observations, ViewName};
@@ -39,23 +39,21 @@ fn base_of(difference: &Difference) -> usize {
 pub fn of(comparison: &mut Comparison, differences: Vec<Difference>) -> Vec<Witness> {
     let subjects = comparison.subjects();
     let mut witnesses = Vec::new();
-    for (side, differences) in [OLD, NEW].map(|side| {
-        (
-            side,
-            differences
-                .iter()
-                .filter(|it| base_of(it) == side)
-                .collect_vec(),
-        )
-    }) {
-        let shrunk = comparison.for_each(side, differences, |runner, contrast, difference| {
+    for side in [OLD, NEW] {
+        let own = differences.iter().filter(|it| base_of(it) == side);
+        let shrunk = comparison.for_each(side, own.collect(), |runner, contrast, difference| {
             let (case, kind) = (&difference.cases[side], difference.sign.kind());
-            let culprit = case.steps[difference.step].call;
+            let calls = |case: &Case| Vec::from_iter(case.steps.iter().map(|it| it.call));
+            let (culprit, last) = (calls(case)[difference.step], calls(case).pop());
             let mut shows = |runner: &mut _, case: &Case| {
-                case.steps.iter().any(|it| it.call == culprit)
-                    && matches!(contrast(runner, case), Contrast::Shown(steps, sign) if steps == case.len() && sign.kind() == kind)
+                let is_alike = |it| {
+                    matches!(it, Contrast::Shown(steps, sign) if steps == case.len() && sign.kind() == kind)
+                };
+                let calls = calls(case);
+                calls.contains(&culprit) && calls.last() == last.as_ref() && is_alike(contrast(runner, case))
             };
-            (difference, suite::shrink_while(subjects[side], runner, case, &mut shows))
+            let shrunk = suite::shrink_while(subjects[side], runner, case, &mut shows);
+            (difference, shrunk)
         });
         for (difference, case) in shrunk {
             let found = [&case, &difference.cases[side]].into_iter().dedup();
@@ -88,12 +86,16 @@ fn tests(
         tests[base] = Some(test);
         return Some(tests);
     }
-    let twin = comparison.translated(OLD, case)?;
+    let twin = comparison.pairing.translations[OLD].of(case)?;
     let (twin, twins) = suite::steady_test(&mut comparison.searches[NEW].pool, &twin)?;
     let (mut tests, seen) = ([test, twin], [seen, twins]);
     let thrown = [OLD, NEW].map(|it| Some(&subjects[it].program.class(tests[it].throws?).name));
     let sign = match thrown[OLD] == thrown[NEW] {
-        true => differing_views(subjects[OLD], &seen).into_iter().next()?,
+        true => comparison
+            .pairing
+            .differing_views(&seen)
+            .into_iter()
+            .next()?,
         false => Sign::Exception(thrown.map(|it| it.cloned())),
     };
     // A version may not use what only the other asks for.

@@ -26,7 +26,7 @@ const PROOF_SHARE: f64 = 0.3;
 /// However short the time, each version gets two turns.
 const SURE_ROUNDS: u64 = 4;
 /// Once each method differs, so many more rounds look for plainer ways and for other causes: the
-/// first if all changed lines are reached, and else the second.
+/// first if all changed lines are reached and each difference is plain, and else the second.
 const EXTRA_ROUNDS: [u64; 2] = [4, 12];
 const MAX_OBSTACLES: usize = 3;
 
@@ -189,10 +189,8 @@ fn search(
         if comparison.open_entries().next().is_some() {
             last_open = comparison.rounds;
         }
-        if is_over
-            || comparison.rounds
-                > last_open + EXTRA_ROUNDS[usize::from(reached(&comparison) < lines)]
-        {
+        let may_improve = reached(&comparison) < lines || !comparison.is_plain();
+        if is_over || comparison.rounds > last_open + EXTRA_ROUNDS[usize::from(may_improve)] {
             job.client.tell(Event::Verifying {
                 class: &report.class,
             });

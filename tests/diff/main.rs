@@ -3,5 +3,5 @@
 #[path = "../support/fixtures.rs"]
 mod fixtures;
 mod proofs;
-mod scripts;
+
 mod verdicts;

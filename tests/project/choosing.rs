@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::sandbox::{Sandbox, files, finish};
+use crate::sandbox::{Sandbox, files};
 
 const SQUARE: &str = "shapes.Square";
 const CIRCLE: &str = "shapes.round.Circle";

@@ -10,7 +10,7 @@ use super::code::{self, Place};
 use super::listing::{self, Listed, callable_in};
 use super::proof::Prover;
 use super::reach::{Node, Reach};
-use super::{NEW, OLD, hooks};
+use super::{NEW, OLD, reflection};
 
 pub struct Changes<'p> {
     versions: [Reach<'p>; 2],
@@ -99,7 +99,8 @@ impl<'p> Changes<'p> {
         let (program, flags) = (self.programs()[side], method.flags);
         let is_called_by_reflection = || {
             self.versions[side].is_suspect(Node::Method(method.id))
-                && (hooks::is_hook(program, method) || hooks::is_stranded(program, method))
+                && (reflection::is_hook(program, method)
+                    || reflection::is_stranded(program, method))
         };
         !flags.is_synthetic()
             && !flags.is_abstract()

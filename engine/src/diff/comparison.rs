@@ -12,13 +12,14 @@ use solver::Deadline;
 
 use super::changes::{Changes, ClassChange, Entry};
 use super::code::Place;
-use super::contrast::{Contrast, Kit, Sign};
+use super::contrast::{Contrast, Kit};
 use super::hunt::{Bag, Difference, Ground, Hunt, Quarry};
+use super::signs::{Pairing, Sign};
 use super::{NEW, OLD};
 use crate::harness::Subject;
 use crate::harness::case::Case;
 use crate::harness::runner::Runner;
-use crate::harness::script::Translation;
+
 use crate::search::Search;
 
 const TASKS: usize = 8;
@@ -93,7 +94,7 @@ pub struct Comparison<'a, 'p> {
     pub searches: [Search<'p>; 2],
     change: &'a ClassChange,
     target: &'a Target,
-    translations: [Translation; 2],
+    pub pairing: Pairing<'p>,
     grounds: [Ground; 2],
     /// The finds of each search that were compared.
     compared_finds: [FxHashSet<Case>; 2],
@@ -138,8 +139,11 @@ impl<'a, 'p> Comparison<'a, 'p> {
                 initialiser: change.entries.iter().position(is_initialiser),
             }
         };
+        let leads_to_change = |at: &usize| target.by_entry.iter().any(|it| !it[*at].is_empty());
+        let changed = (0..change.entries.len()).filter(leads_to_change);
+        let changed = changed.map(|it| change.entries[it].methods[OLD]).collect();
         Self {
-            translations: [OLD, NEW].map(|it| Translation::new(subjects[it], subjects[1 - it])),
+            pairing: Pairing::new(subjects, changed),
             grounds: [OLD, NEW].map(ground),
             searches,
             change,
@@ -156,7 +160,7 @@ impl<'a, 'p> Comparison<'a, 'p> {
     }
 
     pub fn subjects(&self) -> [&'p Subject<'p>; 2] {
-        self.searches.each_ref().map(|it| it.pool.subject)
+        self.pairing.subjects
     }
 
     /// The entries that are neither proved the same nor seen to differ plainly.
@@ -164,6 +168,12 @@ impl<'a, 'p> Comparison<'a, 'p> {
         let is_shown = |it: &usize| self.differences.get(it).is_some_and(|it| !it.is_empty());
         let unproved = self.change.entries.iter().positions(|it| !it.is_same);
         unproved.filter(move |it| !is_shown(it))
+    }
+
+    /// Whether each entry's best difference is one that the code means, and no failure on a null.
+    pub fn is_plain(&self) -> bool {
+        let mut best = self.differences.values().filter_map(|it| it.first());
+        best.all(|it| it.rank(self.subjects()[OLD]).0 == 0)
     }
 
     /// Forgets a difference for good.
@@ -191,7 +201,11 @@ impl<'a, 'p> Comparison<'a, 'p> {
             idle + 1
         };
         let finds = self.new_finds(side);
-        let theirs = Vec::from_iter(finds.iter().filter_map(|it| self.translations[side].of(it)));
+        let theirs = Vec::from_iter(
+            finds
+                .iter()
+                .filter_map(|it| self.pairing.translations[side].of(it)),
+        );
         self.searches[1 - side].seed(&theirs);
         self.compared_finds[1 - side].extend(theirs);
         let bags = self.hunt(side, finds)?;
@@ -256,7 +270,7 @@ impl<'a, 'p> Comparison<'a, 'p> {
     }
 
     fn hunt(&mut self, side: usize, finds: Vec<Case>) -> Option<Vec<Bag>> {
-        let (subjects, quarries) = (self.subjects(), self.quarries(side));
+        let quarries = self.quarries(side);
         let share = |first| Vec::from_iter(finds.iter().skip(first).step_by(TASKS).cloned());
         let jobs = (self.rounds / 2, (0..TASKS).map(share).collect());
         let [own, other] = self.searches.get_disjoint_mut([side, 1 - side]).ok()?;
@@ -265,7 +279,7 @@ impl<'a, 'p> Comparison<'a, 'p> {
                 side,
                 task,
                 other,
-                kit: Kit::new(subjects, &self.translations),
+                kit: Kit::new(&self.pairing),
                 grounds: &self.grounds,
                 bag: Bag::default(),
             };
@@ -306,14 +320,13 @@ impl<'a, 'p> Comparison<'a, 'p> {
         work: impl Fn(&mut Runner<'p>, &mut dyn FnMut(&mut Runner<'p>, &Case) -> Contrast, T) -> R
         + Sync,
     ) -> Vec<R> {
-        let subjects = self.subjects();
         let Ok([own, other]) = self.searches.get_disjoint_mut([side, 1 - side]) else {
             return Vec::new();
         };
         let done = own
             .pool
             .round_with(&mut other.pool, items, |[own, other], item| {
-                let mut kit = Kit::new(subjects, &self.translations);
+                let mut kit = Kit::new(&self.pairing);
                 let mut contrast = |own: &mut Runner<'p>, case: &Case| {
                     let before = other.work();
                     let contrast = kit.with(side, [own, other]).contrast(side, case, true);
@@ -323,9 +336,5 @@ impl<'a, 'p> Comparison<'a, 'p> {
                 Some(work(own, &mut contrast, item))
             });
         done.unwrap_or_default()
-    }
-
-    pub fn translated(&self, side: usize, case: &Case) -> Option<Case> {
-        self.translations[side].of(case)
     }
 }

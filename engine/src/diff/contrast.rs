@@ -1,18 +1,17 @@
 //! Runs one case on both versions, and says whether a test could tell them apart.
 
-use program::analysis::sides::loggers::is_logger;
 use sjvm::{Reason, Value};
 use solver::Primitive;
 
+use super::signs::{Pairing, Sign};
 use super::{NEW, OLD};
-use crate::catalog::Probe;
 use crate::catalog::access::Access;
 use crate::findings::failures::is_accident;
-use crate::harness::Subject;
+
 use crate::harness::case::{Arg, Case};
 use crate::harness::observe::Expected;
 use crate::harness::runner::{End, Mode, Runner};
-use crate::harness::script::{Observation, Observations, Translation, ViewName};
+use crate::harness::script::Observations;
 use crate::harness::shape::{Digest, Holds, Shaper};
 use crate::harness::values::to_float;
 
@@ -20,36 +19,6 @@ use crate::harness::values::to_float;
 const ALLOWANCE: u64 = 30_000;
 /// With a larger number, a run may be long and yet end.
 const SMALL: f64 = 1000.0;
-/// Floats that agree to this share may differ from one JVM to the next.
-const ROUNDING: f64 = 1e-9;
-
-/// How the last call of a case shows a difference.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Sign {
-    /// In what it returns, or what an object or a mock shows afterwards.
-    Value(ViewName),
-    /// The exception of each version, if any.
-    Exception([Option<String>; 2]),
-    /// In the message or the cause of the same exception.
-    Message(ViewName),
-    /// Only in the last digits of a float, or the sign of a zero.
-    Rounding(ViewName),
-    /// This version reaches a limit, where the other ends.
-    Endless(usize, Reason),
-}
-
-impl Sign {
-    /// The same for signs that a reader would take for one, whichever step they are at.
-    #[must_use]
-    pub fn kind(&self) -> Self {
-        let mut kind = self.clone();
-        if let Self::Value(name) | Self::Message(name) | Self::Rounding(name) = &mut kind {
-            name.0 = 0;
-        }
-        kind
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Contrast {
     /// One version cannot run it.
@@ -64,23 +33,20 @@ pub enum Contrast {
 /// A runner for each version.
 pub struct Versions<'a, 'p> {
     pub runners: [&'a mut Runner<'p>; 2],
-    pub subjects: [&'p Subject<'p>; 2],
-    translations: &'a [Translation; 2],
+    pairing: &'a Pairing<'p>,
     shapers: &'a mut [Shaper; 2],
 }
 
 /// What comparisons need besides runners. It holds for as long as those are not reset.
 pub struct Kit<'t, 'p> {
-    pub subjects: [&'p Subject<'p>; 2],
-    pub translations: &'t [Translation; 2],
+    pub pairing: &'t Pairing<'p>,
     shapers: [Shaper; 2],
 }
 
 impl<'t, 'p> Kit<'t, 'p> {
-    pub fn new(subjects: [&'p Subject<'p>; 2], translations: &'t [Translation; 2]) -> Self {
+    pub fn new(pairing: &'t Pairing<'p>) -> Self {
         Self {
-            subjects,
-            translations,
+            pairing,
             shapers: [false; 2].map(Shaper::portable),
         }
     }
@@ -94,8 +60,7 @@ impl<'t, 'p> Kit<'t, 'p> {
         runners.swap(0, side);
         Versions {
             runners,
-            subjects: self.subjects,
-            translations: self.translations,
+            pairing: self.pairing,
             shapers: &mut self.shapers,
         }
     }
@@ -163,7 +128,7 @@ pub fn results(runner: &Runner, from: usize) -> Vec<(u64, Holds, Value)> {
 impl Versions<'_, '_> {
     /// A case of one version, for each.
     pub fn cases(&self, side: usize, case: &Case) -> Option<[Case; 2]> {
-        let mut cases = [case.clone(), self.translations[side].of(case)?];
+        let mut cases = [case.clone(), self.pairing.translations[side].of(case)?];
         cases.swap(0, side);
         Some(cases)
     }
@@ -193,6 +158,7 @@ impl Versions<'_, '_> {
         for step in 0..done {
             let thrown = self.runners.each_ref().map(|it| thrown_at(it, step));
             if thrown[OLD] != thrown[NEW] {
+                (!self.is_refusal_of_library(step, &thrown)).then_some(())?;
                 return Some(Contrast::Shown(step + 1, Sign::Exception(thrown)));
             } else if self.scalars_differ(step) {
                 return self.look(&cases.map(|it| it.prefix(step + 1)));
@@ -216,6 +182,21 @@ impl Versions<'_, '_> {
             return Some(Contrast::Same);
         }
         self.look(&cases)
+    }
+
+    /// Which of the JDK's lists a method returns is its own business, and so is which kind of
+    /// `IndexOutOfBoundsException` that throws.
+    fn is_refusal_of_library(&self, step: usize, thrown: &[Option<String>; 2]) -> bool {
+        let is_on_library = |runner: &&mut Runner| {
+            let receiver = runner.executed()[step].step.receiver(runner.catalog);
+            let object = receiver.and_then(|it| runner.executed()[it].result.as_object());
+            let class = object.map(|it| runner.vm.program.class(runner.vm.heap.class_of(it)));
+            class.is_some_and(|it| it.name.starts_with("java/"))
+        };
+        let program = self.runners[OLD].vm.program;
+        let extends = |it: &str, other| program.load(it).is_ok_and(|it| program.extends(it, other));
+        matches!(thrown, [Some(a), Some(b)] if extends(a, b) || extends(b, a))
+            && self.runners.iter().all(is_on_library)
     }
 
     fn scalars_differ(&mut self, step: usize) -> bool {
@@ -246,77 +227,12 @@ impl Versions<'_, '_> {
     fn look(&mut self, cases: &[Case; 2]) -> Option<Contrast> {
         let mut observe = |side: usize| Observations::of(self.runners[side], &cases[side]);
         let seen = [observe(OLD)?, observe(NEW)?];
-        let signs = differing_views(self.subjects[OLD], &seen);
+        let signs = self.pairing.differing_views(&seen);
         Some(
             signs
                 .into_iter()
                 .next()
                 .map_or(Contrast::Hidden, |it| Contrast::Shown(cases[OLD].len(), it)),
         )
-    }
-}
-
-/// The views on which a test of the old version would fail on the new, the plainest first.
-pub fn differing_views(old: &Subject, seen: &[Observations; 2]) -> Vec<Sign> {
-    let sign = |(name, then): (&ViewName, &Observation)| {
-        let now = &seen[NEW].0.get(name)?.by_name;
-        let differs = match then.view.via[..] {
-            [ref calls] if let Probe::Calls(_, method) = calls.probe => {
-                let mocked = old.program.load_type(&calls.result).ok()?;
-                !old.program.supertypes(mocked).any(is_logger)
-                    && calls_differ(
-                        &then.by_name,
-                        now,
-                        old.catalog.is_command(old.program, method),
-                    )
-            }
-            _ => !then.by_name.admits(now),
-        };
-        differs.then(|| match then.view.probe() {
-            Some(Probe::Thrown) => Sign::Message(name.clone()),
-            _ if is_nearly(&then.by_name, now) => Sign::Rounding(name.clone()),
-            _ => Sign::Value(name.clone()),
-        })
-    };
-    let mut signs = Vec::from_iter(seen[OLD].0.iter().filter_map(sign));
-    signs.sort_by_key(|it| match it {
-        Sign::Value(name) => usize::from(name.1.ends_with("toString()")),
-        Sign::Message(_) => 2,
-        _ => 3,
-    });
-    signs
-}
-
-type Named = Expected<String, String>;
-
-/// How often a query is asked, and whether at all, is the class's own business. What it asks is not.
-fn calls_differ(then: &Named, now: &Named, is_command: bool) -> bool {
-    let (old, new) = (then.calls(), now.calls());
-    match is_command {
-        true => then.times() != now.times() || (!old.is_empty() && !then.admits(now)),
-        false => {
-            let is_missing =
-                |it: &(usize, Vec<Named>)| !new.iter().any(|other| Named::matches(&it.1, &other.1));
-            !new.is_empty() && then.times() == now.times() && old.iter().any(is_missing)
-        }
-    }
-}
-
-fn is_nearly(then: &Named, now: &Named) -> bool {
-    use Expected::*;
-    match (then, now) {
-        (&Number(ty, a), &Number(_, b)) | (&Boxed(ty, a), &Boxed(_, b)) if ty.sort().is_float() => {
-            let share = if ty == Primitive::Float {
-                ROUNDING.sqrt()
-            } else {
-                ROUNDING
-            };
-            let (a, b) = (to_float(ty, a), to_float(ty, b));
-            (a - b).abs() <= share * a.abs().min(b.abs())
-        }
-        (Array(a), Array(b)) | (List(a), List(b)) => {
-            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a == b || is_nearly(a, b))
-        }
-        _ => false,
     }
 }

@@ -5,7 +5,8 @@ use program::MethodId;
 use rustc_hash::FxHashMap;
 use sjvm::{Ending, OutcomeId, Value};
 
-use super::contrast::{Contrast, Kit, Sign};
+use super::contrast::{Contrast, Kit};
+use super::signs::Sign;
 use super::{NEW, diverge};
 use crate::catalog::{Action, InvokableId, Role};
 use crate::findings::failures::is_accident;
@@ -17,7 +18,7 @@ use crate::search::task::Task;
 const TRIES: usize = 8;
 const TRIES_WHILE_HIDDEN: usize = 24;
 /// The later calls that are tried one by one on such a state.
-const MAX_LATER_CALLS: usize = 16;
+const MAX_LATER_CALLS: usize = 24;
 
 /// A case that tells the versions apart on the SJVM.
 #[derive(Clone)]
@@ -147,7 +148,7 @@ impl Hunt<'_, '_, '_> {
 
     /// Returns whether some solved arguments show a difference.
     fn solve(&mut self, case: &Case, spent: u64) -> bool {
-        let Some(its) = self.kit.translations[self.side].of(case) else {
+        let Some(its) = self.kit.pairing.translations[self.side].of(case) else {
             return false;
         };
         let solved = diverge::inputs(self.task, self.other, (case, &its));
@@ -229,7 +230,7 @@ impl Hunt<'_, '_, '_> {
     }
 
     fn note_ending(&mut self, case: &Case) {
-        let its = self.kit.translations[self.side]
+        let its = self.kit.pairing.translations[self.side]
             .of(case)
             .filter(|_| self.bag.endings.is_empty());
         if let Some(End::Ended(ending)) =
@@ -336,7 +337,24 @@ impl Hunt<'_, '_, '_> {
                 || is_accident(self.other, &ends[1]),
             cases,
         };
+        if let Some((shorter, sign)) = self.shown_without(case, step) {
+            return self.keep(&shorter, sign);
+        }
         self.bag.differences.push(difference);
         Some(())
+    }
+
+    /// An earlier call is not to blame if the last one differs without it.
+    fn shown_without(&mut self, case: &Case, step: usize) -> Option<(Case, Sign)> {
+        let (catalog, mut shorter) = (self.task.runner.catalog, case.clone());
+        (step + 1 < case.len()).then_some(())?;
+        shorter.bypass(catalog, step);
+        shorter.remove_if_unused(step);
+        (shorter.len() < case.len()).then_some(())?;
+        let mut versions = self.kit.with(self.side, [self.task.runner, self.other]);
+        match versions.contrast(self.side, &shorter, false) {
+            Contrast::Shown(length, sign) => Some((shorter.prefix(length), sign)),
+            _ => None,
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use itertools::Itertools;
 use program::{ClassId, Counterparts, Field, FieldId, Flags, Method, MethodId, Program};
 
-use super::{NEW, OLD, code, hooks};
+use super::{NEW, OLD, code, reflection};
 
 /// A member of one version, or its class itself.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -26,7 +26,7 @@ pub enum Listed {
 
 impl Member {
     fn annotations(self, program: &Program) -> BTreeSet<String> {
-        hooks::active(match self {
+        reflection::active(match self {
             Self::Class(it) => program.class(it).spelled_annotations(),
             Self::Method(it) => program.spelled_method_annotations(it),
             Self::Field(it) => program.spelled_field_annotations(program.field(it)),
@@ -35,7 +35,7 @@ impl Member {
 
     fn is_hook(self, program: &Program) -> bool {
         match self {
-            Self::Method(it) => hooks::is_hook(program, program.method(it)),
+            Self::Method(it) => reflection::is_hook(program, program.method(it)),
             _ => !self.annotations(program).is_empty(),
         }
     }

@@ -6,18 +6,21 @@ mod code;
 mod comparison;
 mod contrast;
 mod diverge;
-mod hooks;
+
 mod hunt;
 mod listing;
 mod proof;
 mod reach;
+mod reflection;
+mod signs;
 
 pub use changes::{Changes, ClassChange, Entry};
 pub use code::Place;
 pub use comparison::{Comparison, Target};
-pub use contrast::{Contrast, Sign, differing_views};
+pub use contrast::Contrast;
 pub use hunt::Difference;
 pub use listing::{Listed, Member};
+pub use signs::{Pairing, Sign};
 
 /// The positions in all that comes once for each version.
 pub const OLD: usize = 0;

@@ -6,26 +6,27 @@ use indexmap::IndexSet;
 use itertools::Itertools;
 use program::analysis::sides::loggers::is_logger;
 use program::{
-    CallKind, ClassId, Constant, Counterparts, Handle, Insn, Method, MethodId, MethodRef, Origin,
-    Program, STRING, closure, starts_with_any, unboxed,
+    CallKind, ClassId, Constant, Counterparts, Insn, Method, MethodId, MethodRef, Origin, Program,
+    STRING, closure, unboxed,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::code;
-
-/// Through these, code can depend on what no instruction of it names.
-const REFLECTIVE_CLASSES: &str = "java/lang/reflect/Method java/lang/reflect/Field \
-    java/lang/reflect/Constructor java/lang/reflect/Proxy java/lang/invoke/MethodHandle \
-    java/lang/ClassLoader java/util/ResourceBundle java/util/ServiceLoader \
-    java/io/ObjectInputStream java/io/ObjectOutputStream java/beans/";
-const REFLECTIVE_METHODS: &str = "forName newInstance getResource getAnnotation isAnnotationPresent \
-    getDeclared getMethod getField getConstructor getEnumConstants getRecordComponents";
+use super::code::{self, call_in};
+use super::reflection::{is_exposed, is_reflective, outline, owner_called};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Node {
     Method(MethodId),
     /// Its supertypes and its initialiser.
     Class(ClassId),
+    /// All of a changed class that a library may find by reflection on one of its objects.
+    Exposed(ClassId),
+}
+
+impl Node {
+    fn is_exposure(self) -> bool {
+        matches!(self, Self::Exposed(_))
+    }
 }
 
 /// Why a node may behave otherwise though all that it needs is the same.
@@ -94,13 +95,13 @@ impl<'p> Reach<'p> {
             reach.needs.insert(node, needs.clone());
             needs
         });
-        let leading_to = |is_wanted: fn(Cause) -> bool| {
-            let roots = reach.causes.iter().filter(|it| is_wanted(*it.1));
+        let leading_to = |counts_doubt: bool| {
+            let roots = (reach.causes.iter()).filter(|it| counts_doubt || *it.1 != Cause::Doubt);
             let users = |it| users.get(&it).into_iter().flatten().copied();
+            let users = |it| users(it).filter(move |it| counts_doubt || !it.is_exposure());
             FxHashSet::from_iter(closure(roots.map(|it| *it.0), users))
         };
-        (reach.suspect, reach.touched) =
-            (leading_to(|_| true), leading_to(|it| it != Cause::Doubt));
+        (reach.suspect, reach.touched) = (leading_to(true), leading_to(false));
         reach
     }
 
@@ -126,7 +127,8 @@ impl<'p> Reach<'p> {
 
     /// The methods with other code that some lead to, the nearest first.
     pub fn changed_methods(&self, from: impl IntoIterator<Item = MethodId>) -> Vec<MethodId> {
-        let nodes = closure(from.into_iter().map(Node::Method), |it| self.needs(it));
+        let needs = |it| self.needs(it).filter(|it| !it.is_exposure());
+        let nodes = closure(from.into_iter().map(Node::Method), needs);
         let changed = nodes.into_iter().filter_map(|node| match node {
             Node::Method(it) if self.cause(node) == Some(Cause::Code) => Some(it),
             _ => None,
@@ -155,6 +157,13 @@ impl<'p> Reach<'p> {
                 let own = initialiser.map(|it| Node::Method(it.id));
                 return above.map(|it| Node::Class(it.id)).chain(own).collect();
             }
+            Node::Exposed(class) => {
+                let methods = program
+                    .methods_of(class)
+                    .filter(|it| is_exposed(program, it));
+                let methods = methods.map(|it| Node::Method(it.id));
+                return methods.chain([Node::Class(class)]).collect();
+            }
         };
         let mut needs = IndexSet::from([Node::Class(program.method(method).class)]);
         for insn in program.insns(method) {
@@ -162,6 +171,9 @@ impl<'p> Reach<'p> {
         }
         if (program.insns(method).iter()).any(|it| self.may_call_back(it)) {
             needs.extend(self.callbacks_in(method));
+        }
+        if (program.insns(method).iter()).any(|it| self.may_expose(it)) {
+            needs.extend(self.exposed_in(method));
         }
         needs.into_iter().collect()
     }
@@ -171,6 +183,9 @@ impl<'p> Reach<'p> {
         let mut needs = self.named_by(method, insn);
         if self.may_call_back(insn) {
             needs.extend(self.callbacks_in(method));
+        }
+        if self.may_expose(insn) {
+            needs.extend(self.exposed_in(method));
         }
         needs.retain(|&it| self.is_suspect(it));
         needs
@@ -322,6 +337,10 @@ impl<'p> Reach<'p> {
                     || (there.class(class)).is_some_and(|it| has_same_head(there, class, it));
                 return (!is_same).then_some(Cause::Surroundings);
             }
+            Node::Exposed(class) => {
+                let other = there.class(class).map(|it| outline(there.to, it));
+                return (other != Some(outline(program, class))).then_some(Cause::Doubt);
+            }
         };
         let insns = program.insns(method);
         let has_same_code = !self.has_changed(program.method(method).class)
@@ -333,13 +352,13 @@ impl<'p> Reach<'p> {
         } else if insns.iter().any(|it| self.names_changed_resource(it)) {
             Some(Cause::Surroundings)
         } else {
-            (insns.iter().any(|it| self.is_doubtful(method, it))).then_some(Cause::Doubt)
+            (insns.iter().any(|it| is_reflective(program, it))).then_some(Cause::Doubt)
         }
     }
 
     /// Whether an instruction may behave otherwise for a reason that no node stands for.
-    pub fn is_unsettling(&self, method: MethodId, insn: &Insn) -> bool {
-        self.names_changed_resource(insn) || self.is_doubtful(method, insn)
+    pub fn is_unsettling(&self, insn: &Insn) -> bool {
+        self.names_changed_resource(insn) || is_reflective(self.there.from, insn)
     }
 
     fn names_changed_resource(&self, insn: &Insn) -> bool {
@@ -363,40 +382,15 @@ impl<'p> Reach<'p> {
         self.files.iter().filter(|it| !it.ends_with(".class"))
     }
 
-    /// It uses reflection, or hands an object of a changed class to a library that may.
-    fn is_doubtful(&self, host: MethodId, insn: &Insn) -> bool {
-        let (program, Some((_, named))) = (self.there.from, call_in(insn)) else {
-            return false;
-        };
-        let Ok(owner) = (program.resolve_method(named)).map(|it| program.declaring_class(it))
-        else {
-            return false;
-        };
-        if owner.name == "java/lang/Class" {
-            starts_with_any(REFLECTIVE_METHODS, &named.name)
-        } else if owner.is_on_class_path() {
-            !is_logger(owner)
-                && self.may_call_back(insn)
-                && self
-                    .value_types(host)
-                    .iter()
-                    .any(|&it| self.has_changed(it))
-        } else {
-            starts_with_any(REFLECTIVE_CLASSES, &owner.name)
-        }
+    /// Whether it hands an object to a library that may use reflection on it.
+    fn may_expose(&self, insn: &Insn) -> bool {
+        let owner = owner_called(self.there.from, insn);
+        owner.is_some_and(|it| it.is_on_class_path() && !is_logger(it)) && self.may_call_back(insn)
     }
-}
 
-/// The method that a call, a lambda or a method reference names.
-pub fn call_in(insn: &Insn) -> Option<(CallKind, &MethodRef)> {
-    match insn {
-        Insn::Invoke { kind, method, .. } => Some((*kind, method)),
-        Insn::InvokeDynamic { site, .. } => match site.lambda_target()? {
-            Handle::Method(kind, method) => Some((*kind, method)),
-            Handle::Constructor(method) => Some((CallKind::Special, method)),
-            Handle::Field(_) => None,
-        },
-        _ => None,
+    fn exposed_in(&self, method: MethodId) -> impl Iterator<Item = Node> {
+        let types = self.value_types(method).into_iter();
+        types.filter(|&it| self.has_changed(it)).map(Node::Exposed)
     }
 }
 

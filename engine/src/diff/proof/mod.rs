@@ -156,7 +156,7 @@ impl Context for Induction<'_, '_, '_> {
         *self.trusted.entry((side, method, at)).or_insert_with(|| {
             let insn = &version.there.from.insns(method)[at as usize];
             let needs = version.needs_of(method, insn);
-            !version.is_unsettling(method, insn)
+            !version.is_unsettling(insn)
                 && self
                     .prover
                     .are_settled(side, needs, Some(self.methods[side]))
