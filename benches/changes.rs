@@ -57,8 +57,15 @@ struct Pair {
     classpaths: [Vec<PathBuf>; 2],
     /// As flags.
     choice: [String; 2],
-    /// The names of the methods that count, or none if all do.
+    /// Any difference counts if there is none.
+    fix: Option<Fix>,
+}
+
+/// What a difference has to look like to be the documented one.
+struct Fix {
     methods: Vec<String>,
+    /// A part of the old outcome, and of the new.
+    outcomes: [String; 2],
 }
 
 #[derive(Deserialize)]
@@ -76,6 +83,13 @@ struct Class {
 struct Method {
     method: String,
     verdict: Verdict,
+    differences: Vec<Difference>,
+}
+
+#[derive(Deserialize)]
+struct Difference {
+    old: String,
+    new: String,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize, strum::Display)]
@@ -140,8 +154,9 @@ fn fixes(is_wanted: impl Fn(&str) -> bool) -> Result<Vec<(usize, Pair)>> {
         .enumerate()
         .skip(1)
     {
-        let (class, artifact, old, new, issue, methods, _) = (line.split('\t').collect_tuple())
-            .ok_or_else(|| format!("line {number} of the fixes has not seven columns"))?;
+        let (class, artifact, old, new, issue, methods, was, is, _) =
+            (line.split('\t').collect_tuple())
+                .ok_or_else(|| format!("line {number} of the fixes has not nine columns"))?;
         let what = format!("{issue} in {class}");
         if is_wanted(&what) {
             let jars = |version| dependencies::resolve(&[&format!("{artifact}:{version}")]);
@@ -149,7 +164,10 @@ fn fixes(is_wanted: impl Fn(&str) -> bool) -> Result<Vec<(usize, Pair)>> {
                 what,
                 classpaths: [jars(old)?, jars(new)?],
                 choice: ["--class", class].map(String::from),
-                methods: methods.split(',').map(String::from).collect(),
+                fix: Some(Fix {
+                    methods: methods.split(',').map(String::from).collect(),
+                    outcomes: [was, is].map(String::from),
+                }),
             };
             pairs.push((number, pair));
         }
@@ -176,20 +194,30 @@ fn diff(pair: &Pair, options: &Options) -> Result<Vec<u8>> {
 /// The worst of the methods that count. A change that touches no class is the same.
 fn verdict(pair: &Pair, json: &[u8]) -> Result<Verdict> {
     let classes = serde_json::from_slice::<Report>(json)?.classes;
-    let counts = |it: &&Method| {
-        let name = it.method.split('(').next().unwrap_or_default();
+    let worst = match &pair.fix {
+        None => classes.iter().map(|it| it.verdict).min(),
+        Some(fix) => (classes.iter().flat_map(|it| &it.methods))
+            .filter_map(|it| fix.verdict(it))
+            .min(),
+    };
+    Ok(worst.unwrap_or(Verdict::Same))
+}
+
+impl Fix {
+    /// `None` for a method that it is not about.
+    fn verdict(&self, method: &Method) -> Option<Verdict> {
+        let name = method.method.split('(').next()?;
         let name = if name.starts_with("new ") {
             "<init>"
         } else {
             name
         };
-        pair.methods.iter().any(|it| it == name)
-    };
-    let worst = if pair.methods.is_empty() {
-        classes.iter().map(|it| it.verdict).min()
-    } else {
-        let methods = classes.iter().flat_map(|it| &it.methods);
-        methods.filter(counts).map(|it| it.verdict).min()
-    };
-    Ok(worst.unwrap_or(Verdict::Same))
+        let [was, is] = &self.outcomes;
+        let is_shown =
+            (method.differences.iter()).any(|it| it.old.contains(was) && it.new.contains(is));
+        (self.methods.iter().any(|it| it == name)).then_some(match is_shown {
+            true => Verdict::Differs,
+            false => method.verdict.max(Verdict::NoDifferenceFound),
+        })
+    }
 }

@@ -52,7 +52,7 @@ pub fn pairs(list: &str, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<(usize,
             what,
             classpaths: [old.clone(), compile(&sources, &jars)?],
             choice: ["--package", "shop"].map(String::from),
-            methods: Vec::new(),
+            fix: None,
         };
         pairs.push((number, pair));
     }

@@ -116,10 +116,9 @@ fn judge(job: &Job, shown: &mut Shown, report: &mut ClassDiff) {
 fn subjects<'p>(job: &Job<'_, 'p>) -> Result<[Subject<'p>; 2], Failure> {
     let (programs, recipe) = (job.changes.programs(), job.recipe);
     let open = job.change.entries.iter().filter(|it| !it.is_same);
-    let mut names = open
-        .map(|it| programs[NEW].method(it.methods[NEW]).name.clone())
-        .unique()
-        .collect_vec();
+    let mut names =
+        Vec::from_iter(open.map(|it| programs[NEW].method(it.methods[NEW]).name.clone()));
+    names.extend(job.changes.names_in_exclusive_classes(&job.change));
     // Any call may set an initialiser off.
     if names.iter().any(|it| it == "<clinit>") {
         names.clone_from(&recipe.methods);

@@ -108,6 +108,20 @@ impl<'p> Changes<'p> {
             && (!flags.is_private() || is_called_by_reflection())
     }
 
+    /// The methods of the nested classes that only one version has, such as an iterator's. They are
+    /// compared as a part of the entries that hand out their objects.
+    pub fn names_in_exclusive_classes(&self, change: &ClassChange) -> Vec<String> {
+        let names = [OLD, NEW].into_iter().flat_map(|side| {
+            let there = self.versions[side].there;
+            let nest = there.from.nest(change.classes[side]).into_iter();
+            let classes = nest.filter(move |&it| there.class(it).is_none());
+            let methods = classes.flat_map(move |it| there.from.methods_of(it));
+            let offered = methods.filter(|it| it.flags.is_public() && !it.is_constructor());
+            offered.map(|it| it.name.clone())
+        });
+        names.collect()
+    }
+
     pub fn prove(&self, change: &mut ClassChange, config: &Config, deadline: Deadline) {
         let mut prover = Prover::new(&self.versions, config, deadline);
         for entry in &mut change.entries {

@@ -5,16 +5,16 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
-use program::analysis::constants::Constants;
+
 use rustc_hash::FxHashSet;
-use sjvm::{Ending, OutcomeId};
+use sjvm::Ending;
 use solver::Deadline;
 
-use super::changes::{Changes, ClassChange, Entry};
-use super::code::Place;
+use super::changes::{ClassChange, Entry};
 use super::contrast::{Contrast, Kit};
 use super::hunt::{Bag, Difference, Ground, Hunt, Quarry};
 use super::signs::{Pairing, Sign};
+use super::target::Target;
 use super::{NEW, OLD};
 use crate::harness::Subject;
 use crate::harness::case::Case;
@@ -24,71 +24,11 @@ use crate::search::Search;
 
 const TASKS: usize = 8;
 const FINDS_PER_TASK: usize = 24;
-/// The nearest methods with changed lines are watched, and their classes' constants tried.
-const MAX_WATCHED_METHODS: usize = 400;
-const MAX_MINED_CLASSES: usize = 6;
 /// After so many turns that covered nothing new, a version searches only in one turn of so many.
 const PATIENCE: u64 = 3;
 /// The cases that are kept for one sign of one entry, and the signs for an entry.
 const MAX_ALIKE: usize = 4;
 const MAX_PER_ENTRY: usize = 40;
-
-/// The changed lines that a comparison aims at.
-pub struct Target {
-    /// For each version.
-    pub lines: [Vec<Place>; 2],
-    /// For each version and entry, the positions of those that it leads to.
-    pub by_entry: [Vec<Vec<usize>>; 2],
-    goals: [Vec<Option<OutcomeId>>; 2],
-}
-
-impl Target {
-    /// Makes the lines goals of the subjects, and gives each the constants of both.
-    pub fn new(changes: &Changes, change: &ClassChange, subjects: &mut [Subject; 2]) -> Self {
-        let open = || change.entries.iter().filter(|it| !it.is_same);
-        let lines = [OLD, NEW].map(|side| changes.lines(side, open()));
-        let by_entry = [OLD, NEW].map(|side| {
-            let positions = IndexSet::<_>::from_iter(lines[side].iter().copied());
-            let of_entry = |it: &Entry| match it.is_same {
-                true => Vec::new(),
-                false => (changes.lines(side, [it]).iter())
-                    .filter_map(|it| positions.get_index_of(it))
-                    .collect(),
-            };
-            change.entries.iter().map(of_entry).collect()
-        });
-        let mined = |side: usize| {
-            let program = subjects[side].program;
-            let classes = lines[side]
-                .iter()
-                .map(|it| program.method(it.0).class)
-                .unique();
-            Constants::mine(program, &classes.take(MAX_MINED_CLASSES).collect_vec())
-        };
-        for (subject, constants) in [[mined(OLD), mined(NEW)], [mined(NEW), mined(OLD)]]
-            .into_iter()
-            .enumerate()
-        {
-            constants
-                .into_iter()
-                .for_each(|it| subjects[subject].constants.absorb(it));
-        }
-        let goals = [OLD, NEW].map(|side| {
-            let (subject, mut watched) = (&mut subjects[side], FxHashSet::default());
-            let aim = |&(method, insn): &Place| {
-                (watched.contains(&method) || watched.len() < MAX_WATCHED_METHODS).then_some(())?;
-                watched.insert(method);
-                subject.goals.aim_at(subject.program, method, insn)
-            };
-            lines[side].iter().map(aim).collect()
-        });
-        Self {
-            lines,
-            by_entry,
-            goals,
-        }
-    }
-}
 
 pub struct Comparison<'a, 'p> {
     pub searches: [Search<'p>; 2],
@@ -255,9 +195,18 @@ impl<'a, 'p> Comparison<'a, 'p> {
                     .collect(),
             }
         };
-        // An entry that differs may do so in more ways, but the others come first.
+        // An entry that differs may do so in more ways, but the others come first, and those whose
+        // own code has changed.
         let unproved = self.change.entries.iter().positions(|it| !it.is_same);
-        let entries = unproved.chain(self.open_entries().flat_map(|it| [it; 3]));
+        let shares = |entry: usize| {
+            let nearest = self.target.by_entry[side][entry].first();
+            let own = self.change.entries[entry].methods[side];
+            let is_edited = nearest.is_some_and(|&it| self.target.lines[side][it].0 == own);
+            std::iter::repeat_n(entry, if is_edited { 4 } else { 1 })
+        };
+        let entries = unproved
+            .chain(self.open_entries().flat_map(|it| [it; 2]))
+            .flat_map(shares);
         entries
             .map(quarry)
             .filter(|it| !it.calls.is_empty())

@@ -168,6 +168,7 @@ impl Versions<'_, '_> {
             && is_limit(ending.reason)
             && is_brief
             && allowance == u64::MAX
+            && !self.runners[other].has_put_off_initialiser()
         {
             return Some(Contrast::Shown(
                 done + 1,

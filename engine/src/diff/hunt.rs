@@ -97,7 +97,9 @@ impl Hunt<'_, '_, '_> {
 
     fn pursue(&mut self, quarry: &Quarry) {
         let (archive, rng) = (self.task.state.archive, &mut self.task.composer.rng);
-        let line = rng.choice(&quarry.lines).copied();
+        // The nearest lines come first, and each power of two gets the same share.
+        let rank = (quarry.lines.len() as f64 + 1.0).powf(rng.f64()) as usize;
+        let line = quarry.lines.get(rank - 1).copied();
         let find = line
             .filter(|_| rng.u8(..4) > 0)
             .and_then(|it| archive.reaching(it, rng));
@@ -255,7 +257,7 @@ impl Hunt<'_, '_, '_> {
         let (vm, done) = (&runner.vm, &runner.executed().get(step)?.step);
         let receiver = (done.receiver(runner.catalog)).map(|it| runner.executed()[it].result);
         let class = (receiver.and_then(Value::as_object)).map(|it| vm.heap.class_of(it));
-        let program = vm.program;
+        let (program, catalog) = (vm.program, runner.catalog);
         let entry = |named| {
             let selected = program.method(class.map_or(named, |it| program.select(it, named)));
             let bridged = (program.callees(selected.id))
@@ -264,7 +266,10 @@ impl Hunt<'_, '_, '_> {
             entries.get(&bridged.unwrap_or(selected.id)).copied()
         };
         let run = runner.catalog.invokable(done.call).methods_run(program);
-        run.into_iter().filter_map(entry).max_by_key(|it| it.1)
+        let own = run.into_iter().filter_map(entry).max_by_key(|it| it.1);
+        // The code of an iterator that only one version has is that of the call which made it.
+        let is_nested = class.is_some_and(|it| it != catalog.subject && catalog.nest.contains(&it));
+        own.or_else(|| self.entry_at(side, done.receiver(catalog).filter(|_| is_nested)?))
     }
 
     fn lines_at(&self, side: usize, step: usize) -> impl Iterator<Item = usize> {
@@ -337,24 +342,28 @@ impl Hunt<'_, '_, '_> {
                 || is_accident(self.other, &ends[1]),
             cases,
         };
-        if let Some((shorter, sign)) = self.shown_without(case, step) {
-            return self.keep(&shorter, sign);
+        let is_foreign = self.entry_at(self.side, case.len() - 1).is_none();
+        match self.without(case, step) {
+            Some((shorter, Contrast::Shown(length, sign))) => {
+                return self.keep(&shorter.prefix(length), sign);
+            }
+            // Another class's call differs all by itself.
+            Some((_, Contrast::Hidden)) if is_foreign => return None,
+            _ => {}
         }
         self.bag.differences.push(difference);
         Some(())
     }
 
     /// An earlier call is not to blame if the last one differs without it.
-    fn shown_without(&mut self, case: &Case, step: usize) -> Option<(Case, Sign)> {
+    fn without(&mut self, case: &Case, step: usize) -> Option<(Case, Contrast)> {
         let (catalog, mut shorter) = (self.task.runner.catalog, case.clone());
         (step + 1 < case.len()).then_some(())?;
         shorter.bypass(catalog, step);
-        shorter.remove_if_unused(step);
-        (shorter.len() < case.len()).then_some(())?;
+        (!shorter.parts_of(case.len() - 1).contains(&step)).then_some(())?;
+        shorter.remove_with_users(step);
         let mut versions = self.kit.with(self.side, [self.task.runner, self.other]);
-        match versions.contrast(self.side, &shorter, false) {
-            Contrast::Shown(length, sign) => Some((shorter.prefix(length), sign)),
-            _ => None,
-        }
+        let contrast = versions.contrast(self.side, &shorter, false);
+        Some((shorter, contrast))
     }
 }

@@ -13,14 +13,16 @@ mod proof;
 mod reach;
 mod reflection;
 mod signs;
+mod target;
 
 pub use changes::{Changes, ClassChange, Entry};
 pub use code::Place;
-pub use comparison::{Comparison, Target};
+pub use comparison::Comparison;
 pub use contrast::Contrast;
 pub use hunt::Difference;
 pub use listing::{Listed, Member};
 pub use signs::{Pairing, Sign};
+pub use target::Target;
 
 /// The positions in all that comes once for each version.
 pub const OLD: usize = 0;

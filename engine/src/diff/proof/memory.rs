@@ -31,6 +31,10 @@ impl Memory {
         }
     }
 
+    pub fn store_count(&self) -> u64 {
+        self.stores.values().map(|it| it.len() as u64).sum()
+    }
+
     fn is_new(&self, object: TermId) -> bool {
         self.made.iter().any(|it| it.1 == object)
     }

@@ -11,8 +11,10 @@ use super::meeting::{Meeting, Pair};
 use super::memory::Memory;
 use super::run::{Frame, Halt, Run, Stepper, Treatment, type_for};
 
-/// What an instruction and a copy of a run cost, in the solver's units.
+/// What an instruction costs, how much more for each store that it may look at, and a copy of a run,
+/// in the solver's units.
 const STEP_WORK: u64 = 60;
+const STORE_WORK: u64 = 4;
 const FORK_WORK: u64 = 400;
 const MAX_FRAMES: usize = 48;
 const MAX_CONDITIONS: usize = 400;
@@ -195,7 +197,7 @@ impl<'a, 's, 'c, 'p> Product<'a, 's, 'c, 'p> {
         'runs: while let Some((mut run, mut path)) = open.pop() {
             solver::cancel::checkpoint();
             loop {
-                self.work += STEP_WORK;
+                self.work += STEP_WORK + STORE_WORK * run.memory.store_count();
                 (self.has_work_left() && path.len() < MAX_CONDITIONS).then_some(())?;
                 match self.step(side, &mut run, &path) {
                     Ok(()) => {}

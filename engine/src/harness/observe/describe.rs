@@ -58,7 +58,8 @@ impl ViewReader<'_, '_> {
             .iter()
             .find(|it| it.class == program.class(class).name)
         {
-            Some(notation) if same.is_none() => {
+            // Whether two equal values are one object is no difference between versions.
+            Some(notation) if same.is_none() || self.runner.catalog.is_comparing => {
                 let read = self
                     .runner
                     .vm

@@ -59,6 +59,11 @@ impl Runner<'_> {
         self.initialisers.puts_off = true;
     }
 
+    /// Whether a path may have ended at the step limit only for that reason.
+    pub fn has_put_off_initialiser(&self) -> bool {
+        !self.initialisers.log.put_off.is_empty()
+    }
+
     /// The classes that were initialised beneath the paths since the last `reset`.
     pub fn initialised(&self) -> &[ClassId] {
         &self.initialisers.log.classes
