@@ -25,9 +25,9 @@ use crate::verify::{Verifier, VerifyError};
 const PROOF_SHARE: f64 = 0.3;
 /// However short the time, each version gets two turns.
 const SURE_ROUNDS: u64 = 4;
-/// Once each method differs, so many more rounds look for plainer ways and for other causes: the
-/// first if all changed lines are reached and each difference is plain, and else the second.
-const EXTRA_ROUNDS: [u64; 2] = [4, 12];
+/// Once each method differs and the class's own changed lines are reached, so many more rounds look
+/// for plainer ways and for other causes: the first if no line is left and all is plain, and else the second.
+const EXTRA_ROUNDS: [u64; 2] = [4, 16];
 const MAX_OBSTACLES: usize = 3;
 
 pub struct Job<'a, 'p> {
@@ -158,7 +158,7 @@ fn search(
     ];
     let mut comparison = Comparison::new(searches, &job.change, &target);
     let lines = target.lines[NEW].len();
-    let reached = |it: &Comparison| it.reached.iter().map(|it| it.1).unique().count();
+
     let (mut is_over, mut last_open) = (!comparison.has_calls(), 0);
     if is_over {
         report
@@ -174,7 +174,7 @@ fn search(
         job.client.tell(Event::Comparing {
             class: &report.class,
             done: budget.used(started, rounds),
-            reached: reached(&comparison),
+            reached: comparison.reached_lines().len(),
             lines,
         });
         is_over = matches!(budget, Budget::Rounds(most) if rounds >= most)
@@ -185,10 +185,10 @@ fn search(
                 verifier.warm_up().map_err(Failure::NoJvm)?;
             }
         }
-        if comparison.open_entries().next().is_some() {
+        if comparison.open_entries().next().is_some() || !comparison.has_reached_own_lines() {
             last_open = comparison.rounds;
         }
-        let may_improve = reached(&comparison) < lines || !comparison.is_plain();
+        let may_improve = comparison.reached_lines().len() < lines || !comparison.is_plain();
         if is_over || comparison.rounds > last_open + EXTRA_ROUNDS[usize::from(may_improve)] {
             job.client.tell(Event::Verifying {
                 class: &report.class,
@@ -220,7 +220,7 @@ fn record(comparison: &Comparison, target: &Target, report: &mut ClassDiff) {
                 .count(),
         };
     }
-    let reached = rustc_hash::FxHashSet::from_iter(comparison.reached.iter().map(|it| it.1));
+    let reached = comparison.reached_lines();
     let missed = target.lines[NEW]
         .iter()
         .enumerate()

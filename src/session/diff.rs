@@ -181,7 +181,9 @@ fn compare_all(
         to: &programs[NEW],
     };
     let files = there.differing_files();
-    let is_told = |it: &&String| !it.ends_with(".class") && !it.starts_with("META-INF/");
+    let is_told = |it: &&String| {
+        !it.ends_with(".class") && !it.ends_with(".java") && !it.starts_with("META-INF/")
+    };
     report
         .changed_resources
         .extend(files.iter().filter(is_told).cloned());

@@ -65,6 +65,10 @@ impl<'p> Changes<'p> {
         self.versions.each_ref().map(|it| it.there.from)
     }
 
+    pub(super) fn has_changed(&self, side: usize, class: ClassId) -> bool {
+        self.versions[side].has_changed(class)
+    }
+
     /// Takes only the methods that are wanted. None counts as the same yet.
     pub fn of_class(
         &self,

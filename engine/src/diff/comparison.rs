@@ -11,6 +11,7 @@ use sjvm::Ending;
 use solver::Deadline;
 
 use super::changes::{ClassChange, Entry};
+use super::code::Place;
 use super::contrast::{Contrast, Kit};
 use super::hunt::{Bag, Difference, Ground, Hunt, Quarry};
 use super::signs::{Pairing, Sign};
@@ -77,6 +78,7 @@ impl<'a, 'p> Comparison<'a, 'p> {
                     .collect(),
                 lines: goals.filter_map(|(at, &it)| Some((it?, at))).collect(),
                 initialiser: change.entries.iter().position(is_initialiser),
+                foreign_changes: target.foreign_changes[side].clone(),
             }
         };
         let leads_to_change = |at: &usize| target.by_entry.iter().any(|it| !it[*at].is_empty());
@@ -114,6 +116,18 @@ impl<'a, 'p> Comparison<'a, 'p> {
     pub fn is_plain(&self) -> bool {
         let mut best = self.differences.values().filter_map(|it| it.first());
         best.all(|it| it.rank(self.subjects()[OLD]).0 == 0)
+    }
+
+    /// Whether compared runs got to each changed line of the class itself.
+    pub fn has_reached_own_lines(&self) -> bool {
+        let (subject, reached) = (self.subjects()[NEW], self.reached_lines());
+        let is_own =
+            |it: &Place| (subject.catalog.nest).contains(&subject.program.method(it.0).class);
+        (self.target.lines[NEW].iter().positions(is_own)).all(|it| reached.contains(&it))
+    }
+
+    pub fn reached_lines(&self) -> FxHashSet<usize> {
+        self.reached.iter().map(|it| it.1).collect()
     }
 
     /// Forgets a difference for good.
@@ -238,6 +252,10 @@ impl<'a, 'p> Comparison<'a, 'p> {
 
     fn absorb(&mut self, bag: Bag) {
         self.reached.extend(bag.reached);
+        for (entry, lines) in self.target.by_entry[NEW].iter().enumerate() {
+            let run = bag.initialised.iter().filter(|it| lines.contains(it));
+            self.reached.extend(run.map(|&it| (entry, it)));
+        }
         self.compared += bag.compared;
         self.endings.extend(bag.endings);
         let subject = self.subjects()[OLD];

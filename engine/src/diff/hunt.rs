@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 use program::MethodId;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sjvm::{Ending, OutcomeId, Value};
 
 use super::contrast::{Contrast, Kit};
@@ -43,6 +43,8 @@ pub struct Ground {
     pub lines: IndexMap<OutcomeId, usize>,
     /// The entry that is to blame if no call is.
     pub initialiser: Option<usize>,
+    /// The calls on other classes that have changed. What they show is those classes' difference.
+    pub foreign_changes: FxHashSet<InvokableId>,
 }
 
 /// An entry that has no difference yet, with the calls that run it and its changed lines.
@@ -56,6 +58,8 @@ pub struct Bag {
     pub differences: Vec<Difference>,
     /// Each entry with a changed line of the new version that a compared run of it got to.
     pub reached: IndexSet<(usize, usize)>,
+    /// The changed lines that its initialisers have run.
+    pub initialised: Vec<usize>,
     pub compared: u64,
     /// What ended a run on one version only.
     pub endings: IndexSet<Ending>,
@@ -88,6 +92,11 @@ impl Hunt<'_, '_, '_> {
             };
             self.pursue(quarry);
         }
+        let (runner, lines) = (self.runner(NEW), &self.grounds[NEW].lines);
+        let initialised = runner.initialiser_outcomes().iter();
+        self.bag.initialised = initialised
+            .filter_map(|it| lines.get(it).copied())
+            .collect();
         self.bag
     }
 
@@ -119,8 +128,9 @@ impl Hunt<'_, '_, '_> {
                 return;
             }
             match self.probe(&mut case, spent) {
-                Contrast::Shown(..) => return,
-                Contrast::Unknown => {}
+                // The start's own difference is known, and may hide another.
+                Contrast::Shown(..) if attempt > 0 => return,
+                Contrast::Shown(..) | Contrast::Unknown => {}
                 Contrast::Hidden if !is_hidden => {
                     (parent, is_hidden) = (case, true);
                     if self.try_later_calls(&parent) {
@@ -317,6 +327,8 @@ impl Hunt<'_, '_, '_> {
     }
 
     fn keep(&mut self, case: &Case, sign: Sign) -> Option<()> {
+        let last = case.steps.last()?.call;
+        (!self.grounds[self.side].foreign_changes.contains(&last)).then_some(())?;
         let cases = self
             .kit
             .with(self.side, [self.task.runner, self.other])
@@ -342,14 +354,8 @@ impl Hunt<'_, '_, '_> {
                 || is_accident(self.other, &ends[1]),
             cases,
         };
-        let is_foreign = self.entry_at(self.side, case.len() - 1).is_none();
-        match self.without(case, step) {
-            Some((shorter, Contrast::Shown(length, sign))) => {
-                return self.keep(&shorter.prefix(length), sign);
-            }
-            // Another class's call differs all by itself.
-            Some((_, Contrast::Hidden)) if is_foreign => return None,
-            _ => {}
+        if let Some((shorter, Contrast::Shown(length, sign))) = self.without(case, step) {
+            return self.keep(&shorter.prefix(length), sign);
         }
         self.bag.differences.push(difference);
         Some(())

@@ -142,7 +142,7 @@ impl<'p> Reach<'p> {
         program.class(class).is_on_class_path() && (self.reads_jars || program.is_in_folder(class))
     }
 
-    fn has_changed(&self, class: ClassId) -> bool {
+    pub fn has_changed(&self, class: ClassId) -> bool {
         (self.files).contains(&format!("{}.class", self.there.from.class(class).name))
     }
 

@@ -9,6 +9,7 @@ use sjvm::OutcomeId;
 use super::changes::{Changes, ClassChange, Entry};
 use super::code::Place;
 use super::{NEW, OLD};
+use crate::catalog::{Invokable, InvokableId};
 use crate::harness::Subject;
 
 /// The nearest methods with changed lines are watched, and their classes' constants tried.
@@ -24,6 +25,7 @@ pub struct Target {
     /// For each version and entry, the positions of those that it leads to.
     pub by_entry: [Vec<Vec<usize>>; 2],
     pub(super) goals: [Vec<Option<OutcomeId>>; 2],
+    pub(super) foreign_changes: [FxHashSet<InvokableId>; 2],
 }
 
 impl Target {
@@ -50,6 +52,7 @@ impl Target {
             lines,
             by_entry,
             goals,
+            foreign_changes: [OLD, NEW].map(|it| foreign_changes(changes, it, &subjects[it])),
         }
     }
 }
@@ -70,4 +73,23 @@ fn watch(
         Some(outcome)
     };
     lines.iter().enumerate().map(aim).collect()
+}
+
+fn foreign_changes(changes: &Changes, side: usize, subject: &Subject) -> FxHashSet<InvokableId> {
+    let (program, catalog) = (subject.program, &subject.catalog);
+    let is_foreign_change = |it: &Invokable| {
+        it.method()
+            .map(|it| program.method(it).class)
+            .is_some_and(|class| {
+                catalog
+                    .nest
+                    .iter()
+                    .all(|&it| !program.is_subtype(it, class))
+                    && (program.supertypes(class)).any(|it| changes.has_changed(side, it.id))
+            })
+    };
+    let all = catalog.invokables.iter_enumerated();
+    all.filter(|it| is_foreign_change(it.1))
+        .map(|it| it.0)
+        .collect()
 }
