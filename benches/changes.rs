@@ -64,7 +64,7 @@ struct Pair {
 /// What a difference has to look like to be the documented one.
 struct Fix {
     methods: Vec<String>,
-    /// A part of the old outcome, and of the new.
+    /// A part of the calls or the old outcome, and one of the new outcome.
     outcomes: [String; 2],
 }
 
@@ -88,6 +88,7 @@ struct Method {
 
 #[derive(Deserialize)]
 struct Difference {
+    sequence: Vec<String>,
     old: String,
     new: String,
 }
@@ -213,8 +214,10 @@ impl Fix {
             name
         };
         let [was, is] = &self.outcomes;
-        let is_shown =
-            (method.differences.iter()).any(|it| it.old.contains(was) && it.new.contains(is));
+        let is_shown = method.differences.iter().any(|it| {
+            let mut old = it.sequence.iter().chain([&it.old]);
+            old.any(|it| it.contains(was)) && it.new.contains(is)
+        });
         (self.methods.iter().any(|it| it == name)).then_some(match is_shown {
             true => Verdict::Differs,
             false => method.verdict.max(Verdict::NoDifferenceFound),

@@ -67,8 +67,23 @@ fn each_class_that_a_change_can_affect_gets_a_verdict_and_each_method() {
             told.map(|it| format!("{} {}", text(&it["method"]), text(&it["verdict"])));
         let (name, verdict) = (text(&class["class"]), text(&class["verdict"]));
         format!("{name} {verdict}: {}", methods.join(", "))
+            .trim_end()
+            .to_owned()
     };
-    insta::assert_snapshot!(all(&REPORT["classes"]).map(line).join("\n"), @"");
+    insta::assert_snapshot!(all(&REPORT["classes"]).map(line).join("\n"), @r#"
+    shop.Banner differs: text() differs
+    shop.Cart differs: new Cart() no_difference_found, add(String) differs, total(IntSupplier, int[]) no_difference_found, getItems() no_difference_found, fee(boolean) differs, Status.values() differs, Status.valueOf(String) no_difference_found, Status.static {} differs
+    shop.Hooked no_difference_found: start() no_difference_found
+    shop.Invoice differs: gross(int) differs
+    shop.Jobs no_difference_found:
+    shop.Loans differs: remind(String, int) differs
+    shop.Meter differs: read(int) differs, band(int) differs, share(int, int) differs, halvings(int) differs
+    shop.Regions differs: new Regions() no_difference_found, languages() differs, static {} no_difference_found
+    shop.Shelf no_difference_found: rows() no_difference_found, price(BigDecimal) no_difference_found
+    shop.Tally no_difference_found: new Tally() no_difference_found, mark() no_difference_found, count() no_difference_found, stamp() no_difference_found
+    shop.Tax differs: on(int) differs
+    shop.Tidy same: sum(int[]) same, offer(int) same
+    "#);
 }
 
 #[test]
@@ -81,15 +96,30 @@ fn a_difference_shows_in_a_result_an_exception_a_later_call_a_collaborator_or_an
         ("Loans", "remind(String, int)"),
         ("Meter", "halvings(int)"),
     ];
-    insta::assert_snapshot!(methods.map(|it| difference(it.0, it.1)).join("\n"), @"");
+    insta::assert_snapshot!(methods.map(|it| difference(it.0, it.1)).join("\n"), @r#"
+    assertEquals(4, new Invoice().gross(4)); | returns 4 | returns 5
+    assertEquals(1, Meter.band(9128)); | returns 1 | returns 2
+    assertThrows(IllegalArgumentException.class, () -> Meter.share(25, 0)); | throws IllegalArgumentException | throws ArithmeticException
+    Meter meter = new Meter(); meter.read(0); assertEquals("0 in 1", meter.summary(true)); | returns "0 in 1" | returns "0 in 0"
+    when(notifier.isKnown("reader")).thenReturn(true); loans.remind("reader", 15); verify(notifier).send("reader", "late"); | calls send("reader", "late") | calls send("late", "reader")
+    assertEquals(0, Meter.halvings(-5)); | returns 0 | does not end within 3 s
+    "#);
 }
 
 #[test]
 fn what_cannot_be_compared_is_listed() {
     assert_eq!(
         class("Cart")["listed"],
-        json!([{"kind": "removed", "member": "void clear()", "old": null, "new": null}])
+        json!([{"kind": "removed", "member": "clear()", "old": null, "new": null}])
     );
+    insta::assert_snapshot!(diff("--class=Jobs", 0), @r#"
+    shop.Jobs: no difference found
+      report(): no difference found
+      added, not compared: purge()
+      annotations of report(), not compared: was @Every(minutes = 5), is @Every(minutes = 10)
+      value of RETRIES, not compared: was 3, is 4
+    1 class compared: 1 shows no difference
+    "#);
 }
 
 #[test]
@@ -126,12 +156,32 @@ fn the_written_tests_pass_on_the_old_version_and_fail_on_the_new() {
 
 #[test]
 fn text_from_the_code_stays_text_in_markdown() {
-    insta::assert_snapshot!(diff("--class=Banner|--rounds=2|--markdown", 1), @"");
+    insta::assert_snapshot!(diff("--class=Banner|--rounds=2|--markdown", 1), @r#"
+    ## What this change does
+
+    1 class compared: 1 differs.
+
+    ### `shop.Banner`: differs
+
+    `text()` differs:
+
+    ````java
+    assertEquals("``` @everyone <b>\n# Sale", Banner.text());
+    ````
+
+    - **Old:** ```` returns "``` @everyone <b>\n# Sale" ````
+    - **New:** `` returns "`[x](y)\u001b[2J" ``
+    "#);
 }
 
 #[test]
 fn nothing_differs_in_a_refactoring_or_in_the_methods_that_were_not_chosen() {
-    insta::assert_snapshot!(diff("--class=Tidy|--class=Untouched", 0), @"");
+    insta::assert_snapshot!(diff("--class=Tidy|--class=Untouched|--rounds=2", 0), @r#"
+    shop.Tidy: same
+      same: sum(int[]), offer(int)
+    shop.Untouched: same
+    2 classes compared: 2 are proved the same
+    "#);
     diff("--class=Invoice|--method=title", 0);
 }
 

@@ -1,5 +1,7 @@
 //! `diff` with a revision, in real builds.
 
+use itertools::Itertools;
+
 use crate::sandbox::{Sandbox, files};
 
 const DISCOUNT: &str = "pricing/src/main/java/shop/pricing/Discount.java";
@@ -21,7 +23,7 @@ fn shows_a_change_in_its_callers_too(tool: &str) {
     let report = project.run("diff HEAD --rounds 6 --json").exits(1);
 
     assert_eq!(
-        report.classes(),
+        Vec::from_iter(report.classes().into_iter().sorted()),
         ["shop.orders.Order", "shop.pricing.Discount"]
     );
     for class in report.json()["classes"].as_array().unwrap() {

@@ -23,6 +23,8 @@ const SMALL: f64 = 1000.0;
 pub enum Contrast {
     /// One version cannot run it.
     Unknown,
+    /// The other version takes far longer, and patience may show that it does not end.
+    Overdue,
     Same,
     /// They leave other states behind, but no view shows that.
     Hidden,
@@ -147,8 +149,9 @@ impl Versions<'_, '_> {
             .executed()
             .get(case.len().checked_sub(1)?)?;
         let allowance = ALLOWANCE + 10 * last.spent;
-        let is_brief = 2 * allowance < self.runners[other].limits().steps;
-        let allowance = if is_patient && has_small_numbers(case) {
+        let should_end =
+            2 * allowance < self.runners[other].limits().steps && has_small_numbers(case);
+        let allowance = if is_patient && should_end {
             u64::MAX
         } else {
             allowance
@@ -166,14 +169,13 @@ impl Versions<'_, '_> {
         }
         if let End::Ended(ending) = &end
             && is_limit(ending.reason)
-            && is_brief
-            && allowance == u64::MAX
+            && should_end
             && !self.runners[other].has_put_off_initialiser()
         {
-            return Some(Contrast::Shown(
-                done + 1,
-                Sign::Endless(other, ending.reason),
-            ));
+            return Some(match is_patient {
+                true => Contrast::Shown(done + 1, Sign::Endless(other, ending.reason)),
+                false => Contrast::Overdue,
+            });
         }
         (done == case.len()).then_some(())?;
         // Neither version means to get there.

@@ -60,6 +60,7 @@ pub struct Bag {
     pub reached: IndexSet<(usize, usize)>,
     /// The changed lines that its initialisers have run.
     pub initialised: Vec<usize>,
+    has_waited: bool,
     pub compared: u64,
     /// What ended a run on one version only.
     pub endings: IndexSet<Ending>,
@@ -130,7 +131,7 @@ impl Hunt<'_, '_, '_> {
             match self.probe(&mut case, spent) {
                 // The start's own difference is known, and may hide another.
                 Contrast::Shown(..) if attempt > 0 => return,
-                Contrast::Shown(..) | Contrast::Unknown => {}
+                Contrast::Shown(..) | Contrast::Unknown | Contrast::Overdue => {}
                 Contrast::Hidden if !is_hidden => {
                     (parent, is_hidden) = (case, true);
                     if self.try_later_calls(&parent) {
@@ -218,10 +219,15 @@ impl Hunt<'_, '_, '_> {
         if case.is_empty() || self.culprit(self.side, case.len()).is_none() {
             return Contrast::Unknown;
         }
-        let is_patient = self.task.composer.percent(20);
+
         let mut versions = self.kit.with(self.side, [self.task.runner, self.other]);
-        let contrast = versions.contrast(self.side, case, is_patient);
+        let mut contrast = versions.contrast(self.side, case, false);
+        // Waiting is dear, so a task does it once.
+        if contrast == Contrast::Overdue && !std::mem::replace(&mut self.bag.has_waited, true) {
+            contrast = versions.contrast(self.side, case, true);
+        }
         match contrast {
+            Contrast::Overdue => {}
             Contrast::Unknown => self.note_ending(case),
             Contrast::Shown(length, _) => {
                 // The call that first shows it is the one to blame.

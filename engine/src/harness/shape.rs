@@ -11,6 +11,9 @@ use solver::{Sort, TermId};
 
 /// The concrete elements of a longer array go into the digest, where they cost far less.
 const MAX_ARRAY_SLOTS: usize = 64;
+/// Enough for the entries of a small constant list or map.
+const CONSTANT_DEPTH: usize = 3;
+const CONSTANT_ELEMENTS: usize = 16;
 
 /// Wide enough that no two shapes share one in practice.
 pub type Digest = u128;
@@ -194,7 +197,7 @@ impl Shaper {
         } else if let Some(class) = vm.mirrored(object) {
             self.add(Tag::Mirror, vm.program.class(class).fingerprint);
         } else if base.covers(object.0 as usize) && self.is_portable {
-            self.add_numbers_of(vm, object);
+            self.add_constant(vm, object, CONSTANT_DEPTH);
         } else if base.covers(object.0 as usize) {
             self.add(Tag::Initial, object.0.into());
         } else {
@@ -205,12 +208,27 @@ impl Shaper {
     }
 
     /// Tells constants apart without going into all that initialisers have made.
-    fn add_numbers_of(&mut self, vm: &mut Vm, object: Ref) {
+    fn add_constant(&mut self, vm: &mut Vm, object: Ref, depth: usize) {
         let (program, class) = (vm.program, vm.heap.class_of(object));
         self.add(Tag::Initial, program.class(class).fingerprint);
-        for field in program.layout_of(class) {
-            if let Holds::Number(sort) = holds(field) {
-                self.number(vm, sort, vm.heap.get(object.field(field.offset)), false);
+        let parts = match element(vm, class) {
+            Some(holds) => {
+                let length = (vm.heap.length(object).bits as usize).min(CONSTANT_ELEMENTS);
+                Vec::from_iter((0..length).map(|it| (holds, object.element(it))))
+            }
+            None => Vec::from_iter(
+                (program.layout_of(class)).map(|it| (holds(it), object.field(it.offset))),
+            ),
+        };
+        for (holds, address) in parts {
+            let value = vm.heap.get(address);
+            match (holds, value.as_object()) {
+                (Holds::Number(sort), _) => self.number(vm, sort, value, false),
+                (_, Some(it)) if vm.is_string(it) => self.add_text(vm, it),
+                (_, Some(it)) if depth > 0 && vm.mirrored(it).is_none() => {
+                    self.add_constant(vm, it, depth - 1);
+                }
+                _ => {}
             }
         }
     }

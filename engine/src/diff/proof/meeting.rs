@@ -4,8 +4,9 @@
 //! it more general: registers whose values differ become unknowns, and registers that were equal
 //! each time share one. So it keeps all equalities between the versions that have not failed.
 
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use solver::{Sort, TermId};
+use solver::{Effort, Sort, TermId};
 
 use super::algebra::{Algebra, type_of};
 use super::run::Run;
@@ -45,6 +46,25 @@ impl<'p> Meeting<'p> {
     pub fn new(pair: Pair<'p>) -> Self {
         let unknowns = Vec::new();
         Self { pair, unknowns }
+    }
+
+    /// Gives registers that were equal so far one term again, where theirs differ only in form.
+    pub fn align(&self, algebra: &mut Algebra, arrival: &mut Pair) {
+        let (own, mut values) = (self.pair.values(), arrival.values());
+        // The state comes last, and is the same in both.
+        for (first, later) in (0..values.len() - 1).tuple_combinations() {
+            if let (Some(a), Some(b)) = (values[first], values[later])
+                && own[first].is_some()
+                && own[first] == own[later]
+                && a != b
+                && algebra.terms.sort(a) == algebra.terms.sort(b)
+                && let differ = algebra.terms.differ(a, b)
+                && algebra.refutes(Effort::Quick, &arrival.path, differ)
+            {
+                values[later] = Some(a);
+            }
+        }
+        arrival.set_values(&values);
     }
 
     /// Whether an arrival is one of the states that this stands for.

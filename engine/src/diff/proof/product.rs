@@ -147,6 +147,9 @@ impl<'a, 's, 'c, 'p> Product<'a, 's, 'c, 'p> {
         }
         let frames = |run: &Run| Vec::from_iter(run.frames.iter().map(|it| (it.method, it.at)));
         let position = pair.runs.each_ref().map(frames);
+        if let Some(meeting) = self.meetings.get(&position) {
+            meeting.align(&mut self.algebra, &mut pair);
+        }
         let at = match self.meetings.get_full_mut(&position) {
             None => self.meetings.insert_full(position, Meeting::new(pair)).0,
             Some((_, _, meeting)) if meeting.covers(&pair) => return Some(()),

@@ -25,7 +25,7 @@ public class Meter {
 
     public static int halvings(int amount) {
         int count = 0;
-        for (int rest = amount; rest > 0 || rest == -5 || rest < 0 && count > 0; rest >>= 1) {
+        for (int rest = amount; rest > 0 || rest == -5 || rest < 0 && rest != amount; rest >>= 1) {
             count++;
         }
         return count;
