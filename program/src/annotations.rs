@@ -90,6 +90,9 @@ fn spelled<'a>(attributes: impl AttributeList<'a>) -> BTreeSet<String> {
                     all.extend(own.map(|it| format!("{it} on parameter {at}")));
                 }
             }
+            Attribute::AnnotationDefault { element, .. } => {
+                all.insert(format!("default {}", spell_value(pool, element)));
+            }
             _ => {}
         }
     }

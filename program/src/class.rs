@@ -35,6 +35,7 @@ flags! {
     is_synchronized SYNCHRONIZED = 0x20,
     is_volatile VOLATILE = 0x40,
     is_bridge BRIDGE = 0x40,
+    is_transient TRANSIENT = 0x80,
     is_varargs VARARGS = 0x80,
     is_native NATIVE = 0x100,
     is_interface INTERFACE = 0x200,

@@ -43,8 +43,17 @@ impl Program {
 
     /// The same from every entry of the class path.
     pub fn all_subtypes(&self, class: ClassId) -> Vec<ClassId> {
-        let indexes = (0..self.classpath.len()).map(|entry| self.index(entry));
-        self.subtypes_in(class, &indexes.collect_vec())
+        self.subtypes_among(class, |_| true)
+    }
+
+    /// The same from some entries.
+    pub fn subtypes_among(
+        &self,
+        class: ClassId,
+        is_searched: impl Fn(usize) -> bool,
+    ) -> Vec<ClassId> {
+        let entries = (0..self.classpath.len()).filter(|&it| is_searched(it));
+        self.subtypes_in(class, &entries.map(|it| self.index(it)).collect_vec())
     }
 
     fn subtypes_in(&self, class: ClassId, indexes: &[&EntryIndex]) -> Vec<ClassId> {

@@ -93,7 +93,7 @@ pub struct Listing {
 pub enum ListingKind {
     Added,
     Removed,
-    Annotations,
+    Declaration,
     Constant,
 }
 
@@ -185,12 +185,12 @@ impl Listing {
                     [None, None],
                 )
             }
-            Listed::Annotations(member, ref both) => {
+            Listed::Declaration(member, ref both) => {
                 let both = both
                     .each_ref()
                     .map(|it| (!it.is_empty()).then(|| it.join(" ")));
                 (
-                    ListingKind::Annotations,
+                    ListingKind::Declaration,
                     member_name(programs[NEW], member, false),
                     both,
                 )

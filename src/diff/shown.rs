@@ -3,6 +3,7 @@
 use engine::diff::{Comparison, Difference, Sign};
 use indexmap::IndexMap;
 use itertools::Itertools;
+use sjvm::Reason;
 
 use super::confirm::{self, Confirmed};
 use super::report::DifferenceReport;
@@ -72,6 +73,12 @@ impl Shown {
         Ok(())
     }
 
+    /// Whether some entry has only differences that no JVM was given the time for.
+    pub fn has_left_some(&self, comparison: &Comparison) -> bool {
+        let mut all = comparison.differences.iter();
+        all.any(|(entry, found)| !found.is_empty() && !self.by_entry.contains_key(entry))
+    }
+
     fn add(&mut self, confirmed: Confirmed) {
         self.suites.extend(confirmed.suite);
         for (witness, report) in confirmed.all {
@@ -93,8 +100,11 @@ impl Shown {
             let mut chosen: Vec<&Difference> = Vec::new();
             for it in found {
                 let is_new_line = |line| chosen.iter().all(|other| !other.lines.contains(line));
+                let is_slow = matches!(it.sign, Sign::Endless(_, Reason::StepLimit));
                 let is_wanted = match it.sign {
-                    Sign::Endless(..) => chosen.is_empty() && self.endless < MAX_ENDLESS,
+                    Sign::Endless(..) => {
+                        chosen.is_empty() && (!is_slow || self.endless < MAX_ENDLESS)
+                    }
                     Sign::Rounding(_) => chosen.is_empty(),
                     Sign::Exception(_) if chosen.iter().all(|other| other.sign != it.sign) => {
                         !it.is_accident || chosen.is_empty() || it.lines.iter().any(is_new_line)
@@ -102,7 +112,7 @@ impl Shown {
                     _ => chosen.is_empty() || it.lines.iter().any(is_new_line),
                 };
                 if is_wanted && chosen.len() < MAX_PER_METHOD {
-                    self.endless += usize::from(matches!(it.sign, Sign::Endless(..)));
+                    self.endless += usize::from(is_slow);
                     chosen.push(it);
                 }
             }

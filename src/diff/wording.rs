@@ -88,7 +88,7 @@ fn remarks(class: &ClassDiff, quote: Quote) -> Vec<String> {
         lines.push(match it.kind {
             ListingKind::Added => format!("added, not compared: {member}"),
             ListingKind::Removed => format!("removed, not compared: {member}"),
-            ListingKind::Annotations => format!("annotations of {member}, not compared: {both}"),
+            ListingKind::Declaration => format!("declaration of {member}, not compared: {both}"),
             ListingKind::Constant => format!("value of {member}, not compared: {both}"),
         });
     }

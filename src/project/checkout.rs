@@ -15,6 +15,8 @@ pub struct Checkout {
     pub commit: String,
     /// Where the build around the current folder lies in it.
     pub build_root: PathBuf,
+    /// Whether the current folder is that build's root, and not one of its modules.
+    pub is_whole_build: bool,
     folder: Scratch,
 }
 
@@ -55,10 +57,11 @@ impl Checkout {
             .path()
             .join(top.file_name().unwrap_or("project".as_ref()));
         export(&top, &commit, &copy)?;
-        let build_root = Tool::around(&here).map_or(here, |it| it.1);
+        let build_root = Tool::around(&here).map_or(here.clone(), |it| it.1);
         Ok(Self {
             revision: revision.into(),
             commit,
+            is_whole_build: build_root == here,
             build_root: copy.join(build_root.strip_prefix(&top).unwrap_or(Path::new(""))),
             folder,
         })

@@ -94,12 +94,12 @@ fn judge(job: &Job, shown: &mut Shown, report: &mut ClassDiff) {
     for (at, (entry, method)) in change.entries.iter().zip(&mut report.methods).enumerate() {
         // A framework may act on an annotation, which no call shows.
         let member = Member::Method(entry.methods[NEW]);
-        let is_annotated_anew = (change.listed.iter())
-            .any(|it| matches!(*it, Listed::Annotations(it, _) if it == member));
+        let is_declared_anew = (change.listed.iter())
+            .any(|it| matches!(*it, Listed::Declaration(it, _) if it == member));
         method.differences = shown.by_entry.swap_remove(&at).unwrap_or_default();
         method.verdict = match () {
             () if !method.differences.is_empty() => Verdict::Differs,
-            () if entry.is_same && !is_annotated_anew => Verdict::Same,
+            () if entry.is_same && !is_declared_anew => Verdict::Same,
             () => Verdict::NoDifferenceFound,
         };
     }
@@ -200,7 +200,10 @@ fn search(
         }
     }
     record(&comparison, &target, report);
-    if shown.unconfirmed > 0 && shown.by_entry.is_empty() {
+    if shown.has_left_some(&comparison) {
+        let reason = "more methods differ on the SJVM than were confirmed; name one with --method";
+        report.obstacles.push(reason.into());
+    } else if shown.unconfirmed > 0 && shown.by_entry.is_empty() {
         report
             .obstacles
             .push("the versions differ on the SJVM, but a real JVM did not confirm that".into());

@@ -24,6 +24,9 @@ use crate::project::checkout::Checkout;
 use crate::project::output;
 use crate::project::selection::{self, Chosen, java_name};
 
+/// These differ between any two releases.
+const PACKAGING: &str = "META-INF/MANIFEST.MF META-INF/maven/ META-INF/LICENSE META-INF/NOTICE";
+
 /// Where the old version comes from.
 pub enum Baseline {
     Revision(String),
@@ -110,7 +113,7 @@ impl Session {
                 choice.covers(it) && is_in_share(it) && !inventories.iter().any(|new| has(new, it))
             };
             let known = |at: &usize| {
-                old.tool.is_none()
+                checkout.as_ref().is_none_or(|it| it.is_whole_build)
                     || self
                         .workspace
                         .modules
@@ -125,6 +128,10 @@ impl Session {
                 .map(|it| java_name(&it))
                 .collect();
 
+            let is_new = |class: &Chosen| !olds.iter().any(|it| has(it, &class.name));
+            if checkout.is_none() && choice.changed.is_none() && chosen.iter().all(is_new) {
+                return Err(Error::NothingOld);
+            }
             chosen.retain(|it| is_in_share(&it.name));
             let mut groups = indexmap::IndexMap::<_, Vec<Chosen>>::new();
             for class in chosen {
@@ -182,7 +189,9 @@ fn compare_all(
     };
     let files = there.differing_files();
     let is_told = |it: &&String| {
-        !it.ends_with(".class") && !it.ends_with(".java") && !it.starts_with("META-INF/")
+        !it.ends_with(".class")
+            && !it.ends_with(".java")
+            && !program::starts_with_any(PACKAGING, it)
     };
     report
         .changed_resources

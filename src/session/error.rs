@@ -64,6 +64,10 @@ pub enum Error {
     UnreadableSuite(PathBuf, String),
     #[error("a revision is built by Maven or Gradle; with --classpath, pass --old in its place")]
     RevisionWithClasspath,
+    #[error(
+        "--old has none of the chosen classes; it takes jars, and the folders above the packages"
+    )]
+    NothingOld,
     #[error("{0} does not build: {1}")]
     OldBuild(String, String),
     #[error(transparent)]

@@ -101,9 +101,11 @@ pub fn sources() -> Vec<(&'static str, String)> {
 }
 
 /// The assertions that do more than forward, without their optional message.
-const ONLY_IN_JUNIT5: [&str; 8] = [
+const ONLY_IN_JUNIT5: [&str; 9] = [
     // The verifier has a time limit of its own.
     "void assertTimeoutPreemptively(java.time.Duration a, Executable b) { assertDoesNotThrow(b); }",
+    "<T> T assertTimeoutPreemptively(java.time.Duration a, ThrowingSupplier<T> b) \
+     { return assertDoesNotThrow(b); }",
     "void assertTrue(BooleanSupplier a) { assertTrue(a.getAsBoolean()); }",
     "void assertFalse(BooleanSupplier a) { assertFalse(a.getAsBoolean()); }",
     "<T> T assertInstanceOf(Class<T> a, Object b) { return Checks.assertInstanceOf(a, b); }",

@@ -157,3 +157,27 @@ fn what_is_proved_the_same_agrees_on_a_real_jvm() {
     let counts = [proved.len(), disagreeing.len()];
     assert!(counts.iter().all(|it| *it >= METHODS / 8), "{counts:?}");
 }
+
+#[test]
+fn a_change_that_no_instruction_of_a_class_shows_is_noticed() {
+    let [old, new] = ["versions/old", "versions/new"].map(fixtures::program);
+    let there = Counterparts {
+        from: &old,
+        to: &new,
+    };
+    let names =
+        "Overridden Heir Counter Ranker Mark Checker Price Box Writer Stored Retry Narrowed";
+    let both = |name: &str| [&old, &new].map(|it| it.load(&format!("traps/{name}")).unwrap());
+    let (files, classes) = (
+        there.differing_files(),
+        Vec::from_iter(names.split(' ').map(both)),
+    );
+    let changes = Changes::new(there, &files, &classes);
+    let is_missed = |&name: &&str| {
+        let mut change = changes.of_class(both(name), |_| true);
+        changes.prove(&mut change, &Config::default(), Deadline::NEVER);
+        change.entries.iter().all(|it| it.is_same || !it.is_touched)
+            && change.listed.iter().all(|it| it.is_mere_addition(&new))
+    };
+    assert_eq!(Vec::from_iter(names.split(' ').filter(is_missed)), [""; 0]);
+}

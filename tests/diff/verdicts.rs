@@ -80,6 +80,7 @@ fn each_class_that_a_change_can_affect_gets_a_verdict_and_each_method() {
     shop.Meter differs: read(int) differs, band(int) differs, share(int, int) differs, halvings(int) differs
     shop.Regions differs: new Regions() no_difference_found, languages() differs, static {} no_difference_found
     shop.Shelf no_difference_found: rows() no_difference_found, price(BigDecimal) no_difference_found
+    shop.Stock no_difference_found: surplus(ToIntFunction) no_difference_found
     shop.Tally no_difference_found: new Tally() no_difference_found, mark() no_difference_found, count() no_difference_found, stamp() no_difference_found
     shop.Tax differs: on(int) differs
     shop.Tidy same: sum(int[]) same, offer(int) same
@@ -108,6 +109,7 @@ fn a_difference_shows_in_a_result_an_exception_a_later_call_a_collaborator_or_an
 
 #[test]
 fn what_cannot_be_compared_is_listed() {
+    assert_eq!(REPORT["added_classes"], json!(["shop.Added"]));
     assert_eq!(
         class("Cart")["listed"],
         json!([{"kind": "removed", "member": "clear()", "old": null, "new": null}])
@@ -116,7 +118,7 @@ fn what_cannot_be_compared_is_listed() {
     shop.Jobs: no difference found
       report(): no difference found
       added, not compared: purge()
-      annotations of report(), not compared: was @Every(minutes = 5), is @Every(minutes = 10)
+      declaration of report(), not compared: was @Every(minutes = 5), is @Every(minutes = 10)
       value of RETRIES, not compared: was 3, is 4
     1 class compared: 1 shows no difference
     "#);
@@ -189,5 +191,11 @@ fn nothing_differs_in_a_refactoring_or_in_the_methods_that_were_not_chosen() {
 fn input_that_cannot_be_used_is_refused() {
     assert!(diff("--class=Invoise", 2).contains("did you mean shop.Invoice?"));
     assert!(diff("--class=Invoice|--method=gros", 2).contains("gross"));
+    assert!(diff("--class=Added", 2).contains("--old has none of the chosen classes"));
     assert!(diff("--class=Invoice|--old=no-such.jar", 2).contains("no-such.jar"));
+}
+
+#[test]
+fn a_class_that_only_inherits_the_change_differs() {
+    assert!(diff("--class=Heir|--rounds=2", 1).contains("assertEquals(1, new Heir().rate());"));
 }

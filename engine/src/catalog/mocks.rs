@@ -45,6 +45,11 @@ pub enum Reply {
     Exception,
 }
 
+/// Whether each call moves on, and so gives another answer.
+pub fn is_cursor(method: &program::Method) -> bool {
+    starts_with_any(CURSORS, &method.name)
+}
+
 /// By the method of a mock's own class, the calls that may get to it.
 pub type Questions<'a> = IndexMap<MethodId, Vec<&'a Asked>>;
 
@@ -195,11 +200,10 @@ impl Builder<'_> {
         let Some(result) = &signature.result else {
             return Vec::new();
         };
-        let reply =
-            match starts_with_any(CURSORS, &method.name) || asked.iter().any(|it| it.ends_loop) {
-                true => Reply::Sequence,
-                false => Reply::Value,
-            };
+        let reply = match is_cursor(method) || asked.iter().any(|it| it.ends_loop) {
+            true => Reply::Sequence,
+            false => Reply::Value,
+        };
         let casts = asked.iter().flat_map(|it| &it.casts);
         let tested = asked.iter().flat_map(|it| &it.tested);
         let is_own = |it: &&ClassId| self.program.class(**it).is_on_class_path();

@@ -43,7 +43,7 @@ use solver::Primitive;
 use access::Access;
 pub use members::signature_on;
 pub use mockito::Mockito;
-pub use mocks::{Reply, Stubbing, mocked_parameters};
+pub use mocks::{Reply, Stubbing, is_cursor, mocked_parameters};
 pub use observers::{EntryKey, FileProbe, Observer, Probe, is_bare_hash};
 pub use stubs::{Stub, StubMethod};
 pub(crate) use threads::closers;

@@ -85,11 +85,14 @@ impl<'p> Changes<'p> {
         let pairs = (own(OLD).into_iter()).filter_map(|it| Some([it.id, callable_in(there, it)?]));
         // The class may have inherited one before, or kept it to itself.
         let back = |it: &Method| Some([callable_in(there.reversed(), it)?, it.id]);
-        let pairs = pairs.chain(own(NEW).into_iter().filter_map(back)).unique();
+        let pairs = pairs.chain(own(NEW).into_iter().filter_map(back));
+        let inherited = nests[OLD].iter().flat_map(|&it| self.inherited(it));
+        let inherited =
+            inherited.filter(|&it| is_wanted(new.method(it[NEW])) && self.is_touched(it));
+        let pairs = pairs.chain(inherited).unique();
         let entry = |methods: [MethodId; 2]| Entry {
             methods,
-            is_touched: (self.versions.iter().zip(methods))
-                .any(|(version, it)| version.is_touched(Node::Method(it))),
+            is_touched: self.is_touched(methods),
             is_same: false,
         };
         ClassChange {
@@ -97,6 +100,31 @@ impl<'p> Changes<'p> {
             entries: pairs.map(entry).collect(),
             listed: listing::of(there, &nests, &is_wanted),
         }
+    }
+
+    fn is_touched(&self, methods: [MethodId; 2]) -> bool {
+        let mut both = self.versions.iter().zip(methods);
+        self.versions[OLD].there.method(methods[OLD]) != Some(methods[NEW])
+            || both.any(|(version, it)| version.is_touched(Node::Method(it)))
+    }
+
+    /// What each version runs for the methods that a class of the old one inherits.
+    fn inherited(&self, class: ClassId) -> impl Iterator<Item = [MethodId; 2]> {
+        let version = &self.versions[OLD];
+        let (there, program) = (version.there, version.there.from);
+        let above = program.supertypes(class).skip(1);
+        let methods =
+            (above.filter(|it| version.is_read(it.id))).flat_map(|it| program.methods_of(it.id));
+        let selected = methods.filter(move |it| {
+            it.takes_receiver()
+                && !it.flags.is_private()
+                && self.is_entry(OLD, it)
+                && program.select(class, it.id) == it.id
+        });
+        selected.filter_map(move |it| {
+            let other = (there.to).find_method(there.class(class)?, &it.name, &it.descriptor)?;
+            Some([it.id, other])
+        })
     }
 
     fn is_entry(&self, side: usize, method: &Method) -> bool {

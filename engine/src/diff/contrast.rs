@@ -1,12 +1,15 @@
 //! Runs one case on both versions, and says whether a test could tell them apart.
 
+use itertools::Itertools;
 use sjvm::{Reason, Value};
 use solver::Primitive;
 
 use super::signs::{Pairing, Sign};
 use super::{NEW, OLD};
 use crate::catalog::access::Access;
+use crate::catalog::is_cursor;
 use crate::findings::failures::is_accident;
+use crate::harness::Subject;
 
 use crate::harness::case::{Arg, Case};
 use crate::harness::observe::Expected;
@@ -88,6 +91,26 @@ fn has_small_numbers(case: &Case) -> bool {
     })
 }
 
+/// Whether a stub answers a query by how often it was asked, and so tells apart two versions that
+/// merely ask in another order.
+fn has_fickle_stub(
+    Subject {
+        program, catalog, ..
+    }: &Subject,
+    case: &Case,
+) -> bool {
+    case.steps.iter().any(|step| {
+        step.args.iter().enumerate().any(|(at, answers)| {
+            let asked = catalog.invokable(step.call).answerer(at);
+            asked.is_some_and(|it| {
+                !it.parameters.is_empty() && !is_cursor(program.method(it.method))
+            }) && answers
+                .result()
+                .is_some_and(|it| !case.steps[it].args.iter().all_equal())
+        })
+    })
+}
+
 /// The class of what a step has thrown, as far as a test can name it.
 fn thrown_at(runner: &Runner, step: usize) -> Option<String> {
     let (program, class) = (
@@ -138,8 +161,12 @@ impl Versions<'_, '_> {
     /// Takes a case of `side` whose calls all end there. A run that takes far longer on the other
     /// side is given up, unless it `is_patient`.
     pub fn contrast(&mut self, side: usize, case: &Case, is_patient: bool) -> Contrast {
-        self.try_contrast(side, case, is_patient)
-            .unwrap_or(Contrast::Unknown)
+        match self.try_contrast(side, case, is_patient) {
+            Some(Contrast::Shown(..)) if has_fickle_stub(self.pairing.subjects[side], case) => {
+                Contrast::Unknown
+            }
+            contrast => contrast.unwrap_or(Contrast::Unknown),
+        }
     }
 
     fn try_contrast(&mut self, side: usize, case: &Case, is_patient: bool) -> Option<Contrast> {

@@ -1,9 +1,11 @@
-//! The changes of a class that are told and not compared: of signatures, annotations and constants.
+//! The changes of a class that are told and not compared: of members, declarations and constants.
 
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
-use program::{ClassId, Counterparts, Field, FieldId, Flags, Method, MethodId, Program};
+use program::{
+    Class, ClassId, Counterparts, Field, FieldId, Flags, Method, MethodId, OBJECT, Program,
+};
 
 use super::{NEW, OLD, code, reflection};
 
@@ -18,8 +20,9 @@ pub enum Member {
 pub enum Listed {
     /// Only this version lets others use it.
     OnlyIn(usize, Member),
-    /// Those of the old version that are gone, and the new ones. The member is the new version's.
-    Annotations(Member, [Vec<String>; 2]),
+    /// The annotations, modifiers and supertypes that are gone, and the new ones. The member is the new
+    /// version's.
+    Declaration(Member, [Vec<String>; 2]),
     /// A compiler copies such a value into the code that uses it.
     Constant([FieldId; 2]),
 }
@@ -31,6 +34,37 @@ impl Member {
             Self::Method(it) => program.spelled_method_annotations(it),
             Self::Field(it) => program.spelled_field_annotations(program.field(it)),
         })
+    }
+
+    /// What other code or a framework can tell of its declaration.
+    fn declaration(self, program: &Program) -> BTreeSet<String> {
+        let mut parts = self.annotations(program);
+        let flags = match self {
+            Self::Class(it) => {
+                let class = program.class(it);
+                let above = class.superclass.iter().chain(&class.interfaces);
+                let names = above
+                    .map(|&it| program.class(it))
+                    .filter(|it| it.name != OBJECT);
+                parts.extend(names.map(|it| match it.flags.is_interface() {
+                    true => format!("implements {}", it.java_name()),
+                    false => format!("extends {}", it.java_name()),
+                }));
+                class.source_flags()
+            }
+            Self::Method(it) => program.method(it).flags,
+            Self::Field(it) => program.field(it).flags,
+        };
+        let is_field = matches!(self, Self::Field(_));
+        let modifiers = [
+            (flags.is_public(), "public"),
+            (flags.is_protected(), "protected"),
+            (flags.is_abstract(), "abstract"),
+            (flags.is_final() && !flags.is_private(), "final"),
+            (flags.is_transient() && is_field, "transient"),
+        ];
+        parts.extend(modifiers.iter().filter(|it| it.0).map(|it| it.1.into()));
+        parts
     }
 
     fn is_hook(self, program: &Program) -> bool {
@@ -64,7 +98,9 @@ pub fn of(
         listed.extend(members.map(|it| Listed::OnlyIn(side, it)));
     }
     let changed = |&it| changed_members(there.reversed(), it, is_wanted);
-    listed.extend(nests[NEW].iter().flat_map(changed));
+    // A compiler numbers anonymous classes, so one name may stand for two.
+    let is_declared = |&&it: &&ClassId| there.to.class(it).attributes.enclosing.is_none();
+    listed.extend(nests[NEW].iter().filter(is_declared).flat_map(changed));
     listed
 }
 
@@ -81,16 +117,20 @@ pub fn callable_in(there: Counterparts, method: &Method) -> Option<MethodId> {
     is_alike.then_some(found.id)
 }
 
+/// Whether other classes can name it.
+fn is_named(class: &Class) -> bool {
+    !class.source_flags().is_private()
+        && class.attributes.enclosing.is_none()
+        && !class.flags.is_synthetic()
+}
+
 fn exclusive_members(
     there: Counterparts,
     class: ClassId,
     is_wanted: &dyn Fn(&Method) -> bool,
 ) -> Vec<Member> {
-    let (program, about) = (there.from, there.from.class(class));
-    if about.source_flags().is_private()
-        || about.attributes.enclosing.is_some()
-        || about.flags.is_synthetic()
-    {
+    let program = there.from;
+    if !is_named(program.class(class)) {
         return Vec::new();
     }
     let Some(other) = there.class(class) else {
@@ -129,15 +169,15 @@ fn changed_members(
         .into_iter()
         .chain(methods)
         .chain(fields.iter().map(|it| it.map(Member::Field)));
-    let annotations = members.filter_map(|both| {
-        let (then, now) = (both[OLD].annotations(old), both[NEW].annotations(new));
+    let declarations = members.filter_map(|both| {
+        let (then, now) = (both[OLD].declaration(old), both[NEW].declaration(new));
         let changed = [&then - &now, &now - &then].map(Vec::from_iter);
-        (then != now).then_some(Listed::Annotations(both[NEW], changed))
+        (then != now).then_some(Listed::Declaration(both[NEW], changed))
     });
     let value = |it: &Field| it.constant.as_ref().map(code::constant);
     let constants = fields.iter().filter(|both| {
         let (then, now) = (old.field(both[OLD]), new.field(both[NEW]));
         (!now.flags.is_private() || now.name == "serialVersionUID") && value(then) != value(now)
     });
-    (annotations.chain(constants.map(|&it| Listed::Constant(it)))).collect()
+    (declarations.chain(constants.map(|&it| Listed::Constant(it)))).collect()
 }

@@ -9,6 +9,7 @@ mod diverge;
 
 mod hunt;
 mod listing;
+mod mentions;
 mod proof;
 mod reach;
 mod reflection;

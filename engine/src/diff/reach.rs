@@ -12,6 +12,7 @@ use program::{
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::code::{self, call_in};
+use super::mentions::{self, names_in};
 use super::reflection::{is_exposed, is_reflective, outline, owner_called};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -43,8 +44,8 @@ pub enum Cause {
 pub struct Reach<'p> {
     pub there: Counterparts<'p>,
     files: &'p BTreeSet<String>,
-    /// One changed class of each entry of the class path.
-    samples: Vec<ClassId>,
+    /// The entries of the class path that have a changed class.
+    changed_entries: FxHashSet<usize>,
     /// A library cannot name a project's classes. But it can name another library's.
     reads_jars: bool,
     needs: FxHashMap<Node, Vec<Node>>,
@@ -64,19 +65,16 @@ impl<'p> Reach<'p> {
     ) -> Self {
         let program = there.from;
         let names = files.iter().filter_map(|it| it.strip_suffix(".class"));
-        let samples =
-            Vec::from_iter(program.load_all(names).unique_by(
-                |&it| match program.class(it).origin {
-                    Origin::ClassPath(entry) => Some(entry),
-                    _ => None,
-                },
-            ));
-        let is_in_jar = |it: ClassId| !program.is_in_folder(it);
+        let changed = program
+            .load_all(names)
+            .filter_map(|it| entry_of(program, it));
+        let changed_entries = FxHashSet::from_iter(changed);
         let mut reach = Self {
             there,
             files,
-            reads_jars: samples.iter().copied().any(is_in_jar) || chosen.any(is_in_jar),
-            samples,
+            reads_jars: changed_entries.iter().any(|&it| !program.is_folder(it))
+                || chosen.any(|it| !program.is_in_folder(it)),
+            changed_entries,
             needs: FxHashMap::default(),
             causes: FxHashMap::default(),
             suspect: FxHashSet::default(),
@@ -165,7 +163,7 @@ impl<'p> Reach<'p> {
                 return methods.chain([Node::Class(class)]).collect();
             }
         };
-        let mut needs = IndexSet::from([Node::Class(program.method(method).class)]);
+        let mut needs = IndexSet::<_>::from_iter(self.classes_needed(method));
         for insn in program.insns(method) {
             needs.extend(self.named_by(method, insn));
         }
@@ -176,6 +174,14 @@ impl<'p> Reach<'p> {
             needs.extend(self.exposed_in(method));
         }
         needs.into_iter().collect()
+    }
+
+    /// Its own class, and all that it mentions. The supertypes of each, or an enum's constants, may
+    /// decide what it does.
+    pub fn classes_needed(&self, method: MethodId) -> Vec<Node> {
+        let own = self.there.from.method(method).class;
+        let all = self.mentioned_in(method).into_iter().chain([own]);
+        all.map(Node::Class).collect()
     }
 
     /// What one instruction of a method needs.
@@ -238,14 +244,17 @@ impl<'p> Reach<'p> {
         all.unique().collect()
     }
 
-    /// Those of a class of the class path that both versions have.
+    /// Those of a class of the class path that both versions have, but for those in unchanged jars.
     fn subtypes(&self, class: ClassId, near: ClassId) -> Vec<ClassId> {
         let (program, about) = (self.there.from, self.there.from.class(class));
         if !about.is_on_class_path() || about.flags.is_final() {
             return Vec::new();
         }
-        let entries = self.samples.iter().copied().chain([near]);
-        let all = entries.flat_map(|it| program.subtypes(class, it)).unique();
+        let own = [class, near].map(|it| entry_of(program, it));
+        let is_searched = |it| {
+            program.is_folder(it) || self.changed_entries.contains(&it) || own.contains(&Some(it))
+        };
+        let all = program.subtypes_among(class, is_searched).into_iter();
         let is_in_both = |&it: &ClassId| !self.has_changed(it) || self.there.class(it).is_some();
         all.filter(is_in_both).collect()
     }
@@ -275,40 +284,15 @@ impl<'p> Reach<'p> {
         }
     }
 
-    /// The classes that a method's signature and instructions name as the types of values.
-    fn value_types(&self, id: MethodId) -> IndexSet<ClassId> {
-        let program = self.there.from;
-        let signature = |it: &'p Method| it.signature.as_ref().unwrap_or(&it.descriptor);
-        let mut texts = vec![signature(program.method(id))];
-        let mut classes = IndexSet::new();
-        for insn in program.insns(id) {
-            match insn {
-                Insn::GetField { field, .. } | Insn::GetStatic { field, .. } => {
-                    let field = program.resolve_field(field).map(|it| program.field(it));
-                    texts.extend(field.map(|it| it.signature.as_ref().unwrap_or(&it.descriptor)));
-                }
-                Insn::Invoke { method, .. } => {
-                    let callee = program.resolve_method(method);
-                    texts.extend(callee.map(|it| signature(program.method(it))));
-                }
-                Insn::New { class, .. } | Insn::CheckCast { class, .. } => {
-                    classes.extend(program.resolve_class(class));
-                }
-                Insn::Load { constant, .. } if let Constant::Class(class) = &**constant => {
-                    classes.extend(program.resolve_class(class));
-                }
-                _ => {}
-            }
-        }
-        let names = texts.into_iter().flat_map(|it| names_in(it));
-        classes.extend(program.load_all(names.filter(|it| !it.starts_with("java/")).unique()));
+    fn mentioned_in(&self, method: MethodId) -> IndexSet<ClassId> {
+        let mut classes = mentions::of(self.there.from, method);
         classes.retain(|&it| self.is_read(it));
         classes
     }
 
     /// What a library may call on the objects that a method can hand it.
     fn callbacks_in(&self, id: MethodId) -> Vec<Node> {
-        let (method, mut types) = (self.there.from.method(id), self.value_types(id));
+        let (method, mut types) = (self.there.from.method(id), self.mentioned_in(id));
         types.extend((!method.flags.is_static()).then_some(method.class));
         let with_subtypes = |it| self.subtypes(it, method.class).into_iter().chain([it]);
         let classes = types.into_iter().flat_map(with_subtypes).unique();
@@ -365,8 +349,13 @@ impl<'p> Reach<'p> {
         let Insn::Load { constant, .. } = insn else {
             return false;
         };
-        let (Constant::String(units), mut resources) = (&**constant, self.resources()) else {
-            return false;
+        let (units, mut resources) = match &**constant {
+            Constant::String(units) => (units, self.resources()),
+            Constant::Class(it) => {
+                let providers = format!("META-INF/services/{}", it.name.replace('/', "."));
+                return self.files.contains(&providers);
+            }
+            _ => return false,
         };
         let text = String::from_utf16_lossy(units);
         let last = |separators: &[char]| text.rsplit(separators).next().unwrap_or_default();
@@ -389,20 +378,20 @@ impl<'p> Reach<'p> {
     }
 
     fn exposed_in(&self, method: MethodId) -> impl Iterator<Item = Node> {
-        let types = self.value_types(method).into_iter();
+        let types = self.mentioned_in(method).into_iter();
         types.filter(|&it| self.has_changed(it)).map(Node::Exposed)
+    }
+}
+
+fn entry_of(program: &Program, class: ClassId) -> Option<usize> {
+    match program.class(class).origin {
+        Origin::ClassPath(entry) => Some(entry),
+        _ => None,
     }
 }
 
 pub fn is_value(class: &str) -> bool {
     class == STRING || unboxed(class).is_some()
-}
-
-/// The classes in a descriptor or a signature.
-fn names_in(text: &str) -> impl Iterator<Item = &str> {
-    let parts = text.split([';', '<', '>', '(', ')', ':']);
-    let parts = parts.map(|it| it.trim_start_matches(|it| "[+-*^ZBCSIJFD".contains(it)));
-    parts.filter_map(|it| it.strip_prefix('L'))
 }
 
 /// The same supertypes, and the same fields as far as both have them.
@@ -414,6 +403,15 @@ fn has_same_head(there: Counterparts, class: ClassId, other: ClassId) -> bool {
     let keeps_traits = |it: &program::Field| {
         (there.field(it.id)).is_none_or(|other| traits(there.to.field(other)) == traits(it))
     };
+    // Unchanged code may get to another field by the same name.
+    let hiding = |program: &Program, class: ClassId| {
+        let names = program.fields_of(class).map(|it| it.name.clone());
+        let parent = program.class(class).superclass;
+        BTreeSet::from_iter(
+            names.filter(|name| parent.is_some_and(|it| program.find_field(it, name).is_some())),
+        )
+    };
     above(there.from, class) == above(there.to, other)
+        && hiding(there.from, class) == hiding(there.to, other)
         && there.from.fields_of(class).all(keeps_traits)
 }

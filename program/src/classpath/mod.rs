@@ -225,7 +225,7 @@ impl ClassPath {
             shared.is_none()
         };
         let files = self.entries.iter().filter(is_own).flat_map(Entry::files);
-        files.filter(|it| !it.ends_with('/'))
+        files.filter(|it| !it.is_empty() && !it.ends_with('/'))
     }
 
     /// Where a class was read from, for messages.

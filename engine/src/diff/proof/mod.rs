@@ -30,8 +30,8 @@ pub struct Prover<'a, 'p> {
     config: &'a Config,
     deadline: Deadline,
     work: u64,
-    /// By the old method. One whose proof is under way counts as not proved.
-    proved: FxHashMap<MethodId, bool>,
+    /// A pair whose proof is under way counts as not proved.
+    proved: FxHashMap<[MethodId; 2], bool>,
     nesting: usize,
 }
 
@@ -39,6 +39,8 @@ pub struct Prover<'a, 'p> {
 struct Induction<'i, 'a, 'p> {
     prover: &'i mut Prover<'a, 'p>,
     methods: [MethodId; 2],
+    /// The same, unless one of them only overrides the other.
+    given: [Option<MethodId>; 2],
     trusted: FxHashMap<(usize, MethodId, u32), bool>,
 }
 
@@ -55,9 +57,13 @@ impl<'a, 'p> Prover<'a, 'p> {
     }
 
     pub fn is_same(&mut self, methods: [MethodId; 2]) -> bool {
-        let is_twin = self.versions[0].there.method(methods[0]) == Some(methods[1]);
+        let is_twin = self.are_twins(methods);
         let is_settled = |side| self.are_settled(side, vec![Node::Method(methods[side])], None);
         (is_twin && (0..2).all(is_settled)) || self.prove(methods)
+    }
+
+    fn are_twins(&self, [old, new]: [MethodId; 2]) -> bool {
+        self.versions[0].there.method(old) == Some(new)
     }
 
     /// Whether each change that some nodes lead to is proved to keep behaviour.
@@ -86,14 +92,14 @@ impl<'a, 'p> Prover<'a, 'p> {
     }
 
     fn prove(&mut self, methods: [MethodId; 2]) -> bool {
-        if let Some(&is_proved) = self.proved.get(&methods[0]) {
+        if let Some(&is_proved) = self.proved.get(&methods) {
             return is_proved;
         }
-        self.proved.insert(methods[0], false);
+        self.proved.insert(methods, false);
         self.nesting += 1;
         let is_proved = self.nesting < MAX_NESTING && self.try_tactics(methods);
         self.nesting -= 1;
-        self.proved.insert(methods[0], is_proved);
+        self.proved.insert(methods, is_proved);
         is_proved
     }
 
@@ -103,11 +109,8 @@ impl<'a, 'p> Prover<'a, 'p> {
         let modifiers = |it: &program::Method| (it.flags.is_static(), it.flags.is_synchronized());
         // An initialiser is a part of its class, and has to be proved first.
         let has_settled_class = |(side, it): (usize, &program::Method)| {
-            self.are_settled(
-                side,
-                vec![Node::Class(it.class)],
-                Some(it.id).filter(|_| it.name == "<clinit>"),
-            )
+            let classes = self.versions[side].classes_needed(it.id);
+            self.are_settled(side, classes, Some(it.id).filter(|_| it.name == "<clinit>"))
         };
         if modifiers(old) != modifiers(new)
             || ![old, new].into_iter().enumerate().all(has_settled_class)
@@ -116,9 +119,11 @@ impl<'a, 'p> Prover<'a, 'p> {
         }
         let cache = Cache::default();
         let mut solver = Solver::new(self.config, &cache).until(self.deadline);
+        let given = methods.map(|it| self.are_twins(methods).then_some(it));
         let mut induction = Induction {
             prover: self,
             methods,
+            given,
             trusted: FxHashMap::default(),
         };
         let (mut has_loops, mut has_callees) = (false, false);
@@ -156,10 +161,7 @@ impl Context for Induction<'_, '_, '_> {
         *self.trusted.entry((side, method, at)).or_insert_with(|| {
             let insn = &version.there.from.insns(method)[at as usize];
             let needs = version.needs_of(method, insn);
-            !version.is_unsettling(insn)
-                && self
-                    .prover
-                    .are_settled(side, needs, Some(self.methods[side]))
+            !version.is_unsettling(insn) && self.prover.are_settled(side, needs, self.given[side])
         })
     }
 
@@ -188,11 +190,7 @@ impl Context for Induction<'_, '_, '_> {
         let is_plain = version.is_read(target.class)
             && !target.flags.is_synchronized()
             && !program.insns(target.id).is_empty();
-        let class = vec![Node::Class(target.class)];
-        (is_plain
-            && self
-                .prover
-                .are_settled(side, class, Some(self.methods[side])))
-        .then_some(target.id)
+        let classes = version.classes_needed(target.id);
+        (is_plain && self.prover.are_settled(side, classes, self.given[side])).then_some(target.id)
     }
 }
