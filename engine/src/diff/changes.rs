@@ -119,11 +119,11 @@ impl<'p> Changes<'p> {
             it.takes_receiver()
                 && !it.flags.is_private()
                 && self.is_entry(OLD, it)
-                && program.select(class, it.id) == it.id
+                && behind_bridge(program, program.select(class, it.id)) == it.id
         });
         selected.filter_map(move |it| {
             let other = (there.to).find_method(there.class(class)?, &it.name, &it.descriptor)?;
-            Some([it.id, other])
+            Some([it.id, behind_bridge(there.to, other)])
         })
     }
 
@@ -173,4 +173,11 @@ impl<'p> Changes<'p> {
             |it| code::changed_lines((there.from, it), there.method(it).map(|it| (there.to, it)));
         methods.into_iter().flat_map(lines).collect()
     }
+}
+
+/// javac gives a public class a bridge to each public method of a superclass that is not public.
+fn behind_bridge(program: &Program, id: MethodId) -> MethodId {
+    let bridge = program.method(id);
+    let mut callees = program.callees(id).filter(|_| bridge.flags.is_bridge());
+    (callees.find(|&it| program.method(it).descriptor == bridge.descriptor)).unwrap_or(id)
 }

@@ -1,0 +1,3 @@
+package traps;
+
+public class Bridged extends Base {}
