@@ -22,7 +22,6 @@ pub fn of(program: &Program, id: MethodId) -> IndexSet<ClassId> {
             | Insn::PutField { field, .. }
             | Insn::GetStatic { field, .. }
             | Insn::PutStatic { field, .. } => {
-                classes.push(&field.class);
                 let field = program.resolve_field(field).map(|it| program.field(it));
                 types.extend(
                     field

@@ -203,10 +203,10 @@ impl<'p> Reach<'p> {
             Insn::GetField { field, .. }
             | Insn::PutField { field, .. }
             | Insn::GetStatic { field, .. }
-            | Insn::PutStatic { field, .. } => match program.resolve_field(field) {
-                Ok(field) => Ok(program.field(field).class),
-                Err(_) => program.resolve_class(&field.class),
-            },
+            | Insn::PutStatic { field, .. } => {
+                // That needs its supertypes, one of which declares the field.
+                program.resolve_class(&field.class)
+            }
             Insn::New { class, .. }
             | Insn::CheckCast { class, .. }
             | Insn::InstanceOf { class, .. } => program.resolve_class(class),
