@@ -165,7 +165,7 @@ fn a_change_that_no_instruction_of_a_class_shows_is_noticed() {
         from: &old,
         to: &new,
     };
-    let names = "Overridden Heir Bridged  Counter Ranker Mark Checker Price Box Writer Stored Retry Narrowed";
+    let names = "Overridden Heir Bridged Counter Ranker Mark Checker Price Box Writer Stored Retry Narrowed";
     let both = |name: &str| [&old, &new].map(|it| it.load(&format!("traps/{name}")).unwrap());
     let (files, classes) = (
         there.differing_files(),
