@@ -1,0 +1,26 @@
+package app;
+
+/** Holds callers back until start-up is over. */
+public final class StartGate {
+    private final Object lock = new Object();
+    private volatile boolean open;
+
+    public void awaitOpen() throws InterruptedException {
+        while (!open) {
+            synchronized (lock) {
+                lock.wait();
+            }
+        }
+    }
+
+    public void open() {
+        synchronized (lock) {
+            open = true;
+            lock.notifyAll();
+        }
+    }
+
+    public boolean isOpen() {
+        return open;
+    }
+}
