@@ -26,6 +26,7 @@ mod fixtures;
 mod java;
 mod junit;
 mod project;
+mod races;
 mod report;
 mod session;
 mod suite;

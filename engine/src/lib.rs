@@ -10,4 +10,6 @@ mod fixtures;
 pub mod goals;
 pub mod harness;
 pub mod paths;
+pub mod races;
+pub mod schedules;
 pub mod search;

@@ -106,6 +106,20 @@ impl Jdk {
         self.in_each_module(name).next()
     }
 
+    /// The name of the module that has a class.
+    pub fn module_of(&self, class: &str) -> Option<&str> {
+        let has = |module: &&String| {
+            self.image
+                .get_resource(&format!("/{module}/{class}.class"))
+                .is_ok()
+        };
+        let modules = self
+            .modules
+            .iter()
+            .filter(|_| starts_with_any(PREFIXES, class));
+        modules.into_iter().find(has).map(String::as_str)
+    }
+
     /// The resource of this name from each module that has one.
     pub(super) fn in_each_module(&self, name: &str) -> impl Iterator<Item = Vec<u8>> {
         self.modules.iter().filter_map(move |module| {

@@ -21,6 +21,7 @@ mod error;
 #[cfg(test)]
 #[path = "../../tests/support/fixtures.rs"]
 mod fixtures;
+mod gates;
 pub mod generics;
 mod hierarchy;
 mod ids;
@@ -62,6 +63,7 @@ pub use code::{
 };
 pub use debug_info::Local;
 pub use error::{InputError, LinkError};
+pub use gates::GATE;
 pub use hierarchy::{RUNTIME_EXCEPTION, UNCHECKED};
 pub use ids::{ClassId, FieldId, MethodId};
 use index::EntryIndex;

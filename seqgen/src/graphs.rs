@@ -100,6 +100,10 @@ impl Graphs {
         &self.invokables[id]
     }
 
+    pub fn location(&self, id: LocationId) -> &Location {
+        &self.locations[id].location
+    }
+
     /// The invokables that may write a location, by rising id.
     pub fn writers(&self, of: LocationId) -> impl Iterator<Item = InvokableId> {
         ids(&self.locations[of].writers)

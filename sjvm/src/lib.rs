@@ -35,10 +35,12 @@ use machine::objects::{Known, RefTable};
 pub use machine::stop::{Ending, Reason, Run, Stop};
 pub use machine::symbolic::{Fork, ForkKind, Trace};
 use machine::thread::Thread;
+pub use machine::thread::{Lock, ThreadId};
 pub use machine::trail::ChoicePoint;
 pub use machine::uses::{Question, Use};
 pub use machine::value::{Ref, Value};
 pub use plan::{Moment, OutcomeId, Outcomes, Probe, Seams, Track, WatchPlan, WatchedMethod};
+pub use threads::interleaving;
 pub use threads::{LooseEnds, Race, Threads};
 pub use watch::{Call, Formula, Premises, TestCall};
 

@@ -24,6 +24,15 @@ pub enum Command {
     Check,
     /// Show on which calls two versions behave differently, or prove that they do not
     Diff(super::diff::Diff),
+    /// Find calls that do on several threads what no sequential order of them does
+    #[command(
+        args = flags::input().chain(flags::FOR_DIFF.map(flags::named)).chain(flags::FOR_RACES.map(flags::named)).chain([
+            flags::named("out").help("Write a test for each finding into this root of test sources"),
+        ]),
+        mut_arg(flags::named("method").get_id(), |flag| flag.help("Have the threads call only the methods of this name; repeatable")),
+        after_help = "Exit codes: 0 all classes were searched, 1 some class could not be, 2 the input cannot be used, 3 findings with --fail-on-findings."
+    )]
+    Races,
     /// List the candidate sequences for each method, and what each reduction removed
     Sequences(super::inspect::Sequences),
     /// Write the define-use, store-load and return-argument graphs

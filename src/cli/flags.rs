@@ -22,6 +22,9 @@ pub const FOR_DIFF: [&str; 9] = [
     "ignore-annotations",
 ];
 
+/// What `races` takes besides those, and `--out`.
+pub const FOR_RACES: [&str; 4] = ["total-budget", "json", "report", "fail-on-findings"];
+
 #[derive(Args)]
 #[group(skip)]
 #[command(args = input())]

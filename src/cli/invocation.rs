@@ -26,7 +26,9 @@ pub fn parse(mut arguments: Vec<OsString>) -> Result<Option<(Command, Layers)>, 
         layers.config.flags.retain(|flag| match name {
             "generate" => true,
             "check" => flag.scope == Scope::Input || flags::FOR_CHECK.contains(&flag.name()),
-            "diff" => flag.scope == Scope::Input || flags::FOR_DIFF.contains(&flag.name()),
+            "diff" | "races" => {
+                flag.scope == Scope::Input || flags::FOR_DIFF.contains(&flag.name())
+            }
             _ => flag.scope == Scope::Input,
         });
         let mut defaults = layers.config.flags.clone();

@@ -12,6 +12,7 @@ mod install;
 mod interrupt;
 mod invocation;
 mod merge;
+mod races;
 mod screen;
 mod terminal;
 
@@ -67,6 +68,7 @@ fn run(cancel: &Cancel) -> Fallible<ExitCode> {
         Command::Generate => generate::run(&layers, client),
         Command::Check => check::run(&layers, client),
         Command::Diff(it) => it.run(&layers, client),
+        Command::Races => races::run(&layers, client),
         Command::Sequences(it) => inspect(&layers, client, &it, inspect::Sequences::run),
         Command::Graph(it) => inspect(&layers, client, &it, inspect::Graph::run),
         Command::Paths(it) => inspect(&layers, client, &*it, explain::Paths::run),

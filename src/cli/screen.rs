@@ -31,6 +31,16 @@ impl Screen {
                 reached,
                 lines,
             } => (class, done, format!("{reached}/{lines} changed lines")),
+            Event::Racing {
+                class,
+                done,
+                scenarios,
+                suspects,
+            } => (
+                class,
+                done,
+                format!("{scenarios} scenarios, {suspects} suspect"),
+            ),
             Event::Verifying { class } => (class, 1.0, "checking the tests on a real JVM".into()),
             _ => {
                 drop(shown);
@@ -58,6 +68,9 @@ fn write_line(event: Event) {
         Event::Building { tool, reason } => note(&format!(
             "note: {reason}; asking {tool} to compile and describe the project"
         )),
+        Event::Suspected { class } => note(&visible(&format!(
+            "note: {class} has a likely bug; the search goes on for others"
+        ))),
         Event::Checked { class, outdated } => print(&match outdated {
             Some(why) => format!("{class}: out of date: {}", why.to_string().trim_end()),
             None => format!("{class}: up to date"),

@@ -40,7 +40,12 @@ impl Batch<'_> {
             junit::print_within(&self.fixture, self.subject, &self.tests, self.style, false);
         printed.rename(
             self.subject,
-            &junit::diff_suite_name(self.subject.program, self.subject.catalog.subject, 1),
+            &junit::named_suite(
+                self.subject.program,
+                self.subject.catalog.subject,
+                "Diff",
+                1,
+            ),
         );
         printed
     }

@@ -233,7 +233,7 @@ impl<'a, 'p> Body<'a, 'p> {
                 );
                 lines.push((construction, None, None));
             }
-            let (statement, steps) = match self.repetition(step) {
+            let (statement, steps) = match self.repetition(step, end) {
                 Some((statement, steps)) => (Some(statement), steps),
                 None => (self.statement(step), 1),
             };

@@ -43,9 +43,9 @@ fn counter(ty: Primitive, start: i64, stride: i64) -> Expr {
 }
 
 impl Body<'_, '_> {
-    /// A loop over the like calls from `first` on, and how many steps it stands for.
-    pub fn repetition(&mut self, first: usize) -> Option<(Statement, usize)> {
-        let steps = &self.case.steps[first..self.case.len() - 1];
+    /// A loop over the like calls from `first` on and before `end`, and how many steps it stands for.
+    pub fn repetition(&mut self, first: usize, end: usize) -> Option<(Statement, usize)> {
+        let steps = &self.case.steps[first..end];
         let wanted = strides(steps.first()?, steps.get(1)?)?;
         let is_alike = |pair: &&[Step]| strides(&pair[0], &pair[1]).as_ref() == Some(&wanted);
         let alike = first..=first + steps.windows(2).take_while(is_alike).count();

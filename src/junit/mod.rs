@@ -16,6 +16,7 @@ mod naming;
 mod outcomes;
 mod overloads;
 mod printed;
+pub mod races;
 mod round_trip;
 mod scoped_construction;
 mod scopes;
@@ -55,8 +56,8 @@ pub fn suite_name(program: &Program, class: ClassId) -> String {
     suite_stem_for(&program.class(class).name) + program.suite_suffix().unwrap_or(SUITE_SUFFIXES[0])
 }
 
-/// That of the n-th class of tests that tell two versions apart. A build runs it if it runs suites.
-pub fn diff_suite_name(program: &Program, class: ClassId, number: usize) -> String {
+/// That of the n-th class of tests of another kind, such as `Diff`. A build runs it if it runs suites.
+pub fn named_suite(program: &Program, class: ClassId, kind: &str, number: usize) -> String {
     let number = if number > 1 {
         number.to_string()
     } else {
@@ -64,7 +65,7 @@ pub fn diff_suite_name(program: &Program, class: ClassId, number: usize) -> Stri
     };
     let suffix = program.suite_suffix().unwrap_or(SUITE_SUFFIXES[0]);
     suite_stem_for(&program.class(class).name)
-        + &suffix.replace("Generated", &format!("Diff{number}"))
+        + &suffix.replace("Generated", &format!("{kind}{number}"))
 }
 
 /// Takes an internal name.

@@ -99,10 +99,29 @@ pub fn replace(
         .map_err(|error| OutputError::Io(path.into(), error))
 }
 
+/// Writes a class of tests of some kind, which `text` has under its first name. An earlier run's tests
+/// may have been kept, so a file that holds anything else stays. Returns the path as it is shown.
+pub fn write_numbered(
+    out: &Path,
+    (program, class): (&Program, ClassId),
+    kind: &str,
+    text: &str,
+) -> Result<String, OutputError> {
+    let (name, folder) = (
+        |number| junit::named_suite(program, class, kind, number),
+        suite_path(out, program, class),
+    );
+    let versions = (1..).map(|it| {
+        (
+            folder.with_file_name(name(it) + ".java"),
+            text.replace(&name(1), &name(it)),
+        )
+    });
+    Ok(shown(&write_beside(versions)?))
+}
+
 /// Writes the first of these files whose place is free, unless one before it is there already.
-pub fn write_beside(
-    files: impl Iterator<Item = (PathBuf, String)>,
-) -> Result<PathBuf, OutputError> {
+fn write_beside(files: impl Iterator<Item = (PathBuf, String)>) -> Result<PathBuf, OutputError> {
     let mut files = files.filter(|(path, text)| {
         fs::symlink_metadata(path).is_err()
             || (path.is_file() && fs::read(path).is_ok_and(|it| it == text.as_bytes()))

@@ -8,6 +8,7 @@ mod markup;
 pub mod merge;
 pub mod open;
 mod page;
+pub mod races;
 mod sources;
 mod xml;
 
@@ -61,6 +62,8 @@ impl Report {
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     Written,
+    /// By `races`, which writes no suite.
+    Searched,
     /// The type has no code to test, or needs no test of ours.
     Skipped,
     #[default]
@@ -107,6 +110,8 @@ pub struct ClassReport {
     pub changes: Vec<changes::TestChange>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub own_tests: Option<changes::OwnTests>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub races: Option<races::RaceSearch>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub solver: Option<solver::Stats>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -193,6 +198,8 @@ pub struct FindingReport {
     pub place: Place,
     /// The lines of the shortest Java code that was found to show it.
     pub sequence: Vec<String>,
+    #[serde(flatten)]
+    pub race: Option<races::RaceReport>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

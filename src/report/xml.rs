@@ -74,6 +74,10 @@ fn start_class(out: &mut String, it: &ClassReport) {
     attribute(out, "rounds", it.rounds);
     attribute(out, "paths", it.paths);
     attribute(out, "seconds", it.seconds);
+    if let Some(search) = &it.races {
+        attribute(out, "scenarios", search.scenarios);
+        attribute(out, "complete", search.complete);
+    }
     *out += ">\n";
 }
 
@@ -101,6 +105,7 @@ fn results(out: &mut String, class: &ClassReport) {
         place(out, &it.place);
         attribute(out, "kind", name_of(it.kind));
         attribute(out, "message", &it.message);
+        optional(out, "confirmed", it.race.as_ref().map(|it| it.confirmed));
         put!(out, ">{}</finding>\n", it.sequence.join("\n"));
     }
     for it in &class.user_goals {

@@ -1,11 +1,10 @@
 //! Opens the old version beside the session's own, and compares the classes that have changed.
 
 use std::ffi::OsString;
-use std::path::Path;
 
 use engine::catalog::Mockito;
 use engine::diff::{Changes, NEW, OLD};
-use host::home::shown;
+
 use itertools::Itertools;
 use program::{ClassId, Counterparts, Method, Program};
 
@@ -19,7 +18,7 @@ use super::settings::{Input, Recipe, Settings};
 use super::workspace::Workspace;
 use super::{Session, recipes};
 use crate::diff::report::DiffReport;
-use crate::junit::{self, Assertions, Printed};
+use crate::junit::{self, Assertions};
 use crate::project::checkout::Checkout;
 use crate::project::output;
 use crate::project::selection::{self, Chosen, java_name};
@@ -236,9 +235,12 @@ fn compare_all(
             comparing::compare(job, &mut [old.verifier()?, new.verifier()?])?;
         if let Some(out) = &settings.output.out {
             for suite in &suites {
-                compared
-                    .files
-                    .push(write(out, there.from, class[OLD], suite)?);
+                compared.files.push(output::write_numbered(
+                    out,
+                    (there.from, class[OLD]),
+                    "Diff",
+                    &suite.text,
+                )?);
             }
         }
         client.tell(Event::Compared(&compared));
@@ -265,20 +267,4 @@ fn recipe_for(asked: &Recipe, habits: junit::Style, there: Counterparts) -> Resu
     }
     recipes::for_new_suite(&asked, habits, there.from)?;
     recipes::for_new_suite(&asked, habits, there.to)
-}
-
-/// An earlier run's tests may have been kept, so a file that holds anything else stays.
-fn write(out: &Path, program: &Program, class: ClassId, suite: &Printed) -> Result<String> {
-    let declaration = |number| format!("class {} ", junit::diff_suite_name(program, class, number));
-    let folder = output::suite_path(out, program, class);
-    let versions = (1..).map(|number| {
-        let file = folder.with_file_name(junit::diff_suite_name(program, class, number) + ".java");
-        (
-            file,
-            suite
-                .text
-                .replacen(&declaration(1), &declaration(number), 1),
-        )
-    });
-    Ok(shown(&output::write_beside(versions)?))
 }

@@ -45,6 +45,18 @@ pub enum Event<'a> {
         lines: usize,
     },
     Compared(&'a ClassDiff),
+    /// Comes before each round of a search for races.
+    Racing {
+        class: &'a str,
+        done: f64,
+        scenarios: u64,
+        suspects: usize,
+    },
+    /// That search has seen its first bug, and goes on.
+    Suspected {
+        class: &'a str,
+    },
+    Raced(&'a ClassReport),
     Checked {
         class: &'a str,
         outdated: Option<&'a Outdated>,

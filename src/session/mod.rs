@@ -16,6 +16,7 @@ mod loaded;
 mod own_tests;
 mod pipeline;
 mod plan;
+mod races;
 mod recipes;
 mod rerun;
 mod revision;

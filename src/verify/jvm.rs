@@ -3,6 +3,7 @@
 //! A command is a line of tab-separated fields on the JVM's stdin. An event is such a line on
 //! its stdout, behind a marker that sets it apart from whatever else gets written there.
 
+use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, PipeReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -108,6 +109,16 @@ impl Installation {
 
     pub fn launch(&self) -> Result<Jvm, VerifyError> {
         let root = self.folder.path();
+        let main = match root.join(INSTALLED).exists() {
+            true => "suitesmith.verify.Main".into(),
+            false => root.join("Launcher.java").into(),
+        };
+        self.launch_with(&[main, root.into()])
+    }
+
+    /// `arguments` follow the options that every JVM of ours has.
+    pub fn launch_with(&self, arguments: &[OsString]) -> Result<Jvm, VerifyError> {
+        let root = self.folder.path();
         let java = self.java_home.join("bin").join(executable_name("java"));
         let (output, output_writer) = io::pipe()?;
         let place =
@@ -128,14 +139,8 @@ impl Installation {
             .arg(place("java.util.logging.config.file", "logging.properties"))
             // Not the SJVM's, so that a test which depends on it fails.
             .arg("-Duser.name=suitesmith")
-            .args(self.mockito.options(&root.join("classes"))?);
-        if root.join(INSTALLED).exists() {
-            command.arg("suitesmith.verify.Main");
-        } else {
-            command.arg(root.join("Launcher.java"));
-        }
-        command
-            .arg(root)
+            .args(self.mockito.options(&root.join("classes"))?)
+            .args(arguments)
             .env_clear()
             .envs(bare_environment(&root.join("home"), &root.join("tmp")))
             .current_dir(root.join("work"))

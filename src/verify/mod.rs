@@ -3,6 +3,7 @@
 //! One JVM serves every suite of a run. It is replaced only when it dies, or its check is cancelled.
 
 pub mod confinement;
+mod forcing;
 mod jvm;
 mod mockito;
 mod stand_in;
@@ -17,6 +18,7 @@ use host::home::shown;
 use itertools::Itertools;
 use program::Withheld;
 
+pub use forcing::{Forced, RACE_CHECK};
 use jvm::{Event, Installation, Jvm, Silence};
 pub use mockito::MockitoJars;
 pub use test_classes::Classes;
@@ -228,6 +230,11 @@ impl Verifier {
         let verdict = self.check_once(suite, &[], &PASSES[..1]);
         self.test_time_limit = usual;
         verdict
+    }
+
+    /// Compiles the suite, and runs none of its tests.
+    pub fn compile_only(&mut self, suite: &Source) -> Result<Verdict, VerifyError> {
+        self.check_once(suite, &[], &[])
     }
 
     fn check_once(

@@ -8,7 +8,7 @@ mod laws;
 mod misuse;
 mod preconditions;
 mod recursion;
-mod shorten;
+pub(crate) mod shorten;
 
 use std::collections::BTreeMap;
 
@@ -29,6 +29,12 @@ const DOUBT: u32 = 1 << 20;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Fault {
+    Deadlock,
+    LostWakeUp,
+    EndlessLoop,
+    ConcurrentException,
+    NonAtomicResult,
+    NonAtomicState,
     FailedAssert,
     NullDereference,
     IndexOutOfBounds,
@@ -66,6 +72,12 @@ type SiteName = (u16, u64, Fault);
 impl Fault {
     pub fn describe(self) -> &'static str {
         match self {
+            Self::Deadlock => "a deadlock",
+            Self::LostWakeUp => "a lost wake-up",
+            Self::EndlessLoop => "an endless loop",
+            Self::ConcurrentException => "an exception that no sequential order throws",
+            Self::NonAtomicResult => "results that no sequential order gives",
+            Self::NonAtomicState => "a final state that no sequential order gives",
             Self::FailedAssert => "an assert fails",
             Self::NullDereference => "null is dereferenced, though no argument is null",
             Self::IndexOutOfBounds => "an array index is out of bounds",
@@ -81,6 +93,11 @@ impl Fault {
             }
             Self::CompareToNotTransitive => "compareTo is not transitive",
         }
+    }
+
+    /// Whether a call on one of several threads never ends.
+    pub fn is_hang(self) -> bool {
+        self <= Self::EndlessLoop
     }
 
     fn is_contract(self) -> bool {

@@ -30,7 +30,7 @@ pub fn shorten(runner: &mut Runner, case: &mut Case, shows: impl Fn(&mut Runner,
     }
 }
 
-fn lighter_cases(runner: &Runner, case: &Case) -> Vec<Case> {
+pub fn lighter_cases(runner: &Runner, case: &Case) -> Vec<Case> {
     let catalog = runner.catalog;
     let mut options = Vec::new();
     let mut offer = |change: &dyn Fn(&mut Case)| {

@@ -113,6 +113,17 @@ impl<'p> RunnerPool<'p> {
         results
     }
 
+    /// Runs `work` on a new machine for which all that the worlds vary is unstable.
+    pub(crate) fn warily<R>(&self, work: impl FnOnce(&mut Runner<'p>) -> R) -> Result<R, Ending> {
+        let settings = Settings {
+            is_wary: true,
+            ..self.settings
+        };
+        let mut runner = Self::new_runner(self.subject, settings)?;
+        runner.reset(&[]);
+        Ok(work(&mut runner))
+    }
+
     /// Has the next round begin with the long initialiser that most tasks have waited for.
     pub(crate) fn admit_initialiser(&mut self) {
         let most_wanted = self

@@ -283,11 +283,10 @@ impl Rule {
         if vm.has_mutant() {
             return vm.invoke_method(self.method, values).map(Some);
         }
-        let call = call_of(vm.program, self.method, values);
-        let mut assumed: Vec<TermId> = Vec::new();
-        if !vm.allows(&self.precondition, &call, self.admitted, &mut assumed)? {
+        if !self.admits(vm, values)? {
             return Ok(None);
         }
+        let call = call_of(vm.program, self.method, values);
         let result = vm.invoke_method(self.method, values);
         if let Some(call) = ended(vm.program, self.method, call, &result) {
             for (outcome, condition) in &self.goals {
@@ -295,5 +294,16 @@ impl Rule {
             }
         }
         result.map(Some)
+    }
+
+    /// Whether a call meets the precondition.
+    pub fn admits(&self, vm: &mut Vm, values: &[Value]) -> Run<bool> {
+        let call = call_of(vm.program, self.method, values);
+        vm.allows(
+            &self.precondition,
+            &call,
+            self.admitted,
+            &mut Vec::<TermId>::new(),
+        )
     }
 }

@@ -8,7 +8,7 @@ pub mod archive;
 mod beside;
 pub mod calls;
 pub mod candidates;
-mod compose;
+pub(crate) mod compose;
 pub mod exhaustive;
 mod frontier;
 pub(crate) mod mutate;
@@ -99,7 +99,7 @@ pub struct Search<'p> {
     pub statistics: Statistics,
     /// When a round is cut short.
     pub deadline: Deadline,
-    options: Options,
+    pub(crate) options: Options,
     strategies: Vec<Box<dyn Registered<'p> + 'p>>,
     /// How each of those has fared.
     records: Vec<Record>,

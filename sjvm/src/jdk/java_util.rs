@@ -73,6 +73,13 @@ pub fn register(table: &mut Table) {
             properties_bundle(vm, args[1], args[2])
         });
     (table.class("java/util/Random")).add("seedUniquifier", |vm, _| Ok(Value::concrete(vm.draw())));
+    (table.class(
+        "java/util/Random java/util/SplittableRandom java/util/concurrent/ThreadLocalRandom",
+    ))
+    .notice("next nextSeed", |vm, _| {
+        vm.note_random_number();
+        Ok(())
+    });
     // Skip lists draw their levels from it, which no result shows.
     (table.class("java/util/concurrent/ThreadLocalRandom")).add("nextSecondarySeed", |vm, _| {
         Ok(fastrand::Rng::with_seed(vm.draw()).i32(..).into())

@@ -349,6 +349,7 @@ impl<'p> Vm<'p> {
 
     /// Goes to the handler of an exception, or else back to Rust code. Returns whether it is caught.
     fn unwind(&mut self, exception: Ref) -> Run<bool> {
+        self.note_throw(exception);
         let class = self.heap.class_of(exception);
         while let Some((linked, insn)) = self.linked.place(self.thread.pc) {
             if self

@@ -48,8 +48,14 @@ impl Vm<'_> {
 
     /// Runs until the op at `pc` needs the general interpreter, or the fuel is gone. An op that
     /// gives up has changed nothing. It also stops on the return to where `floor` frames wait.
-    #[rustfmt::skip]
     pub(crate) fn run_fast(&mut self, floor: usize) {
+        self.run_fast_until(floor, |_| false);
+    }
+
+    /// The same, but it also stops before the ops that `is_stop` names.
+    #[rustfmt::skip]
+    #[inline(never)]
+    pub(crate) fn run_fast_until(&mut self, floor: usize, is_stop: impl Fn(usize) -> bool) {
         let has_inputs = self.terms.variable_count() > 0;
         let max_depth = self.settings.limits.stack_depth;
         let Self { program, heap, coverage, linked, thread, statics, constants, known, .. } = self;
@@ -62,7 +68,7 @@ impl Vm<'_> {
         }
         let mut r = window!();
 
-        'run: while fuel > 0 {
+        'run: while fuel > 0 && !is_stop(pc) {
             macro_rules! reg {
                 ($register:expr) => { r[usize::from($register)] };
             }

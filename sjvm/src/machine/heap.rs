@@ -265,6 +265,20 @@ impl Heap {
         (reads, writes.iter().map(|it| it.0).collect())
     }
 
+    /// The same, each with what it held before and whether it was written. The writes come first.
+    #[inline]
+    pub(crate) fn drain_accesses(&mut self, mut take: impl FnMut(u32, Value, bool)) {
+        let Some((first_write, reads)) = &mut self.watched else {
+            return;
+        };
+        for &(address, old) in &self.trail[std::mem::replace(first_write, self.trail.len())..] {
+            take(address, old, true);
+        }
+        for address in reads.get_mut().drain(..) {
+            take(address, self.slots[address as usize], false);
+        }
+    }
+
     /// Whether the log holds every read since it was started.
     #[inline]
     pub fn has_all_reads(&self) -> bool {

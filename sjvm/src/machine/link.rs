@@ -86,6 +86,11 @@ impl<'p> Linked<'p> {
         Some(self.place(pc)?.0.method)
     }
 
+    /// Whether a call of its method starts with this op.
+    pub fn is_entry(&self, pc: usize) -> bool {
+        pc > 0 && self.places[pc].0 != self.places[pc - 1].0
+    }
+
     /// The code and the instruction index of an op, unless it belongs to the host or is a native.
     pub fn code_at(&self, pc: usize) -> Option<(&'p Code, u32)> {
         let is_native = matches!(self.ops[pc], Op::Native | Op::Intrinsic);

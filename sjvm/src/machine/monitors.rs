@@ -33,9 +33,8 @@ impl Monitors {
         earlier
     }
 
-    /// Frees a monitor, and returns how often it had been entered.
-    pub fn release(&mut self, lock: Lock) -> u64 {
-        self.held.remove(&lock).map_or(0, |it| it.count)
+    pub fn owner(&self, lock: Lock) -> Option<ThreadId> {
+        self.held.get(&lock).map(|it| it.owner)
     }
 
     pub fn is_free(&self, lock: Lock) -> bool {
@@ -45,16 +44,6 @@ impl Monitors {
     pub fn held_by(&self, thread: ThreadId) -> impl Iterator<Item = Lock> {
         let own = self.held.iter().filter(move |it| it.1.owner == thread);
         own.map(|it| *it.0)
-    }
-
-    /// Returns whether the thread was the owner.
-    fn exit(&mut self, lock: Lock, thread: ThreadId) -> bool {
-        match self.held.get_mut(&lock).filter(|it| it.owner == thread) {
-            Some(Monitor { count: 1, .. }) => _ = self.held.remove(&lock),
-            Some(monitor) => monitor.count -= 1,
-            None => return false,
-        }
-        true
     }
 
     pub(super) fn mark(&mut self) -> MonitorsMark {
@@ -92,13 +81,32 @@ impl Vm<'_> {
     }
 
     pub(crate) fn exit_monitor(&mut self, object: Ref) -> Run<()> {
-        let was_owner = self.monitors.exit(self.lock_of(object), self.thread.id);
+        let was_owner = self.leave_monitor(self.lock_of(object));
         was_owner.then_some(()).ok_or_else(|| self.not_the_owner())
     }
 
+    /// Returns whether the thread was the owner.
+    fn leave_monitor(&mut self, lock: Lock) -> bool {
+        let held = self.monitors.held.get_mut(&lock);
+        match held.filter(|it| it.owner == self.thread.id) {
+            Some(Monitor { count: 1, .. }) => _ = self.release_monitor(lock),
+            Some(monitor) => monitor.count -= 1,
+            None => return false,
+        }
+        true
+    }
+
+    /// Frees a monitor, and returns how often it had been entered.
+    pub(crate) fn release_monitor(&mut self, lock: Lock) -> u64 {
+        let held = self.monitors.held.remove(&lock);
+        held.map_or(0, |it| {
+            self.note_unlock(lock);
+            it.count
+        })
+    }
+
     pub(crate) fn holds_monitor(&self, object: Ref) -> bool {
-        let monitor = self.monitors.held.get(&self.lock_of(object));
-        monitor.is_some_and(|it| it.owner == self.thread.id)
+        self.monitors.owner(self.lock_of(object)) == Some(self.thread.id)
     }
 
     pub(crate) fn not_the_owner(&mut self) -> Stop {
@@ -122,7 +130,7 @@ impl Vm<'_> {
     /// The running method is over, by a return or by an exception.
     pub(super) fn unlock_method(&mut self) {
         if let Some(lock) = self.thread.locks.pop(self.thread.depth()) {
-            self.monitors.exit(lock, self.thread.id);
+            self.leave_monitor(lock);
         }
     }
 }

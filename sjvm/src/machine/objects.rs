@@ -346,7 +346,9 @@ impl<'p> Vm<'p> {
         if let Some(&hash) = self.identity_hashes.get(&object) {
             return hash;
         }
-        let seed = self.lasting_identity(object).unwrap_or_else(|| self.draw());
+        let seed =
+            (self.lasting_identity(object)).or_else(|| self.identity_in_any_schedule(object));
+        let seed = seed.unwrap_or_else(|| self.draw());
         let world = u64::from(self.settings.world) << 48;
         let hash = fastrand::Rng::with_seed(seed ^ world).i32(1..);
         self.identity_hashes.insert(object, hash);

@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::Ref;
 
+pub const ENDLESS_WAIT: &str = "an endless wait";
+pub const LONG_WAIT: &str = "a wait of over";
+
 pub type Run<T> = Result<T, Stop>;
 
 #[derive(Clone, Debug)]
@@ -67,6 +70,14 @@ impl Reason {
             Self::MissingNative => "missing native",
             Self::Unsupported => "unsupported feature",
         }
+    }
+}
+
+impl Ending {
+    /// Whether a thread waits for good, or for longer than a test would.
+    pub fn is_endless_wait(&self) -> bool {
+        let starts = [ENDLESS_WAIT, LONG_WAIT];
+        self.reason == Reason::Threads && starts.iter().any(|it| self.detail.starts_with(it))
     }
 }
 

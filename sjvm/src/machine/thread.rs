@@ -14,13 +14,13 @@ pub const WINDOW: usize = 1 << Reg::BITS;
 pub const HOST: usize = 0;
 
 /// Threads are numbered in the order in which they start.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ThreadId(pub u32);
 
 impl ThreadId {
     pub const MAIN: Self = Self(0);
 
-    pub(crate) fn index(self) -> usize {
+    pub fn index(self) -> usize {
         self.0 as usize
     }
 }
@@ -41,6 +41,10 @@ pub enum Wait {
     Time,
     /// Until no other thread can go on.
     Others,
+    /// It goes round in a loop, until another thread writes to something that the loop reads.
+    Change,
+    /// Until the calls before its next one are over.
+    Turn,
 }
 
 /// Virtual time, in nanoseconds. Only waits advance it.
@@ -79,7 +83,7 @@ pub struct Activation {
 }
 
 /// What has a monitor. A class stands for its `Class` object, which need not exist yet.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Lock {
     Object(Ref),
     Class(ClassId),
@@ -93,6 +97,12 @@ pub struct Thread {
     pub resumes: Option<u64>,
     /// Its next `park` returns at once.
     pub has_permit: bool,
+    /// An interrupt has ended its wait.
+    pub is_cut_short: bool,
+    /// Of the threads that wait for a notification, the one with the lowest has waited longest.
+    pub place_in_line: u32,
+    /// Its own count of draws, while another runs in a given schedule.
+    pub draws: u64,
     /// Its `java.lang.Thread`, once Java code has asked for it.
     pub object: Option<Ref>,
     pub registers: Vec<Value>,
@@ -144,6 +154,9 @@ impl Thread {
             state: State::Ready,
             resumes: None,
             has_permit: false,
+            is_cut_short: false,
+            place_in_line: 0,
+            draws: u64::from(id.0) << 24,
             object: None,
             registers: Vec::new(),
             frames: Vec::new(),
@@ -176,6 +189,12 @@ impl Thread {
             dst,
         });
         (self.pc, self.base) = (pc, self.base + first);
+    }
+
+    /// Has a thread that is in no call go on with Rust code.
+    pub fn go_on_with(&mut self, body: Continuation) {
+        self.enter(HOST + 1, 0, 0);
+        self.continuations.push(self.depth(), body);
     }
 
     pub fn return_to_caller(&mut self) -> Frame {

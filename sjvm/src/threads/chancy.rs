@@ -2,7 +2,7 @@
 
 use solver::{Relation, Sort};
 
-use super::Several;
+use super::Watch;
 use super::order::Call;
 use super::roles::{Act, Intent, Party};
 use super::waiting::{AMPLE, MILLISECOND};
@@ -12,7 +12,7 @@ fn refusal(vm: &Vm, call: &Call, what: &str) -> Stop {
     Reason::Threads.stop(format!("{what} in {}", call.entry.describe(vm)))
 }
 
-impl Several {
+impl Watch {
     pub(super) fn refuse_if_chancy(&mut self, vm: &mut Vm, call: &Call) -> Run<()> {
         let (id, receiver) = (vm.thread.id, call.entry.receiver(vm));
         let is_borrowed = self.order.is_borrowed(id);
@@ -25,7 +25,9 @@ impl Several {
                 "a race to open a latch"
             }
             // Which of its checks of the flag would see it is up to the schedule.
-            Act::Interrupts if is_borrowed || self.all.iter().any(|it| it.object == receiver) => {
+            Act::Interrupts
+                if is_borrowed || vm.threads.all.iter().any(|it| it.object == receiver) =>
+            {
                 "an interrupt that may come at any point"
             }
             // It may come before the wait, or go to another thread.

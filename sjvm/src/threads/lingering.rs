@@ -1,6 +1,6 @@
 //! What a test would leave behind: threads, locks, and work that could get in the way of other tests.
 
-use super::Several;
+use super::Watch;
 use crate::machine::thread::{State, Thread, ThreadId};
 use crate::{Reason, Ref, Run, Vm};
 
@@ -19,17 +19,29 @@ impl Vm<'_> {
         if self.threads.are_several() {
             self.let_others_run()?;
         }
-        let ends = self.with_several(|vm, several| {
-            let others = several.all.iter().filter(|it| it.id != ThreadId::MAIN);
+        let ends = self.with_watch(|vm, watch| {
+            let others = vm.threads.all.iter().filter(|it| it.id != ThreadId::MAIN);
             let alive = others.filter(|it| it.state != State::Ended);
-            let clock = &several.order.scope(ThreadId::MAIN).clock;
+            let clock = &watch.order.scope(ThreadId::MAIN).clock;
             LooseEnds {
-                threads: alive.filter(|it| !vm.idles(several, it)).count(),
-                unawaited: clock.lags_behind(&several.tasks.progress),
+                threads: alive.filter(|it| !vm.idles(watch, it)).count(),
+                unawaited: clock.lags_behind(&watch.tasks.progress),
             }
         });
         self.heap.take_accesses();
         Ok(ends)
+    }
+
+    /// Those that have not ended, but for the test's own and those of pools which all tests share.
+    pub fn living_threads(&self) -> usize {
+        let is_shared = |it: &Thread| {
+            self.pool_of(it)
+                .is_some_and(|it| self.is_older_than_path(it))
+        };
+        let others = self.all_threads().skip(1);
+        others
+            .filter(|it| it.state != State::Ended && !is_shared(it))
+            .count()
     }
 
     /// Ends the path unless a test may end here.
@@ -46,28 +58,28 @@ impl Vm<'_> {
         } else if loose.unawaited > 0 && self.folder.is_some() {
             return Err(Reason::Threads.stop("work that may outlast the test's folder"));
         }
-        let objection = self.with_several(|vm, several| vm.objection_to_end(several));
+        let objection = self.with_watch(|vm, watch| vm.objection_to_end(watch));
         self.heap.take_accesses();
         objection.map_or(Ok(()), |it| Err(Reason::Threads.stop(it)))
     }
 
-    fn objection_to_end(&mut self, several: &Several) -> Option<String> {
+    fn objection_to_end(&mut self, watch: &Watch) -> Option<String> {
         let keeps_lock = |thread: ThreadId| {
             let mut held = self.monitors.held_by(thread);
-            held.any(|it| thread != ThreadId::MAIN || several.locks.is_wanted_by_others(it))
+            held.any(|it| thread != ThreadId::MAIN || watch.locks.is_wanted_by_others(it))
         };
-        if several.all.iter().any(|it| keeps_lock(it.id)) {
+        if self.threads.all.iter().any(|it| keeps_lock(it.id)) {
             return Some("a lock that is never released".into());
         }
         let start = self.threads.test_start?;
         let published = self.published_since(start);
         let is_shared = |vm: &Vm, slot| start.covers(slot) || vm.is_published(&published, slot);
-        if (several.tasks.closed_pools()).any(|it| is_shared(self, it.element(0))) {
+        if (watch.tasks.closed_pools()).any(|it| is_shared(self, it.element(0))) {
             return Some("the end of a pool that other tests can get at".into());
         }
         // By then, the suite may have restored that state, and the next test may have set it.
-        let clock = &several.order.scope(ThreadId::MAIN).clock;
-        let mut unawaited = several.history.beyond(clock).into_iter();
+        let clock = &watch.order.scope(ThreadId::MAIN).clock;
+        let mut unawaited = watch.history.beyond(clock).into_iter();
         let (slot, _) = unawaited.find(|&(slot, is_written)| {
             is_shared(self, slot) && (is_written || !self.is_constant(slot))
         })?;
@@ -75,7 +87,7 @@ impl Vm<'_> {
         Some(format!("a use of {name} by work that may outlast the test"))
     }
 
-    fn idles(&self, several: &Several, thread: &Thread) -> bool {
+    fn idles(&self, watch: &Watch, thread: &Thread) -> bool {
         let Some(pool) = self
             .pool_of(thread)
             .filter(|&it| self.is_older_than_path(it))
@@ -88,7 +100,7 @@ impl Vm<'_> {
         let is_scheduler = |it| self.is_a(it, "java/util/concurrent/DelayScheduler");
         let has_delayed_task = size.is_some_and(|it| it.bits > 0)
             || thread.object.is_some_and(is_scheduler) && thread.deadline().is_some();
-        !has_delayed_task && !several.order.is_at_work(thread.id)
+        !has_delayed_task && !watch.order.is_at_work(thread.id)
     }
 
     /// The loop in which a thread runs has it as its receiver, or as its argument.

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::Several;
+use super::Watch;
 use super::clock::{Clock, Epoch};
 use super::order::Scope;
 use super::roles::Party;
@@ -115,10 +115,10 @@ impl Vm<'_> {
     }
 
     /// Compares what the last op read and wrote with what other strands have.
-    pub(super) fn note_accesses(&mut self, several: &mut Several) -> Run<()> {
-        let (id, (pc, was_in_region)) = (self.thread.id, several.last);
-        let has_added = std::mem::take(&mut several.history.has_added);
-        let scope = several.order.scope(id);
+    pub(super) fn note_accesses(&mut self, watch: &mut Watch) -> Run<()> {
+        let (id, (pc, was_in_region)) = (self.thread.id, watch.last);
+        let has_added = std::mem::take(&mut watch.history.has_added);
+        let scope = watch.order.scope(id);
         let (party, mut site) = (scope.party, site_of(scope, pc));
         let is_programs = site.is_some();
         let (mut reads, writes) = self.heap.take_accesses();
@@ -139,27 +139,27 @@ impl Vm<'_> {
         let reads = reads.into_iter().map(|it| (it as usize, Kind::Read));
         for (slot, kind) in reads.chain(writes.into_iter().map(|it| (it as usize, write))) {
             match (party, kind) {
-                (Party::Signal, Kind::Read) => several.order.read_signal(id, slot),
-                (Party::Signal, _) => several.order.write_signal(id, slot),
-                _ if site.is_some() => several.schedule.offer(),
+                (Party::Signal, Kind::Read) => watch.order.read_signal(id, slot),
+                (Party::Signal, _) => watch.order.write_signal(id, slot),
+                _ if site.is_some() => watch.schedule.offer(),
                 _ => {}
             }
             let is_fragile = site.is_some() && party == Party::Library { is_fragile: true };
             let access = Access {
-                epoch: several.order.scope(id).epoch(),
+                epoch: watch.order.scope(id).epoch(),
                 kind,
                 site,
                 is_programs,
                 guards: is_fragile.then(|| self.monitors.held_by(id).collect()),
             };
-            self.note_access(several, slot, access)?;
+            self.note_access(watch, slot, access)?;
         }
         Ok(())
     }
 
-    fn note_access(&mut self, several: &mut Several, slot: usize, access: Access) -> Run<()> {
-        let clock = &several.order.scope(self.thread.id).clock;
-        let earlier = several.history.slots.entry(slot).or_default();
+    fn note_access(&mut self, watch: &mut Watch, slot: usize, access: Access) -> Run<()> {
+        let clock = &watch.order.scope(self.thread.id).clock;
+        let earlier = watch.history.slots.entry(slot).or_default();
         self.charge(ACCESS_STEPS + earlier.len() / 4)?;
         for other in earlier.iter() {
             if !clock.covers(other.epoch) && access.conflicts_with(other) {
@@ -205,8 +205,8 @@ impl Vm<'_> {
     }
 
     fn is_at_known_race(&self, is_sum: bool) -> bool {
-        let several = self.threads.several.as_ref();
-        let site = several.and_then(|it| site_of(it.order.scope(self.thread.id), self.thread.pc));
+        let watch = self.threads.watch.as_ref();
+        let site = watch.and_then(|it| site_of(it.order.scope(self.thread.id), self.thread.pc));
         site.is_some_and(|site| {
             site.pc > HOST + 1 && self.threads.known_races.contains(&Race { site, is_sum })
         })
@@ -222,7 +222,7 @@ impl Vm<'_> {
 
     /// The running op adds atomically, to a number or a log. Returns whether what it found there is unstable.
     pub(crate) fn note_addition(&mut self) -> bool {
-        self.with_several(|_, several| several.history.has_added = true);
+        self.with_watch(|_, watch| watch.history.has_added = true);
         self.is_at_known_race(true)
     }
 }

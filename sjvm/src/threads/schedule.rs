@@ -2,9 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::Several;
+use super::Watch;
 use crate::machine::thread::{HOST, State, Thread, ThreadId, Wait};
-use crate::{Reason, Run, Vm};
+use crate::{Reason, Run, Stop, Vm};
 
 /// After this many ops a thread has to give way, since it may be spinning.
 const LONGEST_TURN: u32 = 4000;
@@ -77,52 +77,66 @@ impl Vm<'_> {
     /// Lets another thread go on if this one cannot, or if the schedule says so. Returns whether
     /// one does.
     pub(super) fn take_turns(&mut self) -> Run<bool> {
-        let Some(several) = &mut self.threads.several else {
+        let Some(watch) = &mut self.threads.watch else {
             return Ok(false);
         };
-        let schedule = &mut several.schedule;
+        let schedule = &mut watch.schedule;
         schedule.turn += 1;
         let is_ready = self.thread.state == State::Ready;
         let is_asked = schedule.is_open || schedule.turn >= LONGEST_TURN;
         if is_ready && (!is_asked || self.unstable.open.is_some()) {
             return Ok(false);
         }
-        // Rust's own stack can hold the waiting natives of one thread only.
-        let (running, hosts) = (self.thread.id, waiting_hosts(&self.thread));
-        if is_ready && hosts > usize::from(running == ThreadId::MAIN) {
+        let running = self.thread.id;
+        if !self.can_give_way()? {
             return Ok(false);
-        } else if hosts > 0 && running != ThreadId::MAIN {
-            return Err(Reason::Threads.stop("a wait beneath a native method"));
         }
-        if !self.with_several(Self::choose_thread) {
-            let others = self.threads.several.iter().flat_map(|it| &it.all);
-            let is_timed = others
-                .chain([&self.thread])
-                .any(|it| it.deadline().is_some());
-            self.return_to_thread(ThreadId::MAIN);
-            return Err(self.endless_wait(is_timed));
+        if !self.with_watch(Self::choose_thread) {
+            return Err(self.standstill());
         }
         Ok(self.thread.id != running)
     }
 
+    /// Rust's own stack can hold the waiting natives of one thread only. Fails if the running thread
+    /// has to give way, and cannot.
+    pub(super) fn can_give_way(&self) -> Run<bool> {
+        let (is_main, hosts) = (
+            self.thread.id == ThreadId::MAIN,
+            waiting_hosts(&self.thread),
+        );
+        match self.thread.state {
+            State::Ready => Ok(hosts <= usize::from(is_main)),
+            _ if hosts > 0 && !is_main => {
+                Err(Reason::Threads.stop("a wait beneath a native method"))
+            }
+            _ => Ok(true),
+        }
+    }
+
+    /// No thread can go on.
+    pub(super) fn standstill(&mut self) -> Stop {
+        let is_timed = self.all_threads().any(|it| it.deadline().is_some());
+        self.return_to_thread(ThreadId::MAIN);
+        self.endless_wait(is_timed)
+    }
+
     /// Returns whether any thread can go on.
-    fn choose_thread(&mut self, several: &mut Several) -> bool {
-        let is_running = |it: &Thread| it.id == self.thread.id;
-        let all = (several.all.iter()).map(|it| if is_running(it) { &self.thread } else { it });
+    fn choose_thread(&mut self, watch: &mut Watch) -> bool {
+        let all = self.all_threads();
         let can_go_on = |it: &&Thread| match it.state {
             State::Waiting(Wait::Monitor(lock), _) => self.monitors.is_free(lock),
             state => state == State::Ready,
         };
         let ready: Ids = all.clone().filter(can_go_on).map(|it| it.id).collect();
         let deadlines = all.clone().filter_map(|it| Some((it.deadline()?, it.id)));
-        let due = deadlines.min().filter(|it| self.threads.time.is_near(it.0));
+        let due = deadlines.min().filter(|it| self.threads.is_near(it.0));
         let is_idle = |it: &&Thread| it.state == State::Waiting(Wait::Others, None);
-        let idle = all.clone().find(is_idle).map(|it| it.id);
-        let chosen = several.schedule.choose(self, &ready, due.map(|it| it.1));
+        let idle = { all }.find(is_idle).map(|it| it.id);
+        let chosen = watch.schedule.choose(self, &ready, due.map(|it| it.1));
         let Some(chosen) = chosen.or(idle) else {
             return false;
         };
-        let schedule = &mut several.schedule;
+        let schedule = &mut watch.schedule;
         schedule.choices += u64::from(ready.len() + usize::from(due.is_some()) > 1);
         schedule.is_open = false;
         if chosen != self.thread.id || schedule.turn >= LONGEST_TURN {
@@ -132,7 +146,7 @@ impl Vm<'_> {
             self.threads.time.advance_to(deadline);
         }
         if chosen != self.thread.id {
-            self.switch_to(several, chosen);
+            self.switch_to(chosen);
         }
         self.thread.state = State::Ready;
         true
@@ -140,13 +154,13 @@ impl Vm<'_> {
 
     /// Another thread may go on here.
     pub(crate) fn offer_turn(&mut self) {
-        if let Some(several) = &mut self.threads.several {
-            several.schedule.offer();
+        if let Some(watch) = &mut self.threads.watch {
+            watch.schedule.offer();
         }
     }
 
     pub(crate) fn end_turn(&mut self) {
-        self.with_several(|_, several| several.schedule.end_turn());
+        self.with_watch(|_, watch| watch.schedule.end_turn());
     }
 }
 

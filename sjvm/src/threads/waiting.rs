@@ -5,7 +5,10 @@
 use program::analysis::sides::describe;
 use solver::{Relation, Sort};
 
-use crate::machine::thread::{Lock, State, Time, Wait};
+use super::Threads;
+use super::interleaving::{Place, Touch};
+use crate::machine::stop::{ENDLESS_WAIT, LONG_WAIT};
+use crate::machine::thread::{Lock, State, Thread, Time, Wait};
 use crate::{Reason, Ref, Run, Stop, Value, Vm};
 
 /// Times are in nanoseconds.
@@ -19,15 +22,26 @@ pub const AMPLE: u64 = 1000 * MILLISECOND;
 #[derive(Clone, Copy)]
 pub struct Span(pub Value, pub u64);
 
+impl Threads {
+    /// A scenario of several threads runs a few times on a real JVM, and a suite again and again.
+    fn patience(&self) -> u64 {
+        if self.interleaving.is_on {
+            AMPLE
+        } else {
+            PATIENCE
+        }
+    }
+
+    fn patience_left(&self) -> u64 {
+        (self.time.test_began + self.patience()).saturating_sub(self.time.now)
+    }
+
+    pub(super) fn is_near(&self, deadline: u64) -> bool {
+        deadline <= self.time.now + self.patience_left()
+    }
+}
+
 impl Time {
-    fn patience_left(self) -> u64 {
-        (self.test_began + PATIENCE).saturating_sub(self.now)
-    }
-
-    pub fn is_near(self, deadline: u64) -> bool {
-        deadline <= self.now + self.patience_left()
-    }
-
     pub fn advance_to(&mut self, deadline: u64) {
         self.now = self.now.max(deadline);
     }
@@ -44,10 +58,12 @@ impl Vm<'_> {
         let deadline = limit.map(|it| self.deadline(wait, it)).transpose()?;
         self.refuse_in_region("a wait")?;
         if self.threads.are_several() && self.initialising == 0 {
-            self.thread.state = State::Waiting(wait, deadline);
+            if !self.passes_at_once(wait, deadline) {
+                self.thread.state = State::Waiting(wait, deadline);
+            }
             return Ok(());
         }
-        match deadline.filter(|&it| self.threads.time.is_near(it)) {
+        match deadline.filter(|&it| self.threads.is_near(it)) {
             Some(deadline) => self.threads.time.advance_to(deadline),
             None => return Err(self.endless_wait(deadline.is_some())),
         }
@@ -57,10 +73,10 @@ impl Vm<'_> {
     /// The comparison is a fork, so that the solver can find a wait that a test can afford.
     fn deadline(&mut self, wait: Wait, Span(amount, unit): Span) -> Run<u64> {
         let time = self.threads.time;
-        let bound = Value::concrete(time.patience_left() / unit);
+        let bound = Value::concrete(self.threads.patience_left() / unit);
         let is_long = self.check(Relation::Gt, Sort::Long, amount, bound);
         let mut nanos = amount.bits.saturating_mul(unit);
-        if wait == Wait::Time && is_long {
+        if wait == Wait::Time && is_long && !self.is_interleaving() {
             return Err(self.endless_wait(true));
         } else if wait == Wait::Time {
             // As older releases round a sleep.
@@ -75,8 +91,11 @@ impl Vm<'_> {
             .or_else(|| Some(self.stack().next()?.0));
         let called = called.map_or_else(String::new, |it| describe(self.program, it));
         Reason::Threads.stop(match is_timed {
-            true => format!("a wait of over {} ms in {called}", PATIENCE / MILLISECOND),
-            false => format!("an endless wait in {called}"),
+            true => format!(
+                "{LONG_WAIT} {} ms in {called}",
+                self.threads.patience() / MILLISECOND
+            ),
+            false => format!("{ENDLESS_WAIT} in {called}"),
         })
     }
 
@@ -118,17 +137,57 @@ impl Vm<'_> {
             if let State::Waiting(Wait::Permit, _) = thread.state {
                 thread.state = State::Ready;
             }
+            let id = thread.id;
+            self.touch(Place::Thread(id), Touch::Write);
         }
         self.offer_turn();
     }
 
+    /// Ends the sleep or the wait of a thread whose flag has been set.
+    pub(crate) fn interrupt(&mut self, object: Ref) {
+        self.unpark(object);
+        if let Some(thread) = self.thread_of(object)
+            && let State::Waiting(wait @ (Wait::Notification(_) | Wait::Time), _) = thread.state
+        {
+            (thread.state, thread.is_cut_short) = (State::Ready, true);
+            if let Wait::Notification(lock) = wait {
+                self.touch(Place::Waiters(lock), Touch::Write);
+            }
+        }
+    }
+
+    /// Has the running thread give a monitor up, and wait for a notification.
+    pub(crate) fn await_notification(&mut self, lock: Lock, limit: Option<Span>) -> Run<()> {
+        self.touch(Place::Waiters(lock), Touch::Write);
+        // The end of a thread takes no monitor here, so it may have come since the last look.
+        let has_ended =
+            |it: &Thread| it.state == State::Ended && it.object.map(Lock::Object) == Some(lock);
+        if !self.all_threads().any(has_ended) {
+            self.wait_for(Wait::Notification(lock), limit)?;
+        }
+        let last = self.all_threads().map(|it| it.place_in_line).max();
+        self.thread.place_in_line = last.unwrap_or(0) + 1;
+        self.thread.resumes = Some(self.release_monitor(lock));
+        Ok(())
+    }
+
+    /// As HotSpot does, `notify` takes the thread that has waited longest.
     pub(crate) fn notify(&mut self, lock: Lock, wakes_all: bool) {
-        let all = self.threads.several.iter_mut().flat_map(|it| &mut it.all);
+        self.touch(Place::Waiters(lock), Touch::Write);
         let is_waiting =
             |state| matches!(state, State::Waiting(Wait::Notification(it), _) if it == lock);
-        let waiting = all.filter(|it| is_waiting(it.state));
-        for thread in waiting.take(if wakes_all { usize::MAX } else { 1 }) {
-            thread.state = State::Waiting(Wait::Monitor(lock), None);
+        let waiting = self.all_threads().filter(|it| is_waiting(it.state));
+        let mut waiting = Vec::from_iter(waiting.map(|it| (it.place_in_line, it.id)));
+        waiting.sort_unstable();
+        for (_, id) in waiting
+            .into_iter()
+            .take(if wakes_all { usize::MAX } else { 1 })
+        {
+            self.thread_mut(id).state = match self.monitors.is_free(lock) {
+                true => State::Ready,
+                false => State::Waiting(Wait::Monitor(lock), None),
+            };
+            self.touch(Place::Thread(id), Touch::Write);
         }
         self.offer_turn();
     }

@@ -97,7 +97,7 @@ impl Vm<'_> {
         (self.unstable.census.instances.get(&class)).map_or(0, Vec::len)
     }
 
-    pub(super) fn take_census(&mut self) {
+    pub(crate) fn take_census(&mut self) {
         // Address 0 is null.
         let mut address = self.unstable.census.scanned.max(1);
         let skipped = &self.unstable.census.opaque_memory;
@@ -130,7 +130,7 @@ impl Vm<'_> {
     }
 
     /// The object that a slot belongs to, unless it is the JDK's own.
-    pub(super) fn owner_of(&self, address: usize) -> Option<Ref> {
+    pub(crate) fn owner_of(&self, address: usize) -> Option<Ref> {
         let objects = &self.unstable.census.objects;
         let after = objects.partition_point(|it| (it.0 as usize) <= address);
         let object = objects[after.checked_sub(1)?];

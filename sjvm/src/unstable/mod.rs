@@ -147,6 +147,9 @@ impl<'p> Vm<'p> {
     pub(crate) fn decide_unstably(&mut self) {
         self.events.unstable_control = true;
         self.events.read_surroundings = true;
+        if self.is_interleaving() && !self.settings.is_wary {
+            return self.note_unstable_decision();
+        }
         if self.unstable.open.is_some() || self.is_trusted_to_tune() || self.is_decided_by_test() {
             return;
         }

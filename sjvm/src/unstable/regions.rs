@@ -132,6 +132,10 @@ impl<'p> Vm<'p> {
         if let Some(what) = &sides.outside {
             (self.unstable.ending).get_or_insert(Reason::OutsideWorld.stop_for_unstable_side(what));
         }
+        // One schedule is one run, and says nothing of what the other sides do.
+        if self.is_interleaving() {
+            return;
+        }
         if let Some(what) = self.hazard_to_threads(&sides) {
             (self.unstable.ending).get_or_insert(Reason::Threads.stop_for_unstable_side(what));
         }

@@ -9,7 +9,7 @@ use crate::{HeapMark, Ref, Value, Vm};
 pub struct Published(IndexSet<Ref>);
 
 impl<'p> Vm<'p> {
-    fn field_at(&self, object: Ref, slot: usize) -> Option<&'p Field> {
+    pub(crate) fn field_at(&self, object: Ref, slot: usize) -> Option<&'p Field> {
         let (class, offset) = (
             self.heap.class_of(object),
             (slot - object.0 as usize) as u32,

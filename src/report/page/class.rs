@@ -1,7 +1,7 @@
 //! The view of one class.
 
 use super::{View, method_name, reason_tag, split_name, start_table, tiles};
-use super::{flows, highlight, listing, timeline, tree};
+use super::{flows, highlight, listing, races, timeline, tree};
 use crate::report::details::Details;
 use crate::report::markup::put;
 use crate::report::{ClassReport, EndingCount, Status};
@@ -25,7 +25,9 @@ pub fn write(out: &mut String, view: &View, source: Option<&str>) {
         };
         put!(out, " {}</p>\n", reason);
     }
-    if class.status != Status::Skipped {
+    if class.races.is_some() {
+        races::tiles(out, std::slice::from_ref(class));
+    } else if class.status != Status::Skipped {
         tiles(out, std::slice::from_ref(class));
     }
 
@@ -80,6 +82,7 @@ fn findings(out: &mut String, view: &View) {
         }
         put!(out, ": {}</p>", it.message);
         highlight::block(out, &it.sequence.join("\n"));
+        it.race.iter().for_each(|it| races::interleaving(out, it));
         *out += "</div>\n";
     }
 }
@@ -115,7 +118,7 @@ fn open_branches(out: &mut String, view: &View) {
 
 fn search(out: &mut String, class: &ClassReport) {
     if class.criteria.is_empty() {
-        return;
+        return races::search(out, class);
     }
     put!(out, "<p class=\"note\">Rounds: {}.", class.rounds);
     put!(out, " Paths: {}.</p>", class.paths);

@@ -6,6 +6,7 @@ mod flows;
 mod highlight;
 mod listing;
 mod overview;
+mod races;
 mod timeline;
 mod tree;
 

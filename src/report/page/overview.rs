@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::{
-    Totals, View, bar, link, method_name, percent, reason_tag, split_name, start_table, tiles,
+    Totals, View, bar, link, method_name, percent, races, reason_tag, split_name, start_table,
+    tiles,
 };
 use crate::report::markup::{element, put};
 use crate::report::open::by_reason;
@@ -17,6 +18,12 @@ const WORST: usize = 8;
 pub fn write(out: &mut String, report: &Report, views: &[View]) {
     *out += "<section id=\"overview\">\n";
     put!(out, "<h1>{} classes</h1>\n", views.len());
+    if races::has_made(report) {
+        races::tiles(out, &report.classes);
+        races::classes(out, views);
+        findings(out, views);
+        return *out += "</section>\n";
+    }
     tiles(out, &report.classes);
     *out += "<div class=\"columns\">\n";
     reasons(out, report);
@@ -79,7 +86,7 @@ fn table(out: &mut String, views: &[View]) {
             *out += "</td>";
             let reason = view.class.reason.as_deref().unwrap_or_default();
             match view.class.status {
-                Status::Written => figures(out, &[view]),
+                Status::Written | Status::Searched => figures(out, &[view]),
                 Status::Skipped => {
                     *out += "<td colspan=\"9\" class=\"note\">";
                     put!(out, "skipped: {}</td></tr>\n", reason);

@@ -14,6 +14,7 @@ pub fn report(subject: &Subject, finding: &Finding) -> FindingReport {
         message: site.fault.describe().into(),
         place: Place::of(subject.program, site.method, site.insn),
         sequence: statements(subject, finding),
+        race: None,
     }
 }
 

@@ -9,6 +9,9 @@ use seqgen::{Location, LocationId};
 use super::families::Families;
 use super::value::Mode;
 
+/// The label of the library's own static state.
+pub const LIBRARY_DEFAULTS: &str = "library defaults";
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Place {
     Field(FieldId),
@@ -84,7 +87,7 @@ impl<'p> Locations<'p> {
             Place::Held(field, family) => contents(family, format!("contents of {}", name(field))),
             Place::Any(family) => contents(family, family.label().into()),
             Place::Cursors => Location::Field("any iterator".into()),
-            Place::Defaults => Location::StaticField("library defaults".into()),
+            Place::Defaults => Location::StaticField(LIBRARY_DEFAULTS.into()),
         };
         self.places.iter().map(label).collect()
     }

@@ -25,6 +25,7 @@ use program::{ClassId, FieldId, MethodId, Program};
 use seqgen::{Effects, Location, LocationId};
 
 use fixpoint::{Fixpoint, Node};
+pub use locations::LIBRARY_DEFAULTS;
 use locations::Place;
 use value::Mode;
 

@@ -96,7 +96,7 @@ impl Step {
         self.args.iter().filter_map(Arg::result)
     }
 
-    fn renumber(&mut self, new_number: impl Fn(usize) -> usize) {
+    pub(crate) fn renumber(&mut self, new_number: impl Fn(usize) -> usize) {
         for arg in &mut self.args {
             if let Arg::Result(step) = arg {
                 *step = new_number(*step);
@@ -360,7 +360,12 @@ impl Case {
 
     /// Drops the steps that only make an argument which nothing takes any more.
     pub fn drop_unused(&mut self, catalog: &Catalog) {
-        for at in (0..self.len().saturating_sub(1)).rev() {
+        self.drop_unused_before(catalog, self.len().saturating_sub(1));
+    }
+
+    /// The same among the first steps.
+    pub(crate) fn drop_unused_before(&mut self, catalog: &Catalog, end: usize) {
+        for at in (0..end).rev() {
             let invokable = self.invokable(catalog, at);
             let only_makes = !invokable.has_receiver
                 && (invokable.role != Role::Target || self.steps[at].results().next().is_none())

@@ -32,7 +32,9 @@ impl Runner<'_> {
     /// Ends the path unless a test that stopped after this step could leave no thread behind.
     /// Nothing stays of the attempt but the initialisers and the races that it has met.
     pub(super) fn find_closers(&mut self, step: &Step, result: Option<Value>) -> Run<Vec<Closer>> {
-        if !self.vm.threads.are_several() {
+        if self.vm.is_interleaving() {
+            return Ok(Vec::new());
+        } else if !self.vm.threads.are_several() {
             return self.vm.end_test().map(|()| Vec::new());
         }
         let tallies = self.vm.coverage.drain().collect();

@@ -3,6 +3,7 @@
 mod asides;
 mod closing;
 mod initialisers;
+mod interleaving;
 mod mocks;
 mod round_trip;
 mod steps;

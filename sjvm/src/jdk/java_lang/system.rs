@@ -8,6 +8,7 @@ use crate::jdk::java_io::{JAVA_HOME, USER_HOME, silent_stream, working_folder};
 use crate::jdk::once::once;
 use crate::jdk::{Table, nothing, outside_world, threads};
 use crate::machine::clock::start_millis;
+use crate::threads::interleaving::{Place, Touch};
 use crate::{Run, Stop, Value, Vm};
 
 const SYSTEM: &str = "java/lang/System";
@@ -120,7 +121,14 @@ fn is_timing_a_wait(vm: &Vm) -> bool {
 }
 
 fn clock(vm: &mut Vm, from_millis: impl FnOnce(i64) -> i64) -> Value {
-    let now = vm.virtual_millis() + i64::from(vm.draw() as u32);
+    // In a given schedule, it must not tell how often other threads have looked at it.
+    vm.touch(Place::Clock, Touch::Read);
+    let drift = if vm.is_interleaving() {
+        0
+    } else {
+        vm.draw() as u32
+    };
+    let now = vm.virtual_millis() + i64::from(drift);
     let is_harmless = (vm.stack().map(|(method, _)| method.class))
         .take_while(|&class| vm.is_jdk(class))
         .any(|class| starts_with_any(HARMLESS_CLOCK_READERS, &vm.program.class(class).name));

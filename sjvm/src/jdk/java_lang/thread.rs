@@ -16,7 +16,8 @@ const RUNNING: i32 = 5;
 const TERMINATED: i32 = 2;
 
 pub fn register(table: &mut Table) {
-    table.recipes.insert("thread", make_thread);
+    table.recipes.insert("thread", make_main_thread);
+    table.recipes.insert("caller", make_caller);
     (table.class(THREAD))
         .add("currentThread currentCarrierThread", |vm, _| current(vm))
         .add("start0", start)
@@ -213,12 +214,32 @@ fn picks_stripe(vm: &Vm) -> bool {
         .is_some_and(|it| !vm.is_own(it.class) && vm.program.insns(it.id).iter().any(cuts))
 }
 
-fn make_thread(vm: &mut Vm, _: &str) -> Run<Value> {
+fn make_main_thread(vm: &mut Vm, _: &str) -> Run<Value> {
+    let thread = make_thread(vm, "main", 1)?;
+    vm.thread.object = Some(thread);
+    Ok(thread.into())
+}
+
+impl Vm<'_> {
+    /// The running thread that makes the calls of a scenario's lane.
+    pub(crate) fn caller_thread(&mut self, lane: usize) -> Run<Ref> {
+        let thread = once(self, "caller", &lane.to_string())?;
+        self.non_null(thread)
+    }
+}
+
+/// Its id is beyond those that other threads draw.
+fn make_caller(vm: &mut Vm, lane: &str) -> Run<Value> {
+    let id = (1 << 33) + lane.parse::<i64>().unwrap_or(0);
+    Ok(make_thread(vm, &format!("caller-{lane}"), id)?.into())
+}
+
+fn make_thread(vm: &mut Vm, name: &str, id: i64) -> Run<Ref> {
     let group = vm.invoke("java/lang/ThreadGroup", "<init>()V", &[])?;
     let thread = vm.bare_object(THREAD)?;
-    let (name, lock) = (vm.literal("main")?, vm.bare_object(OBJECT)?);
+    let (name, lock) = (vm.literal(name)?, vm.bare_object(OBJECT)?);
     vm.set_field(thread, "name", name)?;
-    vm.set_field(thread, "tid", 1)?;
+    vm.set_field(thread, "tid", id)?;
     let holder = if vm.field(thread, "holder").is_ok() {
         let holder = vm.bare_object("java/lang/Thread$FieldHolder")?;
         vm.set_field(thread, "holder", holder)?;
@@ -231,8 +252,7 @@ fn make_thread(vm: &mut Vm, _: &str) -> Run<Value> {
     vm.set_field(holder, "group", group)?;
     vm.set_field(holder, "priority", NORMAL_PRIORITY)?;
     vm.set_field(holder, "threadStatus", RUNNING)?;
-    vm.thread.object = Some(thread);
-    Ok(thread.into())
+    Ok(thread)
 }
 
 /// The stack where it is asked for. A real one would go on into the test runner.

@@ -31,7 +31,7 @@ pub fn register(table: &mut Table) {
             // Older releases keep no flag for a thread that is not running.
             let flag = Value::from(true).unstable_if(vm.thread_of(thread).is_none());
             vm.set_field(thread, vm.interrupt_flag(), flag)?;
-            vm.unpark(thread);
+            vm.interrupt(thread);
             Ok(Value::VOID)
         })
         .add("isInterrupted(Z)Z", |vm, args| {
@@ -66,7 +66,7 @@ fn change_owner(vm: &mut Vm, args: &[Value]) -> Run<()> {
         return Ok(());
     }
     let lock = vm.lock_of(synchroniser);
-    vm.monitors.release(lock);
+    vm.release_monitor(lock);
     args[1]
         .as_object()
         .map_or(Ok(()), |_| vm.enter_monitor(lock, 1).map(drop))
@@ -88,9 +88,16 @@ fn throw_if_interrupted(vm: &mut Vm) -> Run<()> {
     Err(vm.raise_vaguely("java/lang/InterruptedException"))
 }
 
+fn end_wait(vm: &mut Vm) -> Run<Reply> {
+    if std::mem::take(&mut vm.thread.is_cut_short) {
+        throw_if_interrupted(vm)?;
+    }
+    DONE
+}
+
 fn sleep(vm: &mut Vm, amount: Value, unit: u64) -> Run<Reply> {
     if vm.thread.resumes.take().is_some() {
-        return DONE;
+        return end_wait(vm);
     } else if is_negative(vm, amount) {
         return Err(illegal_argument(vm));
     }
@@ -125,7 +132,7 @@ fn wait(vm: &mut Vm, args: &[Value]) -> Run<Reply> {
             return Ok(Reply::Later);
         }
         vm.thread.resumes = None;
-        return DONE;
+        return end_wait(vm);
     }
     let millis = args.get(1).copied();
     if millis.is_some_and(|it| is_negative(vm, it)) {
@@ -135,15 +142,12 @@ fn wait(vm: &mut Vm, args: &[Value]) -> Run<Reply> {
     }
     throw_if_interrupted(vm)?;
     let limit = millis.filter(|&it| !is_zero(vm, it));
-    vm.wait_for(
-        Wait::Notification(lock),
-        limit.map(|it| Span(it, MILLISECOND)),
-    )?;
-    vm.thread.resumes = Some(vm.monitors.release(lock));
+    vm.await_notification(lock, limit.map(|it| Span(it, MILLISECOND)))?;
     Ok(Reply::Later)
 }
 
 fn park(vm: &mut Vm, args: &[Value]) -> Run<Reply> {
+    vm.touch_own_thread();
     let has_parked = vm.thread.resumes.take().is_some();
     if std::mem::take(&mut vm.thread.has_permit) || has_parked || vm.is_interrupted()? {
         return DONE;

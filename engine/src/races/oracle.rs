@@ -1,0 +1,355 @@
+//! Judges a run by the class itself: by what the same calls do one after the other.
+
+use rustc_hash::FxHashMap;
+use sjvm::interleaving::{CallEnd, Ends, Obstacle, Order, Schedule};
+use sjvm::{Ending, Reason};
+
+use super::operations::Promise;
+use super::probes;
+use super::stage::{Halt, Seen, Stage};
+use crate::findings::Fault;
+use crate::harness::case::Step;
+use crate::harness::shape::Digest;
+use crate::schedules::Schedules;
+use program::Insn;
+
+/// Which sequential orders count, if a call has to wait in them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Waits {
+    /// None do.
+    Never,
+    /// Those in which no call gets through after one has had to wait.
+    Last,
+    Anywhere,
+}
+
+/// What is wrong with a run.
+#[derive(Clone, Debug)]
+pub struct Breach {
+    pub fault: Fault,
+    pub waits: Waits,
+    /// The call that shows it best, counted through the threads.
+    pub call: usize,
+    /// The calls that it takes to see a wrong state.
+    pub probes: Vec<Step>,
+}
+
+pub struct Sequential {
+    pub seen: Vec<Seen>,
+    pub has_overlap: bool,
+    digest: Digest,
+    order: Order,
+    schedule: Schedule,
+}
+
+pub struct Oracle {
+    pub orders: Vec<Sequential>,
+    /// Made when first needed, with what each gives in each state.
+    probes: Option<Vec<Vec<Step>>>,
+    answers: FxHashMap<Digest, Vec<Option<Vec<Seen>>>>,
+}
+
+impl Sequential {
+    pub fn counts(&self, waits: Waits) -> bool {
+        match waits {
+            Waits::Never => !self.has_overlap && self.seen.iter().all(Seen::is_finished),
+            Waits::Last => !self.has_overlap,
+            Waits::Anywhere => true,
+        }
+    }
+}
+
+/// For each call of the threads and after them, whether its result is its own business.
+pub fn unjudged(stage: &Stage, ends: &Ends) -> Vec<bool> {
+    let operations = stage.operations;
+    let promise = |(step, called): (&Step, &sjvm::interleaving::Called)| match operations
+        .promise(step.call)
+    {
+        Promise::Atomic if called.is_weak && operations.writes(step.call) => Promise::WeakWrite,
+        Promise::Atomic if called.is_weak => Promise::WeakRead,
+        promise => promise,
+    };
+    let promises = Vec::from_iter(
+        stage
+            .scenario
+            .calls()
+            .zip(ends.calls.iter().flatten())
+            .map(promise),
+    );
+    let is_open = ends.is_random || promises.contains(&Promise::WeakWrite);
+    let after = stage.scenario.after.iter().map(|_| is_open);
+    promises
+        .iter()
+        .map(|&it| is_open || it == Promise::WeakRead)
+        .chain(after)
+        .collect()
+}
+
+impl Oracle {
+    /// `None` if the work is used up first.
+    pub fn new(stage: &mut Stage, until: u64) -> Result<Option<Self>, Halt> {
+        let mut orders = Vec::<Sequential>::new();
+        let patient = stage.scenario.orders().into_iter().map(|lanes| Order {
+            lanes,
+            is_impatient: false,
+        });
+        let mut pending = Vec::from_iter(patient.rev());
+        while let Some(order) = pending.pop() {
+            let (mut schedules, mut has_timed_out) = (Schedules::default(), false);
+            while let Some(schedule) = schedules.next() {
+                if stage.runner.work() > until {
+                    return Ok(None);
+                }
+                let play = stage.play(schedule.clone(), Some(&order), false)?;
+                schedules.learn(&play.events);
+                let Some(ends) = play.ends.transpose().map_err(Halt::Ended)? else {
+                    continue;
+                };
+                has_timed_out |= ends.has_timed_out;
+                let (digest, has_overlap) = (stage.digest(), ends.has_overlap);
+                let seen = stage.see(&ends, &stage.scenario.after)?;
+                if orders
+                    .iter()
+                    .all(|it| (&it.seen, it.digest, it.has_overlap) != (&seen, digest, has_overlap))
+                {
+                    let order = order.clone();
+                    orders.push(Sequential {
+                        seen,
+                        has_overlap,
+                        digest,
+                        order,
+                        schedule,
+                    });
+                }
+            }
+            if has_timed_out && !order.is_impatient {
+                pending.push(Order {
+                    is_impatient: true,
+                    ..order
+                });
+            }
+        }
+        Ok(Some(Self {
+            orders,
+            probes: None,
+            answers: FxHashMap::default(),
+        }))
+    }
+
+    /// The machine has to stand at the end of the run, and is left anywhere.
+    pub fn judge(
+        &mut self,
+        stage: &mut Stage,
+        ends: &Ends,
+    ) -> Result<(Vec<Seen>, Option<Breach>), Halt> {
+        let (digest, end) = (stage.digest(), stage.runner.vm.choice_point());
+        let (seen, unjudged) = (
+            stage.see(ends, &stage.scenario.after)?,
+            unjudged(stage, ends),
+        );
+        let waits = match self.orders.iter().all(|it| it.counts(Waits::Never)) {
+            true => Waits::Never,
+            false => Waits::Anywhere,
+        };
+        let breach = |fault, call| Breach {
+            fault,
+            waits,
+            call,
+            probes: Vec::new(),
+        };
+        let agrees = |at: usize, it: &Sequential| match (&seen[at], &it.seen[at]) {
+            (Seen::Returned(_), Seen::Returned(_)) if unjudged[at] => true,
+            (own, other) => own == other,
+        };
+        let calls = 0..seen.len();
+        let alike = Vec::from_iter(
+            (0..self.orders.len())
+                .filter(|&it| calls.clone().all(|at| agrees(at, &self.orders[it]))),
+        );
+        let is_new = |&at: &usize| !self.orders.iter().any(|it| agrees(at, it));
+        let thrower = calls
+            .clone()
+            .filter(is_new)
+            .find(|&at| matches!(seen[at], Seen::Threw(_)));
+        let count = stage.scenario.call_count();
+        let is_open = unjudged.iter().all(|it| *it);
+        let found = if let Some(call) = thrower.filter(|&it| it < count) {
+            Some(breach(Fault::ConcurrentException, call))
+        } else if let Some(breach) = self.of_waiting(stage, ends, &seen[..count]) {
+            Some(breach)
+        } else if is_open || !alike.is_empty() {
+            None
+        } else if self
+            .orders
+            .iter()
+            .any(|it| (0..count).all(|at| agrees(at, it)))
+        {
+            Some(breach(
+                Fault::NonAtomicState,
+                calls.clone().find(is_new).unwrap_or(count),
+            ))
+        } else {
+            let has_result =
+                |&at: &usize| !unjudged[at] && seen[at] != Seen::Returned(String::new());
+            let call = (0..count).find(is_new).or((0..count).rfind(has_result));
+            Some(breach(Fault::NonAtomicResult, call.unwrap_or(0)))
+        };
+        let is_explained = is_open || alike.iter().any(|&it| self.orders[it].digest == digest);
+        if found.is_some()
+            || is_explained
+            || !stage.scenario.after.is_empty()
+            || !seen.iter().all(Seen::is_finished)
+        {
+            return Ok((seen, found));
+        }
+        stage.runner.vm.backtrack(&end);
+        let probes = self.telling_probes(stage, (ends, digest), &alike)?;
+        Ok((
+            seen,
+            probes.map(|probes| Breach {
+                probes,
+                ..breach(Fault::NonAtomicState, count)
+            }),
+        ))
+    }
+
+    /// A call that should wait and does not, or the other way round.
+    fn of_waiting(&self, stage: &Stage, ends: &Ends, seen: &[Seen]) -> Option<Breach> {
+        let (all, count) = (Vec::from_iter(ends.calls.iter().flatten()), seen.len());
+        let obstacle = |at: usize| match all[at].end {
+            CallEnd::Stuck(obstacle, _) => Some(obstacle),
+            _ => None,
+        };
+        let is_locked_out = |&at: &usize| matches!(obstacle(at), Some(Obstacle::Lock(Some(lane))) if should_release(stage, ends, lane));
+        let breach = |fault, waits, call| {
+            Some(Breach {
+                fault,
+                waits,
+                call,
+                probes: Vec::new(),
+            })
+        };
+        if let Some(call) = (0..count).find(is_locked_out)
+            && self.orders.iter().any(|it| it.counts(Waits::Never))
+        {
+            return breach(Fault::Deadlock, Waits::Never, call);
+        }
+        let strict = || self.orders.iter().filter(|it| it.counts(Waits::Last));
+        let ends_alike = |it: &Sequential| {
+            (0..count).all(|at| it.seen[at].is_finished() == seen[at].is_finished())
+        };
+        // Otherwise it is for meeting another call, as at a barrier.
+        let is_guarded =
+            |at: usize| !seen[at].is_finished() || strict().any(|it| it.seen[at].is_finished());
+        let waits = match (0..count).all(is_guarded) {
+            true => Waits::Last,
+            false => Waits::Anywhere,
+        };
+        if self
+            .orders
+            .iter()
+            .any(|it| it.counts(waits) && ends_alike(it))
+        {
+            return None;
+        }
+        let finished = |seen: &[Seen]| seen[..count].iter().filter(|it| it.is_finished()).count();
+        let is_too_many = strict().all(|it| finished(&it.seen) < finished(seen));
+        let stuck = (0..count)
+            .filter_map(|at| Some((at, obstacle(at)?)))
+            .min_by_key(|it| it.1 == Obstacle::Signal);
+        let thrower = seen.iter().position(|it| matches!(it, Seen::Threw(_)));
+        match (stuck.filter(|_| !is_too_many), thrower) {
+            (Some((call, Obstacle::Lock(_))), _) => breach(Fault::Deadlock, waits, call),
+            (Some((call, Obstacle::Signal)), _) => breach(Fault::LostWakeUp, waits, call),
+            (Some((call, Obstacle::Loop)), _) => breach(Fault::EndlessLoop, waits, call),
+            (None, Some(call)) => breach(Fault::ConcurrentException, waits, call),
+            (None, None) => {
+                let may_wait = |&at: &usize| strict().any(|it| it.seen[at] == Seen::Stuck);
+                breach(
+                    Fault::NonAtomicResult,
+                    waits,
+                    (0..count).rfind(may_wait).unwrap_or(0),
+                )
+            }
+        }
+    }
+
+    /// Calls that tell the state of a run from that of each order with the same results.
+    fn telling_probes(
+        &mut self,
+        stage: &mut Stage,
+        (ends, digest): (&Ends, Digest),
+        alike: &[usize],
+    ) -> Result<Option<Vec<Step>>, Halt> {
+        let probes = &*self.probes.get_or_insert_with(|| probes::of(stage));
+        if !self.answers.contains_key(&digest) {
+            self.answers.insert(digest, answers(stage, ends, probes)?);
+        }
+        let mut telling = Vec::<usize>::new();
+        for it in alike.iter().map(|&it| &self.orders[it]) {
+            if !self.answers.contains_key(&it.digest) {
+                let play = stage.play(it.schedule.clone(), Some(&it.order), false)?;
+                let strayed = || Ending {
+                    reason: Reason::Threads,
+                    detail: "a schedule that does not repeat".into(),
+                };
+                let ends = play
+                    .ends
+                    .unwrap_or_else(|| Err(strayed()))
+                    .map_err(Halt::Ended)?;
+                self.answers
+                    .insert(it.digest, answers(stage, &ends, probes)?);
+            }
+            let (own, other) = (&self.answers[&digest], &self.answers[&it.digest]);
+            let differs =
+                |&at: &usize| own[at].is_some() && other[at].is_some() && own[at] != other[at];
+            if !telling.iter().any(differs) {
+                let Some(probe) = (0..probes.len()).find(differs) else {
+                    return Ok(None);
+                };
+                telling.push(probe);
+            }
+        }
+        telling.sort_unstable();
+        Ok(Some(
+            telling
+                .into_iter()
+                .flat_map(|it| probes[it].clone())
+                .collect(),
+        ))
+    }
+}
+
+fn answers(
+    stage: &mut Stage,
+    ends: &Ends,
+    probes: &[Vec<Step>],
+) -> Result<Vec<Option<Vec<Seen>>>, Halt> {
+    let end = stage.runner.vm.choice_point();
+    let answer = |probe: &Vec<Step>| {
+        stage.runner.vm.backtrack(&end);
+        match stage.see(ends, probe) {
+            Ok(mut seen) => Ok(Some(seen.split_off(stage.scenario.call_count()))),
+            Err(Halt::Restart) => Err(Halt::Restart),
+            Err(_) => Ok(None),
+        }
+    };
+    probes.iter().map(answer).collect()
+}
+
+/// Whether a lane holds a lock by accident, and not because that is what its method is for.
+fn should_release(stage: &Stage, ends: &Ends, lane: usize) -> bool {
+    let unlocks =
+        |insn: &Insn| matches!(insn, Insn::Invoke { method, .. } if method.name == "unlock");
+    let locks = |insn: &Insn| matches!(insn, Insn::Invoke { method, .. } if method.name.starts_with("lock"));
+    let mut calls = stage.scenario.threads[lane].iter().zip(&ends.calls[lane]);
+    calls.any(|(step, called)| {
+        let insns = stage
+            .runner
+            .vm
+            .program
+            .insns(stage.operations.method(step.call).id);
+        matches!(called.end, CallEnd::Stuck(..))
+            || (insns.iter().any(locks) && insns.iter().any(unlocks))
+    })
+}
