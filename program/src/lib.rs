@@ -197,6 +197,7 @@ impl Program {
 
     /// Whether a test can lie in the class's package, which a signed or sealed jar forbids.
     pub fn admits_tests_beside(&self, class: &Class) -> bool {
+        class.origin != Origin::Jdk &&
         !matches!(class.origin, Origin::ClassPath(entry) if self.classpath.guards(entry, class.package()))
     }
 

@@ -18,11 +18,12 @@ const MAX_THREADS: usize = 3;
 const MAX_SAMPLES: usize = 24;
 
 /// Each with what it adds to a rank.
-const LIKENESSES: [(Likeness, u32); 7] = [
+const LIKENESSES: [(Likeness, u32); 8] = [
     (Likeness::Alike, 0),
     (Likeness::SameKey, 0),
     (Likeness::Swapped, 0),
     (Likeness::Near, 1),
+    (Likeness::Apart, 1),
     (Likeness::Own, 1),
     (Likeness::WithHistory, 2),
     (Likeness::Far, 2),
@@ -205,7 +206,7 @@ impl Agenda {
             };
             let tidied = scenarios
                 .iter()
-                .filter_map(|it| it.tidied(operations.subject.program, operations.catalog()));
+                .filter_map(|it| operations.tidied(it));
             for scenario in tidied.map(Arc::new) {
                 if self.made.insert(FxBuildHasher.hash_one(&scenario)) {
                     let item = Item {

@@ -21,6 +21,8 @@ pub enum Likeness {
     /// Alike, but from the other end, the receiver too.
     Swapped,
     Near,
+    /// Alike, but on an instance of its own, so that only static state is shared.
+    Apart,
     /// As they were in its own case.
     Own,
     /// The same, after all the calls of its own case.
@@ -41,7 +43,9 @@ pub fn add_call(
     let wanted = donor.invokable(catalog, donor.len() - 1).receiver();
     let fits =
         |it: &usize| wanted.is_some_and(|ty| scenario.before.fits(catalog, &Arg::Result(*it), ty));
-    let shared = instance.filter(|_| operations.intent != Intent::StaticState && wanted.is_some());
+    let is_apart = likeness == Likeness::Apart;
+    (!is_apart || (operations.has_static_state && wanted.is_some())).then_some(())?;
+    let shared = instance.filter(|_| operations.intent != Intent::StaticState && !is_apart && wanted.is_some());
     (shared.as_ref().is_none_or(fits)).then_some(())?;
     let first_new = scenario.before.len();
     let mut step = transplant(
@@ -74,7 +78,7 @@ pub fn add_call(
             .iter()
             .position(|it| scenario.before.fits(catalog, it, ty))
             .map(|it| offers.remove(it));
-        let is_alike = matches!(likeness, Likeness::Alike | Likeness::Swapped)
+        let is_alike = matches!(likeness, Likeness::Alike | Likeness::Swapped | Likeness::Apart)
             || (likeness == Likeness::SameKey && position == first);
         let arg = &mut step.args[position];
         match (offer, arg.result()) {

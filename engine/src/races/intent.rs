@@ -78,13 +78,18 @@ impl Intent {
         let sign = signs
             .into_iter()
             .find(|it| it.1 && !has(DISCLAIMERS, &annotations));
-        let has_static_state = fields
-            .iter()
-            .any(|it| it.flags.is_static() && may_change(program, it));
+        
         (sign.map(|it| it.0))
             .or(is_named.then_some(Self::Named))
-            .or(has_static_state.then_some(Self::StaticState))
+            .or(has_static_state(program, class).then_some(Self::StaticState))
     }
+}
+
+/// Whether it has a static field that a call may change, or whose object one may.
+pub(super) fn has_static_state(program: &Program, class: ClassId) -> bool {
+    let above = program.supertypes(class).filter(|it| it.is_on_class_path()).map(|it| it.id);
+    let mut fields = above.chain(program.nest(class)).flat_map(|it| program.fields_of(it));
+    fields.any(|it| it.flags.is_static() && !it.flags.is_synthetic() && may_change(program, it))
 }
 
 pub(super) fn locks(program: &Program, method: &program::Method) -> bool {

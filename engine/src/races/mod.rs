@@ -242,7 +242,10 @@ impl<'p> Hunt<'p> {
                 runner.interleaved(|runner| calls.iter().map(|it| plain(runner, it)).collect_vec()),
             )
         })?;
-        let found = found.into_iter().flatten().collect_vec();
+        let (found, obstacles): (Vec<_>, Vec<_>) = found.into_iter().flatten().partition_result();
+        for ending in obstacles {
+            *self.statistics.endings.entry(ending).or_default() += 1;
+        }
         let plainest = Vec::from_iter(found.iter().filter_map(|it| it.first().cloned()));
         for case in &plainest {
             self.add_sample(case.clone(), 0);

@@ -2,9 +2,11 @@
 
 use program::{Method, OBJECT, Program, is_listed, simple_name, starts_with_any};
 
-use super::intent::{Intent, locks};
+use super::intent::{Intent, has_static_state, locks};
 use crate::catalog::{Catalog, Invokable, InvokableId, Role, TypeId};
+use super::scenario::Scenario;
 use crate::harness::Subject;
+use crate::harness::case::Arg;
 
 /// By the contracts of the JDK's concurrent collections, these may see other calls half done.
 const WEAK_READERS: &str = "size isEmpty mappingCount containsAll containsValue toArray toString equals \
@@ -24,6 +26,7 @@ pub struct Operations<'p> {
     /// Its bulk operations need not be atomic.
     is_concurrent_collection: bool,
     takes_locks: bool,
+    pub(super) has_static_state: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -84,6 +87,7 @@ impl<'p> Operations<'p> {
             lookers,
             is_concurrent_collection: is_collection
                 && (is_concurrent || intent == Intent::ConcurrentFields),
+            has_static_state: has_static_state(program, class),
             takes_locks: program.methods_in(&family).any(|it| locks(program, it)),
         }
     }
@@ -126,6 +130,14 @@ impl<'p> Operations<'p> {
             (writes.iter()).any(|it| other.reads.contains(it) || other.writes.contains(it))
         };
         meets(&a.writes, b) || meets(&b.writes, a)
+    }
+
+    /// `None` also for what the contracts leave undefined: a bulk operation whose argument changes meanwhile.
+    pub fn tidied(&self, scenario: &Scenario) -> Option<Scenario> {
+        let is_changing = |arg: &Arg| scenario.calls().any(|it| it.receiver(self.catalog()).map(Arg::Result).as_ref() == Some(arg));
+        let mut bulk = scenario.calls().filter(|it| self.promise(it.call) != Promise::Atomic);
+        (!bulk.any(|it| it.args.iter().skip(1).any(is_changing))).then_some(())?;
+        scenario.tidied(self.subject.program, self.catalog())
     }
 
     pub fn is_instance(&self, ty: TypeId) -> bool {

@@ -108,10 +108,8 @@ impl Oracle {
                 has_timed_out |= ends.has_timed_out;
                 let (digest, has_overlap) = (stage.digest(), ends.has_overlap);
                 let seen = stage.see(&ends, &stage.scenario.after)?;
-                if orders
-                    .iter()
-                    .all(|it| (&it.seen, it.digest, it.has_overlap) != (&seen, digest, has_overlap))
-                {
+                let is_known = |it: &Sequential| (&it.order.lanes, &it.seen, it.digest, it.has_overlap) == (&order.lanes, &seen, digest, has_overlap);
+                if !orders.iter().any(is_known) {
                     let order = order.clone();
                     orders.push(Sequential {
                         seen,
@@ -184,10 +182,9 @@ impl Oracle {
             .iter()
             .any(|it| (0..count).all(|at| agrees(at, it)))
         {
-            Some(breach(
-                Fault::NonAtomicState,
-                calls.clone().find(is_new).unwrap_or(count),
-            ))
+            let call = calls.clone().find(is_new).unwrap_or(count);
+            let is_locked_out = ends.keeps_lock && seen[call] == Seen::Stuck;
+            Some(breach(if is_locked_out { Fault::Deadlock } else { Fault::NonAtomicState }, call))
         } else {
             let has_result =
                 |&at: &usize| !unjudged[at] && seen[at] != Seen::Returned(String::new());
@@ -245,12 +242,17 @@ impl Oracle {
             true => Waits::Last,
             false => Waits::Anywhere,
         };
-        if self
-            .orders
-            .iter()
-            .any(|it| it.counts(waits) && ends_alike(it))
-        {
-            return None;
+        let explanations = Vec::from_iter(self.orders.iter().filter(|it| it.counts(waits) && ends_alike(it)));
+        if !explanations.is_empty() {
+            let stuck = Vec::from_iter((0..count).filter(|&it| obstacle(it).is_some()));
+            let finished = seen.iter().filter(|it| it.is_finished()).count();
+            // From the same state, the stuck calls would all get through in another order.
+            let is_avoidable = |stuck: &&Sequential| {
+                let is_same_start = |it: &Sequential| it.order.lanes[..finished] == stuck.order.lanes[..finished];
+                self.orders.iter().any(|it| it.counts(Waits::Never) && is_same_start(it))
+            };
+            let is_mutual = stuck.len() > 1 && waits == Waits::Last && explanations.iter().all(is_avoidable);
+            return breach(Fault::Deadlock, Waits::Never, *stuck.last().filter(|_| is_mutual)?);
         }
         let finished = |seen: &[Seen]| seen[..count].iter().filter(|it| it.is_finished()).count();
         let is_too_many = strict().all(|it| finished(&it.seen) < finished(seen));

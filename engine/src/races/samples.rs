@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use program::OBJECT;
+use sjvm::Ending;
 
 use super::grafting::{self, Likeness};
 use super::operations::Operations;
@@ -18,7 +19,8 @@ const FILLERS: usize = 4;
 
 /// The two plainest cases that end in an operation. It may be one that waits, of which the search for
 /// coverage keeps none.
-pub fn plain(runner: &mut Runner, composer: &mut Composer, operation: InvokableId) -> Vec<Case> {
+pub fn plain(runner: &mut Runner, composer: &mut Composer, operation: InvokableId) -> Result<Vec<Case>, Ending> {
+    let mut obstacle = None;
     let (program, catalog, mut found) = (runner.vm.program, runner.catalog, Vec::new());
     for _ in 0..TRIES {
         let mut case = Case::default();
@@ -37,13 +39,20 @@ pub fn plain(runner: &mut Runner, composer: &mut Composer, operation: InvokableI
             End::Returned => 0,
             End::Ended(it) if runner.executed().len() == last && it.is_endless_wait() => 0,
             End::Threw(..) if runner.executed().len() > last => 1,
-            _ => continue,
+            End::Ended(ending) => {
+ obstacle.get_or_insert(ending);
+ continue;
+ }
+ _ => continue,
         };
         let blanks = case.args().filter(|it| is_blank(it)).count();
         found.push(((flaw, blanks, case.weight(catalog)), case));
     }
     found.sort_by_key(|it| it.0);
-    found.into_iter().map(|it| it.1).unique().take(2).collect()
+    match obstacle.filter(|_| found.is_empty()) {
+        Some(ending) => Err(ending),
+        None => Ok(found.into_iter().map(|it| it.1).unique().take(2).collect()),
+    }
 }
 
 /// Nothing comes of adding such a value.
@@ -61,10 +70,10 @@ pub fn with_twin(operations: &Operations, case: &Case) -> Option<Case> {
         case.fits(catalog, &Arg::Result(receiver), ty)
             && (name == "equals" || !catalog.ty(ty).ty.is_class(OBJECT))
     };
-    // What becomes of a collection that changes while it is drained into is undefined.
+    
     let position = (1..case.steps[last].args.len())
         .find(takes_instance)
-        .filter(|_| name != "drainTo")?;
+        ?;
     let mut case = case.clone();
     let (twin, last) = case.insert_twin(catalog, receiver, last);
     case.steps[last].args[position] = Arg::Result(twin);

@@ -5,7 +5,7 @@ use solver::Deadline;
 use super::scenario::Scenario;
 use super::stage::Theatre;
 use super::trial::{Extent, Trial};
-use crate::findings::Fault;
+
 use crate::findings::shorten::lighter_cases;
 use crate::harness::runner::Mode;
 
@@ -13,21 +13,24 @@ use crate::harness::runner::Mode;
 const TRIALS: u64 = 60;
 const LEAST_WORK: u64 = 150_000;
 
-pub fn shrink(theatre: &mut Theatre, mut scenario: Scenario, fault: Fault, work: u64) -> Scenario {
+pub fn shrink(theatre: &mut Theatre, mut scenario: Scenario, work: u64) -> Scenario {
     let extent = Extent {
         work: LEAST_WORK.max(2 * work),
         deadline: Deadline::NEVER,
         is_choosy: false,
     };
+    let fault_of = |theatre: &mut Theatre, scenario: &Scenario| {
+        let trial = theatre.stage(scenario, Mode::Concrete, |stage| Trial::of(stage, extent));
+        Some(trial.ok()?.witness?.breach).filter(|it| it.probes.is_empty()).map(|it| it.fault)
+    };
+    let Some(fault) = fault_of(theatre, &scenario) else {
+        return scenario;
+    };
     let until = theatre.runner.work() + TRIALS * extent.work;
     let (mut options, mut next, mut since_gain) = (smaller(theatre, &scenario), 0, 0);
     while since_gain < options.len() && theatre.runner.work() < until {
         next %= options.len();
-        let trial = theatre.stage(&options[next], Mode::Concrete, |stage| {
-            Trial::of(stage, extent)
-        });
-        let breach = trial.ok().and_then(|it| it.witness).map(|it| it.breach);
-        if breach.is_some_and(|it| it.fault == fault && it.probes.is_empty()) {
+        if fault_of(theatre, &options[next]) == Some(fault) {
             scenario = options.swap_remove(next);
             (options, since_gain) = (smaller(theatre, &scenario), 0);
         } else {
@@ -67,10 +70,10 @@ fn smaller(theatre: &Theatre, scenario: &Scenario) -> Vec<Scenario> {
             .iter()
             .filter_map(|it| scenario.like(it)),
     );
-    let (program, catalog) = (theatre.runner.vm.program, theatre.runner.catalog);
+    
     options
         .iter()
-        .filter_map(|it| it.tidied(program, catalog))
+        .filter_map(|it| theatre.operations.tidied(it))
         .filter(|it| it != scenario)
         .collect()
 }

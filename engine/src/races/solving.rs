@@ -63,5 +63,5 @@ pub fn variants(
         }
         Ok(())
     });
-    found
+    found.iter().filter_map(|it| theatre.operations.tidied(it)).collect()
 }

@@ -111,7 +111,7 @@ pub fn conclude<'p>(
     let found = pool.round(chosen.take(2 * MAX_FINDINGS).collect(), |runner, it| {
         Some(runner.interleaved(|runner| {
             let mut theatre = Theatre::new(runner, operations);
-            let scenario = shrink(&mut theatre, it.scenario.clone(), it.fault, it.work);
+            let scenario = shrink(&mut theatre, it.scenario.clone(), it.work);
             let finding = Finding::of(&mut theatre, &scenario, it.work)?;
             let finding = in_order_of_turns(&mut theatre, &finding, it.work).unwrap_or(finding);
             Some(with_closer(&mut theatre, &finding, it.work).unwrap_or(finding))

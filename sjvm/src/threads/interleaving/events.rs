@@ -16,7 +16,7 @@ pub enum Place {
     /// The count of threads, which gives each its id.
     Starts,
     Clock,
-    /// Which call of a sequential order is next.
+    /// In a sequential order, the lock that each call holds until it is over or has to wait.
     Order,
 }
 

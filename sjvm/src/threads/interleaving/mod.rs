@@ -320,11 +320,11 @@ impl Vm<'_> {
             .zip(it.events.all.last_mut())
         {
             event.site = linked.method.fingerprint.wrapping_add(insn.into());
-            let caller = self.thread.pcs().nth(1).unwrap_or(0);
+            let (caller, name) = (self.thread.pcs().nth(1).unwrap_or(0), &linked.method.name);
             if !it.points[caller].is_jdk
                 && (!point.is_trusted || self.linked.is_entry(self.thread.pc))
             {
-                event.is_attempt = point.is_trusted && linked.method.name.starts_with("try");
+                event.is_attempt = point.is_trusted && name.starts_with("try") && name != "tryOptimisticRead";
             }
         }
         self.locate_entry();

@@ -3,6 +3,7 @@
 use program::MethodId;
 use smallvec::SmallVec;
 
+
 use super::events::{Place, Touch};
 use crate::machine::native::Reply;
 use crate::machine::thread::{State, Thread, ThreadId, Wait};
@@ -57,6 +58,8 @@ pub struct Ends {
     /// In an order, a call got through although an earlier one had to wait.
     pub has_overlap: bool,
     pub has_timed_out: bool,
+    /// A thread has ended with a lock.
+    pub keeps_lock: bool,
     /// A branch of the program rested on a random number.
     pub is_random: bool,
     /// The thread of the first lane. The others follow it.
@@ -70,6 +73,8 @@ pub struct Together {
     order: Option<Order>,
     /// The lane whose call the next one of the order waits for.
     leader: Option<usize>,
+    /// In an order, the thread that is in a call and has not had to wait. No other lane goes on meanwhile.
+    holder: Option<ThreadId>,
     was_overtaken: bool,
     has_overlap: bool,
     pub has_timed_out: bool,
@@ -89,6 +94,23 @@ impl Together {
 
     pub fn is_impatient(&self) -> bool {
         self.order.as_ref().is_some_and(|it| it.is_impatient)
+    }
+
+    /// Whether a thread has to let another finish its call first.
+    pub fn holds_back(&self, thread: ThreadId) -> bool {
+        self.holder.is_some_and(|it| it != thread) && self.begun_by(thread).is_some()
+    }
+
+    /// Returns whether the thread of the next event becomes the holder.
+    pub fn admit(&mut self, thread: ThreadId) -> bool {
+        let is_next = self.order.is_some() && self.holder.is_none() && self.begun_by(thread).is_some();
+        self.holder = self.holder.or(is_next.then_some(thread));
+        is_next
+    }
+
+    /// Returns whether a thread that has stopped was the holder.
+    pub fn dismiss(&mut self, thread: ThreadId) -> bool {
+        self.holder.take_if(|it| *it == thread).is_some()
     }
 
     /// How many calls a thread has begun, if it is that of a lane.
@@ -130,6 +152,7 @@ impl Vm<'_> {
                 .map(|it| self.ends_of(it, &together.lanes))
                 .collect(),
             has_overlap: together.has_overlap,
+            keeps_lock: together.lanes.iter().any(|it| self.monitors.held_by(it.thread).next().is_some()),
             has_timed_out: together.has_timed_out,
             is_random: self.threads.interleaving.has_drawn && self.threads.interleaving.has_guessed,
             first_thread,
@@ -143,13 +166,11 @@ impl Vm<'_> {
         let actor = &mut it.actors[self.thread.id.index()];
         actor.is_weak = false;
         actor.loops.forget();
-        let is_ordered = it.together.order.is_some();
+        
         let own = &mut it.together.lanes[lane];
         let Invocation { method, arguments } = own.calls[own.begun].clone();
         own.begun += 1;
-        if is_ordered {
-            self.touch(Place::Order, Touch::Read);
-        }
+        
         self.events.throw_site = None;
         self.invoke_then(method, &arguments, move |vm, result| {
             vm.end_call_of(lane, result)
@@ -178,11 +199,12 @@ impl Vm<'_> {
         } else {
             return self.begin_call_of(lane);
         }
-        if together.order.is_some() {
-            if together.leader == Some(lane) {
-                self.open_next_turn();
-            }
-            self.touch(Place::Order, Touch::Write);
+        // The next call of this very lane is a turn of its own.
+        if together.dismiss(self.thread.id) {
+            self.touch(Place::Order, Touch::Release);
+        }
+        if self.threads.interleaving.together.leader == Some(lane) {
+            self.open_next_turn();
         }
         Ok(Reply::Later)
     }

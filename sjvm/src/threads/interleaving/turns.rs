@@ -48,6 +48,10 @@ impl Vm<'_> {
             self.touch(Place::Thread(thread), Touch::Read);
             self.threads.interleaving.carried = 1;
         }
+        if self.threads.interleaving.together.admit(thread) {
+            self.touch(Place::Order, Touch::Acquire);
+            self.threads.interleaving.carried += 1;
+        }
         self.begin_entry();
         Ok(())
     }
@@ -66,6 +70,9 @@ impl Vm<'_> {
             }
             State::Waiting(Wait::Time | Wait::Change, _) => actor.is_asleep = true,
             _ => {}
+        }
+        if self.thread.state != State::Ready && it.together.dismiss(id) {
+            it.note(id, Place::Order, Touch::Release);
         }
         it.carried = 0;
         let number = it.events.all.len();
@@ -100,7 +107,7 @@ impl Vm<'_> {
 
     fn ready_threads(&self) -> ThreadSet {
         let ready = self.all_threads().filter(|it| it.state == State::Ready);
-        ready.map(|it| it.id).collect()
+        ready.map(|it| it.id).filter(|&it| !self.threads.interleaving.together.holds_back(it)).collect()
     }
 
     /// `None` if only sleepers are ready.
