@@ -197,8 +197,8 @@ impl Program {
 
     /// Whether a test can lie in the class's package, which a signed or sealed jar forbids.
     pub fn admits_tests_beside(&self, class: &Class) -> bool {
-        class.origin != Origin::Jdk &&
-        !matches!(class.origin, Origin::ClassPath(entry) if self.classpath.guards(entry, class.package()))
+        class.origin != Origin::Jdk
+            && !matches!(class.origin, Origin::ClassPath(entry) if self.classpath.guards(entry, class.package()))
     }
 
     #[inline]

@@ -27,6 +27,7 @@ pub fn path(call: &mut MethodCall, names: &mut Names, leaf: &Leaf) -> Draft {
         conditions: conditions.collect(),
         behaviour: behaviour(call, names, leaf),
         example: example(call, names, leaf),
+        family: leaf.family,
     }
 }
 

@@ -17,6 +17,28 @@ pub struct Draft {
     pub conditions: Vec<Expr>,
     pub behaviour: Behaviour,
     pub example: IndexMap<String, String>,
+    /// The paths that differ by their schedule have the same.
+    pub family: Option<usize>,
+}
+
+/// Leaves out a path that says nothing new of another schedule, and marks those that do.
+pub fn add(drafts: &mut Vec<Draft>, mut new: Draft) {
+    let family = new.family;
+    let is_kin = |it: &&mut Draft| family.is_some() && it.family == family;
+    let mut kin = drafts.iter_mut().filter(is_kin).collect_vec();
+    let is_known = |it: &&mut Draft| {
+        let behaviour = Behaviour {
+            depends_on_schedule: false,
+            ..it.behaviour.clone()
+        };
+        behaviour == new.behaviour && it.conditions.iter().all(|it| new.conditions.contains(it))
+    };
+    if !kin.iter().any(is_known) {
+        new.behaviour.depends_on_schedule = !kin.is_empty();
+        kin.iter_mut()
+            .for_each(|it| it.behaviour.depends_on_schedule = true);
+        drafts.push(new);
+    }
 }
 
 pub fn paths(

@@ -78,10 +78,13 @@ fn summarise(
     let invocation = Invocation::of(asked.method, &asked.precondition.conjuncts);
     let solver = solver::Solver::new(&config, &cache).until(deadline);
     let mut names = Names::new(vm.program, asked.method, state);
-    let mut paths = MethodPaths::new(vm, state, invocation, bounds, solver);
+    let mut paths = MethodPaths::new(vm, state, invocation, bounds, solver).in_all_schedules();
     let mut drafts = Vec::new();
     while let Some(leaf) = paths.next() {
-        drafts.push(describe::path(&mut paths.call, &mut names, &leaf));
+        merge::add(
+            &mut drafts,
+            describe::path(&mut paths.call, &mut names, &leaf),
+        );
     }
     let mut cuts = Vec::from_iter(paths.finish().cuts.into_keys().map(CutReport::from));
     if names.is_abridged {

@@ -49,6 +49,9 @@ pub struct Behaviour {
     pub changes: Vec<Change>,
     /// If not, some inputs that meet the condition may behave otherwise.
     pub exact: bool,
+    /// The same inputs behave otherwise in another schedule of its threads.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub depends_on_schedule: bool,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash, Serialize)]
@@ -73,6 +76,7 @@ pub enum Bound {
     MaxObjects,
     MaxSteps,
     MaxStates,
+    MaxSchedules,
     Budget,
     Solver,
     FixedObject,
@@ -107,6 +111,7 @@ impl From<Cut> for CutReport {
             Cut::MaxPaths(_) | Cut::Unexplored => (Bound::MaxPaths, "; raise --max-paths"),
             Cut::MaxLength(_) | Cut::BoundedLength => (Bound::MaxLength, "; raise --max-length"),
             Cut::MaxObjects(_) => (Bound::MaxObjects, "; raise --max-objects"),
+            Cut::MaxSchedules(_) => (Bound::MaxSchedules, ""),
             Cut::OutOfTime => (Bound::Budget, "; raise --budget"),
             Cut::OutOfWork | Cut::Undecided => (Bound::Solver, ""),
             Cut::Ended {
@@ -196,10 +201,13 @@ impl Display for Summary {
         (self.assumptions.iter()).try_for_each(|it| writeln!(f, "  assuming {it}"))?;
         let width = self.paths.len().to_string().len();
         for (number, path) in (1..).zip(&self.paths) {
-            match &*path.condition {
-                "true" => writeln!(f, "  {number:>width$}. always")?,
-                condition => writeln!(f, "  {number:>width$}. when {condition}")?,
-            }
+            let heading = match (&*path.condition, path.behaviour.depends_on_schedule) {
+                ("true", false) => "always".into(),
+                ("true", true) => "in some schedules".into(),
+                (condition, false) => format!("when {condition}"),
+                (condition, true) => format!("when {condition}, in some schedules"),
+            };
+            writeln!(f, "  {number:>width$}. {heading}")?;
             (path.lines().iter()).try_for_each(|it| writeln!(f, "  {:width$}  {it}", ""))?;
         }
         let paths = plural(self.paths.len(), "path");

@@ -12,6 +12,7 @@ use indexmap::{IndexMap, IndexSet};
 use itertools::Itertools;
 use program::MethodId;
 use program::analysis::mutants::Family;
+use sjvm::Reason;
 
 use super::candidate::{Candidate, Merit};
 use super::shrink::lenient_stubbings;
@@ -21,12 +22,15 @@ const TESTS_PER_TASK: usize = 8;
 /// The work that one candidate, and all together, may spend on mutants that are not their duty.
 const MUTANT_WORK: u64 = 600_000;
 const ALL_MUTANT_WORK: u64 = 40_000_000;
+/// The same for the schedules of one that starts threads.
+const SCHEDULE_WORK: u64 = 1_000_000;
 
 pub struct Examined {
     pub candidate: Candidate,
     pub views: Vec<View>,
     pub sight: Sight,
     pub closers: Vec<Closer>,
+    starts_threads: bool,
     /// The mutants that it kills, and how.
     pub kills: Vec<(MutantId, Verdict)>,
     /// The mutants that its last call gets to.
@@ -127,6 +131,7 @@ pub fn examine(pool: &mut RunnerPool, candidates: Vec<Candidate>) -> Vec<Examine
             views,
             sight,
             closers: runner.closers().into(),
+            starts_threads: runner.vm.threads.are_several(),
             kills: Vec::new(),
             is_outdone: false,
         })
@@ -153,7 +158,8 @@ pub fn examine(pool: &mut RunnerPool, candidates: Vec<Candidate>) -> Vec<Examine
         }
         Some(it)
     });
-    let stable = Vec::from_iter(trusted);
+    let stable = for_each(pool, trusted.collect(), in_any_schedule);
+    let stable = Vec::from_iter(stable.into_iter().flatten());
     let work = MUTANT_WORK.min(ALL_MUTANT_WORK / stable.len().max(1) as u64);
     let reachers = stable.iter().flat_map(|it| it.own_mutants.clone()).counts();
     for_each(pool, stable, |runner, mut examined| {
@@ -199,6 +205,31 @@ fn steady_views(runner: &mut Runner, it: &Examined) -> Option<Trust> {
     }
     let views = agree.collect();
     Some(Trust { views, lenient })
+}
+
+/// Keeps to what a candidate shows in each schedule of its threads that is explored.
+fn in_any_schedule(runner: &mut Runner, mut it: Examined) -> Option<Examined> {
+    if !it.starts_threads {
+        return Some(it);
+    }
+    let (case, sight) = (&it.candidate.case, &mut it.sight);
+    let holds = runner.holds_in_schedules(case, SCHEDULE_WORK, |runner, end| {
+        let throws = match end {
+            End::Returned => None,
+            End::Threw(exception, _) if runner.executed().len() == case.len() => {
+                Some(runner.vm.heap.class_of(exception))
+            }
+            End::Ended(ending) => {
+                return !ending.is_endless_wait() && ending.reason != Reason::OutsideWorld;
+            }
+            _ => return false,
+        };
+        for view in observe::differences(runner, case, (&it.views, &sight.after), u64::MAX, true) {
+            sight.after[view] = None;
+        }
+        throws == sight.throws
+    });
+    holds.then_some(it)
 }
 
 fn harmless_views(wary: &mut Runner, it: &Examined) -> Option<Trust> {

@@ -176,8 +176,8 @@ impl Forcer<'_> {
             [
                 "-XX:+UnlockDiagnosticVMOptions",
                 "-XX:-BytecodeVerificationRemote",
-// As on the SJVM, so that both take the same branches.
-"-XX:-CompactStrings",
+                // As on the SJVM, so that both take the same branches.
+                "-XX:-CompactStrings",
             ]
             .map(OsString::from),
         );

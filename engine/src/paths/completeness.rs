@@ -18,6 +18,8 @@ pub enum Cut {
     MaxLength(usize),
     #[strum(to_string = "heaps were only tried up to size {0}")]
     MaxObjects(usize),
+    #[strum(to_string = "there are more schedules than {0}")]
+    MaxSchedules(usize),
     #[strum(to_string = "the time is up")]
     OutOfTime,
     #[strum(to_string = "the solver has used up its work")]

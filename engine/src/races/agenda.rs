@@ -204,9 +204,7 @@ impl Agenda {
                     base.generation + 1,
                 ),
             };
-            let tidied = scenarios
-                .iter()
-                .filter_map(|it| operations.tidied(it));
+            let tidied = scenarios.iter().filter_map(|it| operations.tidied(it));
             for scenario in tidied.map(Arc::new) {
                 if self.made.insert(FxBuildHasher.hash_one(&scenario)) {
                     let item = Item {

@@ -45,7 +45,8 @@ pub fn add_call(
         |it: &usize| wanted.is_some_and(|ty| scenario.before.fits(catalog, &Arg::Result(*it), ty));
     let is_apart = likeness == Likeness::Apart;
     (!is_apart || (operations.has_static_state && wanted.is_some())).then_some(())?;
-    let shared = instance.filter(|_| operations.intent != Intent::StaticState && !is_apart && wanted.is_some());
+    let shared = instance
+        .filter(|_| operations.intent != Intent::StaticState && !is_apart && wanted.is_some());
     (shared.as_ref().is_none_or(fits)).then_some(())?;
     let first_new = scenario.before.len();
     let mut step = transplant(
@@ -78,8 +79,10 @@ pub fn add_call(
             .iter()
             .position(|it| scenario.before.fits(catalog, it, ty))
             .map(|it| offers.remove(it));
-        let is_alike = matches!(likeness, Likeness::Alike | Likeness::Swapped | Likeness::Apart)
-            || (likeness == Likeness::SameKey && position == first);
+        let is_alike = matches!(
+            likeness,
+            Likeness::Alike | Likeness::Swapped | Likeness::Apart
+        ) || (likeness == Likeness::SameKey && position == first);
         let arg = &mut step.args[position];
         match (offer, arg.result()) {
             (Some(offer), _) if is_alike => *arg = offer,

@@ -78,7 +78,7 @@ impl Intent {
         let sign = signs
             .into_iter()
             .find(|it| it.1 && !has(DISCLAIMERS, &annotations));
-        
+
         (sign.map(|it| it.0))
             .or(is_named.then_some(Self::Named))
             .or(has_static_state(program, class).then_some(Self::StaticState))
@@ -87,8 +87,13 @@ impl Intent {
 
 /// Whether it has a static field that a call may change, or whose object one may.
 pub(super) fn has_static_state(program: &Program, class: ClassId) -> bool {
-    let above = program.supertypes(class).filter(|it| it.is_on_class_path()).map(|it| it.id);
-    let mut fields = above.chain(program.nest(class)).flat_map(|it| program.fields_of(it));
+    let above = program
+        .supertypes(class)
+        .filter(|it| it.is_on_class_path())
+        .map(|it| it.id);
+    let mut fields = above
+        .chain(program.nest(class))
+        .flat_map(|it| program.fields_of(it));
     fields.any(|it| it.flags.is_static() && !it.flags.is_synthetic() && may_change(program, it))
 }
 

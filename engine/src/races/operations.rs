@@ -3,8 +3,8 @@
 use program::{Method, OBJECT, Program, is_listed, simple_name, starts_with_any};
 
 use super::intent::{Intent, has_static_state, locks};
-use crate::catalog::{Catalog, Invokable, InvokableId, Role, TypeId};
 use super::scenario::Scenario;
+use crate::catalog::{Catalog, Invokable, InvokableId, Role, TypeId};
 use crate::harness::Subject;
 use crate::harness::case::Arg;
 
@@ -134,8 +134,14 @@ impl<'p> Operations<'p> {
 
     /// `None` also for what the contracts leave undefined: a bulk operation whose argument changes meanwhile.
     pub fn tidied(&self, scenario: &Scenario) -> Option<Scenario> {
-        let is_changing = |arg: &Arg| scenario.calls().any(|it| it.receiver(self.catalog()).map(Arg::Result).as_ref() == Some(arg));
-        let mut bulk = scenario.calls().filter(|it| self.promise(it.call) != Promise::Atomic);
+        let is_changing = |arg: &Arg| {
+            scenario
+                .calls()
+                .any(|it| it.receiver(self.catalog()).map(Arg::Result).as_ref() == Some(arg))
+        };
+        let mut bulk = scenario
+            .calls()
+            .filter(|it| self.promise(it.call) != Promise::Atomic);
         (!bulk.any(|it| it.args.iter().skip(1).any(is_changing))).then_some(())?;
         scenario.tidied(self.subject.program, self.catalog())
     }

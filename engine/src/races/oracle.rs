@@ -108,7 +108,10 @@ impl Oracle {
                 has_timed_out |= ends.has_timed_out;
                 let (digest, has_overlap) = (stage.digest(), ends.has_overlap);
                 let seen = stage.see(&ends, &stage.scenario.after)?;
-                let is_known = |it: &Sequential| (&it.order.lanes, &it.seen, it.digest, it.has_overlap) == (&order.lanes, &seen, digest, has_overlap);
+                let is_known = |it: &Sequential| {
+                    (&it.order.lanes, &it.seen, it.digest, it.has_overlap)
+                        == (&order.lanes, &seen, digest, has_overlap)
+                };
                 if !orders.iter().any(is_known) {
                     let order = order.clone();
                     orders.push(Sequential {
@@ -145,10 +148,7 @@ impl Oracle {
             stage.see(ends, &stage.scenario.after)?,
             unjudged(stage, ends),
         );
-        let waits = match self.orders.iter().all(|it| it.counts(Waits::Never)) {
-            true => Waits::Never,
-            false => Waits::Anywhere,
-        };
+        let waits = self.narrowest(Waits::Anywhere);
         let breach = |fault, call| Breach {
             fault,
             waits,
@@ -184,7 +184,14 @@ impl Oracle {
         {
             let call = calls.clone().find(is_new).unwrap_or(count);
             let is_locked_out = ends.keeps_lock && seen[call] == Seen::Stuck;
-            Some(breach(if is_locked_out { Fault::Deadlock } else { Fault::NonAtomicState }, call))
+            Some(breach(
+                if is_locked_out {
+                    Fault::Deadlock
+                } else {
+                    Fault::NonAtomicState
+                },
+                call,
+            ))
         } else {
             let has_result =
                 |&at: &usize| !unjudged[at] && seen[at] != Seen::Returned(String::new());
@@ -210,6 +217,25 @@ impl Oracle {
         ))
     }
 
+    /// The fewest orders that give the same outcomes. On a real JVM, a call that has waited may come
+    /// between the steps of the one that wakes it.
+    fn narrowest(&self, waits: Waits) -> Waits {
+        let has = |waits, seen: &[Seen]| {
+            self.orders
+                .iter()
+                .any(|it| it.counts(waits) && it.seen == seen)
+        };
+        let suffices = |&narrower: &Waits| {
+            self.orders
+                .iter()
+                .all(|it| !it.counts(waits) || has(narrower, &it.seen))
+        };
+        [Waits::Never, Waits::Last]
+            .into_iter()
+            .find(suffices)
+            .unwrap_or(waits)
+    }
+
     /// A call that should wait and does not, or the other way round.
     fn of_waiting(&self, stage: &Stage, ends: &Ends, seen: &[Seen]) -> Option<Breach> {
         let (all, count) = (Vec::from_iter(ends.calls.iter().flatten()), seen.len());
@@ -221,7 +247,7 @@ impl Oracle {
         let breach = |fault, waits, call| {
             Some(Breach {
                 fault,
-                waits,
+                waits: self.narrowest(waits),
                 call,
                 probes: Vec::new(),
             })
@@ -242,17 +268,29 @@ impl Oracle {
             true => Waits::Last,
             false => Waits::Anywhere,
         };
-        let explanations = Vec::from_iter(self.orders.iter().filter(|it| it.counts(waits) && ends_alike(it)));
+        let explanations = Vec::from_iter(
+            self.orders
+                .iter()
+                .filter(|it| it.counts(waits) && ends_alike(it)),
+        );
         if !explanations.is_empty() {
             let stuck = Vec::from_iter((0..count).filter(|&it| obstacle(it).is_some()));
             let finished = seen.iter().filter(|it| it.is_finished()).count();
             // From the same state, the stuck calls would all get through in another order.
             let is_avoidable = |stuck: &&Sequential| {
-                let is_same_start = |it: &Sequential| it.order.lanes[..finished] == stuck.order.lanes[..finished];
-                self.orders.iter().any(|it| it.counts(Waits::Never) && is_same_start(it))
+                let is_same_start =
+                    |it: &Sequential| it.order.lanes[..finished] == stuck.order.lanes[..finished];
+                self.orders
+                    .iter()
+                    .any(|it| it.counts(Waits::Never) && is_same_start(it))
             };
-            let is_mutual = stuck.len() > 1 && waits == Waits::Last && explanations.iter().all(is_avoidable);
-            return breach(Fault::Deadlock, Waits::Never, *stuck.last().filter(|_| is_mutual)?);
+            let is_mutual =
+                stuck.len() > 1 && waits == Waits::Last && explanations.iter().all(is_avoidable);
+            return breach(
+                Fault::Deadlock,
+                Waits::Never,
+                *stuck.last().filter(|_| is_mutual)?,
+            );
         }
         let finished = |seen: &[Seen]| seen[..count].iter().filter(|it| it.is_finished()).count();
         let is_too_many = strict().all(|it| finished(&it.seen) < finished(seen));

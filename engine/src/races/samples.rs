@@ -19,7 +19,11 @@ const FILLERS: usize = 4;
 
 /// The two plainest cases that end in an operation. It may be one that waits, of which the search for
 /// coverage keeps none.
-pub fn plain(runner: &mut Runner, composer: &mut Composer, operation: InvokableId) -> Result<Vec<Case>, Ending> {
+pub fn plain(
+    runner: &mut Runner,
+    composer: &mut Composer,
+    operation: InvokableId,
+) -> Result<Vec<Case>, Ending> {
     let mut obstacle = None;
     let (program, catalog, mut found) = (runner.vm.program, runner.catalog, Vec::new());
     for _ in 0..TRIES {
@@ -40,10 +44,10 @@ pub fn plain(runner: &mut Runner, composer: &mut Composer, operation: InvokableI
             End::Ended(it) if runner.executed().len() == last && it.is_endless_wait() => 0,
             End::Threw(..) if runner.executed().len() > last => 1,
             End::Ended(ending) => {
- obstacle.get_or_insert(ending);
- continue;
- }
- _ => continue,
+                obstacle.get_or_insert(ending);
+                continue;
+            }
+            _ => continue,
         };
         let blanks = case.args().filter(|it| is_blank(it)).count();
         found.push(((flaw, blanks, case.weight(catalog)), case));
@@ -70,10 +74,8 @@ pub fn with_twin(operations: &Operations, case: &Case) -> Option<Case> {
         case.fits(catalog, &Arg::Result(receiver), ty)
             && (name == "equals" || !catalog.ty(ty).ty.is_class(OBJECT))
     };
-    
-    let position = (1..case.steps[last].args.len())
-        .find(takes_instance)
-        ?;
+
+    let position = (1..case.steps[last].args.len()).find(takes_instance)?;
     let mut case = case.clone();
     let (twin, last) = case.insert_twin(catalog, receiver, last);
     case.steps[last].args[position] = Arg::Result(twin);

@@ -21,7 +21,9 @@ pub fn shrink(theatre: &mut Theatre, mut scenario: Scenario, work: u64) -> Scena
     };
     let fault_of = |theatre: &mut Theatre, scenario: &Scenario| {
         let trial = theatre.stage(scenario, Mode::Concrete, |stage| Trial::of(stage, extent));
-        Some(trial.ok()?.witness?.breach).filter(|it| it.probes.is_empty()).map(|it| it.fault)
+        Some(trial.ok()?.witness?.breach)
+            .filter(|it| it.probes.is_empty())
+            .map(|it| it.fault)
     };
     let Some(fault) = fault_of(theatre, &scenario) else {
         return scenario;
@@ -70,7 +72,7 @@ fn smaller(theatre: &Theatre, scenario: &Scenario) -> Vec<Scenario> {
             .iter()
             .filter_map(|it| scenario.like(it)),
     );
-    
+
     options
         .iter()
         .filter_map(|it| theatre.operations.tidied(it))

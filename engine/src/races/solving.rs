@@ -63,5 +63,8 @@ pub fn variants(
         }
         Ok(())
     });
-    found.iter().filter_map(|it| theatre.operations.tidied(it)).collect()
+    found
+        .iter()
+        .filter_map(|it| theatre.operations.tidied(it))
+        .collect()
 }

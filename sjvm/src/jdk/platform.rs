@@ -214,6 +214,10 @@ fn shows_structure(vm: &mut Vm, args: &[Value], depth: usize) -> Run<()> {
         return Ok(());
     }
     let (class, shows_methods) = (this(vm, args)?, vm.running().name == "getDeclaredMethods");
+    // So many libraries rest on this field that every release keeps it.
+    if class.name == "sun/misc/Unsafe" && args.len() == 2 && peek(vm, args[1])? == "theUnsafe" {
+        return Ok(());
+    }
     let mut shown = vm.program.supertypes(class.id).take(depth);
     let is_open =
         shown.any(|it| it.origin == program::Origin::Jdk && (it.name != OBJECT || shows_methods));

@@ -28,13 +28,15 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
+import java.util.function.IntConsumer;
 
 /** Makes calls on several threads again and again, and fails if they do what no sequential order does. */
 public final class RaceCheck {
     private static final long REPEAT_MILLIS = 3000;
-    /** A call counts as stuck once its thread has been blocked for the first, or has run for the second. */
+    /** A call counts as stuck once its thread has been blocked, has waited with a time-out, or has run for so long. */
     private static final long BLOCKED_MILLIS = 100;
-    private static final long RUNNING_MILLIS = 1500;
+    private static final long WAITING_MILLIS = 1200;
+    private static final long RUNNING_MILLIS = 4000;
     private static final String STUCK = "never returns";
 
     /** Which sequential orders count, if a call has to wait in them. */
@@ -204,16 +206,15 @@ public final class RaceCheck {
         startAll((thread, call) -> turns.get(thread).acquireUninterruptibly());
         for (int next = 0; next < left.size(); next++) {
             int thread = left.get(next);
-            Calls calls = threads.get(thread);
-            if (calls.results.size() == begun[thread]) {
+            if (threads.get(thread).results.size() == begun[thread]) {
                 left.remove(next);
                 next = -1;
                 begun[thread]++;
                 turns.get(thread).release();
-                if (!await(() -> calls.results.size() == begun[thread], threads) && finishedBeforeWait < 0) {
+                if (!await(() -> finished() == Arrays.stream(begun).sum(), threads, BLOCKED_MILLIS)
+                        && finishedBeforeWait < 0) {
                     finishedBeforeWait = finished();
                 }
-                await(() -> finished() == Arrays.stream(begun).sum(), threads);
             }
         }
         hasOverlap = finishedBeforeWait >= 0 && finished() > finishedBeforeWait;
@@ -226,12 +227,9 @@ public final class RaceCheck {
         for (Calls calls : threads) {
             calls.thread.join(BLOCKED_MILLIS / 10);
         }
-        if (!await(this::isOver, threads) && expected.stream().noneMatch(it -> it.contains(STUCK))) {
-            // The machine may only be busy.
-            for (Calls calls : threads) {
-                calls.thread.join(RUNNING_MILLIS / threads.size());
-            }
-        }
+        // Unless an order has one that is stuck, a call may only be waiting for work on a busy machine.
+        boolean mayWait = expected.stream().anyMatch(it -> it.contains(STUCK));
+        await(this::isOver, threads, mayWait ? BLOCKED_MILLIS : WAITING_MILLIS);
         List<String> outcome = outcome();
         if (expected.stream().noneMatch(it -> admits(it, outcome))) {
             throw new AssertionError("The calls gave " + outcome + ", but in sequence only " + expected, lastThrown);
@@ -263,7 +261,7 @@ public final class RaceCheck {
         }
     }
 
-    private static Thread start(Calls calls, java.util.function.IntConsumer pace) {
+    private static Thread start(Calls calls, IntConsumer pace) {
         calls.thread = new Thread(() -> {
             for (int call = 0; call < calls.all.size(); call++) {
                 pace.accept(call);
@@ -280,17 +278,26 @@ public final class RaceCheck {
     }
 
     /** Returns false if these threads get stuck first. */
-    private static boolean await(BooleanSupplier isDone, List<Calls> all) throws InterruptedException {
-        for (int millis = 0, blocked = 0; !isDone.getAsBoolean(); millis++) {
-            if (blocked > BLOCKED_MILLIS || millis > RUNNING_MILLIS) {
-                return false;
+    private static boolean await(BooleanSupplier isDone, List<Calls> all, long patience) throws InterruptedException {
+        long ran = System.nanoTime();
+        long start = ran;
+        for (long waited = ran; !isDone.getAsBoolean(); Thread.sleep(1)) {
+            long now = System.nanoTime();
+            for (Calls calls : all) {
+                Thread.State state = calls.thread.getState();
+                ran = state == Thread.State.RUNNABLE ? now : ran;
+                waited = state == Thread.State.RUNNABLE || state == Thread.State.TIMED_WAITING ? now : waited;
             }
-            boolean isBusy = all.stream().map(calls -> calls.thread.getState())
-                    .anyMatch(it -> it == Thread.State.RUNNABLE || it == Thread.State.TIMED_WAITING);
-            blocked = isBusy ? 0 : blocked + 1;
-            Thread.sleep(1);
+            if (millis(now - waited) > patience || millis(now - ran) > WAITING_MILLIS
+                    || millis(now - start) > RUNNING_MILLIS) {
+                return isDone.getAsBoolean();
+            }
         }
         return true;
+    }
+
+    private static long millis(long nanos) {
+        return TimeUnit.NANOSECONDS.toMillis(nanos);
     }
 
     private List<String> outcome() throws InterruptedException {
@@ -298,7 +305,7 @@ public final class RaceCheck {
         threads.forEach(calls -> describe(calls, outcome));
         if (isOver() && !after.all.isEmpty()) {
             start(after, call -> { }).join(BLOCKED_MILLIS / 10);
-            await(() -> after.results.size() == after.all.size(), Collections.singletonList(after));
+            await(() -> after.results.size() == after.all.size(), Collections.singletonList(after), WAITING_MILLIS);
             threads.add(after);
         }
         describe(after, outcome);
@@ -384,9 +391,9 @@ public final class RaceCheck {
     }
 
     private static boolean isPlain(Object value) {
-        return value == null || value instanceof Enum || value instanceof Class
-                || value instanceof Comparable && value.getClass().getName().matches("java\\.lang\\.\\w+(?<!er)"
-                        + "|java\\.lang\\.(Integer|Character)");
+        return value == null || value instanceof Enum || value instanceof Class || value instanceof String
+                || value instanceof Boolean || value instanceof Character
+                || value instanceof Number && value.getClass().getName().startsWith("java.lang.");
     }
 
     private static boolean isOfJdk(Class<?> type) {

@@ -65,7 +65,7 @@ impl Runner<'_> {
         &mut self,
         case: &Case,
         work: u64,
-        holds: impl Fn(&mut Self, End) -> bool,
+        mut holds: impl FnMut(&mut Self, End) -> bool,
     ) -> bool {
         self.interleaved(|runner| {
             let (mut schedules, until) = (Schedules::default(), runner.work + work);

@@ -59,6 +59,13 @@ impl<'a, 'p> MethodPaths<'a, 'p> {
         }
     }
 
+    /// A path that starts threads comes again for each schedule. Those that a driver has started keep theirs.
+    #[must_use]
+    pub fn in_all_schedules(mut self) -> Self {
+        self.call.tries_schedules = !self.call.vm.threads.are_several();
+        self
+    }
+
     /// Of the paths so far.
     pub(super) fn completeness(&self) -> &Completeness {
         &self.explorer.completeness
@@ -66,6 +73,7 @@ impl<'a, 'p> MethodPaths<'a, 'p> {
 
     /// Returns the machine to where it started.
     pub fn finish(self) -> Completeness {
+        self.call.vm.follow_schedule(None);
         self.call.vm.backtrack(&self.call.base.point);
         self.explorer.completeness
     }

@@ -18,6 +18,8 @@ const LONGEST: usize = 1 << 29;
 /// witnesses that descend from this one.
 #[derive(Clone, Default)]
 pub struct Witness {
+    /// That of its threads. With none, they are watched for races.
+    pub(super) schedule: Option<sjvm::interleaving::Schedule>,
     values: Rc<IndexMap<Variable, u64>>,
     pub shape: Shape,
 }

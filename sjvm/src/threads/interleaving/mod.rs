@@ -324,7 +324,8 @@ impl Vm<'_> {
             if !it.points[caller].is_jdk
                 && (!point.is_trusted || self.linked.is_entry(self.thread.pc))
             {
-                event.is_attempt = point.is_trusted && name.starts_with("try") && name != "tryOptimisticRead";
+                event.is_attempt =
+                    point.is_trusted && name.starts_with("try") && name != "tryOptimisticRead";
             }
         }
         self.locate_entry();

@@ -3,7 +3,6 @@
 use program::MethodId;
 use smallvec::SmallVec;
 
-
 use super::events::{Place, Touch};
 use crate::machine::native::Reply;
 use crate::machine::thread::{State, Thread, ThreadId, Wait};
@@ -103,7 +102,8 @@ impl Together {
 
     /// Returns whether the thread of the next event becomes the holder.
     pub fn admit(&mut self, thread: ThreadId) -> bool {
-        let is_next = self.order.is_some() && self.holder.is_none() && self.begun_by(thread).is_some();
+        let is_next =
+            self.order.is_some() && self.holder.is_none() && self.begun_by(thread).is_some();
         self.holder = self.holder.or(is_next.then_some(thread));
         is_next
     }
@@ -152,7 +152,10 @@ impl Vm<'_> {
                 .map(|it| self.ends_of(it, &together.lanes))
                 .collect(),
             has_overlap: together.has_overlap,
-            keeps_lock: together.lanes.iter().any(|it| self.monitors.held_by(it.thread).next().is_some()),
+            keeps_lock: together
+                .lanes
+                .iter()
+                .any(|it| self.monitors.held_by(it.thread).next().is_some()),
             has_timed_out: together.has_timed_out,
             is_random: self.threads.interleaving.has_drawn && self.threads.interleaving.has_guessed,
             first_thread,
@@ -166,11 +169,11 @@ impl Vm<'_> {
         let actor = &mut it.actors[self.thread.id.index()];
         actor.is_weak = false;
         actor.loops.forget();
-        
+
         let own = &mut it.together.lanes[lane];
         let Invocation { method, arguments } = own.calls[own.begun].clone();
         own.begun += 1;
-        
+
         self.events.throw_site = None;
         self.invoke_then(method, &arguments, move |vm, result| {
             vm.end_call_of(lane, result)

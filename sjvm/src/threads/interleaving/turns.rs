@@ -107,7 +107,10 @@ impl Vm<'_> {
 
     fn ready_threads(&self) -> ThreadSet {
         let ready = self.all_threads().filter(|it| it.state == State::Ready);
-        ready.map(|it| it.id).filter(|&it| !self.threads.interleaving.together.holds_back(it)).collect()
+        ready
+            .map(|it| it.id)
+            .filter(|&it| !self.threads.interleaving.together.holds_back(it))
+            .collect()
     }
 
     /// `None` if only sleepers are ready.

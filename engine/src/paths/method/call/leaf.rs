@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 use itertools::Itertools;
+use sjvm::interleaving::Events;
 use sjvm::{HeapMark, Reason, Ref, Run, Stop, Value, Vm};
 use solver::{Relation, Sort, TermId, Terms};
 
@@ -44,6 +45,10 @@ pub struct Leaf {
     /// Whether it looked into a value that stands for all others.
     pub rests_on_stand_in: bool,
     pub(in crate::paths::method) cuts: Vec<Cut>,
+    /// Those of its threads, if they followed a schedule.
+    pub(in crate::paths::method) events: Option<Events>,
+    /// The paths that differ by their schedule have the same.
+    pub family: Option<usize>,
 }
 
 impl Leaf {
@@ -93,6 +98,8 @@ impl Leaf {
             is_exact: true,
             rests_on_stand_in: false,
             cuts: Vec::new(),
+            events: None,
+            family: None,
         }
     }
 

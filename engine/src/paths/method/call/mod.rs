@@ -65,6 +65,8 @@ pub struct MethodCall<'a, 'p> {
     pub state: State,
     pub invocation: Invocation<'a>,
     pub bounds: Bounds,
+    /// Whether a path that starts threads is tried in their schedules.
+    pub(super) tries_schedules: bool,
     pub(super) base: Base,
     /// The precondition without its invariants, if it has any.
     shallow: Option<Vec<Formula>>,
@@ -102,6 +104,10 @@ impl Scenario for MethodCall<'_, '_> {
         let (mut leaf, plan, uses) = loop {
             witness.shape = decider.shape.clone();
             let (mut leaf, plan, uses) = self.run_once(&witness);
+            if self.tries_schedules && witness.schedule.is_none() && self.vm.threads.are_several() {
+                witness.schedule = Some(Default::default());
+                continue;
+            }
             leaf.used = arguments.clone();
             if self.follow(&mut decider, &mut leaf, &uses) {
                 break (leaf, plan, uses);
@@ -146,6 +152,7 @@ impl<'a, 'p> MethodCall<'a, 'p> {
             state: state.clone(),
             invocation,
             bounds,
+            tries_schedules: false,
             doubts: Doubts::default(),
             steps: 0,
         }
@@ -161,6 +168,7 @@ impl<'a, 'p> MethodCall<'a, 'p> {
     }
 
     fn run_once(&mut self, witness: &Witness) -> (Leaf, Plan, Vec<Use>) {
+        self.vm.follow_schedule(None);
         self.vm.backtrack(&self.base.point);
         let plan = self.instances.plan(self.vm, &mut self.state, witness);
         self.base = Base::here(self.vm);
@@ -168,13 +176,15 @@ impl<'a, 'p> MethodCall<'a, 'p> {
         if let Some(shallow) = self.shallow.as_ref().filter(|_| invocation.calls) {
             invocation.precondition = shallow;
         }
-        let ((leaf, uses), steps) = self.base.run(self.vm, |vm| {
+        self.vm.follow_schedule(witness.schedule.clone());
+        let ((mut leaf, uses), steps) = self.base.run(self.vm, |vm| {
             let mut leaf = Leaf::new(vm, state, witness);
             let built = leaf.build(vm, state, &plan, longest);
             leaf.result = built.and_then(|()| leaf.call(vm, invocation));
             vm.heap.log_reads(false);
             (leaf, vm.heap.take_uses())
         });
+        leaf.events = witness.schedule.is_some().then(|| self.vm.take_events().0);
         self.steps += steps + STEPS_PER_INPUT * leaf.heap.values.len() as u64;
         (leaf, plan, uses)
     }

@@ -4,6 +4,7 @@
 //! references that it decides. What each of those leaves out is a new region, so nothing is left over.
 
 mod invariants;
+mod schedules;
 
 use rustc_hash::FxHashSet;
 use sjvm::ForkKind;
@@ -36,6 +37,10 @@ pub struct Turn {
     /// Whether they must break the next one.
     breaks: bool,
     shape: Shape,
+    /// If it only changes the schedule of an earlier path, the search that it is part of.
+    rescheduling: Option<usize>,
+    /// The search of the first path that has these inputs in another schedule.
+    family: Option<usize>,
 }
 
 pub struct Partition {
@@ -45,6 +50,9 @@ pub struct Partition {
     hard_queries: usize,
     /// The runs that have only looked for inputs which meet the invariants.
     checks: usize,
+    reschedulings: Vec<schedules::Rescheduling>,
+    /// The runs that have only changed a schedule.
+    rescheduled: usize,
 }
 
 impl Turn {
@@ -66,6 +74,8 @@ impl Partition {
             paths: 0,
             hard_queries: 0,
             checks: 0,
+            reschedulings: Vec::new(),
+            rescheduled: 0,
         }
     }
 
@@ -107,6 +117,8 @@ impl Partition {
                 kept,
                 breaks,
                 shape: shape.clone(),
+                rescheduling: None,
+                family: None,
             };
             if let Some((term, source)) = condition.filter(|it| known.insert(it.0)) {
                 turns.push(turn(conditions.len(), true, shape));
@@ -152,7 +164,10 @@ impl Policy<MethodCall<'_, '_>> for Partition {
     const IS_LAZY: bool = true;
 
     fn stop(&mut self, call: &MethodCall, is_solved: bool) -> Option<Cut> {
-        let (most, runs) = (call.bounds.paths, self.regions.len() - 1);
+        let (most, runs) = (
+            call.bounds.paths,
+            (self.regions.len() - 1).saturating_sub(self.rescheduled),
+        );
         if call.solver.is_out_of_time() {
             Some(Cut::OutOfTime)
         } else if is_solved {
@@ -170,7 +185,9 @@ impl Policy<MethodCall<'_, '_>> for Partition {
     ) -> Split<Witness, Turn> {
         let (leaf, turn) = (&mut path.end, &path.turn);
         let mut turns = self.narrow(call, turn, leaf);
-        if let Some(model) = stretched(call, leaf, turn.conditions()) {
+        if turn.rescheduling.is_none()
+            && let Some(model) = stretched(call, leaf, turn.conditions())
+        {
             let mut witness = leaf.witness.solved(&model);
             witness.shape = turn.shape.clone();
             *leaf = call.run(&witness);
@@ -182,12 +199,19 @@ impl Policy<MethodCall<'_, '_>> for Partition {
             leaf.narrowings.clear();
         }
         self.regions.push(region);
-        self.paths += usize::from(leaf.is_admitted);
+        let next_schedule = self.reschedule(call, (turn, leaf), &mut turns);
+        self.paths += usize::from(leaf.is_admitted && turn.rescheduling.is_none());
         path.witness = leaf.witness.clone();
+        path.witness.schedule = None;
         let (forks, choices): (_, Vec<_>) = turns.into_iter().partition(|it| it.breaks);
         let untried = leaf.narrowings.iter_mut().filter_map(|it| it.cut.take());
         Split {
-            choices: Vec::from_iter(choices.into_iter().map(|it| (path.witness.clone(), it))),
+            choices: Vec::from_iter(
+                choices
+                    .into_iter()
+                    .map(|it| (path.witness.clone(), it))
+                    .chain(next_schedule),
+            ),
             forks,
             cuts: leaf.cuts.drain(..).chain(untried).collect(),
             is_wanted: leaf.is_admitted,
