@@ -31,7 +31,11 @@ pub fn add(drafts: &mut Vec<Draft>, mut new: Draft) {
             depends_on_schedule: false,
             ..it.behaviour.clone()
         };
-        behaviour == new.behaviour && it.conditions.iter().all(|it| new.conditions.contains(it))
+        // The first has the inputs of all the others.
+        let is_wider = (&it.facts, &it.conditions) == (&kin[0].facts, &kin[0].conditions)
+            || (it.facts == new.facts
+                && it.conditions.iter().all(|it| new.conditions.contains(it)));
+        behaviour == new.behaviour && is_wider
     };
     if !kin.iter().any(is_known) {
         new.behaviour.depends_on_schedule = !kin.is_empty();

@@ -110,7 +110,7 @@ impl Finding {
         Ok(Self {
             scenario: stage.scenario.clone(),
             fault: witness.breach.fault,
-            turns: story::turns(&play.events, &play.diary, &ends),
+            turns: story::turns(stage.runner.vm.program, (&play.events, &play.diary), &ends),
             seen: witness.seen,
             schedule: witness.schedule,
             place,
@@ -173,8 +173,8 @@ fn traces(stage: &mut Stage) -> Result<(bool, bool), Halt> {
             .iter()
             .filter(|it| **it == Seen::Stuck)
             .count();
+        leaves |= stage.leaves_threads(stuck)?;
         let (base, vm) = (stage.runner.before(0).heap, &mut stage.runner.vm);
-        leaves |= vm.living_threads() > stuck;
         let written = Vec::from_iter(
             vm.heap
                 .writes_since(base)

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 
 const CONCURRENT: &str = "java/util/concurrent/";
 /// Its types that say nothing of the class that holds one.
-const NEUTRAL: &str = "TimeUnit Callable ThreadFactory Future CompletionStage Flow";
+const NEUTRAL: &str =
+    "TimeUnit Callable ThreadFactory ThreadLocalRandom Future CompletionStage Flow";
 const PROMISES: &str = "ThreadSafe GuardedBy";
 const SINGLETONS: &str = "Singleton ApplicationScoped Component Service Repository Controller \
     RestController ControllerAdvice RestControllerAdvice WebServlet";
@@ -49,11 +50,7 @@ impl Intent {
                 .filter(|it| !it.flags.is_synthetic()),
         );
         let own = || fields.iter().filter(|it| !it.flags.is_static());
-        let extends_concurrent = program.supertypes(class).any(|it| {
-            it.name
-                .strip_prefix(CONCURRENT)
-                .is_some_and(|it| !starts_with_any(NEUTRAL, it))
-        });
+        let extends_concurrent = program.supertypes(class).any(|it| is_for_threads(&it.name));
         let has_state = own().next().is_some();
         family.extend(program.nest(class).into_iter().filter(|&it| it != class));
         let signs = [
@@ -66,7 +63,12 @@ impl Intent {
             ),
             (
                 Self::ConcurrentFields,
-                extends_concurrent || own().any(|it| is_concurrent(it)),
+                extends_concurrent
+                    || own().any(|it| is_concurrent(it))
+                    || (has_state
+                        && program
+                            .methods_in(&[class])
+                            .any(|it| it.is_constructor() && makes_concurrent(program, it))),
             ),
             (
                 Self::Annotation,
@@ -108,12 +110,24 @@ pub(super) fn locks(program: &Program, method: &program::Method) -> bool {
         || program.insns(method.id).iter().any(is_lock)
 }
 
+fn is_for_threads(class: &str) -> bool {
+    (class.strip_prefix(CONCURRENT)).is_some_and(|it| !starts_with_any(NEUTRAL, it))
+}
+
 fn is_concurrent(field: &Field) -> bool {
-    let name = field
-        .descriptor
-        .trim_start_matches(['[', 'L'])
-        .strip_prefix(CONCURRENT);
-    field.flags.is_volatile() || name.is_some_and(|it| !starts_with_any(NEUTRAL, it))
+    field.flags.is_volatile() || is_for_threads(field.descriptor.trim_start_matches(['[', 'L']))
+}
+
+/// The field that gets it may well be declared as a plain `Map`.
+fn makes_concurrent(program: &Program, method: &program::Method) -> bool {
+    program.insns(method.id).iter().any(|insn| match insn {
+        Insn::Invoke { method, .. } => {
+            is_for_threads(&method.class.name)
+                || (method.class.name == "java/util/Collections"
+                    && method.name.starts_with("synchronized"))
+        }
+        _ => false,
+    })
 }
 
 fn may_change(program: &Program, field: &Field) -> bool {

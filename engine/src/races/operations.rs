@@ -9,8 +9,10 @@ use crate::harness::Subject;
 use crate::harness::case::Arg;
 
 /// By the contracts of the JDK's concurrent collections, these may see other calls half done.
-const WEAK_READERS: &str = "size isEmpty mappingCount containsAll containsValue toArray toString equals \
-    hashCode keySet values entrySet keys elements clone remainingCapacity";
+const WEAK_READERS: &str = "size isEmpty mappingCount containsAll containsValue toString equals hashCode clone remainingCapacity";
+/// So may a call that returns a view or a copy of the elements. Each is the start of a descriptor.
+const MANY: &str = "[ Ljava/util/Collection; Ljava/util/Set; Ljava/util/List; Ljava/util/Enumeration; \
+    Ljava/util/Navigable Ljava/util/Sorted Ljava/util/Sequenced Ljava/util/concurrent/Concurrent";
 /// And others may see these half done. Each is the start of a name.
 const WEAK_WRITERS: &str =
     "addAll putAll removeAll retainAll removeIf replaceAll clear drain fill forEach reduce search";
@@ -104,10 +106,14 @@ impl<'p> Operations<'p> {
         let (method, program) = (self.method(call), self.subject.program);
         let searches_values =
             method.name == "contains" && program.extends(self.catalog().subject, "java/util/Map");
+        let result = method.descriptor.rsplit(')').next().unwrap_or_default();
+        let returns_many = starts_with_any(MANY, result);
         match () {
             () if !self.is_concurrent_collection => Promise::Atomic,
-            () if is_listed(WEAK_READERS, &method.name) || searches_values => Promise::WeakRead,
             () if starts_with_any(WEAK_WRITERS, &method.name) => Promise::WeakWrite,
+            () if is_listed(WEAK_READERS, &method.name) || searches_values || returns_many => {
+                Promise::WeakRead
+            }
             () => Promise::Atomic,
         }
     }

@@ -235,6 +235,17 @@ impl Stage<'_, '_> {
         seen.map_err(|it| Halt::Ended(ending_of(it)))
     }
 
+    /// Whether more than so many threads outlive a run.
+    pub fn leaves_threads(&mut self, expected: usize) -> Result<bool, Halt> {
+        let living = self
+            .runner
+            .unless_initialising(STEPS, |it| it.vm.living_threads());
+        Ok(!living
+            .ok_or(Halt::Restart)?
+            .0
+            .is_ok_and(|it| it <= expected))
+    }
+
     /// As a result is rendered, if the set-up gave it.
     pub fn name_of(&self, object: Ref) -> String {
         let vm = &self.runner.vm;

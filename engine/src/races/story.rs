@@ -1,7 +1,7 @@
 //! Tells a run line by line, and says where a real JVM has to stop its threads to repeat it.
 
 use itertools::Itertools;
-use program::{Program, is_listed};
+use program::{Insn, Program, is_listed};
 use rustc_hash::FxHashMap;
 use sjvm::interleaving::{Access, CallEnd, Ends, Entry, Events, Frame, Owner, Place, Spot, Touch};
 use sjvm::{ThreadId, Value};
@@ -63,18 +63,30 @@ fn events_by_turn(events: &Events) -> Vec<Vec<usize>> {
         .collect()
 }
 
-pub fn turns(events: &Events, diary: &[Entry], ends: &Ends) -> Vec<Turn> {
+/// Whether a frame belongs to what starts, joins and ends threads. That differs on a real JVM.
+fn manages_threads(program: &Program, frame: &Frame) -> bool {
+    let class = &program.declaring_class(frame.0).name;
+    class.starts_with("java/lang/Thread") && !class.starts_with("java/lang/ThreadLocal")
+}
+
+pub fn turns(program: &Program, (events, diary): (&Events, &[Entry]), ends: &Ends) -> Vec<Turn> {
     let turn = |own: Vec<usize>| {
         let actor = actor(events.all[own[0]].thread, ends);
-        let spots = own.iter().map(|&it| diary[it].begins.clone());
-        // No real thread can be held before it has started.
-        let start = spots
-            .take(if matches!(actor, Actor::Own(_)) { 2 } else { 1 })
-            .flatten()
-            .next();
-        Turn { actor, start }
+        let can_wait_at = |spot: &Option<Spot>| match spot {
+            Some(spot) => !spot
+                .frames
+                .first()
+                .is_some_and(|it| manages_threads(program, it)),
+            // No real thread can be held before it has started.
+            None => matches!(actor, Actor::Lane(_)),
+        };
+        let start = own
+            .iter()
+            .map(|&it| diary[it].begins.clone())
+            .find(can_wait_at)?;
+        Some(Turn { actor, start })
     };
-    let mut all = Vec::from_iter(events_by_turn(events).into_iter().map(turn));
+    let mut all = Vec::from_iter(events_by_turn(events).into_iter().filter_map(turn));
     // A turn in which a thread only finds a lock taken is none for a thread that is held before that.
     for at in (0..all.len()).rev() {
         let next = all[at + 1..].iter().find(|it| it.actor == all[at].actor);
@@ -146,8 +158,16 @@ pub fn rows(stage: &mut Stage, (events, diary): (&Events, &[Entry]), ends: &Ends
                 .iter()
                 .copied()
                 .zip(entry.values.iter().copied());
+            // The read of `count++` belongs to its write.
+            let is_contested = |place| {
+                (event..events.all.len().min(event + 2)).any(|at| {
+                    events.all[at].thread == thread
+                        && causality.is_contested[at]
+                        && events.accesses(at).iter().any(|it| it.place == place)
+                })
+            };
             let matters = |it: &Access| match it.place {
-                Place::Slot(_) => causality.is_contested[event] && contested.contains(&it.place),
+                Place::Slot(_) => is_contested(it.place) && contested.contains(&it.place),
                 Place::Lock(_) | Place::Waiters(_) => contested.contains(&it.place),
                 _ => false,
             };
@@ -215,7 +235,7 @@ fn contested_places(events: &Events) -> Vec<Place> {
 }
 
 fn describe(stage: &mut Stage, frames: &[Frame], accesses: &[(Access, Value)]) -> Option<String> {
-    let (program, (_, callee)) = (stage.runner.vm.program, in_program(stage, frames));
+    let (program, (caller, callee)) = (stage.runner.vm.program, in_program(stage, frames));
     let (access, value) = *accesses.first()?;
     let name = |it: Frame| {
         let class = program
@@ -226,6 +246,13 @@ fn describe(stage: &mut Stage, frames: &[Frame], accesses: &[(Access, Value)]) -
             .unwrap_or_default();
         format!("{}.{}", class.replace('$', "."), program.method(it.0).name)
     };
+    if let Some(frame) = callee.or(caller).filter(|it| manages_threads(program, it)) {
+        let is_worth_a_row = is_listed(
+            "start startVirtualThread join interrupt",
+            &program.method(frame.0).name,
+        );
+        return is_worth_a_row.then(|| format!("calls {}", name(frame)));
+    }
     let is_whole_call = |it: &Frame| {
         let class = &program.declaring_class(it.0).name;
         class.starts_with("java/util/concurrent/")
@@ -255,6 +282,14 @@ fn describe(stage: &mut Stage, frames: &[Frame], accesses: &[(Access, Value)]) -
         (_, Touch::Read) => "waits for the lock of",
         _ => "unlocks",
     };
+    // An exception releases the locks of the callers that it passes.
+    let throws = |it: &Frame| {
+        matches!(
+            program.insns(it.0).get(it.1 as usize),
+            Some(Insn::Throw { .. })
+        )
+    };
+    let callee = callee.filter(|_| !frames.first().is_some_and(throws));
     Some(format!(
         "{verb} {target}{}",
         callee.map_or(String::new(), |it| format!(", within {}", name(it)))

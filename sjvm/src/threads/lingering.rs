@@ -32,16 +32,17 @@ impl Vm<'_> {
         Ok(ends)
     }
 
-    /// Those that have not ended, but for the test's own and those of pools which all tests share.
-    pub fn living_threads(&self) -> usize {
+    /// Those that do not end by themselves, but for the test's own and those of pools which all tests share.
+    pub fn living_threads(&mut self) -> Run<usize> {
+        self.let_others_run()?;
         let is_shared = |it: &Thread| {
             self.pool_of(it)
                 .is_some_and(|it| self.is_older_than_path(it))
         };
         let others = self.all_threads().skip(1);
-        others
+        Ok(others
             .filter(|it| it.state != State::Ended && !is_shared(it))
-            .count()
+            .count())
     }
 
     /// Ends the path unless a test may end here.

@@ -146,6 +146,11 @@ impl Terms {
         self.entries[term.index()].node
     }
 
+    /// In the order of their ids.
+    pub fn nodes(&self) -> impl Iterator<Item = Node> {
+        self.entries.iter().map(|it| it.node)
+    }
+
     #[inline]
     pub fn sort(&self, term: TermId) -> Sort {
         self.entries[term.index()].sort

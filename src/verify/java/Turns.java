@@ -15,7 +15,7 @@ final class Turns implements Gate.Keeper {
     /** The SJVM has none of these frames, or other ones. */
     private static final Pattern PLUMBING = Pattern.compile(
             "(suitesmith|java\\.lang\\.(reflect|invoke)|jdk\\.internal\\.reflect|jdk\\.proxy\\d+|com\\.sun\\.proxy)\\..*"
-                    + "|java\\.lang\\.Thread#run(With)?#.*");
+                    + "|java\\.lang\\.\\S*Thread#run(With)?#.*");
     /** A turn is over once its thread has been blocked for the first, or busy for the second. */
     private static final long BLOCKED_MILLIS = 30;
     private static final long BUSY_MILLIS = 1200;
