@@ -1,5 +1,8 @@
 //! Judges a run by the class itself: by what the same calls do one after the other.
 
+use std::collections::hash_map::Entry;
+
+use program::Insn;
 use rustc_hash::FxHashMap;
 use sjvm::interleaving::{CallEnd, Ends, Obstacle, Order, Schedule};
 use sjvm::{Ending, Reason};
@@ -11,7 +14,6 @@ use crate::findings::Fault;
 use crate::harness::case::Step;
 use crate::harness::shape::Digest;
 use crate::schedules::Schedules;
-use program::Insn;
 
 /// Which sequential orders count, if a call has to wait in them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -322,12 +324,12 @@ impl Oracle {
         alike: &[usize],
     ) -> Result<Option<Vec<Step>>, Halt> {
         let probes = &*self.probes.get_or_insert_with(|| probes::of(stage));
-        if !self.answers.contains_key(&digest) {
-            self.answers.insert(digest, answers(stage, ends, probes)?);
+        if let Entry::Vacant(unknown) = self.answers.entry(digest) {
+            unknown.insert(answers(stage, ends, probes)?);
         }
         let mut telling = Vec::<usize>::new();
         for it in alike.iter().map(|&it| &self.orders[it]) {
-            if !self.answers.contains_key(&it.digest) {
+            if let Entry::Vacant(unknown) = self.answers.entry(it.digest) {
                 let play = stage.play(it.schedule.clone(), Some(&it.order), false)?;
                 let strayed = || Ending {
                     reason: Reason::Threads,
@@ -337,8 +339,7 @@ impl Oracle {
                     .ends
                     .unwrap_or_else(|| Err(strayed()))
                     .map_err(Halt::Ended)?;
-                self.answers
-                    .insert(it.digest, answers(stage, &ends, probes)?);
+                unknown.insert(answers(stage, &ends, probes)?);
             }
             let (own, other) = (&self.answers[&digest], &self.answers[&it.digest]);
             let differs =
