@@ -2,6 +2,7 @@
 
 use std::process::ExitCode;
 
+use engine::races::MAX_FINDINGS;
 use host::scratch::Scratch;
 use itertools::Itertools;
 
@@ -61,6 +62,7 @@ fn text(report: &ClassReport) -> String {
     };
     let found = match report.findings.len() {
         0 => "nothing found".into(),
+        count @ MAX_FINDINGS => format!("{count} likely bugs, and maybe more"),
         count => plural(count, "likely bug"),
     };
     let file = report

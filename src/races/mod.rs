@@ -77,12 +77,7 @@ pub fn tell(
             verdict = match compiled {
                 Ok(scenarios) => judge(
                     findings[at],
-                    jvms.force(
-                        subject.program,
-                        scenarios,
-                        (at, &names[at]),
-                        &findings[at].turns,
-                    )?,
+                    jvms.force(subject.program, scenarios, (at, &names[at]), findings[at])?,
                 ),
                 Err(why) => Err(why.clone()),
             };

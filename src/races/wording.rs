@@ -13,6 +13,8 @@ use crate::report::{FindingReport, Place, plural};
 pub const STUCK: &str = "never returns";
 /// A longer result is cut in a sentence, and whole in `outcome`.
 const LONGEST: usize = 80;
+/// Of what results have in common, so much is kept at each end.
+const CONTEXT: usize = 24;
 const MAX_ALTERNATIVES: usize = 3;
 
 fn in_words(seen: &Seen, script: &Script) -> String {
@@ -37,10 +39,13 @@ fn cut(text: &str) -> String {
 pub fn report(subject: &Subject, finding: &Finding, script: &Script) -> FindingReport {
     let (program, (mut sequence, calls)) = (subject.program, script.lines(subject));
     let words = |all: &[Seen]| all.iter().map(|it| in_words(it, script)).collect_vec();
-    let (outcome, sequential) = (
+    let (mut outcome, sequential) = (
         words(&finding.seen),
         finding.sequential.iter().map(|it| words(it)).collect_vec(),
     );
+    for &call in &finding.timed_waits {
+        outcome[call] = "waits until its time-out".into();
+    }
     let mut left = calls.iter().cloned();
     let threads = finding
         .scenario
@@ -93,6 +98,29 @@ pub fn report(subject: &Subject, finding: &Finding, script: &Script) -> FindingR
     }
 }
 
+/// Leaves out what long texts start with alike, so that their difference is not cut off.
+fn cut_alike(texts: &[&String]) -> Vec<String> {
+    let shared = |other: &&String| {
+        texts[0]
+            .chars()
+            .zip(other.chars())
+            .take_while(|it| it.0 == it.1)
+            .count()
+    };
+    let alike = texts[1..].iter().map(shared).min().unwrap_or(0);
+    let shorten = |text: &&String| match alike > LONGEST - CONTEXT {
+        true => {
+            let [start, rest] = [
+                text.chars().take(CONTEXT).collect(),
+                text.chars().skip(alike - CONTEXT).collect::<String>(),
+            ];
+            cut(&format!("{start}...{rest}"))
+        }
+        false => cut(text),
+    };
+    texts.iter().map(shorten).collect()
+}
+
 fn symptom(
     finding: &Finding,
     calls: &[String],
@@ -101,31 +129,38 @@ fn symptom(
 ) -> String {
     let told = |at: usize| format!("{} {}", cut(&calls[at]), cut(&outcome[at]));
     let (call, all) = (finding.call, 0..calls.len());
-    let others = sequential
-        .iter()
-        .map(|it| cut(&it[call]))
-        .unique()
-        .collect_vec();
+    let others = sequential.iter().map(|it| &it[call]).unique().collect_vec();
     match finding.fault {
         fault if fault.is_hang() => all
             .filter(|&it| finding.seen[it] == Seen::Stuck)
             .map(told)
             .join(", and "),
         Fault::ConcurrentException => told(call),
-        _ if sequential.iter().all(|it| it[call] != outcome[call])
-            && others.len() <= MAX_ALTERNATIVES =>
-        {
-            format!(
-                "{}, where in sequence it {}",
-                told(call),
-                others.join(" or ")
-            )
+        _ if !others.contains(&&outcome[call]) && others.len() <= MAX_ALTERNATIVES => {
+            let texts = cut_alike(&[&[&outcome[call]], &others[..]].concat());
+            let (own, others) = (&texts[0], texts[1..].join(" or "));
+            format!("{} {own}, where in sequence it {others}", cut(&calls[call]))
         }
-        _ => all
-            .filter(|&it| {
-                !finding.is_unjudged[it] && finding.seen[it] != Seen::Returned(String::new())
-            })
-            .map(told)
-            .join(", and "),
+        _ => {
+            let varies = |at: usize| sequential.iter().any(|it| it[at] != outcome[at]);
+            let shown = all
+                .filter(|&it| !finding.is_unjudged[it] && varies(it))
+                .collect_vec();
+            let as_noun = |text: &str| match text.split_once(' ') {
+                Some(("returns" | "throws", what)) => cut(what),
+                Some(_) => "no end".into(),
+                None => "no exception".into(),
+            };
+            let gives = |all: &Vec<String>| shown.iter().map(|&at| as_noun(&all[at])).join(" and ");
+            let others = sequential.iter().map(gives).unique().collect_vec();
+            let own = shown.iter().map(|&it| told(it)).join(", and ");
+            match others.len() <= MAX_ALTERNATIVES {
+                true => format!(
+                    "{own}, where in sequence they give {}",
+                    others.join(", or ")
+                ),
+                false => own,
+            }
+        }
     }
 }

@@ -7,6 +7,7 @@ use std::time::Instant;
 
 use engine::goals::{Criteria, Criterion};
 use engine::harness::Subject;
+use engine::paths::method::why_ended;
 use engine::races::{Hunt, Intent, MAX_CALLS, Operations};
 use itertools::Itertools;
 use program::{ClassId, MethodId, Program};
@@ -209,7 +210,26 @@ fn hunt(
         }
     }
     record(&hunt, job.intent, found_after, report);
+    if hunt.statistics.scenarios == 0 && hunt.untried().next().is_some() {
+        let cause = report
+            .endings
+            .first()
+            .map(|it| format!(": {}", why_ended(&it.ending)));
+        report.reason = Some(format!(
+            "no call of it could be set up{}; name a factory with --setup",
+            cause.unwrap_or_default()
+        ));
+        return Ok(());
+    }
     let found = hunt.findings();
+    // What was seen once, and did not repeat, leaves the question open.
+    if let Some(search) = report
+        .races
+        .as_mut()
+        .filter(|it| it.found_after.is_some() && found.is_empty())
+    {
+        (search.complete, search.complete_calls, search.found_after) = (false, 1, None);
+    }
     if !found.is_empty() {
         job.client.tell(Event::Verifying {
             class: &report.class,

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use engine::races::{Actor, Turn};
+use engine::races::{Actor, Finding, Turn};
 use indexmap::IndexSet;
 use itertools::Itertools;
 use program::{GATE, Program};
@@ -96,9 +96,9 @@ impl Forcer<'_> {
         program: &Program,
         scenarios: &Scenarios,
         (number, method): (usize, &str),
-        turns: &[Turn],
+        finding: &Finding,
     ) -> Result<Forced, VerifyError> {
-        let root = self.0.folder.path();
+        let (root, turns) = (self.0.folder.path(), &finding.turns);
         let folder = root.join("forced").join(number.to_string());
         _ = fs::remove_dir_all(&folder);
         fs::create_dir_all(folder.join("classes"))?;
@@ -209,6 +209,7 @@ impl Forcer<'_> {
             folder.into(),
             scenarios.class_name.clone().into(),
             method.into(),
+            finding.changes_static_state.to_string().into(),
         ]);
         Ok(match self.0.launch_with(&arguments)?.receive(TIME_LIMIT) {
             Ok(Event::Failed(FailureKind::Assertion, _, outcomes)) => Forced::Differs(outcomes),

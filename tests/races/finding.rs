@@ -14,15 +14,20 @@ fn messages(class: &Value) -> Vec<&str> {
 }
 
 #[test]
-fn each_planted_bug_is_found_once_with_no_call_to_spare() {
+fn each_planted_bug_is_found_with_no_call_to_spare() {
     let classes = races(&[&fixtures("planted")], "--package app --rounds 4");
     assert_eq!(classes.len(), planted().len());
     for bug in planted() {
         let class = classes.iter().find(|it| it["class"] == bug.class).unwrap();
-        let [finding] = list(&class["findings"]) else {
-            panic!("{class:#}")
-        };
-        assert!(bug.is(finding), "{finding:#}");
+        let findings = list(&class["findings"]);
+        assert!(
+            findings.iter().all(|it| it["confirmed"] == true),
+            "{class:#}"
+        );
+        let finding = findings
+            .iter()
+            .find(|it| bug.is(it))
+            .unwrap_or_else(|| panic!("{class:#}"));
         let calls = list(&finding["threads"]).iter().flat_map(list).count();
         assert_eq!(calls, bug.methods.len(), "{finding:#}");
     }
@@ -52,6 +57,18 @@ fn published_bugs_are_found_with_no_hint() {
             classes[0]
         );
     }
+}
+
+#[test]
+fn a_pool_whose_factories_adapt_each_other_is_searched() {
+    let jar = judge::jar("commons-pool:commons-pool:1.5.4").unwrap();
+    let classes = races(&[&jar], "--class GenericObjectPool --rounds 12");
+    assert_eq!(classes[0]["status"], "searched");
+    assert!(
+        messages(&classes[0])
+            .iter()
+            .any(|it| it.contains("borrowObject"))
+    );
 }
 
 #[test]
@@ -117,8 +134,8 @@ fn a_search_says_whether_it_was_complete() {
 }
 
 #[test]
-fn threads_that_a_class_starts_take_part_and_harmless_races_are_none() {
-    let names = "CachedHash Janitor Mailbox Pooled Roster Splitter";
+fn each_kind_of_class_gets_the_right_verdict() {
+    let names = "CachedHash Janitor Dates Label Mailbox Pooled Roster Splitter Turnstile Window";
     let flags = names.split(' ').map(|it| format!("--class {it}")).join(" ");
     let classes = races(&[&fixtures("kinds")], &format!("{flags} --rounds 4"));
     let kinds = classes.iter().map(|class| {
@@ -132,10 +149,14 @@ fn threads_that_a_class_starts_take_part_and_harmless_races_are_none() {
         [
             "kinds.CachedHash: ",
             "kinds.Janitor: concurrent_exception false",
+            "kinds.Dates: concurrent_exception true",
+            "kinds.Label: non_atomic_result true",
             "kinds.Mailbox: ",
             "kinds.Pooled: non_atomic_result true",
             "kinds.Roster: ",
             "kinds.Splitter: non_atomic_result true",
+            "kinds.Turnstile: ",
+            "kinds.Window: non_atomic_result true",
         ]
     );
     let why = classes[1]["findings"][0]["confirmation"].as_str().unwrap();

@@ -116,12 +116,28 @@ fn a_class_that_shows_no_intent_is_left_alone_unless_it_is_named() {
     let report = json(&mut command(
         "races",
         &[&fixtures("kinds")],
-        "--package kinds --rounds 1",
+        "--package kinds --exclude Dates --exclude Window --exclude Pooled --rounds 1",
     ));
     let classes = Vec::from_iter(
         list(&report["classes"])
             .iter()
             .map(|it| it["class"].as_str().unwrap()),
     );
-    assert_eq!(classes, ["kinds.Mailbox", "kinds.Pooled", "kinds.Roster"]);
+    assert_eq!(
+        classes,
+        ["kinds.Mailbox", "kinds.Roster", "kinds.Turnstile"]
+    );
+}
+
+#[test]
+fn a_class_that_cannot_be_set_up_is_not_called_clean() {
+    let output = command("races", &[&fixtures("kinds")], "--class Broken --rounds 2")
+        .output()
+        .unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(
+        stderr(&output).contains("no call of it could be set up"),
+        "{}",
+        stderr(&output)
+    );
 }

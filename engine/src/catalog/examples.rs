@@ -3,7 +3,7 @@
 
 use itertools::Itertools;
 use program::analysis::constants::passed_texts;
-use program::{ClassId, MethodId, Program, is_listed};
+use program::{ClassId, Constant, Insn, MethodId, Program, is_listed};
 
 /// In a text, `$1`, `$2` and `$3` each stand for a word of the class under test, and `$k` for one that
 /// it looks up.
@@ -101,7 +101,65 @@ pub fn read_in(program: &Program, classes: &[ClassId]) -> Vec<String> {
             .map(|it| it.to_string())
             .chain(number_lists(program, method.id))
     });
-    texts.unique().collect()
+    texts.chain(dates(program, classes)).unique().collect()
+}
+
+/// If these classes parse dates, one in each pattern that they spell out.
+fn dates(program: &Program, classes: &[ClassId]) -> Vec<String> {
+    let insns = || {
+        program
+            .methods_in(classes)
+            .flat_map(|it| program.insns(it.id))
+    };
+    let parses_date = |insn: &Insn| {
+        matches!(insn, Insn::Invoke { method, .. } if method.name.starts_with("parse")
+            && [&method.class.name, &method.descriptor].iter().any(|it| it.contains("DateFormat") || it.contains("DateTimeFormatter")))
+    };
+    let date = |insn: &Insn| match insn {
+        Insn::Load { constant, .. } if let Constant::String(text) = &**constant => {
+            date_in(&String::from_utf16_lossy(text))
+        }
+        _ => None,
+    };
+    match insns().any(parses_date) {
+        true => insns().filter_map(date).collect(),
+        false => Vec::new(),
+    }
+}
+
+/// 2020-01-02T03:04:05.006Z, if a text is a pattern with two of its fields or more.
+fn date_in(pattern: &str) -> Option<String> {
+    let (mut date, mut fields) = (String::new(), 0);
+    for (at, part) in pattern.split('\'').enumerate() {
+        for (count, letter) in part.chars().dedup_with_count() {
+            if at % 2 == 1 || !letter.is_ascii_alphabetic() {
+                date.extend(std::iter::repeat_n(letter, count));
+                continue;
+            }
+            let number = |it: u32| format!("{it:0count$}");
+            fields += 1;
+            date += &match (letter, count) {
+                ('y' | 'Y' | 'u', 2) => number(20),
+                ('y' | 'Y' | 'u', _) => number(2020),
+                ('M', 3) => "Jan".into(),
+                ('M', 4..) => "January".into(),
+                ('M', _) => number(1),
+                ('d' | 'D', _) => number(2),
+                ('H' | 'h' | 'K' | 'k', _) => number(3),
+                ('m', _) => number(4),
+                ('s', _) => number(5),
+                ('S', _) => number(6),
+                ('E', ..4) => "Thu".into(),
+                ('E', _) => "Thursday".into(),
+                ('a', 1) => "AM".into(),
+                ('X', _) => "Z".into(),
+                ('Z', _) => "+0000".into(),
+                ('z', _) => "GMT".into(),
+                _ => return None,
+            };
+        }
+    }
+    (fields > 1).then_some(date)
 }
 
 /// For a method that splits a text and parses numbers, such lists as `1,2,3`.
@@ -120,4 +178,24 @@ fn number_lists(program: &Program, method: MethodId) -> Vec<String> {
     (separators.filter(|it| !it.is_alphanumeric()))
         .flat_map(|it| (1..=LONGEST_LIST).map(move |length| (1..=length).join(&it.to_string())))
         .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::date_in;
+
+    #[test]
+    fn a_pattern_gives_a_date_and_a_message_none() {
+        for (pattern, date) in [
+            (
+                "yyyy-MM-dd'T'HH:mm:ss.SSSXXX",
+                Some("2020-01-02T03:04:05.006Z"),
+            ),
+            ("EEE, d MMM yy h:mm a", Some("Thu, 2 Jan 20 3:04 AM")),
+            ("not a date", None),
+            ("-", None),
+        ] {
+            assert_eq!(date_in(pattern).as_deref(), date);
+        }
+    }
 }

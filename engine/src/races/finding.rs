@@ -6,10 +6,10 @@ use sjvm::interleaving::{Access, CallEnd, Ends, Frame, Order, Owner, Place, Sche
 use solver::Deadline;
 
 use super::oracle::{Waits, unjudged};
-use super::rendering::UNSTABLE;
+use super::rendering::{UNREADABLE, UNSTABLE};
 use super::scenario::Scenario;
 use super::stage::{Halt, Seen, Stage, Theatre};
-use super::story::{self, Action, Actor, Row, Turn};
+use super::story::{self, Row, Turn};
 use super::trial::{Extent, Trial};
 use crate::catalog::effects::LIBRARY_DEFAULTS;
 use crate::findings::Fault;
@@ -31,6 +31,8 @@ pub struct Finding {
     /// Whether no test should look at what the call returns.
     pub is_unjudged: Vec<bool>,
     pub has_result: Vec<bool>,
+    /// The calls that are stuck only until a time-out.
+    pub timed_waits: Vec<usize>,
     /// The one that shows the fault best.
     pub call: usize,
     pub waits: Waits,
@@ -67,6 +69,7 @@ impl Finding {
         let play = stage.play(witness.schedule.clone(), None, true)?;
         let ends = play.ends.and_then(Result::ok).ok_or(Halt::Invalid)?;
         let rows = story::rows(stage, (&play.events, &play.diary), &ends);
+        let interruption = story::interruption(stage, (&play.events, &play.diary), &ends);
         let mut is_unjudged = unjudged(stage, &ends);
         (stage.see(&ends, &stage.scenario.after)? == witness.seen)
             .then_some(())
@@ -80,16 +83,15 @@ impl Finding {
             .unique()
             .collect_vec();
         for (at, is_unjudged) in is_unjudged.iter_mut().enumerate() {
-            let varies =
-                |it: &Vec<Seen>| matches!(&it[at], Seen::Returned(it) if it.contains(UNSTABLE));
+            let varies = |it: &Vec<Seen>| matches!(&it[at], Seen::Returned(it) if it.contains(UNSTABLE) || it == UNREADABLE);
             let is_needed = at == call
                 && matches!(
                     witness.breach.fault,
                     Fault::NonAtomicResult | Fault::NonAtomicState
                 );
-            *is_unjudged |= !is_needed && sequential.iter().any(varies);
+            *is_unjudged |= !is_needed && sequential.iter().chain([&witness.seen]).any(varies);
         }
-        let place = place(stage, &ends, &rows, call).ok_or(Halt::Invalid)?;
+        let place = place(stage, &ends, &rows, call, interruption).ok_or(Halt::Invalid)?;
         let (changes_static_state, leaves_threads) = traces(stage)?;
         let (base, flat, graphs) = (
             stage.runner.before(0).heap,
@@ -111,6 +113,12 @@ impl Finding {
             scenario: stage.scenario.clone(),
             fault: witness.breach.fault,
             turns: story::turns(stage.runner.vm.program, (&play.events, &play.diary), &ends),
+            timed_waits: ends
+                .calls
+                .iter()
+                .flatten()
+                .positions(|it| it.has_deadline)
+                .collect(),
             seen: witness.seen,
             schedule: witness.schedule,
             place,
@@ -130,29 +138,27 @@ impl Finding {
     }
 }
 
-fn place(stage: &Stage, ends: &Ends, rows: &[Row], call: usize) -> Option<Frame> {
+fn place(
+    stage: &Stage,
+    ends: &Ends,
+    rows: &[Row],
+    call: usize,
+    interruption: Option<Frame>,
+) -> Option<Frame> {
     if let Some(CallEnd::Stuck(_, frames) | CallEnd::Threw(_, frames)) =
         ends.calls.iter().flatten().nth(call).map(|it| &it.end)
         && !frames.is_empty()
     {
         return story::in_program(stage, frames).0;
     }
-    let is_interrupted = |turn: &&[Row]| {
-        matches!(turn[0].actor, Actor::Lane(_))
-            && !matches!(turn[turn.len() - 1].action, Action::Ends(_))
-    };
-    let turns = rows
-        .chunk_by(|a, b| a.actor == b.actor)
-        .filter(is_interrupted);
-    let frame = turns
-        .filter_map(|it| it.iter().rev().find_map(|it| it.frame))
-        .next();
     let first = stage
         .scenario
         .calls()
         .next()
         .map(|it| (stage.operations.method(it.call).id, 0));
-    frame.or(rows.iter().find_map(|it| it.frame)).or(first)
+    interruption
+        .or(rows.iter().find_map(|it| it.frame))
+        .or(first)
 }
 
 /// Whether some order changes static state, and whether one leaves threads behind.

@@ -44,7 +44,7 @@ pub use scenario::Scenario;
 pub use stage::Seen;
 use stage::{Halt, Theatre};
 pub use story::{Action, Actor, Row, Turn};
-pub use suspects::Suspect;
+pub use suspects::{MAX_FINDINGS, Suspect};
 use trial::{Extent, Trial};
 
 const TASKS: usize = 8;
@@ -235,7 +235,7 @@ impl<'p> Hunt<'p> {
                 samples::plain(
                     runner,
                     &mut Composer::new(operations.subject, seed ^ call.index() as u64),
-                    call,
+                    (operations, call),
                 )
             };
             Some(
@@ -249,6 +249,9 @@ impl<'p> Hunt<'p> {
         let plainest = Vec::from_iter(found.iter().filter_map(|it| it.first().cloned()));
         for case in &plainest {
             self.add_sample(case.clone(), 0);
+            samples::with_examples(&self.operations, case)
+                .into_iter()
+                .for_each(|it| self.add_sample(it, 0));
         }
         for case in &plainest {
             for (rank, filled) in (1..).zip(samples::filled(&self.operations, case, &plainest)) {

@@ -6,7 +6,7 @@ use super::intent::{Intent, has_static_state, locks};
 use super::scenario::Scenario;
 use crate::catalog::{Catalog, Invokable, InvokableId, Role, TypeId};
 use crate::harness::Subject;
-use crate::harness::case::Arg;
+use crate::harness::case::{Arg, Step};
 
 /// By the contracts of the JDK's concurrent collections, these may see other calls half done.
 const WEAK_READERS: &str = "size isEmpty mappingCount containsAll containsValue toString equals hashCode clone remainingCapacity";
@@ -129,27 +129,49 @@ impl<'p> Operations<'p> {
             || self.method(call).descriptor.ends_with('V')
     }
 
-    /// Whether the graphs have one write what the other uses.
+    /// Whether the graphs have one write what the other uses. They miss some of what the library does, so
+    /// each call is taken to conflict with itself.
     pub fn conflict(&self, a: InvokableId, b: InvokableId) -> bool {
+        let is_same = a == b;
         let [a, b] = [a, b].map(|it| &self.catalog().graphs.invokable(it).effects);
         let meets = |writes: &[_], other: &seqgen::Effects| {
             (writes.iter()).any(|it| other.reads.contains(it) || other.writes.contains(it))
         };
-        meets(&a.writes, b) || meets(&b.writes, a)
+        is_same || meets(&a.writes, b) || meets(&b.writes, a)
     }
 
     /// `None` also for what the contracts leave undefined: a bulk operation whose argument changes meanwhile.
     pub fn tidied(&self, scenario: &Scenario) -> Option<Scenario> {
-        let is_changing = |arg: &Arg| {
-            scenario
-                .calls()
-                .any(|it| it.receiver(self.catalog()).map(Arg::Result).as_ref() == Some(arg))
+        let is_changing = |(step, arg): (&Step, &Arg)| {
+            scenario.calls().any(|it| {
+                let is_drained_to = !std::ptr::eq(it, step)
+                    && self.method(it.call).name.starts_with("drain")
+                    && it.args.contains(arg);
+                arg.result()
+                    .is_some_and(|made| is_drained_to || it.receiver(self.catalog()) == Some(made))
+            })
         };
         let mut bulk = scenario
             .calls()
             .filter(|it| self.promise(it.call) != Promise::Atomic);
-        (!bulk.any(|it| it.args.iter().skip(1).any(is_changing))).then_some(())?;
+        (!bulk.any(|it| it.args.iter().skip(1).any(|arg| is_changing((it, arg))))).then_some(())?;
+        let mut steps = scenario.before.steps.iter().chain(scenario.calls());
+        (!steps.any(|it| self.passes_itself(it))).then_some(())?;
         scenario.tidied(self.subject.program, self.catalog())
+    }
+
+    /// Nobody puts a container into itself, and that ends in an endless recursion.
+    pub fn passes_itself(&self, step: &Step) -> bool {
+        let (Some(receiver), Some(method)) = (
+            step.receiver(self.catalog()),
+            self.catalog().invokable(step.call).method(),
+        ) else {
+            return false;
+        };
+        let method = self.subject.program.method(method);
+        let mut pairs = step.args[1..].iter().zip(method.erased().parameters);
+        method.name != "equals"
+            && pairs.any(|(arg, ty)| *arg == Arg::Result(receiver) && ty.is_class(OBJECT))
     }
 
     pub fn is_instance(&self, ty: TypeId) -> bool {

@@ -2,13 +2,15 @@
 
 use std::collections::hash_map::Entry;
 
-use program::Insn;
+use itertools::Itertools;
+use program::{Insn, Method, starts_with_any};
 use rustc_hash::FxHashMap;
 use sjvm::interleaving::{CallEnd, Ends, Obstacle, Order, Schedule};
 use sjvm::{Ending, Reason};
 
 use super::operations::Promise;
 use super::probes;
+use super::rendering::UNREADABLE;
 use super::stage::{Halt, Seen, Stage};
 use crate::findings::Fault;
 use crate::harness::case::Step;
@@ -46,6 +48,8 @@ pub struct Sequential {
 
 pub struct Oracle {
     pub orders: Vec<Sequential>,
+    /// Whether a call of some order is stuck only until a time-out, which may be near enough in another run.
+    has_deadline: bool,
     /// Made when first needed, with what each gives in each state.
     probes: Option<Vec<Vec<Step>>>,
     answers: FxHashMap<Digest, Vec<Option<Vec<Seen>>>>,
@@ -78,7 +82,7 @@ pub fn unjudged(stage: &Stage, ends: &Ends) -> Vec<bool> {
             .zip(ends.calls.iter().flatten())
             .map(promise),
     );
-    let is_open = ends.is_random || promises.contains(&Promise::WeakWrite);
+    let is_open = ends.is_random || ends.is_timed || promises.contains(&Promise::WeakWrite);
     let after = stage.scenario.after.iter().map(|_| is_open);
     promises
         .iter()
@@ -90,7 +94,7 @@ pub fn unjudged(stage: &Stage, ends: &Ends) -> Vec<bool> {
 impl Oracle {
     /// `None` if the work is used up first.
     pub fn new(stage: &mut Stage, until: u64) -> Result<Option<Self>, Halt> {
-        let mut orders = Vec::<Sequential>::new();
+        let (mut orders, mut has_deadline) = (Vec::<Sequential>::new(), false);
         let patient = stage.scenario.orders().into_iter().map(|lanes| Order {
             lanes,
             is_impatient: false,
@@ -108,6 +112,7 @@ impl Oracle {
                     continue;
                 };
                 has_timed_out |= ends.has_timed_out;
+                has_deadline |= ends.calls.iter().flatten().any(|it| it.has_deadline);
                 let (digest, has_overlap) = (stage.digest(), ends.has_overlap);
                 let seen = stage.see(&ends, &stage.scenario.after)?;
                 let is_known = |it: &Sequential| {
@@ -134,6 +139,7 @@ impl Oracle {
         }
         Ok(Some(Self {
             orders,
+            has_deadline,
             probes: None,
             answers: FxHashMap::default(),
         }))
@@ -158,7 +164,11 @@ impl Oracle {
             probes: Vec::new(),
         };
         let agrees = |at: usize, it: &Sequential| match (&seen[at], &it.seen[at]) {
-            (Seen::Returned(_), Seen::Returned(_)) if unjudged[at] => true,
+            (Seen::Returned(a), Seen::Returned(b))
+                if unjudged[at] || a == UNREADABLE || b == UNREADABLE =>
+            {
+                true
+            }
             (own, other) => own == other,
         };
         let calls = 0..seen.len();
@@ -172,12 +182,15 @@ impl Oracle {
             .filter(is_new)
             .find(|&at| matches!(seen[at], Seen::Threw(_)));
         let count = stage.scenario.call_count();
-        let is_open = unjudged.iter().all(|it| *it);
+        let is_open = self.is_timed(ends) || unjudged.iter().all(|it| *it);
         let found = if let Some(call) = thrower.filter(|&it| it < count) {
             Some(breach(Fault::ConcurrentException, call))
         } else if let Some(breach) = self.of_waiting(stage, ends, &seen[..count]) {
             Some(breach)
-        } else if is_open || !alike.is_empty() {
+        } else if is_open
+            || !alike.is_empty()
+            || (ends.keeps_lock && seen[..count].contains(&Seen::Stuck))
+        {
             None
         } else if self
             .orders
@@ -219,6 +232,10 @@ impl Oracle {
         ))
     }
 
+    fn is_timed(&self, ends: &Ends) -> bool {
+        ends.is_timed || (ends.has_timed_out && self.has_deadline)
+    }
+
     /// The fewest orders that give the same outcomes. On a real JVM, a call that has waited may come
     /// between the steps of the one that wakes it.
     fn narrowest(&self, waits: Waits) -> Waits {
@@ -245,7 +262,11 @@ impl Oracle {
             CallEnd::Stuck(obstacle, _) => Some(obstacle),
             _ => None,
         };
-        let is_locked_out = |&at: &usize| matches!(obstacle(at), Some(Obstacle::Lock(Some(lane))) if should_release(stage, ends, lane));
+        let is_kept_by_accident = |at: usize| match obstacle(at)? {
+            Obstacle::Lock(Some(lane)) => Some(should_release(stage, ends, lane)),
+            _ => None,
+        };
+        let is_locked_out = |&at: &usize| is_kept_by_accident(at) == Some(true);
         let breach = |fault, waits, call| {
             Some(Breach {
                 fault,
@@ -258,6 +279,9 @@ impl Oracle {
             && self.orders.iter().any(|it| it.counts(Waits::Never))
         {
             return breach(Fault::Deadlock, Waits::Never, call);
+        }
+        if self.is_timed(ends) || (0..count).any(|at| is_kept_by_accident(at) == Some(false)) {
+            return None;
         }
         let strict = || self.orders.iter().filter(|it| it.counts(Waits::Last));
         let ends_alike = |it: &Sequential| {
@@ -286,8 +310,16 @@ impl Oracle {
                     .iter()
                     .any(|it| it.counts(Waits::Never) && is_same_start(it))
             };
-            let is_mutual =
-                stuck.len() > 1 && waits == Waits::Last && explanations.iter().all(is_avoidable);
+            // At one fair semaphore, the later call waits by design.
+            let is_queue = stuck
+                .iter()
+                .map(|&it| obstacle(it))
+                .all_equal_value()
+                .is_ok_and(|it| matches!(it, Some(Obstacle::Signal(Some(_)))));
+            let is_mutual = stuck.len() > 1
+                && !is_queue
+                && waits == Waits::Last
+                && explanations.iter().all(is_avoidable);
             return breach(
                 Fault::Deadlock,
                 Waits::Never,
@@ -298,11 +330,11 @@ impl Oracle {
         let is_too_many = strict().all(|it| finished(&it.seen) < finished(seen));
         let stuck = (0..count)
             .filter_map(|at| Some((at, obstacle(at)?)))
-            .min_by_key(|it| it.1 == Obstacle::Signal);
+            .min_by_key(|it| matches!(it.1, Obstacle::Signal(_)));
         let thrower = seen.iter().position(|it| matches!(it, Seen::Threw(_)));
         match (stuck.filter(|_| !is_too_many), thrower) {
             (Some((call, Obstacle::Lock(_))), _) => breach(Fault::Deadlock, waits, call),
-            (Some((call, Obstacle::Signal)), _) => breach(Fault::LostWakeUp, waits, call),
+            (Some((call, Obstacle::Signal(_))), _) => breach(Fault::LostWakeUp, waits, call),
             (Some((call, Obstacle::Loop)), _) => breach(Fault::EndlessLoop, waits, call),
             (None, Some(call)) => breach(Fault::ConcurrentException, waits, call),
             (None, None) => {
@@ -383,14 +415,19 @@ fn should_release(stage: &Stage, ends: &Ends, lane: usize) -> bool {
     let unlocks =
         |insn: &Insn| matches!(insn, Insn::Invoke { method, .. } if method.name == "unlock");
     let locks = |insn: &Insn| matches!(insn, Insn::Invoke { method, .. } if method.name.starts_with("lock"));
-    let mut calls = stage.scenario.threads[lane].iter().zip(&ends.calls[lane]);
-    calls.any(|(step, called)| {
-        let insns = stage
-            .runner
-            .vm
-            .program
-            .insns(stage.operations.method(step.call).id);
-        matches!(called.end, CallEnd::Stuck(..))
-            || (insns.iter().any(locks) && insns.iter().any(unlocks))
-    })
+    let methods = Vec::from_iter(
+        stage.scenario.threads[lane]
+            .iter()
+            .map(|it| stage.operations.method(it.call)),
+    );
+    let hands_out =
+        |it: &&Method| starts_with_any("lock enter acquire begin try waitFor", &it.name);
+    let pairs_up = |it: &&Method| {
+        let insns = stage.runner.vm.program.insns(it.id);
+        insns.iter().any(locks) && insns.iter().any(unlocks)
+    };
+    ends.calls[lane]
+        .iter()
+        .any(|it| matches!(it.end, CallEnd::Stuck(..)))
+        || (!methods.iter().any(hands_out) && methods.iter().any(pairs_up))
 }

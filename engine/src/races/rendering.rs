@@ -9,6 +9,8 @@ use crate::harness::values::to_float;
 
 /// Stands for what a real JVM does not repeat, such as the time.
 pub const UNSTABLE: &str = "(varies)";
+/// A view that later calls have spoiled.
+pub const UNREADABLE: &str = "an object that cannot be read";
 const DEPTH: usize = 3;
 const COLLECTION: &str = "java/util/Collection";
 const TO_ARRAY: &str = "toArray()[Ljava/lang/Object;";
@@ -171,7 +173,7 @@ impl Renderer<'_> {
             .collect()
     }
 
-    /// By its identity unless it has an `equals`, and by those of its fields that hold plain values.
+    /// By its identity unless it has an `equals`, and by those of its fields that hold plain values, or a fixed array of numbers.
     fn instance(&mut self, vm: &mut Vm, object: Ref, depth: usize) -> Run<String> {
         let (program, class) = (vm.program, vm.program.class(vm.heap.class_of(object)));
         let mut text = class
@@ -198,8 +200,11 @@ impl Renderer<'_> {
             .filter(|it| program.class(it.class).is_on_class_path() && !is_cursor)
         {
             let value = vm.heap.get(object.field(field.offset));
-            let is_plain =
-                !field.is_reference() || value.as_object().is_none_or(|it| is_value(vm, it));
+            // That is how a snapshot holds its numbers.
+            let is_numbers = field.flags.is_final() && field.descriptor.len() == 2;
+            let is_plain = !field.is_reference()
+                || is_numbers
+                || value.as_object().is_none_or(|it| is_value(vm, it));
             if is_plain && !field.flags.is_transient() && !field.name.contains("hash") {
                 parts.push(format!(
                     "{}={}",

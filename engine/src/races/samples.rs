@@ -16,13 +16,14 @@ const TRIES: usize = 24;
 const STEPS: u64 = 50_000;
 /// Of the operations that may fill an object, so many come before each other one.
 const FILLERS: usize = 4;
+const EXAMPLES: usize = 3;
 
 /// The two plainest cases that end in an operation. It may be one that waits, of which the search for
 /// coverage keeps none.
 pub fn plain(
     runner: &mut Runner,
     composer: &mut Composer,
-    operation: InvokableId,
+    (operations, operation): (&Operations, InvokableId),
 ) -> Result<Vec<Case>, Ending> {
     let mut obstacle = None;
     let (program, catalog, mut found) = (runner.vm.program, runner.catalog, Vec::new());
@@ -32,6 +33,7 @@ pub fn plain(
             .call(&mut case, &mut 0, operation, None, 3)
             .is_none()
             || !case.is_printable(program, catalog)
+            || case.steps.iter().any(|it| operations.passes_itself(it))
         {
             continue;
         }
@@ -62,6 +64,27 @@ pub fn plain(
 /// Nothing comes of adding such a value.
 fn is_blank(arg: &Arg) -> bool {
     matches!(arg, Arg::Null | Arg::Number(_, 0)) || matches!(arg, Arg::Text(it) if it.is_empty())
+}
+
+/// The same call with each text in a format that the class parses.
+pub fn with_examples(operations: &Operations, case: &Case) -> Vec<Case> {
+    let last = case.len() - 1;
+    let position = case.steps[last]
+        .args
+        .iter()
+        .position(|it| matches!(it, Arg::Text(_)));
+    let examples = operations
+        .subject
+        .constants
+        .examples
+        .iter()
+        .filter(|it| !it.contains('$'));
+    let with = |example: &String| {
+        let mut case = case.clone();
+        case.steps[last].args[position?] = Arg::Text(example.encode_utf16().collect());
+        Some(case)
+    };
+    examples.take(EXAMPLES).filter_map(with).collect()
 }
 
 /// The same call with a second instance as its argument, if it takes one.

@@ -5,7 +5,7 @@ use sjvm::interleaving::{CallEnd, Ends, Entry, Events, Invocation, Order, Schedu
 use sjvm::{ChoicePoint, Ending, Reason, Ref, Run, Stop};
 
 use super::operations::Operations;
-use super::rendering::{Renderer, STEP_MARK};
+use super::rendering::{Renderer, STEP_MARK, UNREADABLE};
 use super::scenario::Scenario;
 use crate::harness::case::Step;
 use crate::harness::runner::{End, Mode, Runner};
@@ -206,9 +206,7 @@ impl Stage<'_, '_> {
                 (CallEnd::Returned(_), None) => Seen::Returned(String::new()),
                 (CallEnd::Returned(value), Some(ty)) => {
                     match renderer.value(vm, *value, ty.primitive(), 0) {
-                        Err(Stop::Throw(_)) => {
-                            Seen::Returned("an object that cannot be read".into())
-                        }
+                        Err(Stop::Throw(_)) => Seen::Returned(UNREADABLE.into()),
                         text => Seen::Returned(text?),
                     }
                 }
@@ -290,7 +288,7 @@ fn call(runner: &mut Runner, step: &Step) -> Run<CallEnd> {
         Ok(value) => Ok(CallEnd::Returned(value)),
         Err(Stop::Throw(exception)) => Ok(CallEnd::Threw(exception, Vec::new())),
         Err(Stop::End(it)) if it.is_endless_wait() => Ok(CallEnd::Stuck(
-            sjvm::interleaving::Obstacle::Signal,
+            sjvm::interleaving::Obstacle::Signal(None),
             Vec::new(),
         )),
         Err(stop) => Err(stop),

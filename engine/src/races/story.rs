@@ -207,6 +207,37 @@ pub fn rows(stage: &mut Stage, (events, diary): (&Events, &[Entry]), ends: &Ends
     rows
 }
 
+/// Where the first thread to be interrupted stands, in the innermost call that goes on afterwards.
+pub fn interruption(
+    stage: &Stage,
+    (events, diary): (&Events, &[Entry]),
+    ends: &Ends,
+) -> Option<Frame> {
+    let causality = Causality::of(events);
+    let contested = Vec::from_iter(
+        (0..events.all.len())
+            .filter(|&it| causality.is_contested[it] && !diary[it].frames.is_empty()),
+    );
+    let thread = |event: usize| events.all[event].thread;
+    contested.iter().enumerate().find_map(|(at, &last)| {
+        let gap = contested[at + 1..]
+            .iter()
+            .position(|&it| thread(it) == thread(last))
+            .filter(|&it| it > 0)?;
+        let (before, after) = (&diary[last], &diary[contested[at + 1 + gap]]);
+        let is_one_call =
+            before.calls == after.calls && matches!(actor(thread(last), ends), Actor::Lane(_));
+        let pairs = before.frames.iter().rev().zip(after.frames.iter().rev());
+        let deeper = before
+            .frames
+            .len()
+            .saturating_sub(1 + pairs.take_while(|it| it.0 == it.1).count());
+        in_program(stage, &before.frames[deeper..])
+            .0
+            .filter(|_| is_one_call)
+    })
+}
+
 /// Those that one thread changes and another uses.
 fn contested_places(events: &Events) -> Vec<Place> {
     let mut users = FxHashMap::<Place, (ThreadId, bool, bool)>::default();
@@ -284,12 +315,15 @@ fn describe(stage: &mut Stage, frames: &[Frame], accesses: &[(Access, Value)]) -
     };
     // An exception releases the locks of the callers that it passes.
     let throws = |it: &Frame| {
-        matches!(
-            program.insns(it.0).get(it.1 as usize),
-            Some(Insn::Throw { .. })
-        )
+        let class = program.method(it.0).class;
+        program.extends(class, "java/lang/Throwable")
+            || matches!(
+                program.insns(it.0).get(it.1 as usize),
+                Some(Insn::Throw { .. })
+            )
     };
-    let callee = callee.filter(|_| !frames.first().is_some_and(throws));
+    let callee =
+        callee.filter(|_| access.touch != Touch::Release || !frames.first().is_some_and(throws));
     Some(format!(
         "{verb} {target}{}",
         callee.map_or(String::new(), |it| format!(", within {}", name(it)))

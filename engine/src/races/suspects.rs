@@ -23,6 +23,8 @@ use crate::harness::runner::{End, Mode};
 
 /// A class with more is not safe for threads at all.
 pub const MAX_FINDINGS: usize = 8;
+/// Of those that hang or throw, and as many of the others. Some turn out to be one bug.
+const MAX_SUSPECTS: usize = 12;
 /// For the schedules of a finding in which harm is looked for.
 const VETTING_WORK: u64 = 4_000_000;
 
@@ -76,12 +78,26 @@ pub fn add(all: &mut Vec<Suspect>, new: Suspect) {
     };
     if !all.iter().any(|it| covers(it, &new)) {
         all.retain(|it| !covers(&new, it));
-        all.push(new);
+        if !is_full(all, is_grave(new.fault)) {
+            all.push(new);
+        }
     }
 }
 
+fn is_grave(fault: Fault) -> bool {
+    fault.is_hang() || fault == Fault::ConcurrentException
+}
+
+fn is_full(all: &[Suspect], of_grave: bool) -> bool {
+    all.iter()
+        .filter(|it| is_grave(it.fault) == of_grave)
+        .count()
+        >= MAX_SUSPECTS
+}
+
+/// No number of wrong results ends the search for a crash.
 pub fn are_enough(all: &[Suspect]) -> bool {
-    all.len() >= 2 * MAX_FINDINGS
+    is_full(all, true)
 }
 
 /// Whether a larger scenario could only show a known bug again.
@@ -99,7 +115,7 @@ pub fn make_needless(all: &[Suspect], scenario: &Scenario) -> bool {
         .any(|it| is_part(it) || it.scenario.outline() == outline)
 }
 
-/// The smallest of each bug, those with the fewest calls first.
+/// The smallest of each bug: first those that hang or throw, and of each sort those with the fewest calls.
 pub fn conclude<'p>(
     pool: &mut RunnerPool<'p>,
     operations: &Operations<'p>,
@@ -108,7 +124,7 @@ pub fn conclude<'p>(
     let chosen = suspects
         .iter()
         .sorted_by_key(|it| (it.scenario.call_count(), operations_of(&it.scenario).len()));
-    let found = pool.round(chosen.take(2 * MAX_FINDINGS).collect(), |runner, it| {
+    let found = pool.round(chosen.collect(), |runner, it| {
         Some(runner.interleaved(|runner| {
             let mut theatre = Theatre::new(runner, operations);
             let scenario = shrink(&mut theatre, it.scenario.clone(), it.work);
@@ -130,11 +146,13 @@ pub fn conclude<'p>(
             explains((&it.scenario, it.fault), (&finding.scenario, finding.fault))
                 || (it.fault.is_hang() == finding.fault.is_hang() && it.place == finding.place)
         };
-        if !kept.iter().any(is_known) && kept.len() < MAX_FINDINGS {
+        if !kept.iter().any(is_known) {
             kept.push(finding);
         }
     }
-    kept
+    let (grave, others): (Vec<_>, Vec<_>) = kept.into_iter().partition(|it| is_grave(it.fault));
+    let chosen = grave.into_iter().interleave(others).take(MAX_FINDINGS);
+    chosen.sorted_by_key(|it| !is_grave(it.fault)).collect()
 }
 
 /// The same with its threads numbered as they first run.

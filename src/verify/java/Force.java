@@ -18,13 +18,13 @@ import suitesmith.gate.Gate;
 public final class Force {
     private Force() {}
 
-    /** Takes the root folder, that of the schedule, and the class and method of the scenario. */
+    /** Takes the root folder, that of the schedule, the class and method of the scenario, and whether it has static state. */
     public static void main(String[] args) {
         new Thread(Force::endWithParent).start();
         System.setOut(new PrintStream(OutputStream.nullOutputStream()));
         System.setErr(new PrintStream(OutputStream.nullOutputStream()));
         try {
-            force(Path.of(args[0]), Path.of(args[1]), args[2], args[3]);
+            force(Path.of(args[0]), Path.of(args[1]), args[2], args[3], Boolean.parseBoolean(args[4]));
             Events.done();
         } catch (AssertionError difference) {
             Events.problem("assertion", 0, difference.getMessage());
@@ -44,13 +44,15 @@ public final class Force {
         Runtime.getRuntime().halt(0);
     }
 
-    private static void force(Path root, Path folder, String test, String method) throws Throwable {
+    private static void force(Path root, Path folder, String test, String method, boolean isAfresh) throws Throwable {
         List<Path> classpath = new ArrayList<>();
         Files.readAllLines(root.resolve("classpath")).forEach(entry -> classpath.add(Path.of(entry)));
         Map<String, byte[]> classes = classesIn(folder.resolve("classes"));
         Hidden hidden = new Hidden(root);
+        Pass first = new Pass(classpath, hidden, classes);
         RaceCheck.Scenario scenario = race -> {
-            Pass loader = new Pass(classpath, hidden, classes);
+            // A new class has another hash code, which hides any result that rests on it.
+            Pass loader = isAfresh ? new Pass(classpath, hidden, classes) : first;
             loader.setDefaultAssertionStatus(true);
             Thread.currentThread().setContextClassLoader(loader);
             try {

@@ -368,8 +368,10 @@ public final class RaceCheck {
             for (Class<?> type = object.getClass(); !isCursor && !isOfJdk(type); type = type.getSuperclass()) {
                 for (Field field : type.getDeclaredFields()) {
                     field.setAccessible(true);
+                    boolean isNumbers = Modifier.isFinal(field.getModifiers()) && field.getType().isArray()
+                            && field.getType().getComponentType().isPrimitive();
                     if ((field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0
-                            && !field.getName().contains("hash") && isPlain(field.get(object))) {
+                            && !field.getName().contains("hash") && (isNumbers || isPlain(field.get(object)))) {
                         text.append(' ').append(field.getName()).append('=').append(show(field.get(object), 0));
                     }
                 }

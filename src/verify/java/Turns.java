@@ -159,7 +159,8 @@ final class Turns implements Gate.Keeper {
                 }
                 Thread thread = threads.get(turns.get(turn).actor);
                 Thread.State state = thread == null ? Thread.State.NEW : thread.getState();
-                blocked = state == Thread.State.BLOCKED || state == Thread.State.WAITING ? blocked + 1 : 0;
+                boolean isParked = state == Thread.State.TIMED_WAITING && LockSupport.getBlocker(thread) != null;
+                blocked = isParked || state == Thread.State.BLOCKED || state == Thread.State.WAITING ? blocked + 1 : 0;
                 if (state == Thread.State.TERMINATED || blocked > BLOCKED_MILLIS || millis > BUSY_MILLIS) {
                     current++;
                 }

@@ -120,6 +120,16 @@ impl Events {
     pub fn accesses(&self, event: usize) -> &[Access] {
         &self.accesses[self.all[event].accesses.clone()]
     }
+
+    /// Giving up because another thread is at work is what such a call is for.
+    pub(super) fn ends_in_failed_attempt(&self) -> bool {
+        let changes_nothing = |it: &Event| {
+            self.accesses[it.accesses.start..]
+                .iter()
+                .all(|it| !it.changes())
+        };
+        (self.all.last()).is_some_and(|it| it.is_attempt && changes_nothing(it))
+    }
 }
 
 impl Sleeper {

@@ -9,6 +9,9 @@ const CONCURRENT: &str = "java/util/concurrent/";
 /// Nothing that they write shows.
 const IMMUTABLE: &str = "String Boolean Byte Character Short Integer Long Float Double Enum Class";
 const CURSORS: [&str; 4] = ["Iter", "Itr", "Spliterator", "Traverser"];
+/// How the names of its methods start that only estimate, or are for monitoring.
+const ESTIMATES: &str = "isLocked isWriteLocked getReadLockCount getOwner hasQueuedThread hasWaiters getQueue getWaitQueue \
+    getNumber getActive getTaskCount getCompletedTaskCount getPoolSize sum getThenReset";
 const HANDLES: &str = "java/lang/invoke/VarHandle java/lang/invoke/MethodHandle";
 
 #[derive(Clone, Copy, Default)]
@@ -20,7 +23,7 @@ pub struct Point {
     pub is_trusted: bool,
     /// It is a shortcut for several accesses that another thread could come between.
     pub is_skipped: bool,
-    /// It is part of a weakly consistent traversal.
+    /// It is part of a weakly consistent traversal, or of an estimate.
     pub is_weak: bool,
     /// If it is the head of a loop, the loop's last op.
     pub loop_end: Option<u32>,
@@ -28,7 +31,7 @@ pub struct Point {
 
 impl Point {
     pub fn is_stop(self) -> bool {
-        self.is_shared || self.loop_end.is_some()
+        self.is_shared || self.is_weak || self.loop_end.is_some()
     }
 }
 
@@ -98,6 +101,10 @@ impl Vm<'_> {
         let is_traversal = |name: &str| {
             CURSORS.iter().any(|it| name.contains(it)) || method.name.starts_with("forEach")
         };
+        let is_estimate = |name: &str| {
+            (starts_with_any(ESTIMATES, &method.name) && method.name != "sumCount")
+                || (name.starts_with("atomic/") && method.name == "reset")
+        };
         Point {
             is_shared,
             is_jdk: self.is_jdk(class.id),
@@ -105,8 +112,10 @@ impl Vm<'_> {
             is_skipped: matches!(op, Op::Quick(_))
                 && (class.name.ends_with("StringBuilder")
                     || starts_with_any("java/util/ArrayList", &class.name)),
-            is_weak: concurrent
-                .is_some_and(|it| is_traversal(it) && !it.starts_with("CopyOnWrite")),
+            is_weak: (is_shared || self.linked.is_entry(pc))
+                && concurrent.is_some_and(|it| {
+                    (is_traversal(it) && !it.starts_with("CopyOnWrite")) || is_estimate(it)
+                }),
             loop_end: None,
         }
     }

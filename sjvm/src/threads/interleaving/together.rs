@@ -3,7 +3,7 @@
 use program::MethodId;
 use smallvec::SmallVec;
 
-use super::events::{Place, Touch};
+use super::events::{Access, Place, Touch};
 use crate::machine::native::Reply;
 use crate::machine::thread::{State, Thread, ThreadId, Wait};
 use crate::{Ref, Run, Stop, Value, Vm};
@@ -39,7 +39,8 @@ pub enum CallEnd {
 pub enum Obstacle {
     /// With the lane that holds it, if that is known.
     Lock(Option<usize>),
-    Signal,
+    /// With the semaphore or the like that it is parked at.
+    Signal(Option<Ref>),
     Loop,
 }
 
@@ -48,6 +49,8 @@ pub struct Called {
     pub end: CallEnd,
     /// Its contract lets it see other calls half done.
     pub is_weak: bool,
+    /// It is stuck in a wait whose time-out is far off.
+    pub has_deadline: bool,
 }
 
 #[derive(Default)]
@@ -57,6 +60,8 @@ pub struct Ends {
     /// In an order, a call got through although an earlier one had to wait.
     pub has_overlap: bool,
     pub has_timed_out: bool,
+    /// Time has passed and the clock was read, so the outcome rests on how fast the threads were.
+    pub is_timed: bool,
     /// A thread has ended with a lock.
     pub keeps_lock: bool,
     /// A branch of the program rested on a random number.
@@ -147,7 +152,16 @@ impl Vm<'_> {
         self.open_next_turn();
         self.let_others_run()?;
         let together = std::mem::take(&mut self.threads.interleaving.together);
+        let accesses = &self.threads.interleaving.events.accesses;
+        let uses_clock = |touch| {
+            accesses.contains(&Access {
+                place: Place::Clock,
+                touch,
+            })
+        };
         let ends = Ends {
+            is_timed: uses_clock(Touch::Read)
+                && (together.has_timed_out || uses_clock(Touch::Write)),
             calls: (together.lanes.iter())
                 .map(|it| self.ends_of(it, &together.lanes))
                 .collect(),
@@ -190,8 +204,15 @@ impl Vm<'_> {
             }
             Err(stop) => return Err(stop),
         };
-        let (together, is_weak) = (&mut it.together, actor.is_weak);
-        together.lanes[lane].ended.push(Called { end, is_weak });
+        let (together, is_weak) = (
+            &mut it.together,
+            actor.is_weak || it.events.ends_in_failed_attempt(),
+        );
+        together.lanes[lane].ended.push(Called {
+            end,
+            is_weak,
+            has_deadline: false,
+        });
         together.has_overlap |= together.was_overtaken;
         let is_last = together.lanes[lane].ended.len() == together.lanes[lane].calls.len();
         if is_last {
@@ -243,13 +264,15 @@ impl Vm<'_> {
     fn ends_of(&self, lane: &Lane, all: &[Lane]) -> Vec<Called> {
         let mut ends = lane.ended.iter().cloned();
         let end_of = |call: usize| {
+            let thread = &self.threads.all[lane.thread.index()];
             let end = match call < lane.begun {
-                true => self.stuck(&self.threads.all[lane.thread.index()], all),
+                true => self.stuck(thread, all),
                 false => CallEnd::NotBegun,
             };
             Called {
                 end,
                 is_weak: false,
+                has_deadline: call < lane.begun && thread.deadline().is_some(),
             }
         };
         (0..lane.calls.len())
@@ -273,7 +296,8 @@ impl Vm<'_> {
             (State::Waiting(Wait::Monitor(lock), _), _) => held(lock),
             (State::Waiting(Wait::Permit, _), Some(lock)) => held(self.lock_of(lock)),
             (State::Waiting(Wait::Change, _), _) => Obstacle::Loop,
-            _ => Obstacle::Signal,
+            (State::Waiting(Wait::Permit, _), _) => Obstacle::Signal(blocker),
+            _ => Obstacle::Signal(None),
         };
         CallEnd::Stuck(obstacle, self.frames_of(thread))
     }

@@ -95,10 +95,7 @@ impl Vm<'_> {
         }
         it.events.all[number - 1].accesses.end = it.events.accesses.len();
         let accesses = it.events.accesses(number - 1);
-        // Giving up because another thread is at work is what such a call is for.
-        if it.events.all[number - 1].is_attempt && !accesses.iter().any(|it| it.changes()) {
-            it.actors[id.index()].is_weak = true;
-        }
+        it.actors[id.index()].is_weak |= it.events.ends_in_failed_attempt();
         if number >= it.schedule.choices.len() {
             it.sleepers.retain(|it| !it.is_woken_by(id, accesses));
         }

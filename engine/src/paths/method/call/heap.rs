@@ -143,8 +143,12 @@ impl Plan {
             built.values.insert(at, value);
         }
         for (at, decision) in shape.decisions() {
-            if let Choice::Same(other) = decision.choice {
-                built.values[&at] = built.values[&other];
+            // A class that was settled later may lack the field.
+            if let Choice::Same(other) = decision.choice
+                && let Some(&value) = built.values.get(&other)
+                && let Some(own) = built.values.get_mut(&at)
+            {
+                *own = value;
             }
         }
         let address = |values: &IndexMap<usize, Value>, place| {
