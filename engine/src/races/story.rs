@@ -1,7 +1,7 @@
 //! Tells a run line by line, and says where a real JVM has to stop its threads to repeat it.
 
 use itertools::Itertools;
-use program::{Insn, Program, is_listed};
+use program::{Insn, Program, is_listed, starts_with_any};
 use rustc_hash::FxHashMap;
 use sjvm::interleaving::{Access, CallEnd, Ends, Entry, Events, Frame, Owner, Place, Spot, Touch};
 use sjvm::{ThreadId, Value};
@@ -73,10 +73,17 @@ pub fn turns(program: &Program, (events, diary): (&Events, &[Entry]), ends: &End
     let turn = |own: Vec<usize>| {
         let actor = actor(events.all[own[0]].thread, ends);
         let can_wait_at = |spot: &Option<Spot>| match spot {
-            Some(spot) => !spot
-                .frames
-                .first()
-                .is_some_and(|it| manages_threads(program, it)),
+            Some(spot) => {
+                let entry = spot
+                    .frames
+                    .iter()
+                    .take_while(|it| manages_threads(program, it))
+                    .last();
+                entry.is_none_or(|it| {
+                    program.declaring_class(it.0).name == "java/lang/Thread"
+                        && starts_with_any("<init> set", &program.method(it.0).name)
+                })
+            }
             // No real thread can be held before it has started.
             None => matches!(actor, Actor::Lane(_)),
         };
