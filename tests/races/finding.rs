@@ -108,6 +108,29 @@ fn the_concurrent_classes_of_the_jdk_keep_their_promises() {
 }
 
 #[test]
+fn a_bulk_operation_may_be_seen_half_done() {
+    let methods = "addAll add put take remove element"
+        .split(' ')
+        .map(|it| format!("--method {it}"))
+        .join(" ");
+    let classes = races(
+        &[],
+        &format!("--class java.util.concurrent.ArrayBlockingQueue {methods} --rounds 10"),
+    );
+    assert_eq!(messages(&classes[0]), [""; 0]);
+}
+
+#[test]
+fn a_search_of_a_queue_may_miss_an_element_that_moves() {
+    let flags = "--method contains --method offer --method remove --rounds 8";
+    let classes = races(
+        &[],
+        &format!("--class java.util.concurrent.ConcurrentLinkedQueue {flags}"),
+    );
+    assert_eq!(messages(&classes[0]), [""; 0]);
+}
+
+#[test]
 fn the_same_rounds_give_the_same_findings_on_any_number_of_cores() {
     let run = |jobs| {
         let flags = format!("--class UndoStack --class OrderRouter --rounds 3 --jobs {jobs}");

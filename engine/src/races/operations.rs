@@ -104,14 +104,20 @@ impl<'p> Operations<'p> {
 
     pub fn promise(&self, call: InvokableId) -> Promise {
         let (method, program) = (self.method(call), self.subject.program);
-        let searches_values =
-            method.name == "contains" && program.extends(self.catalog().subject, "java/util/Map");
+        let is_a = |name| program.extends(self.catalog().subject, name);
+        // To find an element of a queue or a value of a map is to iterate.
+        let is_queue = is_a("java/util/Queue");
+        let searches = method.name == "contains" && (is_queue || is_a("java/util/Map"));
+        let removes_found =
+            is_queue && method.name.starts_with("remove") && method.descriptor.starts_with("(L");
         let result = method.descriptor.rsplit(')').next().unwrap_or_default();
         let returns_many = starts_with_any(MANY, result);
         match () {
             () if !self.is_concurrent_collection => Promise::Atomic,
-            () if starts_with_any(WEAK_WRITERS, &method.name) => Promise::WeakWrite,
-            () if is_listed(WEAK_READERS, &method.name) || searches_values || returns_many => {
+            () if starts_with_any(WEAK_WRITERS, &method.name) || removes_found => {
+                Promise::WeakWrite
+            }
+            () if is_listed(WEAK_READERS, &method.name) || searches || returns_many => {
                 Promise::WeakRead
             }
             () => Promise::Atomic,

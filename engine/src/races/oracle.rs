@@ -3,7 +3,7 @@
 use std::collections::hash_map::Entry;
 
 use itertools::Itertools;
-use program::{Insn, Method, starts_with_any};
+use program::{Insn, Method, is_listed, starts_with_any};
 use rustc_hash::FxHashMap;
 use sjvm::interleaving::{CallEnd, Ends, Obstacle, Order, Schedule};
 use sjvm::{Ending, Reason};
@@ -16,6 +16,8 @@ use crate::findings::Fault;
 use crate::harness::case::Step;
 use crate::harness::shape::Digest;
 use crate::schedules::Schedules;
+
+const FULL_OR_EMPTY: &str = "IllegalStateException NoSuchElementException";
 
 /// Which sequential orders count, if a call has to wait in them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -212,6 +214,20 @@ impl Oracle {
                 |&at: &usize| !unjudged[at] && seen[at] != Seen::Returned(String::new());
             let call = (0..count).find(is_new).or((0..count).rfind(has_result));
             Some(breach(Fault::NonAtomicResult, call.unwrap_or(0)))
+        };
+        let is_bulk = |it: &Step| stage.operations.promise(it.call) == Promise::WeakWrite;
+        // Halfway through a bulk operation, a queue may be full or empty as in no order.
+        let found = match found {
+            Some(breach) if stage.scenario.calls().any(is_bulk) => {
+                stage.runner.vm.backtrack(&end);
+                let stands = match (breach.fault, &seen[breach.call]) {
+                    (Fault::LostWakeUp, _) => stage.gets_through_again(breach.call)?,
+                    (Fault::ConcurrentException, Seen::Threw(it)) => !is_listed(FULL_OR_EMPTY, it),
+                    (fault, _) => fault.is_hang(),
+                };
+                stands.then_some(breach)
+            }
+            found => found,
         };
         let is_explained = is_open || alike.iter().any(|&it| self.orders[it].digest == digest);
         if found.is_some()

@@ -57,8 +57,11 @@ pub fn of(stage: &Stage) -> Vec<Vec<Step>> {
     // The order of a hash table is no part of its state.
     let is_telling = |call| {
         let method = operations.method(call);
-        let is_unordered = operations.promise(call) != Promise::Atomic
-            && is_listed("toString toArray", &method.name);
+        let is_unordered = match operations.promise(call) {
+            Promise::Atomic => false,
+            Promise::WeakRead => is_listed("toString toArray", &method.name),
+            Promise::WeakWrite => true,
+        };
         !method.descriptor.ends_with('V') && method.name != "hashCode" && !is_unordered
     };
     calls.retain(|it| is_telling(it.0));

@@ -233,6 +233,16 @@ impl Stage<'_, '_> {
         seen.map_err(|it| Halt::Ended(ending_of(it)))
     }
 
+    /// Whether a call of the threads gets through if it is made once more after a run.
+    pub fn gets_through_again(&mut self, number: usize) -> Result<bool, Halt> {
+        let step = self.scenario.calls().nth(number).ok_or(Halt::Invalid)?;
+        let again = self.runner.unless_initialising(STEPS, |it| call(it, step));
+        Ok(matches!(
+            again.ok_or(Halt::Restart)?.0,
+            Ok(CallEnd::Returned(_) | CallEnd::Threw(..))
+        ))
+    }
+
     /// Whether more than so many threads outlive a run.
     pub fn leaves_threads(&mut self, expected: usize) -> Result<bool, Halt> {
         let living = self
