@@ -108,23 +108,23 @@ impl Jdk {
 
     /// The name of the module that has a class.
     pub fn module_of(&self, class: &str) -> Option<&str> {
-        let has = |module: &&String| {
-            self.image
-                .get_resource(&format!("/{module}/{class}.class"))
-                .is_ok()
-        };
-        let modules = self
-            .modules
-            .iter()
-            .filter(|_| starts_with_any(PREFIXES, class));
-        modules.into_iter().find(has).map(String::as_str)
+        if !starts_with_any(PREFIXES, class) {
+            return None;
+        }
+        let name = format!("{class}.class");
+        self.copies_of(&name).next().map(|it| it.0)
     }
 
     /// The resource of this name from each module that has one.
     pub(super) fn in_each_module(&self, name: &str) -> impl Iterator<Item = Vec<u8>> {
+        self.copies_of(name).map(|it| it.1)
+    }
+
+    /// The same, each with the name of its module.
+    fn copies_of<'j>(&'j self, name: &str) -> impl Iterator<Item = (&'j str, Vec<u8>)> {
         self.modules.iter().filter_map(move |module| {
             let resource = self.image.get_resource(&format!("/{module}/{name}")).ok()?;
-            Some(resource.data().to_vec())
+            Some((module.as_str(), resource.data().to_vec()))
         })
     }
 

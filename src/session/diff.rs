@@ -4,7 +4,6 @@ use std::ffi::OsString;
 
 use engine::catalog::Mockito;
 use engine::diff::{Changes, NEW, OLD};
-
 use itertools::Itertools;
 use program::{ClassId, Counterparts, Method, Program};
 

@@ -283,10 +283,10 @@ impl Rule {
         if vm.has_mutant() {
             return vm.invoke_method(self.method, values).map(Some);
         }
-        if !self.admits(vm, values)? {
+        let call = call_of(vm.program, self.method, values);
+        if !self.allows(vm, &call)? {
             return Ok(None);
         }
-        let call = call_of(vm.program, self.method, values);
         let result = vm.invoke_method(self.method, values);
         if let Some(call) = ended(vm.program, self.method, call, &result) {
             for (outcome, condition) in &self.goals {
@@ -298,12 +298,11 @@ impl Rule {
 
     /// Whether a call meets the precondition.
     pub fn admits(&self, vm: &mut Vm, values: &[Value]) -> Run<bool> {
-        let call = call_of(vm.program, self.method, values);
-        vm.allows(
-            &self.precondition,
-            &call,
-            self.admitted,
-            &mut Vec::<TermId>::new(),
-        )
+        self.allows(vm, &call_of(vm.program, self.method, values))
+    }
+
+    fn allows(&self, vm: &mut Vm, call: &Call) -> Run<bool> {
+        let mut assumed: Vec<TermId> = Vec::new();
+        vm.allows(&self.precondition, call, self.admitted, &mut assumed)
     }
 }

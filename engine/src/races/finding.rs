@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 use sjvm::Lock;
-use sjvm::interleaving::{Access, CallEnd, Ends, Frame, Order, Owner, Place, Schedule};
+use sjvm::interleaving::{Access, CallEnd, Ends, Frame, Owner, Place, Schedule};
 use solver::Deadline;
 
 use super::oracle::{Waits, unjudged};
@@ -164,15 +164,8 @@ fn place(
 /// Whether some order changes static state, and whether one leaves threads behind.
 fn traces(stage: &mut Stage) -> Result<(bool, bool), Halt> {
     let (mut changes, mut leaves) = (false, false);
-    for lanes in stage.scenario.orders() {
-        let play = stage.play(
-            Schedule::default(),
-            Some(&Order {
-                lanes,
-                is_impatient: false,
-            }),
-            false,
-        )?;
+    for order in stage.scenario.orders() {
+        let play = stage.play(Schedule::default(), Some(&order), false)?;
         let Some(Ok(ends)) = play.ends else { continue };
         let stuck = stage
             .see(&ends, &stage.scenario.after)?

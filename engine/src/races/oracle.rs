@@ -97,11 +97,8 @@ impl Oracle {
     /// `None` if the work is used up first.
     pub fn new(stage: &mut Stage, until: u64) -> Result<Option<Self>, Halt> {
         let (mut orders, mut has_deadline) = (Vec::<Sequential>::new(), false);
-        let patient = stage.scenario.orders().into_iter().map(|lanes| Order {
-            lanes,
-            is_impatient: false,
-        });
-        let mut pending = Vec::from_iter(patient.rev());
+        let mut pending = stage.scenario.orders();
+        pending.reverse();
         while let Some(order) = pending.pop() {
             let (mut schedules, mut has_timed_out) = (Schedules::default(), false);
             while let Some(schedule) = schedules.next() {
@@ -158,13 +155,7 @@ impl Oracle {
             stage.see(ends, &stage.scenario.after)?,
             unjudged(stage, ends),
         );
-        let waits = self.narrowest(Waits::Anywhere);
-        let breach = |fault, call| Breach {
-            fault,
-            waits,
-            call,
-            probes: Vec::new(),
-        };
+        let breach = |fault, call| self.breach(fault, Waits::Anywhere, call);
         let agrees = |at: usize, it: &Sequential| match (&seen[at], &it.seen[at]) {
             (Seen::Returned(a), Seen::Returned(b))
                 if unjudged[at] || a == UNREADABLE || b == UNREADABLE =>
@@ -243,9 +234,18 @@ impl Oracle {
             seen,
             probes.map(|probes| Breach {
                 probes,
-                ..breach(Fault::NonAtomicState, count)
+                ..self.breach(Fault::NonAtomicState, Waits::Anywhere, count)
             }),
         ))
+    }
+
+    fn breach(&self, fault: Fault, waits: Waits, call: usize) -> Breach {
+        Breach {
+            fault,
+            waits: self.narrowest(waits),
+            call,
+            probes: Vec::new(),
+        }
     }
 
     fn is_timed(&self, ends: &Ends) -> bool {
@@ -283,14 +283,7 @@ impl Oracle {
             _ => None,
         };
         let is_locked_out = |&at: &usize| is_kept_by_accident(at) == Some(true);
-        let breach = |fault, waits, call| {
-            Some(Breach {
-                fault,
-                waits: self.narrowest(waits),
-                call,
-                probes: Vec::new(),
-            })
-        };
+        let breach = |fault, waits, call| Some(self.breach(fault, waits, call));
         if let Some(call) = (0..count).find(is_locked_out)
             && self.orders.iter().any(|it| it.counts(Waits::Never))
         {

@@ -1,6 +1,7 @@
 //! Calls that several threads make at the same time, as plain data.
 
 use itertools::Itertools;
+use sjvm::interleaving::Order;
 
 use crate::catalog::{Action, Catalog, InvokableId};
 use crate::harness::case::{Case, Step};
@@ -97,13 +98,19 @@ impl Scenario {
         self.like(&flat).filter(|_| is_fit)
     }
 
-    /// Each way to line the calls up that keeps those of a thread in order, as the thread of each.
-    pub fn orders(&self) -> Vec<Vec<usize>> {
+    /// Each way to line the calls up that keeps those of a thread in order.
+    pub fn orders(&self) -> Vec<Order> {
         let lanes = self
             .threads
             .iter()
             .enumerate()
             .flat_map(|(at, calls)| vec![at; calls.len()]);
-        lanes.permutations(self.call_count()).unique().collect()
+        let orders = lanes.permutations(self.call_count()).unique();
+        orders
+            .map(|lanes| Order {
+                lanes,
+                is_impatient: false,
+            })
+            .collect()
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
-use sjvm::interleaving::Order;
+
 use sjvm::{Ending, Reason};
 use solver::Deadline;
 
@@ -225,18 +225,8 @@ pub fn harm<'p>(
             _ => None,
         };
         let tried = theatre.stage(scenario, Mode::Concrete, |stage| {
-            let lanes = scenario.orders().swap_remove(0);
-            if let Some(ends) = stage
-                .play(
-                    Default::default(),
-                    Some(&Order {
-                        lanes,
-                        is_impatient: false,
-                    }),
-                    false,
-                )?
-                .ends
-            {
+            let order = &scenario.orders()[0];
+            if let Some(ends) = stage.play(Default::default(), Some(order), false)?.ends {
                 stage.see(&ends.map_err(Halt::Ended)?, &scenario.after)?;
             }
             Trial::of(stage, extent)
