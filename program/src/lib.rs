@@ -55,7 +55,7 @@ use solver::Primitive;
 pub use annotations::Annotation;
 pub use class::{Class, Field, Flags, Method, Nesting, Origin, Shape};
 use classpath::ClassPath;
-pub use classpath::{Found, ResourceList};
+pub use classpath::{Found, ListedEntry, ResourceList};
 pub use closure::closure;
 pub use code::{
     CallKind, ClassRef, Code, Comparison, Constant, DynamicSite, FieldRef, Handle, Handler, Insn,
@@ -183,10 +183,11 @@ impl Program {
 
     /// The class path as javac and a real JVM need it: with the entries that manifests name, and
     /// with the parts of nested archives as jars, which last as long as the program does.
-    pub fn real_classpath(&self) -> Vec<PathBuf> {
-        let mut paths = self.classpath.paths();
-        paths.extend(self.visibility.services.iter().map(|it| it.path().into()));
-        paths
+    pub fn real_classpath(&self) -> Vec<ListedEntry> {
+        let services = self.visibility.services.iter();
+        let mut entries = self.classpath.listed();
+        entries.extend(services.map(|it| it.path().to_owned().into()));
+        entries
     }
 
     /// The entry of [`Self::real_classpath`] that has a class.

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::classpath::ClassPath;
 use crate::modules::{DESCRIPTOR, JavaModule};
-use crate::{Class, ClassId, InputError, Origin, Program};
+use crate::{Class, ClassId, InputError, ListedEntry, Origin, Program};
 
 #[derive(Default)]
 pub struct Visibility {
@@ -133,12 +133,12 @@ impl Program {
     }
 
     /// [`Self::real_classpath`] as the build's compiler gets it.
-    pub fn compile_classpath(&self) -> Vec<PathBuf> {
-        let entries = self.classpath.paths().into_iter().enumerate();
+    pub fn compile_classpath(&self) -> Vec<ListedEntry> {
+        let entries = self.classpath.listed().into_iter().enumerate();
         let shared = entries.filter(|it| !self.visibility.run_only.contains(&it.0));
         (shared
             .map(|it| it.1)
-            .chain(self.visibility.compile_only.paths()))
+            .chain(self.visibility.compile_only.listed()))
         .collect()
     }
 

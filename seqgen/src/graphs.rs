@@ -5,7 +5,8 @@
 
 use fixedbitset::FixedBitSet;
 use index_vec::IndexVec;
-use indexmap::IndexSet;
+use indexmap::map::Entry;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
 use crate::receivers::Receivers;
@@ -107,6 +108,25 @@ impl Graphs {
     /// The invokables that may write a location, by rising id.
     pub fn writers(&self, of: LocationId) -> impl Iterator<Item = InvokableId> {
         ids(&self.locations[of].writers)
+    }
+
+    /// The invokables that may write these locations, then those that may write what these read, and
+    /// so on backward. Each comes with the number of calls that lie between it and the locations.
+    pub fn setters(&self, of: &[LocationId]) -> Vec<(InvokableId, usize)> {
+        let mut locations = IndexMap::<_, _>::from_iter(of.iter().map(|&it| (it, 0)));
+        let (mut setters, mut next) = (IndexMap::new(), 0);
+        while let Some((&location, &between)) = locations.get_index(next) {
+            next += 1;
+            for writer in self.writers(location) {
+                if let Entry::Vacant(new) = setters.entry(writer) {
+                    new.insert(between);
+                    for &read in &self.invokables[writer].effects.reads {
+                        locations.entry(read).or_insert(between + 1);
+                    }
+                }
+            }
+        }
+        setters.into_iter().collect()
     }
 
     /// Whether some sequence gives `id` a receiver, if it needs one.

@@ -68,7 +68,7 @@ impl<'a, 'p> Reasons<'a, 'p> {
         }
         let about = &self.subject.goals.outcomes[outcome];
         let explanation = if self.is_infeasible(outcome, about) {
-            Why::Infeasible.because("no arguments lead here: every path of the method was explored")
+            Why::Infeasible.because("no arguments lead here, in any state that the class can be in")
         } else if self.fails_assertion(outcome, about) {
             Why::Assertion.because("only a failing assert goes this way, and a test has to pass")
         } else if self.search.archive.is_waived(outcome) {

@@ -1,7 +1,7 @@
 //! Hashes of the code that a suite was made from.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use itertools::Itertools;
 use program::{ClassId, Program, mentioned_classes};
@@ -16,26 +16,26 @@ struct ClassFile {
 /// Reads each class file once, however many classes depend on it.
 pub struct Fingerprints {
     program: Arc<Program>,
-    files: FxHashMap<String, Option<Arc<ClassFile>>>,
-    resources: Option<u64>,
+    files: Mutex<FxHashMap<String, Option<Arc<ClassFile>>>>,
+    resources: OnceLock<u64>,
 }
 
 impl Fingerprints {
     pub fn new(program: Arc<Program>) -> Self {
         Self {
             program,
-            files: FxHashMap::default(),
-            resources: None,
+            files: Mutex::default(),
+            resources: OnceLock::new(),
         }
     }
 
     /// Of the class with its nested classes. Headers of Format 1 hold it, so it must never change.
-    pub fn of_class(&mut self, class: ClassId) -> String {
+    pub fn of_class(&self, class: ClassId) -> String {
         self.digest(&self.nest(class))
     }
 
     /// Of every other class on the class path that the class or its suite can lead to.
-    pub fn of_dependencies(&mut self, class: ClassId, suite: &str) -> String {
+    pub fn of_dependencies(&self, class: ClassId, suite: &str) -> String {
         let nest = self.nest(class);
         let mut open = names_in(suite, &crate::junit::suite_package(&self.program, class));
         // The suite names itself and JUnit, which only some class paths hold.
@@ -56,8 +56,8 @@ impl Fingerprints {
     }
 
     /// Of the files other than classes in the folders of the class path.
-    pub fn of_resources(&mut self) -> u64 {
-        *self.resources.get_or_insert_with(|| {
+    pub fn of_resources(&self) -> u64 {
+        *self.resources.get_or_init(|| {
             let mut hasher = Xxh3::new();
             for list in self.program.resource_lists(&|_| false) {
                 for name in list
@@ -79,16 +79,17 @@ impl Fingerprints {
         nest.map(|it| self.program.class(it).name.clone()).collect()
     }
 
-    fn file(&mut self, name: &str) -> Option<Arc<ClassFile>> {
+    fn file(&self, name: &str) -> Option<Arc<ClassFile>> {
         let read = || {
             let bytes = self.program.resource(&format!("{name}.class"))?;
             let (hash, mentions) = (xxh3_64(&bytes), mentioned_classes(&bytes));
             Some(Arc::new(ClassFile { hash, mentions }))
         };
-        self.files.entry(name.into()).or_insert_with(read).clone()
+        let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
+        files.entry(name.into()).or_insert_with(read).clone()
     }
 
-    fn digest(&mut self, names: &BTreeSet<String>) -> String {
+    fn digest(&self, names: &BTreeSet<String>) -> String {
         let mut hasher = Xxh3::new();
         for file in names.iter().filter_map(|name| self.file(name)) {
             hasher.update(&file.hash.to_le_bytes());

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::changes::Changes;
 use super::git::GitError;
 use super::pattern::{Pattern, PatternError, is_glob};
-use super::shard::Shard;
+use super::shard::{self, Shard};
 use super::suggestion::did_you_mean;
 
 const MAX_LISTED: usize = 10;
@@ -68,6 +68,10 @@ pub struct Chosen {
     pub is_named: bool,
 }
 
+pub fn names(chosen: &[Chosen]) -> Vec<&str> {
+    chosen.iter().map(|it| &*it.name).collect()
+}
+
 /// The classes that can be chosen. Listing them is put off, since a full name needs no list.
 struct Inventory<'a> {
     modules: &'a [&'a Program],
@@ -88,16 +92,21 @@ pub fn holds(program: &Program, internal: &str) -> bool {
 }
 
 impl Choice {
-    /// Tells by its internal name whether `--changed` and `--shard` leave a class.
-    pub fn share(&self) -> Result<impl Fn(&str) -> bool> {
+    /// Tells by its internal name whether `--changed` and `--shard` leave a class. The shards are
+    /// dealt from the `chosen` ones.
+    pub fn share(
+        &self,
+        chosen: Vec<&str>,
+        modules: &[&Program],
+    ) -> Result<impl Fn(&str) -> bool + use<>> {
         let since = |revision: &String| {
             Changes::since(revision).map_err(|it| SelectionError::Changes(revision.clone(), it))
         };
         let changes = self.changed.as_ref().map(since).transpose()?;
-        Ok(move |class: &str| {
-            self.shard.is_none_or(|shard| shard.holds(class))
-                && changes.as_ref().is_none_or(|it| it.touch(class))
-        })
+        let is_touched = move |class: &str| changes.as_ref().is_none_or(|it| it.touch(class));
+        let dealt = chosen.into_iter().filter(|it| is_touched(it));
+        let hand = self.shard.map(|it| it.deal(shard::sizes(dealt, modules)));
+        Ok(move |class: &str| hand.as_ref().is_none_or(|it| it.holds(class)) && is_touched(class))
     }
 
     pub fn is_everything(&self) -> bool {

@@ -6,12 +6,15 @@ use super::Session;
 use super::client::Client;
 use super::error::{Error, Result};
 use super::events::{Event, Outdated};
+use super::loaded::Loaded;
 use super::pipeline::{Depth, Effort};
 use super::revision::{Change, Request, Revision};
 use super::settings::{Recipe, Settings};
 use super::stored::{self, Stored};
-use super::{recipes, rerun};
+use super::{lanes, recipes, rerun};
 use crate::junit::Style;
+use crate::project::build::Module;
+use crate::project::layout::Layouts;
 use crate::project::output;
 use crate::project::selection::{self, java_name};
 use crate::project::suite_file::{Contents, SuiteFile};
@@ -28,7 +31,6 @@ impl Session {
     pub fn check(&mut self, settings: &Settings, client: Client) -> Result<Tally> {
         let Settings { choice, output, .. } = settings;
         client.serve(self.jobs, || {
-            let is_in_share = choice.share()?;
             let suites = stored::suites(output.out.as_deref(), &self.workspace).into_iter();
             let suites: Result<Vec<_>, _> = suites.collect();
             let mut suites = suites.map_err(|(file, why)| Error::UnreadableSuite(file, why))?;
@@ -44,6 +46,9 @@ impl Session {
                 return Err(Error::NothingToCheck);
             }
             suites.sort_by_key(|it| it.module);
+            let names =
+                (suites.iter().map(|it| &*it.class)).chain(chosen.iter().map(|it| &*it.name));
+            let is_in_share = choice.share(names.collect(), &self.workspace.inventories())?;
 
             let mut tally = Tally::default();
             let mut count = |class: &str, outdated: Option<&Outdated>| {
@@ -54,32 +59,37 @@ impl Session {
             for missing in chosen.iter().filter(|it| is_in_share(&it.name)) {
                 count(&java_name(&missing.name), Some(&Outdated::NoSuite));
             }
-            let mut habits = None;
-            for stored in suites.iter().filter(|it| is_in_share(&it.class)) {
-                let known = habits.filter(|it: &(usize, Style)| it.0 == stored.module);
-                let (_, style) = *habits.insert(known.unwrap_or_else(|| {
-                    (
-                        stored.module,
-                        self.workspace.modules[stored.module].habits(),
-                    )
-                }));
-                let outdated = self.compare(stored, style, client)?;
-                if outdated.is_some() {
-                    rerun::forget(&stored.file);
-                }
-                count(&java_name(&stored.class), outdated.as_ref());
+            suites.retain(|it| is_in_share(&it.class));
+            for suites in suites.chunk_by(|a, b| a.module == b.module) {
+                let (at, count_of_lanes) = (suites[0].module, lanes::count(suites.len()));
+                let module = &self.workspace.modules[at];
+                let (lanes, habits) = (
+                    self.warm.lanes(&self.workspace, at, count_of_lanes)?,
+                    module.habits(),
+                );
+                let compare = |loaded: &mut Loaded, stored: &Stored, client: Client| {
+                    loaded.compare(stored, (module, habits, &self.layouts), client)
+                };
+                lanes::in_order(lanes, (suites, client), compare, |_, stored, outdated| {
+                    if outdated.is_some() {
+                        rerun::forget(&stored.file);
+                    }
+                    count(&java_name(&stored.class), outdated.as_ref());
+                })?;
             }
             Ok(tally)
         })
     }
+}
 
+impl Loaded {
     fn compare(
         &mut self,
         stored: &Stored,
-        habits: Style,
+        (module, habits, layouts): (&Module, Style, &Layouts),
         client: Client,
     ) -> Result<Option<Outdated>> {
-        let (file, module) = (&stored.file, &self.workspace.modules[stored.module]);
+        let file = &stored.file;
         let suite = match output::read(file)? {
             Some(Contents::Suite(suite)) => suite,
             Some(Contents::Unreadable(why)) => {
@@ -87,14 +97,14 @@ impl Session {
             }
             None | Some(Contents::Foreign) => return Ok(Some(Outdated::NoSuite)),
         };
-        let loaded = self.warm.load(&self.workspace, [stored.module])?;
+
         let (revision, effort) = if stored.is_class_gone {
             (
-                loaded.retire(ClassReport::gone(&stored.class), &suite, module)?,
+                self.retire(ClassReport::gone(&stored.class), &suite, module)?,
                 Effort::Changes,
             )
         } else {
-            let class = selection::load(&loaded.program, &stored.class);
+            let class = selection::load(&self.program, &stored.class);
             let (class, asked, then) = match (
                 class,
                 recipes::asked_by(&suite.record),
@@ -107,17 +117,17 @@ impl Session {
                 }
             };
             let (mut recipe, effort) =
-                recipes::for_suite(&asked, habits, &loaded.program, (&suite.record, &then))?;
+                recipes::for_suite(&asked, habits, &self.program, (&suite.record, &then))?;
             recipe.rounds = Some(suite.record.rounds);
             let request = Request {
                 file,
                 module,
-                layouts: &self.layouts,
+                layouts,
                 recipe,
                 suite: Some((&suite, then, effort)),
                 depth: Depth::Coverage,
             };
-            (loaded.revise(class, request, client)?, effort)
+            (self.revise(class, request, client)?, effort)
         };
         for broken in
             (revision.report.changes.iter()).filter(|it| it.kind == ChangeKind::YoursIsBroken)

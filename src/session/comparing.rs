@@ -182,7 +182,7 @@ fn search(
             || comparison.round(deadline).is_none();
         if !comparison.differences.is_empty() {
             for verifier in verifiers.iter_mut() {
-                verifier.warm_up().map_err(Failure::NoJvm)?;
+                verifier.start().map_err(Failure::NoJvm)?;
             }
         }
         if comparison.open_entries().next().is_some() || !comparison.has_reached_own_lines() {

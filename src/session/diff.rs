@@ -94,8 +94,9 @@ impl Session {
             ..
         } = settings;
         client.serve(self.jobs, || {
-            let (inventories, is_in_share) = (self.workspace.inventories(), choice.share()?);
+            let inventories = self.workspace.inventories();
             let mut chosen = choice.among(&inventories)?;
+            let is_in_share = choice.share(selection::names(&chosen), &inventories)?;
             output
                 .out
                 .as_deref()

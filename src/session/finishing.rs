@@ -11,11 +11,9 @@ use itertools::Itertools;
 /// So much may come on top of the budget. The rest of five seconds is for a slower machine, and for
 /// a second check after a test has failed.
 const GRACE: Duration = Duration::from_secs(3);
-const ANY_SUITE: Duration = Duration::from_millis(1000);
-/// Opening it, and searching it for classes in javac and in each pass.
-const CLASS_PATH_ENTRY: Duration = Duration::from_millis(10);
+const ANY_SUITE: Duration = Duration::from_millis(500);
 /// Polishing a test, compiling it, and running it in each pass.
-const TEST: Duration = Duration::from_millis(20);
+const TEST: Duration = Duration::from_millis(10);
 /// A case runs dozens of times while it is shrunk, examined and isolated.
 const NANOSECONDS_PER_CASE_STEP: u64 = 500;
 /// Each of the other worlds runs the initialisers again, and so does the last replay. Their heaps
@@ -30,7 +28,6 @@ const OVERRIDDEN_METHOD: Duration = Duration::from_micros(1200);
 
 #[derive(Debug, Default)]
 pub struct Finishing {
-    class_path_entries: u32,
     cases: u32,
     case_steps: u64,
     mocked_types: u32,
@@ -60,7 +57,6 @@ impl Finishing {
             .iter()
             .filter(|&&it| program.class(it).flags.is_abstract());
         Self {
-            class_path_entries: program.real_classpath().len() as u32,
             cases: finds.len() as u32,
             case_steps: finds.iter().map(|it| it.spent).sum(),
             mocked_types: mocked.len() as u32,
@@ -77,7 +73,7 @@ impl Finishing {
         let mocks = MOCKED_TYPE * self.mocked_types
             + REWRITTEN_METHOD * self.rewritten_methods
             + OVERRIDDEN_METHOD * self.overridden_methods;
-        let suite = ANY_SUITE + CLASS_PATH_ENTRY * self.class_path_entries + TEST * self.cases;
+        let suite = ANY_SUITE + TEST * self.cases;
         let all = suite + mocks + Duration::from_nanos(replays);
         budget - all.saturating_sub(GRACE).min(budget / 2)
     }
@@ -98,8 +94,8 @@ mod tests {
             finishing.search_time(Duration::from_secs(10)).as_millis()
         };
         assert_eq!(search_time(50, 5), 10_000);
-        assert_eq!(search_time(150, 0), 9_000);
-        assert_eq!(search_time(0, 50), 7_500);
+        assert_eq!(search_time(350, 0), 9_000);
+        assert_eq!(search_time(0, 50), 8_000);
         assert_eq!(search_time(50, 200), 5_000);
     }
 }

@@ -1,6 +1,6 @@
 //! A program with all that is costly to make for it, which makes suites.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use engine::catalog::setups;
 use indexmap::IndexSet;
@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::client::Client;
 use super::error::Result;
+use super::events::Event;
 use super::own_tests;
 use super::pipeline::{self, Depth, Earlier, Job, Product};
 use super::settings::{Input, Recipe};
@@ -18,32 +19,38 @@ use crate::explain::{ExplainError, feasibility};
 use crate::project::build::Module;
 use crate::project::fingerprint::Fingerprints;
 use crate::report::ClassReport;
-use crate::verify::{MockitoJars, Verifier};
+use crate::verify::Verifier;
 
 /// Keeps only what was used last, since a build can have many modules with many jars each.
 pub struct Warm {
     input: Input,
-    loaded: Option<Loaded>,
+    modules: IndexSet<usize>,
+    /// One for each class that was under way at once. They share all but the JVM.
+    lanes: Vec<Loaded>,
 }
 
 pub struct Loaded {
-    modules: IndexSet<usize>,
     pub program: Arc<Program>,
-    input: Input,
-    pub fingerprints: Fingerprints,
+    pub shared: Arc<Shared>,
     /// The factories that each list of names stands for.
     setups: FxHashMap<Vec<String>, Vec<MethodId>>,
     verifier: Option<Verifier>,
-    project_tests: Option<ProjectTests>,
+}
+
+pub struct Shared {
+    input: Input,
+    pub fingerprints: Fingerprints,
+    project_tests: Mutex<Option<ProjectTests>>,
     /// Those that were told already.
-    pub warnings: FxHashSet<String>,
+    warnings: Mutex<FxHashSet<String>>,
 }
 
 impl Warm {
     pub fn new(input: &Input) -> Self {
         Self {
             input: input.clone(),
-            loaded: None,
+            modules: IndexSet::new(),
+            lanes: Vec::new(),
         }
     }
 
@@ -53,28 +60,58 @@ impl Warm {
         modules: impl IntoIterator<Item = usize>,
     ) -> Result<&mut Loaded> {
         let modules = IndexSet::from_iter(modules);
-        if let Some(loaded) = self
-            .loaded
-            .take()
-            .filter(|it| it.modules.iter().eq(&modules))
-        {
-            return Ok(self.loaded.insert(loaded));
+        if self.lanes.is_empty() || self.modules.iter().ne(&modules) {
+            self.lanes.clear();
+            let program = workspace.program(&modules)?;
+            let shared = Shared {
+                input: self.input.clone(),
+                fingerprints: Fingerprints::new(program.clone()),
+                project_tests: Mutex::default(),
+                warnings: Mutex::default(),
+            };
+            (self.modules, self.lanes) = (modules, vec![Loaded::new(program, shared.into())]);
         }
-        let program = workspace.program(&modules)?;
-        Ok(self.loaded.insert(Loaded {
-            modules,
-            fingerprints: Fingerprints::new(program.clone()),
-            program,
-            setups: FxHashMap::default(),
-            verifier: None,
-            input: self.input.clone(),
-            project_tests: None,
-            warnings: FxHashSet::default(),
-        }))
+        Ok(&mut self.lanes[0])
+    }
+
+    /// A module for so many classes at once.
+    pub fn lanes(
+        &mut self,
+        workspace: &Workspace,
+        module: usize,
+        count: usize,
+    ) -> Result<&mut [Loaded]> {
+        let first = self.load(workspace, [module])?;
+        let (program, shared) = (first.program.clone(), first.shared.clone());
+        while self.lanes.len() < count {
+            self.lanes
+                .push(Loaded::new(program.clone(), shared.clone()));
+        }
+        Ok(&mut self.lanes[..count])
     }
 }
 
 impl Loaded {
+    fn new(program: Arc<Program>, shared: Arc<Shared>) -> Self {
+        Self {
+            program,
+            shared,
+            setups: FxHashMap::default(),
+            verifier: None,
+        }
+    }
+
+    pub fn warn_once(&self, warning: &str, client: Client) {
+        let mut told = self
+            .shared
+            .warnings
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        if told.insert(warning.into()) {
+            client.tell(Event::Warning(warning));
+        }
+    }
+
     pub fn setups(&mut self, names: &[String]) -> Result<Vec<MethodId>, ExplainError> {
         if !self.setups.contains_key(names) {
             let found = setups::find(&self.program, names)?;
@@ -91,18 +128,9 @@ impl Loaded {
     }
 
     pub fn verifier(&mut self) -> Result<&mut Verifier> {
-        let program = &*self.program;
         Ok(match &mut self.verifier {
             Some(verifier) => verifier,
-            none => none.insert(
-                Verifier::new(
-                    program.jdk().home(),
-                    &program.real_classpath(),
-                    program.withheld(),
-                )?
-                .compiling_against(&program.compile_classpath())?
-                .with_mockito(MockitoJars::of(program)),
-            ),
+            none => none.insert(Verifier::of(&self.program)?),
         })
     }
 
@@ -124,13 +152,20 @@ impl Loaded {
                 return Ok((ClassReport::failed(class, error), Product::Nothing));
             }
         };
-        let mut project_tests = self.project_tests.take();
-        if recipe.only_gaps && project_tests.is_none() {
-            let input = self.input.clone();
-            project_tests = Some(own_tests::gather(
+        let shared = self.shared.clone();
+        let lock = || {
+            shared
+                .project_tests
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+        };
+        let mut project_tests = recipe.only_gaps.then(lock);
+        if let Some(unknown @ None) = project_tests.as_deref_mut() {
+            let verifier = self.verifier()?;
+            *unknown = Some(own_tests::gather(
                 &program,
-                self.verifier()?,
-                &input,
+                verifier,
+                &shared.input,
                 module,
                 client,
             )?);
@@ -141,15 +176,9 @@ impl Loaded {
             setups,
             depth,
             earlier,
-            project_tests: project_tests.as_mut().filter(|_| recipe.only_gaps),
+            project_tests: project_tests.as_deref_mut().and_then(Option::as_mut),
             client,
         };
-        let made = pipeline::generate(&program, &mut job, self.verifier()?);
-        self.project_tests = project_tests;
-        // Only a suite that goes into a project will be updated.
-        if module.is_some() {
-            self.verifier()?.fill_cache(&program);
-        }
-        Ok(made?)
+        Ok(pipeline::generate(&program, &mut job, self.verifier()?)?)
     }
 }

@@ -7,11 +7,13 @@ mod check;
 mod client;
 mod comparing;
 mod diff;
+mod draft;
 mod error;
 mod events;
 mod finishing;
 mod formatting;
 mod generate;
+mod lanes;
 mod loaded;
 mod own_tests;
 mod pipeline;
@@ -96,7 +98,9 @@ impl Session {
         look: impl FnOnce(&Program, &[ClassId]) -> T + Send,
     ) -> Result<T> {
         client.serve(self.jobs, || {
-            let (is_in_share, chosen) = (choice.share()?, self.workspace.choose(choice)?);
+            let chosen = self.workspace.choose(choice)?;
+            let is_in_share =
+                choice.share(selection::names(&chosen), &self.workspace.inventories())?;
             let modules = chosen.iter().map(|it| it.module);
             let program = &*self.warm.load(&self.workspace, modules)?.program;
             let (mut classes, mut methods) = (Vec::new(), Vec::new());

@@ -108,7 +108,8 @@ pub fn plan(
     client: Client,
 ) -> Result<Vec<Task>> {
     let Settings { choice, output, .. } = layers.settings()?;
-    let (is_in_share, mut chosen) = (choice.share()?, workspace.choose(&choice)?);
+    let mut chosen = workspace.choose(&choice)?;
+    let is_in_share = choice.share(selection::names(&chosen), &workspace.inventories())?;
     chosen.sort_by_key(|it| it.module);
     let sections = sections(layers, workspace, client);
     let mut declared: IndexMap<Vec<String>, Vec<String>> = IndexMap::new();

@@ -51,7 +51,8 @@ impl Session {
             ..
         } = settings;
         client.serve(self.jobs, || {
-            let (is_in_share, chosen) = (choice.share()?, choose(&self.workspace, choice)?);
+            let chosen = choose(&self.workspace, choice)?;
+            let is_in_share = choice.share(selection::names(&chosen), &self.workspace.inventories())?;
             output.out.as_deref().map(output::check_folder).transpose()?;
             let mut report = Report::new(self.workspace.inventories()[0].jdk().version(), recipe.seed);
             let (mut planned, mut methods) = (Vec::new(), Vec::new());
@@ -78,7 +79,7 @@ impl Session {
             for (chosen, intent) in planned {
                 let loaded = self.warm.load(&self.workspace, [chosen.module])?;
                 let program = &loaded.program.clone();
-                let (class, share) = (load(program, &chosen.name)?, timetable.as_ref().map(|it| it.next(1.0)));
+                let (class, share) = (load(program, &chosen.name)?, timetable.as_ref().map(|it| it.next(1.0, 1)));
                 let mut recipe = recipes::for_new_suite(recipe, self.workspace.modules[chosen.module].habits(), program)?;
                 recipe.time = share.or(recipe.time);
                 let job = Job {
@@ -206,7 +207,7 @@ fn hunt(
             job.client.tell(Event::Suspected {
                 class: &report.class,
             });
-            verifier.start_from_cache(program).map_err(Failure::NoJvm)?;
+            verifier.start().map_err(Failure::NoJvm)?;
         }
     }
     record(&hunt, job.intent, found_after, report);

@@ -15,7 +15,7 @@ use crate::report::ClassReport;
 use crate::report::changes::ChangeKind;
 
 /// A formatter changes nothing of it.
-fn key(loaded: &mut Loaded, class: ClassId, recipe: &Recipe, suite: &SuiteFile) -> String {
+fn key(loaded: &Loaded, class: ClassId, recipe: &Recipe, suite: &SuiteFile) -> String {
     let members = suite.outline.members.iter().map(|it| &it.hash).join(" ");
     let imports = suite
         .outline
@@ -25,12 +25,12 @@ fn key(loaded: &mut Loaded, class: ClassId, recipe: &Recipe, suite: &SuiteFile) 
         .sorted()
         .join(" ");
     let code = (
-        loaded.fingerprints.of_class(class),
-        loaded.fingerprints.of_dependencies(
+        loaded.shared.fingerprints.of_class(class),
+        loaded.shared.fingerprints.of_dependencies(
             class,
             &[&suite.outline.text[suite.outline.head.start..], &imports].join(" "),
         ),
-        loaded.fingerprints.of_resources(),
+        loaded.shared.fingerprints.of_resources(),
         loaded.program.jdk().version(),
     );
     let flags = (
@@ -50,7 +50,7 @@ fn key(loaded: &mut Loaded, class: ClassId, recipe: &Recipe, suite: &SuiteFile) 
 }
 
 pub fn remember(
-    loaded: &mut Loaded,
+    loaded: &Loaded,
     class: ClassId,
     recipe: &Recipe,
     (file, suite): (&Path, &SuiteFile),
@@ -65,7 +65,7 @@ pub fn forget(file: &Path) {
 
 /// The last report of a suite whose code, dependencies and settings are as they were.
 pub fn earlier(
-    loaded: &mut Loaded,
+    loaded: &Loaded,
     class: ClassId,
     recipe: &Recipe,
     (file, suite): (&Path, &SuiteFile),

@@ -8,7 +8,6 @@ use program::ClassId;
 
 use super::client::Client;
 use super::error::{Error, Result};
-use super::events::Event;
 use super::loaded::Loaded;
 use super::pipeline::{Depth, Earlier, Effort, Product};
 use super::recipes;
@@ -175,7 +174,7 @@ impl Loaded {
         })
     }
 
-    fn layout(&mut self, request: &Request, client: Client) -> FileLayout {
+    fn layout(&self, request: &Request, client: Client) -> FileLayout {
         let module = request.module;
         let layout = (request.layouts).of(request.file, &module.test_sources, &module.sources);
         (layout.warnings.iter()).for_each(|it| self.warn_once(it, client));
@@ -187,7 +186,7 @@ impl Loaded {
 
     /// The suite to update, unless nothing of it is worth keeping.
     fn earlier<'a>(
-        &mut self,
+        &self,
         class: ClassId,
         request: &Request<'a>,
         test_sources: &'a [PathBuf],
@@ -198,7 +197,7 @@ impl Loaded {
             effort,
             is_partial: request.is_partial(),
             is_same_class: file.record.class_hash.is_some()
-                && file.record.class_hash == Some(self.fingerprints.of_class(class)),
+                && file.record.class_hash == Some(self.shared.fingerprints.of_class(class)),
             test_sources,
         };
         (effort != Effort::Anew || !earlier.is_disposable()).then_some(earlier)
@@ -257,12 +256,6 @@ impl Loaded {
             budget: Some(recipes::budget_of(recipe)),
             code,
             ..Record::default()
-        }
-    }
-
-    fn warn_once(&mut self, warning: &str, client: Client) {
-        if self.warnings.insert(warning.into()) {
-            client.tell(Event::Warning(warning));
         }
     }
 }

@@ -99,7 +99,10 @@ pub fn killer<'p>(
     runner: &mut Runner<'p>,
     (case, end): (&Case, End),
 ) -> impl FnMut(MutantId) -> bool {
-    let (all, mut original) = (&subject.mutants.all, Original::of_run(runner, case, &end));
+    let (all, mut original) = (
+        &subject.mutants.all,
+        Original::of_run(&subject.goals, runner, case, &end),
+    );
     move |id| (original.as_mut()).is_some_and(|it| it.against(runner, &all[id]).kills())
 }
 

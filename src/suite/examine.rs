@@ -251,7 +251,7 @@ fn kills<'p>(
     let required = mutants.len();
     mutants.extend(&examined.own_mutants);
     mutants.extend(subject.mutants.reached(runner, 0));
-    let Some(original) = Original::of_run(runner, case, &end) else {
+    let Some(original) = Original::of_run(&subject.goals, runner, case, &end) else {
         return Vec::new();
     };
     let mut original = original.seeing(examined.views.clone(), examined.sight.after.clone());

@@ -2,7 +2,6 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::path::Path;
 use std::time::Duration;
 
 use engine::races::{Actor, Finding, Turn};
@@ -11,6 +10,7 @@ use itertools::Itertools;
 use program::{GATE, Program};
 
 use super::jvm::{Event, Installation, Silence};
+use super::runner::store_class;
 use super::{Classes, FailureKind, Verifier, VerifyError};
 
 /// The source of the class that runs a scenario, here and in the tests that users get.
@@ -43,11 +43,6 @@ pub enum Forced {
     Failed(String),
 }
 
-fn store(folder: &Path, name: &str, bytes: &[u8]) -> std::io::Result<()> {
-    let file = folder.join(format!("{name}.class"));
-    fs::create_dir_all(file.parent().unwrap_or(folder)).and_then(|()| fs::write(file, bytes))
-}
-
 impl Verifier {
     /// The inner error is javac's first.
     pub fn compile_scenarios(
@@ -75,7 +70,7 @@ impl Verifier {
             }
         };
         for (name, bytes) in classes.extract_if(.., |it| it.0.starts_with(OURS)) {
-            store(&ours, &name, &bytes)?;
+            store_class(&ours, &name, &bytes)?;
         }
         let class_name = class_name.into();
         Ok(Ok(Scenarios {
@@ -163,7 +158,7 @@ impl Forcer<'_> {
                 .filter(|_| !class.is_on_class_path())
             {
                 Some(module) => {
-                    store(&folder.join(module), &class.name, &bytes)?;
+                    store_class(&folder.join(module), &class.name, &bytes)?;
                     modules.extend(["java.base", module]);
                 }
                 None => classes.push((class.name.clone(), bytes)),
@@ -189,7 +184,7 @@ impl Forcer<'_> {
         }
         if !modules.is_empty() {
             for name in [GATE.into(), format!("{GATE}$Keeper")] {
-                store(
+                store_class(
                     &folder.join("java.base"),
                     &name,
                     &fs::read(root.join("classes").join(format!("{name}.class")))?,

@@ -16,12 +16,11 @@ use host::home;
 use host::scratch::Scratch;
 use host::system::{bare_environment, executable_name};
 use itertools::Itertools;
-use program::Withheld;
+use program::{ListedEntry, Withheld};
 use solver::cancel;
 
 use super::{
     CompileError, FailureKind, HEAP_LIMIT_MIB, MockitoJars, VerifyError, Warning, confinement,
-    stand_in,
 };
 
 const MARKER: &str = "\u{1}suitesmith\t";
@@ -30,40 +29,27 @@ const KEPT_OUTPUT: usize = 2000;
 /// What HotSpot prints under `-XX:+ExitOnOutOfMemoryError`.
 const OUT_OF_MEMORY: &str = "Terminating due to java.lang.OutOfMemoryError";
 
-const LAUNCHER: &str = include_str!("java/Launcher.java");
-const RUNNER: [(&str, &str); 14] = [
-    ("Checks", include_str!("java/Checks.java")),
-    ("Events", include_str!("java/Events.java")),
-    ("Folder", include_str!("java/Folder.java")),
-    ("Hidden", include_str!("java/Hidden.java")),
-    ("Main", include_str!("java/Main.java")),
-    ("Mocks", include_str!("java/Mocks.java")),
-    ("Pass", include_str!("java/Pass.java")),
-    ("Rows", include_str!("java/Rows.java")),
-    ("SuiteCompiler", include_str!("java/SuiteCompiler.java")),
-    ("TestCompiler", include_str!("java/TestCompiler.java")),
-    // These run on the SJVM.
-    ("Doubles", include_str!("java/sjvm/Doubles.java")),
-    ("Driver", include_str!("java/sjvm/Driver.java")),
-    ("Marks", include_str!("java/sjvm/Marks.java")),
-    ("Rows", include_str!("java/sjvm/Rows.java")),
-];
-
-/// This file says that the runner is compiled.
-pub const INSTALLED: &str = "installed";
 pub const COMPILE_CLASSPATH: &str = "compile-classpath";
 
-pub fn store_classpath(file: &Path, classpath: &[PathBuf]) -> io::Result<()> {
-    let mut entries = String::new();
-    for entry in classpath {
-        entries += &format!("{}\n", std::path::absolute(entry)?.display());
+/// As `ClassPath.java` reads it.
+pub fn store_classpath(file: &Path, classpath: &[ListedEntry]) -> io::Result<()> {
+    let mut text = String::new();
+    for ListedEntry { path, packages } in classpath {
+        let listed = |all: &Vec<String>| format!(" {} ", all.join(" ").replace('/', "."));
+        let packages = packages
+            .as_ref()
+            .map_or("*".into(), listed)
+            .replace('\0', "");
+        text += &format!("{}\0{packages}\0", std::path::absolute(path)?.display());
     }
-    fs::write(file, entries)
+    fs::write(file, text)
 }
 
 /// A temporary folder with our Java side in it, from which JVMs are launched.
 pub struct Installation {
     java_home: PathBuf,
+    /// What tells this build of the JDK from any other.
+    pub jdk_identity: String,
     pub folder: Scratch,
     pub mockito: MockitoJars,
 }
@@ -71,7 +57,7 @@ pub struct Installation {
 impl Installation {
     pub fn create(
         java_home: &Path,
-        classpath: &[PathBuf],
+        classpath: &[ListedEntry],
         withheld: &Withheld,
     ) -> Result<Self, VerifyError> {
         let release = fs::read_to_string(java_home.join("release")).unwrap_or_default();
@@ -81,23 +67,17 @@ impl Installation {
         }
         let folder = Scratch::new()?;
         let root = folder.path();
-        for name in ["sources", "classes", "work", "home", "tmp"] {
+        for name in ["classes", "work", "home", "tmp"] {
             fs::create_dir(root.join(name))?;
-        }
-        fs::write(root.join("Launcher.java"), LAUNCHER)?;
-        let runner = RUNNER.map(|(name, text)| (name, text.to_owned()));
-        for (index, (name, text)) in runner.into_iter().chain(stand_in::sources()).enumerate() {
-            // A folder each, because both JUnits have a `Test`.
-            let place = root.join("sources").join(index.to_string());
-            fs::create_dir(&place)?;
-            fs::write(place.join(format!("{name}.java")), text)?;
         }
         store_classpath(&root.join("classpath"), classpath)?;
         store_classpath(&root.join(COMPILE_CLASSPATH), classpath)?;
         fs::write(root.join("withheld"), withheld.names().join("\0"))?;
         fs::write(root.join("logging.properties"), "")?;
+        let java_home = std::path::absolute(java_home)?;
         Ok(Installation {
-            java_home: std::path::absolute(java_home)?,
+            jdk_identity: format!("{} {release}", java_home.display()),
+            java_home,
             folder,
             mockito: MockitoJars::default(),
         })
@@ -107,17 +87,14 @@ impl Installation {
         fs::write(self.folder.path().join("suite.txt"), text)
     }
 
-    pub fn launch(&self) -> Result<Jvm, VerifyError> {
-        let root = self.folder.path();
-        let main = match root.join(INSTALLED).exists() {
-            true => "suitesmith.verify.Main".into(),
-            false => root.join("Launcher.java").into(),
-        };
-        self.launch_with(&[main, root.into()])
+    /// The runner has to be compiled. `arguments` follow its class path.
+    pub fn launch_with(&self, arguments: &[OsString]) -> Result<Jvm, VerifyError> {
+        let classpath = self.mockito.options(&self.folder.path().join("classes"))?;
+        self.spawn(&[&classpath, arguments].concat())
     }
 
     /// `arguments` follow the options that every JVM of ours has.
-    pub fn launch_with(&self, arguments: &[OsString]) -> Result<Jvm, VerifyError> {
+    pub fn spawn(&self, arguments: &[OsString]) -> Result<Jvm, VerifyError> {
         let root = self.folder.path();
         let java = self.java_home.join("bin").join(executable_name("java"));
         let (output, output_writer) = io::pipe()?;
@@ -139,7 +116,6 @@ impl Installation {
             .arg(place("java.util.logging.config.file", "logging.properties"))
             // Not the SJVM's, so that a test which depends on it fails.
             .arg("-Duser.name=suitesmith")
-            .args(self.mockito.options(&root.join("classes"))?)
             .args(arguments)
             .env_clear()
             .envs(bare_environment(&root.join("home"), &root.join("tmp")))

@@ -1,11 +1,12 @@
 //! Compiles a printed suite and replays it on a real JVM.
 //!
-//! One JVM serves every suite of a run. It is replaced only when it dies, or its check is cancelled.
+//! One JVM serves every suite of a verifier. It is replaced only when it dies, or its check is cancelled.
 
 pub mod confinement;
 mod forcing;
 mod jvm;
 mod mockito;
+mod runner;
 mod stand_in;
 mod test_classes;
 #[cfg(test)]
@@ -16,12 +17,13 @@ use std::time::Duration;
 
 use host::home::shown;
 use itertools::Itertools;
-use program::Withheld;
+use program::{ListedEntry, Program, Withheld};
 
 pub use forcing::{Forced, RACE_CHECK};
 use jvm::{Event, Installation, Jvm, Silence};
-pub use mockito::MockitoJars;
-pub use test_classes::Classes;
+use mockito::MockitoJars;
+pub use runner::Classes;
+use runner::Runner;
 
 const HEAP_LIMIT_MIB: u32 = 256;
 /// Each test has finished on the SJVM, so one that is slow here mostly waits for a busy machine.
@@ -160,46 +162,55 @@ fn shuffle(tests: &mut [String]) {
 }
 
 pub struct Verifier {
-    // Declared first, so that the process is gone before its folder is.
+    // Declared first, so that the processes are gone before their folder is.
     jvm: Option<Jvm>,
+    runner: Runner,
     installation: Installation,
     test_time_limit: Duration,
-    has_filled_cache: bool,
 }
 
 impl Verifier {
     /// Starts no JVM yet.
     pub fn new(
         java_home: &Path,
-        classpath: &[PathBuf],
+        classpath: &[ListedEntry],
         withheld: &Withheld,
     ) -> Result<Verifier, VerifyError> {
+        let installation = Installation::create(java_home, classpath, withheld)?;
         Ok(Verifier {
             jvm: None,
-            installation: Installation::create(java_home, classpath, withheld)?,
+            runner: Runner::new(&installation),
+            installation,
             test_time_limit: TEST_TIME_LIMIT,
-            has_filled_cache: false,
         })
     }
 
-    /// For a build whose compiler gets another class path than its tests.
-    pub fn compiling_against(self, classpath: &[PathBuf]) -> Result<Self, VerifyError> {
-        jvm::store_classpath(
-            &self.installation.folder.path().join(jvm::COMPILE_CLASSPATH),
-            classpath,
-        )?;
-        Ok(self)
+    pub fn of(program: &Program) -> Result<Self, VerifyError> {
+        let (home, classpath) = (program.jdk().home(), program.real_classpath());
+        let mut verifier = Self::new(home, &classpath, program.withheld())?;
+        let installation = &mut verifier.installation;
+        installation.mockito = MockitoJars::of(program);
+        let file = installation.folder.path().join(jvm::COMPILE_CLASSPATH);
+        jvm::store_classpath(&file, &program.compile_classpath())?;
+        Ok(verifier)
     }
 
-    #[must_use]
-    pub fn with_mockito(mut self, jars: MockitoJars) -> Self {
-        self.installation.mockito = jars;
-        self
+    /// Starts a JVM unless one runs, and does not wait for it. Where the runner has to be compiled,
+    /// the first call starts only that.
+    pub fn start(&mut self) -> Result<(), VerifyError> {
+        if !self.runner.prepare(&self.installation)? {
+            self.jvm = Some(self.take_jvm()?);
+        }
+        Ok(())
     }
 
-    /// Starts a JVM unless one runs, and returns while that warms its compiler up.
-    pub fn warm_up(&mut self) -> Result<(), VerifyError> {
-        self.jvm = Some(self.take_jvm()?);
+    /// The same for a suite of this release that is not there yet. A new JVM warms its compiler up.
+    pub fn warm_up(&mut self, release: u16) -> Result<(), VerifyError> {
+        let is_new = self.jvm.is_none();
+        self.start()?;
+        if let Some(jvm) = self.jvm.as_mut().filter(|_| is_new) {
+            jvm.send(&["warm-up", &release.to_string()]);
+        }
         Ok(())
     }
 
@@ -351,7 +362,7 @@ impl Verifier {
     fn take_jvm(&mut self) -> Result<Jvm, VerifyError> {
         match self.jvm.take() {
             Some(jvm) => Ok(jvm),
-            None => self.installation.launch(),
+            None => self.runner.launch(&self.installation),
         }
     }
 }

@@ -1,56 +1,20 @@
 //! Compiles existing tests for the SJVM.
 
-use std::path::{self, Path, PathBuf};
+use std::path::{self, PathBuf};
 use std::{fs, io};
 
 use program::Program;
 
-use super::jvm::{Event, INSTALLED};
+use super::jvm::Event;
+use super::runner::{Classes, classes_in};
 use super::{CompileError, PATIENCE, Verifier, VerifyError};
-use crate::project::cache::Entry;
-use crate::project::walk;
 
 const DRIVER_PACKAGE: &str = "suitesmith/sjvm/";
 
-/// Class files by internal name.
-pub type Classes = Vec<(String, Vec<u8>)>;
 /// Each with the position of its file among those that were named.
 pub type Errors = Vec<(Option<usize>, CompileError)>;
 
 impl Verifier {
-    /// For a suite that is to be compiled at once. Before a search, compiling the runner is what
-    /// warms javac up.
-    pub fn start_from_cache(&mut self, program: &Program) -> Result<(), VerifyError> {
-        let root = self.installation.folder.path();
-        if !root.join(INSTALLED).exists()
-            && self.jvm.is_none()
-            && let Some(classes) = runner_entry(program).read::<Classes>(program.jdk().version())
-        {
-            for (name, bytes) in classes {
-                let file = root.join("classes").join(name + ".class");
-                fs::create_dir_all(file.parent().unwrap_or(root))
-                    .and_then(|()| fs::write(&file, bytes))?;
-            }
-            fs::write(root.join(INSTALLED), "")?;
-        }
-        self.warm_up()
-    }
-
-    /// Keeps the runner for later runs, if it is compiled by now.
-    pub fn fill_cache(&mut self, program: &Program) {
-        let (entry, key, root) = (
-            runner_entry(program),
-            program.jdk().version(),
-            self.installation.folder.path(),
-        );
-        if root.join(INSTALLED).exists()
-            && !std::mem::replace(&mut self.has_filled_cache, true)
-            && entry.read::<Classes>(key).is_none()
-        {
-            entry.write(key, &classes_in(&root.join("classes")));
-        }
-    }
-
     /// Keeps a source where [`Self::compile_tests`] can find it.
     pub fn store_source(&self, class: &str, text: &str) -> io::Result<PathBuf> {
         let folder = self
@@ -124,24 +88,4 @@ impl Verifier {
         }
         program.add_tests(classes);
     }
-}
-
-fn runner_entry(program: &Program) -> Entry {
-    Entry::about(&program.jdk().home().join("suitesmith/verify"))
-}
-
-fn classes_in(folder: &Path) -> Classes {
-    let read = |file: PathBuf| {
-        let parts = file
-            .strip_prefix(folder)
-            .ok()?
-            .iter()
-            .map(|it| it.to_string_lossy());
-        let name = Vec::from_iter(parts).join("/");
-        Some((name.strip_suffix(".class")?.into(), fs::read(&file).ok()?))
-    };
-    walk(folder, &|_| true)
-        .into_iter()
-        .filter_map(read)
-        .collect()
 }

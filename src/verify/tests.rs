@@ -19,7 +19,12 @@ const JUNIT4: &str = "import org.junit.Test; import static org.junit.Assert.*;";
 fn start(jdk: &Jdk) -> Verifier {
     let classes = Jdk::pinned().unwrap().compile("testdata/verify", 8, &[]);
     let classpath = [judge::jar(judge::JUNIT).unwrap(), classes.unwrap()];
-    let mut verifier = Verifier::new(jdk.home(), &classpath, &Withheld::default()).unwrap();
+    let mut verifier = Verifier::new(
+        jdk.home(),
+        &classpath.map(ListedEntry::from),
+        &Withheld::default(),
+    )
+    .unwrap();
     verifier.test_time_limit = PATIENCE;
     verifier
 }
@@ -316,7 +321,7 @@ fn a_java_without_a_compiler_is_named_as_such() {
     let home = tempfile::tempdir().unwrap();
     let error = |home: &Path| {
         let verifier = Verifier::new(home, &[], &Withheld::default());
-        let started = verifier.and_then(|mut it| it.warm_up());
+        let started = verifier.and_then(|mut it| it.start());
         started.unwrap_err().to_string()
     };
     assert!(error(home.path()).starts_with("cannot start"));

@@ -102,7 +102,7 @@ fn the_parts_of_spring_boot_and_war_archives_are_entries() {
     for inside in ["BOOT-INF", "WEB-INF"] {
         let program = open(&archive(inside));
         assert_eq!(program.class_names(), ["shop/Till", "shop/Tax"]);
-        let unpacked = program.real_classpath();
+        let unpacked = Vec::from_iter(program.real_classpath().into_iter().map(|it| it.path));
         assert_eq!(rate(&unpacked[..2]), NEW_RATE);
         drop(program);
         assert!(!unpacked[0].exists());

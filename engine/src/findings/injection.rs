@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 use program::{ClassId, Field, FieldId, Insn, Method, MethodId, Program, closure, simple_name};
+use rustc_hash::FxBuildHasher;
 use rustc_hash::FxHashSet;
 use sjvm::Ref;
 
@@ -54,7 +55,7 @@ pub fn is_injected(program: &Program, field: &Field) -> bool {
 }
 
 /// With the methods of the same class that they call.
-fn run_by_container(program: &Program, class: ClassId) -> IndexSet<MethodId> {
+fn run_by_container(program: &Program, class: ClassId) -> IndexSet<MethodId, FxBuildHasher> {
     let is_callback = |method: &Method| {
         program.supertypes(class).any(|owner| {
             let is_known =

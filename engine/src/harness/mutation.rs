@@ -3,9 +3,10 @@
 use std::hash::{Hash, Hasher};
 
 use index_vec::{IndexVec, index_vec};
+use itertools::Itertools;
 use program::analysis::mutants::{self, Mutant};
-use program::{ClassId, Code, Insn, Program};
-use rustc_hash::FxHasher;
+use program::{ClassId, Code, Insn, MethodId, Program};
+use rustc_hash::{FxHashMap, FxHasher};
 use sjvm::{OutcomeId, Outcomes, Reason, Tally, WatchedMethod};
 use smallvec::SmallVec;
 
@@ -121,6 +122,8 @@ pub struct Original<'a> {
     throws: Option<ClassId>,
     state: u64,
     allowance: u64,
+    /// For each method that it runs, the steps before the first that does.
+    untouched: FxHashMap<MethodId, usize>,
     /// Looked at only once some mutant has changed the state.
     seen: Option<(Vec<View>, Vec<Option<Expected>>)>,
     /// Otherwise a verdict names only the first view that shows a mutant.
@@ -129,7 +132,7 @@ pub struct Original<'a> {
 
 impl<'a> Original<'a> {
     /// Takes the run that the runner has just made, if it got to the end of the case's last call.
-    pub fn of_run(runner: &mut Runner, case: &'a Case, end: &End) -> Option<Self> {
+    pub fn of_run(goals: &Goals, runner: &mut Runner, case: &'a Case, end: &End) -> Option<Self> {
         let last = runner
             .executed()
             .last()
@@ -139,8 +142,19 @@ impl<'a> Original<'a> {
             End::Threw(exception, _) => Some(runner.vm.heap.class_of(exception)),
             _ => None,
         };
+        let mut untouched = FxHashMap::default();
+        for step in 0..case.len() {
+            let methods = runner
+                .tallies(step)
+                .iter()
+                .map(|it| goals.outcomes[it.0].method);
+            methods
+                .dedup()
+                .for_each(|it| _ = untouched.entry(it).or_insert(step));
+        }
         Some(Self {
             case,
+            untouched,
             throws,
             state: state(runner),
             allowance,
@@ -178,17 +192,27 @@ impl<'a> Original<'a> {
     }
 
     fn with_mutant<'p>(&self, runner: &mut Runner<'p>, mutant: &'p Mutant) -> Verdict {
-        runner.resume(0);
+        let mut untouched = self.untouched.get(&mutant.method).copied().unwrap_or(0);
+        if untouched == 0 || !runner.stand_after(self.case, untouched) {
+            untouched = 0;
+            runner.resume(0);
+        }
         if runner.vm.plant_mutant(mutant).is_err() {
             return Verdict::Same;
         }
+        let restarts = runner.restarts();
         let end = runner.run_within(self.case, Mode::Concrete, self.allowance);
         // The views run on the class itself: a mutant in an observer is for a test of that observer.
         let verdict = match runner.vm.remove_mutant() {
             true => self.compare(runner, end),
             false => Verdict::Same,
         };
-        runner.resume(0);
+        // A race or an initialiser has the whole case run again, and then with the mutant.
+        runner.resume(if runner.restarts() == restarts {
+            untouched
+        } else {
+            0
+        });
         verdict
     }
 

@@ -46,6 +46,7 @@ pub struct Shaper {
     /// Whether a digest names no address, so that it can be compared with one of another machine.
     is_portable: bool,
     lanes: [u64; 2],
+    words: u64,
     /// The numbers of the last state, in canonical order.
     pub slots: Vec<TermId>,
     numbers: FxHashMap<Ref, u32>,
@@ -83,6 +84,7 @@ impl Shaper {
         has_statics: bool,
     ) -> Digest {
         self.lanes = [0x243F_6A88_85A3_08D3, 0x1319_8A2E_0370_7344];
+        self.words = 0;
         self.slots.clear();
         self.numbers.clear();
         self.met.clear();
@@ -101,8 +103,14 @@ impl Shaper {
         Digest::from(self.lanes[0]) << 64 | Digest::from(self.lanes[1])
     }
 
+    /// That of the last digest, in the units of a runner's.
+    pub fn work(&self) -> u64 {
+        4 * self.words
+    }
+
     fn add(&mut self, tag: Tag, word: u64) {
         const ODD: [u64; 2] = [0x9E37_79B9_7F4A_7C15, 0xD6E8_FEB8_6659_FD93];
+        self.words += 1;
         for (lane, odd) in self.lanes.iter_mut().zip(ODD) {
             let product = u128::from(*lane ^ word) * u128::from(odd);
             *lane = (product as u64 ^ (product >> 64) as u64).wrapping_add(odd << tag as u32);

@@ -95,6 +95,8 @@ pub struct Archive {
     pub killers: IndexVec<MutantId, Option<Arc<Find>>>,
     /// The mutants that need no case.
     pub waived: IndexVec<MutantId, bool>,
+    /// How often a case has at least halved the distance to a goal.
+    pub approaches: u64,
 }
 
 /// What one task adds to the archive.
@@ -170,6 +172,7 @@ impl Archive {
             statuses: index_vec![Status::Open; outcomes],
             killers: index_vec![None; subject.mutants.all.len()],
             waived: index_vec![false; subject.mutants.all.len()],
+            approaches: 0,
         }
     }
 
@@ -250,6 +253,11 @@ impl Archive {
                 continue;
             }
             let novelty = novelty(&subject.goals, slot, self.ranks[slot], rank);
+            let distance = |rank: u64| f32::from_bits((rank >> 32) as u32);
+            let is_halved =
+                self.ranks[slot] == EMPTY || 2.0 * distance(rank) < distance(self.ranks[slot]);
+            let is_goal = subject.goals.outcomes[slot / SLOTS].is_goal;
+            self.approaches += u64::from(slot % SLOTS == NEAREST && is_goal && is_halved);
             match news.last_mut() {
                 _ if novelty == Novelty::Smaller => {}
                 Some((known, last)) if Arc::ptr_eq(last, &find) => *known = novelty.max(*known),

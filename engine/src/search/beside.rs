@@ -50,8 +50,8 @@ impl<'p> Search<'p> {
             let news = self.absorb(report, solved);
             self.seeded.extend(news);
             self.cache.absorb(learned);
-            self.statistics.work += work;
-            other.statistics.work += work;
+            self.statistics.gains.work += work;
+            other.statistics.gains.work += work;
             results.push(result);
         }
         self.admit_initialiser();

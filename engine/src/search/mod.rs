@@ -11,6 +11,7 @@ pub mod candidates;
 pub(crate) mod compose;
 pub mod exhaustive;
 mod frontier;
+mod gains;
 pub(crate) mod mutate;
 mod scheduler;
 mod strategies;
@@ -33,6 +34,7 @@ use archive::{Archive, CallEndings, Find, Novelty, Report, Status};
 use candidates::Reductions;
 
 use frontier::{Callers, Frontier};
+use gains::Gains;
 use scheduler::Record;
 use strategy::Registered;
 use task::{State, Task};
@@ -70,7 +72,7 @@ pub struct Statistics {
     pub endings: BTreeMap<Ending, u64>,
     pub call_endings: CallEndings,
     pub solver: solver::Stats,
-    work: u64,
+    gains: Gains,
 }
 
 impl Default for Options {
@@ -153,9 +155,19 @@ impl<'p> Search<'p> {
 
     /// Whether another round could find anything.
     pub fn has_open_goals(&self) -> bool {
-        let is_any_open = self.open_goals().next().is_some();
+        let is_any_open = self.state().has_open_goal();
         let mut active = self.strategies.iter().filter(|it| it.share() > 0.0);
         !self.callers.all.is_empty() && active.any(|it| is_any_open || it.has_more(self.state()))
+    }
+
+    /// Whether it has lately covered a goal, come nearer to one, or killed a mutant.
+    pub fn is_gaining(&self) -> bool {
+        let gains = &self.statistics.gains;
+        let mut of_user = self.pool.subject.steering.goals.iter();
+        of_user.any(|it| self.archive.is_open(it.outcome))
+            || (gains.has_hope_of_goals() && self.state().has_open_goal())
+            || (gains.has_hope_of_kills()
+                && self.strategies.iter().any(|it| it.has_more(self.state())))
     }
 
     /// Whether it is too early to say that covered code has no findings.
@@ -213,7 +225,7 @@ impl<'p> Search<'p> {
 
     /// Code that takes a locale has a long initialiser for each, and would do nothing else.
     fn admit_initialiser(&mut self) {
-        let allowance = FIRST_INITIALISER_WORK + self.statistics.work / INITIALISER_SHARE;
+        let allowance = FIRST_INITIALISER_WORK + self.statistics.gains.work / INITIALISER_SHARE;
         if self.pool.initialiser_work <= allowance {
             self.pool.admit_initialiser();
         }
@@ -260,19 +272,28 @@ impl<'p> Search<'p> {
         let mut all_news = Vec::new();
         // What several tasks find is to the credit of the cheapest strategy, which is the last.
         for (at, work, report, (learned, solved)) in done.into_iter().rev() {
+            let approaches = self.archive.approaches;
             let news = self.absorb(report, solved);
             self.records[at].book(granted, work, news.iter().map(|it| it.0));
             self.cache.absorb(learned);
-            self.statistics.work += work;
+            let has_come_nearer = self.archive.approaches > approaches;
+            (self.statistics.gains).book(work, news.iter().map(|it| it.0), has_come_nearer);
             all_news.extend(news);
         }
         Some(all_news)
     }
 
     fn rule_out_goals(&mut self) {
-        let open: Vec<OutcomeId> = self.open_goals().collect();
-        let config = &self.options.solver_config;
-        for outcome in proof::infeasible(self.pool.subject, config, self.deadline, &open) {
+        let (subject, mut open) = (self.pool.subject, Vec::from_iter(self.open_goals()));
+        let mut proved = proof::ruled_out_by_nest(subject, &open);
+        open.retain(|it| !proved.contains(it));
+        proved.extend(proof::infeasible(
+            subject,
+            &self.options.solver_config,
+            self.deadline,
+            &open,
+        ));
+        for outcome in proved {
             self.archive.settle(outcome, Status::Infeasible);
         }
     }

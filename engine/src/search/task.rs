@@ -28,6 +28,13 @@ pub struct State<'a, 'p> {
     pub statistics: &'a Statistics,
 }
 
+impl State<'_, '_> {
+    pub fn has_open_goal(&self) -> bool {
+        let mut outcomes = self.subject.goals.outcomes.iter_enumerated();
+        outcomes.any(|(outcome, about)| about.is_goal && self.archive.is_open(outcome))
+    }
+}
+
 /// One job under way. It depends only on the state at the round's start.
 pub struct Task<'a, 'p> {
     pub state: State<'a, 'p>,

@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 use program::{ClassId, MethodId};
+use rustc_hash::FxBuildHasher;
 use sjvm::{MockCall, Ref};
 
 use crate::catalog::InvokableId;
@@ -58,7 +59,7 @@ pub fn of_run<'p>(runner: &mut Runner<'p>, case: &Case) -> Vec<Want<'p>> {
         &runner.vm,
         runner.executed().len().min(case.len().saturating_sub(1)),
     );
-    let (mut addresses, mut work) = (IndexSet::new(), 0);
+    let (mut addresses, mut work) = (IndexSet::with_hasher(FxBuildHasher), 0);
     let mut readers = Vec::new();
     for reader in (0..=last).rev() {
         let after = runner

@@ -6,4 +6,5 @@ pub mod checks;
 pub mod constants;
 pub mod def_use;
 pub mod mutants;
+pub mod ranges;
 pub mod sides;

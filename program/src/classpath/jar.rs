@@ -4,9 +4,10 @@ use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use host::scratch::Scratch;
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
@@ -25,6 +26,7 @@ pub struct Jar {
     versioned: FxHashMap<String, usize>,
     pub manifest: Manifest,
     is_signed: bool,
+    packages: OnceLock<Vec<String>>,
 }
 
 fn is_signature(name: &[u8]) -> bool {
@@ -53,6 +55,7 @@ impl Jar {
             versioned: FxHashMap::default(),
             manifest: Manifest::default(),
             is_signed: archive.file_names_raw().any(is_signature),
+            packages: OnceLock::new(),
         };
         if let Some(manifest) = jar.read(MANIFEST) {
             let bytes = manifest.map_err(|cause| format!("its manifest: {cause}"))?;
@@ -80,6 +83,15 @@ impl Jar {
         (self.stored_names().map(|(_, name)| name))
             .filter(|&name| !self.versioned.contains_key(name))
             .chain(self.versioned.keys().map(String::as_str))
+    }
+
+    /// Those that hold a class.
+    pub fn packages(&self) -> &[String] {
+        self.packages.get_or_init(|| {
+            let classes = self.names().filter(|it| it.ends_with(".class"));
+            let packages = classes.map(|it| it.rsplit_once('/').unwrap_or_default().0);
+            packages.dedup().unique().map(String::from).collect()
+        })
     }
 
     fn position(&self, name: &str) -> Option<usize> {

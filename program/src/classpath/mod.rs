@@ -41,6 +41,22 @@ struct Entry {
     jar: Option<Jar>,
 }
 
+/// An entry as javac and a real JVM get it.
+pub struct ListedEntry {
+    pub path: PathBuf,
+    /// The internal names of a jar's packages. `None` leaves it open which it has.
+    pub packages: Option<Vec<String>>,
+}
+
+impl From<PathBuf> for ListedEntry {
+    fn from(path: PathBuf) -> Self {
+        Self {
+            path,
+            packages: None,
+        }
+    }
+}
+
 /// What a name stands for in an entry.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Found {
@@ -180,6 +196,15 @@ impl ClassPath {
             .iter()
             .map(|it| it.copy.as_ref().unwrap_or(&it.path));
         paths.cloned().collect()
+    }
+
+    pub fn listed(&self) -> Vec<ListedEntry> {
+        let list = |(path, entry): (PathBuf, &Entry)| ListedEntry {
+            path,
+            packages: entry.jar.as_ref().map(|it| it.packages().into()),
+        };
+        let entries = self.paths().into_par_iter().zip(&self.entries);
+        entries.map(list).collect()
     }
 
     /// The first entry that has the file, with its bytes or the reason why they cannot be read.

@@ -10,6 +10,9 @@ use crate::machine::native::{Quick, QuickCall};
 use crate::machine::strings::bytes_of;
 use crate::{Ref, Value};
 
+/// So many characters say how near two strings are to being equal.
+const MAX_COMPARED_CHARS: usize = 24;
+
 pub fn find(class: &str, name: &str, descriptor: &str) -> Option<Quick> {
     const BUILDERS: [&str; 2] = ["AbstractStringBuilder", "StringBuilder"];
     let parameters = descriptor.split_inclusive(')').next()?;
@@ -148,11 +151,14 @@ fn mismatch(a: &[Value], b: &[Value]) -> Option<usize> {
 
 fn equals(call: &mut QuickCall) -> Option<Value> {
     let (a, b) = (call.string(0)?, call.string(1)?);
+    let pairs = a.chunks(2).zip(b.chunks(2)).take(MAX_COMPARED_CHARS);
+    let gap = pairs.filter(|(a, b)| a != b).count() + a.len().abs_diff(b.len());
     if a.len() != b.len() {
+        call.text_gap = gap;
         return Some(false.into());
     }
     let (length, same) = (a.len(), mismatch(a, b)?);
-    call.slots = same;
+    (call.slots, call.text_gap) = (same, gap);
     Some((same == length).into())
 }
 

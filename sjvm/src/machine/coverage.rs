@@ -82,6 +82,13 @@ impl Coverage {
         taken
     }
 
+    /// Records that a jump is about to test whether two strings are equal, which they are not. The
+    /// distance is below that of any other false flag, which is 0, and above -1.
+    pub(super) fn miss_text(&mut self, first: OutcomeId, test: Comparison, gap: usize) {
+        let tally = self.touch(first + u32::from(!test.holds(0, 0)));
+        tally.distance = tally.distance.min(-1.0 / (1.0 + gap as f64));
+    }
+
     /// Counts what `drain` handed over, besides all that was counted since.
     pub(crate) fn add(&mut self, outcome: OutcomeId, more: Tally) {
         let tally = self.touch(outcome);

@@ -148,12 +148,19 @@ impl Vm<'_> {
                 Op::Slow | Op::Exit | Op::Lock | Op::Native | Op::Probe(_) => break,
                 Op::Intrinsic => if has_inputs { break },
                 Op::Quick(quick) => {
-                    let mut call = QuickCall { heap, known, args: or_give_up!(r.first_chunk()), slots: 0 };
+                    let mut call = QuickCall { heap, known, args: or_give_up!(r.first_chunk()), slots: 0, text_gap: 0 };
                     if let Some(value) = quick(&mut call) {
                         fuel = fuel.saturating_sub((call.slots / SLOTS_PER_STEP) as u64).max(1);
+                        let text_gap = call.text_gap;
                         let dst = leave!();
                         reg!(dst) = value;
                         stop_at_floor!();
+                        if text_gap > 0 && let Some(Op::Watched { branch }) = ops.get(pc + 1) {
+                            let branch = &linked.branches[*branch as usize];
+                            if branch.a == dst && matches!(branch.b, Operand::Const(0)) {
+                                coverage.miss_text(branch.first_outcome, branch.test, text_gap);
+                            }
+                        }
                     }
                 }
                 Op::Mark { outcome } => coverage.hit(outcome),

@@ -53,6 +53,8 @@ pub struct QuickCall<'a> {
     pub args: &'a [Value; 8],
     /// How many slots the call went through, which is charged as steps.
     pub slots: usize,
+    /// How far two strings are from being equal, if it has found that they are not.
+    pub text_gap: usize,
 }
 
 /// Looks at a call before anything runs it.

@@ -17,6 +17,8 @@ mod schedule;
 mod tasks;
 pub mod waiting;
 
+use std::sync::Arc;
+
 use program::MethodId;
 use rustc_hash::FxHashMap;
 
@@ -44,9 +46,10 @@ pub struct Threads {
     /// By id, with only the registers in use. The entry of the running thread is blank, and it has
     /// none while it is alone.
     all: Vec<Thread>,
-    watch: Option<Box<Watch>>,
+    /// Shared with the choice points until it changes.
+    watch: Option<Arc<Watch>>,
     /// What those were at each choice point that had several threads.
-    trail: Vec<(Vec<Thread>, Option<Box<Watch>>)>,
+    trail: Vec<(Vec<Thread>, Option<Arc<Watch>>)>,
     pub(crate) interleaving: Interleaving,
     time: Time,
     /// Backtracking keeps them.
@@ -77,6 +80,10 @@ impl Threads {
         !self.all.is_empty()
     }
 
+    fn watch_mut(&mut self) -> Option<&mut Watch> {
+        self.watch.as_mut().map(Arc::make_mut)
+    }
+
     /// How many the path has started.
     pub fn started(&self) -> usize {
         self.all.len().saturating_sub(1)
@@ -102,7 +109,7 @@ impl Vm<'_> {
         self.threads.time.test_began = self.threads.time.now;
         self.threads.test_start = Some(self.heap.mark());
         // An earlier test was seen to leave nothing but the idle threads of shared pools.
-        if let Some(watch) = &mut self.threads.watch {
+        if let Some(watch) = self.threads.watch_mut() {
             (watch.history, watch.locks, watch.tasks) = Default::default();
         }
     }
@@ -143,7 +150,7 @@ impl Vm<'_> {
         let Some(mut watch) = self.threads.watch.take() else {
             return T::default();
         };
-        let result = act(self, &mut watch);
+        let result = act(self, Arc::make_mut(&mut watch));
         self.threads.watch = Some(watch);
         result
     }
@@ -159,7 +166,7 @@ impl Vm<'_> {
             let mut watch = self.take_watch()?;
             watch.order.start_thread(self.thread.id);
             watch.schedule.offer();
-            self.threads.watch = Some(watch);
+            self.threads.watch = Some(watch.into());
         }
         let all = &mut self.threads.all;
         let mut thread = Thread::new(ThreadId(all.len() as u32));
@@ -175,11 +182,11 @@ impl Vm<'_> {
     }
 
     /// Begins to watch the test's own thread, if that has been alone so far.
-    fn take_watch(&mut self) -> Run<Box<Watch>> {
+    fn take_watch(&mut self) -> Run<Watch> {
         if let Some(watch) = self.threads.watch.take() {
-            return Ok(watch);
+            return Ok(Arc::unwrap_or_clone(watch));
         }
-        let mut watch = Box::<Watch>::default();
+        let mut watch = Watch::default();
         self.threads.all.push(Thread::new(ThreadId::MAIN));
         for entry in watch.order.begin(&self.thread) {
             watch.enter(self, entry)?;
@@ -334,16 +341,11 @@ impl Vm<'_> {
     /// The running thread has just got a lock that it did not hold.
     pub(crate) fn note_lock(&mut self, lock: Lock) -> Run<()> {
         self.touch(Place::Lock(lock), Touch::Acquire);
-        let Some(watch) = self
-            .threads
-            .watch
-            .as_mut()
-            .filter(|_| self.initialising == 0)
-        else {
+        let Some(watch) = self.threads.watch_mut().filter(|_| self.initialising == 0) else {
             return Ok(());
         };
         watch.schedule.offer();
-        let (id, Watch { locks, order, .. }) = (self.thread.id, &mut **watch);
+        let (id, Watch { locks, order, .. }) = (self.thread.id, watch);
         locks.note_lock(lock, self.monitors.held_by(id), order.scope(id))
     }
 
@@ -359,7 +361,7 @@ impl Vm<'_> {
         }
         let mut watch = self.take_watch()?;
         watch.tasks.postpone(task);
-        self.threads.watch = Some(watch);
+        self.threads.watch = Some(watch.into());
         Ok(())
     }
 

@@ -77,7 +77,7 @@ impl Vm<'_> {
     /// Lets another thread go on if this one cannot, or if the schedule says so. Returns whether
     /// one does.
     pub(super) fn take_turns(&mut self) -> Run<bool> {
-        let Some(watch) = &mut self.threads.watch else {
+        let Some(watch) = self.threads.watch_mut() else {
             return Ok(false);
         };
         let schedule = &mut watch.schedule;
@@ -154,7 +154,7 @@ impl Vm<'_> {
 
     /// Another thread may go on here.
     pub(crate) fn offer_turn(&mut self) {
-        if let Some(watch) = &mut self.threads.watch {
+        if let Some(watch) = self.threads.watch_mut() {
             watch.schedule.offer();
         }
     }

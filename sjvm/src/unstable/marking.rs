@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use program::analysis::sides::{Sides, Source, changes};
 use program::{ClassId, FieldId, closure};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use super::Span;
@@ -126,7 +126,8 @@ impl Vm<'_> {
     }
 
     fn heirs(&self) -> Heirs {
-        let mut heirs = Heirs::default();
+        let classes = self.unstable.census.instances.len();
+        let mut heirs = Heirs::with_capacity_and_hasher(2 * classes, FxBuildHasher);
         for (at, &class) in self.unstable.census.instances.keys().enumerate() {
             for owner in std::iter::successors(Some(class), |&it| self.program.class(it).superclass)
             {
@@ -163,8 +164,8 @@ impl Vm<'_> {
     }
 
     /// The targets' objects, those that a marked one could be instead, and all that these are made of.
-    fn changed_objects(&self, targets: &[Target]) -> IndexSet<Ref> {
-        let (mut changed, mut kinds) = (IndexSet::new(), IndexSet::new());
+    fn changed_objects(&self, targets: &[Target]) -> IndexSet<Ref, FxBuildHasher> {
+        let (mut changed, mut kinds) = (Vec::new(), IndexSet::with_hasher(FxBuildHasher));
         for &Target {
             reference,
             is_direct,

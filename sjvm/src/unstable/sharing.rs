@@ -2,11 +2,12 @@
 
 use indexmap::IndexSet;
 use program::{Field, closure, is_listed};
+use rustc_hash::FxBuildHasher;
 
 use crate::{HeapMark, Ref, Value, Vm};
 
 /// The objects that outlive a test, although it has made them.
-pub struct Published(IndexSet<Ref>);
+pub struct Published(IndexSet<Ref, FxBuildHasher>);
 
 impl<'p> Vm<'p> {
     pub(crate) fn field_at(&self, object: Ref, slot: usize) -> Option<&'p Field> {

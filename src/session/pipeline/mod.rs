@@ -127,9 +127,10 @@ fn run_stages(
     report: &mut ClassReport,
 ) -> Result<Product, Failure> {
     let (recipe, mut progress) = (job.recipe, Progress::start(&report.class, job.client));
+    let release = program.class(job.class).test_release();
     // An exhaustive search reports its time, so it gets the cores to itself.
     if let Some(Earlier { file, .. }) = job.earlier {
-        verifier.start_from_cache(program).map_err(Failure::NoJvm)?;
+        verifier.start().map_err(Failure::NoJvm)?;
         if file
             .outline
             .imports
@@ -139,7 +140,7 @@ fn run_stages(
             verifier.warm_up_mockito();
         }
     } else if !recipe.exhaustive {
-        verifier.warm_up().map_err(Failure::NoJvm)?;
+        verifier.warm_up(release).map_err(Failure::NoJvm)?;
     }
     let subject = &analyse(program, job)?;
     report.branches = subject.goals.branch_count();
@@ -212,7 +213,7 @@ fn run_stages(
             report,
         ),
     }
-    verifier.warm_up().map_err(Failure::NoJvm)?;
+    verifier.warm_up(release).map_err(Failure::NoJvm)?;
     let mut found = search.findings();
     let mut timeline = progress.verifying(&search);
     let verified = match verification::verified_suite(

@@ -35,7 +35,8 @@ pub fn search_whole(
     }
     let (budget, options, started) = (recipe.budget(), recipe.search(), progress.started);
     budget.spend(started, SURE_ROUNDS, search, |search| {
-        (search.has_open_goals() || search.seeks_findings()).then_some(())?;
+        let is_worth_it = search.has_open_goals() && (!recipe.ends_early() || search.is_gaining());
+        (is_worth_it || search.seeks_findings()).then_some(())?;
         progress.searching(budget.used(started, search.statistics.rounds), search);
         search.round()?;
         user_goals.after_round(search, &options);

@@ -140,6 +140,12 @@ impl Recipe {
         }
     }
 
+    /// Whether a search ends once it has long gained nothing. More than the default time, or a
+    /// number of rounds, says how long to try.
+    pub fn ends_early(&self) -> bool {
+        matches!(self.budget(), Budget::Time(time) if time <= DEFAULT_BUDGET)
+    }
+
     pub fn extent(&self) -> Option<Extent> {
         let given = self.values.as_ref().map(|it| it.numbers.clone());
         let pool = ValuePool(given.unwrap_or(DEFAULT_VALUES.into()));

@@ -51,7 +51,7 @@ fn input() -> Vec<Flag> {
         one("--changed <REVISION>", |it| &mut it.choice.changed, text(String::from_str)).scope(Scope::Input)
             .help("Take only the classes whose sources changed since this branch left a git revision"),
         one("--shard <I/N>", |it| &mut it.choice.shard, text(Shard::from_str)).scope(Scope::Input)
-            .help("Take only the I-th of N stable shares of the classes, such as 1/4"),
+            .help("Take only the I-th of N even shares of the classes, such as 1/4"),
         many("--method <NAME>", |it| &mut it.recipe.methods, text(str::parse))
             .help("Test only the methods of this name; repeatable")
             .recorded(|it| texts(&it.methods)),

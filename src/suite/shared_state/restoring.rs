@@ -134,8 +134,8 @@ impl Survey<'_, '_> {
                         // A getter may answer with a default for null, and a setter may copy.
                         let old = if old == Value::NULL { *saved } else { old };
                         let is_object = root.holds_reference && handle.ty.class_name().is_some();
-                        let [old, now] = [old, now].map(|it| unwrapped(vm, it, &handle.ty));
-                        is_value && is_object && is_copy(vm, old, now, COPY_DEPTH)
+                        let held = |it| unwrapped(vm, it, &handle.ty);
+                        is_value && is_object && is_copy(vm, held(old), held(now), COPY_DEPTH)
                     })
             };
             let is_refilled = piece.is_refilled() && slot != root.slot;

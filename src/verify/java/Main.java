@@ -8,9 +8,7 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -22,21 +20,28 @@ import java.util.concurrent.LinkedBlockingQueue;
 /** Obeys the commands on stdin until it closes. */
 public final class Main {
     private final Path root;
-    private final List<Path> classpath = new ArrayList<>();
+    private final List<Path> classpath;
     private final Properties properties = System.getProperties();
     private final SuiteCompiler compiler;
     private final Hidden hidden;
     private TestCompiler testCompiler;
+    /** Stays open. So the JVM reads the index of each jar once, and Mockito's plugins can load classes later. */
+    private final Pass project;
     /** Starts Mockito while javac works. */
     private Thread mockito;
 
     private Main(Path root) throws IOException {
         this.root = root;
-        for (String entry : Files.readAllLines(root.resolve("classpath"))) {
-            classpath.add(Path.of(entry));
-        }
-        compiler = new SuiteCompiler(root);
+        classpath = ClassPath.read(root.resolve("classpath")).paths;
+        compiler = new SuiteCompiler(root, ClassPath.read(root.resolve("compile-classpath")));
         hidden = new Hidden(root);
+        project = new Pass(classpath, hidden, Map.of());
+    }
+
+    /** Loads most of the JDK's classes that checking a suite takes. */
+    public static void rehearse(Path root) throws IOException {
+        new SuiteCompiler(root, new ClassPath()).warmUp(8);
+        Events.done();
     }
 
     public static void main(String[] args) {
@@ -70,16 +75,20 @@ public final class Main {
         if (command.get(0).equals("mock")) {
             if (mockito == null) {
                 enterWorld("en-US", "UTC");
-                // It stays open, since Mockito keeps its plugins and those load classes later.
-                Pass loader = new Pass(classpath, hidden, Map.of());
-                mockito = new Thread(() -> Mocks.warmUp(loader), "mockito");
+                mockito = new Thread(() -> Mocks.warmUp(project), "mockito");
                 mockito.start();
             }
             return;
         }
+        if (command.get(0).equals("warm-up")) {
+            enterWorld("en-US", "UTC");
+            compiler.warmUp(Integer.parseInt(command.get(1)));
+            project.findResource("in no jar, so that each is opened");
+            return;
+        }
         if (command.get(0).equals("compile-tests")) {
             enterWorld("en-US", "UTC");
-            testCompiler = testCompiler == null ? new TestCompiler(root, classpath) : testCompiler;
+            testCompiler = testCompiler == null ? new TestCompiler(root) : testCompiler;
             testCompiler.compile();
             Events.done();
             return;

@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.tools.Diagnostic;
+import javax.tools.DiagnosticListener;
 import javax.tools.FileObject;
 import javax.tools.ForwardingJavaFileManager;
 import javax.tools.JavaCompiler;
@@ -46,25 +47,29 @@ final class SuiteCompiler {
     private static final List<String> TEST_ANNOTATIONS = List.of(
             "Test", "org.junit.Test", "org.junit.jupiter.api.Test", "org.testng.annotations.Test",
             "ParameterizedTest", "org.junit.jupiter.params.ParameterizedTest");
+    private static final int SAMPLE_TESTS = 40;
+    private static final String SAMPLE_TEST = "() { java.util.List<String> all = new java.util.ArrayList<>();"
+            + " assertTrue(all.add(\"a\")); assertEquals(1, all.size()); assertEquals(\"a\", all.get(0));"
+            + " assertThrows(RuntimeException.class, () -> all.get(new int[] {1}[0])); }";
 
     private final Path root;
     private final JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
     private final Map<String, ByteArrayOutputStream> classes = new HashMap<>();
     private final JavaFileManager files;
 
-    SuiteCompiler(Path root) throws IOException {
+    SuiteCompiler(Path root, ClassPath classpath) throws IOException {
         this.root = root;
-        List<Path> classpath = new ArrayList<>();
-        Files.readAllLines(root.resolve("compile-classpath")).forEach(entry -> classpath.add(Path.of(entry)));
         // An older JUnit 5 lacks assertions. Those that it has, the stand-in has too when the suite runs.
-        List<Path> entries = new ArrayList<>(classpath);
-        entries.removeIf(entry -> !String.valueOf(entry.getFileName()).contains("junit-jupiter-api"));
-        entries.add(root.resolve("classes"));
-        entries.addAll(classpath);
+        int standIn = classpath.paths.size();
+        for (int at = standIn - 1; at >= 0; at--) {
+            if (String.valueOf(classpath.paths.get(at).getFileName()).contains("junit-jupiter-api")) {
+                classpath.move(at, --standIn);
+            }
+        }
+        classpath.insert(standIn, root.resolve("classes"));
         StandardJavaFileManager standard = javac.getStandardFileManager(null, Locale.ROOT, UTF_8);
-        standard.setLocationFromPaths(StandardLocation.CLASS_PATH, entries);
         standard.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of());
-        files = new ForwardingJavaFileManager<JavaFileManager>(standard) {
+        files = new ForwardingJavaFileManager<JavaFileManager>(classpath.over(standard, root.resolve("classes"))) {
             @Override
             public JavaFileObject getJavaFileForOutput(
                     Location location, String name, JavaFileObject.Kind kind, FileObject sibling) {
@@ -76,14 +81,7 @@ final class SuiteCompiler {
     /** Reports the suite's tests in source order, and every error and warning. */
     void compile(String className, int release) throws IOException {
         String simpleName = className.substring(className.lastIndexOf('.') + 1);
-        List<String> options = new ArrayList<>(levelOptions(release));
-        options.addAll(List.of("-proc:none", LINT, "-Xmaxerrs", "1000000", "-Xmaxwarns", "1000000"));
-        // Without this, one unknown name hides every undeclared exception.
-        options.add("-XDshould-stop.ifError=FLOW");
-        List<JavaFileObject> sources = List.of(source(simpleName, Files.readString(root.resolve("suite.txt"))));
-        classes.clear();
-        JavacTask task = (JavacTask) javac.getTask(
-                Writer.nullWriter(), files, SuiteCompiler::report, options, null, sources);
+        JavacTask task = task(simpleName, Files.readString(root.resolve("suite.txt")), release, SuiteCompiler::report);
         for (CompilationUnitTree unit : task.parse()) {
             for (Tree type : unit.getTypeDecls()) {
                 if (type instanceof ClassTree && ((ClassTree) type).getSimpleName().contentEquals(simpleName)) {
@@ -101,6 +99,25 @@ final class SuiteCompiler {
                 entry.getValue().writeTo(out);
             }
         }
+    }
+
+    /** Compiles a sample, since javac takes three times as long over its first source. */
+    void warmUp(int release) throws IOException {
+        StringBuilder text = new StringBuilder("import static org.junit.jupiter.api.Assertions.*; class Sample {");
+        for (int number = 0; number < SAMPLE_TESTS; number++) {
+            text.append("@org.junit.jupiter.api.Test void test").append(number).append(SAMPLE_TEST);
+        }
+        task("Sample", text.append('}').toString(), release, ignored -> {}).generate();
+    }
+
+    private JavacTask task(String simpleName, String text, int release, DiagnosticListener<JavaFileObject> listener) {
+        List<String> options = new ArrayList<>(levelOptions(release));
+        options.addAll(List.of("-proc:none", LINT, "-Xmaxerrs", "1000000", "-Xmaxwarns", "1000000"));
+        // Without this, one unknown name hides every undeclared exception.
+        options.add("-XDshould-stop.ifError=FLOW");
+        classes.clear();
+        return (JavacTask) javac.getTask(
+                Writer.nullWriter(), files, listener, options, null, List.of(source(simpleName, text)));
     }
 
     static Map<String, byte[]> lastClasses(Path root) throws IOException {

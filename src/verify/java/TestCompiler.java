@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import javax.tools.Diagnostic;
 import javax.tools.JavaCompiler;
+import javax.tools.JavaFileManager;
 import javax.tools.JavaFileObject;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.StandardLocation;
@@ -22,12 +23,13 @@ final class TestCompiler {
     private final JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
     /** A byte that is not UTF-8 is no reason to give a file up. */
     private final StandardJavaFileManager files = javac.getStandardFileManager(unmappable -> {}, Locale.ROOT, UTF_8);
+    private final JavaFileManager withClassPath;
 
-    TestCompiler(Path root, List<Path> classpath) throws IOException {
+    TestCompiler(Path root) throws IOException {
         folder = root.resolve("tests");
-        List<Path> standInLast = new ArrayList<>(classpath);
-        standInLast.add(root.resolve("classes"));
-        files.setLocationFromPaths(StandardLocation.CLASS_PATH, standInLast);
+        ClassPath classpath = ClassPath.read(root.resolve("classpath"));
+        classpath.insert(classpath.paths.size(), root.resolve("classes"));
+        withClassPath = classpath.over(files, root.resolve("classes"));
     }
 
     /** Each error's message starts with the position of its file in the list, or with -1. */
@@ -42,7 +44,7 @@ final class TestCompiler {
         files.getJavaFileObjects(sources.toArray(new Path[0])).forEach(units::add);
         List<String> options = List.of(
                 "-proc:none", "-nowarn", "-Xprefer:source", "-Xmaxerrs", "10000", "-XDshould-stop.ifError=FLOW");
-        javac.getTask(Writer.nullWriter(), files, diagnostic -> {
+        javac.getTask(Writer.nullWriter(), withClassPath, diagnostic -> {
             if (diagnostic.getKind() == Diagnostic.Kind.ERROR) {
                 String message = units.indexOf(diagnostic.getSource()) + " " + diagnostic.getMessage(Locale.ROOT);
                 Events.problem("error", diagnostic.getLineNumber(), message);

@@ -122,6 +122,7 @@ fn logging_set_ups_and_withheld_resources_are_not_found() {
     let mut withheld = Withheld::default();
     withheld.insert("conf/Secret.txt", "git ignores");
     let jdk = Jdk::pinned().unwrap();
+    let classpath = Vec::from_iter(classpath.into_iter().map(ListedEntry::from));
     let mut verifier = Verifier::new(jdk.home(), &classpath, &withheld).unwrap();
     verifier.test_time_limit = PATIENCE;
     let bodies = [

@@ -105,6 +105,8 @@ pub struct Runner<'p> {
     executed: Vec<Executed>,
     /// How many of the executed steps returned, and so can be resumed from.
     resumable: usize,
+    /// How often it has gone back to before the first step.
+    restarts: u64,
     tallies: Vec<(OutcomeId, Tally)>,
     wired: Option<mocks::Wired>,
     /// The accessors of the environment that no mock answered, each with the step that called it.
@@ -134,6 +136,7 @@ impl<'p> Runner<'p> {
             mode: Mode::Concrete,
             executed: Vec::new(),
             resumable: 0,
+            restarts: 0,
             tallies: Vec::new(),
             wired: None,
             accessors: Vec::new(),
@@ -181,6 +184,7 @@ impl<'p> Runner<'p> {
         self.missed_files.retain(|it| it.0 < steps);
         self.served_by_scopes.retain(|it| it.0 < steps);
         if steps == 0 {
+            self.restarts += 1;
             self.wired = None;
             self.vm.close_scopes();
         }
@@ -217,6 +221,17 @@ impl<'p> Runner<'p> {
 
     pub fn run(&mut self, case: &Case, mode: Mode) -> End {
         self.run_within(case, mode, u64::MAX)
+    }
+
+    /// Runs the first steps of a case, as far as they have not just run. Says whether all returned.
+    pub(super) fn stand_after(&mut self, case: &Case, steps: usize) -> bool {
+        let is_wired = self.catalog.wiring.is_some() && case.is_wired(self.catalog);
+        let end = self.run_steps(&case.steps[..steps], is_wired, Mode::Concrete, u64::MAX);
+        matches!(end, End::Returned)
+    }
+
+    pub(super) fn restarts(&self) -> u64 {
+        self.restarts
     }
 
     /// Like `run`, but ends the path once a single step takes more than `allowance` instructions,

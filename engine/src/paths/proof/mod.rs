@@ -1,10 +1,12 @@
-//! Proves that nothing meets a goal or an assumption, by running out of paths.
+//! Proves that nothing meets a goal or an assumption, by running out of paths or of values.
 
 mod purity;
 
 use indexmap::{IndexMap, IndexSet};
 use program::analysis::def_use::Variable;
+use program::analysis::ranges::Feasible;
 use program::{Insn, Kind, MethodId};
+use rustc_hash::FxHashMap;
 use sjvm::{Formula, OutcomeId, Probe, Vm, WatchPlan};
 use solver::{Answer, Cache, Config, Deadline, Effort, Solver};
 
@@ -37,6 +39,31 @@ const BRISK: Bounds = Bounds {
 /// The instructions of one of those paths, and the work for a whole class: about that of a round.
 const BRISK_STEPS: u64 = 20_000;
 const CLASS_WORK: u64 = 12_000_000;
+
+/// Those of the `open` goals that the class's own callers and invariants rule out.
+pub(crate) fn ruled_out_by_nest(subject: &Subject, open: &[OutcomeId]) -> Vec<OutcomeId> {
+    let find = || Feasible::in_nest_of(subject.program, subject.catalog.subject);
+    let Some(feasible) = open.first().and_then(|_| find()) else {
+        return Vec::new();
+    };
+    // The copies of a `finally` block share their outcomes.
+    let mut is_feasible = FxHashMap::<OutcomeId, bool>::default();
+    for (&method, watched) in &subject.goals.plan.methods {
+        for (&at, &first) in &watched.branches {
+            for (way, outcome) in (0..).zip(subject.goals.outcomes[first].siblings.iter()) {
+                *is_feasible.entry(outcome).or_default() |= feasible.takes(method, at, way);
+            }
+        }
+        for (&at, &outcome) in &watched.marks {
+            *is_feasible.entry(outcome).or_default() |= feasible.reaches(method, at);
+        }
+    }
+    let is_ruled_out = |it: &OutcomeId| {
+        subject.goals.outcomes[*it].criteria != Criteria::NONE
+            && is_feasible.get(it) == Some(&false)
+    };
+    open.iter().copied().filter(is_ruled_out).collect()
+}
 
 /// Those of the `open` goals of the criteria that no code can reach.
 pub(crate) fn infeasible(

@@ -21,6 +21,10 @@ use crate::search::archive::{Find, Novelty};
 use crate::search::strategy::Strategy;
 use crate::search::task::{State, SymbolicCase, Task};
 
+/// It waits while goals fall easily, and then leads for as long as mutants do.
+const SHARE_BESIDE_GOALS: f64 = 0.03;
+const LEADING_SHARE: f64 = 1.5;
+const USUAL_SHARE: f64 = 0.2;
 /// How many changes are tried from one start, and how many other mutants meet each.
 const TRIES: usize = 6;
 const BYSTANDERS: usize = 3;
@@ -37,6 +41,7 @@ const ALLOWANCE: u64 = 100_000;
 pub struct Kill {
     /// How often each mutant was hunted.
     hunts: IndexVec<MutantId, u32>,
+    share: f64,
 }
 
 pub struct Job {
@@ -50,11 +55,14 @@ impl<'p> Strategy<'p> for Kill {
 
     fn new(subject: &Subject, options: &Options) -> Option<Self> {
         let hunts = index_vec![0; subject.mutants.all.len()];
-        (options.depth && !hunts.is_empty()).then_some(Self { hunts })
+        (options.depth && !hunts.is_empty()).then_some(Self {
+            hunts,
+            share: SHARE_BESIDE_GOALS,
+        })
     }
 
     fn share(&self) -> f64 {
-        0.2
+        self.share
     }
 
     fn plan(&mut self, state: State, tasks: usize) -> Vec<Job> {
@@ -77,7 +85,13 @@ impl<'p> Strategy<'p> for Kill {
         }
     }
 
-    fn merge(&mut self, _: State, jobs: Vec<Job>, _: &[(Novelty, Arc<Find>)]) {
+    fn merge(&mut self, state: State, jobs: Vec<Job>, _: &[(Novelty, Arc<Find>)]) {
+        let gains = &state.statistics.gains;
+        self.share = match state.has_open_goal() {
+            true if gains.are_goals_yielding() => SHARE_BESIDE_GOALS,
+            true if !(gains.has_hope_of_kills() && self.has_more(state)) => USUAL_SHARE,
+            _ => LEADING_SHARE,
+        };
         for job in jobs {
             for &mutant in job.mutants.iter().cycle().take(job.hunts) {
                 self.hunts[mutant] += 1;
@@ -194,7 +208,8 @@ impl Kill {
             } else {
                 others.contains(&mutant)
             };
-        let Some(mut original) = Original::of_run(task.runner, case, &end).filter(|_| is_candidate)
+        let Some(mut original) =
+            Original::of_run(&subject.goals, task.runner, case, &end).filter(|_| is_candidate)
         else {
             return Verdict::Same;
         };

@@ -2,6 +2,7 @@
 
 mod assemble;
 mod breadth;
+mod chain;
 mod combine;
 mod furnish;
 mod kill;
@@ -20,6 +21,7 @@ pub fn all<'p>(subject: &'p Subject<'p>, options: &Options) -> Vec<Box<dyn Regis
         register::<combine::Combine>,
         register::<solve::Solve>,
         register::<breadth::Breadth>,
+        register::<chain::Chain>,
         register::<kill::Kill>,
         register::<supply::Supply>,
         register::<assemble::Assemble>,

@@ -72,7 +72,7 @@ impl<'p> Strategy<'p> for Solve {
 
     fn plan(&mut self, state: State, tasks: usize) -> Vec<Job> {
         let may_try_hard = state.statistics.rounds > ROUNDS_BEFORE_HARD
-            && self.hard_work * HARD_SHARE < state.statistics.work;
+            && self.hard_work * HARD_SHARE < state.statistics.gains.work;
         let job = |at| Job {
             finds: (self.unsolved).split_off(self.unsolved.len().saturating_sub(FINDS_PER_TASK)),
             may_try_hard: may_try_hard && at == 0,

@@ -41,8 +41,8 @@ impl<'p> Strategy<'p> for Vary {
 
 /// How near a run came to a goal.
 #[derive(Clone, Copy)]
-struct Approach {
-    distance: f64,
+pub struct Approach {
+    pub distance: f64,
     operands: Option<(u64, u64)>,
     /// The steps up to and including the one that came so near.
     steps: usize,
@@ -80,7 +80,7 @@ pub fn climb(task: &mut Task, start: &Start) {
     }
 }
 
-fn approach(runner: &Runner, goal: OutcomeId) -> Option<Approach> {
+pub fn approach(runner: &Runner, goal: OutcomeId) -> Option<Approach> {
     let approaches = (0..runner.executed().len()).rev().filter_map(|step| {
         let (_, tally) = runner
             .tallies(step)

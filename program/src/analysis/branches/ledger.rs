@@ -1,7 +1,7 @@
 //! The branches, lines and methods that JaCoCo counts in some classes, and which of them a run covers.
 
 use indexmap::{IndexMap, IndexSet};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::filters::{Arm, Edge, Filters, Inlining, Verdicts};
 use super::flow::{self, Flow, Signal};
@@ -156,7 +156,10 @@ impl Ledger {
 }
 
 /// Kotlin copies the anonymous classes of an inlined function, and does not list them as nested.
-fn with_inlined_objects(program: &Program, classes: &[ClassId]) -> IndexSet<ClassId> {
+fn with_inlined_objects(
+    program: &Program,
+    classes: &[ClassId],
+) -> IndexSet<ClassId, FxBuildHasher> {
     let is_copy = |name: &str| {
         let mut rests =
             (classes.iter()).filter_map(|&it| name.strip_prefix(&program.class(it).name));
