@@ -33,7 +33,7 @@ struct Options {
     library: String,
     #[arg(long, default_value = "org.apache.commons.lang3")]
     package: String,
-    #[arg(long, default_value = "2s")]
+    #[arg(long, default_value = "10s")]
     budget: String,
     /// Run all suites in one JVM this often on each of two JDKs, in random order and other surroundings
     #[arg(long, value_name = "N")]
@@ -108,7 +108,7 @@ fn run(options: &Options) -> Result<bool> {
                 .stderr(File::create(out.join("errors.log"))?),
         )?;
         println!(
-            "{:.0} s, {:.0} MiB, and {:.0} MiB for the JVM; {}",
+            "{:.0} s, {:.0} MiB, and {:.0} MiB for its JVMs; {}",
             usage.seconds, usage.own_mib, usage.jvm_mib, usage.status
         );
     }

@@ -116,7 +116,7 @@ fn a_search_that_is_stopped_is_not_complete() {
 }
 
 #[test]
-fn breadth_alone_finds_two_setters_and_a_solved_argument() {
+fn the_sequence_search_alone_finds_two_setters_and_a_solved_argument() {
     let open = |flags: &str| {
         let (class, _) = class(&format!(
             "generate --class thesis.Boiler --rounds 6 {flags}"
@@ -126,7 +126,7 @@ fn breadth_alone_finds_two_setters_and_a_solved_argument() {
     };
     assert_eq!(
         [open("--without depth"), open("--without depth,solver")],
-        [0, 2]
+        [0, 1]
     );
 }
 

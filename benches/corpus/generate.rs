@@ -22,7 +22,7 @@ pub struct Generation {
     pub seconds: f64,
     /// Peak resident memory of suitesmith alone.
     pub own_mib: f64,
-    /// The same for its largest child, which is the JVM that verifies.
+    /// The same for the JVM that verifies.
     pub jvm_mib: f64,
     pub suite: std::result::Result<Written, String>,
 }

@@ -11,7 +11,7 @@ pub struct Usage {
     pub seconds: f64,
     /// Peak resident memory of the process alone.
     pub own_mib: f64,
-    /// The same for its largest child, which is the JVM that verifies.
+    /// The same for the children that it has at once, which are the JVMs that verify.
     pub jvm_mib: f64,
 }
 
@@ -36,7 +36,7 @@ pub fn watch(command: &mut Command) -> io::Result<Usage> {
             });
         }
         own_mib = peak_mib(&pid).into_iter().fold(own_mib, f64::max);
-        jvm_mib = (children(&pid).iter().filter_map(|pid| peak_mib(pid))).fold(jvm_mib, f64::max);
+        jvm_mib = jvm_mib.max(children(&pid).iter().filter_map(|pid| peak_mib(pid)).sum());
         thread::sleep(POLL_INTERVAL);
     }
 }

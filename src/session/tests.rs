@@ -8,7 +8,7 @@ const FIRST: &str = "shapes.Square";
 const SECOND: &str = "shapes.round.Circle";
 
 fn layers(out: &Path) -> Layers {
-    let flags = format!("--rounds=2 --force --class={FIRST} --class={SECOND} --classpath");
+    let flags = format!("--rounds=2 --jobs=1 --force --class={FIRST} --class={SECOND} --classpath");
     let mut flags: Vec<OsString> = flags.split(' ').map(Into::into).collect();
     flags.push(judge::fixtures("testdata/projects/plain").unwrap().into());
     let jdk = judge::Jdk::pinned().unwrap();

@@ -43,3 +43,17 @@ fn paths_stop_and_say_so() {
     let cuts = explanation["summaries"][0]["cuts"].as_array().unwrap();
     assert!(cuts.iter().any(|it| it["bound"] == "budget"), "{cuts:?}");
 }
+
+#[test]
+fn a_search_that_gains_nothing_ends_after_the_same_rounds_on_any_number_of_threads() {
+    let rounds = |flags: &str| {
+        let (report, _) = Run::start("generate", "Hashed", flags).generated();
+        assert_eq!(report["open_branches"][0]["reason"], "out_of_time");
+        report["rounds"].as_u64().unwrap()
+    };
+
+    let patient = rounds("--jobs 1");
+
+    assert_eq!(rounds("--jobs 3"), patient);
+    assert_eq!(rounds(&format!("--rounds {}", patient + 2)), patient + 2);
+}

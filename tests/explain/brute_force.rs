@@ -95,7 +95,7 @@ fn compile(rng: &mut Rng, folder: &Path) -> (PathBuf, Classes) {
     for (at, (parameters, statements, condition)) in FEATURES.iter().enumerate() {
         let relation = rng.choice(["<=", ">=", "=="]).unwrap();
         let operand = rng
-            .choice(["n", "-n", "n / 2", "n % 3", "(n & 6)"])
+            .choice(["n", "-n", "n / 2", "n % 3", "(n & 6) - 2"])
             .unwrap();
         let guard = format!("{operand} {relation} 0");
         let body = format!("{statements}\nif ({guard} && {condition})\nreturn 77;\nreturn 0;");

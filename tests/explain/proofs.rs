@@ -153,6 +153,15 @@ fn a_branch_is_proved_infeasible_over_linked_objects_unless_a_subclass_may_reach
 }
 
 #[test]
+fn a_branch_is_proved_infeasible_by_the_callers_and_invariants_of_its_class() {
+    let report = proved("Kept", "branch");
+
+    let open = list(&report["open_branches"]).iter();
+    let reasons = Vec::from_iter(open.map(|it| text(&it["reason"])));
+    assert_eq!(reasons, ["infeasible"; 6], "{report}");
+}
+
+#[test]
 fn what_only_another_program_can_reach_is_not_proved_infeasible() {
     let report = proved("Dormant", "branch,overflow,def-use");
 

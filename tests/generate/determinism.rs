@@ -1,6 +1,6 @@
 //! The same rounds give the same bytes.
 
-use crate::run::generate;
+use crate::run::{fixtures, generate};
 
 #[test]
 fn the_rounds_of_a_timed_run_repeat_it_on_any_number_of_threads() {
@@ -22,5 +22,23 @@ fn the_rounds_of_a_timed_run_repeat_it_on_any_number_of_threads() {
             "{rounds} rounds on {jobs} threads"
         );
         assert_eq!(counted.classes()[0]["paths"], timed.classes()[0]["paths"]);
+    }
+}
+
+#[test]
+fn classes_side_by_side_get_the_suites_that_each_gets_alone() {
+    let (classes, flags) = (fixtures("subjects/thesis"), ["--rounds=6", "--jobs=4"]);
+    let names = [
+        "thesis.Boiler",
+        "thesis.Scales",
+        "thesis.Ticket",
+        "thesis.Vault",
+    ];
+
+    let together = generate(&classes, &names, &flags);
+
+    for (at, name) in names.into_iter().enumerate() {
+        let alone = generate(&classes, &[name], &["--rounds=6", "--jobs=1"]);
+        assert_eq!(together.source(at), alone.source(0), "{name}");
     }
 }

@@ -1,5 +1,6 @@
 //! `suitesmith generate` from end to end, with javac, JUnit and JaCoCo as judges.
 
+mod chains;
 mod command_line;
 mod counts;
 mod coverage;

@@ -5,7 +5,7 @@ use std::fs;
 use suitesmith::Generator;
 
 use crate::header::without_header;
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, files};
 
 #[test]
 fn doctor_tries_the_jdk_and_z3() {
@@ -93,4 +93,32 @@ fn the_api_gives_the_suite_of_the_command_line() {
     assert!(misspelt.ends_with("did you mean shapes.round.Circle?"));
     let refused = generator.flags(["--json"]).generate("Circle").unwrap_err();
     assert_eq!(refused.to_string(), "--json is only for the command line");
+}
+
+#[test]
+fn a_damaged_cache_costs_no_suite_and_is_mended() {
+    let project = Sandbox::plain();
+    let cache = project.root.with_file_name("cache");
+    let generate = |out: &str| {
+        project
+            .run(&format!("generate --class Circle --out {out}"))
+            .exits(0);
+        files(&project.root.join(out))
+    };
+    let archive = || {
+        let mut all = files(&cache).into_iter();
+        all.find(|it| it.0.extension().is_some_and(|it| it == "bin"))
+            .unwrap()
+    };
+    let cold = generate("cold");
+    let (path, whole) = archive();
+    assert_eq!(generate("warm"), cold);
+    assert!(archive().1 == whole);
+
+    let mut damaged = whole;
+    damaged[4096..].fill(0xFF);
+    fs::write(cache.join(path), &damaged).unwrap();
+
+    assert_eq!(generate("mended"), cold);
+    assert!(archive().1 != damaged);
 }

@@ -52,7 +52,8 @@ fn generate(project: &Sandbox, flags: &str, reasons: &[&str]) {
 /// The cached description is the one place outside the SJVM where these names show.
 fn knows_the_test_properties(project: &Sandbox) {
     let cache = files(&project.root.with_file_name("cache"));
-    let cache = String::from_utf8(cache.into_values().flatten().collect()).unwrap();
+    let cache = Vec::from_iter(cache.into_values().flatten());
+    let cache = String::from_utf8_lossy(&cache);
     assert!(cache.contains("\"app.mode\"") && cache.contains("\"app.key\""));
 }
 

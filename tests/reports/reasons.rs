@@ -74,7 +74,7 @@ fn what_is_only_hard_is_not_called_infeasible() {
 fn the_clock_is_not_blamed_for_a_condition_that_it_reaches_only_sometimes() {
     assert_eq!(
         open(class(&SHARED.printed, "Stamp")),
-        ["isOdd: (time & 1) == 2: out_of_time"]
+        ["isOdd: (time | 1) == 2: out_of_time"]
     );
 }
 

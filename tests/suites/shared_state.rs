@@ -11,7 +11,7 @@ const SUBJECTS: &str = "testdata/subjects/shared_state";
 
 /// Each class, with whether all its branches can be covered, and what its suite has to say.
 /// No test may call a method named `forbidden...`, or assert what an `unstable...` one returns.
-const CLASSES: [(&str, bool, &[&str]); 12] = [
+const CLASSES: [(&str, bool, &[&str]); 13] = [
     ("shared.Adder", true, &["Registry.count = originalCount;"]),
     (
         "shared.Client",
@@ -39,6 +39,7 @@ const CLASSES: [(&str, bool, &[&str]); 12] = [
             "assertTrue(Machine.cancel(true))",
         ],
     ),
+    ("shared.Odometer", false, &["Odometer.twice("]),
     (
         "shared.Plugins",
         true,
@@ -86,7 +87,7 @@ fn check(framework: &str, exclusion: &str, bystanders: &[&str]) {
         for missing in phrases.iter().filter(|it| !text.contains(*it)) {
             complain(format!("no `{missing}`"));
         }
-        let needs_no_lock = ["shared.Context", "shared.Hidden"].contains(&class);
+        let needs_no_lock = ["shared.Context", "shared.Hidden", "shared.Odometer"].contains(&class);
         if text.contains(exclusion) == needs_no_lock {
             complain(format!("wrong about `{exclusion}`"));
         }

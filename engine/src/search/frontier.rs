@@ -12,6 +12,9 @@ use super::archive::{Archive, Find, Status};
 use crate::catalog::{Action, InvokableId};
 use crate::harness::Subject;
 
+/// So many starts aim at a goal whose own branch has run, if there is one.
+const ADJACENT_PERCENT: usize = 80;
+
 /// The invokables under test, also by the methods that they may run directly.
 pub struct Callers {
     pub all: Vec<InvokableId>,
@@ -124,9 +127,9 @@ impl<'a> Frontier<'a> {
 
     pub fn start(&self, rng: &mut Rng) -> Start<'a> {
         let distant_share =
-            20 * self.distant.len() / (self.distant.len() + self.adjacent.len()).max(1);
+            10 * self.distant.len() / (self.distant.len() + self.adjacent.len()).max(1);
         let draw = rng.usize(..100);
-        if draw < 60
+        if draw < ADJACENT_PERCENT
             && let Some(&(_, total)) = self.adjacent.last()
         {
             let point = rng.f64() * total;
@@ -150,7 +153,7 @@ impl<'a> Frontier<'a> {
             goal: rng
                 .choice(&self.distant)
                 .copied()
-                .filter(|_| draw < 65 + distant_share),
+                .filter(|_| draw < ADJACENT_PERCENT + 3 + distant_share),
             find: self.any_find(rng).filter(|_| rng.u8(..8) > 0),
         }
     }

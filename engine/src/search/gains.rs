@@ -8,7 +8,7 @@ use super::archive::Novelty;
 const GOAL_PATIENCE: u64 = 200_000_000;
 const KILL_PATIENCE: u64 = 150_000_000;
 /// Until goals have resisted so long, mutants wait.
-const GOALS_FIRST: u64 = 20_000_000;
+const GOALS_FIRST: u64 = 40_000_000;
 
 #[derive(Clone, Copy, Default)]
 pub struct Gains {

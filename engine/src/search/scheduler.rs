@@ -51,7 +51,6 @@ impl Record {
     pub fn book(&mut self, granted: u64, work: u64, news: impl Iterator<Item = Novelty>) {
         let reward = |novelty| match novelty {
             Novelty::Goal => 1.0,
-            Novelty::Kill => 0.03,
             Novelty::Guide => 0.1,
             _ => 0.01,
         };

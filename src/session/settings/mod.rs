@@ -204,3 +204,25 @@ impl Recipe {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_rounds_or_more_than_the_default_time_keep_a_search_going() {
+        let ends_early = |millis: Option<u64>, rounds| {
+            let time = millis.map(Duration::from_millis);
+            Recipe {
+                time,
+                rounds,
+                ..Recipe::default()
+            }
+            .ends_early()
+        };
+        assert!(
+            ends_early(None, None) && ends_early(Some(500), None) && ends_early(Some(10_000), None)
+        );
+        assert!(!ends_early(Some(10_001), None) && !ends_early(None, Some(3)));
+    }
+}

@@ -5,7 +5,6 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,8 +44,7 @@ public final class Force {
     }
 
     private static void force(Path root, Path folder, String test, String method, boolean isAfresh) throws Throwable {
-        List<Path> classpath = new ArrayList<>();
-        Files.readAllLines(root.resolve("classpath")).forEach(entry -> classpath.add(Path.of(entry)));
+        List<Path> classpath = ClassPath.read(root.resolve("classpath")).paths;
         Map<String, byte[]> classes = classesIn(folder.resolve("classes"));
         Hidden hidden = new Hidden(root);
         Pass first = new Pass(classpath, hidden, classes);

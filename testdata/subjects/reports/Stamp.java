@@ -12,6 +12,6 @@ public class Stamp {
     }
 
     public boolean isOdd() {
-        return (time & 1) == 2;
+        return (time | 1) == 2;
     }
 }

@@ -67,7 +67,7 @@ impl<'p> Strategy<'p> for Solve {
     }
 
     fn share(&self) -> f64 {
-        0.2
+        0.3
     }
 
     fn plan(&mut self, state: State, tasks: usize) -> Vec<Job> {

@@ -8,6 +8,8 @@ mod facts;
 mod method;
 mod range;
 mod secrets;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeSet;
 
