@@ -46,9 +46,11 @@ impl Session {
                 return Err(Error::NothingToCheck);
             }
             suites.sort_by_key(|it| it.module);
-            let names =
-                (suites.iter().map(|it| &*it.class)).chain(chosen.iter().map(|it| &*it.name));
-            let is_in_share = choice.share(names.collect(), &self.workspace.inventories())?;
+            // The shards are those of `generate`, whichever suites are there.
+            let inventories = self.workspace.inventories();
+            let dealt = choice.shard.and_then(|_| choice.among(&inventories).ok());
+            let is_in_share =
+                choice.share(selection::names(&dealt.unwrap_or_default()), &inventories)?;
 
             let mut tally = Tally::default();
             let mut count = |class: &str, outdated: Option<&Outdated>| {

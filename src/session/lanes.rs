@@ -35,8 +35,8 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// The items before the first one that fails are finished, and no later one is. The client hears
-/// only of the progress of the earliest item that is under way.
+/// The items before the first one that fails are finished, and no later one is. Cancelling
+/// finishes all that are done. The client hears only of the progress of the earliest item that is under way.
 pub fn in_order<L: Send, T: Sync, R: Send>(
     lanes: &mut [L],
     (items, client): (&[T], Client),
@@ -80,7 +80,15 @@ pub fn in_order<L: Send, T: Sync, R: Send>(
     };
     // Unlike other jobs, these are never taken by a thread that waits in another lane.
     let lanes = Vec::from_iter(lanes.iter_mut().map(Mutex::new));
-    rayon::broadcast(|thread| lanes.get(thread.index()).map(|it| run(&mut lock(it))));
+    let work_off =
+        || rayon::broadcast(|thread| lanes.get(thread.index()).map(|it| run(&mut lock(it))));
+    if client.cancel.run(work_off).is_none() {
+        let queue = &mut *lock(&queue);
+        for (at, result) in std::mem::take(&mut queue.results) {
+            _ = result.map(|it| (queue.finish)(&lock(&lanes[0]), &items[at], it));
+        }
+        cancel::checkpoint();
+    }
     let first_left = lock(&queue).results.pop_first();
     first_left.map_or(Ok(()), |it| it.1.map(drop))
 }
@@ -113,6 +121,38 @@ mod tests {
         };
         let is_ok = client.serve(NonZeroUsize::new(4), request).is_ok();
         (finished, is_ok)
+    }
+
+    #[test]
+    fn cancelling_finishes_the_items_that_waited_for_an_earlier_one() {
+        let (cancel, mut finished) = (&cancel::Cancel::default(), Vec::new());
+        let client = Client {
+            cancel,
+            on_event: &|_| {},
+        };
+        let work = |(): &mut (), &item: &u32, _: Client| {
+            if item == 3 {
+                cancel.request();
+            }
+            while item == 0 || item == 3 {
+                cancel::checkpoint();
+                std::thread::yield_now();
+            }
+            Ok(item)
+        };
+        let request = || {
+            in_order(
+                &mut [(); 2],
+                (&[0, 1, 2, 3, 4], client),
+                work,
+                |(), _, it| finished.push(it),
+            )
+        };
+
+        let outcome = client.serve(NonZeroUsize::new(2), request);
+
+        assert!(matches!(outcome, Err(Error::Cancelled(_))));
+        assert_eq!(finished, [1, 2]);
     }
 
     #[test]

@@ -168,3 +168,40 @@ class Raced {
         return level > 3 ? 77 : 0;
     }
 }
+
+class Finalized {
+    private final Object handle;
+
+    Finalized(String name) {
+        if (name.isEmpty()) throw new IllegalArgumentException();
+        handle = new Object();
+    }
+
+    @Override
+    @SuppressWarnings({"deprecation", "removal"})
+    protected void finalize() {
+        close();
+    }
+
+    int close() {
+        return handle == null ? 77 : 0;
+    }
+}
+
+class Signal {
+    volatile boolean isDone;
+}
+
+class Awaiting {
+    private int level;
+
+    void raise() {
+        level = 2;
+    }
+
+    int byAnotherThread(Signal signal) {
+        level = 1;
+        while (!signal.isDone) {}
+        return level == 2 ? 77 : 0;
+    }
+}

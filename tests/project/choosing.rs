@@ -132,6 +132,17 @@ fn two_shards_write_the_files_of_one_run() {
     assert_eq!(classes("--out whole").len(), 4);
     let parts = ["1/2", "2/2"].map(|it| classes(&format!("--out parts --shard {it}")).len());
     assert_eq!(parts, [2, 2]);
+    // Each machine checks just what it has written.
+    for shard in [1, 2] {
+        let flags = format!("--class ** --out own{shard} --shard {shard}/2");
+        project.run(&format!("generate {flags}")).exits(0);
+        let checked = project.run(&format!("check {flags}")).exits(0);
+        assert_eq!(
+            checked.stdout.matches(": up to date").count(),
+            2,
+            "{checked:?}"
+        );
+    }
     let whole = files(&project.root.join("whole"));
     assert_eq!(whole.len(), 4);
     assert_eq!(files(&project.root.join("parts")), whole);

@@ -142,6 +142,10 @@ impl<'a> Original<'a> {
             End::Threw(exception, _) => Some(runner.vm.heap.class_of(exception)),
             _ => None,
         };
+        // An exception can leave a method before it has counted anything.
+        let plain_steps = (runner.executed().iter())
+            .take_while(|it| !it.has_exception)
+            .count();
         let mut untouched = FxHashMap::default();
         for step in 0..case.len() {
             let methods = runner
@@ -150,7 +154,7 @@ impl<'a> Original<'a> {
                 .map(|it| goals.outcomes[it.0].method);
             methods
                 .dedup()
-                .for_each(|it| _ = untouched.entry(it).or_insert(step));
+                .for_each(|it| _ = untouched.entry(it).or_insert(step.min(plain_steps)));
         }
         Some(Self {
             case,

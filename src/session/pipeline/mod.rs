@@ -127,7 +127,6 @@ fn run_stages(
     report: &mut ClassReport,
 ) -> Result<Product, Failure> {
     let (recipe, mut progress) = (job.recipe, Progress::start(&report.class, job.client));
-    let release = program.class(job.class).test_release();
     // An exhaustive search reports its time, so it gets the cores to itself.
     if let Some(Earlier { file, .. }) = job.earlier {
         verifier.start().map_err(Failure::NoJvm)?;
@@ -140,6 +139,7 @@ fn run_stages(
             verifier.warm_up_mockito();
         }
     } else if !recipe.exhaustive {
+        let release = program.class(job.class).test_release();
         verifier.warm_up(release).map_err(Failure::NoJvm)?;
     }
     let subject = &analyse(program, job)?;
@@ -213,7 +213,7 @@ fn run_stages(
             report,
         ),
     }
-    verifier.warm_up(release).map_err(Failure::NoJvm)?;
+    verifier.start().map_err(Failure::NoJvm)?;
     let mut found = search.findings();
     let mut timeline = progress.verifying(&search);
     let verified = match verification::verified_suite(

@@ -73,6 +73,8 @@ pub struct Executed {
     pub step: Step,
     pub result: Value,
     pub thrown: Option<Ref>,
+    /// Something was thrown in it, though it may have been caught.
+    pub(super) has_exception: bool,
     pub after: ChoicePoint,
     /// Its course depended on an unstable value.
     pub is_unstable: bool,
@@ -387,6 +389,7 @@ impl<'p> Runner<'p> {
                 Some(End::Threw(exception, _)) => Some(exception),
                 _ => None,
             },
+            has_exception: events.throw_site.is_some(),
             after: self.vm.choice_point(),
             is_unstable: events.unstable_control,
             spent,

@@ -13,6 +13,8 @@ use crate::{
     Program, Reg, Switch,
 };
 
+/// For a whole nest, in instructions that are gone through.
+pub const MAX_WORK: usize = 300_000;
 /// A loop is gone through anew each time that its state grows, so that counts for more.
 const GROWTHS_PER_ROUND: u32 = 4;
 
@@ -121,7 +123,9 @@ impl Reader<'_> {
         if let Some(first) = self.entry() {
             self.go_to(&mut joins, 0, first);
         }
-        while let Some(start) = joins.pending.pop_first() {
+        while self.work < MAX_WORK
+            && let Some(start) = joins.pending.pop_first()
+        {
             let (mut at, mut next) = (start, Some(joins.states[&start].0.clone()));
             while let Some(state) = next.take() {
                 if at > start && starts.contains(&at) {
@@ -154,11 +158,15 @@ impl Reader<'_> {
         let own = own.filter(|it| {
             is_unseen && !it.flags.is_static() && self.facts.secrets.fields.contains(&it.id)
         });
-        Some(State {
+        let mut state = State {
             registers,
             fields: own.map(|it| (it.id, Range::only(0))).collect(),
             is_unseen,
-        })
+        };
+        if self.facts.secrets.has_finalizer {
+            self.reveal(&mut state);
+        }
+        Some(state)
     }
 
     /// From here on, other code may read the fields of a new object.

@@ -17,11 +17,8 @@ use rustc_hash::FxHashMap;
 
 use crate::{ClassId, Insn, MethodId, Operand, Program};
 use facts::Facts;
-use method::Reader;
+use method::{MAX_WORK, Reader};
 use secrets::Secrets;
-
-/// In instructions that are gone through.
-const MAX_WORK: usize = 300_000;
 
 /// What can run in the methods of a nest.
 pub struct Feasible(FxHashMap<MethodId, BTreeSet<(u32, u32)>>);

@@ -21,6 +21,8 @@ pub struct Secrets {
     pub methods: FxHashSet<MethodId>,
     /// Whether it shows that several threads use it.
     pub has_threads: bool,
+    /// A finalizer also sees an object whose constructor has failed.
+    pub has_finalizer: bool,
 }
 
 impl Secrets {
@@ -40,6 +42,11 @@ impl Secrets {
         for method in program.methods_in(nest) {
             has_threads |= method.flags.is_synchronized();
             for insn in program.insns(method.id) {
+                if let Insn::GetField { field, .. } | Insn::PutField { field, .. } = insn {
+                    has_threads |= program
+                        .resolve_field(field)
+                        .is_ok_and(|it| program.field(it).flags.is_volatile());
+                }
                 match insn {
                     Insn::PutField { field, .. } | Insn::PutStatic { field, .. } => {
                         fields.extend(program.resolve_field(field))
@@ -67,6 +74,7 @@ impl Secrets {
             fields,
             methods,
             has_threads,
+            has_finalizer: program.methods_in(nest).any(|it| it.name == "finalize"),
         }
     }
 }

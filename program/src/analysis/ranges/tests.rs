@@ -38,5 +38,7 @@ fn callers_and_invariants_rule_code_out() {
 fn what_another_program_can_reach_is_not_ruled_out() {
     let counts = |class| returning_77(class).map(|it| it.len());
     assert_eq!(counts("explain/Broken"), [9, 0]);
-    assert_eq!(counts("explain/Raced"), [1, 0]);
+    for class in ["explain/Raced", "explain/Finalized", "explain/Awaiting"] {
+        assert_eq!(counts(class), [1, 0], "{class}");
+    }
 }
