@@ -134,11 +134,13 @@ mod tests {
             if item == 3 {
                 cancel.request();
             }
-            while item == 0 || item == 3 {
+            if item == 1 || item == 2 {
+                return Ok(item);
+            }
+            loop {
                 cancel::checkpoint();
                 std::thread::yield_now();
             }
-            Ok(item)
         };
         let request = || {
             in_order(
