@@ -5,8 +5,7 @@
 
 use fixedbitset::FixedBitSet;
 use index_vec::IndexVec;
-use indexmap::map::Entry;
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use crate::receivers::Receivers;
@@ -111,19 +110,14 @@ impl Graphs {
     }
 
     /// The invokables that may write these locations, then those that may write what these read, and
-    /// so on backward. Each comes with the number of calls that lie between it and the locations.
-    pub fn setters(&self, of: &[LocationId]) -> Vec<(InvokableId, usize)> {
-        let mut locations = IndexMap::<_, _>::from_iter(of.iter().map(|&it| (it, 0)));
-        let (mut setters, mut next) = (IndexMap::new(), 0);
-        while let Some((&location, &between)) = locations.get_index(next) {
+    /// so on backward.
+    pub fn setters(&self, of: &[LocationId]) -> Vec<InvokableId> {
+        let mut locations = IndexSet::<_>::from_iter(of.iter().copied());
+        let (mut setters, mut next) = (IndexSet::new(), 0);
+        while let Some(&location) = locations.get_index(next) {
             next += 1;
-            for writer in self.writers(location) {
-                if let Entry::Vacant(new) = setters.entry(writer) {
-                    new.insert(between);
-                    for &read in &self.invokables[writer].effects.reads {
-                        locations.entry(read).or_insert(between + 1);
-                    }
-                }
+            for writer in self.writers(location).filter(|&it| setters.insert(it)) {
+                locations.extend(&self.invokables[writer].effects.reads);
             }
         }
         setters.into_iter().collect()

@@ -136,13 +136,17 @@ fn proved(class: &str, criteria: &str) -> Value {
     explained("generate", class, &flags)["classes"][0].take()
 }
 
-#[test]
-fn a_branch_is_proved_infeasible_over_fields_enums_and_boxes() {
-    let report = proved("Dead", "branch");
-
+#[track_caller]
+fn has_only_infeasible_branches_open(class: &str, count: usize) {
+    let report = proved(class, "branch");
     let open = list(&report["open_branches"]).iter();
     let reasons = Vec::from_iter(open.map(|it| text(&it["reason"])));
-    assert_eq!(reasons, ["infeasible"; 3], "{report}");
+    assert_eq!(reasons, vec!["infeasible"; count], "{report}");
+}
+
+#[test]
+fn a_branch_is_proved_infeasible_over_fields_enums_and_boxes() {
+    has_only_infeasible_branches_open("Dead", 3);
 }
 
 #[test]
@@ -154,11 +158,7 @@ fn a_branch_is_proved_infeasible_over_linked_objects_unless_a_subclass_may_reach
 
 #[test]
 fn a_branch_is_proved_infeasible_by_the_callers_and_invariants_of_its_class() {
-    let report = proved("Kept", "branch");
-
-    let open = list(&report["open_branches"]).iter();
-    let reasons = Vec::from_iter(open.map(|it| text(&it["reason"])));
-    assert_eq!(reasons, ["infeasible"; 6], "{report}");
+    has_only_infeasible_branches_open("Kept", 6);
 }
 
 #[test]

@@ -2,8 +2,7 @@
 
 use indexmap::IndexSet;
 use program::{ClassId, Field, FieldId, Insn, Method, MethodId, Program, closure, simple_name};
-use rustc_hash::FxBuildHasher;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use sjvm::Ref;
 
 use crate::catalog::wiring::has_request;

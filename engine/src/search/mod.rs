@@ -147,10 +147,7 @@ impl<'p> Search<'p> {
     }
 
     pub fn open_goals(&self) -> impl Iterator<Item = OutcomeId> {
-        let outcomes = self.pool.subject.goals.outcomes.iter_enumerated();
-        let open =
-            outcomes.filter(|(outcome, about)| about.is_goal && self.archive.is_open(*outcome));
-        open.map(|(outcome, _)| outcome)
+        self.state().open_goals()
     }
 
     /// Whether another round could find anything.

@@ -29,9 +29,15 @@ pub struct State<'a, 'p> {
 }
 
 impl State<'_, '_> {
-    pub fn has_open_goal(&self) -> bool {
-        let mut outcomes = self.subject.goals.outcomes.iter_enumerated();
-        outcomes.any(|(outcome, about)| about.is_goal && self.archive.is_open(outcome))
+    pub fn open_goals(self) -> impl Iterator<Item = OutcomeId> {
+        let outcomes = self.subject.goals.outcomes.iter_enumerated();
+        let open =
+            outcomes.filter(|(outcome, about)| about.is_goal && self.archive.is_open(*outcome));
+        open.map(|(outcome, _)| outcome)
+    }
+
+    pub fn has_open_goal(self) -> bool {
+        self.open_goals().next().is_some()
     }
 }
 

@@ -151,15 +151,18 @@ fn mismatch(a: &[Value], b: &[Value]) -> Option<usize> {
 
 fn equals(call: &mut QuickCall) -> Option<Value> {
     let (a, b) = (call.string(0)?, call.string(1)?);
-    let pairs = a.chunks(2).zip(b.chunks(2)).take(MAX_COMPARED_CHARS);
-    let gap = pairs.filter(|(a, b)| a != b).count() + a.len().abs_diff(b.len());
-    if a.len() != b.len() {
-        call.text_gap = gap;
-        return Some(false.into());
+    let same = if a.len() == b.len() {
+        mismatch(a, b)?
+    } else {
+        0
+    };
+    let is_equal = a.len() == b.len() && same == a.len();
+    if !is_equal {
+        let pairs = a.chunks(2).zip(b.chunks(2)).take(MAX_COMPARED_CHARS);
+        call.text_gap = pairs.filter(|(a, b)| a != b).count() + a.len().abs_diff(b.len());
     }
-    let (length, same) = (a.len(), mismatch(a, b)?);
-    (call.slots, call.text_gap) = (same, gap);
-    Some((same == length).into())
+    call.slots = same;
+    Some(is_equal.into())
 }
 
 fn starts_with(call: &mut QuickCall) -> Option<Value> {

@@ -227,7 +227,7 @@ impl<'p> Runner<'p> {
 
     /// Runs the first steps of a case, as far as they have not just run. Says whether all returned.
     pub(super) fn stand_after(&mut self, case: &Case, steps: usize) -> bool {
-        let is_wired = self.catalog.wiring.is_some() && case.is_wired(self.catalog);
+        let is_wired = self.is_wired(case);
         let end = self.run_steps(&case.steps[..steps], is_wired, Mode::Concrete, u64::MAX);
         matches!(end, End::Returned)
     }
@@ -239,7 +239,7 @@ impl<'p> Runner<'p> {
     /// Like `run`, but ends the path once a single step takes more than `allowance` instructions,
     /// or memory to match.
     pub fn run_within(&mut self, case: &Case, mode: Mode, allowance: u64) -> End {
-        let is_wired = self.catalog.wiring.is_some() && case.is_wired(self.catalog);
+        let is_wired = self.is_wired(case);
         let end = self.run_steps(&case.steps, is_wired, mode, allowance);
         // A mutant only runs a case that is paid for.
         if !self.vm.has_mutant() {
@@ -248,6 +248,10 @@ impl<'p> Runner<'p> {
                 + TALLY_WORK * self.tallies.len() as u64;
         }
         end
+    }
+
+    fn is_wired(&self, case: &Case) -> bool {
+        self.catalog.wiring.is_some() && case.is_wired(self.catalog)
     }
 
     fn run_steps(&mut self, steps: &[Step], is_wired: bool, mode: Mode, allowance: u64) -> End {

@@ -4,8 +4,8 @@
 //! The archive keeps a case only where a branch shows progress. A table, a counter or a second field
 //! shows none, so this keeps each new state, with its numbers left open for the solver.
 
-mod link;
-mod trail;
+mod goal_search;
+mod new_calls;
 
 use std::sync::Arc;
 
@@ -18,7 +18,7 @@ use crate::search::Options;
 use crate::search::archive::{Find, Novelty};
 use crate::search::strategy::Strategy;
 use crate::search::task::{State, Task};
-use trail::Trail;
+use goal_search::GoalSearch;
 
 /// By then the cheaper strategies have covered what is easy.
 const FIRST_ROUND: u64 = 4;
@@ -26,65 +26,65 @@ const GOALS_PER_TASK: usize = 4;
 
 #[derive(Default)]
 pub struct Chain {
-    trails: IndexMap<OutcomeId, Trail>,
+    searches: IndexMap<OutcomeId, GoalSearch>,
 }
 
 impl<'p> Strategy<'p> for Chain {
-    type Job = Vec<Trail>;
+    type Job = Vec<GoalSearch>;
 
     fn new(_: &Subject, options: &Options) -> Option<Self> {
         options.graphs.then(Self::default)
     }
 
     fn share(&self) -> f64 {
-        match self.trails.values().any(Trail::goes_on) {
+        match self.searches.values().any(GoalSearch::goes_on) {
             true => 0.08,
             false => 0.0,
         }
     }
 
     /// The goals that have had least come first.
-    fn plan(&mut self, _: State, tasks: usize) -> Vec<Vec<Trail>> {
-        (self.trails).sort_by(|_, a, _, b| (!a.goes_on(), a.work).cmp(&(!b.goes_on(), b.work)));
-        let due = self.trails.values().take_while(|it| it.goes_on()).count();
+    fn plan(&mut self, _: State, tasks: usize) -> Vec<Vec<GoalSearch>> {
+        (self.searches).sort_by(|_, a, _, b| (!a.goes_on(), a.work).cmp(&(!b.goes_on(), b.work)));
+        let due = self.searches.values().take_while(|it| it.goes_on()).count();
         let mut jobs = Vec::from_iter((0..tasks.min(due)).map(|_| Vec::new()));
-        for (at, (_, trail)) in self
-            .trails
+        for (at, (_, search)) in self
+            .searches
             .drain(..due.min(tasks * GOALS_PER_TASK))
             .enumerate()
         {
-            jobs[at % tasks].push(trail);
+            jobs[at % tasks].push(search);
         }
         jobs
     }
 
-    fn run(&self, trails: &mut Vec<Trail>, task: &mut Task<'_, 'p>) {
+    fn run(&self, searches: &mut Vec<GoalSearch>, task: &mut Task<'_, 'p>) {
         let mut shaper = Shaper::new(false);
         while task.next_turn() {
-            let is_due = |it: &&mut Trail| it.goes_on() && !task.claims.is_covered(it.goal);
-            let Some(trail) = trails.iter_mut().filter(is_due).min_by_key(|it| it.work) else {
+            let is_due = |it: &&mut GoalSearch| it.goes_on() && !task.claims.is_covered(it.goal);
+            let Some(search) = searches.iter_mut().filter(is_due).min_by_key(|it| it.work) else {
                 return;
             };
             let before = task.work();
-            trail.advance(task, &mut shaper);
-            trail.work += task.work() - before;
+            search.advance(task, &mut shaper);
+            search.work += task.work() - before;
         }
     }
 
-    fn merge(&mut self, state: State, jobs: Vec<Vec<Trail>>, _: &[(Novelty, Arc<Find>)]) {
-        let (archive, outcomes) = (state.archive, &state.subject.goals.outcomes);
-        (self.trails).extend(jobs.into_iter().flatten().map(|it| (it.goal, it)));
-        self.trails.retain(|&goal, _| archive.is_open(goal));
+    fn merge(&mut self, state: State, jobs: Vec<Vec<GoalSearch>>, _: &[(Novelty, Arc<Find>)]) {
+        let archive = state.archive;
+        (self.searches).extend(jobs.into_iter().flatten().map(|it| (it.goal, it)));
+        self.searches.retain(|&goal, _| archive.is_open(goal));
         if state.statistics.rounds + 1 < FIRST_ROUND {
             return;
         }
-        for (goal, about) in outcomes.iter_enumerated() {
-            if about.is_goal
-                && archive.is_open(goal)
-                && let Some(nearest) = archive.nearest(goal)
-            {
-                let trail = self.trails.entry(goal).or_insert_with(|| Trail::new(goal));
-                trail.start_from(nearest);
+        for goal in state.open_goals() {
+            if let Some(nearest) = archive.nearest(goal) {
+                let search = self
+                    .searches
+                    .entry(goal)
+                    .or_insert_with(|| GoalSearch::new(goal));
+                search.start_from(nearest);
             }
         }
     }

@@ -24,14 +24,14 @@ const MAX_FORKS: usize = 2;
 const THOROUGH_STATES: usize = 4;
 
 /// A case whose last call meets a new state.
-pub struct Link {
+pub struct NewState {
     pub case: Case,
     distance: f64,
     /// The instructions of that call. A comparison in a library runs longer the more it matches.
     steps: u64,
 }
 
-impl Link {
+impl NewState {
     /// The nearer to the goal is less.
     pub fn rank(&self, other: &Self) -> Ordering {
         (self.distance.total_cmp(&other.distance)).then(other.steps.cmp(&self.steps))
@@ -44,7 +44,7 @@ pub fn explore(
     goal: OutcomeId,
     (case, first_new): (Case, usize),
     seen: &mut FxHashSet<Digest>,
-) -> Vec<Link> {
+) -> Vec<NewState> {
     let mut scenario = WithState {
         case: SymbolicCase {
             task,
@@ -56,7 +56,7 @@ pub fn explore(
         goal,
         first_new,
         seen,
-        links: Vec::new(),
+        states: Vec::new(),
     };
     let mut explorer = Explorer::new(case, None);
     for _ in 0..MAX_PATHS {
@@ -69,7 +69,7 @@ pub fn explore(
             task.claims.try_case(task.runner, &path.witness);
         }
     }
-    policy.links
+    policy.states
 }
 
 /// A run also gives the state that the last call meets, if it gets that far.
@@ -111,7 +111,7 @@ struct Backward<'a> {
     goal: OutcomeId,
     first_new: usize,
     seen: &'a mut FxHashSet<Digest>,
-    links: Vec<Link>,
+    states: Vec<NewState>,
 }
 
 impl Policy<WithState<'_, '_, '_>> for Backward<'_> {
@@ -140,7 +140,7 @@ impl Policy<WithState<'_, '_, '_>> for Backward<'_> {
                 step.and_then(|it| executed.get(it))
                     .map_or(0, |it| it.spent)
             };
-            self.links.push(Link {
+            self.states.push(NewState {
                 case: path.witness.clone(),
                 distance,
                 steps: spent(Some(last)).saturating_sub(spent(last.checked_sub(1))),

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 use sjvm::OutcomeId;
 
-use super::link::{ALLOWANCE, Link, explore};
+use super::new_calls::{ALLOWANCE, NewState, explore};
 use crate::catalog::InvokableId;
 use crate::harness::case::Case;
 use crate::harness::runner::{End, Mode};
@@ -21,18 +21,18 @@ const MAX_SETTERS: usize = 12;
 const MAX_WAITING: usize = 128;
 const MAX_SEEN: usize = 8192;
 
-pub struct Trail {
+pub struct GoalSearch {
     pub goal: OutcomeId,
     pub work: u64,
     /// The case that came nearest, and whether it is still to be started from.
     start: Option<(Arc<Find>, bool)>,
     seen: FxHashSet<Digest>,
     /// The oldest first.
-    waiting: VecDeque<Link>,
+    waiting: VecDeque<NewState>,
     turns: u32,
 }
 
-impl Trail {
+impl GoalSearch {
     pub fn new(goal: OutcomeId) -> Self {
         Self {
             goal,
@@ -64,14 +64,16 @@ impl Trail {
         }
         // Distances can mislead, so every other turn goes by length alone.
         self.turns += 1;
-        let nearest = self.waiting.iter().position_min_by(|a, b| a.rank(b));
-        let next = nearest.filter(|_| self.turns.is_multiple_of(2));
-        let Some(Link { case, .. }) = self.waiting.remove(next.unwrap_or(0)) else {
+        let next = match self.turns.is_multiple_of(2) {
+            true => self.waiting.iter().position_min_by(|a, b| a.rank(b)),
+            false => None,
+        };
+        let Some(NewState { case, .. }) = self.waiting.remove(next.unwrap_or(0)) else {
             return;
         };
         let mut setters = setters(task, &case);
         task.composer.rng.shuffle(&mut setters);
-        for (setter, _) in setters.into_iter().take(MAX_SETTERS) {
+        for setter in setters.into_iter().take(MAX_SETTERS) {
             if let Some(longer) = with_call(task, &case, setter) {
                 self.visit(task, shaper, longer, case.len() - 1);
             }
@@ -95,7 +97,7 @@ impl Trail {
         // What a setter reads is set before it.
         setters.truncate(2 * MAX_SETTERS);
         let mut full = bare.clone();
-        for (setter, _) in setters.into_iter().rev() {
+        for setter in setters.into_iter().rev() {
             if let Some(longer) = with_call(task, &full, setter)
                 && let End::Returned = task.runner.run_within(
                     &longer.prefix(longer.len() - 1),
@@ -129,7 +131,7 @@ impl Trail {
 }
 
 /// The calls that can set what the last call of a case reads, the most direct first.
-fn setters(task: &mut Task, case: &Case) -> Vec<(InvokableId, usize)> {
+fn setters(task: &mut Task, case: &Case) -> Vec<InvokableId> {
     let catalog = &task.state.subject.catalog;
     let last = case.len() - 1;
     let reads = &catalog
@@ -144,8 +146,8 @@ fn setters(task: &mut Task, case: &Case) -> Vec<(InvokableId, usize)> {
         let mut results = (0..last).filter_map(|it| case.result_type(catalog, it));
         results.any(|it| catalog.fits(it, ty))
     };
-    setters.retain(|it| {
-        let invokable = catalog.invokable(it.0);
+    setters.retain(|&it| {
+        let invokable = catalog.invokable(it);
         invokable.is_callable() && invokable.receiver().is_none_or(has_object)
     });
     setters
