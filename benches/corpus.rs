@@ -2,12 +2,18 @@
 
 #[path = "support/dependencies.rs"]
 mod dependencies;
+#[path = "corpus/evosuite.rs"]
+mod evosuite;
 #[path = "corpus/generate.rs"]
 mod generate;
 #[path = "corpus/hollow.rs"]
 mod hollow;
+#[path = "corpus/lead.rs"]
+mod lead;
 #[path = "support/memory.rs"]
 mod memory;
+#[path = "corpus/plot.rs"]
+mod plot;
 #[path = "corpus/subjects.rs"]
 mod subjects;
 #[path = "corpus/table.rs"]
@@ -62,6 +68,12 @@ struct Options {
     /// Run each suite this often in random order, on two JDKs, locales and time zones
     #[arg(long, value_name = "N")]
     repeat: Option<usize>,
+    /// Run EvoSuite too, with a search of so many seconds, and plot coverage against time
+    #[arg(long, value_name = "SECONDS", conflicts_with_all = ["sample", "kept"])]
+    peer: Option<u32>,
+    /// Take EvoSuite's suites and times from an earlier run with --peer
+    #[arg(long, requires = "peer")]
+    kept_peer: bool,
     /// Judge the suites that a run with the same options left, and generate none
     #[arg(long)]
     kept: bool,
@@ -127,10 +139,16 @@ fn benchmarks(options: &Options) -> Result<bool> {
 }
 
 fn benchmark(options: &Options, sample: Option<Sample>) -> Result<bool> {
-    let subjects = subjects::load(sample, options.held_out, &options.class)?;
+    let mut subjects = subjects::load(sample, options.held_out, &options.class)?;
     let built = option_env!("CARGO_BIN_EXE_suitesmith").map(PathBuf::from);
     let binary = (options.binary.clone().or(built)).ok_or("name a suitesmith with --binary")?;
     let out = (options.out.clone()).unwrap_or_else(|| judge::workspace().join("target/corpus"));
+    if let Some(search_seconds) = options.peer {
+        let peer = evosuite::Peer::new(&out, search_seconds, options.seed[0])?;
+        for subject in &mut subjects {
+            subject.evosuite = peer.measure(subject, options.kept_peer)?;
+        }
+    }
     let limits: Vec<_> = if options.rounds.is_empty() {
         (options.budget.iter())
             .map(|budget| format!("--budget={budget}"))
@@ -140,7 +158,7 @@ fn benchmark(options: &Options, sample: Option<Sample>) -> Result<bool> {
             .map(|rounds| format!("--rounds={rounds}"))
             .collect()
     };
-    let mut all_green = true;
+    let (mut all_green, mut runs) = (true, Vec::new());
     for limit in limits {
         let mut flags = vec![limit];
         flags.extend(
@@ -169,6 +187,10 @@ fn benchmark(options: &Options, sample: Option<Sample>) -> Result<bool> {
         all_green &= (rows.iter().flat_map(|row| &row.trials))
             .filter(|trial| sample.is_none() || trial.generation.suite.is_ok())
             .all(Trial::is_green);
+        runs.push(Vec::from_iter(rows.iter().map(table::time_and_coverage)));
+    }
+    if options.peer.is_some() {
+        lead::report(&subjects, &runs, &out.join("coverage-by-time.svg"))?;
     }
     Ok(all_green)
 }

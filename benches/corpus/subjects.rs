@@ -31,12 +31,13 @@ pub struct Subject {
 }
 
 /// A figure is NaN where it is unknown.
-#[derive(Clone, Copy)]
 pub struct EvoSuite {
     pub percent: f64,
     pub seconds: f64,
     pub tests: f64,
     pub lines: f64,
+    /// Its own count of branches in percent, after each second of its search.
+    pub timeline: Vec<f64>,
 }
 
 impl Subject {
@@ -81,21 +82,13 @@ pub fn load(sample: Option<Sample>, held_out: bool, filters: &[String]) -> Resul
 
 fn subject(row: &[&str], classpath: Vec<PathBuf>) -> Result<Subject> {
     let (evosuite, best_percent) = match row[2..] {
-        [branches, covered, seconds, tests, lines] => {
-            let measured = EvoSuite {
-                percent: 100.0 * covered.parse::<f64>()? / branches.parse::<f64>()?,
-                seconds: seconds.parse()?,
-                tests: tests.parse()?,
-                lines: lines.parse()?,
-            };
-            (Some(measured), None)
-        }
         [percent, best] => {
             let published = EvoSuite {
                 percent: percent.parse()?,
                 seconds: f64::NAN,
                 tests: f64::NAN,
                 lines: f64::NAN,
+                timeline: Vec::new(),
             };
             (Some(published), Some(best.parse()?))
         }

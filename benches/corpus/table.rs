@@ -114,16 +114,21 @@ fn written(row: &Row, figure: fn(&Written) -> f64) -> f64 {
     })
 }
 
-fn theirs(row: &Row, figure: fn(EvoSuite) -> f64) -> f64 {
-    row.subject.evosuite.map_or(f64::NAN, figure)
+fn theirs(row: &Row, figure: fn(&EvoSuite) -> f64) -> f64 {
+    row.subject.evosuite.as_ref().map_or(f64::NAN, figure)
 }
 
 fn known(figures: impl Iterator<Item = f64>) -> Vec<f64> {
     figures.filter(|figure| !figure.is_nan()).collect()
 }
 
-fn mean(figures: &[f64]) -> f64 {
+pub fn mean(figures: &[f64]) -> f64 {
     figures.iter().sum::<f64>() / figures.len() as f64
+}
+
+/// The seconds from start to end, and the percentage of branches.
+pub fn time_and_coverage(row: &Row) -> (f64, f64) {
+    (ours(row, |it| it.generation.seconds), ours(row, percent))
 }
 
 pub fn print_figures(rows: &[Row]) {
@@ -169,7 +174,7 @@ pub fn print_figures(rows: &[Row]) {
         "\nBranches are JaCoCo's, for the class with its nested classes. A suite that is missing or \
          fails counts as 0%.\nTime is from start to end. MiB is suitesmith's peak resident memory, \
          and JVM MiB that of its verifier, which comes on top.\n\
-         EvoSuite's lines include its scaffolding files. Warnings are those of `javac -Xlint:all` \
+         EvoSuite's lines leave out its scaffolding.  Warnings are those of `javac -Xlint:all` \
          other than deprecation.\nKilled is PIT's mutation score, with the mutants that timed out. \
          Flaked counts failures in repeated runs.\nA hollow test asserts nothing, only \"does not throw\" \
          or \"not null\", or that a null or a cast fails.\n"

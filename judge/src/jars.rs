@@ -8,6 +8,7 @@ use crate::{Error, Jdk, Result, cache, succeed};
 
 /// JUnit 5.8 and 4.13 with their engines: the oldest APIs that suites must fit.
 pub const JUNIT: &str = "org.junit.platform:junit-platform-console-standalone:1.8.2";
+pub const JACOCO_AGENT: &str = "org.jacoco:org.jacoco.agent:0.8.14:runtime";
 /// With its extension for JUnit 5, and all that it needs.
 pub const MOCKITO: [&str; 5] = [
     "org.mockito:mockito-core:5.20.0",

@@ -77,6 +77,7 @@ impl Jdk {
             let release = fs::read_to_string(home.join("release")).ok()?;
             let version =
                 (release.lines()).find_map(|line| line.strip_prefix("JAVA_VERSION=\""))?;
+            let version = version.strip_prefix("1.").unwrap_or(version);
             let major = version.split(['.', '"', '-']).next()?.parse().ok()?;
             home.join("bin/javac")
                 .exists()

@@ -6,11 +6,11 @@ use std::path::{self, PathBuf};
 use std::process::{Output, Stdio};
 
 use crate::jdk::{NEWEST_JDK, PINNED_JDK};
-use crate::{Error, JUNIT, Jdk, Report, Result, cache, classpath, jars};
+use crate::{Error, JACOCO_AGENT, JUNIT, Jdk, Report, Result, cache, classpath, jars};
 
 const TOOLS: [&str; 6] = [
     JUNIT,
-    "org.jacoco:org.jacoco.agent:0.8.14:runtime",
+    JACOCO_AGENT,
     "org.jacoco:org.jacoco.core:0.8.14",
     "org.ow2.asm:asm:9.9",
     "org.ow2.asm:asm-commons:9.9",

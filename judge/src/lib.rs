@@ -16,13 +16,13 @@ use std::fmt;
 use std::path::Path;
 use std::process::Command;
 
-pub use jars::{JUNIT, MOCKITO, jar, jars};
+pub use jars::{JACOCO_AGENT, JUNIT, MOCKITO, jar, jars};
 pub use javac::{fixtures, join as classpath};
 pub use jdk::{Jdk, PINNED_JDK};
 pub use junit::{Suite, repeat, run};
 pub use pit::{Mutation, Survivor, mutate};
 pub use report::{Coverage, MissedLine, Report};
-pub use totals::count;
+pub use totals::{count, count_recorded};
 
 pub type Result<T> = std::result::Result<T, Error>;
 

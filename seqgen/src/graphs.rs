@@ -6,6 +6,7 @@
 use fixedbitset::FixedBitSet;
 use index_vec::IndexVec;
 use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 use rustc_hash::FxHashMap;
 
 use crate::receivers::Receivers;
@@ -112,8 +113,8 @@ impl Graphs {
     /// The invokables that may write these locations, then those that may write what these read, and
     /// so on backward.
     pub fn setters(&self, of: &[LocationId]) -> Vec<InvokableId> {
-        let mut locations = IndexSet::<_>::from_iter(of.iter().copied());
-        let (mut setters, mut next) = (IndexSet::new(), 0);
+        let mut locations = IndexSet::<_, FxBuildHasher>::from_iter(of.iter().copied());
+        let (mut setters, mut next) = (IndexSet::with_hasher(FxBuildHasher), 0);
         while let Some(&location) = locations.get_index(next) {
             next += 1;
             for writer in self.writers(location).filter(|&it| setters.insert(it)) {

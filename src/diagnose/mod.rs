@@ -30,6 +30,7 @@ use replay::Replay;
 type Branches = IndexMap<OutcomeId, Branch>;
 
 /// How a search was bounded, and how it went.
+#[derive(Default)]
 pub struct Searched {
     /// Whether its budget was time, and not rounds.
     pub is_timed: bool,
@@ -87,6 +88,17 @@ pub fn record(
         );
     }
     replay.branches_of_project
+}
+
+/// The open goals before which nothing stands that time does not cure.
+pub fn count_unblocked_goals(search: &Search) -> usize {
+    let (searched, decompiler) = (
+        Searched::default(),
+        Decompiler::new(search.pool.subject.program),
+    );
+    let mut reasons = Reasons::new(search, &searched, &decompiler, None);
+    let is_unblocked = |it: &OutcomeId| reasons.explain(*it).reason.may_yield_to_time();
+    search.open_goals().filter(is_unblocked).count()
 }
 
 /// `open` is sorted.

@@ -74,6 +74,10 @@ pub enum Why {
 }
 
 impl Why {
+    pub fn may_yield_to_time(self) -> bool {
+        matches!(self, Self::OutOfTime | Self::SolverGaveUp | Self::Throws)
+    }
+
     pub fn because(self, detail: impl Into<String>) -> Explanation {
         Explanation {
             reason: self,

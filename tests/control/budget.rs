@@ -57,3 +57,17 @@ fn a_search_that_gains_nothing_ends_after_the_same_rounds_on_any_number_of_threa
     assert_eq!(rounds("--jobs 3"), patient);
     assert_eq!(rounds(&format!("--rounds {}", patient + 2)), patient + 2);
 }
+
+#[test]
+fn a_search_waits_less_for_a_goal_that_is_blocked() {
+    let [(blocked, reason), (unblocked, _)] = ["Shelled", "Hashed"].map(|class| {
+        let (report, _) = Run::start("generate", class, "--criterion branch").generated();
+        (
+            report["rounds"].as_u64().unwrap(),
+            report["open_branches"][0]["reason"].clone(),
+        )
+    });
+
+    assert_eq!(reason, "outside_world");
+    assert!(3 * blocked < 2 * unblocked, "{blocked} and {unblocked}");
+}

@@ -50,3 +50,23 @@ fn values_are_built_from_their_own_makers_and_lazy_results_are_consumed() {
     let readings = source_of(&generated, "Readings");
     assert!(readings.contains("{\"critical\"}"), "{readings}");
 }
+
+#[test]
+fn arguments_are_of_the_kinds_that_the_code_tells_apart() {
+    let generated = covering("Kinds Holder", "12");
+    let kinds = source_of(&generated, "Kinds");
+    for made in [
+        "SimpleEntry<>(",
+        "new Percent(",
+        "new Exception(",
+        ".asReadOnlyBuffer()",
+    ] {
+        assert!(kinds.contains(made), "{kinds}");
+    }
+    assert!(source_of(&generated, "Holder").contains("holder.put(holder);"));
+}
+
+#[test]
+fn a_cache_of_the_jdk_is_no_state_though_a_setter_empties_it() {
+    assert!(source_of(&covering("Mirror", "4"), "Mirror").contains("assertEquals(443,"));
+}

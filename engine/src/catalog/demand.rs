@@ -27,6 +27,8 @@ pub struct Demand {
     pub statics: IndexSet<FieldId>,
     /// The classes that the class under test casts to or tests for.
     pub tested: IndexSet<ClassId>,
+    /// Those of them that it asks about with `instanceof`.
+    pub told_apart: IndexSet<ClassId>,
     /// It asks a class whether that is an array's.
     pub tests_for_arrays: bool,
     /// The exceptions that it catches.
@@ -119,6 +121,7 @@ impl Demand {
         (self.fields).extend(other.fields.into_iter().filter_map(|it| back.field(it)));
         (self.statics).extend(other.statics.into_iter().filter_map(|it| back.field(it)));
         self.tested.extend(classes(other.tested));
+        self.told_apart.extend(classes(other.told_apart));
         self.caught.extend(classes(other.caught));
         self.constructed.extend(classes(other.constructed));
         self.tests_for_arrays |= other.tests_for_arrays;
@@ -237,6 +240,11 @@ impl Demand {
         }
         if depth == 0 {
             self.tested.extend(&tested);
+            let questions = code
+                .insns
+                .iter()
+                .filter(|it| matches!(it, Insn::InstanceOf { .. }));
+            self.told_apart.extend(questions.filter_map(tested_by));
             let calls = |name| callees.iter().any(|&it| program.method(it).name == name);
             self.tests_for_arrays |= calls("isArray");
         }

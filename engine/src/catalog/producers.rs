@@ -93,10 +93,14 @@ impl Builder<'_> {
 
     /// Such as the kinds of element that the code looks for in a list.
     fn want_tested_subtypes(&mut self, ty: &Type, class: ClassId, distance: usize) {
-        if !self.program.class(class).is_on_class_path() || distance > MAX_MOCK_DISTANCE {
-            return;
-        }
-        for &tested in &self.demand.clone().tested {
+        let demand = self.demand.clone();
+        let all = match self.program.class(class).is_on_class_path() {
+            true if distance <= MAX_MOCK_DISTANCE => demand.tested.as_slice(),
+            // What one call stores, or an array holds, may be told apart in another.
+            false if ty.is_class(OBJECT) && distance == 0 => demand.told_apart.as_slice(),
+            _ => return,
+        };
+        for &tested in all {
             if self.program.is_subtype(tested, class)
                 && self.access.class(tested)
                 && let Some(ty) = self.instance_type(tested, Some(ty), &plain())
@@ -167,6 +171,10 @@ impl Builder<'_> {
         if !self.literals(wanted).is_empty() {
             let is_anything = wanted.is_class(OBJECT);
             drafts.truncate(if is_anything { 1 } else { per_class / 2 });
+            // Code that takes a `Number` has a case for the kinds that the JDK lacks.
+            if distance == 0 && loaded.flags.is_abstract() && !loaded.flags.is_interface() {
+                drafts.extend(self.by_subtypes(wanted, class, (1, 1)));
+            }
             return drafts;
         }
         let has_recipe = !drafts.is_empty();
@@ -177,16 +185,11 @@ impl Builder<'_> {
         }
         let is_abstract = loaded.flags.is_abstract() || loaded.flags.is_interface();
         if !has_recipe && (is_abstract || drafts.is_empty() || !self.nest.contains(&class)) {
-            let mut subtypes = self.nameable_subtypes(class);
-            subtypes.sort_by_key(|&it| self.remoteness(it));
-            let made = subtypes
-                .iter()
-                .map(|&it| self.made_by(it, wanted, per_class / 4 + 1, |_| true));
             let limit = match is_abstract {
                 true => max_classes,
                 false => max_classes / 2,
             };
-            drafts.extend(made.filter(|it| !it.is_empty()).take(limit).flatten());
+            drafts.extend(self.by_subtypes(wanted, class, (limit, per_class / 4 + 1)));
         }
         if loaded.is_on_class_path()
             && (is_abstract || !drafts.iter().any(|it| self.constructs(it)))
@@ -200,6 +203,23 @@ impl Builder<'_> {
             drafts.extend(stubs.unwrap_or_default());
         }
         drafts
+    }
+
+    fn by_subtypes(
+        &self,
+        wanted: &Type,
+        class: ClassId,
+        (max_classes, per_class): (usize, usize),
+    ) -> Vec<Draft> {
+        let mut subtypes = self.nameable_subtypes(class);
+        subtypes.sort_by_key(|&it| self.remoteness(it));
+        let made = subtypes
+            .iter()
+            .map(|&it| self.made_by(it, wanted, per_class, |_| true));
+        made.filter(|it| !it.is_empty())
+            .take(max_classes)
+            .flatten()
+            .collect()
     }
 
     fn constructs(&self, draft: &Draft) -> bool {

@@ -40,6 +40,7 @@ pub const PRODUCERS: &[(&str, &[&str])] = &[
     ]),
     ("java/io/IOException", &["<init>(Ljava/lang/String;"]),
     ("java/lang/Error", &["<init>("]),
+    ("java/lang/Exception", &["<init>(Ljava/lang/String;"]),
     ("java/io/StringReader", &["<init>(Ljava/lang/String;"]),
     ("java/io/BufferedReader", &["<init>(Ljava/io/Reader;"]),
     ("java/io/StringWriter", &["<init>("]),
@@ -55,8 +56,8 @@ pub const PRODUCERS: &[(&str, &[&str])] = &[
     ("java/net/InetSocketAddress", &[
         "<init>(Ljava/lang/String;I", "createUnresolved(Ljava/lang/String;I", "<init>(I",
     ]),
-    ("java/nio/ByteBuffer", &["wrap([B", "allocate(I"]),
-    ("java/nio/CharBuffer", &["wrap([C"]),
+    ("java/nio/ByteBuffer", &["wrap([B", "allocate(I", "asReadOnlyBuffer("]),
+    ("java/nio/CharBuffer", &["wrap([C", "asReadOnlyBuffer("]),
     ("java/nio/charset/StandardCharsets", &["UTF_8", "US_ASCII", "ISO_8859_1", "UTF_16"]),
     ("java/math/BigInteger", &["valueOf(J", "<init>(Ljava/lang/String;"]),
     ("java/math/BigDecimal", &["valueOf(J", "valueOf(JI", "<init>(Ljava/lang/String;"]),

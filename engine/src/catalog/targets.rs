@@ -1,6 +1,6 @@
 //! The invokables that run the class under test, also through the objects that it hands out.
 
-use program::{ClassId, Insn, Method, MethodId, OBJECT, Type};
+use program::{ClassId, Insn, Kind, Method, MethodId, OBJECT, Operand, Program, Reg, Type};
 
 use super::builder::{Builder, Draft, is_value};
 use super::members::{instance_methods, plain};
@@ -243,7 +243,7 @@ impl Builder<'_> {
         !self.generics.parameters(class).is_empty()
             && public.any(|method| {
                 let tested = self.effects.of_call(method.id, Some(class)).tested_types;
-                self.tests_variables(method, &tested)
+                self.tests_variables(method, &tested) || may_hold_itself(self.program, method)
             })
     }
 
@@ -268,6 +268,21 @@ impl Builder<'_> {
             self.invokables[id.index()].parameters[at].hints = hints;
         }
     }
+}
+
+/// Whether a container's `toString` or the like asks if an element is the container.
+fn may_hold_itself(program: &Program, method: &Method) -> bool {
+    const THIS: Reg = 0;
+    let compares_this = |insn: &Insn| match *insn {
+        Insn::If {
+            test,
+            a,
+            b: Operand::Reg(b),
+            ..
+        } => test.kind == Kind::Reference && (a == THIS || b == THIS),
+        _ => false,
+    };
+    method.arguments.len() == 1 && program.insns(method.id).iter().any(compares_this)
 }
 
 const VIEWS: [&str; 7] = [

@@ -23,8 +23,9 @@ const SPECIAL_FLOATS: [f64; 12] = [
     f64::MIN_POSITIVE,
     5e-324,
 ];
-const ODD_CHARS: [u16; 12] = [
-    0, 9, 10, 13, 32, 0x7F, 0xE9, 0x100, 0x2028, 0xD83D, 0xDE00, 0xFFFF,
+/// U+0130 has a lower case that does not lead back to it, and U+01C5 is in title case.
+const ODD_CHARS: [u16; 13] = [
+    0, 9, 10, 13, 32, 0x7F, 0xE9, 0x130, 0x1C5, 0x2028, 0xD83D, 0xDE00, 0xFFFF,
 ];
 
 pub struct Values<'a> {

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use index_vec::{Idx, IndexVec, index_vec};
 use indexmap::IndexMap;
+use program::analysis::mutants::Family;
 use rustc_hash::FxHashMap;
 use sjvm::{Ending, OutcomeId};
 
@@ -37,6 +38,9 @@ const SLOTS: usize = BY_CALLER + CALLERS;
 const RECENT: usize = 24;
 
 const EMPTY: u64 = u64::MAX;
+/// Marks the rank of a case that covers a branch, and then fails by accident. Its test would say
+/// little or be left out, so the search goes on as if the branch were open.
+const BY_ACCIDENT: u64 = 1 << 32;
 /// What a test costs on top if its last call throws, or is not the method that has the outcome.
 const THROWS: u32 = 40;
 const INDIRECT: u32 = 40;
@@ -154,7 +158,7 @@ fn bucket(hits: u32) -> usize {
 
 fn novelty(goals: &Goals, slot: usize, old: u64, new: u64) -> Novelty {
     match slot % SLOTS {
-        COVERED if old == EMPTY && goals.outcomes[slot / SLOTS].is_goal => Novelty::Goal,
+        COVERED if old >> 32 != new >> 32 && goals.outcomes[slot / SLOTS].is_goal => Novelty::Goal,
         COVERED if old == EMPTY => Novelty::Guide,
         _ if old >> 32 != new >> 32 => Novelty::Progress,
         _ => Novelty::Smaller,
@@ -190,6 +194,12 @@ impl Archive {
 
     pub fn is_open(&self, outcome: OutcomeId) -> bool {
         self.status(outcome) == Status::Open
+    }
+
+    /// Whether only a case that fails by accident covers it, and the suite needs a better one.
+    pub fn wants_sound_case(&self, outcome: OutcomeId) -> bool {
+        (BY_ACCIDENT..EMPTY).contains(&self.ranks[outcome.index() * SLOTS + COVERED])
+            && self.statuses[outcome] != Status::Waived
     }
 
     /// Whether it is given, though a case may cover it too.
@@ -272,6 +282,8 @@ impl Archive {
         let weight = |find: &Find| find.case.weight(&subject.catalog);
         for (mutant, find) in report.kills.drain(..) {
             match &self.killers[mutant] {
+                // Slips are many, and few of them get a test. So they keep no search going.
+                None if subject.mutants.all[mutant].family == Family::Slip => {}
                 None => news.push((Novelty::Kill, find.clone())),
                 Some(known) if weight(known) <= weight(&find) => continue,
                 Some(_) => {}
@@ -284,7 +296,7 @@ impl Archive {
 
 impl Claims<'_> {
     pub fn is_covered(&self, outcome: OutcomeId) -> bool {
-        self.ranks[outcome.index() * SLOTS + COVERED] != EMPTY
+        self.ranks[outcome.index() * SLOTS + COVERED] < BY_ACCIDENT
     }
 
     pub fn has_killed(&self, mutant: MutantId) -> bool {
@@ -317,17 +329,19 @@ impl Claims<'_> {
             self.report.call_endings.add(case.steps[step].call, None);
             weight += case.steps[step].weight(runner.catalog);
             let throws = step + 1 == steps && matches!(end, End::Threw(..));
-            let penalty = match end {
-                _ if throws && is_accident(runner, end) => ACCIDENT,
-                _ if throws => THROWS,
-                _ => 0,
+            let is_accident = throws && is_accident(runner, end);
+            let penalty = if is_accident {
+                ACCIDENT
+            } else {
+                THROWS * u32::from(throws)
             };
             let unfixed = UNFIXED * runner.unfixed_readings(step + 1) as u32;
             let done = &runner.executed()[step];
             is_unstable |= done.is_unstable;
             let running =
                 UNSTABLE * u32::from(is_unstable) + (done.spent / STEPS_PER_WEIGHT) as u32;
-            self.rank_step(runner, case, step, weight + penalty + unfixed + running);
+            let cost = weight + penalty + unfixed + running;
+            self.rank_step(runner, case, step, cost, is_accident);
         }
         for step in 0..steps {
             for &(outcome, _) in runner.tallies(step) {
@@ -337,7 +351,14 @@ impl Claims<'_> {
         self.claim(runner, case)
     }
 
-    fn rank_step(&mut self, runner: &Runner, case: &Case, step: usize, weight: u32) {
+    fn rank_step(
+        &mut self,
+        runner: &Runner,
+        case: &Case,
+        step: usize,
+        weight: u32,
+        is_accident: bool,
+    ) {
         let program = runner.vm.program;
         let called = runner.catalog.invokable(case.steps[step].call).method();
         for &(outcome, tally) in runner.tallies(step) {
@@ -350,13 +371,12 @@ impl Claims<'_> {
                 }
             };
             if tally.hits > tally.voided {
-                if u64::from(weight) < self.ranks[first + COVERED] {
+                let is_lacking = is_accident && about.is_goal && about.is_counted;
+                let rank = u64::from(weight) + if is_lacking { BY_ACCIDENT } else { 0 };
+                if rank < self.ranks[first + COVERED] {
                     let name = |method| &program.method(method).name;
                     let is_direct = called.is_some_and(|called| name(called) == name(about.method));
-                    offer(
-                        COVERED,
-                        (weight + if is_direct { 0 } else { INDIRECT }).into(),
-                    );
+                    offer(COVERED, rank + if is_direct { 0 } else { INDIRECT.into() });
                 }
             } else if is_open {
                 let distance = if tally.hits > 0 {

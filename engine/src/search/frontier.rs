@@ -4,54 +4,15 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use index_vec::IndexVec;
-use program::MethodId;
-use rustc_hash::FxHashMap;
+
 use sjvm::OutcomeId;
 
 use super::archive::{Archive, Find, Status};
-use crate::catalog::{Action, InvokableId};
+
 use crate::harness::Subject;
 
 /// So many starts aim at a goal whose own branch has run, if there is one.
 const ADJACENT_PERCENT: usize = 80;
-
-/// The invokables under test, also by the methods that they may run directly.
-pub struct Callers {
-    pub all: Vec<InvokableId>,
-    by_method: FxHashMap<MethodId, Vec<InvokableId>>,
-}
-
-impl Callers {
-    pub fn new(subject: &Subject) -> Self {
-        let (program, catalog) = (subject.program, &subject.catalog);
-        let all: Vec<InvokableId> = catalog.targets().collect();
-        let mut by_method: FxHashMap<MethodId, Vec<InvokableId>> = FxHashMap::default();
-        for &id in &all {
-            if let Action::RoundTrip(hook) = catalog.invokable(id).action {
-                by_method.entry(hook).or_default().push(id);
-            }
-            let Some(method) = catalog.invokable(id).method().map(|it| program.method(it)) else {
-                continue;
-            };
-            let is_virtual = !method.is_constructor() && !method.flags.is_static();
-            let implementers = catalog
-                .nest
-                .iter()
-                .filter(|&&it| is_virtual && program.is_subtype(it, method.class));
-            for selected in implementers
-                .map(|&it| program.select(it, method.id))
-                .chain([method.id])
-            {
-                by_method.entry(selected).or_default().push(id);
-            }
-        }
-        Self { all, by_method }
-    }
-
-    pub fn of(&self, method: MethodId) -> &[InvokableId] {
-        self.by_method.get(&method).unwrap_or(&self.all)
-    }
-}
 
 /// The state of the goals at the start of a round.
 pub struct Frontier<'a> {
@@ -94,9 +55,9 @@ impl<'a> Frontier<'a> {
                         .any(|it| archive.covering(it).is_some())
             };
             let status = archive.status(outcome);
-            if status == Status::Covered {
-                frontier.covered.push(outcome);
-            } else if matches!(status, Status::Infeasible | Status::Waived) {
+            (frontier.covered).extend((status == Status::Covered).then_some(outcome));
+            if !matches!(status, Status::Open | Status::Given) && !archive.wants_sound_case(outcome)
+            {
                 continue;
             } else if is_adjacent() {
                 // Many goals are infeasible, so one that resists gets less, but never nothing.
@@ -144,6 +105,7 @@ impl<'a> Frontier<'a> {
                 .or(nearest);
             // The state that the branch needs may already exist, in a case that calls something else.
             let find = find.filter(|_| rng.u8(..5) > 0);
+
             return Start {
                 find: find.or_else(|| self.any_find(rng)),
                 goal: Some(goal),

@@ -5,7 +5,10 @@
 use super::archive::Novelty;
 
 /// The search waits for a gain for as long as it took to get the last one, and this much more.
-const GOAL_PATIENCE: u64 = 200_000_000;
+/// A mock or a file may yet lead around what blocks a goal, so even those get some patience.
+const GOAL_PATIENCE: u64 = 50_000_000;
+/// The others share the work, so this is added for one of them, and twice as much for four.
+const UNBLOCKED_PATIENCE: f64 = 120e6;
 const KILL_PATIENCE: u64 = 150_000_000;
 /// Until goals have resisted so long, mutants wait.
 const GOALS_FIRST: u64 = 40_000_000;
@@ -34,8 +37,11 @@ impl Gains {
         self.work - self.last_goal < GOALS_FIRST + self.last_goal / 2
     }
 
-    pub fn has_hope_of_goals(&self) -> bool {
-        self.work - self.last_goal < GOAL_PATIENCE + self.last_goal
+    pub fn has_hope_of_goals(&self, count_unblocked: impl FnOnce() -> usize) -> bool {
+        let Some(overtime) = self.work.checked_sub(2 * self.last_goal + GOAL_PATIENCE) else {
+            return true;
+        };
+        (overtime as f64) < UNBLOCKED_PATIENCE * (count_unblocked() as f64).sqrt()
     }
 
     pub fn has_hope_of_kills(&self) -> bool {

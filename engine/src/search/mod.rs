@@ -6,6 +6,7 @@
 
 pub mod archive;
 mod beside;
+mod callers;
 pub mod calls;
 pub mod candidates;
 pub(crate) mod compose;
@@ -17,6 +18,8 @@ mod scheduler;
 mod strategies;
 mod strategy;
 pub(crate) mod task;
+#[cfg(test)]
+mod tests;
 mod wants;
 
 use std::collections::BTreeMap;
@@ -33,7 +36,8 @@ use crate::paths::proof;
 use archive::{Archive, CallEndings, Find, Novelty, Report, Status};
 use candidates::Reductions;
 
-use frontier::{Callers, Frontier};
+use callers::Callers;
+use frontier::Frontier;
 use gains::Gains;
 use scheduler::Record;
 use strategy::Registered;
@@ -158,13 +162,13 @@ impl<'p> Search<'p> {
     }
 
     /// Whether it has lately covered a goal, come nearer to one, or killed a mutant.
-    pub fn is_gaining(&self) -> bool {
+    pub fn is_gaining(&self, count_unblocked_goals: impl FnOnce() -> usize) -> bool {
         let gains = &self.statistics.gains;
         let mut of_user = self.pool.subject.steering.goals.iter();
         of_user.any(|it| self.archive.is_open(it.outcome))
-            || (gains.has_hope_of_goals() && self.state().has_open_goal())
             || (gains.has_hope_of_kills()
                 && self.strategies.iter().any(|it| it.has_more(self.state())))
+            || (self.state().has_open_goal() && gains.has_hope_of_goals(count_unblocked_goals))
     }
 
     /// Whether it is too early to say that covered code has no findings.

@@ -4,8 +4,9 @@ use sjvm::{Fork, OutcomeId, Reason};
 use solver::{Answer, Effort, Model, Solver, TermId};
 
 use super::archive::{Archive, Claims, Novelty};
+use super::callers::Callers;
 use super::compose::Composer;
-use super::frontier::{Callers, Frontier, Start};
+use super::frontier::{Frontier, Start};
 use super::mutate::Aim;
 use super::{Options, Statistics};
 use crate::harness::Subject;
@@ -36,8 +37,10 @@ impl State<'_, '_> {
         open.map(|(outcome, _)| outcome)
     }
 
+    /// One that is only covered by accident counts too.
     pub fn has_open_goal(self) -> bool {
-        self.open_goals().next().is_some()
+        let mut outcomes = self.subject.goals.outcomes.indices();
+        self.open_goals().next().is_some() || outcomes.any(|it| self.archive.wants_sound_case(it))
     }
 }
 

@@ -13,6 +13,8 @@ const MAX_TERM_DEPTH: u32 = 200;
 /// A path with more conditions or terms than this goes on concretely.
 const MAX_CONDITIONS: usize = 1000;
 const MAX_TERMS: usize = 30_000;
+/// So many wait beneath a method that Rust calls.
+const FRAMES_OF_ENTRY: usize = 2;
 
 /// The condition of the path so far, and where it could have gone another way.
 #[derive(Default)]
@@ -47,6 +49,8 @@ pub struct Fork {
     /// It is the same in every run.
     pub site: u64,
     pub in_library: bool,
+    /// How many calls lie between the method that Rust called and the one that it is in.
+    pub depth: usize,
     /// How many uses of watched inputs came before it.
     pub uses: usize,
 }
@@ -259,6 +263,7 @@ impl Vm<'_> {
             outcome,
             site,
             in_library,
+            depth: self.thread.depth().saturating_sub(FRAMES_OF_ENTRY),
             uses: self.heap.use_count(),
         });
     }

@@ -20,6 +20,8 @@ pub struct Census {
     opaque_memory: Vec<Range<usize>>,
     /// What each initialiser allocated, with those that it set off, in the order in which they ended.
     initialisers: Vec<Range<usize>>,
+    /// The holders of the static fields of the project's own classes, by rising address.
+    pub own_holders: Vec<Ref>,
     /// The classes of which an initialiser of the project made an object, and where that one ended.
     made_for_project: Stack<ClassId, usize>,
 }
@@ -29,6 +31,11 @@ impl Census {
     #[inline]
     pub fn truncate(&mut self, size: usize) {
         while self.initialisers.pop_if(|it| it.end > size).is_some() {}
+        while self
+            .own_holders
+            .pop_if(|it| it.0 as usize >= size)
+            .is_some()
+        {}
         let kept = self.made_for_project.partition_point(|_, &end| end <= size);
         self.made_for_project.truncate(kept);
         while self.opaque_memory.pop_if(|it| it.end > size).is_some() {}

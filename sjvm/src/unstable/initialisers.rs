@@ -25,6 +25,9 @@ impl<'p> Vm<'p> {
         if !is_opaque && finalizer(self.program, class).is_some() {
             self.unstable.first_finalizable.get_or_insert(holder);
         }
+        if self.is_own(class) {
+            self.unstable.census.own_holders.push(holder);
+        }
         let events = &mut self.events;
         Suspended {
             open: self.unstable.open.take(),

@@ -220,8 +220,7 @@ impl Vm<'_> {
         let initialiser = self.unstable.initialiser.map(|it| it.0.0 as usize);
         let made = census.since(initialiser.unwrap_or(census.path_start()));
         let mut own = Vec::from_iter(made.iter().copied().filter(|&it| self.is_mutable(it)));
-        let classes = self.statics.keys().iter().map(|&it| ClassId(it));
-        for class in classes.filter(|&it| self.is_own(it)) {
+        for class in census.own_holders.iter().map(|&it| self.heap.class_of(it)) {
             let fields = self.program.fields_of(class);
             let fields = fields.filter(|it| it.flags.is_static() && it.is_reference());
             let slots = fields.filter_map(|it| Some(self.statics_of(class)?.field(it.offset)));

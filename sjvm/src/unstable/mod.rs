@@ -97,8 +97,14 @@ impl Unstable<'_> {
 }
 
 fn is_own(program: &Program, under_test: Option<ClassId>, class: ClassId) -> bool {
-    let outermost = |class| program.class(class).name.split('$').next();
-    program.is_in_folder(class) || under_test.map(outermost) == Some(outermost(class))
+    let outermost = |class| {
+        program
+            .class(class)
+            .name
+            .bytes()
+            .take_while(|&it| it != b'$')
+    };
+    program.is_in_folder(class) || under_test.is_some_and(|it| outermost(it).eq(outermost(class)))
 }
 
 impl<'p> Vm<'p> {

@@ -200,10 +200,6 @@ impl<'p> Vm<'p> {
         region: &Facts<'p>,
         handlers: &[&Facts<'p>],
     ) -> Arc<Sides> {
-        let mut instantiated: Vec<ClassId> =
-            self.unstable.census.instances.keys().copied().collect();
-        // Paths that made the same objects in another order share their answers.
-        instantiated.sort_by_cached_key(|&it| self.program.class(it).fingerprint);
         let may_configure = self.settings.is_wary || self.is_probing_for_class();
         let may_read = may_configure || has_asked || self.initialising > 0 || self.misses_file();
         let leeway = Leeway {
@@ -216,16 +212,21 @@ impl<'p> Vm<'p> {
         };
         if self.settings.is_wary
             && let Some(sides) =
-                self.wide_answer((subject.clone(), leeway), &instantiated, read_widely)
+                self.wide_answer((subject.clone(), leeway), &self.instantiated(), read_widely)
         {
             return sides;
         }
-        let constants = instantiated
-            .iter()
-            .copied()
-            .filter(|&it| self.has_only_constants(it));
-        let constants = Vec::from_iter(constants);
-        let classes = (&instantiated[..], &constants[..]);
+        // Paths that made the same objects in another order share their answers.
+        let digest = |&it: &ClassId| {
+            (self.program.class(it).fingerprint).rotate_left(self.has_only_constants(it).into())
+        };
+        let classes = self
+            .unstable
+            .census
+            .instances
+            .keys()
+            .map(digest)
+            .fold(0, u64::wrapping_add);
         let question = Question {
             subject,
             situation: FxBuildHasher.hash_one((classes, self.statics.keys(), leeway)),
@@ -233,13 +234,23 @@ impl<'p> Vm<'p> {
         if let Some(sides) = self.unstable.surveys.answers.get(&question) {
             return sides.clone();
         }
-        let sides = self.read_sides(classes, leeway, region, handlers);
+        let instantiated = self.instantiated();
+        let mut constants = instantiated.clone();
+        constants.retain(|&it| self.has_only_constants(it));
+        let sides = self.read_sides((&instantiated, &constants), leeway, region, handlers);
         let answers = &mut self.unstable.surveys.answers;
         if answers.len() >= MAX_ANSWERS {
             answers.clear();
         }
         answers.insert(question, sides.clone());
         sides
+    }
+
+    /// The classes that have objects, in an order that no path changes.
+    fn instantiated(&self) -> Vec<ClassId> {
+        let mut classes = Vec::from_iter(self.unstable.census.instances.keys().copied());
+        classes.sort_by_cached_key(|&it| self.program.class(it).fingerprint);
+        classes
     }
 
     /// A wary run decides at every hash, and each test has other objects. So its sides are read for

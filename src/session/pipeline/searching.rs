@@ -10,6 +10,7 @@ use engine::search::{Search, Statistics};
 use super::progress::Progress;
 use super::seconds_since;
 use super::user_goals::UserGoals;
+use crate::diagnose;
 use crate::report::{BlockedMethod, ClassReport, EndingCount, ExhaustiveReport};
 use crate::session::settings::Recipe;
 
@@ -35,7 +36,8 @@ pub fn search_whole(
     }
     let (budget, options, started) = (recipe.budget(), recipe.search(), progress.started);
     budget.spend(started, SURE_ROUNDS, search, |search| {
-        let is_worth_it = search.has_open_goals() && (!recipe.ends_early() || search.is_gaining());
+        let is_gaining = || search.is_gaining(|| diagnose::count_unblocked_goals(search));
+        let is_worth_it = search.has_open_goals() && (!recipe.ends_early() || is_gaining());
         (is_worth_it || search.seeks_findings()).then_some(())?;
         progress.searching(budget.used(started, search.statistics.rounds), search);
         search.round()?;

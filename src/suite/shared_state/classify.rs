@@ -29,6 +29,8 @@ impl Survey<'_, '_> {
             None if root.is_of_thread => Nature::State,
             None => Nature::Constant,
             Some(usage) if is_programs => self.nature(at, usage),
+            // A setter may empty a cache too, as that of the handlers of URLs does.
+            Some(usage) if usage.nature == Nature::Cache => return,
             Some(usage) if usage.writers.iter().any(is_jdk_setter) => Nature::State,
             Some(_) => return,
         };

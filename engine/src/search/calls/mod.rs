@@ -1,11 +1,13 @@
 //! Every path through one call after a given path, for the searches that go by length.
 
 mod arguments;
+mod callees;
+mod node;
 mod scope;
 mod tree;
 
 use program::MethodId;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use solver::{Model, Solver};
 
 use super::archive::Claims;
@@ -25,7 +27,9 @@ pub struct Bounds {
     pub assignments: usize,
     /// The paths for each of those.
     pub paths: usize,
-    /// The solver queries for each of those.
+    /// Those of the paths that only take a way through a callee which some tree has taken.
+    pub retraced: usize,
+    /// The solver queries for each choice.
     pub queries: usize,
     /// The values of one pinned term.
     pub pinned_values: usize,
@@ -42,6 +46,7 @@ impl Bounds {
     pub const BRISK: Self = Self {
         assignments: 24,
         paths: 16,
+        retraced: 2,
         queries: 48,
         pinned_values: 3,
         visits: 96,
@@ -52,6 +57,7 @@ impl Bounds {
     pub const THOROUGH: Self = Self {
         assignments: 1 << 16,
         paths: 1024,
+        retraced: usize::MAX,
         queries: 1 << 14,
         pinned_values: 32,
         visits: usize::MAX,
@@ -86,6 +92,8 @@ pub struct CallSearch<'a, 'p, 's> {
     /// What an exhaustive search keeps to.
     pub scope: Option<&'a Scope>,
     pub completeness: Completeness,
+    /// The ways through callees that any of its trees has taken.
+    callee_ways: FxHashSet<callees::Way>,
     /// How often each site got normal effort.
     tries: FxHashMap<u64, u32>,
     /// How often each call failed at each place. Some failures are run again, as they may be bugs.
@@ -143,6 +151,7 @@ impl<'a, 'p, 's> CallSearch<'a, 'p, 's> {
             bounds,
             scope: None,
             completeness: Completeness::default(),
+            callee_ways: FxHashSet::default(),
             tries: FxHashMap::default(),
             failures: FxHashMap::default(),
         }

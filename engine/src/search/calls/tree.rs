@@ -1,13 +1,12 @@
 //! The constraint tree of one call with one choice of references.
-//!
-//! A node is named by a hash of the decisions that lead to it, and holds no term. So a tree outlives
-//! the run that grew it, and can move to another thread.
 
 use rustc_hash::FxHashSet;
-use sjvm::{Fork, ForkKind, Vm};
+use sjvm::ForkKind;
 use smallvec::SmallVec;
-use solver::{Answer, Effort, Node, Relation, TermId};
+use solver::{Answer, Effort, Relation};
 
+use super::callees::{Calls, Way};
+use super::node::{NodeName, comparison};
 use super::{CallPath, CallSearch, Inputs};
 use crate::harness::case::Case;
 use crate::harness::inputs::Part;
@@ -15,8 +14,6 @@ use crate::harness::runner::{End, Runner};
 use crate::paths::completeness::Cut;
 use crate::paths::explorer::{Explorer, Flip, Path, Policy, Split, ask};
 
-type NodeName = u64;
-const ROOT: NodeName = 0;
 /// In a timed run, how often one task may give normal effort to one fork.
 const NORMAL_TRIES: u32 = 2;
 
@@ -33,6 +30,8 @@ struct Turn {
     fork: usize,
     /// If that is a pin, the values that it has had.
     excluded: SmallVec<[u64; 2]>,
+    /// If it lies in a callee, its name there.
+    in_callee: Option<Way>,
 }
 
 /// The policy that flips each fork of the last call once.
@@ -43,6 +42,8 @@ struct Nodes {
     /// The nodes that some run has passed or ended at.
     visited: FxHashSet<NodeName>,
     models: usize,
+    /// Those of them for ways through callees that had been taken before.
+    retraced: usize,
     queries: usize,
     /// The work of the queries that got no answer.
     wasted: u64,
@@ -82,10 +83,11 @@ impl Policy<CallSearch<'_, '_, '_>> for Nodes {
             (split.cuts, split.is_wanted) = (vec![Cut::Strayed], false);
             return split;
         };
-        let (mut node, mut is_new) = (ROOT, self.visited.insert(ROOT));
+        let (mut node, mut calls) = (NodeName::ROOT, Calls::default());
+        let mut is_new = self.visited.insert(node);
         let mut has_arrived = turn.parent.is_none();
         for siblings in vm.trace.forks[at..].chunk_by(|a, b| a.position == b.position) {
-            let child = descend(vm, node, siblings);
+            let (child, in_method) = (node.after(vm, siblings), calls.pass(vm, siblings));
             let is_new_child = self.visited.insert(child);
             let arrives = is_new_child && turn.parent == Some(node);
             // The other values of a pin are found one by one, each by the run of the one before.
@@ -99,6 +101,7 @@ impl Policy<CallSearch<'_, '_, '_>> for Nodes {
                         parent: Some(node),
                         fork,
                         excluded: excluded.into(),
+                        in_callee: Way::of(vm, in_method, sibling),
                     });
                 }
             }
@@ -116,7 +119,12 @@ impl Policy<CallSearch<'_, '_, '_>> for Nodes {
         let is_open = fork.outcome.is_some_and(|it| !search.claims.is_covered(it));
         // A fork to an open goal may pass the bounds, though not by much.
         let slack = 1 + usize::from(is_open);
+        let retraces = !is_open
+            && turn
+                .in_callee
+                .is_some_and(|it| search.callee_ways.contains(&it));
         if !matches!(search.inputs, Inputs::Solved)
+            || (retraces && self.retraced >= bounds.retraced)
             || self.models + 1 >= bounds.paths * slack
             || self.queries >= bounds.queries * slack
             || turn.excluded.len() + 1 >= bounds.pinned_values
@@ -149,7 +157,11 @@ impl Policy<CallSearch<'_, '_, '_>> for Nodes {
         let path = &vm.trace.path[..fork.position];
         let answer = ask(search.solver, efforts, &vm.terms, path, goal);
         match answer {
-            Answer::Model(_) => self.models += 1,
+            Answer::Model(_) => {
+                self.models += 1;
+                self.retraced += usize::from(retraces);
+                search.callee_ways.extend(turn.in_callee);
+            }
             Answer::Infeasible => {}
             Answer::Unknown => {
                 self.wasted += search.solver.work() - before;
@@ -169,36 +181,8 @@ impl Nodes {
             return None;
         }
         let first = earlier.last().map_or(0, |step| step.forks);
-        let prefix = descend(vm, ROOT, &vm.trace.forks[..first]);
+        let prefix = NodeName::ROOT.after(vm, &vm.trace.forks[..first]);
         (*self.prefix.get_or_insert(prefix) == prefix).then_some(first)
-    }
-}
-
-/// The node that a run comes to from `node`, if it leaves these forks behind.
-fn descend(vm: &Vm, node: NodeName, forks: &[Fork]) -> NodeName {
-    let mix = |name: u64, word: u64| {
-        let product =
-            u128::from(name.rotate_left(17) ^ word ^ 0x243F_6A88_85A3_08D3) * 0x9E37_79B9_7F4A_7C15;
-        product as u64 ^ (product >> 64) as u64
-    };
-    forks.iter().fold(node, |name, fork| {
-        let name = mix(name, fork.site);
-        match fork.kind {
-            ForkKind::Pin => comparison(vm, fork).map_or(name, |(relation, _, bits)| {
-                mix(mix(name, relation as u64), bits)
-            }),
-            _ => name,
-        }
-    })
-}
-
-/// The condition that the path took at a fork, if it compares a term with a constant.
-fn comparison(vm: &Vm, fork: &Fork) -> Option<(Relation, TermId, u64)> {
-    match vm.terms.node(vm.trace.path[fork.position]) {
-        Node::Compare(relation, term, value) => {
-            Some((relation, term, vm.terms.as_constant(value)?))
-        }
-        _ => None,
     }
 }
 

@@ -10,8 +10,8 @@ use std::collections::{BTreeMap, VecDeque};
 use seqgen::{InvokableId, Sequence, Sequences};
 
 use super::archive::{Archive, Status};
+use super::callers::Callers;
 use super::calls::CallSearch;
-use super::frontier::Callers;
 use crate::harness::Subject;
 pub use criteria::MAX_STEPS;
 use walk::Walk;
