@@ -68,7 +68,7 @@ struct Options {
     /// Run each suite this often in random order, on two JDKs, locales and time zones
     #[arg(long, value_name = "N")]
     repeat: Option<usize>,
-    /// Run EvoSuite too, with a search of so many seconds, and plot coverage against time
+    /// Run EvoSuite too, with a search of so many seconds and the first seed, and plot coverage against time
     #[arg(long, value_name = "SECONDS", conflicts_with_all = ["sample", "kept"])]
     peer: Option<u32>,
     /// Take EvoSuite's suites and times from an earlier run with --peer

@@ -1,4 +1,4 @@
-//! Runs EvoSuite with its defaults on JDK 8, and has JaCoCo judge its suite there.
+//! Runs EvoSuite on JDK 8, and has JaCoCo judge its suite there.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -32,7 +32,7 @@ impl Peer {
         })
     }
 
-    /// `None` if it writes no suite, as for a class that it cannot load.
+    /// `None` if it writes no suite that compiles, as for a class that it cannot load.
     pub fn measure(&self, subject: &Subject, is_kept: bool) -> Result<Option<EvoSuite>> {
         let folder = self.out.join(subject.name());
         if !is_kept {
@@ -43,15 +43,15 @@ impl Peer {
             .join("evosuite-tests")
             .join(subject.class.replace('.', "/"));
         let sources = ["", "_scaffolding"].map(|it| format!("{}_ESTest{it}.java", stem.display()));
-        let Ok(source) = fs::read_to_string(&sources[0]) else {
+        let Some(percent) = self.judge(subject, &folder, &sources)? else {
             eprintln!(
-                "{}: EvoSuite wrote no suite, see {}",
+                "{}: EvoSuite has no suite, see {}",
                 subject.name(),
                 folder.display()
             );
             return Ok(None);
         };
-        let percent = self.judge(subject, &folder, &sources)?;
+        let source = fs::read_to_string(&sources[0])?;
         eprintln!(
             "{}: EvoSuite has {percent:.1}% after {seconds:.0} s",
             subject.name()
@@ -88,7 +88,7 @@ impl Peer {
     }
 
     /// What a test covers counts even if it fails.
-    fn judge(&self, subject: &Subject, folder: &Path, sources: &[String]) -> Result<f64> {
+    fn judge(&self, subject: &Subject, folder: &Path, sources: &[String]) -> Result<Option<f64>> {
         let (classes, recorded) = (folder.join("classes"), folder.join("jacoco.exec"));
         fs::create_dir_all(&classes)?;
         // Its runner attaches an agent through this.
@@ -104,9 +104,7 @@ impl Peer {
             .arg(&classes)
             .args(sources);
         if !javac.status()?.success() {
-            return Err(
-                format!("EvoSuite's suite in {} does not compile", folder.display()).into(),
-            );
+            return Ok(None);
         }
         let (agent, class) = (judge::jar(judge::JACOCO_AGENT)?, &subject.class);
         self.tool("java", folder, "junit.log")?
@@ -118,7 +116,8 @@ impl Peer {
             .args(["-cp", &classpath, "org.junit.runner.JUnitCore"])
             .arg(format!("{class}_ESTest"))
             .status()?;
-        Ok(judge::count_recorded(&subject.classpath, vec![class.clone()], &recorded)?[0].percent())
+        let coverage = judge::count_recorded(&subject.classpath, vec![class.clone()], &recorded)?;
+        Ok(Some(coverage[0].percent()))
     }
 
     fn tool(&self, name: &str, folder: &Path, log: &str) -> Result<Command> {

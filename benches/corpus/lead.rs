@@ -17,23 +17,24 @@ pub fn report(subjects: &[Subject], runs: &[Vec<Point>], plot: &Path) -> Result<
         return Err("EvoSuite wrote no suite".into());
     }
     println!("## Beside EvoSuite\n");
-    println!("| Class | EvoSuite % | Its time s | Our first run with as much, s | Times sooner |");
-    println!("|---|--:|--:|--:|--:|");
+    println!(
+        "| Class | EvoSuite % | Its own count % | Its time s | Our shortest run with as much, s | Times sooner |"
+    );
+    println!("|---|--:|--:|--:|--:|--:|");
     let mut factors = Vec::new();
-    for &(
-        at,
-        &EvoSuite {
-            percent, seconds, ..
-        },
-    ) in &loaded
-    {
-        let as_good = runs.iter().map(|it| it[at]).find(|it| it.1 >= percent);
+    for &(at, peer) in &loaded {
+        let (percent, seconds) = (peer.percent, peer.seconds);
+        let own_count = peer.timeline.last().unwrap_or(&f64::NAN);
+        let as_good = runs.iter().map(|it| it[at]).filter(|it| it.1 >= percent);
+        let as_good = as_good.min_by(|a, b| a.0.total_cmp(&b.0));
         let ours = as_good.map_or("never".into(), |it| format!("{:.2}", it.0));
         let (name, factor) = (
             subjects[at].name(),
             as_good.map_or(0.0, |it| seconds / it.0),
         );
-        println!("| {name} | {percent:.1} | {seconds:.0} | {ours} | {factor:.0} |");
+        println!(
+            "| {name} | {percent:.1} | {own_count:.1} | {seconds:.0} | {ours} | {factor:.0} |"
+        );
         factors.push(factor);
     }
     factors.sort_by(f64::total_cmp);

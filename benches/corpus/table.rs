@@ -174,7 +174,7 @@ pub fn print_figures(rows: &[Row]) {
         "\nBranches are JaCoCo's, for the class with its nested classes. A suite that is missing or \
          fails counts as 0%.\nTime is from start to end. MiB is suitesmith's peak resident memory, \
          and JVM MiB that of its verifier, which comes on top.\n\
-         EvoSuite's lines leave out its scaffolding.  Warnings are those of `javac -Xlint:all` \
+         EvoSuite's lines leave out its scaffolding. Warnings are those of `javac -Xlint:all` \
          other than deprecation.\nKilled is PIT's mutation score, with the mutants that timed out. \
          Flaked counts failures in repeated runs.\nA hollow test asserts nothing, only \"does not throw\" \
          or \"not null\", or that a null or a cast fails.\n"

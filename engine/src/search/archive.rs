@@ -39,7 +39,7 @@ const RECENT: usize = 24;
 
 const EMPTY: u64 = u64::MAX;
 /// Marks the rank of a case that covers a branch, and then fails by accident. Its test would say
-/// little or be left out, so the search goes on as if the branch were open.
+/// little or be left out, so the search goes on for a better one.
 const BY_ACCIDENT: u64 = 1 << 32;
 /// What a test costs on top if its last call throws, or is not the method that has the outcome.
 const THROWS: u32 = 40;
@@ -196,10 +196,11 @@ impl Archive {
         self.status(outcome) == Status::Open
     }
 
-    /// Whether only a case that fails by accident covers it, and the suite needs a better one.
-    pub fn wants_sound_case(&self, outcome: OutcomeId) -> bool {
-        (BY_ACCIDENT..EMPTY).contains(&self.ranks[outcome.index() * SLOTS + COVERED])
-            && self.statuses[outcome] != Status::Waived
+    /// Whether it is open, or only covered by a case that fails by accident.
+    pub fn wants_case(&self, outcome: OutcomeId) -> bool {
+        let is_by_accident =
+            (BY_ACCIDENT..EMPTY).contains(&self.ranks[outcome.index() * SLOTS + COVERED]);
+        self.is_open(outcome) || (is_by_accident && !self.is_waived(outcome))
     }
 
     /// Whether it is given, though a case may cover it too.

@@ -1,11 +1,11 @@
 //! Which calls of a test lead to a method.
 
 use itertools::Itertools;
-use program::{MethodId, closure};
-use rustc_hash::FxHashMap;
+use program::{Handle, Insn, MethodId, Program, closure};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::catalog::{Action, InvokableId};
-use crate::goals::callees;
+
 use crate::harness::Subject;
 
 /// The invokables under test, also by the methods that they may run directly or as their private helpers.
@@ -47,11 +47,15 @@ impl Callers {
         let program = subject.program;
         let methods = || program.methods_in(&subject.catalog.nest).map(|it| it.id);
         let calls =
-            methods().flat_map(|caller| callees(program, caller).map(move |it| (it, caller)));
+            methods().flat_map(|caller| program.callees(caller).map(move |it| (it, caller)));
         let called_by = calls.into_group_map();
+        // Whoever makes a lambda need not be who runs it.
+        let lambdas = FxHashSet::from_iter(methods().flat_map(|it| lambdas_of(program, it)));
         let is_helper = |it: MethodId| {
             let flags = program.method(it).flags;
-            (flags.is_private() || flags.is_synthetic()) && !self.by_method.contains_key(&it)
+            (flags.is_private() || flags.is_synthetic())
+                && !lambdas.contains(&it)
+                && !self.by_method.contains_key(&it)
         };
         let above = |it| {
             called_by
@@ -80,4 +84,16 @@ impl Callers {
     pub fn of(&self, method: MethodId) -> &[InvokableId] {
         self.by_method.get(&method).unwrap_or(&self.all)
     }
+}
+
+fn lambdas_of(program: &Program, method: MethodId) -> impl Iterator<Item = MethodId> {
+    program.insns(method).iter().filter_map(|insn| match insn {
+        Insn::InvokeDynamic { site, .. } => match site.lambda_target()? {
+            Handle::Method(_, body) | Handle::Constructor(body) => {
+                program.resolve_method(body).ok()
+            }
+            Handle::Field(_) => None,
+        },
+        _ => None,
+    })
 }

@@ -56,8 +56,7 @@ impl<'a> Frontier<'a> {
             };
             let status = archive.status(outcome);
             (frontier.covered).extend((status == Status::Covered).then_some(outcome));
-            if !matches!(status, Status::Open | Status::Given) && !archive.wants_sound_case(outcome)
-            {
+            if status != Status::Given && !archive.wants_case(outcome) {
                 continue;
             } else if is_adjacent() {
                 // Many goals are infeasible, so one that resists gets less, but never nothing.

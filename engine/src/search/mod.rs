@@ -151,7 +151,9 @@ impl<'p> Search<'p> {
     }
 
     pub fn open_goals(&self) -> impl Iterator<Item = OutcomeId> {
-        self.state().open_goals()
+        self.state()
+            .wanted_goals()
+            .filter(|&it| self.archive.is_open(it))
     }
 
     /// Whether another round could find anything.

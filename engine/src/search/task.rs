@@ -30,17 +30,16 @@ pub struct State<'a, 'p> {
 }
 
 impl State<'_, '_> {
-    pub fn open_goals(self) -> impl Iterator<Item = OutcomeId> {
+    /// The open ones, and those that are only covered by accident.
+    pub fn wanted_goals(self) -> impl Iterator<Item = OutcomeId> {
         let outcomes = self.subject.goals.outcomes.iter_enumerated();
-        let open =
-            outcomes.filter(|(outcome, about)| about.is_goal && self.archive.is_open(*outcome));
-        open.map(|(outcome, _)| outcome)
+        let wanted =
+            outcomes.filter(|(outcome, about)| about.is_goal && self.archive.wants_case(*outcome));
+        wanted.map(|(outcome, _)| outcome)
     }
 
-    /// One that is only covered by accident counts too.
     pub fn has_open_goal(self) -> bool {
-        let mut outcomes = self.subject.goals.outcomes.indices();
-        self.open_goals().next().is_some() || outcomes.any(|it| self.archive.wants_sound_case(it))
+        self.wanted_goals().next().is_some()
     }
 }
 

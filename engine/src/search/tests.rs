@@ -71,6 +71,10 @@ fn a_private_helper_is_sought_through_the_methods_that_call_it() {
         callers.of(helper),
         ["mark", "bonus"].map(|it| target(&subject, it))
     );
+    let behind_lambda = PROGRAM
+        .method_named("chains/Grades", "curve", "(I)I")
+        .unwrap();
+    assert_eq!(callers.of(behind_lambda), callers.all);
 }
 
 /// How many paths the tree of each of the helper's two callers has.

@@ -1,7 +1,8 @@
-//! The paths through callees, which all the constraint trees of a search share.
+//! The paths through callees, which the constraint trees of a task share.
 //!
 //! A node is named by the decisions since its method was entered. A call that has returned counts as
-//! one decision, which is its leaf. So a helper's path has the same name under every caller.
+//! one decision, which is its leaf. So a helper's path has the same name under every caller. Two calls
+//! with no decision between them count as one.
 
 use sjvm::{Fork, Vm};
 

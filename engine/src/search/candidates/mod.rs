@@ -126,7 +126,8 @@ impl<'g> Backlog<'g> {
         let outcomes = subject.goals.outcomes.iter_enumerated();
         let mut methods: Vec<_> = outcomes
             .filter(|(outcome, about)| {
-                about.is_goal && matches!(archive.status(*outcome), Status::Open | Status::Given)
+                about.is_goal
+                    && (archive.wants_case(*outcome) || archive.status(*outcome) == Status::Given)
             })
             .map(|(_, about)| about.method)
             .collect();

@@ -74,12 +74,12 @@ impl<'p> Strategy<'p> for Chain {
     fn merge(&mut self, state: State, jobs: Vec<Vec<GoalSearch>>, _: &[(Novelty, Arc<Find>)]) {
         let archive = state.archive;
         (self.searches).extend(jobs.into_iter().flatten().map(|it| (it.goal, it)));
-        self.searches.retain(|&goal, _| archive.is_open(goal));
+        self.searches.retain(|&goal, _| archive.wants_case(goal));
         if state.statistics.rounds + 1 < FIRST_ROUND {
             return;
         }
-        for goal in state.open_goals() {
-            if let Some(nearest) = archive.nearest(goal) {
+        for goal in state.wanted_goals() {
+            if let Some(nearest) = archive.covering(goal).or(archive.nearest(goal)) {
                 let search = self
                     .searches
                     .entry(goal)
