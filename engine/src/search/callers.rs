@@ -5,7 +5,6 @@ use program::{Handle, Insn, MethodId, Program, closure};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::catalog::{Action, InvokableId};
-
 use crate::harness::Subject;
 
 /// The invokables under test, also by the methods that they may run directly or as their private helpers.

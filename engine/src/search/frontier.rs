@@ -4,11 +4,9 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use index_vec::IndexVec;
-
 use sjvm::OutcomeId;
 
 use super::archive::{Archive, Find, Status};
-
 use crate::harness::Subject;
 
 /// So many starts aim at a goal whose own branch has run, if there is one.
@@ -104,7 +102,6 @@ impl<'a> Frontier<'a> {
                 .or(nearest);
             // The state that the branch needs may already exist, in a case that calls something else.
             let find = find.filter(|_| rng.u8(..5) > 0);
-
             return Start {
                 find: find.or_else(|| self.any_find(rng)),
                 goal: Some(goal),
