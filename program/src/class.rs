@@ -197,6 +197,7 @@ pub struct Method {
     pub fingerprint: u64,
     /// The receiver, if there is one, and the parameters.
     pub arguments: Vec<Kind>,
+    pub result: Option<Kind>,
     /// Its position among the methods of its class.
     pub position: usize,
     pub signature: Option<String>,

@@ -319,6 +319,19 @@ impl Insn {
         Self::Move { dst, src }
     }
 
+    /// The method that a call, a lambda or a method reference names.
+    pub fn callee(&self) -> Option<(CallKind, &MethodRef)> {
+        match self {
+            Self::Invoke { kind, method, .. } => Some((*kind, method)),
+            Self::InvokeDynamic { site, .. } => match site.lambda_target()? {
+                Handle::Method(kind, method) => Some((*kind, method)),
+                Handle::Constructor(method) => Some((CallKind::Special, method)),
+                Handle::Field(_) => None,
+            },
+            _ => None,
+        }
+    }
+
     /// The register that the instruction writes.
     pub fn dst(&self) -> Option<Reg> {
         dst!(self).copied()

@@ -185,7 +185,7 @@ impl Program {
         draft: MethodDraft,
     ) -> MethodId {
         let id = MethodId(self.methods.count() as u32);
-        let (mut arguments, _) = Kind::of_method(&draft.descriptor).unwrap_or_default();
+        let (mut arguments, result) = Kind::of_method(&draft.descriptor).unwrap_or_default();
         if !draft.flags.is_static() {
             arguments.insert(0, Kind::Reference);
         }
@@ -197,6 +197,7 @@ impl Program {
             descriptor: draft.descriptor,
             flags: draft.flags,
             arguments,
+            result,
             position,
             argument_classes: OnceLock::new(),
             signature: draft.signature,

@@ -8,7 +8,7 @@ use engine::harness::obstacles::Loss;
 use engine::search::Search;
 use itertools::Itertools;
 use program::analysis::branches::ways;
-use program::{CallKind, Code, Handle, Insn, MethodId, Type, closure};
+use program::{CallKind, Code, Insn, MethodId, Type, closure};
 use rustc_hash::{FxHashMap, FxHashSet};
 use sjvm::OutcomeId;
 
@@ -132,14 +132,8 @@ impl<'a, 'p> Approach<'a, 'p> {
     }
 
     fn callees(&self, insn: &Insn) -> Vec<MethodId> {
-        let (kind, named) = match insn {
-            Insn::Invoke { kind, method, .. } => (*kind, &**method),
-            Insn::InvokeDynamic { site, .. } => match site.lambda_target() {
-                Some(Handle::Method(kind, method)) => (*kind, method),
-                Some(Handle::Constructor(method)) => (CallKind::Special, method),
-                _ => return Vec::new(),
-            },
-            _ => return Vec::new(),
+        let Some((kind, named)) = insn.callee() else {
+            return Vec::new();
         };
         match self.subject.program.resolve_method(named) {
             Ok(method) if kind == CallKind::Virtual => self.selected(method),

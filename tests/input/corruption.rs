@@ -93,7 +93,7 @@ fn run(seed: u64, classes: &Path, java_home: &Path) -> &'static str {
     );
     let pool = RunnerPool::new(&subject, Settings::default()).unwrap();
     let mut search = Search::new(pool, Options::default());
-    if search.has_open_goals() {
+    if search.has_wanted_goals() {
         search.round();
     }
     if rng.u8(..8) != 0 {

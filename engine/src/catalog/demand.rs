@@ -5,8 +5,7 @@ use program::analysis::def_use::is_dropped;
 use program::analysis::sides::library::opens_files;
 use program::analysis::sides::takes_name;
 use program::{
-    CallKind, ClassId, Code, Constant, Counterparts, FieldId, Handle, Insn, Method, MethodId,
-    MethodRef, Program,
+    CallKind, ClassId, Code, Constant, Counterparts, FieldId, Insn, Method, MethodId, Program,
 };
 use rustc_hash::FxHashSet;
 
@@ -140,7 +139,8 @@ impl Demand {
     }
 
     fn note_constructions(&mut self, program: &Program, code: &Code) {
-        let reflects = (code.insns.iter().filter_map(callee)).any(|it| it.0.name == "newInstance");
+        let reflects =
+            (code.insns.iter().filter_map(Insn::callee)).any(|it| it.1.name == "newInstance");
         let made = code.insns.iter().filter_map(|insn| match insn {
             Insn::New { class, .. } => program.resolve_class(class).ok(),
             _ => class_literal(program, insn).filter(|_| reflects),
@@ -193,9 +193,10 @@ impl Demand {
             if let Insn::GetStatic { field, .. } = insn {
                 self.statics.extend(program.resolve_field(field));
             }
-            let Some((named, is_virtual)) = callee(insn) else {
+            let Some((kind, named)) = insn.callee() else {
                 continue;
             };
+            let is_virtual = kind == CallKind::Virtual;
             let (Ok(class), Ok(method)) = (
                 program.resolve_class(&named.class),
                 program.resolve_method(named),
@@ -249,19 +250,6 @@ impl Demand {
             self.tests_for_arrays |= calls("isArray");
         }
         callees
-    }
-}
-
-/// The method that a call or a lambda names, and whether the receiver selects it.
-fn callee(insn: &Insn) -> Option<(&MethodRef, bool)> {
-    match insn {
-        Insn::Invoke { kind, method, .. } => Some((method, *kind == CallKind::Virtual)),
-        Insn::InvokeDynamic { site, .. } => match site.lambda_target()? {
-            Handle::Method(kind, method) => Some((method, *kind == CallKind::Virtual)),
-            Handle::Constructor(method) => Some((method, false)),
-            Handle::Field(_) => None,
-        },
-        _ => None,
     }
 }
 

@@ -15,7 +15,7 @@ pub fn gives_time_or_id(method: &Method) -> bool {
 
 /// One that the class under test calls only for its effect on a thread local counts too.
 pub fn is_accessor(program: &Program, method: &Method, asked: &Asked) -> bool {
-    let is_command = asked.depth == 0 && (asked.is_ignored || method.erased().result.is_none());
+    let is_command = asked.depth == 0 && (asked.is_ignored || method.result.is_none());
     match is_command && !may_read(program, method) {
         true => (contexts(program, method).iter()).any(|it| is_local(program, it)),
         false => reads(program, method),
@@ -32,7 +32,7 @@ pub fn reads(program: &Program, method: &Method) -> bool {
 fn may_read(program: &Program, method: &Method) -> bool {
     match program.class(method.class).is_clock_or_id() {
         true => gives_time_or_id(method) && !method.descriptor.contains("/Clock;"),
-        false => method.arguments.is_empty() && method.erased().result.is_some(),
+        false => method.arguments.is_empty() && method.result.is_some(),
     }
 }
 

@@ -145,12 +145,12 @@ impl Builder<'_> {
             let logs = program.supertypes(program.method(own).class).any(is_logger);
             // Not made to throw, and verified only if it gives nothing.
             let is_passive = logs || self.accessors.contains(&declared.id);
-            let is_command = declared.erased().result.is_none()
+            let is_command = declared.result.is_none()
                 || asked.iter().any(|it| it.is_ignored)
                 || starts_with_any(COMMANDS, &declared.name);
             // A question says something only by its arguments.
             let is_telling = is_command || declared.arguments.len() > 1;
-            if is_telling && !logs && (!is_passive || declared.erased().result.is_none()) {
+            if is_telling && !logs && (!is_passive || declared.result.is_none()) {
                 calls.push(Observer::new(
                     Probe::Calls(None, own),
                     &declared.name,

@@ -3,9 +3,7 @@
 use std::fmt::Write;
 
 use itertools::Itertools;
-use program::{
-    CallKind, Constant, DynamicSite, Handle, Insn, MethodId, MethodRef, Operand, Program, Reg,
-};
+use program::{Constant, DynamicSite, Handle, Insn, MethodId, MethodRef, Operand, Program, Reg};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 /// Deeper lambdas are taken for damage.
@@ -18,19 +16,6 @@ pub type Place = (MethodId, u32);
 pub fn is_lambda(program: &Program, method: MethodId) -> bool {
     let method = program.method(method);
     method.flags.is_synthetic() && method.name.starts_with("lambda$")
-}
-
-/// The method that a call, a lambda or a method reference names.
-pub fn call_in(insn: &Insn) -> Option<(CallKind, &MethodRef)> {
-    match insn {
-        Insn::Invoke { kind, method, .. } => Some((*kind, method)),
-        Insn::InvokeDynamic { site, .. } => match site.lambda_target()? {
-            Handle::Method(kind, method) => Some((*kind, method)),
-            Handle::Constructor(method) => Some((CallKind::Special, method)),
-            Handle::Field(_) => None,
-        },
-        _ => None,
-    }
 }
 
 fn lambda_of(program: &Program, insn: &Insn) -> Option<MethodId> {

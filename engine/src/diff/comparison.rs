@@ -146,7 +146,7 @@ impl<'a, 'p> Comparison<'a, 'p> {
             .for_each(|it| it.deadline = deadline);
         let search = &mut self.searches[side];
         let (idle, open) = (self.idle_turns[side], search.open_goals().count());
-        if search.has_open_goals() && (idle < PATIENCE || idle % PATIENCE == 0) {
+        if search.has_wanted_goals() && (idle < PATIENCE || idle % PATIENCE == 0) {
             search.round()?;
         }
         self.idle_turns[side] = if search.open_goals().count() < open {

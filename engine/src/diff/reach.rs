@@ -11,7 +11,7 @@ use program::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::code::{self, call_in};
+use super::code;
 use super::mentions::{self, names_in};
 use super::reflection::{is_exposed, is_reflective, outline, owner_called};
 
@@ -211,7 +211,7 @@ impl<'p> Reach<'p> {
             | Insn::CheckCast { class, .. }
             | Insn::InstanceOf { class, .. } => program.resolve_class(class),
             _ => {
-                let callees = call_in(insn).map(|(kind, it)| self.callees(host, kind, it));
+                let callees = insn.callee().map(|(kind, it)| self.callees(host, kind, it));
                 return Vec::from_iter(callees.into_iter().flatten().map(Node::Method));
             }
         };

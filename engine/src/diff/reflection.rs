@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use program::{Class, ClassId, Insn, Method, Program, starts_with_any};
 
-use super::code::call_in;
 use crate::catalog::serialization;
 
 /// Through these, code can depend on what no instruction of it names.
@@ -37,7 +36,7 @@ pub fn is_stranded(program: &Program, method: &Method) -> bool {
         .unwrap_or(std::slice::from_ref(&method.class));
     let roots = program.methods_in(nest).filter(|it| !it.flags.is_private());
     let callees = |it| {
-        let calls = program.insns(it).iter().filter_map(call_in);
+        let calls = program.insns(it).iter().filter_map(Insn::callee);
         let all = calls.filter_map(|it| program.resolve_method(it.1).ok());
         all.filter(|&it| program.method(it).flags.is_private())
     };
@@ -45,12 +44,12 @@ pub fn is_stranded(program: &Program, method: &Method) -> bool {
 }
 
 pub fn owner_called<'p>(program: &'p Program, insn: &Insn) -> Option<&'p Class> {
-    let method = program.resolve_method(call_in(insn)?.1).ok()?;
+    let method = program.resolve_method(insn.callee()?.1).ok()?;
     Some(program.declaring_class(method))
 }
 
 pub fn is_reflective(program: &Program, insn: &Insn) -> bool {
-    let both = owner_called(program, insn).zip(call_in(insn));
+    let both = owner_called(program, insn).zip(insn.callee());
     both.is_some_and(|(owner, (_, named))| match &*owner.name {
         "java/lang/Class" => starts_with_any(REFLECTIVE_METHODS, &named.name),
         name => starts_with_any(REFLECTIVE_CLASSES, name),

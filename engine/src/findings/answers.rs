@@ -38,7 +38,7 @@ pub fn are_mocks_credible(runner: &mut Runner, case: &Case, fault: Fault) -> boo
             let class = runner.vm.heap.class_of(mock);
             let queries = program
                 .methods_of(class)
-                .filter(|it| it.flags.is_native() && it.erased().result.is_some());
+                .filter(|it| it.flags.is_native() && it.result.is_some());
             let mut answered = queries.flat_map(|it| runner.vm.calls_of(mock, it.id));
             let is_interface = program
                 .class(program.mocked_class(class))

@@ -18,7 +18,7 @@ use itertools::Itertools;
 use program::analysis::accessors::by_lombok;
 use program::analysis::branches::{Account, Ledger, Standing};
 use program::analysis::def_use::{Chains, chains};
-use program::{Handle, Insn, MethodId, Program};
+use program::{Insn, MethodId, Program};
 use sjvm::{OutcomeId, Outcomes, WatchPlan, WatchedMethod};
 
 use crate::catalog::{Catalog, Role};
@@ -220,17 +220,8 @@ fn is_on_class_path(program: &Program, method: MethodId) -> bool {
 pub fn callees(program: &Program, method: MethodId) -> impl Iterator<Item = MethodId> {
     let is_followed = is_on_class_path(program, method);
     let insns = is_followed.then(|| program.insns(method));
-    insns.into_iter().flatten().filter_map(|insn| {
-        let named = match insn {
-            Insn::Invoke { method, .. } => method,
-            Insn::InvokeDynamic { site, .. } => match site.lambda_target()? {
-                Handle::Method(_, method) | Handle::Constructor(method) => method,
-                Handle::Field(_) => return None,
-            },
-            _ => return None,
-        };
-        program.resolve_method(named).ok()
-    })
+    let named = insns.into_iter().flatten().filter_map(Insn::callee);
+    named.filter_map(|(_, it)| program.resolve_method(it).ok())
 }
 
 /// The methods under test, with the private helpers and lambdas that only such methods can reach.

@@ -128,7 +128,7 @@ impl<'p> Hunt<'p> {
         let rounds = self.search.statistics.rounds;
         rounds < SAMPLING[0]
             && rounds < self.last_find + SAMPLING[1]
-            && (rounds < 2 || self.search.has_open_goals())
+            && (rounds < 2 || self.search.has_wanted_goals())
     }
 
     /// The most calls up to which each scenario that it would make was tried in all schedules. Below 2 that is none.

@@ -203,6 +203,11 @@ impl Archive {
         self.is_open(outcome) || (is_by_accident && !self.is_waived(outcome))
     }
 
+    /// Whether it wants a case, or only an initialiser has reached it.
+    pub fn lacks_good_case(&self, outcome: OutcomeId) -> bool {
+        self.wants_case(outcome) || self.status(outcome) == Status::Given
+    }
+
     /// Whether it is given, though a case may cover it too.
     pub fn is_given(&self, outcome: OutcomeId) -> bool {
         self.statuses[outcome] == Status::Given

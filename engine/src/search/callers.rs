@@ -1,7 +1,7 @@
 //! Which calls of a test lead to a method.
 
 use itertools::Itertools;
-use program::{Handle, Insn, MethodId, Program, closure};
+use program::{Insn, MethodId, Program, closure};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::catalog::{Action, InvokableId};
@@ -86,13 +86,9 @@ impl Callers {
 }
 
 fn lambdas_of(program: &Program, method: MethodId) -> impl Iterator<Item = MethodId> {
-    program.insns(method).iter().filter_map(|insn| match insn {
-        Insn::InvokeDynamic { site, .. } => match site.lambda_target()? {
-            Handle::Method(_, body) | Handle::Constructor(body) => {
-                program.resolve_method(body).ok()
-            }
-            Handle::Field(_) => None,
-        },
-        _ => None,
-    })
+    let sites = program
+        .insns(method)
+        .iter()
+        .filter(|it| matches!(it, Insn::InvokeDynamic { .. }));
+    sites.filter_map(|it| program.resolve_method(it.callee()?.1).ok())
 }

@@ -54,7 +54,7 @@ impl<'a> Frontier<'a> {
             };
             let status = archive.status(outcome);
             (frontier.covered).extend((status == Status::Covered).then_some(outcome));
-            if status != Status::Given && !archive.wants_case(outcome) {
+            if !archive.lacks_good_case(outcome) {
                 continue;
             } else if is_adjacent() {
                 // Many goals are infeasible, so one that resists gets less, but never nothing.

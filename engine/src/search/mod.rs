@@ -157,8 +157,8 @@ impl<'p> Search<'p> {
     }
 
     /// Whether another round could find anything.
-    pub fn has_open_goals(&self) -> bool {
-        let is_any_open = self.state().has_open_goal();
+    pub fn has_wanted_goals(&self) -> bool {
+        let is_any_open = self.state().has_wanted_goal();
         let mut active = self.strategies.iter().filter(|it| it.share() > 0.0);
         !self.callers.all.is_empty() && active.any(|it| is_any_open || it.has_more(self.state()))
     }
@@ -170,7 +170,7 @@ impl<'p> Search<'p> {
         of_user.any(|it| self.archive.is_open(it.outcome))
             || (gains.has_hope_of_kills()
                 && self.strategies.iter().any(|it| it.has_more(self.state())))
-            || (self.state().has_open_goal() && gains.has_hope_of_goals(count_unblocked_goals))
+            || (self.state().has_wanted_goal() && gains.has_hope_of_goals(count_unblocked_goals))
     }
 
     /// Whether it is too early to say that covered code has no findings.

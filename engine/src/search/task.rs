@@ -38,7 +38,7 @@ impl State<'_, '_> {
         wanted.map(|(outcome, _)| outcome)
     }
 
-    pub fn has_open_goal(self) -> bool {
+    pub fn has_wanted_goal(self) -> bool {
         self.wanted_goals().next().is_some()
     }
 }

@@ -47,13 +47,13 @@ fn a_branch_that_is_covered_by_accident_keeps_the_search_going() {
 
     search.seed(&both_ways(Arg::Null));
     assert_eq!(
-        (search.branches_covered(), search.has_open_goals()),
+        (search.branches_covered(), search.has_wanted_goals()),
         (2, true)
     );
 
     search.seed(&both_ways(Arg::Text([97].into())));
     assert_eq!(
-        (search.branches_covered(), search.has_open_goals()),
+        (search.branches_covered(), search.has_wanted_goals()),
         (2, false)
     );
 }

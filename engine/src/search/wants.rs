@@ -92,11 +92,10 @@ pub fn of_run<'p>(runner: &mut Runner<'p>, case: &Case) -> Vec<Want<'p>> {
             is_reference: field.is_reference(),
         };
         if let Some(stubbing) = catalog.invokable(suppliers[0]).stubbing() {
-            let descriptor = &program.method(stubbing.method).descriptor;
-            let result = descriptor.rsplit(')').next().filter(|&it| it != "V");
+            let result = program.method(stubbing.method).result;
             want.calls = vm.calls_of(object, stubbing.method);
             want.is_open = result.is_some() && want.calls.last()?.stubbing.is_none();
-            want.is_reference = result.is_some_and(|it| it.starts_with(['L', '[']));
+            want.is_reference = result == Some(program::Kind::Reference);
         }
         Some(want).filter(|_| !matches!(owner, Owner::Step(step) if step >= reader))
     };

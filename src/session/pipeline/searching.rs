@@ -37,7 +37,7 @@ pub fn search_whole(
     let (budget, options, started) = (recipe.budget(), recipe.search(), progress.started);
     budget.spend(started, SURE_ROUNDS, search, |search| {
         let is_gaining = || search.is_gaining(|| diagnose::count_unblocked_goals(search));
-        let is_worth_it = search.has_open_goals() && (!recipe.ends_early() || is_gaining());
+        let is_worth_it = search.has_wanted_goals() && (!recipe.ends_early() || is_gaining());
         (is_worth_it || search.seeks_findings()).then_some(())?;
         progress.searching(budget.used(started, search.statistics.rounds), search);
         search.round()?;
@@ -56,7 +56,7 @@ pub fn search_changes(search: &mut Search, rounds_of_class: u64, progress: &mut 
         ]
     };
     let (most, mut idle) = (rounds_of_class.max(UPDATE_ROUNDS), 0);
-    while search.statistics.rounds < most && search.has_open_goals() {
+    while search.statistics.rounds < most && search.has_wanted_goals() {
         let before = wanted(search);
         if idle >= PATIENCE[usize::from(before[0] == 0)] {
             return;

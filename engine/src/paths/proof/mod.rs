@@ -267,11 +267,5 @@ fn is_only_called_by_tests(subject: &Subject, method: MethodId) -> bool {
         .targets()
         .any(|it| catalog.invokable(it).method() == Some(method));
     is_target
-        && !bodies.flat_map(|it| &it.insns).any(|insn| match insn {
-            Insn::Invoke { method, .. } => method.name == *name,
-            Insn::InvokeDynamic { site, .. } => {
-                matches!(site.lambda_target(), Some(program::Handle::Method(_, it) | program::Handle::Constructor(it)) if it.name == *name)
-            }
-            _ => false,
-        })
+        && (bodies.flat_map(|it| &it.insns).filter_map(Insn::callee)).all(|it| it.1.name != *name)
 }

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use seqgen::{InvokableId, Sequence, Sequences};
 
-use super::archive::{Archive, Status};
+use super::archive::Archive;
 use super::callers::Callers;
 use super::calls::CallSearch;
 use crate::harness::Subject;
@@ -125,10 +125,7 @@ impl<'g> Backlog<'g> {
     pub fn drop_covered(&mut self, subject: &Subject, callers: &Callers, archive: &Archive) {
         let outcomes = subject.goals.outcomes.iter_enumerated();
         let mut methods: Vec<_> = outcomes
-            .filter(|(outcome, about)| {
-                about.is_goal
-                    && (archive.wants_case(*outcome) || archive.status(*outcome) == Status::Given)
-            })
+            .filter(|(outcome, about)| about.is_goal && archive.lacks_good_case(*outcome))
             .map(|(_, about)| about.method)
             .collect();
         methods.dedup();

@@ -87,7 +87,7 @@ impl<'p> Strategy<'p> for Kill {
 
     fn merge(&mut self, state: State, jobs: Vec<Job>, _: &[(Novelty, Arc<Find>)]) {
         let gains = &state.statistics.gains;
-        self.share = match state.has_open_goal() {
+        self.share = match state.has_wanted_goal() {
             true if gains.are_goals_yielding() => SHARE_BESIDE_GOALS,
             true if !(gains.has_hope_of_kills() && self.has_more(state)) => USUAL_SHARE,
             _ => LEADING_SHARE,
