@@ -75,10 +75,8 @@ impl Generator {
             mut input, recipe, ..
         } = layer.settings().map_err(Error::of)?;
         input.classpath.clone_from(&self.classpath);
-        let client = Client {
-            cancel: &Cancel::default(),
-            on_event: &|_| {},
-        };
+        let cancel = Cancel::default();
+        let client = Client::new(&cancel, &|_| {});
         let (report, source) = Session::open(&input, client)
             .and_then(|mut session| session.suite(class, &recipe, client))
             .map_err(Error::of)?;

@@ -25,6 +25,7 @@ mod explain;
 mod fixtures;
 mod java;
 mod junit;
+mod lsp;
 mod project;
 mod races;
 mod report;

@@ -1,8 +1,11 @@
 //! Runs a command, and watches its time and memory from outside.
 
+#[path = "processes.rs"]
+mod processes;
+
 use std::process::{Command, ExitStatus};
 use std::time::{Duration, Instant};
-use std::{fs, io, thread};
+use std::{io, thread};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
@@ -36,27 +39,17 @@ pub fn watch(command: &mut Command) -> io::Result<Usage> {
             });
         }
         own_mib = peak_mib(&pid).into_iter().fold(own_mib, f64::max);
-        jvm_mib = jvm_mib.max(children(&pid).iter().filter_map(|pid| peak_mib(pid)).sum());
+        jvm_mib = jvm_mib.max(
+            processes::children(&pid)
+                .iter()
+                .filter_map(|pid| peak_mib(pid))
+                .sum(),
+        );
         thread::sleep(POLL_INTERVAL);
     }
 }
 
 /// Linux's high-water mark, so a peak between two polls is not lost.
 fn peak_mib(pid: &str) -> Option<f64> {
-    let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
-    let kib = status
-        .lines()
-        .find_map(|line| line.strip_prefix("VmHWM:"))?;
-    Some(kib.trim_end_matches("kB").trim().parse::<f64>().ok()? / 1024.0)
-}
-
-fn children(pid: &str) -> Vec<String> {
-    let threads = fs::read_dir(format!("/proc/{pid}/task"))
-        .into_iter()
-        .flatten()
-        .flatten();
-    let lists: String = threads
-        .filter_map(|thread| fs::read_to_string(thread.path().join("children")).ok())
-        .collect();
-    lists.split_whitespace().map(str::to_owned).collect()
+    processes::mib(pid, "VmHWM")
 }

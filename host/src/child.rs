@@ -55,23 +55,34 @@ impl Child {
         self.wait(|process| _ = process.kill())
     }
 
+    pub fn has_ended(&mut self) -> bool {
+        self.poll(|_| {}).is_some()
+    }
+
     fn wait(&mut self, while_alive: impl Fn(&mut process::Child)) -> io::Result<ExitStatus> {
         loop {
-            if let Some(status) = self.status {
-                return Ok(status);
+            match self.poll(&while_alive) {
+                Some(status) => return status,
+                None => std::thread::sleep(POLL),
             }
-            let mut running = running();
-            let process = running.iter_mut().find(|it| it.id() == self.id);
-            let process = process.ok_or(io::ErrorKind::NotFound)?;
-            if let Some(status) = process.try_wait().transpose() {
-                running.retain(|it| it.id() != self.id);
-                self.status = status.as_ref().ok().copied();
-                return status;
-            }
-            while_alive(process);
-            drop(running);
-            std::thread::sleep(POLL);
         }
+    }
+
+    fn poll(&mut self, if_alive: impl Fn(&mut process::Child)) -> Option<io::Result<ExitStatus>> {
+        if let Some(status) = self.status {
+            return Some(Ok(status));
+        }
+        let mut running = running();
+        let Some(process) = running.iter_mut().find(|it| it.id() == self.id) else {
+            return Some(Err(io::ErrorKind::NotFound.into()));
+        };
+        let Some(status) = process.try_wait().transpose() else {
+            if_alive(process);
+            return None;
+        };
+        running.retain(|it| it.id() != self.id);
+        self.status = status.as_ref().ok().copied();
+        Some(status)
     }
 }
 

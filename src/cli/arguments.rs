@@ -41,6 +41,8 @@ pub enum Command {
     Paths(Box<super::explain::Paths>),
     /// Join the reports of shards into one
     Merge(super::merge::Merge),
+    /// Serve an editor by the Language Server Protocol, on stdin and stdout
+    Lsp(super::lsp::Lsp),
     #[command(flatten)]
     Install(super::install::Command),
 }

@@ -5,15 +5,11 @@ use std::process::ExitCode;
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
 use program::{ClassId, Program};
-use sjvm::Limits;
 
 use super::{Outcome, flags, print, print_json};
 use crate::explain::{self, Bounds, Request};
 use crate::session::settings::Recipe;
 use crate::session::settings::values::duration;
-
-/// What the solver may spend on each path that is allowed: about a quarter of a second.
-const WORK_PER_PATH: u64 = 50_000_000;
 
 #[derive(Args)]
 pub struct Paths {
@@ -44,19 +40,19 @@ pub struct Paths {
     from: Option<String>,
 
     /// The paths to explore for each method and state
-    #[arg(long, value_name = "N", default_value_t = 100, value_parser = up_to(1_000_000), help_heading = "Bounds")]
+    #[arg(long, value_name = "N", default_value_t = Request::default().bounds.paths, value_parser = up_to(1_000_000), help_heading = "Bounds")]
     max_paths: usize,
     /// The length of strings and arrays that are inputs
-    #[arg(long, value_name = "N", default_value_t = 16, value_parser = up_to(128), help_heading = "Bounds")]
+    #[arg(long, value_name = "N", default_value_t = Request::default().bounds.length, value_parser = up_to(128), help_heading = "Bounds")]
     max_length: usize,
     /// The objects that the inputs of one path may lead to
-    #[arg(long, value_name = "N", default_value_t = 5, value_parser = up_to(64), help_heading = "Bounds")]
+    #[arg(long, value_name = "N", default_value_t = Request::default().bounds.objects, value_parser = up_to(64), help_heading = "Bounds")]
     max_objects: usize,
     /// The instructions that one path may run
-    #[arg(long, value_name = "N", default_value_t = Limits::default().steps, value_parser = clap::value_parser!(u64).range(1..), help_heading = "Bounds")]
+    #[arg(long, value_name = "N", default_value_t = Request::default().max_steps, value_parser = clap::value_parser!(u64).range(1..), help_heading = "Bounds")]
     max_steps: u64,
     /// The calls of a --from run to explore
-    #[arg(long, value_name = "N", default_value_t = 20, value_parser = up_to(1_000_000), help_heading = "Bounds")]
+    #[arg(long, value_name = "N", default_value_t = Request::default().max_states, value_parser = up_to(1_000_000), help_heading = "Bounds")]
     max_states: usize,
     /// Time for all the methods together, such as 500ms, 10s or 2m [default: no limit]
     #[arg(long, value_name = "TIME", value_parser = duration, help_heading = "Bounds")]
@@ -79,7 +75,7 @@ impl Paths {
                 paths: self.max_paths,
                 length: self.max_length,
                 objects: self.max_objects,
-                work: WORK_PER_PATH * (self.max_paths as u64).max(100),
+                work: Request::work_for(self.max_paths),
             },
             max_steps: self.max_steps,
             max_states: self.max_states,

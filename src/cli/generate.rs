@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::{HAS_FINDINGS, INTERRUPTED, Outcome, SOME_CLASS_FAILED};
 use super::{interrupt, note, print, terminal};
+use crate::report::summary::{self, summary};
 use crate::report::{ClassReport, Status};
 use crate::session::settings::{Layers, Output, Recipe};
 use crate::session::{Client, Error, Event, Run, Session};
@@ -31,6 +32,7 @@ pub fn run(layers: &Layers, client: Client) -> Outcome {
                 report,
                 recipe,
                 is_unchanged,
+                ..
             } => {
                 if let Some(run) = &mut *lock(&unreported) {
                     run.report.classes.push(report.clone());
@@ -93,15 +95,15 @@ fn report_interrupted(mut run: Run, output: &Output) {
 }
 
 fn show(class: &ClassReport, recipe: &Recipe, is_unchanged: bool, is_json: bool) {
-    let changes = terminal::changes(class);
+    let changes = summary::changes(class);
     match (class.status, &class.file) {
-        (Status::Failed, _) => note(&(terminal::summary(class) + &changes)),
+        (Status::Failed, _) => note(&(summary(class) + &changes)),
         _ if is_json => {}
         (_, Some(file)) if is_unchanged => {
             print(&format!("{}: unchanged, {file}{changes}", class.class));
         }
-        _ if recipe.criteria.is_empty() => print(&(terminal::summary(class) + &changes)),
-        _ => print(&(terminal::summary(class) + &terminal::criteria(class) + &changes)),
+        _ if recipe.criteria.is_empty() => print(&(summary(class) + &changes)),
+        _ => print(&(summary(class) + &terminal::criteria(class) + &changes)),
     }
     // Findings are told again, since they decide the exit code.
     if !is_unchanged || !class.findings.is_empty() {

@@ -7,6 +7,7 @@ use clap::Args;
 
 use super::{Outcome, flags, print, terminal};
 use crate::report::merge;
+use crate::report::summary::summary;
 use crate::session::settings::Layers;
 
 #[derive(Args)]
@@ -24,7 +25,7 @@ impl Merge {
         let mut report = merge::merge(&self.reports)?;
         terminal::publish(&mut report, &output)?;
         if !output.json {
-            (report.classes.iter()).for_each(|class| print(&terminal::summary(class)));
+            (report.classes.iter()).for_each(|class| print(&summary(class)));
         }
         Ok(ExitCode::SUCCESS)
     }

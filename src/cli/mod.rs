@@ -11,6 +11,7 @@ mod inspect;
 mod install;
 mod interrupt;
 mod invocation;
+mod lsp;
 mod merge;
 mod races;
 mod screen;
@@ -32,6 +33,7 @@ const SOME_CLASS_FAILED: u8 = 1;
 const OUT_OF_DATE: u8 = 1;
 const DIFFERS: u8 = 1;
 const NOT_READY: u8 = 1;
+const NOT_SHUT_DOWN: u8 = 1;
 const BAD_INPUT: u8 = 2;
 const HAS_FINDINGS: u8 = 3;
 const INTERRUPTED: u8 = 130;
@@ -63,7 +65,7 @@ fn run(cancel: &Cancel) -> Fallible<ExitCode> {
     scratch::clear_abandoned();
     let screen = Screen::default();
     let on_event = &|event: Event| screen.show(event);
-    let client = Client { cancel, on_event };
+    let client = Client::new(cancel, on_event);
     let outcome = match command {
         Command::Generate => generate::run(&layers, client),
         Command::Check => check::run(&layers, client),
@@ -73,6 +75,7 @@ fn run(cancel: &Cancel) -> Fallible<ExitCode> {
         Command::Graph(it) => inspect(&layers, client, &it, inspect::Graph::run),
         Command::Paths(it) => inspect(&layers, client, &*it, explain::Paths::run),
         Command::Merge(it) => it.run(&layers),
+        Command::Lsp(_) => return lsp::run(layers.overrides),
         Command::Install(it) => return it.run(Command::command()),
     };
     Ok(outcome?)

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::report::{
     ClassDiff, DiffReport, DifferenceReport, Lines, ListingKind, MethodDiff, Verdict,
 };
-use crate::report::visible;
+use crate::report::markdown::{code_block, code_span, one_line};
 
 /// Of a list that no reader would go through.
 const MAX_LISTED: usize = 8;
@@ -16,21 +16,6 @@ const MAX_COMMENT: usize = 60_000;
 
 /// Sets text from the user's code apart.
 type Quote = fn(&str) -> String;
-
-fn plain(text: &str) -> String {
-    visible(text).replace('\n', "\\n")
-}
-
-fn longest_ticks(text: &str) -> usize {
-    text.split(|it| it != '`').map(str::len).max().unwrap_or(0)
-}
-
-/// In a code span, nothing is markup, a mention or a link.
-fn code_span(text: &str) -> String {
-    let (text, ticks) = (plain(text), "`".repeat(longest_ticks(text) + 1));
-    let gap = if ticks.len() > 1 { " " } else { "" };
-    format!("{ticks}{gap}{text}{gap}{ticks}")
-}
 
 fn counted(count: usize, one: &str, several: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { several })
@@ -152,30 +137,33 @@ fn differences(class: &ClassDiff) -> impl Iterator<Item = (&MethodDiff, &Differe
 pub fn class_for_terminal(class: &ClassDiff) -> String {
     let mut text = format!(
         "{}: {}",
-        plain(&class.class),
+        one_line(&class.class),
         verdict(class.verdict, class.lines)
     );
     for (method, it) in differences(class) {
-        _ = write!(text, "\n  {}: differs", plain(&method.method));
+        _ = write!(text, "\n  {}: differs", one_line(&method.method));
         for line in it.sequence.iter().filter(|it| !it.is_empty()) {
-            _ = write!(text, "\n      {}", plain(line));
+            _ = write!(text, "\n      {}", one_line(line));
         }
         _ = write!(
             text,
             "\n    old: {}\n    new: {}",
-            plain(&it.old),
-            plain(&it.new)
+            one_line(&it.old),
+            one_line(&it.new)
         );
     }
-    let written = class.files.iter().map(|it| format!("tests: {}", plain(it)));
-    for line in remarks(class, plain).into_iter().chain(written) {
+    let written = class
+        .files
+        .iter()
+        .map(|it| format!("tests: {}", one_line(it)));
+    for line in remarks(class, one_line).into_iter().chain(written) {
         _ = write!(text, "\n  {line}");
     }
     text
 }
 
 pub fn ending_for_terminal(report: &DiffReport) -> String {
-    ending(report, plain)
+    ending(report, one_line)
         .into_iter()
         .chain([total(report)])
         .join("\n")
@@ -207,12 +195,11 @@ fn class_in_markdown(class: &ClassDiff) -> String {
         verdict(class.verdict, class.lines)
     );
     for (method, it) in differences(class) {
-        let code = it.sequence.iter().map(|it| plain(it)).join("\n");
-        let fence = "`".repeat(3.max(longest_ticks(&code) + 1));
+        let code = code_block("java", &it.sequence);
         let [name, old, new] = [&method.method, &it.old, &it.new].map(|it| code_span(it));
         _ = write!(
             text,
-            "\n{name} differs:\n\n{fence}java\n{code}\n{fence}\n\n- **Old:** {old}\n- **New:** {new}\n"
+            "\n{name} differs:\n\n{code}\n\n- **Old:** {old}\n- **New:** {new}\n"
         );
     }
     let remarks = remarks(class, code_span);

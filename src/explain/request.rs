@@ -26,6 +26,35 @@ pub struct Request {
     pub budget: Option<std::time::Duration>,
 }
 
+impl Request {
+    /// The solver gets about a quarter of a second for each path that is allowed.
+    pub fn work_for(paths: usize) -> u64 {
+        50_000_000 * (paths as u64).max(100)
+    }
+}
+
+impl Default for Request {
+    fn default() -> Self {
+        let paths = 100;
+        Self {
+            guidance: Guidance::default(),
+            fixed: Vec::new(),
+            symbolic: Vec::new(),
+            setups: Vec::new(),
+            from: None,
+            bounds: Bounds {
+                paths,
+                length: 16,
+                objects: 5,
+                work: Self::work_for(paths),
+            },
+            max_steps: sjvm::Limits::default().steps,
+            max_states: 20,
+            budget: None,
+        }
+    }
+}
+
 pub struct MethodRequest {
     pub method: MethodId,
     pub precondition: Precondition,

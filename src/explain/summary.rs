@@ -201,13 +201,7 @@ impl Display for Summary {
         (self.assumptions.iter()).try_for_each(|it| writeln!(f, "  assuming {it}"))?;
         let width = self.paths.len().to_string().len();
         for (number, path) in (1..).zip(&self.paths) {
-            let heading = match (&*path.condition, path.behaviour.depends_on_schedule) {
-                ("true", false) => "always".into(),
-                ("true", true) => "in some schedules".into(),
-                (condition, false) => format!("when {condition}"),
-                (condition, true) => format!("when {condition}, in some schedules"),
-            };
-            writeln!(f, "  {number:>width$}. {heading}")?;
+            writeln!(f, "  {number:>width$}. {}", path.heading())?;
             (path.lines().iter()).try_for_each(|it| writeln!(f, "  {:width$}  {it}", ""))?;
         }
         let paths = plural(self.paths.len(), "path");
@@ -220,7 +214,16 @@ impl Display for Summary {
 }
 
 impl Path {
-    fn lines(&self) -> Vec<String> {
+    pub fn heading(&self) -> String {
+        match (&*self.condition, self.behaviour.depends_on_schedule) {
+            ("true", false) => "always".into(),
+            ("true", true) => "in some schedules".into(),
+            (condition, false) => format!("when {condition}"),
+            (condition, true) => format!("when {condition}, in some schedules"),
+        }
+    }
+
+    pub fn lines(&self) -> Vec<String> {
         let it = &self.behaviour;
         let changes = it.changes.iter().map(|change| match &change.value {
             Some(value) => format!("sets {} = {value}", change.target),

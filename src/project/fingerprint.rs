@@ -8,9 +8,16 @@ use program::{ClassId, Program, mentioned_classes};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
+/// What a method throws that Eclipse's compiler, which most editors run, could not compile.
+const UNCOMPILED: [&str; 2] = [
+    "Unresolved compilation problem: \n\t",
+    "Unresolved compilation problems: \n\t",
+];
+
 struct ClassFile {
     hash: u64,
     mentions: Vec<String>,
+    has_compile_errors: bool,
 }
 
 /// Reads each class file once, however many classes depend on it.
@@ -36,12 +43,24 @@ impl Fingerprints {
 
     /// Of every other class on the class path that the class or its suite can lead to.
     pub fn of_dependencies(&self, class: ClassId, suite: &str) -> String {
-        let nest = self.nest(class);
+        self.digest(&(&self.reached(class, suite) - &self.nest(class)))
+    }
+
+    /// The class, or one in a folder that it can lead to, whose source had errors when it was compiled.
+    pub fn with_compile_errors(&self, class: ClassId) -> Option<String> {
+        let is_in_folder = |name: &str| self.program.entry_with(name).is_some_and(|it| it.is_dir());
+        let is_broken = |name: &String| {
+            self.file(name).is_some_and(|it| it.has_compile_errors) && is_in_folder(name)
+        };
+        self.reached(class, "").into_iter().find(is_broken)
+    }
+
+    fn reached(&self, class: ClassId, suite: &str) -> BTreeSet<String> {
         let mut open = names_in(suite, &crate::junit::suite_package(&self.program, class));
         // The suite names itself and JUnit, which only some class paths hold.
         let suite_name = crate::junit::suite_name(&self.program, class);
         open.retain(|name| !name.ends_with(&suite_name) && !name.starts_with("org/junit/"));
-        open.extend(nest.iter().cloned());
+        open.extend(self.nest(class));
         let mut reached = BTreeSet::new();
         while let Some(name) = open.pop() {
             if let Some(file) = self.file(&name)
@@ -51,8 +70,7 @@ impl Fingerprints {
                 open.extend(new.cloned());
             }
         }
-        reached.retain(|name| !nest.contains(name));
-        self.digest(&reached)
+        reached
     }
 
     /// Of the files other than classes in the folders of the class path.
@@ -83,7 +101,14 @@ impl Fingerprints {
         let read = || {
             let bytes = self.program.resource(&format!("{name}.class"))?;
             let (hash, mentions) = (xxh3_64(&bytes), mentioned_classes(&bytes));
-            Some(Arc::new(ClassFile { hash, mentions }))
+            let has_compile_errors = UNCOMPILED
+                .iter()
+                .any(|it| memchr::memmem::find(&bytes, it.as_bytes()).is_some());
+            Some(Arc::new(ClassFile {
+                hash,
+                mentions,
+                has_compile_errors,
+            }))
         };
         let mut files = self.files.lock().unwrap_or_else(PoisonError::into_inner);
         files.entry(name.into()).or_insert_with(read).clone()

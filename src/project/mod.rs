@@ -14,6 +14,7 @@ pub mod selection;
 pub mod shard;
 pub mod suggestion;
 pub mod suite_file;
+pub mod syntax;
 pub mod typed;
 
 use std::fs;

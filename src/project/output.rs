@@ -20,6 +20,8 @@ pub enum OutputError {
     Protected(PathBuf, String),
     #[error("{path} changed during the run, so it stays; run again", path = shown(.0))]
     Overtaken(PathBuf),
+    #[error("{path} has unsaved edits, so it stays; save or discard them, and run again", path = shown(.0))]
+    Unsaved(PathBuf),
     #[error("{path} is not a file; move it away", path = shown(.0))]
     NoFile(PathBuf),
     #[error("cannot keep a copy of {path}, so it stays: {1}", path = shown(.0))]

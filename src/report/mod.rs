@@ -4,12 +4,14 @@ pub mod candidates;
 pub mod changes;
 pub mod details;
 pub mod files;
+pub mod markdown;
 mod markup;
 pub mod merge;
 pub mod open;
 mod page;
 pub mod races;
 mod sources;
+pub mod summary;
 mod xml;
 
 use std::fmt::Display;

@@ -114,16 +114,11 @@ impl Drafter<'_> {
             suite: earlier,
             depth,
         };
-        // A thread that is idle meanwhile reads what a rerun is judged by.
-        let shared = loaded.shared.clone();
-        let (revision, _) = rayon::join(
-            || loaded.revise(class, request, client),
-            || shared.fingerprints.of_dependencies(class, ""),
-        );
-        let Revision { report, change, .. } = revision?;
+        let Revision { report, change, .. } = loaded.revise(class, request, client)?;
         if let Some(mut timetable) = timetable() {
             timetable.finish(weight, share.unwrap_or(Duration::MAX), report.seconds);
         }
+
         Ok(Draft {
             // A class path that lacks something can cost a class all its tests.
             keeps_copy: match change {
@@ -220,7 +215,8 @@ impl Draft {
             Change::Remove => None,
         };
         let (shown, report) = (home::shown(file), &mut self.report);
-        match output::replace(file, (self.old.as_deref(), new), self.keeps_copy) {
+        let replace = |()| output::replace(file, (self.old.as_deref(), new), self.keeps_copy);
+        match client.may_write(file).and_then(replace) {
             Ok(Some(copy)) => client.tell(Event::Note(&format!(
                 "what {shown} held is kept in {}",
                 home::shown(&copy)

@@ -1,6 +1,6 @@
 //! What a session tells its client.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::settings::{FlagError, Recipe};
 use crate::diff::report::ClassDiff;
@@ -34,6 +34,8 @@ pub enum Event<'a> {
     /// The suite is written, if there is one.
     Finished {
         report: &'a ClassReport,
+        /// Where the suite lies, or would lie.
+        file: Option<&'a Path>,
         recipe: &'a Recipe,
         is_unchanged: bool,
     },

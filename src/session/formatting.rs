@@ -33,7 +33,8 @@ pub fn catch_up<'a>(
     format: &Format,
     client: Client,
 ) {
-    let written = files.filter(|it| reminder(it).read::<()>("").is_some());
+    let written =
+        files.filter(|it| reminder(it).read::<()>("").is_some() && client.may_write(it).is_ok());
     let (files, suites): (Vec<PathBuf>, Vec<_>) = written
         .filter_map(|it| Some((it.to_owned(), suite_in(it)?)))
         .unzip();

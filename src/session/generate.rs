@@ -89,6 +89,7 @@ impl Session {
                 all.drop_known_findings(&mut report);
                 client.tell(Event::Finished {
                     report: &report,
+                    file: task.work.file(),
                     recipe: &task.settings.recipe,
                     is_unchanged: report.status == Status::Written && !is_written,
                 });

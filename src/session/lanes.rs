@@ -103,10 +103,8 @@ mod tests {
 
     /// The first two items can only end together, so they have to be under way at once.
     fn finished(items: &[u32]) -> (Vec<u32>, bool) {
-        let client = Client {
-            cancel: &cancel::Cancel::default(),
-            on_event: &|_| {},
-        };
+        let cancel = cancel::Cancel::default();
+        let client = Client::new(&cancel, &|_| {});
         let (both, mut finished) = (Barrier::new(2), Vec::new());
         let work = |(): &mut (), &item: &u32, _: Client| {
             if items[..2].contains(&item) {
@@ -126,10 +124,7 @@ mod tests {
     #[test]
     fn cancelling_finishes_the_items_that_waited_for_an_earlier_one() {
         let (cancel, mut finished) = (&cancel::Cancel::default(), Vec::new());
-        let client = Client {
-            cancel,
-            on_event: &|_| {},
-        };
+        let client = Client::new(cancel, &|_| {});
         let work = |(): &mut (), &item: &u32, _: Client| {
             if item == 3 {
                 cancel.request();

@@ -18,6 +18,7 @@ use crate::existing::project::ProjectTests;
 use crate::explain::{ExplainError, feasibility};
 use crate::project::build::Module;
 use crate::project::fingerprint::Fingerprints;
+use crate::project::selection::java_name;
 use crate::report::ClassReport;
 use crate::verify::Verifier;
 
@@ -27,6 +28,8 @@ pub struct Warm {
     modules: IndexSet<usize>,
     /// One for each class that was under way at once. They share all but the JVM.
     lanes: Vec<Loaded>,
+    /// That of an earlier program, whose archives are as they were.
+    inherited: Option<Verifier>,
 }
 
 pub struct Loaded {
@@ -51,7 +54,14 @@ impl Warm {
             input: input.clone(),
             modules: IndexSet::new(),
             lanes: Vec::new(),
+            inherited: None,
         }
+    }
+
+    /// Takes over a running JVM.
+    pub fn succeed(&mut self, earlier: Self) {
+        let running = earlier.lanes.into_iter().find_map(|it| it.verifier);
+        self.inherited = running.or(earlier.inherited);
     }
 
     pub fn load(
@@ -69,7 +79,12 @@ impl Warm {
                 project_tests: Mutex::default(),
                 warnings: Mutex::default(),
             };
-            (self.modules, self.lanes) = (modules, vec![Loaded::new(program, shared.into())]);
+            let verifier = self.inherited.take().filter(|it| it.suits(&program));
+            let first = Loaded {
+                verifier,
+                ..Loaded::new(program, shared.into())
+            };
+            (self.modules, self.lanes) = (modules, vec![first]);
         }
         Ok(&mut self.lanes[0])
     }
@@ -179,6 +194,21 @@ impl Loaded {
             project_tests: project_tests.as_deref_mut().and_then(Option::as_mut),
             client,
         };
-        Ok(pipeline::generate(&program, &mut job, self.verifier()?)?)
+        // A thread that is idle meanwhile reads the dependencies, by which a rerun is judged too.
+        let verifier = self.verifier()?;
+        let (made, broken) = rayon::join(
+            || pipeline::generate(&program, &mut job, verifier),
+            || shared.fingerprints.with_compile_errors(class),
+        );
+        let Some(broken) = broken.map(|it| java_name(&it)) else {
+            return Ok(made?);
+        };
+        let reason = format!(
+            "an editor compiled {broken} with errors; mend its source, and compile it again"
+        );
+        Ok((
+            ClassReport::failed(&program.class(class).name, reason),
+            Product::Nothing,
+        ))
     }
 }

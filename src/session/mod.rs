@@ -14,6 +14,7 @@ mod finishing;
 mod formatting;
 mod generate;
 mod lanes;
+mod lasting;
 mod loaded;
 mod own_tests;
 mod pipeline;
@@ -42,6 +43,7 @@ pub use diff::Baseline;
 pub use error::Error;
 use error::Result;
 pub use events::{Event, Run};
+pub use lasting::Lasting;
 use loaded::Warm;
 use pipeline::{Depth, Product};
 use settings::{Input, Recipe, Settings};
@@ -59,12 +61,17 @@ pub struct Session {
 impl Session {
     /// Runs the project's build, unless its last answer still holds.
     pub fn open(input: &Input, client: Client) -> Result<Self> {
-        Ok(Self {
-            workspace: client.serve(Some(NonZeroUsize::MIN), || Workspace::open(input, client))?,
+        let workspace = client.serve(Some(NonZeroUsize::MIN), || Workspace::open(input, client))?;
+        Ok(Self::of(workspace, input))
+    }
+
+    fn of(workspace: Workspace, input: &Input) -> Self {
+        Self {
+            workspace,
             warm: Warm::new(input),
             layouts: Layouts::default(),
             jobs: input.jobs,
-        })
+        }
     }
 
     /// Searches for the source of the suite of one class, and writes nothing.

@@ -135,7 +135,7 @@ pub fn plan(
             }
             if is_in_share(&chosen.name) {
                 let work = match class {
-                    Ok(class) => work(loaded, class, &settings, out),
+                    Ok(class) => work(loaded, class, &settings, out, client),
                     Err(error) => Work::Refused(error.to_string()),
                 };
                 tasks.push(Task {
@@ -237,8 +237,17 @@ fn check_recipes(loaded: &mut Loaded, classes: &[(ClassId, Arc<Settled>)]) -> Re
     (groups.values()).try_for_each(|(recipe, classes)| loaded.check(recipe, classes))
 }
 
-fn work(loaded: &mut Loaded, class: ClassId, settings: &Settled, out: &Path) -> Work {
+fn work(
+    loaded: &mut Loaded,
+    class: ClassId,
+    settings: &Settled,
+    out: &Path,
+    client: Client,
+) -> Work {
     let file = output::suite_path(out, &loaded.program, class);
+    if let Err(error) = client.may_write(&file) {
+        return Work::Refused(error.to_string());
+    }
     // This run may find nothing to write.
     output::remove_drafts(&file);
     let mut weight = weight(&loaded.program, class);

@@ -27,17 +27,14 @@ fn generate(session: &mut Session, layers: &Layers, cancels: fn(Event) -> bool) 
             cancel.request();
         }
     };
-    session.generate(layers, Client { cancel, on_event })
+    session.generate(layers, Client::new(cancel, on_event))
 }
 
 #[test]
 fn a_cancelled_run_returns_what_it_finished_and_the_session_goes_on() {
     let out = tempfile::tempdir().unwrap();
     let (layers, cancel) = (layers(out.path()), &Cancel::default());
-    let client = Client {
-        cancel,
-        on_event: &|_| {},
-    };
+    let client = Client::new(cancel, &|_| {});
     let mut session = Session::open(&layers.settings().unwrap().input, client).unwrap();
     let files = ["Square", "round/Circle"]
         .map(|it| out.path().join(format!("shapes/{it}GeneratedTest.java")));

@@ -31,13 +31,23 @@ pub struct Workspace {
     inventories: Vec<Arc<Program>>,
 }
 
-impl Workspace {
-    pub fn open(input: &Input, client: Client) -> Result<Self> {
-        Self::open_at(input, None, client)
-    }
+/// What a project consists of. None of its classes is read yet.
+pub struct Description {
+    jdks: Jdks,
+    tool: Option<Tool>,
+    pub modules: Vec<Module>,
+    resources: Vec<Resources>,
+    formatter: Formatter,
+}
 
+impl Description {
     /// Without a class path, it asks the build around a folder, or else around the current one.
-    pub fn open_at(input: &Input, folder: Option<&Path>, client: Client) -> Result<Self> {
+    pub fn of(
+        input: &Input,
+        folder: Option<&Path>,
+        may_build: bool,
+        client: Client,
+    ) -> Result<Self> {
         let jdks = Jdks::find(input.java_home.as_deref())?;
         if jdks.has_old_default && jdks.given.is_none() {
             let (major, home) = (jdks.ours.major(), shown(jdks.ours.home()));
@@ -48,14 +58,12 @@ impl Workspace {
         }
         if !input.classpath.is_empty() {
             let classpath = typed::classpath(&input.classpath)?;
-            // Without a build, this is also the program that runs.
-            let program = resources::withhold_private(Program::open(jdks.ours, &classpath)?, &[]);
             return Ok(Self {
+                jdks,
                 tool: None,
                 modules: vec![Module::of_classpath(classpath, DEFAULT_TESTS.into())],
                 resources: Vec::new(),
                 formatter: Formatter::default(),
-                inventories: vec![Arc::new(program)],
             });
         }
         let here = folder.map_or_else(std::env::current_dir, |it| Ok(it.into()));
@@ -64,18 +72,48 @@ impl Workspace {
             Progress::Building(tool, reason) => client.tell(Event::Building { tool, reason }),
             Progress::Note(note) => client.tell(Event::Note(note)),
         };
-        let build = Build::around(&here, &jdks, &tell)?.ok_or(Error::NoBuild)?;
-        let inventory = |module: &Module| {
-            let jdk = jdk_for(module, &jdks, client)?;
-            Ok(Arc::new(Program::open(jdk, &module.classes)?))
-        };
+        let build = Build::around(&here, &jdks, may_build, &tell)?.ok_or(Error::NoBuild)?;
         Ok(Self {
+            jdks,
             tool: Some(build.tool),
-            inventories: build.modules.iter().map(inventory).collect::<Result<_>>()?,
             modules: build.modules,
             resources: build.resources,
             formatter: build.formatter,
         })
+    }
+
+    pub fn open(self, client: Client) -> Result<Workspace> {
+        let inventories = match self.tool {
+            // Without a build, this is also the program that runs.
+            None => {
+                let program = Program::open(self.jdks.ours, &self.modules[0].classpath)?;
+                vec![Arc::new(resources::withhold_private(program, &[]))]
+            }
+            Some(_) => {
+                let inventory = |module: &Module| {
+                    let jdk = jdk_for(module, &self.jdks, client)?;
+                    Ok(Arc::new(Program::open(jdk, &module.classes)?))
+                };
+                self.modules.iter().map(inventory).collect::<Result<_>>()?
+            }
+        };
+        Ok(Workspace {
+            tool: self.tool,
+            modules: self.modules,
+            resources: self.resources,
+            formatter: self.formatter,
+            inventories,
+        })
+    }
+}
+
+impl Workspace {
+    pub fn open(input: &Input, client: Client) -> Result<Self> {
+        Self::open_at(input, None, client)
+    }
+
+    pub fn open_at(input: &Input, folder: Option<&Path>, client: Client) -> Result<Self> {
+        Description::of(input, folder, true, client)?.open(client)
     }
 
     pub fn inventories(&self) -> Vec<&Program> {

@@ -167,6 +167,28 @@ pub struct Verifier {
     runner: Runner,
     installation: Installation,
     test_time_limit: Duration,
+    /// Those of the program that it was made for.
+    surroundings: Option<Surroundings>,
+}
+
+/// All of a program that a JVM is told only once.
+#[derive(PartialEq, Eq)]
+struct Surroundings {
+    java_home: PathBuf,
+    classpath: Vec<ListedEntry>,
+    compile_classpath: Vec<ListedEntry>,
+    withheld: Vec<String>,
+}
+
+impl Surroundings {
+    fn of(program: &Program) -> Self {
+        Self {
+            java_home: program.jdk().home().into(),
+            classpath: program.real_classpath(),
+            compile_classpath: program.compile_classpath(),
+            withheld: program.withheld().names().map(Into::into).collect(),
+        }
+    }
 }
 
 impl Verifier {
@@ -182,17 +204,24 @@ impl Verifier {
             runner: Runner::new(&installation),
             installation,
             test_time_limit: TEST_TIME_LIMIT,
+            surroundings: None,
         })
     }
 
     pub fn of(program: &Program) -> Result<Self, VerifyError> {
-        let (home, classpath) = (program.jdk().home(), program.real_classpath());
-        let mut verifier = Self::new(home, &classpath, program.withheld())?;
+        let around = Surroundings::of(program);
+        let mut verifier = Self::new(&around.java_home, &around.classpath, program.withheld())?;
         let installation = &mut verifier.installation;
         installation.mockito = MockitoJars::of(program);
         let file = installation.folder.path().join(jvm::COMPILE_CLASSPATH);
-        jvm::store_classpath(&file, &program.compile_classpath())?;
+        jvm::store_classpath(&file, &around.compile_classpath)?;
+        verifier.surroundings = Some(around);
         Ok(verifier)
+    }
+
+    /// It reads the classes in folders anew for each suite, so those may have changed.
+    pub fn suits(&self, program: &Program) -> bool {
+        self.surroundings == Some(Surroundings::of(program))
     }
 
     /// Starts a JVM unless one runs, and does not wait for it. Where the runner has to be compiled,
@@ -212,6 +241,11 @@ impl Verifier {
             jvm.send(&["warm-up", &release.to_string()]);
         }
         Ok(())
+    }
+
+    /// For a JVM that has been idle, and that the system may have ended meanwhile.
+    pub fn forget_dead_jvm(&mut self) {
+        self.jvm.take_if(|it| it.child.has_ended());
     }
 
     /// Has a running JVM start Mockito, and does not wait for that.

@@ -7,6 +7,7 @@ mod checking;
 mod choosing;
 mod configuration;
 mod diffing;
+mod editor;
 mod formatting;
 mod framing;
 mod gaps;

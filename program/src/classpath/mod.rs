@@ -42,6 +42,7 @@ struct Entry {
 }
 
 /// An entry as javac and a real JVM get it.
+#[derive(PartialEq, Eq)]
 pub struct ListedEntry {
     pub path: PathBuf,
     /// The internal names of a jar's packages. `None` leaves it open which it has.

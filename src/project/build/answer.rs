@@ -43,6 +43,7 @@ impl Answer {
     pub fn current(
         launcher: &mut Launcher,
         has_old_default: bool,
+        may_build: bool,
         tell: &dyn Fn(Progress),
     ) -> Result<Self, BuildError> {
         let (entry, key) = (cache::Entry::about(&launcher.root), key(launcher));
@@ -58,6 +59,9 @@ impl Answer {
                 let reason = reason
                     .as_deref()
                     .unwrap_or("the build is new or has changed");
+                if !may_build {
+                    return Err(BuildError::Outdated(reason.into()));
+                }
                 tell(Progress::Building(launcher.tool, reason));
                 let answer = Self::ask_on_its_jdk(launcher, has_old_default, tell)?;
                 entry.write(&key, &answer.clone().moved(&places, &signs));

@@ -166,6 +166,7 @@ impl Build {
     pub fn around(
         folder: &Path,
         jdks: &Jdks,
+        may_build: bool,
         tell: &dyn Fn(Progress),
     ) -> Result<Option<Self>, BuildError> {
         let Some((tool, root)) = Tool::around(folder) else {
@@ -178,7 +179,7 @@ impl Build {
             our_jdk: jdks.ours.home().into(),
             skips_wrapper: false,
         };
-        let answer = Answer::current(&mut launcher, jdks.has_old_default, tell)?;
+        let answer = Answer::current(&mut launcher, jdks.has_old_default, may_build, tell)?;
         let mut modules = answer.modules;
         let resources = modules.iter().flat_map(|it| it.resources.clone()).collect();
         let lies_in =

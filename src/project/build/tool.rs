@@ -41,6 +41,9 @@ pub enum BuildError {
         status: ExitStatus,
         last_lines: String,
     },
+    /// For a caller that does not let the build run.
+    #[error("{0}")]
+    Outdated(String),
     #[error(transparent)]
     Answer(#[from] ReadError),
 }

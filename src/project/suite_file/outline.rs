@@ -2,21 +2,14 @@
 
 use std::ops::Range;
 
-use itertools::Itertools;
-use tree_sitter::{Node, Parser};
+use tree_sitter::Node;
 
 use super::record::short_hash;
 use crate::junit::suite_stem;
+use crate::project::syntax::{self, TEST_ANNOTATIONS, children};
 
 /// A member's hash has so many digits for its body alone, and as many for all of it.
 pub const DIGITS: usize = 4;
-const TEST_ANNOTATIONS: [&str; 5] = [
-    "Test",
-    "ParameterizedTest",
-    "RepeatedTest",
-    "TestFactory",
-    "Nested",
-];
 
 #[derive(Clone, Debug, Default)]
 pub struct Outline {
@@ -108,16 +101,8 @@ impl Outline {
     /// The error is the line at which the file stops being a class. An error inside a member is
     /// left to the compiler.
     pub fn of(file: &[u8]) -> Result<Self, usize> {
-        let (source, mut parser) = (as_text(file), Parser::new());
-        let text = source
-            .split("\\\\")
-            .map(|it| it.replace("\\u", "_u"))
-            .join("\\\\");
-        let language = parser.set_language(&tree_sitter_java::LANGUAGE.into());
-        let tree = language
-            .ok()
-            .and_then(|()| parser.parse(&text, None))
-            .ok_or(1_usize)?;
+        let source = as_text(file);
+        let (text, tree) = syntax::parse(&source).ok_or(1_usize)?;
         let root = tree.root_node();
         let mut outline = Self {
             text,
@@ -369,10 +354,6 @@ fn as_text(file: &[u8]) -> String {
         text.extend(chunk.invalid().iter().map(|_| '_'));
     }
     text.replace('\u{feff}', "   ")
-}
-
-fn children(node: Node) -> impl Iterator<Item = Node> {
-    Vec::from_iter(node.children(&mut node.walk())).into_iter()
 }
 
 /// A string is one leaf.

@@ -127,6 +127,7 @@ fn run_stages(
     report: &mut ClassReport,
 ) -> Result<Product, Failure> {
     let (recipe, mut progress) = (job.recipe, Progress::start(&report.class, job.client));
+    verifier.forget_dead_jvm();
     // An exhaustive search reports its time, so it gets the cores to itself.
     if let Some(Earlier { file, .. }) = job.earlier {
         verifier.start().map_err(Failure::NoJvm)?;

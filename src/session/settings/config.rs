@@ -67,11 +67,16 @@ impl Layers {
 }
 
 impl Config {
+    /// The file in or above a folder.
+    pub fn nearest(folder: &Path) -> Option<PathBuf> {
+        let mut places = folder.ancestors().map(|it| it.join(FILE_NAME));
+        places.find(|it| it.is_file())
+    }
+
     /// Reads the given file, else the nearest one in or above the current folder.
     pub fn load(given: Option<&Path>) -> Result<Self, ConfigError> {
         let here = std::env::current_dir().unwrap_or_default();
-        let mut nearest = here.ancestors().map(|folder| folder.join(FILE_NAME));
-        let found = || nearest.find(|it| it.is_file()).map(|it| shortened(&it));
+        let found = || Self::nearest(&here).map(|it| shortened(&it));
         let Some(path) = given.map(PathBuf::from).or_else(found) else {
             return Ok(Self::default());
         };

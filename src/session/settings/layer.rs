@@ -82,6 +82,15 @@ impl Layer {
         self.0.retain(|_, (flag, _)| keeps(flag));
     }
 
+    /// For a process that changes its folder.
+    pub fn with_absolute_paths(mut self) -> std::io::Result<Self> {
+        let paths = self.0.values_mut().filter(|it| it.0.kind == Kind::Path);
+        for path in paths.flat_map(|it| &mut it.1) {
+            *path = std::path::absolute(&path)?.into();
+        }
+        Ok(self)
+    }
+
     /// Drops what a higher layer replaces or contradicts.
     pub fn yield_to(&mut self, higher: &Self) {
         let replaces = |a: &Flag, b: &Flag| {

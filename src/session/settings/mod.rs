@@ -44,7 +44,7 @@ pub struct Settings {
 }
 
 /// What to open.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Input {
     /// With none, the build around the current folder is asked.
     pub classpath: Vec<OsString>,
