@@ -125,7 +125,7 @@ impl Bench {
         })
     }
 
-    fn cancel(&mut self) -> Duration {
+    fn cancel(&mut self, after: Duration) -> Duration {
         _ = fs::remove_dir_all(self.root.join("src/test"));
         self.client.heard.clear();
         let id = self
@@ -133,6 +133,7 @@ impl Bench {
             .begin("generate", json!({"uri": self.source("Checkout").0}));
         self.client
             .wait_for(|it| it["params"]["value"]["kind"] == "report");
+        std::thread::sleep(after);
         timed(|| {
             self.client.notify("$/cancelRequest", json!({"id": id}));
             self.client.answer(&id).unwrap_err();
@@ -187,7 +188,9 @@ fn times(bench: &mut Bench) {
         bench.recompile();
         bench.generate_anew(METHODS[0])
     });
-    report("Cancelling", |_| bench.cancel());
+    report("Cancelling, 0 to 1.2 s into a run", |run| {
+        bench.cancel(Duration::from_millis(200 * run as u64))
+    });
 }
 
 fn memory(bench: &mut Bench) {
@@ -196,8 +199,8 @@ fn memory(bench: &mut Bench) {
         let (uri, text) = bench.source(method.0);
         match count % 5 {
             0 => bench.lenses(&uri, &text),
-            1 => bench.hover(method.0),
-            2 => bench.generate_anew(method),
+            1 => bench.generate_anew(method),
+            2 => bench.hover(method.0),
             3 => bench.generate(method),
             _ => {
                 bench.recompile();

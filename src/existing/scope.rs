@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use engine::goals::Criteria;
 use engine::harness::Subject;
 use itertools::Itertools;
 use program::{MethodId, closure};
@@ -32,10 +33,11 @@ pub fn hashes<'a>(subject: &'a Subject) -> impl Iterator<Item = (MethodId, Strin
     })
 }
 
-/// The hashes of the chosen methods, and of those others that were searched before.
+/// The hashes of the chosen methods, and of those others that were searched before. A search for the
+/// user's goals alone does not count.
 pub fn searched(subject: &Subject, before: &BTreeSet<String>) -> BTreeSet<String> {
-    let is_searched =
-        |it: &(MethodId, String)| subject.goals.is_chosen(it.0) || before.contains(&it.1);
+    let is_chosen = |it| subject.criteria != Criteria::NONE && subject.goals.is_chosen(it);
+    let is_searched = |it: &(MethodId, String)| is_chosen(it.0) || before.contains(&it.1);
     hashes(subject).filter(is_searched).map(|it| it.1).collect()
 }
 

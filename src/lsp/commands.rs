@@ -14,7 +14,7 @@ use super::wire::{self, Answer, Refusal};
 use super::worker::{Generated, Job, Outcome, Work};
 use super::{Server, hover, view};
 use crate::report::changes::ChangeKind;
-use crate::report::summary::{changes, coverage};
+use crate::report::summary::{changes, share};
 use crate::report::{ClassReport, Status, plural};
 use crate::session::Cancel;
 
@@ -141,7 +141,9 @@ impl Server<'_> {
             )));
         }
         if report.status == Status::Failed {
-            return Err(Refusal::failed(format!("{name} got no tests: {reason}")));
+            return Err(Refusal::failed(format!(
+                "No tests were written for {name}: {reason}"
+            )));
         }
         let message = match goal {
             Some(goal) => format!("{}: {}", goal.goal, goal.verdict()),
@@ -213,11 +215,8 @@ fn headline(name: &str, report: &ClassReport) -> String {
     let bugs = bugs.map_or(String::new(), |it| {
         format!(", {}", plural(it, "likely bug"))
     });
-    format!(
-        "{name}: {}{bugs}; the suite has {}",
-        coverage(report),
-        plural(report.tests, "test")
-    )
+    let branches = share(report.branches_covered, report.branches);
+    format!("{name}: {branches}{bugs}")
 }
 
 /// Empty, so that a stray key replaces nothing.

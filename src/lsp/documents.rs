@@ -58,16 +58,16 @@ impl File {
 
     /// Whether it is no test, and no helper in a folder such as `src/test` or `src/integrationTest`.
     pub fn is_under_test(&self, source: &Source) -> bool {
-        let folders = self
-            .path
-            .iter()
-            .map(|it| it.to_string_lossy().to_lowercase());
+        let folders = self.path.iter().map(|it| it.to_string_lossy());
         let source_set = folders
             .tuple_windows()
             .filter(|(above, _)| above == "src")
             .last();
-        let is_for_tests =
-            source_set.is_some_and(|(_, it)| it.ends_with("test") || it == "testfixtures");
+        let is_for_tests = source_set.is_some_and(|(_, it)| {
+            ["test", "testFixtures"].contains(&&*it)
+                || it.ends_with("Test")
+                || it.ends_with("-test")
+        });
         !source.has_tests && !is_for_tests
     }
 
@@ -206,6 +206,24 @@ impl Documents {
                 source::MAX_BYTES >> 20
             ))),
             false => Ok(text),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_source_sets_of_tests_get_no_lenses() {
+        for (folder, expected) in [
+            ("src/test/java", false),
+            ("src/integrationTest/java", false),
+            ("src/test/resources/app/src/main/java", true),
+            ("src/contest", true),
+        ] {
+            let file = File::at(Path::new("/").join(folder).join("A.java")).unwrap();
+            assert_eq!(file.is_under_test(&Source::default()), expected, "{folder}");
         }
     }
 }

@@ -10,7 +10,7 @@ use super::source::{Identity, Member, Source, outermost};
 use super::worker::Generated;
 use crate::explain::summary::Summary;
 use crate::report::details::Details;
-use crate::report::open::OpenBranch;
+use crate::report::open::{OpenBranch, Why};
 use crate::report::summary::share;
 use crate::report::{ClassReport, FindingReport, Place, plural};
 
@@ -49,6 +49,7 @@ pub struct ClassResults {
     pub counts: Option<String>,
     /// Those in inherited code, or without a line.
     pub other_findings: Vec<FindingReport>,
+    /// Those whose tests were made from their text.
     members: Vec<Identity>,
 }
 
@@ -92,60 +93,64 @@ impl FileResults {
         self.members.retain(|it, _| kept.contains(it));
     }
 
-    /// A run for one line seeks nothing else, so what was known before says more.
     pub fn add_run(&mut self, class: &str, run: &Generated, is_for_line: bool) {
         let (Generated { source, report, .. }, class) = (run, outermost(class));
         let Some(details) = &report.details else {
             return;
         };
         let members = Vec::from_iter(source.members_of(class));
-        let is_own = |it: &Place| {
-            it.class == report.class || it.class.starts_with(&format!("{}$", report.class))
-        };
         let locate = |line: Option<u16>| {
             let line = u32::from(line?.checked_sub(1)?);
             let at = members.iter().position(|it| it.lines.contains(&line))?;
             Some((at, line - members[at].lines.start()))
         };
+        let is_own = |it: &Place| {
+            it.class == report.class || it.class.starts_with(&format!("{}$", report.class))
+        };
         let place = |it: &Place| locate(it.line).filter(|_| is_own(it));
-        let with_branches = Vec::from_iter(
-            details
-                .branches
-                .iter()
-                .filter_map(|it| Some(locate(it.line)?.0))
-                .dedup(),
-        );
+        let with_branches: HashSet<_> = details
+            .branches
+            .iter()
+            .filter_map(|it| Some(locate(it.line)?.0))
+            .collect();
+        let mut findings = report
+            .findings
+            .iter()
+            .filter_map(|it| placed(place(&it.place), it))
+            .into_group_map();
+        let mut open = report
+            .open_branches
+            .iter()
+            .filter_map(|it| placed(place(&it.place), it))
+            .into_group_map();
+        let (earlier, mut up_to_date) = (self.classes.remove(class), Vec::new());
         for (at, member) in members.iter().enumerate() {
-            let offset = |it: &Place| Some(place(it).filter(|it| it.0 == at)?.1);
             let known = self.members.entry(member.identity.clone()).or_default();
             (known.lines, known.paths) = (lines_of(member, details), None);
             known.tests = tests_of(member, &known.lines, details);
-            let findings = report
-                .findings
-                .iter()
-                .filter_map(|it| Some((offset(&it.place)?, it.clone())))
-                .collect_vec();
-            let is_chosen = member
-                .method
-                .as_ref()
-                .is_some_and(|it| run.methods.contains(&it.name));
-            if !(run.methods.is_empty()
-                || is_chosen
+            let is_searched = run.methods.is_empty()
+                || member
+                    .method
+                    .as_ref()
+                    .is_some_and(|it| run.methods.contains(&it.name))
                 || with_branches.contains(&at)
-                || !findings.is_empty())
+                || findings.contains_key(&at);
+            let (findings, open) = (
+                findings.remove(&at).unwrap_or_default(),
+                open.remove(&at).unwrap_or_default(),
+            );
+            match is_searched {
+                true if is_for_line => known.add_search_for_line(findings, open),
+                true => (known.findings, known.open) = (findings, open),
+                false => {}
+            }
+            if (is_searched && !is_for_line)
+                || earlier
+                    .as_ref()
+                    .is_none_or(|it| it.members.contains(&member.identity))
             {
-                continue;
+                up_to_date.push(member.identity.clone());
             }
-            if !is_for_line || !findings.is_empty() {
-                known.findings = findings;
-            }
-            let open = report.open_branches.iter().filter_map(|branch| {
-                let line = offset(&branch.place)?;
-                let mut earlier = known.open.iter().filter(|_| is_for_line);
-                let earlier = earlier.find(|it| it.0 == line && it.1.condition == branch.condition);
-                Some((line, earlier.map_or(branch, |it| &it.1).clone()))
-            });
-            known.open = open.collect();
         }
         let results = ClassResults {
             suite: run.suite.clone(),
@@ -157,10 +162,44 @@ impl FileResults {
                 .filter(|it| place(&it.place).is_none())
                 .cloned()
                 .collect(),
-            members: members.iter().map(|it| it.identity.clone()).collect(),
+            members: up_to_date,
         };
         self.classes.insert(class.into(), results);
     }
+}
+
+impl MemberResults {
+    /// That sought nothing else, so what was known before says more.
+    fn add_search_for_line(
+        &mut self,
+        findings: Vec<(u32, FindingReport)>,
+        mut open: Vec<(u32, OpenBranch)>,
+    ) {
+        if self.findings.is_empty() {
+            self.findings = findings;
+        }
+        for (line, branch) in &mut open {
+            match self
+                .open
+                .iter()
+                .find(|it| it.0 == *line && it.1.condition == branch.condition)
+            {
+                Some((_, earlier)) => branch.explanation = earlier.explanation.clone(),
+                None if branch.explanation.reason == Why::NotSought => {
+                    branch.explanation = Why::NotSought
+                        .because("only one line was asked for")
+                        .with_help("generate the method's tests");
+                }
+                None => {}
+            }
+        }
+        self.open = open;
+    }
+}
+
+/// The position of its member, and then its line in that.
+fn placed<T: Clone>(place: Option<(usize, u32)>, result: &T) -> Option<(usize, (u32, T))> {
+    place.map(|(member, line)| (member, (line, result.clone())))
 }
 
 fn counts(report: &ClassReport) -> String {

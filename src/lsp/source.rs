@@ -56,6 +56,8 @@ pub struct Identity {
 pub struct Method {
     /// That of its class for a constructor.
     pub name: String,
+    /// Their types, as they are written.
+    pub parameters: Vec<String>,
     /// Such as `put(K, List<V>)`.
     pub signature: String,
     pub name_range: Range,
@@ -176,14 +178,12 @@ impl Source {
             .child_by_field_name("parameters")
             .into_iter()
             .flat_map(code_in);
+        let parameters = Vec::from_iter(parameters.filter_map(type_of));
         let (first, last) = (code_in(body).next(), code_in(body).last());
         Some(Method {
             name: text[name.byte_range()].into(),
-            signature: format!(
-                "{}({})",
-                &text[name.byte_range()],
-                parameters.filter_map(type_of).join(", ")
-            ),
+            signature: format!("{}({})", &text[name.byte_range()], parameters.join(", ")),
+            parameters,
             name_range: self.range_of(name),
             statements: first
                 .zip(last)

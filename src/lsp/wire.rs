@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::io::{self, BufRead, Read, Write};
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
 use lsp_types::json_rpc::{Id, RequestObject};
@@ -9,6 +10,7 @@ use lsp_types::{
     ErrorCodes, LogMessageNotification, LogMessageParams, LspErrorCodes, MessageType, Notification,
     Request, ShowMessageNotification, ShowMessageParams,
 };
+use regex::{Captures, Regex};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -85,13 +87,11 @@ pub fn read(input: &mut impl BufRead) -> Option<Message> {
     };
     let mut body = Vec::new();
     input.take(length).read_to_end(&mut body).ok()?;
-    // An editor's buffer may hold bytes that are not UTF-8.
-    Some(
-        match serde_json::from_str(&String::from_utf8_lossy(&body)) {
-            Ok(message) => classify(message),
-            Err(error) => unreadable(format!("the message is no JSON: {error}")),
-        },
-    )
+
+    Some(match serde_json::from_str(&as_unicode(&body)) {
+        Ok(message) => classify(message),
+        Err(error) => unreadable(format!("the message is no JSON: {error}")),
+    })
 }
 
 /// The length, if it has one. What is left of a malformed message may stand before it.
@@ -110,6 +110,20 @@ fn read_header(input: &mut impl BufRead) -> Option<Option<u64>> {
             length = value.trim().parse().ok();
         }
     }
+}
+
+/// An editor's buffer may hold bytes that are not UTF-8, or half a surrogate pair.
+fn as_unicode(body: &[u8]) -> String {
+    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\\\\|\\u[dD][89abAB]..\\u[dD][c-fC-F]..|(\\u[dD][89a-fA-F]..)")
+            .expect("it is well-formed")
+    });
+    let text = String::from_utf8_lossy(body);
+    if !text.contains("\\ud") && !text.contains("\\uD") {
+        return text.into();
+    }
+    let mend = |it: &Captures| it.get(1).map_or(&it[0], |_| "\u{fffd}").to_owned();
+    ESCAPE.replace_all(&text, mend).into()
 }
 
 fn classify(mut message: Value) -> Message {
@@ -169,4 +183,18 @@ pub fn log(kind: MessageType, text: &str) {
 pub fn tell(kind: MessageType, text: &str) {
     log(kind, text);
     notify::<ShowMessageNotification>(ShowMessageParams::new(kind, inert(text)));
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_what_is_no_unicode_is_replaced() {
+        let body = [
+            br#""\ud83d\ude00 \ud83d \\ud83d \uDE00 "#.as_slice(),
+            b"\xe9\"",
+        ]
+        .concat();
+        let text: String = serde_json::from_str(&super::as_unicode(&body)).unwrap();
+        assert_eq!(text, "😀 \u{fffd} \\ud83d \u{fffd} \u{fffd}");
+    }
 }

@@ -22,6 +22,7 @@ use crate::explain::summary::Summary;
 use crate::explain::{self, Request};
 use crate::project::build::BuildError;
 use crate::project::output::write_atomically;
+use crate::project::selection::{SelectionError, java_name};
 use crate::report::ClassReport;
 use crate::report::files::{PAGE, Reporting};
 use crate::session::settings::Layer;
@@ -92,6 +93,10 @@ impl From<Error> for Refusal {
             Error::Cancelled(_) => Self::cancelled(),
             Error::Build(BuildError::Outdated(reason)) => Self::failed(format!(
                 "the classes may be stale, since {reason}; Show paths runs the build"
+            )),
+            Error::Selection(SelectionError::NoSuchClass(class, _)) => Self::failed(format!(
+                "{} is not among the project's compiled classes",
+                java_name(&class)
             )),
             error => Self::failed(error),
         }
@@ -196,27 +201,28 @@ impl Run<'_> {
         &mut self,
         look: impl FnOnce(&Program, ClassId, &Source) -> T + Send,
     ) -> Answer<T> {
-        let (file, source, has_build) = (&self.job.part.file, &self.source, self.project.has_build);
-        let (is_stale, seen) = self.session.inspect(
-            &self.project.settings()?,
-            self.client,
-            |program, classes| {
-                let is_stale =
-                    !has_build && compiled::is_older_than(program, classes[0], &file.path);
-                (is_stale, look(program, classes[0], source))
-            },
-        )?;
-        let warning = format!(
-            "the classes are stale: {} is newer; compile it, and run again",
-            file.name()
-        );
-        match self.job.work {
-            _ if !is_stale => {}
-            // Both go by the numbers of lines.
-            Work::Glance | Work::Cover => return Err(Refusal::failed(warning)),
-            Work::Generate | Work::Paths => wire::tell(MessageType::Warning, &warning),
-        }
-        Ok(seen)
+        let (Job { work, part, .. }, source, has_build) =
+            (self.job, &self.source, self.project.has_build);
+        let look = |program: &Program, classes: &[ClassId]| {
+            if !has_build && compiled::is_older_than(program, classes[0], &part.file.path) {
+                let name = part.file.name();
+                // The file may only have been touched.
+                if !matches!(work, Work::Generate | Work::Paths)
+                    || !compiled::fits(program, source, outermost(&part.class))
+                {
+                    return Err(Refusal::failed(format!(
+                        "the classes are stale; compile {name}, and run again"
+                    )));
+                }
+                wire::tell(
+                    MessageType::Warning,
+                    &format!("the classes may be stale, since {name} is newer"),
+                );
+            }
+            Ok(look(program, classes[0], source))
+        };
+        self.session
+            .inspect(&self.project.settings()?, self.client, look)?
     }
 
     fn generate(mut self) -> Answer<Outcome> {
@@ -226,7 +232,7 @@ impl Run<'_> {
             let members = part.methods_in(source, *work == Work::Cover)?;
             let chosen = members.iter().filter(|_| !is_whole);
             let methods = chosen
-                .flat_map(|it| compiled::methods_for(program, source, it))
+                .filter_map(|it| compiled::method_for(program, source, it))
                 .collect_vec();
             if methods.is_empty() && !is_whole {
                 return Err(Refusal::failed(format!(
@@ -327,7 +333,7 @@ impl Run<'_> {
                 };
                 match explain::explain(
                     program,
-                    &compiled::methods_for(program, source, member),
+                    compiled::method_for(program, source, member).as_slice(),
                     &request,
                 ) {
                     Ok(found) => summaries.extend(

@@ -31,7 +31,7 @@ pub fn changes(report: &ClassReport) -> String {
     ))
 }
 
-pub fn coverage(report: &ClassReport) -> String {
+fn coverage(report: &ClassReport) -> String {
     let (covered, branches) = (report.branches_covered, report.branches);
     let mut text = share(covered, branches);
     if let Some(own) = report.own_tests.as_ref().filter(|_| branches > 0) {

@@ -267,6 +267,17 @@ fn carried_on(
     now: &Recipe,
     keeps_search: bool,
 ) -> Record {
+    // Goals are for one run, and a search by criteria says more about the suite.
+    let (now, keeps_search) = match (then.is_only_for_goals(), now.is_only_for_goals()) {
+        (true, false) => {
+            return Record {
+                own: old.own.clone(),
+                ..fresh
+            };
+        }
+        (false, true) => (then, true),
+        _ => (now, keeps_search),
+    };
     let is_whole = then.methods.is_empty() || now.methods.is_empty();
     let methods = then
         .methods

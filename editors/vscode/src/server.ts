@@ -9,11 +9,16 @@ import {
   ExecuteCommandRequest,
   LanguageClient,
   type LanguageClientOptions,
+  MessageType,
   RevealOutputChannelOn,
   type ShowDocumentParams,
+  ShowMessageNotification,
   WorkDoneProgress,
 } from "vscode-languageclient/node";
 import type { Paths, Results, Target } from "./protocol";
+
+const SHORT_MESSAGE = 55;
+const MAX_LINES = 4;
 
 /** Does what a lens or an action asks for. */
 type Runner = (command: string, target: Target) => Promise<unknown>;
@@ -44,6 +49,7 @@ export class Server {
     }
     this.client = new LanguageClient("suitesmith", { command, args: ["lsp"], options }, this.options());
     await this.client.start();
+    this.client.onNotification(ShowMessageNotification.type, ({ type, message }) => void this.tell(type, message));
     return undefined;
   }
 
@@ -108,7 +114,8 @@ export class Server {
         return (await client?.sendRequest(ExecuteCommandRequest.type, params, cancel)) as unknown;
       } catch (error) {
         if (!cancel.isCancellationRequested) {
-          void this.showFailure((error as Error).message);
+          this.log.error((error as Error).message);
+          void this.tell(MessageType.Error, (error as Error).message);
         }
         return undefined;
       } finally {
@@ -117,10 +124,13 @@ export class Server {
     });
   }
 
-  private async showFailure(message: string): Promise<void> {
-    this.log.error(message);
-    const [first = "", ...more] = message.split("\n");
-    if (await vscode.window.showErrorMessage(first, ...(more.length > 0 ? ["Show Details"] : []))) {
+  /** VS Code cuts a notification off after one line, unless it has a button. */
+  private async tell(type: MessageType, message: string): Promise<void> {
+    const { showErrorMessage, showWarningMessage, showInformationMessage } = vscode.window;
+    const grave = type === MessageType.Error ? showErrorMessage : showWarningMessage;
+    const show = type === MessageType.Info ? showInformationMessage : grave;
+    const buttons = message.length > SHORT_MESSAGE ? ["Show Log"] : [];
+    if (await show(message.split("\n", MAX_LINES).join(" \u00b7 "), ...buttons)) {
       this.log.show(true);
     }
   }

@@ -29,7 +29,7 @@ async function saysHowToInstall(code: Workbench, program: string): Promise<void>
   await code.sees(NOTIFICATION, "The program suitesmith is not installed");
   await code.shoot("2-missing");
   await code.click(`${NOTIFICATION} ${BUTTON}`, "How to Install");
-  await code.page.frameLocator("iframe.webview").frameLocator("#active-frame").getByText("cargo install").waitFor();
+  await code.webview().getByText("cargo install").waitFor();
   await code.go(">View: Close All Editors");
   code.setProgram(program);
 }
@@ -68,8 +68,10 @@ async function showsPathsAndTests(code: Workbench): Promise<void> {
 
 async function showsTheReport(code: Workbench): Promise<void> {
   await code.go(">suitesmith: Show Report");
-  await code.page.frameLocator("iframe.webview").frameLocator("#active-frame").getByText("branches covered").first().waitFor();
+  await code.webview().getByText("branches covered").first().waitFor();
   await code.shoot("7-report");
+  await code.webview().getByRole("link", { name: "Source" }).click();
+  await code.shoot("7-source");
   await code.go(">View: Close All Editors");
 }
 
@@ -79,10 +81,21 @@ async function keepsUnsavedEdits(code: Workbench): Promise<void> {
   await code.sees(".view-line", /class\sBasketGeneratedTest/);
   await code.page.keyboard.type("// Mine. ");
   await code.go(">suitesmith: Generate Tests for Class");
-  await code.sees(NOTIFICATION, "has unsaved edits");
+  await code.sees(`${NOTIFICATION}.expanded`, "has unsaved edits");
   await code.shoot("8-unsaved");
   assert.equal(readFileSync(join(code.project, SUITE), "utf8"), before);
   await code.go(">File: Revert File");
+}
+
+async function updatesAfterAnEdit(code: Workbench): Promise<void> {
+  await code.go("Basket.java");
+  await code.go(":21:23");
+  await code.page.keyboard.type("0");
+  await code.go(">File: Save");
+  await code.click(LENS, "the code has changed");
+  await code.sees(`${NOTIFICATION}.expanded`, /behaviour changed: shipping.*9000/);
+  await code.shoot("9-update");
+  await code.go(">View: Close All Editors");
 }
 
 async function cancels(code: Workbench): Promise<void> {
@@ -95,16 +108,26 @@ async function cancels(code: Workbench): Promise<void> {
   await code.go(":9");
   await code.go(">suitesmith: Cover This Line");
   await code.sees(NOTIFICATION, "Safe.java:9: covered by");
-  await code.shoot("9-line");
+  await code.shoot("10-line");
 }
+
+const STEPS = [
+  staysOffUntilTrusted,
+  saysHowToInstall,
+  generates,
+  showsPathsAndTests,
+  showsTheReport,
+  keepsUnsavedEdits,
+  updatesAfterAnEdit,
+  cancels,
+];
 
 async function main([vsix, program]: string[]): Promise<void> {
   assert(vsix && program, "usage: drive VSIX PROGRAM");
   const code = new Workbench();
   try {
     await code.start(vsix);
-    const steps = [staysOffUntilTrusted, saysHowToInstall, generates, showsPathsAndTests, showsTheReport, keepsUnsavedEdits, cancels];
-    for (const step of steps) {
+    for (const step of STEPS) {
       await step(code, program).catch(async (error: unknown) => {
         await code.shoot("failure");
         throw error;

@@ -7,7 +7,7 @@ import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
-import { type Browser, chromium, type Locator, type Page } from "playwright-core";
+import { type Browser, chromium, type FrameLocator, type Locator, type Page } from "playwright-core";
 
 const ROOT = resolve("../..");
 const CODE_SERVER = join(ROOT, "target/tools/code-server");
@@ -85,6 +85,10 @@ export class Workbench {
     return found;
   }
 
+  webview(): FrameLocator {
+    return this.page.frameLocator("iframe.webview").frameLocator("#active-frame");
+  }
+
   async click(selector: string, text?: string | RegExp): Promise<void> {
     await (await this.sees(selector, text)).click();
   }
@@ -98,7 +102,7 @@ export class Workbench {
 
   async shoot(name: string): Promise<void> {
     // Notifications slide in.
-    await this.page.waitForTimeout(500);
+    await this.page.waitForTimeout(1000);
     await this.page.screenshot({ path: join(ROOT, "target/vscode", `${name}.png`) });
   }
 }

@@ -21,6 +21,7 @@ use program::analysis::def_use::{Chains, chains};
 use program::{Insn, MethodId, Program};
 use sjvm::{OutcomeId, Outcomes, WatchPlan, WatchedMethod};
 
+use crate::catalog::access::Access;
 use crate::catalog::{Catalog, Role};
 use body::Body;
 pub use criterion::{Criteria, Criterion};
@@ -70,14 +71,15 @@ impl Goals {
     pub fn new(
         program: &Program,
         catalog: &Catalog,
-        only_chosen_methods: bool,
+        chosen_names: &[String],
         criteria: Criteria,
     ) -> Self {
         let mut goals = Self {
             plan: WatchPlan::default(),
             outcomes: IndexVec::new(),
             ledger: Ledger::default(),
-            chosen: only_chosen_methods.then(|| reachable_from_targets(program, catalog)),
+            chosen: (!chosen_names.is_empty())
+                .then(|| chosen_methods(program, catalog, chosen_names)),
             unmarked: catalog
                 .nest
                 .iter()
@@ -224,9 +226,13 @@ pub fn callees(program: &Program, method: MethodId) -> impl Iterator<Item = Meth
     named.filter_map(|(_, it)| program.resolve_method(it).ok())
 }
 
-/// The methods under test, with the private helpers and lambdas that only such methods can reach.
-fn reachable_from_targets(program: &Program, catalog: &Catalog) -> IndexSet<MethodId> {
-    let mut found = IndexSet::new();
+/// The methods under test and their namesakes that no test can call, with their private helpers and lambdas.
+fn chosen_methods(program: &Program, catalog: &Catalog, names: &[String]) -> IndexSet<MethodId> {
+    let access = Access::from_package_of(program, catalog.subject);
+    let hidden = program
+        .methods_in(&catalog.nest)
+        .filter(|it| names.contains(&it.name) && !access.class(it.class));
+    let mut found = IndexSet::from_iter(hidden.map(|it| it.id));
     for method in called_as(catalog, |role| role == Role::Target).map(|it| program.method(it)) {
         for &class in &catalog.nest {
             if !method.is_constructor() && program.is_subtype(class, method.class) {

@@ -31,7 +31,7 @@ impl<'p> Subject<'p> {
         criteria: Criteria,
     ) -> Self {
         let catalog = Catalog::with_aids(program, class, methods, aids);
-        let goals = Goals::new(program, &catalog, !methods.is_empty(), criteria);
+        let goals = Goals::new(program, &catalog, methods, criteria);
         let mutants = match criteria.contains(Criterion::Mutation) {
             true => Mutants::new(program, &catalog.nest, &goals),
             false => Mutants::default(),

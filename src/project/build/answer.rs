@@ -48,7 +48,7 @@ impl Answer {
     ) -> Result<Self, BuildError> {
         let (entry, key) = (cache::Entry::about(&launcher.root), key(launcher));
         // Shards that start together must not run the build together.
-        let _lock = entry.lock();
+        let _lock = may_build.then(|| entry.lock());
         let (places, signs) = private_places(&launcher.root);
         let known = (entry.read::<Self>(&key)).map(|it| it.moved(&signs, &places));
         let known = known.filter(|it| hash(&it.definitions.0) == it.definitions.1);
@@ -192,7 +192,9 @@ impl Answer {
                     || (it.is_file() && it.extension().is_none_or(|it| it != "java"))
             };
             // A build leaves a class alone if its source was only touched.
-            if last_change(inputs, is_input) > compiled.max(Some(self.asked)) {
+            if last_change(inputs, is_input) > compiled.max(Some(self.asked))
+                || has_uncompiled_edit(module, self.asked)
+            {
                 return Some(format!(
                     "the classes of {name} are older than their sources"
                 ));
@@ -234,6 +236,36 @@ fn projects(launcher: &Launcher, answers: &Path) -> Result<Vec<Project>, ReadErr
             Ok(all)
         }
     }
+}
+
+/// An editor compiles file by file, so a new class says nothing of the others.
+fn has_uncompiled_edit(module: &Module, built: SystemTime) -> bool {
+    let changed = |it: &Path| it.metadata().and_then(|it| it.modified()).ok();
+    let is_uncompiled = |root: &Path, source: &Path| {
+        let (class, edited) = (
+            source
+                .strip_prefix(root)
+                .unwrap_or(source)
+                .with_extension("class"),
+            changed(source),
+        );
+        edited > Some(built)
+            && module
+                .classes
+                .iter()
+                .all(|it| changed(&it.join(&class)) < edited)
+    };
+    let mut roots = module
+        .sources
+        .iter()
+        .filter(|it| !it.starts_with(&module.generated));
+    roots.any(|root| {
+        let files = walk(root, &|_| true).into_iter();
+        let mut sources = files.filter(|it| {
+            it.extension().is_some_and(|it| it == "java") && !it.starts_with(&module.tests)
+        });
+        sources.any(|it| is_uncompiled(root, &it))
+    })
 }
 
 /// A JVM passes over what is neither a folder nor an archive, such as a native library.

@@ -145,7 +145,11 @@ fn run_stages(
     }
     let subject = &analyse(program, job)?;
     report.branches = subject.goals.branch_count();
-    if let Some(reason) = no_tests::nothing_to_test(subject, recipe) {
+    let has_same_flags = job
+        .earlier
+        .as_ref()
+        .is_some_and(|it| it.effort == Effort::Changes);
+    if let Some(reason) = no_tests::nothing_to_test(subject, recipe, has_same_flags) {
         report.reason = Some(reason.into());
         // A later release may see no code where an earlier one wrote tests.
         let has_lost_code = job

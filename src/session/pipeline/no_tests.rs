@@ -13,7 +13,12 @@ use crate::session::settings::Recipe;
 
 pub const NO_CODE: &str = "it has no code to test";
 
-pub fn nothing_to_test(subject: &Subject, recipe: &Recipe) -> Option<&'static str> {
+/// A suite that was made for a line is still checked once that line has moved.
+pub fn nothing_to_test(
+    subject: &Subject,
+    recipe: &Recipe,
+    has_same_flags: bool,
+) -> Option<&'static str> {
     let (program, class) = (subject.program, subject.catalog.subject);
     let access = Access::from_package_of(program, class);
     let mut methods = program.methods_in(&subject.catalog.nest);
@@ -29,7 +34,10 @@ pub fn nothing_to_test(subject: &Subject, recipe: &Recipe) -> Option<&'static st
     let can_call_one = (subject.goals.outcomes.iter()).any(|it| it.kind == OutcomeKind::Reach);
     if !has_code {
         Some(NO_CODE)
-    } else if subject.criteria == Criteria::NONE && subject.steering.goals.is_empty() {
+    } else if subject.criteria == Criteria::NONE
+        && subject.steering.goals.is_empty()
+        && !has_same_flags
+    {
         Some("none of the goals of --cover lies in it")
     } else if !can_call_one && !recipe.methods.is_empty() {
         Some("it has none of the chosen methods that a test can call")

@@ -132,6 +132,10 @@ impl Recipe {
         }
     }
 
+    pub fn is_only_for_goals(&self) -> bool {
+        self.criteria() == Criteria::NONE
+    }
+
     pub fn budget(&self) -> Budget {
         match (self.rounds, self.time) {
             (Some(rounds), _) => Budget::Rounds(rounds),

@@ -185,7 +185,13 @@ fn stale_classes_are_named_and_those_with_errors_get_no_tests() {
     desk.run("showPaths", json!({"method": "add"})).unwrap();
     assert_has(
         desk.messages(),
-        "the classes are stale: Basket.java is newer",
+        "the classes may be stale, since Basket.java is newer",
+    );
+    desk.project
+        .edit(BASKET, "package shop;", "package shop;\n\n\n");
+    assert_has(
+        desk.run("generate", json!({})).unwrap_err(),
+        "the classes are stale; compile Basket.java",
     );
 
     let mut eclipse = judge::Jdk::pinned().unwrap().tool("java");

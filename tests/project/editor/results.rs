@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{BASKET, Desk, SUITE, assert_has};
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, finish};
 
 fn titles(lenses: &[Value], line: u64) -> Vec<&str> {
     let on_line = lenses
@@ -174,6 +174,10 @@ fn a_line_gets_its_test_and_a_private_method_those_of_its_callers() {
         "does not see the unsaved changes in Basket.java\nBasket.java:26: covered by",
     );
     assert_eq!(answer["report"]["tests"], 1);
+    assert_has(
+        desk.heard("textDocument/publishDiagnostics").pop().unwrap(),
+        "Only one line was asked for",
+    );
     assert_has(desk.project.read(SUITE), "assertEquals(400");
     assert_eq!(
         desk.client.hover(&desk.basket, 22, 14),
@@ -258,4 +262,87 @@ fn a_class_gets_its_suite_in_its_own_module() {
     );
     assert_eq!(answer["report"]["branches_covered"], 2);
     assert!(!desk.project.root.join("report").exists());
+
+    // An editor has since compiled another class, and not this one.
+    let (source, other) = (
+        "orders/src/main/java/shop/orders/Order.java",
+        "orders/target/classes/Other.class",
+    );
+    assert_has(desk.client.hover(&order, 13, 20), "returns");
+    desk.project.edit(source, "> 0", "> 1");
+    desk.project.write(other, "");
+    assert_has(
+        desk.client.hover(&order, 13, 20),
+        "older than their sources",
+    );
+}
+
+#[test]
+fn covering_lines_costs_no_test_and_no_later_search() {
+    let mut desk = Desk::new();
+    desk.project.edit("suitesmith.toml", "force = true\n", "");
+    for line in [20, 25, 23] {
+        desk.run("coverLine", json!({"line": line})).unwrap();
+    }
+    assert_eq!(desk.project.read(SUITE).matches("@Test").count(), 3);
+    desk.project.run("check").exits(0);
+    desk.edit("return 900", "\n\n\n\n\n\nreturn 950");
+    desk.project.run("check").exits(1).says("behaviour changed");
+
+    desk.run("generate", json!({"method": "averagePrice"}))
+        .unwrap();
+    desk.run("coverLine", json!({"line": 10})).unwrap();
+    desk.run("generate", json!({"method": "add"})).unwrap();
+
+    let suite = desk.project.read(SUITE);
+    assert!(
+        suite.contains("addThrows") && !suite.contains("--cover"),
+        "{suite}"
+    );
+}
+
+#[test]
+fn hidden_code_is_reached_through_its_makers_and_overloads_need_no_lines() {
+    let mut desk = Desk::new();
+    desk.edit(
+        "private int cents;",
+        "private int cents;
+        public int pick(String text) { return text == null ? 1 : 2; }
+        public int pick(int[] all) { return 3; }
+        public int pick(java.util.List<String> all) { return 4; }
+        private int secret(int code) { return code > 7 ? 70 : 80; }
+        public int ask(int code) {
+            java.util.function.IntSupplier it = new java.util.function.IntSupplier() {
+                public int getAsInt() { return secret(code); }
+            };
+            return it.getAsInt();
+        }",
+    );
+    desk.run("generate", json!({"method": "secret"})).unwrap();
+    assert_has(desk.project.read(SUITE), "assertEquals(70");
+
+    desk.edit("return 900", "return 950");
+    desk.run("generate", json!({"method": "add"})).unwrap();
+    assert_has(
+        titles(&desk.client.lenses(&desk.basket), 2)[0],
+        "the code has changed",
+    );
+
+    let mut javac = judge::Jdk::pinned().unwrap().tool("javac");
+    javac.args([
+        "-J-XX:TieredStopAtLevel=1",
+        "-g:none",
+        "-d",
+        "classes",
+        BASKET,
+    ]);
+    finish(
+        javac
+            .current_dir(&desk.project.root)
+            .env("LC_ALL", "C.UTF-8"),
+    )
+    .exits(0);
+    for (line, result) in [(5, "returns 2"), (6, "returns 3"), (7, "returns 4")] {
+        assert_has(desk.client.hover(&desk.basket, line, 20), result);
+    }
 }

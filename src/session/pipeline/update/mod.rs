@@ -5,6 +5,7 @@ mod finish;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use engine::goals::Criteria;
 use engine::harness::Subject;
 use engine::harness::mutation::MutantId;
 use itertools::Itertools;
@@ -125,6 +126,10 @@ impl<'a> Update<'a> {
     /// `--only-gaps` each that the project's tests make spare.
     pub fn remove_spare_tests(&mut self, mut gaps: Option<&mut Gaps>) {
         let (subject, file) = (self.subject, self.earlier.file);
+        // By the user's goals alone, nearly all tests are alike.
+        if subject.criteria == Criteria::NONE {
+            return;
+        }
         let by_project = gaps
             .as_ref()
             .filter(|_| self.earlier.effort != Effort::Changes)
