@@ -26,7 +26,7 @@ pub use error::ExplainError;
 use error::Result;
 use java::Names;
 use request::MethodRequest;
-pub use request::{Request, chosen_methods};
+pub use request::{Request, chosen_methods, imports};
 use summary::{Bound, CutReport, Explanation, Summary};
 
 pub fn explain(program: &Program, methods: &[MethodId], request: &Request) -> Result<Explanation> {

@@ -6,12 +6,12 @@ use lsp_types::{ExecuteCommandParams, MessageType, Range};
 use serde_json::{Value, json};
 
 use super::documents::File;
+use super::job::{Generated, Job, Outcome, Work};
 use super::queue::Pending;
 use super::results::ClassResults;
 use super::source::Source;
 use super::target::{Action, Part, Target};
 use super::wire::{self, Answer, Refusal};
-use super::worker::{Generated, Job, Outcome, Work};
 use super::{Server, hover, view};
 use crate::report::changes::ChangeKind;
 use crate::report::summary::{changes, share};

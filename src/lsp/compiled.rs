@@ -8,7 +8,7 @@ use itertools::Itertools;
 use program::{ClassId, Method, MethodId, Program, closure};
 
 use super::source::{Member, Source};
-use crate::explain::chosen_methods;
+use crate::explain::{chosen_methods, imports};
 
 /// The overloads that have a member's name.
 fn namesakes(program: &Program, source: &Source, member: &Member) -> Vec<MethodId> {
@@ -47,7 +47,7 @@ pub fn method_for(program: &Program, source: &Source, member: &Member) -> Option
         let types = program.method(method).erased().parameters;
         let names = types
             .iter()
-            .map(|it| simple(&program.class(program.load_type(it).ok()?).java_name()));
+            .map(|it| simple(&imports(program, method).ty(it)));
         // A constructor may have parameters of the compiler's before its own.
         let same = names
             .rev()

@@ -6,11 +6,13 @@ mod diagnostics;
 mod documents;
 mod editor;
 mod hover;
+mod job;
 mod offers;
 mod progress;
 mod project;
 mod queue;
 mod results;
+mod run;
 mod source;
 mod target;
 mod view;
@@ -35,13 +37,14 @@ use strum::IntoEnumIterator;
 use crate::session::settings::Layer;
 use documents::{Documents, File};
 use editor::Editor;
+use job::Outcome;
 use queue::Queue;
 use results::Results;
 use source::Source;
-use target::{Action, Target};
+use target::{Action, Part, Target};
 use view::View;
 use wire::{Answer, Message, Refusal, parse};
-use worker::{Outcome, Worker};
+use worker::Worker;
 
 enum Input {
     Message(Message),
@@ -288,7 +291,7 @@ impl Server<'_> {
             let text = known.map_or_else(|| hover::no_paths("a run is under way"), hover::paths);
             return Some(json!(text.hover(name, takes_markdown)));
         }
-        let part = target::Part {
+        let part = Part {
             class: member.identity.class.clone(),
             member: Some(member.clone()),
             line: None,

@@ -6,8 +6,8 @@ use std::sync::mpsc::Sender;
 use lsp_types::Range;
 use lsp_types::json_rpc::Id;
 
+use super::job::{Job, Work};
 use super::wire::{self, Refusal};
-use super::worker::{Job, Work};
 
 pub struct Pending {
     pub id: Id,

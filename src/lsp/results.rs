@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use itertools::Itertools;
 
 use super::documents::File;
+use super::job::Generated;
 use super::source::{Identity, Member, Source, outermost};
-use super::worker::Generated;
 use crate::explain::summary::Summary;
 use crate::report::details::Details;
 use crate::report::open::{OpenBranch, Why};
