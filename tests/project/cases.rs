@@ -41,10 +41,7 @@ impl Case {
     }
 
     fn finish(&self, mut command: Command) -> Ran {
-        let options = "'-Dorg.gradle.jvmargs=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC' -XX:TieredStopAtLevel=1";
-        command
-            .env("GRADLE_OPTS", options)
-            .envs(self.variables.clone());
+        command.envs(self.variables.clone());
         finish(command.current_dir(self.project.root.join(self.folder)))
     }
 

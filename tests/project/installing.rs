@@ -99,6 +99,7 @@ fn the_api_gives_the_suite_of_the_command_line() {
 fn a_damaged_cache_costs_no_suite_and_is_mended() {
     let project = Sandbox::plain();
     let cache = project.root.with_file_name("cache");
+    fs::remove_dir_all(&cache).unwrap();
     let generate = |out: &str| {
         project
             .run(&format!("generate --class Circle --out {out}"))

@@ -5,12 +5,16 @@ use std::env::join_paths;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 
 use judge::Jdk;
 use serde_json::Value;
 use tempfile::TempDir;
 
 pub const SUITES: &str = "src/test/java";
+
+/// For the JVM of a build tool, which is not what is tested.
+const SHORT_RUN: &str = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmn128m -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote";
 
 pub struct Sandbox {
     pub root: PathBuf,
@@ -48,13 +52,29 @@ pub fn finish(command: &mut Command) -> Ran {
     }
 }
 
+/// The checking JVM's runner and Maven's extension, which each test would otherwise compile.
+static WARM_CACHE: LazyLock<BTreeMap<PathBuf, Vec<u8>>> = LazyLock::new(|| {
+    let sandbox = Sandbox::cold();
+    sandbox.run("doctor").exits(0);
+    sandbox.write("pom.xml", "");
+    finish(sandbox.command("graph").env("PATH", "")).says("cannot run mvn");
+    files(&sandbox.folder.path().join("cache"))
+});
+
 impl Sandbox {
-    /// Lays folders of `testdata/projects` over each other.
-    pub fn of(layers: &[&str]) -> Self {
+    fn cold() -> Self {
         let folder = tempfile::tempdir().unwrap();
         let root = folder.path().join("my café");
         fs::create_dir(&root).unwrap();
-        let sandbox = Self { root, folder };
+        Self { root, folder }
+    }
+
+    /// Lays folders of `testdata/projects` over each other.
+    pub fn of(layers: &[&str]) -> Self {
+        let sandbox = Self::cold();
+        for (file, bytes) in &*WARM_CACHE {
+            sandbox.write(Path::new("../cache").join(file), bytes);
+        }
         for layer in layers {
             sandbox.copy(
                 &judge::workspace().join("testdata/projects").join(layer),
@@ -130,7 +150,11 @@ impl Sandbox {
             .current_dir(&self.root)
             .env("JAVA_HOME", Jdk::pinned().unwrap().home())
             .env("XDG_CACHE_HOME", self.folder.path().join("cache"))
-            .env("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
+            .env("MAVEN_OPTS", SHORT_RUN)
+            .env(
+                "GRADLE_OPTS",
+                format!("'-Dorg.gradle.jvmargs={SHORT_RUN}' {SHORT_RUN}"),
+            )
             .env("LC_ALL", "C.UTF-8");
         command
     }
