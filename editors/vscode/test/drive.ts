@@ -92,6 +92,7 @@ async function updatesAfterAnEdit(code: Workbench): Promise<void> {
   await code.go(":21:23");
   await code.page.keyboard.type("0");
   await code.go(">File: Save");
+  await code.go(":1");
   await code.click(LENS, "the code has changed");
   await code.sees(`${NOTIFICATION}.expanded`, /behaviour changed: shipping.*9000/);
   await code.shoot("9-update");

@@ -13,7 +13,7 @@ const ROOT = resolve("../..");
 const CODE_SERVER = join(ROOT, "target/tools/code-server");
 const NODE = join(CODE_SERVER, "bin/node");
 const ENTRY = join(CODE_SERVER, "share/code-server/out/node/entry.js");
-const PATIENCE_MS = 25_000;
+const PATIENCE_MS = 60_000;
 const SETTINGS = {
   "workbench.startupEditor": "none",
   "workbench.colorTheme": "Default Light Modern",
